@@ -1,0 +1,1 @@
+executable('hello', 'hello.c', dependencies: libprof_dep)

@@ -1,0 +1,86 @@
+public_include = include_directories('include')
+private_include = include_directories('.', 'include')
+
+# sqrtl() is in the C library's libm.
+libm = cc.find_library('m')
+threads = dependency('threads')
+
+# The reading side, shared by libprof and the programs.
+snapshot_library = static_library(
+  'prof-snapshot',
+  'segment/folder.c',
+  'segment/quiet-write.c',
+  'snapshot/csv.c',
+  'snapshot/figures.c',
+  'snapshot/merge.c',
+  'snapshot/output-file.c',
+  'snapshot/read-segment.c',
+  'snapshot/read-series.c',
+  'snapshot/report.c',
+  'snapshot/ring-reader.c',
+  'snapshot/run-info.c',
+  'snapshot/segment-view.c',
+  'snapshot/snapshot.c',
+  'snapshot/text.c',
+  'snapshot/track-labels.c',
+  'snapshot/tree.c',
+  include_directories: private_include,
+  dependencies: libm,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+snapshot_dep = declare_dependency(
+  link_with: snapshot_library,
+  include_directories: private_include,
+  dependencies: libm,
+)
+
+# Never unloaded, so that a program and its plug-ins share one recorder to the end.
+guest_link_args = ['-Wl,-z,nodelete', '-Wl,-z,now']
+
+libprof = shared_library(
+  'prof',
+  'record/arena.c',
+  'record/clock.c',
+  'record/dead-segments.c',
+  'record/devices.c',
+  'record/lock.c',
+  'record/losses.c',
+  'record/names.c',
+  'record/open-zones.c',
+  'record/ring.c',
+  'record/run.c',
+  'record/save.c',
+  'record/segment-file.c',
+  'record/series.c',
+  'record/settings.c',
+  'record/spans.c',
+  'record/thread.c',
+  'record/track.c',
+  'record/warn.c',
+  'record/zones.c',
+  dependencies: [snapshot_dep, threads],
+  gnu_symbol_visibility: 'hidden',
+  link_args: guest_link_args + ['-Wl,--version-script=' + meson.current_source_dir() / 'libprof.map'],
+  link_depends: 'libprof.map',
+  version: meson.project_version(),
+  install: true,
+)
+libprof_dep = declare_dependency(link_with: libprof, include_directories: public_include)
+meson.override_dependency('libprof', libprof_dep)
+install_headers('include/prof.h')
+
+# Outside the system's prefixes, programs need to be told where the library is.
+pkgconfig = import('pkgconfig')
+pkgconfig.generate(
+  libprof,
+  name: 'libprof',
+  filebase: 'libprof',
+  description: 'Live profiler for C, C++ and OpenCL programs',
+  libraries: get_option('prefix') == '/usr' ? [] : ['-Wl,-rpath,${libdir}'],
+)
+
+if opencl.found()
+  subdir('opencl')
+endif
+subdir('examples')

@@ -1,0 +1,97 @@
+#include "record/arena.h"
+
+#include "record/lock.h"
+#include "record/segment-file.h"
+#include "record/settings.h"
+#include "record/warn.h"
+#include "segment/atomics.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+
+/* A multiple of every page size, so that private memory can take over where the file ends. */
+#define GROWTH_UNIT (UINT32_C(64) << 10)
+
+char *prof_arena_base;
+static uint32_t capacity;
+static uint32_t backed;
+static uint32_t used;
+
+static uint64_t round_up(uint64_t value, uint32_t unit)
+{
+    return (value + unit - 1) & ~(uint64_t)(unit - 1);
+}
+
+static char *map_private(char *where, uint32_t size)
+{
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (where ? MAP_FIXED : 0);
+    char *memory = mmap(where, size, PROT_READ | PROT_WRITE, flags, -1, 0);
+    return memory == MAP_FAILED ? NULL : memory;
+}
+
+bool prof_arena_open(const char *file_name)
+{
+    capacity = prof_settings.memory & ~(GROWTH_UNIT - 1);
+    while (!(prof_arena_base = map_private(NULL, capacity))) {
+        /* Address space is short: leave most of what there is to the host. */
+        capacity = capacity / 16 & ~(GROWTH_UNIT - 1);
+        if (capacity == 0) {
+            prof_warn("cannot map memory: %s. Nothing is recorded", strerror(errno));
+            return false;
+        }
+    }
+    bool shared = file_name && prof_file_create(prof_arena_base, capacity, GROWTH_UNIT, file_name);
+    backed = shared ? GROWTH_UNIT : capacity;
+    used = sizeof(ProfSegHeader);
+    prof_header()->capacity = capacity;
+    return true;
+}
+
+static void go_on_in_private(int error)
+{
+    ProfSegHeader *header = prof_header();
+    if (!header->incomplete && !header->exit_ticks)
+        prof_warn("cannot grow the segment: %s. Recording goes on and PROF_CSV gets it all, but "
+                  "viewers will miss new zones",
+                  strerror(error));
+    prof_store(header->incomplete, 1);
+    if (map_private(prof_arena_base + backed, capacity - backed))
+        prof_publish(backed, capacity);
+    else
+        prof_store(capacity, backed);
+}
+
+static void back_up_to(uint64_t end)
+{
+    prof_lock();
+    if (end > backed && end <= capacity) {
+        uint64_t wanted = round_up(end + backed / 8, GROWTH_UNIT);
+        uint32_t size = wanted < capacity ? (uint32_t)wanted : capacity;
+        int error = prof_file_grow(backed, size);
+        if (error)
+            go_on_in_private(error);
+        else
+            prof_publish(backed, size);
+    }
+    prof_unlock();
+}
+
+void *prof_arena_alloc(size_t size, uint32_t alignment)
+{
+    uint32_t seen = prof_load(used);
+    for (;;) {
+        uint64_t start = round_up(seen, alignment), end = start + size;
+        if (end > prof_load(capacity))
+            return NULL;
+        if (end > prof_acquire(backed))
+            back_up_to(end);
+        else if (prof_swap_if(used, seen, (uint32_t)end))
+            return prof_at((ProfRef)start);
+    }
+}
+
+uint32_t prof_arena_size(void)
+{
+    return prof_acquire(backed);
+}

@@ -1,0 +1,10 @@
+/* Counts what could not be recorded. Lock-free, from any thread, once the run has started. */
+#pragma once
+
+#include "segment/layout.h"
+
+/* `name` may be 0. When the table of names is full, the loss is counted without its name. */
+void prof_count_loss(ProfLossCause cause, ProfRef name);
+
+/* For a name that may not be in the segment yet. NULL is no name. */
+void prof_count_named_loss(ProfLossCause cause, const char *text);

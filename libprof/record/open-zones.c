@@ -1,0 +1,115 @@
+#include "record/open-zones.h"
+
+#include "record/clock.h"
+#include "record/losses.h"
+#include "record/names.h"
+#include "record/thread.h"
+
+#include <pthread.h>
+#include <sys/mman.h>
+
+/* Texts are references into the parent's segment, where they never change. Its nodes do, so the
+ * tokens are copied before the fork. */
+typedef struct {
+    ProfRef name, location;
+    uint64_t token;
+} ForkedZone;
+
+static ForkedZone forked_zones[PROF_MAX_DEPTH];
+static unsigned forked_depth;
+
+static struct {
+    char *segment; /* the parent's, or NULL */
+    uint32_t capacity;
+    pthread_t thread;
+    ProfRef thread_name;
+    uint64_t fork_ticks;
+} inherited;
+
+static void reopen(ProfRef name, ProfRef location, uint64_t token, uint64_t since)
+{
+    ProfSegNode *zone = prof_track_child(prof_thread.track, prof_thread.zone, PROF_KIND_ZONE, name);
+    if (!zone) {
+        prof_count_loss(PROF_LOSS_MEMORY, 0);
+        return;
+    }
+    if (!zone->location)
+        prof_publish(zone->location, location);
+    zone->token = token;
+    prof_store(zone->open_since, since);
+    prof_thread.zone = zone;
+    prof_thread.hint = &zone->child_hint;
+}
+
+void prof_open_zones_move(ProfSegNode *innermost)
+{
+    if (innermost->depth == 0)
+        return;
+    prof_open_zones_move(prof_at(innermost->parent));
+    uint64_t since = innermost->open_since;
+    prof_store(innermost->open_since, 0);
+    reopen(prof_seg_node_name(innermost), innermost->location, innermost->token, since);
+}
+
+void prof_open_zones_before_fork(void)
+{
+    if (!prof_thread.track)
+        return;
+    const ProfSegNode *zone = prof_gate_is_open(prof_thread.gate) ? prof_thread.gate : prof_thread.zone;
+    forked_depth = zone->depth;
+    for (; zone->depth > 0; zone = prof_at(zone->parent))
+        forked_zones[zone->depth - 1] =
+            (ForkedZone){prof_seg_node_name(zone), zone->location, zone->token};
+}
+
+static void release_inherited(void)
+{
+    if (inherited.segment)
+        munmap(inherited.segment, inherited.capacity);
+    prof_store(inherited.segment, NULL);
+}
+
+static bool is_heir(void)
+{
+    return prof_load(inherited.segment) && pthread_equal(inherited.thread, pthread_self());
+}
+
+void prof_open_zones_after_fork_in_child(void)
+{
+    /* A daemon forks twice; what the first child has not used yet passes to the second. */
+    if (is_heir()) {
+        munmap(prof_arena_base, prof_header()->capacity);
+        return;
+    }
+    release_inherited();
+    inherited.segment = prof_arena_base;
+    inherited.capacity = prof_header()->capacity;
+    inherited.thread = pthread_self();
+    inherited.thread_name = prof_thread.given_name;
+    inherited.fork_ticks = prof_clock_now();
+    if (!prof_thread.track)
+        release_inherited();
+}
+
+static const char *inherited_text(ProfRef ref)
+{
+    return ((const ProfSegText *)(inherited.segment + ref))->bytes;
+}
+
+const char *prof_open_zones_inherited_thread_name(void)
+{
+    return is_heir() && inherited.thread_name ? inherited_text(inherited.thread_name) : NULL;
+}
+
+void prof_open_zones_inherit(void)
+{
+    if (!is_heir())
+        return;
+    if (forked_depth > 0)
+        prof_store(prof_header()->start_ticks, inherited.fork_ticks);
+    for (const ForkedZone *zone = forked_zones; zone < forked_zones + forked_depth; zone++)
+        reopen(prof_name_intern(inherited_text(zone->name)),
+               zone->location ? prof_name_intern(inherited_text(zone->location)) : 0, zone->token,
+               inherited.fork_ticks);
+    release_inherited();
+}

@@ -1,0 +1,15 @@
+/* Carries a thread's open zones over to another track: after a rename, or into a forked child. */
+#pragma once
+
+#include "segment/layout.h"
+
+/* Reopens `innermost` and the zones around it on the thread's new track. */
+void prof_open_zones_move(ProfSegNode *innermost);
+
+/* The two sides of a fork(); both need the lock. The second takes over the parent's mapping. */
+void prof_open_zones_before_fork(void);
+void prof_open_zones_after_fork_in_child(void);
+
+/* These do something only on the thread that forked, in the child, until it has a track. */
+const char *prof_open_zones_inherited_thread_name(void);
+void prof_open_zones_inherit(void);

@@ -1,0 +1,75 @@
+#include "record/ring.h"
+
+#include "record/arena.h"
+
+
+static uint64_t bytes_in_rings;
+
+void prof_rings_reset(void)
+{
+    bytes_in_rings = 0;
+}
+
+static uint32_t slots_in_chunk(unsigned chunk)
+{
+    return prof_ring_chunk_start(chunk + 1) - prof_ring_chunk_start(chunk);
+}
+
+/* Rings share a quarter of the segment. Growth stops earlier, so that a few busy threads leave
+ * a first page for those that come later. */
+static bool add_chunk(ProfSegRing *ring, unsigned chunk)
+{
+    uint64_t size = slots_in_chunk(chunk) * sizeof(ProfSegSlot);
+    uint32_t quarter = prof_header()->capacity / 4;
+    uint32_t budget = chunk == 0 ? quarter : quarter - quarter / 4;
+    void *slots = prof_add(bytes_in_rings, size) <= budget ? prof_arena_alloc(size, PROF_CACHE_LINE) : NULL;
+    if (slots)
+        prof_store(ring->chunks[chunk], prof_ref_of(slots));
+    else
+        prof_add(bytes_in_rings, -size);
+    return slots != NULL;
+}
+
+/* Moves the cursor to the chunk that starts at slot `number`. False if the ring has no memory. */
+static bool turn_to(ProfSegRing *ring, ProfRingCursor *cursor, uint64_t number)
+{
+    unsigned chunk = ring->slots ? prof_ring_chunk_of(number & (ring->slots - 1)) : 0;
+    if (ring->slots && !ring->chunks[chunk] && !add_chunk(ring, chunk)) {
+        prof_store(ring->slots, prof_ring_chunk_start(chunk));
+        prof_fence_before_overwrite();
+        chunk = 0;
+    }
+    if (!ring->slots)
+        return false;
+    cursor->origin = (uintptr_t)prof_at(ring->chunks[chunk]) - number * sizeof(ProfSegSlot);
+    cursor->limit = number + slots_in_chunk(chunk);
+    return true;
+}
+
+static void put(ProfSegRing *ring, ProfRingCursor *cursor, const ProfSegSlot *slots, size_t count)
+{
+    uint64_t head = ring->head;
+    prof_fence_before_overwrite();
+    for (size_t i = 0; i < count; i++)
+        if (head + i < cursor->limit || turn_to(ring, cursor, head + i))
+            prof_ring_fill(cursor, head + i, slots[i].value, slots[i].tag);
+    prof_store(ring->more_slots, ring->more_slots + count - 1);
+    prof_publish(ring->head, head + count);
+}
+
+void prof_ring_put_call(ProfSegRing *ring, ProfRingCursor *cursor, ProfRef node, uint64_t begin,
+                        uint64_t ns)
+{
+    if (ns <= UINT32_MAX)
+        put(ring, cursor, &(ProfSegSlot){begin, ns << 32 | node | PROF_SLOT_SHORT}, 1);
+    else
+        put(ring, cursor, (ProfSegSlot[]){{begin, node | PROF_SLOT_LONG}, {ns, PROF_SLOT_MORE}}, 2);
+}
+
+void prof_ring_put_command(ProfSegRing *ring, ProfRingCursor *cursor, ProfRef node, uint64_t begin,
+                           uint64_t ns, uint64_t queue_wait)
+{
+    const ProfSegSlot slots[] = {
+        {begin, node | PROF_SLOT_COMMAND}, {ns, PROF_SLOT_MORE}, {queue_wait, PROF_SLOT_MORE}};
+    put(ring, cursor, slots, sizeof slots / sizeof *slots);
+}

@@ -1,0 +1,21 @@
+/* The file behind the segment. No descriptor is kept, since daemons close them. All of these need
+ * the lock. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Creates a locked, unpublished file of `size` bytes and maps it over all `capacity` bytes at
+ * `base`. If it cannot, it says why on stderr. */
+bool prof_file_create(char *base, uint32_t capacity, uint32_t size, const char *name);
+
+/* Shows the file to readers, and clears old crashes out of its folder. */
+void prof_file_publish(void);
+
+/* Reserves the blocks, so that a full tmpfs is an error here and no SIGBUS later. 0 or errno. */
+int prof_file_grow(uint32_t from, uint32_t to);
+
+void prof_file_remove(void);
+
+/* In a forked child: the file is the parent's. */
+void prof_file_forget(void);

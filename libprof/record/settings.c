@@ -1,0 +1,125 @@
+#include "record/settings.h"
+
+#include "record/warn.h"
+#include "segment/layout.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#define KIB (UINT32_C(1) << 10)
+#define MIB (UINT32_C(1) << 20)
+
+ProfSettings prof_settings;
+
+static const char *variable(const char *name)
+{
+    const char *value = secure_getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static bool is_one_of(const char *value, const char *const words[4])
+{
+    for (size_t i = 0; i < 4; i++)
+        if (strcasecmp(value, words[i]) == 0)
+            return true;
+    return false;
+}
+
+static bool read_switch(const char *name)
+{
+    const char *value = variable(name);
+    if (!value || is_one_of(value, (const char *[]){"0", "false", "no", "off"}))
+        return false;
+    if (is_one_of(value, (const char *[]){"1", "true", "yes", "on"}))
+        return true;
+    prof_warn("ignoring %s=%.64s: it should be 1 or 0", name, value);
+    return false;
+}
+
+static uint32_t read_size(const char *name, uint32_t usual, uint32_t least, uint32_t most)
+{
+    const char *value = variable(name);
+    if (!value)
+        return usual;
+
+    static const char units[] = "KMG";
+    char *rest;
+    ProfWide size = strtoull(value, &rest, 10);
+    const char *unit = *rest ? strchr(units, toupper((unsigned char)*rest)) : NULL;
+    if (unit) {
+        size <<= 10 * (unit - units + 1);
+        rest++;
+    }
+    bool well_formed = !*rest || strcasecmp(rest, "B") == 0 || strcasecmp(rest, "iB") == 0;
+    if (well_formed && size >= least && size <= most)
+        return (uint32_t)size;
+    prof_warn("ignoring %s=%.64s: it should be a size from %uK to %uM", name, value, least / KIB,
+              most / MIB);
+    return usual;
+}
+
+static void read_csv_pattern(void)
+{
+    const char *value = variable("PROF_CSV");
+    if (!value)
+        return;
+
+    char folder[PATH_MAX];
+    char *pattern = prof_settings.csv_pattern;
+    size_t length = 0;
+    if (*value != '/' && getcwd(folder, sizeof folder)) {
+        /* A '%' in the current folder's name is not the user's placeholder. */
+        for (const char *c = folder; *c && length < PATH_MAX - 3; c++) {
+            if (*c == '%')
+                pattern[length++] = '%';
+            pattern[length++] = *c;
+        }
+        pattern[length++] = '/';
+    }
+    if (length + (size_t)snprintf(pattern + length, PATH_MAX - length, "%s", value) >= PATH_MAX) {
+        prof_warn("ignoring PROF_CSV: the path is too long");
+        pattern[0] = '\0';
+    }
+}
+
+void prof_settings_read(void)
+{
+    /* A forked child keeps what its parent read, and repeats no warning. */
+    static bool is_read;
+    if (is_read)
+        return;
+    is_read = true;
+
+    prof_settings.off = read_switch("PROF_OFF");
+    if (prof_settings.off)
+        return;
+
+    prof_settings.keep = read_switch("PROF_KEEP");
+    prof_settings.memory = read_size("PROF_MEMORY", 256 * MIB, 64 * KIB, 2048 * MIB);
+    uint32_t slots = read_size("PROF_RING", MIB, 4 * KIB, 64 * MIB) / sizeof(ProfSegSlot);
+    prof_settings.ring_slots = prof_ring_chunk_start(prof_ring_chunk_of(slots));
+
+    const char *clock = variable("PROF_CLOCK");
+    prof_settings.monotonic = clock && strcasecmp(clock, "monotonic") == 0;
+    if (clock && !prof_settings.monotonic)
+        prof_warn("ignoring PROF_CLOCK=%.64s: the only choice is monotonic", clock);
+    read_csv_pattern();
+}
+
+int32_t prof_settings_rank(void)
+{
+    static const char *const names[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK",
+                                        "SLURM_PROCID"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        const char *value = variable(names[i]);
+        char *rest = NULL;
+        long rank = value ? strtol(value, &rest, 10) : -1;
+        if (rank >= 0 && rank <= INT32_MAX && !*rest)
+            return (int32_t)rank;
+    }
+    return -1;
+}

@@ -1,0 +1,25 @@
+#include "prof.h"
+#include "record/clock.h"
+#include "record/losses.h"
+#include "record/names.h"
+#include "record/series.h"
+#include "record/thread.h"
+
+void prof_record(const char *name, uint64_t ns)
+{
+    if (!prof_thread_enter(PROF_ENTER_ADDING))
+        return;
+    ProfTrack *track = prof_thread.track;
+    ProfSegNode *span =
+        prof_track_child(track, prof_thread.zone, PROF_KIND_SPAN, prof_name_accept(name));
+
+    /* Only the length is known, so it is taken to have ended now. */
+    uint64_t now = prof_clock_now();
+    prof_clock_refine(now);
+    uint64_t begin = prof_clock_before(now, ns);
+    if (!span)
+        prof_count_loss(PROF_LOSS_MEMORY, 0);
+    else if (prof_series_add_checked(span, begin, ns))
+        prof_ring_put_call(&track->shared.ring, &track->cursor, prof_ref_of(span), begin, ns);
+    prof_thread_leave();
+}

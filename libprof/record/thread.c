@@ -1,0 +1,168 @@
+#include "record/thread.h"
+
+#include "prof.h"
+#include "record/clock.h"
+#include "record/losses.h"
+#include "record/names.h"
+#include "record/open-zones.h"
+#include "record/run.h"
+#include "record/series.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <sys/prctl.h>
+
+/* Each thread counts its tokens from its own base, so that one thread's never ends another's. */
+#define TOKENS_PER_THREAD (UINT64_C(1) << 40)
+#define TOKEN_BASES (UINT64_C(1) << 22)
+
+_Thread_local ProfThread prof_thread;
+
+static pthread_once_t exit_key_once = PTHREAD_ONCE_INIT;
+static pthread_key_t exit_key;
+static bool has_exit_key;
+static uint64_t threads_seen;
+
+void prof_thread_end_zone(uint64_t now)
+{
+    ProfSegNode *zone = prof_thread.zone;
+    ProfTrack *track = prof_thread.track;
+    prof_clock_refine(now);
+    uint64_t begin = zone->open_since;
+    uint64_t ns = prof_ns_between(begin, now, prof_clock_rate());
+    prof_series_add(zone, begin, ns);
+    prof_ring_put_call(&track->shared.ring, &track->cursor, prof_ref_of(zone), begin, ns);
+    prof_thread.hint = &zone->sibling_hint;
+    prof_thread.zone = prof_at(zone->parent);
+}
+
+void prof_thread_end_inside(const ProfSegNode *outer, uint64_t now)
+{
+    prof_thread.dropped = 0;
+    while (prof_thread.zone != outer) {
+        prof_count_loss(PROF_LOSS_LEFT_OPEN, prof_seg_node_name(prof_thread.zone));
+        prof_thread_end_zone(now);
+    }
+}
+
+/* A later thread destructor that uses libprof takes a track again, and so brings this back. */
+static void on_thread_exit(void *unused)
+{
+    (void)unused;
+    if (!prof_thread.track || !prof_thread_enter(PROF_ENTER_ENDING))
+        return;
+    prof_thread_end_inside(prof_track_root(prof_thread.track), prof_clock_now());
+    prof_track_end(prof_thread.track);
+    prof_thread.track = NULL;
+    prof_thread_leave();
+}
+
+static void create_exit_key(void)
+{
+    has_exit_key = pthread_key_create(&exit_key, on_thread_exit) == 0;
+}
+
+static ProfTrack *obtain_track(ProfRef name)
+{
+    ProfTrack *track = prof_track_take_ended(name);
+    return track ? track : prof_track_new(PROF_KIND_THREAD, name);
+}
+
+static void start_at_root_of(ProfTrack *track)
+{
+    prof_thread.track = track;
+    prof_thread.zone = prof_track_root(track);
+    prof_thread.hint = &prof_thread.zone->child_hint;
+}
+
+static bool attach(const char *name)
+{
+    char system_name[16] = "";
+    if (!name)
+        name = prof_open_zones_inherited_thread_name();
+    if (name)
+        prof_thread.given_name = prof_name_intern(prof_name_as_recorded(name));
+    if (!prof_thread.given_name)
+        prctl(PR_GET_NAME, system_name);
+    ProfTrack *track = obtain_track(prof_thread.given_name
+                                        ? prof_thread.given_name
+                                        : prof_name_intern(prof_name_as_recorded(system_name)));
+    if (!track)
+        return false;
+
+    start_at_root_of(track);
+    if (!prof_thread.last_token)
+        prof_thread.last_token = (prof_add(threads_seen, 1) % TOKEN_BASES + 1) * TOKENS_PER_THREAD;
+    pthread_once(&exit_key_once, create_exit_key);
+    if (has_exit_key)
+        pthread_setspecific(exit_key, track);
+    prof_open_zones_inherit();
+    return true;
+}
+
+static bool enter_as(ProfEnterReason reason, const char *name)
+{
+    ProfSegNode *gate = prof_thread.gate;
+    if (gate == PROF_BUSY) {
+        if (reason == PROF_ENTER_ADDING && prof_run_has_started())
+            prof_count_loss(PROF_LOSS_REENTERED, 0);
+        return false;
+    }
+    if (prof_load(prof_off_))
+        return false;
+
+    prof_thread.gate = PROF_BUSY;
+    prof_fence_for_signals();
+    prof_thread.saved_errno = errno;
+    if (gate)
+        prof_thread.zone = gate;
+    if (prof_thread.track || (prof_run_start() && attach(name)))
+        return true;
+
+    if (reason == PROF_ENTER_ADDING && prof_run_has_started())
+        prof_count_loss(PROF_LOSS_MEMORY, 0);
+    prof_thread_leave();
+    return false;
+}
+
+bool prof_thread_enter(ProfEnterReason reason)
+{
+    return enter_as(reason, NULL);
+}
+
+void prof_thread_leave(void)
+{
+    bool hot = prof_thread.track && !prof_thread.dropped && prof_clock_is_counter();
+    errno = prof_thread.saved_errno;
+    prof_fence_for_signals();
+    prof_thread.gate = hot ? prof_thread.zone : NULL;
+}
+
+/* A track that holds only this thread's work, under a default name, is renamed whole. Otherwise
+ * the thread moves, so that no other thread's work changes its name and ended tracks are reused. */
+static void rename_thread(ProfRef name)
+{
+    ProfTrack *old = prof_thread.track;
+    ProfTrack *track = prof_track_take_ended(name);
+    if (!track && !old->is_reused && !prof_thread.given_name) {
+        prof_publish(old->shared.name, name);
+    } else {
+        if (!track && !(track = prof_track_new(PROF_KIND_THREAD, name)))
+            return;
+        ProfSegNode *innermost = prof_thread.zone;
+        start_at_root_of(track);
+        prof_open_zones_move(innermost);
+        prof_track_end(old);
+    }
+    prof_thread.given_name = name;
+}
+
+void prof_thread_name(const char *name)
+{
+    if (!enter_as(PROF_ENTER_ENDING, prof_name_as_recorded(name)))
+        return;
+    ProfRef ref = prof_name_accept(name);
+    if (ref && ref != prof_thread.track->shared.name)
+        rename_thread(ref);
+    prof_thread_leave();
+}

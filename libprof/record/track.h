@@ -1,0 +1,39 @@
+/* A track as its writer sees it: the call tree, and who may write to it. */
+#pragma once
+
+#include "record/arena.h"
+#include "record/ring.h"
+
+/* It lives in the segment so that PROF_MEMORY covers it; readers see only `shared`. */
+typedef struct ProfTrack {
+    ProfSegTrack shared;
+    ProfRingCursor cursor;
+    ProfSegNode *last_node;
+    ProfRef *chains; /* a hash table of nodes by parent and name */
+    uint32_t chain_count;
+    uint32_t node_count;
+    struct ProfTrack *next_ended;
+    bool is_reused;
+} ProfTrack;
+
+/* For a new run. Needs the lock. */
+void prof_tracks_reset(void);
+
+/* These return NULL when there is no room, or no ended track of that name. */
+ProfTrack *prof_track_new(ProfKind kind, ProfRef name);
+ProfTrack *prof_track_take_ended(ProfRef name);
+
+/* Leaves the track to the next thread of its name. It must have no open zone. */
+void prof_track_end(ProfTrack *track);
+
+static inline ProfSegNode *prof_track_root(const ProfTrack *track)
+{
+    return prof_at(track->shared.root);
+}
+
+ProfSegNode *prof_track_find(const ProfTrack *track, const ProfSegNode *parent, ProfKind kind,
+                             ProfRef name);
+
+/* Finds the child or adds it. NULL if there is no room, or `parent` is NULL, or `name` is 0. */
+ProfSegNode *prof_track_child(ProfTrack *track, const ProfSegNode *parent, ProfKind kind,
+                              ProfRef name);

@@ -1,0 +1,25 @@
+/* The only ways in which shared fields are accessed. */
+#pragma once
+
+/* Relaxed: for a field that stands alone, or whose order comes from the fences below. */
+#define prof_load(field) __atomic_load_n(&(field), __ATOMIC_RELAXED)
+#define prof_store(field, value) __atomic_store_n(&(field), (value), __ATOMIC_RELAXED)
+#define prof_add(field, value) __atomic_add_fetch(&(field), (value), __ATOMIC_RELAXED)
+
+/* A pair: whoever acquires a published link, head or sequence also sees all that was written
+ * before it. Without that, a reader could follow a link to bytes that have not arrived. */
+#define prof_publish(field, value) __atomic_store_n(&(field), (value), __ATOMIC_RELEASE)
+#define prof_acquire(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)
+
+/* Both of the above at once. On failure `expected` holds the field's value. */
+#define prof_swap_if(field, expected, value) \
+    __atomic_compare_exchange_n(&(field), &(expected), (value), 0, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)
+
+/* A pair, for data that is overwritten in place. The writer fences between announcing a change
+ * and making it; the reader, between copying and checking. So a reader that copied any new byte
+ * also sees the announcement, and discards the copy. */
+#define prof_fence_before_overwrite() __atomic_thread_fence(__ATOMIC_RELEASE)
+#define prof_fence_after_copy() __atomic_thread_fence(__ATOMIC_ACQUIRE)
+
+/* Orders a thread's accesses as its own signal handlers see them; costs no instruction. */
+#define prof_fence_for_signals() __atomic_signal_fence(__ATOMIC_SEQ_CST)

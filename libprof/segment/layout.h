@@ -1,0 +1,227 @@
+/* The segment: one file per run, written by the program and mapped read-only by any reader.
+ *
+ *   header ── first_track ─▶ track ── next ─▶ track ── next ─▶ …
+ *                             ├─ root ─▶ node ── next ─▶ node ── next ─▶ …   in first-call order
+ *                             │                           ├─ parent ─▶ an earlier node
+ *                             │                           ├─ name ─▶ text
+ *                             │                           └─ rows[] ─▶ histogram counters
+ *                             └─ ring.chunks[] ─▶ slots, the newest events
+ *
+ * Records refer to each other by ProfRef, a byte offset; 0 is none. They are appended and never
+ * moved or freed, so `next` always points forwards and `parent` backwards, which rules out cycles.
+ * A record is complete before a release store links it in. Numbers have the machine's byte order.
+ *
+ * Only the program writes. A track, its nodes and its ring have one writer at a time: the thread
+ * that holds the track or, for a device, whoever holds the OpenCL collector's lock. Fields marked
+ * "writer's" mean nothing to readers. Spare fields are zero.
+ *
+ * A reader opens every version up to its own and refuses a later one by number. A change that an
+ * older reader would misread needs a new version; a new node kind, metric or slot type does not,
+ * since readers skip those that they do not know. */
+#pragma once
+
+#include <assert.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define PROF_SEG_MAGIC "PROFSEG"
+#define PROF_SEG_VERSION 1
+#define PROF_SEG_SUFFIX ".profseg"
+
+#define PROF_MAX_DEPTH 512
+#define PROF_MAX_NAME 1024
+
+typedef uint32_t ProfRef;
+__extension__ typedef unsigned __int128 ProfWide;
+
+typedef enum {
+    PROF_KIND_THREAD = 1, /* the root of a track */
+    PROF_KIND_DEVICE = 2, /* the root of a track */
+    PROF_KIND_PATH = 3,   /* on a device, a host zone that commands were enqueued in; no figures */
+    PROF_KIND_ZONE = 4,
+    PROF_KIND_SPAN = 5,
+    PROF_KIND_KERNEL = 6,
+    PROF_KIND_TRANSFER = 7,
+    PROF_KIND_COMMAND = 8,
+} ProfKind;
+
+static inline bool prof_kind_is_timed(unsigned kind)
+{
+    return kind >= PROF_KIND_ZONE && kind <= PROF_KIND_COMMAND;
+}
+
+static inline bool prof_kind_is_command(unsigned kind)
+{
+    return kind >= PROF_KIND_KERNEL && kind <= PROF_KIND_COMMAND;
+}
+
+typedef enum {
+    PROF_LOSS_TOO_DEEP = 1,
+    PROF_LOSS_MEMORY = 2,
+    PROF_LOSS_HISTOGRAM = 3,
+    PROF_LOSS_LONG_NAME = 4,
+    PROF_LOSS_LEFT_OPEN = 5,
+    PROF_LOSS_STRAY_END = 6,
+    PROF_LOSS_REENTERED = 7,
+    PROF_LOSS_OUT_OF_RANGE = 8,
+    PROF_LOSS_CL_NO_PROFILING = 9,
+    PROF_LOSS_CL_BAD_EVENT = 10,
+    PROF_LOSS_CL_FAILED = 11,
+    PROF_LOSS_CL_BAD_TIMES = 12,
+    PROF_LOSS_CL_TOO_MANY = 13,
+    PROF_LOSS_CL_PENDING = 14,
+    PROF_LOSS_INCOMPLETE = 15, /* found by readers */
+    PROF_LOSS_DAMAGED = 16,    /* found by readers */
+} ProfLossCause;
+
+#define PROF_SEG_CAUSES 32
+#define PROF_SEG_NAMED_LOSSES 128
+
+typedef struct {
+    uint64_t key; /* cause << 32 | the offending name; claimed by compare-and-swap, in order */
+    uint64_t count;
+} ProfSegNamedLoss;
+
+typedef enum {
+    PROF_TICKS_MONOTONIC = 0, /* nanoseconds of CLOCK_MONOTONIC */
+    PROF_TICKS_COUNTER = 1,   /* the processor's counter */
+} ProfTickSource;
+
+typedef struct {
+    char magic[8];
+    uint32_t version;
+    uint16_t header_size, track_size, node_size, slot_size;
+    uint32_t capacity; /* the file never grows past this */
+    uint8_t run_id[16];
+    int32_t pid;
+    int32_t rank; /* MPI or Slurm rank, or -1 */
+    uint32_t tick_source;
+    uint32_t incomplete; /* nonzero once records lie past the file's end, in private memory */
+    ProfRef first_track;
+    uint32_t generation; /* spare, for resets */
+    uint64_t start_unix_ns;
+    uint64_t start_ticks;
+    uint64_t exit_ticks; /* 0 until a clean exit */
+    uint64_t tick_rate;  /* nanoseconds per tick, times 2^32; refined as the run goes on */
+    uint64_t spare[12];
+    char program[256];
+    char host[128];
+    char command[1216];
+    uint64_t losses[PROF_SEG_CAUSES]; /* by cause, those with no name; any thread adds */
+    ProfSegNamedLoss named_losses[PROF_SEG_NAMED_LOSSES];
+} ProfSegHeader;
+
+typedef struct {
+    uint32_t length;
+    ProfRef description; /* spare */
+    uint32_t hash;       /* writer's */
+    ProfRef hash_next;   /* writer's */
+    char bytes[];        /* and a NUL */
+} ProfSegText;
+
+/* One series. What a call changes fills one cache line, so that a reader can copy it between two
+ * updates of a busy writer. */
+typedef struct {
+    uint64_t sequence;   /* twice the count; odd while this line and max_at are being changed */
+    uint64_t open_since; /* ticks, or 0. A tree's node is open at most once, so no stack is kept */
+    uint64_t total, min, max;
+    uint64_t squares_low, squares_high;
+    uint64_t token; /* writer's: identifies the open call */
+
+    uint64_t name_key; /* low half: the name. High half: writer's */
+    ProfRef parent;
+    ProfRef next;
+    ProfRef child_hint;   /* writer's: the zone that last came first inside this one */
+    ProfRef sibling_hint; /* writer's: the zone that last came after this one */
+    ProfRef hash_next;    /* writer's */
+    ProfRef location;     /* "file:line" */
+    uint8_t kind;
+    uint8_t flags; /* spare */
+    uint16_t depth;
+    ProfRef metric; /* 0 is time */
+    ProfRef variant;     /* spare */
+    uint32_t generation; /* spare */
+    uint64_t max_at;     /* ticks when the longest call began */
+    uint64_t items;      /* spare */
+
+    ProfRef rows[]; /* timed kinds only: PROF_HISTOGRAM_ROWS of them, see buckets.h */
+} ProfSegNode;
+
+#define PROF_NODE_ALIGNMENT 128
+
+static inline ProfRef prof_seg_node_name(const ProfSegNode *node)
+{
+    return (ProfRef)node->name_key;
+}
+
+/* An event is one slot, followed by PROF_SLOT_MORE slots if it needs them. Every slot carries its
+ * type, so a reader that was overrun finds the next event's start.
+ *
+ *   type      value         tag: 32 high bits    tag: low bits
+ *   SHORT     begin, ticks  duration, ns         node | type
+ *   LONG      begin, ticks  0                    node | type    + MORE: duration
+ *   COMMAND   begin, ticks  0                    node | type    + MORE: duration, MORE: queue wait
+ */
+typedef struct {
+    uint64_t value;
+    uint64_t tag;
+} ProfSegSlot;
+
+enum {
+    PROF_SLOT_SHORT = 0,
+    PROF_SLOT_MORE = 1,
+    PROF_SLOT_LONG = 2,
+    PROF_SLOT_COMMAND = 3,
+    PROF_SLOT_TYPE_MASK = PROF_NODE_ALIGNMENT - 1,
+};
+
+#define PROF_RING_MAX_EVENT_SLOTS 16
+#define PROF_RING_FIRST_SLOTS 256
+#define PROF_RING_CHUNKS 15
+
+/* Slot number n lies at position n % slots. Chunk 0 holds the first 256 positions and each later
+ * chunk doubles the ring, so it grows during its first lap without moving anything. */
+typedef struct {
+    uint64_t head;       /* slots written */
+    uint64_t more_slots; /* how many of them are MORE; stored before `head` */
+    uint32_t slots;      /* a power of two, or 0. It shrinks in the first lap if memory runs out */
+    ProfRef chunks[PROF_RING_CHUNKS];
+} ProfSegRing;
+
+static inline unsigned prof_ring_chunk_of(uint32_t position)
+{
+    uint32_t pages = position / PROF_RING_FIRST_SLOTS;
+    return pages == 0 ? 0 : 32 - (unsigned)__builtin_clz(pages);
+}
+
+/* The first position in a chunk, which is also the end of the one before. */
+static inline uint32_t prof_ring_chunk_start(unsigned chunk)
+{
+    return chunk == 0 ? 0 : (uint32_t)PROF_RING_FIRST_SLOTS << (chunk - 1);
+}
+
+/* A thread that ends leaves its track to the next thread of the same name. */
+typedef struct {
+    ProfRef next;
+    ProfRef root; /* its kind says whether this is a thread or a device */
+    ProfRef name;
+    uint32_t ended;
+    uint64_t spare[4];
+    ProfSegRing ring;
+} ProfSegTrack;
+
+static_assert(sizeof(ProfSegHeader) == 4096, "stored format");
+static_assert(offsetof(ProfSegHeader, version) == 8, "the same in every version");
+static_assert(offsetof(ProfSegHeader, run_id) == 24, "stored format");
+static_assert(offsetof(ProfSegHeader, start_unix_ns) == 64, "stored format");
+static_assert(offsetof(ProfSegHeader, program) == 192, "stored format");
+static_assert(offsetof(ProfSegHeader, losses) == 1792, "stored format");
+static_assert(sizeof(ProfSegText) == 16, "stored format");
+static_assert(sizeof(ProfSegNode) == 128, "stored format");
+static_assert(offsetof(ProfSegNode, name_key) == 64, "a call's figures fill one cache line");
+static_assert(offsetof(ProfSegNode, kind) == 96, "stored format");
+static_assert(offsetof(ProfSegNode, max_at) == 112, "stored format");
+static_assert(sizeof(ProfSegSlot) == 16, "stored format");
+static_assert(sizeof(ProfSegTrack) == 128, "stored format");
+static_assert(offsetof(ProfSegTrack, ring) == 48, "stored format");

@@ -1,0 +1,219 @@
+#include "snapshot/csv.h"
+
+#include "segment/ticks.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SPREADSHEET_CELL_LIMIT 32767
+
+static const char header[] =
+    "name,kind,metric,unit,count,total,self,min,max,mean,stddev,trimmed_mean,p50,p90,p99,items,"
+    "open,exact,path,variant,track,program,pid,host,rank,run_id,state,taken_at,elapsed,location,"
+    "description,histogram\r\n";
+
+/* Each put_ function writes whole cells, with the comma that follows each. */
+
+static void put_empty(FILE *out, int cells)
+{
+    while (cells-- > 0)
+        fputc(',', out);
+}
+
+static void put_text(FILE *out, const char *text)
+{
+    if (text && *text) {
+        /* Spreadsheets skip blanks before they look for a formula. */
+        const char *first = text + strspn(text, " \n");
+        bool guarded = *text == '\'' || (*first && strchr("=+-@\t\r", *first));
+        /* Quoting ; and tab too stops a spreadsheet that splits on them from finding a formula. */
+        bool quoted = strpbrk(text, ",\"\r\n;\t") != NULL;
+        if (quoted)
+            fputc('"', out);
+        if (guarded)
+            fputc('\'', out);
+        for (; *text; text++) {
+            if (*text == '"')
+                fputc('"', out);
+            fputc(*text, out);
+        }
+        if (quoted)
+            fputc('"', out);
+    }
+    fputc(',', out);
+}
+
+static void write_digits(FILE *out, ProfWide value)
+{
+    const uint64_t nineteen_digits = UINT64_C(10000000000000000000);
+    if (value < nineteen_digits) {
+        fprintf(out, "%" PRIu64, (uint64_t)value);
+        return;
+    }
+    write_digits(out, value / nineteen_digits);
+    fprintf(out, "%019" PRIu64, (uint64_t)(value % nineteen_digits));
+}
+
+static void put_whole(FILE *out, ProfWide value)
+{
+    write_digits(out, value);
+    fputc(',', out);
+}
+
+static void put_whole_if(FILE *out, bool applies, ProfWide value)
+{
+    if (applies)
+        write_digits(out, value);
+    fputc(',', out);
+}
+
+/* By hand, since printf would use the host's decimal mark. */
+static void put_decimal(FILE *out, long double value)
+{
+    ProfWide whole = (ProfWide)value;
+    unsigned thousandths = (unsigned)((value - (long double)whole) * 1000 + 0.5L);
+    write_digits(out, whole + thousandths / 1000);
+    int digits = 3;
+    for (thousandths %= 1000; digits > 0 && thousandths % 10 == 0; digits--)
+        thousandths /= 10;
+    if (digits > 0)
+        fprintf(out, ".%0*u", digits, thousandths);
+    fputc(',', out);
+}
+
+/* min to p99. */
+static void put_statistics(FILE *out, const ProfFigures *figures)
+{
+    if (figures->count == 0) {
+        put_empty(out, 8);
+        return;
+    }
+    put_whole(out, figures->min);
+    put_whole(out, figures->max);
+    put_decimal(out, prof_figures_mean(figures));
+    put_decimal(out, prof_figures_stddev(figures));
+    put_decimal(out, prof_figures_trimmed_mean(figures));
+    put_whole(out, prof_figures_percentile(figures, 50));
+    put_whole(out, prof_figures_percentile(figures, 90));
+    put_whole(out, prof_figures_percentile(figures, 99));
+}
+
+static void write_path(FILE *out, const ProfNode *node)
+{
+    if (node->parent != node->root) {
+        write_path(out, node->parent);
+        fputc('/', out);
+    }
+    for (const char *c = node->name; *c; c++) {
+        if (*c == '/' || *c == '\\')
+            fputc('\\', out);
+        fputc(*c, out);
+    }
+}
+
+static bool put_path(FILE *out, const ProfNode *node)
+{
+    char *path = NULL;
+    size_t length;
+    FILE *stream = open_memstream(&path, &length);
+    if (!stream)
+        return false;
+    write_path(stream, node);
+    bool ok = !ferror(stream);
+    ok = fclose(stream) == 0 && ok && path;
+    put_text(out, path);
+    free(path);
+    return ok;
+}
+
+/* program to elapsed. */
+static void put_run(FILE *out, const ProfRun *run)
+{
+    time_t seconds = (time_t)(run->taken_at / PROF_NS_PER_SECOND);
+    struct tm utc;
+    char taken_at[32] = "";
+    if (gmtime_r(&seconds, &utc))
+        strftime(taken_at, sizeof taken_at, "%Y-%m-%dT%H:%M:%SZ", &utc);
+
+    put_text(out, run->program);
+    put_whole_if(out, run->pid >= 0, (uint32_t)run->pid);
+    put_text(out, run->host);
+    put_whole_if(out, run->rank >= 0, (uint32_t)run->rank);
+    put_text(out, run->id);
+    put_text(out, prof_run_state_name(run->state));
+    put_text(out, taken_at);
+    put_whole(out, run->elapsed);
+}
+
+/* Writes each `group` neighbours as one bucket, or only measures that if `out` is NULL. */
+static size_t write_buckets(FILE *out, const ProfFigures *figures, size_t group)
+{
+    size_t length = 0;
+    for (size_t first = 0; first < figures->bucket_count; first += group) {
+        ProfBucket merged = {.low = figures->buckets[first].low};
+        for (size_t i = first; i < first + group && i < figures->bucket_count; i++) {
+            merged.high = figures->buckets[i].high;
+            merged.count += figures->buckets[i].count;
+        }
+        char text[72];
+        length += (size_t)snprintf(text, sizeof text, "%s%" PRIu64 "..%" PRIu64 "=%" PRIu64,
+                                   first > 0 ? " " : "", merged.low, merged.high, merged.count);
+        if (out)
+            fputs(text, out);
+    }
+    return length;
+}
+
+static bool write_series(FILE *out, const ProfNode *node)
+{
+    const ProfFigures *figures = &node->figures;
+    put_text(out, node->name);
+    put_text(out, prof_kind_name(node->kind));
+    fputs("time,ns,", out);
+    put_whole(out, figures->count);
+    put_whole(out, figures->total);
+    put_whole_if(out, node->kind != PROF_KIND_SPAN, node->self);
+    put_statistics(out, figures);
+    put_empty(out, 1); /* items */
+    put_whole_if(out, node->kind == PROF_KIND_ZONE, figures->open);
+    put_whole(out, !figures->inexact);
+    bool ok = put_path(out, node);
+    put_empty(out, 1); /* variant */
+    put_text(out, node->root->name);
+    put_run(out, node->root->run);
+    put_text(out, node->location);
+    put_empty(out, 1); /* description */
+
+    size_t group = 1;
+    while (write_buckets(NULL, figures, group) > SPREADSHEET_CELL_LIMIT)
+        group++;
+    write_buckets(out, figures, group);
+    fputs("\r\n", out);
+    return ok;
+}
+
+static void write_loss(FILE *out, const ProfRun *run, const ProfLoss *loss)
+{
+    put_text(out, prof_loss_cause_name(loss->cause));
+    fputs("loss,,,", out);
+    put_whole(out, loss->count);
+    put_empty(out, 16); /* total to track */
+    put_run(out, run);
+    put_empty(out, 1); /* location */
+    put_text(out, loss->name);
+    fputs("\r\n", out);
+}
+
+int prof_csv_write(FILE *out, const ProfSnapshot *snapshot)
+{
+    fputs(header, out);
+    for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node))
+        if (prof_node_has_calls(node) && !write_series(out, node))
+            return -ENOMEM;
+    for (const ProfRun *run = snapshot->runs; run; run = run->next)
+        for (size_t i = 0; i < run->loss_count; i++)
+            write_loss(out, run, &run->losses[i]);
+    return 0;
+}

@@ -1,0 +1,118 @@
+#include "snapshot/figures.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+void prof_figures_clear(ProfFigures *figures)
+{
+    free(figures->buckets);
+    *figures = (ProfFigures){0};
+}
+
+static bool merge_buckets(ProfFigures *into, const ProfFigures *from)
+{
+    if (from->bucket_count == 0)
+        return true;
+    ProfBucket *merged = malloc((into->bucket_count + from->bucket_count) * sizeof *merged);
+    if (!merged)
+        return false;
+
+    size_t count = 0;
+    for (size_t a = 0, b = 0; a < into->bucket_count || b < from->bucket_count;) {
+        bool take_own = b == from->bucket_count ||
+                        (a < into->bucket_count && into->buckets[a].low <= from->buckets[b].low);
+        ProfBucket next = take_own ? into->buckets[a++] : from->buckets[b++];
+        if (count > 0 && merged[count - 1].low == next.low)
+            merged[count - 1].count += next.count;
+        else
+            merged[count++] = next;
+    }
+    free(into->buckets);
+    into->buckets = merged;
+    into->bucket_count = count;
+    return true;
+}
+
+bool prof_figures_merge(ProfFigures *into, const ProfFigures *from)
+{
+    if (from->count > 0) {
+        if (into->count == 0 || from->min < into->min)
+            into->min = from->min;
+        if (into->count == 0 || from->max > into->max) {
+            into->max = from->max;
+            into->max_at = from->max_at;
+        }
+    }
+    into->inexact |= from->inexact;
+    into->inexact |= __builtin_add_overflow(into->count, from->count, &into->count);
+    into->inexact |= __builtin_add_overflow(into->squares, from->squares, &into->squares);
+    into->total += from->total;
+    into->open += from->open;
+    into->open_calls += from->open_calls;
+    return merge_buckets(into, from);
+}
+
+long double prof_figures_mean(const ProfFigures *figures)
+{
+    return (long double)figures->total / figures->count;
+}
+
+long double prof_figures_trimmed_mean(const ProfFigures *figures)
+{
+    if (figures->count <= 2)
+        return prof_figures_mean(figures);
+    return (long double)(figures->total - figures->min - figures->max) / (figures->count - 2);
+}
+
+long double prof_figures_stddev(const ProfFigures *figures)
+{
+    /* The squares are taken about the mean's whole part, in integers, so nothing cancels. */
+    ProfWide whole = figures->total / figures->count, rest = figures->total % figures->count;
+    ProfWide about_whole = figures->squares - whole * (figures->total + rest);
+    long double fraction = (long double)rest / figures->count;
+    long double variance = (long double)about_whole / figures->count - fraction * fraction;
+
+    /* The bound holds for any real data, and so only tames a torn record. */
+    long double deviation = variance > 0 ? sqrtl(variance) : 0;
+    long double bound = (long double)(figures->max - figures->min) / 2;
+    return deviation < bound ? deviation : bound;
+}
+
+uint64_t prof_figures_histogram_sum(const ProfFigures *figures)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < figures->bucket_count; i++)
+        sum += figures->buckets[i].count;
+    return sum;
+}
+
+static uint64_t within_range(const ProfFigures *figures, uint64_t value)
+{
+    return value < figures->min ? figures->min : value > figures->max ? figures->max : value;
+}
+
+uint64_t prof_figures_at_rank(const ProfFigures *figures, uint64_t rank)
+{
+    if (figures->bucket_count == 0)
+        return (uint64_t)prof_figures_mean(figures);
+    if (rank <= 1)
+        return figures->min;
+
+    uint64_t seen = 0;
+    for (size_t i = 0; i < figures->bucket_count; i++) {
+        const ProfBucket *bucket = &figures->buckets[i];
+        seen += bucket->count;
+        if (seen > rank || (seen == rank && i + 1 < figures->bucket_count)) {
+            uint64_t low = within_range(figures, bucket->low);
+            return low + (within_range(figures, bucket->high) - low) / 2;
+        }
+    }
+    return figures->max;
+}
+
+uint64_t prof_figures_percentile(const ProfFigures *figures, unsigned percent)
+{
+    ProfWide sum = prof_figures_histogram_sum(figures);
+    return prof_figures_at_rank(figures, (uint64_t)((sum * percent + 99) / 100));
+}

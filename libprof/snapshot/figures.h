@@ -1,0 +1,41 @@
+/* The figures of one series, and the statistics that follow from them. Times are in ns. */
+#pragma once
+
+#include "segment/layout.h"
+
+typedef struct {
+    uint64_t low, high; /* both included */
+    uint64_t count;
+} ProfBucket;
+
+typedef struct {
+    uint64_t count; /* finished calls, which are all that the statistics cover */
+    uint64_t min, max;
+    uint64_t max_at; /* when the longest call began, from the start of its run */
+    ProfWide total, squares;
+    ProfWide open; /* the time so far of calls that are still running */
+    uint32_t open_calls;
+    bool inexact;
+
+    /* Ascending, none empty. In a live snapshot they can hold a few calls more than `count`. */
+    ProfBucket *buckets;
+    size_t bucket_count;
+} ProfFigures;
+
+void prof_figures_clear(ProfFigures *figures);
+
+/* Both must be on the same grid. False if memory ran out. */
+bool prof_figures_merge(ProfFigures *into, const ProfFigures *from);
+
+/* The rest need count > 0. */
+long double prof_figures_mean(const ProfFigures *figures);
+long double prof_figures_trimmed_mean(const ProfFigures *figures);
+long double prof_figures_stddev(const ProfFigures *figures);
+
+uint64_t prof_figures_histogram_sum(const ProfFigures *figures);
+
+/* The duration of the rank-th shortest call in the histogram, counted from 1. */
+uint64_t prof_figures_at_rank(const ProfFigures *figures, uint64_t rank);
+
+/* Nearest-rank, inside [min, max]. */
+uint64_t prof_figures_percentile(const ProfFigures *figures, unsigned percent);

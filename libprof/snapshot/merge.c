@@ -1,0 +1,109 @@
+#include "snapshot/merge.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ALL_THREADS "all threads"
+
+static bool absorb(ProfNode *into, const ProfNode *from)
+{
+    return prof_node_absorb(into, &from->figures, from->location, from->sources,
+                            from->source_count);
+}
+
+static bool merge_children(ProfTree *tree, ProfNode *into, const ProfNode *from)
+{
+    PROF_FOR_EACH_CHILD (child, from) {
+        ProfNode *twin = prof_tree_child(tree, into, child->kind, child->name);
+        if (!twin || !absorb(twin, child) || !merge_children(tree, twin, child))
+            return false;
+    }
+    return true;
+}
+
+static bool has_several_programs(const ProfSnapshot *snapshot)
+{
+    for (const ProfRun *run = snapshot->runs; run; run = run->next)
+        if (strcmp(run->program, snapshot->runs->program) != 0)
+            return true;
+    return false;
+}
+
+static bool merge_track(ProfTree *tree, const ProfNode *track, bool name_program)
+{
+    /* A device goes by its label, so that two of one model stay apart. */
+    const char *name = track->kind == PROF_KIND_THREAD ? track->track_name : track->name;
+    char *full_name = NULL;
+    if (name_program && strcmp(name, track->run->program) != 0 &&
+        asprintf(&full_name, "%s: %s", track->run->program, name) < 0)
+        return false;
+    ProfNode *root = prof_tree_child(tree, tree->top, track->kind, full_name ? full_name : name);
+    free(full_name);
+    return root && merge_children(tree, root, track);
+}
+
+static ProfTree *unless_failed(ProfTree *tree, bool ok)
+{
+    if (ok)
+        return tree;
+    prof_tree_free(tree);
+    return NULL;
+}
+
+ProfTree *prof_merge_by_path(const ProfSnapshot *snapshot)
+{
+    ProfTree *tree = prof_tree_new();
+    bool ok = tree != NULL, name_programs = has_several_programs(snapshot);
+    for (ProfKind kind = PROF_KIND_THREAD; kind <= PROF_KIND_DEVICE; kind++)
+        PROF_FOR_EACH_CHILD (track, snapshot->tracks->top)
+            if (ok && track->kind == kind)
+                ok = merge_track(tree, track, name_programs);
+    if (ok)
+        prof_node_add_up(tree->top);
+    return unless_failed(tree, ok);
+}
+
+static const char *group_name(const ProfNode *root)
+{
+    return root->kind == PROF_KIND_THREAD ? ALL_THREADS : root->name;
+}
+
+static bool gather_names(ProfTree *tree, ProfNode *group, const ProfNode *node)
+{
+    ProfNode *named = NULL;
+    if (prof_node_has_calls(node)) {
+        named = prof_tree_child(tree, group, node->kind, node->name);
+        if (!named || !absorb(named, node))
+            return false;
+        named->self += node->self;
+        if (named->visits++ == 0)
+            named->time += node->time;
+    }
+    PROF_FOR_EACH_CHILD (child, node)
+        if (!gather_names(tree, group, child))
+            return false;
+    if (named)
+        named->visits--;
+    return true;
+}
+
+ProfTree *prof_merge_by_name(const ProfTree *by_path)
+{
+    ProfTree *tree = prof_tree_new();
+    bool ok = tree != NULL;
+    for (const ProfNode *root = by_path->top->first_child; ok && root; root = root->next_sibling) {
+        ProfNode *group = prof_tree_child(tree, tree->top, root->kind, group_name(root));
+        ok = group && gather_names(tree, group, root);
+        if (ok)
+            group->time += root->time;
+    }
+    return unless_failed(tree, ok);
+}
+
+const ProfNode *prof_merge_find_by_name(const ProfTree *by_name, const ProfNode *node)
+{
+    const ProfNode *group =
+        prof_tree_find(by_name, by_name->top, node->root->kind, group_name(node->root));
+    return prof_node_has_calls(node) ? prof_tree_find(by_name, group, node->kind, node->name) : NULL;
+}

@@ -1,0 +1,125 @@
+#include "snapshot/read-series.h"
+
+#include "segment/atomics.h"
+#include "segment/buckets.h"
+#include "segment/ticks.h"
+
+#include <stdlib.h>
+
+/* A busy writer leaves a gap within a few tries. One that lost its processor in mid-update needs
+ * us to step aside, and one that was stopped there never finishes. */
+#define TRIES_PER_NAP 200
+#define NAPS_PER_SNAPSHOT 100
+#define NAP_NS 200000
+
+bool prof_series_reader_init(ProfSeriesReader *reader, ProfSegmentView *view, const ProfRun *run)
+{
+    size_t most_buckets = (size_t)PROF_HISTOGRAM_ROWS << PROF_PRECISION_DEVICE;
+    *reader = (ProfSeriesReader){.view = view,
+                                 .run = run,
+                                 .naps_left = run->state == PROF_RUN_DIED ? 0 : NAPS_PER_SNAPSHOT,
+                                 .bytes_left = prof_segment_view_header(view)->capacity,
+                                 .buckets = malloc(most_buckets * sizeof(ProfBucket))};
+    return reader->buckets != NULL;
+}
+
+void prof_series_reader_clear(ProfSeriesReader *reader)
+{
+    free(reader->buckets);
+}
+
+static bool try_to_copy(const ProfSegNode *node, ProfSegNode *copy)
+{
+    copy->sequence = prof_acquire(node->sequence);
+    copy->open_since = prof_load(node->open_since);
+    copy->total = prof_load(node->total);
+    copy->min = prof_load(node->min);
+    copy->max = prof_load(node->max);
+    copy->squares_low = prof_load(node->squares_low);
+    copy->squares_high = prof_load(node->squares_high);
+    copy->max_at = prof_load(node->max_at);
+    prof_fence_after_copy();
+    return copy->sequence % 2 == 0 && prof_load(node->sequence) == copy->sequence;
+}
+
+static bool copy_scalars(ProfSeriesReader *reader, const ProfSegNode *node, ProfSegNode *copy)
+{
+    for (;; reader->naps_left--) {
+        for (int i = 0; i < TRIES_PER_NAP; i++)
+            if (try_to_copy(node, copy))
+                return true;
+        if (reader->naps_left == 0)
+            return false;
+        nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
+    }
+}
+
+/* Makes min ≤ mean ≤ max hold, whatever was copied. */
+static void clamp(ProfFigures *figures)
+{
+    if (figures->min > figures->max) {
+        figures->min = figures->max;
+        figures->inexact = true;
+    }
+    ProfWide others = figures->count - 1;
+    ProfWide least = others * figures->min + figures->max;
+    ProfWide most = others * figures->max + figures->min;
+    if (figures->total < least || figures->total > most) {
+        figures->total = figures->total < least ? least : most;
+        figures->inexact = true;
+    }
+}
+
+static void read_buckets(ProfSeriesReader *reader, const ProfSegNode *node, unsigned precision,
+                         ProfFigures *figures)
+{
+    figures->buckets = reader->buckets;
+    if (!prof_segment_view_at(reader->view, prof_segment_view_ref(reader->view, node),
+                              sizeof *node + PROF_HISTOGRAM_ROWS * sizeof(ProfRef), 1))
+        return;
+
+    /* Rows outside [min, max] can only hold calls that ended after the totals were copied. */
+    unsigned last_row = prof_bucket_row(figures->max, precision);
+    for (unsigned row = prof_bucket_row(figures->min, precision); row <= last_row; row++) {
+        uint64_t first = prof_bucket_first_column(row, precision);
+        uint64_t end = prof_bucket_end_column(precision);
+        uint64_t ref = prof_acquire(node->rows[row]), size = (end - first) * sizeof(uint64_t);
+        const uint64_t *counters = NULL;
+        if (ref && size <= reader->bytes_left)
+            counters = prof_segment_view_at(reader->view, ref + first * sizeof(uint64_t), size,
+                                            sizeof(uint64_t));
+        if (!counters)
+            continue;
+        reader->bytes_left -= size;
+        for (uint64_t column = first; column < end; column++) {
+            uint64_t count = prof_load(counters[column - first]);
+            uint64_t low = column << row, high = low + ((UINT64_C(1) << row) - 1);
+            if (count && high >= figures->min && low <= figures->max)
+                figures->buckets[figures->bucket_count++] = (ProfBucket){low, high, count};
+        }
+    }
+}
+
+ProfFigures prof_series_read(ProfSeriesReader *reader, const ProfSegNode *node, ProfKind kind)
+{
+    const ProfRun *run = reader->run;
+    ProfSegNode copy;
+    ProfFigures figures = {.inexact = !copy_scalars(reader, node, &copy)};
+    figures.count = copy.sequence / 2;
+    if (kind == PROF_KIND_ZONE && copy.open_since) {
+        figures.open_calls = 1;
+        figures.open = prof_ns_between(copy.open_since, run->end_ticks, run->tick_rate);
+    }
+    if (figures.count == 0)
+        return figures;
+
+    figures.total = copy.total;
+    figures.min = copy.min;
+    figures.max = copy.max;
+    figures.max_at = prof_ns_between(run->start_ticks, copy.max_at, run->tick_rate);
+    figures.squares = (ProfWide)copy.squares_high << 64 | copy.squares_low;
+    clamp(&figures);
+    read_buckets(reader, node, prof_bucket_precision(kind), &figures);
+    figures.inexact |= prof_figures_histogram_sum(&figures) < figures.count;
+    return figures;
+}

@@ -1,0 +1,20 @@
+/* Copies one series out of a segment whose writer may be busy, stopped or dead. */
+#pragma once
+
+#include "snapshot/figures.h"
+#include "snapshot/run-info.h"
+
+typedef struct {
+    ProfSegmentView *view;
+    const ProfRun *run;
+    unsigned naps_left;   /* for the whole snapshot */
+    uint64_t bytes_left;  /* of histogram rows; hostile nodes could all share the same ones */
+    ProfBucket *buckets;  /* reused for each series */
+} ProfSeriesReader;
+
+/* False if memory ran out. */
+bool prof_series_reader_init(ProfSeriesReader *reader, ProfSegmentView *view, const ProfRun *run);
+void prof_series_reader_clear(ProfSeriesReader *reader);
+
+/* The figures' buckets are borrowed until the next read. `kind` is a timed kind. */
+ProfFigures prof_series_read(ProfSeriesReader *reader, const ProfSegNode *node, ProfKind kind);

@@ -1,0 +1,187 @@
+#include "snapshot/report.h"
+
+#include "snapshot/merge.h"
+#include "snapshot/text.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CELL_WIDTH 9
+#define RUNS_LISTED 8
+
+/* The name comes last on each line, so that its length and width upset no column. */
+typedef struct {
+    FILE *out;
+    bool is_table;
+    int calls_width;
+} Report;
+
+static void put_duration(const Report *report, bool applies, long double ns)
+{
+    ProfLabel label = applies ? prof_format_duration((double)ns) : (ProfLabel){"-"};
+    int unseen_bytes = strstr(label.text, "µ") ? 1 : 0;
+    fprintf(report->out, "%*s", CELL_WIDTH + unseen_bytes, label.text);
+}
+
+static void put_statistics(const Report *report, const ProfFigures *figures)
+{
+    bool any = figures->count > 0;
+    put_duration(report, any, figures->min);
+    put_duration(report, any, any ? prof_figures_mean(figures) : 0);
+    put_duration(report, any, figures->max);
+    if (report->is_table) {
+        put_duration(report, any, any ? prof_figures_stddev(figures) : 0);
+        put_duration(report, any, any ? prof_figures_percentile(figures, 50) : 0);
+        put_duration(report, any, any ? prof_figures_percentile(figures, 99) : 0);
+    }
+}
+
+static void write_row(const Report *report, const ProfNode *node, int depth)
+{
+    FILE *out = report->out;
+    const ProfFigures *figures = &node->figures;
+    bool has_calls = prof_node_has_calls(node), is_span = node->kind == PROF_KIND_SPAN;
+    if (has_calls)
+        fprintf(out, "%*" PRIu64, report->calls_width, figures->count);
+    else
+        fprintf(out, "%*s", report->calls_width, "-");
+    put_duration(report, true, node->time);
+    put_duration(report, has_calls && !is_span, node->self);
+    if (is_span)
+        fprintf(out, "%8s", "-");
+    else
+        fprintf(out, "%7.1f%%", 100 * prof_node_share(node));
+    put_statistics(report, figures);
+
+    fprintf(out, "  %*s", 2 * depth, "");
+    prof_text_write_printable(out, node->name);
+    if (has_calls && node->kind != PROF_KIND_ZONE)
+        fprintf(out, " [%s]", prof_kind_name(node->kind));
+    if (figures->open_calls > 0)
+        fprintf(out, " [open for %s]", prof_format_duration((double)figures->open).text);
+    if (figures->inexact)
+        fputs(" [not exact]", out);
+    fputc('\n', out);
+}
+
+static void write_heading(const Report *report, const ProfNode *root)
+{
+    FILE *out = report->out;
+    bool is_device = root->kind == PROF_KIND_DEVICE;
+    if (report->is_table && !is_device) {
+        fputs("\nAll threads", out);
+    } else {
+        fputs(is_device ? "\nDevice " : "\nThread ", out);
+        prof_text_write_printable(out, root->name);
+    }
+    fprintf(out, ": shares are of %s in %s\n", prof_format_duration((double)root->time).text,
+            is_device ? "commands" : "zones");
+    fprintf(out, "%*s    total     self   share      min     mean      max%s  name\n",
+            report->calls_width, "calls", report->is_table ? "   stddev      p50      p99" : "");
+}
+
+static void write_runs(FILE *out, const ProfSnapshot *snapshot)
+{
+    size_t count = 0;
+    for (const ProfRun *run = snapshot->runs; run; run = run->next) {
+        if (count++ >= RUNS_LISTED)
+            continue;
+        prof_text_write_printable(out, run->program);
+        fprintf(out, " (pid %d): %s %s %s\n", run->pid, prof_run_state_name(run->state),
+                run->state == PROF_RUN_RUNNING ? "for" : "after",
+                prof_format_duration((double)run->elapsed).text);
+    }
+    if (count > RUNS_LISTED)
+        fprintf(out, "and %zu more\n", count - RUNS_LISTED);
+}
+
+static void write_losses(FILE *out, const ProfSnapshot *snapshot)
+{
+    const char *heading = "\nLosses\n";
+    for (const ProfRun *run = snapshot->runs; run; run = run->next) {
+        for (const ProfLoss *loss = run->losses; loss < run->losses + run->loss_count; loss++) {
+            fprintf(out, "%s%7" PRIu64 "  %s%s", heading, loss->count,
+                    prof_loss_cause_name(loss->cause), loss->name ? ": " : "");
+            prof_text_write_printable(out, loss->name ? loss->name : "");
+            if (snapshot->runs->next)
+                fprintf(out, " (pid %d)", run->pid);
+            fputc('\n', out);
+            heading = "";
+        }
+    }
+}
+
+static void write_in_call_order(const Report *report, const ProfNode *parent, int depth)
+{
+    PROF_FOR_EACH_CHILD (node, parent) {
+        write_row(report, node, depth);
+        write_in_call_order(report, node, depth + 1);
+    }
+}
+
+static int compare_by_time(const void *a, const void *b)
+{
+    const ProfNode *first = *(const ProfNode *const *)a, *second = *(const ProfNode *const *)b;
+    if (first->time != second->time)
+        return first->time > second->time ? -1 : 1;
+    return strcmp(first->name, second->name);
+}
+
+static bool write_largest_first(const Report *report, const ProfTree *tree, const ProfNode *group)
+{
+    const ProfNode **nodes = calloc(tree->node_count, sizeof(ProfNode *));
+    if (!nodes)
+        return false;
+    size_t count = 0;
+    PROF_FOR_EACH_CHILD (node, group)
+        nodes[count++] = node;
+    qsort(nodes, count, sizeof(ProfNode *), compare_by_time);
+    for (size_t i = 0; i < count; i++)
+        write_row(report, nodes[i], 0);
+    free(nodes);
+    return true;
+}
+
+static int write_report(FILE *out, const ProfSnapshot *snapshot, const ProfTree *tree, bool flat)
+{
+    if (!tree)
+        return -ENOMEM;
+    Report report = {.out = out, .is_table = flat, .calls_width = 7};
+    for (const ProfNode *node = tree->top; node; node = prof_node_next(node)) {
+        int width = snprintf(NULL, 0, "%" PRIu64, node->figures.count);
+        report.calls_width = width > report.calls_width ? width : report.calls_width;
+    }
+
+    write_runs(out, snapshot);
+    if (tree->node_count == 0)
+        fputs("\nNothing has been recorded.\n", out);
+    PROF_FOR_EACH_CHILD (root, tree->top) {
+        write_heading(&report, root);
+        if (!flat)
+            write_in_call_order(&report, root, 0);
+        else if (!write_largest_first(&report, tree, root))
+            return -ENOMEM;
+    }
+    write_losses(out, snapshot);
+    return 0;
+}
+
+int prof_report_write_tree(FILE *out, const ProfSnapshot *snapshot)
+{
+    ProfTree *by_path = prof_merge_by_path(snapshot);
+    int result = write_report(out, snapshot, by_path, false);
+    prof_tree_free(by_path);
+    return result;
+}
+
+int prof_report_write_table(FILE *out, const ProfSnapshot *snapshot)
+{
+    ProfTree *by_path = prof_merge_by_path(snapshot);
+    ProfTree *by_name = by_path ? prof_merge_by_name(by_path) : NULL;
+    int result = write_report(out, snapshot, by_name, true);
+    prof_tree_free(by_name);
+    prof_tree_free(by_path);
+    return result;
+}

@@ -1,0 +1,102 @@
+#include "snapshot/ring-reader.h"
+
+#include "segment/atomics.h"
+
+#define BATCH_SLOTS 256
+
+static uint32_t ring_size(const ProfSegRing *ring)
+{
+    uint32_t slots = prof_load(ring->slots);
+    bool valid = (slots & (slots - 1)) == 0 && slots >= PROF_RING_FIRST_SLOTS &&
+                 slots <= prof_ring_chunk_start(PROF_RING_CHUNKS);
+    return valid ? slots : 0;
+}
+
+/* The writer may be filling a whole event past `head`, over the oldest slots. */
+static uint64_t oldest_intact(uint64_t head, uint32_t size)
+{
+    if (size == 0)
+        return head;
+    uint32_t kept = size - PROF_RING_MAX_EVENT_SLOTS;
+    return head > kept ? head - kept : 0;
+}
+
+static bool copy_slots(ProfSegmentView *view, const ProfSegRing *ring, uint32_t size, uint64_t from,
+                       size_t count, ProfSegSlot *copy)
+{
+    while (count > 0) {
+        uint32_t position = (uint32_t)from & (size - 1);
+        unsigned chunk = prof_ring_chunk_of(position);
+        size_t run = prof_ring_chunk_start(chunk + 1) - position;
+        run = run < count ? run : count;
+        uint64_t start = prof_load(ring->chunks[chunk]);
+        uint64_t offset = (position - prof_ring_chunk_start(chunk)) * sizeof *copy;
+        const ProfSegSlot *slots =
+            start ? prof_segment_view_at(view, start + offset, run * sizeof *copy, sizeof *copy)
+                  : NULL;
+        if (!slots)
+            return false;
+        for (size_t i = 0; i < run; i++)
+            *copy++ = (ProfSegSlot){prof_load(slots[i].value), prof_load(slots[i].tag)};
+        from += run;
+        count -= run;
+    }
+    return true;
+}
+
+static unsigned type_of(const ProfSegSlot *slot)
+{
+    return slot->tag & PROF_SLOT_TYPE_MASK;
+}
+
+static bool decode(const ProfSegSlot *slots, size_t length, ProfEvent *event)
+{
+    *event = (ProfEvent){.node = (ProfRef)slots->tag & ~(ProfRef)PROF_SLOT_TYPE_MASK,
+                         .begin_ticks = slots->value,
+                         .ns = length > 1 ? slots[1].value : slots->tag >> 32,
+                         .queue_wait = length > 2 ? slots[2].value : 0};
+    unsigned type = type_of(slots);
+    return type == PROF_SLOT_SHORT || (type == PROF_SLOT_LONG && length >= 2) ||
+           (type == PROF_SLOT_COMMAND && length >= 3);
+}
+
+size_t prof_ring_read(ProfRingReader *reader, ProfSegmentView *view, const ProfSegTrack *track,
+                      ProfEvent *events, size_t room)
+{
+    const ProfSegRing *ring = &track->ring;
+    uint64_t head = prof_acquire(ring->head);
+    uint64_t more_slots = prof_load(ring->more_slots);
+    uint32_t size = ring_size(ring);
+    uint64_t from = oldest_intact(head, size);
+    if (reader->tail > from)
+        from = reader->tail < head ? reader->tail : head;
+
+    ProfSegSlot slots[BATCH_SLOTS];
+    size_t count = room < BATCH_SLOTS ? room : BATCH_SLOTS;
+    count = head - from < count ? head - from : count;
+    bool copied = copy_slots(view, ring, size, from, count, slots);
+    prof_fence_after_copy();
+    uint64_t intact = oldest_intact(prof_load(ring->head), ring_size(ring));
+
+    size_t at = 0, delivered = 0;
+    if (!copied || intact > from)
+        at = copied && intact - from < count ? intact - from : count;
+    while (at < count) {
+        size_t length = 1;
+        while (at + length < count && type_of(&slots[at + length]) == PROF_SLOT_MORE)
+            length++;
+        /* The batch's last event may go on in the next batch. */
+        if (at > 0 && at + length == count && from + count < head)
+            break;
+        delivered += decode(&slots[at], length, &events[delivered]);
+        at += length;
+    }
+
+    reader->tail = from + at;
+    reader->delivered += delivered;
+    reader->caught_up = reader->tail == head;
+    /* `more_slots` can run ahead of `head`, which only puts the count off until the next read. */
+    if (reader->caught_up && head > more_slots + reader->delivered + reader->missed)
+        reader->missed = head - more_slots - reader->delivered;
+    return delivered;
+}

@@ -1,0 +1,23 @@
+/* The reading end of a track's ring. The writer never knows of it. */
+#pragma once
+
+#include "snapshot/segment-view.h"
+
+typedef struct {
+    ProfRef node;
+    uint64_t begin_ticks;
+    uint64_t ns;
+    uint64_t queue_wait; /* device commands only */
+} ProfEvent;
+
+/* Starts as zeroes, at the run's first event. */
+typedef struct {
+    uint64_t tail; /* the next slot to read */
+    uint64_t delivered;
+    uint64_t missed; /* overwritten before they were read; brought up to date when caught up */
+    bool caught_up;  /* with what had been written when the last read began */
+} ProfRingReader;
+
+/* Reads the next events, oldest first. `room` is at least PROF_RING_MAX_EVENT_SLOTS. */
+size_t prof_ring_read(ProfRingReader *reader, ProfSegmentView *view, const ProfSegTrack *track,
+                      ProfEvent *events, size_t room);

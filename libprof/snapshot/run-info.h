@@ -1,0 +1,42 @@
+/* What is known about a run apart from its series. */
+#pragma once
+
+#include "snapshot/segment-view.h"
+
+typedef struct {
+    ProfLossCause cause;
+    uint64_t count;
+    char *name; /* the offending name, or NULL */
+} ProfLoss;
+
+typedef struct ProfRun {
+    struct ProfRun *next;
+    char id[37];
+    char program[sizeof((ProfSegHeader *)0)->program];
+    char host[sizeof((ProfSegHeader *)0)->host];
+    char command[sizeof((ProfSegHeader *)0)->command];
+    int32_t pid;
+    int32_t rank; /* or -1 */
+    ProfRunState state;
+    uint64_t started_at, taken_at; /* ns since 1970 */
+    uint64_t elapsed;              /* the time covered, ns */
+
+    /* For turning the segment's ticks into time. */
+    uint64_t start_ticks, end_ticks, tick_rate;
+
+    ProfLoss *losses;
+    size_t loss_count;
+} ProfRun;
+
+/* Fills in all but the losses. */
+void prof_run_read(ProfRun *run, ProfSegmentView *view);
+
+/* These return false if memory ran out. Adding a count of 0 does nothing. */
+bool prof_run_read_losses(ProfRun *run, ProfSegmentView *view);
+bool prof_run_add_loss(ProfRun *run, ProfLossCause cause, const char *name, uint64_t count);
+
+void prof_run_free(ProfRun *run);
+
+/* As in the CSV. */
+const char *prof_run_state_name(ProfRunState state);
+const char *prof_loss_cause_name(ProfLossCause cause);

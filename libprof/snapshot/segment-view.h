@@ -1,0 +1,62 @@
+/* Bounds-checked access to a segment, which may be hostile, half-written or growing.
+ * A view is for one thread at a time. */
+#pragma once
+
+#include "segment/layout.h"
+
+typedef enum {
+    PROF_RUN_RUNNING,
+    PROF_RUN_EXITED,
+    PROF_RUN_DIED,
+} ProfRunState;
+
+typedef struct {
+    const char *base;
+    uint32_t size;    /* known to be readable */
+    uint32_t mapped;  /* `size` can grow up to this */
+    uint32_t version; /* also set when it is too new to open */
+    int fd;
+    uint32_t (*measure)(void); /* for a borrowed segment, in place of `fd` */
+} ProfSegmentView;
+
+/* Returns 0, -EBADMSG for a file that is no segment, -EPROTONOSUPPORT for a later version, or
+ * another -errno. Closing is safe whatever it returned. */
+int prof_segment_view_open(ProfSegmentView *view, const char *path);
+
+/* A second view of an open file, for another thread. It works after the file is removed. */
+int prof_segment_view_copy(ProfSegmentView *view, const ProfSegmentView *original);
+
+void prof_segment_view_close(ProfSegmentView *view);
+
+/* The calling program's own segment. `measure` says how much of it is readable. */
+void prof_segment_view_borrow(ProfSegmentView *view, const char *base, uint32_t (*measure)(void));
+
+static inline const ProfSegHeader *prof_segment_view_header(const ProfSegmentView *view)
+{
+    return (const ProfSegHeader *)view->base;
+}
+
+ProfRunState prof_segment_view_state(const ProfSegmentView *view);
+
+/* These return NULL for a reference that is 0, misaligned or out of bounds. */
+const void *prof_segment_view_at(ProfSegmentView *view, uint64_t ref, uint64_t size,
+                                 uint32_t alignment);
+const ProfSegNode *prof_segment_view_node(ProfSegmentView *view, ProfRef ref);
+
+/* The record after `previous`, or the first if that is NULL. At the end they return NULL, and
+ * set `*broken`, which may be NULL, if the list went on where it cannot be followed. */
+const ProfSegTrack *prof_segment_view_next_track(ProfSegmentView *view,
+                                                 const ProfSegTrack *previous, bool *broken);
+const ProfSegNode *prof_segment_view_next_node(ProfSegmentView *view, const ProfSegTrack *track,
+                                               const ProfSegNode *previous, bool *broken);
+
+static inline ProfRef prof_segment_view_ref(const ProfSegmentView *view, const void *record)
+{
+    return (ProfRef)((const char *)record - view->base);
+}
+
+/* Room for any name once its invalid bytes are escaped. */
+#define PROF_TEXT_SIZE (4 * PROF_MAX_NAME + 1)
+
+/* Copies a text as valid UTF-8. */
+bool prof_segment_view_text(ProfSegmentView *view, ProfRef ref, char text[PROF_TEXT_SIZE]);

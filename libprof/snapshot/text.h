@@ -1,0 +1,25 @@
+/* Keeps users' text harmless, and puts figures into words. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+/* Copies at most `length` bytes, up to a NUL, and terminates the copy. A byte that is not UTF-8
+ * becomes \xNN, so that different names stay different. */
+void prof_text_copy_valid(char *to, size_t size, const char *from, size_t length);
+
+/* Writes valid UTF-8 with its control characters spelled out, so that it cannot steer a terminal
+ * or break a line. */
+void prof_text_write_printable(FILE *out, const char *text);
+
+/* Returned by value, so that a call can be an argument. */
+typedef struct {
+    char text[32];
+} ProfLabel;
+
+/* The unit that suits a duration: "ns", "µs", "ms" or "s", and its size in nanoseconds. */
+const char *prof_duration_unit(double ns, double *unit_ns);
+
+/* Three significant digits and a unit, such as "52.3 µs". The locale gives the decimal mark. */
+ProfLabel prof_format_duration(double ns);

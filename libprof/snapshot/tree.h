@@ -1,0 +1,76 @@
+/* A forest of series: a root for each track, and below it the paths in first-call order. */
+#pragma once
+
+#include "snapshot/figures.h"
+
+typedef struct ProfRun ProfRun;
+typedef struct ProfNode ProfNode;
+
+struct ProfNode {
+    ProfKind kind;
+    ProfNode *parent, *first_child, *last_child, *next_sibling;
+    ProfNode *root; /* its track */
+    ProfFigures figures;
+
+    /* What widths and shares are made of: finished and open calls together. A node with no calls
+     * of its own, such as a root, has the time of what is in it. Spans are no part of either. */
+    ProfWide time, self;
+
+    char *location; /* "file:line", or NULL */
+
+    /* The segment's nodes that this one sums, which is what ring events refer to. */
+    ProfRef *sources;
+    size_t source_count;
+
+    /* For a snapshot's roots, whose `name` is a label such as "worker #2". */
+    const ProfRun *run;
+    char *track_name;
+
+    uint32_t visits; /* scratch, for a walk over the tree */
+    uint32_t hash;
+    ProfNode *hash_next;
+    char name[];
+};
+
+typedef struct {
+    ProfNode *top; /* nameless; the roots are its children */
+    ProfNode **chains;
+    size_t chain_count, node_count;
+} ProfTree;
+
+#define PROF_FOR_EACH_CHILD(child, node) \
+    for (const ProfNode *child = (node)->first_child; child; (child) = (child)->next_sibling)
+
+/* Whatever allocates returns NULL or false when memory runs out: this also runs in the host. */
+ProfTree *prof_tree_new(void);
+void prof_tree_free(ProfTree *tree);
+
+ProfNode *prof_tree_find(const ProfTree *tree, const ProfNode *parent, ProfKind kind,
+                         const char *name);
+
+/* Always a new last child. */
+ProfNode *prof_tree_append(ProfTree *tree, ProfNode *parent, ProfKind kind, const char *name);
+
+/* Finds the child or appends it. NULL for a NULL parent. */
+ProfNode *prof_tree_child(ProfTree *tree, ProfNode *parent, ProfKind kind, const char *name);
+
+/* Adds calls to a node. It keeps the first location that it is given, which may be NULL. */
+bool prof_node_absorb(ProfNode *node, const ProfFigures *figures, const char *location,
+                      const ProfRef *sources, size_t source_count);
+
+/* Works out `time` and `self` for `node` and all below it. */
+void prof_node_add_up(ProfNode *node);
+
+/* The next node in depth-first order, or NULL. Start from the tree's top. */
+const ProfNode *prof_node_next(const ProfNode *node);
+
+/* Its part of its track's time, from 0 to 1. It means nothing for a span. */
+double prof_node_share(const ProfNode *node);
+
+static inline bool prof_node_has_calls(const ProfNode *node)
+{
+    return node->figures.count > 0 || node->figures.open_calls > 0;
+}
+
+/* As in the CSV: "zone", "kernel" and so on. */
+const char *prof_kind_name(ProfKind kind);

@@ -1,0 +1,46 @@
+project(
+  'libprof',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=gnu11', 'buildtype=debugoptimized', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  cc.get_supported_arguments(
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wvla',
+  ),
+  language: 'c',
+)
+
+opencl = dependency('OpenCL', required: get_option('opencl'))
+subdir('libprof')
+
+gtk = dependency('gtk4', version: '>= 4.8', required: get_option('gui'))
+adwaita = dependency('libadwaita-1', version: '>= 1.2', required: get_option('gui'))
+build_gui = gtk.found() and adwaita.found()
+
+gio = dependency('gio-2.0', version: '>= 2.74', required: get_option('cli').enabled() or build_gui)
+build_cli = gio.found() and get_option('cli').allowed()
+
+if build_cli or build_gui
+  subdir('viewer')
+endif
+if build_gui
+  subdir('po')
+endif
+if build_cli and get_option('tests')
+  subdir('tests')
+endif
+
+summary(
+  {'libprof-opencl': opencl.found(), 'prof-cli': build_cli, 'prof-viewer': build_gui},
+  bool_yn: true,
+)
