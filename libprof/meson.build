@@ -59,6 +59,11 @@ libprof = shared_library(
   'record/track.c',
   'record/warn.c',
   'record/zones.c',
+  # Intel cores from Skylake to Cascade Lake slow down on a jump that crosses a 32-byte boundary.
+  c_args: cc.first_supported_argument(
+    '-Wa,-mbranches-within-32B-boundaries',
+    '-mbranches-within-32B-boundaries',
+  ),
   dependencies: [snapshot_dep, threads],
   gnu_symbol_visibility: 'hidden',
   link_args: guest_link_args + ['-Wl,--version-script=' + meson.current_source_dir() / 'libprof.map'],

@@ -70,7 +70,7 @@ PROF_API_ void prof_token_end_(uint64_t token);
 
 static inline void prof_scope_cleanup_(const uint64_t *token)
 {
-    if (*token != 0)
+    if (__builtin_expect(*token != 0, 1))
         prof_token_end_(*token);
 }
 

@@ -52,10 +52,8 @@ void prof_private_add_command(ProfTrack *device, const ProfCommandOrigin *origin
     prof_clock_refine(now);
     uint64_t since_origin = prof_ns_between(origin->ticks, now, prof_clock_rate());
     uint64_t ago = since_origin > queue_wait ? since_origin - queue_wait : 0;
-    uint64_t begin = prof_clock_before(now, ago > ns ? ago : ns);
-    if (prof_series_add_checked(node, begin, ns))
-        prof_ring_put_command(&device->shared.ring, &device->cursor, prof_ref_of(node), begin, ns,
-                              queue_wait);
+    prof_series_add_command(device, node, prof_clock_before(now, ago > ns ? ago : ns), ns,
+                            queue_wait);
 }
 
 void prof_private_count_loss(ProfLossCause cause, const ProfCommandOrigin *origin)

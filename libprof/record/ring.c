@@ -42,34 +42,22 @@ static bool turn_to(ProfSegRing *ring, ProfRingCursor *cursor, uint64_t number)
     if (!ring->slots)
         return false;
     cursor->origin = (uintptr_t)prof_at(ring->chunks[chunk]) - number * sizeof(ProfSegSlot);
-    cursor->limit = number + slots_in_chunk(chunk);
+    cursor->chunk_end = number + slots_in_chunk(chunk);
     return true;
 }
 
-static void put(ProfSegRing *ring, ProfRingCursor *cursor, const ProfSegSlot *slots, size_t count)
+void prof_ring_put(ProfSegRing *ring, ProfRingCursor *cursor, const ProfSegSlot *slots,
+                   size_t count)
 {
     uint64_t head = ring->head;
     prof_fence_before_overwrite();
-    for (size_t i = 0; i < count; i++)
-        if (head + i < cursor->limit || turn_to(ring, cursor, head + i))
-            prof_ring_fill(cursor, head + i, slots[i].value, slots[i].tag);
+    for (size_t i = 0; i < count; i++, head++)
+        if (head < cursor->chunk_end || turn_to(ring, cursor, head))
+            prof_ring_fill(prof_ring_slot(cursor, head), slots[i]);
     prof_store(ring->more_slots, ring->more_slots + count - 1);
-    prof_publish(ring->head, head + count);
-}
+    prof_publish(ring->head, head);
 
-void prof_ring_put_call(ProfSegRing *ring, ProfRingCursor *cursor, ProfRef node, uint64_t begin,
-                        uint64_t ns)
-{
-    if (ns <= UINT32_MAX)
-        put(ring, cursor, &(ProfSegSlot){begin, ns << 32 | node | PROF_SLOT_SHORT}, 1);
-    else
-        put(ring, cursor, (ProfSegSlot[]){{begin, node | PROF_SLOT_LONG}, {ns, PROF_SLOT_MORE}}, 2);
-}
-
-void prof_ring_put_command(ProfSegRing *ring, ProfRingCursor *cursor, ProfRef node, uint64_t begin,
-                           uint64_t ns, uint64_t queue_wait)
-{
-    const ProfSegSlot slots[] = {
-        {begin, node | PROF_SLOT_COMMAND}, {ns, PROF_SLOT_MORE}, {queue_wait, PROF_SLOT_MORE}};
-    put(ring, cursor, slots, sizeof slots / sizeof *slots);
+    uint64_t batch_end = head + PROF_RING_BATCH_SLOTS;
+    cursor->batch_start = head;
+    cursor->batch_end = batch_end < cursor->chunk_end ? batch_end : cursor->chunk_end;
 }

@@ -4,33 +4,36 @@
 #include "segment/atomics.h"
 #include "segment/layout.h"
 
+/* The hot path writes one batch of slots, all in one chunk. Each slow write starts a new batch. */
 typedef struct {
     uintptr_t origin; /* where slot number 0 would be, if the current chunk reached back that far */
-    uint64_t limit;   /* the first slot number past the current chunk */
+    uint64_t batch_start, batch_end, chunk_end; /* slot numbers */
 } ProfRingCursor;
 
 /* For a new run. */
 void prof_rings_reset(void);
 
-static inline void prof_ring_fill(const ProfRingCursor *cursor, uint64_t number, uint64_t value,
-                                  uint64_t tag)
+static inline ProfSegSlot *prof_ring_slot(const ProfRingCursor *cursor, uint64_t number)
 {
-    ProfSegSlot *slot = (ProfSegSlot *)(cursor->origin + number * sizeof *slot);
-    prof_store(slot->value, value);
-    prof_store(slot->tag, tag);
+    return (ProfSegSlot *)(cursor->origin + number * sizeof(ProfSegSlot));
 }
 
-/* The hot path's write. It needs ring->head < cursor->limit, and `ns` to fit 32 bits. */
-static inline void prof_ring_put_short(ProfSegRing *ring, const ProfRingCursor *cursor,
-                                       ProfRef node, uint64_t begin, uint64_t ns)
+static inline void prof_ring_fill(ProfSegSlot *slot, ProfSegSlot content)
 {
-    uint64_t head = ring->head;
+    prof_store(slot->value, content.value);
+    prof_store(slot->tag, content.tag);
+    prof_store(slot->ns, content.ns);
+}
+
+/* The hot path's write. `head` is the ring's, and less than cursor->batch_end. */
+static inline void prof_ring_put_short(ProfSegRing *ring, const ProfRingCursor *cursor,
+                                       uint64_t head, ProfSegSlot content)
+{
     prof_fence_before_overwrite();
-    prof_ring_fill(cursor, head, begin, ns << 32 | node | PROF_SLOT_SHORT);
+    prof_ring_fill(prof_ring_slot(cursor, head), content);
     prof_publish(ring->head, head + 1);
 }
 
-void prof_ring_put_call(ProfSegRing *ring, ProfRingCursor *cursor, ProfRef node, uint64_t begin,
-                        uint64_t ns);
-void prof_ring_put_command(ProfSegRing *ring, ProfRingCursor *cursor, ProfRef node, uint64_t begin,
-                           uint64_t ns, uint64_t queue_wait);
+/* Writes one event of any length. */
+void prof_ring_put(ProfSegRing *ring, ProfRingCursor *cursor, const ProfSegSlot *slots,
+                   size_t count);

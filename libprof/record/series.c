@@ -1,38 +1,76 @@
 #include "record/series.h"
 
 #include "record/losses.h"
+#include "segment/buckets.h"
 
+/* With every value below this and their sum below 2^64, the squares stay below 2^124. */
 #define LONGEST_NS (UINT64_C(1) << 60)
 
-static ProfRef ensure_row(ProfSegNode *node, unsigned row)
+__attribute__((noinline, cold)) static ProfRef add_row(ProfSegNode *node, unsigned row)
 {
-    if (!node->rows[row]) {
-        uint32_t first = prof_bucket_first_column(row, prof_bucket_precision(node->kind));
-        uint32_t columns = prof_bucket_end_column(prof_bucket_precision(node->kind)) - first;
-        uint64_t *counters = prof_arena_alloc(columns * sizeof *counters, PROF_CACHE_LINE);
-        if (counters)
-            prof_publish(node->rows[row], prof_ref_of(counters - first));
+    unsigned precision = prof_bucket_precision(node->kind);
+    uint32_t first = prof_bucket_first_column(row, precision);
+    uint32_t columns = prof_bucket_end_column(precision) - first;
+    uint64_t *counters = prof_arena_alloc(columns * sizeof *counters, PROF_CACHE_LINE);
+    if (counters) {
+        prof_publish(node->rows[row], prof_ref_of(counters - first));
+    } else {
+        prof_store(node->lacks_buckets, 1);
+        prof_count_loss(PROF_LOSS_HISTOGRAM, 0);
     }
     return node->rows[row];
 }
 
-void prof_series_add(ProfSegNode *node, uint64_t begin, uint64_t ns)
+static inline void count_in_bucket(char *base, ProfSegNode *node, uint64_t ns, unsigned precision)
 {
-    unsigned row = prof_bucket_row(ns, prof_bucket_precision(node->kind));
-    if (ensure_row(node, row))
-        prof_series_count_bucket(prof_arena_base, node->rows[row], ns >> row);
-    else
-        prof_count_loss(PROF_LOSS_HISTOGRAM, 0);
-    prof_series_add_totals(node, begin, ns);
+    size_t row = prof_bucket_row(ns, precision);
+    ProfRef counters = node->rows[row];
+    if (counters || (counters = add_row(node, row)))
+        prof_increase(((uint64_t *)(base + counters))[ns >> row], 1);
 }
 
-bool prof_series_add_checked(ProfSegNode *node, uint64_t begin, uint64_t ns)
+/* The hot path leaves histograms for later: in a batch their cache misses overlap. */
+static void count_batch_in_buckets(const ProfTrack *track)
 {
-    /* With every value below 2^60 and their sum below 2^64, the squares stay below 2^124. */
+    char *base = prof_arena_base;
+    const ProfSegSlot *slot = prof_ring_slot(&track->cursor, track->cursor.batch_start);
+    const ProfSegSlot *end = prof_ring_slot(&track->cursor, track->shared.ring.head);
+    for (; slot != end; slot++)
+        count_in_bucket(base, (ProfSegNode *)(base + slot->tag), slot->ns, PROF_PRECISION_HOST);
+}
+
+static void add(ProfTrack *track, ProfSegNode *node, uint64_t ns, const ProfSegSlot *event,
+                size_t slot_count)
+{
     if (ns >= LONGEST_NS || ns > UINT64_MAX - node->total) {
+        prof_store(node->open_since, 0);
         prof_count_loss(PROF_LOSS_OUT_OF_RANGE, prof_seg_node_name(node));
-        return false;
+        return;
     }
-    prof_series_add(node, begin, ns);
-    return true;
+    count_batch_in_buckets(track);
+    count_in_bucket(prof_arena_base, node, ns, prof_bucket_precision(node->kind));
+    prof_ring_put(&track->shared.ring, &track->cursor, event, slot_count);
+    prof_series_add_totals(node, event->value, ns);
+}
+
+void prof_series_add_call(ProfTrack *track, ProfSegNode *node, uint64_t begin, uint64_t ns)
+{
+    bool is_short = ns <= UINT32_MAX;
+    const ProfSegSlot event[] = {
+        {begin, prof_ref_of(node) | (is_short ? PROF_SLOT_SHORT : PROF_SLOT_LONG),
+         is_short ? (uint32_t)ns : 0},
+        {ns, PROF_SLOT_MORE, 0},
+    };
+    add(track, node, ns, event, is_short ? 1 : 2);
+}
+
+void prof_series_add_command(ProfTrack *track, ProfSegNode *node, uint64_t begin, uint64_t ns,
+                             uint64_t queue_wait)
+{
+    const ProfSegSlot event[] = {
+        {begin, prof_ref_of(node) | PROF_SLOT_COMMAND, 0},
+        {ns, PROF_SLOT_MORE, 0},
+        {queue_wait, PROF_SLOT_MORE, 0},
+    };
+    add(track, node, ns, event, sizeof event / sizeof *event);
 }

@@ -1,47 +1,36 @@
-/* Adds a finished call to a node's totals and histogram. */
+/* Adds finished calls to a node's totals and histogram, and to its track's ring. */
 #pragma once
 
-#include "record/arena.h"
-#include "segment/atomics.h"
-#include "segment/buckets.h"
-
-/* `row` must exist. Buckets are counted before totals, so a reader that finds fewer calls in the
- * histogram than in the totals knows that some are missing. */
-static inline void prof_series_count_bucket(char *base, ProfRef row, uint64_t column)
-{
-    uint64_t *counter = (uint64_t *)(base + row) + column;
-    prof_store(*counter, *counter + 1);
-}
-
-static inline ProfWide prof_series_squares(const ProfSegNode *node)
-{
-    return (ProfWide)node->squares_high << 64 | node->squares_low;
-}
+#include "record/track.h"
 
 /* Also marks the node as no longer open, in the same step, so that no time counts twice. */
 static inline void prof_series_add_totals(ProfSegNode *node, uint64_t begin, uint64_t ns)
 {
-    uint64_t sequence = node->sequence;
-    prof_store(node->sequence, sequence + 1);
+    prof_increase(node->sequence, 1);
     prof_fence_before_overwrite();
 
-    prof_store(node->open_since, 0);
-    prof_store(node->total, node->total + ns);
-    ProfWide squares = prof_series_squares(node) + (ProfWide)ns * ns;
-    prof_store(node->squares_low, (uint64_t)squares);
-    prof_store(node->squares_high, (uint64_t)(squares >> 64));
     if (__builtin_expect(ns < node->min, 0))
         prof_store(node->min, ns);
     if (__builtin_expect(ns > node->max, 0)) {
         prof_store(node->max, ns);
         prof_store(node->max_at, begin);
     }
-    prof_publish(node->sequence, sequence + 2);
+    prof_store(node->open_since, 0);
+    prof_increase(node->total, ns);
+
+    /* The hot path's ns has 32 bits, which lets the compiler drop the square's high half. */
+    uint64_t squares_low;
+    if (__builtin_expect(__builtin_add_overflow(node->squares_low, ns * ns, &squares_low), 0))
+        prof_increase(node->squares_high, 1);
+    if (ns > UINT32_MAX)
+        prof_increase(node->squares_high, (uint64_t)((ProfWide)ns * ns >> 64));
+    prof_store(node->squares_low, squares_low);
+
+    prof_fence_before_overwrite();
+    prof_increase(node->sequence, 1);
 }
 
-/* Both steps, making the histogram's row if need be. */
-void prof_series_add(ProfSegNode *node, uint64_t begin, uint64_t ns);
-
-/* For a duration that we did not measure ourselves. One that is absurd, or would overflow the
- * sums, is counted as a loss instead. */
-bool prof_series_add_checked(ProfSegNode *node, uint64_t begin, uint64_t ns);
+/* A duration that is absurd, or would overflow the sums, is counted as a loss instead. */
+void prof_series_add_call(ProfTrack *track, ProfSegNode *node, uint64_t begin, uint64_t ns);
+void prof_series_add_command(ProfTrack *track, ProfSegNode *node, uint64_t begin, uint64_t ns,
+                             uint64_t queue_wait);

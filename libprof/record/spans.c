@@ -16,10 +16,9 @@ void prof_record(const char *name, uint64_t ns)
     /* Only the length is known, so it is taken to have ended now. */
     uint64_t now = prof_clock_now();
     prof_clock_refine(now);
-    uint64_t begin = prof_clock_before(now, ns);
-    if (!span)
+    if (span)
+        prof_series_add_call(track, span, prof_clock_before(now, ns), ns);
+    else
         prof_count_loss(PROF_LOSS_MEMORY, 0);
-    else if (prof_series_add_checked(span, begin, ns))
-        prof_ring_put_call(&track->shared.ring, &track->cursor, prof_ref_of(span), begin, ns);
     prof_thread_leave();
 }

@@ -26,12 +26,9 @@ static uint64_t threads_seen;
 void prof_thread_end_zone(uint64_t now)
 {
     ProfSegNode *zone = prof_thread.zone;
-    ProfTrack *track = prof_thread.track;
     prof_clock_refine(now);
-    uint64_t begin = zone->open_since;
-    uint64_t ns = prof_ns_between(begin, now, prof_clock_rate());
-    prof_series_add(zone, begin, ns);
-    prof_ring_put_call(&track->shared.ring, &track->cursor, prof_ref_of(zone), begin, ns);
+    prof_series_add_call(prof_thread.track, zone, zone->open_since,
+                         prof_ns_between(zone->open_since, now, prof_clock_rate()));
     prof_thread.hint = &zone->sibling_hint;
     prof_thread.zone = prof_at(zone->parent);
 }

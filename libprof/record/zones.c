@@ -147,22 +147,19 @@ RARE void end_innermost_slowly(uint64_t now)
 HOT void end_innermost(ProfSegNode *zone, uint64_t now)
 {
     close_gate();
-    char *base = prof_arena_base;
     ProfTrack *track = prof_thread.track;
+    uint64_t head = track->shared.ring.head;
     uint64_t begin = zone->open_since;
     uint64_t ticks = now - begin;
-    uint64_t ns = ticks * prof_load(((ProfSegHeader *)base)->tick_rate) >> PROF_RATE_SHIFT;
-    unsigned row = prof_bucket_row(ns, PROF_PRECISION_HOST);
-    ProfRef counters = zone->rows[row];
-    if (unlikely(ticks >= SHORT_TICKS || !counters ||
-                 track->shared.ring.head >= track->cursor.limit)) {
+    if (unlikely(ticks >= SHORT_TICKS || head >= track->cursor.batch_end)) {
         open_gate(zone);
-        end_innermost_slowly(now);
+        end_innermost_slowly(begin + ticks);
         return;
     }
-    prof_series_count_bucket(base, counters, ns >> row);
-    prof_ring_put_short(&track->shared.ring, &track->cursor, (ProfRef)((char *)zone - base), begin,
-                        ns);
+    char *base = prof_arena_base;
+    uint64_t ns = ticks * prof_load(((ProfSegHeader *)base)->tick_rate) >> PROF_RATE_SHIFT;
+    prof_ring_put_short(&track->shared.ring, &track->cursor, head,
+                        (ProfSegSlot){begin, (ProfRef)((char *)zone - base), (uint32_t)ns});
     prof_series_add_totals(zone, begin, ns);
     prof_thread.hint = &zone->sibling_hint;
     open_gate((ProfSegNode *)(base + zone->parent));

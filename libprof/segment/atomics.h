@@ -6,6 +6,15 @@
 #define prof_store(field, value) __atomic_store_n(&(field), (value), __ATOMIC_RELAXED)
 #define prof_add(field, value) __atomic_add_fetch(&(field), (value), __ATOMIC_RELAXED)
 
+/* For a field with one writer. The compiler will not fuse a relaxed load and store into the one
+ * instruction that x86-64 has for this. */
+#if defined(__x86_64__)
+#define prof_increase(field, value) \
+    __asm__ volatile("addq %1, %0" : "+m"(field) : "er"((uint64_t)(value)) : "cc")
+#else
+#define prof_increase(field, value) prof_store(field, (field) + (value))
+#endif
+
 /* A pair: whoever acquires a published link, head or sequence also sees all that was written
  * before it. Without that, a reader could follow a link to bytes that have not arrived. */
 #define prof_publish(field, value) __atomic_store_n(&(field), (value), __ATOMIC_RELEASE)

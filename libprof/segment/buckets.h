@@ -17,9 +17,9 @@ static inline unsigned prof_bucket_precision(unsigned kind)
     return prof_kind_is_command(kind) ? PROF_PRECISION_DEVICE : PROF_PRECISION_HOST;
 }
 
-static inline unsigned prof_bucket_row(uint64_t value, unsigned precision)
+static inline size_t prof_bucket_row(uint64_t value, unsigned precision)
 {
-    return (63 ^ (unsigned)__builtin_clzll(value | UINT64_C(1) << precision)) - precision;
+    return (63 ^ (size_t)__builtin_clzll(value | UINT64_C(1) << precision)) - precision;
 }
 
 static inline uint32_t prof_bucket_first_column(unsigned row, unsigned precision)

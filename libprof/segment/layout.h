@@ -137,7 +137,7 @@ typedef struct {
     ProfRef hash_next;    /* writer's */
     ProfRef location;     /* "file:line" */
     uint8_t kind;
-    uint8_t flags; /* spare */
+    uint8_t lacks_buckets; /* there was no room to count some calls in the histogram */
     uint16_t depth;
     ProfRef metric; /* 0 is time */
     ProfRef variant;     /* spare */
@@ -158,14 +158,17 @@ static inline ProfRef prof_seg_node_name(const ProfSegNode *node)
 /* An event is one slot, followed by PROF_SLOT_MORE slots if it needs them. Every slot carries its
  * type, so a reader that was overrun finds the next event's start.
  *
- *   type      value         tag: 32 high bits    tag: low bits
- *   SHORT     begin, ticks  duration, ns         node | type
- *   LONG      begin, ticks  0                    node | type    + MORE: duration
- *   COMMAND   begin, ticks  0                    node | type    + MORE: duration, MORE: queue wait
- */
+ *   SHORT     value: the begin, in ticks; ns: the duration
+ *   LONG      value: the begin; then MORE with the duration as its value
+ *   COMMAND   value: the begin; then MORE with the duration, and MORE with the wait in the queue
+ *
+ * The ring is also the histograms' queue. Up to PROF_RING_BATCH_SLOTS of the newest SHORT events
+ * are in their nodes' totals but not yet in their buckets; a reader finds how many by subtracting,
+ * and takes that many of the node's last events. */
 typedef struct {
     uint64_t value;
-    uint64_t tag;
+    uint32_t tag; /* the node, plus the type in the bits that its alignment leaves free */
+    uint32_t ns;
 } ProfSegSlot;
 
 enum {
@@ -177,6 +180,7 @@ enum {
 };
 
 #define PROF_RING_MAX_EVENT_SLOTS 16
+#define PROF_RING_BATCH_SLOTS 128
 #define PROF_RING_FIRST_SLOTS 256
 #define PROF_RING_CHUNKS 15
 

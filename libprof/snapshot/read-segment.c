@@ -89,7 +89,7 @@ static bool may_contain(unsigned parent, unsigned child)
 }
 
 /* Like its callers, it returns false only if memory ran out. */
-static bool read_node(Reader *reader, const ProfSegNode *stored)
+static bool read_node(Reader *reader, const ProfSegTrack *track, const ProfSegNode *stored)
 {
     uint8_t kind = prof_load(stored->kind);
     if (kind > PROF_KIND_COMMAND || prof_load(stored->metric) != 0)
@@ -110,7 +110,7 @@ static bool read_node(Reader *reader, const ProfSegNode *stored)
     if (!entry || !prof_kind_is_timed(kind))
         return entry != NULL;
 
-    ProfFigures figures = prof_series_read(&reader->series, stored, kind);
+    ProfFigures figures = prof_series_read(&reader->series, track, stored, kind);
     if (figures.count == 0 && figures.open_calls == 0)
         return true;
     ProfNode *node = make_node(reader, entry);
@@ -140,7 +140,7 @@ static bool read_track(Reader *reader, const ProfSegTrack *track)
             reader->unreadable = true;
             break;
         }
-        ok = read_node(reader, node);
+        ok = read_node(reader, track, node);
     }
     return ok;
 }

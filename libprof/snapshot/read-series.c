@@ -3,14 +3,17 @@
 #include "segment/atomics.h"
 #include "segment/buckets.h"
 #include "segment/ticks.h"
+#include "snapshot/ring-reader.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A busy writer leaves a gap within a few tries. One that lost its processor in mid-update needs
  * us to step aside, and one that was stopped there never finishes. */
 #define TRIES_PER_NAP 200
 #define NAPS_PER_SNAPSHOT 100
 #define NAP_NS 200000
+#define HISTOGRAM_TRIES 3
 
 bool prof_series_reader_init(ProfSeriesReader *reader, ProfSegmentView *view, const ProfRun *run)
 {
@@ -18,7 +21,7 @@ bool prof_series_reader_init(ProfSeriesReader *reader, ProfSegmentView *view, co
     *reader = (ProfSeriesReader){.view = view,
                                  .run = run,
                                  .naps_left = run->state == PROF_RUN_DIED ? 0 : NAPS_PER_SNAPSHOT,
-                                 .bytes_left = prof_segment_view_header(view)->capacity,
+                                 .bytes_left = (uint64_t)HISTOGRAM_TRIES * prof_segment_view_header(view)->capacity,
                                  .buckets = malloc(most_buckets * sizeof(ProfBucket))};
     return reader->buckets != NULL;
 }
@@ -70,17 +73,22 @@ static void clamp(ProfFigures *figures)
     }
 }
 
+static ProfBucket bucket_at(size_t row, uint64_t column, uint64_t count)
+{
+    return (ProfBucket){column << row, ((column + 1) << row) - 1, count};
+}
+
 static void read_buckets(ProfSeriesReader *reader, const ProfSegNode *node, unsigned precision,
                          ProfFigures *figures)
 {
-    figures->buckets = reader->buckets;
+    figures->bucket_count = 0;
     if (!prof_segment_view_at(reader->view, prof_segment_view_ref(reader->view, node),
                               sizeof *node + PROF_HISTOGRAM_ROWS * sizeof(ProfRef), 1))
         return;
 
     /* Rows outside [min, max] can only hold calls that ended after the totals were copied. */
-    unsigned last_row = prof_bucket_row(figures->max, precision);
-    for (unsigned row = prof_bucket_row(figures->min, precision); row <= last_row; row++) {
+    size_t last_row = prof_bucket_row(figures->max, precision);
+    for (size_t row = prof_bucket_row(figures->min, precision); row <= last_row; row++) {
         uint64_t first = prof_bucket_first_column(row, precision);
         uint64_t end = prof_bucket_end_column(precision);
         uint64_t ref = prof_acquire(node->rows[row]), size = (end - first) * sizeof(uint64_t);
@@ -92,15 +100,66 @@ static void read_buckets(ProfSeriesReader *reader, const ProfSegNode *node, unsi
             continue;
         reader->bytes_left -= size;
         for (uint64_t column = first; column < end; column++) {
-            uint64_t count = prof_load(counters[column - first]);
-            uint64_t low = column << row, high = low + ((UINT64_C(1) << row) - 1);
-            if (count && high >= figures->min && low <= figures->max)
-                figures->buckets[figures->bucket_count++] = (ProfBucket){low, high, count};
+            ProfBucket bucket = bucket_at(row, column, prof_load(counters[column - first]));
+            if (bucket.count && bucket.high >= figures->min && bucket.low <= figures->max)
+                figures->buckets[figures->bucket_count++] = bucket;
         }
     }
 }
 
-ProfFigures prof_series_read(ProfSeriesReader *reader, const ProfSegNode *node, ProfKind kind)
+static void count_in_bucket(ProfFigures *figures, uint64_t ns)
+{
+    size_t row = prof_bucket_row(ns, PROF_PRECISION_HOST);
+    ProfBucket bucket = bucket_at(row, ns >> row, 1);
+    size_t at = 0;
+    while (at < figures->bucket_count && figures->buckets[at].low < bucket.low)
+        at++;
+    if (at < figures->bucket_count && figures->buckets[at].low == bucket.low) {
+        figures->buckets[at].count++;
+        return;
+    }
+    memmove(figures->buckets + at + 1, figures->buckets + at,
+            (figures->bucket_count++ - at) * sizeof bucket);
+    figures->buckets[at] = bucket;
+}
+
+/* Adds the calls that the writer has yet to count in buckets. Returns how many it did not find. */
+static uint64_t add_queued_calls(ProfSeriesReader *reader, const ProfSegTrack *track,
+                                 const ProfSegNode *node, uint64_t missing, ProfFigures *figures)
+{
+    ProfEvent events[PROF_RING_BATCH_SLOTS];
+    ProfRef ref = prof_segment_view_ref(reader->view, node);
+    size_t count = prof_ring_read_newest(reader->view, track, events, PROF_RING_BATCH_SLOTS);
+    while (missing > 0 && count-- > 0) {
+        uint64_t ns = events[count].ns;
+        if (events[count].node == ref && ns >= figures->min && ns <= figures->max) {
+            count_in_bucket(figures, ns);
+            missing--;
+        }
+    }
+    return missing;
+}
+
+static bool read_histogram(ProfSeriesReader *reader, const ProfSegTrack *track,
+                           const ProfSegNode *node, ProfKind kind, ProfFigures *figures)
+{
+    /* If the queued calls have left the ring meanwhile, they have reached the buckets. */
+    figures->buckets = reader->buckets;
+    for (int i = 0; i < HISTOGRAM_TRIES; i++) {
+        read_buckets(reader, node, prof_bucket_precision(kind), figures);
+        uint64_t sum = prof_figures_histogram_sum(figures);
+        if (sum >= figures->count)
+            return true;
+        if (kind != PROF_KIND_ZONE || prof_load(node->lacks_buckets))
+            return false;
+        if (add_queued_calls(reader, track, node, figures->count - sum, figures) == 0)
+            return true;
+    }
+    return false;
+}
+
+ProfFigures prof_series_read(ProfSeriesReader *reader, const ProfSegTrack *track,
+                             const ProfSegNode *node, ProfKind kind)
 {
     const ProfRun *run = reader->run;
     ProfSegNode copy;
@@ -119,7 +178,6 @@ ProfFigures prof_series_read(ProfSeriesReader *reader, const ProfSegNode *node, 
     figures.max_at = prof_ns_between(run->start_ticks, copy.max_at, run->tick_rate);
     figures.squares = (ProfWide)copy.squares_high << 64 | copy.squares_low;
     clamp(&figures);
-    read_buckets(reader, node, prof_bucket_precision(kind), &figures);
-    figures.inexact |= prof_figures_histogram_sum(&figures) < figures.count;
+    figures.inexact |= !read_histogram(reader, track, node, kind, &figures);
     return figures;
 }

@@ -17,4 +17,4 @@ bool prof_series_reader_init(ProfSeriesReader *reader, ProfSegmentView *view, co
 void prof_series_reader_clear(ProfSeriesReader *reader);
 
 /* The figures' buckets are borrowed until the next read. `kind` is a timed kind. */
-ProfFigures prof_series_read(ProfSeriesReader *reader, const ProfSegNode *node, ProfKind kind);
+ProfFigures prof_series_read(ProfSeriesReader *reader, const ProfSegTrack *track, const ProfSegNode *node, ProfKind kind);

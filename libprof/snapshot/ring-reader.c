@@ -37,7 +37,7 @@ static bool copy_slots(ProfSegmentView *view, const ProfSegRing *ring, uint32_t 
         if (!slots)
             return false;
         for (size_t i = 0; i < run; i++)
-            *copy++ = (ProfSegSlot){prof_load(slots[i].value), prof_load(slots[i].tag)};
+            *copy++ = (ProfSegSlot){prof_load(slots[i].value), prof_load(slots[i].tag), prof_load(slots[i].ns)};
         from += run;
         count -= run;
     }
@@ -51,9 +51,9 @@ static unsigned type_of(const ProfSegSlot *slot)
 
 static bool decode(const ProfSegSlot *slots, size_t length, ProfEvent *event)
 {
-    *event = (ProfEvent){.node = (ProfRef)slots->tag & ~(ProfRef)PROF_SLOT_TYPE_MASK,
+    *event = (ProfEvent){.node = slots->tag & ~(ProfRef)PROF_SLOT_TYPE_MASK,
                          .begin_ticks = slots->value,
-                         .ns = length > 1 ? slots[1].value : slots->tag >> 32,
+                         .ns = length > 1 ? slots[1].value : slots->ns,
                          .queue_wait = length > 2 ? slots[2].value : 0};
     unsigned type = type_of(slots);
     return type == PROF_SLOT_SHORT || (type == PROF_SLOT_LONG && length >= 2) ||
@@ -99,4 +99,12 @@ size_t prof_ring_read(ProfRingReader *reader, ProfSegmentView *view, const ProfS
     if (reader->caught_up && head > more_slots + reader->delivered + reader->missed)
         reader->missed = head - more_slots - reader->delivered;
     return delivered;
+}
+
+size_t prof_ring_read_newest(ProfSegmentView *view, const ProfSegTrack *track, ProfEvent *events,
+                             size_t slots)
+{
+    uint64_t head = prof_acquire(track->ring.head);
+    ProfRingReader reader = {.tail = head > slots ? head - slots : 0};
+    return prof_ring_read(&reader, view, track, events, slots);
 }

@@ -21,3 +21,7 @@ typedef struct {
 /* Reads the next events, oldest first. `room` is at least PROF_RING_MAX_EVENT_SLOTS. */
 size_t prof_ring_read(ProfRingReader *reader, ProfSegmentView *view, const ProfSegTrack *track,
                       ProfEvent *events, size_t room);
+
+/* The events in the last `slots` slots, at most PROF_RING_BATCH_SLOTS; oldest first. */
+size_t prof_ring_read_newest(ProfSegmentView *view, const ProfSegTrack *track, ProfEvent *events,
+                             size_t slots);

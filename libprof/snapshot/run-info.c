@@ -22,10 +22,9 @@ static uint64_t later(uint64_t a, uint64_t b)
 
 static uint64_t last_event_end(ProfSegmentView *view, const ProfSegTrack *track, uint64_t rate)
 {
-    uint64_t head = prof_acquire(track->ring.head), end = 0;
-    ProfRingReader reader = {.tail = later(head, PROF_RING_MAX_EVENT_SLOTS) - PROF_RING_MAX_EVENT_SLOTS};
     ProfEvent events[PROF_RING_MAX_EVENT_SLOTS];
-    size_t count = prof_ring_read(&reader, view, track, events, PROF_RING_MAX_EVENT_SLOTS);
+    size_t count = prof_ring_read_newest(view, track, events, PROF_RING_MAX_EVENT_SLOTS);
+    uint64_t end = 0;
     for (size_t i = 0; i < count && rate > 0; i++)
         end = later(end, events[i].begin_ticks +
                              (uint64_t)(((ProfWide)events[i].ns << PROF_RATE_SHIFT) / rate));
