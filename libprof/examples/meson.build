@@ -1,1 +1,11 @@
-executable('hello', 'hello.c', dependencies: libprof_dep)
+hello = executable('hello', 'hello.c', dependencies: libprof_dep)
+
+if opencl.found()
+  demo = executable(
+    'prof-demo',
+    'demo/main.c',
+    'demo/particles.c',
+    'demo/plate.c',
+    dependencies: [libprof_opencl_dep, opencl_dep, threads, libm],
+  )
+endif

@@ -58,12 +58,6 @@ int prof_segment_view_open(ProfSegmentView *view, const char *path)
     return map_file(view);
 }
 
-int prof_segment_view_copy(ProfSegmentView *view, const ProfSegmentView *original)
-{
-    *view = (ProfSegmentView){.fd = fcntl(original->fd, F_DUPFD_CLOEXEC, 0)};
-    return map_file(view);
-}
-
 void prof_segment_view_close(ProfSegmentView *view)
 {
     if (view->mapped)

@@ -23,9 +23,6 @@ typedef struct {
  * another -errno. Closing is safe whatever it returned. */
 int prof_segment_view_open(ProfSegmentView *view, const char *path);
 
-/* A second view of an open file, for another thread. It works after the file is removed. */
-int prof_segment_view_copy(ProfSegmentView *view, const ProfSegmentView *original);
-
 void prof_segment_view_close(ProfSegmentView *view);
 
 /* The calling program's own segment. `measure` says how much of it is readable. */

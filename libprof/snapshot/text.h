@@ -15,7 +15,7 @@ void prof_text_write_printable(FILE *out, const char *text);
 
 /* Returned by value, so that a call can be an argument. */
 typedef struct {
-    char text[32];
+    char text[48];
 } ProfLabel;
 
 /* The unit that suits a duration: "ns", "µs", "ms" or "s", and its size in nanoseconds. */

@@ -1,0 +1,19 @@
+/* Each command takes its own name as the first argument, and returns the exit status. */
+#pragma once
+
+#include <gio/gio.h>
+
+#define PROF_EXIT_BAD_INPUT 2
+
+int prof_cli_list(GStrv *arguments);
+int prof_cli_report(GStrv *arguments);
+int prof_cli_run(GStrv *arguments);
+
+/* Leaves what is not an option in `*arguments`, after the command's name. */
+gboolean prof_cli_parse(GOptionContext *context, GStrv *arguments, GError **error);
+
+/* One line on stderr, with control characters spelled out. */
+void prof_cli_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Says the error, and returns PROF_EXIT_BAD_INPUT. */
+int prof_cli_fail(const GError *error);

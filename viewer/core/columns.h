@@ -1,0 +1,36 @@
+/* The figures that the views show for a node, as numbers to sort by and as text. */
+#pragma once
+
+#include "snapshot/text.h"
+#include "snapshot/tree.h"
+
+#include <glib.h>
+
+typedef enum {
+    PROF_COLUMN_NAME,
+    PROF_COLUMN_CALLS,
+    PROF_COLUMN_TOTAL,
+    PROF_COLUMN_SELF,
+    PROF_COLUMN_SHARE,
+    PROF_COLUMN_MIN,
+    PROF_COLUMN_MEAN,
+    PROF_COLUMN_MAX,
+    PROF_COLUMN_STDDEV,
+    PROF_COLUMN_P50,
+    PROF_COLUMN_P99,
+    PROF_COLUMN_COUNT,
+} ProfColumn;
+
+const char *prof_column_title(ProfColumn column);
+
+/* NaN where it does not apply, and for the name. */
+double prof_column_value(const ProfNode *node, ProfColumn column);
+
+/* Empty where it does not apply. A figure that is not exact starts with "≈". */
+ProfLabel prof_column_text(const ProfNode *node, ProfColumn column);
+
+/* With the locale's digit groups. */
+ProfLabel prof_format_count(uint64_t count);
+
+/* Such as "42 s", "12 min 5 s" or "3 d 4 h". */
+ProfLabel prof_format_elapsed(uint64_t ns);

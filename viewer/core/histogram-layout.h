@@ -1,0 +1,41 @@
+/* Turns a series' buckets into bars, and axes to read them by.
+ *
+ * The axis covers the body of the distribution. Calls far outside it are summed into one bar at
+ * either end, so that an outlier cannot flatten the shape. Every bar is a whole number of
+ * buckets, so its count is exact. */
+#pragma once
+
+#include "snapshot/figures.h"
+#include "snapshot/text.h"
+
+#include <glib.h>
+
+#define PROF_HISTOGRAM_MOST_BARS 128
+#define PROF_HISTOGRAM_MOST_TICKS 16
+
+typedef struct {
+    double value;
+    ProfLabel label;
+} ProfTick;
+
+typedef struct {
+    gboolean logarithmic; /* both axes */
+    double from, to;      /* the durations at the two ends of the axis */
+    double top;           /* the count at the top */
+
+    ProfBucket bars[PROF_HISTOGRAM_MOST_BARS]; /* ascending, none empty */
+    guint bar_count;
+    ProfBucket below, above; /* count is 0 if there are no such calls */
+
+    const char *unit; /* of the duration ticks; NULL if each label has its own */
+    ProfTick duration_ticks[PROF_HISTOGRAM_MOST_TICKS], count_ticks[PROF_HISTOGRAM_MOST_TICKS];
+    guint duration_tick_count, count_tick_count;
+} ProfHistogramLayout;
+
+/* `figures` needs at least one bucket. `bars` and `ticks` are how many there is room for. */
+void prof_histogram_lay_out(ProfHistogramLayout *layout, const ProfFigures *figures,
+                            gboolean logarithmic, guint bars, guint ticks);
+
+/* From 0 to 1 along each axis; beyond that for a duration off the axis. */
+double prof_histogram_x(const ProfHistogramLayout *layout, double ns);
+double prof_histogram_y(const ProfHistogramLayout *layout, double count);

@@ -1,0 +1,140 @@
+#include "core/latest-calls.h"
+
+#include "segment/atomics.h"
+#include "segment/ticks.h"
+
+#define BATCH_EVENTS 256
+
+typedef struct {
+    uint64_t count;
+    struct {
+        uint64_t begin_ticks, ns;
+    } calls[PROF_LATEST_CALLS];
+} Recent;
+
+struct ProfLatestCalls {
+    GArray *readers; /* ProfRingReader for each track; the draining thread's own */
+    GMutex mutex;
+    GPtrArray *recent; /* Recent or NULL, indexed by a node's place in the segment */
+    uint64_t missed;
+};
+
+ProfLatestCalls *prof_latest_calls_new(void)
+{
+    ProfLatestCalls *latest = g_new0(ProfLatestCalls, 1);
+    latest->readers = g_array_new(FALSE, TRUE, sizeof(ProfRingReader));
+    latest->recent = g_ptr_array_new_with_free_func(g_free);
+    g_mutex_init(&latest->mutex);
+    return latest;
+}
+
+void prof_latest_calls_free(ProfLatestCalls *latest)
+{
+    g_array_unref(latest->readers);
+    g_ptr_array_unref(latest->recent);
+    g_mutex_clear(&latest->mutex);
+    g_free(latest);
+}
+
+static Recent *find_recent(const ProfLatestCalls *latest, ProfRef node)
+{
+    guint index = node / PROF_NODE_ALIGNMENT;
+    return index < latest->recent->len ? latest->recent->pdata[index] : NULL;
+}
+
+static Recent *add_recent(ProfLatestCalls *latest, ProfSegmentView *view, ProfRef node)
+{
+    if (!prof_segment_view_node(view, node))
+        return NULL;
+    guint index = node / PROF_NODE_ALIGNMENT;
+    if (index >= latest->recent->len)
+        g_ptr_array_set_size(latest->recent, (int)index + 1);
+    return latest->recent->pdata[index] = g_new0(Recent, 1);
+}
+
+static void keep(ProfLatestCalls *latest, ProfSegmentView *view, const ProfEvent *events,
+                 size_t count)
+{
+    g_mutex_lock(&latest->mutex);
+    for (const ProfEvent *event = events; event < events + count; event++) {
+        Recent *recent = find_recent(latest, event->node);
+        if (!recent && !(recent = add_recent(latest, view, event->node)))
+            continue;
+        size_t place = recent->count++ % PROF_LATEST_CALLS;
+        recent->calls[place].begin_ticks = event->begin_ticks;
+        recent->calls[place].ns = event->ns;
+    }
+    g_mutex_unlock(&latest->mutex);
+}
+
+/* It stops at what was there when it began: chasing a busy writer would slow that down. */
+static void drain_track(ProfLatestCalls *latest, ProfSegmentView *view, const ProfSegTrack *track,
+                        ProfRingReader *reader)
+{
+    uint64_t goal = prof_load(track->ring.head);
+    for (uint64_t before = UINT64_MAX; reader->tail < goal && reader->tail != before;) {
+        ProfEvent events[BATCH_EVENTS];
+        before = reader->tail;
+        keep(latest, view, events, prof_ring_read(reader, view, track, events, BATCH_EVENTS));
+    }
+}
+
+uint64_t prof_latest_calls_drain(ProfLatestCalls *latest, ProfSegmentView *view)
+{
+    uint64_t most = 0, missed = 0;
+    guint index = 0;
+    for (const ProfSegTrack *track = NULL;
+         (track = prof_segment_view_next_track(view, track, NULL)); index++) {
+        if (index == latest->readers->len)
+            g_array_set_size(latest->readers, index + 1);
+        ProfRingReader *reader = &g_array_index(latest->readers, ProfRingReader, index);
+        uint64_t before = reader->delivered;
+        drain_track(latest, view, track, reader);
+        most = MAX(most, reader->delivered - before);
+        missed += reader->missed;
+    }
+    g_mutex_lock(&latest->mutex);
+    latest->missed = missed;
+    g_mutex_unlock(&latest->mutex);
+    return most;
+}
+
+static guint insert_newest_first(ProfCall *calls, guint count, ProfCall call)
+{
+    guint place = count;
+    for (; place > 0 && calls[place - 1].ended <= call.ended; place--)
+        if (place < PROF_LATEST_CALLS)
+            calls[place] = calls[place - 1];
+    if (place < PROF_LATEST_CALLS)
+        calls[place] = call;
+    return MIN(count + 1, PROF_LATEST_CALLS);
+}
+
+guint prof_latest_calls_get(ProfLatestCalls *latest, const ProfNode *node, const ProfRun *run,
+                            ProfCall calls[PROF_LATEST_CALLS])
+{
+    guint count = 0;
+    g_mutex_lock(&latest->mutex);
+    for (size_t i = 0; i < node->source_count; i++) {
+        const Recent *recent = find_recent(latest, node->sources[i]);
+        uint64_t end = recent ? recent->count : 0;
+        for (uint64_t n = end - MIN(end, PROF_LATEST_CALLS); n < end; n++) {
+            uint64_t begin = recent->calls[n % PROF_LATEST_CALLS].begin_ticks;
+            uint64_t ns = recent->calls[n % PROF_LATEST_CALLS].ns;
+            /* A span can be longer than the run. */
+            uint64_t ended = prof_ns_between(run->start_ticks, begin, run->tick_rate) +
+                             (begin > run->start_ticks ? ns : MIN(ns, run->elapsed));
+            count = insert_newest_first(calls, count, (ProfCall){ended, ns});
+        }
+    }
+    g_mutex_unlock(&latest->mutex);
+    return count;
+}
+
+uint64_t prof_latest_calls_get_missed(ProfLatestCalls *latest)
+{
+    g_mutex_lock(&latest->mutex);
+    uint64_t missed = latest->missed;
+    g_mutex_unlock(&latest->mutex);
+    return missed;
+}

@@ -1,0 +1,31 @@
+/* Keeps the last few calls of every series, from the rings. */
+#pragma once
+
+#include "snapshot/ring-reader.h"
+#include "snapshot/run-info.h"
+#include "snapshot/tree.h"
+
+#include <glib.h>
+
+#define PROF_LATEST_CALLS 32
+
+typedef struct {
+    uint64_t ended; /* ns since the run began */
+    uint64_t ns;
+} ProfCall;
+
+typedef struct ProfLatestCalls ProfLatestCalls;
+
+ProfLatestCalls *prof_latest_calls_new(void);
+void prof_latest_calls_free(ProfLatestCalls *latest);
+
+/* Reads what is new in every ring, and returns the most events that any one of them gave.
+ * One thread drains; any other may ask meanwhile. */
+uint64_t prof_latest_calls_drain(ProfLatestCalls *latest, ProfSegmentView *view);
+
+/* The node's calls, newest first. Returns how many there are. */
+guint prof_latest_calls_get(ProfLatestCalls *latest, const ProfNode *node, const ProfRun *run,
+                            ProfCall calls[PROF_LATEST_CALLS]);
+
+/* Events of any series that were overwritten before they were read, since the run began. */
+uint64_t prof_latest_calls_get_missed(ProfLatestCalls *latest);

@@ -1,0 +1,21 @@
+/* Finds the user's programs that are running or have left a segment behind. */
+#pragma once
+
+#include "snapshot/run-info.h"
+
+#include <gio/gio.h>
+
+typedef struct {
+    char *path;
+    ProfRun run;   /* without its losses */
+    char *problem; /* why the segment cannot be read, or NULL. If set, `run` is empty */
+} ProfProgram;
+
+/* ProfProgram, the running ones first, then newest first. */
+GPtrArray *prof_programs_list(void);
+
+/* The paths of the segments in one folder, by pid. */
+GPtrArray *prof_programs_list_segments(const char *folder);
+
+/* The folders that are watched, for messages. */
+char *prof_programs_dup_folders(void);

@@ -1,0 +1,127 @@
+#include "core/session.h"
+
+#include "core/follower.h"
+
+struct _ProfSession {
+    GObject parent_instance;
+    ProfFollower *follower;
+    ProfReading *reading;
+    ProfRunState state;
+    ProfItems *items;
+    ProfItem *selection;
+    gboolean selection_is_settled;
+    gboolean paused;
+};
+
+G_DEFINE_FINAL_TYPE(ProfSession, prof_session, G_TYPE_OBJECT)
+
+static guint updated_signal, selection_changed_signal;
+
+static gboolean choose_selection(ProfSession *self)
+{
+    if (self->selection && self->selection->node && self->selection_is_settled)
+        return FALSE;
+    ProfItem *hottest = prof_items_find_hottest(self->items);
+    gboolean changed = hottest != self->selection;
+    self->selection = hottest;
+    self->selection_is_settled = hottest && hottest->node->figures.count > 1;
+    return changed;
+}
+
+static void on_news(ProfReading *reading, ProfRunState state, gpointer data)
+{
+    g_autoptr(ProfSession) self = g_object_ref(data);
+    g_autoptr(ProfReading) previous = NULL;
+    gboolean selected = FALSE;
+    self->state = state;
+    if (reading) {
+        previous = self->reading;
+        self->reading = prof_reading_ref(reading);
+        prof_items_update(self->items, reading);
+        selected = choose_selection(self);
+    }
+    g_signal_emit(self, updated_signal, 0);
+    if (selected)
+        g_signal_emit(self, selection_changed_signal, 0);
+}
+
+static void prof_session_finalize(GObject *object)
+{
+    ProfSession *self = PROF_SESSION(object);
+    g_clear_pointer(&self->follower, prof_follower_free);
+    g_clear_pointer(&self->reading, prof_reading_unref);
+    prof_items_free(self->items);
+    G_OBJECT_CLASS(prof_session_parent_class)->finalize(object);
+}
+
+static void prof_session_class_init(ProfSessionClass *class)
+{
+    G_OBJECT_CLASS(class)->finalize = prof_session_finalize;
+    updated_signal = g_signal_new("updated", PROF_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                  NULL, G_TYPE_NONE, 0);
+    selection_changed_signal = g_signal_new("selection-changed", PROF_TYPE_SESSION,
+                                            G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void prof_session_init(ProfSession *self)
+{
+    self->items = prof_items_new();
+}
+
+ProfSession *prof_session_new(const char *segment_path, GError **error)
+{
+    g_autoptr(ProfSession) self = g_object_new(PROF_TYPE_SESSION, NULL);
+    self->follower = prof_follower_new(segment_path, on_news, self, error);
+    return self->follower ? g_steal_pointer(&self) : NULL;
+}
+
+ProfReading *prof_session_get_reading(ProfSession *self)
+{
+    return self->reading;
+}
+
+const ProfRun *prof_session_get_run(ProfSession *self)
+{
+    return self->reading ? self->reading->snapshot->runs : NULL;
+}
+
+ProfRunState prof_session_get_state(ProfSession *self)
+{
+    return self->state;
+}
+
+ProfItems *prof_session_get_items(ProfSession *self)
+{
+    return self->items;
+}
+
+ProfLatestCalls *prof_session_get_latest_calls(ProfSession *self)
+{
+    return prof_follower_get_latest_calls(self->follower);
+}
+
+ProfItem *prof_session_get_selection(ProfSession *self)
+{
+    return self->selection;
+}
+
+void prof_session_select(ProfSession *self, ProfItem *item)
+{
+    self->selection_is_settled = TRUE;
+    if (item != self->selection) {
+        self->selection = item;
+        g_signal_emit(self, selection_changed_signal, 0);
+    }
+}
+
+gboolean prof_session_get_paused(ProfSession *self)
+{
+    return self->paused;
+}
+
+void prof_session_set_paused(ProfSession *self, gboolean paused)
+{
+    self->paused = paused;
+    prof_follower_set_paused(self->follower, paused);
+    g_signal_emit(self, updated_signal, 0);
+}

@@ -1,0 +1,97 @@
+#include "core/source.h"
+
+#include "core/programs.h"
+#include "snapshot/read-segment.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+
+static gboolean is_source(const ProfProgram *program, const char *source)
+{
+    guint64 pid;
+    if (program->problem)
+        return FALSE;
+    return strcmp(program->run.program, source) == 0 ||
+           (g_ascii_string_to_unsigned(source, 10, 1, G_MAXINT32, &pid, NULL) &&
+            program->run.pid == (int32_t)pid);
+}
+
+char *prof_source_resolve(const char *source, GError **error)
+{
+    if (g_str_has_suffix(source, PROF_SEG_SUFFIX))
+        return g_strdup(source);
+
+    g_autoptr(GPtrArray) programs = prof_programs_list();
+    g_autoptr(GString) running = g_string_new(NULL);
+    const ProfProgram *first = NULL;
+    guint running_count = 0;
+    for (guint i = 0; i < programs->len; i++) {
+        const ProfProgram *program = programs->pdata[i];
+        if (!is_source(program, source))
+            continue;
+        first = first ? first : program;
+        if (program->run.state == PROF_RUN_RUNNING)
+            g_string_append_printf(running, running_count++ ? ", %d" : "%d", program->run.pid);
+    }
+    if (first && running_count <= 1)
+        return g_strdup(first->path);
+
+    g_autofree char *name = g_filename_display_name(source);
+    g_autofree char *folders = prof_programs_dup_folders();
+    if (first)
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                    _("Several running programs match “%s”. Choose one by its pid: %s"), name,
+                    running->str);
+    else if (g_file_test(source, G_FILE_TEST_EXISTS))
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+                    _("“%s” is not a segment. Give a .profseg file, or the name or pid of a "
+                      "program that uses libprof"),
+                    name);
+    else
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+                    _("No program with the name or pid “%s” has a segment in %s. A program "
+                      "appears with its first zone and, unless PROF_KEEP=1 is set, goes when it "
+                      "exits"),
+                    name, folders);
+    return NULL;
+}
+
+gboolean prof_source_open_segment(ProfSegmentView *view, const char *path, GError **error)
+{
+    int result = prof_segment_view_open(view, path);
+    if (result == 0)
+        return TRUE;
+
+    g_autofree char *name = g_filename_display_name(path);
+    if (result == -EPROTONOSUPPORT)
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+                    _("“%s” needs a newer libprof: it has format version %u, and this one reads "
+                      "up to version %u"),
+                    name, view->version, PROF_SEG_VERSION);
+    else if (result == -EBADMSG)
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+                    _("“%s” is not a libprof segment, or its header is damaged"), name);
+    else
+        g_set_error(error, G_IO_ERROR, g_io_error_from_errno(-result), _("Cannot open “%s”: %s"),
+                    name, g_strerror(-result));
+    return FALSE;
+}
+
+ProfSnapshot *prof_source_read_segments(const GPtrArray *paths, GError **error)
+{
+    g_autoptr(ProfSnapshot) snapshot = prof_expect_memory(prof_snapshot_new());
+    for (guint i = 0; i < paths->len; i++) {
+        g_auto(ProfSegmentView) view;
+        if (!prof_source_open_segment(&view, paths->pdata[i], error))
+            return NULL;
+        prof_expect_memory(prof_snapshot_add_segment(snapshot, &view) == 0 ? snapshot : NULL);
+    }
+    return g_steal_pointer(&snapshot);
+}
+
+gpointer prof_expect_memory(gpointer allocated)
+{
+    if (!allocated)
+        g_error("Out of memory while reading a snapshot");
+    return allocated;
+}

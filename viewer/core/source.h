@@ -1,0 +1,23 @@
+/* A source is where a snapshot comes from: a listed program's pid or name, or a segment's path. */
+#pragma once
+
+#include "snapshot/snapshot.h"
+
+#include <gio/gio.h>
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProfSegmentView, prof_segment_view_close)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfSnapshot, prof_snapshot_free)
+
+/* The path of the source's segment. A name means the one running program of that name or, if
+ * none is running, the newest that has ended. */
+char *prof_source_resolve(const char *source, GError **error);
+
+/* `view` must be closed even after a failure. */
+gboolean prof_source_open_segment(ProfSegmentView *view, const char *path, GError **error);
+
+/* One snapshot of all the segments at `paths`. */
+ProfSnapshot *prof_source_read_segments(const GPtrArray *paths, GError **error);
+
+/* The snapshot code reports a lack of memory, for its host's sake. Our programs end, as GLib
+ * does. Returns `allocated`. */
+gpointer prof_expect_memory(gpointer allocated);
