@@ -4,6 +4,7 @@
 
 struct _ProfSession {
     GObject parent_instance;
+    char *path;
     ProfFollower *follower;
     ProfReading *reading;
     ProfRunState state;
@@ -51,6 +52,7 @@ static void prof_session_finalize(GObject *object)
     g_clear_pointer(&self->follower, prof_follower_free);
     g_clear_pointer(&self->reading, prof_reading_unref);
     prof_items_free(self->items);
+    g_free(self->path);
     G_OBJECT_CLASS(prof_session_parent_class)->finalize(object);
 }
 
@@ -71,8 +73,14 @@ static void prof_session_init(ProfSession *self)
 ProfSession *prof_session_new(const char *segment_path, GError **error)
 {
     g_autoptr(ProfSession) self = g_object_new(PROF_TYPE_SESSION, NULL);
+    self->path = g_strdup(segment_path);
     self->follower = prof_follower_new(segment_path, on_news, self, error);
     return self->follower ? g_steal_pointer(&self) : NULL;
+}
+
+const char *prof_session_get_path(ProfSession *self)
+{
+    return self->path;
 }
 
 ProfReading *prof_session_get_reading(ProfSession *self)

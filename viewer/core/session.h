@@ -13,6 +13,8 @@ G_DECLARE_FINAL_TYPE(ProfSession, prof_session, PROF, SESSION, GObject)
 
 ProfSession *prof_session_new(const char *segment_path, GError **error);
 
+const char *prof_session_get_path(ProfSession *self);
+
 /* NULL until the first reading has arrived. */
 ProfReading *prof_session_get_reading(ProfSession *self);
 const ProfRun *prof_session_get_run(ProfSession *self);

@@ -1,0 +1,5 @@
+#pragma once
+
+#include <adwaita.h>
+
+GtkApplication *prof_application_new(void);

@@ -1,0 +1,73 @@
+#include "ui/kernel-card.h"
+
+#include "core/columns.h"
+#include "ui/bar.h"
+#include "ui/histogram.h"
+#include "ui/wording.h"
+
+#include <glib/gi18n.h>
+
+struct _ProfKernelCard {
+    GtkFlowBoxChild parent_instance;
+    ProfBar *swatch;
+    GtkInscription *name, *total, *device, *figures;
+    ProfHistogram *histogram;
+    const ProfItem *item;
+};
+
+G_DEFINE_FINAL_TYPE(ProfKernelCard, prof_kernel_card, GTK_TYPE_FLOW_BOX_CHILD)
+
+static void show_identity(ProfKernelCard *self, const ProfItem *item)
+{
+    g_autofree char *name = prof_dup_printable(item->name);
+    g_autofree char *device = prof_dup_printable(item->root->name);
+    g_autofree char *where = g_strdup_printf("%s · %s", prof_describe_kind(item->kind), device);
+    gtk_inscription_set_text(self->name, name);
+    gtk_inscription_set_text(self->device, where);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->name), name);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->device), device);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+    prof_bar_set(self->swatch, item, 1);
+}
+
+void prof_kernel_card_show(ProfKernelCard *self, const ProfItem *item, gboolean logarithmic)
+{
+    if (item != self->item)
+        show_identity(self, item);
+    self->item = item;
+
+    const ProfNode *node = item->node;
+    g_autofree char *calls = prof_describe_calls(node->figures.count);
+    g_autofree char *total = g_strdup_printf(_("Total %s"), prof_column_text(node, PROF_COLUMN_TOTAL).text);
+    /* Translators: the first is a number of calls, such as "12 calls". */
+    g_autofree char *figures =
+        g_strdup_printf(_("%s · mean %s · max %s"), calls, prof_column_text(node, PROF_COLUMN_MEAN).text,
+                        prof_column_text(node, PROF_COLUMN_MAX).text);
+    gtk_inscription_set_text(self->total, total);
+    gtk_inscription_set_text(self->figures, figures);
+    prof_histogram_show(self->histogram, item, logarithmic);
+}
+
+static void prof_kernel_card_class_init(ProfKernelCardClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    g_type_ensure(PROF_TYPE_BAR);
+    g_type_ensure(PROF_TYPE_HISTOGRAM);
+    gtk_widget_class_set_template_from_resource(widget_class, "/org/libprof/ProfViewer/kernel-card.ui");
+    gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, swatch);
+    gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, name);
+    gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, total);
+    gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, device);
+    gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, figures);
+    gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, histogram);
+}
+
+static void prof_kernel_card_init(ProfKernelCard *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}
+
+ProfKernelCard *prof_kernel_card_new(void)
+{
+    return g_object_new(PROF_TYPE_KERNEL_CARD, NULL);
+}

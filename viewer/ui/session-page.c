@@ -1,0 +1,187 @@
+#include "ui/session-page.h"
+
+#include "ui/details.h"
+#include "ui/flame-pane.h"
+#include "ui/kernels-page.h"
+#include "ui/save-dialog.h"
+#include "ui/status-bar.h"
+#include "ui/table.h"
+#include "ui/wording.h"
+
+#include <glib/gi18n.h>
+
+struct _ProfSessionPage {
+    GtkBox parent_instance;
+    GtkWidget *pause_button;
+    ProfStatusBar *status_bar;
+    GtkStack *content;
+    AdwViewStack *views;
+    ProfFlamePane *flame_pane;
+    ProfTable *table;
+    ProfKernelsPage *kernels;
+    ProfDetails *details;
+
+    ProfSession *session;
+    GSimpleActionGroup *actions;
+    gboolean has_saved_the_end;
+};
+
+G_DEFINE_FINAL_TYPE(ProfSessionPage, prof_session_page, GTK_TYPE_BOX)
+
+static guint notice_signal;
+
+static void on_saved(GObject *page, GAsyncResult *result, gpointer was_the_end)
+{
+    g_autofree char *name = prof_save_dialog_finish(result);
+    if (!name)
+        return;
+    PROF_SESSION_PAGE(page)->has_saved_the_end |= GPOINTER_TO_INT(was_the_end);
+    g_autofree char *notice = g_strdup_printf(_("Saved “%s”"), name);
+    g_signal_emit(page, notice_signal, 0, notice);
+}
+
+static void save(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED, gpointer data)
+{
+    ProfSessionPage *self = data;
+    gboolean is_the_end = prof_session_get_run(self->session)->state != PROF_RUN_RUNNING;
+    prof_save_dialog_run(GTK_WIDGET(self), prof_session_get_reading(self->session), on_saved,
+                         GINT_TO_POINTER(is_the_end));
+}
+
+static void change_pause(GSimpleAction *action, GVariant *state, gpointer data)
+{
+    ProfSessionPage *self = data;
+    gboolean paused = g_variant_get_boolean(state);
+    g_simple_action_set_state(action, state);
+    gtk_button_set_icon_name(GTK_BUTTON(self->pause_button),
+                             paused ? "media-playback-start-symbolic" : "media-playback-pause-symbolic");
+    gtk_widget_set_tooltip_text(self->pause_button, paused ? _("Resume Updates") : _("Pause Updates"));
+    prof_session_set_paused(self->session, paused);
+}
+
+static void change_scale(GSimpleAction *action, GVariant *state, gpointer data)
+{
+    ProfSessionPage *self = data;
+    gboolean logarithmic = g_str_equal(g_variant_get_string(state, NULL), "log");
+    g_simple_action_set_state(action, state);
+    prof_details_set_logarithmic(self->details, logarithmic);
+    prof_kernels_page_set_logarithmic(self->kernels, logarithmic);
+}
+
+static void show_page(GSimpleAction *action G_GNUC_UNUSED, GVariant *name, gpointer data)
+{
+    adw_view_stack_set_visible_child_name(PROF_SESSION_PAGE(data)->views, g_variant_get_string(name, NULL));
+}
+
+static gboolean zoom_back(GtkWidget *widget, GVariant *arguments G_GNUC_UNUSED,
+                          gpointer data G_GNUC_UNUSED)
+{
+    return prof_flame_pane_zoom_back(PROF_SESSION_PAGE(widget)->flame_pane);
+}
+
+static void enable(ProfSessionPage *self, const char *action, gboolean enabled)
+{
+    g_simple_action_set_enabled(
+        G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self->actions), action)), enabled);
+}
+
+static void on_updated(ProfSessionPage *self)
+{
+    const ProfRun *run = prof_session_get_run(self->session);
+    enable(self, "save", run != NULL);
+    enable(self, "pause", run && (run->state == PROF_RUN_RUNNING || prof_session_get_paused(self->session)));
+    if (!run)
+        return;
+    gboolean has_data = prof_session_get_reading(self->session)->by_path->node_count > 0;
+    gtk_stack_set_visible_child_name(self->content, has_data ? "views" : "empty");
+
+    GtkWindow *window = GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self)));
+    g_autofree char *program = prof_dup_printable(run->program);
+    g_autofree char *title =
+        run->state == PROF_RUN_RUNNING
+            ? g_strdup_printf("%s – %s", program, g_get_application_name())
+            : g_strdup_printf("%s – %s (%s)", program, g_get_application_name(), prof_describe_state(run->state));
+    if (window && g_strcmp0(gtk_window_get_title(window), title) != 0)
+        gtk_window_set_title(window, title);
+}
+
+gboolean prof_session_page_holds_the_only_copy(ProfSessionPage *self)
+{
+    return !self->has_saved_the_end && prof_session_get_state(self->session) == PROF_RUN_EXITED &&
+           !g_file_test(prof_session_get_path(self->session), G_FILE_TEST_EXISTS);
+}
+
+ProfSession *prof_session_page_get_session(ProfSessionPage *self)
+{
+    return self->session;
+}
+
+GActionGroup *prof_session_page_get_actions(ProfSessionPage *self)
+{
+    return G_ACTION_GROUP(self->actions);
+}
+
+ProfSessionPage *prof_session_page_new(ProfSession *session)
+{
+    ProfSessionPage *self = g_object_new(PROF_TYPE_SESSION_PAGE, NULL);
+    self->session = g_object_ref(session);
+    prof_status_bar_set_session(self->status_bar, session);
+    prof_flame_pane_set_session(self->flame_pane, session);
+    prof_table_set_session(self->table, session);
+    prof_kernels_page_set_session(self->kernels, session);
+    prof_details_set_session(self->details, session);
+    g_signal_connect_object(session, "updated", G_CALLBACK(on_updated), self, G_CONNECT_SWAPPED);
+    on_updated(self);
+    return self;
+}
+
+static void prof_session_page_finalize(GObject *object)
+{
+    ProfSessionPage *self = PROF_SESSION_PAGE(object);
+    g_clear_object(&self->actions);
+    g_clear_object(&self->session);
+    G_OBJECT_CLASS(prof_session_page_parent_class)->finalize(object);
+}
+
+static void prof_session_page_class_init(ProfSessionPageClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->finalize = prof_session_page_finalize;
+    notice_signal = g_signal_new("notice", PROF_TYPE_SESSION_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+    g_type_ensure(PROF_TYPE_DETAILS);
+    g_type_ensure(PROF_TYPE_FLAME_PANE);
+    g_type_ensure(PROF_TYPE_KERNELS_PAGE);
+    g_type_ensure(PROF_TYPE_STATUS_BAR);
+    g_type_ensure(PROF_TYPE_TABLE);
+    gtk_widget_class_set_template_from_resource(widget_class, "/org/libprof/ProfViewer/session-page.ui");
+    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, pause_button);
+    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, status_bar);
+    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, content);
+    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, views);
+    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, flame_pane);
+    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, table);
+    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, kernels);
+    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, details);
+}
+
+static void prof_session_page_init(ProfSessionPage *self)
+{
+    static const GActionEntry entries[] = {
+        {.name = "save", .activate = save},
+        {.name = "pause", .state = "false", .change_state = change_pause},
+        {.name = "scale", .parameter_type = "s", .state = "'linear'", .change_state = change_scale},
+        {.name = "page", .parameter_type = "s", .activate = show_page},
+    };
+    self->actions = g_simple_action_group_new();
+    g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries), self);
+    gtk_widget_init_template(GTK_WIDGET(self));
+
+    /* Managed, so that it works wherever the focus is, but after popovers have had their turn. */
+    GtkShortcutController *keys = GTK_SHORTCUT_CONTROLLER(gtk_shortcut_controller_new());
+    gtk_shortcut_controller_set_scope(keys, GTK_SHORTCUT_SCOPE_MANAGED);
+    gtk_shortcut_controller_add_shortcut(
+        keys, gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Escape, 0),
+                               gtk_callback_action_new(zoom_back, NULL, NULL)));
+    gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(keys));
+}

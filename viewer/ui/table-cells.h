@@ -1,0 +1,14 @@
+/* The widgets inside the table's cells. */
+#pragma once
+
+#include "core/columns.h"
+#include "core/items.h"
+
+#include <gtk/gtk.h>
+
+GtkWidget *prof_table_cell_new(ProfColumn column);
+
+/* The button that expands a row, in a cell of the name column. */
+GtkWidget *prof_table_cell_get_expander(GtkWidget *cell);
+
+void prof_table_cell_show(GtkWidget *cell, ProfColumn column, const ProfItem *item);

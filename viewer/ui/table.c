@@ -1,0 +1,322 @@
+/* GTK's list views lose their scroll position when rows are sorted again. So the model holds
+ * blank slots that never move, and each cell shows whichever item has its position now. */
+#include "ui/table.h"
+
+#include "core/table-rows.h"
+#include "ui/steady-order.h"
+#include "ui/table-cells.h"
+
+#include <glib/gi18n.h>
+
+/* Each splice makes GTK bind all its rows again. */
+#define MOST_SPLICES 8
+
+struct _ProfTable {
+    GtkBox parent_instance;
+    GtkColumnView *view;
+    GtkSingleSelection *selection;
+    GListStore *slots;
+    GtkLabel *share_note;
+
+    ProfSession *session;
+    GPtrArray *rows;   /* ProfItem, one for each slot */
+    GHashTable *cells; /* the bound GtkListItem of each cell */
+    ProfTableOrder order;
+    ProfSteadyOrder steady;
+    gboolean is_syncing;
+};
+
+G_DEFINE_FINAL_TYPE(ProfTable, prof_table, GTK_TYPE_BOX)
+
+static ProfItem *item_at(ProfTable *self, guint position)
+{
+    ProfItem *item = position < self->rows->len ? self->rows->pdata[position] : NULL;
+    return item && item->node ? item : NULL;
+}
+
+static ProfColumn column_of(gpointer object)
+{
+    return GPOINTER_TO_UINT(g_object_get_data(object, "column"));
+}
+
+static void show_cell(ProfTable *self, GtkListItem *cell)
+{
+    const ProfItem *item = item_at(self, gtk_list_item_get_position(cell));
+    if (item)
+        prof_table_cell_show(gtk_list_item_get_child(cell), column_of(cell), item);
+}
+
+/* GTK binds some 200 rows however few are on screen. The others are filled when they appear. */
+static void show_visible_cells(ProfTable *self)
+{
+    GHashTableIter iter;
+    gpointer cell;
+    for (g_hash_table_iter_init(&iter, self->cells); g_hash_table_iter_next(&iter, &cell, NULL);)
+        if (gtk_widget_get_mapped(gtk_list_item_get_child(cell)))
+            show_cell(self, cell);
+}
+
+static void splice_slots(ProfTable *self, guint position, guint removed, guint added)
+{
+    g_autoptr(GPtrArray) slots = g_ptr_array_new_with_free_func(g_object_unref);
+    while (slots->len < added)
+        g_ptr_array_add(slots, g_object_new(G_TYPE_OBJECT, NULL));
+    g_list_store_splice(self->slots, position, removed, slots->pdata, added);
+}
+
+static GHashTable *set_of(const GPtrArray *rows)
+{
+    GHashTable *set = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < rows->len; i++)
+        g_hash_table_add(set, rows->pdata[i]);
+    return set;
+}
+
+static guint count_absent(const GPtrArray *rows, guint from, GHashTable *set)
+{
+    guint end = from;
+    while (end < rows->len && !g_hash_table_contains(set, rows->pdata[end]))
+        end++;
+    return end - from;
+}
+
+/* Slots come and go where rows do, so that what is on screen stays in place. */
+static void fit_slots(ProfTable *self, const GPtrArray *old)
+{
+    const GPtrArray *new = self->rows;
+    if (old->len == new->len)
+        return;
+    g_autoptr(GHashTable) in_old = set_of(old);
+    g_autoptr(GHashTable) in_new = set_of(new);
+    for (guint from = 0, to = 0, splices = 0; splices < MOST_SPLICES && (from < old->len || to < new->len);) {
+        guint removed = count_absent(old, from, in_new), added = count_absent(new, to, in_old);
+        guint reused = MIN(removed, added);
+        if (removed != added) {
+            splice_slots(self, to + reused, removed - reused, added - reused);
+            splices++;
+        }
+        from += removed + 1;
+        to += added + 1;
+    }
+    guint count = g_list_model_get_n_items(G_LIST_MODEL(self->slots)), kept = MIN(count, new->len);
+    if (count != new->len)
+        splice_slots(self, kept, count - kept, new->len - kept);
+}
+
+static ProfItem *row_of_selection(ProfTable *self)
+{
+    ProfItem *item = prof_session_get_selection(self->session);
+    if (self->order.by_name)
+        return item ? item->by_name : NULL;
+    return prof_items_find_path(prof_session_get_items(self->session), item);
+}
+
+static void refresh(ProfTable *self, gboolean hold)
+{
+    self->order.hold = hold;
+    g_autoptr(GPtrArray) old = self->rows;
+    self->rows = prof_table_rows(prof_session_get_items(self->session), &self->order);
+
+    guint position = GTK_INVALID_LIST_POSITION;
+    g_ptr_array_find(self->rows, row_of_selection(self), &position);
+    self->is_syncing = TRUE;
+    fit_slots(self, old);
+    gtk_single_selection_set_selected(self->selection, position);
+    self->is_syncing = FALSE;
+    show_visible_cells(self);
+}
+
+static void on_updated(ProfTable *self)
+{
+    gboolean is_last = prof_session_get_state(self->session) != PROF_RUN_RUNNING;
+    refresh(self, prof_steady_order_should_hold(&self->steady, is_last));
+}
+
+static void reveal_selection(ProfTable *self)
+{
+    const ProfItem *item = row_of_selection(self);
+    for (ProfItem *outer = item ? item->parent : NULL; outer; outer = outer->parent)
+        outer->expanded = TRUE;
+    refresh(self, TRUE);
+
+    guint position = gtk_single_selection_get_selected(self->selection);
+    if (position == GTK_INVALID_LIST_POSITION || gtk_widget_get_height(GTK_WIDGET(self->view)) == 0)
+        return;
+    /* GTK 4.8 has no call for this; the view's inner list has an action. */
+    for (GtkWidget *child = gtk_widget_get_first_child(GTK_WIDGET(self->view)); child;
+         child = gtk_widget_get_next_sibling(child))
+        if (GTK_IS_LIST_VIEW(child))
+            gtk_widget_activate_action(child, "list.scroll-to-item", "u", position);
+}
+
+static void on_row_selected(ProfTable *self)
+{
+    ProfItem *item = item_at(self, gtk_single_selection_get_selected(self->selection));
+    if (item && !self->is_syncing)
+        prof_session_select(self->session, item);
+}
+
+static gboolean set_expanded(ProfTable *self, ProfItem *item, gboolean expanded)
+{
+    if (!item || !item->node->first_child || item->expanded == expanded)
+        return FALSE;
+    item->expanded = expanded;
+    refresh(self, TRUE);
+    return TRUE;
+}
+
+static void toggle_row(ProfTable *self, guint position)
+{
+    ProfItem *item = item_at(self, position);
+    set_expanded(self, item, item && !item->expanded);
+}
+
+static gboolean on_key_pressed(ProfTable *self, guint key, guint code G_GNUC_UNUSED,
+                               GdkModifierType modifiers)
+{
+    if ((key != GDK_KEY_Left && key != GDK_KEY_Right) ||
+        (modifiers & gtk_accelerator_get_default_mod_mask()))
+        return FALSE;
+    gboolean is_rtl = gtk_widget_get_direction(GTK_WIDGET(self)) == GTK_TEXT_DIR_RTL;
+    return set_expanded(self, item_at(self, gtk_single_selection_get_selected(self->selection)),
+                        (key == GDK_KEY_Right) != is_rtl);
+}
+
+static ProfTable *table_of(GtkWidget *widget)
+{
+    return PROF_TABLE(gtk_widget_get_ancestor(widget, PROF_TYPE_TABLE));
+}
+
+static void on_expander_clicked(GtkWidget *button, GtkListItem *cell)
+{
+    toggle_row(table_of(button), gtk_list_item_get_position(cell));
+}
+
+static void on_cell_mapped(GtkWidget *widget, GtkListItem *cell)
+{
+    show_cell(table_of(widget), cell);
+}
+
+static void setup_cell(GObject *factory, GtkListItem *cell)
+{
+    ProfColumn column = column_of(factory);
+    GtkWidget *widget = prof_table_cell_new(column);
+    g_object_set_data(G_OBJECT(cell), "column", GUINT_TO_POINTER(column));
+    gtk_list_item_set_child(cell, widget);
+    g_signal_connect_object(widget, "map", G_CALLBACK(on_cell_mapped), cell, 0);
+    if (column == PROF_COLUMN_NAME)
+        g_signal_connect_object(prof_table_cell_get_expander(widget), "clicked",
+                                G_CALLBACK(on_expander_clicked), cell, 0);
+}
+
+static void bind_cell(ProfTable *self, GtkListItem *cell)
+{
+    g_hash_table_add(self->cells, cell);
+    show_cell(self, cell);
+}
+
+static void unbind_cell(ProfTable *self, GtkListItem *cell)
+{
+    g_hash_table_remove(self->cells, cell);
+}
+
+/* GTK 4.8 cannot be asked which column is sorted, but it asks that column's sorter first. Its
+ * first click is "ascending", which for figures should put the largest on top. */
+static int note_sorted_column(gconstpointer table, gconstpointer other G_GNUC_UNUSED, gpointer column)
+{
+    ((ProfTable *)table)->order.column = GPOINTER_TO_UINT(column);
+    return GPOINTER_TO_UINT(column) == PROF_COLUMN_NAME ? GTK_ORDERING_SMALLER : GTK_ORDERING_LARGER;
+}
+
+static void on_sorter_changed(ProfTable *self)
+{
+    GtkSorter *sorter = gtk_column_view_get_sorter(self->view);
+    self->order.descending = gtk_sorter_compare(sorter, self, self->view) == GTK_ORDERING_LARGER;
+    if (self->session)
+        refresh(self, FALSE);
+}
+
+static void on_arrangement_toggled(ProfTable *self, GtkToggleButton *by_name)
+{
+    self->order.by_name = gtk_toggle_button_get_active(by_name);
+    gtk_label_set_text(self->share_note,
+                       self->order.by_name ? _("Shares are of all threads together, or of the device")
+                                           : _("Shares are of the thread or device"));
+    if (self->session) {
+        refresh(self, FALSE);
+        reveal_selection(self);
+    }
+}
+
+static void add_column(ProfTable *self, ProfColumn column)
+{
+    GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
+    g_object_set_data(G_OBJECT(factory), "column", GUINT_TO_POINTER(column));
+    g_signal_connect(factory, "setup", G_CALLBACK(setup_cell), NULL);
+    g_signal_connect_object(factory, "bind", G_CALLBACK(bind_cell), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(factory, "unbind", G_CALLBACK(unbind_cell), self, G_CONNECT_SWAPPED);
+
+    g_autoptr(GtkColumnViewColumn) view_column = gtk_column_view_column_new(prof_column_title(column), factory);
+    g_autoptr(GtkSorter) sorter =
+        GTK_SORTER(gtk_custom_sorter_new(note_sorted_column, GUINT_TO_POINTER(column), NULL));
+    gtk_column_view_column_set_sorter(view_column, sorter);
+    if (column == PROF_COLUMN_NAME)
+        g_object_set(view_column, "expand", TRUE, "resizable", TRUE, "fixed-width", 200, NULL);
+    gtk_column_view_append_column(self->view, view_column);
+    if (column == PROF_COLUMN_TOTAL)
+        gtk_column_view_sort_by_column(self->view, view_column, GTK_SORT_ASCENDING);
+}
+
+/* Figures are set flush right, so their titles should be. GTK has no setting for that. */
+static void align_titles(ProfTable *self)
+{
+    GtkWidget *header = gtk_widget_get_first_child(GTK_WIDGET(self->view));
+    GtkWidget *title = gtk_widget_get_first_child(header);
+    while (title && (title = gtk_widget_get_next_sibling(title)))
+        gtk_widget_set_halign(gtk_widget_get_first_child(title), GTK_ALIGN_END);
+}
+
+void prof_table_set_session(ProfTable *self, ProfSession *session)
+{
+    self->session = g_object_ref(session);
+    g_signal_connect_object(session, "updated", G_CALLBACK(on_updated), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "selection-changed", G_CALLBACK(reveal_selection), self,
+                            G_CONNECT_SWAPPED);
+}
+
+static void prof_table_finalize(GObject *object)
+{
+    ProfTable *self = PROF_TABLE(object);
+    g_ptr_array_unref(self->rows);
+    g_hash_table_unref(self->cells);
+    g_clear_object(&self->session);
+    G_OBJECT_CLASS(prof_table_parent_class)->finalize(object);
+}
+
+static void prof_table_class_init(ProfTableClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->finalize = prof_table_finalize;
+    gtk_widget_class_set_template_from_resource(widget_class, "/org/libprof/ProfViewer/table.ui");
+    gtk_widget_class_bind_template_child(widget_class, ProfTable, view);
+    gtk_widget_class_bind_template_child(widget_class, ProfTable, selection);
+    gtk_widget_class_bind_template_child(widget_class, ProfTable, slots);
+    gtk_widget_class_bind_template_child(widget_class, ProfTable, share_note);
+    gtk_widget_class_bind_template_callback(widget_class, on_arrangement_toggled);
+    gtk_widget_class_bind_template_callback(widget_class, on_key_pressed);
+    gtk_widget_class_bind_template_callback(widget_class, on_row_selected);
+    gtk_widget_class_bind_template_callback(widget_class, toggle_row);
+}
+
+static void prof_table_init(ProfTable *self)
+{
+    self->rows = g_ptr_array_new();
+    self->cells = g_hash_table_new(NULL, NULL);
+    gtk_widget_init_template(GTK_WIDGET(self));
+    prof_steady_order_init(&self->steady, GTK_WIDGET(self->view));
+    g_signal_connect_object(gtk_column_view_get_sorter(self->view), "changed",
+                            G_CALLBACK(on_sorter_changed), self, G_CONNECT_SWAPPED);
+    for (ProfColumn column = 0; column < PROF_COLUMN_COUNT; column++)
+        add_column(self, column);
+    align_titles(self);
+}

@@ -1,0 +1,133 @@
+#include "ui/wording.h"
+
+#include "core/columns.h"
+#include "core/source.h"
+
+#include <glib/gi18n.h>
+
+char *prof_dup_printable(const char *text)
+{
+    char *printable = NULL;
+    size_t length;
+    FILE *stream = prof_expect_memory(open_memstream(&printable, &length));
+    prof_text_write_printable(stream, text);
+    fclose(stream);
+    return prof_expect_memory(printable);
+}
+
+const char *prof_describe_kind(ProfKind kind)
+{
+    static const char *const kinds[] = {
+        [PROF_KIND_THREAD] = N_("Thread"),     [PROF_KIND_DEVICE] = N_("Device"),
+        [PROF_KIND_PATH] = N_("Enqueuing zone"), [PROF_KIND_ZONE] = N_("Zone"),
+        [PROF_KIND_SPAN] = N_("Span"),         [PROF_KIND_KERNEL] = N_("Kernel"),
+        [PROF_KIND_TRANSFER] = N_("Transfer"), [PROF_KIND_COMMAND] = N_("Command"),
+    };
+    return _(kinds[kind]);
+}
+
+const char *prof_describe_state(ProfRunState state)
+{
+    static const char *const states[] = {
+        [PROF_RUN_RUNNING] = N_("Running"),
+        [PROF_RUN_EXITED] = N_("Exited"),
+        [PROF_RUN_DIED] = N_("Died"),
+    };
+    return _(states[state]);
+}
+
+void prof_show_state(GtkLabel *label, ProfRunState state)
+{
+    if (g_str_equal(gtk_label_get_label(label), prof_describe_state(state)))
+        return;
+    gtk_label_set_label(label, prof_describe_state(state));
+    gtk_widget_set_css_classes(GTK_WIDGET(label), (const char *[]){"state", prof_run_state_name(state), NULL});
+}
+
+const char *prof_describe_loss(ProfLossCause cause)
+{
+    static const char *const causes[] = {
+        [PROF_LOSS_TOO_DEEP] = N_("Zones more than 512 deep; their time is in the zone around them"),
+        [PROF_LOSS_MEMORY] = N_("Calls that did not fit; raise PROF_MEMORY"),
+        [PROF_LOSS_HISTOGRAM] = N_("Calls missing from histograms; raise PROF_MEMORY"),
+        [PROF_LOSS_LONG_NAME] = N_("Names over 1,024 bytes, shown as “(other)”"),
+        [PROF_LOSS_LEFT_OPEN] = N_("Zones left open, and closed with the zone or thread around them"),
+        [PROF_LOSS_STRAY_END] = N_("Ends that matched no open zone"),
+        [PROF_LOSS_REENTERED] = N_("Calls from a signal handler that interrupted libprof"),
+        [PROF_LOSS_OUT_OF_RANGE] = N_("Durations too long to be real"),
+        [PROF_LOSS_CL_NO_PROFILING] = N_("Commands on a queue without CL_QUEUE_PROFILING_ENABLE"),
+        [PROF_LOSS_CL_BAD_EVENT] = N_("Null, invalid or user events"),
+        [PROF_LOSS_CL_FAILED] = N_("Commands that failed"),
+        [PROF_LOSS_CL_BAD_TIMES] = N_("Commands with impossible times from the driver"),
+        [PROF_LOSS_CL_TOO_MANY] = N_("Commands enqueued while too many were unfinished"),
+        [PROF_LOSS_CL_PENDING] = N_("Commands unfinished at exit"),
+        [PROF_LOSS_INCOMPLETE] = N_("The shared file could not grow, so newer zones are not shown"),
+        [PROF_LOSS_DAMAGED] = N_("Part of the shared file is damaged"),
+    };
+    return cause < G_N_ELEMENTS(causes) && causes[cause] ? _(causes[cause]) : _("Unknown cause");
+}
+
+char *prof_describe_place(const ProfItem *item)
+{
+    if (prof_item_is_by_name(item) && item->root->kind == PROF_KIND_THREAD)
+        return g_strdup(_("All threads and paths"));
+    g_autoptr(GString) place = g_string_new(NULL);
+    for (const ProfItem *outer = item->parent; outer->root; outer = outer->parent) {
+        if (place->len > 0)
+            g_string_prepend(place, " › ");
+        g_string_prepend(place, outer->name);
+    }
+    return prof_dup_printable(place->str);
+}
+
+char *prof_describe_share(const ProfItem *item)
+{
+    if (item->kind == PROF_KIND_SPAN)
+        return g_strdup(_("Measured elsewhere, and no part of its zone’s time"));
+    ProfLabel share = prof_column_text(item->node, PROF_COLUMN_SHARE);
+    if (item->root->kind == PROF_KIND_DEVICE)
+        return g_strdup_printf(_("%s of this device’s time in commands"), share.text);
+    if (prof_item_is_by_name(item))
+        return g_strdup_printf(_("%s of all threads’ time in zones"), share.text);
+    return g_strdup_printf(_("%s of this thread’s time in zones"), share.text);
+}
+
+char *prof_describe_calls(uint64_t count)
+{
+    return g_strdup_printf(g_dngettext(NULL, "%s call", "%s calls", count),
+                           prof_format_count(count).text);
+}
+
+char *prof_describe_figures(const ProfItem *item)
+{
+    const ProfNode *node = item->node;
+    ProfLabel total = prof_column_text(node, PROF_COLUMN_TOTAL);
+    if (item == item->root)
+        return g_strdup_printf(item->kind == PROF_KIND_THREAD ? _("%s in zones") : _("%s in commands"),
+                               total.text);
+
+    g_autofree char *share = prof_describe_share(item);
+    GString *text = g_string_new(share);
+    g_string_append_c(text, '\n');
+    if (item->kind == PROF_KIND_ZONE)
+        g_string_append_printf(text, _("Total %s, self %s"), total.text,
+                               prof_column_text(node, PROF_COLUMN_SELF).text);
+    else
+        g_string_append_printf(text, _("Total %s"), total.text);
+
+    if (node->figures.count > 0) {
+        g_autofree char *calls = prof_describe_calls(node->figures.count);
+        g_string_append_c(text, '\n');
+        /* Translators: the first is a number of calls, such as "12 calls". */
+        g_string_append_printf(text, _("%s: min %s, mean %s, max %s"), calls,
+                               prof_column_text(node, PROF_COLUMN_MIN).text,
+                               prof_column_text(node, PROF_COLUMN_MEAN).text,
+                               prof_column_text(node, PROF_COLUMN_MAX).text);
+    }
+    if (node->figures.open_calls > 0) {
+        g_string_append_c(text, '\n');
+        g_string_append_printf(text, _("Includes %s in calls that have not ended"),
+                               prof_format_duration((double)node->figures.open).text);
+    }
+    return g_string_free(text, FALSE);
+}
