@@ -9,7 +9,7 @@
 
 /* cl_event is a pointer to this. Naming it here leaves the choice of OpenCL header and version
  * to the program. */
-struct _cl_event; /* NOLINT(bugprone-reserved-identifier) */
+struct _cl_event;
 
 #ifndef PROF_DISABLE
 

@@ -78,9 +78,9 @@ static inline void prof_scope_cleanup_(const uint64_t *token)
 #define PROF_JOIN_(prefix, id) prefix##id
 #define PROF_SITE_(name, id) \
     static ProfSite_ PROF_JOIN_(prof_site_, id) = {1, __LINE__, name, __FILE__, 0}
-#define PROF_SCOPE_AT_(name, id)                                                          \
-    PROF_SITE_(name, id);                                                                 \
-    __attribute__((cleanup(prof_scope_cleanup_), unused)) const uint64_t PROF_JOIN_(      \
+#define PROF_SCOPE_AT_(name, id)                                                     \
+    PROF_SITE_(name, id);                                                            \
+    __attribute__((cleanup(prof_scope_cleanup_), unused)) const uint64_t PROF_JOIN_( \
         prof_token_, id) = PROF_IS_ON_() ? prof_site_begin_(&PROF_JOIN_(prof_site_, id)) : 0
 #define PROF_CALL_AT_(function, name, id)          \
     do {                                           \

@@ -61,7 +61,8 @@ static void wait_for_work(uint64_t pause_ns)
     while (held_count == 0)
         pthread_cond_wait(&list_grew, &list_lock);
     uint64_t due = prof_read_clock(CLOCK_MONOTONIC) + pause_ns;
-    struct timespec deadline = {(time_t)(due / PROF_NS_PER_SECOND), (long)(due % PROF_NS_PER_SECOND)};
+    struct timespec deadline = {(time_t)(due / PROF_NS_PER_SECOND),
+                                (long)(due % PROF_NS_PER_SECOND)};
     /* A long backlog is not gone over again for every small addition. */
     while ((added_since_harvest < HURRY_AFTER || added_since_harvest < held_count / 2) &&
            pthread_cond_clockwait(&list_grew, &list_lock, CLOCK_MONOTONIC, &deadline) == 0)

@@ -55,7 +55,8 @@ void prof_open_zones_before_fork(void)
 {
     if (!prof_thread.track)
         return;
-    const ProfSegNode *zone = prof_gate_is_open(prof_thread.gate) ? prof_thread.gate : prof_thread.zone;
+    const ProfSegNode *zone =
+        prof_gate_is_open(prof_thread.gate) ? prof_thread.gate : prof_thread.zone;
     forked_depth = zone->depth;
     for (; zone->depth > 0; zone = prof_at(zone->parent))
         forked_zones[zone->depth - 1] =

@@ -2,7 +2,6 @@
 
 #include "record/arena.h"
 
-
 static uint64_t bytes_in_rings;
 
 void prof_rings_reset(void)
@@ -22,7 +21,8 @@ static bool add_chunk(ProfSegRing *ring, unsigned chunk)
     uint64_t size = slots_in_chunk(chunk) * sizeof(ProfSegSlot);
     uint32_t quarter = prof_header()->capacity / 4;
     uint32_t budget = chunk == 0 ? quarter : quarter - quarter / 4;
-    void *slots = prof_add(bytes_in_rings, size) <= budget ? prof_arena_alloc(size, PROF_CACHE_LINE) : NULL;
+    void *slots =
+        prof_add(bytes_in_rings, size) <= budget ? prof_arena_alloc(size, PROF_CACHE_LINE) : NULL;
     if (slots)
         prof_store(ring->chunks[chunk], prof_ref_of(slots));
     else

@@ -71,9 +71,9 @@ static const char *create_in_folder(char *base, uint32_t capacity, uint32_t size
         return strerror(errno);
 
     int error = reserve(fd, 0, size);
-    if (!error && (fstat(fd, &identity) != 0 || !hold_lock() ||
-                   mmap(base, capacity, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, fd, 0) ==
-                       MAP_FAILED))
+    if (!error &&
+        (fstat(fd, &identity) != 0 || !hold_lock() ||
+         mmap(base, capacity, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, fd, 0) == MAP_FAILED))
         error = errno;
     close(fd);
     if (!error)

@@ -81,9 +81,9 @@ static bool attach(const char *name)
         prof_thread.given_name = prof_name_intern(prof_name_as_recorded(name));
     if (!prof_thread.given_name)
         prctl(PR_GET_NAME, system_name);
-    ProfTrack *track = obtain_track(prof_thread.given_name
-                                        ? prof_thread.given_name
-                                        : prof_name_intern(prof_name_as_recorded(system_name)));
+    ProfTrack *track =
+        obtain_track(prof_thread.given_name ? prof_thread.given_name
+                                            : prof_name_intern(prof_name_as_recorded(system_name)));
     if (!track)
         return false;
 

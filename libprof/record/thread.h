@@ -19,8 +19,8 @@ typedef struct {
 
 static_assert(sizeof(ProfThread) < 64, "dlopen() must keep working");
 
-extern __attribute__((visibility("hidden"), tls_model("initial-exec"))) _Thread_local ProfThread
-    prof_thread;
+extern __attribute__((visibility("hidden"),
+                      tls_model("initial-exec"))) _Thread_local ProfThread prof_thread;
 
 #define PROF_BUSY ((ProfSegNode *)1)
 

@@ -23,7 +23,8 @@ void prof_tracks_reset(void)
 static ProfSegNode *new_node(ProfKind kind, ProfRef name)
 {
     size_t rows = prof_kind_is_timed(kind) ? PROF_HISTOGRAM_ROWS : 0;
-    ProfSegNode *node = prof_arena_alloc(sizeof *node + rows * sizeof(ProfRef), PROF_NODE_ALIGNMENT);
+    ProfSegNode *node =
+        prof_arena_alloc(sizeof *node + rows * sizeof(ProfRef), PROF_NODE_ALIGNMENT);
     if (node) {
         node->kind = kind;
         node->name_key = prof_name_key(name);

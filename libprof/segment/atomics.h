@@ -21,8 +21,9 @@
 #define prof_acquire(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)
 
 /* Both of the above at once. On failure `expected` holds the field's value. */
-#define prof_swap_if(field, expected, value) \
-    __atomic_compare_exchange_n(&(field), &(expected), (value), 0, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)
+#define prof_swap_if(field, expected, value)                                         \
+    __atomic_compare_exchange_n(&(field), &(expected), (value), 0, __ATOMIC_ACQ_REL, \
+                                __ATOMIC_ACQUIRE)
 
 /* A pair, for data that is overwritten in place. The writer fences between announcing a change
  * and making it; the reader, between copying and checking. So a reader that copied any new byte

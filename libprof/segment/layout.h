@@ -139,7 +139,7 @@ typedef struct {
     uint8_t kind;
     uint8_t lacks_buckets; /* there was no room to count some calls in the histogram */
     uint16_t depth;
-    ProfRef metric; /* 0 is time */
+    ProfRef metric;      /* 0 is time */
     ProfRef variant;     /* spare */
     uint32_t generation; /* spare */
     uint64_t max_at;     /* ticks when the longest call began */

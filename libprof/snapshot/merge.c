@@ -105,5 +105,6 @@ const ProfNode *prof_merge_find_by_name(const ProfTree *by_name, const ProfNode 
 {
     const ProfNode *group =
         prof_tree_find(by_name, by_name->top, node->root->kind, group_name(node->root));
-    return prof_node_has_calls(node) ? prof_tree_find(by_name, group, node->kind, node->name) : NULL;
+    return prof_node_has_calls(node) ? prof_tree_find(by_name, group, node->kind, node->name)
+                                     : NULL;
 }

@@ -114,7 +114,8 @@ static bool read_node(Reader *reader, const ProfSegTrack *track, const ProfSegNo
     if (figures.count == 0 && figures.open_calls == 0)
         return true;
     ProfNode *node = make_node(reader, entry);
-    bool located = prof_segment_view_text(reader->view, prof_acquire(stored->location), reader->text);
+    bool located =
+        prof_segment_view_text(reader->view, prof_acquire(stored->location), reader->text);
     return node && prof_node_absorb(node, &figures, located ? reader->text : NULL, &entry->ref, 1);
 }
 

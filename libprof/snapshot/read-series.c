@@ -21,7 +21,8 @@ bool prof_series_reader_init(ProfSeriesReader *reader, ProfSegmentView *view, co
     *reader = (ProfSeriesReader){.view = view,
                                  .run = run,
                                  .naps_left = run->state == PROF_RUN_DIED ? 0 : NAPS_PER_SNAPSHOT,
-                                 .bytes_left = (uint64_t)HISTOGRAM_TRIES * prof_segment_view_header(view)->capacity,
+                                 .bytes_left = (uint64_t)HISTOGRAM_TRIES *
+                                               prof_segment_view_header(view)->capacity,
                                  .buckets = malloc(most_buckets * sizeof(ProfBucket))};
     return reader->buckets != NULL;
 }

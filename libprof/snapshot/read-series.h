@@ -7,9 +7,9 @@
 typedef struct {
     ProfSegmentView *view;
     const ProfRun *run;
-    unsigned naps_left;   /* for the whole snapshot */
-    uint64_t bytes_left;  /* of histogram rows; hostile nodes could all share the same ones */
-    ProfBucket *buckets;  /* reused for each series */
+    unsigned naps_left;  /* for the whole snapshot */
+    uint64_t bytes_left; /* of histogram rows; hostile nodes could all share the same ones */
+    ProfBucket *buckets; /* reused for each series */
 } ProfSeriesReader;
 
 /* False if memory ran out. */
@@ -17,4 +17,5 @@ bool prof_series_reader_init(ProfSeriesReader *reader, ProfSegmentView *view, co
 void prof_series_reader_clear(ProfSeriesReader *reader);
 
 /* The figures' buckets are borrowed until the next read. `kind` is a timed kind. */
-ProfFigures prof_series_read(ProfSeriesReader *reader, const ProfSegTrack *track, const ProfSegNode *node, ProfKind kind);
+ProfFigures prof_series_read(ProfSeriesReader *reader, const ProfSegTrack *track,
+                             const ProfSegNode *node, ProfKind kind);

@@ -37,7 +37,8 @@ static bool copy_slots(ProfSegmentView *view, const ProfSegRing *ring, uint32_t 
         if (!slots)
             return false;
         for (size_t i = 0; i < run; i++)
-            *copy++ = (ProfSegSlot){prof_load(slots[i].value), prof_load(slots[i].tag), prof_load(slots[i].ns)};
+            *copy++ = (ProfSegSlot){prof_load(slots[i].value), prof_load(slots[i].tag),
+                                    prof_load(slots[i].ns)};
         from += run;
         count -= run;
     }

@@ -51,7 +51,7 @@ ProfTrackLabel *prof_track_labels_assign(ProfTrackLabels *labels, const char *na
     while (entry && entry->label.track_name) {
         char *text;
         entry = asprintf(&text, "%s #%u", name, ++plain->last_number) < 0 ? NULL
-                                                                         : entry_for(labels, text);
+                                                                          : entry_for(labels, text);
     }
     if (!entry || !(entry->label.track_name = strdup(name)))
         return NULL;

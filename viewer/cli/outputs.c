@@ -22,7 +22,8 @@ void prof_outputs_add_options(ProfOutputs *outputs, GOptionContext *context)
 
 gboolean prof_outputs_check(ProfOutputs *outputs, GError **error)
 {
-    if (outputs->format_name && !(outputs->chosen = prof_format_by_name(outputs->format_name, error)))
+    if (outputs->format_name &&
+        !(outputs->chosen = prof_format_by_name(outputs->format_name, error)))
         return FALSE;
     for (GStrv pattern = outputs->patterns; pattern && *pattern; pattern++) {
         g_autofree char *folder = g_path_get_dirname(*pattern);
@@ -37,7 +38,8 @@ gboolean prof_outputs_check(ProfOutputs *outputs, GError **error)
 gboolean prof_outputs_print(const ProfOutputs *outputs, const GPtrArray *paths, FILE *stream,
                             GError **error)
 {
-    const ProfFormat *format = outputs->chosen ? outputs->chosen : prof_format_by_name("tree", NULL);
+    const ProfFormat *format =
+        outputs->chosen ? outputs->chosen : prof_format_by_name("tree", NULL);
     g_autoptr(ProfSnapshot) snapshot = prof_source_read_segments(paths, error);
     if (snapshot)
         prof_expect_memory(format->write(stream, snapshot) == 0 ? snapshot : NULL);
@@ -73,7 +75,8 @@ gboolean prof_outputs_save(const ProfOutputs *outputs, const GPtrArray *paths, G
             return FALSE;
         GHashTableIter iter;
         gpointer file, its_paths;
-        for (g_hash_table_iter_init(&iter, files); g_hash_table_iter_next(&iter, &file, &its_paths);) {
+        for (g_hash_table_iter_init(&iter, files);
+             g_hash_table_iter_next(&iter, &file, &its_paths);) {
             g_autoptr(ProfSnapshot) snapshot = prof_source_read_segments(its_paths, error);
             if (!snapshot || !prof_export_save(snapshot, format, file, error))
                 return FALSE;

@@ -10,8 +10,8 @@ typedef struct {
 } ProfFlameBox;
 
 typedef struct {
-    GArray *boxes; /* ProfFlameBox, each parent before its children */
-    double height; /* in rows */
+    GArray *boxes;            /* ProfFlameBox, each parent before its children */
+    double height;            /* in rows */
     GHashTable *band_heights; /* they only grow, so that the bands below keep their place */
 } ProfFlameLayout;
 

@@ -20,7 +20,8 @@ static double scaled(gboolean logarithmic, double ns)
 double prof_histogram_x(const ProfHistogramLayout *layout, double ns)
 {
     double from = scaled(layout->logarithmic, layout->from);
-    return (scaled(layout->logarithmic, ns) - from) / (scaled(layout->logarithmic, layout->to) - from);
+    return (scaled(layout->logarithmic, ns) - from) /
+           (scaled(layout->logarithmic, layout->to) - from);
 }
 
 double prof_histogram_y(const ProfHistogramLayout *layout, double count)
@@ -61,8 +62,10 @@ static void set_outliers_apart(ProfHistogramLayout *layout, const ProfFigures *f
     const ProfBucket *high = bucket_at_rank(figures, calls - tail);
 
     gboolean logarithmic = layout->logarithmic;
-    double from = scaled(logarithmic, (double)low->low), to = scaled(logarithmic, (double)high->high);
-    double least = scaled(logarithmic, (double)high->high + (double)width_of(high) * FEWEST_BUCKETS_WIDE) - to;
+    double from = scaled(logarithmic, (double)low->low),
+           to = scaled(logarithmic, (double)high->high);
+    double least =
+        scaled(logarithmic, (double)high->high + (double)width_of(high) * FEWEST_BUCKETS_WIDE) - to;
     double reach = MAX(to - from, least) * (logarithmic ? LOG_REACH : LINEAR_REACH);
 
     *first = figures->buckets;
@@ -112,7 +115,8 @@ static void make_bars(ProfHistogramLayout *layout, const ProfBucket *first, cons
     for (const ProfBucket *bucket = first; bucket <= last; bucket++) {
         ProfBucket bar = bar_around(layout, bucket, size);
         guint count = layout->bar_count;
-        if (count == 0 || (bar.low > layout->bars[count - 1].high && count < PROF_HISTOGRAM_MOST_BARS))
+        if (count == 0 ||
+            (bar.low > layout->bars[count - 1].high && count < PROF_HISTOGRAM_MOST_BARS))
             layout->bar_count++;
         add_to(&layout->bars[layout->bar_count - 1], &bar);
     }
@@ -147,8 +151,10 @@ static void make_even_ticks(ProfHistogramLayout *layout, guint room)
     int decimals = (int)MAX(ceil(log10(unit_ns / step) - 1e-9), 0);
     double first = ceil(layout->from / step);
     for (guint i = 0; i <= room && (first + i) * step <= layout->to; i++) {
-        ProfTick *tick = add_tick(layout->duration_ticks, &layout->duration_tick_count, (first + i) * step);
-        g_snprintf(tick->label.text, sizeof tick->label.text, "%.*f", decimals, tick->value / unit_ns);
+        ProfTick *tick =
+            add_tick(layout->duration_ticks, &layout->duration_tick_count, (first + i) * step);
+        g_snprintf(tick->label.text, sizeof tick->label.text, "%.*f", decimals,
+                   tick->value / unit_ns);
     }
 }
 
@@ -210,7 +216,7 @@ void prof_histogram_lay_out(ProfHistogramLayout *layout, const ProfFigures *figu
     make_bars(layout, first, last, CLAMP(bars, 8, PROF_HISTOGRAM_MOST_BARS - 2));
 
     /* Less than a decade has too few round numbers of its own. */
-    ticks = CLAMP(ticks, 4, PROF_HISTOGRAM_MOST_TICKS - 2);
+    ticks = CLAMP(ticks, 5, PROF_HISTOGRAM_MOST_TICKS - 2);
     if (logarithmic && layout->to >= 10 * MAX(layout->from, 1))
         make_decade_ticks(layout, ticks);
     else

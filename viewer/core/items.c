@@ -83,7 +83,8 @@ static void attach_paths(ProfItems *items, const ProfReading *reading, ProfItem 
 {
     PROF_FOR_EACH_CHILD (node, parent->node) {
         ProfItem *item = item_for(items, parent, node);
-        const ProfNode *named = item->by_name ? NULL : prof_merge_find_by_name(reading->by_name, node);
+        const ProfNode *named =
+            item->by_name ? NULL : prof_merge_find_by_name(reading->by_name, node);
         if (named)
             item->by_name = item_for(items, item_for(items, items->by_name, named->root), named);
         attach_paths(items, reading, item);

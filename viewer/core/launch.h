@@ -1,4 +1,5 @@
-/* Runs a command so that its segments, and those of its children, outlive it in a private folder. */
+/* Runs a command so that its segments, and those of its children, outlive it in a private folder.
+ */
 #pragma once
 
 #include <gio/gio.h>

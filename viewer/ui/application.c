@@ -34,9 +34,9 @@ static void on_startup(GtkApplication *application)
         {.name = "quit", .activate = quit},
     };
     static const char *const shortcuts[][2] = {
-        {"app.quit", "<Control>q"},        {"window.close", "<Control>w"},
-        {"win.go-back", "<Alt>Left"},      {"session.save", "<Control>s"},
-        {"session.pause", "<Control>p"},   {"session.page::overview", "<Alt>1"},
+        {"app.quit", "<Control>q"},          {"window.close", "<Control>w"},
+        {"win.go-back", "<Alt>Left"},        {"session.save", "<Control>s"},
+        {"session.pause", "<Control>p"},     {"session.page::overview", "<Alt>1"},
         {"session.page::kernels", "<Alt>2"},
     };
     g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),

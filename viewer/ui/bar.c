@@ -20,7 +20,8 @@ static void prof_bar_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     ProfBar *self = PROF_BAR(widget);
     if (!self->item)
         return;
-    float width = (float)gtk_widget_get_width(widget), height = (float)gtk_widget_get_height(widget);
+    float width = (float)gtk_widget_get_width(widget),
+          height = (float)gtk_widget_get_height(widget);
     float filled = ceilf(width * (float)self->fraction);
     float x = gtk_widget_get_direction(widget) == GTK_TEXT_DIR_RTL ? width - filled : 0;
     GdkRGBA trough = prof_color_of_text(widget, 0.08F);

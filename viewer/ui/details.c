@@ -48,7 +48,8 @@ static void show_figures(ProfDetails *self)
         ProfLabel label = prof_column_text(item->node, shown_figures[i]);
         gtk_inscription_set_text(self->values[i], *label.text ? label.text : "–");
     }
-    g_autofree char *share = item == item->root ? prof_describe_figures(item) : prof_describe_share(item);
+    g_autofree char *share =
+        item == item->root ? prof_describe_figures(item) : prof_describe_share(item);
     gtk_inscription_set_text(self->share, share);
 
     gboolean has_calls = prof_node_has_calls(item->node);
@@ -71,7 +72,8 @@ static void show_selection(ProfDetails *self)
     if (item) {
         g_autofree char *name = prof_dup_printable(item->name);
         g_autofree char *place = prof_describe_place(item);
-        g_autofree char *location = prof_dup_printable(item->node->location ? item->node->location : "");
+        g_autofree char *location =
+            prof_dup_printable(item->node->location ? item->node->location : "");
         set_optional_text(self->name, name);
         set_optional_text(self->place, place);
         set_optional_text(self->location, location);

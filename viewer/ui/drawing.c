@@ -55,7 +55,8 @@ void prof_draw_rounded(GtkSnapshot *snapshot, const graphene_rect_t *area, float
         return;
     }
     GskRoundedRect outline;
-    gtk_snapshot_push_rounded_clip(snapshot, gsk_rounded_rect_init_from_rect(&outline, area, radius));
+    gtk_snapshot_push_rounded_clip(snapshot,
+                                   gsk_rounded_rect_init_from_rect(&outline, area, radius));
     gtk_snapshot_append_color(snapshot, color, area);
     gtk_snapshot_pop(snapshot);
 }

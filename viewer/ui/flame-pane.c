@@ -50,7 +50,8 @@ static void on_zoom_changed(ProfFlamePane *self)
         prepend_crumb(self, item, count == MOST_CRUMBS && item != item->root ? "…" : name);
     }
     prepend_crumb(self, NULL, _("Whole Program"));
-    gtk_label_set_text(self->hint, zoom ? _("Press Esc to zoom out") : _("Double-click to zoom in"));
+    gtk_label_set_text(self->hint,
+                       zoom ? _("Press Esc to zoom out") : _("Double-click to zoom in"));
 }
 
 static void reveal_selection(ProfFlamePane *self, ProfSession *session)
@@ -78,7 +79,8 @@ static void prof_flame_pane_class_init(ProfFlamePaneClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     g_type_ensure(PROF_TYPE_FLAME);
-    gtk_widget_class_set_template_from_resource(widget_class, "/org/libprof/ProfViewer/flame-pane.ui");
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/org/libprof/ProfViewer/flame-pane.ui");
     gtk_widget_class_bind_template_child(widget_class, ProfFlamePane, trail);
     gtk_widget_class_bind_template_child(widget_class, ProfFlamePane, hint);
     gtk_widget_class_bind_template_child(widget_class, ProfFlamePane, scroller);

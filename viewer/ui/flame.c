@@ -114,13 +114,15 @@ static void prof_flame_measure(GtkWidget *widget, GtkOrientation orientation,
 {
     ProfFlame *self = PROF_FLAME(widget);
     self->row_height = prof_line_height(widget) + ROW_PADDING;
-    *minimum = *natural =
-        orientation == GTK_ORIENTATION_VERTICAL ? (int)ceil(self->layout->height * self->row_height) : 0;
+    *minimum = *natural = orientation == GTK_ORIENTATION_VERTICAL
+                              ? (int)ceil(self->layout->height * self->row_height)
+                              : 0;
 }
 
 static void update_hover(ProfFlame *self)
 {
-    const ProfItem *item = self->has_pointer ? item_at(self, self->pointer_x, self->pointer_y) : NULL;
+    const ProfItem *item =
+        self->has_pointer ? item_at(self, self->pointer_x, self->pointer_y) : NULL;
     if (item != self->hovered)
         gtk_widget_queue_draw(GTK_WIDGET(self));
     self->hovered = item;
@@ -144,8 +146,8 @@ static void update_tooltip(ProfFlame *self)
         return;
     g_autofree char *name = prof_dup_printable(item->name);
     g_autofree char *figures = prof_describe_figures(item);
-    g_autofree char *markup =
-        g_markup_printf_escaped("<b>%s</b> · %s\n%s", name, prof_describe_kind(item->kind), figures);
+    g_autofree char *markup = g_markup_printf_escaped("<b>%s</b> · %s\n%s", name,
+                                                      prof_describe_kind(item->kind), figures);
     gtk_label_set_label(self->tooltip, markup);
 }
 
@@ -164,7 +166,8 @@ static void on_selection_changed(ProfFlame *self)
 {
     const ProfItem *selection = prof_session_get_selection(self->session);
     g_autofree char *figures = selection ? prof_describe_figures(selection) : NULL;
-    g_autofree char *description = selection ? g_strjoin("\n", selection->name, figures, NULL) : NULL;
+    g_autofree char *description =
+        selection ? g_strjoin("\n", selection->name, figures, NULL) : NULL;
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                    description ? description : "", -1);
     gtk_widget_queue_draw(GTK_WIDGET(self));
@@ -174,7 +177,8 @@ static gboolean prof_flame_query_tooltip(GtkWidget *widget, int x, int y, gboole
                                          GtkTooltip *tooltip)
 {
     ProfFlame *self = PROF_FLAME(widget);
-    const ProfItem *item = by_keyboard ? prof_session_get_selection(self->session) : item_at(self, x, y);
+    const ProfItem *item =
+        by_keyboard ? prof_session_get_selection(self->session) : item_at(self, x, y);
     if (!item)
         return FALSE;
     self->described = item;
@@ -182,7 +186,8 @@ static gboolean prof_flame_query_tooltip(GtkWidget *widget, int x, int y, gboole
     gtk_tooltip_set_custom(tooltip, GTK_WIDGET(self->tooltip));
 
     /* Anchoring it to the pointer's row keeps it beside the box, not under the whole widget. */
-    gtk_tooltip_set_tip_area(tooltip, &(GdkRectangle){x - 8, y - self->row_height / 2, 16, self->row_height});
+    gtk_tooltip_set_tip_area(
+        tooltip, &(GdkRectangle){x - 8, y - self->row_height / 2, 16, self->row_height});
     return TRUE;
 }
 
@@ -309,9 +314,10 @@ static void prof_flame_init(ProfFlame *self)
     self->layout = prof_flame_layout_new();
     self->zooms = g_ptr_array_new();
     self->row_height = 1;
-    self->tooltip = g_object_ref_sink(g_object_new(
-        GTK_TYPE_LABEL, "use-markup", TRUE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-        "max-width-chars", 70, "xalign", 0.0, "css-classes", (const char *[]){"numeric", NULL}, NULL));
+    self->tooltip = g_object_ref_sink(
+        g_object_new(GTK_TYPE_LABEL, "use-markup", TRUE, "wrap", TRUE, "wrap-mode",
+                     PANGO_WRAP_WORD_CHAR, "max-width-chars", 70, "xalign", 0.0, "css-classes",
+                     (const char *[]){"numeric", NULL}, NULL));
     gtk_widget_set_focusable(widget, TRUE);
     gtk_widget_set_has_tooltip(widget, TRUE);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL,

@@ -50,7 +50,8 @@ static float x_of(ProfHistogram *self, double ns)
 
 static float y_of(ProfHistogram *self, double count)
 {
-    return roundf(self->bottom - (self->bottom - self->top) * (float)prof_histogram_y(&self->layout, count));
+    return roundf(self->bottom -
+                  (self->bottom - self->top) * (float)prof_histogram_y(&self->layout, count));
 }
 
 static void span_of(ProfHistogram *self, const ProfBucket *bar, float *from, float *to)
@@ -119,7 +120,8 @@ static void draw_duration_axis(const Painter *painter)
 
     g_autofree char *title =
         layout->unit ? g_strdup_printf(_("Duration (%s)"), layout->unit) : g_strdup(_("Duration"));
-    float title_width = measure(painter, title), title_x = (self->left + self->right - title_width) / 2;
+    float title_width = measure(painter, title),
+          title_x = (self->left + self->right - title_width) / 2;
     y += painter->line_height + 1;
     if (layout->above.count > 0) {
         g_autofree char *note = g_strdup_printf(
@@ -140,7 +142,8 @@ static void draw_bar(const Painter *painter, const ProfBucket *bar)
     span_of(painter->self, bar, &from, &to);
     float bottom = painter->self->bottom;
     float height = MAX(bottom - y_of(painter->self, (double)bar->count), LOWEST_BAR);
-    fill(painter, &painter->bars, from, bottom - height, to - from - (to - from >= 4 ? 1.0F : 0), height);
+    fill(painter, &painter->bars, from, bottom - height, to - from - (to - from >= 4 ? 1.0F : 0),
+         height);
 }
 
 /* `dots` is where the break in the axis begins. */
@@ -171,10 +174,13 @@ static float draw_mark(const Painter *painter, uint64_t ns)
 static void draw_marks(const Painter *painter, const ProfFigures *figures)
 {
     uint64_t p50 = prof_figures_percentile(figures, 50), p99 = prof_figures_percentile(figures, 99);
-    g_autofree char *p50_text = g_strdup_printf(_("p50: %s"), prof_format_duration((double)p50).text);
-    g_autofree char *p99_text = g_strdup_printf(_("p99: %s"), prof_format_duration((double)p99).text);
+    g_autofree char *p50_text =
+        g_strdup_printf(_("p50: %s"), prof_format_duration((double)p50).text);
+    g_autofree char *p99_text =
+        g_strdup_printf(_("p99: %s"), prof_format_duration((double)p99).text);
     float first = measure(painter, _("Calls")) + 2 * LABEL_GAP;
-    float p50_width = measure(painter, p50_text) + 2 * LABEL_GAP, p99_width = measure(painter, p99_text);
+    float p50_width = measure(painter, p50_text) + 2 * LABEL_GAP,
+          p99_width = measure(painter, p99_text);
     float p50_x = draw_mark(painter, p50), p99_x = draw_mark(painter, p99);
 
     /* Each label is centred on its mark, unless the other label or an edge pushes it aside. */
@@ -209,7 +215,8 @@ static void prof_histogram_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     float start = measure(&painter, "000M") + LABEL_GAP;
     guint room = (guint)MAX(painter.width - start - OUTLIER_ROOM, 0);
     ProfHistogramLayout *layout = &self->layout;
-    prof_histogram_lay_out(layout, figures, self->logarithmic, room / PIXELS_PER_BAR, room / PIXELS_PER_TICK);
+    prof_histogram_lay_out(layout, figures, self->logarithmic, room / PIXELS_PER_BAR,
+                           room / PIXELS_PER_TICK);
     self->left = start + (layout->below.count > 0 ? OUTLIER_ROOM : 0);
     self->right = painter.width - (layout->above.count > 0 ? OUTLIER_ROOM : 0);
     self->top = roundf(1.8F * painter.line_height);
@@ -239,8 +246,8 @@ static const ProfBucket *bar_at(ProfHistogram *self, float x)
     return NULL;
 }
 
-static gboolean prof_histogram_query_tooltip(GtkWidget *widget, int x, int y,
-                                             gboolean by_keyboard, GtkTooltip *tooltip)
+static gboolean prof_histogram_query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keyboard,
+                                             GtkTooltip *tooltip)
 {
     ProfHistogram *self = PROF_HISTOGRAM(widget);
     const ProfBucket *bar = figures_of(self) && !by_keyboard ? bar_at(self, (float)x) : NULL;
@@ -248,9 +255,9 @@ static gboolean prof_histogram_query_tooltip(GtkWidget *widget, int x, int y,
         return FALSE;
     g_autofree char *calls = prof_describe_calls(bar->count);
     /* Translators: the first is a number of calls, such as "12 calls"; the others are durations. */
-    g_autofree char *text = g_strdup_printf(_("%s from %s to %s"), calls,
-                                            prof_format_duration((double)bar->low).text,
-                                            prof_format_duration((double)bar->high).text);
+    g_autofree char *text =
+        g_strdup_printf(_("%s from %s to %s"), calls, prof_format_duration((double)bar->low).text,
+                        prof_format_duration((double)bar->high).text);
     gtk_tooltip_set_text(tooltip, text);
     gtk_tooltip_set_tip_area(tooltip, &(GdkRectangle){x - 2, y - 8, 4, 16});
     return TRUE;

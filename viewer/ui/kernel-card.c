@@ -38,11 +38,12 @@ void prof_kernel_card_show(ProfKernelCard *self, const ProfItem *item, gboolean 
 
     const ProfNode *node = item->node;
     g_autofree char *calls = prof_describe_calls(node->figures.count);
-    g_autofree char *total = g_strdup_printf(_("Total %s"), prof_column_text(node, PROF_COLUMN_TOTAL).text);
+    g_autofree char *total =
+        g_strdup_printf(_("Total %s"), prof_column_text(node, PROF_COLUMN_TOTAL).text);
     /* Translators: the first is a number of calls, such as "12 calls". */
-    g_autofree char *figures =
-        g_strdup_printf(_("%s · mean %s · max %s"), calls, prof_column_text(node, PROF_COLUMN_MEAN).text,
-                        prof_column_text(node, PROF_COLUMN_MAX).text);
+    g_autofree char *figures = g_strdup_printf(_("%s · mean %s · max %s"), calls,
+                                               prof_column_text(node, PROF_COLUMN_MEAN).text,
+                                               prof_column_text(node, PROF_COLUMN_MAX).text);
     gtk_inscription_set_text(self->total, total);
     gtk_inscription_set_text(self->figures, figures);
     prof_histogram_show(self->histogram, item, logarithmic);
@@ -53,7 +54,8 @@ static void prof_kernel_card_class_init(ProfKernelCardClass *class)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     g_type_ensure(PROF_TYPE_BAR);
     g_type_ensure(PROF_TYPE_HISTOGRAM);
-    gtk_widget_class_set_template_from_resource(widget_class, "/org/libprof/ProfViewer/kernel-card.ui");
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/org/libprof/ProfViewer/kernel-card.ui");
     gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, swatch);
     gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, name);
     gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, total);

@@ -105,7 +105,8 @@ static void on_map(ProfKernelsPage *self)
 
 static void on_card_selected(ProfKernelsPage *self)
 {
-    g_autoptr(GList) selected = self->is_syncing ? NULL : gtk_flow_box_get_selected_children(self->cards);
+    g_autoptr(GList) selected =
+        self->is_syncing ? NULL : gtk_flow_box_get_selected_children(self->cards);
     if (selected)
         prof_session_select(self->session,
                             self->commands->pdata[gtk_flow_box_child_get_index(selected->data)]);
@@ -138,7 +139,8 @@ static void prof_kernels_page_class_init(ProfKernelsPageClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->finalize = prof_kernels_page_finalize;
-    gtk_widget_class_set_template_from_resource(widget_class, "/org/libprof/ProfViewer/kernels-page.ui");
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/org/libprof/ProfViewer/kernels-page.ui");
     gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, pages);
     gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, cards);
     gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, overflow);

@@ -33,9 +33,11 @@ static GtkLabel *add_suffix_label(AdwActionRow *row, const char *key)
 static GtkWidget *new_row(const ProfProgram *program)
 {
     const ProfRun *run = &program->run;
-    g_autofree char *name = prof_dup_printable(program->problem ? _("Unreadable Recording") : run->program);
-    g_autofree char *detail = program->problem ? g_strdup(program->problem)
-                                               : g_strdup_printf(_("pid %d · %s"), run->pid, run->command);
+    g_autofree char *name =
+        prof_dup_printable(program->problem ? _("Unreadable Recording") : run->program);
+    g_autofree char *detail = program->problem
+                                  ? g_strdup(program->problem)
+                                  : g_strdup_printf(_("pid %d · %s"), run->pid, run->command);
     g_autofree char *printable = prof_dup_printable(detail);
     g_autofree char *title = g_markup_escape_text(name, -1);
     g_autofree char *subtitle = g_markup_escape_text(printable, -1);
@@ -57,7 +59,8 @@ static void update_row(GObject *row, const ProfProgram *program)
     GtkLabel *state = g_object_get_data(row, "state");
     if (!state || program->problem)
         return;
-    gtk_label_set_label(g_object_get_data(row, "elapsed"), prof_format_elapsed(program->run.elapsed).text);
+    gtk_label_set_label(g_object_get_data(row, "elapsed"),
+                        prof_format_elapsed(program->run.elapsed).text);
     prof_show_state(state, program->run.state);
 }
 
@@ -120,9 +123,11 @@ static void prof_programs_page_class_init(ProfProgramsPageClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->finalize = prof_programs_page_finalize;
-    program_chosen_signal = g_signal_new("program-chosen", PROF_TYPE_PROGRAMS_PAGE, G_SIGNAL_RUN_LAST,
-                                         0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
-    gtk_widget_class_set_template_from_resource(widget_class, "/org/libprof/ProfViewer/programs-page.ui");
+    program_chosen_signal =
+        g_signal_new("program-chosen", PROF_TYPE_PROGRAMS_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                     NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/org/libprof/ProfViewer/programs-page.ui");
     gtk_widget_class_bind_template_child(widget_class, ProfProgramsPage, pages);
     gtk_widget_class_bind_template_child(widget_class, ProfProgramsPage, list);
     gtk_widget_class_bind_template_child(widget_class, ProfProgramsPage, folders);

@@ -27,7 +27,8 @@ static void write_file(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data
     if (!save->path)
         g_task_return_new_error(task, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED, "%s",
                                 _("Snapshots can only be saved to a local or mounted folder"));
-    else if (prof_export_save(save->reading->snapshot, prof_format_by_name("csv", NULL), save->path, &error))
+    else if (prof_export_save(save->reading->snapshot, prof_format_by_name("csv", NULL), save->path,
+                              &error))
         g_task_return_boolean(task, TRUE);
     else
         g_task_return_error(task, error);
@@ -54,13 +55,15 @@ static void on_response(GtkFileChooser *chooser, int response, gpointer data)
 {
     g_autoptr(GTask) task = data;
     Save *save = g_task_get_task_data(task);
-    g_autoptr(GFile) file = response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(chooser) : NULL;
+    g_autoptr(GFile) file =
+        response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(chooser) : NULL;
     if (!file) {
         g_task_return_pointer(task, NULL, NULL);
         return;
     }
     save->path = g_file_get_path(file);
-    g_autoptr(GTask) writing = g_task_new(g_task_get_source_object(task), NULL, on_written, g_object_ref(task));
+    g_autoptr(GTask) writing =
+        g_task_new(g_task_get_source_object(task), NULL, on_written, g_object_ref(task));
     g_task_set_task_data(writing, save, NULL);
     g_application_hold(g_application_get_default());
     g_task_run_in_thread(writing, write_file);
@@ -78,8 +81,9 @@ void prof_save_dialog_run(GtkWidget *widget, ProfReading *reading, GAsyncReadyCa
 {
     Save *save = g_new0(Save, 1);
     save->reading = prof_reading_ref(reading);
-    save->chooser = gtk_file_chooser_native_new(_("Save Snapshot"), GTK_WINDOW(gtk_widget_get_root(widget)),
-                                                GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
+    save->chooser =
+        gtk_file_chooser_native_new(_("Save Snapshot"), GTK_WINDOW(gtk_widget_get_root(widget)),
+                                    GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
     GTask *task = g_task_new(widget, NULL, callback, user_data);
     g_task_set_task_data(task, save, save_free);
 

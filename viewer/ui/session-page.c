@@ -40,7 +40,8 @@ static void on_saved(GObject *page, GAsyncResult *result, gpointer was_the_end)
     g_signal_emit(page, notice_signal, 0, notice);
 }
 
-static void save(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED, gpointer data)
+static void save(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
+                 gpointer data)
 {
     ProfSessionPage *self = data;
     gboolean is_the_end = prof_session_get_run(self->session)->state != PROF_RUN_RUNNING;
@@ -53,9 +54,11 @@ static void change_pause(GSimpleAction *action, GVariant *state, gpointer data)
     ProfSessionPage *self = data;
     gboolean paused = g_variant_get_boolean(state);
     g_simple_action_set_state(action, state);
-    gtk_button_set_icon_name(GTK_BUTTON(self->pause_button),
-                             paused ? "media-playback-start-symbolic" : "media-playback-pause-symbolic");
-    gtk_widget_set_tooltip_text(self->pause_button, paused ? _("Resume Updates") : _("Pause Updates"));
+    gtk_button_set_icon_name(GTK_BUTTON(self->pause_button), paused
+                                                                 ? "media-playback-start-symbolic"
+                                                                 : "media-playback-pause-symbolic");
+    gtk_widget_set_tooltip_text(self->pause_button,
+                                paused ? _("Resume Updates") : _("Pause Updates"));
     prof_session_set_paused(self->session, paused);
 }
 
@@ -70,7 +73,8 @@ static void change_scale(GSimpleAction *action, GVariant *state, gpointer data)
 
 static void show_page(GSimpleAction *action G_GNUC_UNUSED, GVariant *name, gpointer data)
 {
-    adw_view_stack_set_visible_child_name(PROF_SESSION_PAGE(data)->views, g_variant_get_string(name, NULL));
+    adw_view_stack_set_visible_child_name(PROF_SESSION_PAGE(data)->views,
+                                          g_variant_get_string(name, NULL));
 }
 
 static gboolean zoom_back(GtkWidget *widget, GVariant *arguments G_GNUC_UNUSED,
@@ -89,7 +93,8 @@ static void on_updated(ProfSessionPage *self)
 {
     const ProfRun *run = prof_session_get_run(self->session);
     enable(self, "save", run != NULL);
-    enable(self, "pause", run && (run->state == PROF_RUN_RUNNING || prof_session_get_paused(self->session)));
+    enable(self, "pause",
+           run && (run->state == PROF_RUN_RUNNING || prof_session_get_paused(self->session)));
     if (!run)
         return;
     gboolean has_data = prof_session_get_reading(self->session)->by_path->node_count > 0;
@@ -100,7 +105,8 @@ static void on_updated(ProfSessionPage *self)
     g_autofree char *title =
         run->state == PROF_RUN_RUNNING
             ? g_strdup_printf("%s – %s", program, g_get_application_name())
-            : g_strdup_printf("%s – %s (%s)", program, g_get_application_name(), prof_describe_state(run->state));
+            : g_strdup_printf("%s – %s (%s)", program, g_get_application_name(),
+                              prof_describe_state(run->state));
     if (window && g_strcmp0(gtk_window_get_title(window), title) != 0)
         gtk_window_set_title(window, title);
 }
@@ -154,7 +160,8 @@ static void prof_session_page_class_init(ProfSessionPageClass *class)
     g_type_ensure(PROF_TYPE_KERNELS_PAGE);
     g_type_ensure(PROF_TYPE_STATUS_BAR);
     g_type_ensure(PROF_TYPE_TABLE);
-    gtk_widget_class_set_template_from_resource(widget_class, "/org/libprof/ProfViewer/session-page.ui");
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/org/libprof/ProfViewer/session-page.ui");
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, pause_button);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, status_bar);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, content);
@@ -174,7 +181,8 @@ static void prof_session_page_init(ProfSessionPage *self)
         {.name = "page", .parameter_type = "s", .activate = show_page},
     };
     self->actions = g_simple_action_group_new();
-    g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries), self);
+    g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries),
+                                    self);
     gtk_widget_init_template(GTK_WIDGET(self));
 
     /* Managed, so that it works wherever the focus is, but after popovers have had their turn. */

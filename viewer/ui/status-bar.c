@@ -21,13 +21,13 @@ static void show_losses(ProfStatusBar *self, const ProfRun *run)
     for (const ProfLoss *loss = run->losses; loss < run->losses + run->loss_count; loss++) {
         g_autofree char *name = prof_dup_printable(loss->name ? loss->name : "");
         g_autofree char *entry = g_markup_printf_escaped(
-            "%s<b>%s ×</b> %s\n%s", list->len > 0 ? "\n\n" : "", prof_format_count(loss->count).text,
-            name, prof_describe_loss(loss->cause));
+            "%s<b>%s ×</b> %s\n%s", list->len > 0 ? "\n\n" : "",
+            prof_format_count(loss->count).text, name, prof_describe_loss(loss->cause));
         g_string_append(list, entry);
         total += loss->count;
     }
-    g_autofree char *count =
-        g_strdup_printf(g_dngettext(NULL, "%s Loss", "%s Losses", total), prof_format_count(total).text);
+    g_autofree char *count = g_strdup_printf(g_dngettext(NULL, "%s Loss", "%s Losses", total),
+                                             prof_format_count(total).text);
     gtk_label_set_label(self->loss_count, count);
     gtk_label_set_label(self->loss_list, list->str);
 }
@@ -41,8 +41,8 @@ static char *summarise(const ProfRun *run, ProfRunState state)
         return g_strdup_printf(_("%s · pid %d"), elapsed.text, run->pid);
     if (state == PROF_RUN_EXITED)
         return g_strdup_printf(_("The program ended normally after %s"), elapsed.text);
-    return g_strdup_printf(_("The program was killed or crashed after %s; the figures go up to then"),
-                           elapsed.text);
+    return g_strdup_printf(
+        _("The program was killed or crashed after %s; the figures go up to then"), elapsed.text);
 }
 
 static void show_status(ProfStatusBar *self, ProfSession *session)
@@ -68,7 +68,8 @@ void prof_status_bar_set_session(ProfStatusBar *self, ProfSession *session)
 static void prof_status_bar_class_init(ProfStatusBarClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
-    gtk_widget_class_set_template_from_resource(widget_class, "/org/libprof/ProfViewer/status-bar.ui");
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/org/libprof/ProfViewer/status-bar.ui");
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, program);
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, state);
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, paused);

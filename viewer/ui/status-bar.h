@@ -9,4 +9,3 @@
 G_DECLARE_FINAL_TYPE(ProfStatusBar, prof_status_bar, PROF, STATUS_BAR, GtkBox)
 
 void prof_status_bar_set_session(ProfStatusBar *self, ProfSession *session);
-

@@ -12,8 +12,8 @@ static gboolean is_in_use(const ProfSteadyOrder *order)
     GtkRoot *window = gtk_widget_get_root(widget);
     gboolean by_keyboard = (gtk_widget_get_state_flags(widget) & GTK_STATE_FLAG_FOCUS_WITHIN) &&
                            window && gtk_window_get_focus_visible(GTK_WINDOW(window));
-    return by_keyboard ||
-           gtk_event_controller_motion_contains_pointer(GTK_EVENT_CONTROLLER_MOTION(order->pointer));
+    return by_keyboard || gtk_event_controller_motion_contains_pointer(
+                              GTK_EVENT_CONTROLLER_MOTION(order->pointer));
 }
 
 gboolean prof_steady_order_should_hold(ProfSteadyOrder *order, gboolean is_last)

@@ -75,7 +75,8 @@ static char *name_markup(const ProfItem *item)
     gboolean needs_device = prof_item_is_by_name(item) && item->root->kind == PROF_KIND_DEVICE;
     g_autofree char *device = prof_dup_printable(needs_device ? item->root->name : "");
     return g_markup_printf_escaped("%s  <span alpha='65%%' size='smaller'>%s%s%s</span>", name,
-                                   prof_describe_kind(item->kind), needs_device ? " · " : "", device);
+                                   prof_describe_kind(item->kind), needs_device ? " · " : "",
+                                   device);
 }
 
 static void show_name(GtkWidget *cell, const ProfItem *item)

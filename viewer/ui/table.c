@@ -88,7 +88,8 @@ static void fit_slots(ProfTable *self, const GPtrArray *old)
         return;
     g_autoptr(GHashTable) in_old = set_of(old);
     g_autoptr(GHashTable) in_new = set_of(new);
-    for (guint from = 0, to = 0, splices = 0; splices < MOST_SPLICES && (from < old->len || to < new->len);) {
+    for (guint from = 0, to = 0, splices = 0;
+         splices < MOST_SPLICES && (from < old->len || to < new->len);) {
         guint removed = count_absent(old, from, in_new), added = count_absent(new, to, in_old);
         guint reused = MIN(removed, added);
         if (removed != added) {
@@ -222,10 +223,12 @@ static void unbind_cell(ProfTable *self, GtkListItem *cell)
 
 /* GTK 4.8 cannot be asked which column is sorted, but it asks that column's sorter first. Its
  * first click is "ascending", which for figures should put the largest on top. */
-static int note_sorted_column(gconstpointer table, gconstpointer other G_GNUC_UNUSED, gpointer column)
+static int note_sorted_column(gconstpointer table, gconstpointer other G_GNUC_UNUSED,
+                              gpointer column)
 {
     ((ProfTable *)table)->order.column = GPOINTER_TO_UINT(column);
-    return GPOINTER_TO_UINT(column) == PROF_COLUMN_NAME ? GTK_ORDERING_SMALLER : GTK_ORDERING_LARGER;
+    return GPOINTER_TO_UINT(column) == PROF_COLUMN_NAME ? GTK_ORDERING_SMALLER
+                                                        : GTK_ORDERING_LARGER;
 }
 
 static void on_sorter_changed(ProfTable *self)
@@ -240,8 +243,9 @@ static void on_arrangement_toggled(ProfTable *self, GtkToggleButton *by_name)
 {
     self->order.by_name = gtk_toggle_button_get_active(by_name);
     gtk_label_set_text(self->share_note,
-                       self->order.by_name ? _("Shares are of all threads together, or of the device")
-                                           : _("Shares are of the thread or device"));
+                       self->order.by_name
+                           ? _("Shares are of all threads together, or of the device")
+                           : _("Shares are of the thread or device"));
     if (self->session) {
         refresh(self, FALSE);
         reveal_selection(self);
@@ -256,7 +260,8 @@ static void add_column(ProfTable *self, ProfColumn column)
     g_signal_connect_object(factory, "bind", G_CALLBACK(bind_cell), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(factory, "unbind", G_CALLBACK(unbind_cell), self, G_CONNECT_SWAPPED);
 
-    g_autoptr(GtkColumnViewColumn) view_column = gtk_column_view_column_new(prof_column_title(column), factory);
+    g_autoptr(GtkColumnViewColumn) view_column =
+        gtk_column_view_column_new(prof_column_title(column), factory);
     g_autoptr(GtkSorter) sorter =
         GTK_SORTER(gtk_custom_sorter_new(note_sorted_column, GUINT_TO_POINTER(column), NULL));
     gtk_column_view_column_set_sorter(view_column, sorter);

@@ -9,4 +9,3 @@
 G_DECLARE_FINAL_TYPE(ProfTable, prof_table, PROF, TABLE, GtkBox)
 
 void prof_table_set_session(ProfTable *self, ProfSession *session);
-

@@ -18,10 +18,10 @@ char *prof_dup_printable(const char *text)
 const char *prof_describe_kind(ProfKind kind)
 {
     static const char *const kinds[] = {
-        [PROF_KIND_THREAD] = N_("Thread"),     [PROF_KIND_DEVICE] = N_("Device"),
+        [PROF_KIND_THREAD] = N_("Thread"),       [PROF_KIND_DEVICE] = N_("Device"),
         [PROF_KIND_PATH] = N_("Enqueuing zone"), [PROF_KIND_ZONE] = N_("Zone"),
-        [PROF_KIND_SPAN] = N_("Span"),         [PROF_KIND_KERNEL] = N_("Kernel"),
-        [PROF_KIND_TRANSFER] = N_("Transfer"), [PROF_KIND_COMMAND] = N_("Command"),
+        [PROF_KIND_SPAN] = N_("Span"),           [PROF_KIND_KERNEL] = N_("Kernel"),
+        [PROF_KIND_TRANSFER] = N_("Transfer"),   [PROF_KIND_COMMAND] = N_("Command"),
     };
     return _(kinds[kind]);
 }
@@ -41,17 +41,20 @@ void prof_show_state(GtkLabel *label, ProfRunState state)
     if (g_str_equal(gtk_label_get_label(label), prof_describe_state(state)))
         return;
     gtk_label_set_label(label, prof_describe_state(state));
-    gtk_widget_set_css_classes(GTK_WIDGET(label), (const char *[]){"state", prof_run_state_name(state), NULL});
+    gtk_widget_set_css_classes(GTK_WIDGET(label),
+                               (const char *[]){"state", prof_run_state_name(state), NULL});
 }
 
 const char *prof_describe_loss(ProfLossCause cause)
 {
     static const char *const causes[] = {
-        [PROF_LOSS_TOO_DEEP] = N_("Zones more than 512 deep; their time is in the zone around them"),
+        [PROF_LOSS_TOO_DEEP] =
+            N_("Zones more than 512 deep; their time is in the zone around them"),
         [PROF_LOSS_MEMORY] = N_("Calls that did not fit; raise PROF_MEMORY"),
         [PROF_LOSS_HISTOGRAM] = N_("Calls missing from histograms; raise PROF_MEMORY"),
         [PROF_LOSS_LONG_NAME] = N_("Names over 1,024 bytes, shown as “(other)”"),
-        [PROF_LOSS_LEFT_OPEN] = N_("Zones left open, and closed with the zone or thread around them"),
+        [PROF_LOSS_LEFT_OPEN] =
+            N_("Zones left open, and closed with the zone or thread around them"),
         [PROF_LOSS_STRAY_END] = N_("Ends that matched no open zone"),
         [PROF_LOSS_REENTERED] = N_("Calls from a signal handler that interrupted libprof"),
         [PROF_LOSS_OUT_OF_RANGE] = N_("Durations too long to be real"),
@@ -103,8 +106,8 @@ char *prof_describe_figures(const ProfItem *item)
     const ProfNode *node = item->node;
     ProfLabel total = prof_column_text(node, PROF_COLUMN_TOTAL);
     if (item == item->root)
-        return g_strdup_printf(item->kind == PROF_KIND_THREAD ? _("%s in zones") : _("%s in commands"),
-                               total.text);
+        return g_strdup_printf(
+            item->kind == PROF_KIND_THREAD ? _("%s in zones") : _("%s in commands"), total.text);
 
     g_autofree char *share = prof_describe_share(item);
     GString *text = g_string_new(share);

@@ -33,7 +33,8 @@ static const char *simulate_frame(Plate *plate, long frame)
     if (frame % FRAMES_PER_REPLAY != 0)
         return NULL;
     PROF_SCOPE("verify");
-    return plate_step_matches(heat_before, deposits, heat) ? NULL : "the device and the host differ";
+    return plate_step_matches(heat_before, deposits, heat) ? NULL
+                                                           : "the device and the host differ";
 }
 
 int main(int argc, char **argv)

@@ -71,7 +71,8 @@ static cl_mem new_field(const Plate *plate)
 {
     static cl_int zeroes[PLATE_CELLS];
     cl_int error;
-    cl_mem field = clCreateBuffer(plate->context, CL_MEM_COPY_HOST_PTR, FIELD_BYTES, zeroes, &error);
+    cl_mem field =
+        clCreateBuffer(plate->context, CL_MEM_COPY_HOST_PTR, FIELD_BYTES, zeroes, &error);
     check(error, "create a buffer");
     return field;
 }
@@ -186,7 +187,9 @@ int64_t plate_step(Plate *plate, const int32_t *deposits, int32_t *heat)
 
 static int32_t inflow(const int32_t *heat, int x, int y, int32_t here)
 {
-    return (heat[(y + PLATE_SIDE) % PLATE_SIDE * PLATE_SIDE + (x + PLATE_SIDE) % PLATE_SIDE] - here) / 5;
+    return (heat[(y + PLATE_SIDE) % PLATE_SIDE * PLATE_SIDE + (x + PLATE_SIDE) % PLATE_SIDE] -
+            here) /
+           5;
 }
 
 static void diffuse_on_host(const int32_t *from, int32_t *to)

@@ -1,0 +1,2 @@
+executable('bench-zones', 'bench-zones.c', 'workloads.c', dependencies: support_base)
+executable('bench-latency', 'bench-latency.c', dependencies: [support_base, device_dep, ui_dep])

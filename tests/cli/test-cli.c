@@ -1,0 +1,175 @@
+#include "support/inspect.h"
+#include "support/program.h"
+
+#include <prof.h>
+#include <signal.h>
+
+typedef struct {
+    char *out, *errors;
+    int status;
+} Result;
+
+static void result_clear(Result *result)
+{
+    g_free(result->out);
+    g_free(result->errors);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Result, result_clear)
+
+/* In `arguments`, which a shell reads, "$0" is this test program. */
+static Result cli(const char *arguments)
+{
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *script = g_strconcat("exec \"$TEST_CLI\" ", arguments, NULL);
+    Result result;
+    g_assert_true(g_spawn_sync(NULL, (char *[]){"/bin/sh", "-c", script, self, NULL}, NULL, 0, NULL,
+                               NULL, &result.out, &result.errors, &result.status, NULL));
+    g_assert_true(WIFEXITED(result.status));
+    result.status = WEXITSTATUS(result.status);
+    return result;
+}
+
+static void assert_refused(const char *arguments, int status, const char *message)
+{
+    g_auto(Result) result = cli(arguments);
+    assert_contains(result.errors, message);
+    g_assert_cmpint(result.status, ==, status);
+    g_assert_cmpstr(result.out, ==, "");
+}
+
+static void record_known(void)
+{
+    PROF_SCOPE("outer");
+    prof_record("small \033[31m", 1000);
+    prof_record("large", 2000000000);
+    prof_record("large", 4000000000);
+}
+
+SCENARIO(waits)
+{
+    record_known();
+    PROF_END("stray");
+    checkpoint();
+}
+
+SCENARIO(fails)
+{
+    record_known();
+    exit(7);
+}
+
+SCENARIO(is_killed)
+{
+    record_known();
+    raise(SIGKILL);
+}
+
+static void test_list_shows_the_running_and_the_dead(void)
+{
+    assert_refused("list", 0, "No program is using libprof (looked in segments)");
+    g_autoptr(Program) running = program_start("waits", NULL);
+    g_autoptr(Program) dead = program_start("waits", NULL);
+    program_await_checkpoint(running);
+    program_await_checkpoint(dead);
+    assert_refused("report test-cli", 2, "Several running programs match");
+    program_kill(dead);
+
+    g_auto(Result) result = cli("list");
+    g_autofree char *pattern = g_strdup_printf(
+        "*\n*%d  running *test-cli*--scenario waits\n*%d  died *", running->pid, dead->pid);
+    g_assert_true(g_pattern_match_simple(pattern, result.out));
+}
+
+static void test_report_has_three_formats(void)
+{
+    g_autoptr(Program) program = program_start("waits", NULL);
+    program_await_checkpoint(program);
+
+    g_auto(Result) tree = cli("report test-cli");
+    g_assert_cmpint(tree.status, ==, 0);
+    assert_contains(tree.out,
+                    "  outer\n      1  1.00 µs        -       -  1.00 µs  1.00 µs  1.00 µs    "
+                    "small \\x1B[31m [span]\n      2   6.00 s        -       -   2.00 s   "
+                    "3.00 s   4.00 s    large [span]\n");
+    assert_contains(tree.out, "Losses\n      1  end without begin: stray\n");
+
+    g_auto(Result) table = cli("report -f table test-cli");
+    assert_contains(table.out,
+                    "p99  name\n      2   6.00 s        -       -   2.00 s   3.00 s   4.00 s   "
+                    "1.00 s   2.00 s   4.00 s  large [span]\n");
+
+    g_auto(Result) saved = cli("report segments/*.profseg -o out.CSV -f table -o out.txt");
+    g_assert_cmpstr(saved.out, ==, "");
+    g_autoptr(GPtrArray) rows = csv_read("out.CSV");
+    assert_cells(rows, "large", "count=2 mean=3000000000 state=running");
+    g_autofree char *text = NULL;
+    g_assert_true(g_file_get_contents("out.txt", &text, NULL, NULL));
+    assert_contains(text, "stddev");
+}
+
+static void test_run_reports_and_passes_the_status_on(void)
+{
+    g_auto(Result) failed = cli("run -o out.csv -- \"$0\" --scenario fails");
+    g_assert_cmpint(failed.status, ==, 7);
+    assert_contains(failed.errors, "large [span]");
+    g_autoptr(GPtrArray) rows = csv_read("out.csv");
+    assert_cells(rows, "large", "count=2 state=exited");
+
+    g_auto(Result) killed = cli("run \"$0\" --scenario is_killed");
+    g_assert_cmpint(killed.status, ==, 128 + SIGKILL);
+    assert_contains(killed.errors, "died after");
+    g_autoptr(GDir) left = g_dir_open("segments", 0, NULL);
+    g_assert_null(g_dir_read_name(left));
+}
+
+static void test_run_covers_child_processes(void)
+{
+    g_auto(Result) result =
+        cli("run -o all.csv -o rank-%r.csv -- sh -c 'PMI_RANK=0 \"$0\" --scenario fails; "
+            "PMI_RANK=1 \"$0\" --scenario fails; true' \"$0\"");
+    g_assert_cmpint(result.status, ==, 0);
+    assert_contains(result.errors, "      4   12.0 s");
+    g_autoptr(GPtrArray) all = csv_read("all.csv");
+    g_autoptr(GPtrArray) second = csv_read("rank-1.csv");
+    g_assert_cmpuint(all->len, ==, 6);
+    g_assert_cmpuint(second->len, ==, 3);
+    assert_cells(second, "large", "rank=1");
+}
+
+static void test_run_keeps_a_recording_that_it_cannot_save(void)
+{
+    g_auto(Result) result = cli("run -o %h/out.csv -- \"$0\" --scenario fails");
+    assert_contains(result.errors, "The recording is kept");
+    g_auto(Result) later = cli("report segments/run-*/*.profseg");
+    assert_contains(later.out, "large [span]");
+}
+
+static void test_bad_usage_names_its_cause(void)
+{
+    assert_refused("", 2, "Usage:");
+    assert_refused("frobnicate", 2, "There is no command “frobnicate”");
+    assert_refused("report", 2, "needs a pid");
+    assert_refused("report nobody", 2, "No program with the name or pid “nobody”");
+    assert_refused("report gone.profseg", 2, "No such file or directory");
+    assert_refused("report x -f xml", 2, "There is no format “xml”");
+    assert_refused("run", 2, "needs a command");
+    assert_refused("run -o out.xls -- echo ran", 2, "Cannot tell the format of “out.xls”");
+    assert_refused("run -o missing/out.csv -- echo ran", 2, "No such file or directory");
+    assert_refused("run -- ./missing", 127, "Cannot run “./missing”");
+    assert_refused("run -- true", 0, "recorded nothing");
+}
+
+int main(int argc, char **argv)
+{
+    test_init(&argc, &argv);
+    test_add("/cli/list-shows-the-running-and-the-dead", test_list_shows_the_running_and_the_dead);
+    test_add("/cli/report-has-three-formats", test_report_has_three_formats);
+    test_add("/cli/run-reports-and-passes-the-status-on",
+             test_run_reports_and_passes_the_status_on);
+    test_add("/cli/run-covers-child-processes", test_run_covers_child_processes);
+    test_add("/cli/run-keeps-a-recording-that-it-cannot-save",
+             test_run_keeps_a_recording_that_it_cannot_save);
+    test_add("/cli/bad-usage-names-its-cause", test_bad_usage_names_its_cause);
+    return g_test_run();
+}

@@ -1,0 +1,207 @@
+#include "core/flame-layout.h"
+#include "core/histogram-layout.h"
+#include "core/table-rows.h"
+#include "segment/buckets.h"
+#include "snapshot/merge.h"
+#include "support/inspect.h"
+#include "support/program.h"
+
+#include <math.h>
+
+static void add_call(ProfFigures *figures, uint64_t ns, unsigned precision)
+{
+    size_t row = prof_bucket_row(ns, precision);
+    ProfBucket bucket = {ns >> row << row, (((ns >> row) + 1) << row) - 1, 1};
+    ProfFigures call = {.count = 1,
+                        .min = ns,
+                        .max = ns,
+                        .total = ns,
+                        .squares = (ProfWide)ns * ns,
+                        .buckets = &bucket,
+                        .bucket_count = 1};
+    g_assert_true(prof_figures_merge(figures, &call));
+}
+
+static void assert_sound(const ProfHistogramLayout *layout, const ProfFigures *figures)
+{
+    uint64_t calls = layout->below.count + layout->above.count;
+    for (guint i = 0; i < layout->bar_count; i++) {
+        const ProfBucket *bar = &layout->bars[i];
+        calls += bar->count;
+        g_assert_true(i == 0 || bar->low > bar[-1].high);
+        g_assert_cmpfloat(prof_histogram_x(layout, (double)bar->low), >=, 0);
+        g_assert_cmpfloat(prof_histogram_x(layout, (double)bar->high), <=, 1);
+        g_assert_cmpfloat(prof_histogram_y(layout, (double)bar->count), >, 0);
+        g_assert_cmpfloat(prof_histogram_y(layout, (double)bar->count), <=, 1);
+    }
+    g_assert_cmpuint(calls, ==, figures->count);
+    g_assert_cmpuint(layout->duration_tick_count, >=, 2);
+    for (guint i = 1; i < layout->duration_tick_count; i++)
+        g_assert_cmpstr(layout->duration_ticks[i].label.text, !=,
+                        layout->duration_ticks[i - 1].label.text);
+}
+
+static void test_a_tight_distribution_keeps_its_shape_beside_an_outlier(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    ProfFigures figures = {0};
+    for (int i = 0; i < 2000; i++)
+        add_call(&figures,
+                 100000 + g_rand_int_range(random, 0, 3000) + g_rand_int_range(random, 0, 3000),
+                 PROF_PRECISION_DEVICE);
+    add_call(&figures, 5000000000, PROF_PRECISION_DEVICE);
+
+    for (int logarithmic = 0; logarithmic < 2; logarithmic++) {
+        ProfHistogramLayout layout;
+        prof_histogram_lay_out(&layout, &figures, logarithmic, 48, 6);
+        assert_sound(&layout, &figures);
+        g_assert_cmpuint(layout.bar_count, >=, 20);
+        g_assert_cmpuint(layout.above.count, ==, 1);
+        g_assert_cmpuint(layout.above.high, ==, 5000000000);
+        g_assert_cmpstr(layout.unit, ==, "µs");
+        g_assert_cmpuint(layout.bars[layout.bar_count / 2].count, >, 4 * layout.bars[0].count);
+    }
+    prof_figures_clear(&figures);
+}
+
+static void test_any_distribution_gets_a_sound_histogram(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    for (int round = 0; round < 2000; round++) {
+        ProfFigures figures = {0};
+        double least = g_rand_double_range(random, -1, 40),
+               spread = exp2(g_rand_double_range(random, -9, 4.2));
+        for (int calls = g_rand_int_range(random, 1, 60); calls > 0; calls--)
+            add_call(&figures, (uint64_t)exp2(least + g_rand_double_range(random, 0, spread)),
+                     round % 2 ? PROF_PRECISION_HOST : PROF_PRECISION_DEVICE);
+        ProfHistogramLayout layout;
+        prof_histogram_lay_out(&layout, &figures, g_rand_boolean(random),
+                               g_rand_int_range(random, 0, 300), g_rand_int_range(random, 0, 30));
+        assert_sound(&layout, &figures);
+        prof_figures_clear(&figures);
+    }
+}
+
+typedef struct {
+    ProfItems *items;
+    ProfReading reading;
+} Model;
+
+static void model_clear(Model *model)
+{
+    prof_items_free(model->items);
+    prof_tree_free(model->reading.by_name);
+    prof_tree_free(model->reading.by_path);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Model, model_clear)
+
+/* From such as "main/a=10 main/a/b=4": one call on each path, of that many ns. */
+static void model_show(Model *model, const char *calls)
+{
+    ProfTree *tree = prof_tree_new();
+    g_auto(GStrv) entries = g_strsplit(calls, " ", -1);
+    for (GStrv entry = entries; *entry; entry++) {
+        g_auto(GStrv) names = g_strsplit_set(*entry, "/=", -1);
+        ProfNode *node = prof_tree_child(tree, tree->top, PROF_KIND_THREAD, names[0]);
+        GStrv name = names + 1;
+        for (; name[1]; name++)
+            node =
+                prof_tree_child(tree, node, **name == '~' ? PROF_KIND_SPAN : PROF_KIND_ZONE, *name);
+        add_call(&node->figures, g_ascii_strtoull(*name, NULL, 10), PROF_PRECISION_HOST);
+    }
+    prof_node_add_up(tree->top);
+    prof_tree_free(model->reading.by_name);
+    prof_tree_free(model->reading.by_path);
+    model->reading = (ProfReading){.by_path = tree, .by_name = prof_merge_by_name(tree)};
+    prof_items_update(model->items, &model->reading);
+}
+
+static void assert_boxes(ProfFlameLayout *layout, const Model *model, ProfItem *zoom,
+                         const char *expected)
+{
+    prof_flame_layout_update(layout, model->items, zoom);
+    g_autoptr(GString) boxes = g_string_new(NULL);
+    for (guint i = 0; i < layout->boxes->len; i++) {
+        const ProfFlameBox *box = &g_array_index(layout->boxes, ProfFlameBox, i);
+        g_string_append_printf(boxes, "%s%s@%g:%g+%g", i ? " " : "", box->item->name, box->y,
+                               box->x, box->width);
+    }
+    g_assert_cmpstr(boxes->str, ==, expected);
+}
+
+static void test_flame_boxes_keep_their_order_and_zoom(void)
+{
+    g_auto(Model) model = {.items = prof_items_new()};
+    ProfFlameLayout *layout = prof_flame_layout_new();
+    model_show(&model, "t/a=75 t/b=25 t/b/c=5 t/b/~span=999 u/d=1");
+    assert_boxes(layout, &model, NULL,
+                 "t@0:0+1 a@1:0+0.75 b@1:0.75+0.25 c@2:0.75+0.05 u@3.5:0+1 d@4.5:0+1");
+    ProfItem *b = prof_flame_layout_box_at(layout, 0.8, 1.5)->item;
+    g_assert_null(prof_flame_layout_box_at(layout, 0.5, 2.5));
+    const ProfFlameBox *box = prof_flame_layout_box_of(layout, b);
+    g_assert_cmpstr(prof_flame_layout_neighbour(layout, box, -1, 0)->item->name, ==, "a");
+    g_assert_cmpstr(prof_flame_layout_neighbour(layout, box, 0, 1)->item->name, ==, "c");
+
+    /* Now b is larger and comes first in the data, and c has become too narrow to see. */
+    model_show(&model, "u/d=1 t/b=90000 t/b/c=9 t/a=10000");
+    assert_boxes(layout, &model, NULL, "t@0:0+1 a@1:0+0.1 b@1:0.1+0.9 u@3.5:0+1 d@4.5:0+1");
+    model_show(&model, "t/b=10 t/b/c=5 t/a=10");
+    assert_boxes(layout, &model, b, "t@0:0+1 b@1:0+1 c@2:0+0.5");
+    prof_flame_layout_free(layout);
+}
+
+static void assert_rows(const Model *model, ProfTableOrder order, const char *expected)
+{
+    g_autoptr(GPtrArray) rows = prof_table_rows(model->items, &order);
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < rows->len; i++)
+        g_string_append(names, ((ProfItem *)rows->pdata[i])->name);
+    g_assert_cmpstr(names->str, ==, expected);
+}
+
+static void test_rows_sort_within_their_parent_and_can_hold(void)
+{
+    g_auto(Model) model = {.items = prof_items_new()};
+    ProfTableOrder by_total = {.column = PROF_COLUMN_TOTAL, .descending = TRUE};
+    model_show(&model, "T/b=20 T/a=30 T/a/y=1 T/a/x=27 U/b=90");
+    assert_rows(&model, (ProfTableOrder){.column = PROF_COLUMN_SELF, .descending = TRUE},
+                "TbaxyUb");
+    assert_rows(&model, (ProfTableOrder){.column = PROF_COLUMN_NAME, .by_name = TRUE}, "abxy");
+    assert_rows(&model, (ProfTableOrder){.column = PROF_COLUMN_MIN, .by_name = TRUE}, "ybxa");
+    assert_rows(&model, by_total, "TaxybUb");
+
+    model_show(&model, "T/b=50 T/a=30 T/a/y=1 T/a/x=27 T/c=99 U/b=90");
+    by_total.hold = TRUE;
+    assert_rows(&model, by_total, "TaxybcUb");
+    by_total.hold = FALSE;
+    ProfItem *thread = model.items->by_path->children->pdata[0];
+    ((ProfItem *)thread->children->pdata[1])->expanded = FALSE;
+    assert_rows(&model, by_total, "TcbaUb");
+}
+
+static void test_durations_get_three_digits_and_a_unit(void)
+{
+    g_assert_cmpstr(prof_format_duration(0).text, ==, "0 ns");
+    g_assert_cmpstr(prof_format_duration(999).text, ==, "999 ns");
+    g_assert_cmpstr(prof_format_duration(52340).text, ==, "52.3 µs");
+    g_assert_cmpstr(prof_format_duration(999700).text, ==, "1.00 ms");
+    g_assert_cmpstr(prof_format_duration(3.6e12).text, ==, "3600 s");
+    g_assert_cmpstr(prof_format_elapsed(3725000000000).text, ==, "1 h 2 min");
+}
+
+int main(int argc, char **argv)
+{
+    test_init(&argc, &argv);
+    test_add("/layout/a-tight-distribution-keeps-its-shape-beside-an-outlier",
+             test_a_tight_distribution_keeps_its_shape_beside_an_outlier);
+    test_add("/layout/any-distribution-gets-a-sound-histogram",
+             test_any_distribution_gets_a_sound_histogram);
+    test_add("/layout/flame-boxes-keep-their-order-and-zoom",
+             test_flame_boxes_keep_their_order_and_zoom);
+    test_add("/layout/rows-sort-within-their-parent-and-can-hold",
+             test_rows_sort_within_their_parent_and_can_hold);
+    test_add("/layout/durations-get-three-digits-and-a-unit",
+             test_durations_get_three_digits_and_a_unit);
+    return g_test_run();
+}

@@ -1,0 +1,76 @@
+#!/bin/bash
+# Installs into a scratch folder and builds a user's program against that alone. Prints TAP.
+# Usage: test-install.sh MESON BUILD_DIR PREFIX LIBDIR
+set -uo pipefail
+here=$(dirname "$(realpath "$0")")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work" || exit 1
+prefix=$work/root$3
+libdir=$prefix/$4
+export PROF_DIR=$work/segments PKG_CONFIG_PATH=$libdir/pkgconfig
+unset LD_LIBRARY_PATH
+strict=(-Wall -Wextra -Wpedantic -Wshadow -Werror)
+
+flags() {
+    pkg-config --define-variable=prefix="$prefix" --cflags --libs "$1"
+}
+
+installs() {
+    "$1" install -C "$2" --no-rebuild --destdir "$work/root" &&
+        "$prefix/bin/prof-cli" --version && "$prefix/bin/prof-viewer" --version
+}
+
+records() {
+    rm -f user.csv
+    # shellcheck disable=SC2046  # the flags are several words
+    "$@" "${strict[@]}" "$here/user.c" $(flags libprof-opencl) -Wl,-rpath,"$libdir" -o user &&
+        "$prefix/bin/prof-cli" run -- ./user &&
+        grep -q '^inner,zone,time,ns,1,.*,outer/scope/step/inner,,user,' user.csv &&
+        grep -q '^span,span,time,ns,1,5,.*,outer/scope/step/span,' user.csv
+}
+
+compiles_away() {
+    rm -f user.csv
+    "$@" "${strict[@]}" -O1 -DPROF_DISABLE -I"$prefix/include" "$here/user.c" -o user &&
+        ./user && [ ! -e user.csv ] && ! grep -qa -e prof_ -e inner user
+}
+
+needs_only_the_c_library() {
+    readelf --dynamic "$libdir/libprof.so" >dynamic && grep -q NODELETE dynamic &&
+        ! grep NEEDED dynamic | grep -vE '\[(libc\.so|libm\.so|ld-linux)'
+}
+
+readme_shows_the_example() {
+    # shellcheck disable=SC2016  # backquotes, not a command
+    sed -n '/^```c$/,/^```$/{/^```/!p;/^```$/q}' "$here/../../README.md" |
+        diff - "$here/../../libprof/examples/hello.c"
+}
+
+# Debian's Python, which is the one that python3-pandas serves.
+opens_in_pandas() {
+    records cc && /usr/bin/python3 "$here/read_in_pandas.py" user.csv
+}
+
+count=0
+check() {
+    local name=$1
+    shift
+    count=$((count + 1))
+    if "$@" >log 2>&1; then
+        echo "ok $count $name"
+    else
+        echo "not ok $count $name"
+        sed 's/^/# /' log
+    fi
+}
+
+check /install/programs-run installs "$1" "$2"
+check /install/c-program-records records cc -std=c11
+check /install/cxx-program-records records c++ -std=c++17 -x c++
+check /install/c-compiles-away compiles_away cc -std=c99
+check /install/cxx-compiles-away compiles_away c++ -std=c++11 -x c++
+check /install/libprof-needs-only-the-c-library needs_only_the_c_library
+check /install/readme-shows-the-example readme_shows_the_example
+check /install/csv-opens-in-pandas opens_in_pandas
+echo "1..$count"

@@ -1,0 +1,179 @@
+#include "support/inspect.h"
+#include "support/program.h"
+
+#include <prof.h>
+#include <pthread.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void run_thread(void *(*function)(void *), void *data)
+{
+    pthread_t thread;
+    g_assert_cmpint(pthread_create(&thread, NULL, function, data), ==, 0);
+    pthread_join(thread, NULL);
+}
+
+static void *name_inside_a_zone(void *name)
+{
+    PROF_SCOPE("job");
+    prof_thread_name(name);
+    PROF_SCOPE("step");
+    return NULL;
+}
+
+SCENARIO(many_in_turn)
+{
+    for (int i = 0; i < 5000; i++)
+        run_thread(name_inside_a_zone, i % 5 ? "worker" : "helper");
+}
+
+static void test_ended_threads_fold_by_name_in_flat_memory(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = record("many_in_turn", "PROF_MEMORY=128K");
+    assert_outline(snapshot->tracks, "helper(job:1000(step:1000)) worker(job:4000(step:4000))");
+    assert_losses(snapshot, "");
+}
+
+static pthread_barrier_t barrier;
+
+static void *work_and_wait(void *name)
+{
+    prof_thread_name(name);
+    PROF_BEGIN("job");
+    PROF_END("job");
+    pthread_barrier_wait(&barrier);
+    pthread_barrier_wait(&barrier);
+    return NULL;
+}
+
+SCENARIO(many_at_once)
+{
+    pthread_t threads[300];
+    pthread_barrier_init(&barrier, NULL, G_N_ELEMENTS(threads) + 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(threads); i++)
+        pthread_create(&threads[i], NULL, work_and_wait, i == 7 ? "worker #2" : "worker");
+    pthread_barrier_wait(&barrier);
+    checkpoint();
+    pthread_barrier_wait(&barrier);
+    for (size_t i = 0; i < G_N_ELEMENTS(threads); i++)
+        pthread_join(threads[i], NULL);
+}
+
+static void test_live_threads_have_labels_of_their_own(void)
+{
+    g_autoptr(Program) program = program_start("many_at_once", "PROF_KEEP=1");
+    program_await_checkpoint(program);
+    g_autoptr(ProfSnapshot) live = program_read(program);
+    g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
+    PROF_FOR_EACH_CHILD (track, live->tracks->top)
+        g_assert_true(g_hash_table_add(labels, (char *)track->name));
+    g_assert_cmpuint(g_hash_table_size(labels), ==, 300);
+
+    program_continue(program);
+    program_finish_quietly(program);
+    g_autoptr(ProfSnapshot) ended = program_read(program);
+    g_assert_cmpuint(ended->tracks->node_count, ==, 4);
+    g_assert_cmpuint(node_at(ended->tracks, "worker/job")->figures.count, ==, 299);
+}
+
+static void *leave_open(void *unused)
+{
+    pthread_setname_np(pthread_self(), "from-system");
+    PROF_BEGIN("forgotten");
+    return unused;
+}
+
+SCENARIO(left_open)
+{
+    run_thread(leave_open, NULL);
+}
+
+static void test_a_thread_that_ends_closes_its_zones(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = record("left_open", NULL);
+    assert_outline(snapshot->tracks, "from-system(forgotten:1)");
+    assert_losses(snapshot, "1 zone left open: forgotten");
+}
+
+SCENARIO(renamed)
+{
+    PROF_BEGIN("early");
+    PROF_END("early");
+    prof_thread_name("first");
+    PROF_SCOPE("across");
+    prof_thread_name("second");
+}
+
+static void test_the_first_name_covers_earlier_zones_and_open_ones_move(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = record("renamed", NULL);
+    assert_outline(snapshot->tracks, "first(early:1) second(across:1)");
+}
+
+static void work(void)
+{
+    PROF_FUNCTION();
+}
+
+SCENARIO(forks)
+{
+    prof_thread_name("forker");
+    PROF_SCOPE("outer");
+    work();
+    pid_t child = fork();
+    if (child == 0) {
+        work();
+        work();
+        return;
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    g_assert_cmpint(status, ==, 0);
+    prof_record("child", (uint64_t)child);
+}
+
+static void test_a_forked_child_has_its_own_run_and_keeps_its_zones(void)
+{
+    g_autoptr(ProfSnapshot) parent = record("forks", NULL);
+    assert_outline(parent->tracks, "forker(outer:1(work:1 child:1))");
+    Program forked = {.pid = (int)node_at(parent->tracks, "forker/outer/child")->figures.max};
+    g_autoptr(ProfSnapshot) child = program_read(&forked);
+    assert_outline(child->tracks, "forker(outer:1(work:2))");
+    g_assert_cmpstr(child->runs->id, !=, parent->runs->id);
+}
+
+SCENARIO(leaves_a_child)
+{
+    work();
+    if (fork() == 0)
+        checkpoint();
+    else
+        pause();
+}
+
+static void test_a_living_child_does_not_keep_its_parent_alive(void)
+{
+    g_autoptr(Program) program = program_start("leaves_a_child", NULL);
+    program_await_checkpoint(program);
+    program_kill(program);
+    g_autoptr(ProfSnapshot) snapshot = program_read(program);
+    g_assert_cmpint(snapshot->runs->state, ==, PROF_RUN_DIED);
+}
+
+int main(int argc, char **argv)
+{
+    test_init(&argc, &argv);
+    test_add("/threads/ended-threads-fold-by-name-in-flat-memory",
+             test_ended_threads_fold_by_name_in_flat_memory);
+    test_add("/threads/live-threads-have-labels-of-their-own",
+             test_live_threads_have_labels_of_their_own);
+    test_add("/threads/a-thread-that-ends-closes-its-zones",
+             test_a_thread_that_ends_closes_its_zones);
+    test_add("/threads/the-first-name-covers-earlier-zones-and-open-ones-move",
+             test_the_first_name_covers_earlier_zones_and_open_ones_move);
+    test_add("/threads/a-forked-child-has-its-own-run-and-keeps-its-zones",
+             test_a_forked_child_has_its_own_run_and_keeps_its_zones);
+    test_add("/threads/a-living-child-does-not-keep-its-parent-alive",
+             test_a_living_child_does_not_keep_its_parent_alive);
+    return g_test_run();
+}

@@ -1,0 +1,236 @@
+#include "snapshot/csv.h"
+#include "snapshot/read-segment.h"
+#include "snapshot/report.h"
+#include "support/inspect.h"
+#include "support/program.h"
+
+#include <fcntl.h>
+#include <prof.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define THREADS 4
+
+static void assert_consistent(const ProfSnapshot *snapshot)
+{
+    for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node)) {
+        const ProfFigures *figures = &node->figures;
+        if (figures->count == 0)
+            continue;
+        g_assert_cmpfloat(figures->min, <=, prof_figures_mean(figures));
+        g_assert_cmpfloat(figures->max, >=, prof_figures_mean(figures));
+        g_assert_cmpuint(figures->min, <=, prof_figures_percentile(figures, 50));
+        g_assert_cmpuint(figures->max, >=, prof_figures_percentile(figures, 99));
+    }
+}
+
+/* Each thread counts its calls in a file that survives the kill. */
+static uint64_t (*map_tallies(void))[8]
+{
+    int fd = open("tallies", O_RDWR | O_CREAT, 0600);
+    g_assert_no_errno(ftruncate(fd, 4096));
+    void *tallies = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    close(fd);
+    return tallies;
+}
+
+static void *work_for_ever(void *tally)
+{
+    PROF_SCOPE("loop");
+    while (*(volatile uint64_t *)tally < UINT64_MAX) {
+        PROF_BEGIN("call");
+        PROF_END("call");
+        ++*(volatile uint64_t *)tally;
+    }
+    return NULL;
+}
+
+SCENARIO(busy)
+{
+    uint64_t(*tallies)[8] = map_tallies();
+    for (int i = 0; i < THREADS; i++) {
+        pthread_t thread;
+        pthread_create(&thread, NULL, work_for_ever, tallies[i]);
+        while (*(volatile uint64_t *)tallies[i] == 0)
+            sched_yield();
+    }
+    checkpoint();
+}
+
+static void test_everything_up_to_a_kill_can_be_read(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int round = 0; round < 25; round++) {
+        unlink("tallies");
+        g_autoptr(Program) program = program_start("busy", NULL);
+        program_await_checkpoint(program);
+        g_usleep(g_rand_int_range(random, 0, 20000));
+        program_kill(program);
+
+        g_autoptr(ProfSnapshot) snapshot = program_read(program);
+        g_assert_cmpint(snapshot->runs->state, ==, PROF_RUN_DIED);
+        assert_consistent(snapshot);
+        assert_losses(snapshot, "");
+        uint64_t(*tallies)[8] = map_tallies();
+        int thread = 0;
+        PROF_FOR_EACH_CHILD (track, snapshot->tracks->top) {
+            const ProfNode *loop = track->first_child, *call = loop->first_child;
+            g_assert_cmpuint(call->figures.count - tallies[thread++][0], <=, 1);
+            g_assert_cmpuint(prof_figures_histogram_sum(&call->figures) + 1, >=,
+                             call->figures.count);
+            g_assert_cmpuint(loop->figures.open_calls, ==, 1);
+            g_assert_true(loop->time <= snapshot->runs->elapsed);
+        }
+        g_assert_cmpint(thread, ==, THREADS);
+        munmap(tallies, 4096);
+    }
+}
+
+static void test_live_snapshots_are_consistent_and_only_grow(void)
+{
+    g_autoptr(Program) program = program_start("busy", NULL);
+    program_await_checkpoint(program);
+    uint64_t last = 0;
+    for (int round = 0; round < 300; round++) {
+        g_autoptr(ProfSnapshot) snapshot = program_read(program);
+        g_assert_cmpint(snapshot->runs->state, ==, PROF_RUN_RUNNING);
+        assert_consistent(snapshot);
+        assert_losses(snapshot, "");
+        g_assert_cmpuint(count_calls(snapshot->tracks, "call"), >=, last);
+        last = count_calls(snapshot->tracks, "call");
+    }
+}
+
+SCENARIO(varied)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    for (int i = 0; i < 1077; i++) {
+        PROF_SCOPE("outer");
+        prof_begin((char[]){(char)g_rand_int_range(random, 'a', 'f'), 0});
+        prof_end(NULL);
+    }
+}
+
+static void test_histograms_include_the_calls_still_queued_in_the_ring(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = record("varied", NULL);
+    g_assert_cmpuint(count_calls(snapshot->tracks, NULL), ==, 2154);
+    for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node)) {
+        const ProfFigures *figures = &node->figures;
+        uint64_t least = 0, most = 0;
+        for (size_t i = 0; i < figures->bucket_count; i++) {
+            least += figures->buckets[i].low * figures->buckets[i].count;
+            most += figures->buckets[i].high * figures->buckets[i].count;
+        }
+        g_assert_false(figures->inexact);
+        g_assert_cmpuint(prof_figures_histogram_sum(figures), ==, figures->count);
+        g_assert_true(least <= figures->total && figures->total <= most);
+    }
+}
+
+static GBytes *record_bytes(void)
+{
+    g_autoptr(Program) program = program_start("varied", "PROF_KEEP=1 PROF_RING=4K");
+    program_finish_quietly(program);
+    g_autofree char *path = program_dup_segment_path(program);
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    return g_file_load_bytes(file, NULL, NULL, NULL);
+}
+
+static ProfSnapshot *read_bytes(const void *bytes, gsize size, GError **error)
+{
+    g_assert_true(g_file_set_contents_full("copy.profseg", bytes, (gssize)size,
+                                           G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    g_ptr_array_add(paths, "copy.profseg");
+    g_ptr_array_add(paths, "copy.profseg");
+    return prof_source_read_segments(paths, error);
+}
+
+static void test_a_run_given_twice_counts_once(void)
+{
+    g_autoptr(GBytes) bytes = record_bytes();
+    g_autoptr(ProfSnapshot) snapshot =
+        read_bytes(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), NULL);
+    g_assert_cmpuint(count_calls(snapshot->tracks, "outer"), ==, 1077);
+}
+
+static void test_other_files_and_versions_are_refused_by_name(void)
+{
+    g_autoptr(GError) error = NULL;
+    g_assert_null(read_bytes("name,kind\n", 10, &error));
+    assert_contains(error->message, "is not a libprof segment");
+    g_clear_error(&error);
+
+    ProfSegHeader later = {.magic = PROF_SEG_MAGIC, .version = 99};
+    g_assert_null(read_bytes(&later, sizeof later, &error));
+    assert_contains(error->message, "needs a newer libprof: it has format version 99");
+}
+
+static void test_a_cut_file_says_that_it_is_damaged(void)
+{
+    g_autoptr(GBytes) bytes = record_bytes();
+    g_autoptr(ProfSnapshot) snapshot = read_bytes(g_bytes_get_data(bytes, NULL), 5200, NULL);
+    assert_losses(snapshot, "1 segment damaged");
+}
+
+static void test_random_damage_never_breaks_the_reader(void)
+{
+    g_autoptr(GBytes) bytes = record_bytes();
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    FILE *nowhere = fopen("/dev/null", "w");
+    gsize size = g_bytes_get_size(bytes);
+    for (int round = 0; round < 1500; round++) {
+        g_autofree uint32_t *words = g_memdup2(g_bytes_get_data(bytes, NULL), size);
+        for (int i = 0; i < 60; i++) {
+            uint32_t plausible = (uint32_t)g_rand_int_range(random, 32, 128) * PROF_NODE_ALIGNMENT;
+            words[g_rand_int_range(random, 6, 4000)] = i % 3 ? plausible : g_rand_int(random);
+        }
+        g_autoptr(ProfSnapshot) snapshot = read_bytes(words, size, NULL);
+        assert_consistent(snapshot);
+        g_assert_cmpint(prof_csv_write(nowhere, snapshot), ==, 0);
+        g_assert_cmpint(prof_report_write_table(nowhere, snapshot), ==, 0);
+    }
+    fclose(nowhere);
+}
+
+static void test_a_stored_version_1_segment_opens_whole(void)
+{
+    g_autoptr(GFile) file =
+        g_file_new_for_path(g_test_get_filename(G_TEST_DIST, "formats", "v1.profseg", NULL));
+    g_autoptr(GBytes) bytes = g_file_load_bytes(file, NULL, NULL, NULL);
+    g_autoptr(ProfSnapshot) snapshot =
+        read_bytes(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), NULL);
+    assert_outline(
+        snapshot->tracks,
+        "main(all:0+(frame:200(span:200) tail:5)) worker(job:2) device(all(frame(copy:200)))");
+    assert_losses(snapshot, "1 end without begin: stray");
+    const ProfFigures *span = &node_at(snapshot->tracks, "main/all/frame/span")->figures;
+    g_assert_true(span->total == 20100000);
+    g_assert_cmpfloat_with_epsilon(prof_figures_stddev(span), 57734.305, 0.001);
+    g_assert_cmpuint(prof_figures_percentile(span, 50), ==, 99327);
+    for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node))
+        g_assert_cmpuint(prof_figures_histogram_sum(&node->figures), ==, node->figures.count);
+}
+
+int main(int argc, char **argv)
+{
+    test_init(&argc, &argv);
+    test_add("/reading/everything-up-to-a-kill-can-be-read",
+             test_everything_up_to_a_kill_can_be_read);
+    test_add("/reading/live-snapshots-are-consistent-and-only-grow",
+             test_live_snapshots_are_consistent_and_only_grow);
+    test_add("/reading/histograms-include-the-calls-still-queued-in-the-ring",
+             test_histograms_include_the_calls_still_queued_in_the_ring);
+    test_add("/reading/a-run-given-twice-counts-once", test_a_run_given_twice_counts_once);
+    test_add("/reading/other-files-and-versions-are-refused-by-name",
+             test_other_files_and_versions_are_refused_by_name);
+    test_add("/reading/a-cut-file-says-that-it-is-damaged",
+             test_a_cut_file_says_that_it_is_damaged);
+    test_add("/reading/random-damage-never-breaks-the-reader",
+             test_random_damage_never_breaks_the_reader);
+    test_add("/reading/a-stored-version-1-segment-opens-whole",
+             test_a_stored_version_1_segment_opens_whole);
+    return g_test_run();
+}

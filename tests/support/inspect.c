@@ -1,0 +1,151 @@
+#include "support/inspect.h"
+
+#include <csv.h>
+#include <inttypes.h>
+
+const ProfNode *node_at(const ProfTree *tree, const char *path)
+{
+    g_auto(GStrv) names = g_strsplit(path, "/", -1);
+    const ProfNode *node = tree->top;
+    for (GStrv name = names; *name; name++) {
+        node = node->first_child;
+        while (node && !g_str_equal(node->name, *name))
+            node = node->next_sibling;
+        if (!node)
+            g_error("There is no “%s” in “%s”", *name, path);
+    }
+    return node;
+}
+
+static void append_outline(GString *text, const ProfNode *parent)
+{
+    PROF_FOR_EACH_CHILD (node, parent) {
+        g_string_append(text, node->kind == PROF_KIND_DEVICE ? "device" : node->name);
+        if (prof_node_has_calls(node))
+            g_string_append_printf(text, ":%" PRIu64 "%s", node->figures.count,
+                                   node->figures.open_calls ? "+" : "");
+        if (node->first_child) {
+            g_string_append_c(text, '(');
+            append_outline(text, node);
+            g_string_append_c(text, ')');
+        }
+        if (node->next_sibling)
+            g_string_append_c(text, ' ');
+    }
+}
+
+void assert_outline(const ProfTree *tree, const char *expected)
+{
+    g_autoptr(GString) outline = g_string_new(NULL);
+    append_outline(outline, tree->top);
+    g_assert_cmpstr(outline->str, ==, expected);
+}
+
+void assert_losses(const ProfSnapshot *snapshot, const char *expected)
+{
+    g_autoptr(GString) losses = g_string_new(NULL);
+    for (size_t i = 0; i < snapshot->runs->loss_count; i++) {
+        const ProfLoss *loss = &snapshot->runs->losses[i];
+        g_string_append_printf(losses, "%s%" PRIu64 " %s%s%s", i ? "; " : "", loss->count,
+                               prof_loss_cause_name(loss->cause), loss->name ? ": " : "",
+                               loss->name ? loss->name : "");
+    }
+    g_assert_cmpstr(losses->str, ==, expected);
+}
+
+uint64_t count_calls(const ProfTree *tree, const char *name)
+{
+    uint64_t count = 0;
+    for (const ProfNode *node = tree->top; node; node = prof_node_next(node))
+        if (!name || g_str_equal(node->name, name))
+            count += node->figures.count;
+    return count;
+}
+
+uint64_t count_losses(const ProfSnapshot *snapshot, ProfLossCause cause)
+{
+    uint64_t count = 0;
+    for (size_t i = 0; i < snapshot->runs->loss_count; i++)
+        if (snapshot->runs->losses[i].cause == cause)
+            count += snapshot->runs->losses[i].count;
+    return count;
+}
+
+typedef struct {
+    GPtrArray *header, *cells, *rows;
+} Table;
+
+static void on_cell(void *text, size_t length, void *data)
+{
+    g_ptr_array_add(((Table *)data)->cells, g_strndup(text ? text : "", length));
+}
+
+static void on_row(int terminator G_GNUC_UNUSED, void *data)
+{
+    Table *table = data;
+    g_autoptr(GPtrArray) cells = table->cells;
+    table->cells = g_ptr_array_new_with_free_func(g_free);
+    if (!table->header) {
+        table->header = g_steal_pointer(&cells);
+        return;
+    }
+    g_assert_cmpuint(cells->len, ==, table->header->len);
+    GHashTable *row = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (guint i = 0; i < cells->len; i++)
+        g_hash_table_insert(row, g_strdup(table->header->pdata[i]), g_strdup(cells->pdata[i]));
+    g_ptr_array_add(table->rows, row);
+}
+
+static int is_never_space(unsigned char byte G_GNUC_UNUSED)
+{
+    return FALSE;
+}
+
+GPtrArray *csv_read(const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *text = NULL;
+    gsize length;
+    g_file_get_contents(path, &text, &length, &error);
+    g_assert_no_error(error);
+    g_assert_true(g_utf8_validate_len(text, length, NULL));
+
+    Table table = {NULL, g_ptr_array_new_with_free_func(g_free),
+                   g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref)};
+    struct csv_parser parser;
+    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
+    csv_set_space_func(&parser, is_never_space);
+    g_assert_cmpuint(csv_parse(&parser, text, length, on_cell, on_row, &table), ==, length);
+    g_assert_cmpint(csv_fini(&parser, on_cell, on_row, &table), ==, 0);
+    csv_free(&parser);
+    g_ptr_array_unref(table.header);
+    g_ptr_array_unref(table.cells);
+    return table.rows;
+}
+
+const char *csv_cell(const GPtrArray *rows, const char *name, const char *column)
+{
+    for (guint i = 0; i < rows->len; i++)
+        if (g_str_equal(g_hash_table_lookup(rows->pdata[i], "name"), name))
+            return g_hash_table_lookup(rows->pdata[i], column);
+    g_error("No row is named “%s”", name);
+}
+
+void assert_cells(const GPtrArray *rows, const char *name, const char *expected)
+{
+    g_auto(GStrv) cells = g_strsplit(expected, " ", -1);
+    for (GStrv cell = cells; *cell; cell++) {
+        g_autofree char *column = g_strndup(*cell, strcspn(*cell, "="));
+        g_autofree char *found = g_strdup_printf("%s=%s", column, csv_cell(rows, name, column));
+        g_assert_cmpstr(found, ==, *cell);
+    }
+}
+
+uint64_t csv_sum_of_counts(const GPtrArray *rows, const char *kind)
+{
+    uint64_t sum = 0;
+    for (guint i = 0; i < rows->len; i++)
+        if (g_str_equal(g_hash_table_lookup(rows->pdata[i], "kind"), kind))
+            sum += g_ascii_strtoull(g_hash_table_lookup(rows->pdata[i], "count"), NULL, 10);
+    return sum;
+}

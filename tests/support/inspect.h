@@ -1,0 +1,31 @@
+/* Short ways to ask what a snapshot or a CSV file holds. */
+#pragma once
+
+#include "core/source.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfTree, prof_tree_free)
+
+/* By a path that starts with the track's label, such as "main/frame/solve". It must exist. */
+const ProfNode *node_at(const ProfTree *tree, const char *path);
+
+/* The whole tree as "main(a:2(b:1 c:0+))": names and counts, with + for an open call. */
+void assert_outline(const ProfTree *tree, const char *expected);
+
+/* Every loss as "2 cause: name", separated by "; ". */
+void assert_losses(const ProfSnapshot *snapshot, const char *expected);
+
+/* The calls of every node of that name, or of all if it is NULL. */
+uint64_t count_calls(const ProfTree *tree, const char *name);
+uint64_t count_losses(const ProfSnapshot *snapshot, ProfLossCause cause);
+
+/* The rows after the header, each a GHashTable from column to cell. libcsv reads the file, in
+ * strict mode, and every row must be as wide as the header. */
+GPtrArray *csv_read(const char *path);
+
+/* The cell in the first row of that name, which must exist. */
+const char *csv_cell(const GPtrArray *rows, const char *name, const char *column);
+
+/* Checks several cells of one row: "count=3 min=10 self=". */
+void assert_cells(const GPtrArray *rows, const char *name, const char *expected);
+
+uint64_t csv_sum_of_counts(const GPtrArray *rows, const char *kind);

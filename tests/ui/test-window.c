@@ -1,0 +1,281 @@
+/* Looks inside the real window while a second process records. */
+#include "core/columns.h"
+#include "support/inspect.h"
+#include "support/program.h"
+#include "ui/application.h"
+#include "ui/flame.h"
+#include "ui/kernel-card.h"
+#include "ui/window.h"
+
+#include "record/devices.h"
+
+#include <prof.h>
+
+#define SPANS 120
+
+static GtkApplication *application;
+
+/* Each round reverses the order of the spans' totals, and adds one more. */
+SCENARIO(rounds)
+{
+    ProfTrack *device = NULL;
+    for (uint64_t round = 0, scale = 1000; round < 3; round++, scale *= 1000) {
+        PROF_BEGIN("<b>frame</b> & co");
+        for (uint64_t i = 0; i < SPANS + round; i++) {
+            g_autofree char *name = g_strdup_printf("span %d", (int)i);
+            prof_record(name, scale * (round % 2 ? i + 1 : 200 - i));
+        }
+        for (int i = 0; i < 2; i++) {
+            PROF_SCOPE("solve");
+            ProfCommandOrigin origin;
+            g_assert_true(prof_private_note_origin("advect", &origin));
+            device = device ? device : prof_private_add_device("GPU");
+            prof_private_add_command(device, &origin, PROF_KIND_KERNEL, 0, 4321);
+            g_usleep(1000);
+        }
+        PROF_END("<b>frame</b> & co");
+        checkpoint();
+    }
+    PROF_END("stray");
+}
+
+typedef gboolean (*Match)(GtkWidget *widget, gconstpointer data);
+
+/* Among the widgets that are on screen. */
+static gpointer find(gpointer root, Match match, gconstpointer data)
+{
+    if (!gtk_widget_get_mapped(root) || match(root, data))
+        return gtk_widget_get_mapped(root) ? root : NULL;
+    gpointer found = NULL;
+    for (GtkWidget *child = gtk_widget_get_first_child(root); child && !found;
+         child = gtk_widget_get_next_sibling(child))
+        found = find(child, match, data);
+    return found;
+}
+
+static gboolean has_text(GtkWidget *widget, gconstpointer pattern)
+{
+    const char *text = GTK_IS_LABEL(widget) ? gtk_label_get_text(GTK_LABEL(widget))
+                       : GTK_IS_INSCRIPTION(widget)
+                           ? gtk_inscription_get_text(GTK_INSCRIPTION(widget))
+                           : NULL;
+    return text && g_pattern_match_simple(pattern, text);
+}
+
+static gboolean has_type(GtkWidget *widget, gconstpointer name)
+{
+    return g_str_equal(G_OBJECT_TYPE_NAME(widget), name);
+}
+
+static gboolean is_selected_row(GtkWidget *widget, gconstpointer pattern)
+{
+    return g_str_equal(gtk_widget_get_css_name(widget), "row") &&
+           (gtk_widget_get_state_flags(widget) & GTK_STATE_FLAG_SELECTED) &&
+           find(widget, has_text, pattern);
+}
+
+typedef struct {
+    Program *program;
+    ProfWindow *window;
+    ProfSession *session;
+    GtkColumnView *table;
+} Scene;
+
+static void scene_clear(Scene *scene)
+{
+    gpointer session = scene->session;
+    g_object_add_weak_pointer(session, &session);
+    gtk_window_destroy(GTK_WINDOW(scene->window));
+    WAIT_UNTIL(session == NULL);
+    program_free(scene->program);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scene, scene_clear)
+
+static Scene attach(void)
+{
+    Scene scene = {.window = prof_window_new(application)};
+    gtk_window_present(GTK_WINDOW(scene.window));
+    WAIT_UNTIL(find(scene.window, has_text, "PROF_SCOPE(*"));
+    scene.program = program_start("rounds", NULL);
+    program_await_checkpoint(scene.program);
+    WAIT_UNTIL(find(scene.window, has_text, "Running"));
+    gtk_widget_activate(find(scene.window, has_type, "AdwActionRow"));
+    WAIT_UNTIL(find(scene.window, has_text, "span 0*"));
+    scene.session = prof_window_get_session(scene.window);
+    scene.table = find(scene.window, has_type, "GtkColumnView");
+    return scene;
+}
+
+static uint64_t count_shown(const Scene *scene, const char *name)
+{
+    return count_calls(prof_session_get_reading(scene->session)->by_path, name);
+}
+
+static void next_round(const Scene *scene)
+{
+    program_continue(scene->program);
+    program_await_checkpoint(scene->program);
+}
+
+static void settle(guint milliseconds)
+{
+    gint64 end = g_get_monotonic_time() + milliseconds * G_TIME_SPAN_MILLISECOND;
+    WAIT_UNTIL(g_get_monotonic_time() > end);
+}
+
+static void click(gpointer root, const char *text)
+{
+    GtkWidget *button = gtk_widget_get_ancestor(find(root, has_text, text), GTK_TYPE_BUTTON);
+    g_signal_emit_by_name(button, "clicked");
+}
+
+static GtkSingleSelection *rows_of(const Scene *scene)
+{
+    return GTK_SINGLE_SELECTION(gtk_column_view_get_model(scene->table));
+}
+
+static guint count_rows(const Scene *scene)
+{
+    return g_list_model_get_n_items(G_LIST_MODEL(rows_of(scene)));
+}
+
+static ProfItem *select_row(const Scene *scene, guint position)
+{
+    gtk_single_selection_set_selected(rows_of(scene), position);
+    return prof_session_get_selection(scene->session);
+}
+
+static void test_attaching_selects_the_hottest_zone_and_shows_names_as_text(void)
+{
+    g_auto(Scene) scene = attach();
+    g_assert_cmpstr(prof_session_get_selection(scene.session)->name, ==, "solve");
+    g_assert_nonnull(find(scene.table, has_text, "<b>frame</b> & co"));
+    GtkWidget *details = find(scene.window, has_type, "ProfDetails");
+    g_assert_nonnull(find(details, has_text, "main › <b>frame</b> & co"));
+    g_assert_nonnull(find(details, has_type, "ProfHistogram"));
+}
+
+static void test_selection_expansion_and_scroll_hold_under_updates(void)
+{
+    g_auto(Scene) scene = attach();
+    guint rows = count_rows(&scene);
+    g_signal_emit_by_name(scene.table, "activate", rows - 4);
+    g_assert_cmpuint(count_rows(&scene), ==, rows - 3);
+    ProfItem *chosen = select_row(&scene, 3);
+    GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(scene.table));
+    settle(200);
+    gtk_adjustment_set_value(scroll, 1500);
+    settle(200);
+    g_assert_cmpfloat(gtk_adjustment_get_value(scroll), ==, 1500);
+
+    next_round(&scene);
+    WAIT_UNTIL(gtk_single_selection_get_selected(rows_of(&scene)) > SPANS - 5);
+    settle(200);
+    g_assert_true(prof_session_get_selection(scene.session) == chosen);
+    g_assert_cmpuint(count_rows(&scene), ==, rows - 3 + 1);
+    g_assert_cmpfloat(gtk_adjustment_get_value(scroll), ==, 1500);
+}
+
+static void test_a_header_sorts_the_flat_table(void)
+{
+    g_auto(Scene) scene = attach();
+    click(scene.window, "By Name");
+    g_assert_cmpuint(count_rows(&scene), ==, SPANS + 3);
+    GListModel *columns = gtk_column_view_get_columns(scene.table);
+    g_autoptr(GtkColumnViewColumn) name = g_list_model_get_item(columns, PROF_COLUMN_NAME);
+    g_autoptr(GtkColumnViewColumn) mean = g_list_model_get_item(columns, PROF_COLUMN_MEAN);
+    gtk_column_view_sort_by_column(scene.table, name, GTK_SORT_DESCENDING);
+    g_assert_cmpstr(select_row(&scene, 0)->name, ==, "span 99");
+    gtk_column_view_sort_by_column(scene.table, mean, GTK_SORT_DESCENDING);
+    g_assert_cmpstr(select_row(&scene, 0)->name, ==, "advect");
+    WAIT_UNTIL(find(scene.table, is_selected_row, "4.32 µs"));
+}
+
+static void test_one_selection_runs_through_every_view(void)
+{
+    g_auto(Scene) scene = attach();
+    gtk_widget_activate_action(GTK_WIDGET(scene.window), "session.page", "s", "kernels");
+    WAIT_UNTIL(find(scene.window, has_text, "2 calls · mean 4.32 µs*"));
+    GtkFlowBoxChild *card = find(scene.window, has_type, "ProfKernelCard");
+    g_assert_false(gtk_flow_box_child_is_selected(card));
+    gtk_widget_activate(GTK_WIDGET(card));
+    ProfItem *kernel = prof_session_get_selection(scene.session);
+    g_assert_cmpstr(kernel->name, ==, "advect");
+    WAIT_UNTIL(find(find(scene.window, has_type, "ProfCallsList"), has_text, "4.32 µs"));
+
+    gtk_widget_activate_action(GTK_WIDGET(scene.window), "session.page", "s", "overview");
+    WAIT_UNTIL(find(scene.table, is_selected_row, "advect*"));
+    graphene_rect_t area;
+    g_assert_true(
+        prof_flame_get_item_area(find(scene.window, has_type, "ProfFlame"), kernel, &area));
+    select_row(&scene, 1);
+    g_assert_false(gtk_flow_box_child_is_selected(card));
+}
+
+static void test_the_flame_zooms_in_and_back_out(void)
+{
+    g_auto(Scene) scene = attach();
+    ProfFlame *flame = find(scene.window, has_type, "ProfFlame");
+    ProfItem *solve = prof_session_get_selection(scene.session);
+    prof_flame_zoom_to(flame, solve->root);
+    prof_flame_zoom_to(flame, solve);
+    next_round(&scene);
+    WAIT_UNTIL(count_shown(&scene, "solve") == 4);
+    graphene_rect_t area;
+    g_assert_true(prof_flame_get_item_area(flame, solve, &area));
+    g_assert_cmpfloat(area.size.width, ==, gtk_widget_get_width(GTK_WIDGET(flame)));
+
+    g_assert_true(prof_flame_zoom_back(flame));
+    g_assert_true(prof_flame_get_zoom(flame) == solve->root);
+    click(scene.window, "Whole Program");
+    g_assert_null(prof_flame_get_zoom(flame));
+}
+
+static void test_pause_holds_the_figures_and_a_kill_is_told(void)
+{
+    g_auto(Scene) scene = attach();
+    gtk_widget_activate_action(GTK_WIDGET(scene.window), "session.pause", NULL);
+    next_round(&scene);
+    program_kill(scene.program);
+    WAIT_UNTIL(find(scene.window, has_text, "Died"));
+    g_assert_nonnull(find(scene.window, has_text, "Paused"));
+    g_assert_cmpuint(count_shown(&scene, "solve"), ==, 2);
+
+    gtk_widget_activate_action(GTK_WIDGET(scene.window), "session.pause", NULL);
+    WAIT_UNTIL(find(scene.window, has_text, "The program was killed or crashed*"));
+    g_assert_cmpuint(count_shown(&scene, "solve"), ==, 4);
+}
+
+static void test_after_an_exit_the_figures_and_losses_stay(void)
+{
+    g_auto(Scene) scene = attach();
+    next_round(&scene);
+    next_round(&scene);
+    program_continue(scene.program);
+    program_finish_quietly(scene.program);
+    WAIT_UNTIL(find(scene.window, has_text, "The program ended normally*"));
+    g_assert_nonnull(find(scene.window, has_text, "1 Loss"));
+    g_assert_cmpuint(count_shown(&scene, "solve"), ==, 6);
+}
+
+int main(int argc, char **argv)
+{
+    test_init(&argc, &argv);
+    application = prof_application_new();
+    g_assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));
+    g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, NULL);
+    test_add("/window/attaching-selects-the-hottest-zone-and-shows-names-as-text",
+             test_attaching_selects_the_hottest_zone_and_shows_names_as_text);
+    test_add("/window/selection-expansion-and-scroll-hold-under-updates",
+             test_selection_expansion_and_scroll_hold_under_updates);
+    test_add("/window/a-header-sorts-the-flat-table", test_a_header_sorts_the_flat_table);
+    test_add("/window/one-selection-runs-through-every-view",
+             test_one_selection_runs_through_every_view);
+    test_add("/window/the-flame-zooms-in-and-back-out", test_the_flame_zooms_in_and_back_out);
+    test_add("/window/pause-holds-the-figures-and-a-kill-is-told",
+             test_pause_holds_the_figures_and_a_kill_is_told);
+    test_add("/window/after-an-exit-the-figures-and-losses-stay",
+             test_after_an_exit_the_figures_and_losses_stay);
+    return g_test_run();
+}
