@@ -202,7 +202,7 @@ static inline unsigned prof_ring_chunk_of(uint32_t position)
 /* The first position in a chunk, which is also the end of the one before. */
 static inline uint32_t prof_ring_chunk_start(unsigned chunk)
 {
-    return chunk == 0 ? 0 : (uint32_t)PROF_RING_FIRST_SLOTS << (chunk - 1);
+    return chunk == 0 ? 0 : (uint32_t)PROF_RING_FIRST_SLOTS / 2 << chunk;
 }
 
 /* A thread that ends leaves its track to the next thread of the same name. */

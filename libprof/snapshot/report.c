@@ -47,8 +47,8 @@ static void write_row(const Report *report, const ProfNode *node, int depth)
         fprintf(out, "%*" PRIu64, report->calls_width, figures->count);
     else
         fprintf(out, "%*s", report->calls_width, "-");
-    put_duration(report, true, node->time);
-    put_duration(report, has_calls && !is_span, node->self);
+    put_duration(report, true, (long double)node->time);
+    put_duration(report, has_calls && !is_span, (long double)node->self);
     if (is_span)
         fprintf(out, "%8s", "-");
     else
@@ -149,7 +149,7 @@ static int write_report(FILE *out, const ProfSnapshot *snapshot, const ProfTree 
     if (!tree)
         return -ENOMEM;
     Report report = {.out = out, .is_table = flat, .calls_width = 7};
-    for (const ProfNode *node = tree->top; node; node = prof_node_next(node)) {
+    for (const ProfNode *node = tree->top->first_child; node; node = prof_node_next(node)) {
         int width = snprintf(NULL, 0, "%" PRIu64, node->figures.count);
         report.calls_width = width > report.calls_width ? width : report.calls_width;
     }

@@ -39,7 +39,7 @@ typedef struct {
 } ProfTree;
 
 #define PROF_FOR_EACH_CHILD(child, node) \
-    for (const ProfNode *child = (node)->first_child; child; (child) = (child)->next_sibling)
+    for (const ProfNode *(child) = (node)->first_child; (child); (child) = (child)->next_sibling)
 
 /* Whatever allocates returns NULL or false when memory runs out: this also runs in the host. */
 ProfTree *prof_tree_new(void);

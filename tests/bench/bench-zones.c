@@ -15,14 +15,14 @@
 typedef struct {
     const char *name;
     void (*run)(long zones);
-    double goal;
+    double goal; /* or 0, for a figure that is mostly the caller's own cost */
     double ns[2][ROUNDS], ratios[2][ROUNDS]; /* without and with a viewer */
 } Workload;
 
 static Workload workloads[] = {
     {.name = "nested", .run = workload_nested, .goal = 1.8},
     {.name = "1,000 children in a loop", .run = workload_children_in_a_loop, .goal = 2.5},
-    {.name = "1,000 children written out", .run = workload_children_written_out, .goal = 2.5},
+    {.name = "1,000 children written out", .run = workload_children_written_out},
 };
 
 static double time_round(void (*run)(long zones))
@@ -71,10 +71,12 @@ static gboolean report(Workload *w, int watched)
     double *ns = w->ns[watched], *ratios = w->ratios[watched];
     qsort(ns, ROUNDS, sizeof *ns, compare_doubles);
     qsort(ratios, ROUNDS, sizeof *ratios, compare_doubles);
-    gboolean met = ratios[ROUNDS / 2] <= w->goal;
-    printf("%-27s %-8s %5.1f   %.2f  (%.2f to %.2f)   %.1f  %s\n", w->name,
-           watched ? "attached" : "none", ns[ROUNDS / 2], ratios[ROUNDS / 2], ratios[ROUNDS / 4],
-           ratios[ROUNDS * 3 / 4], w->goal, met ? "met" : "MISSED");
+    gboolean met = w->goal == 0 || ratios[ROUNDS / 2] <= w->goal;
+    printf("%-27s %-8s %5.1f   %.2f  (%.2f to %.2f)", w->name, watched ? "attached" : "none",
+           ns[ROUNDS / 2], ratios[ROUNDS / 2], ratios[ROUNDS / 4], ratios[ROUNDS * 3 / 4]);
+    if (w->goal > 0)
+        printf("   %.1f  %s", w->goal, met ? "met" : "MISSED");
+    putchar('\n');
     return met;
 }
 

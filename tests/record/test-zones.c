@@ -267,7 +267,7 @@ static void on_alarm(int number G_GNUC_UNUSED)
 SCENARIO(interrupted)
 {
     leaf();
-    signal(SIGALRM, on_alarm);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm}, NULL);
     setitimer(ITIMER_REAL, &(struct itimerval){{0, 200}, {0, 200}}, NULL);
     uint64_t calls = 1;
     for (; alarms < 1000; calls++)

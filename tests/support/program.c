@@ -85,7 +85,7 @@ Program *program_start_command(const char *const *arguments, const char *setting
     }
 
     g_autoptr(GError) error = NULL;
-    Program *program = g_new0(Program, 1);
+    Program *program = g_rc_box_new0(Program);
     program->process = g_subprocess_launcher_spawnv(launcher, arguments, &error);
     g_assert_no_error(error);
     program->output = g_data_input_stream_new(g_subprocess_get_stdout_pipe(program->process));
@@ -108,7 +108,7 @@ void program_free(Program *program)
     program_kill(program);
     g_object_unref(program->output);
     g_object_unref(program->process);
-    g_free(program);
+    g_rc_box_release(program);
 }
 
 void program_await_checkpoint(Program *program)

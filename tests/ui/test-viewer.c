@@ -127,8 +127,12 @@ static GPtrArray *run_to_the_end(Program *program)
 
 static void quit(Program *viewer)
 {
-    g_autofree char *window = find_window("Prof Viewer$");
-    g_free(xdotool("windowfocus %s sleep 0.3 key ctrl+q", window));
+    for (int attempt = 0; has_window("Prof Viewer"); attempt++) {
+        g_assert_cmpint(attempt, <, 60);
+        g_autofree char *window = find_window("Prof Viewer");
+        if (window)
+            g_free(xdotool("windowfocus %s sleep 0.2 key ctrl+q sleep 0.3", window));
+    }
     program_finish_quietly(viewer);
 }
 

@@ -83,10 +83,9 @@ typedef struct {
 
 static void scene_clear(Scene *scene)
 {
-    gpointer session = scene->session;
-    g_object_add_weak_pointer(session, &session);
+    g_object_add_weak_pointer(G_OBJECT(scene->session), (gpointer *)&scene->session);
     gtk_window_destroy(GTK_WINDOW(scene->window));
-    WAIT_UNTIL(session == NULL);
+    WAIT_UNTIL(scene->session == NULL);
     program_free(scene->program);
 }
 
@@ -174,7 +173,11 @@ static void test_selection_expansion_and_scroll_hold_under_updates(void)
     settle(200);
     g_assert_true(prof_session_get_selection(scene.session) == chosen);
     g_assert_cmpuint(count_rows(&scene), ==, rows - 3 + 1);
-    g_assert_cmpfloat(gtk_adjustment_get_value(scroll), ==, 1500);
+
+    /* If the new row came in above the view, GTK makes up for it. */
+    double row_height = gtk_adjustment_get_upper(scroll) / count_rows(&scene);
+    double moved = gtk_adjustment_get_value(scroll) - 1500;
+    g_assert_true(moved == 0 || G_APPROX_VALUE(moved, row_height, 1));
 }
 
 static void test_a_header_sorts_the_flat_table(void)

@@ -3,7 +3,7 @@
 #include "core/source.h"
 
 /* With the OpenCL collector's 10 ms, a finished command is shown within 100 ms. */
-#define READING_PERIOD_US 70000
+#define READING_PERIOD_US 60000
 #define BUSY_DRAIN_US 1000
 #define QUIET_DRAIN_US 32000
 #define BUSY_EVENTS 1024
@@ -45,13 +45,14 @@ static Next rest(ProfFollower *self, gint64 microseconds)
 static void announce(ProfFollower *self, ProfReading *reading, ProfRunState state)
 {
     g_mutex_lock(&self->mutex);
-    g_autoptr(ProfReading) dropped = reading ? g_steal_pointer(&self->undelivered) : NULL;
+    ProfReading *dropped = reading ? self->undelivered : NULL;
     if (reading || state != self->state)
         g_source_set_ready_time(self->delivery, 0);
     if (reading)
         self->undelivered = reading;
     self->state = state;
     g_mutex_unlock(&self->mutex);
+    g_clear_pointer(&dropped, prof_reading_unref);
 }
 
 static gpointer take_readings(gpointer data)

@@ -32,11 +32,10 @@ static gboolean choose_selection(ProfSession *self)
 static void on_news(ProfReading *reading, ProfRunState state, gpointer data)
 {
     g_autoptr(ProfSession) self = g_object_ref(data);
-    g_autoptr(ProfReading) previous = NULL;
     gboolean selected = FALSE;
     self->state = state;
     if (reading) {
-        previous = self->reading;
+        g_clear_pointer(&self->reading, prof_reading_unref);
         self->reading = prof_reading_ref(reading);
         prof_items_update(self->items, reading);
         selected = choose_selection(self);
@@ -76,6 +75,12 @@ ProfSession *prof_session_new(const char *segment_path, GError **error)
     self->path = g_strdup(segment_path);
     self->follower = prof_follower_new(segment_path, on_news, self, error);
     return self->follower ? g_steal_pointer(&self) : NULL;
+}
+
+void prof_session_announce(ProfSession *self)
+{
+    g_signal_emit(self, updated_signal, 0);
+    g_signal_emit(self, selection_changed_signal, 0);
 }
 
 const char *prof_session_get_path(ProfSession *self)

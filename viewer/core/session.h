@@ -13,6 +13,9 @@ G_DECLARE_FINAL_TYPE(ProfSession, prof_session, PROF, SESSION, GObject)
 
 ProfSession *prof_session_new(const char *segment_path, GError **error);
 
+/* Emits both signals, for views that have only now connected to them. */
+void prof_session_announce(ProfSession *self);
+
 const char *prof_session_get_path(ProfSession *self);
 
 /* NULL until the first reading has arrived. */

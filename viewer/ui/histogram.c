@@ -217,8 +217,8 @@ static void prof_histogram_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     ProfHistogramLayout *layout = &self->layout;
     prof_histogram_lay_out(layout, figures, self->logarithmic, room / PIXELS_PER_BAR,
                            room / PIXELS_PER_TICK);
-    self->left = start + (layout->below.count > 0 ? OUTLIER_ROOM : 0);
-    self->right = painter.width - (layout->above.count > 0 ? OUTLIER_ROOM : 0);
+    self->left = start + (layout->below.count > 0 ? (float)OUTLIER_ROOM : 0);
+    self->right = painter.width - (layout->above.count > 0 ? (float)OUTLIER_ROOM : 0);
     self->top = roundf(1.8F * painter.line_height);
     self->bottom = height - 2 * painter.line_height - LABEL_GAP - 1;
     painter.bars = prof_color_of(self->item, PROF_SHADE_STRONG);

@@ -137,7 +137,6 @@ ProfSessionPage *prof_session_page_new(ProfSession *session)
     prof_kernels_page_set_session(self->kernels, session);
     prof_details_set_session(self->details, session);
     g_signal_connect_object(session, "updated", G_CALLBACK(on_updated), self, G_CONNECT_SWAPPED);
-    on_updated(self);
     return self;
 }
 

@@ -71,6 +71,7 @@ void prof_window_show_session(ProfWindow *self, ProfSession *session)
     gtk_widget_insert_action_group(GTK_WIDGET(self), "session",
                                    prof_session_page_get_actions(self->session_page));
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.go-back", TRUE);
+    prof_session_announce(session);
 }
 
 static void on_program_chosen(ProfWindow *self, const char *path)
