@@ -100,7 +100,7 @@ static Scene attach(void)
     program_await_checkpoint(scene.program);
     WAIT_UNTIL(find(scene.window, has_text, "Running"));
     gtk_widget_activate(find(scene.window, has_type, "AdwActionRow"));
-    WAIT_UNTIL(find(scene.window, has_text, "span 0*"));
+    WAIT_UNTIL(find(scene.window, is_selected_row, "solve"));
     scene.session = prof_window_get_session(scene.window);
     scene.table = find(scene.window, has_type, "GtkColumnView");
     return scene;

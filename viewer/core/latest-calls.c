@@ -16,7 +16,6 @@ struct ProfLatestCalls {
     GArray *readers; /* ProfRingReader for each track; the draining thread's own */
     GMutex mutex;
     GPtrArray *recent; /* Recent or NULL, indexed by a node's place in the segment */
-    uint64_t missed;
 };
 
 ProfLatestCalls *prof_latest_calls_new(void)
@@ -81,7 +80,7 @@ static void drain_track(ProfLatestCalls *latest, ProfSegmentView *view, const Pr
 
 uint64_t prof_latest_calls_drain(ProfLatestCalls *latest, ProfSegmentView *view)
 {
-    uint64_t most = 0, missed = 0;
+    uint64_t most = 0;
     guint index = 0;
     for (const ProfSegTrack *track = NULL;
          (track = prof_segment_view_next_track(view, track, NULL)); index++) {
@@ -91,11 +90,7 @@ uint64_t prof_latest_calls_drain(ProfLatestCalls *latest, ProfSegmentView *view)
         uint64_t before = reader->delivered;
         drain_track(latest, view, track, reader);
         most = MAX(most, reader->delivered - before);
-        missed += reader->missed;
     }
-    g_mutex_lock(&latest->mutex);
-    latest->missed = missed;
-    g_mutex_unlock(&latest->mutex);
     return most;
 }
 
@@ -129,12 +124,4 @@ guint prof_latest_calls_get(ProfLatestCalls *latest, const ProfNode *node, const
     }
     g_mutex_unlock(&latest->mutex);
     return count;
-}
-
-uint64_t prof_latest_calls_get_missed(ProfLatestCalls *latest)
-{
-    g_mutex_lock(&latest->mutex);
-    uint64_t missed = latest->missed;
-    g_mutex_unlock(&latest->mutex);
-    return missed;
 }

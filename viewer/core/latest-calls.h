@@ -26,6 +26,3 @@ uint64_t prof_latest_calls_drain(ProfLatestCalls *latest, ProfSegmentView *view)
 /* The node's calls, newest first. Returns how many there are. */
 guint prof_latest_calls_get(ProfLatestCalls *latest, const ProfNode *node, const ProfRun *run,
                             ProfCall calls[PROF_LATEST_CALLS]);
-
-/* Events of any series that were overwritten before they were read, since the run began. */
-uint64_t prof_latest_calls_get_missed(ProfLatestCalls *latest);

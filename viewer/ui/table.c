@@ -24,6 +24,7 @@ struct _ProfTable {
     ProfTableOrder order;
     ProfSteadyOrder steady;
     gboolean is_syncing;
+    gboolean owes_reveal; /* the selection came before the view had a size */
 };
 
 G_DEFINE_FINAL_TYPE(ProfTable, prof_table, GTK_TYPE_BOX)
@@ -127,12 +128,6 @@ static void refresh(ProfTable *self, gboolean hold)
     show_visible_cells(self);
 }
 
-static void on_updated(ProfTable *self)
-{
-    gboolean is_last = prof_session_get_state(self->session) != PROF_RUN_RUNNING;
-    refresh(self, prof_steady_order_should_hold(&self->steady, is_last));
-}
-
 static void reveal_selection(ProfTable *self)
 {
     const ProfItem *item = row_of_selection(self);
@@ -141,13 +136,22 @@ static void reveal_selection(ProfTable *self)
     refresh(self, TRUE);
 
     guint position = gtk_single_selection_get_selected(self->selection);
-    if (position == GTK_INVALID_LIST_POSITION || gtk_widget_get_height(GTK_WIDGET(self->view)) == 0)
+    self->owes_reveal = gtk_widget_get_height(GTK_WIDGET(self->view)) == 0;
+    if (position == GTK_INVALID_LIST_POSITION || self->owes_reveal)
         return;
     /* GTK 4.8 has no call for this; the view's inner list has an action. */
     for (GtkWidget *child = gtk_widget_get_first_child(GTK_WIDGET(self->view)); child;
          child = gtk_widget_get_next_sibling(child))
         if (GTK_IS_LIST_VIEW(child))
             gtk_widget_activate_action(child, "list.scroll-to-item", "u", position);
+}
+
+static void on_updated(ProfTable *self)
+{
+    gboolean is_last = prof_session_get_state(self->session) != PROF_RUN_RUNNING;
+    refresh(self, prof_steady_order_should_hold(&self->steady, is_last));
+    if (self->owes_reveal)
+        reveal_selection(self);
 }
 
 static void on_row_selected(ProfTable *self)
