@@ -1,7 +1,7 @@
 /* libprof-opencl: time OpenCL commands on their devices.
  * SPDX-License-Identifier: MIT
  *
- * With -DPROF_DISABLE this header is plain ISO C or C++, and there is no library to link. */
+ * With -DPROF_DISABLE this header is plain C99 or C++, and there is no library to link. */
 #ifndef PROF_OPENCL_H
 #define PROF_OPENCL_H
 

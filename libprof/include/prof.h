@@ -4,7 +4,7 @@
  * There is no set-up call. Every call is safe from any thread and keeps errno. Names are copied
  * and compared by their text; they are UTF-8, of at most 1,024 bytes.
  *
- * With -DPROF_DISABLE this header is plain ISO C or C++, and there is no library to link. */
+ * With -DPROF_DISABLE this header is plain C99 or C++, and there is no library to link. */
 #ifndef PROF_H
 #define PROF_H
 
@@ -23,11 +23,11 @@ extern "C" {
 #define PROF_FUNCTION() PROF_SCOPE_AT_(__func__, __COUNTER__)
 
 /* Begins a zone that lasts until PROF_END, which may be in another function of the same thread. */
-#define PROF_BEGIN(name) PROF_CALL_AT_(prof_site_begin_, "" name, __COUNTER__)
+#define PROF_BEGIN(name) PROF_CALL_(prof_site_begin_, "" name)
 
 /* Ends the innermost open zone of that name, a PROF_SCOPE too. Zones left open inside it are
  * closed, and an end that names no open zone is ignored; both are reported as losses. */
-#define PROF_END(name) PROF_CALL_AT_(prof_site_end_, "" name, __COUNTER__)
+#define PROF_END(name) PROF_CALL_(prof_site_end_, "" name)
 
 #if defined(__clang__)
 #define PROF_API_ __attribute__((visibility("default"), nothrow))
@@ -74,19 +74,27 @@ static inline void prof_scope_cleanup_(const uint64_t *token)
         prof_token_end_(*token);
 }
 
-#define PROF_IS_ON_() __builtin_expect(__atomic_load_n(&prof_off_, __ATOMIC_RELAXED) == 0, 1)
+/* A function, so that OpenMP's default(none) has no variable to object to. */
+static inline int prof_is_on_(void)
+{
+    return (int)__builtin_expect(__atomic_load_n(&prof_off_, __ATOMIC_RELAXED) == 0, 1);
+}
+
+/* The linker merges the statics of a C++ inline function by name, so a site's name must not
+ * depend on __COUNTER__, which differs from file to file. */
+#define PROF_SITE_(name)                                                \
+    __extension__({                                                     \
+        static ProfSite_ prof_site_ = {1, __LINE__, name, __FILE__, 0}; \
+        &prof_site_;                                                    \
+    })
 #define PROF_JOIN_(prefix, id) prefix##id
-#define PROF_SITE_(name, id) \
-    static ProfSite_ PROF_JOIN_(prof_site_, id) = {1, __LINE__, name, __FILE__, 0}
 #define PROF_SCOPE_AT_(name, id)                                                     \
-    PROF_SITE_(name, id);                                                            \
     __attribute__((cleanup(prof_scope_cleanup_), unused)) const uint64_t PROF_JOIN_( \
-        prof_token_, id) = PROF_IS_ON_() ? prof_site_begin_(&PROF_JOIN_(prof_site_, id)) : 0
-#define PROF_CALL_AT_(function, name, id)          \
-    do {                                           \
-        PROF_SITE_(name, id);                      \
-        if (PROF_IS_ON_())                         \
-            function(&PROF_JOIN_(prof_site_, id)); \
+        prof_token_, id) = prof_is_on_() ? prof_site_begin_(PROF_SITE_(name)) : 0
+#define PROF_CALL_(function, name)      \
+    do {                                \
+        if (prof_is_on_())              \
+            function(PROF_SITE_(name)); \
     } while (0)
 
 #ifdef __cplusplus

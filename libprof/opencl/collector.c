@@ -1,8 +1,11 @@
 #include "opencl/collector.h"
 
+#include "segment/atomics.h"
 #include "segment/ticks.h"
 
+#include <errno.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,17 +18,20 @@
 /* Some drivers slow down when thousands of events are held, so this many wake the thread early. */
 #define HURRY_AFTER 1024
 
+#define LONGEST_EXIT_WAIT_NS PROF_NS_PER_SECOND
+
 /* `held` is one list. Enqueuing threads append under `list_lock`, which is never held across a
  * driver call. Whoever has `harvest_lock` works through the entries that were there when it
  * began, and takes `list_lock` only to close the gap that the finished ones leave. */
 static pthread_mutex_t harvest_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t list_grew = PTHREAD_COND_INITIALIZER;
 static ProfCommand *held;
 static size_t held_count;
 static size_t added_since_harvest;
+
+static sem_t wake_up, last_harvest_done;
 static bool has_thread;
-static bool has_exited; /* changed under both locks */
+static bool has_exited;
 
 static void harvest_locked(void)
 {
@@ -44,64 +50,82 @@ static void harvest_locked(void)
 
     pthread_mutex_lock(&list_lock);
     memmove(held + kept, held + count, (held_count - count) * sizeof *held);
-    held_count -= count - kept;
+    prof_store(held_count, held_count - (count - kept));
     pthread_mutex_unlock(&list_lock);
 }
 
 static void harvest(void)
 {
+    if (prof_load(has_exited))
+        return;
     pthread_mutex_lock(&harvest_lock);
     harvest_locked();
     pthread_mutex_unlock(&harvest_lock);
 }
 
-static void wait_for_work(uint64_t pause_ns)
-{
-    pthread_mutex_lock(&list_lock);
-    while (held_count == 0)
-        pthread_cond_wait(&list_grew, &list_lock);
-    uint64_t due = prof_read_clock(CLOCK_MONOTONIC) + pause_ns;
-    struct timespec deadline = {(time_t)(due / PROF_NS_PER_SECOND),
-                                (long)(due % PROF_NS_PER_SECOND)};
-    /* A long backlog is not gone over again for every small addition. */
-    while ((added_since_harvest < HURRY_AFTER || added_since_harvest < held_count / 2) &&
-           pthread_cond_clockwait(&list_grew, &list_lock, CLOCK_MONOTONIC, &deadline) == 0)
-        continue;
-    pthread_mutex_unlock(&list_lock);
-}
-
-__attribute__((noreturn)) static void *poll_commands(void *unused)
-{
-    (void)unused;
-    pthread_setname_np(pthread_self(), "libprof-opencl");
-    for (uint64_t pause_ns = POLL_NS;;) {
-        wait_for_work(pause_ns);
-        uint64_t start = prof_read_clock(CLOCK_MONOTONIC);
-        harvest();
-        pause_ns = POLL_NS + 4 * (prof_read_clock(CLOCK_MONOTONIC) - start);
-        pause_ns = pause_ns < LONGEST_POLL_NS ? pause_ns : LONGEST_POLL_NS;
-    }
-}
-
-/* It never waits for the device: drivers crash when exit is held up while they work. Emptying
- * the list also keeps our thread out of the driver while that shuts down. */
-static void collect_at_exit(void)
+/* It never waits for the device: drivers crash when exit is held up while they work. */
+static void harvest_for_the_last_time(void)
 {
     pthread_mutex_lock(&harvest_lock);
     harvest_locked();
     pthread_mutex_lock(&list_lock);
     for (size_t i = 0; i < held_count; i++)
         prof_private_count_loss(PROF_LOSS_CL_PENDING, &held[i].origin);
-    held_count = 0;
-    has_exited = true;
+    prof_store(held_count, 0);
     pthread_mutex_unlock(&list_lock);
     pthread_mutex_unlock(&harvest_lock);
+}
+
+static bool wait_at_most(sem_t *semaphore, uint64_t ns)
+{
+    uint64_t due = prof_read_clock(CLOCK_MONOTONIC) + ns;
+    struct timespec deadline = {(time_t)(due / PROF_NS_PER_SECOND),
+                                (long)(due % PROF_NS_PER_SECOND)};
+    while (sem_clockwait(semaphore, CLOCK_MONOTONIC, &deadline) != 0)
+        if (errno != EINTR)
+            return false;
+    return true;
+}
+
+static void *poll_commands(void *unused)
+{
+    pthread_setname_np(pthread_self(), "libprof-opencl");
+    for (uint64_t pause_ns = POLL_NS; !prof_load(has_exited);) {
+        if (prof_load(held_count) == 0) {
+            sem_wait(&wake_up);
+            continue;
+        }
+        wait_at_most(&wake_up, pause_ns);
+        uint64_t start = prof_read_clock(CLOCK_MONOTONIC);
+        harvest();
+        pause_ns = POLL_NS + 4 * (prof_read_clock(CLOCK_MONOTONIC) - start);
+        pause_ns = pause_ns < LONGEST_POLL_NS ? pause_ns : LONGEST_POLL_NS;
+    }
+    harvest_for_the_last_time();
+    sem_post(&last_harvest_done);
+    return unused;
+}
+
+/* exit() may come from a signal handler that interrupted the driver, or us, with a lock held.
+ * So the work is left to our thread, and the wait for it is bounded. */
+static void collect_at_exit(void)
+{
+    prof_store(has_exited, true);
+    if (prof_load(held_count) == 0)
+        return;
+    if (!prof_load(has_thread)) {
+        harvest_for_the_last_time();
+        return;
+    }
+    sem_post(&wake_up);
+    if (!wait_at_most(&last_harvest_done, LONGEST_EXIT_WAIT_NS))
+        prof_private_count_loss(PROF_LOSS_CL_PENDING, &(ProfCommandOrigin){0});
 }
 
 static void forget_in_child(void)
 {
     harvest_lock = list_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    list_grew = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+    sem_init(&wake_up, 0, 0);
     held_count = 0;
     has_thread = false;
     prof_command_forget_devices();
@@ -113,6 +137,8 @@ static void set_up(void)
     void *memory = mmap(NULL, MOST_HELD * sizeof *held, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     held = memory == MAP_FAILED ? NULL : memory;
+    sem_init(&wake_up, 0, 0);
+    sem_init(&last_harvest_done, 0, 0);
     prof_private_set_collector(harvest);
     pthread_atfork(NULL, NULL, forget_in_child);
     /* Registered after the driver was loaded, so it runs before the driver's own clean-up. */
@@ -135,29 +161,38 @@ static bool start_thread(void)
 /* From one of the host's later exit handlers, when nobody polls any more. */
 static void finish_now(const ProfCommand *command)
 {
-    pthread_mutex_lock(&harvest_lock);
-    if (!prof_command_try_to_finish(command))
+    bool locked = pthread_mutex_trylock(&harvest_lock) == 0;
+    if (!locked || !prof_command_try_to_finish(command))
         prof_command_give_up(command, PROF_LOSS_CL_PENDING);
-    pthread_mutex_unlock(&harvest_lock);
+    if (locked)
+        pthread_mutex_unlock(&harvest_lock);
+}
+
+static bool hold(const ProfCommand *command)
+{
+    pthread_mutex_lock(&list_lock);
+    bool has_room = held && held_count < MOST_HELD;
+    if (has_room) {
+        held[held_count] = *command;
+        prof_store(held_count, held_count + 1);
+        if (!has_thread)
+            prof_store(has_thread, start_thread());
+        /* A long backlog is not gone over again for every small addition. */
+        bool hurry =
+            ++added_since_harvest % HURRY_AFTER == 0 && added_since_harvest >= held_count / 2;
+        if (hurry || held_count == 1)
+            sem_post(&wake_up);
+    }
+    pthread_mutex_unlock(&list_lock);
+    return has_room;
 }
 
 void prof_collector_add(const ProfCommand *command)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, set_up);
-
-    pthread_mutex_lock(&list_lock);
-    bool at_exit = has_exited, can_hold = held && held_count < MOST_HELD && !at_exit;
-    if (can_hold) {
-        held[held_count++] = *command;
-        if (!has_thread)
-            has_thread = start_thread();
-        if (++added_since_harvest % HURRY_AFTER == 0 || held_count == 1)
-            pthread_cond_signal(&list_grew);
-    }
-    pthread_mutex_unlock(&list_lock);
-    if (at_exit)
+    if (prof_load(has_exited))
         finish_now(command);
-    else if (!can_hold)
+    else if (!hold(command))
         prof_command_give_up(command, PROF_LOSS_CL_TOO_MANY);
 }

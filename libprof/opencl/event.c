@@ -54,7 +54,7 @@ static void follow(cl_event event, const char *name)
 
 void prof_cl_event(cl_event event, const char *name)
 {
-    if (!PROF_IS_ON_())
+    if (!prof_is_on_())
         return;
     int saved_errno = errno;
     follow(event, name);

@@ -23,17 +23,18 @@ static uint64_t round_up(uint64_t value, uint32_t unit)
     return (value + unit - 1) & ~(uint64_t)(unit - 1);
 }
 
-static char *map_private(char *where, uint32_t size)
+static char *map_private(char *where, uint32_t size, int protection)
 {
     int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (where ? MAP_FIXED : 0);
-    char *memory = mmap(where, size, PROT_READ | PROT_WRITE, flags, -1, 0);
+    char *memory = mmap(where, size, protection, flags, -1, 0);
     return memory == MAP_FAILED ? NULL : memory;
 }
 
 bool prof_arena_open(const char *file_name)
 {
     capacity = prof_settings.memory & ~(GROWTH_UNIT - 1);
-    while (!(prof_arena_base = map_private(NULL, capacity))) {
+    /* Inaccessible, or a host that has called mlockall() would fault it all in. */
+    while (!(prof_arena_base = map_private(NULL, capacity, PROT_NONE))) {
         /* Address space is short: leave most of what there is to the host. */
         capacity = capacity / 16 & ~(GROWTH_UNIT - 1);
         if (capacity == 0) {
@@ -42,6 +43,8 @@ bool prof_arena_open(const char *file_name)
         }
     }
     bool shared = file_name && prof_file_create(prof_arena_base, capacity, GROWTH_UNIT, file_name);
+    if (!shared && !map_private(prof_arena_base, capacity, PROT_READ | PROT_WRITE))
+        return false;
     backed = shared ? GROWTH_UNIT : capacity;
     used = sizeof(ProfSegHeader);
     prof_header()->capacity = capacity;
@@ -56,7 +59,7 @@ static void go_on_in_private(int error)
                   "viewers will miss new zones",
                   strerror(error));
     prof_store(header->incomplete, 1);
-    if (map_private(prof_arena_base + backed, capacity - backed))
+    if (map_private(prof_arena_base + backed, capacity - backed, PROT_READ | PROT_WRITE))
         prof_publish(backed, capacity);
     else
         prof_store(capacity, backed);

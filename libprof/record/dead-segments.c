@@ -14,37 +14,41 @@
 #define ABANDONED_AFTER_SECONDS 60
 
 typedef struct {
-    uint64_t started;
+    ProfWide age_key;
     char name[NAME_MAX + 1];
 } Dead;
 
 static Dead newest[DEAD_TO_KEEP + 1];
 static size_t newest_count;
 
-/* When the run in the file began, or 0 if it is alive or the file is not a segment. */
-static uint64_t start_of_dead_run(int folder_fd, const char *name)
+/* Orders the dead by when they were first found so, and then by their start: a long run that has
+ * only just crashed is the newest. 0 if it is alive, or the file is not a segment. */
+static ProfWide age_key_of(int folder_fd, const char *name, uint64_t now)
 {
-    int fd = openat(folder_fd, name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    static ProfSegHeader header;
+    const size_t size = offsetof(ProfSegHeader, program);
+    int fd = openat(folder_fd, name, O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     if (fd < 0)
         return 0;
-    char start[offsetof(ProfSegHeader, start_ticks)];
-    uint64_t started = 0;
-    if (!prof_segment_is_locked(fd) && read(fd, start, sizeof start) == sizeof start &&
-        memcmp(start, PROF_SEG_MAGIC, sizeof PROF_SEG_MAGIC) == 0)
-        memcpy(&started, start + offsetof(ProfSegHeader, start_unix_ns), sizeof started);
+    bool is_dead = !prof_segment_is_locked(fd) && pread(fd, &header, size, 0) == (ssize_t)size &&
+                   memcmp(header.magic, PROF_SEG_MAGIC, sizeof header.magic) == 0;
+    if (is_dead && !header.found_dead_unix_ns) {
+        header.found_dead_unix_ns = now;
+        is_dead = pwrite(fd, &now, sizeof now, offsetof(ProfSegHeader, found_dead_unix_ns)) > 0;
+    }
     close(fd);
-    return started;
+    return is_dead ? (ProfWide)header.found_dead_unix_ns << 64 | header.start_unix_ns : 0;
 }
 
-static void keep_if_among_newest(int folder_fd, const char *name)
+static void keep_if_among_newest(int folder_fd, const char *name, uint64_t now)
 {
-    uint64_t started = start_of_dead_run(folder_fd, name);
-    if (!started)
+    ProfWide age_key = age_key_of(folder_fd, name, now);
+    if (!age_key)
         return;
     size_t place = newest_count++;
-    for (; place > 0 && newest[place - 1].started < started; place--)
+    for (; place > 0 && newest[place - 1].age_key < age_key; place--)
         newest[place] = newest[place - 1];
-    newest[place].started = started;
+    newest[place].age_key = age_key;
     snprintf(newest[place].name, sizeof newest[place].name, "%s", name);
     if (newest_count > DEAD_TO_KEEP)
         unlinkat(folder_fd, newest[--newest_count].name, 0);
@@ -68,6 +72,7 @@ void prof_remove_dead_segments(const char *folder)
     /* Not opendir(), which allocates: the first zone may be inside the host's own malloc. */
     static _Alignas(struct dirent64) char entries[4096];
     ssize_t length;
+    uint64_t now = prof_read_clock(CLOCK_REALTIME);
     newest_count = 0;
     while ((length = getdents64(fd, entries, sizeof entries)) > 0) {
         for (ssize_t at = 0; at < length;) {
@@ -77,7 +82,7 @@ void prof_remove_dead_segments(const char *folder)
                 remove_if_abandoned(fd, name);
             else if (prof_has_suffix(name, PROF_SEG_SUFFIX) &&
                      !prof_has_suffix(name, PROF_KEPT_SUFFIX))
-                keep_if_among_newest(fd, name);
+                keep_if_among_newest(fd, name, now);
             at += entry->d_reclen;
         }
     }

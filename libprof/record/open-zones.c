@@ -6,6 +6,7 @@
 #include "record/thread.h"
 
 #include <pthread.h>
+#include <string.h>
 #include <sys/mman.h>
 
 /* Texts are references into the parent's segment, where they never change. Its nodes do, so the
@@ -15,8 +16,12 @@ typedef struct {
     uint64_t token;
 } ForkedZone;
 
-static ForkedZone forked_zones[PROF_MAX_DEPTH];
-static unsigned forked_depth;
+typedef struct {
+    unsigned depth;
+    ForkedZone zones[PROF_MAX_DEPTH];
+} ForkedStack;
+
+static ForkedStack forking;
 
 static struct {
     char *segment; /* the parent's, or NULL */
@@ -24,6 +29,7 @@ static struct {
     pthread_t thread;
     ProfRef thread_name;
     uint64_t fork_ticks;
+    ForkedStack stack;
 } inherited;
 
 static void reopen(ProfRef name, ProfRef location, uint64_t token, uint64_t since)
@@ -57,9 +63,9 @@ void prof_open_zones_before_fork(void)
         return;
     const ProfSegNode *zone =
         prof_gate_is_open(prof_thread.gate) ? prof_thread.gate : prof_thread.zone;
-    forked_depth = zone->depth;
+    forking.depth = zone->depth;
     for (; zone->depth > 0; zone = prof_at(zone->parent))
-        forked_zones[zone->depth - 1] =
+        forking.zones[zone->depth - 1] =
             (ForkedZone){prof_seg_node_name(zone), zone->location, zone->token};
 }
 
@@ -88,6 +94,8 @@ void prof_open_zones_after_fork_in_child(void)
     inherited.thread = pthread_self();
     inherited.thread_name = prof_thread.given_name;
     inherited.fork_ticks = prof_clock_now();
+    inherited.stack.depth = forking.depth;
+    memcpy(inherited.stack.zones, forking.zones, forking.depth * sizeof *forking.zones);
     if (!prof_thread.track)
         release_inherited();
 }
@@ -106,9 +114,10 @@ void prof_open_zones_inherit(void)
 {
     if (!is_heir())
         return;
-    if (forked_depth > 0)
+    const ForkedStack *stack = &inherited.stack;
+    if (stack->depth > 0)
         prof_store(prof_header()->start_ticks, inherited.fork_ticks);
-    for (const ForkedZone *zone = forked_zones; zone < forked_zones + forked_depth; zone++)
+    for (const ForkedZone *zone = stack->zones; zone < stack->zones + stack->depth; zone++)
         reopen(prof_name_intern(inherited_text(zone->name)),
                zone->location ? prof_name_intern(inherited_text(zone->location)) : 0, zone->token,
                inherited.fork_ticks);

@@ -4,6 +4,7 @@
 #include "record/clock.h"
 #include "record/devices.h"
 #include "record/run.h"
+#include "record/segment-file.h"
 #include "record/settings.h"
 #include "record/warn.h"
 #include "snapshot/csv.h"
@@ -53,8 +54,8 @@ bool prof_save_at_exit(bool is_forked_child)
     char *path = prof_output_expand(pattern, header->pid, header->host, header->rank);
     int result = path ? prof_save_csv(path) : -ENOMEM;
     if (result < 0)
-        prof_warn("cannot save %.300s: %s. To get the figures, run: prof-cli report %d -o FILE.csv",
-                  path ? path : pattern, strerror(-result), header->pid);
+        prof_warn("cannot save %.300s: %s%s", path ? path : pattern, strerror(-result),
+                  prof_file_exists() ? ". The figures are kept: see prof-cli list" : "");
     free(path);
     return result == 0;
 }

@@ -122,6 +122,11 @@ int prof_file_grow(uint32_t from, uint32_t to)
     return error;
 }
 
+bool prof_file_exists(void)
+{
+    return *path && access(path, F_OK) == 0;
+}
+
 void prof_file_remove(void)
 {
     if (*path)

@@ -1,5 +1,5 @@
-/* The file behind the segment. No descriptor is kept, since daemons close them. All of these need
- * the lock. */
+/* The file behind the segment. No descriptor is kept, since daemons close them. All that change
+ * something need the lock. */
 #pragma once
 
 #include <stdbool.h>
@@ -15,6 +15,7 @@ void prof_file_publish(void);
 /* Reserves the blocks, so that a full tmpfs is an error here and no SIGBUS later. 0 or errno. */
 int prof_file_grow(uint32_t from, uint32_t to);
 
+bool prof_file_exists(void);
 void prof_file_remove(void);
 
 /* In a forked child: the file is the parent's. */

@@ -42,15 +42,13 @@ void prof_thread_end_inside(const ProfSegNode *outer, uint64_t now)
     }
 }
 
-/* A later thread destructor that uses libprof takes a track again, and so brings this back. */
 static void on_thread_exit(void *unused)
 {
     (void)unused;
     if (!prof_thread.track || !prof_thread_enter(PROF_ENTER_ENDING))
         return;
     prof_thread_end_inside(prof_track_root(prof_thread.track), prof_clock_now());
-    prof_track_end(prof_thread.track);
-    prof_thread.track = NULL;
+    prof_thread.is_ending = true;
     prof_thread_leave();
 }
 
@@ -91,7 +89,7 @@ static bool attach(const char *name)
     if (!prof_thread.last_token)
         prof_thread.last_token = (prof_add(threads_seen, 1) % TOKEN_BASES + 1) * TOKENS_PER_THREAD;
     pthread_once(&exit_key_once, create_exit_key);
-    if (has_exit_key)
+    if (has_exit_key && !prof_thread.is_ending)
         pthread_setspecific(exit_key, track);
     prof_open_zones_inherit();
     return true;
@@ -129,7 +127,13 @@ bool prof_thread_enter(ProfEnterReason reason)
 
 void prof_thread_leave(void)
 {
-    bool hot = prof_thread.track && !prof_thread.dropped && prof_clock_is_counter();
+    if (prof_thread.is_ending && prof_thread.track && prof_thread.zone->depth == 0 &&
+        !prof_thread.dropped) {
+        prof_track_end(prof_thread.track);
+        prof_thread.track = NULL;
+    }
+    bool hot = prof_thread.track && !prof_thread.dropped && !prof_thread.is_ending &&
+               prof_clock_is_counter();
     errno = prof_thread.saved_errno;
     prof_fence_for_signals();
     prof_thread.gate = hot ? prof_thread.zone : NULL;

@@ -15,6 +15,7 @@ typedef struct {
     uint32_t dropped;  /* zones open inside `zone` that could not be recorded */
     ProfRef given_name;
     int saved_errno;
+    bool is_ending; /* its exit handler has run, so it gives its track back whenever it can */
 } ProfThread;
 
 static_assert(sizeof(ProfThread) < 64, "dlopen() must keep working");

@@ -13,6 +13,7 @@ typedef struct ProfTrack {
     uint32_t chain_count;
     uint32_t node_count;
     struct ProfTrack *next_ended;
+    uint64_t dropped_names; /* a Bloom filter of the open zones that could not be recorded */
     bool is_reused;
 } ProfTrack;
 

@@ -6,6 +6,7 @@
 #include "record/names.h"
 #include "record/series.h"
 #include "record/thread.h"
+#include "segment/hash.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -71,8 +72,16 @@ RARE void locate(ProfSegNode *zone, const ProfSite_ *site)
     prof_publish(zone->location, prof_name_intern(location));
 }
 
-static uint64_t drop_zone(void)
+static uint64_t filter_bits(const char *text)
 {
+    uint32_t hash = prof_hash_pair(prof_hash_text(prof_name_as_recorded(text)), 0);
+    return UINT64_C(1) << hash % 64 | UINT64_C(1) << hash / 64 % 64;
+}
+
+static uint64_t drop_zone(const char *text)
+{
+    ProfTrack *track = prof_thread.track;
+    track->dropped_names = (prof_thread.dropped ? track->dropped_names : 0) | filter_bits(text);
     bool too_deep = prof_thread.zone->depth >= PROF_MAX_DEPTH;
     prof_count_loss(too_deep ? PROF_LOSS_TOO_DEEP : PROF_LOSS_MEMORY, 0);
     return DROPPED_TOKEN | prof_thread.dropped++;
@@ -96,7 +105,7 @@ RARE uint64_t begin_slowly(ProfSite_ *site, const char *text)
         prof_thread.zone = zone;
         prof_store(zone->open_since, prof_clock_now());
     } else {
-        token = drop_zone();
+        token = drop_zone(site ? site->name : text);
     }
     prof_thread_leave();
     return token;
@@ -215,8 +224,8 @@ RARE void end_named_slowly(ProfSite_ *site, const char *text)
 {
     if (!prof_thread_enter(PROF_ENTER_ENDING))
         return;
-    /* Dropped zones leave no name to compare, so ends are taken to pair up with them. */
-    if (prof_thread.dropped)
+    /* An end that may be a dropped zone's is taken to be the innermost one's. */
+    if (prof_thread.dropped && (!text || !(filter_bits(text) & ~prof_thread.track->dropped_names)))
         prof_thread.dropped--;
     else
         end_named(text);

@@ -102,9 +102,10 @@ typedef struct {
     uint32_t generation; /* spare, for resets */
     uint64_t start_unix_ns;
     uint64_t start_ticks;
-    uint64_t exit_ticks; /* 0 until a clean exit */
-    uint64_t tick_rate;  /* nanoseconds per tick, times 2^32; refined as the run goes on */
-    uint64_t spare[12];
+    uint64_t exit_ticks;         /* 0 until a clean exit */
+    uint64_t tick_rate;          /* nanoseconds per tick, times 2^32; refined as the run goes on */
+    uint64_t found_dead_unix_ns; /* set by the first program to start after this one died */
+    uint64_t spare[11];
     char program[256];
     char host[128];
     char command[1216];
@@ -218,7 +219,8 @@ typedef struct {
 static_assert(sizeof(ProfSegHeader) == 4096, "stored format");
 static_assert(offsetof(ProfSegHeader, version) == 8, "the same in every version");
 static_assert(offsetof(ProfSegHeader, run_id) == 24, "stored format");
-static_assert(offsetof(ProfSegHeader, start_unix_ns) == 64, "stored format");
+static_assert(offsetof(ProfSegHeader, start_unix_ns) == 64, "the same in every version");
+static_assert(offsetof(ProfSegHeader, found_dead_unix_ns) == 96, "the same in every version");
 static_assert(offsetof(ProfSegHeader, program) == 192, "stored format");
 static_assert(offsetof(ProfSegHeader, losses) == 1792, "stored format");
 static_assert(sizeof(ProfSegText) == 16, "stored format");

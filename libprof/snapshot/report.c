@@ -89,8 +89,10 @@ static void write_runs(FILE *out, const ProfSnapshot *snapshot)
         if (count++ >= RUNS_LISTED)
             continue;
         prof_text_write_printable(out, run->program);
-        fprintf(out, " (pid %d): %s %s %s\n", run->pid, prof_run_state_name(run->state),
-                run->state == PROF_RUN_RUNNING ? "for" : "after",
+        static const char *const states[] = {[PROF_RUN_RUNNING] = "running for",
+                                             [PROF_RUN_EXITED] = "exited after",
+                                             [PROF_RUN_DIED] = "died; its last event was at"};
+        fprintf(out, " (pid %d): %s %s\n", run->pid, states[run->state],
                 prof_format_duration((double)run->elapsed).text);
     }
     if (count > RUNS_LISTED)

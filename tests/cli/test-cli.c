@@ -118,7 +118,7 @@ static void test_run_reports_and_passes_the_status_on(void)
 
     g_auto(Result) killed = cli("run \"$0\" --scenario is_killed");
     g_assert_cmpint(killed.status, ==, 128 + SIGKILL);
-    assert_contains(killed.errors, "died after");
+    assert_contains(killed.errors, "died; its last event was at");
     g_autoptr(GDir) left = g_dir_open("segments", 0, NULL);
     g_assert_null(g_dir_read_name(left));
 }

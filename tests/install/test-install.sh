@@ -36,6 +36,25 @@ compiles_away() {
         ./user && [ ! -e user.csv ] && ! grep -qa -e prof_ -e inner user
 }
 
+# The linker merges the statics of an inline function, whose zones must keep their own names.
+inline_zones_keep_their_names() {
+    local step='inline void step() { { PROF_SCOPE("fast"); } { PROF_SCOPE("slow"); } }'
+    echo "$step void first() { step(); }" >a.cc
+    echo "void first(); void other() { PROF_SCOPE(\"other\"); } $step int main() { first(); step(); }" >b.cc
+    # shellcheck disable=SC2046
+    c++ -O2 "${strict[@]}" -include prof.h a.cc b.cc $(flags libprof) -Wl,-rpath,"$libdir" -o inline &&
+        PROF_CSV=inline.csv ./inline &&
+        [ "$(cut -d, -f1,5 inline.csv | xargs)" = "name,count fast,2 slow,2" ]
+}
+
+builds_under_openmp() {
+    printf '%s\n' 'int main(void) {' '#pragma omp parallel default(none) num_threads(3)' \
+        '{ PROF_SCOPE("parallel"); } }' >omp.c
+    # shellcheck disable=SC2046
+    cc -fopenmp "${strict[@]}" -include prof.h omp.c $(flags libprof) -Wl,-rpath,"$libdir" -o omp &&
+        "$prefix/bin/prof-cli" run -- ./omp 2>&1 | grep -E '^ +3 .* parallel$'
+}
+
 needs_only_the_c_library() {
     readelf --dynamic "$libdir/libprof.so" >dynamic && grep -q NODELETE dynamic &&
         ! grep NEEDED dynamic | grep -vE '\[(libc\.so|libm\.so|ld-linux)'
@@ -68,6 +87,8 @@ check() {
 check /install/programs-run installs "$1" "$2"
 check /install/c-program-records records cc -std=c11
 check /install/cxx-program-records records c++ -std=c++17 -x c++
+check /install/inline-zones-keep-their-names inline_zones_keep_their_names
+check /install/openmp builds_under_openmp
 check /install/c-compiles-away compiles_away cc -std=c99
 check /install/cxx-compiles-away compiles_away c++ -std=c++11 -x c++
 check /install/libprof-needs-only-the-c-library needs_only_the_c_library

@@ -7,6 +7,8 @@
 #include <math.h>
 #include <prof-opencl.h>
 #include <pthread.h>
+#include <signal.h>
+#include <unistd.h>
 
 #define LAUNCHES 500
 
@@ -187,6 +189,32 @@ static void test_two_devices_of_one_name_stay_apart(void)
     assert_losses(snapshot, "");
 }
 
+static void exit_now(int number G_GNUC_UNUSED)
+{
+    exit(EXIT_SUCCESS);
+}
+
+SCENARIO(interrupted)
+{
+    Device device = device_open(0, CL_QUEUE_PROFILING_ENABLE);
+    launch(&device, NULL, "bump");
+    clFinish(device.queue);
+    cl_event gate = clCreateUserEvent(device.context, NULL), blocked = device_launch(&device, gate);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = exit_now}, NULL);
+    ualarm(3000, 0);
+    for (;;)
+        prof_cl_event(blocked, "blocked");
+}
+
+static void test_exit_from_a_signal_handler_does_not_hang(void)
+{
+    for (int round = 0; round < 8; round++) {
+        g_autoptr(ProfSnapshot) snapshot = record("interrupted", NULL);
+        g_assert_cmpint(snapshot->runs->state, ==, PROF_RUN_EXITED);
+        g_assert_cmpuint(count_losses(snapshot, PROF_LOSS_CL_PENDING), >, 0);
+    }
+}
+
 static void test_the_demo_checks_out(void)
 {
     g_autoptr(Program) demo = program_start_command(
@@ -212,6 +240,8 @@ int main(int argc, char **argv)
     test_add("/events/off-leaves-opencl-alone", test_off_leaves_opencl_alone);
     test_add("/events/bad-events-are-losses", test_bad_events_are_losses);
     test_add("/events/two-devices-of-one-name-stay-apart", test_two_devices_of_one_name_stay_apart);
+    test_add("/events/exit-from-a-signal-handler-does-not-hang",
+             test_exit_from_a_signal_handler_does_not_hang);
     test_add("/events/the-demo-checks-out", test_the_demo_checks_out);
     return g_test_run();
 }

@@ -122,6 +122,13 @@ static void test_only_the_newest_eight_deaths_stay(void)
     g_assert_cmpint(((ProfProgram *)programs->pdata[0])->run.pid, ==, alive->pid);
     for (guint i = 1; i <= 8; i++)
         g_assert_cmpint(((ProfProgram *)programs->pdata[i])->run.pid, ==, pids[12 - i]);
+
+    /* It started first, but died last. */
+    program_kill(alive);
+    run_quietly("brief", NULL);
+    g_autoptr(ProfSnapshot) snapshot = program_read(alive);
+    g_assert_cmpuint(count_segments("segments"), ==, 8 + 1);
+    assert_outline(snapshot->tracks, "main(work:0+)");
 }
 
 static void test_a_folder_that_others_can_write_is_refused(void)
@@ -157,8 +164,10 @@ static void record_many_names(void)
 
 SCENARIO(many_names)
 {
-    PROF_SCOPE("all");
+    PROF_BEGIN("all");
     record_many_names();
+    prof_begin("dropped and forgotten");
+    PROF_END("all");
 }
 
 static void test_the_cap_holds_and_every_call_is_accounted_for(void)
@@ -173,7 +182,7 @@ static void test_the_cap_holds_and_every_call_is_accounted_for(void)
     g_autoptr(ProfSnapshot) snapshot = program_read(program);
     g_assert_cmpuint(count_calls(snapshot->tracks, "all"), ==, 1);
     g_assert_cmpuint(count_calls(snapshot->tracks, NULL) + count_losses(snapshot, PROF_LOSS_MEMORY),
-                     ==, MANY_NAMES + 1);
+                     ==, MANY_NAMES + 2);
 }
 
 SCENARIO(cramped)

@@ -142,6 +142,68 @@ static void test_a_forked_child_has_its_own_run_and_keeps_its_zones(void)
     g_assert_cmpstr(child->runs->id, !=, parent->runs->id);
 }
 
+static void *fork_inside_other_zones(void *unused)
+{
+    prof_thread_name("sibling");
+    PROF_SCOPE("elsewhere");
+    PROF_SCOPE("deeper");
+    if (fork() == 0)
+        _exit(EXIT_SUCCESS);
+    wait(NULL);
+    return unused;
+}
+
+SCENARIO(forks_twice)
+{
+    PROF_SCOPE("outer");
+    pid_t child = fork();
+    if (child == 0) {
+        run_thread(fork_inside_other_zones, NULL);
+        work();
+        return;
+    }
+    wait(NULL);
+    prof_record("child", (uint64_t)child);
+}
+
+static void test_another_fork_leaves_inherited_zones_alone(void)
+{
+    g_autoptr(ProfSnapshot) parent = record("forks_twice", NULL);
+    Program forked = {.pid = (int)node_at(parent->tracks, "main/outer/child")->figures.max};
+    g_autoptr(ProfSnapshot) child = program_read(&forked);
+    assert_outline(child->tracks, "sibling(elsewhere:1(deeper:1)) main(outer:1(work:1))");
+}
+
+static pthread_key_t late_key;
+
+/* It asks to be called again, until the C library stops calling destructors. */
+static void work_at_thread_exit(void *value)
+{
+    work();
+    pthread_setspecific(late_key, value);
+}
+
+static void *work_to_the_very_end(void *unused)
+{
+    prof_thread_name("worker");
+    pthread_setspecific(late_key, &late_key);
+    return unused;
+}
+
+SCENARIO(late_zones)
+{
+    prof_thread_name("main");
+    pthread_key_create(&late_key, work_at_thread_exit);
+    for (int i = 0; i < 500; i++)
+        run_thread(work_to_the_very_end, NULL);
+}
+
+static void test_zones_in_thread_destructors_leak_no_track(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = record("late_zones", NULL);
+    assert_outline(snapshot->tracks, "worker(work:2000)");
+}
+
 SCENARIO(leaves_a_child)
 {
     work();
@@ -173,6 +235,10 @@ int main(int argc, char **argv)
              test_the_first_name_covers_earlier_zones_and_open_ones_move);
     test_add("/threads/a-forked-child-has-its-own-run-and-keeps-its-zones",
              test_a_forked_child_has_its_own_run_and_keeps_its_zones);
+    test_add("/threads/another-fork-leaves-inherited-zones-alone",
+             test_another_fork_leaves_inherited_zones_alone);
+    test_add("/threads/zones-in-thread-destructors-leak-no-track",
+             test_zones_in_thread_destructors_leak_no_track);
     test_add("/threads/a-living-child-does-not-keep-its-parent-alive",
              test_a_living_child_does_not_keep_its_parent_alive);
     return g_test_run();

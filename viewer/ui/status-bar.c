@@ -42,7 +42,8 @@ static char *summarise(const ProfRun *run, ProfRunState state)
     if (state == PROF_RUN_EXITED)
         return g_strdup_printf(_("The program ended normally after %s"), elapsed.text);
     return g_strdup_printf(
-        _("The program was killed or crashed after %s; the figures go up to then"), elapsed.text);
+        _("The program was killed or crashed; the figures go up to its last event, at %s"),
+        elapsed.text);
 }
 
 static void show_status(ProfStatusBar *self, ProfSession *session)
