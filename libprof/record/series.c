@@ -36,7 +36,7 @@ static void count_batch_in_buckets(const ProfTrack *track)
     const ProfSegSlot *slot = prof_ring_slot(&track->cursor, track->cursor.batch_start);
     const ProfSegSlot *end = prof_ring_slot(&track->cursor, track->shared.ring.head);
     for (; slot != end; slot++)
-        count_in_bucket(base, (ProfSegNode *)(base + slot->tag), slot->ns, PROF_PRECISION_HOST);
+        count_in_bucket(base, (ProfSegNode *)(base + slot->tag), slot->ns, PROF_PRECISION_ZONE);
 }
 
 static void add(ProfTrack *track, ProfSegNode *node, uint64_t ns, const ProfSegSlot *event,

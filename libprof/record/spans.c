@@ -13,11 +13,10 @@ void prof_record(const char *name, uint64_t ns)
     ProfSegNode *span =
         prof_track_child(track, prof_thread.zone, PROF_KIND_SPAN, prof_name_accept(name));
 
-    /* Only the length is known, so it is taken to have ended now. */
     uint64_t now = prof_clock_now();
     prof_clock_refine(now);
     if (span)
-        prof_series_add_call(track, span, prof_clock_before(now, ns), ns);
+        prof_series_add_call(track, span, now, ns);
     else
         prof_count_loss(PROF_LOSS_MEMORY, 0);
     prof_thread_leave();

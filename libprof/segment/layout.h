@@ -163,6 +163,8 @@ static inline ProfRef prof_seg_node_name(const ProfSegNode *node)
  *   LONG      value: the begin; then MORE with the duration as its value
  *   COMMAND   value: the begin; then MORE with the duration, and MORE with the wait in the queue
  *
+ * A span has no known begin. Here and in max_at, the moment when it was recorded stands in.
+ *
  * The ring is also the histograms' queue. Up to PROF_RING_BATCH_SLOTS of the newest SHORT events
  * are in their nodes' totals but not yet in their buckets; a reader finds how many by subtracting,
  * and takes that many of the node's last events. */

@@ -17,7 +17,7 @@
 
 bool prof_series_reader_init(ProfSeriesReader *reader, ProfSegmentView *view, const ProfRun *run)
 {
-    size_t most_buckets = (size_t)PROF_HISTOGRAM_ROWS << PROF_PRECISION_DEVICE;
+    size_t most_buckets = (size_t)PROF_HISTOGRAM_ROWS << PROF_PRECISION_FINE;
     *reader = (ProfSeriesReader){.view = view,
                                  .run = run,
                                  .naps_left = run->state == PROF_RUN_DIED ? 0 : NAPS_PER_SNAPSHOT,
@@ -110,7 +110,7 @@ static void read_buckets(ProfSeriesReader *reader, const ProfSegNode *node, unsi
 
 static void count_in_bucket(ProfFigures *figures, uint64_t ns)
 {
-    size_t row = prof_bucket_row(ns, PROF_PRECISION_HOST);
+    size_t row = prof_bucket_row(ns, PROF_PRECISION_ZONE);
     ProfBucket bucket = bucket_at(row, ns >> row, 1);
     size_t at = 0;
     while (at < figures->bucket_count && figures->buckets[at].low < bucket.low)

@@ -5,7 +5,7 @@
 
 typedef struct {
     ProfRef node;
-    uint64_t begin_ticks;
+    uint64_t begin_ticks; /* for a span, when it was recorded */
     uint64_t ns;
     uint64_t queue_wait; /* device commands only */
 } ProfEvent;

@@ -25,9 +25,11 @@ static uint64_t last_event_end(ProfSegmentView *view, const ProfSegTrack *track,
     ProfEvent events[PROF_RING_MAX_EVENT_SLOTS];
     size_t count = prof_ring_read_newest(view, track, events, PROF_RING_MAX_EVENT_SLOTS);
     uint64_t end = 0;
-    for (size_t i = 0; i < count && rate > 0; i++)
-        end = later(end, events[i].begin_ticks +
-                             (uint64_t)(((ProfWide)events[i].ns << PROF_RATE_SHIFT) / rate));
+    for (const ProfEvent *event = events; event < events + count && rate > 0; event++) {
+        const ProfSegNode *node = prof_segment_view_node(view, event->node);
+        ProfWide ns = node && prof_load(node->kind) != PROF_KIND_SPAN ? event->ns : 0;
+        end = later(end, event->begin_ticks + (uint64_t)((ns << PROF_RATE_SHIFT) / rate));
+    }
     return end;
 }
 
@@ -62,11 +64,11 @@ void prof_run_read(ProfRun *run, ProfSegmentView *view)
     run->tick_rate = prof_load(header->tick_rate);
 
     if (run->state == PROF_RUN_RUNNING)
-        run->end_ticks = prof_read_ticks(header->tick_source);
+        run->end_ticks = view->seen_alive_ticks;
     else if (run->state == PROF_RUN_EXITED)
         run->end_ticks = prof_load(header->exit_ticks);
     else
-        run->end_ticks = last_ticks_recorded(view, run->tick_rate);
+        run->end_ticks = later(last_ticks_recorded(view, run->tick_rate), view->seen_alive_ticks);
     run->elapsed = prof_ns_between(run->start_ticks, run->end_ticks, run->tick_rate);
 }
 

@@ -2,6 +2,7 @@
 
 #include "segment/atomics.h"
 #include "segment/folder.h"
+#include "segment/ticks.h"
 #include "snapshot/text.h"
 
 #include <errno.h>
@@ -72,12 +73,16 @@ void prof_segment_view_borrow(ProfSegmentView *view, const char *base, uint32_t 
     *view = (ProfSegmentView){.base = base, .size = measure(), .fd = -1, .measure = measure};
 }
 
-ProfRunState prof_segment_view_state(const ProfSegmentView *view)
+ProfRunState prof_segment_view_state(ProfSegmentView *view)
 {
+    const ProfSegHeader *header = prof_segment_view_header(view);
+    uint64_t now = prof_read_ticks(header->tick_source);
     /* The lock first: a program marks its exit before it lets the lock go. */
     bool alive = view->measure || prof_segment_is_locked(view->fd);
-    if (prof_acquire(prof_segment_view_header(view)->exit_ticks))
+    if (prof_acquire(header->exit_ticks))
         return PROF_RUN_EXITED;
+    if (alive)
+        view->seen_alive_ticks = now;
     return alive ? PROF_RUN_RUNNING : PROF_RUN_DIED;
 }
 

@@ -12,9 +12,10 @@ typedef enum {
 
 typedef struct {
     const char *base;
-    uint32_t size;    /* known to be readable */
-    uint32_t mapped;  /* `size` can grow up to this */
-    uint32_t version; /* also set when it is too new to open */
+    uint32_t size;             /* known to be readable */
+    uint32_t mapped;           /* `size` can grow up to this */
+    uint32_t version;          /* also set when it is too new to open */
+    uint64_t seen_alive_ticks; /* when this view last found the program running */
     int fd;
     uint32_t (*measure)(void); /* for a borrowed segment, in place of `fd` */
 } ProfSegmentView;
@@ -33,7 +34,7 @@ static inline const ProfSegHeader *prof_segment_view_header(const ProfSegmentVie
     return (const ProfSegHeader *)view->base;
 }
 
-ProfRunState prof_segment_view_state(const ProfSegmentView *view);
+ProfRunState prof_segment_view_state(ProfSegmentView *view);
 
 /* These return NULL for a reference that is 0, misaligned or out of bounds. */
 const void *prof_segment_view_at(ProfSegmentView *view, uint64_t ref, uint64_t size,

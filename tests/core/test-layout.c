@@ -48,8 +48,8 @@ static void test_a_tight_distribution_keeps_its_shape_beside_an_outlier(void)
     for (int i = 0; i < 2000; i++)
         add_call(&figures,
                  100000 + g_rand_int_range(random, 0, 3000) + g_rand_int_range(random, 0, 3000),
-                 PROF_PRECISION_DEVICE);
-    add_call(&figures, 5000000000, PROF_PRECISION_DEVICE);
+                 PROF_PRECISION_FINE);
+    add_call(&figures, 5000000000, PROF_PRECISION_FINE);
 
     for (int logarithmic = 0; logarithmic < 2; logarithmic++) {
         ProfHistogramLayout layout;
@@ -73,7 +73,7 @@ static void test_any_distribution_gets_a_sound_histogram(void)
                spread = exp2(g_rand_double_range(random, -9, 4.2));
         for (int calls = g_rand_int_range(random, 1, 60); calls > 0; calls--)
             add_call(&figures, (uint64_t)exp2(least + g_rand_double_range(random, 0, spread)),
-                     round % 2 ? PROF_PRECISION_HOST : PROF_PRECISION_DEVICE);
+                     round % 2 ? PROF_PRECISION_ZONE : PROF_PRECISION_FINE);
         ProfHistogramLayout layout;
         prof_histogram_lay_out(&layout, &figures, g_rand_boolean(random),
                                g_rand_int_range(random, 0, 300), g_rand_int_range(random, 0, 30));
@@ -108,7 +108,7 @@ static void model_show(Model *model, const char *calls)
         for (; name[1]; name++)
             node =
                 prof_tree_child(tree, node, **name == '~' ? PROF_KIND_SPAN : PROF_KIND_ZONE, *name);
-        add_call(&node->figures, g_ascii_strtoull(*name, NULL, 10), PROF_PRECISION_HOST);
+        add_call(&node->figures, g_ascii_strtoull(*name, NULL, 10), PROF_PRECISION_ZONE);
     }
     prof_node_add_up(tree->top);
     prof_tree_free(model->reading.by_name);
@@ -148,6 +148,11 @@ static void test_flame_boxes_keep_their_order_and_zoom(void)
     assert_boxes(layout, &model, NULL, "t@0:0+1 a@1:0+0.1 b@1:0.1+0.9 u@3.5:0+1 d@4.5:0+1");
     model_show(&model, "t/b=10 t/b/c=5 t/a=10");
     assert_boxes(layout, &model, b, "t@0:0+1 b@1:0+1 c@2:0+0.5");
+
+    model_show(&model, "t/a=9988 t/x=4 t/y=4 t/z=4");
+    assert_boxes(layout, &model, NULL, "t@0:0+1 a@1:0+0.9988");
+    g_assert_cmpuint(layout->crowds->len, ==, 1);
+    g_assert_cmpuint(g_array_index(layout->crowds, ProfFlameCrowd, 0).count, ==, 3);
     prof_flame_layout_free(layout);
 }
 

@@ -168,6 +168,21 @@ SCENARIO(hung)
     checkpoint();
 }
 
+static void test_a_reader_that_saw_a_hang_keeps_it_after_a_kill(void)
+{
+    g_autoptr(Program) program = program_start("hung", NULL);
+    program_await_checkpoint(program);
+    g_autofree char *path = program_dup_segment_path(program);
+    g_auto(ProfSegmentView) view;
+    g_assert_true(prof_source_open_segment(&view, path, NULL));
+    ProfRun alive, dead;
+    prof_run_read(&alive, &view);
+    program_kill(program);
+    prof_run_read(&dead, &view);
+    g_assert_cmpint(dead.state, ==, PROF_RUN_DIED);
+    g_assert_cmpuint(dead.elapsed, ==, alive.elapsed);
+}
+
 static void test_open_zones_count_towards_time_and_self(void)
 {
     g_autoptr(Program) program = program_start("hung", NULL);
@@ -297,6 +312,8 @@ int main(int argc, char **argv)
     test_add("/zones/odd-names-are-kept-or-counted", test_odd_names_are_kept_or_counted);
     test_add("/zones/zones-past-the-depth-limit-are-losses",
              test_zones_past_the_depth_limit_are_losses);
+    test_add("/zones/a-reader-that-saw-a-hang-keeps-it-after-a-kill",
+             test_a_reader_that_saw_a_hang_keeps_it_after_a_kill);
     test_add("/zones/open-zones-count-towards-time-and-self",
              test_open_zones_count_towards_time_and_self);
     test_add("/zones/durations-agree-with-the-monotonic-clock",

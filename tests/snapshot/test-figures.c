@@ -36,7 +36,7 @@ static void test_known_durations_give_known_figures(void)
     const ProfFigures *ramp = &node_at(snapshot->tracks, "main/ramp")->figures;
     for (unsigned percent = 1; percent <= 100; percent++)
         g_assert_cmpfloat_with_epsilon((double)prof_figures_percentile(ramp, percent),
-                                       percent * 10000.0, percent * 10000 * 0.02);
+                                       percent * 10000.0, percent * 10000 * 0.0025);
 }
 
 /* Each series spreads over more octaves than the one before. */
@@ -88,7 +88,7 @@ static void assert_figures_of(const ProfFigures *figures, uint64_t *durations)
     for (unsigned percent = 1; percent <= 100; percent++) {
         uint64_t exact = durations[RANDOM_CALLS / 100 * percent - 1];
         g_assert_cmpfloat(fabs((double)prof_figures_percentile(figures, percent) - (double)exact),
-                          <=, 0.02 * (double)exact);
+                          <=, 0.0025 * (double)exact);
     }
 }
 

@@ -209,7 +209,7 @@ static void test_a_stored_version_1_segment_opens_whole(void)
     const ProfFigures *span = &node_at(snapshot->tracks, "main/all/frame/span")->figures;
     g_assert_true(span->total == 20100000);
     g_assert_cmpfloat_with_epsilon(prof_figures_stddev(span), 57734.305, 0.001);
-    g_assert_cmpuint(prof_figures_percentile(span, 50), ==, 99327);
+    g_assert_cmpuint(prof_figures_percentile(span, 50), ==, 99967);
     for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node))
         g_assert_cmpuint(prof_figures_histogram_sum(&node->figures), ==, node->figures.count);
 }

@@ -12,6 +12,7 @@
 #include <prof.h>
 
 #define SPANS 120
+#define SETTLING_FRAMES 6
 
 static GtkApplication *application;
 
@@ -103,6 +104,7 @@ static Scene attach(void)
     WAIT_UNTIL(find(scene.window, is_selected_row, "solve"));
     scene.session = prof_window_get_session(scene.window);
     scene.table = find(scene.window, has_type, "GtkColumnView");
+    WAIT_UNTIL(gtk_widget_get_height(GTK_WIDGET(scene.table)) > 0);
     return scene;
 }
 
@@ -117,10 +119,22 @@ static void next_round(const Scene *scene)
     program_await_checkpoint(scene->program);
 }
 
-static void settle(guint milliseconds)
+static gboolean count_frame(GtkWidget *widget G_GNUC_UNUSED, GdkFrameClock *clock G_GNUC_UNUSED,
+                            gpointer frames)
 {
-    gint64 end = g_get_monotonic_time() + milliseconds * G_TIME_SPAN_MILLISECOND;
-    WAIT_UNTIL(g_get_monotonic_time() > end);
+    return ++*(int *)frames < SETTLING_FRAMES;
+}
+
+static gboolean has_settled(const int *frames)
+{
+    return *frames >= SETTLING_FRAMES;
+}
+
+static void settle(const Scene *scene)
+{
+    int frames = 0;
+    gtk_widget_add_tick_callback(GTK_WIDGET(scene->window), count_frame, &frames, NULL);
+    WAIT_UNTIL(has_settled(&frames));
 }
 
 static void click(gpointer root, const char *text)
@@ -163,14 +177,14 @@ static void test_selection_expansion_and_scroll_hold_under_updates(void)
     g_assert_cmpuint(count_rows(&scene), ==, rows - 3);
     ProfItem *chosen = select_row(&scene, 3);
     GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(scene.table));
-    settle(200);
+    settle(&scene);
     gtk_adjustment_set_value(scroll, 1500);
-    settle(200);
+    settle(&scene);
     g_assert_cmpfloat(gtk_adjustment_get_value(scroll), ==, 1500);
 
     next_round(&scene);
     WAIT_UNTIL(gtk_single_selection_get_selected(rows_of(&scene)) > SPANS - 5);
-    settle(200);
+    settle(&scene);
     g_assert_true(prof_session_get_selection(scene.session) == chosen);
     g_assert_cmpuint(count_rows(&scene), ==, rows - 3 + 1);
 
@@ -257,9 +271,29 @@ static void test_after_an_exit_the_figures_and_losses_stay(void)
     next_round(&scene);
     program_continue(scene.program);
     program_finish_quietly(scene.program);
-    WAIT_UNTIL(find(scene.window, has_text, "The program ended normally*"));
+    WAIT_UNTIL(find(scene.window, has_text, "The program exited after*"));
     g_assert_nonnull(find(scene.window, has_text, "1 Loss"));
     g_assert_cmpuint(count_shown(&scene, "solve"), ==, 6);
+
+    gtk_window_close(GTK_WINDOW(scene.window));
+    g_autoptr(GList) windows = gtk_window_list_toplevels();
+    GList *question = windows;
+    while (question && !ADW_IS_MESSAGE_DIALOG(question->data))
+        question = question->next;
+    g_assert_true(question && gtk_widget_get_visible(GTK_WIDGET(scene.window)));
+    gtk_window_close(question->data);
+}
+
+static void test_switching_the_table_while_scrolled_upsets_nothing(void)
+{
+    g_auto(Scene) scene = attach();
+    select_row(&scene, count_rows(&scene) - 1);
+    for (int i = 0; i < 4; i++) {
+        click(scene.window, i % 2 ? "Tree" : "By Name");
+        settle(&scene);
+        WAIT_UNTIL(find(scene.table, is_selected_row, "advect*"));
+        g_assert_nonnull(find(scene.table, has_text, "Std Dev"));
+    }
 }
 
 int main(int argc, char **argv)
@@ -280,5 +314,7 @@ int main(int argc, char **argv)
              test_pause_holds_the_figures_and_a_kill_is_told);
     test_add("/window/after-an-exit-the-figures-and-losses-stay",
              test_after_an_exit_the_figures_and_losses_stay);
+    test_add("/window/switching-the-table-while-scrolled-upsets-nothing",
+             test_switching_the_table_while_scrolled_upsets_nothing);
     return g_test_run();
 }

@@ -9,6 +9,7 @@ ProfFlameLayout *prof_flame_layout_new(void)
 {
     ProfFlameLayout *layout = g_new0(ProfFlameLayout, 1);
     layout->boxes = g_array_new(FALSE, FALSE, sizeof(ProfFlameBox));
+    layout->crowds = g_array_new(FALSE, FALSE, sizeof(ProfFlameCrowd));
     layout->band_heights = g_hash_table_new(NULL, NULL);
     return layout;
 }
@@ -16,6 +17,7 @@ ProfFlameLayout *prof_flame_layout_new(void)
 void prof_flame_layout_free(ProfFlameLayout *layout)
 {
     g_array_unref(layout->boxes);
+    g_array_unref(layout->crowds);
     g_hash_table_unref(layout->band_heights);
     g_free(layout);
 }
@@ -31,6 +33,17 @@ static void add_box(ProfFlameLayout *layout, ProfItem *item, double x, double wi
     g_array_append_val(layout->boxes, box);
 }
 
+/* Adds the crowd that ends at `x`, if it can be seen, and starts the next. */
+static gboolean close_crowd(ProfFlameLayout *layout, ProfFlameCrowd *crowd, double x)
+{
+    crowd->box.x = x - crowd->box.width;
+    gboolean visible = crowd->box.width >= NARROWEST;
+    if (visible)
+        g_array_append_vals(layout->crowds, crowd, 1);
+    crowd->box.width = crowd->count = 0;
+    return visible;
+}
+
 /* Returns the depth of the deepest box. */
 static guint add_subtree(ProfFlameLayout *layout, ProfItem *item, double x, double width)
 {
@@ -43,14 +56,21 @@ static guint add_subtree(ProfFlameLayout *layout, ProfItem *item, double x, doub
     double scale = inside > 0 ? width / MAX(inside, time_of(item)) : 0;
 
     guint deepest = item->depth;
+    ProfFlameCrowd crowd = {.box = {.item = item, .y = layout->height + item->depth + 1}};
     for (guint i = 0; i < item->children->len; i++) {
         ProfItem *child = item->children->pdata[i];
         double child_width = time_of(child) * scale;
-        guint depth = child_width >= NARROWEST ? add_subtree(layout, child, x, child_width) : 0;
-        deepest = MAX(deepest, depth);
+        if (child_width >= NARROWEST) {
+            close_crowd(layout, &crowd, x);
+            guint depth = add_subtree(layout, child, x, child_width);
+            deepest = MAX(deepest, depth);
+        } else if (child_width > 0) {
+            crowd.box.width += child_width;
+            crowd.count++;
+        }
         x += child_width;
     }
-    return deepest;
+    return close_crowd(layout, &crowd, x) ? MAX(deepest, item->depth + 1) : deepest;
 }
 
 static void add_ancestors(ProfFlameLayout *layout, const ProfItem *item)
@@ -75,6 +95,7 @@ static void add_band(ProfFlameLayout *layout, ProfItem *item)
 void prof_flame_layout_update(ProfFlameLayout *layout, const ProfItems *items, ProfItem *zoom)
 {
     g_array_set_size(layout->boxes, 0);
+    g_array_set_size(layout->crowds, 0);
     layout->height = 0;
     if (zoom) {
         add_band(layout, zoom);

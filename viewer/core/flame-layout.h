@@ -9,7 +9,14 @@ typedef struct {
     double y;        /* in rows */
 } ProfFlameBox;
 
+/* Neighbours that are each too narrow to see, which would otherwise pass for self time. */
 typedef struct {
+    ProfFlameBox box; /* its item is their parent */
+    guint count;
+} ProfFlameCrowd;
+
+typedef struct {
+    GArray *crowds;
     GArray *boxes;            /* ProfFlameBox, each parent before its children */
     double height;            /* in rows */
     GHashTable *band_heights; /* they only grow, so that the bands below keep their place */
@@ -19,7 +26,7 @@ ProfFlameLayout *prof_flame_layout_new(void);
 void prof_flame_layout_free(ProfFlameLayout *layout);
 
 /* `zoom`, unless it is NULL, takes the whole width, under its ancestors. Siblings keep the order
- * in which they were first seen. Spans, and boxes too narrow to see, are left out. */
+ * in which they were first seen. Spans are left out. */
 void prof_flame_layout_update(ProfFlameLayout *layout, const ProfItems *items, ProfItem *zoom);
 
 /* These return NULL if there is none. */

@@ -116,9 +116,8 @@ guint prof_latest_calls_get(ProfLatestCalls *latest, const ProfNode *node, const
         for (uint64_t n = end - MIN(end, PROF_LATEST_CALLS); n < end; n++) {
             uint64_t begin = recent->calls[n % PROF_LATEST_CALLS].begin_ticks;
             uint64_t ns = recent->calls[n % PROF_LATEST_CALLS].ns;
-            /* A span can be longer than the run. */
             uint64_t ended = prof_ns_between(run->start_ticks, begin, run->tick_rate) +
-                             (begin > run->start_ticks ? ns : MIN(ns, run->elapsed));
+                             (node->kind == PROF_KIND_SPAN ? 0 : ns);
             count = insert_newest_first(calls, count, (ProfCall){ended, ns});
         }
     }

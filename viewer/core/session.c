@@ -20,13 +20,15 @@ static guint updated_signal, selection_changed_signal;
 
 static gboolean choose_selection(ProfSession *self)
 {
-    if (self->selection && self->selection->node && self->selection_is_settled)
+    gboolean has_one = self->selection && self->selection->node;
+    if (has_one && self->selection_is_settled)
         return FALSE;
     ProfItem *hottest = prof_items_find_hottest(self->items);
-    gboolean changed = hottest != self->selection;
-    self->selection = hottest;
     self->selection_is_settled = hottest && hottest->node->figures.count > 1;
-    return changed;
+    if (hottest == self->selection || (has_one && !self->selection_is_settled))
+        return FALSE;
+    self->selection = hottest;
+    return TRUE;
 }
 
 static void on_news(ProfReading *reading, ProfRunState state, gpointer data)

@@ -91,5 +91,7 @@ static void prof_flame_pane_class_init(ProfFlamePaneClass *class)
 static void prof_flame_pane_init(ProfFlamePane *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    g_signal_connect_object(gtk_scrolled_window_get_vadjustment(self->scroller), "notify",
+                            G_CALLBACK(gtk_widget_queue_draw), self->flame, G_CONNECT_SWAPPED);
     on_zoom_changed(self);
 }

@@ -83,6 +83,24 @@ static void draw_outline(ProfFlame *self, GtkSnapshot *snapshot, const graphene_
                                (float[]){2, 2, 2, 2}, (GdkRGBA[]){color, color, color, color});
 }
 
+static void draw_crowd(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text, guint count,
+                       const graphene_rect_t *area)
+{
+    GdkRGBA color = prof_color_of_text(GTK_WIDGET(self), 0.12F);
+    prof_draw_rounded(snapshot, area, RADIUS, &color);
+    if (area->size.width < 3 * NARROWEST_LABEL)
+        return;
+    g_autofree char *label =
+        g_strdup_printf(g_dngettext(NULL, "%s too narrow to show", "%s too narrow to show", count),
+                        prof_format_count(count).text);
+    color = prof_color_of_text(GTK_WIDGET(self), 0.7F);
+    pango_layout_set_attributes(text, NULL);
+    pango_layout_set_text(text, label, -1);
+    pango_layout_set_width(text, (int)(area->size.width - 2 * TEXT_INSET) * PANGO_SCALE);
+    prof_draw_layout(snapshot, text, area->origin.x + TEXT_INSET,
+                     area->origin.y + ROW_PADDING / 2.0F - 1, &color);
+}
+
 static void prof_flame_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
     ProfFlame *self = PROF_FLAME(widget);
@@ -90,11 +108,21 @@ static void prof_flame_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     pango_layout_set_ellipsize(text, PANGO_ELLIPSIZE_END);
     pango_layout_set_auto_dir(text, FALSE);
     GdkRGBA highlight = prof_color_of_text(widget, 0.14F);
+    graphene_rect_t in_view;
+    if (!gtk_widget_compute_bounds(gtk_widget_get_parent(widget), widget, &in_view))
+        return;
+
+    for (guint i = 0; i < self->layout->crowds->len; i++) {
+        const ProfFlameCrowd *crowd = &g_array_index(self->layout->crowds, ProfFlameCrowd, i);
+        graphene_rect_t area = area_of(self, &crowd->box);
+        if (graphene_rect_intersection(&area, &in_view, NULL))
+            draw_crowd(self, snapshot, text, crowd->count, &area);
+    }
 
     for (guint i = 0; i < self->layout->boxes->len; i++) {
         const ProfFlameBox *box = &g_array_index(self->layout->boxes, ProfFlameBox, i);
         graphene_rect_t area = area_of(self, box);
-        if (area.size.width < 1)
+        if (!graphene_rect_intersection(&area, &in_view, NULL))
             continue;
         GdkRGBA color = prof_color_of(box->item, PROF_SHADE_BEHIND_TEXT);
         prof_draw_rounded(snapshot, &area, RADIUS, &color);

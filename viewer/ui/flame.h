@@ -1,4 +1,5 @@
 /* The flame tree. A click selects, a double click zooms in, and Esc goes back.
+ * It draws only what its parent has in view, so it must be redrawn when that scrolls.
  *
  * Signal: "zoom-changed". */
 #pragma once

@@ -93,9 +93,8 @@ static void show_cards(ProfKernelsPage *self, gboolean hold)
 
 static void on_updated(ProfKernelsPage *self)
 {
-    gboolean is_last = prof_session_get_state(self->session) != PROF_RUN_RUNNING;
     if (gtk_widget_get_mapped(GTK_WIDGET(self)))
-        show_cards(self, prof_steady_order_should_hold(&self->steady, is_last));
+        show_cards(self, prof_steady_order_should_hold(&self->steady, self->session));
 }
 
 static void on_map(ProfKernelsPage *self)
@@ -153,5 +152,5 @@ static void prof_kernels_page_init(ProfKernelsPage *self)
     self->commands = g_ptr_array_new();
     self->known = g_hash_table_new(NULL, NULL);
     gtk_widget_init_template(GTK_WIDGET(self));
-    prof_steady_order_init(&self->steady, GTK_WIDGET(self->cards));
+    prof_steady_order_init(&self->steady, GTK_WIDGET(self->cards), G_CALLBACK(on_updated), self);
 }

@@ -41,9 +41,9 @@ static GtkWidget *new_row(const ProfProgram *program)
     g_autofree char *printable = prof_dup_printable(detail);
     g_autofree char *title = g_markup_escape_text(name, -1);
     g_autofree char *subtitle = g_markup_escape_text(printable, -1);
-    AdwActionRow *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle,
-                                     "title-lines", 1, "subtitle-lines", program->problem ? 3 : 1,
-                                     "activatable", !program->problem, NULL);
+    AdwActionRow *row =
+        g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle, "subtitle-lines",
+                     program->problem ? 3 : 1, "activatable", !program->problem, NULL);
     g_object_set_data_full(G_OBJECT(row), "path", g_strdup(program->path), g_free);
     if (!program->problem) {
         gtk_widget_set_css_classes(GTK_WIDGET(add_suffix_label(row, "elapsed")),

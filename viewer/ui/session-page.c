@@ -28,16 +28,13 @@ struct _ProfSessionPage {
 
 G_DEFINE_FINAL_TYPE(ProfSessionPage, prof_session_page, GTK_TYPE_BOX)
 
-static guint notice_signal;
+static guint save_finished_signal;
 
 static void on_saved(GObject *page, GAsyncResult *result, gpointer was_the_end)
 {
     g_autofree char *name = prof_save_dialog_finish(result);
-    if (!name)
-        return;
-    PROF_SESSION_PAGE(page)->has_saved_the_end |= GPOINTER_TO_INT(was_the_end);
-    g_autofree char *notice = g_strdup_printf(_("Saved “%s”"), name);
-    g_signal_emit(page, notice_signal, 0, notice);
+    PROF_SESSION_PAGE(page)->has_saved_the_end |= name && was_the_end;
+    g_signal_emit(page, save_finished_signal, 0, name);
 }
 
 static void save(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
@@ -152,8 +149,8 @@ static void prof_session_page_class_init(ProfSessionPageClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->finalize = prof_session_page_finalize;
-    notice_signal = g_signal_new("notice", PROF_TYPE_SESSION_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                 NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+    save_finished_signal = g_signal_new("save-finished", PROF_TYPE_SESSION_PAGE, G_SIGNAL_RUN_LAST,
+                                        0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
     g_type_ensure(PROF_TYPE_DETAILS);
     g_type_ensure(PROF_TYPE_FLAME_PANE);
     g_type_ensure(PROF_TYPE_KERNELS_PAGE);

@@ -1,6 +1,6 @@
 /* All the views of one attached program, and the actions on it.
  *
- * Signal: "notice" (const char *text), for the window to show in passing. */
+ * Signal: "save-finished" (const char *file_name); the name is NULL if nothing was saved. */
 #pragma once
 
 #include "core/session.h"

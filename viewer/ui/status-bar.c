@@ -40,10 +40,9 @@ static char *summarise(const ProfRun *run, ProfRunState state)
     if (state == PROF_RUN_RUNNING)
         return g_strdup_printf(_("%s · pid %d"), elapsed.text, run->pid);
     if (state == PROF_RUN_EXITED)
-        return g_strdup_printf(_("The program ended normally after %s"), elapsed.text);
-    return g_strdup_printf(
-        _("The program was killed or crashed; the figures go up to its last event, at %s"),
-        elapsed.text);
+        return g_strdup_printf(_("The program exited after %s"), elapsed.text);
+    return g_strdup_printf(_("The program was killed or crashed; the figures cover its first %s"),
+                           elapsed.text);
 }
 
 static void show_status(ProfStatusBar *self, ProfSession *session)

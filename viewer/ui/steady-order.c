@@ -1,8 +1,10 @@
 #include "ui/steady-order.h"
 
-void prof_steady_order_init(ProfSteadyOrder *order, GtkWidget *widget)
+void prof_steady_order_init(ProfSteadyOrder *order, GtkWidget *widget, GCallback on_left,
+                            gpointer owner)
 {
     order->pointer = gtk_event_controller_motion_new();
+    g_signal_connect_object(order->pointer, "leave", on_left, owner, G_CONNECT_SWAPPED);
     gtk_widget_add_controller(widget, order->pointer);
 }
 
@@ -16,8 +18,10 @@ static gboolean is_in_use(const ProfSteadyOrder *order)
                               GTK_EVENT_CONTROLLER_MOTION(order->pointer));
 }
 
-gboolean prof_steady_order_should_hold(ProfSteadyOrder *order, gboolean is_last)
+gboolean prof_steady_order_should_hold(ProfSteadyOrder *order, ProfSession *session)
 {
+    gboolean is_last =
+        prof_session_get_state(session) != PROF_RUN_RUNNING || prof_session_get_paused(session);
     gint64 now = g_get_monotonic_time();
     if (is_in_use(order) || (!is_last && now - order->sorted_at < G_USEC_PER_SEC))
         return TRUE;

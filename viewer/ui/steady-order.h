@@ -2,6 +2,8 @@
  * and no more than once a second. */
 #pragma once
 
+#include "core/session.h"
+
 #include <gtk/gtk.h>
 
 typedef struct {
@@ -9,7 +11,9 @@ typedef struct {
     gint64 sorted_at;
 } ProfSteadyOrder;
 
-void prof_steady_order_init(ProfSteadyOrder *order, GtkWidget *widget);
+/* `on_left(owner)` is called when the pointer has left `widget`, since no update may follow. */
+void prof_steady_order_init(ProfSteadyOrder *order, GtkWidget *widget, GCallback on_left,
+                            gpointer owner);
 
-/* True if the last order is to be kept this time. `is_last` says that no update will follow. */
-gboolean prof_steady_order_should_hold(ProfSteadyOrder *order, gboolean is_last);
+/* True if the last order is to be kept this time. */
+gboolean prof_steady_order_should_hold(ProfSteadyOrder *order, ProfSession *session);

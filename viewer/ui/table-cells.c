@@ -6,13 +6,31 @@
 #include <glib/gi18n.h>
 
 #define INDENT 12
-#define DEEPEST_INDENT 16
+#define FULLY_INDENTED_LEVELS 6
+#define INDENTED_LEVELS 24
 #define DURATION_CHARS 7
 
 static GtkWidget *new_figure(guint chars)
 {
     return g_object_new(GTK_TYPE_INSCRIPTION, "min-chars", chars, "xalign", 1.0, "css-classes",
                         (const char *[]){"numeric", NULL}, NULL);
+}
+
+int prof_table_cell_indent(guint depth)
+{
+    return (int)(MIN(depth, FULLY_INDENTED_LEVELS) + MIN(depth, INDENTED_LEVELS)) * INDENT / 2;
+}
+
+static gboolean show_name_if_cut(GtkWidget *name, int x G_GNUC_UNUSED, int y G_GNUC_UNUSED,
+                                 gboolean by_keyboard G_GNUC_UNUSED, GtkTooltip *tooltip)
+{
+    const char *text = gtk_inscription_get_text(GTK_INSCRIPTION(name));
+    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(name, text);
+    int width;
+    pango_layout_set_attributes(layout, gtk_inscription_get_attributes(GTK_INSCRIPTION(name)));
+    pango_layout_get_pixel_size(layout, &width, NULL);
+    gtk_tooltip_set_text(tooltip, text);
+    return width > gtk_widget_get_width(name);
 }
 
 static GtkWidget *new_name_cell(void)
@@ -23,8 +41,13 @@ static GtkWidget *new_name_cell(void)
                                                (const char *[]){"flat", "expander", NULL}, NULL));
     gtk_box_append(GTK_BOX(cell), prof_bar_new("swatch"));
     gtk_box_append(GTK_BOX(cell),
-                   g_object_new(GTK_TYPE_INSCRIPTION, "min-chars", 22, "hexpand", TRUE,
-                                "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, NULL));
+                   g_object_new(GTK_TYPE_INSCRIPTION, "min-chars", 8, "hexpand", TRUE,
+                                "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END,
+                                "has-tooltip", TRUE, NULL));
+    g_signal_connect(gtk_widget_get_last_child(cell), "query-tooltip", G_CALLBACK(show_name_if_cut),
+                     NULL);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(prof_table_cell_get_expander(cell)),
+                                   GTK_ACCESSIBLE_PROPERTY_LABEL, _("Expand or Collapse"), -1);
     return cell;
 }
 
@@ -54,7 +77,7 @@ static void show_expander(GtkWidget *button, const ProfItem *item)
     gboolean expandable = item->node->first_child != NULL;
     const char *icon = item->expanded ? "pan-down-symbolic" : "pan-end-symbolic";
     gtk_widget_set_visible(button, !prof_item_is_by_name(item));
-    gtk_widget_set_margin_start(button, INDENT * (int)MIN(item->depth, DEEPEST_INDENT));
+    gtk_widget_set_margin_start(button, prof_table_cell_indent(item->depth));
     gtk_widget_set_opacity(button, expandable);
     gtk_widget_set_can_target(button, expandable);
     if (g_strcmp0(gtk_button_get_icon_name(GTK_BUTTON(button)), icon) != 0)
@@ -92,36 +115,31 @@ static void show_name(GtkWidget *cell, const ProfItem *item)
     prof_bar_set(PROF_BAR(swatch), item, 1);
 
     g_autofree char *markup = name_markup(item);
-    g_autofree char *place = prof_describe_place(item);
-    GtkInscription *name = GTK_INSCRIPTION(gtk_widget_get_last_child(cell));
-    gtk_inscription_set_markup(name, markup);
-    g_autofree char *printable = prof_dup_printable(item->name);
-    g_autofree char *tooltip = g_strjoin("\n", printable, *place ? place : NULL, NULL);
-    gtk_widget_set_tooltip_text(GTK_WIDGET(name), tooltip);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(expander), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   _("Expand or Collapse"), -1);
+    gtk_inscription_set_markup(GTK_INSCRIPTION(gtk_widget_get_last_child(cell)), markup);
 }
 
-static void show_figure(GtkWidget *widget, ProfColumn column, const ProfItem *item)
+static void show_figure(GtkWidget *widget, ProfColumn column, const ProfItem *item,
+                        gboolean may_resize)
 {
     /* Columns only ever widen, so that they do not twitch. */
     GtkInscription *text = GTK_INSCRIPTION(widget);
     ProfLabel label = prof_column_text(item->node, column);
     guint chars = (guint)g_utf8_strlen(label.text, -1);
     gtk_inscription_set_text(text, label.text);
-    if (chars > gtk_inscription_get_min_chars(text))
+    if (may_resize && chars > gtk_inscription_get_min_chars(text))
         gtk_inscription_set_min_chars(text, chars);
 }
 
-void prof_table_cell_show(GtkWidget *cell, ProfColumn column, const ProfItem *item)
+void prof_table_cell_show(GtkWidget *cell, ProfColumn column, const ProfItem *item,
+                          gboolean may_resize)
 {
-    if (column == PROF_COLUMN_NAME) {
-        show_name(cell, item);
-    } else if (column == PROF_COLUMN_SHARE) {
-        show_figure(gtk_widget_get_first_child(cell), column, item);
+    if (column == PROF_COLUMN_SHARE) {
+        show_figure(gtk_widget_get_first_child(cell), column, item, may_resize);
         prof_bar_set(PROF_BAR(gtk_widget_get_last_child(cell)), item,
                      prof_column_value(item->node, column));
-    } else {
-        show_figure(cell, column, item);
+    } else if (column != PROF_COLUMN_NAME) {
+        show_figure(cell, column, item, may_resize);
+    } else if (may_resize) {
+        show_name(cell, item);
     }
 }

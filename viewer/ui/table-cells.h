@@ -11,4 +11,9 @@ GtkWidget *prof_table_cell_new(ProfColumn column);
 /* The button that expands a row, in a cell of the name column. */
 GtkWidget *prof_table_cell_get_expander(GtkWidget *cell);
 
-void prof_table_cell_show(GtkWidget *cell, ProfColumn column, const ProfItem *item);
+/* In pixels. */
+int prof_table_cell_indent(guint depth);
+
+/* While GTK is laying the table out, nothing may resize, and so a name stays as it is. */
+void prof_table_cell_show(GtkWidget *cell, ProfColumn column, const ProfItem *item,
+                          gboolean may_resize);

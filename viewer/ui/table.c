@@ -10,6 +10,7 @@
 
 /* Each splice makes GTK bind all its rows again. */
 #define MOST_SPLICES 8
+#define NAME_WIDTH 160
 
 struct _ProfTable {
     GtkBox parent_instance;
@@ -23,8 +24,9 @@ struct _ProfTable {
     GHashTable *cells; /* the bound GtkListItem of each cell */
     ProfTableOrder order;
     ProfSteadyOrder steady;
+    int name_width;
     gboolean is_syncing;
-    gboolean owes_reveal; /* the selection came before the view had a size */
+    int frames_until_scroll;
 };
 
 G_DEFINE_FINAL_TYPE(ProfTable, prof_table, GTK_TYPE_BOX)
@@ -40,21 +42,23 @@ static ProfColumn column_of(gpointer object)
     return GPOINTER_TO_UINT(g_object_get_data(object, "column"));
 }
 
-static void show_cell(ProfTable *self, GtkListItem *cell)
+static void show_cell(ProfTable *self, GtkListItem *cell, gboolean may_resize)
 {
     const ProfItem *item = item_at(self, gtk_list_item_get_position(cell));
     if (item)
-        prof_table_cell_show(gtk_list_item_get_child(cell), column_of(cell), item);
+        prof_table_cell_show(gtk_list_item_get_child(cell), column_of(cell), item, may_resize);
 }
 
-/* GTK binds some 200 rows however few are on screen. The others are filled when they appear. */
+/* GTK binds some 200 rows however few are on screen. The others get their figures as they appear.
+ */
 static void show_visible_cells(ProfTable *self)
 {
     GHashTableIter iter;
     gpointer cell;
     for (g_hash_table_iter_init(&iter, self->cells); g_hash_table_iter_next(&iter, &cell, NULL);)
-        if (gtk_widget_get_mapped(gtk_list_item_get_child(cell)))
-            show_cell(self, cell);
+        if (column_of(cell) == PROF_COLUMN_NAME ||
+            gtk_widget_get_mapped(gtk_list_item_get_child(cell)))
+            show_cell(self, cell, TRUE);
 }
 
 static void splice_slots(ProfTable *self, guint position, guint removed, guint added)
@@ -113,6 +117,22 @@ static ProfItem *row_of_selection(ProfTable *self)
     return prof_items_find_path(prof_session_get_items(self->session), item);
 }
 
+static void make_room_for_names(ProfTable *self)
+{
+    guint depth = 0;
+    for (guint i = 0; i < self->rows->len; i++)
+        depth = MAX(depth, ((ProfItem *)self->rows->pdata[i])->depth);
+    /* Only when the tree has grown deeper, so that the user's own width is left alone. */
+    int width = NAME_WIDTH + prof_table_cell_indent(depth);
+    if (width <= self->name_width)
+        return;
+    g_autoptr(GtkColumnViewColumn) names =
+        g_list_model_get_item(gtk_column_view_get_columns(self->view), PROF_COLUMN_NAME);
+    gtk_column_view_column_set_fixed_width(
+        names, MAX(width, gtk_column_view_column_get_fixed_width(names)));
+    self->name_width = width;
+}
+
 static void refresh(ProfTable *self, gboolean hold)
 {
     self->order.hold = hold;
@@ -125,7 +145,24 @@ static void refresh(ProfTable *self, gboolean hold)
     fit_slots(self, old);
     gtk_single_selection_set_selected(self->selection, position);
     self->is_syncing = FALSE;
+    make_room_for_names(self);
     show_visible_cells(self);
+}
+
+/* It waits for a frame to be laid out, since GTK scrolls by where the rows last were. */
+static gboolean scroll_to_selection(GtkWidget *view, GdkFrameClock *clock G_GNUC_UNUSED,
+                                    gpointer data)
+{
+    ProfTable *self = data;
+    if (--self->frames_until_scroll > 0)
+        return G_SOURCE_CONTINUE;
+    guint position = gtk_single_selection_get_selected(self->selection);
+    /* GTK 4.8 has no call for this; the view's inner list has an action. */
+    for (GtkWidget *child = gtk_widget_get_first_child(view); child;
+         child = gtk_widget_get_next_sibling(child))
+        if (GTK_IS_LIST_VIEW(child) && position != GTK_INVALID_LIST_POSITION)
+            gtk_widget_activate_action(child, "list.scroll-to-item", "u", position);
+    return G_SOURCE_REMOVE;
 }
 
 static void reveal_selection(ProfTable *self)
@@ -135,23 +172,17 @@ static void reveal_selection(ProfTable *self)
         outer->expanded = TRUE;
     refresh(self, TRUE);
 
-    guint position = gtk_single_selection_get_selected(self->selection);
-    self->owes_reveal = gtk_widget_get_height(GTK_WIDGET(self->view)) == 0;
-    if (position == GTK_INVALID_LIST_POSITION || self->owes_reveal)
-        return;
-    /* GTK 4.8 has no call for this; the view's inner list has an action. */
-    for (GtkWidget *child = gtk_widget_get_first_child(GTK_WIDGET(self->view)); child;
-         child = gtk_widget_get_next_sibling(child))
-        if (GTK_IS_LIST_VIEW(child))
-            gtk_widget_activate_action(child, "list.scroll-to-item", "u", position);
+    if (self->frames_until_scroll == 0)
+        gtk_widget_add_tick_callback(GTK_WIDGET(self->view), scroll_to_selection, self, NULL);
+    self->frames_until_scroll = 2;
 }
 
 static void on_updated(ProfTable *self)
 {
-    gboolean is_last = prof_session_get_state(self->session) != PROF_RUN_RUNNING;
-    refresh(self, prof_steady_order_should_hold(&self->steady, is_last));
-    if (self->owes_reveal)
-        reveal_selection(self);
+    /* The pointer also leaves when the page is being taken down. */
+    if (!gtk_widget_get_root(GTK_WIDGET(self)))
+        return;
+    refresh(self, prof_steady_order_should_hold(&self->steady, self->session));
 }
 
 static void on_row_selected(ProfTable *self)
@@ -176,9 +207,26 @@ static void toggle_row(ProfTable *self, guint position)
     set_expanded(self, item, item && !item->expanded);
 }
 
+/* GTK moves on from the row that has the focus, which stays behind when another view selects. */
+static void focus_selected_row(ProfTable *self)
+{
+    GHashTableIter iter;
+    gpointer cell;
+    for (g_hash_table_iter_init(&iter, self->cells); g_hash_table_iter_next(&iter, &cell, NULL);) {
+        if (gtk_list_item_get_position(cell) ==
+            gtk_single_selection_get_selected(self->selection)) {
+            gtk_widget_grab_focus(
+                gtk_widget_get_parent(gtk_widget_get_parent(gtk_list_item_get_child(cell))));
+            return;
+        }
+    }
+}
+
 static gboolean on_key_pressed(ProfTable *self, guint key, guint code G_GNUC_UNUSED,
                                GdkModifierType modifiers)
 {
+    if (key == GDK_KEY_Up || key == GDK_KEY_Down)
+        focus_selected_row(self);
     if ((key != GDK_KEY_Left && key != GDK_KEY_Right) ||
         (modifiers & gtk_accelerator_get_default_mod_mask()))
         return FALSE;
@@ -199,7 +247,7 @@ static void on_expander_clicked(GtkWidget *button, GtkListItem *cell)
 
 static void on_cell_mapped(GtkWidget *widget, GtkListItem *cell)
 {
-    show_cell(table_of(widget), cell);
+    show_cell(table_of(widget), cell, FALSE);
 }
 
 static void setup_cell(GObject *factory, GtkListItem *cell)
@@ -217,7 +265,7 @@ static void setup_cell(GObject *factory, GtkListItem *cell)
 static void bind_cell(ProfTable *self, GtkListItem *cell)
 {
     g_hash_table_add(self->cells, cell);
-    show_cell(self, cell);
+    show_cell(self, cell, TRUE);
 }
 
 static void unbind_cell(ProfTable *self, GtkListItem *cell)
@@ -270,7 +318,8 @@ static void add_column(ProfTable *self, ProfColumn column)
         GTK_SORTER(gtk_custom_sorter_new(note_sorted_column, GUINT_TO_POINTER(column), NULL));
     gtk_column_view_column_set_sorter(view_column, sorter);
     if (column == PROF_COLUMN_NAME)
-        g_object_set(view_column, "expand", TRUE, "resizable", TRUE, "fixed-width", 200, NULL);
+        g_object_set(view_column, "expand", TRUE, "resizable", TRUE, "fixed-width", NAME_WIDTH,
+                     NULL);
     gtk_column_view_append_column(self->view, view_column);
     if (column == PROF_COLUMN_TOTAL)
         gtk_column_view_sort_by_column(self->view, view_column, GTK_SORT_ASCENDING);
@@ -322,7 +371,7 @@ static void prof_table_init(ProfTable *self)
     self->rows = g_ptr_array_new();
     self->cells = g_hash_table_new(NULL, NULL);
     gtk_widget_init_template(GTK_WIDGET(self));
-    prof_steady_order_init(&self->steady, GTK_WIDGET(self->view));
+    prof_steady_order_init(&self->steady, GTK_WIDGET(self->view), G_CALLBACK(on_updated), self);
     g_signal_connect_object(gtk_column_view_get_sorter(self->view), "changed",
                             G_CALLBACK(on_sorter_changed), self, G_CONNECT_SWAPPED);
     for (ProfColumn column = 0; column < PROF_COLUMN_COUNT; column++)

@@ -11,6 +11,7 @@ struct _ProfWindow {
     GtkStack *pages;
     GtkWidget *programs_page;
     ProfSessionPage *session_page;
+    void (*leave)(ProfWindow *self); /* what the question about saving holds up */
 };
 
 G_DEFINE_FINAL_TYPE(ProfWindow, prof_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -31,25 +32,46 @@ static void show_programs(ProfWindow *self)
     gtk_window_set_title(GTK_WINDOW(self), g_get_application_name());
 }
 
-static void on_leave_response(ProfWindow *self, const char *response)
+static void destroy(ProfWindow *self)
 {
-    if (g_str_equal(response, "discard"))
-        show_programs(self);
-    else if (g_str_equal(response, "save"))
-        gtk_widget_activate_action(GTK_WIDGET(self), "session.save", NULL);
+    gtk_window_destroy(GTK_WINDOW(self));
 }
 
-static void go_back(GtkWidget *widget, const char *action G_GNUC_UNUSED,
-                    GVariant *parameter G_GNUC_UNUSED)
+static void on_save_finished(ProfWindow *self, const char *name)
 {
-    ProfWindow *self = PROF_WINDOW(widget);
-    if (!prof_session_page_holds_the_only_copy(self->session_page)) {
-        show_programs(self);
+    void (*leave)(ProfWindow *) = self->leave;
+    self->leave = NULL;
+    if (!name)
         return;
-    }
+    g_autofree char *notice = g_strdup_printf(_("Saved “%s”"), name);
+    show_toast(self, notice);
+    if (leave)
+        leave(self);
+}
+
+static void on_leave_response(ProfWindow *self, const char *response)
+{
+    void (*leave)(ProfWindow *) = self->leave;
+    self->leave = g_str_equal(response, "save") ? leave : NULL;
+    if (self->leave)
+        gtk_widget_activate_action(GTK_WIDGET(self), "session.save", NULL);
+    else if (leave && g_str_equal(response, "discard"))
+        leave(self);
+}
+
+/* True if leaving would lose the figures. The user is then asked, and `leave` may follow. */
+static gboolean ask_before(ProfWindow *self, void (*leave)(ProfWindow *))
+{
+    if (!self->session_page || !prof_session_page_holds_the_only_copy(self->session_page))
+        return FALSE;
+    self->leave = leave;
+
+    /* What is saved should be the whole run. */
+    g_action_group_change_action_state(prof_session_page_get_actions(self->session_page), "pause",
+                                       g_variant_new_boolean(FALSE));
     AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(
         GTK_WINDOW(self), _("Save a Snapshot?"),
-        _("The program has exited, so its figures cannot be opened from the list again.")));
+        _("The program has exited, so its figures will be lost unless they are saved.")));
     adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "discard", _("_Discard"),
                                      "save", _("_Save…"), NULL);
     adw_message_dialog_set_response_appearance(dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
@@ -58,13 +80,27 @@ static void go_back(GtkWidget *widget, const char *action G_GNUC_UNUSED,
     g_signal_connect_object(dialog, "response", G_CALLBACK(on_leave_response), self,
                             G_CONNECT_SWAPPED);
     gtk_window_present(GTK_WINDOW(dialog));
+    return TRUE;
+}
+
+static void go_back(GtkWidget *widget, const char *action G_GNUC_UNUSED,
+                    GVariant *parameter G_GNUC_UNUSED)
+{
+    if (!ask_before(PROF_WINDOW(widget), show_programs))
+        show_programs(PROF_WINDOW(widget));
+}
+
+static gboolean prof_window_close_request(GtkWindow *window)
+{
+    return ask_before(PROF_WINDOW(window), destroy) ||
+           GTK_WINDOW_CLASS(prof_window_parent_class)->close_request(window);
 }
 
 void prof_window_show_session(ProfWindow *self, ProfSession *session)
 {
     show_programs(self);
     self->session_page = prof_session_page_new(session);
-    g_signal_connect_object(self->session_page, "notice", G_CALLBACK(show_toast), self,
+    g_signal_connect_object(self->session_page, "save-finished", G_CALLBACK(on_save_finished), self,
                             G_CONNECT_SWAPPED);
     gtk_stack_add_child(self->pages, GTK_WIDGET(self->session_page));
     gtk_stack_set_visible_child(self->pages, GTK_WIDGET(self->session_page));
@@ -94,6 +130,7 @@ ProfSession *prof_window_get_session(ProfWindow *self)
 static void prof_window_class_init(ProfWindowClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    GTK_WINDOW_CLASS(class)->close_request = prof_window_close_request;
     g_type_ensure(PROF_TYPE_PROGRAMS_PAGE);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/libprof/ProfViewer/window.ui");
     gtk_widget_class_bind_template_child(widget_class, ProfWindow, toasts);
