@@ -34,8 +34,8 @@ SCENARIO(rounds)
             prof_private_add_command(device, &origin, PROF_KIND_KERNEL, 0, 4321);
             g_usleep(1000);
         }
-        PROF_END("<b>frame</b> & co");
         checkpoint();
+        PROF_END("<b>frame</b> & co");
     }
     PROF_END("stray");
 }
@@ -261,6 +261,7 @@ static void test_pause_holds_the_figures_and_a_kill_is_told(void)
 
     gtk_widget_activate_action(GTK_WIDGET(scene.window), "session.pause", NULL);
     WAIT_UNTIL(find(scene.window, has_text, "The program was killed or crashed*"));
+    g_assert_nonnull(find(scene.table, has_text, "<b>frame</b> & co  Open at the end"));
     g_assert_cmpuint(count_shown(&scene, "solve"), ==, 4);
 }
 

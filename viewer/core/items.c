@@ -87,6 +87,7 @@ static void attach_paths(ProfItems *items, const ProfReading *reading, ProfItem 
             item->by_name ? NULL : prof_merge_find_by_name(reading->by_name, node);
         if (named)
             item->by_name = item_for(items, item_for(items, items->by_name, named->root), named);
+        item->left_open = node->figures.open_calls > 0 && reading->has_ended;
         attach_paths(items, reading, item);
     }
 }

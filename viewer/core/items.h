@@ -19,6 +19,7 @@ struct ProfItem {
     /* The row of the table by name that counts it: itself for such a row, NULL without calls. */
     ProfItem *by_name;
 
+    gboolean left_open; /* when the run ended: this is where it was */
     gboolean expanded;
     guint rank; /* its last place among its siblings in the table */
 };

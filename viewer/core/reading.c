@@ -12,6 +12,7 @@ ProfReading *prof_reading_take(ProfSegmentView *view)
         prof_expect_memory(prof_snapshot_add_segment(snapshot, view) == 0 ? snapshot : NULL);
     reading->by_path = prof_expect_memory(prof_merge_by_path(snapshot));
     reading->by_name = prof_expect_memory(prof_merge_by_name(reading->by_path));
+    reading->has_ended = snapshot->runs->state != PROF_RUN_RUNNING;
     return reading;
 }
 

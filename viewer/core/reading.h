@@ -10,6 +10,7 @@ typedef struct {
     ProfSnapshot *snapshot;
     ProfTree *by_path;
     ProfTree *by_name;
+    gboolean has_ended;
 } ProfReading;
 
 ProfReading *prof_reading_take(ProfSegmentView *view);

@@ -33,7 +33,8 @@ static void show_calls(ProfDetails *self, const ProfItem *item)
 {
     const char *note = _("When each ended, from the program’s start");
     if (prof_calls_list_show(self->calls, self->session, item) == 0)
-        note = item->node->figures.count > 0 ? _("None recently; the figures cover them all") : "";
+        note = item->node->figures.count > 0 ? _("None recently; the figures cover them all")
+                                             : _("None yet");
     gtk_inscription_set_text(self->calls_note, note);
 }
 

@@ -13,18 +13,38 @@ struct _ProfStatusBar {
 
 G_DEFINE_FINAL_TYPE(ProfStatusBar, prof_status_bar, GTK_TYPE_BOX)
 
+static gboolean has_cause(const ProfLoss *losses, size_t count, ProfLossCause cause)
+{
+    for (size_t i = 0; i < count; i++)
+        if (losses[i].cause == cause)
+            return TRUE;
+    return FALSE;
+}
+
+static void append_cause(GString *markup, const ProfRun *run, ProfLossCause cause)
+{
+    g_autofree char *heading = g_markup_printf_escaped("%s<b>%s</b>", markup->len > 0 ? "\n\n" : "",
+                                                       prof_describe_loss(cause));
+    g_string_append(markup, heading);
+    for (const ProfLoss *loss = run->losses; loss < run->losses + run->loss_count; loss++) {
+        if (loss->cause != cause)
+            continue;
+        g_autofree char *name = prof_dup_printable(loss->name ? loss->name : "");
+        g_autofree char *line =
+            g_markup_printf_escaped("\n%s × %s", prof_format_count(loss->count).text, name);
+        g_string_append(markup, line);
+    }
+}
+
 static void show_losses(ProfStatusBar *self, const ProfRun *run)
 {
     gtk_widget_set_visible(self->losses, run->loss_count > 0);
     g_autoptr(GString) list = g_string_new(NULL);
     uint64_t total = 0;
-    for (const ProfLoss *loss = run->losses; loss < run->losses + run->loss_count; loss++) {
-        g_autofree char *name = prof_dup_printable(loss->name ? loss->name : "");
-        g_autofree char *entry = g_markup_printf_escaped(
-            "%s<b>%s ×</b> %s\n%s", list->len > 0 ? "\n\n" : "",
-            prof_format_count(loss->count).text, name, prof_describe_loss(loss->cause));
-        g_string_append(list, entry);
-        total += loss->count;
+    for (size_t i = 0; i < run->loss_count; i++) {
+        total += run->losses[i].count;
+        if (!has_cause(run->losses, i, run->losses[i].cause))
+            append_cause(list, run, run->losses[i].cause);
     }
     g_autofree char *count = g_strdup_printf(g_dngettext(NULL, "%s Loss", "%s Losses", total),
                                              prof_format_count(total).text);

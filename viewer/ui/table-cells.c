@@ -91,6 +91,9 @@ static char *name_markup(const ProfItem *item)
         return g_markup_printf_escaped("<b>%s</b>", name);
     if (item->kind == PROF_KIND_PATH)
         return g_markup_printf_escaped("<span alpha='65%%'>%s</span>", name);
+    if (item->left_open)
+        return g_markup_printf_escaped("%s  <span alpha='65%%' size='smaller'>%s</span>", name,
+                                       _("Open at the end"));
     if (item->kind == PROF_KIND_ZONE)
         return g_markup_escape_text(name, -1);
 
@@ -106,7 +109,7 @@ static void show_name(GtkWidget *cell, const ProfItem *item)
 {
     GtkWidget *expander = prof_table_cell_get_expander(cell);
     show_expander(expander, item);
-    if (g_object_get_data(G_OBJECT(cell), "item") == item)
+    if (g_object_get_data(G_OBJECT(cell), "item") == item && !item->left_open)
         return;
     g_object_set_data(G_OBJECT(cell), "item", (gpointer)item);
 
