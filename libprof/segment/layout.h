@@ -196,16 +196,18 @@ typedef struct {
     ProfRef chunks[PROF_RING_CHUNKS];
 } ProfSegRing;
 
-static inline unsigned prof_ring_chunk_of(uint32_t position)
-{
-    uint32_t pages = position / PROF_RING_FIRST_SLOTS;
-    return pages == 0 ? 0 : 32 - (unsigned)__builtin_clz(pages);
-}
-
 /* The first position in a chunk, which is also the end of the one before. */
 static inline uint32_t prof_ring_chunk_start(unsigned chunk)
 {
     return chunk == 0 ? 0 : (uint32_t)PROF_RING_FIRST_SLOTS / 2 << chunk;
+}
+
+static inline unsigned prof_ring_chunk_of(uint32_t position)
+{
+    unsigned chunk = 0;
+    while (chunk < PROF_RING_CHUNKS && position >= prof_ring_chunk_start(chunk + 1))
+        chunk++;
+    return chunk;
 }
 
 /* A thread that ends leaves its track to the next thread of the same name. */

@@ -196,11 +196,18 @@ static void exit_now(int number G_GNUC_UNUSED)
 
 SCENARIO(interrupted)
 {
+    /* The driver's threads inherit the mask, which leaves the signal to this one. */
+    sigset_t alarm;
+    sigemptyset(&alarm);
+    sigaddset(&alarm, SIGALRM);
+    pthread_sigmask(SIG_BLOCK, &alarm, NULL);
     Device device = device_open(0, CL_QUEUE_PROFILING_ENABLE);
     launch(&device, NULL, "bump");
     clFinish(device.queue);
     cl_event gate = clCreateUserEvent(device.context, NULL), blocked = device_launch(&device, gate);
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = exit_now}, NULL);
+    prof_cl_event(blocked, "blocked");
+    pthread_sigmask(SIG_UNBLOCK, &alarm, NULL);
     ualarm(3000, 0);
     for (;;)
         prof_cl_event(blocked, "blocked");
