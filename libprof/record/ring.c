@@ -11,7 +11,7 @@ void prof_rings_reset(void)
 
 static uint32_t slots_in_chunk(unsigned chunk)
 {
-    return prof_ring_chunk_start(chunk + 1) - prof_ring_chunk_start(chunk);
+    return chunk == 0 ? PROF_RING_FIRST_SLOTS : prof_ring_chunk_start(chunk);
 }
 
 /* Rings share a quarter of the segment. Growth stops earlier, so that a few busy threads leave
