@@ -194,6 +194,31 @@ static void test_selection_expansion_and_scroll_hold_under_updates(void)
     g_assert_true(moved == 0 || G_APPROX_VALUE(moved, row_height, 1));
 }
 
+static void move_pointer(const Scene *scene, const char *place, gboolean is_over_table)
+{
+    g_autofree char *command = g_strconcat("xdotool mousemove ", place, NULL);
+    g_assert_true(g_spawn_command_line_sync(command, NULL, NULL, NULL, NULL));
+    GtkWidget *table = GTK_WIDGET(scene->table);
+    WAIT_UNTIL(!!(gtk_widget_get_state_flags(table) & GTK_STATE_FLAG_PRELIGHT) == is_over_table);
+}
+
+static void test_rows_hold_under_the_pointer_and_sort_when_it_leaves(void)
+{
+    g_auto(Scene) scene = attach();
+    select_row(&scene, 3);
+    move_pointer(&scene, "400 750", TRUE);
+    next_round(&scene);
+    program_kill(scene.program);
+    WAIT_UNTIL(find(scene.window, has_text, "The program was killed or crashed*"));
+
+    /* Long enough for the last reading, so that only the pointer can start the sort. */
+    gint64 quiet = g_get_monotonic_time() + G_TIME_SPAN_SECOND;
+    WAIT_UNTIL(g_get_monotonic_time() > quiet);
+    g_assert_cmpuint(gtk_single_selection_get_selected(rows_of(&scene)), ==, 3);
+    move_pointer(&scene, "640 430", FALSE);
+    WAIT_UNTIL(gtk_single_selection_get_selected(rows_of(&scene)) > SPANS - 5);
+}
+
 static void test_a_header_sorts_the_flat_table(void)
 {
     g_auto(Scene) scene = attach();
@@ -307,6 +332,8 @@ int main(int argc, char **argv)
              test_attaching_selects_the_hottest_zone_and_shows_names_as_text);
     test_add("/window/selection-expansion-and-scroll-hold-under-updates",
              test_selection_expansion_and_scroll_hold_under_updates);
+    test_add("/window/rows-hold-under-the-pointer-and-sort-when-it-leaves",
+             test_rows_hold_under_the_pointer_and_sort_when_it_leaves);
     test_add("/window/a-header-sorts-the-flat-table", test_a_header_sorts_the_flat_table);
     test_add("/window/one-selection-runs-through-every-view",
              test_one_selection_runs_through_every_view);

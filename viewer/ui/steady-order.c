@@ -1,10 +1,12 @@
 #include "ui/steady-order.h"
 
-void prof_steady_order_init(ProfSteadyOrder *order, GtkWidget *widget, GCallback on_left,
+void prof_steady_order_init(ProfSteadyOrder *order, GtkWidget *widget, GCallback on_crossed,
                             gpointer owner)
 {
     order->pointer = gtk_event_controller_motion_new();
-    g_signal_connect_object(order->pointer, "leave", on_left, owner, G_CONNECT_SWAPPED);
+    /* Not "leave", which comes while the controller still says that it has the pointer. */
+    g_signal_connect_object(order->pointer, "notify::contains-pointer", on_crossed, owner,
+                            G_CONNECT_SWAPPED);
     gtk_widget_add_controller(widget, order->pointer);
 }
 

@@ -11,8 +11,8 @@ typedef struct {
     gint64 sorted_at;
 } ProfSteadyOrder;
 
-/* `on_left(owner)` is called when the pointer has left `widget`, since no update may follow. */
-void prof_steady_order_init(ProfSteadyOrder *order, GtkWidget *widget, GCallback on_left,
+/* `on_crossed(owner)` is called as the pointer comes and goes, since no update may follow. */
+void prof_steady_order_init(ProfSteadyOrder *order, GtkWidget *widget, GCallback on_crossed,
                             gpointer owner);
 
 /* True if the last order is to be kept this time. */
