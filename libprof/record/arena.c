@@ -30,6 +30,12 @@ static char *map_private(char *where, uint32_t size, int protection)
     return memory == MAP_FAILED ? NULL : memory;
 }
 
+static bool give_up(void)
+{
+    prof_warn("cannot map memory: %s. Nothing is recorded", strerror(errno));
+    return false;
+}
+
 bool prof_arena_open(const char *file_name)
 {
     capacity = prof_settings.memory & ~(GROWTH_UNIT - 1);
@@ -37,14 +43,12 @@ bool prof_arena_open(const char *file_name)
     while (!(prof_arena_base = map_private(NULL, capacity, PROT_NONE))) {
         /* Address space is short: leave most of what there is to the host. */
         capacity = capacity / 16 & ~(GROWTH_UNIT - 1);
-        if (capacity == 0) {
-            prof_warn("cannot map memory: %s. Nothing is recorded", strerror(errno));
-            return false;
-        }
+        if (capacity == 0)
+            return give_up();
     }
     bool shared = file_name && prof_file_create(prof_arena_base, capacity, GROWTH_UNIT, file_name);
     if (!shared && !map_private(prof_arena_base, capacity, PROT_READ | PROT_WRITE))
-        return false;
+        return give_up();
     backed = shared ? GROWTH_UNIT : capacity;
     used = sizeof(ProfSegHeader);
     prof_header()->capacity = capacity;
