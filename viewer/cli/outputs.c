@@ -42,7 +42,7 @@ gboolean prof_outputs_print(const ProfOutputs *outputs, const GPtrArray *paths, 
         outputs->chosen ? outputs->chosen : prof_format_by_name("tree", NULL);
     g_autoptr(ProfSnapshot) snapshot = prof_source_read_segments(paths, error);
     if (snapshot)
-        prof_expect_memory(format->write(stream, snapshot) == 0 ? snapshot : NULL);
+        prof_expect_success(format->write(stream, snapshot));
     return snapshot != NULL;
 }
 

@@ -8,8 +8,8 @@ ProfReading *prof_reading_take(ProfSegmentView *view)
 {
     ProfReading *reading = g_atomic_rc_box_new0(ProfReading);
     ProfSnapshot *snapshot = prof_expect_memory(prof_snapshot_new());
-    reading->snapshot =
-        prof_expect_memory(prof_snapshot_add_segment(snapshot, view) == 0 ? snapshot : NULL);
+    prof_expect_success(prof_snapshot_add_segment(snapshot, view));
+    reading->snapshot = snapshot;
     reading->by_path = prof_expect_memory(prof_merge_by_path(snapshot));
     reading->by_name = prof_expect_memory(prof_merge_by_name(reading->by_path));
     reading->has_ended = snapshot->runs->state != PROF_RUN_RUNNING;

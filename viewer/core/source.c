@@ -84,14 +84,19 @@ ProfSnapshot *prof_source_read_segments(const GPtrArray *paths, GError **error)
         g_auto(ProfSegmentView) view;
         if (!prof_source_open_segment(&view, paths->pdata[i], error))
             return NULL;
-        prof_expect_memory(prof_snapshot_add_segment(snapshot, &view) == 0 ? snapshot : NULL);
+        prof_expect_success(prof_snapshot_add_segment(snapshot, &view));
     }
     return g_steal_pointer(&snapshot);
 }
 
+void prof_expect_success(int result)
+{
+    if (result != 0)
+        g_error("Out of memory while reading a snapshot");
+}
+
 gpointer prof_expect_memory(gpointer allocated)
 {
-    if (!allocated)
-        g_error("Out of memory while reading a snapshot");
+    prof_expect_success(allocated ? 0 : -ENOMEM);
     return allocated;
 }

@@ -21,3 +21,6 @@ ProfSnapshot *prof_source_read_segments(const GPtrArray *paths, GError **error);
 /* The snapshot code reports a lack of memory, for its host's sake. Our programs end, as GLib
  * does. Returns `allocated`. */
 gpointer prof_expect_memory(gpointer allocated);
+
+/* The same, for a call that returns 0 or -ENOMEM. */
+void prof_expect_success(int result);

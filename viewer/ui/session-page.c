@@ -41,9 +41,8 @@ static void save(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC
                  gpointer data)
 {
     ProfSessionPage *self = data;
-    gboolean is_the_end = prof_session_get_run(self->session)->state != PROF_RUN_RUNNING;
-    prof_save_dialog_run(GTK_WIDGET(self), prof_session_get_reading(self->session), on_saved,
-                         GINT_TO_POINTER(is_the_end));
+    ProfReading *reading = prof_session_get_reading(self->session);
+    prof_save_dialog_run(GTK_WIDGET(self), reading, on_saved, GINT_TO_POINTER(reading->has_ended));
 }
 
 static void change_pause(GSimpleAction *action, GVariant *state, gpointer data)
