@@ -4,11 +4,13 @@ private_include = include_directories('.', 'include')
 # sqrtl() is in the C library's libm.
 libm = cc.find_library('m')
 threads = dependency('threads')
+libdl = dependency('dl')
 
 # The reading side, shared by libprof and the programs.
 snapshot_library = static_library(
   'prof-snapshot',
   'segment/folder.c',
+  'segment/loader.c',
   'segment/quiet-write.c',
   'snapshot/csv.c',
   'snapshot/figures.c',
@@ -42,8 +44,9 @@ libprof = shared_library(
   'prof',
   'record/arena.c',
   'record/clock.c',
+  'record/collectors.c',
+  'record/commands.c',
   'record/dead-segments.c',
-  'record/devices.c',
   'record/lock.c',
   'record/losses.c',
   'record/names.c',

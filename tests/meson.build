@@ -14,9 +14,24 @@ support_dep = declare_dependency(
   dependencies: support_base,
 )
 device_dep = declare_dependency(
-  sources: files('support/device.c'),
-  dependencies: [libprof_opencl_dep, opencl_dep],
+  link_with: static_library(
+    'devices',
+    'support/device.c',
+    'support/mock.c',
+    dependencies: [support_base, opencl_dep],
+  ),
+  dependencies: [opencl_dep, libdl],
 )
+screen_dep = declare_dependency(sources: files('support/screen.c'))
+clock_dep = declare_dependency(link_with: collector_library)
+
+mock_driver = shared_library(
+  'mock-driver',
+  'opencl/mock/driver.c',
+  dependencies: opencl_headers,
+  gnu_symbol_visibility: 'hidden',
+)
+subdir('opencl/blind')
 
 test_env = {
   'G_TEST_SRCDIR': meson.current_source_dir(),
@@ -25,6 +40,8 @@ test_env = {
   'POCL_CACHE_DIR': meson.current_build_dir() / 'pocl-cache',
   'TEST_CLI': prof_cli.full_path(),
   'TEST_DEMO': demo.full_path(),
+  'TEST_LAYER': layer.full_path(),
+  'TEST_MOCK': mock_driver.full_path(),
   'TEST_VIEWER': prof_viewer.full_path(),
 }
 with_display = find_program('with-display.sh')
@@ -38,10 +55,16 @@ foreach entry : [
   ['snapshot', 'csv', []],
   ['snapshot', 'ring', []],
   ['snapshot', 'reading', []],
-  ['opencl', 'events', [device_dep]],
+  ['opencl', 'clock', [clock_dep]],
+  ['opencl', 'events', [device_dep, libprof_opencl_dep]],
+  ['opencl', 'layer', [device_dep]],
+  ['opencl', 'mock', [device_dep]],
+  ['opencl', 'names', [device_dep, libprof_opencl_dep]],
   ['core', 'layout', []],
+  ['core', 'launching', []],
   ['cli', 'cli', []],
-  ['ui', 'window', [ui_dep]],
+  ['ui', 'window', [ui_dep, screen_dep]],
+  ['ui', 'launch', [ui_dep, screen_dep, device_dep]],
   ['ui', 'viewer', []],
 ]
   program = executable(
@@ -56,7 +79,8 @@ foreach entry : [
     args: on_screen ? [program] : [],
     suite: entry[0],
     env: test_env,
-    depends: [prof_cli, demo, prof_viewer],
+    # Not linked_user: Meson would put its loader on every test's LD_LIBRARY_PATH.
+    depends: [prof_cli, demo, prof_viewer, layer, mock_driver, opening_user],
     protocol: 'tap',
     is_parallel: not on_screen,
     timeout: 180,
@@ -73,9 +97,21 @@ test(
     get_option('libdir'),
   ],
   suite: 'install',
-  depends: [libprof, libprof_opencl, prof_cli, prof_viewer],
+  depends: [libprof, libprof_opencl, layer, prof_cli, prof_viewer],
   protocol: 'tap',
   timeout: 120,
+)
+
+# Other people's programs, which `./dev check` installs.
+test(
+  'programs',
+  find_program('programs/test-programs.sh'),
+  args: [prof_cli],
+  suite: 'programs',
+  env: test_env,
+  depends: layer,
+  protocol: 'tap',
+  timeout: 600,
 )
 
 subdir('bench')

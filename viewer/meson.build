@@ -1,4 +1,15 @@
+# The way from the programs' folder to the layer's.
+layer_from_bindir = get_option('libdir') / 'libprof'
+if import('fs').is_absolute(get_option('bindir'))
+  layer_from_bindir = get_option('prefix') / layer_from_bindir
+else
+  foreach part : get_option('bindir').split('/')
+    layer_from_bindir = '..' / layer_from_bindir
+  endforeach
+endif
+
 viewer_args = [
+  '-DLAYER_FROM_BINDIR="@0@"'.format(layer_from_bindir),
   '-DGETTEXT_PACKAGE="@0@"'.format(meson.project_name()),
   '-DLOCALEDIR="@0@"'.format(get_option('prefix') / get_option('localedir')),
   '-DPROF_VERSION="@0@"'.format(meson.project_version()),
@@ -7,12 +18,14 @@ viewer_args = [
 core_base = declare_dependency(
   compile_args: viewer_args,
   include_directories: '.',
-  dependencies: [snapshot_dep, gio],
+  dependencies: [snapshot_dep, gio, libdl],
 )
 
 core_library = static_library(
   'prof-core',
+  'core/child.c',
   'core/columns.c',
+  'core/command.c',
   'core/export.c',
   'core/flame-layout.c',
   'core/follower.c',
@@ -20,11 +33,14 @@ core_library = static_library(
   'core/items.c',
   'core/latest-calls.c',
   'core/launch.c',
+  'core/opencl-setup.c',
+  'core/output-log.c',
   'core/programs.c',
   'core/reading.c',
   'core/session.c',
   'core/source.c',
   'core/table-rows.c',
+  'core/variant-text.c',
   dependencies: core_base,
 )
 core_dep = declare_dependency(link_with: core_library, dependencies: core_base)

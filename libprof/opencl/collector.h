@@ -1,8 +1,18 @@
 /* Holds commands until they finish. A thread of ours polls them, since event callbacks delay the
- * next kernel and, on PoCL, never fire for a command that failed. */
+ * next kernel and, on PoCL, never fire for a command that failed. Nothing here waits for a device.
+ */
 #pragma once
 
 #include "opencl/command.h"
 
-/* Takes over the command's reference to its event. It never waits for the device. */
+/* Copies the command, and takes over its reference to its event. */
 void prof_collector_add(const ProfCommand *command);
+
+/* Records what has finished, on the calling thread, so that a crash or _exit() cannot lose it. */
+void prof_collector_harvest(void);
+
+/* See prof_late_names_give(). */
+bool prof_collector_name(cl_event event, ProfRef name);
+
+/* Harvests once more and stops polling, since the driver is about to go. */
+void prof_collector_stop(void);

@@ -1,5 +1,7 @@
 #include "opencl/command-types.h"
 
+#include <CL/cl_egl.h>
+
 static const struct {
     cl_command_type code;
     ProfCommandType type;
@@ -34,6 +36,8 @@ static const struct {
     {CL_COMMAND_BARRIER, {"clEnqueueBarrier", PROF_KIND_COMMAND}},
     {CL_COMMAND_ACQUIRE_GL_OBJECTS, {"clEnqueueAcquireGLObjects", PROF_KIND_COMMAND}},
     {CL_COMMAND_RELEASE_GL_OBJECTS, {"clEnqueueReleaseGLObjects", PROF_KIND_COMMAND}},
+    {CL_COMMAND_ACQUIRE_EGL_OBJECTS_KHR, {"clEnqueueAcquireEGLObjectsKHR", PROF_KIND_COMMAND}},
+    {CL_COMMAND_RELEASE_EGL_OBJECTS_KHR, {"clEnqueueReleaseEGLObjectsKHR", PROF_KIND_COMMAND}},
 };
 
 ProfCommandType prof_command_type(cl_command_type type)
@@ -41,5 +45,5 @@ ProfCommandType prof_command_type(cl_command_type type)
     for (size_t i = 0; i < sizeof types / sizeof *types; i++)
         if (types[i].code == type)
             return types[i].type;
-    return (ProfCommandType){"(OpenCL command)", PROF_KIND_COMMAND};
+    return (ProfCommandType){NULL, PROF_KIND_COMMAND};
 }

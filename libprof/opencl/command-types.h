@@ -5,7 +5,7 @@
 #include <CL/cl.h>
 
 typedef struct {
-    const char *call; /* the function that enqueues it */
+    const char *call; /* the function that enqueues it; NULL for an extension's */
     ProfKind kind;
 } ProfCommandType;
 

@@ -1,71 +1,87 @@
 #include "opencl/command.h"
 
-#define MOST_DEVICES 256
+#include "opencl/devices.h"
 
-typedef struct {
-    cl_device_id id;
-    ProfTrack *track;
-} Device;
-
-static Device devices[MOST_DEVICES];
-static size_t device_count;
-
-void prof_command_forget_devices(void)
-{
-    device_count = 0;
-}
-
-static ProfTrack *track_of(cl_device_id id)
-{
-    for (size_t i = 0; i < device_count; i++)
-        if (devices[i].id == id)
-            return devices[i].track;
-    if (device_count == MOST_DEVICES)
-        return NULL;
-
-    char name[PROF_MAX_NAME + 1] = "";
-    clGetDeviceInfo(id, CL_DEVICE_NAME, sizeof name - 1, name, NULL);
-    devices[device_count] = (Device){id, prof_private_add_device(name)};
-    return devices[device_count++].track;
-}
+/* How far a driver's figure may exceed the time that the host saw pass, and still be believed. */
+#define SLACK_NS 60e9
 
 /* Zero if the driver has none. */
 static cl_ulong timestamp(cl_event event, cl_profiling_info which)
 {
     cl_ulong ns = 0;
-    return clGetEventProfilingInfo(event, which, sizeof ns, &ns, NULL) == CL_SUCCESS ? ns : 0;
+    cl_int error = prof_driver.clGetEventProfilingInfo(event, which, sizeof ns, &ns, NULL);
+    return error == CL_SUCCESS ? ns : 0;
 }
 
-static void record(const ProfCommand *command)
+static bool is_possible(const ProfCommandTimes *times, uint64_t from, uint64_t to, double rate)
 {
-    cl_ulong queued = timestamp(command->event, CL_PROFILING_COMMAND_QUEUED);
-    cl_ulong start = timestamp(command->event, CL_PROFILING_COMMAND_START);
-    cl_ulong end = timestamp(command->event, CL_PROFILING_COMMAND_END);
-    if (start == 0 || end < start)
-        prof_private_count_loss(PROF_LOSS_CL_BAD_TIMES, &command->origin);
-    else
-        prof_private_add_command(track_of(command->device), &command->origin, command->kind,
-                                 queued > 0 && queued < start ? start - queued : 0, end - start);
+    double passed = (double)(int64_t)(times->seen_finished - times->before_call) / rate;
+    return from > 0 && from <= to && (double)(to - from) <= passed + SLACK_NS;
 }
 
-bool prof_command_try_to_finish(const ProfCommand *command)
+static ProfLossCause take_figures(ProfCommand *command)
+{
+    ProfCommandTimes times = {.queued = timestamp(command->event, CL_PROFILING_COMMAND_QUEUED),
+                              .start = timestamp(command->event, CL_PROFILING_COMMAND_START),
+                              .end = timestamp(command->event, CL_PROFILING_COMMAND_END),
+                              .before_call = command->before_call,
+                              .after_call = command->after_call};
+    times.seen_finished = command->was_blocking ? command->after_call : prof_private_now();
+    double rate = prof_private_ticks_per_ns();
+
+    /* Rusticl 22 answers with these constants. */
+    bool is_placeholder = times.queued == 0 && times.start == 2 && times.end == 3;
+    if (is_placeholder || !is_possible(&times, times.start, times.end, rate))
+        return PROF_LOSS_CL_BAD_TIMES;
+    if (!is_possible(&times, times.queued, times.start, rate))
+        times.queued = 0;
+    ProfDevice *device = prof_device_get(command->device);
+    if (!device)
+        return PROF_LOSS_MEMORY;
+
+    ProfCommandRecord *record = &command->record;
+    record->track = device->track;
+    record->begin = prof_device_clock_place(&device->clock, &times, rate);
+    record->values[PROF_VALUE_TIME] = times.end - times.start;
+    record->values[PROF_VALUE_QUEUE_WAIT] =
+        times.queued ? times.start - times.queued : PROF_NO_VALUE;
+    return 0;
+}
+
+static cl_int ask_status(cl_event event)
 {
     cl_int status = CL_COMPLETE;
-    cl_int error = clGetEventInfo(command->event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status,
-                                  &status, NULL);
-    if (error != CL_SUCCESS || status < CL_COMPLETE) {
-        prof_command_give_up(command, PROF_LOSS_CL_FAILED);
-        return true;
-    }
+    cl_int error = prof_driver.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
+                                              sizeof status, &status, NULL);
+    return error == CL_SUCCESS ? status : error;
+}
+
+bool prof_command_is_over(const ProfCommand *command)
+{
+    return ask_status(command->event) <= CL_COMPLETE;
+}
+
+bool prof_command_try_to_finish(ProfCommand *command)
+{
+    cl_int status = ask_status(command->event);
     if (status > CL_COMPLETE)
         return false;
-    record(command);
-    clReleaseEvent(command->event);
+    command->loss = status < CL_COMPLETE ? PROF_LOSS_CL_FAILED : take_figures(command);
+    prof_driver.clReleaseEvent(command->event);
     return true;
 }
 
-void prof_command_give_up(const ProfCommand *command, ProfLossCause cause)
+void prof_command_record(ProfCommand *command, bool is_provisional)
 {
-    prof_private_count_loss(cause, &command->origin);
-    clReleaseEvent(command->event);
+    ProfCommandRecord *record = &command->record;
+    if (command->loss) {
+        prof_private_count_loss(command->loss, record->name);
+        for (int i = 0; i < PROF_VALUE_COUNT; i++)
+            record->values[i] = PROF_NO_VALUE;
+    } else {
+        if (record->values[PROF_VALUE_QUEUE_WAIT] == PROF_NO_VALUE)
+            prof_private_count_loss(PROF_LOSS_CL_BAD_QUEUE_TIME, record->name);
+        prof_private_add_command(record, is_provisional);
+    }
+    prof_private_count_pending(-1);
 }

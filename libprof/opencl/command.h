@@ -1,23 +1,32 @@
-/* One OpenCL command, from prof_cl_event() until it is recorded. */
+/* One OpenCL command, from its enqueue until it is recorded. */
 #pragma once
 
-#include "record/devices.h"
+#include "opencl/driver.h"
+#include "record/commands.h"
 
-#include <CL/cl.h>
-
-typedef struct {
-    cl_event event; /* retained */
+typedef struct ProfCommand {
+    ProfCommandRecord record; /* first, so that a list of records is one of commands */
+    cl_event event;           /* retained until the command is over */
     cl_device_id device;
-    ProfCommandOrigin origin;
-    ProfKind kind;
+    cl_command_queue ordered_by;      /* its queue, if that finishes commands in this order */
+    uint64_t before_call, after_call; /* ticks; the first is 0 if unknown */
+    bool was_blocking;
+    ProfLossCause loss; /* once it is over; 0 if it has figures */
+    struct ProfCommand *next;
+
+    bool may_be_named;
+    struct {
+        bool is_open, is_kept, is_recorded;
+        uint64_t kept_since;
+        struct ProfCommand *next;
+    } naming; /* see late-names.h */
 } ProfCommand;
 
-/* If the command is over, records it or counts its loss, releases it and returns true.
+bool prof_command_is_over(const ProfCommand *command);
+
+/* If the command is over, takes its figures or its loss, releases its event and returns true.
  * One caller at a time. */
-bool prof_command_try_to_finish(const ProfCommand *command);
+bool prof_command_try_to_finish(ProfCommand *command);
 
-/* Counts the loss and releases the event. */
-void prof_command_give_up(const ProfCommand *command, ProfLossCause cause);
-
-/* In a forked child, whose run has none of the parent's devices. */
-void prof_command_forget_devices(void);
+/* Files a command that is over, or counts its loss. It is then no longer pending. */
+void prof_command_record(ProfCommand *command, bool is_provisional);

@@ -1,14 +1,59 @@
-opencl_dep = declare_dependency(
-  dependencies: opencl,
-  compile_args: ['-DCL_TARGET_OPENCL_VERSION=300', '-DCL_USE_DEPRECATED_OPENCL_1_2_APIS'],
+opencl_args = [
+  '-DCL_TARGET_OPENCL_VERSION=300',
+  '-DCL_USE_DEPRECATED_OPENCL_1_0_APIS',
+  '-DCL_USE_DEPRECATED_OPENCL_1_1_APIS',
+  '-DCL_USE_DEPRECATED_OPENCL_1_2_APIS',
+]
+opencl_dep = declare_dependency(dependencies: opencl, compile_args: opencl_args)
+opencl_headers = opencl_dep.partial_dependency(compile_args: true, includes: true)
+
+# Each of the two libraries below has its own copy.
+collector_library = static_library(
+  'prof-collector',
+  'collector.c',
+  'command-types.c',
+  'command.c',
+  'device-clock.c',
+  'devices.c',
+  'events.c',
+  'late-names.c',
+  'pending.c',
+  'pool.c',
+  include_directories: private_include,
+  dependencies: opencl_headers,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+
+# Not linked with a loader: it must use whichever one the program brings.
+layer_folder = get_option('libdir') / 'libprof'
+layer = shared_library(
+  'prof-layer',
+  'layer/capture.c',
+  'layer/commands.c',
+  'layer/entry.c',
+  'layer/extensions.c',
+  'layer/handles.c',
+  'layer/kernels.c',
+  'layer/programs.c',
+  'layer/queues.c',
+  'layer/transfers.c',
+  'layer/variants.c',
+  'layer/waits.c',
+  link_with: collector_library,
+  dependencies: [libprof_dep, snapshot_dep, opencl_headers, threads, libdl],
+  gnu_symbol_visibility: 'hidden',
+  link_args: guest_link_args + ['-Wl,--version-script=' + meson.current_source_dir() / 'layer/layer.map'],
+  link_depends: 'layer/layer.map',
+  install: true,
+  install_dir: layer_folder,
+  install_rpath: '$ORIGIN/..',
 )
 
 libprof_opencl = shared_library(
   'prof-opencl',
-  'collector.c',
-  'command-types.c',
-  'command.c',
-  'event.c',
+  'prof-opencl.c',
+  link_with: collector_library,
   include_directories: private_include,
   dependencies: [libprof_dep, opencl_dep, threads],
   gnu_symbol_visibility: 'hidden',
@@ -30,4 +75,5 @@ pkgconfig.generate(
   filebase: 'libprof-opencl',
   description: 'Times OpenCL commands with libprof',
   requires: [libprof, opencl],
+  variables: {'layer': '${libdir}/libprof/libprof-layer.so'},
 )

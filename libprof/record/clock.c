@@ -103,10 +103,3 @@ void prof_clock_refine(uint64_t now)
     if (now >= due && prof_swap_if(refine_at, due, UINT64_MAX))
         measure_rate();
 }
-
-uint64_t prof_clock_before(uint64_t ticks, uint64_t ns)
-{
-    uint64_t start = prof_header()->start_ticks;
-    ProfWide back = ((ProfWide)ns << PROF_RATE_SHIFT) / prof_clock_rate();
-    return ticks > start && back < ticks - start ? ticks - (uint64_t)back : start;
-}

@@ -29,6 +29,3 @@ static inline uint64_t prof_clock_rate(void)
 {
     return prof_load(prof_header()->tick_rate);
 }
-
-/* The ticks `ns` before `ticks`, but not before the run began. */
-uint64_t prof_clock_before(uint64_t ticks, uint64_t ns);

@@ -46,6 +46,27 @@ ProfRef prof_name_find(const char *name)
     return search(prof_acquire(chains[hash % CHAINS]), name, hash);
 }
 
+static ProfSegText *store(const char *bytes)
+{
+    size_t length = strlen(bytes);
+    ProfSegText *text = prof_arena_alloc(sizeof *text + length + 1, _Alignof(ProfSegText));
+    if (text) {
+        text->length = (uint32_t)length;
+        memcpy(text->bytes, bytes, length + 1);
+    }
+    return text;
+}
+
+ProfRef prof_name_add_described(const char *name, const char *description)
+{
+    ProfRef described = *description ? prof_name_intern(description) : 0;
+    ProfSegText *text = described || !*description ? store(name) : NULL;
+    if (!text)
+        return 0;
+    text->description = described;
+    return prof_ref_of(text);
+}
+
 ProfRef prof_name_intern(const char *name)
 {
     uint32_t hash = prof_hash_text(name);
@@ -54,13 +75,10 @@ ProfRef prof_name_intern(const char *name)
     if (found)
         return found;
 
-    size_t length = strlen(name);
-    ProfSegText *text = prof_arena_alloc(sizeof *text + length + 1, _Alignof(ProfSegText));
+    ProfSegText *text = store(name);
     if (!text)
         return 0;
-    text->length = (uint32_t)length;
     text->hash = hash;
-    memcpy(text->bytes, name, length + 1);
     while (!found) {
         text->hash_next = first;
         if (prof_swap_if(chains[hash % CHAINS], first, prof_ref_of(text)))

@@ -16,6 +16,9 @@ const char *prof_name_as_recorded(const char *text);
 ProfRef prof_name_find(const char *name);
 ProfRef prof_name_intern(const char *name);
 
+/* A text of its own, apart from any name that equals it. 0 if there is no room. */
+ProfRef prof_name_add_described(const char *name, const char *description);
+
 /* Interns what a caller passed, and counts a loss if it is too long. */
 ProfRef prof_name_accept(const char *text);
 

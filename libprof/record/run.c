@@ -2,6 +2,7 @@
 
 #include "prof.h"
 #include "record/clock.h"
+#include "record/collectors.h"
 #include "record/lock.h"
 #include "record/names.h"
 #include "record/open-zones.h"
@@ -140,6 +141,7 @@ __attribute__((destructor)) static void end_run(void)
     if (!prof_run_has_started())
         return;
 
+    prof_collectors_end();
     uint64_t now = prof_clock_now();
     prof_clock_refine(now);
     prof_publish(prof_header()->exit_ticks, now);

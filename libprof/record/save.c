@@ -2,7 +2,7 @@
 
 #include "prof.h"
 #include "record/clock.h"
-#include "record/devices.h"
+#include "record/collectors.h"
 #include "record/run.h"
 #include "record/segment-file.h"
 #include "record/settings.h"
@@ -18,7 +18,7 @@
 
 static int save(const char *path)
 {
-    prof_devices_collect();
+    prof_collectors_collect();
     prof_clock_refine(prof_clock_now());
 
     ProfSegmentView view;

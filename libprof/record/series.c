@@ -6,9 +6,14 @@
 /* With every value below this and their sum below 2^64, the squares stay below 2^124. */
 #define LONGEST_NS (UINT64_C(1) << 60)
 
+static unsigned precision_of(const ProfSegNode *node)
+{
+    return prof_bucket_precision(node->kind, node->metric);
+}
+
 __attribute__((noinline, cold)) static ProfRef add_row(ProfSegNode *node, unsigned row)
 {
-    unsigned precision = prof_bucket_precision(node->kind);
+    unsigned precision = precision_of(node);
     uint32_t first = prof_bucket_first_column(row, precision);
     uint32_t columns = prof_bucket_end_column(precision) - first;
     uint64_t *counters = prof_arena_alloc(columns * sizeof *counters, PROF_CACHE_LINE);
@@ -39,38 +44,57 @@ static void count_batch_in_buckets(const ProfTrack *track)
         count_in_bucket(base, (ProfSegNode *)(base + slot->tag), slot->ns, PROF_PRECISION_ZONE);
 }
 
-static void add(ProfTrack *track, ProfSegNode *node, uint64_t ns, const ProfSegSlot *event,
-                size_t slot_count)
+static bool count_if_in_range(ProfSegNode *node, uint64_t value)
 {
-    if (ns >= LONGEST_NS || ns > UINT64_MAX - node->total) {
+    if (value >= LONGEST_NS || value > UINT64_MAX - node->total) {
         prof_store(node->open_since, 0);
         prof_count_loss(PROF_LOSS_OUT_OF_RANGE, prof_seg_node_name(node));
-        return;
+        return false;
     }
-    count_batch_in_buckets(track);
-    count_in_bucket(prof_arena_base, node, ns, prof_bucket_precision(node->kind));
-    prof_ring_put(&track->shared.ring, &track->cursor, event, slot_count);
-    prof_series_add_totals(node, event->value, ns);
+    count_in_bucket(prof_arena_base, node, value, precision_of(node));
+    return true;
 }
 
 void prof_series_add_call(ProfTrack *track, ProfSegNode *node, uint64_t begin, uint64_t ns)
 {
+    if (!count_if_in_range(node, ns))
+        return;
     bool is_short = ns <= UINT32_MAX;
     const ProfSegSlot event[] = {
         {begin, prof_ref_of(node) | (is_short ? PROF_SLOT_SHORT : PROF_SLOT_LONG),
          is_short ? (uint32_t)ns : 0},
         {ns, PROF_SLOT_MORE, 0},
     };
-    add(track, node, ns, event, is_short ? 1 : 2);
+    count_batch_in_buckets(track);
+    prof_ring_put(&track->shared.ring, &track->cursor, event, is_short ? 1 : 2);
+    prof_series_add_totals(node, begin, ns);
 }
 
-void prof_series_add_command(ProfTrack *track, ProfSegNode *node, uint64_t begin, uint64_t ns,
-                             uint64_t queue_wait)
+bool prof_series_add_value(ProfSegNode *node, uint64_t begin, uint64_t value)
 {
-    const ProfSegSlot event[] = {
-        {begin, prof_ref_of(node) | PROF_SLOT_COMMAND, 0},
-        {ns, PROF_SLOT_MORE, 0},
-        {queue_wait, PROF_SLOT_MORE, 0},
-    };
-    add(track, node, ns, event, sizeof event / sizeof *event);
+    bool in_range = count_if_in_range(node, value);
+    if (in_range)
+        prof_series_add_totals(node, begin, value);
+    return in_range;
+}
+
+void prof_series_set_totals(ProfSegNode *node, const ProfSegNode *totals)
+{
+    prof_increase(node->sequence, 1);
+    prof_fence_before_overwrite();
+    prof_store(node->total, totals->total);
+    prof_store(node->min, totals->min);
+    prof_store(node->max, totals->max);
+    prof_store(node->max_at, totals->max_at);
+    prof_store(node->squares_low, totals->squares_low);
+    prof_store(node->squares_high, totals->squares_high);
+    prof_publish(node->sequence, totals->sequence);
+}
+
+void prof_series_take_from_bucket(ProfSegNode *node, uint64_t value)
+{
+    size_t row = prof_bucket_row(value, precision_of(node));
+    uint64_t *counter = node->rows[row] ? (uint64_t *)prof_at(node->rows[row]) + (value >> row) : 0;
+    if (counter && *counter > 0)
+        prof_store(*counter, *counter - 1);
 }

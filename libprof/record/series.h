@@ -32,5 +32,10 @@ static inline void prof_series_add_totals(ProfSegNode *node, uint64_t begin, uin
 
 /* A duration that is absurd, or would overflow the sums, is counted as a loss instead. */
 void prof_series_add_call(ProfTrack *track, ProfSegNode *node, uint64_t begin, uint64_t ns);
-void prof_series_add_command(ProfTrack *track, ProfSegNode *node, uint64_t begin, uint64_t ns,
-                             uint64_t queue_wait);
+
+/* The same with no event in the ring. False if it was a loss. */
+bool prof_series_add_value(ProfSegNode *node, uint64_t begin, uint64_t value);
+
+/* These take calls back. Totals come first, so that the histogram never holds too few. */
+void prof_series_set_totals(ProfSegNode *node, const ProfSegNode *totals);
+void prof_series_take_from_bucket(ProfSegNode *node, uint64_t value);

@@ -98,14 +98,20 @@ void prof_track_end(ProfTrack *track)
     prof_unlock();
 }
 
-static ProfRef *chain_of(const ProfTrack *track, ProfRef parent, ProfRef name)
+static ProfRef *chain_of(const ProfTrack *track, ProfRef parent, ProfSeriesKey key)
 {
-    return &track->chains[prof_hash_pair(parent, name) & (track->chain_count - 1)];
+    uint32_t hash = prof_hash_pair(parent + key.metric, key.name + key.variant);
+    return &track->chains[hash & (track->chain_count - 1)];
+}
+
+static ProfSeriesKey key_of(const ProfSegNode *node)
+{
+    return (ProfSeriesKey){node->kind, prof_seg_node_name(node), node->variant, node->metric};
 }
 
 static void chain_node(ProfTrack *track, ProfSegNode *node)
 {
-    ProfRef *chain = chain_of(track, node->parent, prof_seg_node_name(node));
+    ProfRef *chain = chain_of(track, node->parent, key_of(node));
     node->hash_next = *chain;
     *chain = prof_ref_of(node);
 }
@@ -126,28 +132,28 @@ static void grow_chains(ProfTrack *track)
     }
 }
 
-ProfSegNode *prof_track_find(const ProfTrack *track, const ProfSegNode *parent, ProfKind kind,
-                             ProfRef name)
+static ProfSegNode *find(const ProfTrack *track, ProfRef parent, ProfSeriesKey key)
 {
-    ProfRef parent_ref = prof_ref_of(parent);
-    for (ProfRef ref = *chain_of(track, parent_ref, name); ref;) {
+    for (ProfRef ref = *chain_of(track, parent, key); ref;) {
         ProfSegNode *node = prof_at(ref);
-        if (node->parent == parent_ref && prof_seg_node_name(node) == name && node->kind == kind)
+        if (node->parent == parent && prof_seg_node_name(node) == key.name &&
+            node->kind == key.kind && node->variant == key.variant && node->metric == key.metric)
             return node;
         ref = node->hash_next;
     }
     return NULL;
 }
 
-ProfSegNode *prof_track_child(ProfTrack *track, const ProfSegNode *parent, ProfKind kind,
-                              ProfRef name)
+ProfSegNode *prof_track_series(ProfTrack *track, const ProfSegNode *parent, ProfSeriesKey key)
 {
-    if (!parent || !name)
+    if (!parent || !key.name)
         return NULL;
-    ProfSegNode *node = prof_track_find(track, parent, kind, name);
-    if (node || !(node = new_node(kind, name)))
+    ProfSegNode *node = find(track, prof_ref_of(parent), key);
+    if (node || !(node = new_node(key.kind, key.name)))
         return node;
 
+    node->variant = key.variant;
+    node->metric = key.metric;
     node->parent = prof_ref_of(parent);
     node->depth = parent->depth + 1;
     node->child_hint = node->sibling_hint = track->shared.root;

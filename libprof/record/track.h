@@ -9,7 +9,7 @@ typedef struct ProfTrack {
     ProfSegTrack shared;
     ProfRingCursor cursor;
     ProfSegNode *last_node;
-    ProfRef *chains; /* a hash table of nodes by parent and name */
+    ProfRef *chains; /* a hash table of nodes by parent and key */
     uint32_t chain_count;
     uint32_t node_count;
     struct ProfTrack *next_ended;
@@ -32,9 +32,16 @@ static inline ProfSegNode *prof_track_root(const ProfTrack *track)
     return prof_at(track->shared.root);
 }
 
-ProfSegNode *prof_track_find(const ProfTrack *track, const ProfSegNode *parent, ProfKind kind,
-                             ProfRef name);
+typedef struct {
+    ProfKind kind;
+    ProfRef name, variant, metric;
+} ProfSeriesKey;
 
-/* Finds the child or adds it. NULL if there is no room, or `parent` is NULL, or `name` is 0. */
-ProfSegNode *prof_track_child(ProfTrack *track, const ProfSegNode *parent, ProfKind kind,
-                              ProfRef name);
+/* Finds the child or adds it. NULL if there is no room, or `parent` is NULL, or the name is 0. */
+ProfSegNode *prof_track_series(ProfTrack *track, const ProfSegNode *parent, ProfSeriesKey key);
+
+static inline ProfSegNode *prof_track_child(ProfTrack *track, const ProfSegNode *parent,
+                                            ProfKind kind, ProfRef name)
+{
+    return prof_track_series(track, parent, (ProfSeriesKey){.kind = kind, .name = name});
+}

@@ -25,6 +25,12 @@
     __atomic_compare_exchange_n(&(field), &(expected), (value), 0, __ATOMIC_ACQ_REL, \
                                 __ATOMIC_ACQUIRE)
 
+#define prof_exchange(field, value) __atomic_exchange_n(&(field), (value), __ATOMIC_ACQ_REL)
+
+/* For two threads that each set a flag and then check the other's: one at least sees both. Without
+ * it, a thread could fall asleep just as another, seeing it awake, left it work. */
+#define prof_fence_before_check() __atomic_thread_fence(__ATOMIC_SEQ_CST)
+
 /* A pair, for data that is overwritten in place. The writer fences between announcing a change
  * and making it; the reader, between copying and checking. So a reader that copied any new byte
  * also sees the announcement, and discards the copy. */

@@ -9,12 +9,12 @@
 #include "segment/layout.h"
 
 #define PROF_HISTOGRAM_ROWS 64
-#define PROF_PRECISION_ZONE 5 /* within 1.6 % */
+#define PROF_PRECISION_ZONE 5 /* within 1.6 %; also for every metric but time */
 #define PROF_PRECISION_FINE 8 /* within 0.2 %, for commands and spans */
 
-static inline unsigned prof_bucket_precision(unsigned kind)
+static inline unsigned prof_bucket_precision(unsigned kind, ProfRef metric)
 {
-    return kind == PROF_KIND_ZONE ? PROF_PRECISION_ZONE : PROF_PRECISION_FINE;
+    return kind == PROF_KIND_ZONE || metric ? PROF_PRECISION_ZONE : PROF_PRECISION_FINE;
 }
 
 static inline size_t prof_bucket_row(uint64_t value, unsigned precision)

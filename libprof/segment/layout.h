@@ -31,6 +31,8 @@
 
 #define PROF_MAX_DEPTH 512
 #define PROF_MAX_NAME 1024
+#define PROF_MAX_TEXT 4000
+#define PROF_MAX_VARIANTS 32
 
 typedef uint32_t ProfRef;
 __extension__ typedef unsigned __int128 ProfWide;
@@ -44,6 +46,7 @@ typedef enum {
     PROF_KIND_KERNEL = 6,
     PROF_KIND_TRANSFER = 7,
     PROF_KIND_COMMAND = 8,
+    PROF_KIND_VARIANT = 9, /* never stored: snapshots show a kernel's variants as its children */
 } ProfKind;
 
 static inline bool prof_kind_is_timed(unsigned kind)
@@ -73,6 +76,11 @@ typedef enum {
     PROF_LOSS_CL_PENDING = 14,
     PROF_LOSS_INCOMPLETE = 15, /* found by readers */
     PROF_LOSS_DAMAGED = 16,    /* found by readers */
+    PROF_LOSS_CL_BAD_QUEUE_TIME = 17,
+    PROF_LOSS_CL_VARIANTS = 18,
+    PROF_LOSS_CL_EXTENSION = 19,
+    PROF_LOSS_CL_LOADER = 20,
+    PROF_LOSS_CL_LATE_NAME = 21,
 } ProfLossCause;
 
 #define PROF_SEG_CAUSES 32
@@ -105,7 +113,9 @@ typedef struct {
     uint64_t exit_ticks;         /* 0 until a clean exit */
     uint64_t tick_rate;          /* nanoseconds per tick, times 2^32; refined as the run goes on */
     uint64_t found_dead_unix_ns; /* set by the first program to start after this one died */
-    uint64_t spare[11];
+    uint64_t spare[10];
+    uint32_t has_layer;        /* nonzero once an OpenCL loader has started our layer */
+    uint32_t pending_commands; /* enqueued but not yet recorded: losses, if the run has ended */
     char program[256];
     char host[128];
     char command[1216];
@@ -115,20 +125,24 @@ typedef struct {
 
 typedef struct {
     uint32_t length;
-    ProfRef description; /* spare */
+    ProfRef description; /* of a variant; for a metric, its unit */
     uint32_t hash;       /* writer's */
     ProfRef hash_next;   /* writer's */
     char bytes[];        /* and a NUL */
 } ProfSegText;
 
-/* One series. What a call changes fills one cache line, so that a reader can copy it between two
+#define PROF_METRIC_QUEUE_WAIT "queue_wait"
+#define PROF_METRIC_BYTES "bytes"
+
+/* One series: a command has a node for each of its variants and metrics, all with one parent and
+ * name. What a call changes fills one cache line, so that a reader can copy it between two
  * updates of a busy writer. */
 typedef struct {
     uint64_t sequence;   /* twice the count; odd while this line and max_at are being changed */
     uint64_t open_since; /* ticks, or 0. A tree's node is open at most once, so no stack is kept */
     uint64_t total, min, max;
     uint64_t squares_low, squares_high;
-    uint64_t token; /* writer's: identifies the open call */
+    uint64_t token; /* writer's */
 
     uint64_t name_key; /* low half: the name. High half: writer's */
     ProfRef parent;
@@ -140,8 +154,8 @@ typedef struct {
     uint8_t kind;
     uint8_t lacks_buckets; /* there was no room to count some calls in the histogram */
     uint16_t depth;
-    ProfRef metric;      /* 0 is time */
-    ProfRef variant;     /* spare */
+    ProfRef metric;      /* a text; 0 is time */
+    ProfRef variant;     /* a text, or 0 */
     uint32_t generation; /* spare */
     uint64_t max_at;     /* ticks when the longest call began */
     uint64_t items;      /* spare */
@@ -162,6 +176,9 @@ static inline ProfRef prof_seg_node_name(const ProfSegNode *node)
  *   SHORT     value: the begin, in ticks; ns: the duration
  *   LONG      value: the begin; then MORE with the duration as its value
  *   COMMAND   value: the begin; then MORE with the duration, and MORE with the wait in the queue
+ *
+ * A command's begin is its start on the device, mapped to the host's ticks. Its wait is 0 if
+ * unknown. Only nodes of time have events.
  *
  * A span has no known begin. Here and in max_at, the moment when it was recorded stands in.
  *

@@ -166,31 +166,42 @@ static size_t write_buckets(FILE *out, const ProfFigures *figures, size_t group)
     return length;
 }
 
-static bool write_series(FILE *out, const ProfNode *node)
+/* A NULL metric is time. */
+static bool write_series(FILE *out, const ProfNode *node, const ProfMetric *metric)
 {
-    const ProfFigures *figures = &node->figures;
-    put_text(out, node->name);
-    put_text(out, prof_kind_name(node->kind));
-    fputs("time,ns,", out);
+    const ProfFigures *figures = metric ? &metric->figures : &node->figures;
+    const ProfNode *named = node->kind == PROF_KIND_VARIANT ? node->parent : node;
+    put_text(out, named->name);
+    put_text(out, prof_kind_name(named->kind));
+    put_text(out, metric ? metric->name : "time");
+    put_text(out, metric ? metric->unit : "ns");
     put_whole(out, figures->count);
     put_whole(out, figures->total);
-    put_whole_if(out, node->kind != PROF_KIND_SPAN, node->self);
+    put_whole_if(out, !metric && node->kind != PROF_KIND_SPAN, node->self);
     put_statistics(out, figures);
     put_empty(out, 1); /* items */
     put_whole_if(out, node->kind == PROF_KIND_ZONE, figures->open);
     put_whole(out, !figures->inexact);
-    bool ok = put_path(out, node);
-    put_empty(out, 1); /* variant */
+    bool ok = put_path(out, named);
+    put_text(out, named == node ? NULL : node->name);
     put_text(out, node->root->name);
     put_run(out, node->root->run);
     put_text(out, node->location);
-    put_empty(out, 1); /* description */
+    put_text(out, node->description);
 
     size_t group = 1;
     while (write_buckets(NULL, figures, group) > SPREADSHEET_CELL_LIMIT)
         group++;
     write_buckets(out, figures, group);
     fputs("\r\n", out);
+    return ok;
+}
+
+static bool write_node(FILE *out, const ProfNode *node)
+{
+    bool ok = write_series(out, node, NULL);
+    for (const ProfMetric *metric = node->metrics; ok && metric; metric = metric->next)
+        ok = write_series(out, node, metric);
     return ok;
 }
 
@@ -210,7 +221,7 @@ int prof_csv_write(FILE *out, const ProfSnapshot *snapshot)
 {
     fputs(header, out);
     for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node))
-        if (prof_node_has_calls(node) && !write_series(out, node))
+        if (prof_node_has_calls(node) && !write_node(out, node))
             return -ENOMEM;
     for (const ProfRun *run = snapshot->runs; run; run = run->next)
         for (size_t i = 0; i < run->loss_count; i++)

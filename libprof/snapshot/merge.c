@@ -6,17 +6,13 @@
 
 #define ALL_THREADS "all threads"
 
-static bool absorb(ProfNode *into, const ProfNode *from)
-{
-    return prof_node_absorb(into, &from->figures, from->location, from->sources,
-                            from->source_count);
-}
-
 static bool merge_children(ProfTree *tree, ProfNode *into, const ProfNode *from)
 {
     PROF_FOR_EACH_CHILD (child, from) {
         ProfNode *twin = prof_tree_child(tree, into, child->kind, child->name);
-        if (!twin || !absorb(twin, child) || !merge_children(tree, twin, child))
+        if (!twin || !prof_node_absorb(twin, child) || !merge_children(tree, twin, child))
+            return false;
+        if (child->kind == PROF_KIND_VARIANT && !prof_node_absorb(into, child))
             return false;
     }
     return true;
@@ -74,14 +70,14 @@ static bool gather_names(ProfTree *tree, ProfNode *group, const ProfNode *node)
     ProfNode *named = NULL;
     if (prof_node_has_calls(node)) {
         named = prof_tree_child(tree, group, node->kind, node->name);
-        if (!named || !absorb(named, node))
+        if (!named || !prof_node_absorb(named, node))
             return false;
         named->self += node->self;
         if (named->visits++ == 0)
             named->time += node->time;
     }
     PROF_FOR_EACH_CHILD (child, node)
-        if (!gather_names(tree, group, child))
+        if (!gather_names(tree, named && child->kind == PROF_KIND_VARIANT ? named : group, child))
             return false;
     if (named)
         named->visits--;
@@ -103,8 +99,11 @@ ProfTree *prof_merge_by_name(const ProfTree *by_path)
 
 const ProfNode *prof_merge_find_by_name(const ProfTree *by_name, const ProfNode *node)
 {
-    const ProfNode *group =
-        prof_tree_find(by_name, by_name->top, node->root->kind, group_name(node->root));
-    return prof_node_has_calls(node) ? prof_tree_find(by_name, group, node->kind, node->name)
-                                     : NULL;
+    if (!prof_node_has_calls(node))
+        return NULL;
+    const ProfNode *parent =
+        node->kind == PROF_KIND_VARIANT
+            ? prof_merge_find_by_name(by_name, node->parent)
+            : prof_tree_find(by_name, by_name->top, node->root->kind, group_name(node->root));
+    return prof_tree_find(by_name, parent, node->kind, node->name);
 }

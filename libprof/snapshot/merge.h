@@ -7,7 +7,8 @@
 ProfTree *prof_merge_by_path(const ProfSnapshot *snapshot);
 
 /* One node for each name: under a single thread root for all threads together, and under a root
- * for each device. A recursive zone's `time` counts its outermost calls only. */
+ * for each device. A recursive zone's `time` counts its outermost calls only. Kernels keep
+ * their variants as children. */
 ProfTree *prof_merge_by_name(const ProfTree *by_path);
 
 /* Where a node of the tree by path is counted in the tree by name. NULL if it has no calls. */

@@ -11,7 +11,7 @@
 /* A node of the track being read. It enters the snapshot only if it, or one below it, has calls. */
 typedef struct {
     ProfRef ref;
-    ProfRef name;
+    ProfRef name, variant;
     uint32_t parent; /* an index */
     uint16_t depth;
     uint8_t kind;
@@ -29,7 +29,8 @@ typedef struct {
     size_t entry_count, entry_room;
     size_t nodes_read;
     bool unreadable; /* something had to be left out */
-    char text[PROF_TEXT_SIZE];
+    uint32_t run_number;
+    char text[PROF_TEXT_SIZE], description[PROF_TEXT_SIZE];
 } Reader;
 
 static Entry *add_entry(Reader *reader, Entry entry)
@@ -65,6 +66,13 @@ static ProfNode *make_root(Reader *reader, ProfKind kind)
     return label->root;
 }
 
+static const char *read_name(Reader *reader, ProfRef name)
+{
+    bool named = prof_segment_view_text(reader->view, name, reader->text);
+    reader->unreadable |= !named;
+    return named ? reader->text : "(other)";
+}
+
 static ProfNode *make_node(Reader *reader, Entry *entry)
 {
     if (entry->node)
@@ -73,10 +81,43 @@ static ProfNode *make_node(Reader *reader, Entry *entry)
         return entry->node = make_root(reader, entry->kind);
 
     ProfNode *parent = make_node(reader, &reader->entries[entry->parent]);
-    bool named = prof_segment_view_text(reader->view, entry->name, reader->text);
-    reader->unreadable |= !named;
     return entry->node =
-               prof_tree_child(reader->tree, parent, entry->kind, named ? reader->text : "(other)");
+               prof_tree_child(reader->tree, parent, entry->kind, read_name(reader, entry->name));
+}
+
+/* This and its callers return false only if memory ran out. */
+static bool add_time(Reader *reader, Entry *entry, const ProfSegNode *stored,
+                     const ProfFigures *figures)
+{
+    ProfSegmentView *view = reader->view;
+    ProfOrigin origin = {reader->run_number, entry->ref};
+    ProfNode calls = {.figures = *figures, .sources = &origin, .source_count = 1};
+    ProfNode *node = make_node(reader, entry);
+    if (entry->variant) {
+        calls.kind = PROF_KIND_VARIANT;
+        node = prof_tree_child(reader->tree, node, calls.kind, read_name(reader, entry->variant));
+        if (prof_segment_view_description(view, entry->variant, reader->description))
+            calls.description = reader->description;
+    }
+    if (prof_segment_view_text(view, prof_acquire(stored->location), reader->text))
+        calls.location = reader->text;
+    return node && prof_node_absorb(node, &calls);
+}
+
+/* A metric whose first call was recorded after its time had been read is left for next time. */
+static bool add_metric(Reader *reader, const Entry *entry, ProfRef metric,
+                       const ProfFigures *figures)
+{
+    ProfNode *node = prof_tree_find(reader->tree, reader->entries[entry->parent].node, entry->kind,
+                                    read_name(reader, entry->name));
+    if (entry->variant)
+        node = prof_tree_find(reader->tree, node, PROF_KIND_VARIANT,
+                              read_name(reader, entry->variant));
+    if (!node || !prof_node_has_calls(node))
+        return true;
+    bool has_unit = prof_segment_view_description(reader->view, metric, reader->description);
+    return prof_node_absorb_metric(node, read_name(reader, metric),
+                                   has_unit ? reader->description : "", figures);
 }
 
 static bool may_contain(unsigned parent, unsigned child)
@@ -88,11 +129,11 @@ static bool may_contain(unsigned parent, unsigned child)
     return false;
 }
 
-/* Like its callers, it returns false only if memory ran out. */
 static bool read_node(Reader *reader, const ProfSegTrack *track, const ProfSegNode *stored)
 {
     uint8_t kind = prof_load(stored->kind);
-    if (kind > PROF_KIND_COMMAND || prof_load(stored->metric) != 0)
+    ProfRef metric = prof_load(stored->metric);
+    if (kind > PROF_KIND_COMMAND || (metric && !prof_kind_is_command(kind)))
         return true; /* a later libprof's */
 
     ProfRef parent_ref = prof_load(stored->parent);
@@ -102,21 +143,21 @@ static bool read_node(Reader *reader, const ProfSegTrack *track, const ProfSegNo
         reader->unreadable = true;
         return true;
     }
-    Entry *entry = add_entry(reader, (Entry){.ref = prof_segment_view_ref(reader->view, stored),
-                                             .name = prof_seg_node_name(stored),
-                                             .parent = (uint32_t)(parent - reader->entries),
-                                             .depth = parent->depth + 1,
-                                             .kind = kind});
+    Entry *entry = add_entry(
+        reader, (Entry){.ref = prof_segment_view_ref(reader->view, stored),
+                        .name = prof_seg_node_name(stored),
+                        .variant = kind == PROF_KIND_KERNEL ? prof_load(stored->variant) : 0,
+                        .parent = (uint32_t)(parent - reader->entries),
+                        .depth = parent->depth + 1,
+                        .kind = kind});
     if (!entry || !prof_kind_is_timed(kind))
         return entry != NULL;
 
-    ProfFigures figures = prof_series_read(&reader->series, track, stored, kind);
+    ProfFigures figures = prof_series_read(&reader->series, track, stored, kind, metric);
     if (figures.count == 0 && figures.open_calls == 0)
         return true;
-    ProfNode *node = make_node(reader, entry);
-    bool located =
-        prof_segment_view_text(reader->view, prof_acquire(stored->location), reader->text);
-    return node && prof_node_absorb(node, &figures, located ? reader->text : NULL, &entry->ref, 1);
+    return metric ? add_metric(reader, entry, metric, &figures)
+                  : add_time(reader, entry, stored, &figures);
 }
 
 static bool read_track(Reader *reader, const ProfSegTrack *track)
@@ -174,7 +215,8 @@ int prof_snapshot_add_segment(ProfSnapshot *snapshot, ProfSegmentView *view)
     prof_run_read(run, view);
 
     ProfRun **link = &snapshot->runs;
-    for (; *link; link = &(*link)->next) {
+    uint32_t number = 0;
+    for (; *link; link = &(*link)->next, number++) {
         if (strcmp((*link)->id, run->id) == 0) {
             prof_run_free(run);
             return 0;
@@ -182,7 +224,7 @@ int prof_snapshot_add_segment(ProfSnapshot *snapshot, ProfSegmentView *view)
     }
     *link = run;
 
-    Reader reader = {.tree = snapshot->tracks, .run = run, .view = view};
+    Reader reader = {.tree = snapshot->tracks, .run = run, .view = view, .run_number = number};
     bool ok = read_run(&reader);
     prof_series_reader_clear(&reader.series);
     prof_track_labels_clear(&reader.labels);

@@ -142,12 +142,13 @@ static uint64_t add_queued_calls(ProfSeriesReader *reader, const ProfSegTrack *t
 }
 
 static bool read_histogram(ProfSeriesReader *reader, const ProfSegTrack *track,
-                           const ProfSegNode *node, ProfKind kind, ProfFigures *figures)
+                           const ProfSegNode *node, ProfKind kind, ProfRef metric,
+                           ProfFigures *figures)
 {
     /* If the queued calls have left the ring meanwhile, they have reached the buckets. */
     figures->buckets = reader->buckets;
     for (int i = 0; i < HISTOGRAM_TRIES; i++) {
-        read_buckets(reader, node, prof_bucket_precision(kind), figures);
+        read_buckets(reader, node, prof_bucket_precision(kind, metric), figures);
         uint64_t sum = prof_figures_histogram_sum(figures);
         if (sum >= figures->count)
             return true;
@@ -160,7 +161,7 @@ static bool read_histogram(ProfSeriesReader *reader, const ProfSegTrack *track,
 }
 
 ProfFigures prof_series_read(ProfSeriesReader *reader, const ProfSegTrack *track,
-                             const ProfSegNode *node, ProfKind kind)
+                             const ProfSegNode *node, ProfKind kind, ProfRef metric)
 {
     const ProfRun *run = reader->run;
     ProfSegNode copy;
@@ -179,6 +180,6 @@ ProfFigures prof_series_read(ProfSeriesReader *reader, const ProfSegTrack *track
     figures.max_at = prof_ns_between(run->start_ticks, copy.max_at, run->tick_rate);
     figures.squares = (ProfWide)copy.squares_high << 64 | copy.squares_low;
     clamp(&figures);
-    figures.inexact |= !read_histogram(reader, track, node, kind, &figures);
+    figures.inexact |= !read_histogram(reader, track, node, kind, metric, &figures);
     return figures;
 }

@@ -18,4 +18,4 @@ void prof_series_reader_clear(ProfSeriesReader *reader);
 
 /* The figures' buckets are borrowed until the next read. `kind` is a timed kind. */
 ProfFigures prof_series_read(ProfSeriesReader *reader, const ProfSegTrack *track,
-                             const ProfSegNode *node, ProfKind kind);
+                             const ProfSegNode *node, ProfKind kind, ProfRef metric);

@@ -5,10 +5,12 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define CELL_WIDTH 9
+#define SHORT_CELL_WIDTH 8
 #define RUNS_LISTED 8
 
 /* The name comes last on each line, so that its length and width upset no column. */
@@ -38,27 +40,73 @@ static void put_statistics(const Report *report, const ProfFigures *figures)
     }
 }
 
-static void write_row(const Report *report, const ProfNode *node, int depth)
+static void put_command_figures(const Report *report, const ProfNode *node)
+{
+    double wait = prof_node_mean_wait(node), throughput = prof_node_throughput(node);
+    put_duration(report, !isnan(wait), wait);
+    fprintf(report->out, "%*s", SHORT_CELL_WIDTH,
+            isnan(throughput) ? "-" : prof_format_throughput(throughput).text);
+}
+
+static void put_name(FILE *out, const ProfNode *node)
+{
+    if (node->kind != PROF_KIND_VARIANT) {
+        prof_text_write_printable(out, node->name);
+        if (prof_node_has_calls(node) && node->kind != PROF_KIND_ZONE)
+            fprintf(out, " [%s]", prof_kind_name(node->kind));
+        const ProfFigures *bytes = prof_node_metric(node, PROF_METRIC_BYTES);
+        if (bytes)
+            fprintf(out, " %s in all", prof_format_bytes((double)bytes->total).text);
+        return;
+    }
+    size_t length = strlen(node->parent->name);
+    bool repeats =
+        strncmp(node->name, node->parent->name, length) == 0 && node->name[length] == ' ';
+    prof_text_write_printable(out, repeats ? node->name + length + 1 : node->name);
+    if (node->description) {
+        fputc(' ', out);
+        prof_text_write_printable(out, node->description);
+    }
+}
+
+static void put_figures(const Report *report, const ProfNode *node)
 {
     FILE *out = report->out;
     const ProfFigures *figures = &node->figures;
     bool has_calls = prof_node_has_calls(node), is_span = node->kind == PROF_KIND_SPAN;
+    bool is_on_device = node->root->kind == PROF_KIND_DEVICE;
     if (has_calls)
         fprintf(out, "%*" PRIu64, report->calls_width, figures->count);
     else
         fprintf(out, "%*s", report->calls_width, "-");
     put_duration(report, true, (long double)node->time);
-    put_duration(report, has_calls && !is_span, (long double)node->self);
+    if (!is_on_device)
+        put_duration(report, has_calls && !is_span, (long double)node->self);
     if (is_span)
-        fprintf(out, "%8s", "-");
+        fprintf(out, "%*s", SHORT_CELL_WIDTH, "-");
     else
-        fprintf(out, "%7.1f%%", 100 * prof_node_share(node));
+        fprintf(out, "%*.1f%%", SHORT_CELL_WIDTH - 1, 100 * prof_node_share(node));
     put_statistics(report, figures);
+    if (is_on_device)
+        put_command_figures(report, node);
+}
+
+static void write_row(const Report *report, const ProfNode *node, int depth)
+{
+    FILE *out = report->out;
+    const ProfFigures *figures = &node->figures;
+    bool repeats_kernel =
+        node->kind == PROF_KIND_VARIANT && figures->count == node->parent->figures.count;
+    if (repeats_kernel)
+        fprintf(out, "%*s",
+                report->calls_width + (report->is_table ? 8 : 5) * CELL_WIDTH +
+                    2 * SHORT_CELL_WIDTH,
+                "");
+    else
+        put_figures(report, node);
 
     fprintf(out, "  %*s", 2 * depth, "");
-    prof_text_write_printable(out, node->name);
-    if (has_calls && node->kind != PROF_KIND_ZONE)
-        fprintf(out, " [%s]", prof_kind_name(node->kind));
+    put_name(out, node);
     if (figures->open_calls > 0)
         fprintf(out, " [open for %s]", prof_format_duration((double)figures->open).text);
     if (figures->inexact)
@@ -78,8 +126,10 @@ static void write_heading(const Report *report, const ProfNode *root)
     }
     fprintf(out, ": shares are of %s in %s\n", prof_format_duration((double)root->time).text,
             is_device ? "commands" : "zones");
-    fprintf(out, "%*s    total     self   share      min     mean      max%s  name\n",
-            report->calls_width, "calls", report->is_table ? "   stddev      p50      p99" : "");
+    fprintf(out, "%*s    total%s   share      min     mean      max%s%s  name\n",
+            report->calls_width, "calls", is_device ? "" : "     self",
+            report->is_table ? "   stddev      p50      p99" : "",
+            is_device ? "     wait    GB/s" : "");
 }
 
 static void write_runs(FILE *out, const ProfSnapshot *snapshot)
@@ -140,8 +190,10 @@ static bool write_largest_first(const Report *report, const ProfTree *tree, cons
     PROF_FOR_EACH_CHILD (node, group)
         nodes[count++] = node;
     qsort(nodes, count, sizeof(ProfNode *), compare_by_time);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         write_row(report, nodes[i], 0);
+        write_in_call_order(report, nodes[i], 1);
+    }
     free(nodes);
     return true;
 }

@@ -57,6 +57,7 @@ void prof_run_read(ProfRun *run, ProfSegmentView *view)
     prof_text_copy_valid(run->command, sizeof run->command, header->command, sizeof run->command);
     run->pid = header->pid;
     run->rank = header->rank;
+    run->has_layer = prof_load(header->has_layer);
     run->state = prof_segment_view_state(view);
     run->started_at = header->start_unix_ns;
     run->taken_at = prof_read_clock(CLOCK_REALTIME);
@@ -98,8 +99,11 @@ bool prof_run_read_losses(ProfRun *run, ProfSegmentView *view)
                                    prof_segment_view_text(view, (ProfRef)key, name) ? name : NULL,
                                    prof_load(loss->count));
     }
+    uint64_t pending = run->state == PROF_RUN_RUNNING ? 0 : prof_load(header->pending_commands);
     for (unsigned cause = 0; ok && cause < PROF_SEG_CAUSES; cause++)
-        ok = prof_run_add_loss(run, cause, NULL, prof_load(header->losses[cause]));
+        ok = prof_run_add_loss(run, cause, NULL,
+                               prof_load(header->losses[cause]) +
+                                   (cause == PROF_LOSS_CL_PENDING ? pending : 0));
     return ok;
 }
 
@@ -135,6 +139,11 @@ const char *prof_loss_cause_name(ProfLossCause cause)
         [PROF_LOSS_CL_PENDING] = "command pending at exit",
         [PROF_LOSS_INCOMPLETE] = "segment incomplete",
         [PROF_LOSS_DAMAGED] = "segment damaged",
+        [PROF_LOSS_CL_BAD_QUEUE_TIME] = "bad queue timestamp",
+        [PROF_LOSS_CL_VARIANTS] = "too many variants",
+        [PROF_LOSS_CL_EXTENSION] = "extension command not timed",
+        [PROF_LOSS_CL_LOADER] = "loader ignores layers",
+        [PROF_LOSS_CL_LATE_NAME] = "name given too late",
     };
     return cause < sizeof names / sizeof *names && names[cause] ? names[cause] : "unknown cause";
 }

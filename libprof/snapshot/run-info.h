@@ -16,7 +16,8 @@ typedef struct ProfRun {
     char host[sizeof((ProfSegHeader *)0)->host];
     char command[sizeof((ProfSegHeader *)0)->command];
     int32_t pid;
-    int32_t rank; /* or -1 */
+    int32_t rank;   /* or -1 */
+    bool has_layer; /* an OpenCL loader started our layer in it */
     ProfRunState state;
     uint64_t started_at, taken_at; /* ns since 1970 */
     uint64_t elapsed;              /* the time covered, ns */

@@ -68,6 +68,14 @@ void prof_segment_view_close(ProfSegmentView *view)
     *view = (ProfSegmentView){.fd = -1};
 }
 
+void prof_segment_view_close_file(ProfSegmentView *view)
+{
+    update_size(view);
+    if (view->fd >= 0)
+        close(view->fd);
+    view->fd = -1;
+}
+
 void prof_segment_view_borrow(ProfSegmentView *view, const char *base, uint32_t (*measure)(void))
 {
     *view = (ProfSegmentView){.base = base, .size = measure(), .fd = -1, .measure = measure};
@@ -134,9 +142,15 @@ bool prof_segment_view_text(ProfSegmentView *view, ProfRef ref, char text[PROF_T
 {
     const ProfSegText *stored = prof_segment_view_at(view, ref, sizeof *stored, sizeof(uint32_t));
     uint32_t length = stored ? prof_load(stored->length) : 0;
-    if (length == 0 || length > PROF_MAX_NAME ||
+    if (length == 0 || length > PROF_MAX_TEXT ||
         !prof_segment_view_at(view, ref, sizeof *stored + length, sizeof(uint32_t)))
         return false;
     prof_text_copy_valid(text, PROF_TEXT_SIZE, stored->bytes, length);
     return true;
+}
+
+bool prof_segment_view_description(ProfSegmentView *view, ProfRef ref, char text[PROF_TEXT_SIZE])
+{
+    const ProfSegText *stored = prof_segment_view_at(view, ref, sizeof *stored, sizeof(uint32_t));
+    return stored && prof_segment_view_text(view, prof_load(stored->description), text);
 }

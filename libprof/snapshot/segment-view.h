@@ -26,6 +26,9 @@ int prof_segment_view_open(ProfSegmentView *view, const char *path);
 
 void prof_segment_view_close(ProfSegmentView *view);
 
+/* For a run that has ended: the view goes on working without its descriptor. */
+void prof_segment_view_close_file(ProfSegmentView *view);
+
 /* The calling program's own segment. `measure` says how much of it is readable. */
 void prof_segment_view_borrow(ProfSegmentView *view, const char *base, uint32_t (*measure)(void));
 
@@ -56,5 +59,6 @@ static inline ProfRef prof_segment_view_ref(const ProfSegmentView *view, const v
 /* Room for any name once its invalid bytes are escaped. */
 #define PROF_TEXT_SIZE (4 * PROF_MAX_NAME + 1)
 
-/* Copies a text as valid UTF-8. */
+/* These copy a text, or its description, as valid UTF-8. */
 bool prof_segment_view_text(ProfSegmentView *view, ProfRef ref, char text[PROF_TEXT_SIZE]);
+bool prof_segment_view_description(ProfSegmentView *view, ProfRef ref, char text[PROF_TEXT_SIZE]);

@@ -74,13 +74,35 @@ const char *prof_duration_unit(double ns, double *unit_ns)
     return units[unit];
 }
 
+static ProfLabel three_digits(double value, bool is_whole, const char *unit)
+{
+    int decimals = is_whole || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2;
+    ProfLabel label;
+    snprintf(label.text, sizeof label.text, "%.*f %s", decimals, value, unit);
+    return label;
+}
+
 ProfLabel prof_format_duration(double ns)
 {
     double unit_ns;
     const char *unit = prof_duration_unit(ns, &unit_ns);
-    double value = ns / unit_ns;
-    int decimals = unit_ns == 1 || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2;
+    return three_digits(ns / unit_ns, unit_ns == 1, unit);
+}
+
+ProfLabel prof_format_bytes(double bytes)
+{
+    static const char *const units[] = {"B", "kB", "MB", "GB", "TB", "PB", "EB"};
+    size_t unit = 0;
+    for (; bytes >= 999.5 && unit + 1 < sizeof units / sizeof *units; unit++)
+        bytes /= 1000;
+    return three_digits(bytes, unit == 0, units[unit]);
+}
+
+ProfLabel prof_format_throughput(double gb_per_s)
+{
+    int decimals = gb_per_s >= 99.95 ? 0 : gb_per_s >= 9.995 ? 1 : gb_per_s >= 0.9995 ? 2 : 3;
     ProfLabel label;
-    snprintf(label.text, sizeof label.text, "%.*f %s", decimals, value, unit);
+    snprintf(label.text, sizeof label.text, "%s%.*f", gb_per_s < 0.001 ? "<" : "", decimals,
+             gb_per_s < 0.001 ? 0.001 : gb_per_s);
     return label;
 }

@@ -23,3 +23,9 @@ const char *prof_duration_unit(double ns, double *unit_ns);
 
 /* Three significant digits and a unit, such as "52.3 µs". The locale gives the decimal mark. */
 ProfLabel prof_format_duration(double ns);
+
+/* The same in powers of 1,000, as GB/s is: "4.19 MB". */
+ProfLabel prof_format_bytes(double bytes);
+
+/* The number alone, so that a column of them compares at a glance. */
+ProfLabel prof_format_throughput(double gb_per_s);

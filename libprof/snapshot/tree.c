@@ -2,6 +2,7 @@
 
 #include "segment/hash.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,7 +15,13 @@ static void free_node(ProfNode *node)
         free_node(child);
     }
     prof_figures_clear(&node->figures);
+    for (ProfMetric *metric = node->metrics, *next; metric; metric = next) {
+        next = metric->next;
+        prof_figures_clear(&metric->figures);
+        free(metric);
+    }
     free(node->location);
+    free(node->description);
     free(node->sources);
     free(node->track_name);
     free(node);
@@ -113,20 +120,70 @@ ProfNode *prof_tree_child(ProfTree *tree, ProfNode *parent, ProfKind kind, const
     return node ? node : prof_tree_append(tree, parent, kind, name);
 }
 
-bool prof_node_absorb(ProfNode *node, const ProfFigures *figures, const char *location,
-                      const ProfRef *sources, size_t source_count)
+bool prof_node_absorb_metric(ProfNode *node, const char *name, const char *unit,
+                             const ProfFigures *figures)
 {
-    if (location && !node->location && !(node->location = strdup(location)))
+    ProfMetric **link = &node->metrics;
+    while (*link && strcmp((*link)->name, name) != 0)
+        link = &(*link)->next;
+    if (!*link) {
+        size_t name_size = strlen(name) + 1, unit_size = strlen(unit) + 1;
+        ProfMetric *metric = calloc(1, sizeof *metric + name_size + unit_size);
+        if (!metric)
+            return false;
+        memcpy(metric->name, name, name_size);
+        metric->unit = memcpy(metric->name + name_size, unit, unit_size);
+        *link = metric;
+    }
+    return prof_figures_merge(&(*link)->figures, figures);
+}
+
+static bool keep_first(char **text, const char *offered)
+{
+    return *text || !offered || (*text = strdup(offered));
+}
+
+bool prof_node_absorb(ProfNode *node, const ProfNode *from)
+{
+    if (!keep_first(&node->location, from->location) ||
+        (node->kind == from->kind && !keep_first(&node->description, from->description)))
         return false;
-    if (source_count > 0) {
-        ProfRef *all = reallocarray(node->sources, node->source_count + source_count, sizeof *all);
+    if (from->source_count > 0) {
+        ProfOrigin *all =
+            reallocarray(node->sources, node->source_count + from->source_count, sizeof *all);
         if (!all)
             return false;
-        memcpy(all + node->source_count, sources, source_count * sizeof *all);
+        memcpy(all + node->source_count, from->sources, from->source_count * sizeof *all);
         node->sources = all;
-        node->source_count += source_count;
+        node->source_count += from->source_count;
     }
-    return prof_figures_merge(&node->figures, figures);
+    for (const ProfMetric *metric = from->metrics; metric; metric = metric->next)
+        if (!prof_node_absorb_metric(node, metric->name, metric->unit, &metric->figures))
+            return false;
+    return prof_figures_merge(&node->figures, &from->figures);
+}
+
+const ProfFigures *prof_node_metric(const ProfNode *node, const char *name)
+{
+    for (const ProfMetric *metric = node->metrics; metric; metric = metric->next)
+        if (strcmp(metric->name, name) == 0 && metric->figures.count > 0)
+            return &metric->figures;
+    return NULL;
+}
+
+double prof_node_mean_wait(const ProfNode *node)
+{
+    const ProfFigures *wait = prof_node_metric(node, PROF_METRIC_QUEUE_WAIT);
+    return wait ? (double)prof_figures_mean(wait) : NAN;
+}
+
+/* By the means, since a live snapshot reads the two series a few calls apart. */
+double prof_node_throughput(const ProfNode *node)
+{
+    const ProfFigures *bytes = prof_node_metric(node, PROF_METRIC_BYTES);
+    if (!bytes || node->figures.total == 0)
+        return NAN;
+    return (double)(prof_figures_mean(bytes) / prof_figures_mean(&node->figures));
 }
 
 void prof_node_add_up(ProfNode *node)
@@ -138,6 +195,8 @@ void prof_node_add_up(ProfNode *node)
             inside += child->time;
     }
     node->time = prof_node_has_calls(node) ? node->figures.total + node->figures.open : inside;
+    if (prof_kind_is_command(node->kind))
+        inside = 0; /* its variants are itself */
     node->self = node->time > inside ? node->time - inside : 0;
 }
 
@@ -164,6 +223,7 @@ const char *prof_kind_name(ProfKind kind)
         [PROF_KIND_PATH] = "path",         [PROF_KIND_ZONE] = "zone",
         [PROF_KIND_SPAN] = "span",         [PROF_KIND_KERNEL] = "kernel",
         [PROF_KIND_TRANSFER] = "transfer", [PROF_KIND_COMMAND] = "command",
+        [PROF_KIND_VARIANT] = "variant",
     };
     return names[kind];
 }

@@ -1,4 +1,7 @@
-/* A forest of series: a root for each track, and below it the paths in first-call order. */
+/* A forest of series: a root for each track, and below it the paths in first-call order.
+ *
+ * A kernel's variants are its children. In a snapshot only they have the calls; once merged, the
+ * kernel also has their sum. */
 #pragma once
 
 #include "snapshot/figures.h"
@@ -6,20 +9,36 @@
 typedef struct ProfRun ProfRun;
 typedef struct ProfNode ProfNode;
 
+/* A series of something other than time, over the same calls. */
+typedef struct ProfMetric {
+    struct ProfMetric *next;
+    ProfFigures figures;
+    const char *unit;
+    char name[];
+} ProfMetric;
+
+/* A node in a segment: its run's place in the snapshot, and its reference. */
+typedef struct {
+    uint32_t run;
+    ProfRef node;
+} ProfOrigin;
+
 struct ProfNode {
     ProfKind kind;
     ProfNode *parent, *first_child, *last_child, *next_sibling;
     ProfNode *root; /* its track */
     ProfFigures figures;
+    ProfMetric *metrics;
 
     /* What widths and shares are made of: finished and open calls together. A node with no calls
      * of its own, such as a root, has the time of what is in it. Spans are no part of either. */
     ProfWide time, self;
 
-    char *location; /* "file:line", or NULL */
+    char *location;    /* "file:line", or NULL */
+    char *description; /* of a variant, or NULL */
 
     /* The segment's nodes that this one sums, which is what ring events refer to. */
-    ProfRef *sources;
+    ProfOrigin *sources;
     size_t source_count;
 
     /* For a snapshot's roots, whose `name` is a label such as "worker #2". */
@@ -54,9 +73,18 @@ ProfNode *prof_tree_append(ProfTree *tree, ProfNode *parent, ProfKind kind, cons
 /* Finds the child or appends it. NULL for a NULL parent. */
 ProfNode *prof_tree_child(ProfTree *tree, ProfNode *parent, ProfKind kind, const char *name);
 
-/* Adds calls to a node. It keeps the first location that it is given, which may be NULL. */
-bool prof_node_absorb(ProfNode *node, const ProfFigures *figures, const char *location,
-                      const ProfRef *sources, size_t source_count);
+/* Adds one node's calls to another. The first location and description are kept. */
+bool prof_node_absorb(ProfNode *node, const ProfNode *from);
+bool prof_node_absorb_metric(ProfNode *node, const char *name, const char *unit,
+                             const ProfFigures *figures);
+
+/* NULL if it has no such figures. */
+const ProfFigures *prof_node_metric(const ProfNode *node, const char *name);
+
+/* NaN where they do not apply: a command's mean wait in its queue, and a transfer's bytes per
+ * nanosecond, which is GB/s. */
+double prof_node_mean_wait(const ProfNode *node);
+double prof_node_throughput(const ProfNode *node);
 
 /* Works out `time` and `self` for `node` and all below it. */
 void prof_node_add_up(ProfNode *node);

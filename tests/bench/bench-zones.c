@@ -1,4 +1,5 @@
 /* bench-zones VIEWER: what a zone costs, alone and watched, and whether memory stays flat. */
+#include "measure.h"
 #include "segment/ticks.h"
 #include "workloads.h"
 
@@ -61,11 +62,6 @@ static void run_watched_block(int block, const char *viewer_path)
     g_subprocess_wait(viewer, NULL, NULL);
 }
 
-static int compare_doubles(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static gboolean report(Workload *w, int watched)
 {
     double *ns = w->ns[watched], *ratios = w->ratios[watched];
@@ -78,13 +74,6 @@ static gboolean report(Workload *w, int watched)
         printf("   %.1f  %s", w->goal, met ? "met" : "MISSED");
     putchar('\n');
     return met;
-}
-
-static long resident_kib(void)
-{
-    g_autofree char *text = NULL;
-    g_file_get_contents("/proc/self/smaps_rollup", &text, NULL, NULL);
-    return strtol(strstr(text, "Rss:") + strlen("Rss:"), NULL, 10);
 }
 
 static gboolean measure_memory(void)

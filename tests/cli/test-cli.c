@@ -18,16 +18,22 @@ static void result_clear(Result *result)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Result, result_clear)
 
 /* In `arguments`, which a shell reads, "$0" is this test program. */
-static Result cli(const char *arguments)
+static Result cli_with(const char *variables, const char *arguments)
 {
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *script = g_strconcat("exec \"$TEST_CLI\" ", arguments, NULL);
+    g_autofree char *script =
+        g_strconcat("exec env ", variables, " \"$TEST_CLI\" ", arguments, NULL);
     Result result;
     g_assert_true(g_spawn_sync(NULL, (char *[]){"/bin/sh", "-c", script, self, NULL}, NULL, 0, NULL,
                                NULL, &result.out, &result.errors, &result.status, NULL));
     g_assert_true(WIFEXITED(result.status));
     result.status = WEXITSTATUS(result.status);
     return result;
+}
+
+static Result cli(const char *arguments)
+{
+    return cli_with("", arguments);
 }
 
 static void assert_refused(const char *arguments, int status, const char *message)
@@ -145,6 +151,60 @@ static void test_run_keeps_a_recording_that_it_cannot_save(void)
     assert_contains(later.out, "large [span]");
 }
 
+#define BLIND "$G_TEST_BUILDDIR/opencl/blind"
+#define ON_MOCK "OCL_ICD_VENDORS=\"$TEST_MOCK\" "
+#define BLIND_BY_DEFAULT "LD_LIBRARY_PATH=\"" BLIND "\" "
+#define OPENING_USER "\"" BLIND "/opening-user\" "
+
+static void assert_captured(const char *variables, const char *command, gboolean is_replaced)
+{
+    g_autofree char *arguments = g_strconcat("run -o out.csv -- ", command, NULL);
+    g_auto(Result) result = cli_with(variables, arguments);
+    g_test_message("%s", result.errors);
+    g_assert_cmpint(result.status, ==, 0);
+    g_assert_cmpint(strstr(result.errors, "was used in its place") != NULL, ==, is_replaced);
+    g_autoptr(GPtrArray) rows = csv_read("out.csv");
+    g_assert_cmpuint(csv_sum_of_counts(rows, "command"), ==, 4);
+    g_assert_cmpuint(csv_sum_of_counts(rows, "loss"), ==, 0);
+}
+
+static void test_run_captures_opencl_unless_told_not_to(void)
+{
+    assert_captured(ON_MOCK, OPENING_USER "libOpenCL.so.1", FALSE);
+    g_auto(Result) result = cli_with(ON_MOCK, "run --no-opencl -- " OPENING_USER "libOpenCL.so.1");
+    assert_contains(result.errors, "With OpenCL capture off");
+    g_assert_cmpint(result.status, ==, 0);
+}
+
+static void test_run_replaces_a_loader_that_ignores_layers(void)
+{
+    g_auto(Result) unaided =
+        cli_with(ON_MOCK BLIND_BY_DEFAULT, "run --no-opencl -- " OPENING_USER "libOpenCL.so");
+    g_assert_cmpint(unaided.status, ==, 3);
+    assert_captured(ON_MOCK BLIND_BY_DEFAULT, OPENING_USER "libOpenCL.so", TRUE);
+    assert_captured(ON_MOCK BLIND_BY_DEFAULT, "env " OPENING_USER "libOpenCL.so.1", TRUE);
+    assert_captured(ON_MOCK, "\"" BLIND "/linked-user\"", TRUE);
+    assert_captured("OCL_ICD_VENDORS=none OCL_ICD_FILENAMES=\"$TEST_MOCK\"",
+                    "\"" BLIND "/linked-user\"", TRUE);
+}
+
+static void test_run_says_why_it_captured_nothing(void)
+{
+    g_auto(Result) by_path =
+        cli_with(BLIND_BY_DEFAULT, "run -- " OPENING_USER "\"" BLIND "/libOpenCL.so.1\"");
+    assert_contains(by_path.errors,
+                    "blind/libOpenCL.so.1, ignores layers. It has that loader built "
+                    "in or opens it by its full path");
+    g_auto(Result) in_a_child = cli("run -o out.csv -- env \"" BLIND "/linked-user\"");
+    assert_contains(in_a_child.errors, "ignores layers. Launch it with LD_PRELOAD=/");
+    g_autoptr(GPtrArray) rows = csv_read("out.csv");
+    assert_cells(rows, "loader ignores layers", "kind=loss count=1");
+
+    assert_refused("run -- env -i true", 0, "lose its environment");
+    g_auto(Result) off = cli_with("PROF_OFF=1 " ON_MOCK, "run -- " OPENING_USER "libOpenCL.so.1");
+    assert_contains(off.errors, "PROF_OFF is set");
+}
+
 static void test_bad_usage_names_its_cause(void)
 {
     assert_refused("", 2, "Usage:");
@@ -157,6 +217,7 @@ static void test_bad_usage_names_its_cause(void)
     assert_refused("run -o out.xls -- echo ran", 2, "Cannot tell the format of “out.xls”");
     assert_refused("run -o missing/out.csv -- echo ran", 2, "No such file or directory");
     assert_refused("run -- ./missing", 127, "Cannot run “./missing”");
+    assert_refused("report /bin/sh", 2, "To launch it, use");
     assert_refused("run -- true", 0, "recorded nothing");
 }
 
@@ -170,6 +231,11 @@ int main(int argc, char **argv)
     test_add("/cli/run-covers-child-processes", test_run_covers_child_processes);
     test_add("/cli/run-keeps-a-recording-that-it-cannot-save",
              test_run_keeps_a_recording_that_it_cannot_save);
+    test_add("/cli/run-captures-opencl-unless-told-not-to",
+             test_run_captures_opencl_unless_told_not_to);
+    test_add("/cli/run-replaces-a-loader-that-ignores-layers",
+             test_run_replaces_a_loader_that_ignores_layers);
+    test_add("/cli/run-says-why-it-captured-nothing", test_run_says_why_it_captured_nothing);
     test_add("/cli/bad-usage-names-its-cause", test_bad_usage_names_its_cause);
     return g_test_run();
 }

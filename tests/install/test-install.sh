@@ -3,12 +3,11 @@
 # Usage: test-install.sh MESON BUILD_DIR PREFIX LIBDIR
 set -uo pipefail
 here=$(dirname "$(realpath "$0")")
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work" || exit 1
+# shellcheck source=tests/support/tap.sh
+. "$here/../support/tap.sh"
 prefix=$work/root$3
 libdir=$prefix/$4
-export PROF_DIR=$work/segments PKG_CONFIG_PATH=$libdir/pkgconfig
+export PKG_CONFIG_PATH=$libdir/pkgconfig
 unset LD_LIBRARY_PATH
 strict=(-Wall -Wextra -Wpedantic -Wshadow -Werror)
 
@@ -55,6 +54,17 @@ builds_under_openmp() {
         "$prefix/bin/prof-cli" run -- ./omp 2>&1 | grep -E '^ +3 .* parallel$'
 }
 
+# Through the launcher and by hand, in a prefix that the build did not know.
+captures_opencl() {
+    local user=("$1/tests/opencl/blind/opening-user" libOpenCL.so.1) layer
+    layer=$(pkg-config --define-variable=prefix="$prefix" --variable=layer libprof-opencl)
+    export OCL_ICD_VENDORS=$1/tests/libmock-driver.so
+    "$prefix/bin/prof-cli" run -- printenv OPENCL_LAYERS | grep -xF "$layer" &&
+        OPENCL_LAYERS=$layer PROF_CSV=layer.csv "${user[@]}" &&
+        grep '^clEnqueueMarkerWithWaitList,command,time,ns,3,' layer.csv &&
+        ! readelf --dynamic "$layer" | grep libOpenCL
+}
+
 needs_only_the_c_library() {
     readelf --dynamic "$libdir/libprof.so" >dynamic && grep -q NODELETE dynamic &&
         ! grep NEEDED dynamic | grep -vE '\[(libc\.so|libm\.so|ld-linux)'
@@ -71,19 +81,6 @@ opens_in_pandas() {
     records cc && /usr/bin/python3 "$here/read_in_pandas.py" user.csv
 }
 
-count=0
-check() {
-    local name=$1
-    shift
-    count=$((count + 1))
-    if "$@" >log 2>&1; then
-        echo "ok $count $name"
-    else
-        echo "not ok $count $name"
-        sed 's/^/# /' log
-    fi
-}
-
 check /install/programs-run installs "$1" "$2"
 check /install/c-program-records records cc -std=c11
 check /install/cxx-program-records records c++ -std=c++17 -x c++
@@ -94,4 +91,5 @@ check /install/cxx-compiles-away compiles_away c++ -std=c++11 -x c++
 check /install/libprof-needs-only-the-c-library needs_only_the_c_library
 check /install/readme-shows-the-example readme_shows_the_example
 check /install/csv-opens-in-pandas opens_in_pandas
-echo "1..$count"
+check /install/layer-captures-opencl captures_opencl "$2"
+finish

@@ -11,7 +11,7 @@ static cl_platform_id find_pocl(void)
     for (cl_uint i = 0; i < MIN(count, G_N_ELEMENTS(platforms)); i++) {
         char name[256] = "";
         clGetPlatformInfo(platforms[i], CL_PLATFORM_NAME, sizeof name, name, NULL);
-        if (g_str_equal(name, "Portable Computing Language"))
+        if (g_str_equal(name, "Portable Computing Language") || g_getenv("OCL_ICD_VENDORS"))
             return platforms[i];
     }
     g_error("PoCL is not installed");
@@ -25,7 +25,8 @@ Device device_open(cl_uint index, cl_command_queue_properties properties)
     clGetDeviceIDs(find_pocl(), CL_DEVICE_TYPE_ALL, G_N_ELEMENTS(ids), ids, &count);
     g_assert_cmpuint(index, <, count);
 
-    Device device = {.context = clCreateContext(NULL, 1, &ids[index], NULL, NULL, NULL)};
+    Device device = {.id = ids[index],
+                     .context = clCreateContext(NULL, 1, &ids[index], NULL, NULL, NULL)};
     device.queue = clCreateCommandQueue(device.context, ids[index], properties, NULL);
     cl_program program = clCreateProgramWithSource(device.context, 1, &source, NULL, NULL);
     g_assert_cmpint(clBuildProgram(program, 0, NULL, NULL, NULL, NULL), ==, CL_SUCCESS);

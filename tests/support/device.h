@@ -1,9 +1,10 @@
-/* A PoCL device, through the real loader, with one small kernel. */
+/* A device of PoCL, or of the runtime that OCL_ICD_VENDORS names, with one small kernel. */
 #pragma once
 
 #include <CL/cl.h>
 
 typedef struct {
+    cl_device_id id;
     cl_context context;
     cl_command_queue queue;
     cl_kernel kernel;

@@ -24,7 +24,7 @@ static void append_outline(GString *text, const ProfNode *parent)
         if (prof_node_has_calls(node))
             g_string_append_printf(text, ":%" PRIu64 "%s", node->figures.count,
                                    node->figures.open_calls ? "+" : "");
-        if (node->first_child) {
+        if (node->first_child && node->kind != PROF_KIND_KERNEL) {
             g_string_append_c(text, '(');
             append_outline(text, node);
             g_string_append_c(text, ')');
@@ -39,6 +39,12 @@ void assert_outline(const ProfTree *tree, const char *expected)
     g_autoptr(GString) outline = g_string_new(NULL);
     append_outline(outline, tree->top);
     g_assert_cmpstr(outline->str, ==, expected);
+}
+
+void assert_merged_outline(const ProfSnapshot *snapshot, const char *expected)
+{
+    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot);
+    assert_outline(tree, expected);
 }
 
 void assert_losses(const ProfSnapshot *snapshot, const char *expected)
@@ -141,11 +147,27 @@ void assert_cells(const GPtrArray *rows, const char *name, const char *expected)
     }
 }
 
+static gboolean has_cell(GHashTable *row, const char *column, const char *value)
+{
+    return g_str_equal(g_hash_table_lookup(row, column), value);
+}
+
+void assert_series(const GPtrArray *rows, const char *kind, const char *name, const char *metric,
+                   const char *expected)
+{
+    g_autoptr(GPtrArray) matching = g_ptr_array_new();
+    for (guint i = 0; i < rows->len; i++)
+        if (has_cell(rows->pdata[i], "kind", kind) && has_cell(rows->pdata[i], "metric", metric))
+            g_ptr_array_add(matching, rows->pdata[i]);
+    assert_cells(matching, name, expected);
+}
+
 uint64_t csv_sum_of_counts(const GPtrArray *rows, const char *kind)
 {
     uint64_t sum = 0;
     for (guint i = 0; i < rows->len; i++)
-        if (g_str_equal(g_hash_table_lookup(rows->pdata[i], "kind"), kind))
+        if (has_cell(rows->pdata[i], "kind", kind) &&
+            (has_cell(rows->pdata[i], "metric", "time") || has_cell(rows->pdata[i], "metric", "")))
             sum += g_ascii_strtoull(g_hash_table_lookup(rows->pdata[i], "count"), NULL, 10);
     return sum;
 }

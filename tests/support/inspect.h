@@ -1,7 +1,9 @@
 /* Short ways to ask what a snapshot or a CSV file holds. */
 #pragma once
 
+#include "core/programs.h"
 #include "core/source.h"
+#include "snapshot/merge.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfTree, prof_tree_free)
 
@@ -10,6 +12,9 @@ const ProfNode *node_at(const ProfTree *tree, const char *path);
 
 /* The whole tree as "main(a:2(b:1 c:0+))": names and counts, with + for an open call. */
 void assert_outline(const ProfTree *tree, const char *expected);
+
+/* The same once tracks are merged, which sums each kernel's variants. Those are left out. */
+void assert_merged_outline(const ProfSnapshot *snapshot, const char *expected);
 
 /* Every loss as "2 cause: name", separated by "; ". */
 void assert_losses(const ProfSnapshot *snapshot, const char *expected);
@@ -28,4 +33,9 @@ const char *csv_cell(const GPtrArray *rows, const char *name, const char *column
 /* Checks several cells of one row: "count=3 min=10 self=". */
 void assert_cells(const GPtrArray *rows, const char *name, const char *expected);
 
+/* The same for the first row of that kind, name and metric. */
+void assert_series(const GPtrArray *rows, const char *kind, const char *name, const char *metric,
+                   const char *expected);
+
+/* Of calls or losses, so without the rows of other metrics than time. */
 uint64_t csv_sum_of_counts(const GPtrArray *rows, const char *kind);

@@ -35,7 +35,8 @@ void test_init(int *argc, char ***argv)
 
     g_auto(GStrv) variables = g_listenv();
     for (GStrv name = variables; *name; name++)
-        if (g_str_has_prefix(*name, "PROF_") || g_str_has_suffix(*name, "_RANK"))
+        if (g_str_has_prefix(*name, "PROF_") || g_str_has_suffix(*name, "_RANK") ||
+            g_str_has_prefix(*name, "OCL_ICD_") || g_str_has_prefix(*name, "OPENCL_"))
             g_unsetenv(*name);
     g_unsetenv("SLURM_PROCID");
     g_test_init(argc, argv, NULL);
@@ -172,6 +173,20 @@ ProfSnapshot *record(const char *scenario, const char *settings)
     g_autoptr(Program) program = program_start(scenario, all);
     program_finish_quietly(program);
     return program_read(program);
+}
+
+char *with_layer(const char *settings)
+{
+    /* Settings are split at spaces, which the build folder's path may have. */
+    g_autoptr(GFile) link = g_file_new_for_path("layer.so");
+    g_file_make_symbolic_link(link, g_getenv("TEST_LAYER"), NULL, NULL);
+    return g_strjoin(" ", "OPENCL_LAYERS=./layer.so", settings, NULL);
+}
+
+ProfSnapshot *record_with_layer(const char *scenario, const char *settings)
+{
+    g_autofree char *all = with_layer(settings);
+    return record(scenario, all);
 }
 
 void test_wait_a_moment(gint64 deadline, const char *condition)

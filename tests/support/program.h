@@ -51,6 +51,10 @@ ProfSnapshot *program_read(const Program *program);
 /* Runs a scenario to a quiet end, and reads what it recorded. */
 ProfSnapshot *record(const char *scenario, const char *settings);
 
+/* Adds the OpenCL layer to the settings. */
+char *with_layer(const char *settings);
+ProfSnapshot *record_with_layer(const char *scenario, const char *settings);
+
 /* Runs the main loop until `condition` holds. The deadline only keeps a failure from hanging. */
 #define WAIT_UNTIL(condition)                                                           \
     for (gint64 deadline_ = g_get_monotonic_time() + G_TIME_SPAN_MINUTE; !(condition);) \

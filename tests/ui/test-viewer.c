@@ -180,6 +180,27 @@ static void test_a_frozen_viewer_holds_nothing_up(void)
     quit(viewer);
 }
 
+static void test_a_launched_command_keeps_its_input_and_outputs(void)
+{
+    g_autoptr(Program) viewer = program_start_command(
+        (const char *[]){g_getenv("TEST_VIEWER"), "--", "sh", "-c",
+                         "echo out; read line; echo errors >&2; echo \"$1\"; exec sleep 600", "sh",
+                         "--version", NULL},
+        NULL);
+    g_autofree char *first = g_data_input_stream_read_line(viewer->output, NULL, NULL, NULL);
+    g_assert_cmpstr(first, ==, "out");
+    program_continue(viewer);
+    g_autofree char *second = g_data_input_stream_read_line(viewer->output, NULL, NULL, NULL);
+    g_assert_cmpstr(second, ==, "--version");
+    WAIT_UNTIL(has_window("^sh .* Prof Viewer$"));
+
+    g_subprocess_send_signal(viewer->process, SIGINT);
+    g_autofree char *errors = program_finish(viewer);
+    g_assert_cmpstr(errors, ==, "errors\n");
+    g_autoptr(GDir) left = g_dir_open("segments", 0, NULL);
+    g_assert_null(g_dir_read_name(left));
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -187,5 +208,7 @@ int main(int argc, char **argv)
     test_add("/viewer/a-viewer-attached-half-way-saves-the-exact-figures",
              test_a_viewer_attached_half_way_saves_the_exact_figures);
     test_add("/viewer/a-frozen-viewer-holds-nothing-up", test_a_frozen_viewer_holds_nothing_up);
+    test_add("/viewer/a-launched-command-keeps-its-input-and-outputs",
+             test_a_launched_command_keeps_its_input_and_outputs);
     return g_test_run();
 }

@@ -2,12 +2,13 @@
 #include "core/columns.h"
 #include "support/inspect.h"
 #include "support/program.h"
+#include "support/screen.h"
 #include "ui/application.h"
 #include "ui/flame.h"
 #include "ui/kernel-card.h"
 #include "ui/window.h"
 
-#include "record/devices.h"
+#include "record/commands.h"
 
 #include <prof.h>
 
@@ -19,7 +20,7 @@ static GtkApplication *application;
 /* Each round reverses the order of the spans' totals, and adds one more. */
 SCENARIO(rounds)
 {
-    ProfTrack *device = NULL;
+    ProfDeviceTrack *device = NULL;
     for (uint64_t round = 0, scale = 1000; round < 3; round++, scale *= 1000) {
         PROF_BEGIN("<b>frame</b> & co");
         for (uint64_t i = 0; i < SPANS + round; i++) {
@@ -28,44 +29,20 @@ SCENARIO(rounds)
         }
         for (int i = 0; i < 2; i++) {
             PROF_SCOPE("solve");
-            ProfCommandOrigin origin;
-            g_assert_true(prof_private_note_origin("advect", &origin));
             device = device ? device : prof_private_add_device("GPU");
-            prof_private_add_command(device, &origin, PROF_KIND_KERNEL, 0, 4321);
+            ProfCommandRecord command = {.track = device,
+                                         .kind = PROF_KIND_KERNEL,
+                                         .name = prof_private_name("advect"),
+                                         .begin = prof_private_now(),
+                                         .values = {4321, 0, PROF_NO_VALUE}};
+            g_assert_true(prof_private_note_zone(&command.zone));
+            prof_private_add_command(&command, false);
             g_usleep(1000);
         }
         checkpoint();
         PROF_END("<b>frame</b> & co");
     }
     PROF_END("stray");
-}
-
-typedef gboolean (*Match)(GtkWidget *widget, gconstpointer data);
-
-/* Among the widgets that are on screen. */
-static gpointer find(gpointer root, Match match, gconstpointer data)
-{
-    if (!gtk_widget_get_mapped(root) || match(root, data))
-        return gtk_widget_get_mapped(root) ? root : NULL;
-    gpointer found = NULL;
-    for (GtkWidget *child = gtk_widget_get_first_child(root); child && !found;
-         child = gtk_widget_get_next_sibling(child))
-        found = find(child, match, data);
-    return found;
-}
-
-static gboolean has_text(GtkWidget *widget, gconstpointer pattern)
-{
-    const char *text = GTK_IS_LABEL(widget) ? gtk_label_get_text(GTK_LABEL(widget))
-                       : GTK_IS_INSCRIPTION(widget)
-                           ? gtk_inscription_get_text(GTK_INSCRIPTION(widget))
-                           : NULL;
-    return text && g_pattern_match_simple(pattern, text);
-}
-
-static gboolean has_type(GtkWidget *widget, gconstpointer name)
-{
-    return g_str_equal(G_OBJECT_TYPE_NAME(widget), name);
 }
 
 static gboolean is_selected_row(GtkWidget *widget, gconstpointer pattern)
@@ -135,12 +112,6 @@ static void settle(const Scene *scene)
     int frames = 0;
     gtk_widget_add_tick_callback(GTK_WIDGET(scene->window), count_frame, &frames, NULL);
     WAIT_UNTIL(has_settled(&frames));
-}
-
-static void click(gpointer root, const char *text)
-{
-    GtkWidget *button = gtk_widget_get_ancestor(find(root, has_text, text), GTK_TYPE_BUTTON);
-    g_signal_emit_by_name(button, "clicked");
 }
 
 static GtkSingleSelection *rows_of(const Scene *scene)

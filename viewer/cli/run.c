@@ -2,6 +2,7 @@
 #include "cli/outputs.h"
 #include "core/launch.h"
 #include "core/programs.h"
+#include "core/source.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -27,8 +28,9 @@ static int wait_and_forward(pid_t child, const sigset_t *signals)
     return status;
 }
 
-static gboolean run_command(GStrv command, const char *folder, int *exit_status)
+static gboolean run_command(const ProfLaunch *launch, int *exit_status)
 {
+    GStrv command = launch->command->arguments;
     static const int awaited[] = {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2};
     sigset_t signals, previous;
     sigemptyset(&signals);
@@ -38,13 +40,12 @@ static gboolean run_command(GStrv command, const char *folder, int *exit_status)
     sigprocmask(SIG_BLOCK, &signals, &previous);
 
     /* Not GSubprocess, which would change the command's signal mask and descriptors. */
-    g_auto(GStrv) environment = prof_launch_dup_environment(folder);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &previous);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
     pid_t child;
-    int error = posix_spawnp(&child, command[0], NULL, &attributes, command, environment);
+    int error = posix_spawnp(&child, command[0], NULL, &attributes, command, launch->environment);
     posix_spawnattr_destroy(&attributes);
     if (error) {
         prof_cli_say("Cannot run “%s”: %s", command[0], g_strerror(error));
@@ -59,20 +60,36 @@ static gboolean run_command(GStrv command, const char *folder, int *exit_status)
     return TRUE;
 }
 
-static gboolean report(const ProfOutputs *outputs, const char *command, const char *folder,
-                       GError **error)
+static gboolean explain(const ProfLaunch *launch, const GPtrArray *paths, GError **error)
 {
-    g_autoptr(GPtrArray) paths = prof_programs_list_segments(folder);
-    if (paths->len == 0) {
-        prof_cli_say("“%s” recorded nothing%s. It must be linked with libprof and reach a zone, "
-                     "without PROF_OFF or -DPROF_DISABLE",
-                     command, outputs->patterns ? ", so no file was saved" : "");
-        return TRUE;
-    }
+    g_autoptr(ProfSnapshot) snapshot = prof_source_read_segments(paths, error);
+    if (!snapshot)
+        return FALSE;
+    const ProfOpenclSetup *setup = &launch->opencl;
+    gboolean has_layer = FALSE;
+    for (const ProfRun *run = snapshot->runs; run; run = run->next)
+        has_layer |= run->has_layer;
+    if (has_layer && setup->blind_loader && setup->capable_loader)
+        prof_cli_say("%s ignores layers, so %s was used in its place", setup->blind_loader,
+                     setup->capable_loader);
+    g_autofree char *explanation = prof_launch_explain(launch, snapshot, TRUE);
+    if (explanation)
+        prof_cli_say("%s", explanation);
+    return TRUE;
+}
+
+static gboolean report(const ProfOutputs *outputs, const ProfLaunch *launch, GError **error)
+{
+    g_autoptr(GPtrArray) paths = prof_programs_list_segments(launch->folder);
     /* The files first: printing can be cut short by a closed pipe. */
     gboolean saved = prof_outputs_save(outputs, paths, error);
     signal(SIGPIPE, SIG_IGN);
-    return prof_outputs_print(outputs, paths, stderr, saved ? error : NULL) && saved;
+    error = saved ? error : NULL;
+    gboolean printed = (paths->len == 0 || prof_outputs_print(outputs, paths, stderr, error)) &&
+                       explain(launch, paths, error);
+    if (paths->len == 0 && outputs->patterns)
+        prof_cli_say("No file was saved");
+    return printed && saved;
 }
 
 int prof_cli_run(GStrv *arguments)
@@ -80,28 +97,36 @@ int prof_cli_run(GStrv *arguments)
     g_autoptr(GError) error = NULL;
     g_auto(ProfOutputs) outputs = {0};
     g_autoptr(GOptionContext) context = g_option_context_new("-- COMMAND…");
-    g_option_context_set_summary(context,
-                                 "Run a command, print a report on it and its child processes to "
-                                 "stderr,\nand exit with its status.");
+    g_option_context_set_summary(
+        context, "Run a command with its OpenCL commands captured, print a report on it and "
+                 "its\nchild processes to stderr, and exit with its status.");
     g_option_context_set_strict_posix(context, TRUE);
     prof_outputs_add_options(&outputs, context);
+    gboolean captures_opencl = TRUE;
+    const GOptionEntry entries[] = {
+        {"no-opencl", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &captures_opencl,
+         "Do not capture OpenCL commands with the layer", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_option_context_add_main_entries(context, entries, NULL);
     if (!prof_cli_parse(context, arguments, &error) || !prof_outputs_check(&outputs, &error))
         return prof_cli_fail(error);
-    GStrv command = *arguments + 1;
-    if (!command[0]) {
+    const char *const *words = (const char *const *)*arguments + 1;
+    if (!words[0]) {
         prof_cli_say("run needs a command: prof-cli run -- COMMAND…");
         return PROF_EXIT_BAD_INPUT;
     }
 
-    g_autofree char *folder = prof_launch_make_folder(&error);
-    if (!folder)
+    g_autoptr(ProfCommandLine) command = prof_command_line_new(words, NULL, captures_opencl);
+    g_autoptr(ProfLaunch) launch = prof_launch_new(command, &error);
+    if (!launch)
         return prof_cli_fail(error);
     int status;
-    if (run_command(command, folder, &status) && !report(&outputs, command[0], folder, &error)) {
-        prof_cli_fail(error);
-        prof_cli_say("The recording is kept; read it with: prof-cli report %s/*.profseg", folder);
-        return status != 0 ? status : PROF_EXIT_BAD_INPUT;
-    }
-    prof_launch_remove_folder(folder);
-    return status;
+    if (!run_command(launch, &status) || report(&outputs, launch, &error))
+        return status;
+    prof_cli_fail(error);
+    launch->keeps_folder = TRUE;
+    prof_cli_say("The recording is kept; read it with: prof-cli report %s/*.profseg",
+                 launch->folder);
+    return status != 0 ? status : PROF_EXIT_BAD_INPUT;
 }

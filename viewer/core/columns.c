@@ -9,8 +9,8 @@
 const char *prof_column_title(ProfColumn column)
 {
     static const char *const titles[PROF_COLUMN_COUNT] = {
-        N_("Name"), N_("Calls"), N_("Total"),   N_("Self"), N_("Share"), N_("Min"),
-        N_("Mean"), N_("Max"),   N_("Std Dev"), N_("p50"),  N_("p99"),
+        N_("Name"), N_("Calls"), N_("Total"), N_("Self"),    N_("Share"), N_("Min"), N_("Mean"),
+        N_("Max"),  N_("Wait"),  N_("GB/s"),  N_("Std Dev"), N_("p50"),   N_("p99"),
     };
     return _(titles[column]);
 }
@@ -47,6 +47,10 @@ double prof_column_value(const ProfNode *node, ProfColumn column)
         return prof_node_has_calls(node) && !is_span ? (double)node->self : NAN;
     case PROF_COLUMN_SHARE:
         return is_span ? NAN : prof_node_share(node);
+    case PROF_COLUMN_WAIT:
+        return prof_node_mean_wait(node);
+    case PROF_COLUMN_THROUGHPUT:
+        return prof_node_throughput(node);
     default:
         return node->figures.count > 0 ? statistic(&node->figures, column) : NAN;
     }
@@ -62,6 +66,8 @@ ProfLabel prof_column_text(const ProfNode *node, ProfColumn column)
         label = prof_format_count(node->figures.count);
     else if (column == PROF_COLUMN_SHARE)
         g_snprintf(label.text, sizeof label.text, "%.1f%%", 100 * value);
+    else if (column == PROF_COLUMN_THROUGHPUT)
+        label = prof_format_throughput(value);
     else
         label = prof_format_duration(value);
     if (!node->figures.inexact)

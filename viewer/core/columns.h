@@ -15,6 +15,8 @@ typedef enum {
     PROF_COLUMN_MIN,
     PROF_COLUMN_MEAN,
     PROF_COLUMN_MAX,
+    PROF_COLUMN_WAIT, /* the mean, in the queue */
+    PROF_COLUMN_THROUGHPUT,
     PROF_COLUMN_STDDEV,
     PROF_COLUMN_P50,
     PROF_COLUMN_P99,

@@ -48,6 +48,8 @@ static gboolean close_crowd(ProfFlameLayout *layout, ProfFlameCrowd *crowd, doub
 static guint add_subtree(ProfFlameLayout *layout, ProfItem *item, double x, double width)
 {
     add_box(layout, item, x, width);
+    if (item->kind == PROF_KIND_KERNEL && !prof_item_has_several_variants(item))
+        return item->depth;
 
     /* In a live reading the children, read a moment later, can add up to more than the parent. */
     double inside = 0;

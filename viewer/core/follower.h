@@ -1,5 +1,5 @@
-/* Follows a live segment on two threads of its own: one takes readings, and one drains the rings,
- * which must not wait for a large reading. Both stop once the run has ended and been read. */
+/* Follows live segments on two threads of its own: one takes readings, and one drains the rings,
+ * which must not wait for a large reading. Both rest once every run has ended and been read. */
 #pragma once
 
 #include "core/latest-calls.h"
@@ -13,6 +13,12 @@ typedef void (*ProfFollowerFunc)(ProfReading *reading, ProfRunState state, gpoin
 
 ProfFollower *prof_follower_new(const char *path, ProfFollowerFunc on_news, gpointer user_data,
                                 GError **error);
+
+/* Follows every segment that appears in a launched command's folder. */
+ProfFollower *prof_follower_new_for_folder(const char *folder, ProfFollowerFunc on_news,
+                                           gpointer user_data);
+void prof_follower_command_ended(ProfFollower *follower);
+
 void prof_follower_free(ProfFollower *follower);
 
 void prof_follower_set_paused(ProfFollower *follower, gboolean paused);

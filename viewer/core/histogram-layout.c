@@ -31,6 +31,22 @@ double prof_histogram_y(const ProfHistogramLayout *layout, double count)
     return count < 1 ? 0 : (log10(count) + LOG_FOOT) / (log10(layout->top) + LOG_FOOT);
 }
 
+uint64_t prof_histogram_count_in(const ProfFigures *part, const ProfBucket *bar)
+{
+    size_t first = 0;
+    for (size_t end = part->bucket_count; first < end;) {
+        size_t middle = (first + end) / 2;
+        if (part->buckets[middle].high < bar->low)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    uint64_t count = 0;
+    for (size_t i = first; i < part->bucket_count && part->buckets[i].low <= bar->high; i++)
+        count += part->buckets[i].count;
+    return count;
+}
+
 static uint64_t width_of(const ProfBucket *bucket)
 {
     return bucket->high - bucket->low + 1;

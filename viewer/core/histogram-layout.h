@@ -36,6 +36,9 @@ typedef struct {
 void prof_histogram_lay_out(ProfHistogramLayout *layout, const ProfFigures *figures,
                             gboolean logarithmic, guint bars, guint ticks);
 
+/* How many of the calls in a bar belong to one part of what was laid out. */
+uint64_t prof_histogram_count_in(const ProfFigures *part, const ProfBucket *bar);
+
 /* From 0 to 1 along each axis; beyond that for a duration off the axis. */
 double prof_histogram_x(const ProfHistogramLayout *layout, double ns);
 double prof_histogram_y(const ProfHistogramLayout *layout, double count);

@@ -29,9 +29,10 @@ static ProfItem *item_new(ProfItem *parent, ProfKind kind, const char *name)
     if (parent) {
         item->root = parent->root ? parent->root : item;
         item->depth = parent->root ? parent->depth + 1 : 0;
+        item->place = parent->children->len;
         g_ptr_array_add(parent->children, item);
     }
-    item->expanded = item->depth < EXPANDED_DEPTH;
+    item->expanded = item->depth < EXPANDED_DEPTH && kind != PROF_KIND_KERNEL;
     return item;
 }
 
@@ -79,6 +80,21 @@ static void detach(ProfItem *item)
         detach(item->children->pdata[i]);
 }
 
+static void attach_names(ProfItems *items, ProfItem *parent)
+{
+    PROF_FOR_EACH_CHILD (node, parent->node) {
+        ProfItem *item = item_for(items, parent, node);
+        item->by_name = item == item->root ? NULL : item;
+        attach_names(items, item);
+    }
+}
+
+static ProfItem *item_by_name(ProfItems *items, const ProfNode *named)
+{
+    return named->root ? item_for(items, item_by_name(items, named->parent), named)
+                       : items->by_name;
+}
+
 static void attach_paths(ProfItems *items, const ProfReading *reading, ProfItem *parent)
 {
     PROF_FOR_EACH_CHILD (node, parent->node) {
@@ -86,7 +102,7 @@ static void attach_paths(ProfItems *items, const ProfReading *reading, ProfItem 
         const ProfNode *named =
             item->by_name ? NULL : prof_merge_find_by_name(reading->by_name, node);
         if (named)
-            item->by_name = item_for(items, item_for(items, items->by_name, named->root), named);
+            item->by_name = item_by_name(items, named);
         item->left_open = node->figures.open_calls > 0 && reading->has_ended;
         attach_paths(items, reading, item);
     }
@@ -96,29 +112,35 @@ void prof_items_update(ProfItems *items, const ProfReading *reading)
 {
     detach(items->by_name);
     items->by_name->node = reading->by_name->top;
-    PROF_FOR_EACH_CHILD (group, reading->by_name->top) {
-        ProfItem *root = item_for(items, items->by_name, group);
-        PROF_FOR_EACH_CHILD (node, group) {
-            ProfItem *item = item_for(items, root, node);
-            item->by_name = item;
-        }
-    }
+    attach_names(items, items->by_name);
 
     detach(items->by_path);
     items->by_path->node = reading->by_path->top;
     attach_paths(items, reading, items->by_path);
 }
 
+static gboolean is_opencl_call(const char *name)
+{
+    return g_str_has_prefix(name, "cl") && g_ascii_isupper(name[2]);
+}
+
+/* Under the layer, most zones are the host's waits for what the user came to see. */
+static int interest_of(const ProfNode *node)
+{
+    gboolean is_own_zone = node->kind == PROF_KIND_ZONE && !is_opencl_call(node->name);
+    return 3 * (node->figures.count > 1) + (is_own_zone ? 2 : node->kind == PROF_KIND_KERNEL);
+}
+
 static gboolean is_hotter(const ProfNode *node, const ProfNode *other)
 {
-    int interest = 2 * (node->figures.count > 1) + (node->kind == PROF_KIND_ZONE);
-    int other_interest = 2 * (other->figures.count > 1) + (other->kind == PROF_KIND_ZONE);
-    return interest != other_interest ? interest > other_interest : node->self > other->self;
+    int lead = interest_of(node) - interest_of(other);
+    return lead != 0 ? lead > 0 : node->self > other->self;
 }
 
 static ProfItem *hottest_in(ProfItem *item, ProfItem *best)
 {
-    if (item->node && item->by_name && (!best || is_hotter(item->node, best->node)))
+    if (item->node && item->by_name && item->kind != PROF_KIND_VARIANT &&
+        (!best || is_hotter(item->node, best->node)))
         best = item;
     for (guint i = 0; i < item->children->len; i++)
         best = hottest_in(item->children->pdata[i], best);

@@ -12,6 +12,7 @@ struct ProfItem {
     ProfItem *parent;
     ProfItem *root;      /* its thread or device; NULL for a top */
     GPtrArray *children; /* in the order in which they were first seen */
+    guint place;         /* among its parent's */
     guint depth;         /* a root's is 0 */
 
     const ProfNode *node; /* in the current reading; NULL if its thread has been renamed since */
@@ -44,6 +45,12 @@ ProfItem *prof_items_find_path(const ProfItems *items, ProfItem *item);
 static inline gboolean prof_item_is_by_name(const ProfItem *item)
 {
     return item->by_name == item;
+}
+
+/* Only then are a kernel's variants worth drawing. */
+static inline gboolean prof_item_has_several_variants(const ProfItem *item)
+{
+    return item->kind == PROF_KIND_KERNEL && item->children->len > 1;
 }
 
 /* Whether `selection` is `item`, or is the row by name that sums it. */

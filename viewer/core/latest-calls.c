@@ -12,52 +12,75 @@ typedef struct {
     } calls[PROF_LATEST_CALLS];
 } Recent;
 
-struct ProfLatestCalls {
-    GArray *readers; /* ProfRingReader for each track; the draining thread's own */
-    GMutex mutex;
+typedef struct {
+    GArray *readers;   /* ProfRingReader for each track; the draining thread's own */
     GPtrArray *recent; /* Recent or NULL, indexed by a node's place in the segment */
+} Run;
+
+struct ProfLatestCalls {
+    GMutex mutex;
+    GPtrArray *runs;
 };
+
+static void run_free(gpointer data)
+{
+    Run *run = data;
+    g_array_unref(run->readers);
+    g_ptr_array_unref(run->recent);
+    g_free(run);
+}
 
 ProfLatestCalls *prof_latest_calls_new(void)
 {
     ProfLatestCalls *latest = g_new0(ProfLatestCalls, 1);
-    latest->readers = g_array_new(FALSE, TRUE, sizeof(ProfRingReader));
-    latest->recent = g_ptr_array_new_with_free_func(g_free);
+    latest->runs = g_ptr_array_new_with_free_func(run_free);
     g_mutex_init(&latest->mutex);
     return latest;
 }
 
 void prof_latest_calls_free(ProfLatestCalls *latest)
 {
-    g_array_unref(latest->readers);
-    g_ptr_array_unref(latest->recent);
+    g_ptr_array_unref(latest->runs);
     g_mutex_clear(&latest->mutex);
     g_free(latest);
 }
 
-static Recent *find_recent(const ProfLatestCalls *latest, ProfRef node)
+static Run *obtain_run(ProfLatestCalls *latest, guint number)
 {
-    guint index = node / PROF_NODE_ALIGNMENT;
-    return index < latest->recent->len ? latest->recent->pdata[index] : NULL;
+    g_mutex_lock(&latest->mutex);
+    while (latest->runs->len <= number) {
+        Run *run = g_new(Run, 1);
+        *run = (Run){g_array_new(FALSE, TRUE, sizeof(ProfRingReader)),
+                     g_ptr_array_new_with_free_func(g_free)};
+        g_ptr_array_add(latest->runs, run);
+    }
+    g_mutex_unlock(&latest->mutex);
+    return latest->runs->pdata[number];
 }
 
-static Recent *add_recent(ProfLatestCalls *latest, ProfSegmentView *view, ProfRef node)
+static Recent *find_recent(const Run *run, ProfRef node)
+{
+    guint index = node / PROF_NODE_ALIGNMENT;
+    return index < run->recent->len ? run->recent->pdata[index] : NULL;
+}
+
+static Recent *add_recent(Run *run, ProfSegmentView *view, ProfRef node)
 {
     if (!prof_segment_view_node(view, node))
         return NULL;
     guint index = node / PROF_NODE_ALIGNMENT;
-    if (index >= latest->recent->len)
-        g_ptr_array_set_size(latest->recent, (int)index + 1);
-    return latest->recent->pdata[index] = g_new0(Recent, 1);
+    if (index >= run->recent->len)
+        g_ptr_array_set_size(run->recent, (int)index + 1);
+    return run->recent->pdata[index] = g_new0(Recent, 1);
 }
 
-static void keep(ProfLatestCalls *latest, ProfSegmentView *view, const ProfEvent *events,
+static void keep(ProfLatestCalls *latest, Run *run, ProfSegmentView *view, const ProfEvent *events,
                  size_t count)
 {
     g_mutex_lock(&latest->mutex);
     for (const ProfEvent *event = events; event < events + count; event++) {
-        Recent *recent = find_recent(latest, event->node);
-        if (!recent && !(recent = add_recent(latest, view, event->node)))
+        Recent *recent = find_recent(run, event->node);
+        if (!recent && !(recent = add_recent(run, view, event->node)))
             continue;
         size_t place = recent->count++ % PROF_LATEST_CALLS;
         recent->calls[place].begin_ticks = event->begin_ticks;
@@ -67,28 +90,29 @@ static void keep(ProfLatestCalls *latest, ProfSegmentView *view, const ProfEvent
 }
 
 /* It stops at what was there when it began: chasing a busy writer would slow that down. */
-static void drain_track(ProfLatestCalls *latest, ProfSegmentView *view, const ProfSegTrack *track,
-                        ProfRingReader *reader)
+static void drain_track(ProfLatestCalls *latest, Run *run, ProfSegmentView *view,
+                        const ProfSegTrack *track, ProfRingReader *reader)
 {
     uint64_t goal = prof_load(track->ring.head);
     for (uint64_t before = UINT64_MAX; reader->tail < goal && reader->tail != before;) {
         ProfEvent events[BATCH_EVENTS];
         before = reader->tail;
-        keep(latest, view, events, prof_ring_read(reader, view, track, events, BATCH_EVENTS));
+        keep(latest, run, view, events, prof_ring_read(reader, view, track, events, BATCH_EVENTS));
     }
 }
 
-uint64_t prof_latest_calls_drain(ProfLatestCalls *latest, ProfSegmentView *view)
+uint64_t prof_latest_calls_drain(ProfLatestCalls *latest, guint run_number, ProfSegmentView *view)
 {
+    Run *run = obtain_run(latest, run_number);
     uint64_t most = 0;
     guint index = 0;
     for (const ProfSegTrack *track = NULL;
          (track = prof_segment_view_next_track(view, track, NULL)); index++) {
-        if (index == latest->readers->len)
-            g_array_set_size(latest->readers, index + 1);
-        ProfRingReader *reader = &g_array_index(latest->readers, ProfRingReader, index);
+        if (index == run->readers->len)
+            g_array_set_size(run->readers, index + 1);
+        ProfRingReader *reader = &g_array_index(run->readers, ProfRingReader, index);
         uint64_t before = reader->delivered;
-        drain_track(latest, view, track, reader);
+        drain_track(latest, run, view, track, reader);
         most = MAX(most, reader->delivered - before);
     }
     return most;
@@ -105,18 +129,30 @@ static guint insert_newest_first(ProfCall *calls, guint count, ProfCall call)
     return MIN(count + 1, PROF_LATEST_CALLS);
 }
 
-guint prof_latest_calls_get(ProfLatestCalls *latest, const ProfNode *node, const ProfRun *run,
-                            ProfCall calls[PROF_LATEST_CALLS])
+guint prof_latest_calls_get(ProfLatestCalls *latest, const ProfNode *node,
+                            const ProfSnapshot *snapshot, ProfCall calls[PROF_LATEST_CALLS])
 {
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    uint64_t first_start = UINT64_MAX;
+    for (ProfRun *run = snapshot->runs; run; run = run->next) {
+        g_ptr_array_add(runs, run);
+        first_start = MIN(first_start, run->started_at);
+    }
+
     guint count = 0;
     g_mutex_lock(&latest->mutex);
     for (size_t i = 0; i < node->source_count; i++) {
-        const Recent *recent = find_recent(latest, node->sources[i]);
+        ProfOrigin source = node->sources[i];
+        const ProfRun *run = runs->pdata[source.run];
+        const Recent *recent = source.run < latest->runs->len
+                                   ? find_recent(latest->runs->pdata[source.run], source.node)
+                                   : NULL;
         uint64_t end = recent ? recent->count : 0;
         for (uint64_t n = end - MIN(end, PROF_LATEST_CALLS); n < end; n++) {
             uint64_t begin = recent->calls[n % PROF_LATEST_CALLS].begin_ticks;
             uint64_t ns = recent->calls[n % PROF_LATEST_CALLS].ns;
-            uint64_t ended = prof_ns_between(run->start_ticks, begin, run->tick_rate) +
+            uint64_t ended = run->started_at - first_start +
+                             prof_ns_between(run->start_ticks, begin, run->tick_rate) +
                              (node->kind == PROF_KIND_SPAN ? 0 : ns);
             count = insert_newest_first(calls, count, (ProfCall){ended, ns});
         }

@@ -6,7 +6,7 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
-char *prof_launch_make_folder(GError **error)
+static char *make_folder(GError **error)
 {
     ProfFolders folders;
     prof_folders_find(&folders);
@@ -24,7 +24,7 @@ char *prof_launch_make_folder(GError **error)
     return NULL;
 }
 
-void prof_launch_remove_folder(const char *folder)
+static void remove_folder(const char *folder)
 {
     g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
     for (const char *name; dir && (name = g_dir_read_name(dir));) {
@@ -34,8 +34,126 @@ void prof_launch_remove_folder(const char *folder)
     g_rmdir(folder);
 }
 
-GStrv prof_launch_dup_environment(const char *folder)
+ProfLaunch *prof_launch_new(const ProfCommandLine *command, GError **error)
 {
-    GStrv environment = g_environ_setenv(g_get_environ(), "PROF_DIR", folder, TRUE);
-    return g_environ_setenv(environment, "PROF_KEEP", "1", TRUE);
+    char *folder = make_folder(error);
+    if (!folder)
+        return NULL;
+    ProfLaunch *launch = g_new0(ProfLaunch, 1);
+    launch->command = prof_command_line_copy(command);
+    launch->folder = folder;
+    launch->environment = g_environ_setenv(g_get_environ(), "PROF_DIR", folder, TRUE);
+    launch->environment = g_environ_setenv(launch->environment, "PROF_KEEP", "1", TRUE);
+    if (command->captures_opencl)
+        prof_opencl_setup_init(&launch->opencl, command, folder, &launch->environment);
+    return launch;
+}
+
+void prof_launch_free(ProfLaunch *launch)
+{
+    if (!launch->keeps_folder)
+        remove_folder(launch->folder);
+    prof_opencl_setup_clear(&launch->opencl);
+    prof_command_line_free(launch->command);
+    g_strfreev(launch->environment);
+    g_free(launch->folder);
+    g_free(launch);
+}
+
+static char *explain_loader(const ProfLaunch *launch, const char *name, const char *loader)
+{
+    const ProfOpenclSetup *setup = &launch->opencl;
+    g_autofree char *blind = g_filename_display_name(loader);
+    g_autofree char *capable =
+        g_filename_display_name(setup->capable_loader ? setup->capable_loader : "");
+    g_autofree char *cause = g_strdup_printf(
+        _("The OpenCL commands of “%s” could not be captured: its loader, %s, ignores layers."),
+        name, blind);
+    g_autofree char *remedy = NULL;
+    if (!setup->capable_loader)
+        remedy = g_strdup(_("Install ocl-icd 2.3 or later (on Debian, ocl-icd-libopencl1), and it "
+                            "will be used instead."));
+    else if (setup->blind_loader || !strstr(blind, "libOpenCL"))
+        remedy = g_strdup_printf(_("It has that loader built in or opens it by its full path. Make "
+                                   "it use %s, or time its commands with prof_cl_event()."),
+                                 capable);
+    else
+        remedy = g_strdup_printf(_("Launch it with LD_PRELOAD=%s or, if it opens the loader by its "
+                                   "full path, make it open that one."),
+                                 capable);
+    return g_strjoin(" ", cause, remedy, NULL);
+}
+
+static char *explain_nothing(const ProfLaunch *launch, const char *name)
+{
+    const char *off = g_environ_getenv(launch->environment, "PROF_OFF");
+    if (off && *off && !g_str_equal(off, "0"))
+        return g_strdup_printf(_("“%s” recorded nothing, and PROF_OFF is set."), name);
+    if (!launch->command->captures_opencl)
+        return g_strdup_printf(
+            _("“%s” recorded nothing. With OpenCL capture off, it must be linked "
+              "with libprof and reach a zone."),
+            name);
+    if (!launch->opencl.layer)
+        return g_strdup_printf(_("“%s” recorded nothing. OpenCL cannot be captured, since "
+                                 "libprof-layer.so is missing: build libprof with "
+                                 "-Dopencl=enabled."),
+                               name);
+    return g_strdup_printf(
+        _("“%s” recorded nothing: it reached no libprof zone, and no OpenCL loader started the "
+          "layer. If it does use OpenCL, check that clinfo lists a device, and that it does not "
+          "call a driver directly or lose its environment, as under sudo or in a container."),
+        name);
+}
+
+typedef struct {
+    gboolean has_layer, has_commands;
+    const char *blind_loader;
+} Findings;
+
+static Findings examine(const ProfSnapshot *snapshot)
+{
+    Findings findings = {0};
+    PROF_FOR_EACH_CHILD (track, snapshot->tracks->top)
+        findings.has_commands |= track->kind == PROF_KIND_DEVICE;
+    for (const ProfRun *run = snapshot->runs; run; run = run->next) {
+        findings.has_layer |= run->has_layer;
+        for (size_t i = 0; i < run->loss_count; i++)
+            if (run->losses[i].cause == PROF_LOSS_CL_LOADER && run->losses[i].name)
+                findings.blind_loader = run->losses[i].name;
+    }
+    return findings;
+}
+
+static gboolean has_losses(const ProfSnapshot *snapshot)
+{
+    for (const ProfRun *run = snapshot->runs; run; run = run->next)
+        if (run->loss_count > 0)
+            return TRUE;
+    return FALSE;
+}
+
+char *prof_launch_explain(const ProfLaunch *launch, const ProfSnapshot *snapshot,
+                          gboolean has_ended)
+{
+    const ProfOpenclSetup *setup = &launch->opencl;
+    g_autofree char *name = g_filename_display_name(launch->command->arguments[0]);
+    Findings findings = examine(snapshot);
+    if (findings.has_commands)
+        return NULL;
+    if (findings.blind_loader)
+        return explain_loader(launch, name, findings.blind_loader);
+    if (!has_ended)
+        return NULL;
+    if (findings.has_layer && has_losses(snapshot))
+        return g_strdup_printf(_("“%s” used OpenCL, but no command could be timed. The losses say "
+                                 "why."),
+                               name);
+    if (findings.has_layer)
+        return g_strdup_printf(_("“%s” used OpenCL, but enqueued no commands. If it should have, "
+                                 "check its output, and that clinfo lists a device."),
+                               name);
+    if (setup->blind_loader && !setup->capable_loader && (setup->is_linked || !snapshot->runs))
+        return explain_loader(launch, name, setup->blind_loader);
+    return snapshot->runs ? NULL : explain_nothing(launch, name);
 }

@@ -1,13 +1,24 @@
-/* Runs a command so that its segments, and those of its children, outlive it in a private folder.
- */
+/* Prepares to run a command so that its segments, and those of its children, outlive it in a
+ * private folder. */
 #pragma once
 
-#include <gio/gio.h>
+#include "core/opencl-setup.h"
+#include "snapshot/snapshot.h"
 
-/* A new private folder beside the usual segments. */
-char *prof_launch_make_folder(GError **error);
+typedef struct {
+    ProfCommandLine *command;
+    char *folder; /* beside the usual segments */
+    gboolean keeps_folder;
+    GStrv environment;
+    ProfOpenclSetup opencl;
+} ProfLaunch;
 
-void prof_launch_remove_folder(const char *folder);
+ProfLaunch *prof_launch_new(const ProfCommandLine *command, GError **error);
 
-/* The environment to run the command in. */
-GStrv prof_launch_dup_environment(const char *folder);
+/* Also removes the folder, unless it is to be kept. */
+void prof_launch_free(ProfLaunch *launch);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfLaunch, prof_launch_free)
+
+/* Why the snapshot lacks what the user came for, and what to do. NULL if nothing is amiss. */
+char *prof_launch_explain(const ProfLaunch *launch, const ProfSnapshot *snapshot,
+                          gboolean has_ended);

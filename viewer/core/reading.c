@@ -4,15 +4,16 @@
 #include "snapshot/merge.h"
 #include "snapshot/read-segment.h"
 
-ProfReading *prof_reading_take(ProfSegmentView *view)
+ProfReading *prof_reading_take(ProfSegmentView *const *views, guint count, gboolean has_ended)
 {
     ProfReading *reading = g_atomic_rc_box_new0(ProfReading);
     ProfSnapshot *snapshot = prof_expect_memory(prof_snapshot_new());
-    prof_expect_success(prof_snapshot_add_segment(snapshot, view));
+    for (guint i = 0; i < count; i++)
+        prof_expect_success(prof_snapshot_add_segment(snapshot, views[i]));
     reading->snapshot = snapshot;
     reading->by_path = prof_expect_memory(prof_merge_by_path(snapshot));
     reading->by_name = prof_expect_memory(prof_merge_by_name(reading->by_path));
-    reading->has_ended = snapshot->runs->state != PROF_RUN_RUNNING;
+    reading->has_ended = has_ended;
     return reading;
 }
 

@@ -1,5 +1,5 @@
-/* One snapshot of a run, with the arrangements that the views draw. It never changes, so any
- * thread may hold it. */
+/* One snapshot of the runs being followed, with the arrangements that the views draw. It never
+ * changes, so any thread may hold it. */
 #pragma once
 
 #include "snapshot/snapshot.h"
@@ -10,10 +10,10 @@ typedef struct {
     ProfSnapshot *snapshot;
     ProfTree *by_path;
     ProfTree *by_name;
-    gboolean has_ended;
+    gboolean has_ended; /* every run, and any launched command, before it was taken */
 } ProfReading;
 
-ProfReading *prof_reading_take(ProfSegmentView *view);
+ProfReading *prof_reading_take(ProfSegmentView *const *views, guint count, gboolean has_ended);
 ProfReading *prof_reading_ref(ProfReading *reading);
 void prof_reading_unref(ProfReading *reading);
 

@@ -5,6 +5,7 @@
 struct _ProfSession {
     GObject parent_instance;
     char *path;
+    ProfChild *child;
     ProfFollower *follower;
     ProfReading *reading;
     ProfRunState state;
@@ -52,6 +53,7 @@ static void prof_session_finalize(GObject *object)
     ProfSession *self = PROF_SESSION(object);
     g_clear_pointer(&self->follower, prof_follower_free);
     g_clear_pointer(&self->reading, prof_reading_unref);
+    g_clear_object(&self->child);
     prof_items_free(self->items);
     g_free(self->path);
     G_OBJECT_CLASS(prof_session_parent_class)->finalize(object);
@@ -79,6 +81,21 @@ ProfSession *prof_session_new(const char *segment_path, GError **error)
     return self->follower ? g_steal_pointer(&self) : NULL;
 }
 
+static void on_child_ended(ProfSession *self)
+{
+    prof_follower_command_ended(self->follower);
+}
+
+ProfSession *prof_session_new_for_child(ProfChild *child)
+{
+    ProfSession *self = g_object_new(PROF_TYPE_SESSION, NULL);
+    self->child = g_object_ref(child);
+    self->follower =
+        prof_follower_new_for_folder(prof_child_get_launch(child)->folder, on_news, self);
+    g_signal_connect_object(child, "ended", G_CALLBACK(on_child_ended), self, G_CONNECT_SWAPPED);
+    return self;
+}
+
 void prof_session_announce(ProfSession *self)
 {
     g_signal_emit(self, updated_signal, 0);
@@ -95,9 +112,14 @@ ProfReading *prof_session_get_reading(ProfSession *self)
     return self->reading;
 }
 
-const ProfRun *prof_session_get_run(ProfSession *self)
+ProfChild *prof_session_get_child(ProfSession *self)
 {
-    return self->reading ? self->reading->snapshot->runs : NULL;
+    return self->child;
+}
+
+const char *prof_session_get_name(ProfSession *self)
+{
+    return self->child ? prof_child_get_name(self->child) : self->reading->snapshot->runs->program;
 }
 
 ProfRunState prof_session_get_state(ProfSession *self)

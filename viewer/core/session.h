@@ -1,8 +1,9 @@
-/* One attached program: its latest reading, and what all the views share.
+/* One attached program or launched command: its latest reading, and what all the views share.
  *
  * Signals: "updated" after a new reading or a change of state or pause; "selection-changed". */
 #pragma once
 
+#include "core/child.h"
 #include "core/items.h"
 #include "core/latest-calls.h"
 
@@ -13,14 +14,21 @@ G_DECLARE_FINAL_TYPE(ProfSession, prof_session, PROF, SESSION, GObject)
 
 ProfSession *prof_session_new(const char *segment_path, GError **error);
 
+/* Follows all that the command and its child processes record. */
+ProfSession *prof_session_new_for_child(ProfChild *child);
+
 /* Emits both signals, for views that have only now connected to them. */
 void prof_session_announce(ProfSession *self);
 
+/* A session has one of these two; the other is NULL. */
 const char *prof_session_get_path(ProfSession *self);
+ProfChild *prof_session_get_child(ProfSession *self);
 
 /* NULL until the first reading has arrived. */
 ProfReading *prof_session_get_reading(ProfSession *self);
-const ProfRun *prof_session_get_run(ProfSession *self);
+
+/* Of the program or command. It needs a reading. */
+const char *prof_session_get_name(ProfSession *self);
 
 /* Up to date even while paused, unlike the reading's. */
 ProfRunState prof_session_get_state(ProfSession *self);

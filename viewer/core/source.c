@@ -42,6 +42,12 @@ char *prof_source_resolve(const char *source, GError **error)
         g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
                     _("Several running programs match “%s”. Choose one by its pid: %s"), name,
                     running->str);
+    else if (g_file_test(source, G_FILE_TEST_IS_REGULAR) &&
+             g_file_test(source, G_FILE_TEST_IS_EXECUTABLE))
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+                    _("“%s” is a program. To launch it, use prof-viewer -- COMMAND or prof-cli run "
+                      "-- COMMAND"),
+                    name);
     else if (g_file_test(source, G_FILE_TEST_EXISTS))
         g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
                     _("“%s” is not a segment. Give a .profseg file, or the name or pid of a "

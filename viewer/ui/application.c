@@ -4,6 +4,7 @@
 #include "snapshot/text.h"
 #include "ui/window.h"
 
+#include <glib-unix.h>
 #include <glib/gi18n.h>
 
 #define EXIT_BAD_INPUT 2
@@ -27,6 +28,14 @@ static void quit(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC
         gtk_window_close(window->data);
 }
 
+/* Rather than dying on the spot, which would leave a launched program's recording behind. */
+static gboolean on_signal(gpointer application)
+{
+    for (GList *windows; (windows = gtk_application_get_windows(application));)
+        gtk_window_destroy(windows->data);
+    return G_SOURCE_CONTINUE;
+}
+
 static void on_startup(GtkApplication *application)
 {
     static const GActionEntry actions[] = {
@@ -37,7 +46,9 @@ static void on_startup(GtkApplication *application)
         {"app.quit", "<Control>q"},          {"window.close", "<Control>w"},
         {"win.go-back", "<Alt>Left"},        {"session.save", "<Control>s"},
         {"session.pause", "<Control>p"},     {"session.page::overview", "<Alt>1"},
-        {"session.page::kernels", "<Alt>2"},
+        {"session.page::kernels", "<Alt>2"}, {"session.page::output", "<Alt>3"},
+        {"win.launch", "<Control>l"},        {"session.stop", "<Control>period"},
+        {"session.rerun", "<Control>r"},
     };
     g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),
                                     application);
@@ -46,67 +57,114 @@ static void on_startup(GtkApplication *application)
                                               (const char *[]){shortcuts[i][1], NULL});
 }
 
-static int refuse(const GError *error)
+static int refuse(const char *message)
 {
     fputs("prof-viewer: ", stderr);
-    prof_text_write_printable(stderr, error->message);
+    prof_text_write_printable(stderr, message);
     fputc('\n', stderr);
     return EXIT_BAD_INPUT;
 }
 
+/* What the command line asked for. */
+typedef struct {
+    GStrv command; /* after "--" */
+    gboolean captures_opencl;
+    GPtrArray *sessions;
+    int status;
+} Request;
+
 /* Sources are opened before any window, so that a bad one is an error in the terminal. */
-static int on_local_options(GApplication *application, GVariantDict *options)
+static int on_local_options(GApplication *application G_GNUC_UNUSED, GVariantDict *options,
+                            Request *request)
 {
     if (g_variant_dict_contains(options, "version")) {
         puts("prof-viewer " PROF_VERSION);
         return EXIT_SUCCESS;
     }
+    request->captures_opencl = !g_variant_dict_contains(options, "no-opencl");
+    if (request->command ? !*request->command : !request->captures_opencl)
+        return refuse(_("There is no command to launch: prof-viewer -- COMMAND…"));
+
     g_autofree const char **sources = NULL;
     g_variant_dict_lookup(options, G_OPTION_REMAINING, "^a&ay", &sources);
-    g_autoptr(GPtrArray) sessions = g_ptr_array_new_with_free_func(g_object_unref);
     for (const char **source = sources; source && *source; source++) {
         g_autoptr(GError) error = NULL;
         g_autofree char *path = prof_source_resolve(*source, &error);
         ProfSession *session = path ? prof_session_new(path, &error) : NULL;
         if (!session)
-            return refuse(error);
-        g_ptr_array_add(sessions, session);
+            return refuse(error->message);
+        g_ptr_array_add(request->sessions, session);
     }
-    g_object_set_data_full(G_OBJECT(application), "sessions", g_steal_pointer(&sessions),
-                           (GDestroyNotify)g_ptr_array_unref);
     return -1;
 }
 
-static void on_activate(GtkApplication *application)
+static ProfWindow *present_window(GtkApplication *application)
 {
-    g_autoptr(GPtrArray) sessions = g_object_steal_data(G_OBJECT(application), "sessions");
-    guint count = sessions ? sessions->len : 0;
-    for (guint i = 0; i < MAX(count, 1); i++) {
-        ProfWindow *window = prof_window_new(application);
-        if (i < count)
-            prof_window_show_session(window, sessions->pdata[i]);
-        gtk_window_present(GTK_WINDOW(window));
+    ProfWindow *window = prof_window_new(application);
+    gtk_window_present(GTK_WINDOW(window));
+    return window;
+}
+
+/* The command starts only now, when it is known that there is a display. */
+static void on_activate(GtkApplication *application, Request *request)
+{
+    g_autoptr(ProfChild) child = NULL;
+    if (request->command) {
+        g_autoptr(GError) error = NULL;
+        g_autoptr(ProfCommandLine) command = prof_command_line_new(
+            (const char *const *)request->command, NULL, request->captures_opencl);
+        if (!(child = prof_child_start(command, TRUE, &error))) {
+            request->status = refuse(error->message);
+            return;
+        }
     }
+    for (guint i = 0; i < request->sessions->len; i++)
+        prof_window_show_session(present_window(application), request->sessions->pdata[i]);
+    if (child)
+        prof_window_show_child(present_window(application), child);
+    else if (request->sessions->len == 0)
+        present_window(application);
+    g_ptr_array_set_size(request->sessions, 0);
+    request->command = NULL;
 }
 
 GtkApplication *prof_application_new(void)
 {
+    g_set_application_name(_("Prof Viewer"));
+    /* Not unique: each viewer watches the folder that its own PROF_DIR names. */
+    AdwApplication *application =
+        adw_application_new("org.libprof.ProfViewer", G_APPLICATION_NON_UNIQUE);
+    g_signal_connect_after(application, "startup", G_CALLBACK(on_startup), NULL);
+    return GTK_APPLICATION(application);
+}
+
+int prof_application_run(int argc, char **argv)
+{
     const GOptionEntry options[] = {
+        {"no-opencl", 0, 0, G_OPTION_ARG_NONE, NULL,
+         _("Do not capture the command’s OpenCL with the layer"), NULL},
         {"version", 0, 0, G_OPTION_ARG_NONE, NULL, _("Print the version"), NULL},
-        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, _("[SOURCE…]")},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL,
+         _("[SOURCE…] [-- COMMAND…]")},
         G_OPTION_ENTRY_NULL,
     };
-    g_set_application_name(_("Prof Viewer"));
+    g_autoptr(GPtrArray) sessions = g_ptr_array_new_with_free_func(g_object_unref);
+    Request request = {.sessions = sessions};
+    int own_count = MIN(argc, 1);
+    while (own_count < argc && !g_str_equal(argv[own_count], "--"))
+        own_count++;
+    request.command = own_count < argc ? argv + own_count + 1 : NULL;
 
-    /* Not unique: each viewer watches the folder that its own PROF_DIR names. */
-    GApplication *application =
-        G_APPLICATION(adw_application_new("org.libprof.ProfViewer", G_APPLICATION_NON_UNIQUE));
+    g_autoptr(GApplication) application = G_APPLICATION(prof_application_new());
     g_application_add_main_option_entries(application, options);
     g_application_set_option_context_summary(
-        application, _("Watch programs that use libprof. A SOURCE is the pid or name of a program, "
-                       "or a\n.profseg file. With none, the programs are listed."));
-    g_signal_connect_after(application, "startup", G_CALLBACK(on_startup), NULL);
-    g_signal_connect(application, "handle-local-options", G_CALLBACK(on_local_options), NULL);
-    g_signal_connect(application, "activate", G_CALLBACK(on_activate), NULL);
-    return GTK_APPLICATION(application);
+        application, _("Watch programs that use libprof, or launch a COMMAND and capture its "
+                       "OpenCL.\nA SOURCE is the pid or name of a program, or a .profseg file. "
+                       "With neither,\nthe programs are listed."));
+    g_signal_connect(application, "handle-local-options", G_CALLBACK(on_local_options), &request);
+    g_signal_connect(application, "activate", G_CALLBACK(on_activate), &request);
+    g_unix_signal_add(SIGINT, on_signal, application);
+    g_unix_signal_add(SIGTERM, on_signal, application);
+    int status = g_application_run(application, own_count, argv);
+    return status != 0 ? status : request.status;
 }

@@ -35,7 +35,7 @@ guint prof_calls_list_show(ProfCallsList *self, ProfSession *session, const Prof
 {
     ProfCall calls[PROF_LATEST_CALLS];
     guint count = prof_latest_calls_get(prof_session_get_latest_calls(session), item->node,
-                                        prof_session_get_run(session), calls);
+                                        prof_session_get_reading(session)->snapshot, calls);
     uint64_t longest = 1;
     for (guint i = 0; i < count; i++)
         longest = MAX(longest, calls[i].ns);

@@ -4,6 +4,7 @@
 #include "ui/bar.h"
 #include "ui/calls-list.h"
 #include "ui/histogram.h"
+#include "ui/variants-list.h"
 #include "ui/wording.h"
 
 #include <glib/gi18n.h>
@@ -14,15 +15,17 @@ static const ProfColumn shown_figures[] = {PROF_COLUMN_CALLS, PROF_COLUMN_TOTAL,
 
 struct _ProfDetails {
     AdwBin parent_instance;
-    GtkWidget *content, *distribution;
+    GtkWidget *content, *distribution, *variants_section;
     ProfBar *swatch;
     GtkLabel *name, *kind, *place, *location, *no_distribution;
     GtkInscription *share, *calls_note;
     GtkGrid *figures;
     ProfHistogram *histogram;
     ProfCallsList *calls;
+    ProfVariantsList *variants;
 
     GtkInscription *values[G_N_ELEMENTS(shown_figures)];
+    GtkInscription *wait, *bytes, *throughput;
     ProfSession *session;
     gboolean logarithmic;
 };
@@ -38,6 +41,13 @@ static void show_calls(ProfDetails *self, const ProfItem *item)
     gtk_inscription_set_text(self->calls_note, note);
 }
 
+/* Its cell is hidden when there is no figure. */
+static void show_optional_figure(GtkInscription *value, ProfLabel label)
+{
+    gtk_inscription_set_text(value, label.text);
+    gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(value)), *label.text != '\0');
+}
+
 static void show_figures(ProfDetails *self)
 {
     const ProfItem *item = prof_session_get_selection(self->session);
@@ -49,6 +59,9 @@ static void show_figures(ProfDetails *self)
         ProfLabel label = prof_column_text(item->node, shown_figures[i]);
         gtk_inscription_set_text(self->values[i], *label.text ? label.text : "–");
     }
+    show_optional_figure(self->wait, prof_column_text(item->node, PROF_COLUMN_WAIT));
+    show_optional_figure(self->bytes, prof_describe_bytes(item->node));
+    show_optional_figure(self->throughput, prof_column_text(item->node, PROF_COLUMN_THROUGHPUT));
     g_autofree char *share =
         item == item->root ? prof_describe_figures(item) : prof_describe_share(item);
     gtk_inscription_set_text(self->share, share);
@@ -57,6 +70,8 @@ static void show_figures(ProfDetails *self)
     gtk_widget_set_visible(self->distribution, has_calls);
     gtk_widget_set_visible(GTK_WIDGET(self->no_distribution), !has_calls);
     prof_histogram_show(self->histogram, item, self->logarithmic);
+    gtk_widget_set_visible(self->variants_section,
+                           prof_variants_list_show(self->variants, self->session) > 0);
     show_calls(self, item);
 }
 
@@ -71,7 +86,7 @@ static void show_selection(ProfDetails *self)
 {
     const ProfItem *item = prof_session_get_selection(self->session);
     if (item) {
-        g_autofree char *name = prof_dup_printable(item->name);
+        g_autofree char *name = prof_describe_name(item);
         g_autofree char *place = prof_describe_place(item);
         g_autofree char *location =
             prof_dup_printable(item->node->location ? item->node->location : "");
@@ -111,6 +126,7 @@ static void prof_details_class_init(ProfDetailsClass *class)
     g_type_ensure(PROF_TYPE_BAR);
     g_type_ensure(PROF_TYPE_CALLS_LIST);
     g_type_ensure(PROF_TYPE_HISTOGRAM);
+    g_type_ensure(PROF_TYPE_VARIANTS_LIST);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/libprof/ProfViewer/details.ui");
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, content);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, distribution);
@@ -125,21 +141,31 @@ static void prof_details_class_init(ProfDetailsClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, histogram);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, calls_note);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, calls);
+    gtk_widget_class_bind_template_child(widget_class, ProfDetails, variants_section);
+    gtk_widget_class_bind_template_child(widget_class, ProfDetails, variants);
+}
+
+static GtkInscription *add_figure(ProfDetails *self, int place, const char *title)
+{
+    GtkWidget *cell = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+    GtkInscription *value =
+        g_object_new(GTK_TYPE_INSCRIPTION, "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END,
+                     "css-classes", (const char *[]){"numeric", NULL}, NULL);
+    gtk_box_append(GTK_BOX(cell),
+                   g_object_new(GTK_TYPE_LABEL, "label", title, "xalign", 0.0, "css-classes",
+                                (const char *[]){"caption", "dim-label", NULL}, NULL));
+    gtk_box_append(GTK_BOX(cell), GTK_WIDGET(value));
+    gtk_grid_attach(self->figures, cell, place % FIGURES_PER_ROW, place / FIGURES_PER_ROW, 1, 1);
+    return value;
 }
 
 static void prof_details_init(ProfDetails *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    for (int i = 0; i < (int)G_N_ELEMENTS(shown_figures); i++) {
-        GtkWidget *cell = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
-        self->values[i] = g_object_new(GTK_TYPE_INSCRIPTION, "text-overflow",
-                                       GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, "css-classes",
-                                       (const char *[]){"numeric", NULL}, NULL);
-        gtk_box_append(GTK_BOX(cell),
-                       g_object_new(GTK_TYPE_LABEL, "label", prof_column_title(shown_figures[i]),
-                                    "xalign", 0.0, "css-classes",
-                                    (const char *[]){"caption", "dim-label", NULL}, NULL));
-        gtk_box_append(GTK_BOX(cell), GTK_WIDGET(self->values[i]));
-        gtk_grid_attach(self->figures, cell, i % FIGURES_PER_ROW, i / FIGURES_PER_ROW, 1, 1);
-    }
+    int place = 0;
+    for (; place < (int)G_N_ELEMENTS(shown_figures); place++)
+        self->values[place] = add_figure(self, place, prof_column_title(shown_figures[place]));
+    self->wait = add_figure(self, place++, _("Mean Wait"));
+    self->bytes = add_figure(self, place++, _("Moved"));
+    self->throughput = add_figure(self, place, prof_column_title(PROF_COLUMN_THROUGHPUT));
 }

@@ -22,6 +22,15 @@ static GdkRGBA from_oklch(double lightness, double chroma, double hue)
                      to_srgb(-0.0041960863 * l - 0.7034186147 * m + 1.7076147010 * s), 1};
 }
 
+static double hue_of(const ProfItem *item)
+{
+    /* Steps of the golden angle keep any number of variants apart. The first has its kernel's. */
+    const double golden_angle = 2.39996;
+    if (item->kind == PROF_KIND_VARIANT)
+        return hue_of(item->parent) + golden_angle * (item->by_name ? item->by_name : item)->place;
+    return 2 * G_PI * prof_hash_pair(prof_hash_text(item->name), 0) / UINT32_MAX;
+}
+
 GdkRGBA prof_color_of(const ProfItem *item, ProfShade shade)
 {
     gboolean dark = adw_style_manager_get_dark(adw_style_manager_get_default());
@@ -29,7 +38,7 @@ GdkRGBA prof_color_of(const ProfItem *item, ProfShade shade)
     if (item == item->root)
         return from_oklch(strong ? 0.65 : dark ? 0.36 : 0.92, 0, 0);
 
-    double hue = 2 * G_PI * prof_hash_pair(prof_hash_text(item->name), 0) / UINT32_MAX;
+    double hue = hue_of(item);
     GdkRGBA color = strong ? from_oklch(dark ? 0.72 : 0.68, 0.125, hue)
                            : from_oklch(dark ? 0.48 : 0.84, 0.088, hue);
     /* On a device, the host's zones only lead to the commands. */

@@ -46,7 +46,7 @@ static void on_zoom_changed(ProfFlamePane *self)
 
     ProfItem *zoom = prof_flame_get_zoom(self->flame), *item = zoom;
     for (int count = 1; item && item->root && count <= MOST_CRUMBS; count++, item = item->parent) {
-        g_autofree char *name = prof_dup_printable(item->name);
+        g_autofree char *name = prof_describe_name(item);
         prepend_crumb(self, item, count == MOST_CRUMBS && item != item->root ? "…" : name);
     }
     prepend_crumb(self, NULL, _("Whole Program"));

@@ -140,10 +140,24 @@ static void draw_bar(const Painter *painter, const ProfBucket *bar)
 {
     float from, to;
     span_of(painter->self, bar, &from, &to);
-    float bottom = painter->self->bottom;
+    float bottom = painter->self->bottom, width = to - from - (to - from >= 4 ? 1.0F : 0);
     float height = MAX(bottom - y_of(painter->self, (double)bar->count), LOWEST_BAR);
-    fill(painter, &painter->bars, from, bottom - height, to - from - (to - from >= 4 ? 1.0F : 0),
-         height);
+    fill(painter, &painter->bars, from, bottom - height, width, height);
+
+    /* Each variant takes its share of the bar, which shows whose hump is whose. */
+    const ProfItem *item = painter->self->item;
+    uint64_t below = 0;
+    for (guint i = 0; prof_item_has_several_variants(item) && i < item->children->len; i++) {
+        const ProfItem *variant = item->children->pdata[i];
+        uint64_t count = variant->node ? prof_histogram_count_in(&variant->node->figures, bar) : 0;
+        float foot = roundf(height * (float)below / (float)bar->count);
+        below += count;
+        float top = roundf(height * (float)below / (float)bar->count);
+        if (top > foot) {
+            GdkRGBA color = prof_color_of(variant, PROF_SHADE_STRONG);
+            fill(painter, &color, from, bottom - top, width, top - foot);
+        }
+    }
 }
 
 /* `dots` is where the break in the axis begins. */

@@ -19,15 +19,22 @@ G_DEFINE_FINAL_TYPE(ProfKernelCard, prof_kernel_card, GTK_TYPE_FLOW_BOX_CHILD)
 
 static void show_identity(ProfKernelCard *self, const ProfItem *item)
 {
-    g_autofree char *name = prof_dup_printable(item->name);
+    g_autofree char *name = prof_describe_name(item);
     g_autofree char *device = prof_dup_printable(item->root->name);
-    g_autofree char *where = g_strdup_printf("%s · %s", prof_describe_kind(item->kind), device);
     gtk_inscription_set_text(self->name, name);
-    gtk_inscription_set_text(self->device, where);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->name), name);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->device), device);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
     prof_bar_set(self->swatch, item, 1);
+}
+
+static char *describe_sort(const ProfItem *item)
+{
+    guint variants = item->children->len;
+    if (prof_item_has_several_variants(item))
+        return g_strdup_printf(
+            g_dngettext(NULL, "Kernel, %u variant", "Kernel, %u variants", variants), variants);
+    return g_strdup(prof_describe_kind(item->kind));
 }
 
 void prof_kernel_card_show(ProfKernelCard *self, const ProfItem *item, gboolean logarithmic)
@@ -40,10 +47,17 @@ void prof_kernel_card_show(ProfKernelCard *self, const ProfItem *item, gboolean 
     g_autofree char *calls = prof_describe_calls(node->figures.count);
     g_autofree char *total =
         g_strdup_printf(_("Total %s"), prof_column_text(node, PROF_COLUMN_TOTAL).text);
+    ProfLabel mean = prof_column_text(node, PROF_COLUMN_MEAN);
+    ProfLabel throughput = prof_column_text(node, PROF_COLUMN_THROUGHPUT);
     /* Translators: the first is a number of calls, such as "12 calls". */
-    g_autofree char *figures = g_strdup_printf(_("%s · mean %s · max %s"), calls,
-                                               prof_column_text(node, PROF_COLUMN_MEAN).text,
-                                               prof_column_text(node, PROF_COLUMN_MAX).text);
+    g_autofree char *figures =
+        *throughput.text
+            ? g_strdup_printf(_("%s · mean %s · %s GB/s"), calls, mean.text, throughput.text)
+            : g_strdup_printf(_("%s · mean %s · max %s"), calls, mean.text,
+                              prof_column_text(node, PROF_COLUMN_MAX).text);
+    g_autofree char *sort = describe_sort(item), *device = prof_dup_printable(item->root->name);
+    g_autofree char *where = g_strdup_printf("%s · %s", sort, device);
+    gtk_inscription_set_text(self->device, where);
     gtk_inscription_set_text(self->total, total);
     gtk_inscription_set_text(self->figures, figures);
     prof_histogram_show(self->histogram, item, logarithmic);

@@ -55,6 +55,8 @@ static void sync_selection(ProfKernelsPage *self)
     const ProfItem *selection = prof_session_get_selection(self->session);
     GtkFlowBoxChild *card = NULL;
     guint place;
+    if (selection && selection->kind == PROF_KIND_VARIANT)
+        selection = selection->parent;
     if (selection && g_ptr_array_find(self->commands, selection->by_name, &place))
         card = gtk_flow_box_get_child_at_index(self->cards, (int)place);
     self->is_syncing = TRUE;

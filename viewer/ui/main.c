@@ -9,7 +9,5 @@ int main(int argc, char **argv)
     bindtextdomain(GETTEXT_PACKAGE, LOCALEDIR);
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
     textdomain(GETTEXT_PACKAGE);
-
-    g_autoptr(GtkApplication) application = prof_application_new();
-    return g_application_run(G_APPLICATION(application), argc, argv);
+    return prof_application_run(argc, argv);
 }

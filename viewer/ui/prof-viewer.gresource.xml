@@ -5,6 +5,7 @@
     <file>flame-pane.ui</file>
     <file>kernel-card.ui</file>
     <file>kernels-page.ui</file>
+    <file>launch-dialog.ui</file>
     <file>programs-page.ui</file>
     <file>session-page.ui</file>
     <file>status-bar.ui</file>
@@ -14,5 +15,6 @@
     <file alias="gtk/help-overlay.ui">shortcuts.ui</file>
     <file alias="icons/scalable/actions/prof-flame-symbolic.svg">icons/prof-flame-symbolic.svg</file>
     <file alias="icons/scalable/actions/prof-histogram-symbolic.svg">icons/prof-histogram-symbolic.svg</file>
+    <file alias="icons/scalable/actions/prof-output-symbolic.svg">icons/prof-output-symbolic.svg</file>
   </gresource>
 </gresources>

@@ -1,6 +1,7 @@
 /* All the views of one attached program, and the actions on it.
  *
- * Signal: "save-finished" (const char *file_name); the name is NULL if nothing was saved. */
+ * Signals: "save-finished" (const char *file_name), where the name is NULL if nothing was saved;
+ * "rerun". */
 #pragma once
 
 #include "core/session.h"
@@ -14,8 +15,13 @@ ProfSessionPage *prof_session_page_new(ProfSession *session);
 
 ProfSession *prof_session_page_get_session(ProfSessionPage *self);
 
-/* save, pause, page and scale. The window offers them under "session". */
+/* save, pause, page, scale, stop and rerun. The window offers them under "session". */
 GActionGroup *prof_session_page_get_actions(ProfSessionPage *self);
 
-/* True if the program has exited, its segment is gone, and its last figures are not saved. */
-gboolean prof_session_page_holds_the_only_copy(ProfSessionPage *self);
+typedef enum {
+    PROF_LEAVING_IS_FREE,
+    PROF_LEAVING_LOSES_THE_FIGURES, /* the run has ended, and they exist nowhere else */
+    PROF_LEAVING_STOPS_THE_PROGRAM, /* which was launched from here */
+} ProfLeavingCost;
+
+ProfLeavingCost prof_session_page_get_leaving_cost(ProfSessionPage *self);

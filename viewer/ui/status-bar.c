@@ -13,38 +13,55 @@ struct _ProfStatusBar {
 
 G_DEFINE_FINAL_TYPE(ProfStatusBar, prof_status_bar, GTK_TYPE_BOX)
 
-static gboolean has_cause(const ProfLoss *losses, size_t count, ProfLossCause cause)
+#define MOST_NAMES_LISTED 200
+
+static int compare_losses(gconstpointer a, gconstpointer b)
 {
-    for (size_t i = 0; i < count; i++)
-        if (losses[i].cause == cause)
-            return TRUE;
-    return FALSE;
+    const ProfLoss *first = a, *second = b;
+    int by_cause = (first->cause > second->cause) - (first->cause < second->cause);
+    return by_cause ? by_cause : g_strcmp0(first->name, second->name);
 }
 
-static void append_cause(GString *markup, const ProfRun *run, ProfLossCause cause)
+/* Those of all runs by cause and name, with equal ones added up. */
+static GArray *gather_losses(const ProfSnapshot *snapshot)
+{
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(ProfLoss));
+    for (const ProfRun *run = snapshot->runs; run; run = run->next)
+        g_array_append_vals(all, run->losses, run->loss_count);
+    g_array_sort(all, compare_losses);
+    GArray *sums = g_array_new(FALSE, FALSE, sizeof(ProfLoss));
+    for (guint i = 0; i < all->len; i++) {
+        const ProfLoss *loss = &g_array_index(all, ProfLoss, i);
+        if (i > 0 && compare_losses(loss, loss - 1) == 0)
+            g_array_index(sums, ProfLoss, sums->len - 1).count += loss->count;
+        else
+            g_array_append_vals(sums, loss, 1);
+    }
+    return sums;
+}
+
+static void append_loss(GString *markup, const ProfLoss *loss, gboolean has_new_cause)
 {
     g_autofree char *heading = g_markup_printf_escaped("%s<b>%s</b>", markup->len > 0 ? "\n\n" : "",
-                                                       prof_describe_loss(cause));
-    g_string_append(markup, heading);
-    for (const ProfLoss *loss = run->losses; loss < run->losses + run->loss_count; loss++) {
-        if (loss->cause != cause)
-            continue;
-        g_autofree char *name = prof_dup_printable(loss->name ? loss->name : "");
-        g_autofree char *line =
-            g_markup_printf_escaped("\n%s × %s", prof_format_count(loss->count).text, name);
-        g_string_append(markup, line);
-    }
+                                                       prof_describe_loss(loss->cause));
+    g_autofree char *name = prof_dup_printable(loss->name ? loss->name : "");
+    g_autofree char *line =
+        g_markup_printf_escaped("\n%s × %s", prof_format_count(loss->count).text, name);
+    g_string_append_printf(markup, "%s%s", has_new_cause ? heading : "", line);
 }
 
-static void show_losses(ProfStatusBar *self, const ProfRun *run)
+static void show_losses(ProfStatusBar *self, const ProfSnapshot *snapshot)
 {
-    gtk_widget_set_visible(self->losses, run->loss_count > 0);
+    g_autoptr(GArray) losses = gather_losses(snapshot);
+    gtk_widget_set_visible(self->losses, losses->len > 0);
     g_autoptr(GString) list = g_string_new(NULL);
     uint64_t total = 0;
-    for (size_t i = 0; i < run->loss_count; i++) {
-        total += run->losses[i].count;
-        if (!has_cause(run->losses, i, run->losses[i].cause))
-            append_cause(list, run, run->losses[i].cause);
+    for (guint i = 0; i < losses->len; i++) {
+        const ProfLoss *loss = &g_array_index(losses, ProfLoss, i);
+        gboolean has_new_cause = i == 0 || loss->cause != loss[-1].cause;
+        total += loss->count;
+        if (has_new_cause || i < MOST_NAMES_LISTED)
+            append_loss(list, loss, has_new_cause);
     }
     g_autofree char *count = g_strdup_printf(g_dngettext(NULL, "%s Loss", "%s Losses", total),
                                              prof_format_count(total).text);
@@ -52,7 +69,7 @@ static void show_losses(ProfStatusBar *self, const ProfRun *run)
     gtk_label_set_label(self->loss_list, list->str);
 }
 
-static char *summarise(const ProfRun *run, ProfRunState state)
+static char *summarise_run(const ProfRun *run, ProfRunState state)
 {
     ProfLabel elapsed = prof_format_elapsed(run->elapsed);
     if (state != run->state)
@@ -65,19 +82,63 @@ static char *summarise(const ProfRun *run, ProfRunState state)
                            elapsed.text);
 }
 
+static char *summarise_child(ProfChildState child, gboolean has_survivor)
+{
+    ProfLabel elapsed = prof_format_elapsed(child.elapsed);
+    if (child.is_running)
+        return g_strdup_printf(_("%s · pid %d"), elapsed.text, child.pid);
+    if (has_survivor)
+        return g_strdup(_("The command has ended, but a process that it started is running"));
+    if (child.signal && child.was_stopped)
+        return g_strdup_printf(_("Stopped after %s"), elapsed.text);
+    if (child.signal)
+        return g_strdup_printf(_("Ended by a signal after %s: %s"), elapsed.text,
+                               g_strsignal(child.signal));
+    return g_strdup_printf(_("Exit status %d after %s"), child.exit_status, elapsed.text);
+}
+
+static void show_child(ProfStatusBar *self, ProfChildState child, gboolean has_live_run)
+{
+    g_autofree char *summary = summarise_child(child, has_live_run);
+    gtk_label_set_label(self->summary, summary);
+    if (child.is_running || has_live_run)
+        prof_show_badge(self->state, child.was_stopped ? _("Stopping") : _("Running"),
+                        PROF_RUN_RUNNING);
+    else if (child.was_stopped)
+        prof_show_badge(self->state, _("Stopped"), PROF_RUN_EXITED);
+    else if (child.signal || child.exit_status)
+        prof_show_badge(self->state, child.signal ? _("Died") : _("Failed"), PROF_RUN_DIED);
+    else
+        prof_show_badge(self->state, _("Exited"), PROF_RUN_EXITED);
+}
+
+static gboolean has_running_run(const ProfSnapshot *snapshot)
+{
+    const ProfRun *run = snapshot->runs;
+    while (run && run->state != PROF_RUN_RUNNING)
+        run = run->next;
+    return run != NULL;
+}
+
 static void show_status(ProfStatusBar *self, ProfSession *session)
 {
-    const ProfRun *run = prof_session_get_run(session);
-    if (!run)
+    const ProfReading *reading = prof_session_get_reading(session);
+    if (!reading)
         return;
     ProfRunState state = prof_session_get_state(session);
-    g_autofree char *program = prof_dup_printable(run->program);
-    g_autofree char *summary = summarise(run, state);
+    ProfChild *child = prof_session_get_child(session);
+    g_autofree char *program = prof_dup_printable(prof_session_get_name(session));
     gtk_label_set_label(self->program, program);
-    gtk_label_set_label(self->summary, summary);
     gtk_widget_set_visible(self->paused, prof_session_get_paused(session));
-    prof_show_state(self->state, state);
-    show_losses(self, run);
+    show_losses(self, reading->snapshot);
+    if (child) {
+        show_child(self, prof_child_get_state(child),
+                   state == PROF_RUN_RUNNING && has_running_run(reading->snapshot));
+        return;
+    }
+    g_autofree char *summary = summarise_run(reading->snapshot->runs, state);
+    gtk_label_set_label(self->summary, summary);
+    prof_show_badge(self->state, prof_describe_state(state), state);
 }
 
 void prof_status_bar_set_session(ProfStatusBar *self, ProfSession *session)

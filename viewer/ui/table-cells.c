@@ -9,6 +9,7 @@
 #define FULLY_INDENTED_LEVELS 6
 #define INDENTED_LEVELS 24
 #define DURATION_CHARS 7
+#define THROUGHPUT_CHARS 5
 
 static GtkWidget *new_figure(guint chars)
 {
@@ -64,7 +65,9 @@ GtkWidget *prof_table_cell_new(ProfColumn column)
 {
     if (column == PROF_COLUMN_NAME)
         return new_name_cell();
-    return column == PROF_COLUMN_SHARE ? new_share_cell() : new_figure(DURATION_CHARS);
+    return column == PROF_COLUMN_SHARE
+               ? new_share_cell()
+               : new_figure(column == PROF_COLUMN_THROUGHPUT ? THROUGHPUT_CHARS : DURATION_CHARS);
 }
 
 GtkWidget *prof_table_cell_get_expander(GtkWidget *cell)
@@ -76,8 +79,8 @@ static void show_expander(GtkWidget *button, const ProfItem *item)
 {
     gboolean expandable = item->node->first_child != NULL;
     const char *icon = item->expanded ? "pan-down-symbolic" : "pan-end-symbolic";
-    gtk_widget_set_visible(button, !prof_item_is_by_name(item));
-    gtk_widget_set_margin_start(button, prof_table_cell_indent(item->depth));
+    gtk_widget_set_margin_start(button,
+                                prof_table_cell_indent(item->depth - prof_item_is_by_name(item)));
     gtk_widget_set_opacity(button, expandable);
     gtk_widget_set_can_target(button, expandable);
     if (g_strcmp0(gtk_button_get_icon_name(GTK_BUTTON(button)), icon) != 0)
@@ -86,7 +89,7 @@ static void show_expander(GtkWidget *button, const ProfItem *item)
 
 static char *name_markup(const ProfItem *item)
 {
-    g_autofree char *name = prof_dup_printable(item->name);
+    g_autofree char *name = prof_describe_name(item);
     if (item == item->root)
         return g_markup_printf_escaped("<b>%s</b>", name);
     if (item->kind == PROF_KIND_PATH)
@@ -96,6 +99,11 @@ static char *name_markup(const ProfItem *item)
                                        _("Open at the end"));
     if (item->kind == PROF_KIND_ZONE)
         return g_markup_escape_text(name, -1);
+    if (item->kind == PROF_KIND_VARIANT) {
+        g_autofree char *build = prof_describe_build(item);
+        return g_markup_printf_escaped("%s  <span alpha='65%%' size='smaller'>%s</span>", name,
+                                       build);
+    }
 
     /* Without the tree, only this tells one kernel on two devices apart. */
     gboolean needs_device = prof_item_is_by_name(item) && item->root->kind == PROF_KIND_DEVICE;

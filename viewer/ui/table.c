@@ -7,6 +7,7 @@
 #include "ui/table-cells.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 /* Each splice makes GTK bind all its rows again. */
 #define MOST_SPLICES 8
@@ -133,6 +134,20 @@ static void make_room_for_names(ProfTable *self)
     self->name_width = width;
 }
 
+/* A column for commands appears with the first that has its figure. */
+static void reveal_column(ProfTable *self, ProfColumn column)
+{
+    g_autoptr(GtkColumnViewColumn) view_column =
+        g_list_model_get_item(gtk_column_view_get_columns(self->view), column);
+    const ProfReading *reading = prof_session_get_reading(self->session);
+    if (!reading || gtk_column_view_column_get_visible(view_column))
+        return;
+    const ProfNode *node = reading->by_name->top->first_child;
+    while (node && isnan(prof_column_value(node, column)))
+        node = prof_node_next(node);
+    gtk_column_view_column_set_visible(view_column, node != NULL);
+}
+
 static void refresh(ProfTable *self, gboolean hold)
 {
     self->order.hold = hold;
@@ -182,6 +197,8 @@ static void on_updated(ProfTable *self)
     /* The pointer also leaves when the page is being taken down. */
     if (!gtk_widget_get_root(GTK_WIDGET(self)))
         return;
+    reveal_column(self, PROF_COLUMN_WAIT);
+    reveal_column(self, PROF_COLUMN_THROUGHPUT);
     refresh(self, prof_steady_order_should_hold(&self->steady, self->session));
 }
 
@@ -320,6 +337,8 @@ static void add_column(ProfTable *self, ProfColumn column)
     if (column == PROF_COLUMN_NAME)
         g_object_set(view_column, "expand", TRUE, "resizable", TRUE, "fixed-width", NAME_WIDTH,
                      NULL);
+    gtk_column_view_column_set_visible(view_column, column != PROF_COLUMN_WAIT &&
+                                                        column != PROF_COLUMN_THROUGHPUT);
     gtk_column_view_append_column(self->view, view_column);
     if (column == PROF_COLUMN_TOTAL)
         gtk_column_view_sort_by_column(self->view, view_column, GTK_SORT_ASCENDING);

@@ -1,5 +1,6 @@
 #include "ui/window.h"
 
+#include "ui/launch-dialog.h"
 #include "ui/programs-page.h"
 #include "ui/session-page.h"
 
@@ -22,8 +23,18 @@ static void show_toast(ProfWindow *self, const char *text)
     adw_toast_overlay_add_toast(self->toasts, adw_toast_new(markup));
 }
 
+/* Nobody could reach it afterwards, since it records into a folder of the session's own. */
+static void stop_launched_program(ProfWindow *self)
+{
+    ProfSession *session = prof_window_get_session(self);
+    if (session && prof_session_get_child(session) &&
+        prof_session_get_state(session) == PROF_RUN_RUNNING)
+        prof_child_stop(prof_session_get_child(session));
+}
+
 static void show_programs(ProfWindow *self)
 {
+    stop_launched_program(self);
     gtk_stack_set_visible_child(self->pages, self->programs_page);
     gtk_widget_insert_action_group(GTK_WIDGET(self), "session", NULL);
     if (self->session_page)
@@ -62,18 +73,25 @@ static void on_leave_response(ProfWindow *self, const char *response)
 /* True if leaving would lose the figures. The user is then asked, and `leave` may follow. */
 static gboolean ask_before(ProfWindow *self, void (*leave)(ProfWindow *))
 {
-    if (!self->session_page || !prof_session_page_holds_the_only_copy(self->session_page))
+    ProfLeavingCost cost = self->session_page
+                               ? prof_session_page_get_leaving_cost(self->session_page)
+                               : PROF_LEAVING_IS_FREE;
+    if (cost == PROF_LEAVING_IS_FREE)
         return FALSE;
     self->leave = leave;
 
     /* What is saved should be the whole run. */
-    g_action_group_change_action_state(prof_session_page_get_actions(self->session_page), "pause",
-                                       g_variant_new_boolean(FALSE));
+    GActionGroup *actions = prof_session_page_get_actions(self->session_page);
+    g_action_group_change_action_state(actions, "pause", g_variant_new_boolean(FALSE));
+    gboolean stops = cost == PROF_LEAVING_STOPS_THE_PROGRAM;
     AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(
-        GTK_WINDOW(self), _("Save a Snapshot?"),
-        _("The program has exited, so its figures will be lost unless they are saved.")));
-    adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "discard", _("_Discard"),
-                                     "save", _("_Save…"), NULL);
+        GTK_WINDOW(self), stops ? _("Stop the Program?") : _("Save a Snapshot?"),
+        stops ? _("Leaving stops the program, and its figures will be lost unless they are saved.")
+              : _("The program has ended, so its figures will be lost unless they are saved.")));
+    adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "discard",
+                                     stops ? _("S_top") : _("_Discard"), "save", _("_Save…"), NULL);
+    adw_message_dialog_set_response_enabled(dialog, "save",
+                                            g_action_group_get_action_enabled(actions, "save"));
     adw_message_dialog_set_response_appearance(dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
     adw_message_dialog_set_response_appearance(dialog, "save", ADW_RESPONSE_SUGGESTED);
     adw_message_dialog_set_default_response(dialog, "save");
@@ -96,11 +114,48 @@ static gboolean prof_window_close_request(GtkWindow *window)
            GTK_WINDOW_CLASS(prof_window_parent_class)->close_request(window);
 }
 
+void prof_window_show_child(ProfWindow *self, ProfChild *child)
+{
+    prof_recent_commands_add(prof_child_get_launch(child)->command);
+    g_autoptr(ProfSession) session = prof_session_new_for_child(child);
+    prof_window_show_session(self, session);
+}
+
+static void on_rerun(ProfWindow *self)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(ProfChild) child =
+        prof_child_start_again(prof_session_get_child(prof_window_get_session(self)), &error);
+    if (child)
+        prof_window_show_child(self, child);
+    else
+        show_toast(self, error->message);
+}
+
+/* What this window shows is never given up for it. */
+static void on_launched(ProfWindow *self, ProfChild *child)
+{
+    ProfWindow *window =
+        self->session_page ? prof_window_new(gtk_window_get_application(GTK_WINDOW(self))) : self;
+    prof_window_show_child(window, child);
+    gtk_window_present(GTK_WINDOW(window));
+}
+
+static void launch(GtkWidget *widget, const char *action G_GNUC_UNUSED,
+                   GVariant *parameter G_GNUC_UNUSED)
+{
+    GtkWindow *dialog = prof_launch_dialog_new(GTK_WINDOW(widget));
+    g_signal_connect_object(dialog, "launched", G_CALLBACK(on_launched), widget, G_CONNECT_SWAPPED);
+    gtk_window_present(dialog);
+}
+
 void prof_window_show_session(ProfWindow *self, ProfSession *session)
 {
     show_programs(self);
     self->session_page = prof_session_page_new(session);
     g_signal_connect_object(self->session_page, "save-finished", G_CALLBACK(on_save_finished), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->session_page, "rerun", G_CALLBACK(on_rerun), self,
                             G_CONNECT_SWAPPED);
     gtk_stack_add_child(self->pages, GTK_WIDGET(self->session_page));
     gtk_stack_set_visible_child(self->pages, GTK_WIDGET(self->session_page));
@@ -127,9 +182,18 @@ ProfSession *prof_window_get_session(ProfWindow *self)
     return self->session_page ? prof_session_page_get_session(self->session_page) : NULL;
 }
 
+static void prof_window_dispose(GObject *object)
+{
+    ProfWindow *self = PROF_WINDOW(object);
+    stop_launched_program(self);
+    self->session_page = NULL;
+    G_OBJECT_CLASS(prof_window_parent_class)->dispose(object);
+}
+
 static void prof_window_class_init(ProfWindowClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = prof_window_dispose;
     GTK_WINDOW_CLASS(class)->close_request = prof_window_close_request;
     g_type_ensure(PROF_TYPE_PROGRAMS_PAGE);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/libprof/ProfViewer/window.ui");
@@ -138,6 +202,7 @@ static void prof_window_class_init(ProfWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfWindow, programs_page);
     gtk_widget_class_bind_template_callback(widget_class, on_program_chosen);
     gtk_widget_class_install_action(widget_class, "win.go-back", NULL, go_back);
+    gtk_widget_class_install_action(widget_class, "win.launch", NULL, launch);
 }
 
 static void prof_window_init(ProfWindow *self)

@@ -2,8 +2,10 @@
 
 #include "core/columns.h"
 #include "core/source.h"
+#include "core/variant-text.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 char *prof_dup_printable(const char *text)
 {
@@ -15,6 +17,65 @@ char *prof_dup_printable(const char *text)
     return prof_expect_memory(printable);
 }
 
+static char *dup_sizes(const ProfItem *variant, const char *field)
+{
+    g_autofree char *sizes = prof_variant_dup_field(variant->name, field);
+    GString *text = g_string_new(sizes);
+    g_string_replace(text, "x", "×", 0);
+    return g_string_free(text, FALSE);
+}
+
+char *prof_describe_name(const ProfItem *item)
+{
+    g_autofree char *global = item->kind == PROF_KIND_VARIANT ? dup_sizes(item, "global") : NULL;
+    if (!global || !*global)
+        return prof_dup_printable(item->name);
+    g_autofree char *local = dup_sizes(item, "local");
+    /* Translators: a kernel's global work size, and its local one. */
+    g_autofree char *sizes = g_str_equal(local, "auto")
+                                 ? g_strdup_printf(_("%s in any groups"), global)
+                                 : g_strdup_printf(_("%s in groups of %s"), global, local);
+    return prof_dup_printable(sizes);
+}
+
+char *prof_describe_build(const ProfItem *variant)
+{
+    g_autofree char *build = prof_variant_dup_field(variant->name, "build");
+    if (!build)
+        return g_strdup(_("All that came after the first 32"));
+    g_autofree char *function = prof_variant_dup_function(variant->name);
+    g_autofree char *text = g_str_equal(function, variant->parent->name)
+                                ? g_strdup_printf(_("Build %s"), build)
+                                : g_strdup_printf(_("%s, build %s"), function, build);
+    return prof_dup_printable(text);
+}
+
+static ProfLabel format_memory(const ProfItem *variant, const char *field)
+{
+    g_autofree char *bytes = prof_variant_dup_field(variant->node->description, field);
+    ProfLabel label = {"–"};
+    /* Whole, since it is compared with a device's limit. */
+    if (bytes)
+        g_snprintf(label.text, sizeof label.text, "%s B",
+                   prof_format_count(g_ascii_strtoull(bytes, NULL, 10)).text);
+    return label;
+}
+
+char *prof_describe_memory(const ProfItem *variant)
+{
+    if (!variant->node->description)
+        return g_strdup("");
+    return g_strdup_printf(_("Memory: %s local, %s private"),
+                           format_memory(variant, "local_memory").text,
+                           format_memory(variant, "private_memory").text);
+}
+
+char *prof_describe_options(const ProfItem *variant)
+{
+    g_autofree char *options = prof_variant_dup_field(variant->node->description, "options");
+    return prof_dup_printable(!options ? "" : *options ? options : _("No build options"));
+}
+
 const char *prof_describe_kind(ProfKind kind)
 {
     static const char *const kinds[] = {
@@ -22,6 +83,7 @@ const char *prof_describe_kind(ProfKind kind)
         [PROF_KIND_PATH] = N_("Enqueuing zone"), [PROF_KIND_ZONE] = N_("Zone"),
         [PROF_KIND_SPAN] = N_("Span"),           [PROF_KIND_KERNEL] = N_("Kernel"),
         [PROF_KIND_TRANSFER] = N_("Transfer"),   [PROF_KIND_COMMAND] = N_("Command"),
+        [PROF_KIND_VARIANT] = N_("Variant"),
     };
     return _(kinds[kind]);
 }
@@ -36,13 +98,13 @@ const char *prof_describe_state(ProfRunState state)
     return _(states[state]);
 }
 
-void prof_show_state(GtkLabel *label, ProfRunState state)
+void prof_show_badge(GtkLabel *label, const char *text, ProfRunState look)
 {
-    if (g_str_equal(gtk_label_get_label(label), prof_describe_state(state)))
+    if (g_str_equal(gtk_label_get_label(label), text))
         return;
-    gtk_label_set_label(label, prof_describe_state(state));
+    gtk_label_set_label(label, text);
     gtk_widget_set_css_classes(GTK_WIDGET(label),
-                               (const char *[]){"state", prof_run_state_name(state), NULL});
+                               (const char *[]){"state", prof_run_state_name(look), NULL});
 }
 
 const char *prof_describe_loss(ProfLossCause cause)
@@ -63,9 +125,14 @@ const char *prof_describe_loss(ProfLossCause cause)
         [PROF_LOSS_CL_FAILED] = N_("Commands that failed"),
         [PROF_LOSS_CL_BAD_TIMES] = N_("Commands with impossible times from the driver"),
         [PROF_LOSS_CL_TOO_MANY] = N_("Commands enqueued while too many were unfinished"),
-        [PROF_LOSS_CL_PENDING] = N_("Commands unfinished at exit"),
+        [PROF_LOSS_CL_PENDING] = N_("Commands not seen to finish before the program ended"),
         [PROF_LOSS_INCOMPLETE] = N_("The shared file could not grow, so newer zones are not shown"),
         [PROF_LOSS_DAMAGED] = N_("Part of the shared file is damaged"),
+        [PROF_LOSS_CL_BAD_QUEUE_TIME] = N_("Commands whose wait in the queue is unknown"),
+        [PROF_LOSS_CL_VARIANTS] = N_("Launches past a kernel’s 32nd variant, shown as “(other)”"),
+        [PROF_LOSS_CL_EXTENSION] = N_("Commands of extensions, which the layer cannot time"),
+        [PROF_LOSS_CL_LOADER] = N_("OpenCL loaders that ignore layers, and so hide all commands"),
+        [PROF_LOSS_CL_LATE_NAME] = N_("Names given twice or too late; each command counts once"),
     };
     return cause < G_N_ELEMENTS(causes) && causes[cause] ? _(causes[cause]) : _("Unknown cause");
 }
@@ -101,6 +168,12 @@ char *prof_describe_calls(uint64_t count)
                            prof_format_count(count).text);
 }
 
+ProfLabel prof_describe_bytes(const ProfNode *node)
+{
+    const ProfFigures *bytes = prof_node_metric(node, PROF_METRIC_BYTES);
+    return bytes ? prof_format_bytes((double)bytes->total) : (ProfLabel){""};
+}
+
 char *prof_describe_figures(const ProfItem *item)
 {
     const ProfNode *node = item->node;
@@ -126,6 +199,16 @@ char *prof_describe_figures(const ProfItem *item)
                                prof_column_text(node, PROF_COLUMN_MIN).text,
                                prof_column_text(node, PROF_COLUMN_MEAN).text,
                                prof_column_text(node, PROF_COLUMN_MAX).text);
+    }
+    if (!isnan(prof_node_mean_wait(node))) {
+        g_string_append_c(text, '\n');
+        g_string_append_printf(text, _("Mean wait in the queue: %s"),
+                               prof_column_text(node, PROF_COLUMN_WAIT).text);
+    }
+    if (!isnan(prof_node_throughput(node))) {
+        g_string_append_c(text, '\n');
+        g_string_append_printf(text, _("%s at %s GB/s"), prof_describe_bytes(node).text,
+                               prof_column_text(node, PROF_COLUMN_THROUGHPUT).text);
     }
     if (node->figures.open_calls > 0) {
         g_string_append_c(text, '\n');

@@ -2,11 +2,20 @@
 #pragma once
 
 #include "core/items.h"
+#include "snapshot/text.h"
 
 #include <gtk/gtk.h>
 
 /* On one line, with control characters spelled out. */
 char *prof_dup_printable(const char *text);
+
+/* Its name, printable; for a variant, its work sizes. */
+char *prof_describe_name(const ProfItem *item);
+
+/* The rest of what is known about a variant. The last two may be empty. */
+char *prof_describe_build(const ProfItem *variant);
+char *prof_describe_memory(const ProfItem *variant);
+char *prof_describe_options(const ProfItem *variant);
 
 const char *prof_describe_kind(ProfKind kind);
 const char *prof_describe_state(ProfRunState state);
@@ -23,5 +32,8 @@ char *prof_describe_figures(const ProfItem *item);
 
 char *prof_describe_calls(uint64_t count);
 
-/* Makes the label a badge that says "Running", "Exited" or "Died". */
-void prof_show_state(GtkLabel *label, ProfRunState state);
+/* All that a transfer has moved. Empty for anything else. */
+ProfLabel prof_describe_bytes(const ProfNode *node);
+
+/* Makes the label a badge in the colour of that state. */
+void prof_show_badge(GtkLabel *label, const char *text, ProfRunState look);

@@ -1,0 +1,99 @@
+#include "opencl/device-clock.h"
+
+/* Crystals are within 100 ppm. The rest covers NTP's slewing, and our own rate early in a run. */
+#define MOST_DRIFT 500e-6
+#define RATE_ERROR 10e-6 /* a measured rate is used once it is this good */
+#define ANCHOR_NS 10e9   /* drift changes with temperature */
+
+/* With no lower bound, a clock that jumps back would never be noticed. */
+#define ASSUMED_DELAY_NS 60e9
+
+static double least(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static double greatest(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static double difference(uint64_t to, uint64_t from)
+{
+    return (double)(int64_t)(to - from);
+}
+
+static double width_of(const ProfClockBracket *bracket)
+{
+    return bracket->latest - bracket->earliest;
+}
+
+static double middle_of(const ProfClockBracket *bracket)
+{
+    return (bracket->earliest + bracket->latest) / 2;
+}
+
+/* False if they disagree, as after a jump or a wrap of the device's clock. */
+static bool narrow(ProfClockBracket *bracket, const ProfClockBracket *known, double rate)
+{
+    double passed = difference(bracket->ns, known->ns) * rate;
+    double drift = greatest(passed, -passed) * MOST_DRIFT;
+    double earliest = greatest(bracket->earliest, known->earliest + passed - drift);
+    double latest = least(bracket->latest, known->latest + passed + drift);
+    if (earliest > latest)
+        return false;
+    bracket->earliest = earliest;
+    bracket->latest = latest;
+    return true;
+}
+
+static void measure_rate(ProfDeviceClock *clock, double host_rate)
+{
+    const ProfClockBracket *now = &clock->current;
+    ProfClockBracket *anchor = &clock->anchor;
+    double ns = difference(now->ns, anchor->ns);
+    double error = (width_of(now) + width_of(anchor)) / 2;
+    if (error < ns * host_rate * RATE_ERROR) {
+        clock->ticks_per_ns = (middle_of(now) - middle_of(anchor)) / ns;
+        if (ns > ANCHOR_NS)
+            *anchor = *now;
+    } else if (width_of(now) < width_of(anchor) / 2) {
+        *anchor = *now;
+    }
+}
+
+uint64_t prof_device_clock_place(ProfDeviceClock *clock, const ProfCommandTimes *times,
+                                 double ticks_per_ns)
+{
+    bool is_first = clock->epoch == 0;
+    if (is_first)
+        clock->epoch = times->after_call;
+    double rate = clock->ticks_per_ns > 0 ? clock->ticks_per_ns : ticks_per_ns;
+    double after_call = difference(times->after_call, clock->epoch);
+    double finished = difference(times->seen_finished, clock->epoch);
+
+    /* Its end bounds it too, which is the only useful upper bound for a blocking call. */
+    ProfClockBracket bracket = {.ns = times->queued ? times->queued : times->start};
+    bracket.latest = finished - (double)(times->end - bracket.ns) * rate * (1 - MOST_DRIFT);
+    if (times->queued)
+        bracket.latest = least(bracket.latest, after_call);
+    bracket.earliest = times->before_call ? difference(times->before_call, clock->epoch)
+                                          : bracket.latest - ASSUMED_DELAY_NS * rate;
+    bracket.latest = greatest(bracket.latest, bracket.earliest);
+
+    bool agrees = !is_first && narrow(&bracket, &clock->current, rate);
+    clock->current = bracket;
+    if (agrees) {
+        measure_rate(clock, ticks_per_ns);
+    } else {
+        clock->anchor = bracket;
+        clock->ticks_per_ns = 0;
+    }
+
+    double stamp = times->before_call ? middle_of(&bracket) : bracket.latest;
+    double start = least(stamp + (double)(times->start - bracket.ns) * rate,
+                         finished - (double)(times->end - times->start) * rate);
+    start = greatest(start, -(double)clock->epoch);
+    uint64_t ticks = clock->epoch + (uint64_t)(int64_t)start;
+    return ticks > times->before_call ? ticks : times->before_call;
+}

@@ -1,0 +1,34 @@
+/* Maps one device's clock onto the host's ticks.
+ *
+ * Nothing relates the two but this: a command is stamped QUEUED while the host is inside the call
+ * that enqueues it. Each command therefore brackets the offset. The brackets are intersected, and
+ * what is known widens as time passes, by as much as a clock can drift. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* When the device's clock read `ns`, the host's was from `earliest` to `latest`. */
+typedef struct {
+    uint64_t ns;
+    double earliest, latest;
+} ProfClockBracket;
+
+/* Starts as zeroes. */
+typedef struct {
+    uint64_t epoch; /* the brackets' ticks count from here, to keep a double's precision */
+    ProfClockBracket current;
+    ProfClockBracket anchor; /* an older one, against which the drift is measured */
+    double ticks_per_ns;     /* of the device's time; 0 until measured */
+} ProfDeviceClock;
+
+typedef struct {
+    uint64_t queued, start, end; /* the device's ns, in this order; `queued` is 0 if unknown */
+    uint64_t before_call;        /* ticks, or 0 if unknown */
+    uint64_t after_call, seen_finished;
+} ProfCommandTimes;
+
+/* Learns from a command, and returns its start in ticks, which is never before `before_call`.
+ * `ticks_per_ns` is the host's own rate. */
+uint64_t prof_device_clock_place(ProfDeviceClock *clock, const ProfCommandTimes *times,
+                                 double ticks_per_ns);

@@ -1,0 +1,30 @@
+/* Lets prof_cl_event() name a command that the layer has captured, however long ago it finished.
+ *
+ * A command is open to a name until it gets one, until its event's handle is used for another, or
+ * until too many later ones have finished. A finished one is kept back for a moment, since names
+ * usually follow at once, and is then recorded provisionally. */
+#pragma once
+
+#include "opencl/command.h"
+
+/* These two are for any thread. */
+void prof_late_names_open(ProfCommand *command);
+
+/* A name of 0 leaves the default. False if no command is open for that event. */
+bool prof_late_names_give(cl_event event, ProfRef name);
+
+/* The rest are for the one thread that harvests. */
+
+/* Takes over a finished command if it is still open. */
+bool prof_late_names_keep(ProfCommand *command);
+
+/* Records what has been named or has waited long enough or, with `flush`, all. */
+void prof_late_names_record(bool flush);
+
+/* Moves the provisional commands that have been named. It goes through all that are kept. */
+void prof_late_names_rename(void);
+
+bool prof_late_names_have_work(void);
+
+/* In a forked child. */
+void prof_late_names_forget(void);

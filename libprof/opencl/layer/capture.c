@@ -1,0 +1,89 @@
+#include "opencl/layer/capture.h"
+
+#include "opencl/collector.h"
+#include "opencl/layer/queues.h"
+#include "prof.h"
+
+#include <errno.h>
+
+/* No event has this address, so it shows whether the driver wrote one. */
+static cl_event unwritten(ProfCapture *capture)
+{
+    return (cl_event)capture;
+}
+
+cl_event *prof_capture_begin(ProfCapture *capture, const char *call, ProfKind kind,
+                             cl_command_queue queue, cl_bool is_blocking, cl_event *event)
+{
+    ProfQueue known;
+    ProfRef zone;
+    capture->is_on = prof_queue_get(queue, &known) && prof_private_note_zone(&zone);
+    if (!capture->is_on)
+        return event;
+
+    bool is_ordered = !(known.properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    capture->call = call;
+    capture->programs_event = event;
+    capture->has_profiling = known.properties & CL_QUEUE_PROFILING_ENABLE;
+    capture->command = (ProfCommand){
+        .record = {.kind = kind, .zone = zone, .values[PROF_VALUE_BYTES] = PROF_NO_VALUE},
+        .event = unwritten(capture),
+        .device = known.device,
+        .ordered_by = is_ordered ? queue : NULL,
+        .was_blocking = is_blocking,
+        .may_be_named = event && prof_private_expects_names(),
+    };
+    /* After the command's zone was noted, so that the two end up side by side. */
+    if (is_blocking)
+        prof_begin(call);
+    capture->command.before_call = prof_private_now();
+    return &capture->command.event;
+}
+
+static ProfLossCause loss_of(const ProfCapture *capture, cl_int error)
+{
+    /* Any other error means that nothing was enqueued. */
+    if (error != CL_SUCCESS)
+        return error == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST ? PROF_LOSS_CL_FAILED : 0;
+    if (!capture->command.event)
+        return PROF_LOSS_CL_BAD_EVENT;
+    return capture->has_profiling ? 0 : PROF_LOSS_CL_NO_PROFILING;
+}
+
+bool prof_capture_returned(ProfCapture *capture, cl_int error)
+{
+    if (!capture->is_on)
+        return false;
+    ProfCommand *command = &capture->command;
+    command->after_call = prof_private_now();
+    if (command->was_blocking)
+        prof_end(capture->call);
+
+    if (command->event == unwritten(capture))
+        command->event = NULL;
+    else if (capture->programs_event)
+        *capture->programs_event = command->event;
+
+    ProfLossCause loss = loss_of(capture, error);
+    if (!loss)
+        return error == CL_SUCCESS;
+    prof_private_count_loss(loss, prof_private_name(capture->call));
+    if (loss == PROF_LOSS_CL_NO_PROFILING && !capture->programs_event)
+        prof_driver.clReleaseEvent(command->event);
+    return false;
+}
+
+void prof_capture_end(ProfCapture *capture)
+{
+    int saved_errno = errno;
+    ProfCommand *command = &capture->command;
+    if (!command->record.name)
+        command->record.name = prof_private_name(capture->call);
+    if (!capture->programs_event || prof_driver.clRetainEvent(command->event) == CL_SUCCESS)
+        prof_collector_add(command);
+    else
+        prof_private_count_loss(PROF_LOSS_CL_BAD_EVENT, command->record.name);
+    if (command->was_blocking)
+        prof_collector_harvest();
+    errno = saved_errno;
+}

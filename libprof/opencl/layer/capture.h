@@ -1,0 +1,38 @@
+/* What every enqueue hook does around the driver's call. */
+#pragma once
+
+#include "opencl/command.h"
+
+typedef struct {
+    ProfCommand command;
+    const char *call;
+    cl_event *programs_event; /* where the program wants it, or NULL */
+    bool is_on;
+    bool has_profiling;
+} ProfCapture;
+
+/* Returns where the driver is to put the event. */
+cl_event *prof_capture_begin(ProfCapture *capture, const char *call, ProfKind kind,
+                             cl_command_queue queue, cl_bool is_blocking, cl_event *event);
+
+/* Comes right after the driver's call. If it returns true there is a command, whose name, variant
+ * and bytes the hook may fill in before prof_capture_end(). */
+bool prof_capture_returned(ProfCapture *capture, cl_int error);
+
+void prof_capture_end(ProfCapture *capture);
+
+/* The whole body of a hook whose parameters include `queue` and `event`. The rest of the driver's
+ * arguments come last. `bytes` is evaluated only once the driver has accepted them. */
+#define PROF_CAPTURE(call, kind, is_blocking, bytes, ...)                                  \
+    ProfCapture capture;                                                                   \
+    cl_event *slot = prof_capture_begin(&capture, #call, kind, queue, is_blocking, event); \
+    cl_int error = prof_driver.call(queue, __VA_ARGS__, slot);                             \
+    if (prof_capture_returned(&capture, error)) {                                          \
+        capture.command.record.values[PROF_VALUE_BYTES] = (bytes);                         \
+        prof_capture_end(&capture);                                                        \
+    }                                                                                      \
+    return error
+
+/* The last parameters of nearly every enqueue call. */
+#define PROF_WAITS_AND_EVENT cl_uint wait_count, const cl_event *waits, cl_event *event
+#define PROF_WAITS wait_count, waits

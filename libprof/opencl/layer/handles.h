@@ -1,0 +1,26 @@
+/* What the layer remembers about the program's objects, by their handles.
+ *
+ * The driver alone knows when an object is gone. So a note stays until its handle is given to a new
+ * object or, in a full table, until it has gone unused for longest. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef enum {
+    PROF_HANDLES_QUEUES,
+    PROF_HANDLES_PROGRAMS,
+    PROF_HANDLES_KERNELS,
+    PROF_HANDLES_MAPPINGS,
+    PROF_HANDLES_ALLOCATIONS,
+    PROF_HANDLES_KIND_COUNT,
+} ProfHandleKind;
+
+void prof_handles_put(ProfHandleKind kind, const void *handle, const void *note, size_t size);
+void prof_handles_drop(ProfHandleKind kind, const void *handle);
+
+/* Copies at most `size` bytes of the note. */
+bool prof_handles_get(ProfHandleKind kind, const void *handle, void *note, size_t size);
+
+/* Keeps the tables whole across fork(). The child loses the kernels, which refer to the run. */
+void prof_handles_watch_forks(void);

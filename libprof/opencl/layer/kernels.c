@@ -1,0 +1,182 @@
+/* Launches: each is named after its function, and told from the others by its variant. */
+#include "opencl/layer/capture.h"
+#include "opencl/layer/handles.h"
+#include "opencl/layer/hooks.h"
+#include "opencl/layer/programs.h"
+#include "opencl/layer/variants.h"
+#include "segment/hash.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define RARE static __attribute__((noinline, cold))
+#define SIZES_TEXT_SIZE 64
+
+typedef struct {
+    cl_kernel kernel;
+    cl_uint dimensions;
+    const size_t *global, *local; /* either may be NULL */
+} Launch;
+
+typedef struct {
+    ProfRef function;
+    cl_device_id device; /* builds can differ between devices */
+    uint64_t build;
+} Note;
+
+/* Returns what is to be freed, or NULL. */
+static char *ask_function(cl_kernel kernel)
+{
+    size_t size = 0;
+    prof_driver.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, 0, NULL, &size);
+    char *name = calloc(size + 1, 1);
+    if (name)
+        prof_driver.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, size, name, NULL);
+    return name;
+}
+
+static uint64_t ask_build(cl_kernel kernel, cl_device_id device, char options[PROF_OPTIONS_SIZE])
+{
+    cl_program program = NULL;
+    prof_driver.clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
+    *options = '\0';
+    return program ? prof_program_identify(program, device, options) : 0;
+}
+
+RARE Note take_note(cl_kernel kernel, cl_device_id device)
+{
+    char options[PROF_OPTIONS_SIZE], *function = ask_function(kernel);
+    Note note = {prof_private_name(function), device, ask_build(kernel, device, options)};
+    free(function);
+    prof_handles_put(PROF_HANDLES_KERNELS, kernel, &note, sizeof note);
+    return note;
+}
+
+static void format_sizes(char text[SIZES_TEXT_SIZE], cl_uint dimensions, const size_t *sizes)
+{
+    size_t length = 0;
+    for (cl_uint i = 0; sizes && i < dimensions && length < SIZES_TEXT_SIZE; i++)
+        length += (size_t)snprintf(text + length, SIZES_TEXT_SIZE - length, "%s%zu", i ? "x" : "",
+                                   sizes[i]);
+}
+
+/* Appends nothing if the driver does not say. */
+static int format_memory(char *text, size_t size, const char *label, cl_kernel kernel,
+                         cl_device_id device, cl_kernel_work_group_info what)
+{
+    cl_ulong bytes = 0;
+    if (prof_driver.clGetKernelWorkGroupInfo(kernel, device, what, sizeof bytes, &bytes, NULL) !=
+        CL_SUCCESS)
+        return 0;
+    return snprintf(text, size, "%s=%" PRIu64 " ", label, (uint64_t)bytes);
+}
+
+/* Both texts are what the CSV shows. */
+RARE ProfRef add_variant(const Launch *launch, const ProfVariantKey *key)
+{
+    char global[SIZES_TEXT_SIZE] = "0", local[SIZES_TEXT_SIZE] = "auto";
+    char options[PROF_OPTIONS_SIZE], text[PROF_MAX_NAME], description[PROF_MAX_TEXT];
+    format_sizes(global, launch->dimensions, launch->global);
+    format_sizes(local, launch->dimensions, launch->local);
+    uint64_t build = ask_build(launch->kernel, key->device, options);
+    char *function = ask_function(launch->kernel);
+    snprintf(text, sizeof text, "%.800s global=%s local=%s build=%08" PRIx32,
+             function ? function : "", global, local, (uint32_t)(build ^ build >> 32));
+    free(function);
+
+    size_t length = (size_t)format_memory(description, sizeof description, "local_memory",
+                                          launch->kernel, key->device, CL_KERNEL_LOCAL_MEM_SIZE);
+    length +=
+        (size_t)format_memory(description + length, sizeof description - length, "private_memory",
+                              launch->kernel, key->device, CL_KERNEL_PRIVATE_MEM_SIZE);
+    snprintf(description + length, sizeof description - length, "options=%s", options);
+    return prof_variant_add(key, text, description);
+}
+
+static uint64_t hash_launch(uint64_t hash, const Launch *launch)
+{
+    for (cl_uint i = 0; i < launch->dimensions; i++) {
+        hash = prof_hash_word(hash, launch->global ? launch->global[i] : 0);
+        hash = prof_hash_word(hash, launch->local ? launch->local[i] : 0);
+    }
+    return hash;
+}
+
+static void end_launch(ProfCapture *capture, const Launch *launch)
+{
+    cl_device_id device = capture->command.device;
+    Note note;
+    if (!prof_handles_get(PROF_HANDLES_KERNELS, launch->kernel, &note, sizeof note) ||
+        note.device != device)
+        note = take_note(launch->kernel, device);
+
+    ProfVariantKey key = {note.function, device, hash_launch(note.build, launch)};
+    ProfRef variant = prof_variant_find(&key);
+    capture->command.record.name = note.function;
+    capture->command.record.variant = variant ? variant : add_variant(launch, &key);
+    prof_capture_end(capture);
+}
+
+static cl_int hook_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel,
+                                          cl_uint dimensions, const size_t *offset,
+                                          const size_t *global, const size_t *local,
+                                          PROF_WAITS_AND_EVENT)
+{
+    ProfCapture capture;
+    cl_event *slot = prof_capture_begin(&capture, "clEnqueueNDRangeKernel", PROF_KIND_KERNEL, queue,
+                                        false, event);
+    cl_int error = prof_driver.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global,
+                                                      local, PROF_WAITS, slot);
+    if (prof_capture_returned(&capture, error))
+        end_launch(&capture, &(Launch){kernel, dimensions, global, local});
+    return error;
+}
+
+static cl_int hook_clEnqueueTask(cl_command_queue queue, cl_kernel kernel, PROF_WAITS_AND_EVENT)
+{
+    static const size_t one = 1;
+    ProfCapture capture;
+    cl_event *slot =
+        prof_capture_begin(&capture, "clEnqueueTask", PROF_KIND_KERNEL, queue, false, event);
+    cl_int error = prof_driver.clEnqueueTask(queue, kernel, PROF_WAITS, slot);
+    if (prof_capture_returned(&capture, error))
+        end_launch(&capture, &(Launch){kernel, 1, &one, &one});
+    return error;
+}
+
+/* A new kernel may have the handle of one that is gone. */
+static cl_kernel forget_namesake(cl_kernel kernel)
+{
+    prof_handles_drop(PROF_HANDLES_KERNELS, kernel);
+    return kernel;
+}
+
+static cl_kernel hook_clCreateKernel(cl_program program, const char *name, cl_int *error)
+{
+    return forget_namesake(prof_driver.clCreateKernel(program, name, error));
+}
+
+static cl_kernel hook_clCloneKernel(cl_kernel kernel, cl_int *error)
+{
+    return forget_namesake(prof_driver.clCloneKernel(kernel, error));
+}
+
+static cl_int hook_clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel *kernels,
+                                            cl_uint *programs_count)
+{
+    cl_uint own_count = 0, *count = programs_count || !kernels ? programs_count : &own_count;
+    cl_int error = prof_driver.clCreateKernelsInProgram(program, room, kernels, count);
+    for (cl_uint i = 0; error == CL_SUCCESS && kernels && i < room && i < *count; i++)
+        forget_namesake(kernels[i]);
+    return error;
+}
+
+void prof_hook_kernels(cl_icd_dispatch *table)
+{
+    PROF_HOOK(table, clEnqueueNDRangeKernel);
+    PROF_HOOK(table, clEnqueueTask);
+    PROF_HOOK(table, clCreateKernel);
+    PROF_HOOK(table, clCloneKernel);
+    PROF_HOOK(table, clCreateKernelsInProgram);
+}

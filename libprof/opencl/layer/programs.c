@@ -1,0 +1,193 @@
+#include "opencl/layer/programs.h"
+
+#include "opencl/layer/handles.h"
+#include "opencl/layer/hooks.h"
+#include "prof.h"
+#include "segment/hash.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The code is hashed as it is handed over: asking for a binary later can start a compilation. */
+typedef struct {
+    uint64_t code;
+    char compile_options[PROF_OPTIONS_SIZE]; /* which a driver forgets when it links */
+} Note;
+
+static void recall(cl_program program, Note *note)
+{
+    note->code = PROF_HASH_START;
+    note->compile_options[0] = '\0';
+    prof_handles_get(PROF_HANDLES_PROGRAMS, program, note, sizeof *note);
+}
+
+static void remember(cl_program program, const Note *note)
+{
+    if (program)
+        prof_handles_put(PROF_HANDLES_PROGRAMS, program, note,
+                         offsetof(Note, compile_options) + strlen(note->compile_options) + 1);
+}
+
+static uint64_t hash_text(uint64_t hash, const char *text)
+{
+    return text ? prof_hash_bytes(hash, text, strlen(text)) : hash;
+}
+
+/* What does not fit becomes an ellipsis. */
+static void append_options(char all[PROF_OPTIONS_SIZE], const char *more)
+{
+    size_t length = strlen(all), room = PROF_OPTIONS_SIZE - length;
+    if (more && *more && !strstr(all, more) &&
+        (size_t)snprintf(all + length, room, "%s%s", length ? " " : "", more) >= room)
+        memcpy(all + PROF_OPTIONS_SIZE - sizeof "…", "…", sizeof "…");
+}
+
+uint64_t prof_program_identify(cl_program program, cl_device_id device,
+                               char options[PROF_OPTIONS_SIZE])
+{
+    Note note;
+    recall(program, &note);
+    size_t size = 0;
+    prof_driver.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_OPTIONS, 0, NULL, &size);
+    char *given = calloc(size + 1, 1);
+    if (given)
+        prof_driver.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_OPTIONS, size, given,
+                                          NULL);
+    *options = '\0';
+    append_options(options, note.compile_options);
+    append_options(options, given);
+    uint64_t build = hash_text(note.code, given);
+    free(given);
+    return build;
+}
+
+static cl_program hook_clCreateProgramWithSource(cl_context context, cl_uint count,
+                                                 const char **strings, const size_t *lengths,
+                                                 cl_int *error)
+{
+    cl_program program =
+        prof_driver.clCreateProgramWithSource(context, count, strings, lengths, error);
+    Note note = {.code = PROF_HASH_START};
+    for (cl_uint i = 0; program && i < count; i++)
+        note.code = lengths && lengths[i] ? prof_hash_bytes(note.code, strings[i], lengths[i])
+                                          : hash_text(note.code, strings[i]);
+    remember(program, &note);
+    return program;
+}
+
+static cl_program hook_clCreateProgramWithBinary(cl_context context, cl_uint count,
+                                                 const cl_device_id *devices, const size_t *lengths,
+                                                 const unsigned char **binaries, cl_int *statuses,
+                                                 cl_int *error)
+{
+    cl_program program = prof_driver.clCreateProgramWithBinary(context, count, devices, lengths,
+                                                               binaries, statuses, error);
+    Note note = {.code = PROF_HASH_START};
+    for (cl_uint i = 0; program && i < count; i++)
+        note.code = prof_hash_bytes(note.code, binaries[i], binaries[i] ? lengths[i] : 0);
+    remember(program, &note);
+    return program;
+}
+
+static cl_program hook_clCreateProgramWithIL(cl_context context, const void *code, size_t length,
+                                             cl_int *error)
+{
+    cl_program program = prof_driver.clCreateProgramWithIL(context, code, length, error);
+    if (program)
+        remember(program, &(Note){.code = prof_hash_bytes(PROF_HASH_START, code, length)});
+    return program;
+}
+
+static cl_program hook_clCreateProgramWithBuiltInKernels(cl_context context, cl_uint count,
+                                                         const cl_device_id *devices,
+                                                         const char *names, cl_int *error)
+{
+    cl_program program =
+        prof_driver.clCreateProgramWithBuiltInKernels(context, count, devices, names, error);
+    if (program)
+        remember(program, &(Note){.code = hash_text(PROF_HASH_START, names)});
+    return program;
+}
+
+static cl_int hook_clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t size,
+                                                      const void *value)
+{
+    cl_int error = prof_driver.clSetProgramSpecializationConstant(program, id, size, value);
+    if (error == CL_SUCCESS) {
+        Note note;
+        recall(program, &note);
+        note.code = prof_hash_bytes(prof_hash_bytes(note.code, &id, sizeof id), value, size);
+        remember(program, &note);
+    }
+    return error;
+}
+
+typedef void (*Notify)(cl_program program, void *data);
+
+static cl_int hook_clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
+                                  const char *options, Notify notify, void *data)
+{
+    prof_begin("clBuildProgram");
+    cl_int error = prof_driver.clBuildProgram(program, count, devices, options, notify, data);
+    prof_end("clBuildProgram");
+    return error;
+}
+
+static void include(Note *note, cl_uint count, const cl_program *parts)
+{
+    for (cl_uint i = 0; parts && i < count; i++) {
+        Note part;
+        recall(parts[i], &part);
+        note->code = prof_hash_bytes(note->code, &part.code, sizeof part.code);
+        append_options(note->compile_options, part.compile_options);
+    }
+}
+
+/* The note comes first, since `notify` may go on to link. */
+static cl_int hook_clCompileProgram(cl_program program, cl_uint count, const cl_device_id *devices,
+                                    const char *options, cl_uint header_count,
+                                    const cl_program *headers, const char **header_names,
+                                    Notify notify, void *data)
+{
+    Note note;
+    recall(program, &note);
+    note.compile_options[0] = '\0';
+    append_options(note.compile_options, options);
+    note.code = hash_text(note.code, options);
+    include(&note, header_count, headers);
+    remember(program, &note);
+
+    prof_begin("clCompileProgram");
+    cl_int error = prof_driver.clCompileProgram(program, count, devices, options, header_count,
+                                                headers, header_names, notify, data);
+    prof_end("clCompileProgram");
+    return error;
+}
+
+static cl_program hook_clLinkProgram(cl_context context, cl_uint count, const cl_device_id *devices,
+                                     const char *options, cl_uint part_count,
+                                     const cl_program *parts, Notify notify, void *data,
+                                     cl_int *error)
+{
+    Note note = {.code = PROF_HASH_START};
+    include(&note, part_count, parts);
+    prof_begin("clLinkProgram");
+    cl_program program = prof_driver.clLinkProgram(context, count, devices, options, part_count,
+                                                   parts, notify, data, error);
+    prof_end("clLinkProgram");
+    remember(program, &note);
+    return program;
+}
+
+void prof_hook_programs(cl_icd_dispatch *table)
+{
+    PROF_HOOK(table, clCreateProgramWithSource);
+    PROF_HOOK(table, clCreateProgramWithBinary);
+    PROF_HOOK(table, clCreateProgramWithIL);
+    PROF_HOOK(table, clCreateProgramWithBuiltInKernels);
+    PROF_HOOK(table, clSetProgramSpecializationConstant);
+    PROF_HOOK(table, clBuildProgram);
+    PROF_HOOK(table, clCompileProgram);
+    PROF_HOOK(table, clLinkProgram);
+}

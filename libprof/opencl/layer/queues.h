@@ -1,0 +1,26 @@
+/* Turns profiling on for every queue, and hides that from the program. */
+#pragma once
+
+#include "opencl/driver.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    cl_device_id device;
+    cl_command_queue_properties properties; /* as the driver has them */
+    bool is_forced;                         /* the program did not ask for profiling */
+} ProfQueue;
+
+/* False if the layer did not see it made. */
+bool prof_queue_recall(cl_command_queue handle, ProfQueue *queue);
+
+/* Otherwise asks the driver. False if the handle is not valid. */
+bool prof_queue_get(cl_command_queue handle, ProfQueue *queue);
+
+typedef cl_command_queue (*ProfCreateQueueFunc)(cl_context context, cl_device_id device,
+                                                const cl_queue_properties *list, cl_int *error);
+
+/* Does the work of clCreateCommandQueueWithProperties() with it or a function like it. */
+cl_command_queue prof_queue_create(ProfCreateQueueFunc create, cl_context context,
+                                   cl_device_id device, const cl_queue_properties *list,
+                                   cl_int *error);

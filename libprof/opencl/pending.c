@@ -1,0 +1,139 @@
+#include "opencl/pending.h"
+
+#include "opencl/late-names.h"
+#include "opencl/pool.h"
+#include "segment/atomics.h"
+
+#define MOST_LANES 64
+
+/* A quick harvest looks at this many unfinished commands, and a few for each new one. */
+#define QUICK_LOOKS 256
+#define LOOKS_PER_COMMAND 4
+
+typedef struct {
+    cl_command_queue queue;
+    ProfCommand *first, *last;
+} Lane;
+
+static ProfCommand *incoming; /* newest first */
+
+/* The first is for commands in no order, and for the queues that find no lane free. */
+static Lane lanes[MOST_LANES];
+static size_t lane_count = 1;
+static size_t unordered_left, unordered_added; /* at and since the last look at that lane */
+
+void prof_pending_add(ProfCommand *command)
+{
+    command->next = prof_load(incoming);
+    while (!prof_swap_if(incoming, command->next, command))
+        continue;
+}
+
+static Lane *lane_of(cl_command_queue queue)
+{
+    for (Lane *lane = lanes; lane < lanes + lane_count; lane++)
+        if (lane->queue == queue)
+            return lane;
+    if (lane_count == MOST_LANES)
+        return lanes;
+    lanes[lane_count] = (Lane){.queue = queue};
+    return &lanes[lane_count++];
+}
+
+static void sort_incoming(void)
+{
+    ProfCommand *newest = prof_exchange(incoming, NULL), *oldest = NULL;
+    for (ProfCommand *older; newest; newest = older) {
+        older = newest->next;
+        newest->next = oldest;
+        oldest = newest;
+    }
+    while (oldest) {
+        Lane *lane = lane_of(oldest->ordered_by);
+        unordered_added += lane == lanes;
+        *(lane->first ? &lane->last->next : &lane->first) = oldest;
+        lane->last = oldest;
+        oldest = oldest->next;
+        lane->last->next = NULL;
+    }
+}
+
+static void dispose_of(ProfCommand *command)
+{
+    if (command->may_be_named && prof_late_names_keep(command))
+        return;
+    prof_command_record(command, false);
+    prof_pool_give_back(command);
+}
+
+/* Returns how many it found unfinished. */
+static size_t harvest_lane(Lane *lane, bool stops_at_unfinished)
+{
+    size_t unfinished = 0;
+    ProfCommand **link = &lane->first;
+    for (ProfCommand *command; (command = *link);) {
+        if (prof_command_try_to_finish(command)) {
+            *link = command->next;
+            dispose_of(command);
+        } else if (stops_at_unfinished) {
+            return 1;
+        } else {
+            unfinished++;
+            link = &command->next;
+            lane->last = command;
+        }
+    }
+    return unfinished;
+}
+
+/* If the oldest and the newest are over, as after clFinish(), the rest are likely to be. */
+static bool is_worth_a_quick_look(const Lane *lane)
+{
+    return unordered_left <= QUICK_LOOKS + LOOKS_PER_COMMAND * unordered_added ||
+           (prof_command_is_over(lane->first) && prof_command_is_over(lane->last));
+}
+
+void prof_pending_harvest(ProfHarvestDepth depth)
+{
+    sort_incoming();
+    if (depth != PROF_HARVEST_QUICK || is_worth_a_quick_look(lanes)) {
+        unordered_left = harvest_lane(lanes, false);
+        unordered_added = 0;
+    }
+    for (size_t i = 1; i < lane_count;) {
+        if (harvest_lane(&lanes[i], depth != PROF_HARVEST_EVERY) > 0)
+            i++;
+        else
+            lanes[i] = lanes[--lane_count];
+    }
+}
+
+bool prof_pending_is_empty(void)
+{
+    return !prof_load(incoming) && lane_count == 1 && !lanes->first;
+}
+
+static void clear_lanes(void)
+{
+    lanes->first = NULL;
+    lane_count = 1;
+    unordered_left = unordered_added = 0;
+}
+
+void prof_pending_give_up(void)
+{
+    sort_incoming();
+    for (const Lane *lane = lanes; lane < lanes + lane_count; lane++) {
+        for (ProfCommand *command = lane->first; command; command = command->next) {
+            prof_private_count_loss(PROF_LOSS_CL_PENDING, prof_load(command->record.name));
+            prof_private_count_pending(-1);
+        }
+    }
+    clear_lanes();
+}
+
+void prof_pending_forget(void)
+{
+    incoming = NULL;
+    clear_lanes();
+}

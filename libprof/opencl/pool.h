@@ -1,0 +1,15 @@
+/* Memory for commands. It is not malloc()'s, whose lock would hang an exit() from a signal handler
+ * that interrupted us, and which the driver's threads are busy with. It is reused, never returned.
+ */
+#pragma once
+
+#include "opencl/command.h"
+
+/* NULL if memory has run out. */
+ProfCommand *prof_pool_take(void);
+
+/* Lock-free. */
+void prof_pool_give_back(ProfCommand *command);
+
+/* In a forked child. */
+void prof_pool_forget(void);

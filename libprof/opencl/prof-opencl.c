@@ -1,0 +1,34 @@
+#include "prof-opencl.h"
+
+#include "opencl/events.h"
+#include "record/collectors.h"
+
+#include <errno.h>
+
+cl_icd_dispatch prof_driver = {
+    .clGetCommandQueueInfo = clGetCommandQueueInfo,
+    .clGetDeviceIDs = clGetDeviceIDs,
+    .clGetDeviceInfo = clGetDeviceInfo,
+    .clGetEventInfo = clGetEventInfo,
+    .clGetEventProfilingInfo = clGetEventProfilingInfo,
+    .clReleaseEvent = clReleaseEvent,
+    .clRetainEvent = clRetainEvent,
+};
+
+__attribute__((constructor)) static void announce(void)
+{
+    prof_private_expect_names();
+}
+
+void prof_cl_event(cl_event event, const char *name)
+{
+    if (!prof_is_on_())
+        return;
+    int saved_errno = errno;
+    ProfFollowFunc layer = prof_private_get_layer();
+    if (layer)
+        layer(event, name);
+    else
+        prof_event_follow(event, name);
+    errno = saved_errno;
+}

@@ -1,0 +1,107 @@
+#include "record/collectors.h"
+
+#include "record/clock.h"
+#include "record/losses.h"
+#include "record/names.h"
+#include "record/run.h"
+#include "record/thread.h"
+#include "record/warn.h"
+
+static ProfCollector *collectors;
+static ProfFollowFunc layer;
+static bool expects_names;
+
+void prof_private_add_collector(ProfCollector *collector)
+{
+    collector->next = prof_acquire(collectors);
+    while (!prof_swap_if(collectors, collector->next, collector))
+        continue;
+}
+
+void prof_collectors_collect(void)
+{
+    for (const ProfCollector *each = prof_acquire(collectors); each; each = each->next)
+        each->collect();
+}
+
+void prof_collectors_end(void)
+{
+    for (const ProfCollector *each = prof_acquire(collectors); each; each = each->next)
+        each->end();
+}
+
+void prof_private_set_layer(ProfFollowFunc follow)
+{
+    prof_store(prof_header()->has_layer, 1);
+    prof_publish(layer, follow);
+}
+
+ProfFollowFunc prof_private_get_layer(void)
+{
+    return prof_acquire(layer);
+}
+
+void prof_private_expect_names(void)
+{
+    prof_store(expects_names, true);
+}
+
+bool prof_private_expects_names(void)
+{
+    return prof_load(expects_names);
+}
+
+bool prof_private_start(void)
+{
+    return prof_run_start();
+}
+
+bool prof_private_note_zone(ProfRef *innermost)
+{
+    if (!prof_thread_enter(PROF_ENTER_ADDING))
+        return false;
+    *innermost = prof_ref_of(prof_thread.zone);
+    prof_thread_leave();
+    return true;
+}
+
+uint64_t prof_private_now(void)
+{
+    return prof_clock_now();
+}
+
+double prof_private_ticks_per_ns(void)
+{
+    prof_clock_refine(prof_clock_now());
+    return (double)(UINT64_C(1) << PROF_RATE_SHIFT) / (double)prof_clock_rate();
+}
+
+ProfRef prof_private_name(const char *name)
+{
+    return prof_name_accept(name);
+}
+
+ProfRef prof_private_add_variant(const char *variant, const char *description)
+{
+    return prof_name_add_described(variant, description);
+}
+
+void *prof_private_allocate(size_t size)
+{
+    return prof_arena_alloc(size, PROF_CACHE_LINE);
+}
+
+uint32_t prof_private_count_pending(int change)
+{
+    return prof_add(prof_header()->pending_commands, (uint32_t)change);
+}
+
+void prof_private_count_loss(ProfLossCause cause, ProfRef name)
+{
+    prof_count_loss(cause, name);
+}
+
+void prof_private_warn(const char *message)
+{
+    prof_warn("%s", message);
+}

@@ -1,0 +1,169 @@
+#include "record/commands.h"
+
+#include "record/losses.h"
+#include "record/names.h"
+#include "record/series.h"
+
+struct ProfDeviceTrack {
+    ProfTrack *track;
+    ProfRef metrics[PROF_VALUE_COUNT];
+};
+
+/* A minimum or maximum cannot be subtracted. So a series that has had provisional commands also
+ * keeps its totals without them, from which it is added up again. Its `token` points here. */
+typedef struct {
+    ProfSegNode settled, rebuilt;
+    bool is_being_rebuilt;
+} Shadow;
+
+ProfDeviceTrack *prof_private_add_device(const char *name)
+{
+    ProfDeviceTrack *device = prof_arena_alloc(sizeof *device, _Alignof(ProfDeviceTrack));
+    if (!device)
+        return NULL;
+    ProfRef wait = prof_name_add_described(PROF_METRIC_QUEUE_WAIT, "ns");
+    ProfRef bytes = prof_name_add_described(PROF_METRIC_BYTES, "B");
+    *device = (ProfDeviceTrack){prof_track_new(PROF_KIND_DEVICE, prof_name_accept(name)),
+                                {[PROF_VALUE_QUEUE_WAIT] = wait, [PROF_VALUE_BYTES] = bytes}};
+    return device->track && wait && bytes ? device : NULL;
+}
+
+/* The node on the device that stands for a host zone. A zone's name and parent never change, so
+ * any thread may read them. */
+static ProfSegNode *mirror_path(ProfTrack *track, const ProfSegNode *zone)
+{
+    if (zone->depth == 0)
+        return prof_track_root(track);
+    return prof_track_child(track, mirror_path(track, prof_at(zone->parent)), PROF_KIND_PATH,
+                            prof_seg_node_name(zone));
+}
+
+/* A node for each value that the command has, if there is room. */
+static void find_series(const ProfCommandRecord *command, ProfSegNode *nodes[PROF_VALUE_COUNT])
+{
+    const ProfDeviceTrack *device = command->track;
+    const ProfSegNode *parent = device ? mirror_path(device->track, prof_at(command->zone)) : NULL;
+    for (int i = 0; i < PROF_VALUE_COUNT; i++) {
+        nodes[i] = NULL;
+        if (parent && command->values[i] != PROF_NO_VALUE)
+            nodes[i] = prof_track_series(device->track, parent,
+                                         (ProfSeriesKey){command->kind, command->name,
+                                                         command->variant, device->metrics[i]});
+    }
+}
+
+static Shadow *shadow_of(const ProfSegNode *node)
+{
+    return node && node->token ? prof_at((ProfRef)node->token) : NULL;
+}
+
+static bool make_shadow(ProfSegNode *node)
+{
+    Shadow *shadow = node->token ? NULL : prof_arena_alloc(sizeof *shadow, PROF_CACHE_LINE);
+    if (shadow) {
+        shadow->settled = *node;
+        node->token = prof_ref_of(shadow);
+    }
+    return node->token != 0;
+}
+
+/* Returns the node of its time, or NULL if that was a loss. */
+static ProfSegNode *add_values(ProfCommandRecord *command, bool is_provisional)
+{
+    ProfSegNode *nodes[PROF_VALUE_COUNT];
+    find_series(command, nodes);
+    bool has_room = true;
+    for (int i = 0; i < PROF_VALUE_COUNT; i++)
+        if (command->values[i] != PROF_NO_VALUE)
+            has_room &= nodes[i] && (!is_provisional || make_shadow(nodes[i]));
+    if (!has_room)
+        prof_count_loss(PROF_LOSS_MEMORY, 0);
+
+    bool is_timed = has_room;
+    for (int i = 0; i < PROF_VALUE_COUNT; i++) {
+        if (!is_timed || !nodes[i] ||
+            !prof_series_add_value(nodes[i], command->begin, command->values[i])) {
+            command->values[i] = PROF_NO_VALUE;
+            is_timed &= i != PROF_VALUE_TIME;
+        } else if (!is_provisional && shadow_of(nodes[i])) {
+            prof_series_add_totals(&shadow_of(nodes[i])->settled, command->begin,
+                                   command->values[i]);
+        }
+    }
+    return is_timed ? nodes[PROF_VALUE_TIME] : NULL;
+}
+
+void prof_private_add_command(ProfCommandRecord *command, bool is_provisional)
+{
+    const ProfSegNode *node = add_values(command, is_provisional);
+    if (!node)
+        return;
+    uint64_t wait = command->values[PROF_VALUE_QUEUE_WAIT];
+    const ProfSegSlot event[] = {
+        {command->begin, prof_ref_of(node) | PROF_SLOT_COMMAND, 0},
+        {command->values[PROF_VALUE_TIME], PROF_SLOT_MORE, 0},
+        {wait == PROF_NO_VALUE ? 0 : wait, PROF_SLOT_MORE, 0},
+    };
+    ProfTrack *track = command->track->track;
+    prof_ring_put(&track->shared.ring, &track->cursor, event, sizeof event / sizeof *event);
+}
+
+typedef void (*Step)(ProfSegNode *node, Shadow *shadow, uint64_t begin, uint64_t value);
+
+static void for_each_value(const ProfCommandRecord *command, Step step)
+{
+    ProfSegNode *nodes[PROF_VALUE_COUNT];
+    find_series(command, nodes);
+    for (int i = 0; i < PROF_VALUE_COUNT; i++)
+        if (shadow_of(nodes[i]))
+            step(nodes[i], shadow_of(nodes[i]), command->begin, command->values[i]);
+}
+
+static void settle(ProfSegNode *node, Shadow *shadow, uint64_t begin, uint64_t value)
+{
+    (void)node;
+    prof_series_add_totals(&shadow->settled, begin, value);
+}
+
+static void begin_rebuild(ProfSegNode *node, Shadow *shadow, uint64_t begin, uint64_t value)
+{
+    (void)node, (void)begin, (void)value;
+    shadow->rebuilt = shadow->settled;
+    shadow->is_being_rebuilt = true;
+}
+
+static void add_to_rebuild(ProfSegNode *node, Shadow *shadow, uint64_t begin, uint64_t value)
+{
+    (void)node;
+    if (shadow->is_being_rebuilt)
+        prof_series_add_totals(&shadow->rebuilt, begin, value);
+}
+
+static void end_rebuild(ProfSegNode *node, Shadow *shadow, uint64_t begin, uint64_t value)
+{
+    (void)begin;
+    if (shadow->is_being_rebuilt)
+        prof_series_set_totals(node, &shadow->rebuilt);
+    shadow->is_being_rebuilt = false;
+    prof_series_take_from_bucket(node, value);
+}
+
+void prof_private_settle_command(const ProfCommandRecord *command)
+{
+    for_each_value(command, settle);
+}
+
+void prof_private_rename_commands(ProfCommandList *renamed, const ProfCommandList *provisional)
+{
+    ProfCommandRecord *command;
+    TAILQ_FOREACH (command, renamed, link)
+        for_each_value(command, begin_rebuild);
+    TAILQ_FOREACH (command, provisional, link)
+        for_each_value(command, add_to_rebuild);
+    TAILQ_FOREACH (command, renamed, link)
+        for_each_value(command, end_rebuild);
+    TAILQ_FOREACH (command, renamed, link) {
+        command->name = command->new_name;
+        add_values(command, false);
+    }
+}

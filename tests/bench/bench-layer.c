@@ -1,0 +1,153 @@
+/* bench-layer LAYER: what the layer adds to an empty kernel on PoCL, and whether memory stays flat.
+ * A loader reads its layers once, so the two sides are two worker processes that take turns. */
+#include "core/source.h"
+#include "measure.h"
+#include "segment/ticks.h"
+#include "support/device.h"
+
+#include <stdio.h>
+
+#define PAIRS 10
+#define ROUNDS_PER_PAIR 20
+#define ROUNDS (PAIRS * ROUNDS_PER_PAIR)
+#define BATCH 10000
+#define GOAL 1.15
+
+/* The longest backlog so far decides the last few percent. A leak of 3 bytes a launch is more. */
+#define FLAT 1.05
+
+/* For each byte that it reads it runs a batch, and answers with ns per launch and its memory. */
+static void work(void)
+{
+    Device device = device_open(0, 0);
+    const char *source = "kernel void empty(void) {}";
+    cl_program program = clCreateProgramWithSource(device.context, 1, &source, NULL, NULL);
+    clBuildProgram(program, 0, NULL, NULL, NULL, NULL);
+    cl_kernel kernel = clCreateKernel(program, "empty", NULL);
+    while (getchar() != EOF) {
+        uint64_t start = prof_read_clock(CLOCK_MONOTONIC);
+        for (int i = 0; i < BATCH; i++)
+            clEnqueueNDRangeKernel(device.queue, kernel, 1, NULL, (size_t[]){1}, NULL, 0, NULL,
+                                   NULL);
+        clFinish(device.queue);
+        double ns = (double)(prof_read_clock(CLOCK_MONOTONIC) - start) / BATCH;
+        printf("%f %ld\n", ns, resident_kib());
+        fflush(stdout);
+    }
+}
+
+typedef struct {
+    GSubprocess *process;
+    GDataInputStream *answers;
+    uint64_t batches;
+    long resident_kib;
+} Worker;
+
+static Worker start_worker(const char *layer)
+{
+    g_setenv("OPENCL_LAYERS", layer ? layer : "", TRUE);
+    GSubprocess *process =
+        g_subprocess_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL,
+                         "/proc/self/exe", "--work", NULL);
+    return (Worker){process, g_data_input_stream_new(g_subprocess_get_stdout_pipe(process)), 0, 0};
+}
+
+static double run_batch(Worker *worker)
+{
+    g_output_stream_write(g_subprocess_get_stdin_pipe(worker->process), "x", 1, NULL, NULL);
+    g_autofree char *answer = g_data_input_stream_read_line(worker->answers, NULL, NULL, NULL);
+    if (!answer)
+        g_error("A worker failed");
+    char *rest;
+    double ns = g_ascii_strtod(answer, &rest);
+    worker->resident_kib = strtol(rest, NULL, 10);
+    worker->batches++;
+    return ns;
+}
+
+/* The layer counts only if it has really recorded every launch. */
+static void check_count(const Worker *worker)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    char *path = prof_source_resolve(g_subprocess_get_identifier(worker->process), NULL);
+    if (!path)
+        g_error("The layer was not loaded");
+    g_ptr_array_add(paths, path);
+    g_usleep(100000);
+    g_autoptr(ProfSnapshot) snapshot = prof_source_read_segments(paths, NULL);
+    const ProfNode *variant = snapshot->tracks->top->last_child->first_child->first_child;
+    if (variant->figures.count != worker->batches * BATCH)
+        g_error("The layer missed launches");
+}
+
+static void stop_worker(Worker *worker)
+{
+    g_output_stream_close(g_subprocess_get_stdin_pipe(worker->process), NULL, NULL);
+    g_subprocess_wait(worker->process, NULL, NULL);
+    g_object_unref(worker->answers);
+    g_object_unref(worker->process);
+}
+
+static gboolean measure_memory(const char *layer)
+{
+    long resident[2][3];
+    for (int layered = 0; layered < 2; layered++) {
+        Worker worker = start_worker(layered ? layer : NULL);
+        for (uint64_t stage = 0, launches = 100000; stage < 3; stage++) {
+            while (worker.batches * BATCH < launches)
+                run_batch(&worker);
+            resident[layered][stage] = worker.resident_kib;
+            launches = (stage + 1) * 1000000;
+        }
+        if (layered)
+            check_count(&worker);
+        stop_worker(&worker);
+    }
+    gboolean met = (double)MAX(resident[1][1], resident[1][2]) <= FLAT * (double)resident[1][0];
+    printf("\nResident KiB after 100,000, 1 million and 2 million launches\n");
+    for (int layered = 0; layered < 2; layered++)
+        printf("%-15s %ld  %ld  %ld\n", layered ? "with the layer" : "without",
+               resident[layered][0], resident[layered][1], resident[layered][2]);
+    puts(met ? "flat" : "NOT FLAT");
+    return met;
+}
+
+static gboolean measure_cost(const char *layer)
+{
+    double ns[2][ROUNDS], ratios[ROUNDS];
+    for (int pair = 0, round = 0; pair < PAIRS; pair++) {
+        Worker workers[] = {start_worker(NULL), start_worker(layer)};
+        run_batch(&workers[0]);
+        run_batch(&workers[1]);
+        for (int i = 0; i < ROUNDS_PER_PAIR; i++, round++) {
+            for (int turn = 0; turn < 2; turn++)
+                ns[turn ^ i % 2][round] = run_batch(&workers[turn ^ i % 2]);
+            ratios[round] = ns[1][round] / ns[0][round];
+        }
+        check_count(&workers[1]);
+        stop_worker(&workers[0]);
+        stop_worker(&workers[1]);
+    }
+    qsort(ns[0], ROUNDS, sizeof **ns, compare_doubles);
+    qsort(ns[1], ROUNDS, sizeof **ns, compare_doubles);
+    qsort(ratios, ROUNDS, sizeof *ratios, compare_doubles);
+    gboolean met = ratios[ROUNDS / 2] <= GOAL;
+    printf("\nAn empty kernel in batches of %d; medians of %d rounds, with quartiles\n"
+           "%.0f ns without the layer, %.0f ns with it: ratio %.2f  (%.2f to %.2f)   goal %.2f  "
+           "%s\n",
+           BATCH, ROUNDS, ns[0][ROUNDS / 2], ns[1][ROUNDS / 2], ratios[ROUNDS / 2],
+           ratios[ROUNDS / 4], ratios[ROUNDS * 3 / 4], GOAL, met ? "met" : "MISSED");
+    return met;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 2)
+        g_error("Usage: bench-layer LAYER");
+    if (g_str_equal(argv[1], "--work")) {
+        work();
+        return EXIT_SUCCESS;
+    }
+    gboolean is_cheap = measure_cost(argv[1]);
+    return measure_memory(argv[1]) && is_cheap ? EXIT_SUCCESS : EXIT_FAILURE;
+}

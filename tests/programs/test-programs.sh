@@ -1,0 +1,33 @@
+#!/bin/bash
+# Runs unmodified OpenCL programs alone and under prof-cli, and compares. Prints TAP.
+# Usage: test-programs.sh PROF_CLI
+set -uo pipefail
+here=$(dirname "$(realpath "$0")")
+cli=$(realpath "$1")
+# shellcheck source=tests/support/tap.sh
+. "$here/../support/tap.sh"
+export OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd XDG_CACHE_HOME=$work/cache
+unset LD_LIBRARY_PATH
+
+# Prints the exit status after the output, less the one figure that clpeak measures.
+observe() {
+    timeout --kill-after=5 240 "$@" 2>errors
+    echo "status $?"
+} > >(sed 's/latency : [0-9.]*/latency/')
+
+# behaves_the_same STATUS COUNT COMMAND…; an empty COUNT is whatever PoCL's own trace says.
+behaves_the_same() {
+    local status=$1 total=$2 alone profiled
+    shift 2
+    alone=$(observe env POCL_TRACING=text POCL_TRACING_OPT=trace "$@")
+    mv errors own-errors
+    profiled=$(observe "$cli" run -o out.csv -- "$@")
+    diff <(echo "$alone") <(echo "$profiled") && [[ $profiled == *"status $status" ]] &&
+        cmp --bytes="$(wc -c <own-errors)" own-errors errors &&
+        /usr/bin/python3 "$here/compare_counts.py" trace out.csv ${total:+"$total"}
+}
+
+check /programs/clpeak behaves_the_same 0 20002 clpeak --kernel-latency
+check /programs/clblast behaves_the_same 0 '' clblast_test_xaxpy
+check /programs/pyopencl behaves_the_same 5 54 /usr/bin/python3 "$here/saxpy.py"
+finish

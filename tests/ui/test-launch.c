@@ -1,0 +1,183 @@
+/* Launches programs from the real window. */
+#include "support/inspect.h"
+#include "support/mock.h"
+#include "support/program.h"
+#include "support/screen.h"
+#include "ui/application.h"
+#include "ui/window.h"
+
+#include <signal.h>
+
+static GtkApplication *application;
+
+SCENARIO(is_over_at_once)
+{
+    Mock mock = mock_open();
+    for (size_t i = 0; i < 10; i++) {
+        mock.control->duration_ns = i < 7 ? 2000 : 8000;
+        mock_launch(&mock, i < 7 ? 64 : 256, NULL);
+    }
+    clEnqueueWriteBuffer(mock.queue, (cl_mem)mock.context, CL_TRUE, 0, 20000, "", 0, NULL, NULL);
+    g_printerr("\033[31m<b>done</b>\n");
+    _exit(3);
+}
+
+static gpointer find_window(const char *type)
+{
+    g_autoptr(GList) windows = gtk_window_list_toplevels();
+    for (GList *window = windows; window; window = window->next)
+        if (has_type(window->data, type) && gtk_widget_get_mapped(window->data))
+            return window->data;
+    return NULL;
+}
+
+static gboolean is_entry(GtkWidget *widget, gconstpointer title)
+{
+    return ADW_IS_ENTRY_ROW(widget) &&
+           g_str_equal(adw_preferences_row_get_title(ADW_PREFERENCES_ROW(widget)), title);
+}
+
+static gpointer open_dialog(gpointer window)
+{
+    gtk_widget_activate_action(window, "win.launch", NULL);
+    WAIT_UNTIL(find_window("ProfLaunchDialog"));
+    return find_window("ProfLaunchDialog");
+}
+
+static void submit(gpointer dialog, const char *program, const char *arguments)
+{
+    gtk_editable_set_text(find(dialog, is_entry, "Command"), program);
+    gtk_editable_set_text(find(dialog, is_entry, "Arguments"), arguments);
+    click(dialog, "Launch");
+}
+
+static gpointer launch(const char *program, const char *arguments)
+{
+    ProfWindow *window = prof_window_new(application);
+    gtk_window_present(GTK_WINDOW(window));
+    submit(open_dialog(window), program, arguments);
+    return window;
+}
+
+static gboolean has_no_recording(void)
+{
+    g_autoptr(GDir) left = g_dir_open("segments", 0, NULL);
+    return g_dir_read_name(left) == NULL;
+}
+
+static void close_window(gpointer window)
+{
+    gtk_window_destroy(window);
+    WAIT_UNTIL(has_no_recording());
+}
+
+static gboolean has_output(GtkWidget *widget, gconstpointer pattern)
+{
+    g_autofree char *text = NULL;
+    if (GTK_IS_TEXT_VIEW(widget))
+        g_object_get(gtk_text_view_get_buffer(GTK_TEXT_VIEW(widget)), "text", &text, NULL);
+    return text && g_pattern_match_simple(pattern, text);
+}
+
+static uint64_t count_shown(gpointer window, const char *name)
+{
+    const ProfReading *reading = prof_session_get_reading(prof_window_get_session(window));
+    return reading && reading->has_ended ? count_calls(reading->by_path, name) : 0;
+}
+
+static void test_a_program_that_is_over_at_once_is_shown_whole(void)
+{
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    gpointer window = launch(self, "--scenario is_over_at_once");
+    WAIT_UNTIL(count_shown(window, "step") == 10);
+    g_assert_nonnull(find(window, has_text, "Exit status 3 after *"));
+    WAIT_UNTIL(find(find(window, has_type, "ProfTable"), has_text, "2.50"));
+    WAIT_UNTIL(find(find(window, has_type, "ProfCallsList"), has_text, "8.00 µs"));
+
+    gpointer variants = find(window, has_type, "ProfVariantsList");
+    g_assert_nonnull(find(variants, has_text, "7 calls · mean 2.00 µs*"));
+    g_assert_nonnull(find(variants, has_text, "Memory: 512 B local, 64 B private"));
+    g_assert_nonnull(find(variants, has_text, "-DMOCK=1"));
+    gtk_widget_activate(
+        gtk_widget_get_ancestor(find(variants, has_text, "256 *"), GTK_TYPE_LIST_BOX_ROW));
+    const ProfItem *selection = prof_session_get_selection(prof_window_get_session(window));
+    g_assert_true(selection->kind == PROF_KIND_VARIANT && selection->node->figures.count == 3);
+
+    gtk_widget_activate_action(window, "session.page", "s", "kernels");
+    WAIT_UNTIL(find(window, has_text, "1 call · mean 8.00 µs · 2.50 GB/s"));
+    g_assert_nonnull(find(window, has_text, "Kernel, 2 variants · mock"));
+    gtk_widget_activate_action(window, "session.page", "s", "output");
+    WAIT_UNTIL(find(window, has_output, "*is_over_at_once\n*\n<b>done</b>\n"));
+    close_window(window);
+}
+
+static void test_child_processes_add_up(void)
+{
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *quoted = g_shell_quote(self);
+    g_autofree char *arguments =
+        g_strconcat("-c 'for i in 1 2 3; do \"$0\" --scenario is_over_at_once; sleep 0.1; done' ",
+                    quoted, NULL);
+    gpointer window = launch("sh", arguments);
+    WAIT_UNTIL(count_shown(window, "step") == 30);
+    close_window(window);
+}
+
+static int pid_in(gpointer window)
+{
+    return prof_child_get_state(prof_session_get_child(prof_window_get_session(window))).pid;
+}
+
+static void test_stop_rerun_and_leave(void)
+{
+    gpointer window = launch("sh", "-c 'printf waiting; exec sleep 600'");
+    WAIT_UNTIL(find(window, has_text, "Nothing Recorded Yet"));
+    gtk_widget_activate_action(window, "session.page", "s", "output");
+    WAIT_UNTIL(find(window, has_output, "*\nwaiting"));
+    int first = pid_in(window);
+    gtk_widget_activate_action(window, "session.stop", NULL);
+    WAIT_UNTIL(find(window, has_text, "“sh” recorded nothing*"));
+    g_assert_nonnull(find(window, has_text, "Stopped after *"));
+
+    gtk_widget_activate_action(window, "session.rerun", NULL);
+    WAIT_UNTIL(find(window, has_text, "Running"));
+    int second = pid_in(window);
+    g_assert_true(second != first && kill(second, 0) == 0);
+    gtk_widget_activate_action(window, "win.go-back", NULL);
+    WAIT_UNTIL(find_window("AdwMessageDialog"));
+    click(find_window("AdwMessageDialog"), "Stop");
+    WAIT_UNTIL(kill(second, 0) != 0);
+    close_window(window);
+}
+
+static void test_the_dialog_names_a_failure_and_offers_recent_commands(void)
+{
+    gpointer window = launch("./missing", "");
+    gpointer dialog = find_window("ProfLaunchDialog");
+    g_assert_nonnull(find(dialog, has_text, "Cannot run “./missing”: No such file or directory"));
+    submit(dialog, "echo", "'<a> & b'");
+    WAIT_UNTIL(find(window, has_output, "*\n<a> & b\n"));
+    gtk_widget_activate_action(window, "win.go-back", NULL);
+
+    dialog = open_dialog(window);
+    g_assert_null(find(dialog, has_text, "./missing"));
+    gtk_widget_activate(
+        gtk_widget_get_ancestor(find(dialog, has_text, "echo '<a> & b'"), GTK_TYPE_LIST_BOX_ROW));
+    g_assert_cmpstr(gtk_editable_get_text(find(dialog, is_entry, "Arguments")), ==, "'<a> & b'");
+    close_window(window);
+}
+
+int main(int argc, char **argv)
+{
+    test_init(&argc, &argv);
+    application = prof_application_new();
+    g_assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));
+    g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, NULL);
+    test_add("/launch/a-program-that-is-over-at-once-is-shown-whole",
+             test_a_program_that_is_over_at_once_is_shown_whole);
+    test_add("/launch/child-processes-add-up", test_child_processes_add_up);
+    test_add("/launch/stop-rerun-and-leave", test_stop_rerun_and_leave);
+    test_add("/launch/the-dialog-names-a-failure-and-offers-recent-commands",
+             test_the_dialog_names_a_failure_and_offers_recent_commands);
+    return g_test_run();
+}

@@ -1,0 +1,157 @@
+#include "core/command.h"
+
+#include <glib/gi18n.h>
+
+#define MOST_RECENT 8
+
+ProfCommandLine *prof_command_line_new(const char *const *arguments, const char *folder,
+                                       gboolean captures_opencl)
+{
+    ProfCommandLine *command = g_new(ProfCommandLine, 1);
+    *command =
+        (ProfCommandLine){g_strdupv((GStrv)arguments),
+                          g_canonicalize_filename(folder ? folder : ".", NULL), captures_opencl};
+    return command;
+}
+
+ProfCommandLine *prof_command_line_copy(const ProfCommandLine *command)
+{
+    return prof_command_line_new((const char *const *)command->arguments, command->folder,
+                                 command->captures_opencl);
+}
+
+void prof_command_line_free(ProfCommandLine *command)
+{
+    g_strfreev(command->arguments);
+    g_free(command->folder);
+    g_free(command);
+}
+
+static char *expand_home(const char *path)
+{
+    gboolean is_home = *path == '~' && (path[1] == '/' || !path[1]);
+    return is_home ? g_strconcat(g_get_home_dir(), path + 1, NULL) : g_strdup(path);
+}
+
+static gboolean add_words(GStrvBuilder *words, const char *text, GError **error)
+{
+    g_auto(GStrv) parsed = NULL;
+    g_autoptr(GError) cause = NULL;
+    if (!g_shell_parse_argv(text, NULL, &parsed, &cause) &&
+        !g_error_matches(cause, G_SHELL_ERROR, G_SHELL_ERROR_EMPTY_STRING)) {
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                    _("A quotation mark or backslash is not closed in: %s"), text);
+        return FALSE;
+    }
+    for (GStrv word = parsed; word && *word; word++) {
+        g_autofree char *expanded = expand_home(*word);
+        g_strv_builder_add(words, expanded);
+    }
+    return TRUE;
+}
+
+ProfCommandLine *prof_command_line_parse(const char *program, const char *arguments,
+                                         const char *folder, gboolean captures_opencl,
+                                         GError **error)
+{
+    g_autofree char *place = expand_home(*folder ? folder : ".");
+    g_autofree char *absolute = g_canonicalize_filename(place, NULL);
+    if (!g_file_test(absolute, G_FILE_TEST_IS_DIR)) {
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _("There is no folder “%s”"), folder);
+        return NULL;
+    }
+
+    /* A path may have spaces in it; anything else is a pasted command line. */
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autofree char *name = expand_home(program);
+    g_autofree char *path = g_canonicalize_filename(name, absolute);
+    if (strchr(name, '/') && g_file_test(path, G_FILE_TEST_EXISTS))
+        g_strv_builder_add(builder, name);
+    else if (!add_words(builder, program, error))
+        return NULL;
+    if (!add_words(builder, arguments, error))
+        return NULL;
+
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    if (*words)
+        return prof_command_line_new((const char *const *)words, absolute, captures_opencl);
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT, _("Enter a command"));
+    return NULL;
+}
+
+char *prof_join_words(const char *const *words)
+{
+    GString *text = g_string_new(NULL);
+    for (; *words; words++) {
+        gboolean is_plain = **words && !strpbrk(*words, " \t\n'\"\\#$`&|;<>()*?[]{}!");
+        g_autofree char *word = is_plain ? g_strdup(*words) : g_shell_quote(*words);
+        g_string_append_printf(text, text->len ? " %s" : "%s", word);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static char *dup_recent_path(void)
+{
+    return g_build_filename(g_get_user_state_dir(), "libprof", "recent-commands", NULL);
+}
+
+/* Byte strings, since neither paths nor arguments need be UTF-8. */
+#define RECENT_TYPE "a(aayayb)"
+
+GPtrArray *prof_recent_commands_load(void)
+{
+    GPtrArray *commands = g_ptr_array_new_with_free_func((GDestroyNotify)prof_command_line_free);
+    g_autofree char *path = dup_recent_path(), *text = NULL;
+    g_autoptr(GVariant) list = NULL;
+    if (g_file_get_contents(path, &text, NULL, NULL))
+        list = g_variant_parse(G_VARIANT_TYPE(RECENT_TYPE), text, NULL, NULL, NULL);
+    for (gsize i = 0; list && i < MIN(g_variant_n_children(list), MOST_RECENT); i++) {
+        g_auto(GStrv) arguments = NULL;
+        g_autofree char *folder = NULL;
+        gboolean captures_opencl;
+        g_variant_get_child(list, i, "(^aay^ayb)", &arguments, &folder, &captures_opencl);
+        if (*arguments)
+            g_ptr_array_add(commands, prof_command_line_new((const char *const *)arguments, folder,
+                                                            captures_opencl));
+    }
+    return commands;
+}
+
+static gboolean is_same(const ProfCommandLine *a, const ProfCommandLine *b)
+{
+    return g_strv_equal((const char *const *)a->arguments, (const char *const *)b->arguments) &&
+           g_str_equal(a->folder, b->folder);
+}
+
+static void update_recent(const ProfCommandLine *command, gboolean is_kept)
+{
+    g_autoptr(GPtrArray) commands = prof_recent_commands_load();
+    for (guint i = commands->len; i-- > 0;)
+        if (is_same(commands->pdata[i], command))
+            g_ptr_array_remove_index(commands, i);
+    if (is_kept)
+        g_ptr_array_insert(commands, 0, prof_command_line_copy(command));
+
+    GVariantBuilder builder;
+    g_variant_builder_init(&builder, G_VARIANT_TYPE(RECENT_TYPE));
+    for (guint i = 0; i < MIN(commands->len, MOST_RECENT); i++) {
+        const ProfCommandLine *each = commands->pdata[i];
+        g_variant_builder_add(&builder, "(^aay^ayb)", each->arguments, each->folder,
+                              each->captures_opencl);
+    }
+    g_autoptr(GVariant) list = g_variant_ref_sink(g_variant_builder_end(&builder));
+    g_autofree char *text = g_variant_print(list, FALSE), *path = dup_recent_path();
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_mkdir_with_parents(folder, 0700);
+    g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
+}
+
+void prof_recent_commands_add(const ProfCommandLine *command)
+{
+    update_recent(command, TRUE);
+}
+
+void prof_recent_commands_remove(const ProfCommandLine *command)
+{
+    update_recent(command, FALSE);
+}

@@ -1,0 +1,175 @@
+#include "core/opencl-setup.h"
+
+#include "segment/loader.h"
+
+#include <dlfcn.h>
+#include <glib/gstdio.h>
+#include <link.h>
+#include <unistd.h>
+
+#define LAYER_FILE "libprof-layer.so"
+
+/* Programs are linked with the first, and open either. */
+static const char *const loader_names[] = {"libOpenCL.so.1", "libOpenCL.so"};
+
+/* Relative to this program, so that an installation can move and a build needs none. */
+static char *find_layer(void)
+{
+    static const char *const places[] = {LAYER_FROM_BINDIR, "../libprof/opencl",
+                                         "../../libprof/opencl"};
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(self ? self : "/");
+    GStatBuf own, its;
+    for (size_t i = 0; i < G_N_ELEMENTS(places) && g_stat(folder, &own) == 0; i++) {
+        g_autofree char *file = g_build_filename(places[i], LAYER_FILE, NULL);
+        g_autofree char *path = g_canonicalize_filename(file, folder);
+        /* Above a moved program there may be a folder that anyone can write to. */
+        if (g_stat(path, &its) == 0 && (i == 0 || its.st_uid == own.st_uid))
+            return g_steal_pointer(&path);
+    }
+    return NULL;
+}
+
+static char *find_linked_loader(const ProfCommandLine *command)
+{
+    const char *name = command->arguments[0];
+    g_autofree char *program = strchr(name, '/') ? g_canonicalize_filename(name, command->folder)
+                                                 : g_find_program_in_path(name);
+    g_autofree char *libraries = NULL;
+    if (!program || !g_spawn_sync(command->folder, (char *[]){"ldd", program, NULL}, NULL,
+                                  G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL,
+                                  &libraries, NULL, NULL, NULL))
+        return NULL;
+    g_autoptr(GRegex) line =
+        g_regex_new("\\tlibOpenCL\\.so\\S* => (.+) \\(0x", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autofree char *path =
+        g_regex_match(line, libraries, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    return path ? g_canonicalize_filename(path, command->folder) : NULL;
+}
+
+/* The command has our environment, so its dlopen() finds what ours does. */
+static char *find_blind_default(void)
+{
+    char *blind = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(loader_names) && !blind; i++) {
+        void *library = dlopen(loader_names[i], RTLD_LAZY);
+        struct link_map *map;
+        if (!library)
+            continue;
+        if (dlinfo(library, RTLD_DI_LINKMAP, &map) == 0 && prof_loader_ignores_layers(map->l_name))
+            blind = g_strdup(map->l_name);
+        dlclose(library);
+    }
+    return blind;
+}
+
+/* In LD_LIBRARY_PATH and the system's folders. */
+static char *find_capable_loader(void)
+{
+    void *self = dlopen(NULL, RTLD_LAZY);
+    Dl_serinfo size;
+    if (dlinfo(self, RTLD_DI_SERINFOSIZE, &size) != 0)
+        return NULL;
+    g_autofree Dl_serinfo *search = g_malloc(size.dls_size);
+    *search = size;
+    if (dlinfo(self, RTLD_DI_SERINFO, search) != 0)
+        return NULL;
+    const Dl_serpath *folders = search->dls_serpath;
+    for (unsigned i = 0; i < search->dls_cnt; i++) {
+        g_autofree char *file = g_build_filename(folders[i].dls_name, loader_names[0], NULL);
+        g_autofree char *path = g_canonicalize_filename(file, NULL);
+        /* LD_PRELOAD cannot hold a space. */
+        if (access(path, R_OK) == 0 && !strchr(path, ' ') && !prof_loader_ignores_layers(path))
+            return g_steal_pointer(&path);
+    }
+    return NULL;
+}
+
+typedef enum {
+    FIRST,
+    LAST
+} Place;
+
+static void add_to_list(GStrv *environment, const char *variable, const char *item, Place place)
+{
+    const char *old = g_environ_getenv(*environment, variable);
+    g_autofree char *list = !old || !*old    ? g_strdup(item)
+                            : place == FIRST ? g_strconcat(item, ":", old, NULL)
+                                             : g_strconcat(old, ":", item, NULL);
+    *environment = g_environ_setenv(*environment, variable, list, TRUE);
+}
+
+static void link_into(const char *folder, const char *name, const char *target)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autoptr(GFile) link = g_file_new_for_path(path);
+    g_file_make_symbolic_link(link, target, NULL, NULL);
+}
+
+/* ocl-icd does not read OCL_ICD_FILENAMES, so it is given a folder that lists those drivers too. */
+static void keep_drivers(const char *folder, GStrv *environment)
+{
+    const char *files = g_environ_getenv(*environment, "OCL_ICD_FILENAMES");
+    if (!files || !*files)
+        return;
+    g_auto(GStrv) drivers = g_strsplit(files, ":", -1);
+    for (guint i = 0; drivers[i]; i++) {
+        g_autofree char *path = g_strdup_printf("%s/listed-%u.icd", folder, i);
+        g_file_set_contents(path, drivers[i], -1, NULL);
+    }
+    const char *chosen = g_environ_getenv(*environment, "OCL_ICD_VENDORS");
+    g_autofree char *vendors =
+        g_canonicalize_filename(chosen && *chosen ? chosen : "/etc/OpenCL/vendors", NULL);
+    g_autoptr(GDir) dir = g_dir_open(vendors, 0, NULL);
+    for (const char *name; dir && (name = g_dir_read_name(dir));) {
+        g_autofree char *target = g_build_filename(vendors, name, NULL);
+        if (g_str_has_suffix(name, ".icd"))
+            link_into(folder, name, target);
+    }
+    *environment = g_environ_setenv(*environment, "OCL_ICD_VENDORS", folder, TRUE);
+}
+
+/* The preload wins over an rpath, and the links answer a dlopen() of either name. */
+static void replace_loader(const char *loader, const char *folder, GStrv *environment)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(loader_names); i++)
+        link_into(folder, loader_names[i], loader);
+    add_to_list(environment, "LD_LIBRARY_PATH", folder, FIRST);
+    add_to_list(environment, "LD_PRELOAD", loader, LAST);
+    keep_drivers(folder, environment);
+
+    /* Otherwise AddressSanitizer refuses a preload, and ocl-icd changes the platforms' order. */
+    add_to_list(environment, "ASAN_OPTIONS", "verify_asan_link_order=0", FIRST);
+    *environment = g_environ_setenv(*environment, "OCL_ICD_PLATFORM_SORT", "none", FALSE);
+}
+
+void prof_opencl_setup_init(ProfOpenclSetup *setup, const ProfCommandLine *command,
+                            const char *folder, GStrv *environment)
+{
+    *setup = (ProfOpenclSetup){.layer = find_layer()};
+    if (!setup->layer)
+        return;
+
+    g_autofree char *linked = find_linked_loader(command);
+    setup->is_linked = linked != NULL;
+    if (!linked)
+        setup->blind_loader = find_blind_default();
+    else if (prof_loader_ignores_layers(linked))
+        setup->blind_loader = g_steal_pointer(&linked);
+    setup->capable_loader = find_capable_loader();
+    if (setup->blind_loader && setup->capable_loader)
+        replace_loader(setup->capable_loader, folder, environment);
+
+    /* First, since ocl-icd cuts the variable short at its first colon for child processes. */
+    add_to_list(environment, "OPENCL_LAYERS", setup->layer, FIRST);
+    /* As a driver it has no platform. It only notices a loader that we could not foresee. */
+    add_to_list(environment, "OCL_ICD_FILENAMES", setup->layer, LAST);
+}
+
+void prof_opencl_setup_clear(ProfOpenclSetup *setup)
+{
+    g_free(setup->layer);
+    g_free(setup->blind_loader);
+    g_free(setup->capable_loader);
+}

@@ -1,0 +1,133 @@
+#include "ui/variants-list.h"
+
+#include "core/columns.h"
+#include "ui/bar.h"
+#include "ui/wording.h"
+
+#include <glib/gi18n.h>
+
+/* A name that prof_cl_event() gave to many functions can have more. The table has them all. */
+#define MOST_ROWS (PROF_MAX_VARIANTS + 1)
+
+typedef struct {
+    ProfItem *item;
+    GtkListBoxRow *row;
+    ProfBar *swatch;
+    GtkLabel *sizes, *build, *memory, *options;
+    GtkInscription *figures;
+} Row;
+
+struct _ProfVariantsList {
+    AdwBin parent_instance;
+    GtkListBox *list;
+    Row rows[MOST_ROWS];
+    ProfSession *session; /* the details pane holds it */
+};
+
+G_DEFINE_FINAL_TYPE(ProfVariantsList, prof_variants_list, ADW_TYPE_BIN)
+
+static GtkLabel *append_label(GtkWidget *box, const char *const *classes)
+{
+    GtkLabel *label =
+        g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "max-width-chars", 1, "wrap",
+                     TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "ellipsize", PANGO_ELLIPSIZE_END,
+                     "lines", 2, "css-classes", classes, NULL);
+    gtk_box_append(GTK_BOX(box), GTK_WIDGET(label));
+    return label;
+}
+
+static void build_row(ProfVariantsList *self, Row *row)
+{
+    static const char *const dim[] = {"caption", "dim-label", NULL};
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 1);
+    GtkWidget *title = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
+    row->swatch = PROF_BAR(prof_bar_new("swatch"));
+    gtk_box_append(GTK_BOX(title), GTK_WIDGET(row->swatch));
+    row->sizes = append_label(title, (const char *[]){"caption-heading", NULL});
+    gtk_box_append(GTK_BOX(box), title);
+    row->figures =
+        g_object_new(GTK_TYPE_INSCRIPTION, "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END,
+                     "css-classes", (const char *[]){"caption", "numeric", NULL}, NULL);
+    gtk_box_append(GTK_BOX(box), GTK_WIDGET(row->figures));
+    row->build = append_label(box, dim);
+    row->memory = append_label(box, dim);
+    row->options = append_label(box, dim);
+
+    /* A hyphen added at a line's end would read as part of an option. */
+    g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+    pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
+    gtk_label_set_attributes(row->options, attributes);
+    row->row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
+    gtk_list_box_append(self->list, GTK_WIDGET(row->row));
+}
+
+static void take_text(GtkLabel *label, char *text)
+{
+    gtk_label_set_text(label, text);
+    gtk_widget_set_visible(GTK_WIDGET(label), *text != '\0');
+    g_free(text);
+}
+
+static void show_row(Row *row, ProfItem *item, gboolean is_selected)
+{
+    if (item != row->item) {
+        prof_bar_set(row->swatch, item, 1);
+        take_text(row->sizes, prof_describe_name(item));
+        take_text(row->build, prof_describe_build(item));
+        take_text(row->memory, prof_describe_memory(item));
+        take_text(row->options, prof_describe_options(item));
+    }
+    row->item = item;
+    gtk_label_set_ellipsize(row->options, is_selected ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END);
+
+    const ProfNode *node = item->node;
+    g_autofree char *calls = prof_describe_calls(node->figures.count);
+    /* Translators: the first is a number of calls, such as "12 calls". */
+    g_autofree char *figures = g_strdup_printf(_("%s · mean %s · total %s"), calls,
+                                               prof_column_text(node, PROF_COLUMN_MEAN).text,
+                                               prof_column_text(node, PROF_COLUMN_TOTAL).text);
+    gtk_inscription_set_text(row->figures, figures);
+}
+
+guint prof_variants_list_show(ProfVariantsList *self, ProfSession *session)
+{
+    self->session = session;
+    const ProfItem *selection = prof_session_get_selection(session);
+    const ProfItem *kernel = selection->kind == PROF_KIND_VARIANT ? selection->parent : selection;
+    GtkListBoxRow *selected = NULL;
+    guint count = 0;
+    for (guint i = 0; kernel->kind == PROF_KIND_KERNEL && i < kernel->children->len; i++) {
+        ProfItem *variant = kernel->children->pdata[i];
+        if (!variant->node || count == MOST_ROWS)
+            continue;
+        Row *row = &self->rows[count++];
+        if (!row->row)
+            build_row(self, row);
+        show_row(row, variant, variant == selection);
+        selected = variant == selection ? row->row : selected;
+    }
+    for (guint i = 0; i < MOST_ROWS && self->rows[i].row; i++)
+        gtk_widget_set_visible(GTK_WIDGET(self->rows[i].row), i < count);
+    gtk_list_box_select_row(self->list, selected);
+    return count;
+}
+
+/* A second click goes back to the whole kernel. */
+static void on_row_activated(ProfVariantsList *self, GtkListBoxRow *row)
+{
+    ProfItem *variant = self->rows[gtk_list_box_row_get_index(row)].item;
+    gboolean is_selected = prof_session_get_selection(self->session) == variant;
+    prof_session_select(self->session, is_selected ? variant->parent : variant);
+}
+
+static void prof_variants_list_class_init(ProfVariantsListClass *class G_GNUC_UNUSED)
+{
+}
+
+static void prof_variants_list_init(ProfVariantsList *self)
+{
+    self->list = g_object_new(GTK_TYPE_LIST_BOX, "css-classes",
+                              (const char *[]){"boxed-list", "variants", NULL}, NULL);
+    g_signal_connect_swapped(self->list, "row-activated", G_CALLBACK(on_row_activated), self);
+    adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->list));
+}
