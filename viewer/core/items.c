@@ -119,28 +119,28 @@ void prof_items_update(ProfItems *items, const ProfReading *reading)
     attach_paths(items, reading, items->by_path);
 }
 
-static gboolean is_opencl_call(const char *name)
+gboolean prof_is_opencl_call(const ProfNode *node)
 {
-    return g_str_has_prefix(name, "cl") && g_ascii_isupper(name[2]);
+    return g_str_has_prefix(node->name, "cl") && g_ascii_isupper(node->name[2]);
 }
 
 /* Under the layer, most zones are the host's waits for what the user came to see. */
 static int interest_of(const ProfNode *node)
 {
-    gboolean is_own_zone = node->kind == PROF_KIND_ZONE && !is_opencl_call(node->name);
+    gboolean is_own_zone = node->kind == PROF_KIND_ZONE && !prof_is_opencl_call(node);
     return 3 * (node->figures.count > 1) + (is_own_zone ? 2 : node->kind == PROF_KIND_KERNEL);
 }
 
-static gboolean is_hotter(const ProfNode *node, const ProfNode *other)
+gboolean prof_node_is_hotter(const ProfNode *node, const ProfNode *other, unsigned factor)
 {
     int lead = interest_of(node) - interest_of(other);
-    return lead != 0 ? lead > 0 : node->self > other->self;
+    return lead != 0 ? lead > 0 : node->self > other->self * factor;
 }
 
 static ProfItem *hottest_in(ProfItem *item, ProfItem *best)
 {
     if (item->node && item->by_name && item->kind != PROF_KIND_VARIANT &&
-        (!best || is_hotter(item->node, best->node)))
+        (!best || prof_node_is_hotter(item->node, best->node, 1)))
         best = item;
     for (guint i = 0; i < item->children->len; i++)
         best = hottest_in(item->children->pdata[i], best);

@@ -36,6 +36,12 @@ void prof_items_free(ProfItems *items);
 /* The items borrow from `reading` until the next update. */
 void prof_items_update(ProfItems *items, const ProfReading *reading);
 
+/* Whether it is named after one, as the layer's zones and transfers are. */
+gboolean prof_is_opencl_call(const ProfNode *node);
+
+/* Of more interest or else, by more than `factor`, of more self time. */
+gboolean prof_node_is_hotter(const ProfNode *node, const ProfNode *other, unsigned factor);
+
 /* The repeated zone with the most self time, or the next best thing. NULL if there is none. */
 ProfItem *prof_items_find_hottest(const ProfItems *items);
 

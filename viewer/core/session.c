@@ -19,14 +19,18 @@ G_DEFINE_FINAL_TYPE(ProfSession, prof_session, G_TYPE_OBJECT)
 
 static guint updated_signal, selection_changed_signal;
 
+/* A launch is seen from its first moment, when what will matter has yet to run. So its selection
+ * moves on to whatever becomes clearly hotter, until the user chooses. */
 static gboolean choose_selection(ProfSession *self)
 {
-    gboolean has_one = self->selection && self->selection->node;
-    if (has_one && self->selection_is_settled)
+    const ProfNode *current = self->selection ? self->selection->node : NULL;
+    if (current && self->selection_is_settled)
         return FALSE;
     ProfItem *hottest = prof_items_find_hottest(self->items);
-    self->selection_is_settled = hottest && hottest->node->figures.count > 1;
-    if (hottest == self->selection || (has_one && !self->selection_is_settled))
+    self->selection_is_settled = !self->child && hottest && hottest->node->figures.count > 1;
+    gboolean moves = !current || self->selection_is_settled ||
+                     (self->child && hottest && prof_node_is_hotter(hottest->node, current, 2));
+    if (!moves || hottest == self->selection)
         return FALSE;
     self->selection = hottest;
     return TRUE;

@@ -86,7 +86,7 @@ static void show_selection(ProfDetails *self)
 {
     const ProfItem *item = prof_session_get_selection(self->session);
     if (item) {
-        g_autofree char *name = prof_describe_name(item);
+        g_autofree char *name = prof_describe_name_briefly(item);
         g_autofree char *place = prof_describe_place(item);
         g_autofree char *location =
             prof_dup_printable(item->node->location ? item->node->location : "");

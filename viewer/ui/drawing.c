@@ -28,6 +28,19 @@ static double hue_of(const ProfItem *item)
     const double golden_angle = 2.39996;
     if (item->kind == PROF_KIND_VARIANT)
         return hue_of(item->parent) + golden_angle * (item->by_name ? item->by_name : item)->place;
+
+    /* These are side by side in most OpenCL programs, so they are not left to chance. */
+    static const struct {
+        const char *name;
+        double degrees;
+    } chosen[] = {{"clBuildProgram", 95},
+                  {"clEnqueueReadBuffer", 190},
+                  {"clEnqueueWriteBuffer", 50},
+                  {"clFinish", 260},
+                  {"clWaitForEvents", 305}};
+    for (size_t i = 0; i < G_N_ELEMENTS(chosen); i++)
+        if (g_str_equal(item->name, chosen[i].name))
+            return chosen[i].degrees * G_PI / 180;
     return 2 * G_PI * prof_hash_pair(prof_hash_text(item->name), 0) / UINT32_MAX;
 }
 

@@ -5,6 +5,10 @@
 
 #include <glib/gi18n.h>
 
+#define WIDTH 600
+#define HEIGHT 390
+#define HEIGHT_WITH_RECENT 640
+
 struct _ProfLaunchDialog {
     AdwWindow parent_instance;
     GtkEditable *program, *arguments, *folder;
@@ -167,6 +171,7 @@ static void prof_launch_dialog_init(ProfLaunchDialog *self)
     for (guint i = 0; i < recent->len; i++)
         add_recent(self, recent->pdata[i]);
     gtk_widget_set_visible(self->recent_group, recent->len > 0);
+    gtk_window_set_default_size(GTK_WINDOW(self), WIDTH, recent->len ? HEIGHT_WITH_RECENT : HEIGHT);
 
     g_autofree char *here = g_get_current_dir();
     set_text(self->folder, here);

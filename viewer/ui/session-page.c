@@ -13,7 +13,7 @@
 
 struct _ProfSessionPage {
     GtkBox parent_instance;
-    GtkWidget *pause_button, *stop_button, *rerun_button, *notice_bar;
+    GtkWidget *pause_button, *notice_bar;
     GtkLabel *notice;
     AdwStatusPage *empty;
     AdwViewStackPage *output_tab;
@@ -129,8 +129,6 @@ static void show_child(ProfSessionPage *self, ProfChild *child, const ProfReadin
     gboolean is_running = prof_session_get_state(self->session) == PROF_RUN_RUNNING;
     enable(self, "stop", is_running && !prof_child_get_state(child).was_stopped);
     enable(self, "rerun", !is_running);
-    gtk_widget_set_visible(self->stop_button, is_running);
-    gtk_widget_set_visible(self->rerun_button, !is_running);
     adw_status_page_set_title(self->empty,
                               is_running ? _("Nothing Recorded Yet") : _("Nothing Recorded"));
 
@@ -251,8 +249,6 @@ static void prof_session_page_class_init(ProfSessionPageClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, table);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, kernels);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, details);
-    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, stop_button);
-    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, rerun_button);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, notice_bar);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, notice);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, empty);

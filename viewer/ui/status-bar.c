@@ -8,7 +8,7 @@
 struct _ProfStatusBar {
     GtkBox parent_instance;
     GtkLabel *program, *state, *summary, *loss_count, *loss_list;
-    GtkWidget *paused, *losses;
+    GtkWidget *paused, *losses, *stop, *rerun;
 };
 
 G_DEFINE_FINAL_TYPE(ProfStatusBar, prof_status_bar, GTK_TYPE_BOX)
@@ -132,6 +132,8 @@ static void show_status(ProfStatusBar *self, ProfSession *session)
     gtk_widget_set_visible(self->paused, prof_session_get_paused(session));
     show_losses(self, reading->snapshot);
     if (child) {
+        gtk_widget_set_visible(self->stop, state == PROF_RUN_RUNNING);
+        gtk_widget_set_visible(self->rerun, state != PROF_RUN_RUNNING);
         show_child(self, prof_child_get_state(child),
                    state == PROF_RUN_RUNNING && has_running_run(reading->snapshot));
         return;
@@ -154,6 +156,8 @@ static void prof_status_bar_class_init(ProfStatusBarClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, program);
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, state);
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, paused);
+    gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, stop);
+    gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, rerun);
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, summary);
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, losses);
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, loss_count);

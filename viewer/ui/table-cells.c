@@ -89,7 +89,7 @@ static void show_expander(GtkWidget *button, const ProfItem *item)
 
 static char *name_markup(const ProfItem *item)
 {
-    g_autofree char *name = prof_describe_name(item);
+    g_autofree char *name = prof_describe_name_briefly(item);
     if (item == item->root)
         return g_markup_printf_escaped("<b>%s</b>", name);
     if (item->kind == PROF_KIND_PATH)
@@ -107,6 +107,8 @@ static char *name_markup(const ProfItem *item)
 
     /* Without the tree, only this tells one kernel on two devices apart. */
     gboolean needs_device = prof_item_is_by_name(item) && item->root->kind == PROF_KIND_DEVICE;
+    if (!needs_device && prof_is_opencl_call(item->node))
+        return g_markup_escape_text(name, -1);
     g_autofree char *device = prof_dup_printable(needs_device ? item->root->name : "");
     return g_markup_printf_escaped("%s  <span alpha='65%%' size='smaller'>%s%s%s</span>", name,
                                    prof_describe_kind(item->kind), needs_device ? " · " : "",

@@ -11,7 +11,7 @@
 
 /* Each splice makes GTK bind all its rows again. */
 #define MOST_SPLICES 8
-#define NAME_WIDTH 160
+#define NAME_WIDTH 195
 
 struct _ProfTable {
     GtkBox parent_instance;
@@ -134,18 +134,33 @@ static void make_room_for_names(ProfTable *self)
     self->name_width = width;
 }
 
-/* A column for commands appears with the first that has its figure. */
-static void reveal_column(ProfTable *self, ProfColumn column)
+static gboolean is_optional(ProfColumn column)
 {
-    g_autoptr(GtkColumnViewColumn) view_column =
-        g_list_model_get_item(gtk_column_view_get_columns(self->view), column);
+    return column == PROF_COLUMN_SELF || column == PROF_COLUMN_WAIT ||
+           column == PROF_COLUMN_THROUGHPUT;
+}
+
+static gboolean has_use_for(const ProfNode *node, ProfColumn column)
+{
+    return !isnan(prof_column_value(node, column)) &&
+           (column != PROF_COLUMN_SELF ||
+            (node->kind == PROF_KIND_ZONE && !prof_is_opencl_call(node)));
+}
+
+/* An optional column appears with the first row that has a use for it. */
+static void reveal_columns(ProfTable *self)
+{
     const ProfReading *reading = prof_session_get_reading(self->session);
-    if (!reading || gtk_column_view_column_get_visible(view_column))
-        return;
-    const ProfNode *node = reading->by_name->top->first_child;
-    while (node && isnan(prof_column_value(node, column)))
-        node = prof_node_next(node);
-    gtk_column_view_column_set_visible(view_column, node != NULL);
+    for (ProfColumn column = 0; reading && column < PROF_COLUMN_COUNT; column++) {
+        g_autoptr(GtkColumnViewColumn) view_column =
+            g_list_model_get_item(gtk_column_view_get_columns(self->view), column);
+        if (gtk_column_view_column_get_visible(view_column))
+            continue;
+        const ProfNode *node = reading->by_name->top->first_child;
+        while (node && !has_use_for(node, column))
+            node = prof_node_next(node);
+        gtk_column_view_column_set_visible(view_column, node != NULL);
+    }
 }
 
 static void refresh(ProfTable *self, gboolean hold)
@@ -197,8 +212,7 @@ static void on_updated(ProfTable *self)
     /* The pointer also leaves when the page is being taken down. */
     if (!gtk_widget_get_root(GTK_WIDGET(self)))
         return;
-    reveal_column(self, PROF_COLUMN_WAIT);
-    reveal_column(self, PROF_COLUMN_THROUGHPUT);
+    reveal_columns(self);
     refresh(self, prof_steady_order_should_hold(&self->steady, self->session));
 }
 
@@ -337,8 +351,7 @@ static void add_column(ProfTable *self, ProfColumn column)
     if (column == PROF_COLUMN_NAME)
         g_object_set(view_column, "expand", TRUE, "resizable", TRUE, "fixed-width", NAME_WIDTH,
                      NULL);
-    gtk_column_view_column_set_visible(view_column, column != PROF_COLUMN_WAIT &&
-                                                        column != PROF_COLUMN_THROUGHPUT);
+    gtk_column_view_column_set_visible(view_column, !is_optional(column));
     gtk_column_view_append_column(self->view, view_column);
     if (column == PROF_COLUMN_TOTAL)
         gtk_column_view_sort_by_column(self->view, view_column, GTK_SORT_ASCENDING);

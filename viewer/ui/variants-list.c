@@ -52,11 +52,6 @@ static void build_row(ProfVariantsList *self, Row *row)
     row->build = append_label(box, dim);
     row->memory = append_label(box, dim);
     row->options = append_label(box, dim);
-
-    /* A hyphen added at a line's end would read as part of an option. */
-    g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
-    pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
-    gtk_label_set_attributes(row->options, attributes);
     row->row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
     gtk_list_box_append(self->list, GTK_WIDGET(row->row));
 }
@@ -68,6 +63,22 @@ static void take_text(GtkLabel *label, char *text)
     g_free(text);
 }
 
+/* A hyphen that is added or left at a line's end would misspell an option. */
+static void keep_options_whole(GtkLabel *label)
+{
+    g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+    pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
+    const char *text = gtk_label_get_text(label);
+    for (const char *option = text; (option = strchr(option, '-'));) {
+        PangoAttribute *unbroken = pango_attr_allow_breaks_new(FALSE);
+        unbroken->start_index = (guint)(option - text);
+        option += strcspn(option, " ");
+        unbroken->end_index = (guint)(option - text);
+        pango_attr_list_insert(attributes, unbroken);
+    }
+    gtk_label_set_attributes(label, attributes);
+}
+
 static void show_row(Row *row, ProfItem *item, gboolean is_selected)
 {
     if (item != row->item) {
@@ -76,6 +87,7 @@ static void show_row(Row *row, ProfItem *item, gboolean is_selected)
         take_text(row->build, prof_describe_build(item));
         take_text(row->memory, prof_describe_memory(item));
         take_text(row->options, prof_describe_options(item));
+        keep_options_whole(row->options);
     }
     row->item = item;
     gtk_label_set_ellipsize(row->options, is_selected ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END);

@@ -25,17 +25,26 @@ static char *dup_sizes(const ProfItem *variant, const char *field)
     return g_string_free(text, FALSE);
 }
 
-char *prof_describe_name(const ProfItem *item)
+static char *describe_sizes(const ProfItem *item, gboolean is_brief)
 {
     g_autofree char *global = item->kind == PROF_KIND_VARIANT ? dup_sizes(item, "global") : NULL;
     if (!global || !*global)
         return prof_dup_printable(item->name);
     g_autofree char *local = dup_sizes(item, "local");
-    /* Translators: a kernel's global work size, and its local one. */
-    g_autofree char *sizes = g_str_equal(local, "auto")
-                                 ? g_strdup_printf(_("%s in any groups"), global)
-                                 : g_strdup_printf(_("%s in groups of %s"), global, local);
+    /* Translators: a kernel's work sizes. */
+    g_autofree char *sizes =
+        g_strdup_printf(is_brief ? "%s / %s" : _("Global %s, local %s"), global, local);
     return prof_dup_printable(sizes);
+}
+
+char *prof_describe_name(const ProfItem *item)
+{
+    return describe_sizes(item, FALSE);
+}
+
+char *prof_describe_name_briefly(const ProfItem *item)
+{
+    return describe_sizes(item, TRUE);
 }
 
 char *prof_describe_build(const ProfItem *variant)
