@@ -4,6 +4,8 @@
 #include "record/names.h"
 #include "record/series.h"
 
+#include <string.h>
+
 struct ProfDeviceTrack {
     ProfTrack *track;
     ProfRef metrics[PROF_VALUE_COUNT];
@@ -12,7 +14,7 @@ struct ProfDeviceTrack {
 /* A minimum or maximum cannot be subtracted. So a series that has had provisional commands also
  * keeps its totals without them, from which it is added up again. Its `token` points here. */
 typedef struct {
-    ProfSegNode settled, rebuilt;
+    ProfSegNode *settled, *rebuilt;
     bool is_being_rebuilt;
 } Shadow;
 
@@ -59,12 +61,16 @@ static Shadow *shadow_of(const ProfSegNode *node)
 
 static bool make_shadow(ProfSegNode *node)
 {
-    Shadow *shadow = node->token ? NULL : prof_arena_alloc(sizeof *shadow, PROF_CACHE_LINE);
-    if (shadow) {
-        shadow->settled = *node;
-        node->token = prof_ref_of(shadow);
-    }
-    return node->token != 0;
+    if (node->token)
+        return true;
+    char *memory = prof_arena_alloc(2 * sizeof *node + sizeof(Shadow), PROF_CACHE_LINE);
+    if (!memory)
+        return false;
+    Shadow *shadow = (Shadow *)(memory + 2 * sizeof *node);
+    shadow->settled = memcpy(memory, node, sizeof *node);
+    shadow->rebuilt = (ProfSegNode *)(memory + sizeof *node);
+    node->token = prof_ref_of(shadow);
+    return true;
 }
 
 /* Returns the node of its time, or NULL if that was a loss. */
@@ -86,7 +92,7 @@ static ProfSegNode *add_values(ProfCommandRecord *command, bool is_provisional)
             command->values[i] = PROF_NO_VALUE;
             is_timed &= i != PROF_VALUE_TIME;
         } else if (!is_provisional && shadow_of(nodes[i])) {
-            prof_series_add_totals(&shadow_of(nodes[i])->settled, command->begin,
+            prof_series_add_totals(shadow_of(nodes[i])->settled, command->begin,
                                    command->values[i]);
         }
     }
@@ -122,13 +128,13 @@ static void for_each_value(const ProfCommandRecord *command, Step step)
 static void settle(ProfSegNode *node, Shadow *shadow, uint64_t begin, uint64_t value)
 {
     (void)node;
-    prof_series_add_totals(&shadow->settled, begin, value);
+    prof_series_add_totals(shadow->settled, begin, value);
 }
 
 static void begin_rebuild(ProfSegNode *node, Shadow *shadow, uint64_t begin, uint64_t value)
 {
     (void)node, (void)begin, (void)value;
-    shadow->rebuilt = shadow->settled;
+    *shadow->rebuilt = *shadow->settled;
     shadow->is_being_rebuilt = true;
 }
 
@@ -136,14 +142,14 @@ static void add_to_rebuild(ProfSegNode *node, Shadow *shadow, uint64_t begin, ui
 {
     (void)node;
     if (shadow->is_being_rebuilt)
-        prof_series_add_totals(&shadow->rebuilt, begin, value);
+        prof_series_add_totals(shadow->rebuilt, begin, value);
 }
 
 static void end_rebuild(ProfSegNode *node, Shadow *shadow, uint64_t begin, uint64_t value)
 {
     (void)begin;
     if (shadow->is_being_rebuilt)
-        prof_series_set_totals(node, &shadow->rebuilt);
+        prof_series_set_totals(node, shadow->rebuilt);
     shadow->is_being_rebuilt = false;
     prof_series_take_from_bucket(node, value);
 }

@@ -403,6 +403,7 @@ SCENARIO(drifts)
 static void test_device_time_follows_a_drifting_clock(void)
 {
     g_autoptr(ProfSnapshot) snapshot = record_with_layer("drifts", "PROF_CLOCK=monotonic");
+    assert_losses(snapshot, "");
     g_autofree Truth *truths = NULL;
     g_assert_true(g_file_get_contents("truths", (char **)&truths, NULL, NULL));
     g_autoptr(GPtrArray) paths = prof_programs_list_segments("segments");

@@ -98,8 +98,8 @@ static void test_a_program_that_is_over_at_once_is_shown_whole(void)
     g_assert_nonnull(find(variants, has_text, "7 calls · mean 2.00 µs*"));
     g_assert_nonnull(find(variants, has_text, "Memory: 512 B local, 64 B private"));
     g_assert_nonnull(find(variants, has_text, "-DMOCK=1"));
-    gtk_widget_activate(
-        gtk_widget_get_ancestor(find(variants, has_text, "256 *"), GTK_TYPE_LIST_BOX_ROW));
+    gtk_widget_activate(gtk_widget_get_ancestor(find(variants, has_text, "Global 256, local auto"),
+                                                GTK_TYPE_LIST_BOX_ROW));
     const ProfItem *selection = prof_session_get_selection(prof_window_get_session(window));
     g_assert_true(selection->kind == PROF_KIND_VARIANT && selection->node->figures.count == 3);
 

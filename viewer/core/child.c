@@ -165,11 +165,11 @@ static gboolean spawn(ProfChild *self, GError **error)
     g_subprocess_launcher_setenv(launcher, "PWD", command->folder, TRUE);
     g_subprocess_launcher_set_cwd(launcher, command->folder);
     g_subprocess_launcher_set_child_setup(launcher, set_up_process, NULL, NULL);
+    if (!connect_outputs(self, launcher, error))
+        return FALSE;
     g_autoptr(GError) cause = NULL;
-    g_autoptr(GSubprocess) process = NULL;
-    if (connect_outputs(self, launcher, &cause))
-        process =
-            g_subprocess_launcher_spawnv(launcher, (const char *const *)command->arguments, &cause);
+    g_autoptr(GSubprocess) process =
+        g_subprocess_launcher_spawnv(launcher, (const char *const *)command->arguments, &cause);
     if (!process) {
         explain_failure(command, cause, error);
         return FALSE;
