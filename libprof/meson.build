@@ -37,8 +37,9 @@ snapshot_dep = declare_dependency(
   dependencies: libm,
 )
 
-# Never unloaded, so that a program and its plug-ins share one recorder to the end.
-guest_link_args = ['-Wl,-z,nodelete', '-Wl,-z,now']
+# Never unloaded, so that a program and its plug-ins share one recorder to the end. Its calls to
+# itself stay inside it, even in a host with functions of the same names.
+guest_link_args = ['-Wl,-z,nodelete', '-Wl,-z,now', '-Wl,-Bsymbolic-functions']
 
 libprof = shared_library(
   'prof',

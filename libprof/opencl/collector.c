@@ -8,14 +8,21 @@
 #include "segment/ticks.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #define MOST_PENDING (UINT32_C(1) << 18)
 #define POLL_NS UINT64_C(10000000)
 #define LONGEST_POLL_NS UINT64_C(50000000)
+
+/* Our thread must not keep a process alive whose main() has ended with pthread_exit(). So it ends
+ * after this long without work, and checks as often whether it is the last. */
+#define RETIRE_NS PROF_NS_PER_SECOND
 
 /* Some drivers slow down when thousands of events are held, so this many wake the thread early. */
 #define HURRY_AFTER 1024
@@ -45,11 +52,13 @@ static bool lock_within(uint64_t ns)
     return pthread_mutex_clocklock(&harvest_lock, CLOCK_MONOTONIC, &deadline) == 0;
 }
 
-static void wait_at_most(sem_t *semaphore, uint64_t ns)
+static bool wait_at_most(sem_t *semaphore, uint64_t ns)
 {
     struct timespec deadline = deadline_in(ns);
-    while (sem_clockwait(semaphore, CLOCK_MONOTONIC, &deadline) != 0 && errno == EINTR)
-        continue;
+    while (sem_clockwait(semaphore, CLOCK_MONOTONIC, &deadline) != 0)
+        if (errno != EINTR)
+            return false;
+    return true;
 }
 
 static void flush_names(void)
@@ -58,11 +67,11 @@ static void flush_names(void)
     prof_late_names_rename();
 }
 
-void prof_collector_harvest(void)
+void prof_collector_harvest(cl_context context)
 {
     int saved_errno = errno;
     if (prof_acquire(is_set_up) && lock_within(LONGEST_CALL_WAIT_NS)) {
-        prof_pending_harvest(PROF_HARVEST_QUICK);
+        prof_pending_harvest((ProfHarvest){PROF_HARVEST_ON_HOST, context});
         prof_late_names_record(false);
         pthread_mutex_unlock(&harvest_lock);
     }
@@ -74,7 +83,7 @@ static void collect_all(bool asks_driver)
     if (!lock_within(LONGEST_SAVE_WAIT_NS))
         return;
     if (asks_driver)
-        prof_pending_harvest(PROF_HARVEST_EVERY);
+        prof_pending_harvest((ProfHarvest){.scope = PROF_HARVEST_EVERY});
     flush_names();
     pthread_mutex_unlock(&harvest_lock);
 }
@@ -99,7 +108,7 @@ static void end_with_the_run(void)
 static bool poll_once(void)
 {
     pthread_mutex_lock(&harvest_lock);
-    prof_pending_harvest(PROF_HARVEST_FULL);
+    prof_pending_harvest((ProfHarvest){.scope = PROF_HARVEST_POLLING});
     prof_late_names_record(false);
     prof_late_names_rename();
     prof_store(is_asleep, true);
@@ -109,10 +118,33 @@ static bool poll_once(void)
     return is_idle;
 }
 
+/* The main thread counts to the end, as a zombie. */
+static bool is_last_thread(void)
+{
+    char status[2048] = "";
+    int fd = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    bool is_last = read(fd, status, sizeof status - 1) > 0 && strstr(status, "\nState:\tZ") &&
+                   strstr(status, "\nThreads:\t2\n");
+    close(fd);
+    return is_last;
+}
+
+/* False if work came in just then, and this thread is to go on. */
+static bool retire(void)
+{
+    prof_store(has_thread, false);
+    prof_fence_before_check();
+    bool is_needed = !prof_load(is_asleep) || prof_load(has_stopped);
+    return !is_needed || prof_exchange(has_thread, true);
+}
+
 static void *poll_commands(void *unused)
 {
     pthread_setname_np(pthread_self(), "libprof-opencl");
-    for (uint64_t pause_ns = POLL_NS;;) {
+    uint64_t pause_ns = POLL_NS, checked_at = prof_read_clock(CLOCK_MONOTONIC);
+    while (!prof_load(has_stopped)) {
         wait_at_most(&wake_up, pause_ns);
         if (prof_load(has_stopped))
             break;
@@ -120,11 +152,14 @@ static void *poll_commands(void *unused)
         bool is_idle = poll_once();
         pause_ns = POLL_NS + 4 * (prof_read_clock(CLOCK_MONOTONIC) - start);
         pause_ns = pause_ns < LONGEST_POLL_NS ? pause_ns : LONGEST_POLL_NS;
-        if (is_idle)
-            sem_wait(&wake_up);
+        if (is_idle && !wait_at_most(&wake_up, RETIRE_NS) && retire())
+            return unused;
+        if (start - checked_at > RETIRE_NS) {
+            if (!is_idle && is_last_thread() && retire())
+                return unused;
+            checked_at = start;
+        }
         prof_store(is_asleep, false);
-        if (prof_load(has_stopped))
-            break;
     }
     collect_all(true);
     sem_post(&last_harvest_done);
@@ -136,7 +171,9 @@ static void *poll_commands(void *unused)
  * to our thread, and the wait for it is bounded. */
 void prof_collector_stop(void)
 {
-    if (prof_exchange(has_stopped, true) || !prof_load(has_thread))
+    bool had_stopped = prof_exchange(has_stopped, true);
+    prof_fence_before_check();
+    if (had_stopped || !prof_load(has_thread))
         return;
     sem_post(&wake_up);
     wait_at_most(&last_harvest_done, LONGEST_SAVE_WAIT_NS);
@@ -181,8 +218,10 @@ static void start_thread(void)
 static void make_sure_of_polling(void)
 {
     prof_fence_before_check();
-    if (prof_load(is_asleep) && prof_exchange(is_asleep, false))
+    if (prof_load(is_asleep) && prof_exchange(is_asleep, false)) {
         sem_post(&wake_up);
+        prof_fence_before_check();
+    }
     if (!prof_load(has_thread) && !prof_load(has_stopped) && !prof_exchange(has_thread, true))
         start_thread();
 }
@@ -209,15 +248,21 @@ void prof_collector_add(const ProfCommand *command)
     /* Powers of two, so that a long backlog is not gone over again for every small addition. */
     if (pending >= HURRY_AFTER && (pending & (pending - 1)) == 0)
         sem_post(&wake_up);
-    /* From one of the host's later exit handlers, when nobody polls any more. */
-    if (prof_load(has_stopped))
-        prof_collector_harvest();
+    /* Nobody polls these: the first come from the host's later exit handlers. */
+    if (prof_load(has_stopped) || !command->queue.is_thread_safe)
+        prof_collector_harvest(command->queue.context);
 }
 
 bool prof_collector_name(cl_event event, ProfRef name)
 {
     bool was_open = prof_late_names_give(event, name);
-    if (was_open)
-        make_sure_of_polling();
-    return was_open;
+    if (!was_open)
+        return false;
+    /* At once, so that a crash cannot lose what the program has waited for and named. */
+    if (prof_late_names_have_closed() && lock_within(LONGEST_CALL_WAIT_NS)) {
+        prof_late_names_record(false);
+        pthread_mutex_unlock(&harvest_lock);
+    }
+    make_sure_of_polling();
+    return true;
 }

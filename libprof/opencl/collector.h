@@ -8,8 +8,10 @@
 /* Copies the command, and takes over its reference to its event. */
 void prof_collector_add(const ProfCommand *command);
 
-/* Records what has finished, on the calling thread, so that a crash or _exit() cannot lose it. */
-void prof_collector_harvest(void);
+/* Records what has finished, on the calling thread, so that a crash or _exit() cannot lose it.
+ * It keeps to a context that the caller holds: releasing another's event could run that context's
+ * destructor callback here, under whatever locks the caller has. */
+void prof_collector_harvest(cl_context context);
 
 /* See prof_late_names_give(). */
 bool prof_collector_name(cl_event event, ProfRef name);

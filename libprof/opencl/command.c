@@ -35,7 +35,7 @@ static ProfLossCause take_figures(ProfCommand *command)
         return PROF_LOSS_CL_BAD_TIMES;
     if (!is_possible(&times, times.queued, times.start, rate))
         times.queued = 0;
-    ProfDevice *device = prof_device_get(command->device);
+    ProfDevice *device = prof_device_get(&command->queue);
     if (!device)
         return PROF_LOSS_MEMORY;
 

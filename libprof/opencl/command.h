@@ -1,13 +1,13 @@
 /* One OpenCL command, from its enqueue until it is recorded. */
 #pragma once
 
-#include "opencl/driver.h"
+#include "opencl/queue.h"
 #include "record/commands.h"
 
 typedef struct ProfCommand {
     ProfCommandRecord record; /* first, so that a list of records is one of commands */
     cl_event event;           /* retained until the command is over */
-    cl_device_id device;
+    ProfQueue queue;
     cl_command_queue ordered_by;      /* its queue, if that finishes commands in this order */
     uint64_t before_call, after_call; /* ticks; the first is 0 if unknown */
     bool was_blocking;

@@ -20,8 +20,7 @@ static void ask_name(cl_device_id id, char name[NAME_SIZE])
     prof_driver.clGetDeviceInfo(id, CL_DEVICE_NAME, NAME_SIZE - 1, name, NULL);
 }
 
-/* By the platform's order, not by first use, so that processes and runs agree on the number.
- * It is 1 for a sub-device, which readers number instead. */
+/* By the platform's order, not by first use, so that processes and runs agree on the number. */
 static unsigned number_among_namesakes(cl_device_id id, const char *name)
 {
     cl_platform_id platform = NULL;
@@ -42,19 +41,27 @@ static unsigned number_among_namesakes(cl_device_id id, const char *name)
     return 1;
 }
 
-ProfDevice *prof_device_get(cl_device_id id)
+ProfDevice *prof_device_get(const ProfQueue *queue)
 {
-    for (size_t i = 0; i < device_count; i++)
-        if (devices[i].id == id)
-            return &devices[i];
+    cl_device_id whole = queue->whole_device;
+    unsigned part = 1;
+    for (ProfDevice *device = devices; device < devices + device_count; device++) {
+        if (device->id == queue->device && device->whole == whole)
+            return device;
+        part += device->whole == whole && device->id != whole;
+    }
     if (device_count == MOST_DEVICES)
         return NULL;
 
-    char name[NAME_SIZE], label[NAME_SIZE + 16];
-    ask_name(id, name);
-    unsigned number = number_among_namesakes(id, name);
-    snprintf(label, sizeof label, "%s #%u", name, number);
+    char label[NAME_SIZE + 32];
+    ask_name(whole, label);
+    unsigned number = number_among_namesakes(whole, label);
+    size_t length = strlen(label);
+    if (number > 1)
+        length += (size_t)snprintf(label + length, sizeof label - length, " #%u", number);
+    if (queue->device != whole)
+        snprintf(label + length, sizeof label - length, ", part %u", part);
     devices[device_count] =
-        (ProfDevice){.id = id, .track = prof_private_add_device(number > 1 ? label : name)};
+        (ProfDevice){.id = queue->device, .whole = whole, .track = prof_private_add_device(label)};
     return &devices[device_count++];
 }

@@ -2,17 +2,17 @@
 #pragma once
 
 #include "opencl/device-clock.h"
-#include "opencl/driver.h"
+#include "opencl/queue.h"
 #include "record/commands.h"
 
 typedef struct {
-    cl_device_id id;
+    cl_device_id id, whole; /* both, since a sub-device's handle can pass to another device's */
     ProfDeviceTrack *track; /* NULL if there was no room */
     ProfDeviceClock clock;
 } ProfDevice;
 
 /* NULL if there are too many. */
-ProfDevice *prof_device_get(cl_device_id id);
+ProfDevice *prof_device_get(const ProfQueue *queue);
 
 /* In a forked child, whose run has none of the parent's. */
 void prof_devices_forget(void);

@@ -21,15 +21,6 @@ cl_command_type prof_event_ask_type(cl_event event)
     return type;
 }
 
-bool prof_queue_ask(cl_command_queue queue, cl_device_id *device,
-                    cl_command_queue_properties *properties)
-{
-    return prof_driver.clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), device,
-                                             NULL) == CL_SUCCESS &&
-           prof_driver.clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof *properties,
-                                             properties, NULL) == CL_SUCCESS;
-}
-
 static void explain_profiling_once(void)
 {
     static bool has_explained;
@@ -51,10 +42,8 @@ void prof_event_follow(cl_event event, const char *name)
                                                         : "(OpenCL command)");
 
     cl_command_queue queue;
-    cl_command_queue_properties properties = 0;
-    bool has_queue =
-        prof_event_ask_queue(event, &queue) && prof_queue_ask(queue, &command.device, &properties);
-    if (has_queue && !(properties & CL_QUEUE_PROFILING_ENABLE)) {
+    bool has_queue = prof_event_ask_queue(event, &queue) && prof_queue_ask(queue, &command.queue);
+    if (has_queue && !(command.queue.properties & CL_QUEUE_PROFILING_ENABLE)) {
         explain_profiling_once();
         prof_private_count_loss(PROF_LOSS_CL_NO_PROFILING, command.record.name);
     } else if (has_queue && prof_driver.clRetainEvent(event) == CL_SUCCESS) {

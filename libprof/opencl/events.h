@@ -10,8 +10,5 @@ bool prof_event_ask_queue(cl_event event, cl_command_queue *queue);
 
 cl_command_type prof_event_ask_type(cl_event event);
 
-bool prof_queue_ask(cl_command_queue queue, cl_device_id *device,
-                    cl_command_queue_properties *properties);
-
 /* `name` may be NULL. */
 void prof_event_follow(cl_event event, const char *name);

@@ -72,6 +72,11 @@ bool prof_late_names_give(cl_event event, ProfRef name)
     return was_open;
 }
 
+bool prof_late_names_have_closed(void)
+{
+    return prof_load(closed) != NULL;
+}
+
 bool prof_late_names_keep(ProfCommand *command)
 {
     if (pthread_mutex_lock(&lock) != 0)
@@ -162,7 +167,7 @@ void prof_late_names_rename(void)
 
 bool prof_late_names_have_work(void)
 {
-    return prof_load(closed) || !TAILQ_EMPTY(&waiting) || !TAILQ_EMPTY(&renamed);
+    return prof_late_names_have_closed() || !TAILQ_EMPTY(&waiting) || !TAILQ_EMPTY(&renamed);
 }
 
 void prof_late_names_forget(void)

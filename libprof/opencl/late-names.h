@@ -7,11 +7,14 @@
 
 #include "opencl/command.h"
 
-/* These two are for any thread. */
+/* These three are for any thread. */
 void prof_late_names_open(ProfCommand *command);
 
 /* A name of 0 leaves the default. False if no command is open for that event. */
 bool prof_late_names_give(cl_event event, ProfRef name);
+
+/* Whether a finished command has been named and waits to be recorded or moved. */
+bool prof_late_names_have_closed(void);
 
 /* The rest are for the one thread that harvests. */
 

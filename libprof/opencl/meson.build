@@ -19,6 +19,7 @@ collector_library = static_library(
   'late-names.c',
   'pending.c',
   'pool.c',
+  'queue.c',
   include_directories: private_include,
   dependencies: opencl_headers,
   gnu_symbol_visibility: 'hidden',

@@ -6,7 +6,7 @@
 
 #define MOST_LANES 64
 
-/* A quick harvest looks at this many unfinished commands, and a few for each new one. */
+/* A harvest on the host looks at this many unfinished commands, and a few for each new one. */
 #define QUICK_LOOKS 256
 #define LOOKS_PER_COMMAND 4
 
@@ -66,42 +66,55 @@ static void dispose_of(ProfCommand *command)
     prof_pool_give_back(command);
 }
 
-/* Returns how many it found unfinished. */
-static size_t harvest_lane(Lane *lane, bool stops_at_unfinished)
+static bool covers(const ProfHarvest *harvest, const ProfCommand *command)
 {
-    size_t unfinished = 0;
-    ProfCommand **link = &lane->first;
+    if (harvest->scope == PROF_HARVEST_ON_HOST)
+        return command->queue.context == harvest->context;
+    return harvest->scope == PROF_HARVEST_EVERY || command->queue.is_thread_safe;
+}
+
+/* Starts after `previous`, unless that is NULL. Returns how many it had to leave. */
+static size_t harvest_lane(const ProfHarvest *harvest, Lane *lane, ProfCommand *previous)
+{
+    bool is_ordered = lane != lanes && harvest->scope != PROF_HARVEST_EVERY;
+    size_t left = 0;
+    ProfCommand **link = previous ? &previous->next : &lane->first;
     for (ProfCommand *command; (command = *link);) {
-        if (prof_command_try_to_finish(command)) {
+        if (covers(harvest, command) && prof_command_try_to_finish(command)) {
             *link = command->next;
             dispose_of(command);
-        } else if (stops_at_unfinished) {
+        } else if (is_ordered) {
             return 1;
         } else {
-            unfinished++;
+            left++;
             link = &command->next;
-            lane->last = command;
+            previous = command;
         }
     }
-    return unfinished;
+    lane->last = previous;
+    return left;
 }
 
 /* If the oldest and the newest are over, as after clFinish(), the rest are likely to be. */
-static bool is_worth_a_quick_look(const Lane *lane)
+static bool is_worth_a_whole_look(const ProfHarvest *harvest)
 {
-    return unordered_left <= QUICK_LOOKS + LOOKS_PER_COMMAND * unordered_added ||
-           (prof_command_is_over(lane->first) && prof_command_is_over(lane->last));
+    return harvest->scope != PROF_HARVEST_ON_HOST ||
+           unordered_left <= QUICK_LOOKS + LOOKS_PER_COMMAND * unordered_added ||
+           (prof_command_is_over(lanes->first) && prof_command_is_over(lanes->last));
 }
 
-void prof_pending_harvest(ProfHarvestDepth depth)
+void prof_pending_harvest(ProfHarvest harvest)
 {
+    ProfCommand *last_seen = lanes->first ? lanes->last : NULL;
     sort_incoming();
-    if (depth != PROF_HARVEST_QUICK || is_worth_a_quick_look(lanes)) {
-        unordered_left = harvest_lane(lanes, false);
+    if (last_seen && !is_worth_a_whole_look(&harvest)) {
+        harvest_lane(&harvest, lanes, last_seen);
+    } else {
+        unordered_left = harvest_lane(&harvest, lanes, NULL);
         unordered_added = 0;
     }
     for (size_t i = 1; i < lane_count;) {
-        if (harvest_lane(&lanes[i], depth != PROF_HARVEST_EVERY) > 0)
+        if (harvest_lane(&harvest, &lanes[i], NULL) > 0)
             i++;
         else
             lanes[i] = lanes[--lane_count];

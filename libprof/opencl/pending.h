@@ -9,12 +9,17 @@ void prof_pending_add(ProfCommand *command);
 /* The rest are for the one thread that harvests. */
 
 typedef enum {
-    PROF_HARVEST_QUICK, /* may put off a long list of commands that can finish in any order */
-    PROF_HARVEST_FULL,
-    PROF_HARVEST_EVERY, /* also looks behind an unfinished command of an in-order queue */
-} ProfHarvestDepth;
+    PROF_HARVEST_ON_HOST, /* of one context; may put off the old end of a long unordered list */
+    PROF_HARVEST_POLLING, /* of the drivers that are thread-safe */
+    PROF_HARVEST_EVERY,   /* also behind an unfinished command of an in-order queue */
+} ProfHarvestScope;
 
-void prof_pending_harvest(ProfHarvestDepth depth);
+typedef struct {
+    ProfHarvestScope scope;
+    cl_context context;
+} ProfHarvest;
+
+void prof_pending_harvest(ProfHarvest harvest);
 
 bool prof_pending_is_empty(void);
 

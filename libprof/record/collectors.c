@@ -1,5 +1,6 @@
 #include "record/collectors.h"
 
+#include "prof.h"
 #include "record/clock.h"
 #include "record/losses.h"
 #include "record/names.h"
@@ -49,6 +50,16 @@ void prof_private_expect_names(void)
 bool prof_private_expects_names(void)
 {
     return prof_load(expects_names);
+}
+
+void prof_private_begin(const char *name)
+{
+    prof_begin(name);
+}
+
+void prof_private_end(const char *name)
+{
+    prof_end(name);
 }
 
 bool prof_private_start(void)

@@ -24,6 +24,10 @@ PROF_PRIVATE_API ProfFollowFunc prof_private_get_layer(void);
 PROF_PRIVATE_API void prof_private_expect_names(void);
 PROF_PRIVATE_API bool prof_private_expects_names(void);
 
+/* prof_begin() and prof_end(), by names that an unmodified program's own timer will not have. */
+PROF_PRIVATE_API void prof_private_begin(const char *name);
+PROF_PRIVATE_API void prof_private_end(const char *name);
+
 /* Both start the run. They return false if nothing is to be recorded, and have then counted any
  * loss. The calls below may only follow one that returned true. */
 PROF_PRIVATE_API bool prof_private_start(void);

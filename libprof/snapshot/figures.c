@@ -55,7 +55,8 @@ bool prof_figures_merge(ProfFigures *into, const ProfFigures *from)
 
 long double prof_figures_mean(const ProfFigures *figures)
 {
-    return (long double)figures->total / figures->count;
+    /* A total past 64 bits is rounded, which must not carry the mean out of range. */
+    return fminl(fmaxl((long double)figures->total / figures->count, figures->min), figures->max);
 }
 
 long double prof_figures_trimmed_mean(const ProfFigures *figures)

@@ -188,6 +188,25 @@ static void test_run_replaces_a_loader_that_ignores_layers(void)
                     "\"" BLIND "/linked-user\"", TRUE);
 }
 
+static void test_a_replaced_loader_keeps_the_order_of_the_drivers(void)
+{
+    g_auto(Result) result =
+        cli_with("OCL_ICD_FILENAMES=\"$TEST_MOCK\"", "run -- \"" BLIND "/linked-user\"");
+    assert_contains(result.errors, "Device mock:");
+}
+
+static void test_run_keeps_the_folder_for_processes_that_outlive_the_command(void)
+{
+    g_auto(Result) result = cli("run -- sh -c '(until [ -e go ]; do sleep 0.01; done; \"$0\" "
+                                "--scenario fails; touch done) >/dev/null 2>&1 &' \"$0\"");
+    g_assert_true(g_file_set_contents("go", "", 0, NULL));
+    assert_contains(result.errors, "left processes running");
+    g_assert_null(strstr(result.errors, "recorded nothing"));
+    WAIT_UNTIL(g_file_test("done", G_FILE_TEST_EXISTS));
+    g_auto(Result) later = cli("report segments/run-*/*.profseg");
+    assert_contains(later.out, "large [span]");
+}
+
 static void test_run_says_why_it_captured_nothing(void)
 {
     g_auto(Result) by_path =
@@ -235,6 +254,10 @@ int main(int argc, char **argv)
              test_run_captures_opencl_unless_told_not_to);
     test_add("/cli/run-replaces-a-loader-that-ignores-layers",
              test_run_replaces_a_loader_that_ignores_layers);
+    test_add("/cli/a-replaced-loader-keeps-the-order-of-the-drivers",
+             test_a_replaced_loader_keeps_the_order_of_the_drivers);
+    test_add("/cli/run-keeps-the-folder-for-processes-that-outlive-the-command",
+             test_run_keeps_the_folder_for_processes_that_outlive_the_command);
     test_add("/cli/run-says-why-it-captured-nothing", test_run_says_why_it_captured_nothing);
     test_add("/cli/bad-usage-names-its-cause", test_bad_usage_names_its_cause);
     return g_test_run();

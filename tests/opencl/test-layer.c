@@ -260,6 +260,87 @@ static void test_threads_and_twin_devices_count_exactly(void)
     assert_losses(snapshot, "");
 }
 
+SCENARIO(splits_two_devices)
+{
+    g_setenv("POCL_DEVICES", "pthread pthread", TRUE);
+    for (cl_uint index = 0; index < 2; index++) {
+        cl_device_id part;
+        const cl_device_partition_property one_unit[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 0, 0};
+        g_assert_cmpint(clCreateSubDevices(device_open(index, 0).id, one_unit, 1, &part, NULL), ==,
+                        0);
+        cl_context context = clCreateContext(NULL, 1, &part, NULL, NULL, NULL);
+        cl_command_queue queue = clCreateCommandQueue(context, part, 0, NULL);
+        clEnqueueMarkerWithWaitList(queue, 0, NULL, NULL);
+        clFinish(queue);
+        clReleaseCommandQueue(queue);
+        clReleaseContext(context);
+        clReleaseDevice(part);
+    }
+}
+
+static void test_sub_devices_are_parts_of_their_own_device(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = record_with_layer("splits_two_devices", NULL);
+    const ProfNode *first = snapshot->tracks->top->first_child->next_sibling;
+    g_assert_true(g_str_has_suffix(first->name, ", part 1") && !strchr(first->name, '#'));
+    g_assert_true(g_str_has_suffix(first->next_sibling->name, " #2, part 1"));
+}
+
+static _Thread_local gboolean is_in_another_contexts_call;
+
+static void note_destruction(cl_context context G_GNUC_UNUSED, void *count)
+{
+    g_assert_false(is_in_another_contexts_call);
+    g_atomic_int_inc((int *)count);
+}
+
+SCENARIO(drops_contexts)
+{
+    Device device = device_open(0, 0);
+    static int destroyed;
+    for (int i = 0; i < 10; i++) {
+        cl_context context = clCreateContext(NULL, 1, &device.id, NULL, NULL, NULL);
+        clSetContextDestructorCallback(context, note_destruction, &destroyed);
+        cl_command_queue queue = clCreateCommandQueue(context, device.id, 0, NULL);
+        cl_event gate = clCreateUserEvent(context, NULL);
+        clEnqueueMarkerWithWaitList(queue, 1, &gate, NULL);
+        clReleaseCommandQueue(queue);
+        clReleaseContext(context);
+        clSetUserEventStatus(gate, CL_COMPLETE);
+        clReleaseEvent(gate);
+        g_usleep(1000);
+        is_in_another_contexts_call = TRUE;
+        clFinish(device.queue);
+        is_in_another_contexts_call = FALSE;
+    }
+    WAIT_UNTIL(g_atomic_int_get(&destroyed) == 10);
+}
+
+static void test_a_wait_never_runs_another_contexts_destructor(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = record_with_layer("drops_contexts", NULL);
+    g_assert_cmpuint(count_calls(snapshot->tracks, "clEnqueueMarkerWithWaitList"), ==, 10);
+}
+
+SCENARIO(counts_references)
+{
+    Device device = device_open(0, 0);
+    cl_event event;
+    clEnqueueMarkerWithWaitList(device.queue, 0, NULL, &event);
+    clFlush(device.queue);
+    cl_uint before, after;
+    clGetEventInfo(event, CL_EVENT_REFERENCE_COUNT, sizeof before, &before, NULL);
+    g_usleep(100000);
+    clGetEventInfo(event, CL_EVENT_REFERENCE_COUNT, sizeof after, &after, NULL);
+    g_assert_cmpuint(after, ==, before);
+}
+
+static void test_oclgrind_is_left_alone_between_the_hosts_calls(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = record_with_layer("counts_references", OCLGRIND);
+    g_assert_cmpuint(count_calls(snapshot->tracks, "clEnqueueMarkerWithWaitList"), ==, 1);
+}
+
 static void test_off_leaves_the_layer_out(void)
 {
     g_autofree char *settings = with_layer("PROF_OFF=1 PROF_KEEP=1");
@@ -280,6 +361,12 @@ int main(int argc, char **argv)
              test_a_command_that_overtakes_shows_at_once);
     test_add("/layer/threads-and-twin-devices-count-exactly",
              test_threads_and_twin_devices_count_exactly);
+    test_add("/layer/sub-devices-are-parts-of-their-own-device",
+             test_sub_devices_are_parts_of_their_own_device);
+    test_add("/layer/a-wait-never-runs-another-contexts-destructor",
+             test_a_wait_never_runs_another_contexts_destructor);
+    test_add("/layer/oclgrind-is-left-alone-between-the-hosts-calls",
+             test_oclgrind_is_left_alone_between_the_hosts_calls);
     test_add("/layer/off-leaves-the-layer-out", test_off_leaves_the_layer_out);
     return g_test_run();
 }

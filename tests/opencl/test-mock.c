@@ -278,6 +278,85 @@ static void test_exit_in_the_middle_of_a_call_does_not_hang(void)
     }
 }
 
+SCENARIO(main_ends_first)
+{
+    Mock mock = finish_two_of_five();
+    if (!g_getenv("LEAVES_SOME"))
+        clFinish(mock.queue);
+    pthread_exit(NULL);
+}
+
+static void test_our_thread_keeps_no_process_alive(void)
+{
+    g_autoptr(ProfSnapshot) idle = record_with_layer("main_ends_first", NULL);
+    assert_losses(idle, "");
+    g_autoptr(ProfSnapshot) polling = record_with_layer("main_ends_first", "LEAVES_SOME=1");
+    assert_losses(polling, "3 command pending at exit: step");
+}
+
+static guint count_threads(void)
+{
+    g_autoptr(GDir) threads = g_dir_open("/proc/self/task", 0, NULL);
+    guint count = 0;
+    while (g_dir_read_name(threads))
+        count++;
+    return count;
+}
+
+SCENARIO(rests_between_launches)
+{
+    Mock mock = mock_open();
+    for (int i = 0; i < 2; i++) {
+        mock_launch(&mock, 1, NULL);
+        WAIT_UNTIL(g_atomic_int_get(&mock.control->live_events) == 0);
+        WAIT_UNTIL(count_threads() == 1);
+    }
+}
+
+static void test_polling_starts_again_after_a_rest(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = record_with_layer("rests_between_launches", NULL);
+    assert_merged_outline(snapshot, "device(step:2)");
+}
+
+SCENARIO(waits_behind_a_backlog)
+{
+    Mock mock = mock_open();
+    mock.queue = clCreateCommandQueue(mock.context, mock.devices[0],
+                                      CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, NULL);
+    mock.control->duration_ns = 0;
+    for (int i = 0; i < 1100; i++) {
+        mock.control->fate = i < 1000 ? MOCK_NEVER_ENDS : MOCK_SUCCEEDS;
+        clEnqueueSVMMemcpy(mock.queue, i >= 1000, NULL, NULL, 1, 0, NULL, NULL);
+    }
+    _exit(EXIT_SUCCESS);
+}
+
+static void test_a_wait_is_recorded_behind_an_unordered_backlog(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = record_with_layer("waits_behind_a_backlog", NULL);
+    assert_merged_outline(snapshot, "main(clEnqueueSVMMemcpy:100) device(clEnqueueSVMMemcpy:100)");
+    assert_losses(snapshot, "1000 command pending at exit");
+}
+
+SCENARIO(maps_one_address_twice)
+{
+    Mock mock = mock_open();
+    clEnqueueSVMMap(mock.queue, CL_FALSE, CL_MAP_READ, &mock, 1000, 0, NULL, NULL);
+    clEnqueueSVMMap(mock.queue, CL_FALSE, CL_MAP_READ, &mock, 16, 0, NULL, NULL);
+    for (int i = 0; i < 3; i++)
+        clEnqueueSVMUnmap(mock.queue, &mock, 0, NULL, NULL);
+    clFinish(mock.queue);
+}
+
+static void test_each_unmap_has_the_bytes_of_one_mapping(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = record_with_layer("maps_one_address_twice", NULL);
+    const ProfFigures *bytes =
+        prof_node_metric(node_at(snapshot->tracks, "mock/clEnqueueSVMUnmap"), "bytes");
+    g_assert_true(bytes->count == 2 && bytes->total == 1016);
+}
+
 SCENARIO(forks)
 {
     Mock mock = finish_two_of_five();
@@ -471,6 +550,12 @@ int main(int argc, char **argv)
              test_a_later_exit_handler_still_gets_its_commands);
     test_add("/mock/exit-in-the-middle-of-a-call-does-not-hang",
              test_exit_in_the_middle_of_a_call_does_not_hang);
+    test_add("/mock/our-thread-keeps-no-process-alive", test_our_thread_keeps_no_process_alive);
+    test_add("/mock/polling-starts-again-after-a-rest", test_polling_starts_again_after_a_rest);
+    test_add("/mock/a-wait-is-recorded-behind-an-unordered-backlog",
+             test_a_wait_is_recorded_behind_an_unordered_backlog);
+    test_add("/mock/each-unmap-has-the-bytes-of-one-mapping",
+             test_each_unmap_has_the_bytes_of_one_mapping);
     test_add("/mock/a-forked-child-counts-only-its-own", test_a_forked_child_counts_only_its_own);
     test_add("/mock/variants-past-the-limit-share-one-row",
              test_variants_past_the_limit_share_one_row);

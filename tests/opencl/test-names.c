@@ -45,6 +45,21 @@ static void test_a_named_command_counts_once_where_it_was_enqueued(void)
                     "step global=1");
 }
 
+SCENARIO(names_and_is_gone)
+{
+    Mock mock = mock_open();
+    cl_event event = launch_lasting(&mock, 10);
+    clFinish(mock.queue);
+    prof_cl_event(event, "named");
+    _exit(EXIT_SUCCESS);
+}
+
+static void test_what_is_finished_and_named_survives_a_crash(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = record_with_layer("names_and_is_gone", NULL);
+    assert_merged_outline(snapshot, "main(clFinish:1) device(named:1)");
+}
+
 SCENARIO(names_after_it_was_shown)
 {
     Mock mock = mock_open();
@@ -185,6 +200,8 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     test_add("/names/a-named-command-counts-once-where-it-was-enqueued",
              test_a_named_command_counts_once_where_it_was_enqueued);
+    test_add("/names/what-is-finished-and-named-survives-a-crash",
+             test_what_is_finished_and_named_survives_a_crash);
     test_add("/names/a-late-name-moves-the-figures-exactly",
              test_a_late_name_moves_the_figures_exactly);
     test_add("/names/any-order-of-names-and-snapshots-adds-up",

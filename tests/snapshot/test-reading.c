@@ -175,9 +175,15 @@ static void test_a_cut_file_says_that_it_is_damaged(void)
     assert_losses(snapshot, "1 segment damaged");
 }
 
-static void test_random_damage_never_breaks_the_reader(void)
+static GBytes *load_sample(const char *name)
 {
-    g_autoptr(GBytes) bytes = record_bytes();
+    g_autoptr(GFile) file =
+        g_file_new_for_path(g_test_get_filename(G_TEST_DIST, "formats", name, NULL));
+    return g_file_load_bytes(file, NULL, NULL, NULL);
+}
+
+static void damage_at_random(GBytes *bytes)
+{
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     FILE *nowhere = fopen("/dev/null", "w");
     gsize size = g_bytes_get_size(bytes);
@@ -195,11 +201,35 @@ static void test_random_damage_never_breaks_the_reader(void)
     fclose(nowhere);
 }
 
+static void test_random_damage_never_breaks_the_reader(void)
+{
+    g_autoptr(GBytes) zones = record_bytes();
+    g_autoptr(GBytes) commands = load_sample("v1-opencl.profseg");
+    damage_at_random(zones);
+    damage_at_random(commands);
+}
+
+static void test_stored_version_1_variants_and_metrics_open_whole(void)
+{
+    g_autoptr(GBytes) bytes = load_sample("v1-opencl.profseg");
+    g_autoptr(ProfSnapshot) snapshot =
+        read_bytes(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), NULL);
+    assert_merged_outline(snapshot,
+                          "main(clEnqueueWriteBuffer:1) device(step:10 clEnqueueWriteBuffer:1)");
+    assert_losses(snapshot, "");
+    const ProfNode *variant = node_at(snapshot->tracks, "mock/step")->last_child;
+    g_assert_true(variant->figures.total == 24000 && !variant->figures.inexact);
+    g_assert_cmpstr(variant->description, ==,
+                    "local_memory=512 private_memory=64 options=-DMOCK=1");
+    g_assert_cmpuint(prof_node_metric(variant, "queue_wait")->count, ==, 3);
+    const ProfNode *write = node_at(snapshot->tracks, "mock/clEnqueueWriteBuffer");
+    g_assert_cmpuint(prof_node_metric(write, "bytes")->buckets[0].low, ==, 19968);
+    g_assert_cmpfloat(prof_node_throughput(write), ==, 2.5);
+}
+
 static void test_a_stored_version_1_segment_opens_whole(void)
 {
-    g_autoptr(GFile) file =
-        g_file_new_for_path(g_test_get_filename(G_TEST_DIST, "formats", "v1.profseg", NULL));
-    g_autoptr(GBytes) bytes = g_file_load_bytes(file, NULL, NULL, NULL);
+    g_autoptr(GBytes) bytes = load_sample("v1.profseg");
     g_autoptr(ProfSnapshot) snapshot =
         read_bytes(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), NULL);
     assert_outline(
@@ -230,6 +260,8 @@ int main(int argc, char **argv)
              test_a_cut_file_says_that_it_is_damaged);
     test_add("/reading/random-damage-never-breaks-the-reader",
              test_random_damage_never_breaks_the_reader);
+    test_add("/reading/stored-version-1-variants-and-metrics-open-whole",
+             test_stored_version_1_variants_and_metrics_open_whole);
     test_add("/reading/a-stored-version-1-segment-opens-whole",
              test_a_stored_version_1_segment_opens_whole);
     return g_test_run();

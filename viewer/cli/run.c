@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 
 /* As in a shell. */
@@ -14,18 +15,38 @@
 #define EXIT_NOT_FOUND 127
 #define EXIT_SIGNALLED 128
 
+#define SURVIVOR_CHECKS 10
+#define SURVIVOR_CHECK_US 10000
+
 /* Signals that are meant for the command are passed on, so that it still gets its report. Those
  * from the terminal have reached it already. Returns its wait status. */
 static int wait_and_forward(pid_t child, const sigset_t *signals)
 {
     int status = 0;
-    while (waitpid(child, &status, WNOHANG) == 0) {
+    for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG)) != child && ended >= 0;) {
+        if (ended > 0)
+            continue; /* an orphan of the command's */
         siginfo_t info;
         int number = sigwaitinfo(signals, &info);
         if (number > 0 && number != SIGCHLD && info.si_code != SI_KERNEL)
             kill(child, number);
     }
     return status;
+}
+
+/* Processes that the command left running are ours now. Some are only a moment behind it. */
+static gboolean has_survivors(void)
+{
+    for (int checks = 0; checks < SURVIVOR_CHECKS;) {
+        pid_t ended = waitpid(-1, NULL, WNOHANG);
+        if (ended < 0)
+            return FALSE;
+        if (ended == 0) {
+            g_usleep(SURVIVOR_CHECK_US);
+            checks++;
+        }
+    }
+    return TRUE;
 }
 
 static gboolean run_command(const ProfLaunch *launch, int *exit_status)
@@ -37,6 +58,7 @@ static gboolean run_command(const ProfLaunch *launch, int *exit_status)
     for (size_t i = 0; i < G_N_ELEMENTS(awaited); i++)
         sigaddset(&signals, awaited[i]);
     signal(SIGCHLD, SIG_DFL);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
     sigprocmask(SIG_BLOCK, &signals, &previous);
 
     /* Not GSubprocess, which would change the command's signal mask and descriptors. */
@@ -72,9 +94,13 @@ static gboolean explain(const ProfLaunch *launch, const GPtrArray *paths, GError
     if (has_layer && setup->blind_loader && setup->capable_loader)
         prof_cli_say("%s ignores layers, so %s was used in its place", setup->blind_loader,
                      setup->capable_loader);
-    g_autofree char *explanation = prof_launch_explain(launch, snapshot, TRUE);
+    g_autofree char *explanation = prof_launch_explain(launch, snapshot, !launch->keeps_folder);
     if (explanation)
         prof_cli_say("%s", explanation);
+    if (launch->keeps_folder)
+        prof_cli_say("The command left processes running, so its folder is kept. For what they go "
+                     "on to record: prof-cli report %s/*.profseg",
+                     launch->folder);
     return TRUE;
 }
 
@@ -122,7 +148,10 @@ int prof_cli_run(GStrv *arguments)
     if (!launch)
         return prof_cli_fail(error);
     int status;
-    if (!run_command(launch, &status) || report(&outputs, launch, &error))
+    if (!run_command(launch, &status))
+        return status;
+    launch->keeps_folder = has_survivors();
+    if (report(&outputs, launch, &error))
         return status;
     prof_cli_fail(error);
     launch->keeps_folder = TRUE;

@@ -107,26 +107,45 @@ static void link_into(const char *folder, const char *name, const char *target)
     g_file_make_symbolic_link(link, target, NULL, NULL);
 }
 
+static GPtrArray *list_driver_files(const char *folder)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+    for (const char *name; dir && (name = g_dir_read_name(dir));)
+        if (g_str_has_suffix(name, ".icd"))
+            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    return paths;
+}
+
 /* ocl-icd does not read OCL_ICD_FILENAMES, so it is given a folder that lists those drivers too. */
 static void keep_drivers(const char *folder, GStrv *environment)
 {
-    const char *files = g_environ_getenv(*environment, "OCL_ICD_FILENAMES");
-    if (!files || !*files)
+    const char *listed = g_environ_getenv(*environment, "OCL_ICD_FILENAMES");
+    if (!listed || !*listed)
         return;
-    g_auto(GStrv) drivers = g_strsplit(files, ":", -1);
-    for (guint i = 0; drivers[i]; i++) {
-        g_autofree char *path = g_strdup_printf("%s/listed-%u.icd", folder, i);
-        g_file_set_contents(path, drivers[i], -1, NULL);
-    }
+    g_autoptr(GPtrArray) drivers = g_ptr_array_new_with_free_func(g_free);
+    g_auto(GStrv) names = g_strsplit(listed, ":", -1);
+    for (GStrv name = names; *name; name++)
+        if (**name)
+            g_ptr_array_add(drivers, g_strconcat(*name, "\n", NULL));
     const char *chosen = g_environ_getenv(*environment, "OCL_ICD_VENDORS");
-    g_autofree char *vendors =
-        g_canonicalize_filename(chosen && *chosen ? chosen : "/etc/OpenCL/vendors", NULL);
-    g_autoptr(GDir) dir = g_dir_open(vendors, 0, NULL);
-    for (const char *name; dir && (name = g_dir_read_name(dir));) {
-        g_autofree char *target = g_build_filename(vendors, name, NULL);
-        if (g_str_has_suffix(name, ".icd"))
-            link_into(folder, name, target);
+    g_autoptr(GPtrArray) files =
+        list_driver_files(chosen && *chosen ? chosen : "/etc/OpenCL/vendors");
+    for (guint i = 0; i < files->len; i++) {
+        char *driver;
+        if (g_file_get_contents(files->pdata[i], &driver, NULL, NULL))
+            g_ptr_array_add(drivers, driver);
     }
+
+    /* The platforms come in the folder's own order, so the files are filled in once they exist. */
+    for (guint i = 0; i < drivers->len; i++) {
+        g_autofree char *path = g_strdup_printf("%s/%u.icd", folder, i);
+        g_file_set_contents(path, "", 0, NULL);
+    }
+    g_autoptr(GPtrArray) in_order = list_driver_files(folder);
+    for (guint i = 0; i < MIN(in_order->len, drivers->len); i++)
+        g_file_set_contents_full(in_order->pdata[i], drivers->pdata[i], -1,
+                                 G_FILE_SET_CONTENTS_NONE, 0600, NULL);
     *environment = g_environ_setenv(*environment, "OCL_ICD_VENDORS", folder, TRUE);
 }
 
@@ -136,7 +155,7 @@ static void replace_loader(const char *loader, const char *folder, GStrv *enviro
     for (size_t i = 0; i < G_N_ELEMENTS(loader_names); i++)
         link_into(folder, loader_names[i], loader);
     add_to_list(environment, "LD_LIBRARY_PATH", folder, FIRST);
-    add_to_list(environment, "LD_PRELOAD", loader, LAST);
+    add_to_list(environment, "LD_PRELOAD", loader, FIRST);
     keep_drivers(folder, environment);
 
     /* Otherwise AddressSanitizer refuses a preload, and ocl-icd changes the platforms' order. */

@@ -2,7 +2,6 @@
 
 #include "opencl/collector.h"
 #include "opencl/layer/queues.h"
-#include "prof.h"
 
 #include <errno.h>
 
@@ -24,18 +23,17 @@ cl_event *prof_capture_begin(ProfCapture *capture, const char *call, ProfKind ki
     bool is_ordered = !(known.properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     capture->call = call;
     capture->programs_event = event;
-    capture->has_profiling = known.properties & CL_QUEUE_PROFILING_ENABLE;
     capture->command = (ProfCommand){
         .record = {.kind = kind, .zone = zone, .values[PROF_VALUE_BYTES] = PROF_NO_VALUE},
         .event = unwritten(capture),
-        .device = known.device,
+        .queue = known,
         .ordered_by = is_ordered ? queue : NULL,
         .was_blocking = is_blocking,
         .may_be_named = event && prof_private_expects_names(),
     };
     /* After the command's zone was noted, so that the two end up side by side. */
     if (is_blocking)
-        prof_begin(call);
+        prof_private_begin(call);
     capture->command.before_call = prof_private_now();
     return &capture->command.event;
 }
@@ -47,7 +45,9 @@ static ProfLossCause loss_of(const ProfCapture *capture, cl_int error)
         return error == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST ? PROF_LOSS_CL_FAILED : 0;
     if (!capture->command.event)
         return PROF_LOSS_CL_BAD_EVENT;
-    return capture->has_profiling ? 0 : PROF_LOSS_CL_NO_PROFILING;
+    return capture->command.queue.properties & CL_QUEUE_PROFILING_ENABLE
+               ? 0
+               : PROF_LOSS_CL_NO_PROFILING;
 }
 
 bool prof_capture_returned(ProfCapture *capture, cl_int error)
@@ -57,7 +57,7 @@ bool prof_capture_returned(ProfCapture *capture, cl_int error)
     ProfCommand *command = &capture->command;
     command->after_call = prof_private_now();
     if (command->was_blocking)
-        prof_end(capture->call);
+        prof_private_end(capture->call);
 
     if (command->event == unwritten(capture))
         command->event = NULL;
@@ -84,6 +84,6 @@ void prof_capture_end(ProfCapture *capture)
     else
         prof_private_count_loss(PROF_LOSS_CL_BAD_EVENT, command->record.name);
     if (command->was_blocking)
-        prof_collector_harvest();
+        prof_collector_harvest(command->queue.context);
     errno = saved_errno;
 }

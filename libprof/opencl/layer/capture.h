@@ -8,7 +8,6 @@ typedef struct {
     const char *call;
     cl_event *programs_event; /* where the program wants it, or NULL */
     bool is_on;
-    bool has_profiling;
 } ProfCapture;
 
 /* Returns where the driver is to put the event. */

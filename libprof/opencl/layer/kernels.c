@@ -105,7 +105,7 @@ static uint64_t hash_launch(uint64_t hash, const Launch *launch)
 
 static void end_launch(ProfCapture *capture, const Launch *launch)
 {
-    cl_device_id device = capture->command.device;
+    cl_device_id device = capture->command.queue.device;
     Note note;
     if (!prof_handles_get(PROF_HANDLES_KERNELS, launch->kernel, &note, sizeof note) ||
         note.device != device)

@@ -2,7 +2,7 @@
 
 #include "opencl/layer/handles.h"
 #include "opencl/layer/hooks.h"
-#include "prof.h"
+#include "record/collectors.h"
 #include "segment/hash.h"
 
 #include <stdio.h>
@@ -34,11 +34,20 @@ static uint64_t hash_text(uint64_t hash, const char *text)
     return text ? prof_hash_bytes(hash, text, strlen(text)) : hash;
 }
 
+static bool has_words(const char *all, const char *words)
+{
+    size_t length = strlen(words);
+    for (const char *at = all; (at = strstr(at, words)); at++)
+        if ((at == all || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
+            return true;
+    return false;
+}
+
 /* What does not fit becomes an ellipsis. */
 static void append_options(char all[PROF_OPTIONS_SIZE], const char *more)
 {
     size_t length = strlen(all), room = PROF_OPTIONS_SIZE - length;
-    if (more && *more && !strstr(all, more) &&
+    if (more && *more && !has_words(all, more) &&
         (size_t)snprintf(all + length, room, "%s%s", length ? " " : "", more) >= room)
         memcpy(all + PROF_OPTIONS_SIZE - sizeof "…", "…", sizeof "…");
 }
@@ -128,9 +137,9 @@ typedef void (*Notify)(cl_program program, void *data);
 static cl_int hook_clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
                                   const char *options, Notify notify, void *data)
 {
-    prof_begin("clBuildProgram");
+    prof_private_begin("clBuildProgram");
     cl_int error = prof_driver.clBuildProgram(program, count, devices, options, notify, data);
-    prof_end("clBuildProgram");
+    prof_private_end("clBuildProgram");
     return error;
 }
 
@@ -158,10 +167,10 @@ static cl_int hook_clCompileProgram(cl_program program, cl_uint count, const cl_
     include(&note, header_count, headers);
     remember(program, &note);
 
-    prof_begin("clCompileProgram");
+    prof_private_begin("clCompileProgram");
     cl_int error = prof_driver.clCompileProgram(program, count, devices, options, header_count,
                                                 headers, header_names, notify, data);
-    prof_end("clCompileProgram");
+    prof_private_end("clCompileProgram");
     return error;
 }
 
@@ -172,10 +181,10 @@ static cl_program hook_clLinkProgram(cl_context context, cl_uint count, const cl
 {
     Note note = {.code = PROF_HASH_START};
     include(&note, part_count, parts);
-    prof_begin("clLinkProgram");
+    prof_private_begin("clLinkProgram");
     cl_program program = prof_driver.clLinkProgram(context, count, devices, options, part_count,
                                                    parts, notify, data, error);
-    prof_end("clLinkProgram");
+    prof_private_end("clLinkProgram");
     remember(program, &note);
     return program;
 }

@@ -10,6 +10,7 @@
 
 typedef struct {
     ProfQueue queue;
+    bool is_forced;      /* the program did not ask for profiling */
     bool has_other_list; /* the driver's list of properties is not the program's, which is: */
     size_t list_length;  /* with its final 0; none if the program gave no list */
     cl_queue_properties list[LONGEST_LIST];
@@ -22,14 +23,12 @@ bool prof_queue_recall(cl_command_queue handle, ProfQueue *queue)
 
 bool prof_queue_get(cl_command_queue handle, ProfQueue *queue)
 {
-    *queue = (ProfQueue){0};
-    return prof_queue_recall(handle, queue) ||
-           (handle && prof_queue_ask(handle, &queue->device, &queue->properties));
+    return prof_queue_recall(handle, queue) || prof_queue_ask(handle, queue);
 }
 
 static cl_command_queue remember(cl_command_queue handle, Note *note)
 {
-    if (handle && prof_queue_ask(handle, &note->queue.device, &note->queue.properties))
+    if (handle && prof_queue_ask(handle, &note->queue))
         prof_handles_put(PROF_HANDLES_QUEUES, handle, note, sizeof *note);
     else if (handle)
         prof_handles_drop(PROF_HANDLES_QUEUES, handle);
@@ -50,7 +49,7 @@ static cl_command_queue hook_clCreateCommandQueue(cl_context context, cl_device_
     if (needs_forcing(properties))
         handle = prof_driver.clCreateCommandQueue(context, device,
                                                   properties | CL_QUEUE_PROFILING_ENABLE, error);
-    Note note = {.queue.is_forced = handle != NULL, .has_other_list = handle != NULL};
+    Note note = {.is_forced = handle != NULL, .has_other_list = handle != NULL};
     return remember(handle ? handle
                            : prof_driver.clCreateCommandQueue(context, device, properties, error),
                     &note);
@@ -86,7 +85,7 @@ cl_command_queue prof_queue_create(ProfCreateQueueFunc create, cl_context contex
     cl_queue_properties forced[LONGEST_LIST + 2] = {0};
     cl_command_queue handle =
         force_list(list, &note, forced) ? create(context, device, forced, error) : NULL;
-    note.queue.is_forced = note.has_other_list = handle != NULL;
+    note.is_forced = note.has_other_list = handle != NULL;
     return remember(handle ? handle : create(context, device, list, error), &note);
 }
 
@@ -127,8 +126,7 @@ static cl_int hook_clGetCommandQueueInfo(cl_command_queue handle, cl_command_que
         return replay_list(handle, &note, size, value, size_ret);
 
     cl_int error = prof_driver.clGetCommandQueueInfo(handle, what, size, value, size_ret);
-    if (is_known && what == CL_QUEUE_PROPERTIES && note.queue.is_forced && value &&
-        error == CL_SUCCESS) {
+    if (is_known && what == CL_QUEUE_PROPERTIES && note.is_forced && value && error == CL_SUCCESS) {
         cl_command_queue_properties shown;
         memcpy(&shown, value, sizeof shown);
         shown &= ~(cl_command_queue_properties)CL_QUEUE_PROFILING_ENABLE;
@@ -151,10 +149,10 @@ static cl_int hook_clSetCommandQueueProperty(cl_command_queue handle,
         handle, enable ? properties : properties & ~profiling, enable, old);
     if (error != CL_SUCCESS)
         return error;
-    if (old && note.queue.is_forced)
+    if (old && note.is_forced)
         *old &= ~profiling;
     if (properties & profiling)
-        note.queue.is_forced = !enable;
+        note.is_forced = !enable;
     remember(handle, &note);
     return CL_SUCCESS;
 }
@@ -163,9 +161,9 @@ static cl_int hook_clGetEventProfilingInfo(cl_event event, cl_profiling_info wha
                                            void *value, size_t *size_ret)
 {
     cl_command_queue handle;
-    ProfQueue queue;
-    if (prof_event_ask_queue(event, &handle) && prof_queue_recall(handle, &queue) &&
-        queue.is_forced)
+    Note note;
+    if (prof_event_ask_queue(event, &handle) &&
+        prof_handles_get(PROF_HANDLES_QUEUES, handle, &note, sizeof note) && note.is_forced)
         return CL_PROFILING_INFO_NOT_AVAILABLE;
     return prof_driver.clGetEventProfilingInfo(event, what, size, value, size_ret);
 }

@@ -1,15 +1,7 @@
 /* Turns profiling on for every queue, and hides that from the program. */
 #pragma once
 
-#include "opencl/driver.h"
-
-#include <stdbool.h>
-
-typedef struct {
-    cl_device_id device;
-    cl_command_queue_properties properties; /* as the driver has them */
-    bool is_forced;                         /* the program did not ask for profiling */
-} ProfQueue;
+#include "opencl/queue.h"
 
 /* False if the layer did not see it made. */
 bool prof_queue_recall(cl_command_queue handle, ProfQueue *queue);

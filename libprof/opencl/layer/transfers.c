@@ -3,6 +3,8 @@
 #include "opencl/layer/handles.h"
 #include "opencl/layer/hooks.h"
 
+#include <string.h>
+
 #define TRANSFER(call, is_blocking, bytes, ...) \
     PROF_CAPTURE(call, PROF_KIND_TRANSFER, is_blocking, bytes, __VA_ARGS__, PROF_WAITS)
 
@@ -18,17 +20,36 @@ static uint64_t pixel_bytes(cl_mem image, const size_t *region)
     return pixel && region ? pixel * volume_of(region) : PROF_NO_VALUE;
 }
 
-static uint64_t recall_size(ProfHandleKind kind, const void *pointer)
+/* An unmap is not told its size, and one address can be mapped several times over. */
+#define MOST_MAPPINGS 8
+
+typedef struct {
+    size_t count;
+    uint64_t sizes[MOST_MAPPINGS]; /* newest first */
+} Mappings;
+
+static uint64_t note_mapping(const void *pointer, uint64_t bytes)
 {
-    uint64_t bytes = PROF_NO_VALUE;
-    prof_handles_get(kind, pointer, &bytes, sizeof bytes);
+    Mappings mappings = {0};
+    prof_handles_get(PROF_HANDLES_MAPPINGS, pointer, &mappings, sizeof mappings);
+    memmove(mappings.sizes + 1, mappings.sizes, (MOST_MAPPINGS - 1) * sizeof bytes);
+    mappings.sizes[0] = bytes;
+    mappings.count += mappings.count < MOST_MAPPINGS;
+    prof_handles_put(PROF_HANDLES_MAPPINGS, pointer, &mappings, sizeof mappings);
     return bytes;
 }
 
-/* An unmap is not told its size. */
-static uint64_t note_mapping(const void *pointer, uint64_t bytes)
+static uint64_t take_mapping(const void *pointer)
 {
-    prof_handles_put(PROF_HANDLES_MAPPINGS, pointer, &bytes, sizeof bytes);
+    Mappings mappings;
+    if (!prof_handles_get(PROF_HANDLES_MAPPINGS, pointer, &mappings, sizeof mappings))
+        return PROF_NO_VALUE;
+    uint64_t bytes = mappings.sizes[0];
+    memmove(mappings.sizes, mappings.sizes + 1, (MOST_MAPPINGS - 1) * sizeof bytes);
+    if (--mappings.count > 0)
+        prof_handles_put(PROF_HANDLES_MAPPINGS, pointer, &mappings, sizeof mappings);
+    else
+        prof_handles_drop(PROF_HANDLES_MAPPINGS, pointer);
     return bytes;
 }
 
@@ -175,8 +196,7 @@ static void *hook_clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_boo
 static cl_int hook_clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *pointer,
                                            PROF_WAITS_AND_EVENT)
 {
-    TRANSFER(clEnqueueUnmapMemObject, false, recall_size(PROF_HANDLES_MAPPINGS, pointer), memory,
-             pointer);
+    TRANSFER(clEnqueueUnmapMemObject, false, take_mapping(pointer), memory, pointer);
 }
 
 static uint64_t object_bytes(cl_uint count, const cl_mem *objects)
@@ -221,7 +241,7 @@ static cl_int hook_clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_
 
 static cl_int hook_clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, PROF_WAITS_AND_EVENT)
 {
-    TRANSFER(clEnqueueSVMUnmap, false, recall_size(PROF_HANDLES_MAPPINGS, pointer), pointer);
+    TRANSFER(clEnqueueSVMUnmap, false, take_mapping(pointer), pointer);
 }
 
 static void *hook_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size,
@@ -238,9 +258,8 @@ static uint64_t range_bytes(cl_uint count, const void **pointers, const size_t *
 {
     uint64_t bytes = 0;
     for (cl_uint i = 0; i < count; i++) {
-        uint64_t size =
-            sizes && sizes[i] ? sizes[i] : recall_size(PROF_HANDLES_ALLOCATIONS, pointers[i]);
-        if (size == PROF_NO_VALUE)
+        uint64_t size = sizes ? sizes[i] : 0;
+        if (!size && !prof_handles_get(PROF_HANDLES_ALLOCATIONS, pointers[i], &size, sizeof size))
             return PROF_NO_VALUE;
         bytes += size;
     }

@@ -1,35 +1,46 @@
 /* The calls in which the host waits for a device, or lets go of what our events keep alive. */
 #include "opencl/collector.h"
 #include "opencl/layer/hooks.h"
-#include "prof.h"
+#include "opencl/layer/queues.h"
+
+static void harvest_beside(cl_command_queue handle)
+{
+    ProfQueue queue;
+    if (prof_queue_get(handle, &queue))
+        prof_collector_harvest(queue.context);
+}
 
 static cl_int hook_clFinish(cl_command_queue queue)
 {
-    prof_begin("clFinish");
+    prof_private_begin("clFinish");
     cl_int error = prof_driver.clFinish(queue);
-    prof_end("clFinish");
-    prof_collector_harvest();
+    prof_private_end("clFinish");
+    harvest_beside(queue);
     return error;
 }
 
 static cl_int hook_clWaitForEvents(cl_uint count, const cl_event *events)
 {
-    prof_begin("clWaitForEvents");
+    prof_private_begin("clWaitForEvents");
     cl_int error = prof_driver.clWaitForEvents(count, events);
-    prof_end("clWaitForEvents");
-    prof_collector_harvest();
+    prof_private_end("clWaitForEvents");
+    cl_context context;
+    if (error == CL_SUCCESS &&
+        prof_driver.clGetEventInfo(*events, CL_EVENT_CONTEXT, sizeof(cl_context), &context, NULL) ==
+            CL_SUCCESS)
+        prof_collector_harvest(context);
     return error;
 }
 
 static cl_int hook_clReleaseCommandQueue(cl_command_queue queue)
 {
-    prof_collector_harvest();
+    harvest_beside(queue);
     return prof_driver.clReleaseCommandQueue(queue);
 }
 
 static cl_int hook_clReleaseContext(cl_context context)
 {
-    prof_collector_harvest();
+    prof_collector_harvest(context);
     return prof_driver.clReleaseContext(context);
 }
 

@@ -4,7 +4,12 @@ blind_loader = shared_library(
   dependencies: [opencl_headers, libdl],
   soversion: 1,
 )
-opening_user = executable('opening-user', 'user.c', dependencies: [opencl_headers, libdl])
+opening_user = executable(
+  'opening-user',
+  'user.c',
+  dependencies: [opencl_headers, libdl],
+  export_dynamic: true,
+)
 
 # With the old kind of rpath, which wins over LD_LIBRARY_PATH.
 linked_user = executable(

@@ -6,6 +6,20 @@
 
 #define CALL(function) ((__typeof__(function) *)dlsym(loader, #function))
 
+/* Its own timer happens to have these names. */
+void prof_begin(void);
+void prof_end(void);
+
+void prof_begin(void)
+{
+    _exit(4);
+}
+
+void prof_end(void)
+{
+    _exit(4);
+}
+
 int main(int argc, char **argv)
 {
     void *loader = dlopen(argc > 1 ? argv[1] : NULL, RTLD_NOW);

@@ -93,6 +93,8 @@ static cl_int get_devices(cl_platform_id id, cl_device_type type, cl_uint room, 
 
 static cl_int get_device_info(cl_device_id id, QUESTION)
 {
+    if (what == CL_DEVICE_PARENT_DEVICE)
+        return ANSWER(void *, NULL);
     return what == CL_DEVICE_PLATFORM ? ANSWER(void *, &platform) : ANSWER_TEXT("mock");
 }
 
@@ -133,6 +135,8 @@ static cl_int set_queue_property(cl_command_queue queue, cl_command_queue_proper
 
 static cl_int get_queue_info(cl_command_queue queue, QUESTION)
 {
+    if (what == CL_QUEUE_CONTEXT)
+        return ANSWER(void *, &anything);
     return what == CL_QUEUE_DEVICE ? ANSWER(cl_device_id, queue->device)
                                    : ANSWER(cl_command_queue_properties, queue->properties);
 }

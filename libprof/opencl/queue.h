@@ -1,0 +1,17 @@
+/* What the collector needs to know about a command's queue. */
+#pragma once
+
+#include "opencl/driver.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    cl_context context;
+    cl_device_id device;
+    cl_device_id whole_device; /* another, if `device` is a sub-device */
+    cl_command_queue_properties properties;
+    bool is_thread_safe; /* its driver; if not, only the host's own threads harvest from it */
+} ProfQueue;
+
+/* False if the handle is not valid. */
+bool prof_queue_ask(cl_command_queue handle, ProfQueue *queue);
