@@ -24,8 +24,9 @@ static void test_typed_words_are_split_but_never_run_by_a_shell(void)
     g_autofree char *in_home = g_build_filename(g_get_home_dir(), "app", NULL);
     assert_parsed("~/app", "", in_home);
 
-    g_autofree char *joined = prof_join_words((const char *[]){"-x", "", "it's", "#1", NULL});
-    assert_parsed("app", joined, "app|-x||it's|#1");
+    g_autofree char *joined = prof_join_words((const char *[]){"-x", "", "it's", "#1", "~", NULL});
+    assert_parsed("app", joined, "app|-x||it's|#1|~");
+    assert_parsed("app", "\\~ 'a ~' a~ b\\ ~", "app|~|a ~|a~|b ~");
     g_autoptr(GError) error = NULL;
     g_assert_null(prof_command_line_parse("app", "", "nowhere", TRUE, &error));
     g_assert_cmpstr(error->message, ==, "There is no folder “nowhere”");
@@ -69,13 +70,12 @@ static void test_output_becomes_plain_lines_however_it_is_cut(void)
         ProfOutputLog *log = prof_output_log_new();
         prof_output_log_append(log, bytes, cut);
         prof_output_log_append(log, bytes + cut, sizeof bytes - 1 - cut);
-        gboolean has_gap;
-        g_autofree char *lines = prof_output_log_take_lines(log, &has_gap);
-        g_autofree char *last = prof_output_log_dup_last_line(log);
-        g_assert_cmpstr(lines, ==, "grün\n99%\nab\uFFFD\n\n");
-        g_assert_cmpstr(last, ==, "half");
-        g_assert_false(has_gap);
-        prof_output_log_free(log);
+        g_auto(ProfOutputNews) news;
+        g_assert_true(prof_output_log_take_news(log, &news));
+        g_assert_cmpstr(news.lines, ==, "grün\n99%\nab\uFFFD\n\n");
+        g_assert_cmpstr(news.last_line, ==, "half");
+        g_assert_false(news.has_gap);
+        prof_output_log_unref(log);
     }
 }
 
@@ -85,11 +85,11 @@ static void test_a_flood_of_output_keeps_its_end(void)
     for (int i = 0; i < 1000000; i++)
         prof_output_log_append(log, "ü", strlen("ü"));
     prof_output_log_append(log, "\nend\n", strlen("\nend\n"));
-    gboolean has_gap;
-    g_autofree char *lines = prof_output_log_take_lines(log, &has_gap);
-    g_assert_true(has_gap && g_str_has_suffix(lines, "ü\nend\n") && !strstr(lines, "\uFFFD"));
-    g_assert_cmpuint(strlen(lines), <, 300000);
-    prof_output_log_free(log);
+    g_auto(ProfOutputNews) news;
+    g_assert_true(prof_output_log_take_news(log, &news) && news.has_gap);
+    g_assert_true(g_str_has_suffix(news.lines, "ü\nend\n") && !strstr(news.lines, "\uFFFD"));
+    g_assert_cmpuint(strlen(news.lines), <, 3 * PROF_OUTPUT_KEPT);
+    prof_output_log_unref(log);
 }
 
 static void test_options_cannot_pass_for_a_variants_fields(void)
@@ -111,6 +111,18 @@ static void test_stop_reaches_a_child_that_ignores_it(void)
     prof_child_stop(child);
     WAIT_UNTIL(!prof_child_get_state(child).is_running);
     g_assert_cmpint(prof_child_get_state(child).signal, ==, SIGKILL);
+}
+
+static void test_stop_reaches_what_has_left_the_process_group(void)
+{
+    g_autoptr(ProfCommandLine) command = prof_command_line_new(
+        (const char *[]){"sh", "-c", "timeout 600 sh -c 'touch ready; sleep 600' &", NULL}, NULL,
+        FALSE);
+    g_autoptr(ProfChild) child = prof_child_start(command, FALSE, NULL);
+    WAIT_UNTIL(g_file_test("ready", G_FILE_TEST_EXISTS) && !prof_child_get_state(child).is_running);
+    g_assert_true(prof_child_get_state(child).has_survivors);
+    prof_child_stop(child);
+    WAIT_UNTIL(!prof_child_get_state(child).has_survivors);
 }
 
 static void assert_explained(ProfOpenclSetup setup, ProfRun *run, const char *expected)
@@ -151,6 +163,8 @@ int main(int argc, char **argv)
              test_options_cannot_pass_for_a_variants_fields);
     test_add("/launching/stop-reaches-a-child-that-ignores-it",
              test_stop_reaches_a_child_that_ignores_it);
+    test_add("/launching/stop-reaches-what-has-left-the-process-group",
+             test_stop_reaches_what_has_left_the_process_group);
     test_add("/launching/a-machine-without-what-it-takes-is-told-what-to-get",
              test_a_machine_without_what_it_takes_is_told_what_to_get);
     return g_test_run();

@@ -150,6 +150,40 @@ static void test_stop_rerun_and_leave(void)
     close_window(window);
 }
 
+static gboolean is_at_the_end(gpointer view)
+{
+    GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(view);
+    double hidden = gtk_adjustment_get_upper(scroll) - gtk_adjustment_get_page_size(scroll);
+    return hidden > 20000 && gtk_adjustment_get_value(scroll) > hidden - 30;
+}
+
+static void test_output_opens_at_its_end(void)
+{
+    gpointer window = launch("seq", "3000");
+    WAIT_UNTIL(find(window, has_output, "*\n3000\n"));
+    WAIT_UNTIL(is_at_the_end(find(window, has_type, "GtkTextView")));
+    close_window(window);
+}
+
+static void test_closing_while_paused_asks_about_what_came_later(void)
+{
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *quoted = g_shell_quote(self);
+    g_autofree char *arguments =
+        g_strconcat("-c 'until [ -e go ]; do sleep 0.01; done; \"$0\" --scenario is_over_at_once' ",
+                    quoted, NULL);
+    gpointer window = launch("sh", arguments);
+    WAIT_UNTIL(find(window, has_text, "Nothing Recorded Yet"));
+    gtk_widget_activate_action(window, "session.pause", NULL);
+    g_assert_true(g_file_set_contents("go", "", 0, NULL));
+    WAIT_UNTIL(find(window, has_text, "Run Again"));
+
+    gtk_window_close(window);
+    WAIT_UNTIL(find_window("AdwMessageDialog") && count_shown(window, "step") == 10);
+    click(find_window("AdwMessageDialog"), "Discard");
+    WAIT_UNTIL(has_no_recording());
+}
+
 static void test_the_dialog_names_a_failure_and_offers_recent_commands(void)
 {
     gpointer window = launch("./missing", "");
@@ -177,6 +211,9 @@ int main(int argc, char **argv)
              test_a_program_that_is_over_at_once_is_shown_whole);
     test_add("/launch/child-processes-add-up", test_child_processes_add_up);
     test_add("/launch/stop-rerun-and-leave", test_stop_rerun_and_leave);
+    test_add("/launch/output-opens-at-its-end", test_output_opens_at_its_end);
+    test_add("/launch/closing-while-paused-asks-about-what-came-later",
+             test_closing_while_paused_asks_about_what_came_later);
     test_add("/launch/the-dialog-names-a-failure-and-offers-recent-commands",
              test_the_dialog_names_a_failure_and_offers_recent_commands);
     return g_test_run();

@@ -184,8 +184,8 @@ static void test_a_launched_command_keeps_its_input_and_outputs(void)
 {
     g_autoptr(Program) viewer = program_start_command(
         (const char *[]){g_getenv("TEST_VIEWER"), "--", "sh", "-c",
-                         "echo out; read line; echo errors >&2; echo \"$1\"; exec sleep 600", "sh",
-                         "--version", NULL},
+                         "[ -t 1 ] || echo out; read line; echo errors >&2; echo \"$1\"; exec yes",
+                         "sh", "--version", NULL},
         NULL);
     g_autofree char *first = g_data_input_stream_read_line(viewer->output, NULL, NULL, NULL);
     g_assert_cmpstr(first, ==, "out");
@@ -194,7 +194,8 @@ static void test_a_launched_command_keeps_its_input_and_outputs(void)
     g_assert_cmpstr(second, ==, "--version");
     WAIT_UNTIL(has_window("^sh .* Prof Viewer$"));
 
-    g_subprocess_send_signal(viewer->process, SIGINT);
+    /* By now the output that nobody reads has filled its pipe. */
+    g_subprocess_send_signal(viewer->process, SIGTERM);
     g_autofree char *errors = program_finish(viewer);
     g_assert_cmpstr(errors, ==, "errors\n");
     g_autoptr(GDir) left = g_dir_open("segments", 0, NULL);

@@ -1,6 +1,6 @@
 /* A command that the viewer has launched: its process, its output and how it ended.
  *
- * Signals: "output", at most ten times a second; "ended". */
+ * Signal: "ended", once it and all that it started have. */
 #pragma once
 
 #include "core/launch.h"
@@ -16,7 +16,7 @@ ProfChild *prof_child_start(const ProfCommandLine *command, gboolean shares_term
 /* A new run of the same command. */
 ProfChild *prof_child_start_again(ProfChild *self, GError **error);
 
-/* Asks its whole process group to end, and kills what has not after three seconds. */
+/* Asks it and all that it started to end, and kills what has not after three seconds. */
 void prof_child_stop(ProfChild *self);
 
 const ProfLaunch *prof_child_get_launch(ProfChild *self);
@@ -25,9 +25,13 @@ ProfOutputLog *prof_child_get_output(ProfChild *self);
 
 typedef struct {
     int pid;
-    gboolean is_running, was_stopped;
+    gboolean is_running, was_stopped; /* the first is of the command itself */
+    gboolean has_survivors;
     int exit_status, signal; /* once it has ended; the signal is 0 if it exited */
     uint64_t elapsed;        /* ns */
 } ProfChildState;
 
 ProfChildState prof_child_get_state(ProfChild *self);
+
+/* For the viewer's last moment: removes the folders of those that are still held. */
+void prof_children_remove_recordings(void);

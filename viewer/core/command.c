@@ -33,20 +33,40 @@ static char *expand_home(const char *path)
     return is_home ? g_strconcat(g_get_home_dir(), path + 1, NULL) : g_strdup(path);
 }
 
+/* Before the words are split, while it is still known which ~ is quoted. */
+static char *expand_homes(const char *text)
+{
+    g_autofree char *home = g_shell_quote(g_get_home_dir());
+    GString *expanded = g_string_new(NULL);
+    char quote = '\0';
+    gboolean starts_word = TRUE;
+    for (const char *c = text; *c; c++) {
+        if (starts_word && *c == '~' && strchr("/ \t", c[1]))
+            g_string_append(expanded, home);
+        else
+            g_string_append_c(expanded, *c);
+        starts_word = !quote && g_ascii_isspace(*c);
+        if (*c == '\\' && quote != '\'' && c[1])
+            g_string_append_c(expanded, *++c);
+        else if (quote ? *c == quote : *c == '"' || *c == '\'')
+            quote = (char)(quote ? '\0' : *c);
+    }
+    return g_string_free(expanded, FALSE);
+}
+
 static gboolean add_words(GStrvBuilder *words, const char *text, GError **error)
 {
     g_auto(GStrv) parsed = NULL;
     g_autoptr(GError) cause = NULL;
-    if (!g_shell_parse_argv(text, NULL, &parsed, &cause) &&
+    g_autofree char *expanded = expand_homes(text);
+    if (!g_shell_parse_argv(expanded, NULL, &parsed, &cause) &&
         !g_error_matches(cause, G_SHELL_ERROR, G_SHELL_ERROR_EMPTY_STRING)) {
         g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
                     _("A quotation mark or backslash is not closed in: %s"), text);
         return FALSE;
     }
-    for (GStrv word = parsed; word && *word; word++) {
-        g_autofree char *expanded = expand_home(*word);
-        g_strv_builder_add(words, expanded);
-    }
+    if (parsed)
+        g_strv_builder_addv(words, (const char **)parsed);
     return TRUE;
 }
 
@@ -83,7 +103,8 @@ char *prof_join_words(const char *const *words)
 {
     GString *text = g_string_new(NULL);
     for (; *words; words++) {
-        gboolean is_plain = **words && !strpbrk(*words, " \t\n'\"\\#$`&|;<>()*?[]{}!");
+        gboolean is_plain =
+            **words && **words != '~' && !strpbrk(*words, " \t\n'\"\\#$`&|;<>()*?[]{}!");
         g_autofree char *word = is_plain ? g_strdup(*words) : g_shell_quote(*words);
         g_string_append_printf(text, text->len ? " %s" : "%s", word);
     }

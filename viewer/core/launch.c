@@ -24,8 +24,9 @@ static char *make_folder(GError **error)
     return NULL;
 }
 
-static void remove_folder(const char *folder)
+void prof_launch_remove_folder(const ProfLaunch *launch)
 {
+    const char *folder = launch->folder;
     g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
     for (const char *name; dir && (name = g_dir_read_name(dir));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -52,7 +53,7 @@ ProfLaunch *prof_launch_new(const ProfCommandLine *command, GError **error)
 void prof_launch_free(ProfLaunch *launch)
 {
     if (!launch->keeps_folder)
-        remove_folder(launch->folder);
+        prof_launch_remove_folder(launch);
     prof_opencl_setup_clear(&launch->opencl);
     prof_command_line_free(launch->command);
     g_strfreev(launch->environment);

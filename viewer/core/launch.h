@@ -15,6 +15,8 @@ typedef struct {
 
 ProfLaunch *prof_launch_new(const ProfCommandLine *command, GError **error);
 
+void prof_launch_remove_folder(const ProfLaunch *launch);
+
 /* Also removes the folder, unless it is to be kept. */
 void prof_launch_free(ProfLaunch *launch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfLaunch, prof_launch_free)

@@ -1,7 +1,6 @@
 #include "core/output-log.h"
 
 #define LONGEST_LINE 2000
-#define MOST_KEPT (128 << 10)
 #define ESC '\033'
 
 typedef enum {
@@ -13,24 +12,37 @@ typedef enum {
 
 struct ProfOutputLog {
     GString *lines, *last_line;
-    gboolean has_gap;
+    GMutex mutex;
+    gboolean has_news, has_gap;
     gboolean starts_again;
     State state;
 };
 
 ProfOutputLog *prof_output_log_new(void)
 {
-    ProfOutputLog *log = g_new0(ProfOutputLog, 1);
+    ProfOutputLog *log = g_atomic_rc_box_new0(ProfOutputLog);
+    g_mutex_init(&log->mutex);
     log->lines = g_string_new(NULL);
     log->last_line = g_string_new(NULL);
     return log;
 }
 
-void prof_output_log_free(ProfOutputLog *log)
+ProfOutputLog *prof_output_log_ref(ProfOutputLog *log)
 {
+    return g_atomic_rc_box_acquire(log);
+}
+
+static void log_clear(gpointer data)
+{
+    ProfOutputLog *log = data;
     g_string_free(log->lines, TRUE);
     g_string_free(log->last_line, TRUE);
-    g_free(log);
+    g_mutex_clear(&log->mutex);
+}
+
+void prof_output_log_unref(ProfOutputLog *log)
+{
+    g_atomic_rc_box_release_full(log, log_clear);
 }
 
 static void end_line(ProfOutputLog *log)
@@ -38,8 +50,8 @@ static void end_line(ProfOutputLog *log)
     g_string_append_len(log->lines, log->last_line->str, (gssize)log->last_line->len);
     g_string_append_c(log->lines, '\n');
     g_string_truncate(log->last_line, 0);
-    if (log->lines->len > 2 * MOST_KEPT) {
-        const char *cut = strchr(log->lines->str + log->lines->len - MOST_KEPT, '\n');
+    if (log->lines->len > 2 * PROF_OUTPUT_KEPT) {
+        const char *cut = strchr(log->lines->str + log->lines->len - PROF_OUTPUT_KEPT, '\n');
         g_string_erase(log->lines, 0, cut + 1 - log->lines->str);
         log->has_gap = TRUE;
     }
@@ -86,20 +98,27 @@ static State take_byte(ProfOutputLog *log, char byte)
 
 void prof_output_log_append(ProfOutputLog *log, const char *bytes, size_t length)
 {
+    g_mutex_lock(&log->mutex);
     for (size_t i = 0; i < length; i++)
         log->state = take_byte(log, bytes[i]);
+    log->has_news = TRUE;
+    g_mutex_unlock(&log->mutex);
 }
 
-char *prof_output_log_take_lines(ProfOutputLog *log, gboolean *has_gap)
+gboolean prof_output_log_take_news(ProfOutputLog *log, ProfOutputNews *news)
 {
-    char *lines = g_utf8_make_valid(log->lines->str, -1);
-    *has_gap = log->has_gap;
-    log->has_gap = FALSE;
+    g_mutex_lock(&log->mutex);
+    gboolean has_news = log->has_news;
+    *news = (ProfOutputNews){g_utf8_make_valid(log->lines->str, -1),
+                             g_utf8_make_valid(log->last_line->str, -1), log->has_gap};
+    log->has_news = log->has_gap = FALSE;
     g_string_truncate(log->lines, 0);
-    return lines;
+    g_mutex_unlock(&log->mutex);
+    return has_news;
 }
 
-char *prof_output_log_dup_last_line(const ProfOutputLog *log)
+void prof_output_news_clear(ProfOutputNews *news)
 {
-    return g_utf8_make_valid(log->last_line->str, -1);
+    g_free(news->lines);
+    g_free(news->last_line);
 }

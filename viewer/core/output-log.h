@@ -1,18 +1,28 @@
-/* Turns what a program writes for a terminal into plain lines, in bounded memory. */
+/* Turns what a program writes for a terminal into plain lines, in bounded memory.
+ * Any thread may use it. */
 #pragma once
 
 #include <glib.h>
 
+#define PROF_OUTPUT_KEPT 128000 /* bytes, at least */
+
 typedef struct ProfOutputLog ProfOutputLog;
 
 ProfOutputLog *prof_output_log_new(void);
-void prof_output_log_free(ProfOutputLog *log);
+ProfOutputLog *prof_output_log_ref(ProfOutputLog *log);
+void prof_output_log_unref(ProfOutputLog *log);
 
 /* Escape sequences are dropped, and a carriage return starts its line again. */
 void prof_output_log_append(ProfOutputLog *log, const char *bytes, size_t length);
 
-/* The whole lines since the last call. `*has_gap` says that some were dropped before them. */
-char *prof_output_log_take_lines(ProfOutputLog *log, gboolean *has_gap);
+typedef struct {
+    char *lines;      /* the whole ones since the last time */
+    char *last_line;  /* which is still being written */
+    gboolean has_gap; /* some were dropped before these */
+} ProfOutputNews;
 
-/* The line that is still being written. */
-char *prof_output_log_dup_last_line(const ProfOutputLog *log);
+/* False if nothing has been written since the last time. */
+gboolean prof_output_log_take_news(ProfOutputLog *log, ProfOutputNews *news);
+
+void prof_output_news_clear(ProfOutputNews *news);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProfOutputNews, prof_output_news_clear)

@@ -163,8 +163,13 @@ int prof_application_run(int argc, char **argv)
                        "With neither,\nthe programs are listed."));
     g_signal_connect(application, "handle-local-options", G_CALLBACK(on_local_options), &request);
     g_signal_connect(application, "activate", G_CALLBACK(on_activate), &request);
-    g_unix_signal_add(SIGINT, on_signal, application);
-    g_unix_signal_add(SIGTERM, on_signal, application);
+    static const int endings[] = {SIGHUP, SIGINT, SIGTERM};
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
+        struct sigaction inherited;
+        if (sigaction(endings[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+            g_unix_signal_add(endings[i], on_signal, application);
+    }
     int status = g_application_run(application, own_count, argv);
+    prof_children_remove_recordings();
     return status != 0 ? status : request.status;
 }

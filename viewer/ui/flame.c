@@ -52,7 +52,7 @@ static void draw_label(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text
 {
     GtkWidget *widget = GTK_WIDGET(self);
     gboolean is_root = item == item->root;
-    g_autofree char *name = prof_describe_name(item);
+    g_autofree char *name = prof_describe_name_in_full(item);
     g_autofree char *markup = g_markup_printf_escaped(is_root ? "<b>%s</b>" : "%s", name);
     float room = area->size.width - 2 * TEXT_INSET, y = area->origin.y + ROW_PADDING / 2.0F - 1;
     int name_width, figure_width;
@@ -172,7 +172,7 @@ static void update_tooltip(ProfFlame *self)
     const ProfItem *item = self->described;
     if (!item || !item->node)
         return;
-    g_autofree char *name = prof_describe_name(item);
+    g_autofree char *name = prof_describe_name_in_full(item);
     g_autofree char *figures = prof_describe_figures(item);
     g_autofree char *markup = g_markup_printf_escaped("<b>%s</b> · %s\n%s", name,
                                                       prof_describe_kind(item->kind), figures);

@@ -17,6 +17,9 @@ struct _ProfLaunchDialog {
     GtkWidget *launch_button, *recent_group;
     GtkListBox *recent;
     GtkFileChooserNative *chooser;
+
+    /* Until it is edited. The entries cannot hold bytes that are not UTF-8. */
+    ProfCommandLine *chosen_recent;
 };
 
 G_DEFINE_FINAL_TYPE(ProfLaunchDialog, prof_launch_dialog, ADW_TYPE_WINDOW)
@@ -38,14 +41,25 @@ static void fill_in(ProfLaunchDialog *self, const ProfCommandLine *command)
     set_text(self->arguments, arguments);
     set_text(self->folder, command->folder);
     gtk_switch_set_active(self->opencl, command->captures_opencl);
+    g_clear_pointer(&self->chosen_recent, prof_command_line_free);
+    self->chosen_recent = prof_command_line_copy(command);
+}
+
+static ProfCommandLine *read_command(ProfLaunchDialog *self, GError **error)
+{
+    gboolean captures_opencl = gtk_switch_get_active(self->opencl);
+    if (self->chosen_recent)
+        return prof_command_line_new((const char *const *)self->chosen_recent->arguments,
+                                     self->chosen_recent->folder, captures_opencl);
+    return prof_command_line_parse(gtk_editable_get_text(self->program),
+                                   gtk_editable_get_text(self->arguments),
+                                   gtk_editable_get_text(self->folder), captures_opencl, error);
 }
 
 static void on_launch(ProfLaunchDialog *self)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(ProfCommandLine) command = prof_command_line_parse(
-        gtk_editable_get_text(self->program), gtk_editable_get_text(self->arguments),
-        gtk_editable_get_text(self->folder), gtk_switch_get_active(self->opencl), &error);
+    g_autoptr(ProfCommandLine) command = read_command(self, &error);
     g_autoptr(ProfChild) child = command ? prof_child_start(command, FALSE, &error) : NULL;
     if (!child) {
         g_autofree char *problem = prof_dup_printable(error->message);
@@ -59,6 +73,7 @@ static void on_launch(ProfLaunchDialog *self)
 
 static void on_changed(ProfLaunchDialog *self)
 {
+    g_clear_pointer(&self->chosen_recent, prof_command_line_free);
     gtk_widget_set_visible(GTK_WIDGET(self->problem), FALSE);
     gtk_widget_set_sensitive(self->launch_button, *gtk_editable_get_text(self->program) != '\0');
 }
@@ -137,6 +152,7 @@ static void add_recent(ProfLaunchDialog *self, const ProfCommandLine *command)
 static void prof_launch_dialog_finalize(GObject *object)
 {
     g_clear_object(&PROF_LAUNCH_DIALOG(object)->chooser);
+    g_clear_pointer(&PROF_LAUNCH_DIALOG(object)->chosen_recent, prof_command_line_free);
     G_OBJECT_CLASS(prof_launch_dialog_parent_class)->finalize(object);
 }
 

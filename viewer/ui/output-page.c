@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#define MOST_CHARACTERS 256000
+#define REFRESH_MS 100
 #define MARGIN 12
 
 /* The text is the command line, the whole lines, and from `last_line` on what may yet change. */
@@ -15,6 +15,9 @@ struct _ProfOutputPage {
     GtkTextMark *first_line, *last_line, *end;
     ProfChild *child;
     gboolean is_cut;
+    gboolean follows_end;
+    double scrolled_to;
+    guint refresh_source;
 };
 
 G_DEFINE_FINAL_TYPE(ProfOutputPage, prof_output_page, ADW_TYPE_BIN)
@@ -46,35 +49,62 @@ static void drop_lines_before(ProfOutputPage *self, GtkTextIter end)
     self->is_cut = TRUE;
 }
 
-/* While the page is hidden, the log keeps the last lines at far less cost. */
-static void show_new_output(ProfOutputPage *self)
+/* Lines get their heights bit by bit, so the end is followed until the user scrolls up from it. */
+static void on_size_changed(ProfOutputPage *self, GtkAdjustment *scroll)
 {
-    if (!self->child || !gtk_widget_get_mapped(GTK_WIDGET(self)))
-        return;
-    GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->view));
-    gboolean is_at_end = gtk_adjustment_get_value(scroll) + gtk_adjustment_get_page_size(scroll) >=
-                         gtk_adjustment_get_upper(scroll) - 2 * MARGIN;
-    gboolean has_gap;
-    ProfOutputLog *log = prof_child_get_output(self->child);
-    g_autofree char *lines = prof_output_log_take_lines(log, &has_gap);
-    g_autofree char *last_line = prof_output_log_dup_last_line(log);
+    if (self->follows_end)
+        gtk_text_view_scroll_to_mark(self->view, self->end, 0, TRUE, 0, 1);
+    self->scrolled_to = gtk_adjustment_get_value(scroll);
+}
 
-    if (has_gap)
+static void on_scrolled(ProfOutputPage *self, GtkAdjustment *scroll)
+{
+    double value = gtk_adjustment_get_value(scroll);
+    if (value + gtk_adjustment_get_page_size(scroll) >=
+        gtk_adjustment_get_upper(scroll) - 2 * MARGIN)
+        self->follows_end = TRUE;
+    else if (value < self->scrolled_to)
+        self->follows_end = FALSE;
+    self->scrolled_to = value;
+}
+
+static gboolean show_news(gpointer data)
+{
+    ProfOutputPage *self = data;
+    g_auto(ProfOutputNews) news;
+    if (!prof_output_log_take_news(prof_child_get_output(self->child), &news))
+        return G_SOURCE_CONTINUE;
+    gboolean follows_end = self->follows_end || news.has_gap;
+
+    if (news.has_gap)
         drop_lines_before(self, iter_at(self, self->end));
     GtkTextIter iter = iter_at(self, self->last_line), end = iter_at(self, self->end);
     gtk_text_buffer_delete(self->buffer, &iter, &end);
-    gtk_text_buffer_insert(self->buffer, &iter, lines, -1);
+    gtk_text_buffer_insert(self->buffer, &iter, news.lines, -1);
     gtk_text_buffer_move_mark(self->buffer, self->last_line, &iter);
-    gtk_text_buffer_insert(self->buffer, &iter, last_line, -1);
+    gtk_text_buffer_insert(self->buffer, &iter, news.last_line, -1);
 
     end = iter_at(self, self->first_line);
-    if (gtk_text_iter_get_offset(&iter) - gtk_text_iter_get_offset(&end) > MOST_CHARACTERS) {
-        gtk_text_iter_backward_chars(&iter, MOST_CHARACTERS);
+    if (gtk_text_iter_get_offset(&iter) - gtk_text_iter_get_offset(&end) > PROF_OUTPUT_KEPT) {
+        gtk_text_iter_backward_chars(&iter, PROF_OUTPUT_KEPT);
         gtk_text_iter_forward_line(&iter);
         drop_lines_before(self, iter);
     }
-    if (is_at_end || has_gap)
-        gtk_text_view_scroll_mark_onscreen(self->view, self->end);
+    self->follows_end = follows_end;
+    on_size_changed(self, gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->view)));
+    return G_SOURCE_CONTINUE;
+}
+
+/* While the page is hidden, the log keeps the last lines at far less cost. */
+static void on_map(ProfOutputPage *self)
+{
+    if (self->child && show_news(self))
+        self->refresh_source = g_timeout_add(REFRESH_MS, show_news, self);
+}
+
+static void on_unmap(ProfOutputPage *self)
+{
+    g_clear_handle_id(&self->refresh_source, g_source_remove);
 }
 
 void prof_output_page_set_child(ProfOutputPage *self, ProfChild *child)
@@ -85,7 +115,6 @@ void prof_output_page_set_child(ProfOutputPage *self, ProfChild *child)
     g_autofree char *prompt = g_strdup_printf("%s$ %s", command->folder, words);
     g_autofree char *printable = prof_dup_printable(prompt);
     add_remark(self, printable);
-    g_signal_connect_object(child, "output", G_CALLBACK(show_new_output), self, G_CONNECT_SWAPPED);
 }
 
 static void prof_output_page_finalize(GObject *object)
@@ -118,5 +147,12 @@ static void prof_output_page_init(ProfOutputPage *self)
     self->end = gtk_text_buffer_create_mark(self->buffer, NULL, &start, FALSE);
     adw_bin_set_child(ADW_BIN(self),
                       g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL));
-    g_signal_connect_after(self, "map", G_CALLBACK(show_new_output), NULL);
+    self->follows_end = TRUE;
+    GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->view));
+    g_signal_connect_object(scroll, "changed", G_CALLBACK(on_size_changed), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(scroll, "value-changed", G_CALLBACK(on_scrolled), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_after(self, "map", G_CALLBACK(on_map), NULL);
+    g_signal_connect(self, "unmap", G_CALLBACK(on_unmap), NULL);
 }

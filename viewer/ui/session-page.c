@@ -129,8 +129,8 @@ static void show_child(ProfSessionPage *self, ProfChild *child, const ProfReadin
     gboolean is_running = prof_session_get_state(self->session) == PROF_RUN_RUNNING;
     enable(self, "stop", is_running && !prof_child_get_state(child).was_stopped);
     enable(self, "rerun", !is_running);
-    adw_status_page_set_title(self->empty,
-                              is_running ? _("Nothing Recorded Yet") : _("Nothing Recorded"));
+    adw_status_page_set_title(self->empty, reading->has_ended ? _("Nothing Recorded")
+                                                              : _("Nothing Recorded Yet"));
 
     g_autofree char *notice =
         prof_launch_explain(prof_child_get_launch(child), reading->snapshot, reading->has_ended);
@@ -180,8 +180,10 @@ ProfLeavingCost prof_session_page_get_leaving_cost(ProfSessionPage *self)
     ProfChild *child = prof_session_get_child(self->session);
     if (child && state == PROF_RUN_RUNNING)
         return PROF_LEAVING_STOPS_THE_PROGRAM;
+    /* A paused reading says nothing of what came after it. */
+    const ProfReading *reading = prof_session_get_reading(self->session);
     gboolean is_only_copy =
-        child ? has_data(prof_session_get_reading(self->session))
+        child ? has_data(reading) || (reading && !reading->has_ended)
               : state == PROF_RUN_EXITED &&
                     !g_file_test(prof_session_get_path(self->session), G_FILE_TEST_EXISTS);
     return is_only_copy && !self->has_saved_the_end ? PROF_LEAVING_LOSES_THE_FIGURES

@@ -99,9 +99,10 @@ static char *summarise_child(ProfChildState child, gboolean has_survivor)
 
 static void show_child(ProfStatusBar *self, ProfChildState child, gboolean has_live_run)
 {
-    g_autofree char *summary = summarise_child(child, has_live_run);
+    gboolean has_survivor = has_live_run || child.has_survivors;
+    g_autofree char *summary = summarise_child(child, has_survivor);
     gtk_label_set_label(self->summary, summary);
-    if (child.is_running || has_live_run)
+    if (child.is_running || has_survivor)
         prof_show_badge(self->state, child.was_stopped ? _("Stopping") : _("Running"),
                         PROF_RUN_RUNNING);
     else if (child.was_stopped)

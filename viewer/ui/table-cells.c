@@ -65,9 +65,13 @@ GtkWidget *prof_table_cell_new(ProfColumn column)
 {
     if (column == PROF_COLUMN_NAME)
         return new_name_cell();
-    return column == PROF_COLUMN_SHARE
-               ? new_share_cell()
-               : new_figure(column == PROF_COLUMN_THROUGHPUT ? THROUGHPUT_CHARS : DURATION_CHARS);
+    if (column == PROF_COLUMN_SHARE)
+        return new_share_cell();
+    GtkWidget *cell =
+        new_figure(column == PROF_COLUMN_THROUGHPUT ? THROUGHPUT_CHARS : DURATION_CHARS);
+    if (column == PROF_COLUMN_COUNT - 1)
+        gtk_widget_add_css_class(cell, "last-figure");
+    return cell;
 }
 
 GtkWidget *prof_table_cell_get_expander(GtkWidget *cell)

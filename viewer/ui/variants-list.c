@@ -2,12 +2,13 @@
 
 #include "core/columns.h"
 #include "ui/bar.h"
+#include "ui/steady-order.h"
 #include "ui/wording.h"
 
 #include <glib/gi18n.h>
 
-/* A name that prof_cl_event() gave to many functions can have more. The table has them all. */
-#define MOST_ROWS (PROF_MAX_VARIANTS + 1)
+/* The largest. The table has them all. */
+#define MOST_ROWS 8
 
 typedef struct {
     ProfItem *item;
@@ -20,7 +21,10 @@ typedef struct {
 struct _ProfVariantsList {
     AdwBin parent_instance;
     GtkListBox *list;
+    GtkLabel *overflow;
     Row rows[MOST_ROWS];
+    GPtrArray *variants; /* ProfItem, in the order of the rows */
+    ProfSteadyOrder steady;
     ProfSession *session; /* the details pane holds it */
 };
 
@@ -101,17 +105,43 @@ static void show_row(Row *row, ProfItem *item, gboolean is_selected)
     gtk_inscription_set_text(row->figures, figures);
 }
 
+static int compare_variants(gconstpointer a, gconstpointer b)
+{
+    const ProfNode *first = (*(ProfItem *const *)a)->node, *second = (*(ProfItem *const *)b)->node;
+    ProfWide first_time = first ? first->time : 0, second_time = second ? second->time : 0;
+    return (first_time < second_time) - (first_time > second_time);
+}
+
+static void order_variants(ProfVariantsList *self, const ProfItem *kernel)
+{
+    GPtrArray *variants = self->variants;
+    guint count = kernel->kind == PROF_KIND_KERNEL ? kernel->children->len : 0;
+    gboolean is_same =
+        count > 0 && variants->len == count && ((ProfItem *)variants->pdata[0])->parent == kernel;
+    if (is_same && prof_steady_order_should_hold(&self->steady, self->session))
+        return;
+    g_ptr_array_set_size(variants, 0);
+    if (count > 0)
+        g_ptr_array_extend(variants, kernel->children, NULL, NULL);
+    g_ptr_array_sort(variants, compare_variants);
+}
+
 guint prof_variants_list_show(ProfVariantsList *self, ProfSession *session)
 {
     self->session = session;
-    const ProfItem *selection = prof_session_get_selection(session);
-    const ProfItem *kernel = selection->kind == PROF_KIND_VARIANT ? selection->parent : selection;
+    ProfItem *selection = prof_session_get_selection(session);
+    gboolean is_variant = selection->kind == PROF_KIND_VARIANT;
+    order_variants(self, is_variant ? selection->parent : selection);
+
     GtkListBoxRow *selected = NULL;
-    guint count = 0;
-    for (guint i = 0; kernel->kind == PROF_KIND_KERNEL && i < kernel->children->len; i++) {
-        ProfItem *variant = kernel->children->pdata[i];
-        if (!variant->node || count == MOST_ROWS)
+    guint count = 0, rest = 0;
+    for (guint i = 0; i < self->variants->len; i++) {
+        ProfItem *variant = self->variants->pdata[i];
+        gboolean keeps_a_row = is_variant && !selected && variant != selection;
+        if (!variant->node || count + keeps_a_row >= MOST_ROWS) {
+            rest += variant->node != NULL;
             continue;
+        }
         Row *row = &self->rows[count++];
         if (!row->row)
             build_row(self, row);
@@ -121,7 +151,18 @@ guint prof_variants_list_show(ProfVariantsList *self, ProfSession *session)
     for (guint i = 0; i < MOST_ROWS && self->rows[i].row; i++)
         gtk_widget_set_visible(GTK_WIDGET(self->rows[i].row), i < count);
     gtk_list_box_select_row(self->list, selected);
+
+    g_autofree char *note = g_strdup_printf(
+        g_dngettext(NULL, "%u more is in the table", "%u more are in the table", rest), rest);
+    gtk_label_set_label(self->overflow, note);
+    gtk_widget_set_visible(GTK_WIDGET(self->overflow), rest > 0);
     return count;
+}
+
+static void on_order_released(ProfVariantsList *self)
+{
+    if (gtk_widget_get_mapped(GTK_WIDGET(self)))
+        prof_variants_list_show(self, self->session);
 }
 
 /* A second click goes back to the whole kernel. */
@@ -132,8 +173,15 @@ static void on_row_activated(ProfVariantsList *self, GtkListBoxRow *row)
     prof_session_select(self->session, is_selected ? variant->parent : variant);
 }
 
-static void prof_variants_list_class_init(ProfVariantsListClass *class G_GNUC_UNUSED)
+static void prof_variants_list_finalize(GObject *object)
 {
+    g_ptr_array_unref(PROF_VARIANTS_LIST(object)->variants);
+    G_OBJECT_CLASS(prof_variants_list_parent_class)->finalize(object);
+}
+
+static void prof_variants_list_class_init(ProfVariantsListClass *class)
+{
+    G_OBJECT_CLASS(class)->finalize = prof_variants_list_finalize;
 }
 
 static void prof_variants_list_init(ProfVariantsList *self)
@@ -141,5 +189,11 @@ static void prof_variants_list_init(ProfVariantsList *self)
     self->list = g_object_new(GTK_TYPE_LIST_BOX, "css-classes",
                               (const char *[]){"boxed-list", "variants", NULL}, NULL);
     g_signal_connect_swapped(self->list, "row-activated", G_CALLBACK(on_row_activated), self);
-    adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->list));
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
+    gtk_box_append(GTK_BOX(box), GTK_WIDGET(self->list));
+    self->overflow = append_label(box, (const char *[]){"caption", "dim-label", NULL});
+    adw_bin_set_child(ADW_BIN(self), box);
+    self->variants = g_ptr_array_new();
+    prof_steady_order_init(&self->steady, GTK_WIDGET(self->list), G_CALLBACK(on_order_released),
+                           self);
 }

@@ -60,14 +60,21 @@ static void on_save_finished(ProfWindow *self, const char *name)
         leave(self);
 }
 
-static void on_leave_response(ProfWindow *self, const char *response)
+static void on_leave_response(ProfWindow *self, const char *response, GtkWindow *dialog)
 {
+    /* The dialog outlives this call, and would otherwise reach for a window that is gone. */
+    gtk_window_set_transient_for(dialog, NULL);
     void (*leave)(ProfWindow *) = self->leave;
     self->leave = g_str_equal(response, "save") ? leave : NULL;
     if (self->leave)
         gtk_widget_activate_action(GTK_WIDGET(self), "session.save", NULL);
     else if (leave && g_str_equal(response, "discard"))
         leave(self);
+}
+
+static void offer_to_save(AdwMessageDialog *dialog, const char *action, gboolean enabled)
+{
+    adw_message_dialog_set_response_enabled(dialog, action, enabled);
 }
 
 /* True if leaving would lose the figures. The user is then asked, and `leave` may follow. */
@@ -90,8 +97,9 @@ static gboolean ask_before(ProfWindow *self, void (*leave)(ProfWindow *))
               : _("The program has ended, so its figures will be lost unless they are saved.")));
     adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "discard",
                                      stops ? _("S_top") : _("_Discard"), "save", _("_Save…"), NULL);
-    adw_message_dialog_set_response_enabled(dialog, "save",
-                                            g_action_group_get_action_enabled(actions, "save"));
+    offer_to_save(dialog, "save", g_action_group_get_action_enabled(actions, "save"));
+    g_signal_connect_object(actions, "action-enabled-changed::save", G_CALLBACK(offer_to_save),
+                            dialog, G_CONNECT_SWAPPED);
     adw_message_dialog_set_response_appearance(dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
     adw_message_dialog_set_response_appearance(dialog, "save", ADW_RESPONSE_SUGGESTED);
     adw_message_dialog_set_default_response(dialog, "save");

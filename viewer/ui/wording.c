@@ -59,6 +59,13 @@ char *prof_describe_build(const ProfItem *variant)
     return prof_dup_printable(text);
 }
 
+char *prof_describe_name_in_full(const ProfItem *item)
+{
+    g_autofree char *name = prof_describe_name(item);
+    g_autofree char *build = item->kind == PROF_KIND_VARIANT ? prof_describe_build(item) : NULL;
+    return g_strjoin(" · ", name, build, NULL);
+}
+
 static ProfLabel format_memory(const ProfItem *variant, const char *field)
 {
     g_autofree char *bytes = prof_variant_dup_field(variant->node->description, field);

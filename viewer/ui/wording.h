@@ -12,6 +12,7 @@ char *prof_dup_printable(const char *text);
 /* Its name, printable; for a variant, its work sizes. */
 char *prof_describe_name(const ProfItem *item);
 char *prof_describe_name_briefly(const ProfItem *item);
+char *prof_describe_name_in_full(const ProfItem *item);
 
 /* The rest of what is known about a variant. The last two may be empty. */
 char *prof_describe_build(const ProfItem *variant);
