@@ -152,15 +152,17 @@ static void test_stop_rerun_and_leave(void)
 
 static gboolean is_at_the_end(gpointer view)
 {
-    GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(view);
-    double hidden = gtk_adjustment_get_upper(scroll) - gtk_adjustment_get_page_size(scroll);
-    return hidden > 20000 && gtk_adjustment_get_value(scroll) > hidden - 30;
+    GdkRectangle seen;
+    GtkTextIter bottom;
+    gtk_text_view_get_visible_rect(view, &seen);
+    gtk_text_view_get_line_at_y(view, &bottom, seen.y + seen.height - 1, NULL);
+    return gtk_text_iter_is_end(&bottom);
 }
 
 static void test_output_opens_at_its_end(void)
 {
-    gpointer window = launch("seq", "3000");
-    WAIT_UNTIL(find(window, has_output, "*\n3000\n"));
+    gpointer window = launch("seq", "100000");
+    WAIT_UNTIL(find(window, has_output, "*100000\nEarlier lines are left out.\n*\n100000\n"));
     WAIT_UNTIL(is_at_the_end(find(window, has_type, "GtkTextView")));
     close_window(window);
 }

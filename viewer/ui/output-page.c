@@ -16,7 +16,7 @@ struct _ProfOutputPage {
     ProfChild *child;
     gboolean is_cut;
     gboolean follows_end;
-    double scrolled_to;
+    double scrolled_to, height; /* at the last scroll */
     guint refresh_source;
 };
 
@@ -49,31 +49,24 @@ static void drop_lines_before(ProfOutputPage *self, GtkTextIter end)
     self->is_cut = TRUE;
 }
 
-/* Lines get their heights bit by bit, so the end is followed until the user scrolls up from it. */
-static void on_size_changed(ProfOutputPage *self, GtkAdjustment *scroll)
-{
-    if (self->follows_end)
-        gtk_text_view_scroll_to_mark(self->view, self->end, 0, TRUE, 0, 1);
-    self->scrolled_to = gtk_adjustment_get_value(scroll);
-}
-
+/* The end is followed until the user scrolls up from it. GTK also moves the view as lines get their
+ * heights, which shows in the whole height having changed too. */
 static void on_scrolled(ProfOutputPage *self, GtkAdjustment *scroll)
 {
-    double value = gtk_adjustment_get_value(scroll);
-    if (value + gtk_adjustment_get_page_size(scroll) >=
-        gtk_adjustment_get_upper(scroll) - 2 * MARGIN)
+    double value = gtk_adjustment_get_value(scroll), height = gtk_adjustment_get_upper(scroll);
+    if (value + gtk_adjustment_get_page_size(scroll) >= height - 2 * MARGIN)
         self->follows_end = TRUE;
-    else if (value < self->scrolled_to)
+    else if (value < self->scrolled_to && height == self->height)
         self->follows_end = FALSE;
     self->scrolled_to = value;
+    self->height = height;
 }
 
-static gboolean show_news(gpointer data)
+static void show_news(ProfOutputPage *self)
 {
-    ProfOutputPage *self = data;
     g_auto(ProfOutputNews) news;
     if (!prof_output_log_take_news(prof_child_get_output(self->child), &news))
-        return G_SOURCE_CONTINUE;
+        return;
     gboolean follows_end = self->follows_end || news.has_gap;
 
     if (news.has_gap)
@@ -91,15 +84,25 @@ static gboolean show_news(gpointer data)
         drop_lines_before(self, iter);
     }
     self->follows_end = follows_end;
-    on_size_changed(self, gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->view)));
+}
+
+/* It scrolls with no news too, since heights come bit by bit. GTK's own scrolling to a mark is
+ * animated, and never catches up. */
+static gboolean refresh(gpointer data)
+{
+    ProfOutputPage *self = data;
+    show_news(self);
+    GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->view));
+    if (self->follows_end)
+        gtk_adjustment_set_value(scroll, gtk_adjustment_get_upper(scroll));
     return G_SOURCE_CONTINUE;
 }
 
 /* While the page is hidden, the log keeps the last lines at far less cost. */
 static void on_map(ProfOutputPage *self)
 {
-    if (self->child && show_news(self))
-        self->refresh_source = g_timeout_add(REFRESH_MS, show_news, self);
+    if (self->child && refresh(self))
+        self->refresh_source = g_timeout_add(REFRESH_MS, refresh, self);
 }
 
 static void on_unmap(ProfOutputPage *self)
@@ -149,8 +152,6 @@ static void prof_output_page_init(ProfOutputPage *self)
                       g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL));
     self->follows_end = TRUE;
     GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->view));
-    g_signal_connect_object(scroll, "changed", G_CALLBACK(on_size_changed), self,
-                            G_CONNECT_SWAPPED);
     g_signal_connect_object(scroll, "value-changed", G_CALLBACK(on_scrolled), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_after(self, "map", G_CALLBACK(on_map), NULL);
