@@ -27,7 +27,7 @@ static ProfLossCause take_figures(ProfCommand *command)
                               .before_call = command->before_call,
                               .after_call = command->after_call};
     times.seen_finished = command->was_blocking ? command->after_call : prof_private_now();
-    double rate = prof_private_ticks_per_ns();
+    double rate = prof_private_ticks_per_ns(times.seen_finished);
 
     /* Rusticl 22 answers with these constants. */
     bool is_placeholder = times.queued == 0 && times.start == 2 && times.end == 3;

@@ -141,8 +141,8 @@ void prof_late_names_record(bool flush)
         let_go(command);
     }
 
-    double grace = GRACE_NS * prof_private_ticks_per_ns();
     uint64_t now = prof_private_now();
+    double grace = GRACE_NS * prof_private_ticks_per_ns(now);
     for (ProfCommand *command; (command = (ProfCommand *)TAILQ_FIRST(&waiting));) {
         if (!flush && (double)(int64_t)(now - command->naming.kept_since) < grace)
             break;

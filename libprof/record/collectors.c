@@ -81,9 +81,9 @@ uint64_t prof_private_now(void)
     return prof_clock_now();
 }
 
-double prof_private_ticks_per_ns(void)
+double prof_private_ticks_per_ns(uint64_t now)
 {
-    prof_clock_refine(prof_clock_now());
+    prof_clock_refine(now);
     return (double)(UINT64_C(1) << PROF_RATE_SHIFT) / (double)prof_clock_rate();
 }
 

@@ -36,7 +36,7 @@ PROF_PRIVATE_API bool prof_private_note_zone(ProfRef *innermost);
 PROF_PRIVATE_API void prof_private_set_layer(ProfFollowFunc follow);
 
 PROF_PRIVATE_API uint64_t prof_private_now(void);
-PROF_PRIVATE_API double prof_private_ticks_per_ns(void);
+PROF_PRIVATE_API double prof_private_ticks_per_ns(uint64_t now);
 
 /* These return 0 or NULL if there is no room in the segment. */
 PROF_PRIVATE_API ProfRef prof_private_name(const char *name);

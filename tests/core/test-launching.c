@@ -144,6 +144,8 @@ static void test_a_machine_without_what_it_takes_is_told_what_to_get(void)
     ProfOpenclSetup only_blind = {.layer = "layer", .blind_loader = "/cuda/libOpenCL.so.1"};
     assert_explained(only_blind, NULL, "/cuda/libOpenCL.so.1, ignores layers. Install ocl-icd");
     assert_explained(only_blind, &(ProfRun){0}, NULL);
+    assert_explained((ProfOpenclSetup){.layer = "layer", .is_linked = TRUE}, &(ProfRun){0},
+                     "this release of libprof");
     assert_explained((ProfOpenclSetup){0}, NULL, "-Dopencl=enabled");
     assert_explained((ProfOpenclSetup){.layer = "layer"}, &(ProfRun){.has_layer = true},
                      "used OpenCL, but enqueued no commands");

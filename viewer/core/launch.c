@@ -156,5 +156,10 @@ char *prof_launch_explain(const ProfLaunch *launch, const ProfSnapshot *snapshot
                                name);
     if (setup->blind_loader && !setup->capable_loader && (setup->is_linked || !snapshot->runs))
         return explain_loader(launch, name, setup->blind_loader);
+    if (snapshot->runs && setup->is_linked)
+        return g_strdup_printf(
+            _("No OpenCL loader started the layer in “%s”. If it did use OpenCL, "
+              "check that it is linked with this release of libprof."),
+            name);
     return snapshot->runs ? NULL : explain_nothing(launch, name);
 }

@@ -1,5 +1,6 @@
 #include "opencl/layer/handles.h"
 
+#include "segment/atomics.h"
 #include "segment/hash.h"
 
 #include <pthread.h>
@@ -9,6 +10,7 @@
 
 #define CHAINS 1024
 #define MOST_NOTES 8192
+#define CACHED_SIZE 40
 
 typedef struct Entry {
     const void *handle;
@@ -29,6 +31,19 @@ typedef struct {
  * from a signal handler are turned away rather than hung. */
 static pthread_mutex_t lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 static Table tables[PROF_HANDLES_KIND_COUNT];
+
+/* A thread mostly asks about the same queue and kernel again, which then needs no lock. */
+typedef struct {
+    const void *handle;
+    uint64_t changes;
+    size_t size;
+    char note[CACHED_SIZE];
+} LastAnswer;
+
+static _Thread_local LastAnswer last_answers[PROF_HANDLES_KIND_COUNT];
+
+/* Relaxed is enough: a thread that has been given a handle has also seen its creation. */
+static uint64_t changes[PROF_HANDLES_KIND_COUNT];
 
 static Entry **link_to(Table *table, const void *handle)
 {
@@ -65,6 +80,7 @@ void prof_handles_put(ProfHandleKind kind, const void *handle, const void *note,
     if (pthread_mutex_lock(&lock) != 0)
         return;
     Table *table = &tables[kind];
+    prof_increase(changes[kind], 1);
     drop(table, handle);
     if (table->count == MOST_NOTES)
         drop_least_used(table);
@@ -84,18 +100,28 @@ void prof_handles_drop(ProfHandleKind kind, const void *handle)
 {
     if (pthread_mutex_lock(&lock) != 0)
         return;
+    prof_increase(changes[kind], 1);
     drop(&tables[kind], handle);
     pthread_mutex_unlock(&lock);
 }
 
 bool prof_handles_get(ProfHandleKind kind, const void *handle, void *note, size_t size)
 {
+    LastAnswer *last = &last_answers[kind];
+    if (last->handle == handle && last->size == size && last->changes == prof_load(changes[kind])) {
+        memcpy(note, last->note, size);
+        return true;
+    }
     if (pthread_mutex_lock(&lock) != 0)
         return false;
     Entry *entry = *link_to(&tables[kind], handle);
     if (entry) {
         entry->was_used = true;
         memcpy(note, entry->note, size < entry->size ? size : entry->size);
+    }
+    if (entry && size <= CACHED_SIZE && size <= entry->size) {
+        *last = (LastAnswer){.handle = handle, .changes = changes[kind], .size = size};
+        memcpy(last->note, note, size);
     }
     pthread_mutex_unlock(&lock);
     return entry != NULL;
@@ -115,6 +141,7 @@ static void after_fork_in_child(void)
 {
     lock = (pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
     memset(&tables[PROF_HANDLES_KERNELS], 0, sizeof *tables);
+    changes[PROF_HANDLES_KERNELS]++;
 }
 
 void prof_handles_watch_forks(void)
