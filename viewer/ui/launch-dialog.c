@@ -61,7 +61,7 @@ static void on_launch(ProfLaunchDialog *self)
     g_autoptr(GError) error = NULL;
     g_autoptr(ProfCommandLine) command = read_command(self, &error);
     g_autoptr(ProfChild) child = command ? prof_child_start(command, FALSE, &error) : NULL;
-    if (!child) {
+    if (error) {
         g_autofree char *problem = prof_dup_printable(error->message);
         gtk_label_set_text(self->problem, problem);
         gtk_widget_set_visible(GTK_WIDGET(self->problem), TRUE);
