@@ -248,7 +248,7 @@ void prof_collector_add(const ProfCommand *command)
     /* Powers of two, so that a long backlog is not gone over again for every small addition. */
     if (pending >= HURRY_AFTER && (pending & (pending - 1)) == 0)
         sem_post(&wake_up);
-    /* Nobody polls these: the first come from the host's later exit handlers. */
+    /* Nobody polls what the host's later exit handlers enqueue, nor such a driver. */
     if (prof_load(has_stopped) || !command->queue.is_thread_safe)
         prof_collector_harvest(command->queue.context);
 }

@@ -207,6 +207,12 @@ static void test_run_keeps_the_folder_for_processes_that_outlive_the_command(voi
     assert_contains(later.out, "large [span]");
 }
 
+static void test_run_does_not_take_the_shells_children_for_survivors(void)
+{
+    g_auto(Result) result = cli_with("bash -c 'exec \"$0\" \"$@\" 2> >(cat)'", "run -- true");
+    assert_contains(result.out, "recorded nothing");
+}
+
 static void test_run_says_why_it_captured_nothing(void)
 {
     g_auto(Result) by_path =
@@ -258,6 +264,8 @@ int main(int argc, char **argv)
              test_a_replaced_loader_keeps_the_order_of_the_drivers);
     test_add("/cli/run-keeps-the-folder-for-processes-that-outlive-the-command",
              test_run_keeps_the_folder_for_processes_that_outlive_the_command);
+    test_add("/cli/run-does-not-take-the-shells-children-for-survivors",
+             test_run_does_not_take_the_shells_children_for_survivors);
     test_add("/cli/run-says-why-it-captured-nothing", test_run_says_why_it_captured_nothing);
     test_add("/cli/bad-usage-names-its-cause", test_bad_usage_names_its_cause);
     return g_test_run();

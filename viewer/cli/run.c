@@ -147,10 +147,12 @@ int prof_cli_run(GStrv *arguments)
     g_autoptr(ProfLaunch) launch = prof_launch_new(command, &error);
     if (!launch)
         return prof_cli_fail(error);
+    /* Such as a shell's >(tee log), which could not be told from the command's own. */
+    gboolean had_children = waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0;
     int status;
     if (!run_command(launch, &status))
         return status;
-    launch->keeps_folder = has_survivors();
+    launch->keeps_folder = !had_children && has_survivors();
     if (report(&outputs, launch, &error))
         return status;
     prof_cli_fail(error);
