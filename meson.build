@@ -21,6 +21,14 @@ add_project_arguments(
 )
 
 opencl = dependency('OpenCL', required: get_option('opencl'))
+
+# GCC's C++ runtime has the demangler.
+demangler = cc.find_library('supc++', static: true, required: get_option('auto'))
+build_auto = get_option('auto').require(
+  demangler.found() and cc.has_function('_dl_find_object', dependencies: dependency('dl')),
+  error_message: 'libprof-auto needs glibc 2.35',
+).allowed()
+
 subdir('libprof')
 
 gtk = dependency('gtk4', version: '>= 4.8', required: get_option('gui'))
@@ -41,6 +49,11 @@ if build_cli and get_option('tests')
 endif
 
 summary(
-  {'libprof-opencl': opencl.found(), 'prof-cli': build_cli, 'prof-viewer': build_gui},
+  {
+    'libprof-auto': build_auto,
+    'libprof-opencl': opencl.found(),
+    'prof-cli': build_cli,
+    'prof-viewer': build_gui,
+  },
   bool_yn: true,
 )

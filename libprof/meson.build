@@ -15,17 +15,24 @@ snapshot_library = static_library(
   'snapshot/csv.c',
   'snapshot/figures.c',
   'snapshot/merge.c',
+  'snapshot/metrics.c',
   'snapshot/output-file.c',
+  'snapshot/path.c',
+  'snapshot/query.c',
   'snapshot/read-segment.c',
   'snapshot/read-series.c',
+  'snapshot/read-track.c',
+  'snapshot/report-rows.c',
   'snapshot/report.c',
   'snapshot/ring-reader.c',
   'snapshot/run-info.c',
   'snapshot/segment-view.c',
   'snapshot/snapshot.c',
+  'snapshot/statistic.c',
   'snapshot/text.c',
   'snapshot/track-labels.c',
   'snapshot/tree.c',
+  'snapshot/values.c',
   include_directories: private_include,
   dependencies: libm,
   gnu_symbol_visibility: 'hidden',
@@ -43,21 +50,32 @@ guest_link_args = ['-Wl,-z,nodelete', '-Wl,-z,now', '-Wl,-Bsymbolic-functions']
 
 libprof = shared_library(
   'prof',
+  'record/annotations.c',
   'record/arena.c',
+  'record/built-in-instruments.c',
+  'record/catch-up.c',
   'record/clock.c',
   'record/collectors.c',
   'record/commands.c',
+  'record/control.c',
+  'record/counters.c',
   'record/dead-segments.c',
+  'record/descriptions.c',
+  'record/instrument-list.c',
+  'record/instruments.c',
+  'record/iterations.c',
   'record/lock.c',
   'record/losses.c',
   'record/names.c',
   'record/open-zones.c',
+  'record/perf-events.c',
+  'record/readout.c',
   'record/ring.c',
   'record/run.c',
-  'record/save.c',
   'record/segment-file.c',
   'record/series.c',
   'record/settings.c',
+  'record/skipped.c',
   'record/spans.c',
   'record/thread.c',
   'record/track.c',
@@ -89,6 +107,9 @@ pkgconfig.generate(
   libraries: get_option('prefix') == '/usr' ? [] : ['-Wl,-rpath,${libdir}'],
 )
 
+if build_auto
+  subdir('auto')
+endif
 if opencl.found()
   subdir('opencl')
 endif

@@ -1,4 +1,4 @@
-assert(build_gui and opencl.found(), 'The tests need the gui and opencl features')
+assert(build_gui and opencl.found() and build_auto, 'The tests need every feature')
 
 support_base = declare_dependency(
   include_directories: '.',
@@ -51,6 +51,12 @@ foreach entry : [
   ['record', 'zones', []],
   ['record', 'threads', []],
   ['record', 'segment', []],
+  ['record', 'iterations', []],
+  ['record', 'reset', []],
+  ['record', 'pause', []],
+  ['record', 'instruments', []],
+  ['record', 'annotations', []],
+  ['record', 'readout', []],
   ['snapshot', 'figures', []],
   ['snapshot', 'csv', []],
   ['snapshot', 'ring', []],
@@ -60,6 +66,7 @@ foreach entry : [
   ['opencl', 'layer', [device_dep]],
   ['opencl', 'mock', [device_dep]],
   ['opencl', 'names', [device_dep, libprof_opencl_dep]],
+  ['opencl', 'control', [device_dep, libprof_opencl_dep]],
   ['core', 'layout', []],
   ['core', 'launching', []],
   ['cli', 'cli', []],
@@ -87,26 +94,28 @@ foreach entry : [
   )
 endforeach
 
-test(
-  'install',
-  find_program('install/test-install.sh'),
-  args: [
-    find_program('meson').full_path(),
-    meson.project_build_root(),
-    get_option('prefix'),
-    get_option('libdir'),
-  ],
-  suite: 'install',
-  depends: [libprof, libprof_opencl, layer, prof_cli, prof_viewer],
-  protocol: 'tap',
-  timeout: 120,
-)
+foreach entry : [['install', 'install'], ['install', 'guide'], ['auto', 'auto']]
+  test(
+    entry[1],
+    find_program(entry[0] / 'test-' + entry[1] + '.sh'),
+    args: [
+      find_program('meson').full_path(),
+      meson.project_build_root(),
+      get_option('prefix'),
+      get_option('libdir'),
+    ],
+    suite: 'install',
+    depends: [libprof, libprof_auto, libprof_opencl, layer, prof_cli, prof_viewer],
+    protocol: 'tap',
+    timeout: 120,
+  )
+endforeach
 
 # Other people's programs, which `./dev check` installs.
 test(
   'programs',
   find_program('programs/test-programs.sh'),
-  args: [prof_cli],
+  args: [prof_cli, libprof_opencl],
   suite: 'programs',
   env: test_env,
   depends: layer,

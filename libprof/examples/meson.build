@@ -1,4 +1,6 @@
-hello = executable('hello', 'hello.c', dependencies: libprof_dep)
+foreach name : ['hello', 'instruments', 'outline', 'requests', 'tracepoints']
+  executable(name, name + '.c', dependencies: [libprof_dep, threads])
+endforeach
 
 if opencl.found()
   demo = executable(

@@ -32,11 +32,12 @@ PROF_API_ void prof_cl_event(struct _cl_event *event, const char *name);
 
 #else /* PROF_DISABLE */
 
-static inline void prof_cl_event(struct _cl_event *event, const char *name)
+PROF_INLINE_ void prof_cl_event(struct _cl_event *event, const char *name)
 {
     (void)event;
     (void)name;
 }
+#define prof_cl_event(event, ...) prof_cl_event(event, PROF_DROP_(__VA_ARGS__))
 
 #endif /* PROF_DISABLE */
 #endif /* PROF_OPENCL_H */

@@ -1,14 +1,57 @@
 /* libprof: time the zones of a running program and watch them in prof-viewer.
  * SPDX-License-Identifier: MIT
  *
- * There is no set-up call. Every call is safe from any thread and keeps errno. Names are copied
- * and compared by their text; they are UTF-8, of at most 1,024 bytes.
+ * There is no set-up call. Every call is safe from any thread and keeps errno. Those that return
+ * int give 0 or -errno. Names are copied and compared by their text; they are UTF-8, of at most
+ * 1,024 bytes, and NULL or "" is recorded as "(unnamed)".
  *
  * With -DPROF_DISABLE this header is plain C99 or C++, and there is no library to link. */
 #ifndef PROF_H
 #define PROF_H
 
+#include <errno.h>
+#include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
+
+/* A span in progress. It may be copied, and needs no clean-up. All zeroes is no span. */
+typedef struct ProfSpan {
+    uint64_t opaque[4];
+} ProfSpan;
+
+/* The figures of the CSV's columns of the same names; NaN where they do not apply. Times are in
+ * nanoseconds. Later versions add fields only at the end. */
+typedef struct ProfStats {
+    uint64_t count;
+    double total, self, min, max, mean, stddev, trimmed_mean, p50, p90, p99;
+    uint64_t items;
+    double open;
+    double exact; /* 1 or 0 */
+} ProfStats;
+
+/* For prof_print(). */
+#define PROF_PRINT_STDDEV 1U /* beside each mean, its deviation; and each share of the parent */
+#define PROF_PRINT_FLAT 2U   /* a row for each name, largest total first, in place of the tree */
+
+/* The second tier: zones that are compiled in only with -DPROF_DETAIL. */
+#ifdef PROF_DETAIL
+#define PROF_DETAIL_SCOPE(name) PROF_SCOPE(name)
+#define PROF_DETAIL_FUNCTION() PROF_FUNCTION()
+#define PROF_DETAIL_BEGIN(name) PROF_BEGIN(name)
+#define PROF_DETAIL_END(name) PROF_END(name)
+#else
+#define PROF_DETAIL_SCOPE(name) ((void)sizeof("" name))
+#define PROF_DETAIL_FUNCTION() ((void)0)
+#define PROF_DETAIL_BEGIN(name) ((void)sizeof("" name))
+#define PROF_DETAIL_END(name) ((void)sizeof("" name))
+#endif
+
+/* Leaves no function behind, and none for -finstrument-functions to time. */
+#ifdef __GNUC__
+#define PROF_INLINE_ static inline __attribute__((always_inline, no_instrument_function, unused))
+#else
+#define PROF_INLINE_ static inline
+#endif
 
 #ifndef PROF_DISABLE
 
@@ -35,23 +78,81 @@ extern "C" {
 #define PROF_API_ __attribute__((visibility("default"), nothrow, noplt))
 #endif
 
-/* PROF_BEGIN for a name made at run time. NULL or "" is recorded as "(unnamed)". */
+/* PROF_BEGIN for a name made at run time. */
 PROF_API_ void prof_begin(const char *name);
 
 /* PROF_END for a name made at run time. NULL ends the innermost zone. */
 PROF_API_ void prof_end(const char *name);
 
+/* The innermost zone has handled `n` more items. Reports then give the time per item, for it and
+ * for the zones inside it that have no items of their own. */
+PROF_API_ void prof_items(uint64_t n);
+
+/* Puts text on this one call of the innermost zone. A call's notes are joined by "; ", up to 256
+ * bytes. The latest calls keep theirs, and so does the slowest. */
+PROF_API_ void prof_note(const char *text);
+
 /* Records a span: `ns` nanoseconds that were measured elsewhere. It is filed under the open zone
  * and is no part of that zone's time. 2^60 ns (36 years) or more is reported as a loss. */
 PROF_API_ void prof_record(const char *name, uint64_t ns);
+
+/* A span that is timed from here until prof_span_end(), which any thread may call, once. It is
+ * filed under the zone that is open here. One that never ends is not recorded. */
+PROF_API_ ProfSpan prof_span_begin(const char *name);
+PROF_API_ void prof_span_end(ProfSpan span);
+
+/* Records one value of a quantity, on the calling thread and under no zone. NaN and infinities are
+ * reported as losses, and change no figure. */
+PROF_API_ void prof_counter(const char *name, double value);
+
+/* An iteration or frame has ended, on every thread and device. Each series gets the metric
+ * "iteration_time": the sum of its calls that ended in one iteration. */
+PROF_API_ void prof_iteration(void);
+
+/* Describes whatever has that name, now or later. NULL or "" removes the description. */
+PROF_API_ void prof_describe(const char *name, const char *text);
 
 /* Names the calling thread; the default is the name that the system gives it. Call it before the
  * thread's first zone ends: zones that ended earlier may stay under the earlier name. */
 PROF_API_ void prof_thread_name(const char *name);
 
-/* Saves everything so far as CSV, finished OpenCL commands included, and replaces `path`
- * atomically. Returns 0 or -errno. Under PROF_OFF=1 it writes nothing and returns 0. */
+/* Both act on the whole process, and do not nest. What began before a pause is recorded whole.
+ * What begins during one is not, and its end is silent. */
+PROF_API_ void prof_pause(void);
+PROF_API_ void prof_resume(void);
+
+/* Forgets every figure and loss, on all threads and devices. Open zones and spans are timed from
+ * now. Instruments and descriptions stay. */
+PROF_API_ void prof_reset(void);
+
+/* Measures `metric` around every zone that begins from now on. `read` returns a running total; it
+ * is called with `data` on the zone's thread, at the begin and at the end, and must not throw.
+ * Views scale the units "ns" and "B"; NULL is "count". With a NULL `read`, `metric` names a
+ * built-in instrument, such as "cpu_time".
+ *
+ * Fails with -EEXIST if it is on already, -EINVAL for a name that is empty, too long, libprof's
+ * own or known with another unit, and the system's reason if the machine cannot give it. */
+PROF_API_ int prof_instrument_add(const char *metric, const char *unit, uint64_t (*read)(void *),
+                                  void *data);
+
+/* Its figures stay. Once this has returned 0 or -ENOENT, `read` is neither running nor called.
+ * Fails with -ENOENT if it is not on, and with -EBUSY, to be called again, if another thread has
+ * been inside `read` for a second. */
+PROF_API_ int prof_instrument_remove(const char *metric);
+
+/* The last three first collect the OpenCL commands that have finished. Under PROF_OFF=1 they write
+ * nothing and find nothing. */
+
+/* Prints the call trees so far, in first-call order. NULL is stderr. */
+PROF_API_ int prof_print(FILE *out, unsigned flags);
+
+/* Saves everything so far as CSV, and replaces `path` atomically. */
 PROF_API_ int prof_save_csv(const char *path);
+
+/* Sums one path, such as "frame/solve", over all threads, devices and variants. "./solve" starts
+ * from the caller's open zone, and a '/' or '\' inside a name has '\' before it. A NULL metric is
+ * "time"; a counter's is "value". Pass sizeof *out. With no match it gives -ENOENT and zeroes. */
+PROF_API_ int prof_query(const char *path, const char *metric, ProfStats *out, size_t out_size);
 
 /* The rest serves the macros above. Names that end in an underscore are not for direct use. */
 
@@ -59,8 +160,8 @@ typedef struct ProfSite_ {
     uint32_t version;
     uint32_t line;
     const char *name;
-    const char *file;
-    uint64_t cache; /* the library's; starts as zero */
+    const char *file; /* or NULL */
+    uint64_t cache;   /* the library's; starts as zero */
 } ProfSite_;
 
 extern __attribute__((visibility("default"))) int prof_off_;
@@ -68,14 +169,14 @@ PROF_API_ uint64_t prof_site_begin_(ProfSite_ *site);
 PROF_API_ void prof_site_end_(ProfSite_ *site);
 PROF_API_ void prof_token_end_(uint64_t token);
 
-static inline void prof_scope_cleanup_(const uint64_t *token)
+PROF_INLINE_ void prof_scope_cleanup_(const uint64_t *token)
 {
     if (__builtin_expect(*token != 0, 1))
         prof_token_end_(*token);
 }
 
 /* A function, so that OpenMP's default(none) has no variable to object to. */
-static inline int prof_is_on_(void)
+PROF_INLINE_ int prof_is_on_(void)
 {
     return (int)__builtin_expect(__atomic_load_n(&prof_off_, __ATOMIC_RELAXED) == 0, 1);
 }
@@ -108,33 +209,72 @@ static inline int prof_is_on_(void)
 #define PROF_BEGIN(name) ((void)sizeof("" name))
 #define PROF_END(name) ((void)sizeof("" name))
 
-/* Functions rather than macros, so that arguments keep their side effects and their types. */
-static inline void prof_begin(const char *name)
+/* clang-format off */
+PROF_INLINE_ void prof_begin(const char *name) { (void)name; }
+PROF_INLINE_ void prof_end(const char *name) { (void)name; }
+PROF_INLINE_ void prof_items(uint64_t n) { (void)n; }
+PROF_INLINE_ void prof_note(const char *text) { (void)text; }
+PROF_INLINE_ void prof_record(const char *name, uint64_t ns) { (void)name; (void)ns; }
+PROF_INLINE_ void prof_span_end(ProfSpan span) { (void)span; }
+PROF_INLINE_ void prof_counter(const char *name, double value) { (void)name; (void)value; }
+PROF_INLINE_ void prof_iteration(void) {}
+PROF_INLINE_ void prof_describe(const char *name, const char *text) { (void)name; (void)text; }
+PROF_INLINE_ void prof_thread_name(const char *name) { (void)name; }
+PROF_INLINE_ void prof_pause(void) {}
+PROF_INLINE_ void prof_resume(void) {}
+PROF_INLINE_ void prof_reset(void) {}
+PROF_INLINE_ int prof_instrument_remove(const char *metric) { (void)metric; return 0; }
+PROF_INLINE_ int prof_print(FILE *out, unsigned flags) { (void)out; (void)flags; return 0; }
+PROF_INLINE_ int prof_save_csv(const char *path) { (void)path; return 0; }
+/* clang-format on */
+
+PROF_INLINE_ void prof_zero_(void *memory, size_t size)
 {
-    (void)name;
+    while (memory && size > 0)
+#ifdef __cplusplus
+        static_cast<char *>(memory)[--size] = 0;
+#else
+        ((char *)memory)[--size] = 0;
+#endif
 }
 
-static inline void prof_end(const char *name)
+PROF_INLINE_ ProfSpan prof_span_begin(const char *name)
 {
+    ProfSpan none;
     (void)name;
+    prof_zero_(&none, sizeof none);
+    return none;
 }
 
-static inline void prof_record(const char *name, uint64_t ns)
+PROF_INLINE_ int prof_instrument_add(const char *metric, const char *unit,
+                                     uint64_t (*reader)(void *), void *data)
 {
-    (void)name;
-    (void)ns;
-}
-
-static inline void prof_thread_name(const char *name)
-{
-    (void)name;
-}
-
-static inline int prof_save_csv(const char *path)
-{
-    (void)path;
+    (void)metric, (void)unit, (void)reader, (void)data;
     return 0;
 }
+
+PROF_INLINE_ int prof_query(const char *path, const char *metric, ProfStats *out, size_t out_size)
+{
+    (void)path, (void)metric;
+    prof_zero_(out, out_size);
+    return -ENOENT;
+}
+
+/* An unoptimised build keeps the texts that it passes to a function, so these do not pass them.
+ * Arguments keep their side effects. */
+#ifdef __GNUC__
+#define PROF_DROP_(...) (__builtin_constant_p((__VA_ARGS__)) ? "" : (__VA_ARGS__))
+#else
+#define PROF_DROP_(...) (__VA_ARGS__)
+#endif
+#define prof_begin(...) prof_begin(PROF_DROP_(__VA_ARGS__))
+#define prof_end(...) prof_end(PROF_DROP_(__VA_ARGS__))
+#define prof_note(...) prof_note(PROF_DROP_(__VA_ARGS__))
+#define prof_span_begin(...) prof_span_begin(PROF_DROP_(__VA_ARGS__))
+#define prof_thread_name(...) prof_thread_name(PROF_DROP_(__VA_ARGS__))
+#define prof_record(name, ...) prof_record(PROF_DROP_(name), __VA_ARGS__)
+#define prof_counter(name, ...) prof_counter(PROF_DROP_(name), __VA_ARGS__)
+#define prof_describe(name, ...) prof_describe(PROF_DROP_(name), PROF_DROP_(__VA_ARGS__))
 
 #endif /* PROF_DISABLE */
 #endif /* PROF_H */

@@ -1,6 +1,7 @@
 #include "opencl/collector.h"
 
 #include "opencl/devices.h"
+#include "opencl/iteration-sums.h"
 #include "opencl/late-names.h"
 #include "opencl/pending.h"
 #include "opencl/pool.h"
@@ -185,14 +186,30 @@ static void forget_in_child(void)
     sem_init(&wake_up, 0, 0);
     has_thread = is_asleep = false;
     prof_pending_forget();
+    prof_iteration_sums_forget();
     prof_late_names_forget();
     prof_devices_forget();
     prof_pool_forget();
 }
 
+static void make_sure_of_polling(void);
+
+static void end_iteration(void)
+{
+    int saved_errno = errno;
+    if (pthread_mutex_trylock(&harvest_lock) == 0) {
+        prof_pending_sort();
+        pthread_mutex_unlock(&harvest_lock);
+    } else {
+        make_sure_of_polling();
+    }
+    errno = saved_errno;
+}
+
 static void set_up(void)
 {
-    static ProfCollector collector = {.collect = collect_for_snapshot, .end = end_with_the_run};
+    static ProfCollector collector = {
+        .collect = collect_for_snapshot, .end_iteration = end_iteration, .end = end_with_the_run};
     sem_init(&wake_up, 0, 0);
     sem_init(&last_harvest_done, 0, 0);
     prof_private_add_collector(&collector);
@@ -240,6 +257,8 @@ void prof_collector_add(const ProfCommand *command)
         return;
     }
     *copy = *command;
+    copy->record.generation = prof_private_generation();
+    copy->record.iteration = prof_private_iteration();
     if (copy->may_be_named)
         prof_late_names_open(copy);
     prof_pending_add(copy);
@@ -256,8 +275,8 @@ void prof_collector_add(const ProfCommand *command)
 bool prof_collector_name(cl_event event, ProfRef name)
 {
     bool was_open = prof_late_names_give(event, name);
-    if (!was_open)
-        return false;
+    if (!was_open || !prof_acquire(is_set_up))
+        return was_open;
     /* At once, so that a crash cannot lose what the program has waited for and named. */
     if (prof_late_names_have_closed() && lock_within(LONGEST_CALL_WAIT_NS)) {
         prof_late_names_record(false);

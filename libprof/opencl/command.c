@@ -1,6 +1,7 @@
 #include "opencl/command.h"
 
 #include "opencl/devices.h"
+#include "opencl/iteration-sums.h"
 
 /* How far a driver's figure may exceed the time that the host saw pass, and still be believed. */
 #define SLACK_NS 60e9
@@ -74,14 +75,18 @@ bool prof_command_try_to_finish(ProfCommand *command)
 void prof_command_record(ProfCommand *command, bool is_provisional)
 {
     ProfCommandRecord *record = &command->record;
+    bool is_current = record->generation == prof_private_generation();
     if (command->loss) {
-        prof_private_count_loss(command->loss, record->name);
+        if (is_current)
+            prof_private_count_loss(command->loss, record->name);
         for (int i = 0; i < PROF_VALUE_COUNT; i++)
             record->values[i] = PROF_NO_VALUE;
     } else {
-        if (record->values[PROF_VALUE_QUEUE_WAIT] == PROF_NO_VALUE)
+        if (is_current && record->values[PROF_VALUE_QUEUE_WAIT] == PROF_NO_VALUE)
             prof_private_count_loss(PROF_LOSS_CL_BAD_QUEUE_TIME, record->name);
         prof_private_add_command(record, is_provisional);
+        prof_iteration_sums_add(record);
     }
+    prof_iteration_sums_release(record);
     prof_private_count_pending(-1);
 }

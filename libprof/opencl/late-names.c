@@ -1,5 +1,6 @@
 #include "opencl/late-names.h"
 
+#include "opencl/iteration-sums.h"
 #include "opencl/pool.h"
 #include "segment/atomics.h"
 #include "segment/hash.h"
@@ -17,6 +18,7 @@ static pthread_mutex_t lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 static ProfCommand *chains[CHAINS]; /* the open commands, by event */
 static ProfCommand *closed;         /* kept, and no longer open */
 static bool is_in_use;
+static uint64_t skipped_count; /* each excuses one name that finds no command */
 
 /* Oldest first. */
 static ProfCommandList waiting = TAILQ_HEAD_INITIALIZER(waiting);
@@ -67,9 +69,19 @@ bool prof_late_names_give(cl_event event, ProfRef name)
 {
     if (pthread_mutex_lock(&lock) != 0)
         return false;
-    bool was_open = close_locked(event, name);
+    bool was_open = close_locked(event, name), was_skipped = !was_open && skipped_count > 0;
+    skipped_count -= was_skipped;
     pthread_mutex_unlock(&lock);
-    return was_open;
+    return was_open || was_skipped;
+}
+
+void prof_late_names_skip(cl_event event)
+{
+    if (pthread_mutex_lock(&lock) != 0)
+        return;
+    close_locked(event, 0);
+    skipped_count++;
+    pthread_mutex_unlock(&lock);
 }
 
 bool prof_late_names_have_closed(void)
@@ -157,9 +169,13 @@ void prof_late_names_rename(void)
 {
     if (TAILQ_EMPTY(&renamed))
         return;
+    ProfCommandRecord *record, *next;
+    TAILQ_FOREACH (record, &renamed, link)
+        prof_iteration_sums_take_back(record);
     prof_private_rename_commands(&renamed, &provisional);
-    for (ProfCommandRecord *record = TAILQ_FIRST(&renamed), *next; record; record = next) {
+    for (record = TAILQ_FIRST(&renamed); record; record = next) {
         next = TAILQ_NEXT(record, link);
+        prof_iteration_sums_add(record);
         prof_pool_give_back((ProfCommand *)record);
     }
     TAILQ_INIT(&renamed);

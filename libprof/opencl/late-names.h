@@ -7,11 +7,14 @@
 
 #include "opencl/command.h"
 
-/* These three are for any thread. */
+/* These four are for any thread. */
 void prof_late_names_open(ProfCommand *command);
 
 /* A name of 0 leaves the default. False if no command is open for that event. */
 bool prof_late_names_give(cl_event event, ProfRef name);
+
+/* The event belongs to a command that a pause has left out, so a name for it is no mistake. */
+void prof_late_names_skip(cl_event event);
 
 /* Whether a finished command has been named and waits to be recorded or moved. */
 bool prof_late_names_have_closed(void);

@@ -16,6 +16,7 @@ collector_library = static_library(
   'device-clock.c',
   'devices.c',
   'events.c',
+  'iteration-sums.c',
   'late-names.c',
   'pending.c',
   'pool.c',

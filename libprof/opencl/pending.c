@@ -1,5 +1,6 @@
 #include "opencl/pending.h"
 
+#include "opencl/iteration-sums.h"
 #include "opencl/late-names.h"
 #include "opencl/pool.h"
 #include "segment/atomics.h"
@@ -21,6 +22,7 @@ static ProfCommand *incoming; /* newest first */
 static Lane lanes[MOST_LANES];
 static size_t lane_count = 1;
 static size_t unordered_left, unordered_added; /* at and since the last look at that lane */
+static ProfCommand *last_looked_at;            /* in that lane */
 
 void prof_pending_add(ProfCommand *command)
 {
@@ -40,8 +42,9 @@ static Lane *lane_of(cl_command_queue queue)
     return &lanes[lane_count++];
 }
 
-static void sort_incoming(void)
+void prof_pending_sort(void)
 {
+    uint64_t iteration = prof_private_iteration();
     ProfCommand *newest = prof_exchange(incoming, NULL), *oldest = NULL;
     for (ProfCommand *older; newest; newest = older) {
         older = newest->next;
@@ -49,6 +52,7 @@ static void sort_incoming(void)
         oldest = newest;
     }
     while (oldest) {
+        prof_iteration_sums_hold(&oldest->record);
         Lane *lane = lane_of(oldest->ordered_by);
         unordered_added += lane == lanes;
         *(lane->first ? &lane->last->next : &lane->first) = oldest;
@@ -56,6 +60,7 @@ static void sort_incoming(void)
         oldest = oldest->next;
         lane->last->next = NULL;
     }
+    prof_iteration_sums_end_before(iteration);
 }
 
 static void dispose_of(ProfCommand *command)
@@ -105,14 +110,15 @@ static bool is_worth_a_whole_look(const ProfHarvest *harvest)
 
 void prof_pending_harvest(ProfHarvest harvest)
 {
-    ProfCommand *last_seen = lanes->first ? lanes->last : NULL;
-    sort_incoming();
+    ProfCommand *last_seen = lanes->first ? last_looked_at : NULL;
+    prof_pending_sort();
     if (last_seen && !is_worth_a_whole_look(&harvest)) {
         harvest_lane(&harvest, lanes, last_seen);
     } else {
         unordered_left = harvest_lane(&harvest, lanes, NULL);
         unordered_added = 0;
     }
+    last_looked_at = lanes->first ? lanes->last : NULL;
     for (size_t i = 1; i < lane_count;) {
         if (harvest_lane(&harvest, &lanes[i], NULL) > 0)
             i++;
@@ -128,17 +134,18 @@ bool prof_pending_is_empty(void)
 
 static void clear_lanes(void)
 {
-    lanes->first = NULL;
+    lanes->first = last_looked_at = NULL;
     lane_count = 1;
     unordered_left = unordered_added = 0;
 }
 
 void prof_pending_give_up(void)
 {
-    sort_incoming();
+    prof_pending_sort();
     for (const Lane *lane = lanes; lane < lanes + lane_count; lane++) {
         for (ProfCommand *command = lane->first; command; command = command->next) {
             prof_private_count_loss(PROF_LOSS_CL_PENDING, prof_load(command->record.name));
+            prof_iteration_sums_release(&command->record);
             prof_private_count_pending(-1);
         }
     }

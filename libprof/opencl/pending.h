@@ -19,6 +19,9 @@ typedef struct {
     cl_context context;
 } ProfHarvest;
 
+/* Takes in what has been added, as each harvest does, but without a call to the driver. */
+void prof_pending_sort(void);
+
 void prof_pending_harvest(ProfHarvest harvest);
 
 bool prof_pending_is_empty(void);

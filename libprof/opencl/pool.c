@@ -6,7 +6,6 @@
 #include <sys/mman.h>
 
 #define CHUNK_COMMANDS 1024
-#define CACHE_LINE 64
 
 /* It checks for errors, so that exit handlers that run from a signal handler are turned away. */
 static pthread_mutex_t lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
@@ -36,7 +35,7 @@ ProfCommand *prof_pool_take(void)
     else
         command = take_unused();
     /* It was last used on another core, or a whole backlog ago. */
-    for (size_t at = 0; spare && at < sizeof *spare; at += CACHE_LINE)
+    for (size_t at = 0; spare && at < sizeof *spare; at += PROF_CACHE_LINE)
         __builtin_prefetch((char *)spare + at, 1);
     pthread_mutex_unlock(&lock);
     return command;

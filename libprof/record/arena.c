@@ -102,3 +102,8 @@ uint32_t prof_arena_size(void)
 {
     return prof_acquire(backed);
 }
+
+uint32_t prof_arena_used(void)
+{
+    return prof_load(used);
+}

@@ -4,8 +4,6 @@
 
 #include "segment/layout.h"
 
-#define PROF_CACHE_LINE 64
-
 /* Hidden in the declaration too, so that the hot path reaches it without an indirection. */
 extern __attribute__((visibility("hidden"))) char *prof_arena_base;
 
@@ -33,3 +31,6 @@ void *prof_arena_alloc(size_t size, uint32_t alignment);
 
 /* How much of the segment can be read without a fault. */
 uint32_t prof_arena_size(void);
+
+/* Every record that this process has made lies below this. */
+uint32_t prof_arena_used(void);

@@ -103,3 +103,10 @@ void prof_clock_refine(uint64_t now)
     if (now >= due && prof_swap_if(refine_at, due, UINT64_MAX))
         measure_rate();
 }
+
+uint64_t prof_clock_ns_since(uint64_t began, uint64_t now)
+{
+    uint64_t earliest = prof_seg_covers_from(prof_header());
+    prof_clock_refine(now);
+    return prof_ns_between(began > earliest ? began : earliest, now, prof_clock_rate());
+}

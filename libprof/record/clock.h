@@ -15,6 +15,9 @@ void prof_clock_start(void);
 /* Improves the rate, if enough time has gone by. Called on rare paths; it never waits. */
 void prof_clock_refine(uint64_t now);
 
+/* From `began`, or from the last reset or the start of the run if that is later. */
+uint64_t prof_clock_ns_since(uint64_t began, uint64_t now);
+
 static inline bool prof_clock_is_counter(void)
 {
     return prof_header()->tick_source == PROF_TICKS_COUNTER;

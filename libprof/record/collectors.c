@@ -2,6 +2,7 @@
 
 #include "prof.h"
 #include "record/clock.h"
+#include "record/lock.h"
 #include "record/losses.h"
 #include "record/names.h"
 #include "record/run.h"
@@ -23,6 +24,12 @@ void prof_collectors_collect(void)
 {
     for (const ProfCollector *each = prof_acquire(collectors); each; each = each->next)
         each->collect();
+}
+
+void prof_collectors_end_iteration(void)
+{
+    for (const ProfCollector *each = prof_acquire(collectors); each; each = each->next)
+        each->end_iteration();
 }
 
 void prof_collectors_end(void)
@@ -69,11 +76,36 @@ bool prof_private_start(void)
 
 bool prof_private_note_zone(ProfRef *innermost)
 {
-    if (!prof_thread_enter(PROF_ENTER_ADDING))
+    if (!prof_thread_enter_unless_paused())
         return false;
     *innermost = prof_ref_of(prof_thread.zone);
     prof_thread_leave();
     return true;
+}
+
+void prof_private_lock(void)
+{
+    prof_lock();
+}
+
+void prof_private_unlock(void)
+{
+    prof_unlock();
+}
+
+bool prof_private_is_paused(void)
+{
+    return prof_is_paused();
+}
+
+uint32_t prof_private_generation(void)
+{
+    return prof_acquire(prof_header()->generation);
+}
+
+uint64_t prof_private_iteration(void)
+{
+    return prof_load(prof_header()->iteration);
 }
 
 uint64_t prof_private_now(void)

@@ -1,5 +1,5 @@
-/* What libprof offers to the two collectors of OpenCL commands, libprof-opencl and the layer.
- * These symbols are private to one release. */
+/* What libprof offers to the two collectors of OpenCL commands, libprof-opencl and the layer, and
+ * to libprof-auto. These symbols are private to one release. */
 #pragma once
 
 #include "segment/layout.h"
@@ -9,6 +9,7 @@
 typedef struct ProfCollector {
     void (*collect)(void); /* before each snapshot that the program itself takes */
     void (*end)(void);     /* as the run ends, when the driver may be gone */
+    void (*end_iteration)(void);
     struct ProfCollector *next;
 } ProfCollector;
 
@@ -28,13 +29,21 @@ PROF_PRIVATE_API bool prof_private_expects_names(void);
 PROF_PRIVATE_API void prof_private_begin(const char *name);
 PROF_PRIVATE_API void prof_private_end(const char *name);
 
+/* See lock.h. */
+PROF_PRIVATE_API void prof_private_lock(void);
+PROF_PRIVATE_API void prof_private_unlock(void);
+
+PROF_PRIVATE_API bool prof_private_is_paused(void);
+
 /* Both start the run. They return false if nothing is to be recorded, and have then counted any
- * loss. The calls below may only follow one that returned true. */
+ * loss; the second also during a pause. The calls below may only follow one that returned true. */
 PROF_PRIVATE_API bool prof_private_start(void);
 PROF_PRIVATE_API bool prof_private_note_zone(ProfRef *innermost);
 
 PROF_PRIVATE_API void prof_private_set_layer(ProfFollowFunc follow);
 
+PROF_PRIVATE_API uint32_t prof_private_generation(void);
+PROF_PRIVATE_API uint64_t prof_private_iteration(void);
 PROF_PRIVATE_API uint64_t prof_private_now(void);
 PROF_PRIVATE_API double prof_private_ticks_per_ns(uint64_t now);
 
@@ -50,4 +59,5 @@ PROF_PRIVATE_API void prof_private_count_loss(ProfLossCause cause, ProfRef name)
 PROF_PRIVATE_API void prof_private_warn(const char *message);
 
 void prof_collectors_collect(void);
+void prof_collectors_end_iteration(void);
 void prof_collectors_end(void);

@@ -1,5 +1,7 @@
 #include "record/commands.h"
 
+#include "record/catch-up.h"
+#include "record/iterations.h"
 #include "record/losses.h"
 #include "record/names.h"
 #include "record/series.h"
@@ -40,6 +42,11 @@ static ProfSegNode *mirror_path(ProfTrack *track, const ProfSegNode *zone)
                             prof_seg_node_name(zone));
 }
 
+static bool is_from_before_reset(const ProfCommandRecord *command)
+{
+    return command->track && command->generation != command->track->track->shared.generation;
+}
+
 /* A node for each value that the command has, if there is room. */
 static void find_series(const ProfCommandRecord *command, ProfSegNode *nodes[PROF_VALUE_COUNT])
 {
@@ -76,6 +83,9 @@ static bool make_shadow(ProfSegNode *node)
 /* Returns the node of its time, or NULL if that was a loss. */
 static ProfSegNode *add_values(ProfCommandRecord *command, bool is_provisional)
 {
+    command->series = 0;
+    if (is_from_before_reset(command))
+        return NULL;
     ProfSegNode *nodes[PROF_VALUE_COUNT];
     find_series(command, nodes);
     bool has_room = true;
@@ -96,11 +106,14 @@ static ProfSegNode *add_values(ProfCommandRecord *command, bool is_provisional)
                                    command->values[i]);
         }
     }
+    command->series = is_timed ? prof_ref_of(nodes[PROF_VALUE_TIME]) : 0;
     return is_timed ? nodes[PROF_VALUE_TIME] : NULL;
 }
 
 void prof_private_add_command(ProfCommandRecord *command, bool is_provisional)
 {
+    if (command->track)
+        prof_track_catch_up(command->track->track);
     const ProfSegNode *node = add_values(command, is_provisional);
     if (!node)
         return;
@@ -118,6 +131,8 @@ typedef void (*Step)(ProfSegNode *node, Shadow *shadow, uint64_t begin, uint64_t
 
 static void for_each_value(const ProfCommandRecord *command, Step step)
 {
+    if (is_from_before_reset(command))
+        return;
     ProfSegNode *nodes[PROF_VALUE_COUNT];
     find_series(command, nodes);
     for (int i = 0; i < PROF_VALUE_COUNT; i++)
@@ -172,4 +187,22 @@ void prof_private_rename_commands(ProfCommandList *renamed, const ProfCommandLis
         command->name = command->new_name;
         add_values(command, false);
     }
+}
+
+void prof_private_add_iteration(const ProfDeviceTrack *device, ProfRef series, uint32_t generation,
+                                uint64_t ns)
+{
+    if (generation == device->track->shared.generation)
+        prof_iterations_add_sum(prof_at(series), ns);
+}
+
+void prof_private_doubt_iterations(ProfRef series)
+{
+    prof_iterations_give_up(prof_at(series));
+}
+
+void prof_commands_clear(const ProfSegNode *node)
+{
+    if (shadow_of(node))
+        *shadow_of(node)->settled = (ProfSegNode){.min = UINT64_MAX};
 }

@@ -26,7 +26,10 @@ typedef struct ProfCommandRecord {
     ProfRef zone; /* in which it was enqueued */
     ProfRef name, variant;
     ProfRef new_name;
-    uint64_t begin; /* ticks */
+    ProfRef series;      /* the node of its time, once it is recorded */
+    uint32_t generation; /* in which it was enqueued; a later reset leaves it out */
+    uint64_t iteration;  /* likewise */
+    uint64_t begin;      /* ticks */
     uint64_t values[PROF_VALUE_COUNT];
 } ProfCommandRecord;
 
@@ -43,3 +46,13 @@ PROF_PRIVATE_API void prof_private_settle_command(const ProfCommandRecord *comma
 /* Settles each of `renamed` under its new name. `provisional` must hold all the others. */
 PROF_PRIVATE_API void prof_private_rename_commands(ProfCommandList *renamed,
                                                    const ProfCommandList *provisional);
+
+/* One iteration's sum for a series, unless there has been a reset since. */
+PROF_PRIVATE_API void prof_private_add_iteration(const ProfDeviceTrack *device, ProfRef series,
+                                                 uint32_t generation, uint64_t ns);
+
+/* Marks the series' sums per iteration as not exact. */
+PROF_PRIVATE_API void prof_private_doubt_iterations(ProfRef series);
+
+/* For a reset. */
+void prof_commands_clear(const ProfSegNode *node);

@@ -27,10 +27,8 @@ void prof_count_named_loss(ProfLossCause cause, const char *text)
 {
     char excerpt[LONG_NAME_EXCERPT + sizeof "…"];
     if (prof_name_is_too_long(text)) {
-        int length = LONG_NAME_EXCERPT;
-        while (length > 0 && (text[length] & 0xC0) == 0x80) /* not inside a character */
-            length--;
-        snprintf(excerpt, sizeof excerpt, "%.*s…", length, text);
+        snprintf(excerpt, sizeof excerpt, "%.*s…", (int)prof_text_cut(text, LONG_NAME_EXCERPT),
+                 text);
         text = excerpt;
     }
 
@@ -40,4 +38,20 @@ void prof_count_named_loss(ProfLossCause cause, const char *text)
     if (text && *text)
         name = has_room ? prof_name_intern(text) : prof_name_find(text);
     prof_count_loss(cause, name);
+}
+
+static bool is_about_the_machine(uint64_t cause)
+{
+    return cause == PROF_LOSS_NO_INSTRUMENT || cause == PROF_LOSS_CL_LOADER;
+}
+
+void prof_losses_restart(void)
+{
+    ProfSegHeader *header = prof_header();
+    for (unsigned cause = 0; cause < PROF_SEG_CAUSES; cause++)
+        if (!is_about_the_machine(cause))
+            prof_store(header->losses[cause], 0);
+    for (size_t i = 0; i < PROF_SEG_NAMED_LOSSES; i++)
+        if (!is_about_the_machine(prof_load(header->named_losses[i].key) >> 32))
+            prof_store(header->named_losses[i].count, 0);
 }

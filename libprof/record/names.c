@@ -29,6 +29,14 @@ const char *prof_name_as_recorded(const char *text)
     return prof_name_is_too_long(text) ? PROF_OTHER : text;
 }
 
+size_t prof_text_cut(const char *text, size_t most)
+{
+    size_t length = strnlen(text, most);
+    for (int i = 0; i < 3 && length > 0 && (text[length] & 0xC0) == 0x80; i++)
+        length--;
+    return length;
+}
+
 static ProfRef search(ProfRef ref, const char *name, uint32_t hash)
 {
     while (ref) {
@@ -59,8 +67,8 @@ static ProfSegText *store(const char *bytes)
 
 ProfRef prof_name_add_described(const char *name, const char *description)
 {
-    ProfRef described = *description ? prof_name_intern(description) : 0;
-    ProfSegText *text = described || !*description ? store(name) : NULL;
+    ProfRef described = prof_name_intern(description);
+    ProfSegText *text = described ? store(name) : NULL;
     if (!text)
         return 0;
     text->description = described;

@@ -4,7 +4,6 @@
 #include "record/arena.h"
 
 #define PROF_UNNAMED "(unnamed)"
-#define PROF_OTHER "(other)"
 
 /* For a new run. Needs the lock. */
 void prof_names_reset(void);
@@ -23,6 +22,9 @@ ProfRef prof_name_add_described(const char *name, const char *description);
 ProfRef prof_name_accept(const char *text);
 
 bool prof_name_is_too_long(const char *text);
+
+/* How much of it fits in `most` bytes without splitting a character. */
+size_t prof_text_cut(const char *text, size_t most);
 
 /* A name together with its run, for caches that a forked child inherits. Never 0. */
 uint64_t prof_name_key(ProfRef name);

@@ -1,8 +1,10 @@
 #include "record/open-zones.h"
 
+#include "record/annotations.h"
 #include "record/clock.h"
 #include "record/losses.h"
 #include "record/names.h"
+#include "record/skipped.h"
 #include "record/thread.h"
 
 #include <pthread.h>
@@ -19,6 +21,8 @@ typedef struct {
 typedef struct {
     unsigned depth;
     ForkedZone zones[PROF_MAX_DEPTH];
+    unsigned skipped_count;
+    ProfSkippedZone skipped[PROF_MAX_DEPTH];
 } ForkedStack;
 
 static ForkedStack forking;
@@ -47,14 +51,20 @@ static void reopen(ProfRef name, ProfRef location, uint64_t token, uint64_t sinc
     prof_thread.hint = &zone->child_hint;
 }
 
-void prof_open_zones_move(ProfSegNode *innermost)
+void prof_open_zones_move(const ProfTrack *old_track, ProfSegNode *innermost)
 {
     if (innermost->depth == 0)
         return;
-    prof_open_zones_move(prof_at(innermost->parent));
+    prof_open_zones_move(old_track, prof_at(innermost->parent));
     uint64_t since = innermost->open_since;
     prof_store(innermost->open_since, 0);
     reopen(prof_seg_node_name(innermost), innermost->location, innermost->token, since);
+    prof_notes_move(old_track, innermost);
+    /* With no call left on the old track, nothing would show its items. */
+    if (innermost->sequence == 0) {
+        prof_increase(prof_thread.zone->items, innermost->items);
+        prof_store(innermost->items, 0);
+    }
 }
 
 void prof_open_zones_before_fork(void)
@@ -67,6 +77,10 @@ void prof_open_zones_before_fork(void)
     for (; zone->depth > 0; zone = prof_at(zone->parent))
         forking.zones[zone->depth - 1] =
             (ForkedZone){prof_seg_node_name(zone), zone->location, zone->token};
+    const ProfThreadBelongings *own = &prof_thread.track->belongings;
+    for (forking.skipped_count = 0; forking.skipped_count < own->skipped_count;
+         forking.skipped_count++)
+        forking.skipped[forking.skipped_count] = own->skipped[forking.skipped_count];
 }
 
 static void release_inherited(void)
@@ -96,6 +110,9 @@ void prof_open_zones_after_fork_in_child(void)
     inherited.fork_ticks = prof_clock_now();
     inherited.stack.depth = forking.depth;
     memcpy(inherited.stack.zones, forking.zones, forking.depth * sizeof *forking.zones);
+    inherited.stack.skipped_count = forking.skipped_count;
+    memcpy(inherited.stack.skipped, forking.skipped,
+           forking.skipped_count * sizeof *forking.skipped);
     if (!prof_thread.track)
         release_inherited();
 }
@@ -121,5 +138,7 @@ void prof_open_zones_inherit(void)
         reopen(prof_name_intern(inherited_text(zone->name)),
                zone->location ? prof_name_intern(inherited_text(zone->location)) : 0, zone->token,
                inherited.fork_ticks);
+    for (unsigned i = 0; i < stack->skipped_count; i++)
+        prof_skipped_push(stack->skipped[i]);
     release_inherited();
 }

@@ -1,10 +1,10 @@
 /* Carries a thread's open zones over to another track: after a rename, or into a forked child. */
 #pragma once
 
-#include "segment/layout.h"
+#include "record/track.h"
 
 /* Reopens `innermost` and the zones around it on the thread's new track. */
-void prof_open_zones_move(ProfSegNode *innermost);
+void prof_open_zones_move(const ProfTrack *old_track, ProfSegNode *innermost);
 
 /* The two sides of a fork(); both need the lock. The second takes over the parent's mapping. */
 void prof_open_zones_before_fork(void);

@@ -59,5 +59,6 @@ void prof_ring_put(ProfSegRing *ring, ProfRingCursor *cursor, const ProfSegSlot 
 
     uint64_t batch_end = head + PROF_RING_BATCH_SLOTS;
     cursor->batch_start = head;
-    cursor->batch_end = batch_end < cursor->chunk_end ? batch_end : cursor->chunk_end;
+    cursor->batch_end =
+        cursor->epoch + (batch_end < cursor->chunk_end ? batch_end : cursor->chunk_end);
 }

@@ -4,11 +4,17 @@
 #include "segment/atomics.h"
 #include "segment/layout.h"
 
-/* The hot path writes one batch of slots, all in one chunk. Each slow write starts a new batch. */
+/* The hot path writes one batch of slots, all in one chunk. Each slow write starts a new batch.
+ *
+ * `batch_end` has the epoch added, which grows by more than a batch. So the hot path's one check
+ * for room also finds out about a reset or an iteration. */
 typedef struct {
     uintptr_t origin; /* where slot number 0 would be, if the current chunk reached back that far */
     uint64_t batch_start, batch_end, chunk_end; /* slot numbers */
+    uint64_t epoch;                             /* the header's, when the track last caught up */
 } ProfRingCursor;
+
+#define PROF_EPOCH_STEP (2 * PROF_RING_BATCH_SLOTS)
 
 /* For a new run. */
 void prof_rings_reset(void);
@@ -25,7 +31,7 @@ static inline void prof_ring_fill(ProfSegSlot *slot, ProfSegSlot content)
     prof_store(slot->ns, content.ns);
 }
 
-/* The hot path's write. `head` is the ring's, and less than cursor->batch_end. */
+/* The hot path's write. `head` is the ring's, and inside the batch. */
 static inline void prof_ring_put_short(ProfSegRing *ring, const ProfRingCursor *cursor,
                                        uint64_t head, ProfSegSlot content)
 {

@@ -1,12 +1,16 @@
 #include "record/run.h"
 
 #include "prof.h"
+#include "record/annotations.h"
 #include "record/clock.h"
 #include "record/collectors.h"
+#include "record/descriptions.h"
+#include "record/instrument-list.h"
 #include "record/lock.h"
 #include "record/names.h"
 #include "record/open-zones.h"
-#include "record/save.h"
+#include "record/perf-events.h"
+#include "record/readout.h"
 #include "record/segment-file.h"
 #include "record/settings.h"
 #include "record/thread.h"
@@ -83,6 +87,10 @@ static bool create_run(void)
     prof_tracks_reset();
     prof_rings_reset();
     prof_clock_start();
+    prof_header()->is_paused = prof_is_paused();
+    prof_descriptions_start();
+    prof_notes_start();
+    prof_instrument_list_start();
     prof_file_publish();
     return true;
 }
@@ -96,6 +104,9 @@ bool prof_run_start(void)
 {
     if (prof_run_has_started())
         return true;
+    if (prof_load(prof_off_))
+        return false;
+    int saved_errno = errno;
     prof_lock();
     if (!has_started && !prof_off_) {
         if (create_run())
@@ -104,7 +115,13 @@ bool prof_run_start(void)
             prof_store(prof_off_, 1);
     }
     prof_unlock();
+    errno = saved_errno;
     return prof_run_has_started();
+}
+
+int prof_run_refusal(void)
+{
+    return prof_settings.off ? 0 : -ENOMEM;
 }
 
 static void before_fork(void)
@@ -116,6 +133,8 @@ static void before_fork(void)
 static void after_fork_in_child(void)
 {
     if (has_started) {
+        prof_descriptions_after_fork_in_child();
+        prof_perf_events_after_fork_in_child();
         prof_open_zones_after_fork_in_child();
         prof_thread =
             (ProfThread){.last_token = prof_thread.last_token, .dropped = prof_thread.dropped};
@@ -145,7 +164,7 @@ __attribute__((destructor)) static void end_run(void)
     uint64_t now = prof_clock_now();
     prof_clock_refine(now);
     prof_publish(prof_header()->exit_ticks, now);
-    bool saved = prof_save_at_exit(is_forked_child);
+    bool saved = prof_read_out_at_exit(is_forked_child);
     if (saved && !prof_settings.keep) {
         prof_lock();
         prof_file_remove();

@@ -1,7 +1,10 @@
 #include "record/series.h"
 
+#include "record/iterations.h"
 #include "record/losses.h"
 #include "segment/buckets.h"
+
+#include <string.h>
 
 /* With every value below this and their sum below 2^64, the squares stay below 2^124. */
 #define LONGEST_NS (UINT64_C(1) << 60)
@@ -20,7 +23,7 @@ __attribute__((noinline, cold)) static ProfRef add_row(ProfSegNode *node, unsign
     if (counters) {
         prof_publish(node->rows[row], prof_ref_of(counters - first));
     } else {
-        prof_store(node->lacks_buckets, 1);
+        prof_store(node->flags, node->flags | PROF_NODE_LACKS_BUCKETS);
         prof_count_loss(PROF_LOSS_HISTOGRAM, 0);
     }
     return node->rows[row];
@@ -34,14 +37,23 @@ static inline void count_in_bucket(char *base, ProfSegNode *node, uint64_t ns, u
         prof_increase(((uint64_t *)(base + counters))[ns >> row], 1);
 }
 
+void prof_series_count_in_bucket(ProfSegNode *node, uint64_t value)
+{
+    count_in_bucket(prof_arena_base, node, value, precision_of(node));
+}
+
 /* The hot path leaves histograms for later: in a batch their cache misses overlap. */
-static void count_batch_in_buckets(const ProfTrack *track)
+void prof_series_end_batch(ProfTrack *track)
 {
     char *base = prof_arena_base;
-    const ProfSegSlot *slot = prof_ring_slot(&track->cursor, track->cursor.batch_start);
+    const ProfSegSlot *first = prof_ring_slot(&track->cursor, track->cursor.batch_start);
     const ProfSegSlot *end = prof_ring_slot(&track->cursor, track->shared.ring.head);
-    for (; slot != end; slot++)
+    for (const ProfSegSlot *slot = first; slot != end; slot++)
         count_in_bucket(base, (ProfSegNode *)(base + slot->tag), slot->ns, PROF_PRECISION_ZONE);
+    if (track->shared.iteration > 0)
+        for (const ProfSegSlot *slot = first; slot != end; slot++)
+            prof_iterations_mark(track, (ProfSegNode *)(base + slot->tag));
+    track->cursor.batch_start = track->shared.ring.head;
 }
 
 static bool count_if_in_range(ProfSegNode *node, uint64_t value)
@@ -51,23 +63,41 @@ static bool count_if_in_range(ProfSegNode *node, uint64_t value)
         prof_count_loss(PROF_LOSS_OUT_OF_RANGE, prof_seg_node_name(node));
         return false;
     }
-    count_in_bucket(prof_arena_base, node, value, precision_of(node));
+    prof_series_count_in_bucket(node, value);
     return true;
 }
 
-void prof_series_add_call(ProfTrack *track, ProfSegNode *node, uint64_t begin, uint64_t ns)
+/* Returns how many slots it took. */
+static size_t spell_out(ProfSegSlot *slots, const char *note)
+{
+    size_t count = 0;
+    for (size_t at = 0, length = strlen(note); at < length; at += PROF_SLOT_TEXT_BYTES) {
+        char bytes[PROF_SLOT_TEXT_BYTES] = "";
+        memcpy(bytes, note + at, length - at < sizeof bytes ? length - at : sizeof bytes);
+        ProfSegSlot *slot = &slots[count++];
+        slot->tag = PROF_SLOT_MORE;
+        memcpy(&slot->value, bytes, sizeof slot->value);
+        memcpy(&slot->ns, bytes + sizeof slot->value, sizeof slot->ns);
+    }
+    return count;
+}
+
+void prof_series_add_call(ProfTrack *track, ProfSegNode *node, uint64_t begin, uint64_t ns,
+                          const char *note)
 {
     if (!count_if_in_range(node, ns))
         return;
-    bool is_short = ns <= UINT32_MAX;
-    const ProfSegSlot event[] = {
-        {begin, prof_ref_of(node) | (is_short ? PROF_SLOT_SHORT : PROF_SLOT_LONG),
-         is_short ? (uint32_t)ns : 0},
-        {ns, PROF_SLOT_MORE, 0},
-    };
-    count_batch_in_buckets(track);
-    prof_ring_put(&track->shared.ring, &track->cursor, event, is_short ? 1 : 2);
+    bool is_short = !note && ns <= UINT32_MAX;
+    unsigned type = is_short ? PROF_SLOT_SHORT : note ? PROF_SLOT_NOTED : PROF_SLOT_LONG;
+    ProfSegSlot event[PROF_RING_MAX_EVENT_SLOTS];
+    event[0] = (ProfSegSlot){begin, prof_ref_of(node) | type, is_short ? (uint32_t)ns : 0};
+    event[1] = (ProfSegSlot){ns, PROF_SLOT_MORE, 0};
+    size_t length = is_short ? 1 : 2 + (note ? spell_out(event + 2, note) : 0);
+    prof_series_end_batch(track);
+    prof_ring_put(&track->shared.ring, &track->cursor, event, length);
     prof_series_add_totals(node, begin, ns);
+    if (track->shared.iteration > 0)
+        prof_iterations_mark(track, node);
 }
 
 bool prof_series_add_value(ProfSegNode *node, uint64_t begin, uint64_t value)
@@ -89,6 +119,26 @@ void prof_series_set_totals(ProfSegNode *node, const ProfSegNode *totals)
     prof_store(node->squares_low, totals->squares_low);
     prof_store(node->squares_high, totals->squares_high);
     prof_publish(node->sequence, totals->sequence);
+}
+
+static void clear_buckets(ProfSegNode *node)
+{
+    unsigned precision = precision_of(node);
+    for (unsigned row = 0; row < PROF_HISTOGRAM_ROWS; row++) {
+        uint64_t *counters = prof_at(node->rows[row]);
+        for (uint32_t column = prof_bucket_first_column(row, precision);
+             node->rows[row] && column < prof_bucket_end_column(precision); column++)
+            prof_store(counters[column], 0);
+    }
+}
+
+void prof_series_clear(ProfSegNode *node)
+{
+    if (node->sequence > 0 && prof_kind_is_timed(node->kind))
+        clear_buckets(node);
+    prof_series_set_totals(node, &(ProfSegNode){.min = UINT64_MAX});
+    prof_store(node->flags, 0);
+    prof_store(node->items, 0);
 }
 
 void prof_series_take_from_bucket(ProfSegNode *node, uint64_t value)

@@ -3,8 +3,9 @@
 
 #include "record/track.h"
 
-/* Also marks the node as no longer open, in the same step, so that no time counts twice. */
-static inline void prof_series_add_totals(ProfSegNode *node, uint64_t begin, uint64_t ns)
+/* Sets `open_since` in the same step, so that no time counts twice. */
+static inline void prof_series_update(ProfSegNode *node, uint64_t begin, uint64_t ns,
+                                      uint64_t open_since)
 {
     prof_increase(node->sequence, 1);
     prof_fence_before_overwrite();
@@ -15,7 +16,7 @@ static inline void prof_series_add_totals(ProfSegNode *node, uint64_t begin, uin
         prof_store(node->max, ns);
         prof_store(node->max_at, begin);
     }
-    prof_store(node->open_since, 0);
+    prof_store(node->open_since, open_since);
     prof_increase(node->total, ns);
 
     /* The hot path's ns has 32 bits, which lets the compiler drop the square's high half. */
@@ -30,11 +31,26 @@ static inline void prof_series_add_totals(ProfSegNode *node, uint64_t begin, uin
     prof_increase(node->sequence, 1);
 }
 
-/* A duration that is absurd, or would overflow the sums, is counted as a loss instead. */
-void prof_series_add_call(ProfTrack *track, ProfSegNode *node, uint64_t begin, uint64_t ns);
+static inline void prof_series_add_totals(ProfSegNode *node, uint64_t begin, uint64_t ns)
+{
+    prof_series_update(node, begin, ns, 0);
+}
+
+void prof_series_count_in_bucket(ProfSegNode *node, uint64_t value);
+
+/* Finishes the work that the hot path has left for later. */
+void prof_series_end_batch(ProfTrack *track);
+
+/* A duration that is absurd, or would overflow the sums, is counted as a loss instead. `note` may
+ * be NULL. */
+void prof_series_add_call(ProfTrack *track, ProfSegNode *node, uint64_t begin, uint64_t ns,
+                          const char *note);
 
 /* The same with no event in the ring. False if it was a loss. */
 bool prof_series_add_value(ProfSegNode *node, uint64_t begin, uint64_t value);
+
+/* Forgets its finished calls. Readers must not be trusting the track. */
+void prof_series_clear(ProfSegNode *node);
 
 /* These take calls back. Totals come first, so that the histogram never holds too few. */
 void prof_series_set_totals(ProfSegNode *node, const ProfSegNode *totals);

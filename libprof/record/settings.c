@@ -2,6 +2,7 @@
 
 #include "record/warn.h"
 #include "segment/layout.h"
+#include "segment/switch.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -21,23 +22,13 @@ static const char *variable(const char *name)
     return value && *value ? value : NULL;
 }
 
-static bool is_one_of(const char *value, const char *const words[4])
-{
-    for (size_t i = 0; i < 4; i++)
-        if (strcasecmp(value, words[i]) == 0)
-            return true;
-    return false;
-}
-
 static bool read_switch(const char *name)
 {
     const char *value = variable(name);
-    if (!value || is_one_of(value, (const char *[]){"0", "false", "no", "off"}))
-        return false;
-    if (is_one_of(value, (const char *[]){"1", "true", "yes", "on"}))
-        return true;
-    prof_warn("ignoring %s=%.64s: it should be 1 or 0", name, value);
-    return false;
+    ProfSwitch setting = prof_switch_parse(value);
+    if (setting == PROF_SWITCH_UNCLEAR)
+        prof_warn("ignoring %s=%.64s: it should be 1 or 0", name, value);
+    return setting == PROF_SWITCH_ON;
 }
 
 static uint32_t read_size(const char *name, uint32_t usual, uint32_t least, uint32_t most)
@@ -99,6 +90,7 @@ void prof_settings_read(void)
         return;
 
     prof_settings.keep = read_switch("PROF_KEEP");
+    prof_settings.print = read_switch("PROF_PRINT");
     prof_settings.memory = read_size("PROF_MEMORY", 256 * MIB, 64 * KIB, 2048 * MIB);
     uint32_t slots = read_size("PROF_RING", MIB, 4 * KIB, 64 * MIB) / sizeof(ProfSegSlot);
     prof_settings.ring_slots = prof_ring_chunk_start(prof_ring_chunk_of(slots));

@@ -8,6 +8,7 @@
 typedef struct {
     bool off;
     bool keep;
+    bool print;
     bool monotonic;
     uint32_t memory;
     uint32_t ring_slots;

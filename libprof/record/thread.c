@@ -1,12 +1,17 @@
 #include "record/thread.h"
 
 #include "prof.h"
+#include "record/annotations.h"
+#include "record/catch-up.h"
 #include "record/clock.h"
+#include "record/instruments.h"
 #include "record/losses.h"
 #include "record/names.h"
 #include "record/open-zones.h"
+#include "record/perf-events.h"
 #include "record/run.h"
 #include "record/series.h"
+#include "record/skipped.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -14,9 +19,10 @@
 
 /* Each thread counts its tokens from its own base, so that one thread's never ends another's. */
 #define TOKENS_PER_THREAD (UINT64_C(1) << 40)
-#define TOKEN_BASES (UINT64_C(1) << 22)
+#define TOKEN_BASES (UINT64_C(1) << 21)
 
 _Thread_local ProfThread prof_thread;
+uintptr_t prof_begin_floor = (uintptr_t)PROF_BUSY;
 
 static pthread_once_t exit_key_once = PTHREAD_ONCE_INIT;
 static pthread_key_t exit_key;
@@ -26,9 +32,18 @@ static uint64_t threads_seen;
 void prof_thread_end_zone(uint64_t now)
 {
     ProfSegNode *zone = prof_thread.zone;
+    /* A reset came between the reading and the catching up. */
+    if (now < zone->open_since)
+        now = prof_clock_now();
+    bool has_extras = zone->token & PROF_TOKEN_HAS_EXTRAS;
+    if (has_extras) {
+        prof_instruments_end(zone);
+        prof_skipped_end_inside(zone);
+    }
     prof_clock_refine(now);
-    prof_series_add_call(prof_thread.track, zone, zone->open_since,
-                         prof_ns_between(zone->open_since, now, prof_clock_rate()));
+    uint64_t ns = prof_ns_between(zone->open_since, now, prof_clock_rate());
+    prof_series_add_call(prof_thread.track, zone, zone->open_since, ns,
+                         has_extras ? prof_notes_end(zone, ns) : NULL);
     prof_thread.hint = &zone->sibling_hint;
     prof_thread.zone = prof_at(zone->parent);
 }
@@ -48,6 +63,7 @@ static void on_thread_exit(void *unused)
     if (!prof_thread.track || !prof_thread_enter(PROF_ENTER_ENDING))
         return;
     prof_thread_end_inside(prof_track_root(prof_thread.track), prof_clock_now());
+    prof_skipped_end_inside(prof_thread.zone);
     prof_thread.is_ending = true;
     prof_thread_leave();
 }
@@ -68,6 +84,7 @@ static void start_at_root_of(ProfTrack *track)
     prof_thread.track = track;
     prof_thread.zone = prof_track_root(track);
     prof_thread.hint = &prof_thread.zone->child_hint;
+    prof_track_catch_up(track);
 }
 
 static bool attach(const char *name)
@@ -99,7 +116,7 @@ static bool enter_as(ProfEnterReason reason, const char *name)
 {
     ProfSegNode *gate = prof_thread.gate;
     if (gate == PROF_BUSY) {
-        if (reason == PROF_ENTER_ADDING && prof_run_has_started())
+        if (reason == PROF_ENTER_ADDING && prof_run_has_started() && !prof_thread.is_in_instrument)
             prof_count_loss(PROF_LOSS_REENTERED, 0);
         return false;
     }
@@ -111,8 +128,10 @@ static bool enter_as(ProfEnterReason reason, const char *name)
     prof_thread.saved_errno = errno;
     if (gate)
         prof_thread.zone = gate;
-    if (prof_thread.track || (prof_run_start() && attach(name)))
+    if (prof_thread.track || (prof_run_start() && attach(name))) {
+        prof_track_catch_up(prof_thread.track);
         return true;
+    }
 
     if (reason == PROF_ENTER_ADDING && prof_run_has_started())
         prof_count_loss(PROF_LOSS_MEMORY, 0);
@@ -128,7 +147,8 @@ bool prof_thread_enter(ProfEnterReason reason)
 void prof_thread_leave(void)
 {
     if (prof_thread.is_ending && prof_thread.track && prof_thread.zone->depth == 0 &&
-        !prof_thread.dropped) {
+        !prof_thread.dropped && !prof_skipped_is_innermost()) {
+        prof_perf_events_close(prof_thread.track);
         prof_track_end(prof_thread.track);
         prof_thread.track = NULL;
     }
@@ -151,8 +171,11 @@ static void rename_thread(ProfRef name)
         if (!track && !(track = prof_track_new(PROF_KIND_THREAD, name)))
             return;
         ProfSegNode *innermost = prof_thread.zone;
+        ProfThreadBelongings left_behind = track->belongings;
+        track->belongings = old->belongings;
+        old->belongings = left_behind;
         start_at_root_of(track);
-        prof_open_zones_move(innermost);
+        prof_open_zones_move(old, innermost);
         prof_track_end(old);
     }
     prof_thread.given_name = name;

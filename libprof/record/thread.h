@@ -16,6 +16,7 @@ typedef struct {
     ProfRef given_name;
     int saved_errno;
     bool is_ending; /* its exit handler has run, so it gives its track back whenever it can */
+    bool is_in_instrument; /* what the user's `read` does is not recorded, and is no loss */
 } ProfThread;
 
 static_assert(sizeof(ProfThread) < 64, "dlopen() must keep working");
@@ -30,15 +31,40 @@ static inline bool prof_gate_is_open(const ProfSegNode *gate)
     return (uintptr_t)gate > (uintptr_t)PROF_BUSY;
 }
 
+/* A begin is hot only if the gate is above this: PROF_BUSY, plus these bits. */
+extern __attribute__((visibility("hidden"))) uintptr_t prof_begin_floor;
+#define PROF_FLOOR_PAUSED ((uintptr_t)1 << 63)
+#define PROF_FLOOR_INSTRUMENTS ((uintptr_t)1 << 62)
+
+static inline bool prof_is_paused(void)
+{
+    return prof_load(prof_begin_floor) & PROF_FLOOR_PAUSED;
+}
+
+/* In an open zone's token, it sends the end down the slow path: the call has a note, instruments'
+ * readings or skipped zones inside it. */
+#define PROF_TOKEN_HAS_EXTRAS (UINT64_C(1) << 62)
+
+static inline uint64_t prof_token_of(const ProfSegNode *zone)
+{
+    return zone->token & ~PROF_TOKEN_HAS_EXTRAS;
+}
+
 typedef enum {
     PROF_ENTER_ADDING, /* the call adds something, so a refusal is a loss */
     PROF_ENTER_ENDING, /* it ends something whose begin was refused too */
 } ProfEnterReason;
 
-/* Starts the run and gives the thread a track if need be. If it returns true, `track` and `zone`
- * are valid until prof_thread_leave(), which restores errno. */
+/* Starts the run, gives the thread a track and lets that catch up, if need be. If it returns true,
+ * `track` and `zone` are valid until prof_thread_leave(), which restores errno. */
 bool prof_thread_enter(ProfEnterReason reason);
 void prof_thread_leave(void);
+
+/* The same for a call that adds something new, which a pause turns away. */
+static inline bool prof_thread_enter_unless_paused(void)
+{
+    return !prof_is_paused() && prof_thread_enter(PROF_ENTER_ADDING);
+}
 
 /* Ends the innermost zone. */
 void prof_thread_end_zone(uint64_t now);

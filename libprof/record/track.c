@@ -20,7 +20,7 @@ void prof_tracks_reset(void)
     memset(ended, 0, sizeof ended);
 }
 
-static ProfSegNode *new_node(ProfKind kind, ProfRef name)
+ProfSegNode *prof_node_new(ProfKind kind, ProfRef name)
 {
     size_t rows = prof_kind_is_timed(kind) ? PROF_HISTOGRAM_ROWS : 0;
     ProfSegNode *node =
@@ -37,7 +37,7 @@ static ProfTrack *append_track(ProfKind kind, ProfRef name)
 {
     ProfTrack *track =
         prof_arena_alloc(sizeof *track + FIRST_CHAIN_COUNT * sizeof(ProfRef), PROF_NODE_ALIGNMENT);
-    ProfSegNode *root = track ? new_node(kind, 0) : NULL;
+    ProfSegNode *root = track ? prof_node_new(kind, 0) : NULL;
     if (!root)
         return NULL;
 
@@ -45,6 +45,7 @@ static ProfTrack *append_track(ProfKind kind, ProfRef name)
     root->child_hint = prof_ref_of(root);
     track->shared.root = prof_ref_of(root);
     track->shared.name = name;
+    track->shared.generation = prof_load(prof_header()->generation);
     track->shared.ring.slots = prof_settings.ring_slots;
     track->last_node = root;
     track->chains = (ProfRef *)(track + 1);
@@ -104,14 +105,9 @@ static ProfRef *chain_of(const ProfTrack *track, ProfRef parent, ProfSeriesKey k
     return &track->chains[hash & (track->chain_count - 1)];
 }
 
-static ProfSeriesKey key_of(const ProfSegNode *node)
-{
-    return (ProfSeriesKey){node->kind, prof_seg_node_name(node), node->variant, node->metric};
-}
-
 static void chain_node(ProfTrack *track, ProfSegNode *node)
 {
-    ProfRef *chain = chain_of(track, node->parent, key_of(node));
+    ProfRef *chain = chain_of(track, node->parent, prof_metric_key(node, node->metric));
     node->hash_next = *chain;
     *chain = prof_ref_of(node);
 }
@@ -125,14 +121,11 @@ static void grow_chains(ProfTrack *track)
         return;
     track->chains = chains;
     track->chain_count = count;
-    for (ProfRef ref = prof_track_root(track)->next; ref;) {
-        ProfSegNode *node = prof_at(ref);
-        chain_node(track, node);
-        ref = node->next;
-    }
+    PROF_FOR_EACH_NODE(node, track)
+    chain_node(track, node);
 }
 
-static ProfSegNode *find(const ProfTrack *track, ProfRef parent, ProfSeriesKey key)
+ProfSegNode *prof_track_find(const ProfTrack *track, ProfRef parent, ProfSeriesKey key)
 {
     for (ProfRef ref = *chain_of(track, parent, key); ref;) {
         ProfSegNode *node = prof_at(ref);
@@ -148,15 +141,16 @@ ProfSegNode *prof_track_series(ProfTrack *track, const ProfSegNode *parent, Prof
 {
     if (!parent || !key.name)
         return NULL;
-    ProfSegNode *node = find(track, prof_ref_of(parent), key);
-    if (node || !(node = new_node(key.kind, key.name)))
+    ProfSegNode *node = prof_track_find(track, prof_ref_of(parent), key);
+    if (node || !(node = prof_node_new(key.kind, key.name)))
         return node;
 
     node->variant = key.variant;
     node->metric = key.metric;
     node->parent = prof_ref_of(parent);
     node->depth = parent->depth + 1;
-    node->child_hint = node->sibling_hint = track->shared.root;
+    if (!key.metric)
+        node->child_hint = node->sibling_hint = track->shared.root;
     chain_node(track, node);
     prof_publish(track->last_node->next, prof_ref_of(node));
     track->last_node = node;

@@ -4,6 +4,13 @@
 #include "record/arena.h"
 #include "record/ring.h"
 
+/* What stays with a thread when it moves to another track. */
+typedef struct {
+    struct ProfSkippedZone *skipped;
+    uint16_t skipped_count, skipped_room;
+    struct ProfPerfEvents *perf_events;
+} ProfThreadBelongings;
+
 /* It lives in the segment so that PROF_MEMORY covers it; readers see only `shared`. */
 typedef struct ProfTrack {
     ProfSegTrack shared;
@@ -14,6 +21,8 @@ typedef struct ProfTrack {
     uint32_t node_count;
     struct ProfTrack *next_ended;
     uint64_t dropped_names; /* a Bloom filter of the open zones that could not be recorded */
+    ProfThreadBelongings belongings;
+    ProfRef first_changed; /* see iterations.h */
     bool is_reused;
 } ProfTrack;
 
@@ -32,10 +41,26 @@ static inline ProfSegNode *prof_track_root(const ProfTrack *track)
     return prof_at(track->shared.root);
 }
 
+#define PROF_FOR_EACH_NODE(node, track)                 \
+    for (ProfSegNode * (node) = prof_track_root(track); \
+         (node)->next && ((node) = prof_at((node)->next));)
+
+/* A node that is in no track's list. NULL if there is no room. */
+ProfSegNode *prof_node_new(ProfKind kind, ProfRef name);
+
 typedef struct {
     ProfKind kind;
     ProfRef name, variant, metric;
 } ProfSeriesKey;
+
+/* The key of another metric of the same calls. */
+static inline ProfSeriesKey prof_metric_key(const ProfSegNode *node, ProfRef metric)
+{
+    return (ProfSeriesKey){node->kind, prof_seg_node_name(node), node->variant, metric};
+}
+
+/* NULL if there is none. */
+ProfSegNode *prof_track_find(const ProfTrack *track, ProfRef parent, ProfSeriesKey key);
 
 /* Finds the child or adds it. NULL if there is no room, or `parent` is NULL, or the name is 0. */
 ProfSegNode *prof_track_series(ProfTrack *track, const ProfSegNode *parent, ProfSeriesKey key);

@@ -2,9 +2,11 @@
  * or shared write. Anything unusual goes through prof_thread_enter(), out of line. */
 #include "prof.h"
 #include "record/clock.h"
+#include "record/instruments.h"
 #include "record/losses.h"
 #include "record/names.h"
 #include "record/series.h"
+#include "record/skipped.h"
 #include "record/thread.h"
 #include "segment/hash.h"
 
@@ -33,6 +35,16 @@ HOT void open_gate(ProfSegNode *zone)
 {
     prof_fence_for_signals();
     prof_thread.gate = zone;
+}
+
+HOT bool may_begin_hot(const ProfSegNode *gate)
+{
+    return (uintptr_t)gate > prof_load(prof_begin_floor);
+}
+
+HOT bool may_end_hot(const ProfSegNode *gate)
+{
+    return prof_gate_is_open(gate) && !(gate->token & PROF_TOKEN_HAS_EXTRAS);
 }
 
 HOT uint64_t prepare_zone(ProfSegNode *zone)
@@ -78,35 +90,47 @@ static uint64_t filter_bits(const char *text)
     return UINT64_C(1) << hash % 64 | UINT64_C(1) << hash / 64 % 64;
 }
 
-static uint64_t drop_zone(const char *text)
+static uint64_t drop_zone(const char *text, bool is_loss)
 {
     ProfTrack *track = prof_thread.track;
     track->dropped_names = (prof_thread.dropped ? track->dropped_names : 0) | filter_bits(text);
-    bool too_deep = prof_thread.zone->depth >= PROF_MAX_DEPTH;
-    prof_count_loss(too_deep ? PROF_LOSS_TOO_DEEP : PROF_LOSS_MEMORY, 0);
+    bool too_deep = prof_thread.zone->depth + track->belongings.skipped_count >= PROF_MAX_DEPTH;
+    if (is_loss)
+        prof_count_loss(too_deep ? PROF_LOSS_TOO_DEEP : PROF_LOSS_MEMORY, 0);
     return DROPPED_TOKEN | prof_thread.dropped++;
 }
 
-/* Takes a site or else a text. */
-RARE uint64_t begin_slowly(ProfSite_ *site, const char *text)
+static uint64_t skip_zone(const char *text)
 {
-    if (!prof_thread_enter(PROF_ENTER_ADDING))
-        return 0;
+    uint64_t token = prof_thread.dropped ? 0 : prof_skipped_begin(text);
+    return token ? token : drop_zone(text, false);
+}
+
+static uint64_t begin_zone(ProfSite_ *site, const char *text)
+{
     ProfSegNode *zone = NULL;
     if (!prof_thread.dropped && prof_thread.zone->depth < PROF_MAX_DEPTH)
         zone = prof_track_child(prof_thread.track, prof_thread.zone, PROF_KIND_ZONE,
                                 site ? site_name(site) : prof_name_accept(text));
-    uint64_t token;
-    if (zone) {
-        if (site && !zone->location)
-            locate(zone, site);
-        *prof_thread.hint = prof_ref_of(zone);
-        token = prepare_zone(zone);
-        prof_thread.zone = zone;
-        prof_store(zone->open_since, prof_clock_now());
-    } else {
-        token = drop_zone(site ? site->name : text);
-    }
+    if (!zone)
+        return drop_zone(text, true);
+    if (site && site->file && !zone->location)
+        locate(zone, site);
+    *prof_thread.hint = prof_ref_of(zone);
+    uint64_t token = prepare_zone(zone);
+    prof_thread.zone = zone;
+    if (prof_load(prof_begin_floor) & PROF_FLOOR_INSTRUMENTS)
+        prof_instruments_begin(zone);
+    prof_store(zone->open_since, prof_clock_now());
+    return token;
+}
+
+/* `site` is NULL for a name made at run time. */
+RARE uint64_t begin_slowly(ProfSite_ *site, const char *text)
+{
+    if (!prof_thread_enter(PROF_ENTER_ADDING))
+        return 0;
+    uint64_t token = prof_is_paused() ? skip_zone(text) : begin_zone(site, text);
     prof_thread_leave();
     return token;
 }
@@ -114,14 +138,14 @@ RARE uint64_t begin_slowly(ProfSite_ *site, const char *text)
 uint64_t prof_site_begin_(ProfSite_ *site)
 {
     ProfSegNode *parent = prof_thread.gate;
-    if (likely(prof_gate_is_open(parent))) {
+    if (likely(may_begin_hot(parent))) {
         close_gate();
         ProfSegNode *zone = prof_at(*prof_thread.hint);
         if (likely(zone->name_key == prof_load(site->cache)))
             return begin_predicted(zone);
         open_gate(parent);
     }
-    return begin_slowly(site, NULL);
+    return begin_slowly(site, site->name);
 }
 
 HOT bool is_named(const ProfSegNode *zone, const char *text)
@@ -133,7 +157,7 @@ HOT bool is_named(const ProfSegNode *zone, const char *text)
 void prof_begin(const char *name)
 {
     ProfSegNode *parent = prof_thread.gate;
-    if (likely(prof_gate_is_open(parent) && name)) {
+    if (likely(may_begin_hot(parent) && name)) {
         close_gate();
         ProfSegNode *zone = prof_at(*prof_thread.hint);
         if (likely(is_named(zone, name))) {
@@ -160,13 +184,15 @@ HOT void end_innermost(ProfSegNode *zone, uint64_t now)
     uint64_t head = track->shared.ring.head;
     uint64_t begin = zone->open_since;
     uint64_t ticks = now - begin;
-    if (unlikely(ticks >= SHORT_TICKS || head >= track->cursor.batch_end)) {
+    char *base = prof_arena_base;
+    const ProfSegHeader *header = (ProfSegHeader *)base;
+    if (unlikely(ticks >= SHORT_TICKS ||
+                 head + prof_load(header->epoch) >= track->cursor.batch_end)) {
         open_gate(zone);
         end_innermost_slowly(begin + ticks);
         return;
     }
-    char *base = prof_arena_base;
-    uint64_t ns = ticks * prof_load(((ProfSegHeader *)base)->tick_rate) >> PROF_RATE_SHIFT;
+    uint64_t ns = ticks * prof_load(header->tick_rate) >> PROF_RATE_SHIFT;
     prof_ring_put_short(&track->shared.ring, &track->cursor, head,
                         (ProfSegSlot){begin, (ProfRef)((char *)zone - base), (uint32_t)ns});
     prof_series_add_totals(zone, begin, ns);
@@ -188,9 +214,9 @@ RARE void end_token_slowly(uint64_t token)
     if (token & DROPPED_TOKEN) {
         if ((token & ~DROPPED_TOKEN) < prof_thread.dropped)
             prof_thread.dropped = (uint32_t)token;
-    } else {
+    } else if (!prof_skipped_end_token(token)) {
         const ProfSegNode *zone = prof_thread.zone;
-        while (zone->depth > 0 && zone->token != token)
+        while (zone->depth > 0 && prof_token_of(zone) != token)
             zone = prof_at(zone->parent);
         if (zone->depth > 0)
             end_with_those_inside(zone);
@@ -214,6 +240,8 @@ static void end_named(const char *text)
     const ProfSegNode *zone = prof_thread.zone;
     while (text && zone->depth > 0 && !is_named(zone, name))
         zone = prof_at(zone->parent);
+    if (prof_skipped_end_named(text, zone))
+        return;
     if (zone->depth > 0)
         end_with_those_inside(zone);
     else
@@ -229,7 +257,7 @@ RARE void end_named_slowly(ProfSite_ *site, const char *text)
         prof_thread.dropped--;
     else
         end_named(text);
-    if (site && !prof_name_is_too_long(text))
+    if (site && !prof_name_is_too_long(text) && !prof_is_paused())
         site_name(site);
     prof_thread_leave();
 }
@@ -237,7 +265,7 @@ RARE void end_named_slowly(ProfSite_ *site, const char *text)
 void prof_site_end_(ProfSite_ *site)
 {
     ProfSegNode *zone = prof_thread.gate;
-    if (likely(prof_gate_is_open(zone) && zone->name_key == prof_load(site->cache)))
+    if (likely(may_end_hot(zone) && zone->name_key == prof_load(site->cache)))
         end_innermost(zone, prof_read_counter());
     else
         end_named_slowly(site, site->name);
@@ -246,7 +274,7 @@ void prof_site_end_(ProfSite_ *site)
 void prof_end(const char *name)
 {
     ProfSegNode *zone = prof_thread.gate;
-    if (likely(prof_gate_is_open(zone) && (name ? is_named(zone, name) : zone->depth > 0)))
+    if (likely(may_end_hot(zone) && (name ? is_named(zone, name) : zone->depth > 0)))
         end_innermost(zone, prof_read_counter());
     else
         end_named_slowly(NULL, name);

@@ -5,6 +5,21 @@
 #define prof_load(field) __atomic_load_n(&(field), __ATOMIC_RELAXED)
 #define prof_store(field, value) __atomic_store_n(&(field), (value), __ATOMIC_RELAXED)
 #define prof_add(field, value) __atomic_add_fetch(&(field), (value), __ATOMIC_RELAXED)
+#define prof_set_bits(field, bits) __atomic_or_fetch(&(field), (bits), __ATOMIC_RELAXED)
+#define prof_clear_bits(field, bits) __atomic_fetch_and(&(field), ~(bits), __ATOMIC_RELAXED)
+
+/* The same for a double, which those built-ins do not take. */
+static inline double prof_load_double(const double *field)
+{
+    double value;
+    __atomic_load(field, &value, __ATOMIC_RELAXED);
+    return value;
+}
+
+static inline void prof_store_double(double *field, double value)
+{
+    __atomic_store(field, &value, __ATOMIC_RELAXED);
+}
 
 /* For a field with one writer. The compiler will not fuse a relaxed load and store into the one
  * instruction that x86-64 has for this. */
@@ -19,6 +34,7 @@
  * before it. Without that, a reader could follow a link to bytes that have not arrived. */
 #define prof_publish(field, value) __atomic_store_n(&(field), (value), __ATOMIC_RELEASE)
 #define prof_acquire(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)
+#define prof_add_and_publish(field, value) __atomic_add_fetch(&(field), (value), __ATOMIC_RELEASE)
 
 /* Both of the above at once. On failure `expected` holds the field's value. */
 #define prof_swap_if(field, expected, value)                                         \

@@ -4,6 +4,7 @@
  *                             ├─ root ─▶ node ── next ─▶ node ── next ─▶ …   in first-call order
  *                             │                           ├─ parent ─▶ an earlier node
  *                             │                           ├─ name ─▶ text
+ *                             │                           ├─ iterations ─▶ a node in no list
  *                             │                           └─ rows[] ─▶ histogram counters
  *                             └─ ring.chunks[] ─▶ slots, the newest events
  *
@@ -17,7 +18,8 @@
  *
  * A reader opens every version up to its own and refuses a later one by number. A change that an
  * older reader would misread needs a new version; a new node kind, metric or slot type does not,
- * since readers skip those that they do not know. */
+ * since readers skip those that they do not know. Version 1 is version 2 without resets,
+ * iterations, items, counters, notes, metrics on threads and spans that cross threads. */
 #pragma once
 
 #include <assert.h>
@@ -26,12 +28,15 @@
 #include <stdint.h>
 
 #define PROF_SEG_MAGIC "PROFSEG"
-#define PROF_SEG_VERSION 1
+#define PROF_SEG_VERSION 2
 #define PROF_SEG_SUFFIX ".profseg"
+
+#define PROF_OTHER "(other)" /* the name of all that has no room for its own */
 
 #define PROF_MAX_DEPTH 512
 #define PROF_MAX_NAME 1024
 #define PROF_MAX_TEXT 4000
+#define PROF_MAX_NOTE 256
 #define PROF_MAX_VARIANTS 32
 
 typedef uint32_t ProfRef;
@@ -47,6 +52,7 @@ typedef enum {
     PROF_KIND_TRANSFER = 7,
     PROF_KIND_COMMAND = 8,
     PROF_KIND_VARIANT = 9, /* never stored: snapshots show a kernel's variants as its children */
+    PROF_KIND_COUNTER = 10,
 } ProfKind;
 
 static inline bool prof_kind_is_timed(unsigned kind)
@@ -81,6 +87,11 @@ typedef enum {
     PROF_LOSS_CL_EXTENSION = 19,
     PROF_LOSS_CL_LOADER = 20,
     PROF_LOSS_CL_LATE_NAME = 21,
+    PROF_LOSS_NOT_FINITE = 22,
+    PROF_LOSS_NO_ZONE = 23,
+    PROF_LOSS_LONG_TEXT = 24,
+    PROF_LOSS_NO_INSTRUMENT = 25,
+    PROF_LOSS_NO_READING = 26,
 } ProfLossCause;
 
 #define PROF_SEG_CAUSES 32
@@ -107,13 +118,17 @@ typedef struct {
     uint32_t tick_source;
     uint32_t incomplete; /* nonzero once records lie past the file's end, in private memory */
     ProfRef first_track;
-    uint32_t generation; /* spare, for resets */
+    uint32_t generation; /* how many resets there have been */
     uint64_t start_unix_ns;
     uint64_t start_ticks;
     uint64_t exit_ticks;         /* 0 until a clean exit */
     uint64_t tick_rate;          /* nanoseconds per tick, times 2^32; refined as the run goes on */
     uint64_t found_dead_unix_ns; /* set by the first program to start after this one died */
-    uint64_t spare[10];
+    uint64_t epoch;              /* writer's: grows with `generation` and `iteration` */
+    uint64_t iteration;          /* how many have ended */
+    uint64_t reset_ticks;        /* of the last reset, or 0 */
+    uint32_t is_paused;
+    uint32_t spare[13];
     uint32_t has_layer;        /* nonzero once an OpenCL loader has started our layer */
     uint32_t pending_commands; /* enqueued but not yet recorded: losses, if the run has ended */
     char program[256];
@@ -125,24 +140,55 @@ typedef struct {
 
 typedef struct {
     uint32_t length;
-    ProfRef description; /* of a variant; for a metric, its unit */
+    ProfRef description; /* for a metric, its unit */
     uint32_t hash;       /* writer's */
     ProfRef hash_next;   /* writer's */
     char bytes[];        /* and a NUL */
 } ProfSegText;
 
+#define PROF_METRIC_TIME "time"
+#define PROF_METRIC_ITERATION_TIME "iteration_time"
+#define PROF_METRIC_NOTED_TIME "noted_time"
+#define PROF_METRIC_VALUE "value"
+#define PROF_METRIC_CPU_TIME "cpu_time"
 #define PROF_METRIC_QUEUE_WAIT "queue_wait"
 #define PROF_METRIC_BYTES "bytes"
 
-/* One series: a command has a node for each of its variants and metrics, all with one parent and
- * name. What a call changes fills one cache line, so that a reader can copy it between two
- * updates of a busy writer. */
+enum {
+    PROF_NODE_LACKS_BUCKETS = 1,    /* there was no room to count some calls in the histogram */
+    PROF_NODE_LACKS_ITERATIONS = 2, /* some of its calls are in no iteration's sum */
+    PROF_NODE_IS_CHANGED = 4,       /* writer's: it has finished a call in this iteration */
+};
+
+/* A counter's figures, in the place of a node's first cache line. */
 typedef struct {
-    uint64_t sequence;   /* twice the count; odd while this line and max_at are being changed */
-    uint64_t open_since; /* ticks, or 0. A tree's node is open at most once, so no stack is kept */
-    uint64_t total, min, max;
-    uint64_t squares_low, squares_high;
-    uint64_t token; /* writer's */
+    uint64_t sequence; /* as in a node, where `max_at` is when the last value came */
+    double last, total, min, max;
+    double total_rest; /* what rounding took from `total` */
+    double spread;     /* the root of the squared distances from the mean; the squares could
+                          overflow */
+} ProfSegValues;
+
+/* One series: a zone or command has a node for each of its variants and metrics, all with one
+ * parent and name. What a call changes fills one cache line, so that a reader can copy it between
+ * two updates of a busy writer.
+ *
+ * A span that ended on another thread is in that thread's list, with its parent in the track on
+ * which it began.
+ *
+ * `iterations` has the sum of each iteration that the track has caught up with. On a thread, its
+ * `open_since` is how many calls those sums cover, so a reader can work out the next one. */
+typedef struct {
+    union {
+        struct {
+            uint64_t sequence;   /* twice the count; odd while this line and max_at change */
+            uint64_t open_since; /* a zone's time only: ticks, or 0. It is open at most once */
+            uint64_t total, min, max;
+            uint64_t squares_low, squares_high;
+            uint64_t token; /* writer's */
+        };
+        ProfSegValues values;
+    };
 
     uint64_t name_key; /* low half: the name. High half: writer's */
     ProfRef parent;
@@ -150,19 +196,21 @@ typedef struct {
     ProfRef child_hint;   /* writer's: the zone that last came first inside this one */
     ProfRef sibling_hint; /* writer's: the zone that last came after this one */
     ProfRef hash_next;    /* writer's */
-    ProfRef location;     /* "file:line" */
+    ProfRef location;     /* "file:line". For noted_time, the slowest call's note: the text is
+                             overwritten once this has moved on to another */
     uint8_t kind;
-    uint8_t lacks_buckets; /* there was no room to count some calls in the histogram */
+    uint8_t flags;
     uint16_t depth;
-    ProfRef metric;      /* a text; 0 is time */
-    ProfRef variant;     /* a text, or 0 */
-    uint32_t generation; /* spare */
-    uint64_t max_at;     /* ticks when the longest call began */
-    uint64_t items;      /* spare */
+    ProfRef metric;  /* a text; 0 is time */
+    ProfRef variant; /* a text, or 0 */
+    ProfRef iterations;
+    uint64_t max_at; /* ticks when the longest call began */
+    uint64_t items;  /* for any metric but time, writer's */
 
     ProfRef rows[]; /* timed kinds only: PROF_HISTOGRAM_ROWS of them, see buckets.h */
 } ProfSegNode;
 
+#define PROF_CACHE_LINE 64
 #define PROF_NODE_ALIGNMENT 128
 
 static inline ProfRef prof_seg_node_name(const ProfSegNode *node)
@@ -176,9 +224,11 @@ static inline ProfRef prof_seg_node_name(const ProfSegNode *node)
  *   SHORT     value: the begin, in ticks; ns: the duration
  *   LONG      value: the begin; then MORE with the duration as its value
  *   COMMAND   value: the begin; then MORE with the duration, and MORE with the wait in the queue
+ *   NOTED     as LONG; then MORE with 12 bytes of the note in each, as `value` and `ns`
+ *   VALUE     value: when it came; then MORE with the counter's double
  *
  * A command's begin is its start on the device, mapped to the host's ticks. Its wait is 0 if
- * unknown. Only nodes of time have events.
+ * unknown. Only counters and nodes of time have events.
  *
  * A span has no known begin. Here and in max_at, the moment when it was recorded stands in.
  *
@@ -196,10 +246,13 @@ enum {
     PROF_SLOT_MORE = 1,
     PROF_SLOT_LONG = 2,
     PROF_SLOT_COMMAND = 3,
+    PROF_SLOT_NOTED = 4,
+    PROF_SLOT_VALUE = 5,
     PROF_SLOT_TYPE_MASK = PROF_NODE_ALIGNMENT - 1,
 };
 
-#define PROF_RING_MAX_EVENT_SLOTS 16
+#define PROF_SLOT_TEXT_BYTES 12
+#define PROF_RING_MAX_EVENT_SLOTS 24
 #define PROF_RING_BATCH_SLOTS 128
 #define PROF_RING_FIRST_SLOTS 256
 #define PROF_RING_CHUNKS 15
@@ -227,13 +280,18 @@ static inline unsigned prof_ring_chunk_of(uint32_t position)
     return chunk;
 }
 
-/* A thread that ends leaves its track to the next thread of the same name. */
+/* A thread that ends leaves its track to the next thread of the same name.
+ *
+ * A track catches up with the header's generation and iteration when it next records. While its
+ * generation is behind, it has no figures but its open zones. */
 typedef struct {
     ProfRef next;
     ProfRef root; /* its kind says whether this is a thread or a device */
     ProfRef name;
     uint32_t ended;
-    uint64_t spare[4];
+    uint64_t iteration;
+    uint32_t generation;
+    uint32_t spare[5];
     ProfSegRing ring;
 } ProfSegTrack;
 
@@ -242,6 +300,7 @@ static_assert(offsetof(ProfSegHeader, version) == 8, "the same in every version"
 static_assert(offsetof(ProfSegHeader, run_id) == 24, "stored format");
 static_assert(offsetof(ProfSegHeader, start_unix_ns) == 64, "the same in every version");
 static_assert(offsetof(ProfSegHeader, found_dead_unix_ns) == 96, "the same in every version");
+static_assert(offsetof(ProfSegHeader, is_paused) == 128, "stored format");
 static_assert(offsetof(ProfSegHeader, program) == 192, "stored format");
 static_assert(offsetof(ProfSegHeader, losses) == 1792, "stored format");
 static_assert(sizeof(ProfSegText) == 16, "stored format");
@@ -249,6 +308,7 @@ static_assert(sizeof(ProfSegNode) == 128, "stored format");
 static_assert(offsetof(ProfSegNode, name_key) == 64, "a call's figures fill one cache line");
 static_assert(offsetof(ProfSegNode, kind) == 96, "stored format");
 static_assert(offsetof(ProfSegNode, max_at) == 112, "stored format");
+static_assert((PROF_RING_MAX_EVENT_SLOTS - 2) * PROF_SLOT_TEXT_BYTES >= PROF_MAX_NOTE, "it fits");
 static_assert(sizeof(ProfSegSlot) == 16, "stored format");
 static_assert(sizeof(ProfSegTrack) == 128, "stored format");
 static_assert(offsetof(ProfSegTrack, ring) == 48, "stored format");

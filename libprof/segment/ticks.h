@@ -1,6 +1,7 @@
 /* The clock behind every tick in a segment. A live run's readers use it too, to time open zones. */
 #pragma once
 
+#include "segment/atomics.h"
 #include "segment/layout.h"
 
 #include <time.h>
@@ -42,4 +43,11 @@ static inline uint64_t prof_read_ticks(uint32_t source)
 static inline uint64_t prof_ns_between(uint64_t from, uint64_t to, uint64_t rate)
 {
     return to > from ? (uint64_t)((ProfWide)(to - from) * rate >> PROF_RATE_SHIFT) : 0;
+}
+
+/* When the time that the figures cover began. */
+static inline uint64_t prof_seg_covers_from(const ProfSegHeader *header)
+{
+    uint64_t reset_ticks = prof_load(header->reset_ticks);
+    return reset_ticks ? reset_ticks : prof_load(header->start_ticks);
 }

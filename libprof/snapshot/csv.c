@@ -1,9 +1,11 @@
 #include "snapshot/csv.h"
 
 #include "segment/ticks.h"
+#include "snapshot/path.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -100,17 +102,59 @@ static void put_statistics(FILE *out, const ProfFigures *figures)
     put_whole(out, prof_figures_percentile(figures, 99));
 }
 
-static void write_path(FILE *out, const ProfNode *node)
+/* The fewest digits that read back as the same double. */
+static void put_double(FILE *out, double value)
 {
-    if (node->parent != node->root) {
-        write_path(out, node->parent);
-        fputc('/', out);
-    }
-    for (const char *c = node->name; *c; c++) {
-        if (*c == '/' || *c == '\\')
-            fputc('\\', out);
-        fputc(*c, out);
-    }
+    /* glibc's "C" locale is a static object, so this cannot fail and needs no freeing. */
+    locale_t hosts = uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+    char text[32] = "";
+    for (int digits = 15; digits <= 17 && (!*text || strtod(text, NULL) != value); digits++)
+        snprintf(text, sizeof text, "%.*g", digits, value);
+    uselocale(hosts);
+    fprintf(out, "%s,", text);
+}
+
+/* metric to open. */
+static void put_values(FILE *out, const ProfValues *values)
+{
+    fputs(PROF_METRIC_VALUE ",,", out);
+    put_whole(out, values->count);
+    put_double(out, (double)values->total);
+    put_empty(out, 1); /* self */
+    put_double(out, values->min);
+    put_double(out, values->max);
+    put_double(out, prof_values_mean(values));
+    put_double(out, prof_values_stddev(values));
+    put_double(out, prof_values_trimmed_mean(values));
+    put_empty(out, 5);
+}
+
+/* The same. A NULL metric is time. */
+static void put_figures(FILE *out, const ProfNode *node, const ProfMetric *metric)
+{
+    const ProfFigures *figures = metric ? &metric->figures : &node->figures;
+    put_text(out, metric ? metric->name : PROF_METRIC_TIME);
+    put_text(out, metric ? metric->unit : "ns");
+    put_whole(out, figures->count);
+    put_whole(out, figures->total);
+    ProfWide self;
+    bool has_self = prof_node_self_of(node, metric, &self);
+    put_whole_if(out, has_self, self);
+    put_statistics(out, figures);
+    put_whole_if(out, figures->items > 0, figures->items);
+    put_whole_if(out, node->kind == PROF_KIND_ZONE && !metric, figures->open);
+}
+
+static bool put_description(FILE *out, const ProfNode *node, const ProfMetric *metric)
+{
+    const char *own = metric && metric->note ? metric->note : node->description;
+    const char *kernels = node->kind == PROF_KIND_VARIANT ? node->parent->description : NULL;
+    char *both = NULL;
+    if (own && kernels && asprintf(&both, "%s; %s", kernels, own) < 0)
+        return false;
+    put_text(out, both ? both : own ? own : kernels);
+    free(both);
+    return true;
 }
 
 static bool put_path(FILE *out, const ProfNode *node)
@@ -120,7 +164,7 @@ static bool put_path(FILE *out, const ProfNode *node)
     FILE *stream = open_memstream(&path, &length);
     if (!stream)
         return false;
-    write_path(stream, node);
+    prof_path_write(stream, node);
     bool ok = !ferror(stream);
     ok = fclose(stream) == 0 && ok && path;
     put_text(out, path);
@@ -173,21 +217,17 @@ static bool write_series(FILE *out, const ProfNode *node, const ProfMetric *metr
     const ProfNode *named = node->kind == PROF_KIND_VARIANT ? node->parent : node;
     put_text(out, named->name);
     put_text(out, prof_kind_name(named->kind));
-    put_text(out, metric ? metric->name : "time");
-    put_text(out, metric ? metric->unit : "ns");
-    put_whole(out, figures->count);
-    put_whole(out, figures->total);
-    put_whole_if(out, !metric && node->kind != PROF_KIND_SPAN, node->self);
-    put_statistics(out, figures);
-    put_empty(out, 1); /* items */
-    put_whole_if(out, node->kind == PROF_KIND_ZONE, figures->open);
+    if (node->kind == PROF_KIND_COUNTER)
+        put_values(out, &node->values);
+    else
+        put_figures(out, node, metric);
     put_whole(out, !figures->inexact);
     bool ok = put_path(out, named);
     put_text(out, named == node ? NULL : node->name);
     put_text(out, node->root->name);
     put_run(out, node->root->run);
     put_text(out, node->location);
-    put_text(out, node->description);
+    ok &= put_description(out, node, metric);
 
     size_t group = 1;
     while (write_buckets(NULL, figures, group) > SPREADSHEET_CELL_LIMIT)

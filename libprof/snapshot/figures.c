@@ -47,6 +47,7 @@ bool prof_figures_merge(ProfFigures *into, const ProfFigures *from)
     into->inexact |= from->inexact;
     into->inexact |= __builtin_add_overflow(into->count, from->count, &into->count);
     into->inexact |= __builtin_add_overflow(into->squares, from->squares, &into->squares);
+    into->inexact |= __builtin_add_overflow(into->items, from->items, &into->items);
     into->total += from->total;
     into->open += from->open;
     into->open_calls += from->open_calls;

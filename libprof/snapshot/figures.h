@@ -13,7 +13,8 @@ typedef struct {
     uint64_t min, max;
     uint64_t max_at; /* when the longest call began, from the start of its run */
     ProfWide total, squares;
-    ProfWide open; /* the time so far of calls that are still running */
+    ProfWide open;  /* the time so far of calls that are still running */
+    uint64_t items; /* of open calls too */
     uint32_t open_calls;
     bool inexact;
 

@@ -39,6 +39,26 @@ static bool merge_track(ProfTree *tree, const ProfNode *track, bool name_program
     return root && merge_children(tree, root, track);
 }
 
+/* So that a command has a time per item too. */
+static void copy_items(ProfTree *tree, ProfNode *on_device, const ProfNode *on_host)
+{
+    for (ProfNode *path = on_device->first_child; path; path = path->next_sibling) {
+        const ProfNode *zone = prof_tree_find(tree, on_host, PROF_KIND_ZONE, path->name);
+        if (zone && path->kind == PROF_KIND_PATH) {
+            path->figures.items += zone->figures.items;
+            copy_items(tree, path, zone);
+        }
+    }
+}
+
+static void copy_items_to_devices(ProfTree *tree)
+{
+    for (ProfNode *device = tree->top->first_child; device; device = device->next_sibling)
+        if (device->kind == PROF_KIND_DEVICE)
+            PROF_FOR_EACH_CHILD (thread, tree->top)
+                copy_items(tree, device, thread);
+}
+
 static ProfTree *unless_failed(ProfTree *tree, bool ok)
 {
     if (ok)
@@ -55,8 +75,10 @@ ProfTree *prof_merge_by_path(const ProfSnapshot *snapshot)
         PROF_FOR_EACH_CHILD (track, snapshot->tracks->top)
             if (ok && track->kind == kind)
                 ok = merge_track(tree, track, name_programs);
-    if (ok)
+    if (ok) {
+        copy_items_to_devices(tree);
         prof_node_add_up(tree->top);
+    }
     return unless_failed(tree, ok);
 }
 
@@ -73,7 +95,7 @@ static bool gather_names(ProfTree *tree, ProfNode *group, const ProfNode *node)
         if (!named || !prof_node_absorb(named, node))
             return false;
         named->self += node->self;
-        if (named->visits++ == 0)
+        if (named->visits++ == 0 || !prof_metric_nests(node->metric))
             named->time += node->time;
     }
     PROF_FOR_EACH_CHILD (child, node)
@@ -88,6 +110,10 @@ ProfTree *prof_merge_by_name(const ProfTree *by_path)
 {
     ProfTree *tree = prof_tree_new();
     bool ok = tree != NULL;
+    if (ok) {
+        tree->top->metric = by_path->top->metric;
+        tree->top->unit = by_path->top->unit;
+    }
     for (const ProfNode *root = by_path->top->first_child; ok && root; root = root->next_sibling) {
         ProfNode *group = prof_tree_child(tree, tree->top, root->kind, group_name(root));
         ok = group && gather_names(tree, group, root);

@@ -5,6 +5,7 @@
 #include "segment/ticks.h"
 #include "snapshot/ring-reader.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,6 +15,9 @@
 #define NAPS_PER_SNAPSHOT 100
 #define NAP_NS 200000
 #define HISTOGRAM_TRIES 3
+
+/* Stands for a metric that has no text. */
+#define ANY_METRIC 1
 
 bool prof_series_reader_init(ProfSeriesReader *reader, ProfSegmentView *view, const ProfRun *run)
 {
@@ -41,6 +45,7 @@ static bool try_to_copy(const ProfSegNode *node, ProfSegNode *copy)
     copy->max = prof_load(node->max);
     copy->squares_low = prof_load(node->squares_low);
     copy->squares_high = prof_load(node->squares_high);
+    copy->token = prof_load(node->token);
     copy->max_at = prof_load(node->max_at);
     prof_fence_after_copy();
     return copy->sequence % 2 == 0 && prof_load(node->sequence) == copy->sequence;
@@ -152,7 +157,7 @@ static bool read_histogram(ProfSeriesReader *reader, const ProfSegTrack *track,
         uint64_t sum = prof_figures_histogram_sum(figures);
         if (sum >= figures->count)
             return true;
-        if (kind != PROF_KIND_ZONE || prof_load(node->lacks_buckets))
+        if (kind != PROF_KIND_ZONE || metric || prof_load(node->flags) & PROF_NODE_LACKS_BUCKETS)
             return false;
         if (add_queued_calls(reader, track, node, figures->count - sum, figures) == 0)
             return true;
@@ -160,26 +165,111 @@ static bool read_histogram(ProfSeriesReader *reader, const ProfSegTrack *track,
     return false;
 }
 
-ProfFigures prof_series_read(ProfSeriesReader *reader, const ProfSegTrack *track,
-                             const ProfSegNode *node, ProfKind kind, ProfRef metric)
+static void add_open_call(const ProfRun *run, uint64_t since, ProfFigures *figures)
+{
+    figures->open_calls = since != 0;
+    if (since)
+        figures->open = prof_ns_between(since > run->from_ticks ? since : run->from_ticks,
+                                        run->end_ticks, run->tick_rate);
+}
+
+static ProfFigures read_figures(ProfSeriesReader *reader, const ProfSegTrack *track,
+                                const ProfSegNode *node, ProfKind kind, ProfRef metric,
+                                ProfSegNode *copy)
 {
     const ProfRun *run = reader->run;
-    ProfSegNode copy;
-    ProfFigures figures = {.inexact = !copy_scalars(reader, node, &copy)};
-    figures.count = copy.sequence / 2;
-    if (kind == PROF_KIND_ZONE && copy.open_since) {
-        figures.open_calls = 1;
-        figures.open = prof_ns_between(copy.open_since, run->end_ticks, run->tick_rate);
-    }
+    ProfFigures figures = {.inexact = !copy_scalars(reader, node, copy)};
+    figures.count = copy->sequence / 2;
     if (figures.count == 0)
         return figures;
 
-    figures.total = copy.total;
-    figures.min = copy.min;
-    figures.max = copy.max;
-    figures.max_at = prof_ns_between(run->start_ticks, copy.max_at, run->tick_rate);
-    figures.squares = (ProfWide)copy.squares_high << 64 | copy.squares_low;
+    figures.total = copy->total;
+    figures.min = copy->min;
+    figures.max = copy->max;
+    figures.max_at = prof_ns_between(run->start_ticks, copy->max_at, run->tick_rate);
+    figures.squares = (ProfWide)copy->squares_high << 64 | copy->squares_low;
     clamp(&figures);
     figures.inexact |= !read_histogram(reader, track, node, kind, metric, &figures);
     return figures;
+}
+
+ProfFigures prof_series_read(ProfSeriesReader *reader, const ProfSegTrack *track,
+                             const ProfSegNode *node, ProfKind kind, ProfRef metric)
+{
+    ProfSegNode copy;
+    ProfFigures figures = read_figures(reader, track, node, kind, metric, &copy);
+    if (kind == PROF_KIND_ZONE && !metric) {
+        add_open_call(reader->run, copy.open_since, &figures);
+        figures.items = prof_load(node->items);
+    }
+    return figures;
+}
+
+ProfFigures prof_series_read_open_call(const ProfSeriesReader *reader, const ProfSegNode *node)
+{
+    ProfFigures figures = {0};
+    add_open_call(reader->run, prof_load(node->open_since), &figures);
+    return figures;
+}
+
+static void add_value(ProfFigures *figures, uint64_t ns)
+{
+    figures->min = figures->count == 0 || ns < figures->min ? ns : figures->min;
+    figures->max = ns > figures->max ? ns : figures->max;
+    figures->count++;
+    figures->total += ns;
+    figures->squares += (ProfWide)ns * ns;
+    count_in_bucket(figures, ns);
+}
+
+ProfFigures prof_series_read_iterations(ProfSeriesReader *reader, const ProfSegTrack *track,
+                                        const ProfSegNode *node, ProfKind kind)
+{
+    /* The calls that no sum covers are one iteration's only if the track was behind, and stayed
+     * there, all the while that they were copied. */
+    uint64_t iteration = prof_acquire(track->iteration);
+    bool is_behind = !prof_kind_is_command(kind) &&
+                     iteration < prof_load(prof_segment_view_header(reader->view)->iteration);
+    ProfSegNode calls = {0}, closed = {0};
+    bool is_exact = !is_behind || copy_scalars(reader, node, &calls);
+    is_behind &= prof_acquire(track->iteration) == iteration;
+    bool lacks_some = prof_load(node->flags) & PROF_NODE_LACKS_ITERATIONS;
+
+    const ProfSegNode *sums = prof_segment_view_node(reader->view, prof_acquire(node->iterations));
+    ProfFigures figures = {0};
+    if (sums)
+        figures = read_figures(reader, track, sums, PROF_KIND_ZONE, ANY_METRIC, &closed);
+    figures.buckets = reader->buckets;
+    if (is_behind && !lacks_some && calls.sequence / 2 > closed.open_since &&
+        calls.total >= closed.total)
+        add_value(&figures, calls.total - closed.total);
+    figures.inexact |= !is_exact || lacks_some;
+    return figures;
+}
+
+bool prof_series_read_values(ProfSeriesReader *reader, const ProfSegNode *node, ProfValues *values)
+{
+    const ProfRun *run = reader->run;
+    ProfSegNode copy;
+    bool is_exact = copy_scalars(reader, node, &copy);
+    const ProfSegValues *stored = &copy.values;
+    *values = (ProfValues){
+        .count = stored->sequence / 2,
+        .min = stored->min,
+        .max = stored->max,
+        .last = stored->last,
+        .last_at = run->started_at + prof_ns_between(run->start_ticks, copy.max_at, run->tick_rate),
+    };
+    const double all[] = {stored->min,   stored->max,        stored->last,
+                          stored->total, stored->total_rest, stored->spread};
+    for (size_t i = 0; i < sizeof all / sizeof *all; i++)
+        if (!isfinite(all[i]))
+            values->count = 0;
+    if (values->count == 0 || values->min > values->max) {
+        *values = (ProfValues){0};
+        return stored->sequence == 0;
+    }
+    values->total = (long double)stored->total + stored->total_rest;
+    values->squares = (long double)stored->spread * stored->spread;
+    return is_exact;
 }

@@ -3,6 +3,7 @@
 
 #include "snapshot/figures.h"
 #include "snapshot/run-info.h"
+#include "snapshot/values.h"
 
 typedef struct {
     ProfSegmentView *view;
@@ -19,3 +20,13 @@ void prof_series_reader_clear(ProfSeriesReader *reader);
 /* The figures' buckets are borrowed until the next read. `kind` is a timed kind. */
 ProfFigures prof_series_read(ProfSeriesReader *reader, const ProfSegTrack *track,
                              const ProfSegNode *node, ProfKind kind, ProfRef metric);
+
+/* All that counts of a zone whose track has yet to catch up with a reset. */
+ProfFigures prof_series_read_open_call(const ProfSeriesReader *reader, const ProfSegNode *node);
+
+/* The sums per iteration of a node of time, with any that its track has yet to close. */
+ProfFigures prof_series_read_iterations(ProfSeriesReader *reader, const ProfSegTrack *track,
+                                        const ProfSegNode *node, ProfKind kind);
+
+/* For a counter. False if it is not exact. */
+bool prof_series_read_values(ProfSeriesReader *reader, const ProfSegNode *node, ProfValues *values);

@@ -1,136 +1,19 @@
 #include "snapshot/report.h"
 
 #include "snapshot/merge.h"
-#include "snapshot/text.h"
+#include "snapshot/metrics.h"
+#include "snapshot/report-rows.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-#define CELL_WIDTH 9
-#define SHORT_CELL_WIDTH 8
 #define RUNS_LISTED 8
-
-/* The name comes last on each line, so that its length and width upset no column. */
-typedef struct {
-    FILE *out;
-    bool is_table;
-    int calls_width;
-} Report;
-
-static void put_duration(const Report *report, bool applies, long double ns)
-{
-    ProfLabel label = applies ? prof_format_duration((double)ns) : (ProfLabel){"-"};
-    int unseen_bytes = strstr(label.text, "µ") ? 1 : 0;
-    fprintf(report->out, "%*s", CELL_WIDTH + unseen_bytes, label.text);
-}
-
-static void put_statistics(const Report *report, const ProfFigures *figures)
-{
-    bool any = figures->count > 0;
-    put_duration(report, any, figures->min);
-    put_duration(report, any, any ? prof_figures_mean(figures) : 0);
-    put_duration(report, any, figures->max);
-    if (report->is_table) {
-        put_duration(report, any, any ? prof_figures_stddev(figures) : 0);
-        put_duration(report, any, any ? prof_figures_percentile(figures, 50) : 0);
-        put_duration(report, any, any ? prof_figures_percentile(figures, 99) : 0);
-    }
-}
-
-static void put_command_figures(const Report *report, const ProfNode *node)
-{
-    double wait = prof_node_mean_wait(node), throughput = prof_node_throughput(node);
-    put_duration(report, !isnan(wait), wait);
-    fprintf(report->out, "%*s", SHORT_CELL_WIDTH,
-            isnan(throughput) ? "-" : prof_format_throughput(throughput).text);
-}
-
-static void put_name(FILE *out, const ProfNode *node)
-{
-    if (node->kind != PROF_KIND_VARIANT) {
-        prof_text_write_printable(out, node->name);
-        if (prof_node_has_calls(node) && node->kind != PROF_KIND_ZONE)
-            fprintf(out, " [%s]", prof_kind_name(node->kind));
-        const ProfFigures *bytes = prof_node_metric(node, PROF_METRIC_BYTES);
-        if (bytes)
-            fprintf(out, " %s in all", prof_format_bytes((double)bytes->total).text);
-        return;
-    }
-    size_t length = strlen(node->parent->name);
-    bool repeats =
-        strncmp(node->name, node->parent->name, length) == 0 && node->name[length] == ' ';
-    prof_text_write_printable(out, repeats ? node->name + length + 1 : node->name);
-    if (node->description) {
-        fputc(' ', out);
-        prof_text_write_printable(out, node->description);
-    }
-}
-
-static void put_figures(const Report *report, const ProfNode *node)
-{
-    FILE *out = report->out;
-    const ProfFigures *figures = &node->figures;
-    bool has_calls = prof_node_has_calls(node), is_span = node->kind == PROF_KIND_SPAN;
-    bool is_on_device = node->root->kind == PROF_KIND_DEVICE;
-    if (has_calls)
-        fprintf(out, "%*" PRIu64, report->calls_width, figures->count);
-    else
-        fprintf(out, "%*s", report->calls_width, "-");
-    put_duration(report, true, (long double)node->time);
-    if (!is_on_device)
-        put_duration(report, has_calls && !is_span, (long double)node->self);
-    if (is_span)
-        fprintf(out, "%*s", SHORT_CELL_WIDTH, "-");
-    else
-        fprintf(out, "%*.1f%%", SHORT_CELL_WIDTH - 1, 100 * prof_node_share(node));
-    put_statistics(report, figures);
-    if (is_on_device)
-        put_command_figures(report, node);
-}
-
-static void write_row(const Report *report, const ProfNode *node, int depth)
-{
-    FILE *out = report->out;
-    const ProfFigures *figures = &node->figures;
-    bool repeats_kernel =
-        node->kind == PROF_KIND_VARIANT && figures->count == node->parent->figures.count;
-    if (repeats_kernel)
-        fprintf(out, "%*s",
-                report->calls_width + (report->is_table ? 8 : 5) * CELL_WIDTH +
-                    2 * SHORT_CELL_WIDTH,
-                "");
-    else
-        put_figures(report, node);
-
-    fprintf(out, "  %*s", 2 * depth, "");
-    put_name(out, node);
-    if (figures->open_calls > 0)
-        fprintf(out, " [open for %s]", prof_format_duration((double)figures->open).text);
-    if (figures->inexact)
-        fputs(" [not exact]", out);
-    fputc('\n', out);
-}
-
-static void write_heading(const Report *report, const ProfNode *root)
-{
-    FILE *out = report->out;
-    bool is_device = root->kind == PROF_KIND_DEVICE;
-    if (report->is_table && !is_device) {
-        fputs("\nAll threads", out);
-    } else {
-        fputs(is_device ? "\nDevice " : "\nThread ", out);
-        prof_text_write_printable(out, root->name);
-    }
-    fprintf(out, ": shares are of %s in %s\n", prof_format_duration((double)root->time).text,
-            is_device ? "commands" : "zones");
-    fprintf(out, "%*s    total%s   share      min     mean      max%s%s  name\n",
-            report->calls_width, "calls", is_device ? "" : "     self",
-            report->is_table ? "   stddev      p50      p99" : "",
-            is_device ? "     wait    GB/s" : "");
-}
+#define COLUMN PROF_COLUMN_OF
+#define USUAL_COLUMNS (COLUMN(CALLS) | COLUMN(TOTAL) | COLUMN(MIN) | COLUMN(MEAN) | COLUMN(MAX))
 
 static void write_runs(FILE *out, const ProfSnapshot *snapshot)
 {
@@ -142,8 +25,10 @@ static void write_runs(FILE *out, const ProfSnapshot *snapshot)
         static const char *const states[] = {[PROF_RUN_RUNNING] = "running for",
                                              [PROF_RUN_EXITED] = "exited after",
                                              [PROF_RUN_DIED] = "died; its last event was at"};
-        fprintf(out, " (pid %d): %s %s\n", run->pid, states[run->state],
-                prof_format_duration((double)run->elapsed).text);
+        fprintf(out, " (pid %d): %s %s%s%s\n", run->pid, states[run->state],
+                prof_format_duration((double)run->elapsed).text,
+                run->generation > 0 ? " since the last reset" : "",
+                run->is_paused ? "; recording is paused" : "");
     }
     if (count > RUNS_LISTED)
         fprintf(out, "and %zu more\n", count - RUNS_LISTED);
@@ -165,12 +50,63 @@ static void write_losses(FILE *out, const ProfSnapshot *snapshot)
     }
 }
 
-static void write_in_call_order(const Report *report, const ProfNode *parent, int depth)
+static uint32_t choose_columns(const ProfNode *root, ProfReportStyle style)
 {
-    PROF_FOR_EACH_CHILD (node, parent) {
-        write_row(report, node, depth);
-        write_in_call_order(report, node, depth + 1);
+    uint32_t columns = USUAL_COLUMNS;
+    if (style.is_flat)
+        columns |= COLUMN(STDDEV) | COLUMN(P50) | COLUMN(P99);
+    if (style.has_stddev)
+        columns |= COLUMN(STDDEV);
+    if (prof_node_is_per_iteration(root))
+        return columns;
+
+    columns |= COLUMN(SHARE) | (root->metric ? COLUMN(TRIMMED_MEAN) : 0) |
+               (style.has_stddev && !style.is_flat ? COLUMN(SHARE_OF_PARENT) : 0) |
+               (root->kind == PROF_KIND_THREAD ? COLUMN(SELF) : COLUMN(WAIT) | COLUMN(THROUGHPUT));
+    for (const ProfNode *node = root; node && node->root == root; node = prof_node_next(node)) {
+        if (!isnan(prof_statistic(node, PROF_STAT_CPU)))
+            columns |= COLUMN(CPU);
+        if (node->figures.items > 0)
+            columns |= COLUMN(PER_ITEM) | (root->metric ? 0 : COLUMN(ITEMS));
     }
+    return columns;
+}
+
+static void write_track_name(const ProfReportTable *table, const ProfNode *root)
+{
+    if (table->style.is_flat && root->kind == PROF_KIND_THREAD) {
+        fputs("\nAll threads", table->out);
+    } else {
+        fputs(root->kind == PROF_KIND_DEVICE ? "\nDevice " : "\nThread ", table->out);
+        prof_text_write_printable(table->out, root->name);
+    }
+}
+
+static void write_heading(const ProfReportTable *table, const ProfNode *root)
+{
+    FILE *out = table->out;
+    write_track_name(table, root);
+    if (root->metric) {
+        fputs(", ", out);
+        prof_text_write_printable(out, root->metric);
+    }
+    if (prof_scale_of(root->unit) == PROF_SCALE_PLAIN && strcmp(root->unit, "count") != 0) {
+        fputs(" in ", out);
+        prof_text_write_printable(out, root->unit);
+    }
+    if (prof_node_is_per_iteration(root))
+        fputs(": the sum of the calls in one iteration\n", out);
+    else
+        fprintf(out, ": shares are of %s in %s\n", prof_statistic_text(root, PROF_STAT_TOTAL).text,
+                root->kind == PROF_KIND_DEVICE ? "commands" : "zones");
+    prof_report_write_titles(table);
+}
+
+static void write_in_call_order(const ProfReportTable *table, const ProfNode *node, int depth)
+{
+    prof_report_write_row(table, node, depth);
+    PROF_FOR_EACH_CHILD (child, node)
+        write_in_call_order(table, child, depth + 1);
 }
 
 static int compare_by_time(const void *a, const void *b)
@@ -181,61 +117,111 @@ static int compare_by_time(const void *a, const void *b)
     return strcmp(first->name, second->name);
 }
 
-static bool write_largest_first(const Report *report, const ProfTree *tree, const ProfNode *group)
+static bool write_calls(ProfReportTable *table, const ProfNode *root)
 {
-    const ProfNode **nodes = calloc(tree->node_count, sizeof(ProfNode *));
-    if (!nodes)
-        return false;
     size_t count = 0;
-    PROF_FOR_EACH_CHILD (node, group)
-        nodes[count++] = node;
-    qsort(nodes, count, sizeof(ProfNode *), compare_by_time);
-    for (size_t i = 0; i < count; i++) {
-        write_row(report, nodes[i], 0);
-        write_in_call_order(report, nodes[i], 1);
-    }
+    PROF_FOR_EACH_CHILD (node, root)
+        count += node->kind != PROF_KIND_COUNTER;
+    const ProfNode **nodes = count ? calloc(count, sizeof(ProfNode *)) : NULL;
+    if (!nodes)
+        return count == 0;
+    count = 0;
+    PROF_FOR_EACH_CHILD (node, root)
+        if (node->kind != PROF_KIND_COUNTER)
+            nodes[count++] = node;
+    if (table->style.is_flat)
+        qsort(nodes, count, sizeof(ProfNode *), compare_by_time);
+
+    table->columns = choose_columns(root, table->style);
+    table->calls_title = prof_node_is_per_iteration(root) ? "iters" : "calls";
+    write_heading(table, root);
+    for (size_t i = 0; i < count; i++)
+        write_in_call_order(table, nodes[i], 0);
     free(nodes);
     return true;
 }
 
-static int write_report(FILE *out, const ProfSnapshot *snapshot, const ProfTree *tree, bool flat)
+static void write_counters(ProfReportTable *table, const ProfNode *root)
 {
+    table->columns = USUAL_COLUMNS | COLUMN(STDDEV) | COLUMN(LAST);
+    table->calls_title = "values";
+    bool has_heading = false;
+    PROF_FOR_EACH_CHILD (node, root) {
+        if (node->kind != PROF_KIND_COUNTER)
+            continue;
+        if (!has_heading) {
+            write_track_name(table, root);
+            fputs(", counters\n", table->out);
+            prof_report_write_titles(table);
+        }
+        has_heading = true;
+        prof_report_write_row(table, node, 0);
+    }
+}
+
+/* A device's wait and bytes are columns beside its time. */
+static bool has_own_table(const ProfNode *root)
+{
+    return !root->metric || prof_node_is_per_iteration(root) ||
+           (root->kind == PROF_KIND_THREAD && prof_metric_nests(root->metric));
+}
+
+static bool write_tracks(FILE *out, const ProfTree *by_path, ProfReportStyle style)
+{
+    ProfTree *by_name = by_path && style.is_flat ? prof_merge_by_name(by_path) : NULL;
+    const ProfTree *tree = style.is_flat ? by_name : by_path;
     if (!tree)
-        return -ENOMEM;
-    Report report = {.out = out, .is_table = flat, .calls_width = 7};
+        return false;
+    ProfReportTable table = {.out = out, .style = style, .calls_width = 7};
     for (const ProfNode *node = tree->top->first_child; node; node = prof_node_next(node)) {
         int width = snprintf(NULL, 0, "%" PRIu64, node->figures.count);
-        report.calls_width = width > report.calls_width ? width : report.calls_width;
+        table.calls_width = width > table.calls_width ? width : table.calls_width;
     }
-
-    write_runs(out, snapshot);
-    if (tree->node_count == 0)
-        fputs("\nNothing has been recorded.\n", out);
+    bool ok = true;
     PROF_FOR_EACH_CHILD (root, tree->top) {
-        write_heading(&report, root);
-        if (!flat)
-            write_in_call_order(&report, root, 0);
-        else if (!write_largest_first(&report, tree, root))
-            return -ENOMEM;
+        ok = ok && (!has_own_table(root) || write_calls(&table, root));
+        write_counters(&table, root);
+    }
+    prof_tree_free(by_name);
+    return ok;
+}
+
+int prof_report_write(FILE *out, const ProfSnapshot *snapshot, ProfReportStyle style)
+{
+    write_runs(out, snapshot);
+    ProfTree *by_path = prof_merge_by_path(snapshot);
+    if (by_path && by_path->node_count == 0)
+        fputs("\nNothing has been recorded.\n", out);
+    ProfMetricList metrics = {0};
+    bool ok = write_tracks(out, by_path, style) && prof_metrics_gather(&metrics, by_path);
+    for (size_t i = 0; ok && i < metrics.count; i++) {
+        const ProfMetric *metric = metrics.first_of_each[i];
+        ProfTree *projected = prof_metrics_project(by_path, metric->name, metric->unit);
+        ok = write_tracks(out, projected, style);
+        prof_tree_free(projected);
     }
     write_losses(out, snapshot);
-    return 0;
+    prof_metrics_clear(&metrics);
+    prof_tree_free(by_path);
+    return ok ? 0 : -ENOMEM;
+}
+
+bool prof_report_wants_colour(FILE *out)
+{
+    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return isatty(fileno(out)) && !(refusal && *refusal) &&
+           !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
 int prof_report_write_tree(FILE *out, const ProfSnapshot *snapshot)
 {
-    ProfTree *by_path = prof_merge_by_path(snapshot);
-    int result = write_report(out, snapshot, by_path, false);
-    prof_tree_free(by_path);
-    return result;
+    return prof_report_write(out, snapshot,
+                             (ProfReportStyle){.has_colour = prof_report_wants_colour(out)});
 }
 
 int prof_report_write_table(FILE *out, const ProfSnapshot *snapshot)
 {
-    ProfTree *by_path = prof_merge_by_path(snapshot);
-    ProfTree *by_name = by_path ? prof_merge_by_name(by_path) : NULL;
-    int result = write_report(out, snapshot, by_name, true);
-    prof_tree_free(by_name);
-    prof_tree_free(by_path);
-    return result;
+    return prof_report_write(
+        out, snapshot,
+        (ProfReportStyle){.is_flat = true, .has_colour = prof_report_wants_colour(out)});
 }

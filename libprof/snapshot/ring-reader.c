@@ -2,7 +2,7 @@
 
 #include "segment/atomics.h"
 
-#define BATCH_SLOTS 256
+#include <string.h>
 
 static uint32_t ring_size(const ProfSegRing *ring)
 {
@@ -50,15 +50,36 @@ static unsigned type_of(const ProfSegSlot *slot)
     return slot->tag & PROF_SLOT_TYPE_MASK;
 }
 
-static bool decode(const ProfSegSlot *slots, size_t length, ProfEvent *event)
+static const char *decode_note(const ProfSegSlot *slots, size_t count, char *note)
 {
+    char *end = note;
+    for (size_t i = 0; i < count; i++) {
+        end = mempcpy(end, &slots[i].value, sizeof slots[i].value);
+        end = mempcpy(end, &slots[i].ns, sizeof slots[i].ns);
+    }
+    *end = '\0';
+    return note;
+}
+
+/* `note` has room for the text of `length` slots, or is NULL. */
+static bool decode(const ProfSegSlot *slots, size_t length, ProfEvent *event, char *note)
+{
+    unsigned type = type_of(slots);
     *event = (ProfEvent){.node = slots->tag & ~(ProfRef)PROF_SLOT_TYPE_MASK,
                          .begin_ticks = slots->value,
-                         .ns = length > 1 ? slots[1].value : slots->ns,
-                         .queue_wait = length > 2 ? slots[2].value : 0};
-    unsigned type = type_of(slots);
-    return type == PROF_SLOT_SHORT || (type == PROF_SLOT_LONG && length >= 2) ||
-           (type == PROF_SLOT_COMMAND && length >= 3);
+                         .ns = slots->ns};
+    if (type == PROF_SLOT_SHORT || type == PROF_SLOT_MORE || type > PROF_SLOT_VALUE || length < 2)
+        return type == PROF_SLOT_SHORT;
+
+    if (type == PROF_SLOT_VALUE)
+        memcpy(&event->value, &slots[1].value, sizeof event->value);
+    else
+        event->ns = slots[1].value;
+    if (type == PROF_SLOT_COMMAND && length > 2)
+        event->queue_wait = slots[2].value;
+    if (type == PROF_SLOT_NOTED && note)
+        event->note = decode_note(slots + 2, length - 2, note);
+    return type != PROF_SLOT_COMMAND || length > 2;
 }
 
 size_t prof_ring_read(ProfRingReader *reader, ProfSegmentView *view, const ProfSegTrack *track,
@@ -72,8 +93,8 @@ size_t prof_ring_read(ProfRingReader *reader, ProfSegmentView *view, const ProfS
     if (reader->tail > from)
         from = reader->tail < head ? reader->tail : head;
 
-    ProfSegSlot slots[BATCH_SLOTS];
-    size_t count = room < BATCH_SLOTS ? room : BATCH_SLOTS;
+    ProfSegSlot slots[PROF_RING_READ_SLOTS];
+    size_t count = room < PROF_RING_READ_SLOTS ? room : PROF_RING_READ_SLOTS;
     count = head - from < count ? head - from : count;
     bool copied = copy_slots(view, ring, size, from, count, slots);
     prof_fence_after_copy();
@@ -89,7 +110,9 @@ size_t prof_ring_read(ProfRingReader *reader, ProfSegmentView *view, const ProfS
         /* The batch's last event may go on in the next batch. */
         if (at > 0 && at + length == count && from + count < head)
             break;
-        delivered += decode(&slots[at], length, &events[delivered]);
+        delivered +=
+            decode(&slots[at], length, &events[delivered],
+                   reader->notes ? reader->notes->bytes + at * PROF_SLOT_TEXT_BYTES : NULL);
         at += length;
     }
 

@@ -8,7 +8,15 @@ typedef struct {
     uint64_t begin_ticks; /* for a span, when it was recorded */
     uint64_t ns;
     uint64_t queue_wait; /* device commands only */
+    double value;        /* counters only */
+    const char *note;    /* or NULL; not checked to be UTF-8. It lasts until the next read */
 } ProfEvent;
+
+#define PROF_RING_READ_SLOTS 256
+
+typedef struct {
+    char bytes[PROF_RING_READ_SLOTS * PROF_SLOT_TEXT_BYTES];
+} ProfEventNotes;
 
 /* Starts as zeroes, at the run's first event. */
 typedef struct {
@@ -16,6 +24,7 @@ typedef struct {
     uint64_t delivered;
     uint64_t missed; /* overwritten before they were read; brought up to date when caught up */
     bool caught_up;  /* with what had been written when the last read began */
+    ProfEventNotes *notes; /* where the events' notes go; with NULL they are left out */
 } ProfRingReader;
 
 /* Reads the next events, oldest first. `room` is at least PROF_RING_MAX_EVENT_SLOTS. */

@@ -43,7 +43,8 @@ static uint64_t last_ticks_recorded(ProfSegmentView *view, uint64_t rate)
         for (const ProfSegNode *node = NULL;
              nodes_left > 0 && (node = prof_segment_view_next_node(view, track, node, NULL));
              nodes_left--)
-            last = later(last, prof_load(node->open_since));
+            if (prof_load(node->kind) == PROF_KIND_ZONE && !prof_load(node->metric))
+                last = later(last, prof_load(node->open_since));
     }
     return last;
 }
@@ -58,7 +59,10 @@ void prof_run_read(ProfRun *run, ProfSegmentView *view)
     run->pid = header->pid;
     run->rank = header->rank;
     run->has_layer = prof_load(header->has_layer);
+    run->generation = prof_acquire(header->generation);
+    run->from_ticks = prof_seg_covers_from(header);
     run->state = prof_segment_view_state(view);
+    run->is_paused = run->state == PROF_RUN_RUNNING && prof_load(header->is_paused);
     run->started_at = header->start_unix_ns;
     run->taken_at = prof_read_clock(CLOCK_REALTIME);
     run->start_ticks = prof_load(header->start_ticks);
@@ -70,7 +74,7 @@ void prof_run_read(ProfRun *run, ProfSegmentView *view)
         run->end_ticks = prof_load(header->exit_ticks);
     else
         run->end_ticks = later(last_ticks_recorded(view, run->tick_rate), view->seen_alive_ticks);
-    run->elapsed = prof_ns_between(run->start_ticks, run->end_ticks, run->tick_rate);
+    run->elapsed = prof_ns_between(run->from_ticks, run->end_ticks, run->tick_rate);
 }
 
 bool prof_run_add_loss(ProfRun *run, ProfLossCause cause, const char *name, uint64_t count)
@@ -130,7 +134,7 @@ const char *prof_loss_cause_name(ProfLossCause cause)
         [PROF_LOSS_LEFT_OPEN] = "zone left open",
         [PROF_LOSS_STRAY_END] = "end without begin",
         [PROF_LOSS_REENTERED] = "interrupted libprof",
-        [PROF_LOSS_OUT_OF_RANGE] = "duration out of range",
+        [PROF_LOSS_OUT_OF_RANGE] = "value out of range",
         [PROF_LOSS_CL_NO_PROFILING] = "queue without profiling",
         [PROF_LOSS_CL_BAD_EVENT] = "event without a command",
         [PROF_LOSS_CL_FAILED] = "command failed",
@@ -144,6 +148,11 @@ const char *prof_loss_cause_name(ProfLossCause cause)
         [PROF_LOSS_CL_EXTENSION] = "extension command not timed",
         [PROF_LOSS_CL_LOADER] = "loader ignores layers",
         [PROF_LOSS_CL_LATE_NAME] = "name given too late",
+        [PROF_LOSS_NOT_FINITE] = "value not finite",
+        [PROF_LOSS_NO_ZONE] = "no open zone",
+        [PROF_LOSS_LONG_TEXT] = "text cut short",
+        [PROF_LOSS_NO_INSTRUMENT] = "instrument unavailable",
+        [PROF_LOSS_NO_READING] = "instrument not read",
     };
     return cause < sizeof names / sizeof *names && names[cause] ? names[cause] : "unknown cause";
 }

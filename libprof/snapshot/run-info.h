@@ -16,14 +16,17 @@ typedef struct ProfRun {
     char host[sizeof((ProfSegHeader *)0)->host];
     char command[sizeof((ProfSegHeader *)0)->command];
     int32_t pid;
-    int32_t rank;   /* or -1 */
-    bool has_layer; /* an OpenCL loader started our layer in it */
+    int32_t rank;        /* or -1 */
+    bool has_layer;      /* an OpenCL loader started our layer in it */
+    bool is_paused;      /* by prof_pause(), while it runs */
+    uint32_t generation; /* how many resets there have been */
     ProfRunState state;
     uint64_t started_at, taken_at; /* ns since 1970 */
     uint64_t elapsed;              /* the time covered, ns */
 
     /* For turning the segment's ticks into time. */
     uint64_t start_ticks, end_ticks, tick_rate;
+    uint64_t from_ticks; /* the last reset, or the start */
 
     ProfLoss *losses;
     size_t loss_count;

@@ -1,5 +1,6 @@
 #include "snapshot/text.h"
 
+#include <math.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -65,37 +66,64 @@ void prof_text_write_printable(FILE *out, const char *text)
     }
 }
 
-const char *prof_duration_unit(double ns, double *unit_ns)
+ProfScale prof_scale_of(const char *unit)
 {
-    static const char *const units[] = {"ns", "µs", "ms", "s"};
-    size_t unit = 0;
-    for (*unit_ns = 1; unit < 3 && ns >= 999.5 * *unit_ns; unit++)
-        *unit_ns *= 1000;
-    return units[unit];
+    if (strcmp(unit, "ns") == 0)
+        return PROF_SCALE_TIME;
+    return strcmp(unit, "B") == 0 ? PROF_SCALE_BYTES : PROF_SCALE_PLAIN;
 }
 
-static ProfLabel three_digits(double value, bool is_whole, const char *unit)
+const char *prof_scale_multiple(ProfScale scale, double amount, double *size)
 {
-    int decimals = is_whole || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2;
+    static const char *const multiples[][8] = {
+        [PROF_SCALE_TIME] = {"ns", "µs", "ms", "s"},
+        [PROF_SCALE_BYTES] = {"B", "kB", "MB", "GB", "TB", "PB", "EB"},
+        [PROF_SCALE_PLAIN] = {"", "k", "M", "G", "T", "P", "E"},
+    };
+    const char *const *multiple = multiples[scale];
+    for (*size = 1; multiple[1] && amount >= 999.5 * *size; multiple++)
+        *size *= 1000;
+    return *multiple;
+}
+
+static ProfLabel three_digits(double amount, ProfScale scale)
+{
+    double size;
+    const char *multiple = prof_scale_multiple(scale, amount, &size);
+    double value = amount / size;
+    int decimals = size == 1 || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2;
     ProfLabel label;
-    snprintf(label.text, sizeof label.text, "%.*f %s", decimals, value, unit);
+    snprintf(label.text, sizeof label.text, "%.*f %s", decimals, value, multiple);
     return label;
 }
 
 ProfLabel prof_format_duration(double ns)
 {
-    double unit_ns;
-    const char *unit = prof_duration_unit(ns, &unit_ns);
-    return three_digits(ns / unit_ns, unit_ns == 1, unit);
+    return three_digits(ns, PROF_SCALE_TIME);
 }
 
 ProfLabel prof_format_bytes(double bytes)
 {
-    static const char *const units[] = {"B", "kB", "MB", "GB", "TB", "PB", "EB"};
-    size_t unit = 0;
-    for (; bytes >= 999.5 && unit + 1 < sizeof units / sizeof *units; unit++)
-        bytes /= 1000;
-    return three_digits(bytes, unit == 0, units[unit]);
+    return three_digits(bytes, PROF_SCALE_BYTES);
+}
+
+ProfLabel prof_format_number(double value)
+{
+    double magnitude = fabs(value), size;
+    const char *multiple = prof_scale_multiple(PROF_SCALE_PLAIN, magnitude, &size);
+    ProfLabel label;
+    if (magnitude < 9999.5 || magnitude >= 1e21)
+        snprintf(label.text, sizeof label.text, "%.*g", magnitude < 0.1 ? 3 : 4, value);
+    else if (magnitude < 999999.5)
+        snprintf(label.text, sizeof label.text, "%.0f", value);
+    else
+        snprintf(label.text, sizeof label.text, "%.4g %s", value / size, multiple);
+    return label;
+}
+
+ProfLabel prof_format_amount(double amount, ProfScale scale)
+{
+    return scale == PROF_SCALE_PLAIN ? prof_format_number(amount) : three_digits(amount, scale);
 }
 
 ProfLabel prof_format_throughput(double gb_per_s)

@@ -18,14 +18,29 @@ typedef struct {
     char text[48];
 } ProfLabel;
 
-/* The unit that suits a duration: "ns", "µs", "ms" or "s", and its size in nanoseconds. */
-const char *prof_duration_unit(double ns, double *unit_ns);
+typedef enum {
+    PROF_SCALE_TIME,
+    PROF_SCALE_BYTES,
+    PROF_SCALE_PLAIN,
+} ProfScale;
+
+/* Of a metric with that unit. */
+ProfScale prof_scale_of(const char *unit);
+
+/* The multiple that suits an amount, such as "µs", "kB", "M" or "", and its size. */
+const char *prof_scale_multiple(ProfScale scale, double amount, double *size);
 
 /* Three significant digits and a unit, such as "52.3 µs". The locale gives the decimal mark. */
 ProfLabel prof_format_duration(double ns);
 
 /* The same in powers of 1,000, as GB/s is: "4.19 MB". */
 ProfLabel prof_format_bytes(double bytes);
+
+/* Any finite number, to three significant digits or more: "-0.25", "1234", "12.35 M", "1.5e-09". */
+ProfLabel prof_format_number(double value);
+
+/* One of the three above. A plain amount comes without its unit, which is the user's text. */
+ProfLabel prof_format_amount(double amount, ProfScale scale);
 
 /* The number alone, so that a column of them compares at a glance. */
 ProfLabel prof_format_throughput(double gb_per_s);

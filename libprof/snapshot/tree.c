@@ -2,7 +2,6 @@
 
 #include "segment/hash.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,6 +17,7 @@ static void free_node(ProfNode *node)
     for (ProfMetric *metric = node->metrics, *next; metric; metric = next) {
         next = metric->next;
         prof_figures_clear(&metric->figures);
+        free(metric->note);
         free(metric);
     }
     free(node->location);
@@ -35,8 +35,10 @@ ProfTree *prof_tree_new(void)
     tree->top = calloc(1, sizeof *tree->top + 1);
     tree->chain_count = FIRST_CHAIN_COUNT;
     tree->chains = calloc(tree->chain_count, sizeof(ProfNode *));
-    if (tree->top && tree->chains)
+    if (tree->top && tree->chains) {
+        tree->top->unit = "ns";
         return tree;
+    }
     prof_tree_free(tree);
     return NULL;
 }
@@ -97,6 +99,8 @@ ProfNode *prof_tree_append(ProfTree *tree, ProfNode *parent, ProfKind kind, cons
         return NULL;
     memcpy(node->name, name, name_size);
     node->kind = kind;
+    node->metric = parent->metric;
+    node->unit = parent->unit;
     node->parent = parent;
     node->root = parent->root ? parent->root : node;
     node->hash = hash_of(parent, name);
@@ -120,22 +124,51 @@ ProfNode *prof_tree_child(ProfTree *tree, ProfNode *parent, ProfKind kind, const
     return node ? node : prof_tree_append(tree, parent, kind, name);
 }
 
-bool prof_node_absorb_metric(ProfNode *node, const char *name, const char *unit,
-                             const ProfFigures *figures)
+static void unchain(ProfTree *tree, const ProfNode *node)
+{
+    PROF_FOR_EACH_CHILD (child, node)
+        unchain(tree, child);
+    ProfNode **link = &tree->chains[node->hash & (tree->chain_count - 1)];
+    while (*link != node)
+        link = &(*link)->hash_next;
+    *link = node->hash_next;
+    tree->node_count--;
+}
+
+void prof_tree_truncate(ProfTree *tree, ProfNode *last_kept)
+{
+    ProfNode **link = last_kept ? &last_kept->next_sibling : &tree->top->first_child;
+    for (ProfNode *root; (root = *link);) {
+        *link = root->next_sibling;
+        unchain(tree, root);
+        free_node(root);
+    }
+    tree->top->last_child = last_kept;
+}
+
+static ProfMetric *new_metric(const char *name, const char *unit)
+{
+    size_t name_size = strlen(name) + 1, unit_size = strlen(unit) + 1;
+    ProfMetric *metric = calloc(1, sizeof *metric + name_size + unit_size);
+    if (metric) {
+        metric->name = memcpy(metric + 1, name, name_size);
+        metric->unit = memcpy((char *)(metric + 1) + name_size, unit, unit_size);
+    }
+    return metric;
+}
+
+bool prof_node_absorb_metric(ProfNode *node, const ProfMetric *from)
 {
     ProfMetric **link = &node->metrics;
-    while (*link && strcmp((*link)->name, name) != 0)
+    while (*link && strcmp((*link)->name, from->name) != 0)
         link = &(*link)->next;
-    if (!*link) {
-        size_t name_size = strlen(name) + 1, unit_size = strlen(unit) + 1;
-        ProfMetric *metric = calloc(1, sizeof *metric + name_size + unit_size);
-        if (!metric)
+    ProfMetric *metric = *link = *link ? *link : new_metric(from->name, from->unit);
+    if (metric && from->note && (!metric->note || from->figures.max > metric->figures.max)) {
+        free(metric->note);
+        if (!(metric->note = strdup(from->note)))
             return false;
-        memcpy(metric->name, name, name_size);
-        metric->unit = memcpy(metric->name + name_size, unit, unit_size);
-        *link = metric;
     }
-    return prof_figures_merge(&(*link)->figures, figures);
+    return metric && prof_figures_merge(&metric->figures, &from->figures);
 }
 
 static bool keep_first(char **text, const char *offered)
@@ -158,32 +191,48 @@ bool prof_node_absorb(ProfNode *node, const ProfNode *from)
         node->source_count += from->source_count;
     }
     for (const ProfMetric *metric = from->metrics; metric; metric = metric->next)
-        if (!prof_node_absorb_metric(node, metric->name, metric->unit, &metric->figures))
+        if (!prof_node_absorb_metric(node, metric))
             return false;
+    prof_values_merge(&node->values, &from->values);
     return prof_figures_merge(&node->figures, &from->figures);
+}
+
+const ProfMetric *prof_node_find_metric(const ProfNode *node, const char *name)
+{
+    const ProfMetric *metric = node->metrics;
+    while (metric && (strcmp(metric->name, name) != 0 || metric->figures.count == 0))
+        metric = metric->next;
+    return metric;
 }
 
 const ProfFigures *prof_node_metric(const ProfNode *node, const char *name)
 {
-    for (const ProfMetric *metric = node->metrics; metric; metric = metric->next)
-        if (strcmp(metric->name, name) == 0 && metric->figures.count > 0)
-            return &metric->figures;
-    return NULL;
+    const ProfMetric *metric = prof_node_find_metric(node, name);
+    return metric ? &metric->figures : NULL;
 }
 
-double prof_node_mean_wait(const ProfNode *node)
+bool prof_metric_nests(const char *name)
 {
-    const ProfFigures *wait = prof_node_metric(node, PROF_METRIC_QUEUE_WAIT);
-    return wait ? (double)prof_figures_mean(wait) : NAN;
+    return !name || (strcmp(name, PROF_METRIC_ITERATION_TIME) != 0 &&
+                     strcmp(name, PROF_METRIC_NOTED_TIME) != 0);
 }
 
-/* By the means, since a live snapshot reads the two series a few calls apart. */
-double prof_node_throughput(const ProfNode *node)
+bool prof_node_is_per_iteration(const ProfNode *node)
 {
-    const ProfFigures *bytes = prof_node_metric(node, PROF_METRIC_BYTES);
-    if (!bytes || node->figures.total == 0)
-        return NAN;
-    return (double)(prof_figures_mean(bytes) / prof_figures_mean(&node->figures));
+    return node->metric && strcmp(node->metric, PROF_METRIC_ITERATION_TIME) == 0;
+}
+
+bool prof_node_self_of(const ProfNode *node, const ProfMetric *metric, ProfWide *self)
+{
+    *self = metric ? metric->figures.total : node->self;
+    if (!metric)
+        return node->kind != PROF_KIND_SPAN && node->kind != PROF_KIND_COUNTER;
+    PROF_FOR_EACH_CHILD (child, node) {
+        const ProfFigures *inside = prof_node_metric(child, metric->name);
+        if (inside)
+            *self -= inside->total < *self ? inside->total : *self;
+    }
+    return node->kind == PROF_KIND_ZONE && prof_metric_nests(metric->name);
 }
 
 void prof_node_add_up(ProfNode *node)
@@ -209,13 +258,6 @@ const ProfNode *prof_node_next(const ProfNode *node)
     return node ? node->next_sibling : NULL;
 }
 
-double prof_node_share(const ProfNode *node)
-{
-    /* A live snapshot reads a child a moment after its parent. */
-    ProfWide whole = node->root->time;
-    return whole == 0 ? 0 : node->time >= whole ? 1 : (double)node->time / (double)whole;
-}
-
 const char *prof_kind_name(ProfKind kind)
 {
     static const char *const names[] = {
@@ -223,7 +265,7 @@ const char *prof_kind_name(ProfKind kind)
         [PROF_KIND_PATH] = "path",         [PROF_KIND_ZONE] = "zone",
         [PROF_KIND_SPAN] = "span",         [PROF_KIND_KERNEL] = "kernel",
         [PROF_KIND_TRANSFER] = "transfer", [PROF_KIND_COMMAND] = "command",
-        [PROF_KIND_VARIANT] = "variant",
+        [PROF_KIND_VARIANT] = "variant",   [PROF_KIND_COUNTER] = "counter",
     };
     return names[kind];
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "snapshot/figures.h"
+#include "snapshot/values.h"
 
 typedef struct ProfRun ProfRun;
 typedef struct ProfNode ProfNode;
@@ -13,8 +14,8 @@ typedef struct ProfNode ProfNode;
 typedef struct ProfMetric {
     struct ProfMetric *next;
     ProfFigures figures;
-    const char *unit;
-    char name[];
+    const char *name, *unit;
+    char *note; /* for noted_time, the slowest call's */
 } ProfMetric;
 
 /* A node in a segment: its run's place in the snapshot, and its reference. */
@@ -26,16 +27,21 @@ typedef struct {
 struct ProfNode {
     ProfKind kind;
     ProfNode *parent, *first_child, *last_child, *next_sibling;
-    ProfNode *root; /* its track */
-    ProfFigures figures;
+    ProfNode *root;      /* its track */
+    ProfFigures figures; /* of a counter, only `count` and `inexact` */
+    ProfValues values;   /* of a counter */
     ProfMetric *metrics;
 
+    /* What `figures` are of, the same all through a tree. NULL is time; see metrics.h. */
+    const char *metric, *unit;
+
     /* What widths and shares are made of: finished and open calls together. A node with no calls
-     * of its own, such as a root, has the time of what is in it. Spans are no part of either. */
+     * of its own, such as a root, has the time of what is in it. Spans and counters are no
+     * part of either. */
     ProfWide time, self;
 
     char *location;    /* "file:line", or NULL */
-    char *description; /* of a variant, or NULL */
+    char *description; /* or NULL */
 
     /* The segment's nodes that this one sums, which is what ring events refer to. */
     ProfOrigin *sources;
@@ -70,30 +76,33 @@ ProfNode *prof_tree_find(const ProfTree *tree, const ProfNode *parent, ProfKind 
 /* Always a new last child. */
 ProfNode *prof_tree_append(ProfTree *tree, ProfNode *parent, ProfKind kind, const char *name);
 
+/* Removes the roots that come after `last_kept`, or all if that is NULL. */
+void prof_tree_truncate(ProfTree *tree, ProfNode *last_kept);
+
 /* Finds the child or appends it. NULL for a NULL parent. */
 ProfNode *prof_tree_child(ProfTree *tree, ProfNode *parent, ProfKind kind, const char *name);
 
 /* Adds one node's calls to another. The first location and description are kept. */
 bool prof_node_absorb(ProfNode *node, const ProfNode *from);
-bool prof_node_absorb_metric(ProfNode *node, const char *name, const char *unit,
-                             const ProfFigures *figures);
+bool prof_node_absorb_metric(ProfNode *node, const ProfMetric *from);
 
 /* NULL if it has no such figures. */
+const ProfMetric *prof_node_find_metric(const ProfNode *node, const char *name);
 const ProfFigures *prof_node_metric(const ProfNode *node, const char *name);
 
-/* NaN where they do not apply: a command's mean wait in its queue, and a transfer's bytes per
- * nanosecond, which is GB/s. */
-double prof_node_mean_wait(const ProfNode *node);
-double prof_node_throughput(const ProfNode *node);
+/* Whether a zone's amount includes that of the zones inside it. NULL is time. */
+bool prof_metric_nests(const char *name);
+
+bool prof_node_is_per_iteration(const ProfNode *node);
+
+/* The CSV's `self` for one of a snapshot node's metrics, or for time. False if it has none. */
+bool prof_node_self_of(const ProfNode *node, const ProfMetric *metric, ProfWide *self);
 
 /* Works out `time` and `self` for `node` and all below it. */
 void prof_node_add_up(ProfNode *node);
 
 /* The next node in depth-first order, or NULL. Start from the tree's top. */
 const ProfNode *prof_node_next(const ProfNode *node);
-
-/* Its part of its track's time, from 0 to 1. It means nothing for a span. */
-double prof_node_share(const ProfNode *node);
 
 static inline bool prof_node_has_calls(const ProfNode *node)
 {

@@ -16,22 +16,27 @@
 typedef struct {
     const char *name;
     void (*run)(long zones);
-    double goal; /* or 0, for a figure that is mostly the caller's own cost */
+    gboolean is_slow;
+    double goal;                             /* or 0 for none */
     double ns[2][ROUNDS], ratios[2][ROUNDS]; /* without and with a viewer */
 } Workload;
 
 static Workload workloads[] = {
     {.name = "nested", .run = workload_nested, .goal = 1.8},
+    {.name = "nested, run-time names", .run = workload_nested_by_name},
     {.name = "1,000 children in a loop", .run = workload_children_in_a_loop, .goal = 2.5},
     {.name = "1,000 children written out", .run = workload_children_written_out},
+    {.name = "nested, with cpu_time", .run = workload_nested_with_cpu_time, .is_slow = TRUE},
+    {.name = "libprof-auto", .run = workload_functions},
+    {.name = "libprof-auto, excluded", .run = workload_excluded_functions},
 };
 
-static double time_round(void (*run)(long zones))
+static double time_round(void (*run)(long zones), long zones)
 {
     run(WARM_UP_ZONES);
     uint64_t start = prof_read_clock(CLOCK_THREAD_CPUTIME_ID);
-    run(ZONES_PER_ROUND);
-    return (double)(prof_read_clock(CLOCK_THREAD_CPUTIME_ID) - start) / ZONES_PER_ROUND;
+    run(zones);
+    return (double)(prof_read_clock(CLOCK_THREAD_CPUTIME_ID) - start) / (double)zones;
 }
 
 /* Each round is set against a floor taken just before it, since the machine's speed drifts. */
@@ -39,8 +44,9 @@ static void run_block(int block, int watched)
 {
     for (int round = block * ROUNDS_PER_BLOCK; round < (block + 1) * ROUNDS_PER_BLOCK; round++) {
         for (Workload *w = workloads; w < workloads + G_N_ELEMENTS(workloads); w++) {
-            double floor_ns = time_round(workload_floor);
-            w->ns[watched][round] = time_round(w->run);
+            double floor_ns = time_round(workload_floor, ZONES_PER_ROUND);
+            w->ns[watched][round] =
+                time_round(w->run, w->is_slow ? WARM_UP_ZONES : ZONES_PER_ROUND);
             w->ratios[watched][round] = w->ns[watched][round] / floor_ns;
         }
     }
@@ -76,6 +82,21 @@ static gboolean report(Workload *w, int watched)
     return met;
 }
 
+/* Round by round, and before report() sorts them. */
+static gboolean compare_run_time_names(void)
+{
+    const double goal = 1.5;
+    double ratios[ROUNDS];
+    for (int round = 0; round < ROUNDS; round++)
+        ratios[round] = workloads[1].ns[0][round] / workloads[0].ns[0][round];
+    qsort(ratios, ROUNDS, sizeof *ratios, compare_doubles);
+    gboolean met = ratios[ROUNDS / 2] <= goal;
+    printf("prof_begin and prof_end against PROF_SCOPE: %.2f (%.2f to %.2f); goal %.1f %s\n\n",
+           ratios[ROUNDS / 2], ratios[ROUNDS / 4], ratios[ROUNDS * 3 / 4], goal,
+           met ? "met" : "MISSED");
+    return met;
+}
+
 static gboolean measure_memory(void)
 {
     const long early = 10000000, late = 1000000000;
@@ -97,11 +118,13 @@ int main(int argc, char **argv)
 {
     if (argc != 2)
         g_error("Usage: bench-zones VIEWER");
+    g_setenv("PROF_EXCLUDE", "left_out", TRUE);
     gboolean met = measure_memory();
     for (int block = 0; block < BLOCKS; block++) {
         run_block(block, 0);
         run_watched_block(block, argv[1]);
     }
+    met &= compare_run_time_names();
     printf("A zone against two bare counter reads; medians of %d rounds, with quartiles\n", ROUNDS);
     printf("%-27s %-8s %5s   %-20s   goal\n", "", "viewer", "ns", "ratio");
     for (Workload *w = workloads; w < workloads + G_N_ELEMENTS(workloads); w++)

@@ -29,6 +29,29 @@ void workload_nested(long zones)
     }
 }
 
+/* The same as workload_nested, with names that are not constants. */
+void workload_nested_by_name(long zones)
+{
+    static char frame[] = "frame", solve[] = "solve", assemble[] = "assemble", draw[] = "draw";
+    for (long i = 0; i < zones / 4; i++) {
+        prof_begin(frame);
+        prof_begin(solve);
+        prof_begin(assemble);
+        prof_end(assemble);
+        prof_end(solve);
+        prof_begin(draw);
+        prof_end(draw);
+        prof_end(frame);
+    }
+}
+
+void workload_nested_with_cpu_time(long zones)
+{
+    prof_instrument_add("cpu_time", NULL, NULL, NULL);
+    workload_nested(zones);
+    prof_instrument_remove("cpu_time");
+}
+
 /* The two calls that PROF_SCOPE makes, on sites that are made at run time. */
 void workload_children_in_a_loop(long zones)
 {

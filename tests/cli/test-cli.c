@@ -94,16 +94,17 @@ static void test_report_has_three_formats(void)
 
     g_auto(Result) tree = cli("report test-cli");
     g_assert_cmpint(tree.status, ==, 0);
-    assert_contains(tree.out,
-                    "  outer\n      1  1.00 µs        -       -  1.00 µs  1.00 µs  1.00 µs    "
-                    "small \\x1B[31m [span]\n      2   6.00 s        -       -   2.00 s   "
-                    "3.00 s   4.00 s    large [span]\n");
+    assert_contains(
+        tree.out,
+        "* outer (test-cli.c:49)\n      1  1.00 µs        -       -  1.00 µs  1.00 µs  1.00 µs     "
+        "small \\x1B[31m [span]\n      2   6.00 s        -       -   2.00 s   "
+        "3.00 s   4.00 s     large [span]\n");
     assert_contains(tree.out, "Losses\n      1  end without begin: stray\n");
 
     g_auto(Result) table = cli("report -f table test-cli");
     assert_contains(table.out,
-                    "p99  name\n      2   6.00 s        -       -   2.00 s   3.00 s   4.00 s   "
-                    "1.00 s   2.00 s   4.00 s  large [span]\n");
+                    "p99   name\n      2   6.00 s        -       -   2.00 s   3.00 s   4.00 s   "
+                    "1.00 s   2.00 s   4.00 s   large [span]\n");
 
     g_auto(Result) saved = cli("report segments/*.profseg -o out.CSV -f table -o out.txt");
     g_assert_cmpstr(saved.out, ==, "");

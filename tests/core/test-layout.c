@@ -53,7 +53,7 @@ static void test_a_tight_distribution_keeps_its_shape_beside_an_outlier(void)
 
     for (int logarithmic = 0; logarithmic < 2; logarithmic++) {
         ProfHistogramLayout layout;
-        prof_histogram_lay_out(&layout, &figures, logarithmic, 48, 6);
+        prof_histogram_lay_out(&layout, &figures, PROF_SCALE_TIME, logarithmic, 48, 6);
         assert_sound(&layout, &figures);
         g_assert_cmpuint(layout.bar_count, >=, 20);
         g_assert_cmpuint(layout.above.count, ==, 1);
@@ -75,7 +75,7 @@ static void test_any_distribution_gets_a_sound_histogram(void)
             add_call(&figures, (uint64_t)exp2(least + g_rand_double_range(random, 0, spread)),
                      round % 2 ? PROF_PRECISION_ZONE : PROF_PRECISION_FINE);
         ProfHistogramLayout layout;
-        prof_histogram_lay_out(&layout, &figures, g_rand_boolean(random),
+        prof_histogram_lay_out(&layout, &figures, PROF_SCALE_TIME, g_rand_boolean(random),
                                g_rand_int_range(random, 0, 300), g_rand_int_range(random, 0, 30));
         assert_sound(&layout, &figures);
         prof_figures_clear(&figures);

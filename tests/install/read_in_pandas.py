@@ -5,12 +5,13 @@ import sys
 import pandas
 
 table = pandas.read_csv(sys.argv[1])
-assert table.shape == (6, 32), table.shape
+assert table.shape[1] == 32, table.shape
 for column in ["count", "total", "self", "min", "mean", "p99", "elapsed"]:
     assert pandas.api.types.is_numeric_dtype(table[column]), column
-rows = table.set_index("name")
-assert rows.loc["span", "mean"] == 5
-assert pandas.isna(rows.loc["span", "self"])
-assert rows.loc["outer", "total"] == table["self"].sum()
-assert list(table["kind"]) == ["zone"] * 4 + ["span", "loss"]
+assert set(table["kind"]) == {"zone", "span", "counter", "loss"}
+assert table[table.metric == "value"]["mean"].item() == 3
+rows = table[table.metric == "time"].set_index("name")
+assert rows.loc["a span", "mean"] == 5
+assert pandas.isna(rows.loc["a span", "self"])
+assert rows.loc["outer", "total"] == rows["self"].sum()
 assert pandas.to_datetime(table["taken_at"]).dt.tz is not None

@@ -89,17 +89,11 @@ SCENARIO(goes_quiet)
     checkpoint();
 }
 
-static uint64_t count_calls_now(const Program *program)
-{
-    g_autoptr(ProfSnapshot) snapshot = program_read(program);
-    return count_calls(snapshot->tracks, NULL);
-}
-
 static void test_commands_show_under_their_zone_with_no_further_call(void)
 {
     g_autoptr(Program) program = program_start("goes_quiet", "PROF_KEEP=1");
     program_await_checkpoint(program);
-    WAIT_UNTIL(count_calls_now(program) == 4);
+    WAIT_UNTIL(count_calls_now(program, NULL) == 4);
     program_continue(program);
     program_finish_quietly(program);
 

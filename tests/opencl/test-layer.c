@@ -207,18 +207,12 @@ SCENARIO(overtakes)
     clFinish(device.queue);
 }
 
-static uint64_t count_fills(const Program *program)
-{
-    g_autoptr(ProfSnapshot) snapshot = program_read(program);
-    return count_calls(snapshot->tracks, "clEnqueueFillBuffer");
-}
-
 static void test_a_command_that_overtakes_shows_at_once(void)
 {
     g_autofree char *settings = with_layer("PROF_KEEP=1");
     g_autoptr(Program) program = program_start("overtakes", settings);
     program_await_checkpoint(program);
-    WAIT_UNTIL(count_fills(program) == 1);
+    WAIT_UNTIL(count_calls_now(program, "clEnqueueFillBuffer") == 1);
     program_continue(program);
     program_finish_quietly(program);
     g_autoptr(ProfSnapshot) snapshot = program_read(program);

@@ -116,7 +116,7 @@ static void test_every_call_is_passed_on_and_timed(void)
         const ProfNode *node =
             prof_tree_find(tree, node_at(tree, "mock"), calls[i].kind, calls[i].name);
         g_assert_true(node && node->figures.count == 2 && node->figures.total == 2000);
-        g_assert_cmpfloat(prof_node_mean_wait(node), ==, 300);
+        g_assert_cmpfloat(prof_statistic(node, PROF_STAT_WAIT), ==, 300);
         const ProfFigures *bytes = prof_node_metric(node, "bytes");
         g_assert_cmpint(bytes ? (int)bytes->total : -2, ==, 2 * calls[i].bytes);
 

@@ -7,23 +7,15 @@
 
 #define MOST_KEPT 131072
 
-static cl_event launch_lasting(const Mock *mock, uint64_t ns)
-{
-    cl_event event;
-    mock->control->duration_ns = ns;
-    mock_launch(mock, 1, &event);
-    return event;
-}
-
 SCENARIO(names_at_every_stage)
 {
     Mock mock = mock_open();
     PROF_BEGIN("frame");
     mock.control->fate = MOCK_NEVER_ENDS;
-    prof_cl_event(launch_lasting(&mock, 10), "running");
-    cl_event finished = launch_lasting(&mock, 20), unnamed = launch_lasting(&mock, 30);
+    prof_cl_event(mock_launch_lasting(&mock, 10), "running");
+    cl_event finished = mock_launch_lasting(&mock, 20), unnamed = mock_launch_lasting(&mock, 30);
     mock.control->fate = MOCK_FAILS;
-    cl_event failed = launch_lasting(&mock, 40);
+    cl_event failed = mock_launch_lasting(&mock, 40);
     PROF_END("frame");
     clFinish(mock.queue);
     prof_cl_event(finished, "finished");
@@ -48,7 +40,7 @@ static void test_a_named_command_counts_once_where_it_was_enqueued(void)
 SCENARIO(names_and_is_gone)
 {
     Mock mock = mock_open();
-    cl_event event = launch_lasting(&mock, 10);
+    cl_event event = mock_launch_lasting(&mock, 10);
     clFinish(mock.queue);
     prof_cl_event(event, "named");
     _exit(EXIT_SUCCESS);
@@ -65,8 +57,9 @@ SCENARIO(names_after_it_was_shown)
     Mock mock = mock_open();
     mock.control->duration_ns = 3000;
     mock_launch(&mock, 1, NULL);
-    cl_event shortest = launch_lasting(&mock, 1000), longest = launch_lasting(&mock, 9000);
-    launch_lasting(&mock, 5000);
+    cl_event shortest = mock_launch_lasting(&mock, 1000),
+             longest = mock_launch_lasting(&mock, 9000);
+    mock_launch_lasting(&mock, 5000);
     clFinish(mock.queue);
     checkpoint();
     prof_cl_event(longest, "late");
@@ -74,22 +67,15 @@ SCENARIO(names_after_it_was_shown)
     checkpoint();
 }
 
-static uint64_t count_now(const Program *program, const char *name)
-{
-    g_autoptr(ProfSnapshot) snapshot = program_read(program);
-    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot);
-    return count_calls(tree, name);
-}
-
 static void test_a_late_name_moves_the_figures_exactly(void)
 {
     g_autofree char *settings = with_layer("PROF_CSV=out.csv");
     g_autoptr(Program) program = program_start("names_after_it_was_shown", settings);
     program_await_checkpoint(program);
-    WAIT_UNTIL(count_now(program, "step") == 4);
+    WAIT_UNTIL(count_calls_now(program, "step") == 4);
     program_continue(program);
     program_await_checkpoint(program);
-    WAIT_UNTIL(count_now(program, "late") == 2);
+    WAIT_UNTIL(count_calls_now(program, "late") == 2);
     program_continue(program);
     program_finish_quietly(program);
 
@@ -125,7 +111,7 @@ SCENARIO(names_at_random)
             maxima[name] = MAX(maxima[name], lengths[at]);
         }
         lengths[at] = g_rand_int_range(random, 1, 20000);
-        held[at] = i < COMMANDS ? launch_lasting(&mock, lengths[at]) : NULL;
+        held[at] = i < COMMANDS ? mock_launch_lasting(&mock, lengths[at]) : NULL;
         if (i % 50 == 0)
             g_assert_cmpint(prof_save_csv("out.csv"), ==, 0);
     }
@@ -148,9 +134,9 @@ static void test_any_order_of_names_and_snapshots_adds_up(void)
 SCENARIO(holds_too_many)
 {
     Mock mock = mock_open();
-    cl_event first = launch_lasting(&mock, 1), last = NULL;
+    cl_event first = mock_launch_lasting(&mock, 1), last = NULL;
     for (int i = 0; i < MOST_KEPT; i++)
-        last = launch_lasting(&mock, 1);
+        last = mock_launch_lasting(&mock, 1);
     clFinish(mock.queue);
     for (int i = 0; i < 2; i++)
         g_assert_cmpint(prof_save_csv("out.csv"), ==, 0);

@@ -1,9 +1,10 @@
 #!/bin/bash
 # Runs unmodified OpenCL programs alone and under prof-cli, and compares. Prints TAP.
-# Usage: test-programs.sh PROF_CLI
+# Usage: test-programs.sh PROF_CLI LIBPROF_OPENCL
 set -uo pipefail
 here=$(dirname "$(realpath "$0")")
 cli=$(realpath "$1")
+libraries=$(dirname "$(realpath "$2")")
 # shellcheck source=tests/support/tap.sh
 . "$here/../support/tap.sh"
 export OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd XDG_CACHE_HOME=$work/cache
@@ -27,6 +28,18 @@ behaves_the_same() {
         /usr/bin/python3 "$here/compare_counts.py" trace out.csv ${total:+"$total"}
 }
 
+# Two devices with two threads each, for ten rounds after the reset.
+python_example_reports() {
+    POCL_DEVICES='pthread pthread' LD_LIBRARY_PATH=$libraries:$libraries/.. timeout --kill-after=5 240 \
+        "$@" "$here/../../libprof/examples/named_profiles.py" >printed 2>&1
+    cat printed
+    grep '^track: 80 launches' printed && grep -E '^ +80 .* phantom$' printed &&
+        grep -E '^ +40 .* 40960 .* simulation$' printed && ! grep Losses printed &&
+        [ "$(grep -cE '^ +40 .* track \[kernel\]$' printed)" -ge 2 ]
+}
+
+check /programs/python-example python_example_reports
+check /programs/python-example-under-the-layer python_example_reports "$cli" run --
 check /programs/clpeak behaves_the_same 0 20002 clpeak --kernel-latency
 check /programs/clblast behaves_the_same 0 '' clblast_test_xaxpy
 check /programs/pyopencl behaves_the_same 5 54 /usr/bin/python3 "$here/saxpy.py"

@@ -31,7 +31,7 @@ static void test_known_durations_give_known_figures(void)
     assert_cells(rows, "ramp", "count=1000 min=1000 max=1000000 mean=500500 stddev=288674.99");
     assert_cells(rows, "year-long", "total=9460800000000000300 mean=31536000000000001 stddev=1");
     assert_cells(rows, "zero", "count=1 min=0 max=0 mean=0 stddev=0 p99=0 histogram=0..0=1");
-    assert_losses(snapshot, "1 duration out of range: negative");
+    assert_losses(snapshot, "1 value out of range: negative");
 
     const ProfFigures *ramp = &node_at(snapshot->tracks, "main/ramp")->figures;
     for (unsigned percent = 1; percent <= 100; percent++)
@@ -127,7 +127,7 @@ static void test_a_recursive_total_counts_once_by_name(void)
     g_assert_cmpuint(named->figures.count, ==, 5);
     g_assert_true(named->time == node_at(by_path, "main/recursive")->time);
     g_assert_true(named->self == named->time);
-    g_assert_cmpfloat(prof_node_share(named), ==, 1);
+    g_assert_cmpfloat(prof_statistic(named, PROF_STAT_SHARE), ==, 1);
 }
 
 int main(int argc, char **argv)

@@ -196,6 +196,7 @@ static void damage_at_random(GBytes *bytes)
         g_autoptr(ProfSnapshot) snapshot = read_bytes(words, size, NULL);
         assert_consistent(snapshot);
         g_assert_cmpint(prof_csv_write(nowhere, snapshot), ==, 0);
+        g_assert_cmpint(prof_report_write_tree(nowhere, snapshot), ==, 0);
         g_assert_cmpint(prof_report_write_table(nowhere, snapshot), ==, 0);
     }
     fclose(nowhere);
@@ -207,6 +208,8 @@ static void test_random_damage_never_breaks_the_reader(void)
     g_autoptr(GBytes) commands = load_sample("v1-opencl.profseg");
     damage_at_random(zones);
     damage_at_random(commands);
+    g_autoptr(GBytes) everything = load_sample("v2.profseg");
+    damage_at_random(everything);
 }
 
 static void test_stored_version_1_variants_and_metrics_open_whole(void)
@@ -224,7 +227,27 @@ static void test_stored_version_1_variants_and_metrics_open_whole(void)
     g_assert_cmpuint(prof_node_metric(variant, "queue_wait")->count, ==, 3);
     const ProfNode *write = node_at(snapshot->tracks, "mock/clEnqueueWriteBuffer");
     g_assert_cmpuint(prof_node_metric(write, "bytes")->buckets[0].low, ==, 19968);
-    g_assert_cmpfloat(prof_node_throughput(write), ==, 2.5);
+    g_assert_cmpfloat(prof_statistic(write, PROF_STAT_THROUGHPUT), ==, 2.5);
+}
+
+static void test_a_stored_version_2_segment_opens_whole(void)
+{
+    g_autoptr(GBytes) bytes = load_sample("v2.profseg");
+    g_autoptr(ProfSnapshot) snapshot =
+        read_bytes(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), NULL);
+    assert_outline(snapshot->tracks,
+                   "main(frame:3(span:3 request:3) level:3 (iteration):3) worker(job:3)");
+    assert_losses(snapshot, "1 value not finite: level");
+    const ProfNode *frame = node_at(snapshot->tracks, "main/frame");
+    g_assert_cmpstr(frame->description, ==, "A frame");
+    g_assert_cmpuint(frame->figures.items, ==, 30);
+    g_assert_true(prof_node_metric(frame, "heap")->total == 60);
+    g_assert_cmpstr(prof_node_find_metric(frame, "noted_time")->note, ==, "a note");
+    g_assert_cmpuint(prof_node_metric(frame->first_child, "iteration_time")->max, ==, 300);
+    const ProfNode *job = node_at(snapshot->tracks, "worker/job");
+    g_assert_true(prof_node_metric(job, "iteration_time")->total == 21);
+    g_assert_cmpfloat(prof_statistic(node_at(snapshot->tracks, "main/level"), PROF_STAT_MEAN), ==,
+                      -1);
 }
 
 static void test_a_stored_version_1_segment_opens_whole(void)
@@ -264,5 +287,7 @@ int main(int argc, char **argv)
              test_stored_version_1_variants_and_metrics_open_whole);
     test_add("/reading/a-stored-version-1-segment-opens-whole",
              test_a_stored_version_1_segment_opens_whole);
+    test_add("/reading/a-stored-version-2-segment-opens-whole",
+             test_a_stored_version_2_segment_opens_whole);
     return g_test_run();
 }

@@ -68,6 +68,13 @@ uint64_t count_calls(const ProfTree *tree, const char *name)
     return count;
 }
 
+uint64_t count_calls_now(const Program *program, const char *name)
+{
+    g_autoptr(ProfSnapshot) snapshot = program_read(program);
+    g_autoptr(ProfTree) tree = name ? prof_merge_by_path(snapshot) : NULL; /* to sum variants */
+    return count_calls(tree ? tree : snapshot->tracks, name);
+}
+
 uint64_t count_losses(const ProfSnapshot *snapshot, ProfLossCause cause)
 {
     uint64_t count = 0;

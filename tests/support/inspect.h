@@ -4,6 +4,8 @@
 #include "core/programs.h"
 #include "core/source.h"
 #include "snapshot/merge.h"
+#include "snapshot/statistic.h"
+#include "support/program.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfTree, prof_tree_free)
 
@@ -21,6 +23,7 @@ void assert_losses(const ProfSnapshot *snapshot, const char *expected);
 
 /* The calls of every node of that name, or of all if it is NULL. */
 uint64_t count_calls(const ProfTree *tree, const char *name);
+uint64_t count_calls_now(const Program *program, const char *name);
 uint64_t count_losses(const ProfSnapshot *snapshot, ProfLossCause cause);
 
 /* The rows after the header, each a GHashTable from column to cell. libcsv reads the file, in

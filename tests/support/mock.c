@@ -19,3 +19,11 @@ cl_int mock_launch(const Mock *mock, size_t items, cl_event *event)
     return clEnqueueNDRangeKernel(mock->queue, (cl_kernel)mock->context, 1, NULL, &items, NULL, 0,
                                   NULL, event);
 }
+
+cl_event mock_launch_lasting(const Mock *mock, uint64_t ns)
+{
+    cl_event event;
+    mock->control->duration_ns = ns;
+    mock_launch(mock, 1, &event);
+    return event;
+}

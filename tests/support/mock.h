@@ -16,3 +16,6 @@ Mock mock_open(void);
 
 /* The kernel "step", with that many work-items. `event` may be NULL. */
 cl_int mock_launch(const Mock *mock, size_t items, cl_event *event);
+
+/* The same with one work-item, and that duration from now on. */
+cl_event mock_launch_lasting(const Mock *mock, uint64_t ns);

@@ -293,6 +293,102 @@ static void test_switching_the_table_while_scrolled_upsets_nothing(void)
     }
 }
 
+static uint64_t blocks;
+
+static uint64_t read_blocks(void *unused G_GNUC_UNUSED)
+{
+    return blocks;
+}
+
+static void allocate_in(const char *zone, uint64_t count)
+{
+    prof_begin(zone);
+    prof_note("<i>noted</i>");
+    blocks += count;
+    prof_end(zone);
+}
+
+SCENARIO(metrics)
+{
+    prof_describe("few", "<b>described</b>");
+    prof_instrument_add("<heap>", "blocks", read_blocks, NULL);
+    for (int round = 0; round < 2; round++) {
+        for (int i = 0; i < 2; i++) {
+            allocate_in("few", 111);
+            allocate_in("many", 333);
+        }
+        prof_counter("level", -7.25);
+        checkpoint();
+        prof_reset();
+        checkpoint();
+    }
+}
+
+static Scene attach_to_metrics(void)
+{
+    Scene scene = {.window = prof_window_new(application)};
+    gtk_window_present(GTK_WINDOW(scene.window));
+    scene.program = program_start("metrics", NULL);
+    program_await_checkpoint(scene.program);
+    WAIT_UNTIL(find(scene.window, has_text, "Running"));
+    gtk_widget_activate(find(scene.window, has_type, "AdwActionRow"));
+    WAIT_UNTIL(find(scene.window, has_text, "-7.25"));
+    scene.session = prof_window_get_session(scene.window);
+    scene.table = find(scene.window, has_type, "GtkColumnView");
+    ProfItem *thread = prof_session_get_items(scene.session)->by_path->children->pdata[0];
+    prof_session_select(scene.session, thread->children->pdata[0]);
+    return scene;
+}
+
+static void choose_metric(const Scene *scene, const char *title)
+{
+    GtkDropDown *chooser = find(scene->window, has_type, "GtkDropDown");
+    GtkStringList *titles = GTK_STRING_LIST(gtk_drop_down_get_model(chooser));
+    guint place = 0;
+    while (!g_str_equal(gtk_string_list_get_string(titles, place), title))
+        place++;
+    gtk_drop_down_set_selected(chooser, place);
+    WAIT_UNTIL(find(chooser, has_text, title));
+}
+
+static void test_every_view_switches_to_another_metric_even_while_paused(void)
+{
+    g_auto(Scene) scene = attach_to_metrics();
+    GtkWidget *details = find(scene.window, has_type, "ProfDetails");
+    g_assert_nonnull(find(details, has_text, "<b>described</b>"));
+    g_assert_nonnull(find(details, has_text, "Slowest with a note, *: <i>noted</i>"));
+    WAIT_UNTIL(find(find(details, has_type, "ProfCallsList"), has_text, "<i>noted</i>"));
+
+    prof_session_set_paused(scene.session, TRUE);
+    choose_metric(&scene, "<heap>");
+    WAIT_UNTIL(find(scene.table, has_text, "666"));
+    g_assert_nonnull(find(details, has_text, "25.0% of this thread’s total"));
+    g_assert_null(find(details, has_type, "ProfCallsList"));
+
+    ProfItem *few = prof_session_get_selection(scene.session);
+    ProfFlame *flame = find(scene.window, has_type, "ProfFlame");
+    graphene_rect_t area;
+    WAIT_UNTIL(gtk_widget_get_width(GTK_WIDGET(flame)) > 0);
+    g_assert_true(prof_flame_get_item_area(flame, few, &area));
+    g_assert_cmpfloat_with_epsilon(area.size.width, gtk_widget_get_width(GTK_WIDGET(flame)) / 4.0,
+                                   2);
+    g_assert_cmpuint(few->node->figures.buckets[0].high, ==, 111);
+
+    choose_metric(&scene, "Time");
+    WAIT_UNTIL(find(scene.table, has_text, "-7.25"));
+}
+
+static void test_a_reset_empties_the_views_and_the_selection_comes_back(void)
+{
+    g_auto(Scene) scene = attach_to_metrics();
+    choose_metric(&scene, "<heap>");
+    next_round(&scene);
+    WAIT_UNTIL(find(scene.window, has_text, "*since a reset") && count_shown(&scene, NULL) == 0);
+    next_round(&scene);
+    WAIT_UNTIL(count_shown(&scene, NULL) == 4 && find(scene.table, has_text, "888"));
+    g_assert_cmpstr(prof_session_get_selection(scene.session)->name, ==, "few");
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -315,5 +411,8 @@ int main(int argc, char **argv)
              test_after_an_exit_the_figures_and_losses_stay);
     test_add("/window/switching-the-table-while-scrolled-upsets-nothing",
              test_switching_the_table_while_scrolled_upsets_nothing);
+    test_add("/window/every-view-switches-to-another-metric",
+             test_every_view_switches_to_another_metric_even_while_paused);
+    test_add("/window/reset", test_a_reset_empties_the_views_and_the_selection_comes_back);
     return g_test_run();
 }

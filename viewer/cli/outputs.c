@@ -35,15 +35,11 @@ gboolean prof_outputs_check(ProfOutputs *outputs, GError **error)
     return TRUE;
 }
 
-gboolean prof_outputs_print(const ProfOutputs *outputs, const GPtrArray *paths, FILE *stream,
-                            GError **error)
+void prof_outputs_print(const ProfOutputs *outputs, const ProfSnapshot *snapshot, FILE *stream)
 {
     const ProfFormat *format =
         outputs->chosen ? outputs->chosen : prof_format_by_name("tree", NULL);
-    g_autoptr(ProfSnapshot) snapshot = prof_source_read_segments(paths, error);
-    if (snapshot)
-        prof_expect_success(format->write(stream, snapshot));
-    return snapshot != NULL;
+    prof_expect_success(format->write(stream, snapshot));
 }
 
 /* Maps each file's name to the paths of its segments. */

@@ -18,6 +18,5 @@ void prof_outputs_add_options(ProfOutputs *outputs, GOptionContext *context);
 gboolean prof_outputs_check(ProfOutputs *outputs, GError **error);
 
 /* Both report on the segments at `paths`. Runs for which a pattern gives one name share a file. */
-gboolean prof_outputs_print(const ProfOutputs *outputs, const GPtrArray *paths, FILE *stream,
-                            GError **error);
+void prof_outputs_print(const ProfOutputs *outputs, const ProfSnapshot *snapshot, FILE *stream);
 gboolean prof_outputs_save(const ProfOutputs *outputs, const GPtrArray *paths, GError **error);

@@ -25,7 +25,11 @@ int prof_cli_report(GStrv *arguments)
             return prof_cli_fail(error);
         g_ptr_array_add(paths, path);
     }
-    gboolean ok = outputs.patterns ? prof_outputs_save(&outputs, paths, &error)
-                                   : prof_outputs_print(&outputs, paths, stdout, &error);
-    return ok ? 0 : prof_cli_fail(error);
+    if (outputs.patterns)
+        return prof_outputs_save(&outputs, paths, &error) ? 0 : prof_cli_fail(error);
+    g_autoptr(ProfSnapshot) snapshot = prof_source_read_segments(paths, &error);
+    if (!snapshot)
+        return prof_cli_fail(error);
+    prof_outputs_print(&outputs, snapshot, stdout);
+    return 0;
 }

@@ -82,11 +82,8 @@ static gboolean run_command(const ProfLaunch *launch, int *exit_status)
     return TRUE;
 }
 
-static gboolean explain(const ProfLaunch *launch, const GPtrArray *paths, GError **error)
+static void explain(const ProfLaunch *launch, const ProfSnapshot *snapshot)
 {
-    g_autoptr(ProfSnapshot) snapshot = prof_source_read_segments(paths, error);
-    if (!snapshot)
-        return FALSE;
     const ProfOpenclSetup *setup = &launch->opencl;
     gboolean has_layer = FALSE;
     for (const ProfRun *run = snapshot->runs; run; run = run->next)
@@ -101,7 +98,6 @@ static gboolean explain(const ProfLaunch *launch, const GPtrArray *paths, GError
         prof_cli_say("The command left processes running, so its folder is kept. For what they go "
                      "on to record: prof-cli report %s/*.profseg",
                      launch->folder);
-    return TRUE;
 }
 
 static gboolean report(const ProfOutputs *outputs, const ProfLaunch *launch, GError **error)
@@ -110,12 +106,15 @@ static gboolean report(const ProfOutputs *outputs, const ProfLaunch *launch, GEr
     /* The files first: printing can be cut short by a closed pipe. */
     gboolean saved = prof_outputs_save(outputs, paths, error);
     signal(SIGPIPE, SIG_IGN);
-    error = saved ? error : NULL;
-    gboolean printed = (paths->len == 0 || prof_outputs_print(outputs, paths, stderr, error)) &&
-                       explain(launch, paths, error);
+    g_autoptr(ProfSnapshot) snapshot = prof_source_read_segments(paths, saved ? error : NULL);
+    if (!snapshot)
+        return FALSE;
+    if (snapshot->runs)
+        prof_outputs_print(outputs, snapshot, stderr);
+    explain(launch, snapshot);
     if (paths->len == 0 && outputs->patterns)
         prof_cli_say("No file was saved");
-    return printed && saved;
+    return saved;
 }
 
 int prof_cli_run(GStrv *arguments)

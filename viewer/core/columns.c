@@ -6,71 +6,77 @@
 #include <inttypes.h>
 #include <math.h>
 
-const char *prof_column_title(ProfColumn column)
+static const ProfStatistic statistics[PROF_COLUMN_COUNT] = {
+    [PROF_COLUMN_CALLS] = PROF_STAT_CALLS,
+    [PROF_COLUMN_TOTAL] = PROF_STAT_TOTAL,
+    [PROF_COLUMN_SELF] = PROF_STAT_SELF,
+    [PROF_COLUMN_CPU] = PROF_STAT_CPU,
+    [PROF_COLUMN_SHARE] = PROF_STAT_SHARE,
+    [PROF_COLUMN_PER_ITEM] = PROF_STAT_PER_ITEM,
+    [PROF_COLUMN_MIN] = PROF_STAT_MIN,
+    [PROF_COLUMN_MEAN] = PROF_STAT_MEAN,
+    [PROF_COLUMN_MAX] = PROF_STAT_MAX,
+    [PROF_COLUMN_WAIT] = PROF_STAT_WAIT,
+    [PROF_COLUMN_THROUGHPUT] = PROF_STAT_THROUGHPUT,
+    [PROF_COLUMN_STDDEV] = PROF_STAT_STDDEV,
+    [PROF_COLUMN_P50] = PROF_STAT_P50,
+    [PROF_COLUMN_P99] = PROF_STAT_P99,
+};
+
+const char *prof_figure_title(ProfStatistic statistic)
 {
-    static const char *const titles[PROF_COLUMN_COUNT] = {
-        N_("Name"), N_("Calls"), N_("Total"), N_("Self"),    N_("Share"), N_("Min"), N_("Mean"),
-        N_("Max"),  N_("Wait"),  N_("GB/s"),  N_("Std Dev"), N_("p50"),   N_("p99"),
+    static const char *const titles[PROF_STAT_COUNT] = {
+        [PROF_STAT_CALLS] = N_("Calls"),
+        [PROF_STAT_TOTAL] = N_("Total"),
+        [PROF_STAT_SELF] = N_("Self"),
+        [PROF_STAT_SHARE] = N_("Share"),
+        [PROF_STAT_SHARE_OF_PARENT] = N_("Of Parent"),
+        [PROF_STAT_MIN] = N_("Min"),
+        [PROF_STAT_MEAN] = N_("Mean"),
+        [PROF_STAT_TRIMMED_MEAN] = N_("Trimmed Mean"),
+        [PROF_STAT_MAX] = N_("Max"),
+        [PROF_STAT_STDDEV] = N_("Std Dev"),
+        [PROF_STAT_P50] = N_("p50"),
+        [PROF_STAT_P99] = N_("p99"),
+        [PROF_STAT_LAST] = N_("Last"),
+        [PROF_STAT_CPU] = N_("CPU"),
+        [PROF_STAT_ITEMS] = N_("Items"),
+        [PROF_STAT_PER_ITEM] = N_("Per Item"),
+        [PROF_STAT_WAIT] = N_("Wait"),
+        [PROF_STAT_THROUGHPUT] = N_("GB/s"),
     };
-    return _(titles[column]);
+    return _(titles[statistic]);
 }
 
-static double statistic(const ProfFigures *figures, ProfColumn column)
+const char *prof_count_title(const ProfNode *node)
 {
-    switch (column) {
-    case PROF_COLUMN_MIN:
-        return (double)figures->min;
-    case PROF_COLUMN_MEAN:
-        return (double)prof_figures_mean(figures);
-    case PROF_COLUMN_MAX:
-        return (double)figures->max;
-    case PROF_COLUMN_STDDEV:
-        return (double)prof_figures_stddev(figures);
-    case PROF_COLUMN_P50:
-        return (double)prof_figures_percentile(figures, 50);
-    case PROF_COLUMN_P99:
-        return (double)prof_figures_percentile(figures, 99);
-    default:
-        return NAN;
-    }
+    if (node->kind == PROF_KIND_COUNTER)
+        return _("Values");
+    return prof_node_is_per_iteration(node) ? _("Iterations") : prof_figure_title(PROF_STAT_CALLS);
+}
+
+const char *prof_column_title(ProfColumn column)
+{
+    return column == PROF_COLUMN_NAME ? _("Name") : prof_figure_title(statistics[column]);
 }
 
 double prof_column_value(const ProfNode *node, ProfColumn column)
 {
-    gboolean is_span = node->kind == PROF_KIND_SPAN;
-    switch (column) {
-    case PROF_COLUMN_CALLS:
-        return prof_node_has_calls(node) ? (double)node->figures.count : NAN;
-    case PROF_COLUMN_TOTAL:
-        return (double)node->time;
-    case PROF_COLUMN_SELF:
-        return prof_node_has_calls(node) && !is_span ? (double)node->self : NAN;
-    case PROF_COLUMN_SHARE:
-        return is_span ? NAN : prof_node_share(node);
-    case PROF_COLUMN_WAIT:
-        return prof_node_mean_wait(node);
-    case PROF_COLUMN_THROUGHPUT:
-        return prof_node_throughput(node);
-    default:
-        return node->figures.count > 0 ? statistic(&node->figures, column) : NAN;
-    }
+    return column == PROF_COLUMN_NAME ? NAN : prof_statistic(node, statistics[column]);
 }
 
 ProfLabel prof_column_text(const ProfNode *node, ProfColumn column)
 {
-    double value = prof_column_value(node, column);
-    ProfLabel label = {""};
-    if (isnan(value))
-        return label;
-    if (column == PROF_COLUMN_CALLS)
+    return column == PROF_COLUMN_NAME ? (ProfLabel){""}
+                                      : prof_figure_text(node, statistics[column]);
+}
+
+ProfLabel prof_figure_text(const ProfNode *node, ProfStatistic statistic)
+{
+    ProfLabel label = prof_statistic_text(node, statistic);
+    if (*label.text && statistic == PROF_STAT_CALLS)
         label = prof_format_count(node->figures.count);
-    else if (column == PROF_COLUMN_SHARE)
-        g_snprintf(label.text, sizeof label.text, "%.1f%%", 100 * value);
-    else if (column == PROF_COLUMN_THROUGHPUT)
-        label = prof_format_throughput(value);
-    else
-        label = prof_format_duration(value);
-    if (!node->figures.inexact)
+    if (!*label.text || !node->figures.inexact)
         return label;
 
     ProfLabel marked = {"≈"};

@@ -1,8 +1,7 @@
 /* The figures that the views show for a node, as numbers to sort by and as text. */
 #pragma once
 
-#include "snapshot/text.h"
-#include "snapshot/tree.h"
+#include "snapshot/statistic.h"
 
 #include <glib.h>
 
@@ -11,7 +10,9 @@ typedef enum {
     PROF_COLUMN_CALLS,
     PROF_COLUMN_TOTAL,
     PROF_COLUMN_SELF,
+    PROF_COLUMN_CPU,
     PROF_COLUMN_SHARE,
+    PROF_COLUMN_PER_ITEM,
     PROF_COLUMN_MIN,
     PROF_COLUMN_MEAN,
     PROF_COLUMN_MAX,
@@ -30,6 +31,13 @@ double prof_column_value(const ProfNode *node, ProfColumn column);
 
 /* Empty where it does not apply. A figure that is not exact starts with "≈". */
 ProfLabel prof_column_text(const ProfNode *node, ProfColumn column);
+
+/* The same for any figure, whether or not the table has it. */
+const char *prof_figure_title(ProfStatistic statistic);
+ProfLabel prof_figure_text(const ProfNode *node, ProfStatistic statistic);
+
+/* "Calls", or whatever else the node counts. */
+const char *prof_count_title(const ProfNode *node);
 
 /* With the locale's digit groups. */
 ProfLabel prof_format_count(uint64_t count);

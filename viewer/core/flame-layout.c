@@ -105,7 +105,7 @@ void prof_flame_layout_update(ProfFlameLayout *layout, const ProfItems *items, P
     }
     for (guint i = 0; i < items->by_path->children->len; i++) {
         ProfItem *root = items->by_path->children->pdata[i];
-        if (root->node)
+        if (root->node && root->node->time > 0)
             add_band(layout, root);
     }
 }

@@ -32,6 +32,7 @@ struct ProfFollower {
     GCond changed;
     GPtrArray *segments; /* only the reading thread adds */
     gboolean paused, stopping;
+    char *metric;
     ProfRunState state;
     ProfReading *undelivered;
 };
@@ -125,6 +126,17 @@ static ProfRunState ask_state(ProfFollower *self, gboolean expects_more, gboolea
     return expects_more ? PROF_RUN_RUNNING : state;
 }
 
+static ProfReading *take_reading(ProfFollower *self, ProfRunState state)
+{
+    g_autoptr(ProfReading) of_time =
+        prof_reading_take((ProfSegmentView **)self->reading_views->pdata, self->reading_views->len,
+                          state != PROF_RUN_RUNNING);
+    g_mutex_lock(&self->mutex);
+    g_autofree char *metric = g_strdup(self->metric);
+    g_mutex_unlock(&self->mutex);
+    return prof_reading_for_metric(of_time, metric);
+}
+
 static gpointer take_readings(gpointer data)
 {
     ProfFollower *self = data;
@@ -143,10 +155,7 @@ static gpointer take_readings(gpointer data)
             announce(self, NULL, state);
             continue;
         }
-        announce(self,
-                 prof_reading_take((ProfSegmentView **)self->reading_views->pdata,
-                                   self->reading_views->len, state != PROF_RUN_RUNNING),
-                 state);
+        announce(self, take_reading(self, state), state);
         /* The last reading comes after the last drain, so that the views end up with both. */
         has_read_all = is_drained && state != PROF_RUN_RUNNING;
         /* A large profile gets no more than a quarter of a core. */
@@ -282,6 +291,7 @@ void prof_follower_free(ProfFollower *self)
     g_ptr_array_unref(self->reading_views);
     g_hash_table_unref(self->known_paths);
     g_free(self->folder);
+    g_free(self->metric);
     g_cond_clear(&self->changed);
     g_mutex_clear(&self->mutex);
     g_free(self);
@@ -294,6 +304,14 @@ void prof_follower_set_paused(ProfFollower *self, gboolean paused)
     if (!paused && self->undelivered)
         g_source_set_ready_time(self->delivery, 0);
     g_cond_broadcast(&self->changed);
+    g_mutex_unlock(&self->mutex);
+}
+
+void prof_follower_set_metric(ProfFollower *self, const char *metric)
+{
+    g_mutex_lock(&self->mutex);
+    g_free(self->metric);
+    self->metric = g_strdup(metric);
     g_mutex_unlock(&self->mutex);
 }
 

@@ -23,4 +23,7 @@ void prof_follower_free(ProfFollower *follower);
 
 void prof_follower_set_paused(ProfFollower *follower, gboolean paused);
 
+/* Of the readings to come; NULL is time. */
+void prof_follower_set_metric(ProfFollower *follower, const char *metric);
+
 ProfLatestCalls *prof_follower_get_latest_calls(ProfFollower *follower);

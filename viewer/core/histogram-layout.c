@@ -163,7 +163,7 @@ static ProfTick *add_tick(ProfTick *ticks, guint *count, double value)
 static void make_even_ticks(ProfHistogramLayout *layout, guint room)
 {
     double unit_ns, step = round_step_up((layout->to - layout->from) / room);
-    layout->unit = prof_duration_unit(layout->to, &unit_ns);
+    layout->unit = prof_scale_multiple(layout->scale, layout->to, &unit_ns);
     int decimals = (int)MAX(ceil(log10(unit_ns / step) - 1e-9), 0);
     double first = ceil(layout->from / step);
     for (guint i = 0; i <= room && (first + i) * step <= layout->to; i++) {
@@ -185,7 +185,7 @@ static void make_decade_ticks(ProfHistogramLayout *layout, guint room)
             double unit_ns, value = leads[i] * pow(10, power);
             if (value < from || value > layout->to)
                 continue;
-            const char *unit = prof_duration_unit(value, &unit_ns);
+            const char *unit = prof_scale_multiple(layout->scale, value, &unit_ns);
             ProfTick *tick = add_tick(layout->duration_ticks, &layout->duration_tick_count, value);
             g_snprintf(tick->label.text, sizeof tick->label.text, "%.0f %s", value / unit_ns, unit);
         }
@@ -224,9 +224,9 @@ static void make_count_axis(ProfHistogramLayout *layout)
 }
 
 void prof_histogram_lay_out(ProfHistogramLayout *layout, const ProfFigures *figures,
-                            gboolean logarithmic, guint bars, guint ticks)
+                            ProfScale scale, gboolean logarithmic, guint bars, guint ticks)
 {
-    *layout = (ProfHistogramLayout){.logarithmic = logarithmic};
+    *layout = (ProfHistogramLayout){.scale = scale, .logarithmic = logarithmic};
     const ProfBucket *first, *last;
     set_outliers_apart(layout, figures, &first, &last);
     make_bars(layout, first, last, CLAMP(bars, 8, PROF_HISTOGRAM_MOST_BARS - 2));

@@ -19,6 +19,7 @@ typedef struct {
 } ProfTick;
 
 typedef struct {
+    ProfScale scale;
     gboolean logarithmic; /* both axes */
     double from, to;      /* the durations at the two ends of the axis */
     double top;           /* the count at the top */
@@ -27,14 +28,14 @@ typedef struct {
     guint bar_count;
     ProfBucket below, above; /* count is 0 if there are no such calls */
 
-    const char *unit; /* of the duration ticks; NULL if each label has its own */
+    const char *unit; /* the multiple of the duration ticks; NULL if each label has its own */
     ProfTick duration_ticks[PROF_HISTOGRAM_MOST_TICKS], count_ticks[PROF_HISTOGRAM_MOST_TICKS];
     guint duration_tick_count, count_tick_count;
 } ProfHistogramLayout;
 
 /* `figures` needs at least one bucket. `bars` and `ticks` are how many there is room for. */
 void prof_histogram_lay_out(ProfHistogramLayout *layout, const ProfFigures *figures,
-                            gboolean logarithmic, guint bars, guint ticks);
+                            ProfScale scale, gboolean logarithmic, guint bars, guint ticks);
 
 /* How many of the calls in a bar belong to one part of what was laid out. */
 uint64_t prof_histogram_count_in(const ProfFigures *part, const ProfBucket *bar);

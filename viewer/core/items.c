@@ -127,6 +127,8 @@ gboolean prof_is_opencl_call(const ProfNode *node)
 /* Under the layer, most zones are the host's waits for what the user came to see. */
 static int interest_of(const ProfNode *node)
 {
+    if (node->kind == PROF_KIND_COUNTER)
+        return -1;
     gboolean is_own_zone = node->kind == PROF_KIND_ZONE && !prof_is_opencl_call(node);
     return 3 * (node->figures.count > 1) + (is_own_zone ? 2 : node->kind == PROF_KIND_KERNEL);
 }

@@ -2,14 +2,19 @@
 
 #include "segment/atomics.h"
 #include "segment/ticks.h"
+#include "snapshot/text.h"
 
 #define BATCH_EVENTS 256
 
 typedef struct {
+    uint64_t begin_ticks;
+    double amount;
+    char *note;
+} Kept;
+
+typedef struct {
     uint64_t count;
-    struct {
-        uint64_t begin_ticks, ns;
-    } calls[PROF_LATEST_CALLS];
+    Kept calls[PROF_LATEST_CALLS];
 } Recent;
 
 typedef struct {
@@ -20,7 +25,16 @@ typedef struct {
 struct ProfLatestCalls {
     GMutex mutex;
     GPtrArray *runs;
+    ProfEventNotes notes; /* the draining thread's own */
 };
+
+static void recent_free(gpointer data)
+{
+    Recent *recent = data;
+    for (int i = 0; recent && i < PROF_LATEST_CALLS; i++)
+        g_free(recent->calls[i].note);
+    g_free(recent);
+}
 
 static void run_free(gpointer data)
 {
@@ -51,7 +65,7 @@ static Run *obtain_run(ProfLatestCalls *latest, guint number)
     while (latest->runs->len <= number) {
         Run *run = g_new(Run, 1);
         *run = (Run){g_array_new(FALSE, TRUE, sizeof(ProfRingReader)),
-                     g_ptr_array_new_with_free_func(g_free)};
+                     g_ptr_array_new_with_free_func(recent_free)};
         g_ptr_array_add(latest->runs, run);
     }
     g_mutex_unlock(&latest->mutex);
@@ -82,9 +96,10 @@ static void keep(ProfLatestCalls *latest, Run *run, ProfSegmentView *view, const
         Recent *recent = find_recent(run, event->node);
         if (!recent && !(recent = add_recent(run, view, event->node)))
             continue;
-        size_t place = recent->count++ % PROF_LATEST_CALLS;
-        recent->calls[place].begin_ticks = event->begin_ticks;
-        recent->calls[place].ns = event->ns;
+        Kept *call = &recent->calls[recent->count++ % PROF_LATEST_CALLS];
+        g_clear_pointer(&call->note, g_free);
+        *call = (Kept){event->begin_ticks, event->ns ? (double)event->ns : event->value,
+                       event->note ? g_strdup(event->note) : NULL};
     }
     g_mutex_unlock(&latest->mutex);
 }
@@ -111,6 +126,7 @@ uint64_t prof_latest_calls_drain(ProfLatestCalls *latest, guint run_number, Prof
         if (index == run->readers->len)
             g_array_set_size(run->readers, index + 1);
         ProfRingReader *reader = &g_array_index(run->readers, ProfRingReader, index);
+        reader->notes = &latest->notes;
         uint64_t before = reader->delivered;
         drain_track(latest, run, view, track, reader);
         most = MAX(most, reader->delivered - before);
@@ -118,7 +134,12 @@ uint64_t prof_latest_calls_drain(ProfLatestCalls *latest, guint run_number, Prof
     return most;
 }
 
-static guint insert_newest_first(ProfCall *calls, guint count, ProfCall call)
+typedef struct {
+    uint64_t ended;
+    const Kept *kept;
+} Found;
+
+static guint insert_newest_first(Found *calls, guint count, Found call)
 {
     guint place = count;
     for (; place > 0 && calls[place - 1].ended <= call.ended; place--)
@@ -139,6 +160,7 @@ guint prof_latest_calls_get(ProfLatestCalls *latest, const ProfNode *node,
         first_start = MIN(first_start, run->started_at);
     }
 
+    Found found[PROF_LATEST_CALLS];
     guint count = 0;
     g_mutex_lock(&latest->mutex);
     for (size_t i = 0; i < node->source_count; i++) {
@@ -149,13 +171,20 @@ guint prof_latest_calls_get(ProfLatestCalls *latest, const ProfNode *node,
                                    : NULL;
         uint64_t end = recent ? recent->count : 0;
         for (uint64_t n = end - MIN(end, PROF_LATEST_CALLS); n < end; n++) {
-            uint64_t begin = recent->calls[n % PROF_LATEST_CALLS].begin_ticks;
-            uint64_t ns = recent->calls[n % PROF_LATEST_CALLS].ns;
+            const Kept *call = &recent->calls[n % PROF_LATEST_CALLS];
+            gboolean has_begin = node->kind != PROF_KIND_SPAN && node->kind != PROF_KIND_COUNTER;
             uint64_t ended = run->started_at - first_start +
-                             prof_ns_between(run->start_ticks, begin, run->tick_rate) +
-                             (node->kind == PROF_KIND_SPAN ? 0 : ns);
-            count = insert_newest_first(calls, count, (ProfCall){ended, ns});
+                             prof_ns_between(run->start_ticks, call->begin_ticks, run->tick_rate) +
+                             (has_begin ? (uint64_t)CLAMP(call->amount, 0, 1e18) : 0);
+            if (run->generation == 0 || call->begin_ticks >= run->from_ticks)
+                count = insert_newest_first(found, count, (Found){ended, call});
         }
+    }
+    for (guint i = 0; i < count; i++) {
+        const char *note = found[i].kept->note ? found[i].kept->note : "";
+        calls[i].ended = found[i].ended;
+        calls[i].amount = found[i].kept->amount;
+        prof_text_copy_valid(calls[i].note, sizeof calls[i].note, note, strlen(note));
     }
     g_mutex_unlock(&latest->mutex);
     return count;

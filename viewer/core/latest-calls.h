@@ -10,7 +10,8 @@
 
 typedef struct {
     uint64_t ended; /* ns since the first run began */
-    uint64_t ns;
+    double amount;  /* ns, or a counter's value */
+    char note[2 * PROF_MAX_NOTE];
 } ProfCall;
 
 typedef struct ProfLatestCalls ProfLatestCalls;
@@ -22,6 +23,6 @@ void prof_latest_calls_free(ProfLatestCalls *latest);
  * Runs are numbered as in the snapshot. One thread drains; any other may ask meanwhile. */
 uint64_t prof_latest_calls_drain(ProfLatestCalls *latest, guint run_number, ProfSegmentView *view);
 
-/* The node's calls, newest first. Returns how many there are. */
+/* The node's calls since the last reset, newest first. Returns how many there are. */
 guint prof_latest_calls_get(ProfLatestCalls *latest, const ProfNode *node,
                             const ProfSnapshot *snapshot, ProfCall calls[PROF_LATEST_CALLS]);

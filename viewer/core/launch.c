@@ -1,6 +1,7 @@
 #include "core/launch.h"
 
 #include "segment/folder.h"
+#include "segment/switch.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -87,8 +88,7 @@ static char *explain_loader(const ProfLaunch *launch, const char *name, const ch
 
 static char *explain_nothing(const ProfLaunch *launch, const char *name)
 {
-    const char *off = g_environ_getenv(launch->environment, "PROF_OFF");
-    if (off && *off && !g_str_equal(off, "0"))
+    if (prof_switch_parse(g_environ_getenv(launch->environment, "PROF_OFF")) == PROF_SWITCH_ON)
         return g_strdup_printf(_("“%s” recorded nothing, and PROF_OFF is set."), name);
     if (!launch->command->captures_opencl)
         return g_strdup_printf(
@@ -108,7 +108,7 @@ static char *explain_nothing(const ProfLaunch *launch, const char *name)
 }
 
 typedef struct {
-    gboolean has_layer, has_commands;
+    gboolean has_layer, has_commands, has_losses;
     const char *blind_loader;
 } Findings;
 
@@ -119,19 +119,12 @@ static Findings examine(const ProfSnapshot *snapshot)
         findings.has_commands |= track->kind == PROF_KIND_DEVICE;
     for (const ProfRun *run = snapshot->runs; run; run = run->next) {
         findings.has_layer |= run->has_layer;
+        findings.has_losses |= run->loss_count > 0;
         for (size_t i = 0; i < run->loss_count; i++)
             if (run->losses[i].cause == PROF_LOSS_CL_LOADER && run->losses[i].name)
                 findings.blind_loader = run->losses[i].name;
     }
     return findings;
-}
-
-static gboolean has_losses(const ProfSnapshot *snapshot)
-{
-    for (const ProfRun *run = snapshot->runs; run; run = run->next)
-        if (run->loss_count > 0)
-            return TRUE;
-    return FALSE;
 }
 
 char *prof_launch_explain(const ProfLaunch *launch, const ProfSnapshot *snapshot,
@@ -146,7 +139,7 @@ char *prof_launch_explain(const ProfLaunch *launch, const ProfSnapshot *snapshot
         return explain_loader(launch, name, findings.blind_loader);
     if (!has_ended)
         return NULL;
-    if (findings.has_layer && has_losses(snapshot))
+    if (findings.has_layer && findings.has_losses)
         return g_strdup_printf(_("“%s” used OpenCL, but no command could be timed. The losses say "
                                  "why."),
                                name);

@@ -10,7 +10,9 @@ struct _ProfSession {
     ProfReading *reading;
     ProfRunState state;
     ProfItems *items;
+    char *metric;
     ProfItem *selection;
+    ProfItem *chosen; /* by the user; a reset or another metric can take it away for a while */
     gboolean selection_is_settled;
     gboolean paused;
 };
@@ -23,6 +25,11 @@ static guint updated_signal, selection_changed_signal;
  * moves on to whatever becomes clearly hotter, until the user chooses. */
 static gboolean choose_selection(ProfSession *self)
 {
+    if (self->chosen && self->chosen->node) {
+        gboolean is_back = self->selection != self->chosen;
+        self->selection = self->chosen;
+        return is_back;
+    }
     const ProfNode *current = self->selection ? self->selection->node : NULL;
     if (current && self->selection_is_settled)
         return FALSE;
@@ -42,9 +49,9 @@ static void on_news(ProfReading *reading, ProfRunState state, gpointer data)
     gboolean selected = FALSE;
     self->state = state;
     if (reading) {
-        g_clear_pointer(&self->reading, prof_reading_unref);
-        self->reading = prof_reading_ref(reading);
-        prof_items_update(self->items, reading);
+        g_autoptr(ProfReading) old G_GNUC_UNUSED = self->reading;
+        self->reading = prof_reading_for_metric(reading, self->metric);
+        prof_items_update(self->items, self->reading);
         selected = choose_selection(self);
     }
     g_signal_emit(self, updated_signal, 0);
@@ -60,6 +67,7 @@ static void prof_session_finalize(GObject *object)
     g_clear_object(&self->child);
     prof_items_free(self->items);
     g_free(self->path);
+    g_free(self->metric);
     G_OBJECT_CLASS(prof_session_parent_class)->finalize(object);
 }
 
@@ -149,10 +157,21 @@ ProfItem *prof_session_get_selection(ProfSession *self)
 void prof_session_select(ProfSession *self, ProfItem *item)
 {
     self->selection_is_settled = TRUE;
+    self->chosen = item;
     if (item != self->selection) {
         self->selection = item;
         g_signal_emit(self, selection_changed_signal, 0);
     }
+}
+
+void prof_session_set_metric(ProfSession *self, const char *metric)
+{
+    if (g_strcmp0(metric, self->metric) == 0)
+        return;
+    g_free(self->metric);
+    self->metric = g_strdup(metric);
+    prof_follower_set_metric(self->follower, metric);
+    on_news(self->reading, self->state, self);
 }
 
 gboolean prof_session_get_paused(ProfSession *self)

@@ -40,6 +40,9 @@ ProfLatestCalls *prof_session_get_latest_calls(ProfSession *self);
 ProfItem *prof_session_get_selection(ProfSession *self);
 void prof_session_select(ProfSession *self, ProfItem *item);
 
+/* What the readings, and so all the views, are of. NULL is time. */
+void prof_session_set_metric(ProfSession *self, const char *metric);
+
 /* Pausing holds the views still. The program goes on recording. */
 gboolean prof_session_get_paused(ProfSession *self);
 void prof_session_set_paused(ProfSession *self, gboolean paused);

@@ -29,7 +29,9 @@ static void add_candidates(GArray *candidates, const ProfItem *parent, ProfColum
     for (guint i = 0; i < parent->children->len; i++) {
         ProfItem *item = parent->children->pdata[i];
         if (item->node) {
-            Candidate candidate = {item, prof_column_value(item->node, column)};
+            /* A counter's values are not in the unit of the rest. */
+            gboolean is_apart = item->kind == PROF_KIND_COUNTER && column != PROF_COLUMN_CALLS;
+            Candidate candidate = {item, is_apart ? NAN : prof_column_value(item->node, column)};
             g_array_append_val(candidates, candidate);
         }
     }

@@ -4,28 +4,33 @@
 #include "ui/bar.h"
 #include "ui/calls-list.h"
 #include "ui/histogram.h"
+#include "ui/metrics-list.h"
 #include "ui/variants-list.h"
 #include "ui/wording.h"
 
 #include <glib/gi18n.h>
 
-static const ProfColumn shown_figures[] = {PROF_COLUMN_CALLS, PROF_COLUMN_TOTAL, PROF_COLUMN_SELF,
-                                           PROF_COLUMN_MIN,   PROF_COLUMN_MEAN,  PROF_COLUMN_MAX};
+/* Those that apply fill the grid in this order. */
+static const ProfStatistic shown_figures[] = {
+    PROF_STAT_CALLS, PROF_STAT_TOTAL,    PROF_STAT_SELF,      PROF_STAT_LAST,
+    PROF_STAT_MIN,   PROF_STAT_MEAN,     PROF_STAT_MAX,       PROF_STAT_TRIMMED_MEAN,
+    PROF_STAT_ITEMS, PROF_STAT_PER_ITEM, PROF_STAT_THROUGHPUT};
+#define MOST_FIGURES (G_N_ELEMENTS(shown_figures) + 1)
 #define FIGURES_PER_ROW 3
 
 struct _ProfDetails {
     AdwBin parent_instance;
-    GtkWidget *content, *distribution, *variants_section;
+    GtkWidget *content, *distribution, *variants_section, *calls_section;
     ProfBar *swatch;
-    GtkLabel *name, *kind, *place, *location, *no_distribution;
+    GtkLabel *name, *kind, *purpose, *place, *location, *note, *no_distribution, *calls_title;
     GtkInscription *share, *calls_note;
     GtkGrid *figures;
     ProfHistogram *histogram;
     ProfCallsList *calls;
     ProfVariantsList *variants;
+    ProfMetricsList *metrics;
 
-    GtkInscription *values[G_N_ELEMENTS(shown_figures)];
-    GtkInscription *wait, *bytes, *throughput;
+    GtkInscription *titles[MOST_FIGURES], *values[MOST_FIGURES];
     ProfSession *session;
     gboolean logarithmic;
 };
@@ -34,75 +39,104 @@ G_DEFINE_FINAL_TYPE(ProfDetails, prof_details, ADW_TYPE_BIN)
 
 static void show_calls(ProfDetails *self, const ProfItem *item)
 {
-    const char *note = _("When each ended, from the program’s start");
+    gboolean is_counter = item->kind == PROF_KIND_COUNTER;
+    const char *note = is_counter ? _("When each came, from the program’s start")
+                                  : _("When each ended, from the program’s start");
     if (prof_calls_list_show(self->calls, self->session, item) == 0)
         note = item->node->figures.count > 0 ? _("None recently; the figures cover them all")
                                              : _("None yet");
+    gtk_label_set_label(self->calls_title, is_counter ? _("Latest Values") : _("Latest Calls"));
     gtk_inscription_set_text(self->calls_note, note);
+    gtk_widget_set_visible(self->calls_section, !item->node->metric);
 }
 
-/* Its cell is hidden when there is no figure. */
-static void show_optional_figure(GtkInscription *value, ProfLabel label)
+static void put_figure(ProfDetails *self, guint *count, const char *title, const char *text)
 {
-    gtk_inscription_set_text(value, label.text);
-    gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(value)), *label.text != '\0');
+    if (*text) {
+        gtk_inscription_set_text(self->titles[*count], title);
+        gtk_inscription_set_text(self->values[(*count)++], text);
+    }
 }
 
-static void show_figures(ProfDetails *self)
+static void show_grid(ProfDetails *self, const ProfNode *node)
+{
+    guint count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(shown_figures); i++) {
+        ProfStatistic each = shown_figures[i];
+        /* Calls, total and one more fill the first row, so that min, mean and max share one. */
+        if (each == PROF_STAT_MIN && count == FIGURES_PER_ROW - 1)
+            put_figure(self, &count, "", " ");
+        put_figure(self, &count,
+                   each == PROF_STAT_CALLS ? prof_count_title(node) : prof_figure_title(each),
+                   prof_figure_text(node, each).text);
+    }
+    put_figure(self, &count, _("Moved"), node->metric ? "" : prof_describe_bytes(node).text);
+    for (guint i = 0; i < MOST_FIGURES; i++)
+        gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->values[i])), i < count);
+}
+
+static void take_optional_text(GtkLabel *label, char *text)
+{
+    if (!g_str_equal(gtk_label_get_text(label), text)) {
+        gtk_label_set_text(label, text);
+        gtk_widget_set_tooltip_text(GTK_WIDGET(label), text);
+    }
+    gtk_widget_set_visible(GTK_WIDGET(label), *text != '\0');
+    g_free(text);
+}
+
+static char *describe_slowest_note(const ProfNode *node)
+{
+    const ProfMetric *noted = prof_node_find_metric(node, PROF_METRIC_NOTED_TIME);
+    if (!noted || !noted->note)
+        return g_strdup("");
+    g_autofree char *note = prof_dup_printable(noted->note);
+    return g_strdup_printf(_("Slowest with a note, %s: %s"),
+                           prof_format_duration((double)noted->figures.max).text, note);
+}
+
+static void show_identity(ProfDetails *self, const ProfItem *item)
+{
+    take_optional_text(self->name, prof_describe_name_briefly(item));
+    take_optional_text(self->purpose, prof_describe_purpose(item));
+    take_optional_text(self->place, prof_describe_place(item));
+    take_optional_text(self->location,
+                       prof_dup_printable(item->node->location ? item->node->location : ""));
+    gtk_label_set_label(self->kind, prof_describe_kind(item->kind));
+    prof_bar_set(self->swatch, item, 1);
+}
+
+static void show_selection(ProfDetails *self)
 {
     const ProfItem *item = prof_session_get_selection(self->session);
     gtk_widget_set_visible(self->content, item != NULL);
     if (!item)
         return;
 
-    for (size_t i = 0; i < G_N_ELEMENTS(shown_figures); i++) {
-        ProfLabel label = prof_column_text(item->node, shown_figures[i]);
-        gtk_inscription_set_text(self->values[i], *label.text ? label.text : "–");
-    }
-    show_optional_figure(self->wait, prof_column_text(item->node, PROF_COLUMN_WAIT));
-    show_optional_figure(self->bytes, prof_describe_bytes(item->node));
-    show_optional_figure(self->throughput, prof_column_text(item->node, PROF_COLUMN_THROUGHPUT));
+    show_identity(self, item);
+    show_grid(self, item->node);
     g_autofree char *share =
         item == item->root ? prof_describe_figures(item) : prof_describe_share(item);
     gtk_inscription_set_text(self->share, share);
+    gtk_widget_set_visible(GTK_WIDGET(self->share), *share != '\0');
+    take_optional_text(self->note, describe_slowest_note(item->node));
 
     gboolean has_calls = prof_node_has_calls(item->node);
     gtk_widget_set_visible(self->distribution, has_calls);
     gtk_widget_set_visible(GTK_WIDGET(self->no_distribution), !has_calls);
+    gtk_widget_set_visible(GTK_WIDGET(self->histogram), item->kind != PROF_KIND_COUNTER);
     prof_histogram_show(self->histogram, item, self->logarithmic);
+    prof_metrics_list_show(self->metrics, item->node);
     gtk_widget_set_visible(self->variants_section,
                            prof_variants_list_show(self->variants, self->session) > 0);
     show_calls(self, item);
 }
 
-static void set_optional_text(GtkLabel *label, const char *text)
-{
-    gtk_label_set_text(label, text);
-    gtk_widget_set_tooltip_text(GTK_WIDGET(label), text);
-    gtk_widget_set_visible(GTK_WIDGET(label), *text != '\0');
-}
-
-static void show_selection(ProfDetails *self)
-{
-    const ProfItem *item = prof_session_get_selection(self->session);
-    if (item) {
-        g_autofree char *name = prof_describe_name_briefly(item);
-        g_autofree char *place = prof_describe_place(item);
-        g_autofree char *location =
-            prof_dup_printable(item->node->location ? item->node->location : "");
-        set_optional_text(self->name, name);
-        set_optional_text(self->place, place);
-        set_optional_text(self->location, location);
-        gtk_label_set_text(self->kind, prof_describe_kind(item->kind));
-        prof_bar_set(self->swatch, item, 1);
-    }
-    show_figures(self);
-}
-
 void prof_details_set_session(ProfDetails *self, ProfSession *session)
 {
     self->session = g_object_ref(session);
-    g_signal_connect_object(session, "updated", G_CALLBACK(show_figures), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "updated", G_CALLBACK(show_selection), self,
+                            G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "selection-changed", G_CALLBACK(show_selection), self,
                             G_CONNECT_SWAPPED);
 }
@@ -110,7 +144,7 @@ void prof_details_set_session(ProfDetails *self, ProfSession *session)
 void prof_details_set_logarithmic(ProfDetails *self, gboolean logarithmic)
 {
     self->logarithmic = logarithmic;
-    show_figures(self);
+    show_selection(self);
 }
 
 static void prof_details_finalize(GObject *object)
@@ -126,6 +160,7 @@ static void prof_details_class_init(ProfDetailsClass *class)
     g_type_ensure(PROF_TYPE_BAR);
     g_type_ensure(PROF_TYPE_CALLS_LIST);
     g_type_ensure(PROF_TYPE_HISTOGRAM);
+    g_type_ensure(PROF_TYPE_METRICS_LIST);
     g_type_ensure(PROF_TYPE_VARIANTS_LIST);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/libprof/ProfViewer/details.ui");
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, content);
@@ -143,29 +178,29 @@ static void prof_details_class_init(ProfDetailsClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, calls);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, variants_section);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, variants);
+    gtk_widget_class_bind_template_child(widget_class, ProfDetails, purpose);
+    gtk_widget_class_bind_template_child(widget_class, ProfDetails, note);
+    gtk_widget_class_bind_template_child(widget_class, ProfDetails, metrics);
+    gtk_widget_class_bind_template_child(widget_class, ProfDetails, calls_section);
+    gtk_widget_class_bind_template_child(widget_class, ProfDetails, calls_title);
 }
 
-static GtkInscription *add_figure(ProfDetails *self, int place, const char *title)
+static GtkInscription *append_text(GtkWidget *cell, const char *const *classes)
 {
-    GtkWidget *cell = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
-    GtkInscription *value =
+    GtkInscription *text =
         g_object_new(GTK_TYPE_INSCRIPTION, "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END,
-                     "css-classes", (const char *[]){"numeric", NULL}, NULL);
-    gtk_box_append(GTK_BOX(cell),
-                   g_object_new(GTK_TYPE_LABEL, "label", title, "xalign", 0.0, "css-classes",
-                                (const char *[]){"caption", "dim-label", NULL}, NULL));
-    gtk_box_append(GTK_BOX(cell), GTK_WIDGET(value));
-    gtk_grid_attach(self->figures, cell, place % FIGURES_PER_ROW, place / FIGURES_PER_ROW, 1, 1);
-    return value;
+                     "css-classes", classes, NULL);
+    gtk_box_append(GTK_BOX(cell), GTK_WIDGET(text));
+    return text;
 }
 
 static void prof_details_init(ProfDetails *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    int place = 0;
-    for (; place < (int)G_N_ELEMENTS(shown_figures); place++)
-        self->values[place] = add_figure(self, place, prof_column_title(shown_figures[place]));
-    self->wait = add_figure(self, place++, _("Mean Wait"));
-    self->bytes = add_figure(self, place++, _("Moved"));
-    self->throughput = add_figure(self, place, prof_column_title(PROF_COLUMN_THROUGHPUT));
+    for (int i = 0; i < (int)MOST_FIGURES; i++) {
+        GtkWidget *cell = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+        self->titles[i] = append_text(cell, (const char *[]){"caption", "dim-label", NULL});
+        self->values[i] = append_text(cell, (const char *[]){"numeric", NULL});
+        gtk_grid_attach(self->figures, cell, i % FIGURES_PER_ROW, i / FIGURES_PER_ROW, 1, 1);
+    }
 }

@@ -2,6 +2,7 @@
 
 #include "core/columns.h"
 #include "core/histogram-layout.h"
+#include "segment/hash.h"
 #include "ui/drawing.h"
 #include "ui/wording.h"
 
@@ -19,7 +20,7 @@ struct _ProfHistogram {
     GtkWidget parent_instance;
     const ProfItem *item;
     gboolean logarithmic;
-    uint64_t count_drawn;
+    uint64_t drawn; /* a hash of the figures */
 
     /* As last drawn. */
     ProfHistogramLayout layout;
@@ -40,6 +41,11 @@ static const ProfFigures *figures_of(ProfHistogram *self)
 {
     const ProfNode *node = self->item ? self->item->node : NULL;
     return node && node->figures.bucket_count > 0 ? &node->figures : NULL;
+}
+
+static ProfLabel format_amount(ProfHistogram *self, uint64_t amount)
+{
+    return prof_format_amount((double)amount, self->layout.scale);
 }
 
 static float x_of(ProfHistogram *self, double ns)
@@ -97,7 +103,7 @@ static void draw_count_axis(const Painter *painter, float start)
         put(painter, start - LABEL_GAP - measure(painter, tick->label.text),
             y - painter->line_height / 2, &painter->dim);
     }
-    measure(painter, _("Calls"));
+    measure(painter, prof_count_title(painter->self->item->node));
     put(painter, 0, 0, &painter->dim);
 }
 
@@ -118,8 +124,7 @@ static void draw_duration_axis(const Painter *painter)
         }
     }
 
-    g_autofree char *title =
-        layout->unit ? g_strdup_printf(_("Duration (%s)"), layout->unit) : g_strdup(_("Duration"));
+    g_autofree char *title = prof_describe_axis(self->item->node, layout->unit);
     float title_width = measure(painter, title),
           title_x = (self->left + self->right - title_width) / 2;
     y += painter->line_height + 1;
@@ -127,7 +132,7 @@ static void draw_duration_axis(const Painter *painter)
         g_autofree char *note = g_strdup_printf(
             g_dngettext(NULL, "%s outlier, at %s", "%s outliers, up to %s", layout->above.count),
             prof_format_count(layout->above.count).text,
-            prof_format_duration((double)layout->above.high).text);
+            format_amount(self, layout->above.high).text);
         float note_x = painter->width - measure(painter, note);
         put(painter, note_x, y, &painter->dim);
         title_x = MIN(title_x, note_x - title_width - 3 * LABEL_GAP);
@@ -189,10 +194,10 @@ static void draw_marks(const Painter *painter, const ProfFigures *figures)
 {
     uint64_t p50 = prof_figures_percentile(figures, 50), p99 = prof_figures_percentile(figures, 99);
     g_autofree char *p50_text =
-        g_strdup_printf(_("p50: %s"), prof_format_duration((double)p50).text);
+        g_strdup_printf(_("p50: %s"), format_amount(painter->self, p50).text);
     g_autofree char *p99_text =
-        g_strdup_printf(_("p99: %s"), prof_format_duration((double)p99).text);
-    float first = measure(painter, _("Calls")) + 2 * LABEL_GAP;
+        g_strdup_printf(_("p99: %s"), format_amount(painter->self, p99).text);
+    float first = measure(painter, prof_count_title(painter->self->item->node)) + 2 * LABEL_GAP;
     float p50_width = measure(painter, p50_text) + 2 * LABEL_GAP,
           p99_width = measure(painter, p99_text);
     float p50_x = draw_mark(painter, p50), p99_x = draw_mark(painter, p99);
@@ -229,8 +234,8 @@ static void prof_histogram_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     float start = measure(&painter, "000M") + LABEL_GAP;
     guint room = (guint)MAX(painter.width - start - OUTLIER_ROOM, 0);
     ProfHistogramLayout *layout = &self->layout;
-    prof_histogram_lay_out(layout, figures, self->logarithmic, room / PIXELS_PER_BAR,
-                           room / PIXELS_PER_TICK);
+    prof_histogram_lay_out(layout, figures, prof_scale_of(self->item->node->unit),
+                           self->logarithmic, room / PIXELS_PER_BAR, room / PIXELS_PER_TICK);
     self->left = start + (layout->below.count > 0 ? (float)OUTLIER_ROOM : 0);
     self->right = painter.width - (layout->above.count > 0 ? (float)OUTLIER_ROOM : 0);
     self->top = roundf(1.8F * painter.line_height);
@@ -267,11 +272,11 @@ static gboolean prof_histogram_query_tooltip(GtkWidget *widget, int x, int y, gb
     const ProfBucket *bar = figures_of(self) && !by_keyboard ? bar_at(self, (float)x) : NULL;
     if (!bar || bar->count == 0)
         return FALSE;
-    g_autofree char *calls = prof_describe_calls(bar->count);
+    g_autofree char *calls = prof_describe_calls(self->item->node, bar->count);
     /* Translators: the first is a number of calls, such as "12 calls"; the others are durations. */
     g_autofree char *text =
-        g_strdup_printf(_("%s from %s to %s"), calls, prof_format_duration((double)bar->low).text,
-                        prof_format_duration((double)bar->high).text);
+        g_strdup_printf(_("%s from %s to %s"), calls, format_amount(self, bar->low).text,
+                        format_amount(self, bar->high).text);
     gtk_tooltip_set_text(tooltip, text);
     gtk_tooltip_set_tip_area(tooltip, &(GdkRectangle){x - 2, y - 8, 4, 16});
     return TRUE;
@@ -279,12 +284,16 @@ static gboolean prof_histogram_query_tooltip(GtkWidget *widget, int x, int y, gb
 
 void prof_histogram_show(ProfHistogram *self, const ProfItem *item, gboolean logarithmic)
 {
-    uint64_t count = item && item->node ? item->node->figures.count : 0;
-    if (item != self->item || logarithmic != self->logarithmic || count != self->count_drawn)
+    const ProfNode *node = item ? item->node : NULL;
+    uint64_t drawn = node && node->metric ? prof_hash_text(node->metric) : 0;
+    if (node)
+        drawn = prof_hash_word(prof_hash_word(drawn, node->figures.count),
+                               (uint64_t)node->figures.total);
+    if (item != self->item || logarithmic != self->logarithmic || drawn != self->drawn)
         gtk_widget_queue_draw(GTK_WIDGET(self));
     self->item = item;
     self->logarithmic = logarithmic;
-    self->count_drawn = count;
+    self->drawn = drawn;
 }
 
 static void prof_histogram_class_init(ProfHistogramClass *class)
@@ -300,5 +309,5 @@ static void prof_histogram_init(ProfHistogram *self)
 {
     gtk_widget_set_has_tooltip(GTK_WIDGET(self), TRUE);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   _("Histogram of Durations"), -1);
+                                   _("Histogram"), -1);
 }

@@ -44,7 +44,7 @@ void prof_kernel_card_show(ProfKernelCard *self, const ProfItem *item, gboolean 
     self->item = item;
 
     const ProfNode *node = item->node;
-    g_autofree char *calls = prof_describe_calls(node->figures.count);
+    g_autofree char *calls = prof_describe_calls(node, node->figures.count);
     g_autofree char *total =
         g_strdup_printf(_("Total %s"), prof_column_text(node, PROF_COLUMN_TOTAL).text);
     ProfLabel mean = prof_column_text(node, PROF_COLUMN_MEAN);

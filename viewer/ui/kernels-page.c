@@ -2,8 +2,7 @@
 
 #include "ui/kernel-card.h"
 #include "ui/steady-order.h"
-
-#include <glib/gi18n.h>
+#include "ui/wording.h"
 
 /* Each card is a dozen widgets, all laid out at once. The table lists the rest. */
 #define MOST_CARDS 120
@@ -34,7 +33,7 @@ static int compare_commands(gconstpointer a, gconstpointer b)
 
 static void gather_commands(ProfKernelsPage *self)
 {
-    /* A hostile segment can take a command back. */
+    /* A reset or another metric can take a command away. */
     for (guint i = self->commands->len; i-- > 0;)
         if (!((ProfItem *)self->commands->pdata[i])->node)
             g_hash_table_remove(self->known, g_ptr_array_steal_index(self->commands, i));
@@ -86,10 +85,7 @@ static void show_cards(ProfKernelsPage *self, gboolean hold)
     sync_selection(self);
 
     guint rest = self->commands->len - (guint)count;
-    g_autofree char *note = g_strdup_printf(
-        g_dngettext(NULL, "%u more is in the table", "%u more are in the table", rest), rest);
-    gtk_label_set_label(self->overflow, note);
-    gtk_widget_set_visible(GTK_WIDGET(self->overflow), rest > 0);
+    prof_show_overflow(self->overflow, rest);
     gtk_stack_set_visible_child_name(self->pages, count > 0 ? "cards" : "empty");
 }
 

@@ -19,6 +19,8 @@ ui_library = static_library(
   'kernel-card.c',
   'kernels-page.c',
   'launch-dialog.c',
+  'metric-chooser.c',
+  'metrics-list.c',
   'output-page.c',
   'programs-page.c',
   'save-dialog.c',

@@ -107,7 +107,7 @@ static void enable(ProfSessionPage *self, const char *action, gboolean enabled)
 
 static gboolean has_data(const ProfReading *reading)
 {
-    return reading && reading->by_path->node_count > 0;
+    return reading && reading->snapshot->tracks->node_count > 0;
 }
 
 static void choose_content(ProfSessionPage *self)

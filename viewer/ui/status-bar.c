@@ -1,6 +1,8 @@
 #include "ui/status-bar.h"
 
 #include "core/columns.h"
+#include "segment/ticks.h"
+#include "ui/metric-chooser.h"
 #include "ui/wording.h"
 
 #include <glib/gi18n.h>
@@ -9,6 +11,7 @@ struct _ProfStatusBar {
     GtkBox parent_instance;
     GtkLabel *program, *state, *summary, *loss_count, *loss_list;
     GtkWidget *paused, *losses, *stop, *rerun;
+    ProfMetricChooser *metric;
 };
 
 G_DEFINE_FINAL_TYPE(ProfStatusBar, prof_status_bar, GTK_TYPE_BOX)
@@ -71,13 +74,16 @@ static void show_losses(ProfStatusBar *self, const ProfSnapshot *snapshot)
 
 static char *summarise_run(const ProfRun *run, ProfRunState state)
 {
-    ProfLabel elapsed = prof_format_elapsed(run->elapsed);
+    ProfLabel elapsed =
+        prof_format_elapsed(prof_ns_between(run->start_ticks, run->end_ticks, run->tick_rate));
     if (state != run->state)
         return g_strdup_printf(_("Showing the first %s · resume to see the rest"), elapsed.text);
     if (state == PROF_RUN_RUNNING)
         return g_strdup_printf(_("%s · pid %d"), elapsed.text, run->pid);
     if (state == PROF_RUN_EXITED)
         return g_strdup_printf(_("The program exited after %s"), elapsed.text);
+    if (run->generation > 0)
+        return g_strdup(_("The program was killed or crashed"));
     return g_strdup_printf(_("The program was killed or crashed; the figures cover its first %s"),
                            elapsed.text);
 }
@@ -97,11 +103,30 @@ static char *summarise_child(ProfChildState child, gboolean has_survivor)
     return g_strdup_printf(_("Exit status %d after %s"), child.exit_status, elapsed.text);
 }
 
-static void show_child(ProfStatusBar *self, ProfChildState child, gboolean has_live_run)
+/* Adds what the program has done to its own recording, and frees `summary`. */
+static void show_summary(ProfStatusBar *self, char *summary, const ProfSnapshot *snapshot)
+{
+    const ProfRun *reset = NULL;
+    gboolean is_paused = FALSE;
+    for (const ProfRun *run = snapshot->runs; run; run = run->next) {
+        reset = !reset && run->generation > 0 ? run : reset;
+        is_paused |= run->is_paused;
+    }
+    g_autoptr(GString) text = g_string_new(summary);
+    if (reset)
+        g_string_append_printf(text, _(" · figures cover %s, since a reset"),
+                               prof_format_elapsed(reset->elapsed).text);
+    if (is_paused)
+        g_string_append(text, _(" · the program has paused recording"));
+    gtk_label_set_label(self->summary, text->str);
+    g_free(summary);
+}
+
+static void show_child(ProfStatusBar *self, ProfChildState child, gboolean has_live_run,
+                       const ProfSnapshot *snapshot)
 {
     gboolean has_survivor = has_live_run || child.has_survivors;
-    g_autofree char *summary = summarise_child(child, has_survivor);
-    gtk_label_set_label(self->summary, summary);
+    show_summary(self, summarise_child(child, has_survivor), snapshot);
     if (child.is_running || has_survivor)
         prof_show_badge(self->state, child.was_stopped ? _("Stopping") : _("Running"),
                         PROF_RUN_RUNNING);
@@ -136,22 +161,24 @@ static void show_status(ProfStatusBar *self, ProfSession *session)
         gtk_widget_set_visible(self->stop, state == PROF_RUN_RUNNING);
         gtk_widget_set_visible(self->rerun, state != PROF_RUN_RUNNING);
         show_child(self, prof_child_get_state(child),
-                   state == PROF_RUN_RUNNING && has_running_run(reading->snapshot));
+                   state == PROF_RUN_RUNNING && has_running_run(reading->snapshot),
+                   reading->snapshot);
         return;
     }
-    g_autofree char *summary = summarise_run(reading->snapshot->runs, state);
-    gtk_label_set_label(self->summary, summary);
+    show_summary(self, summarise_run(reading->snapshot->runs, state), reading->snapshot);
     prof_show_badge(self->state, prof_describe_state(state), state);
 }
 
 void prof_status_bar_set_session(ProfStatusBar *self, ProfSession *session)
 {
+    prof_metric_chooser_set_session(self->metric, session);
     g_signal_connect_object(session, "updated", G_CALLBACK(show_status), self, G_CONNECT_SWAPPED);
 }
 
 static void prof_status_bar_class_init(ProfStatusBarClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    g_type_ensure(PROF_TYPE_METRIC_CHOOSER);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/libprof/ProfViewer/status-bar.ui");
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, program);
@@ -163,6 +190,7 @@ static void prof_status_bar_class_init(ProfStatusBarClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, losses);
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, loss_count);
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, loss_list);
+    gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, metric);
 }
 
 static void prof_status_bar_init(ProfStatusBar *self)

@@ -138,13 +138,11 @@ static void show_name(GtkWidget *cell, const ProfItem *item)
 static void show_figure(GtkWidget *widget, ProfColumn column, const ProfItem *item,
                         gboolean may_resize)
 {
-    /* Columns only ever widen, so that they do not twitch. */
-    GtkInscription *text = GTK_INSCRIPTION(widget);
     ProfLabel label = prof_column_text(item->node, column);
-    guint chars = (guint)g_utf8_strlen(label.text, -1);
-    gtk_inscription_set_text(text, label.text);
-    if (may_resize && chars > gtk_inscription_get_min_chars(text))
-        gtk_inscription_set_min_chars(text, chars);
+    if (may_resize)
+        prof_show_figure(GTK_INSCRIPTION(widget), label.text);
+    else
+        gtk_inscription_set_text(GTK_INSCRIPTION(widget), label.text);
 }
 
 void prof_table_cell_show(GtkWidget *cell, ProfColumn column, const ProfItem *item,

@@ -21,6 +21,7 @@ struct _ProfTable {
     GtkLabel *share_note;
 
     ProfSession *session;
+    char *metric;
     GPtrArray *rows;   /* ProfItem, one for each slot */
     GHashTable *cells; /* the bound GtkListItem of each cell */
     ProfTableOrder order;
@@ -136,7 +137,8 @@ static void make_room_for_names(ProfTable *self)
 
 static gboolean is_optional(ProfColumn column)
 {
-    return column == PROF_COLUMN_SELF || column == PROF_COLUMN_WAIT ||
+    return column == PROF_COLUMN_SELF || column == PROF_COLUMN_CPU ||
+           column == PROF_COLUMN_PER_ITEM || column == PROF_COLUMN_WAIT ||
            column == PROF_COLUMN_THROUGHPUT;
 }
 
@@ -147,14 +149,23 @@ static gboolean has_use_for(const ProfNode *node, ProfColumn column)
             (node->kind == PROF_KIND_ZONE && !prof_is_opencl_call(node)));
 }
 
-/* An optional column appears with the first row that has a use for it. */
+/* An optional column appears with the first row that has a use for it, and stays until the metric
+ * changes. */
 static void reveal_columns(ProfTable *self)
 {
     const ProfReading *reading = prof_session_get_reading(self->session);
-    for (ProfColumn column = 0; reading && column < PROF_COLUMN_COUNT; column++) {
+    if (!reading)
+        return;
+    gboolean is_new_metric = g_strcmp0(reading->metric, self->metric) != 0;
+    g_free(self->metric);
+    self->metric = g_strdup(reading->metric);
+    for (ProfColumn column = 0; column < PROF_COLUMN_COUNT; column++) {
         g_autoptr(GtkColumnViewColumn) view_column =
             g_list_model_get_item(gtk_column_view_get_columns(self->view), column);
-        if (gtk_column_view_column_get_visible(view_column))
+        if (column == PROF_COLUMN_CALLS && is_new_metric)
+            gtk_column_view_column_set_title(view_column, prof_count_title(reading->by_path->top));
+        if (!is_optional(column) ||
+            (gtk_column_view_column_get_visible(view_column) && !is_new_metric))
             continue;
         const ProfNode *node = reading->by_name->top->first_child;
         while (node && !has_use_for(node, column))
@@ -379,6 +390,7 @@ static void prof_table_finalize(GObject *object)
     ProfTable *self = PROF_TABLE(object);
     g_ptr_array_unref(self->rows);
     g_hash_table_unref(self->cells);
+    g_free(self->metric);
     g_clear_object(&self->session);
     G_OBJECT_CLASS(prof_table_parent_class)->finalize(object);
 }

@@ -97,7 +97,7 @@ static void show_row(Row *row, ProfItem *item, gboolean is_selected)
     gtk_label_set_ellipsize(row->options, is_selected ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END);
 
     const ProfNode *node = item->node;
-    g_autofree char *calls = prof_describe_calls(node->figures.count);
+    g_autofree char *calls = prof_describe_calls(node, node->figures.count);
     /* Translators: the first is a number of calls, such as "12 calls". */
     g_autofree char *figures = g_strdup_printf(_("%s · mean %s · total %s"), calls,
                                                prof_column_text(node, PROF_COLUMN_MEAN).text,
@@ -152,10 +152,7 @@ guint prof_variants_list_show(ProfVariantsList *self, ProfSession *session)
         gtk_widget_set_visible(GTK_WIDGET(self->rows[i].row), i < count);
     gtk_list_box_select_row(self->list, selected);
 
-    g_autofree char *note = g_strdup_printf(
-        g_dngettext(NULL, "%u more is in the table", "%u more are in the table", rest), rest);
-    gtk_label_set_label(self->overflow, note);
-    gtk_widget_set_visible(GTK_WIDGET(self->overflow), rest > 0);
+    prof_show_overflow(self->overflow, rest);
     return count;
 }
 

@@ -99,7 +99,7 @@ const char *prof_describe_kind(ProfKind kind)
         [PROF_KIND_PATH] = N_("Enqueuing zone"), [PROF_KIND_ZONE] = N_("Zone"),
         [PROF_KIND_SPAN] = N_("Span"),           [PROF_KIND_KERNEL] = N_("Kernel"),
         [PROF_KIND_TRANSFER] = N_("Transfer"),   [PROF_KIND_COMMAND] = N_("Command"),
-        [PROF_KIND_VARIANT] = N_("Variant"),
+        [PROF_KIND_VARIANT] = N_("Variant"),     [PROF_KIND_COUNTER] = N_("Counter"),
     };
     return _(kinds[kind]);
 }
@@ -123,6 +123,57 @@ void prof_show_badge(GtkLabel *label, const char *text, ProfRunState look)
                                (const char *[]){"state", prof_run_state_name(look), NULL});
 }
 
+void prof_show_figure(GtkInscription *place, const char *text)
+{
+    guint chars = (guint)g_utf8_strlen(text, -1);
+    gtk_inscription_set_text(place, text);
+    if (chars > gtk_inscription_get_min_chars(place))
+        gtk_inscription_set_min_chars(place, chars);
+}
+
+void prof_show_overflow(GtkLabel *label, guint rest)
+{
+    g_autofree char *note = g_strdup_printf(
+        g_dngettext(NULL, "%u more is in the table", "%u more are in the table", rest), rest);
+    gtk_label_set_label(label, note);
+    gtk_widget_set_visible(GTK_WIDGET(label), rest > 0);
+}
+
+char *prof_describe_metric(const char *metric)
+{
+    static const char *const titles[][2] = {
+        {PROF_METRIC_TIME, N_("Time")},
+        {PROF_METRIC_ITERATION_TIME, N_("Iteration Time")},
+        {PROF_METRIC_NOTED_TIME, N_("Noted Time")},
+        {PROF_METRIC_QUEUE_WAIT, N_("Wait in Queue")},
+        {PROF_METRIC_BYTES, N_("Bytes")},
+        {PROF_METRIC_CPU_TIME, N_("CPU Time")},
+        {"page_faults", N_("Page Faults")},
+        {"context_switches", N_("Context Switches")},
+        {"cycles", N_("Cycles")},
+        {"instructions", N_("Instructions")},
+        {"cache_misses", N_("Cache Misses")},
+        {"branch_misses", N_("Branch Misses")},
+        {"task_clock", N_("Task Clock")},
+        {"minor_faults", N_("Minor Faults")},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
+        if (!metric || g_str_equal(metric, titles[i][0]))
+            return g_strdup(_(titles[i][1]));
+    return prof_dup_printable(metric);
+}
+
+char *prof_describe_axis(const ProfNode *node, const char *multiple)
+{
+    g_autofree char *title =
+        node->metric ? prof_describe_metric(node->metric) : g_strdup(_("Duration"));
+    gboolean has_own_unit =
+        prof_scale_of(node->unit) == PROF_SCALE_PLAIN && !g_str_equal(node->unit, "count");
+    g_autofree char *own = prof_dup_printable(has_own_unit ? node->unit : "");
+    g_autofree char *unit = g_strstrip(g_strjoin(" ", multiple ? multiple : "", own, NULL));
+    return *unit ? g_strdup_printf("%s (%s)", title, unit) : g_steal_pointer(&title);
+}
+
 const char *prof_describe_loss(ProfLossCause cause)
 {
     static const char *const causes[] = {
@@ -135,7 +186,7 @@ const char *prof_describe_loss(ProfLossCause cause)
             N_("Zones left open, and closed with the zone or thread around them"),
         [PROF_LOSS_STRAY_END] = N_("Ends that matched no open zone"),
         [PROF_LOSS_REENTERED] = N_("Calls from a signal handler that interrupted libprof"),
-        [PROF_LOSS_OUT_OF_RANGE] = N_("Durations too long to be real"),
+        [PROF_LOSS_OUT_OF_RANGE] = N_("Durations or other values too large to be real"),
         [PROF_LOSS_CL_NO_PROFILING] = N_("Commands on a queue without CL_QUEUE_PROFILING_ENABLE"),
         [PROF_LOSS_CL_BAD_EVENT] = N_("Null, invalid or user events"),
         [PROF_LOSS_CL_FAILED] = N_("Commands that failed"),
@@ -149,6 +200,11 @@ const char *prof_describe_loss(ProfLossCause cause)
         [PROF_LOSS_CL_EXTENSION] = N_("Commands of extensions, which the layer cannot time"),
         [PROF_LOSS_CL_LOADER] = N_("OpenCL loaders that ignore layers, and so hide all commands"),
         [PROF_LOSS_CL_LATE_NAME] = N_("Names given twice or too late; each command counts once"),
+        [PROF_LOSS_NOT_FINITE] = N_("Counter values that were NaN or infinite"),
+        [PROF_LOSS_NO_ZONE] = N_("Items or notes outside any zone"),
+        [PROF_LOSS_LONG_TEXT] = N_("Notes over 256 bytes or descriptions over 1,024, cut short"),
+        [PROF_LOSS_NO_INSTRUMENT] = N_("Instruments that are unknown, or that this machine lacks"),
+        [PROF_LOSS_NO_READING] = N_("Calls for which an instrument could not be read"),
     };
     return cause < G_N_ELEMENTS(causes) && causes[cause] ? _(causes[cause]) : _("Unknown cause");
 }
@@ -166,11 +222,24 @@ char *prof_describe_place(const ProfItem *item)
     return prof_dup_printable(place->str);
 }
 
+char *prof_describe_purpose(const ProfItem *item)
+{
+    const ProfNode *node = item->kind == PROF_KIND_VARIANT ? item->node->parent : item->node;
+    return prof_dup_printable(node->description ? node->description : "");
+}
+
 char *prof_describe_share(const ProfItem *item)
 {
     if (item->kind == PROF_KIND_SPAN)
-        return g_strdup(_("Measured elsewhere, and no part of its zone’s time"));
+        return g_strdup(_("Timed apart, and no part of its zone’s time"));
+    if (item->kind == PROF_KIND_COUNTER)
+        return g_strdup("");
     ProfLabel share = prof_column_text(item->node, PROF_COLUMN_SHARE);
+    if (item->node->metric)
+        return g_strdup_printf(item->root->kind == PROF_KIND_DEVICE ? _("%s of this device’s total")
+                               : prof_item_is_by_name(item) ? _("%s of all threads’ total")
+                                                            : _("%s of this thread’s total"),
+                               share.text);
     if (item->root->kind == PROF_KIND_DEVICE)
         return g_strdup_printf(_("%s of this device’s time in commands"), share.text);
     if (prof_item_is_by_name(item))
@@ -178,15 +247,20 @@ char *prof_describe_share(const ProfItem *item)
     return g_strdup_printf(_("%s of this thread’s time in zones"), share.text);
 }
 
-char *prof_describe_calls(uint64_t count)
+char *prof_describe_calls(const ProfNode *node, uint64_t count)
 {
-    return g_strdup_printf(g_dngettext(NULL, "%s call", "%s calls", count),
-                           prof_format_count(count).text);
+    ProfLabel number = prof_format_count(count);
+    if (node->kind == PROF_KIND_COUNTER)
+        return g_strdup_printf(g_dngettext(NULL, "%s value", "%s values", count), number.text);
+    if (prof_node_is_per_iteration(node))
+        return g_strdup_printf(g_dngettext(NULL, "%s iteration", "%s iterations", count),
+                               number.text);
+    return g_strdup_printf(g_dngettext(NULL, "%s call", "%s calls", count), number.text);
 }
 
 ProfLabel prof_describe_bytes(const ProfNode *node)
 {
-    const ProfFigures *bytes = prof_node_metric(node, PROF_METRIC_BYTES);
+    const ProfFigures *bytes = prof_node_bytes(node);
     return bytes ? prof_format_bytes((double)bytes->total) : (ProfLabel){""};
 }
 
@@ -199,16 +273,18 @@ char *prof_describe_figures(const ProfItem *item)
             item->kind == PROF_KIND_THREAD ? _("%s in zones") : _("%s in commands"), total.text);
 
     g_autofree char *share = prof_describe_share(item);
-    GString *text = g_string_new(share);
-    g_string_append_c(text, '\n');
-    if (item->kind == PROF_KIND_ZONE)
+    g_autofree char *description = prof_describe_purpose(item);
+    GString *text = g_string_new(NULL);
+    g_string_append_printf(text, "%s%s%s%s", description, *description ? "\n" : "", share,
+                           *share ? "\n" : "");
+    if (item->kind == PROF_KIND_ZONE && !isnan(prof_statistic(node, PROF_STAT_SELF)))
         g_string_append_printf(text, _("Total %s, self %s"), total.text,
                                prof_column_text(node, PROF_COLUMN_SELF).text);
     else
         g_string_append_printf(text, _("Total %s"), total.text);
 
     if (node->figures.count > 0) {
-        g_autofree char *calls = prof_describe_calls(node->figures.count);
+        g_autofree char *calls = prof_describe_calls(node, node->figures.count);
         g_string_append_c(text, '\n');
         /* Translators: the first is a number of calls, such as "12 calls". */
         g_string_append_printf(text, _("%s: min %s, mean %s, max %s"), calls,
@@ -216,12 +292,12 @@ char *prof_describe_figures(const ProfItem *item)
                                prof_column_text(node, PROF_COLUMN_MEAN).text,
                                prof_column_text(node, PROF_COLUMN_MAX).text);
     }
-    if (!isnan(prof_node_mean_wait(node))) {
+    if (!isnan(prof_statistic(node, PROF_STAT_WAIT))) {
         g_string_append_c(text, '\n');
         g_string_append_printf(text, _("Mean wait in the queue: %s"),
                                prof_column_text(node, PROF_COLUMN_WAIT).text);
     }
-    if (!isnan(prof_node_throughput(node))) {
+    if (!isnan(prof_statistic(node, PROF_STAT_THROUGHPUT))) {
         g_string_append_c(text, '\n');
         g_string_append_printf(text, _("%s at %s GB/s"), prof_describe_bytes(node).text,
                                prof_column_text(node, PROF_COLUMN_THROUGHPUT).text);

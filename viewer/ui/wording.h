@@ -26,16 +26,32 @@ const char *prof_describe_loss(ProfLossCause cause);
 /* Where the item is: its track and the zones around it, or what a row by name covers. */
 char *prof_describe_place(const ProfItem *item);
 
+/* What the program said of it with prof_describe(), or nothing. */
+char *prof_describe_purpose(const ProfItem *item);
+
 /* What the item's share is a share of, such as "12.5% of the time in thread “main”". */
 char *prof_describe_share(const ProfItem *item);
 
 /* Its main figures on a few lines, for tooltips and screen readers. */
 char *prof_describe_figures(const ProfItem *item);
 
-char *prof_describe_calls(uint64_t count);
+/* Such as "12 calls"; or iterations or values, if those are what the node counts. */
+char *prof_describe_calls(const ProfNode *node, uint64_t count);
+
+/* NULL is time. */
+char *prof_describe_metric(const char *metric);
+
+/* The title of a histogram's axis. `multiple` is such as "ms" or "k", and may be NULL. */
+char *prof_describe_axis(const ProfNode *node, const char *multiple);
 
 /* All that a transfer has moved. Empty for anything else. */
 ProfLabel prof_describe_bytes(const ProfNode *node);
 
 /* Makes the label a badge in the colour of that state. */
 void prof_show_badge(GtkLabel *label, const char *text, ProfRunState look);
+
+/* Says how many more there are in the table, or hides the label. */
+void prof_show_overflow(GtkLabel *label, guint rest);
+
+/* Widens it if need be, and never narrows it, so that it does not twitch. */
+void prof_show_figure(GtkInscription *place, const char *text);

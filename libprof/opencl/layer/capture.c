@@ -1,6 +1,7 @@
 #include "opencl/layer/capture.h"
 
 #include "opencl/collector.h"
+#include "opencl/late-names.h"
 #include "opencl/layer/queues.h"
 
 #include <errno.h>
@@ -17,12 +18,13 @@ cl_event *prof_capture_begin(ProfCapture *capture, const char *call, ProfKind ki
     ProfQueue known;
     ProfRef zone;
     capture->is_on = prof_queue_get(queue, &known) && prof_private_note_zone(&zone);
+    capture->programs_event = event;
+    capture->is_skipped = !capture->is_on && event && prof_private_is_paused();
     if (!capture->is_on)
         return event;
 
     bool is_ordered = !(known.properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     capture->call = call;
-    capture->programs_event = event;
     capture->command = (ProfCommand){
         .record = {.kind = kind, .zone = zone, .values[PROF_VALUE_BYTES] = PROF_NO_VALUE},
         .event = unwritten(capture),
@@ -52,6 +54,8 @@ static ProfLossCause loss_of(const ProfCapture *capture, cl_int error)
 
 bool prof_capture_returned(ProfCapture *capture, cl_int error)
 {
+    if (capture->is_skipped && error == CL_SUCCESS && prof_private_expects_names())
+        prof_late_names_skip(*capture->programs_event);
     if (!capture->is_on)
         return false;
     ProfCommand *command = &capture->command;

@@ -8,6 +8,7 @@ typedef struct {
     const char *call;
     cl_event *programs_event; /* where the program wants it, or NULL */
     bool is_on;
+    bool is_skipped; /* by a pause, and the program has its event */
 } ProfCapture;
 
 /* Returns where the driver is to put the event. */

@@ -56,7 +56,7 @@ ProfRef prof_variant_find(const ProfVariantKey *key)
 
 static Function *add_function(const ProfVariantKey *key)
 {
-    ProfRef other = prof_private_name("(other)");
+    ProfRef other = prof_private_name(PROF_OTHER);
     Function *function = other ? prof_private_allocate(sizeof *function) : NULL;
     if (!function)
         return NULL;

@@ -1,0 +1,26 @@
+/* The function symbols of an ELF file, by address. dladdr() would not do: it knows only those that
+ * are exported. */
+#pragma once
+
+#include <elf.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    const Elf64_Sym *symbols;
+    const char *names;
+    size_t names_size;
+    uint32_t *index; /* a hash table of symbols' numbers */
+    size_t index_size;
+} ProfSymbols;
+
+/* It borrows the file's bytes, which may be anything. On failure no address has a name. */
+bool prof_symbols_read(ProfSymbols *symbols, const char *file, size_t size);
+void prof_symbols_clear(ProfSymbols *symbols);
+
+/* `address` is as in the file. NULL if no function starts there. */
+const char *prof_symbols_find(const ProfSymbols *symbols, uint64_t address);
+
+/* A table inside the file, or NULL if it is misaligned or does not fit. */
+const void *prof_elf_table(const char *file, size_t size, uint64_t offset, uint64_t count,
+                           size_t entry_size);

@@ -1,0 +1,88 @@
+/* The calls that act on the whole process: pause, resume, reset and the end of an iteration. */
+#include "prof.h"
+#include "record/catch-up.h"
+#include "record/clock.h"
+#include "record/collectors.h"
+#include "record/instruments.h"
+#include "record/iterations.h"
+#include "record/losses.h"
+#include "record/names.h"
+#include "record/run.h"
+#include "record/series.h"
+#include "record/thread.h"
+
+#define ITERATION_SPAN "(iteration)"
+
+static uint64_t iteration_began; /* ticks; 0 for the first */
+static bool iteration_began_paused;
+
+void prof_pause(void)
+{
+    prof_set_bits(prof_begin_floor, PROF_FLOOR_PAUSED);
+    if (prof_run_start())
+        prof_store(prof_header()->is_paused, 1);
+}
+
+void prof_resume(void)
+{
+    bool was_paused = prof_clear_bits(prof_begin_floor, PROF_FLOOR_PAUSED) & PROF_FLOOR_PAUSED;
+    if (!was_paused || !prof_run_start())
+        return;
+    prof_store(prof_header()->is_paused, 0);
+    /* So that a warm-up during a pause is no part of the first iteration after it. */
+    if (prof_exchange(iteration_began_paused, false) || prof_load(prof_header()->iteration) == 0)
+        prof_store(iteration_began, prof_clock_now());
+}
+
+static void restart_instruments(ProfSegNode *zone)
+{
+    if (zone->depth > 0) {
+        restart_instruments(prof_at(zone->parent));
+        prof_instruments_begin(zone);
+    }
+}
+
+void prof_reset(void)
+{
+    if (!prof_run_start())
+        return;
+    ProfSegHeader *header = prof_header();
+    prof_losses_restart();
+    prof_store(header->reset_ticks, prof_clock_now());
+    prof_add_and_publish(header->generation, 1);
+    prof_tracks_announce_change();
+
+    if (prof_thread.track && prof_thread_enter(PROF_ENTER_ENDING)) {
+        restart_instruments(prof_thread.zone);
+        prof_thread_leave();
+    }
+}
+
+static void record_iteration(uint64_t began, uint64_t now)
+{
+    ProfTrack *track = prof_thread.track;
+    ProfSegNode *span = prof_track_child(track, prof_track_root(track), PROF_KIND_SPAN,
+                                         prof_name_intern(ITERATION_SPAN));
+    if (!span) {
+        prof_count_loss(PROF_LOSS_MEMORY, 0);
+        return;
+    }
+    prof_iterations_give_up(span);
+    prof_series_add_call(track, span, now, prof_clock_ns_since(began, now), NULL);
+}
+
+void prof_iteration(void)
+{
+    if (!prof_run_start())
+        return;
+    uint64_t now = prof_clock_now(), began = prof_exchange(iteration_began, now);
+    prof_store(iteration_began_paused, prof_is_paused());
+    prof_add(prof_header()->iteration, 1);
+    prof_tracks_announce_change();
+
+    if (prof_thread_enter_unless_paused()) {
+        record_iteration(began, now);
+        prof_thread_leave();
+    }
+    prof_collectors_end_iteration();
+}

@@ -1,7 +1,0 @@
-/* Saving from inside the program: the one place where the writing side uses the reading side. */
-#pragma once
-
-#include <stdbool.h>
-
-/* Honours PROF_CSV. False if a file was wanted and could not be written. */
-bool prof_save_at_exit(bool is_forked_child);

@@ -1,0 +1,60 @@
+#include "snapshot/path.h"
+
+#include "snapshot/segment-view.h"
+#include "snapshot/text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool prof_path_append(ProfPath *path, const char *name)
+{
+    char valid[PROF_TEXT_SIZE];
+    prof_text_copy_valid(valid, sizeof valid, name, strlen(name));
+    char **names = reallocarray(path->names, path->count + 1, sizeof *names);
+    if (!names)
+        return false;
+    path->names = names;
+    names[path->count] = strdup(valid);
+    return names[path->count++] != NULL;
+}
+
+int prof_path_parse(ProfPath *path, const char *text)
+{
+    while (*text) {
+        char name[PROF_TEXT_SIZE];
+        size_t length = 0;
+        for (; *text && *text != '/' && length < sizeof name; text++) {
+            text += *text == '\\' && (text[1] == '/' || text[1] == '\\');
+            name[length++] = *text;
+        }
+        if (length == sizeof name || path->count > PROF_MAX_DEPTH)
+            return -ENOENT;
+        name[length] = '\0';
+        if (!prof_path_append(path, name))
+            return -ENOMEM;
+        text += *text == '/';
+    }
+    return path->count > 0 ? 0 : -ENOENT;
+}
+
+void prof_path_clear(ProfPath *path)
+{
+    for (size_t i = 0; i < path->count; i++)
+        free(path->names[i]);
+    free(path->names);
+    *path = (ProfPath){0};
+}
+
+void prof_path_write(FILE *out, const ProfNode *node)
+{
+    if (node->parent != node->root) {
+        prof_path_write(out, node->parent);
+        fputc('/', out);
+    }
+    for (const char *c = node->name; *c; c++) {
+        if (*c == '/' || *c == '\\')
+            fputc('\\', out);
+        fputc(*c, out);
+    }
+}

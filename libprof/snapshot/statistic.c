@@ -1,0 +1,146 @@
+#include "snapshot/statistic.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static const ProfFigures *command_metric(const ProfNode *node, const char *name)
+{
+    return node->root->kind == PROF_KIND_DEVICE ? prof_node_metric(node, name) : NULL;
+}
+
+const ProfFigures *prof_node_bytes(const ProfNode *node)
+{
+    return command_metric(node, PROF_METRIC_BYTES);
+}
+
+static double of_values(const ProfValues *values, ProfStatistic statistic)
+{
+    switch (statistic) {
+    case PROF_STAT_CALLS:
+        return (double)values->count;
+    case PROF_STAT_TOTAL:
+        return (double)values->total;
+    case PROF_STAT_MIN:
+        return values->min;
+    case PROF_STAT_MEAN:
+        return prof_values_mean(values);
+    case PROF_STAT_TRIMMED_MEAN:
+        return prof_values_trimmed_mean(values);
+    case PROF_STAT_MAX:
+        return values->max;
+    case PROF_STAT_STDDEV:
+        return prof_values_stddev(values);
+    case PROF_STAT_LAST:
+        return values->last;
+    default:
+        return NAN;
+    }
+}
+
+static double of_calls(const ProfFigures *figures, ProfStatistic statistic)
+{
+    switch (statistic) {
+    case PROF_STAT_MIN:
+        return (double)figures->min;
+    case PROF_STAT_MEAN:
+        return (double)prof_figures_mean(figures);
+    case PROF_STAT_TRIMMED_MEAN:
+        return (double)prof_figures_trimmed_mean(figures);
+    case PROF_STAT_MAX:
+        return (double)figures->max;
+    case PROF_STAT_STDDEV:
+        return (double)prof_figures_stddev(figures);
+    case PROF_STAT_P50:
+        return (double)prof_figures_percentile(figures, 50);
+    case PROF_STAT_P99:
+        return (double)prof_figures_percentile(figures, 99);
+    default:
+        return NAN;
+    }
+}
+
+/* A live snapshot reads a child a moment after its parent. */
+static double share_of(const ProfNode *node, const ProfNode *whole)
+{
+    if (node->kind == PROF_KIND_SPAN)
+        return NAN;
+    return whole->time == 0 ? 0 : fmin((double)node->time / (double)whole->time, 1);
+}
+
+static double per_item(const ProfNode *node)
+{
+    const ProfNode *holder = node;
+    while (holder && holder->figures.items == 0)
+        holder = holder->parent;
+    bool applies = holder && prof_metric_nests(node->metric);
+    return applies ? (double)node->time / (double)holder->figures.items : NAN;
+}
+
+static double beside_time(const ProfNode *node, ProfStatistic statistic)
+{
+    const ProfFigures *other =
+        statistic == PROF_STAT_CPU    ? prof_node_metric(node, PROF_METRIC_CPU_TIME)
+        : statistic == PROF_STAT_WAIT ? command_metric(node, PROF_METRIC_QUEUE_WAIT)
+                                      : prof_node_bytes(node);
+    if (!other || node->metric)
+        return NAN;
+    if (statistic != PROF_STAT_THROUGHPUT)
+        return statistic == PROF_STAT_CPU ? (double)other->total : (double)prof_figures_mean(other);
+    /* By the means, since a live snapshot reads the two series a few calls apart. */
+    return node->figures.total == 0
+               ? NAN
+               : (double)(prof_figures_mean(other) / prof_figures_mean(&node->figures));
+}
+
+double prof_statistic(const ProfNode *node, ProfStatistic statistic)
+{
+    if (node->kind == PROF_KIND_COUNTER)
+        return of_values(&node->values, statistic);
+    bool has_calls = prof_node_has_calls(node);
+    switch (statistic) {
+    case PROF_STAT_CALLS:
+        return has_calls ? (double)node->figures.count : NAN;
+    case PROF_STAT_TOTAL:
+        return (double)node->time;
+    case PROF_STAT_SELF:
+        return has_calls && node->kind != PROF_KIND_SPAN && prof_metric_nests(node->metric)
+                   ? (double)node->self
+                   : NAN;
+    case PROF_STAT_SHARE:
+        return share_of(node, node->root);
+    case PROF_STAT_SHARE_OF_PARENT:
+        return share_of(node, node->parent);
+    case PROF_STAT_ITEMS:
+        return node->figures.items > 0 ? (double)node->figures.items : NAN;
+    case PROF_STAT_PER_ITEM:
+        return per_item(node);
+    case PROF_STAT_CPU:
+    case PROF_STAT_WAIT:
+    case PROF_STAT_THROUGHPUT:
+        return beside_time(node, statistic);
+    default:
+        return node->figures.count > 0 ? of_calls(&node->figures, statistic) : NAN;
+    }
+}
+
+ProfLabel prof_statistic_text(const ProfNode *node, ProfStatistic statistic)
+{
+    double value = prof_statistic(node, statistic);
+    ProfLabel label = {""};
+    if (isnan(value))
+        return label;
+    if (statistic == PROF_STAT_CALLS)
+        snprintf(label.text, sizeof label.text, "%" PRIu64, node->figures.count);
+    else if (statistic == PROF_STAT_SHARE || statistic == PROF_STAT_SHARE_OF_PARENT)
+        snprintf(label.text, sizeof label.text, "%.1f%%", 100 * value);
+    else if (statistic == PROF_STAT_THROUGHPUT)
+        label = prof_format_throughput(value);
+    else if (statistic == PROF_STAT_ITEMS || node->kind == PROF_KIND_COUNTER)
+        label = prof_format_number(value);
+    else if (statistic == PROF_STAT_PER_ITEM && value > 0 && value < 99.95 &&
+             prof_scale_of(node->unit) != PROF_SCALE_PLAIN)
+        snprintf(label.text, sizeof label.text, "%.*g %s", value < 0.1 ? 1 : 3, value, node->unit);
+    else
+        label = prof_format_amount(value, prof_scale_of(node->unit));
+    return label;
+}
