@@ -85,7 +85,7 @@ libprof = shared_library(
   c_args: cc.first_supported_argument(
     '-Wa,-mbranches-within-32B-boundaries',
     '-mbranches-within-32B-boundaries',
-  ),
+  ) + ['-fno-plt'],
   dependencies: [snapshot_dep, threads],
   gnu_symbol_visibility: 'hidden',
   link_args: guest_link_args + ['-Wl,--version-script=' + meson.current_source_dir() / 'libprof.map'],

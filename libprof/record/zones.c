@@ -274,8 +274,12 @@ void prof_site_end_(ProfSite_ *site)
 void prof_end(const char *name)
 {
     ProfSegNode *zone = prof_thread.gate;
-    if (likely(may_end_hot(zone) && (name ? is_named(zone, name) : zone->depth > 0)))
-        end_innermost(zone, prof_read_counter());
-    else
-        end_named_slowly(NULL, name);
+    if (likely(may_end_hot(zone))) {
+        uint64_t now = prof_read_counter(); /* first, so that the comparison overlaps with it */
+        if (likely(name ? is_named(zone, name) : zone->depth > 0)) {
+            end_innermost(zone, now);
+            return;
+        }
+    }
+    end_named_slowly(NULL, name);
 }
