@@ -14,7 +14,7 @@ int __gcclibcxx_demangle_callback(const char *mangled,
                                   void *data);
 
 /* Static, since a hook may run on a small stack. */
-static char symbol[4 * PROF_MAX_NAME], demangled[4 * PROF_MAX_NAME];
+static char symbol[PROF_LONGEST_FUNCTION_NAME], demangled[PROF_LONGEST_FUNCTION_NAME];
 static size_t demangled_length;
 
 static void append(const char *piece, size_t length, void *unused)

@@ -38,11 +38,12 @@ static bool matches_one(const Pattern *patterns, const char *name)
 }
 
 /* Only a template's name starts with its return type, which "std::*" is not meant to match. */
-static char *skip_return_type(char *name, const char *arguments)
+static const char *skip_return_type(const char *name, const char *arguments)
 {
-    char *start = name;
+    const char *start = name;
     int depth = 0;
-    for (char *c = name; c < arguments && strncmp(c, "operator", strlen("operator")) != 0; c++) {
+    for (const char *c = name; c < arguments && strncmp(c, "operator", strlen("operator")) != 0;
+         c++) {
         depth += (*c == '<' || *c == '(') - (*c == '>' || *c == ')');
         if (*c == ' ' && depth == 0)
             start = c + 1;
@@ -51,40 +52,56 @@ static char *skip_return_type(char *name, const char *arguments)
 }
 
 /* Where the brackets open that close at `close`. NULL if they do not. */
-static char *opening_of(const char *name, char *close, char open)
+static const char *opening_of(const char *name, const char *close, char open)
 {
     int depth = 0;
-    for (char *c = close; c > name; c--)
+    for (const char *c = close; c > name; c--)
         if ((depth += (*c == *close) - (*c == open)) == 0)
             return c;
     return NULL;
 }
 
-static bool matches_up_to(const Pattern *patterns, char *name, char *end)
+/* Up to `end`, without tags such as [abi:cxx11] and, if asked, without all that is in <>. */
+static const char *simplify(const char *name, const char *end, bool drops_arguments)
 {
-    if (!end)
-        return false;
-    char saved = *end;
-    *end = '\0';
-    bool matches = matches_one(patterns, name);
-    *end = saved;
-    return matches;
+    static char simple[PROF_LONGEST_FUNCTION_NAME];
+    size_t length = 0;
+    int depth = 0;
+    for (const char *c = name; c < end && length + 1 < sizeof simple; c++) {
+        const char *tag_end = strncmp(c, "[abi:", strlen("[abi:")) == 0 ? strchr(c, ']') : NULL;
+        /* What follows may be < or >. */
+        drops_arguments &= depth > 0 || strncmp(c, "::operator", strlen("::operator")) != 0;
+        if (tag_end)
+            c = tag_end;
+        else if (drops_arguments && (*c == '<' || depth > 0))
+            depth += (*c == '<') - (*c == '>');
+        else
+            simple[length++] = *c;
+    }
+    simple[length] = '\0';
+    return simple;
 }
 
-/* A C++ name also matches without its parameters, and without its template's arguments. */
-static bool matches(const Pattern *patterns, char *name)
+/* A C++ name also matches without its parameters, and without its templates' arguments. */
+static bool matches(const Pattern *patterns, const char *name)
 {
-    char *close = strrchr(name, ')');
-    char *parameters = close ? opening_of(name, close, '(') : NULL;
-    char *arguments =
+    const char *close = strrchr(name, ')');
+    const char *parameters = close ? opening_of(name, close, '(') : NULL;
+    const char *arguments =
         parameters && parameters[-1] == '>' ? opening_of(name, parameters - 1, '<') : NULL;
     if (arguments)
         name = skip_return_type(name, arguments);
-    return matches_one(patterns, name) || matches_up_to(patterns, name, parameters) ||
-           matches_up_to(patterns, name, arguments);
+    if (matches_one(patterns, name))
+        return true;
+    const char *const ends[] = {name + strlen(name), parameters, arguments};
+    for (size_t i = 0; parameters && i < sizeof ends / sizeof *ends && ends[i]; i++)
+        if (matches_one(patterns, simplify(name, ends[i], false)))
+            return true;
+    return parameters &&
+           matches_one(patterns, simplify(name, arguments ? arguments : parameters, true));
 }
 
-bool prof_patterns_want(char *name)
+bool prof_patterns_want(const char *name)
 {
     static const Pattern *included, *excluded;
     static bool are_read;

@@ -3,5 +3,7 @@
 
 #include <stdbool.h>
 
-/* It changes `name` while it works. Needs libprof's lock. */
-bool prof_patterns_want(char *name);
+#define PROF_LONGEST_FUNCTION_NAME 4096 /* with its NUL */
+
+/* Needs libprof's lock. */
+bool prof_patterns_want(const char *name);

@@ -275,6 +275,11 @@ PROF_INLINE_ int prof_query(const char *path, const char *metric, ProfStats *out
 #define prof_record(name, ...) prof_record(PROF_DROP_(name), __VA_ARGS__)
 #define prof_counter(name, ...) prof_counter(PROF_DROP_(name), __VA_ARGS__)
 #define prof_describe(name, ...) prof_describe(PROF_DROP_(name), PROF_DROP_(__VA_ARGS__))
+#define prof_save_csv(...) prof_save_csv(PROF_DROP_(__VA_ARGS__))
+#define prof_instrument_remove(...) prof_instrument_remove(PROF_DROP_(__VA_ARGS__))
+#define prof_instrument_add(metric, unit, ...) \
+    prof_instrument_add(PROF_DROP_(metric), PROF_DROP_(unit), __VA_ARGS__)
+#define prof_query(path, metric, ...) prof_query(PROF_DROP_(path), PROF_DROP_(metric), __VA_ARGS__)
 
 #endif /* PROF_DISABLE */
 #endif /* PROF_H */

@@ -126,7 +126,13 @@ static bool is_usable(const char *metric, const char *unit)
     for (size_t i = 0; metric && i < sizeof taken / sizeof *taken; i++)
         if (strcmp(metric, taken[i]) == 0)
             return false;
-    return metric && !prof_name_is_too_long(metric) && !prof_name_is_too_long(unit);
+    /* Commands have these two, and a view has one unit for each metric. */
+    const char *required = !metric                                       ? NULL
+                           : strcmp(metric, PROF_METRIC_BYTES) == 0      ? "B"
+                           : strcmp(metric, PROF_METRIC_QUEUE_WAIT) == 0 ? "ns"
+                                                                         : NULL;
+    return metric && !prof_name_is_too_long(metric) && !prof_name_is_too_long(unit) &&
+           (!required || (unit && strcmp(unit, required) == 0));
 }
 
 /* The texts are not kept in the segment, which a forked child does not share. */
@@ -188,6 +194,9 @@ int prof_instrument_remove(const char *metric)
     int saved_errno = errno;
     prof_lock();
     ProfInstrument *instrument = find(metric);
+    const ProfBuiltIn *built_in = instrument ? NULL : prof_built_in_find(metric, strlen(metric));
+    if (built_in)
+        instrument = find(built_in->metric);
     bool was_on = instrument && is_on(instrument);
     if (was_on)
         toggle(instrument);

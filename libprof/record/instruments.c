@@ -79,3 +79,24 @@ void prof_instruments_end(const ProfSegNode *zone)
         measured = node->sibling_hint;
     }
 }
+
+void prof_instruments_move(const ProfTrack *old_track, const ProfSegNode *old_zone)
+{
+    ProfInstrument *first;
+    size_t count = prof_instrument_list_get(&first);
+    for (const ProfInstrument *each = first; each < first + count; each++) {
+        ProfSeriesKey key = prof_metric_key(old_zone, each->text);
+        const ProfSegNode *old = prof_track_find(old_track, old_zone->parent, key);
+        if (!old || old->token != claim_of(old_zone, prof_acquire(each->serial)))
+            continue;
+        ProfSegNode *node =
+            prof_track_series(prof_thread.track, prof_at(prof_thread.zone->parent), key);
+        if (!node) {
+            prof_count_loss(PROF_LOSS_MEMORY, 0);
+            continue;
+        }
+        prof_store(node->open_since, old->open_since);
+        prof_store(node->items, old->items);
+        node->token = old->token;
+    }
+}

@@ -2,6 +2,7 @@
 
 #include "record/annotations.h"
 #include "record/clock.h"
+#include "record/instruments.h"
 #include "record/losses.h"
 #include "record/names.h"
 #include "record/skipped.h"
@@ -36,12 +37,12 @@ static struct {
     ForkedStack stack;
 } inherited;
 
-static void reopen(ProfRef name, ProfRef location, uint64_t token, uint64_t since)
+static bool reopen(ProfRef name, ProfRef location, uint64_t token, uint64_t since)
 {
     ProfSegNode *zone = prof_track_child(prof_thread.track, prof_thread.zone, PROF_KIND_ZONE, name);
     if (!zone) {
         prof_count_loss(PROF_LOSS_MEMORY, 0);
-        return;
+        return false;
     }
     if (!zone->location)
         prof_publish(zone->location, location);
@@ -49,6 +50,7 @@ static void reopen(ProfRef name, ProfRef location, uint64_t token, uint64_t sinc
     prof_store(zone->open_since, since);
     prof_thread.zone = zone;
     prof_thread.hint = &zone->child_hint;
+    return true;
 }
 
 void prof_open_zones_move(const ProfTrack *old_track, ProfSegNode *innermost)
@@ -58,7 +60,9 @@ void prof_open_zones_move(const ProfTrack *old_track, ProfSegNode *innermost)
     prof_open_zones_move(old_track, prof_at(innermost->parent));
     uint64_t since = innermost->open_since;
     prof_store(innermost->open_since, 0);
-    reopen(prof_seg_node_name(innermost), innermost->location, innermost->token, since);
+    if (!reopen(prof_seg_node_name(innermost), innermost->location, innermost->token, since))
+        return;
+    prof_instruments_move(old_track, innermost);
     prof_notes_move(old_track, innermost);
     /* With no call left on the old track, nothing would show its items. */
     if (innermost->sequence == 0) {

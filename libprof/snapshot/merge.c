@@ -87,6 +87,19 @@ static const char *group_name(const ProfNode *root)
     return root->kind == PROF_KIND_THREAD ? ALL_THREADS : root->name;
 }
 
+static void add_time_once(ProfNode *named, const ProfNode *node)
+{
+    /* A call with a note need not be inside another that has one. */
+    bool is_of_notes = node->metric && strcmp(node->metric, PROF_METRIC_NOTED_TIME) == 0;
+    const ProfFigures *cpu_time = prof_node_metric(node, PROF_METRIC_CPU_TIME);
+    if (named->visits++ == 0 || is_of_notes) {
+        named->time += node->time;
+        named->lacks_items |= node->figures.items == 0;
+    } else if (cpu_time) {
+        named->nested_cpu_time += cpu_time->total;
+    }
+}
+
 static bool gather_names(ProfTree *tree, ProfNode *group, const ProfNode *node)
 {
     ProfNode *named = NULL;
@@ -95,8 +108,7 @@ static bool gather_names(ProfTree *tree, ProfNode *group, const ProfNode *node)
         if (!named || !prof_node_absorb(named, node))
             return false;
         named->self += node->self;
-        if (named->visits++ == 0 || !prof_metric_nests(node->metric))
-            named->time += node->time;
+        add_time_once(named, node);
     }
     PROF_FOR_EACH_CHILD (child, node)
         if (!gather_names(tree, named && child->kind == PROF_KIND_VARIANT ? named : group, child))

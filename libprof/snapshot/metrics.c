@@ -42,12 +42,16 @@ typedef struct Step {
 
 static ProfNode *make_copy(ProfTree *tree, Step *step)
 {
-    if (!step->copy && make_copy(tree, step->outer)) {
-        step->copy = prof_tree_append(tree, step->outer->copy, step->node->kind, step->node->name);
-        if (step->copy)
-            step->copy->figures.items = step->node->figures.items;
+    if (step->copy || !make_copy(tree, step->outer))
+        return step->copy;
+    const ProfNode *node = step->node;
+    ProfNode *copy = prof_tree_append(tree, step->outer->copy, node->kind, node->name);
+    if (copy) {
+        copy->figures.items = node->figures.items;
+        copy->is_partial = node->kind == PROF_KIND_ZONE && prof_metric_nests(copy->metric) &&
+                           !prof_node_is_covered_by(node, prof_node_metric(node, copy->metric));
     }
-    return step->copy;
+    return step->copy = copy;
 }
 
 static bool fill_copy(ProfNode *copy, const ProfNode *node, const ProfMetric *shown)

@@ -134,6 +134,8 @@ void prof_report_write_row(const ProfReportTable *table, const ProfNode *node, i
         fprintf(table->out, " [%s]", prof_kind_name(node->kind));
     if (!node->metric)
         put_remarks(table->out, node);
+    if (node->is_partial)
+        fputs(" [partly measured]", table->out);
     if (node->figures.inexact)
         fputs(" [not exact]", table->out);
     if (!node->metric)

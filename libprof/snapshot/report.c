@@ -95,7 +95,7 @@ static void write_heading(const ProfReportTable *table, const ProfNode *root)
         prof_text_write_printable(out, root->unit);
     }
     if (prof_node_is_per_iteration(root))
-        fputs(": the sum of the calls in one iteration\n", out);
+        fputs(": each sum is of one series in one iteration\n", out);
     else
         fprintf(out, ": shares are of %s in %s\n", prof_statistic_text(root, PROF_STAT_TOTAL).text,
                 root->kind == PROF_KIND_DEVICE ? "commands" : "zones");
@@ -133,7 +133,7 @@ static bool write_calls(ProfReportTable *table, const ProfNode *root)
         qsort(nodes, count, sizeof(ProfNode *), compare_by_time);
 
     table->columns = choose_columns(root, table->style);
-    table->calls_title = prof_node_is_per_iteration(root) ? "iters" : "calls";
+    table->calls_title = prof_node_is_per_iteration(root) ? "sums" : "calls";
     write_heading(table, root);
     for (size_t i = 0; i < count; i++)
         write_in_call_order(table, nodes[i], 0);

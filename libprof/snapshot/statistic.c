@@ -72,7 +72,8 @@ static double per_item(const ProfNode *node)
     const ProfNode *holder = node;
     while (holder && holder->figures.items == 0)
         holder = holder->parent;
-    bool applies = holder && prof_metric_nests(node->metric);
+    bool applies = holder && prof_metric_nests(node->metric) && !holder->lacks_items &&
+                   !node->is_partial && !holder->is_partial;
     return applies ? (double)node->time / (double)holder->figures.items : NAN;
 }
 
@@ -84,8 +85,11 @@ static double beside_time(const ProfNode *node, ProfStatistic statistic)
                                       : prof_node_bytes(node);
     if (!other || node->metric)
         return NAN;
-    if (statistic != PROF_STAT_THROUGHPUT)
-        return statistic == PROF_STAT_CPU ? (double)other->total : (double)prof_figures_mean(other);
+    if (statistic == PROF_STAT_CPU)
+        return prof_node_is_covered_by(node, other) ? (double)(other->total - node->nested_cpu_time)
+                                                    : NAN;
+    if (statistic == PROF_STAT_WAIT)
+        return (double)prof_figures_mean(other);
     /* By the means, since a live snapshot reads the two series a few calls apart. */
     return node->figures.total == 0
                ? NAN
@@ -103,7 +107,8 @@ double prof_statistic(const ProfNode *node, ProfStatistic statistic)
     case PROF_STAT_TOTAL:
         return (double)node->time;
     case PROF_STAT_SELF:
-        return has_calls && node->kind != PROF_KIND_SPAN && prof_metric_nests(node->metric)
+        return has_calls && node->kind != PROF_KIND_SPAN && prof_metric_nests(node->metric) &&
+                       !node->is_partial
                    ? (double)node->self
                    : NAN;
     case PROF_STAT_SHARE:

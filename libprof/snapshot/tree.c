@@ -193,6 +193,7 @@ bool prof_node_absorb(ProfNode *node, const ProfNode *from)
     for (const ProfMetric *metric = from->metrics; metric; metric = metric->next)
         if (!prof_node_absorb_metric(node, metric))
             return false;
+    node->is_partial |= from->is_partial;
     prof_values_merge(&node->values, &from->values);
     return prof_figures_merge(&node->figures, &from->figures);
 }
@@ -209,6 +210,14 @@ const ProfFigures *prof_node_metric(const ProfNode *node, const char *name)
 {
     const ProfMetric *metric = prof_node_find_metric(node, name);
     return metric ? &metric->figures : NULL;
+}
+
+/* A busy zone nearly always has a call open, and a reset can cost it a reading. */
+bool prof_node_is_covered_by(const ProfNode *node, const ProfFigures *metric)
+{
+    const ProfFigures *time = &node->figures;
+    return metric && metric->count >= time->count - time->count / 100 &&
+           time->open <= time->total / 10;
 }
 
 bool prof_metric_nests(const char *name)

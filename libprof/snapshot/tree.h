@@ -40,6 +40,14 @@ struct ProfNode {
      * part of either. */
     ProfWide time, self;
 
+    /* Under an instrument's metric: it misses enough calls, finished or open, that `time` says
+     * little. */
+    bool is_partial;
+
+    /* By name: some of `time` is on paths with no items; and the cpu_time of recursive calls. */
+    bool lacks_items;
+    ProfWide nested_cpu_time;
+
     char *location;    /* "file:line", or NULL */
     char *description; /* or NULL */
 
@@ -89,6 +97,9 @@ bool prof_node_absorb_metric(ProfNode *node, const ProfMetric *from);
 /* NULL if it has no such figures. */
 const ProfMetric *prof_node_find_metric(const ProfNode *node, const char *name);
 const ProfFigures *prof_node_metric(const ProfNode *node, const char *name);
+
+/* Whether a metric of the node, or NULL, was measured for nearly all of its time. */
+bool prof_node_is_covered_by(const ProfNode *node, const ProfFigures *metric);
 
 /* Whether a zone's amount includes that of the zones inside it. NULL is time. */
 bool prof_metric_nests(const char *name);

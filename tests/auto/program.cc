@@ -19,6 +19,11 @@ template <typename T> Vector make(T)
 {
     return {};
 }
+template <typename T> struct Box {
+    __attribute__((abi_tag("cxx11"))) static void put(T)
+    {
+    }
+};
 } // namespace geometry
 
 namespace
@@ -45,6 +50,7 @@ int main()
     geometry::scale(1);
     geometry::scale(1.0);
     geometry::make('x')(1);
+    geometry::Box<int>::put(1);
     try {
         fail();
     } catch (int) {

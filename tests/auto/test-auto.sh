@@ -44,7 +44,7 @@ names_stripped_functions_by_place() {
 
 demangles() {
     instrument g++ "$@" "$here/program.cc" -o cxx &&
-        paths PROF_EXCLUDE='Long*' ./cxx | expect '1 main' '1 main/geometry::scale(int)' \
+        paths PROF_EXCLUDE='Long*,geometry::Box::put' ./cxx | expect '1 main' '1 main/geometry::scale(int)' \
             '1 main/geometry::scale(double)' '1 main/geometry::Vector geometry::make<char>(char)' \
             '1 main/geometry::Vector::operator()(int) const' \
             '1 main/(anonymous namespace)::fail()' '1 main/(anonymous namespace)::fail()/own'
@@ -54,6 +54,8 @@ matches_bare_cxx_names() {
     paths PROF_INCLUDE='geometry::make,geometry::scale(int),*::operator()' ./cxx |
         expect '1 geometry::scale(int)' '1 geometry::Vector geometry::make<char>(char)' \
             '1 geometry::Vector::operator()(int) const' '1 own' &&
+        paths PROF_INCLUDE='geometry::Box<int>::put(int)' ./cxx |
+        expect '1 geometry::Box<int>::put[abi:cxx11](int)' '1 own' &&
         paths PROF_INCLUDE='geometry::Vector*' ./cxx |
         expect '1 geometry::Vector::operator()(int) const' '1 own'
 }

@@ -29,7 +29,7 @@ compiles_away() {
     rm -f user.csv
     for level in -O0 -O2; do
         "$@" "${strict[@]}" $level -DPROF_DISABLE -DPROF_DETAIL -I"$prefix/include" "$here/user.c" -o user &&
-            ./user && [ ! -e user.csv ] && ! grep -a -o -e prof_ -e inner -e finer -e secret user ||
+            ./user && [ ! -e user.csv ] && ! grep -a -o -e prof_ -e inner -e outer -e finer -e secret user ||
             return
     done
 }

@@ -55,8 +55,8 @@ int main(void)
     prof_pause();
     prof_resume();
     prof_reset();
-    prof_instrument_add("zero", NULL, read_zero, NULL);
-    prof_instrument_remove("zero");
+    prof_instrument_add("secret zero", NULL, read_zero, NULL);
+    prof_instrument_remove("secret zero");
     prof_begin("outer");
     for (int how = 0; how < 3; how++)
         leave_early(how);

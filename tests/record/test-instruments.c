@@ -1,9 +1,11 @@
+#include "snapshot/metrics.h"
 #include "support/inspect.h"
 #include "support/program.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/perf_event.h>
+#include <math.h>
 #include <prof.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -45,6 +47,9 @@ SCENARIO(own)
     g_assert_cmpint(prof_instrument_remove("heap"), ==, 0);
     PROF_SCOPE("outer");
 
+    g_assert_cmpint(prof_instrument_add("CPU-Time", NULL, NULL, NULL), ==, 0);
+    g_assert_cmpint(prof_instrument_remove("CPU-Time"), ==, 0);
+    g_assert_cmpint(prof_instrument_add("bytes", "pages", read_number, &blocks), ==, -EINVAL);
     g_assert_cmpint(prof_instrument_add("time", "ns", read_number, &blocks), ==, -EINVAL);
     g_assert_cmpint(prof_instrument_add("", "ns", read_number, &blocks), ==, -EINVAL);
     g_assert_cmpint(prof_instrument_add(NULL, "ns", read_number, &blocks), ==, -EINVAL);
@@ -62,6 +67,63 @@ static void test_an_instrument_of_ones_own_has_exact_figures(void)
                   "unit=blocks count=5 total=1061 min=1 max=1000 trimmed_mean=20 p50=20 open=");
     assert_series(rows, "zone", "outer", "heap", "count=5 total=1071 self=10");
     assert_series(rows, "zone", "outer", "time", "count=6");
+}
+
+static _Thread_local uint64_t joules;
+
+static uint64_t read_joules(void *unused G_GNUC_UNUSED)
+{
+    return joules;
+}
+
+static void recurse(int depth)
+{
+    PROF_SCOPE("down");
+    prof_items(1);
+    joules += 10;
+    if (depth > 1)
+        recurse(depth - 1);
+}
+
+static gpointer name_inside_a_zone(gpointer unused)
+{
+    PROF_SCOPE("job");
+    joules += 5;
+    prof_thread_name("pool");
+    joules += 5;
+    return unused;
+}
+
+SCENARIO(coverage)
+{
+    /* Its readings stand in for the CPU column's. */
+    PROF_BEGIN("all");
+    for (int i = 0; i < 10; i++) {
+        if (i == 9)
+            prof_instrument_add("cpu_time", "ns", read_joules, NULL);
+        PROF_SCOPE("late");
+        prof_items(1);
+        joules += 10;
+    }
+    recurse(3);
+    for (int i = 0; i < 5; i++)
+        g_thread_join(g_thread_new("fresh", name_inside_a_zone, NULL));
+}
+
+static void test_figures_that_cover_different_calls_are_not_mixed(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = record("coverage", NULL);
+    g_autoptr(ProfTree) of_time = prof_merge_by_path(snapshot);
+    g_autoptr(ProfTree) by_name = prof_merge_by_name(of_time);
+    g_assert_cmpfloat(prof_statistic(node_at(by_name, "all threads/down"), PROF_STAT_CPU), ==, 30);
+    g_assert_cmpfloat(prof_statistic(node_at(of_time, "pool/job"), PROF_STAT_CPU), ==, 50);
+    g_assert_true(isnan(prof_statistic(node_at(of_time, "main/all/late"), PROF_STAT_CPU)));
+
+    g_autoptr(ProfTree) tree = prof_metrics_project(of_time, "cpu_time", "ns");
+    g_assert_true(node_at(tree, "main/all")->is_partial);
+    g_assert_true(node_at(tree, "main/all/late")->is_partial);
+    g_assert_true(isnan(prof_statistic(node_at(tree, "main/all/late"), PROF_STAT_PER_ITEM)));
+    g_assert_cmpfloat(prof_statistic(node_at(tree, "main/all/down"), PROF_STAT_PER_ITEM), ==, 30);
 }
 
 #define MANY 300
@@ -307,5 +369,7 @@ int main(int argc, char **argv)
              test_a_perf_event_is_counted_or_else_reported_once);
     test_add("/instruments/perf-events-leak-no-descriptor-and-touch-none-of-the-hosts",
              test_perf_events_leak_no_descriptor_and_touch_none_of_the_hosts);
+    test_add("/instruments/figures-that-cover-different-calls-are-not-mixed",
+             test_figures_that_cover_different_calls_are_not_mixed);
     return g_test_run();
 }

@@ -128,7 +128,7 @@ SCENARIO(prints)
                          " +4 +10.0 µs +- +- +1.00 µs +2.50 µs +4.00 µs +- +250 ns +first .span.\n"
                          ".* \\* second .slowest with a note, .*: a note. - An .x1Bescape$");
     assert_matches(tree, "main, counters\n.*\n +4 +-2.5 +-1 +-0.625 +-0.25 +0.2795 +-1 +level$");
-    assert_matches(tree, "main, iteration_time: .*\n +iters .*\n.*\n"
+    assert_matches(tree, "main, iteration_time: .*\n +sums .*\n.*\n"
                          " +4 +10.0 µs +1.00 µs +2.50 µs +4.00 µs +first ");
     assert_matches(tree, "main, heap in blocks: shares are of 30 in zones\n.*trimmed.*\n"
                          " +4 +30 +0 +100.0% +1 +7.5 +6.5 +16 +0.75 +outer$");

@@ -360,7 +360,7 @@ static void test_every_view_switches_to_another_metric_even_while_paused(void)
     WAIT_UNTIL(find(find(details, has_type, "ProfCallsList"), has_text, "<i>noted</i>"));
 
     prof_session_set_paused(scene.session, TRUE);
-    choose_metric(&scene, "<heap>");
+    choose_metric(&scene, "<heap> (blocks)");
     WAIT_UNTIL(find(scene.table, has_text, "666"));
     g_assert_nonnull(find(details, has_text, "25.0% of this thread’s total"));
     g_assert_null(find(details, has_type, "ProfCallsList"));
@@ -381,7 +381,7 @@ static void test_every_view_switches_to_another_metric_even_while_paused(void)
 static void test_a_reset_empties_the_views_and_the_selection_comes_back(void)
 {
     g_auto(Scene) scene = attach_to_metrics();
-    choose_metric(&scene, "<heap>");
+    choose_metric(&scene, "<heap> (blocks)");
     next_round(&scene);
     WAIT_UNTIL(find(scene.window, has_text, "*since a reset") && count_shown(&scene, NULL) == 0);
     next_round(&scene);

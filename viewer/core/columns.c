@@ -52,7 +52,7 @@ const char *prof_count_title(const ProfNode *node)
 {
     if (node->kind == PROF_KIND_COUNTER)
         return _("Values");
-    return prof_node_is_per_iteration(node) ? _("Iterations") : prof_figure_title(PROF_STAT_CALLS);
+    return prof_node_is_per_iteration(node) ? _("Sums") : prof_figure_title(PROF_STAT_CALLS);
 }
 
 const char *prof_column_title(ProfColumn column)

@@ -66,6 +66,20 @@ static void sync_selection(ProfKernelsPage *self)
     self->is_syncing = FALSE;
 }
 
+static const char *why_empty(ProfKernelsPage *self)
+{
+    const ProfReading *reading = prof_session_get_reading(self->session);
+    if (!reading)
+        return "empty";
+    PROF_FOR_EACH_CHILD (track, reading->snapshot->tracks->top)
+        if (track->kind == PROF_KIND_DEVICE && reading->metric)
+            return "other-metric";
+    for (const ProfRun *run = reading->snapshot->runs; run; run = run->next)
+        if (run->has_layer)
+            return "none-yet";
+    return "empty";
+}
+
 static void show_cards(ProfKernelsPage *self, gboolean hold)
 {
     gather_commands(self);
@@ -86,7 +100,7 @@ static void show_cards(ProfKernelsPage *self, gboolean hold)
 
     guint rest = self->commands->len - (guint)count;
     prof_show_overflow(self->overflow, rest);
-    gtk_stack_set_visible_child_name(self->pages, count > 0 ? "cards" : "empty");
+    gtk_stack_set_visible_child_name(self->pages, count > 0 ? "cards" : why_empty(self));
 }
 
 static void on_updated(ProfKernelsPage *self)

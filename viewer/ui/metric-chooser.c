@@ -21,14 +21,15 @@ static gboolean is_same(gconstpointer a, gconstpointer b)
     return g_strcmp0(a, b) == 0;
 }
 
-static void offer(ProfMetricChooser *self, const char *metric)
+static void offer(ProfMetricChooser *self, const ProfMetric *metric)
 {
-    if (g_ptr_array_find_with_equal_func(self->metrics, metric, is_same, NULL))
+    const char *name = metric ? metric->name : NULL;
+    if (g_ptr_array_find_with_equal_func(self->metrics, name, is_same, NULL))
         return;
     g_autofree char *title = prof_describe_metric(metric);
     g_autofree char *start =
         g_utf8_substring(title, 0, MIN(g_utf8_strlen(title, -1), LONGEST_TITLE));
-    g_ptr_array_add(self->metrics, g_strdup(metric));
+    g_ptr_array_add(self->metrics, g_strdup(name));
     gtk_string_list_take(self->titles,
                          g_strconcat(start, g_str_equal(start, title) ? "" : "…", NULL));
 }
@@ -37,7 +38,7 @@ static void on_updated(ProfMetricChooser *self)
 {
     const ProfReading *reading = prof_session_get_reading(self->session);
     for (size_t i = 0; reading && i < reading->metrics.count; i++)
-        offer(self, reading->metrics.first_of_each[i]->name);
+        offer(self, reading->metrics.first_of_each[i]);
     gtk_widget_set_visible(GTK_WIDGET(self), self->metrics->len > 1);
     guint place;
     if (reading &&

@@ -40,7 +40,7 @@ static Row append_row(ProfMetricsList *self)
 
 static void show_row(const Row *row, const ProfNode *node, const ProfMetric *metric)
 {
-    g_autofree char *title = prof_describe_metric(metric->name);
+    g_autofree char *title = prof_describe_metric(metric);
     gtk_inscription_set_text(row->name, title);
     gtk_widget_set_tooltip_text(GTK_WIDGET(row->name), title);
     ProfNode by_metric = {.kind = node->kind, .figures = metric->figures, .unit = metric->unit};

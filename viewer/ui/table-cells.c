@@ -98,9 +98,10 @@ static char *name_markup(const ProfItem *item)
         return g_markup_printf_escaped("<b>%s</b>", name);
     if (item->kind == PROF_KIND_PATH)
         return g_markup_printf_escaped("<span alpha='65%%'>%s</span>", name);
-    if (item->left_open)
+    if (item->left_open || (item->node && item->node->is_partial))
         return g_markup_printf_escaped("%s  <span alpha='65%%' size='smaller'>%s</span>", name,
-                                       _("Open at the end"));
+                                       item->left_open ? _("Open at the end")
+                                                       : _("Partly measured"));
     if (item->kind == PROF_KIND_ZONE)
         return g_markup_escape_text(name, -1);
     if (item->kind == PROF_KIND_VARIANT) {

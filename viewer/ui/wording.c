@@ -139,7 +139,7 @@ void prof_show_overflow(GtkLabel *label, guint rest)
     gtk_widget_set_visible(GTK_WIDGET(label), rest > 0);
 }
 
-char *prof_describe_metric(const char *metric)
+static char *dup_metric_title(const char *metric)
 {
     static const char *const titles[][2] = {
         {PROF_METRIC_TIME, N_("Time")},
@@ -163,15 +163,25 @@ char *prof_describe_metric(const char *metric)
     return prof_dup_printable(metric);
 }
 
+static char *add_unit(const char *title, const char *unit, const char *multiple)
+{
+    gboolean is_own = prof_scale_of(unit) == PROF_SCALE_PLAIN && !g_str_equal(unit, "count");
+    g_autofree char *own = prof_dup_printable(is_own ? unit : "");
+    g_autofree char *both = g_strstrip(g_strjoin(" ", multiple ? multiple : "", own, NULL));
+    return *both ? g_strdup_printf("%s (%s)", title, both) : g_strdup(title);
+}
+
+char *prof_describe_metric(const ProfMetric *metric)
+{
+    g_autofree char *title = dup_metric_title(metric ? metric->name : NULL);
+    return add_unit(title, metric ? metric->unit : "ns", NULL);
+}
+
 char *prof_describe_axis(const ProfNode *node, const char *multiple)
 {
     g_autofree char *title =
-        node->metric ? prof_describe_metric(node->metric) : g_strdup(_("Duration"));
-    gboolean has_own_unit =
-        prof_scale_of(node->unit) == PROF_SCALE_PLAIN && !g_str_equal(node->unit, "count");
-    g_autofree char *own = prof_dup_printable(has_own_unit ? node->unit : "");
-    g_autofree char *unit = g_strstrip(g_strjoin(" ", multiple ? multiple : "", own, NULL));
-    return *unit ? g_strdup_printf("%s (%s)", title, unit) : g_steal_pointer(&title);
+        node->metric ? dup_metric_title(node->metric) : g_strdup(_("Duration"));
+    return add_unit(title, node->unit, multiple);
 }
 
 const char *prof_describe_loss(ProfLossCause cause)
@@ -253,8 +263,7 @@ char *prof_describe_calls(const ProfNode *node, uint64_t count)
     if (node->kind == PROF_KIND_COUNTER)
         return g_strdup_printf(g_dngettext(NULL, "%s value", "%s values", count), number.text);
     if (prof_node_is_per_iteration(node))
-        return g_strdup_printf(g_dngettext(NULL, "%s iteration", "%s iterations", count),
-                               number.text);
+        return g_strdup_printf(g_dngettext(NULL, "%s sum", "%s sums", count), number.text);
     return g_strdup_printf(g_dngettext(NULL, "%s call", "%s calls", count), number.text);
 }
 
@@ -301,6 +310,11 @@ char *prof_describe_figures(const ProfItem *item)
         g_string_append_c(text, '\n');
         g_string_append_printf(text, _("%s at %s GB/s"), prof_describe_bytes(node).text,
                                prof_column_text(node, PROF_COLUMN_THROUGHPUT).text);
+    }
+    if (node->is_partial) {
+        g_string_append_c(text, '\n');
+        g_string_append(text,
+                        _("Leaves out calls that are open, or began with the instrument off"));
     }
     if (node->figures.open_calls > 0) {
         g_string_append_c(text, '\n');

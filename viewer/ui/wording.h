@@ -39,7 +39,7 @@ char *prof_describe_figures(const ProfItem *item);
 char *prof_describe_calls(const ProfNode *node, uint64_t count);
 
 /* NULL is time. */
-char *prof_describe_metric(const char *metric);
+char *prof_describe_metric(const ProfMetric *metric);
 
 /* The title of a histogram's axis. `multiple` is such as "ms" or "k", and may be NULL. */
 char *prof_describe_axis(const ProfNode *node, const char *multiple);
