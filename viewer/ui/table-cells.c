@@ -91,6 +91,13 @@ static void show_expander(GtkWidget *button, const ProfItem *item)
         gtk_button_set_icon_name(GTK_BUTTON(button), icon);
 }
 
+static const char *caveat_of(const ProfItem *item)
+{
+    if (item->left_open)
+        return _("Open at the end");
+    return item->node && item->node->is_partial ? _("Partly measured") : NULL;
+}
+
 static char *name_markup(const ProfItem *item)
 {
     g_autofree char *name = prof_describe_name_briefly(item);
@@ -98,10 +105,9 @@ static char *name_markup(const ProfItem *item)
         return g_markup_printf_escaped("<b>%s</b>", name);
     if (item->kind == PROF_KIND_PATH)
         return g_markup_printf_escaped("<span alpha='65%%'>%s</span>", name);
-    if (item->left_open || (item->node && item->node->is_partial))
+    if (caveat_of(item))
         return g_markup_printf_escaped("%s  <span alpha='65%%' size='smaller'>%s</span>", name,
-                                       item->left_open ? _("Open at the end")
-                                                       : _("Partly measured"));
+                                       caveat_of(item));
     if (item->kind == PROF_KIND_ZONE)
         return g_markup_escape_text(name, -1);
     if (item->kind == PROF_KIND_VARIANT) {
@@ -124,8 +130,10 @@ static void show_name(GtkWidget *cell, const ProfItem *item)
 {
     GtkWidget *expander = prof_table_cell_get_expander(cell);
     show_expander(expander, item);
-    if (g_object_get_data(G_OBJECT(cell), "item") == item && !item->left_open)
+    if (g_object_get_data(G_OBJECT(cell), "item") == item &&
+        g_object_get_data(G_OBJECT(cell), "caveat") == caveat_of(item))
         return;
+    g_object_set_data(G_OBJECT(cell), "caveat", (gpointer)caveat_of(item));
     g_object_set_data(G_OBJECT(cell), "item", (gpointer)item);
 
     GtkWidget *swatch = gtk_widget_get_next_sibling(expander);
