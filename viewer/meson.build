@@ -42,6 +42,7 @@ core_library = static_library(
   'core/session.c',
   'core/source.c',
   'core/table-rows.c',
+  'core/truncation-guard.c',
   'core/variant-text.c',
   dependencies: core_base,
 )

@@ -91,7 +91,7 @@ void prof_settings_read(void)
 
     prof_settings.keep = read_switch("PROF_KEEP");
     prof_settings.print = read_switch("PROF_PRINT");
-    prof_settings.memory = read_size("PROF_MEMORY", 256 * MIB, 64 * KIB, 2048 * MIB);
+    prof_settings.memory = read_size("PROF_MEMORY", 256 * MIB, 64 * KIB, PROF_MAX_CAPACITY);
     uint32_t slots = read_size("PROF_RING", MIB, 4 * KIB, 64 * MIB) / sizeof(ProfSegSlot);
     prof_settings.ring_slots = prof_ring_chunk_start(prof_ring_chunk_of(slots));
 

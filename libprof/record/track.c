@@ -83,7 +83,6 @@ ProfTrack *prof_track_take_ended(ProfRef name)
     if (track) {
         *link = track->next_ended;
         track->is_reused = true;
-        prof_store(track->shared.ended, 0);
     }
     prof_unlock();
     return track;

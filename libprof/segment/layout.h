@@ -33,6 +33,7 @@
 
 #define PROF_OTHER "(other)" /* the name of all that has no room for its own */
 
+#define PROF_MAX_CAPACITY (UINT32_C(1) << 31)
 #define PROF_MAX_DEPTH 512
 #define PROF_MAX_NAME 1024
 #define PROF_MAX_TEXT 4000
@@ -158,6 +159,7 @@ enum {
     PROF_NODE_LACKS_BUCKETS = 1,    /* there was no room to count some calls in the histogram */
     PROF_NODE_LACKS_ITERATIONS = 2, /* some of its calls are in no iteration's sum */
     PROF_NODE_IS_CHANGED = 4,       /* writer's: it has finished a call in this iteration */
+    PROF_NODE_IS_TORN = 8, /* its writer was interrupted in mid-update, for good */
 };
 
 /* A counter's figures, in the place of a node's first cache line. */
@@ -280,7 +282,8 @@ static inline unsigned prof_ring_chunk_of(uint32_t position)
     return chunk;
 }
 
-/* A thread that ends leaves its track to the next thread of the same name.
+/* A thread that ends leaves its track to the next thread of the same name. `ended` then stays set,
+ * so that the sum of the ended threads never loses a part.
  *
  * A track catches up with the header's generation and iteration when it next records. While its
  * generation is behind, it has no figures but its open zones. */

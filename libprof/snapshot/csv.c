@@ -2,12 +2,14 @@
 
 #include "segment/ticks.h"
 #include "snapshot/path.h"
+#include "snapshot/text.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define SPREADSHEET_CELL_LIMIT 32767
 
@@ -257,7 +259,7 @@ static void write_loss(FILE *out, const ProfRun *run, const ProfLoss *loss)
     fputs("\r\n", out);
 }
 
-int prof_csv_write(FILE *out, const ProfSnapshot *snapshot)
+static int write_table(FILE *out, const ProfSnapshot *snapshot)
 {
     fputs(header, out);
     for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node))
@@ -267,4 +269,27 @@ int prof_csv_write(FILE *out, const ProfSnapshot *snapshot)
         for (size_t i = 0; i < run->loss_count; i++)
             write_loss(out, run, &run->losses[i]);
     return 0;
+}
+
+/* A file keeps a name's control characters, but a terminal would obey them. */
+static int write_to_terminal(FILE *out, const ProfSnapshot *snapshot)
+{
+    char *table = NULL;
+    size_t length;
+    FILE *buffer = open_memstream(&table, &length);
+    int result = buffer ? write_table(buffer, snapshot) : -ENOMEM;
+    if (buffer && (ferror(buffer) | fclose(buffer)))
+        result = -ENOMEM;
+    for (char *row = table, *end; result == 0 && (end = strstr(row, "\r\n")); row = end + 2) {
+        *end = '\0';
+        prof_text_write_printable(out, row);
+        fputc('\n', out);
+    }
+    free(table);
+    return result;
+}
+
+int prof_csv_write(FILE *out, const ProfSnapshot *snapshot)
+{
+    return isatty(fileno(out)) ? write_to_terminal(out, snapshot) : write_table(out, snapshot);
 }

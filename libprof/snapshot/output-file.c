@@ -40,6 +40,18 @@ static int write_and_close(int fd, ProfWriteFunc write, const ProfSnapshot *snap
     return result;
 }
 
+/* Through a plain stream, by which the writer can tell that it is a terminal. */
+static int show_and_close(int fd, ProfWriteFunc write, const ProfSnapshot *snapshot)
+{
+    FILE *out = fdopen(fd, "w");
+    if (!out) {
+        close(fd);
+        return -ENOMEM;
+    }
+    int result = write(out, snapshot);
+    return fclose(out) != 0 && result == 0 ? -errno : result;
+}
+
 static int replace(const char *path, const struct stat *old, ProfWriteFunc write,
                    const ProfSnapshot *snapshot)
 {
@@ -92,7 +104,7 @@ int prof_output_save(const char *path, ProfWriteFunc write, const ProfSnapshot *
             return -errno;
         if (stream < 0)
             fcntl(fd, F_SETFL, 0);
-        return write_and_close(fd, write, snapshot, false);
+        return isatty(fd) ? show_and_close(fd, write, snapshot) : write_and_close(fd, write, snapshot, false);
     }
 
     /* A link stays a link, and a file that was made read-only stays as it is. */

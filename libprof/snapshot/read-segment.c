@@ -29,27 +29,26 @@ static bool read_run(ProfTree *tree, ProfRun *run, uint32_t number, ProfSegmentV
             prof_tree_truncate(tree, last_old_root);
             prof_run_read(run, view);
         }
-        ProfTrackReader reader = {
-            .tree = tree, .run = run, .run_number = number, .view = view, .only = only};
-        if (!prof_tracks_read(&reader))
+        ProfTracksWanted wanted = {tree, run, number, view, only};
+        if (!prof_tracks_read(wanted, &unreadable))
             return false;
-        unreadable = reader.unreadable;
         prof_fence_after_copy();
         is_torn = prof_load(header->generation) != run->generation;
     }
 
+    bool was_cut = prof_segment_view_was_cut(view);
     ProfNode *root = last_old_root ? last_old_root->next_sibling : tree->top->first_child;
     for (; root; root = root->next_sibling) {
         prof_node_add_up(root);
-        if (is_torn)
+        if (is_torn || was_cut)
             mark_not_exact(root);
     }
 
     /* The program itself can read what lies past the file's end. */
-    bool incomplete = !view->measure && prof_load(header->incomplete);
+    bool incomplete = !view->measure && !was_cut && prof_load(header->incomplete);
     return only || (prof_run_read_losses(run, view) &&
                     prof_run_add_loss(run, incomplete ? PROF_LOSS_INCOMPLETE : PROF_LOSS_DAMAGED,
-                                      NULL, incomplete || unreadable));
+                                      NULL, incomplete || unreadable || was_cut));
 }
 
 int prof_snapshot_add_part(ProfSnapshot *snapshot, ProfSegmentView *view, const ProfPath *only)

@@ -25,8 +25,6 @@ bool prof_series_reader_init(ProfSeriesReader *reader, ProfSegmentView *view, co
     *reader = (ProfSeriesReader){.view = view,
                                  .run = run,
                                  .naps_left = run->state == PROF_RUN_DIED ? 0 : NAPS_PER_SNAPSHOT,
-                                 .bytes_left = (uint64_t)HISTOGRAM_TRIES *
-                                               prof_segment_view_header(view)->capacity,
                                  .buckets = malloc(most_buckets * sizeof(ProfBucket))};
     return reader->buckets != NULL;
 }
@@ -57,7 +55,7 @@ static bool copy_scalars(ProfSeriesReader *reader, const ProfSegNode *node, Prof
         for (int i = 0; i < TRIES_PER_NAP; i++)
             if (try_to_copy(node, copy))
                 return true;
-        if (reader->naps_left == 0)
+        if (reader->naps_left == 0 || prof_load(node->flags) & PROF_NODE_IS_TORN)
             return false;
         nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
     }
@@ -99,12 +97,12 @@ static void read_buckets(ProfSeriesReader *reader, const ProfSegNode *node, unsi
         uint64_t end = prof_bucket_end_column(precision);
         uint64_t ref = prof_acquire(node->rows[row]), size = (end - first) * sizeof(uint64_t);
         const uint64_t *counters = NULL;
-        if (ref && size <= reader->bytes_left)
+        if (ref && reader->bytes_read < (uint64_t)HISTOGRAM_TRIES * reader->view->size)
             counters = prof_segment_view_at(reader->view, ref + first * sizeof(uint64_t), size,
                                             sizeof(uint64_t));
         if (!counters)
             continue;
-        reader->bytes_left -= size;
+        reader->bytes_read += size;
         for (uint64_t column = first; column < end; column++) {
             ProfBucket bucket = bucket_at(row, column, prof_load(counters[column - first]));
             if (bucket.count && bucket.high >= figures->min && bucket.low <= figures->max)

@@ -9,7 +9,7 @@ typedef struct {
     ProfSegmentView *view;
     const ProfRun *run;
     unsigned naps_left;  /* for the whole snapshot */
-    uint64_t bytes_left; /* of histogram rows; hostile nodes could all share the same ones */
+    uint64_t bytes_read; /* of histogram rows; hostile nodes could all share the same ones */
     ProfBucket *buckets; /* reused for each series */
 } ProfSeriesReader;
 

@@ -1,12 +1,19 @@
 #include "snapshot/read-track.h"
 
 #include "segment/atomics.h"
+#include "segment/hash.h"
+#include "snapshot/read-series.h"
+#include "snapshot/track-labels.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+/* Both are beyond any real run. They keep a small file from costing much time or memory. */
+#define MOST_METRICS 2048
+#define MOST_TEXT(segment_size) ((UINT64_C(64) << 20) + 16 * (uint64_t)(segment_size))
+
 /* A stored node. It enters the snapshot only if it, or one below it, has calls. */
-typedef struct ProfNodeEntry {
+typedef struct {
     ProfRef ref;
     ProfRef name, variant;
     uint32_t parent; /* an index */
@@ -17,16 +24,37 @@ typedef struct ProfNodeEntry {
     ProfNode *node;
 } Entry;
 
-typedef ProfTrackReader Reader;
+typedef struct {
+    Entry *all;
+    size_t count, room;
+} Entries;
 
-static Entry *add_entry(ProfNodeEntries *entries, Entry entry)
+typedef struct {
+    ProfTree *tree;
+    ProfRun *run;
+    uint32_t run_number;
+    ProfSegmentView *view;
+    const ProfPath *only;
+
+    bool unreadable;
+    ProfSeriesReader series;
+    ProfTrackLabels labels;
+    Entries nodes;  /* of the track being read, ascending; the first is its root */
+    Entries roots;  /* of every track so far, ascending */
+    Entries guests; /* spans that began on another track */
+    size_t nodes_read, metric_count;
+    ProfRef metrics[2 * MOST_METRICS]; /* a hash set */
+    char text[PROF_TEXT_SIZE], description[PROF_TEXT_SIZE], note[PROF_TEXT_SIZE];
+} Reader;
+
+static Entry *add_entry(Entries *entries, Entry entry)
 {
     if (entries->count == entries->room) {
         size_t room = entries->room * 2 + 64;
         Entry *all = reallocarray(entries->all, room, sizeof *all);
         if (!all)
             return NULL;
-        *entries = (ProfNodeEntries){all, entries->count, room};
+        *entries = (Entries){all, entries->count, room};
     }
     entries->all[entries->count] = entry;
     return &entries->all[entries->count++];
@@ -38,9 +66,9 @@ static int compare_refs(const void *key, const void *element)
     return (a > b) - (a < b);
 }
 
-static Entry *find_entry(const ProfNodeEntries *entries, ProfRef ref)
+static Entry *find_entry(const Entries *entries, ProfRef ref)
 {
-    return bsearch(&ref, entries->all, entries->count, sizeof(Entry), compare_refs);
+    return entries->all ? bsearch(&ref, entries->all, entries->count, sizeof(Entry), compare_refs) : NULL;
 }
 
 static const ProfSegNode *stored_of(const Reader *reader, const Entry *entry)
@@ -191,6 +219,30 @@ static bool leads_to_wanted(Reader *reader, const Entry *entry)
     return strcmp(read_name(reader, entry->name), only->names[entry->depth - 1]) == 0;
 }
 
+static bool admit_metric(Reader *reader, ProfRef metric)
+{
+    const size_t places = sizeof reader->metrics / sizeof *reader->metrics;
+    size_t place = prof_hash_pair(metric, 0) % places;
+    while (reader->metrics[place] && reader->metrics[place] != metric)
+        place = (place + 1) % places;
+    if (!reader->metrics[place] && reader->metric_count < MOST_METRICS) {
+        reader->metrics[place] = metric;
+        reader->metric_count++;
+    }
+    reader->unreadable |= !reader->metrics[place];
+    return reader->metrics[place];
+}
+
+/* More nodes than fit means that tracks share them. */
+static bool has_read_too_much(Reader *reader)
+{
+    const ProfSegmentView *view = reader->view;
+    bool is_too_much = reader->nodes_read > view->size / sizeof(ProfSegNode) ||
+                       view->text_bytes_read > MOST_TEXT(view->size);
+    reader->unreadable |= is_too_much;
+    return is_too_much;
+}
+
 static bool read_node(Reader *reader, const ProfSegTrack *track, const ProfSegNode *stored)
 {
     uint8_t kind = prof_load(stored->kind);
@@ -221,7 +273,9 @@ static bool read_node(Reader *reader, const ProfSegTrack *track, const ProfSegNo
         return entry != NULL;
     if (kind == PROF_KIND_COUNTER)
         return add_counter(reader, entry);
-    return metric ? add_metric(reader, entry, metric) : add_time(reader, entry);
+    if (metric)
+        return !admit_metric(reader, metric) || add_metric(reader, entry, metric);
+    return add_time(reader, entry);
 }
 
 static bool read_track(Reader *reader, const ProfSegTrack *track)
@@ -241,12 +295,8 @@ static bool read_track(Reader *reader, const ProfSegTrack *track)
                   .label = prof_track_labels_assign(&reader->labels, reader->text, ended)};
     reader->nodes.count = 0;
     bool ok = root.label && add_entry(&reader->nodes, root) && add_entry(&reader->roots, root);
-    while (ok && (node = prof_segment_view_next_node(view, track, node, &reader->unreadable))) {
-        /* More nodes than fit means that tracks share them. */
-        if (++reader->nodes_read > view->size / sizeof *node) {
-            reader->unreadable = true;
-            break;
-        }
+    while (ok && !has_read_too_much(reader) && (node = prof_segment_view_next_node(view, track, node, &reader->unreadable))) {
+        reader->nodes_read++;
         ok = read_node(reader, track, node);
     }
     return ok;
@@ -281,13 +331,24 @@ static bool read_guest(Reader *reader, Entry span)
     return ok && add_time(reader, &span);
 }
 
-bool prof_tracks_read(Reader *reader)
+bool prof_tracks_read(ProfTracksWanted wanted, bool *unreadable)
 {
+    /* Not on the stack, which in a host may be a small thread's. */
+    Reader *reader = calloc(1, sizeof *reader);
+    if (!reader)
+        return false;
+    reader->tree = wanted.tree;
+    reader->run = wanted.run;
+    reader->run_number = wanted.run_number;
+    reader->view = wanted.view;
+    reader->only = wanted.only;
+    reader->view->text_bytes_read = 0;
+
     bool ok = prof_series_reader_init(&reader->series, reader->view, reader->run);
     for (const ProfSegTrack *track = NULL;
-         ok && (track = prof_segment_view_next_track(reader->view, track, &reader->unreadable));)
+         ok && !has_read_too_much(reader) && (track = prof_segment_view_next_track(reader->view, track, &reader->unreadable));)
         ok = read_track(reader, track);
-    for (size_t i = 0; ok && i < reader->guests.count; i++)
+    for (size_t i = 0; ok && i < reader->guests.count && !has_read_too_much(reader); i++)
         ok = read_guest(reader, reader->guests.all[i]);
 
     prof_series_reader_clear(&reader->series);
@@ -295,5 +356,7 @@ bool prof_tracks_read(Reader *reader)
     free(reader->nodes.all);
     free(reader->roots.all);
     free(reader->guests.all);
+    *unreadable = reader->unreadable;
+    free(reader);
     return ok;
 }

@@ -15,10 +15,12 @@
 static void update_size(ProfSegmentView *view)
 {
     struct stat status;
+    uint32_t before = view->size;
     if (view->measure)
         view->size = view->measure();
     else if (fstat(view->fd, &status) == 0)
         view->size = status.st_size < view->mapped ? (uint32_t)status.st_size : view->mapped;
+    view->has_shrunk |= view->size < before;
 }
 
 static int map_file(ProfSegmentView *view)
@@ -38,7 +40,7 @@ static int map_file(ProfSegmentView *view)
     view->version = header.version;
     if (header.version > PROF_SEG_VERSION)
         return -EPROTONOSUPPORT;
-    if (length != sizeof header || header.version == 0 || header.capacity < sizeof header ||
+    if (length != sizeof header || header.version == 0 || header.capacity < sizeof header || header.capacity > PROF_MAX_CAPACITY ||
         header.header_size != sizeof header || header.track_size != sizeof(ProfSegTrack) ||
         header.node_size != sizeof(ProfSegNode) || header.slot_size != sizeof(ProfSegSlot))
         return -EBADMSG;
@@ -61,6 +63,8 @@ int prof_segment_view_open(ProfSegmentView *view, const char *path)
 
 void prof_segment_view_close(ProfSegmentView *view)
 {
+    if (view->guard)
+        prof_publish(view->guard->base, NULL);
     if (view->mapped)
         munmap((void *)view->base, view->mapped);
     if (view->fd >= 0)
@@ -92,6 +96,12 @@ ProfRunState prof_segment_view_state(ProfSegmentView *view)
     if (alive)
         view->seen_alive_ticks = now;
     return alive ? PROF_RUN_RUNNING : PROF_RUN_DIED;
+}
+
+bool prof_segment_view_was_cut(ProfSegmentView *view)
+{
+    update_size(view);
+    return view->has_shrunk || (view->guard && prof_load(view->guard->has_faulted));
 }
 
 const void *prof_segment_view_at(ProfSegmentView *view, uint64_t ref, uint64_t size,
@@ -146,7 +156,8 @@ bool prof_segment_view_text(ProfSegmentView *view, ProfRef ref, char text[PROF_T
         !prof_segment_view_at(view, ref, sizeof *stored + length, sizeof(uint32_t)))
         return false;
     prof_text_copy_valid(text, PROF_TEXT_SIZE, stored->bytes, length);
-    return true;
+    view->text_bytes_read += length;
+    return *text != '\0';
 }
 
 bool prof_segment_view_description(ProfSegmentView *view, ProfRef ref, char text[PROF_TEXT_SIZE])

@@ -10,12 +10,21 @@ typedef enum {
     PROF_RUN_DIED,
 } ProfRunState;
 
+/* What a view shares with a SIGBUS handler, in a program that has one. */
+typedef struct {
+    const char *base; /* NULL once the view is closed */
+    bool has_faulted;
+} ProfViewGuard;
+
 typedef struct {
     const char *base;
     uint32_t size;             /* known to be readable */
     uint32_t mapped;           /* `size` can grow up to this */
     uint32_t version;          /* also set when it is too new to open */
     uint64_t seen_alive_ticks; /* when this view last found the program running */
+    uint64_t text_bytes_read;
+    bool has_shrunk;
+    ProfViewGuard *guard; /* or NULL */
     int fd;
     uint32_t (*measure)(void); /* for a borrowed segment, in place of `fd` */
 } ProfSegmentView;
@@ -38,6 +47,9 @@ static inline const ProfSegHeader *prof_segment_view_header(const ProfSegmentVie
 }
 
 ProfRunState prof_segment_view_state(ProfSegmentView *view);
+
+/* Whether the file has been cut short since it was opened, so that zeroes may have been read. */
+bool prof_segment_view_was_cut(ProfSegmentView *view);
 
 /* These return NULL for a reference that is 0, misaligned or out of bounds. */
 const void *prof_segment_view_at(ProfSegmentView *view, uint64_t ref, uint64_t size,

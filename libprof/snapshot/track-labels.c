@@ -44,8 +44,10 @@ static Entry *entry_for(ProfTrackLabels *labels, char *text)
 ProfTrackLabel *prof_track_labels_assign(ProfTrackLabels *labels, const char *name, bool ended)
 {
     Entry *plain = entry_for(labels, strdup(name));
-    if (plain && ended && plain->for_ended)
+    if (plain && ended && plain->for_ended) {
+        plain->last_number++;
         return &plain->for_ended->label;
+    }
 
     Entry *entry = plain;
     while (entry && entry->label.track_name) {

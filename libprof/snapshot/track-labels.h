@@ -13,7 +13,8 @@ typedef struct {
     void *entries;
 } ProfTrackLabels;
 
-/* Ended threads of one name all get the same label. NULL if memory ran out. */
+/* Ended threads of one name all get the first one's label, and the others keep theirs when that
+ * happens, so a label's counts never fall. NULL if memory ran out. */
 ProfTrackLabel *prof_track_labels_assign(ProfTrackLabels *labels, const char *name, bool ended);
 
 void prof_track_labels_clear(ProfTrackLabels *labels);

@@ -3,6 +3,9 @@
 #include "core/source.h"
 #include "segment/folder.h"
 
+#include <glib/gstdio.h>
+#include <unistd.h>
+
 static void program_free(gpointer data)
 {
     ProfProgram *program = data;
@@ -56,12 +59,21 @@ static int compare_programs(gconstpointer a, gconstpointer b)
     return strcmp(first->path, second->path);
 }
 
+/* Anyone can make a folder of the default's name in /dev/shm, and fill it with forgeries. */
+static gboolean is_trusted(const char *folder)
+{
+    GStatBuf link;
+    return g_strcmp0(folder, g_getenv("PROF_DIR")) == 0 || (g_lstat(folder, &link) == 0 && link.st_uid == geteuid());
+}
+
 GPtrArray *prof_programs_list(void)
 {
     ProfFolders folders;
     prof_folders_find(&folders);
     GPtrArray *programs = g_ptr_array_new_with_free_func(program_free);
     for (size_t i = 0; i < folders.count; i++) {
+        if (!is_trusted(folders.paths[i]))
+            continue;
         g_autoptr(GPtrArray) paths = prof_programs_list_segments(folders.paths[i]);
         for (guint j = 0; j < paths->len; j++)
             add_program(programs, paths->pdata[j]);

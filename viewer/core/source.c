@@ -1,6 +1,7 @@
 #include "core/source.h"
 
 #include "core/programs.h"
+#include "core/truncation-guard.h"
 #include "snapshot/read-segment.h"
 
 #include <errno.h>
@@ -16,32 +17,50 @@ static gboolean is_source(const ProfProgram *program, const char *source)
             program->run.pid == (int32_t)pid);
 }
 
+/* Programs in different containers can have the same pid. */
+static char *describe_choices(const GPtrArray *programs)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < programs->len; i++) {
+        const ProfProgram *program = programs->pdata[i];
+        guint twins = 0;
+        for (guint j = 0; j < programs->len; j++)
+            twins += ((ProfProgram *)programs->pdata[j])->run.pid == program->run.pid;
+        g_autofree char *path = g_filename_display_name(program->path);
+        g_string_append(text, i > 0 ? ", " : "");
+        if (twins == 1)
+            g_string_append_printf(text, "%d", program->run.pid);
+        else
+            g_string_append_printf(text, "%s (%s, %s)", path, program->run.program, program->run.host);
+    }
+    return g_string_free(text, FALSE);
+}
+
 char *prof_source_resolve(const char *source, GError **error)
 {
     if (g_str_has_suffix(source, PROF_SEG_SUFFIX))
         return g_strdup(source);
 
     g_autoptr(GPtrArray) programs = prof_programs_list();
-    g_autoptr(GString) running = g_string_new(NULL);
+    g_autoptr(GPtrArray) running = g_ptr_array_new();
     const ProfProgram *first = NULL;
-    guint running_count = 0;
     for (guint i = 0; i < programs->len; i++) {
-        const ProfProgram *program = programs->pdata[i];
+        ProfProgram *program = programs->pdata[i];
         if (!is_source(program, source))
             continue;
         first = first ? first : program;
         if (program->run.state == PROF_RUN_RUNNING)
-            g_string_append_printf(running, running_count++ ? ", %d" : "%d", program->run.pid);
+            g_ptr_array_add(running, program);
     }
-    if (first && running_count <= 1)
+    if (first && running->len <= 1)
         return g_strdup(first->path);
 
+    g_autofree char *choices = describe_choices(running);
     g_autofree char *name = g_filename_display_name(source);
     g_autofree char *folders = prof_programs_dup_folders();
     if (first)
         g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
-                    _("Several running programs match “%s”. Choose one by its pid: %s"), name,
-                    running->str);
+                    _("Several running programs match “%s”. Give one of these instead: %s"), name, choices);
     else if (g_file_test(source, G_FILE_TEST_IS_REGULAR) &&
              g_file_test(source, G_FILE_TEST_IS_EXECUTABLE))
         g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
@@ -65,8 +84,10 @@ char *prof_source_resolve(const char *source, GError **error)
 gboolean prof_source_open_segment(ProfSegmentView *view, const char *path, GError **error)
 {
     int result = prof_segment_view_open(view, path);
-    if (result == 0)
+    if (result == 0) {
+        prof_truncation_guard_add(view);
         return TRUE;
+    }
 
     g_autofree char *name = g_filename_display_name(path);
     if (result == -EPROTONOSUPPORT)
