@@ -61,6 +61,8 @@ libprof = shared_library(
   'record/counters.c',
   'record/dead-segments.c',
   'record/descriptions.c',
+  'record/fork.c',
+  'record/hot-path.c',
   'record/instrument-list.c',
   'record/instruments.c',
   'record/iterations.c',

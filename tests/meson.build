@@ -9,6 +9,7 @@ support_dep = declare_dependency(
     'support',
     'support/inspect.c',
     'support/program.c',
+    'support/work.c',
     dependencies: support_base,
   ),
   dependencies: support_base,
@@ -32,6 +33,7 @@ mock_driver = shared_library(
   gnu_symbol_visibility: 'hidden',
 )
 subdir('opencl/blind')
+subdir('guest/plug-ins')
 
 test_env = {
   'G_TEST_SRCDIR': meson.current_source_dir(),
@@ -57,6 +59,14 @@ foreach entry : [
   ['record', 'instruments', []],
   ['record', 'annotations', []],
   ['record', 'readout', []],
+  ['record', 'model', [declare_dependency(sources: 'record/model.c')]],
+  ['guest', 'life-cycle', []],
+  ['guest', 'fork', []],
+  ['guest', 'signals', []],
+  ['guest', 'scale', []],
+  ['guest', 'surroundings', []],
+  ['snapshot', 'live', []],
+  ['snapshot', 'hostile', []],
   ['snapshot', 'figures', []],
   ['snapshot', 'csv', []],
   ['snapshot', 'ring', []],
@@ -87,7 +97,7 @@ foreach entry : [
     suite: entry[0],
     env: test_env,
     # Not linked_user: Meson would put its loader on every test's LD_LIBRARY_PATH.
-    depends: [prof_cli, demo, prof_viewer, layer, mock_driver, opening_user],
+    depends: [prof_cli, demo, prof_viewer, layer, mock_driver, opening_user] + plug_in_parts,
     protocol: 'tap',
     is_parallel: not on_screen,
     timeout: 180,

@@ -63,13 +63,14 @@ __attribute__((noinline)) static const Function *find_or_add(void *address)
     prof_fence_for_signals();
     int saved_errno = errno;
     const Function *function = NULL;
-    if (prof_private_start() && !prof_load(is_full)) {
+    bool is_recording = prof_private_start();
+    if (is_recording && !prof_load(is_full)) {
         prof_private_lock();
         function = find(address);
         function = function ? function : add(address);
         prof_private_unlock();
     }
-    if (!function && prof_is_on_())
+    if (!function && is_recording)
         prof_private_count_loss(PROF_LOSS_MEMORY, 0);
     errno = saved_errno;
     prof_fence_for_signals();

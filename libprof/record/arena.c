@@ -17,6 +17,7 @@ char *prof_arena_base;
 static uint32_t capacity;
 static uint32_t backed;
 static uint32_t used;
+static bool is_private; /* from `backed` on */
 
 static uint64_t round_up(uint64_t value, uint32_t unit)
 {
@@ -32,8 +33,14 @@ static char *map_private(char *where, uint32_t size, int protection)
 
 static bool give_up(void)
 {
-    prof_warn("cannot map memory: %s. Nothing is recorded", strerror(errno));
+    prof_warn_once(errno, "cannot map memory: %s. Nothing is recorded", prof_error_text(errno));
     return false;
+}
+
+/* A piece at a time, since writable private memory counts against the host's limits. */
+static bool make_writable(uint32_t from, uint32_t to)
+{
+    return mprotect(prof_arena_base + from, to - from, PROT_READ | PROT_WRITE) == 0;
 }
 
 bool prof_arena_open(const char *file_name)
@@ -46,27 +53,26 @@ bool prof_arena_open(const char *file_name)
         if (capacity == 0)
             return give_up();
     }
-    bool shared = file_name && prof_file_create(prof_arena_base, capacity, GROWTH_UNIT, file_name);
-    if (!shared && !map_private(prof_arena_base, capacity, PROT_READ | PROT_WRITE))
+    is_private = !file_name || !prof_file_create(prof_arena_base, capacity, GROWTH_UNIT, file_name);
+    if (is_private && !make_writable(0, GROWTH_UNIT))
         return give_up();
-    backed = shared ? GROWTH_UNIT : capacity;
+    backed = GROWTH_UNIT;
     used = sizeof(ProfSegHeader);
     prof_header()->capacity = capacity;
     return true;
 }
 
-static void go_on_in_private(int error)
+static bool grow_to(uint32_t size)
 {
-    ProfSegHeader *header = prof_header();
-    if (!header->incomplete && !header->exit_ticks)
-        prof_warn("cannot grow the segment: %s. Recording goes on and PROF_CSV gets it all, but "
-                  "viewers will miss new zones",
-                  strerror(error));
-    prof_store(header->incomplete, 1);
-    if (map_private(prof_arena_base + backed, capacity - backed, PROT_READ | PROT_WRITE))
-        prof_publish(backed, capacity);
-    else
-        prof_store(capacity, backed);
+    if (!is_private) {
+        if (prof_file_grow(backed, size, prof_load(prof_header()->exit_ticks) == 0))
+            return true;
+        prof_store(prof_header()->incomplete, 1);
+        is_private = true;
+        if (!map_private(prof_arena_base + backed, capacity - backed, PROT_NONE))
+            return false;
+    }
+    return make_writable(backed, size);
 }
 
 static void back_up_to(uint64_t end)
@@ -75,11 +81,10 @@ static void back_up_to(uint64_t end)
     if (end > backed && end <= capacity) {
         uint64_t wanted = round_up(end + backed / 8, GROWTH_UNIT);
         uint32_t size = wanted < capacity ? (uint32_t)wanted : capacity;
-        int error = prof_file_grow(backed, size);
-        if (error)
-            go_on_in_private(error);
-        else
+        if (grow_to(size))
             prof_publish(backed, size);
+        else
+            prof_store(capacity, backed);
     }
     prof_unlock();
 }
@@ -96,6 +101,29 @@ void *prof_arena_alloc(size_t size, uint32_t alignment)
         else if (prof_swap_if(used, seen, (uint32_t)end))
             return prof_at((ProfRef)start);
     }
+}
+
+bool prof_arena_holds(const void *record)
+{
+    return (uintptr_t)record - (uintptr_t)prof_arena_base < prof_header()->capacity;
+}
+
+char *prof_arena_copy(void)
+{
+    char *copy = map_private(NULL, prof_header()->capacity, PROT_READ | PROT_WRITE);
+    return copy ? memcpy(copy, prof_arena_base, prof_arena_size()) : NULL;
+}
+
+void prof_arena_adopt_copy(char *copy)
+{
+    uint32_t size = prof_header()->capacity;
+    mremap(copy, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, prof_arena_base);
+    backed = capacity;
+}
+
+void prof_arena_free_copy(char *copy)
+{
+    munmap(copy, prof_header()->capacity);
 }
 
 uint32_t prof_arena_size(void)

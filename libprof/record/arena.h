@@ -29,6 +29,13 @@ bool prof_arena_open(const char *file_name);
 /* Zeroed memory, or NULL at the cap. It takes the lock only when the file must grow. */
 void *prof_arena_alloc(size_t size, uint32_t alignment);
 
+bool prof_arena_holds(const void *record);
+
+/* A private copy, or NULL. A forked child can put it in the segment's place. */
+char *prof_arena_copy(void);
+void prof_arena_adopt_copy(char *copy);
+void prof_arena_free_copy(char *copy);
+
 /* How much of the segment can be read without a fault. */
 uint32_t prof_arena_size(void);
 

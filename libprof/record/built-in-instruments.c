@@ -1,5 +1,6 @@
 #include "record/built-in-instruments.h"
 
+#include "record/warn.h"
 #include "segment/ticks.h"
 
 #include <errno.h>
@@ -86,7 +87,7 @@ const char *prof_built_in_explain(int error)
         return "it is forbidden, by kernel.perf_event_paranoid above 2 or by a container";
     if (error == -ENOENT || error == -ENODEV || error == -EOPNOTSUPP || error == -ENOSYS)
         return "this machine does not count it";
-    return strerror(-error);
+    return prof_error_text(-error);
 }
 
 bool prof_built_in_read(const ProfBuiltIn *built_in, ProfTrack *track, ProfSample *sample)

@@ -25,8 +25,8 @@ static void clear_node(ProfSegNode *node, uint64_t reset_ticks)
 static void clear_track(ProfTrack *track)
 {
     uint64_t reset_ticks = prof_load(prof_header()->reset_ticks);
-    PROF_FOR_EACH_NODE(node, track)
-    clear_node(node, reset_ticks);
+    PROF_FOR_EACH_NODE (node, track)
+        clear_node(node, reset_ticks);
     track->first_changed = 0;
 }
 

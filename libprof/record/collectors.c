@@ -85,7 +85,7 @@ bool prof_private_note_zone(ProfRef *innermost)
 
 void prof_private_lock(void)
 {
-    prof_lock();
+    prof_lock_between_forks();
 }
 
 void prof_private_unlock(void)

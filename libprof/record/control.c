@@ -18,14 +18,14 @@ static bool iteration_began_paused;
 
 void prof_pause(void)
 {
-    prof_set_bits(prof_begin_floor, PROF_FLOOR_PAUSED);
+    prof_mode_set(PROF_MODE_PAUSED, true);
     if (prof_run_start())
         prof_store(prof_header()->is_paused, 1);
 }
 
 void prof_resume(void)
 {
-    bool was_paused = prof_clear_bits(prof_begin_floor, PROF_FLOOR_PAUSED) & PROF_FLOOR_PAUSED;
+    bool was_paused = prof_mode_set(PROF_MODE_PAUSED, false);
     if (!was_paused || !prof_run_start())
         return;
     prof_store(prof_header()->is_paused, 0);

@@ -12,8 +12,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #define MOST_INSTRUMENTS 1024
 #define LONGEST_REMOVAL_NS PROF_NS_PER_SECOND
@@ -46,10 +44,7 @@ static void toggle(ProfInstrument *instrument)
 {
     prof_publish(instrument->serial, instrument->serial + 1);
     count_on += is_on(instrument) ? 1 : -1;
-    if (count_on > 0)
-        prof_set_bits(prof_begin_floor, PROF_FLOOR_INSTRUMENTS);
-    else
-        prof_clear_bits(prof_begin_floor, PROF_FLOOR_INSTRUMENTS);
+    prof_mode_set(PROF_MODE_INSTRUMENTS, count_on > 0);
 }
 
 /* A new entry takes over the texts, and sets `wanted->metric` to NULL. */
@@ -142,7 +137,7 @@ static int add_own(const char *metric, const char *unit, uint64_t (*read)(void *
     if (asprintf(&texts, "%s%c%s", metric, '\0', unit && *unit ? unit : "count") < 0)
         return -ENOMEM;
     ProfInstrument wanted = {texts, texts + strlen(texts) + 1, .read = read, .data = data};
-    prof_lock();
+    prof_lock_between_forks();
     int result = turn_on(&wanted);
     prof_unlock();
     if (wanted.metric)
@@ -153,7 +148,7 @@ static int add_own(const char *metric, const char *unit, uint64_t (*read)(void *
 static int add_built_in(const char *metric)
 {
     const ProfBuiltIn *built_in = prof_built_in_find(metric, strlen(metric));
-    prof_lock();
+    prof_lock_between_forks();
     int result = built_in ? turn_on_built_in(built_in) : -EINVAL;
     prof_unlock();
     return result;
@@ -179,8 +174,7 @@ static bool wait_for_readers(ProfInstrument *instrument)
     while (prof_acquire(instrument->readers) > 0) {
         if (prof_thread.is_in_instrument || prof_read_clock(CLOCK_MONOTONIC) > deadline)
             return false;
-        /* libc's is a cancellation point. */
-        syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = NAP_NS}, NULL);
+        prof_nap(NAP_NS);
     }
     return true;
 }
@@ -192,7 +186,7 @@ int prof_instrument_remove(const char *metric)
     if (!prof_run_start())
         return prof_run_refusal();
     int saved_errno = errno;
-    prof_lock();
+    prof_lock_between_forks();
     ProfInstrument *instrument = find(metric);
     const ProfBuiltIn *built_in = instrument ? NULL : prof_built_in_find(metric, strlen(metric));
     if (built_in)

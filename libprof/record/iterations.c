@@ -43,9 +43,9 @@ static void add_sum(ProfSegNode *sums, uint64_t now, uint64_t ns, uint64_t calls
 void prof_iterations_close(ProfTrack *track)
 {
     if (track->shared.iteration == 0)
-        PROF_FOR_EACH_NODE(node, track)
-    if (prof_kind_is_timed(node->kind) && !node->metric && node->sequence > 0)
-        prof_iterations_mark(track, node);
+        PROF_FOR_EACH_NODE (node, track)
+            if (prof_kind_is_timed(node->kind) && !node->metric && node->sequence > 0)
+                prof_iterations_mark(track, node);
 
     for (uint64_t now = prof_clock_now(); track->first_changed;) {
         ProfSegNode *node = prof_at(track->first_changed), *sums = prof_at(node->iterations);

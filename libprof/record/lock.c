@@ -1,23 +1,52 @@
 #include "record/lock.h"
 
+#include "segment/ticks.h"
+
 #include <pthread.h>
 #include <signal.h>
 
+#define LONGEST_WAIT_FOR_FORK_NS 100000000
+#define NAP_NS 100000
+
+typedef struct {
+    sigset_t signals;
+    int cancel_state;
+} Interruptions;
+
 static pthread_mutex_t mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static unsigned nesting;
-static sigset_t holder_signals;
-static int holder_cancel_state;
+static Interruptions holders;
+static bool is_changing_inheritance;
+
+static pthread_mutex_t fork_mutex = PTHREAD_MUTEX_INITIALIZER;
+static Interruptions forkers;
+static bool is_forking; /* this and `forker` need `mutex` */
+static pthread_t forker;
+
+static Interruptions hold_interruptions(void)
+{
+    Interruptions held;
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &held.signals);
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &held.cancel_state);
+    return held;
+}
+
+/* By value, since the next holder overwrites the original. */
+static void unlock_and_allow(pthread_mutex_t *held_mutex, Interruptions held)
+{
+    pthread_mutex_unlock(held_mutex);
+    pthread_setcancelstate(held.cancel_state, NULL);
+    pthread_sigmask(SIG_SETMASK, &held.signals, NULL);
+}
 
 void prof_lock(void)
 {
-    sigset_t all, signals;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &signals);
+    Interruptions held = hold_interruptions();
     pthread_mutex_lock(&mutex);
-    if (nesting++ == 0) {
-        holder_signals = signals;
-        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &holder_cancel_state);
-    }
+    if (nesting++ == 0)
+        holders = held;
 }
 
 void prof_unlock(void)
@@ -26,17 +55,54 @@ void prof_unlock(void)
         pthread_mutex_unlock(&mutex);
         return;
     }
-    sigset_t signals = holder_signals;
-    int cancel_state = holder_cancel_state;
-    pthread_mutex_unlock(&mutex);
-    pthread_setcancelstate(cancel_state, NULL);
-    pthread_sigmask(SIG_SETMASK, &signals, NULL);
+    prof_publish(is_changing_inheritance, false);
+    unlock_and_allow(&mutex, holders);
 }
 
-void prof_unlock_in_child(void)
+void prof_lock_between_forks(void)
 {
-    /* The child's thread has a new id, so the old mutex does not know it as its owner. */
-    mutex = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
-    pthread_mutex_lock(&mutex);
+    uint64_t deadline = prof_read_clock(CLOCK_MONOTONIC) + LONGEST_WAIT_FOR_FORK_NS;
+    for (prof_lock(); nesting == 1 && is_forking && !pthread_equal(forker, pthread_self()) &&
+                      prof_read_clock(CLOCK_MONOTONIC) < deadline;
+         prof_lock()) {
+        prof_unlock();
+        prof_nap(NAP_NS);
+    }
+    prof_store(is_changing_inheritance, true);
+    prof_fence_before_overwrite();
+}
+
+static void set_forking(bool value)
+{
+    prof_lock();
+    is_forking = value;
+    forker = pthread_self();
     prof_unlock();
+}
+
+void prof_lock_announce_fork(void)
+{
+    Interruptions held = hold_interruptions();
+    pthread_mutex_lock(&fork_mutex);
+    forkers = held;
+    set_forking(true);
+}
+
+void prof_lock_end_fork_in_parent(void)
+{
+    set_forking(false);
+    unlock_and_allow(&fork_mutex, forkers);
+}
+
+bool prof_lock_was_busy_during_fork(void)
+{
+    return is_changing_inheritance;
+}
+
+void prof_lock_end_fork_in_child(void)
+{
+    /* Its holder, if it had one, is not in this process. */
+    mutex = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+    nesting = 0;
+    prof_lock_end_fork_in_parent();
 }

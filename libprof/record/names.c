@@ -6,15 +6,18 @@
 
 #include <string.h>
 
-#define CHAINS 16384
+#define ROOT_BITS 12
 
-static ProfRef chains[CHAINS];
+/* Names form trees that branch on the bits of their hashes. Those need no rebuilding as they
+ * grow, and millions of names are a dozen steps deep. A text's second branch lies just before it.
+ */
+static ProfRef roots[1 << ROOT_BITS];
 static uint32_t run_number;
 
 void prof_names_reset(void)
 {
     if (run_number++ > 0)
-        memset(chains, 0, sizeof chains);
+        memset(roots, 0, sizeof roots);
 }
 
 bool prof_name_is_too_long(const char *text)
@@ -37,31 +40,40 @@ size_t prof_text_cut(const char *text, size_t most)
     return length;
 }
 
-static ProfRef search(ProfRef ref, const char *name, uint32_t hash)
+static ProfRef *other_branch_of(ProfSegText *text)
 {
-    while (ref) {
-        const ProfSegText *text = prof_at(ref);
-        if (text->hash == hash && strcmp(text->bytes, name) == 0)
-            break;
-        ref = text->hash_next;
+    return (ProfRef *)text - 1;
+}
+
+/* Returns the name, or else 0 and the empty link where it belongs. */
+static ProfRef search(const char *name, uint32_t hash, ProfRef **link)
+{
+    *link = &roots[hash % (1 << ROOT_BITS)];
+    for (uint32_t way = hash >> ROOT_BITS;; way >>= 1) {
+        ProfRef ref = prof_acquire(**link);
+        ProfSegText *text = prof_at(ref);
+        if (!ref || (text->hash == hash && strcmp(text->bytes, name) == 0))
+            return ref;
+        *link = way % 2 ? other_branch_of(text) : &text->branch;
     }
-    return ref;
 }
 
 ProfRef prof_name_find(const char *name)
 {
-    uint32_t hash = prof_hash_text(name);
-    return search(prof_acquire(chains[hash % CHAINS]), name, hash);
+    ProfRef *link;
+    return search(name, prof_hash_text(name), &link);
 }
 
 static ProfSegText *store(const char *bytes)
 {
     size_t length = strlen(bytes);
-    ProfSegText *text = prof_arena_alloc(sizeof *text + length + 1, _Alignof(ProfSegText));
-    if (text) {
-        text->length = (uint32_t)length;
-        memcpy(text->bytes, bytes, length + 1);
-    }
+    ProfRef *room =
+        prof_arena_alloc(sizeof *room + sizeof(ProfSegText) + length + 1, _Alignof(ProfSegText));
+    if (!room)
+        return NULL;
+    ProfSegText *text = (ProfSegText *)(room + 1);
+    text->length = (uint32_t)length;
+    memcpy(text->bytes, bytes, length + 1);
     return text;
 }
 
@@ -78,8 +90,7 @@ ProfRef prof_name_add_described(const char *name, const char *description)
 ProfRef prof_name_intern(const char *name)
 {
     uint32_t hash = prof_hash_text(name);
-    ProfRef first = prof_acquire(chains[hash % CHAINS]);
-    ProfRef found = search(first, name, hash);
+    ProfRef *link, found = search(name, hash, &link);
     if (found)
         return found;
 
@@ -88,10 +99,10 @@ ProfRef prof_name_intern(const char *name)
         return 0;
     text->hash = hash;
     while (!found) {
-        text->hash_next = first;
-        if (prof_swap_if(chains[hash % CHAINS], first, prof_ref_of(text)))
+        ProfRef none = 0;
+        if (prof_swap_if(*link, none, prof_ref_of(text)))
             return prof_ref_of(text);
-        found = search(first, name, hash);
+        found = search(name, hash, &link);
     }
     return found;
 }

@@ -71,12 +71,19 @@ void prof_open_zones_move(const ProfTrack *old_track, ProfSegNode *innermost)
     }
 }
 
+ProfSegNode *prof_open_zones_find_innermost(const ProfTrack *track)
+{
+    ProfSegNode *innermost = prof_track_root(track);
+    PROF_FOR_EACH_NODE (node, track)
+        if (node->parent == prof_ref_of(innermost) && node->kind == PROF_KIND_ZONE &&
+            !node->metric && node->open_since)
+            innermost = node;
+    return innermost;
+}
+
 void prof_open_zones_before_fork(void)
 {
-    if (!prof_thread.track)
-        return;
-    const ProfSegNode *zone =
-        prof_gate_is_open(prof_thread.gate) ? prof_thread.gate : prof_thread.zone;
+    const ProfSegNode *zone = prof_thread.zone;
     forking.depth = zone->depth;
     for (; zone->depth > 0; zone = prof_at(zone->parent))
         forking.zones[zone->depth - 1] =
@@ -87,10 +94,18 @@ void prof_open_zones_before_fork(void)
         forking.skipped[forking.skipped_count] = own->skipped[forking.skipped_count];
 }
 
+/* Zeroes take its place, for a hot call that a signal handler's fork has overtaken. */
 static void release_inherited(void)
 {
-    if (inherited.segment)
-        munmap(inherited.segment, inherited.capacity);
+    static void *zeroes;
+    static uint32_t zeroes_size;
+    if (!inherited.segment)
+        return;
+    if (zeroes_size > 0 && zeroes != MAP_FAILED)
+        munmap(zeroes, zeroes_size);
+    zeroes_size = inherited.capacity;
+    zeroes = mmap(inherited.segment, zeroes_size, PROT_READ,
+                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
     prof_store(inherited.segment, NULL);
 }
 

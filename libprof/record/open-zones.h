@@ -6,7 +6,11 @@
 /* Reopens `innermost` and the zones around it on the thread's new track. */
 void prof_open_zones_move(const ProfTrack *old_track, ProfSegNode *innermost);
 
-/* The two sides of a fork(); both need the lock. The second takes over the parent's mapping. */
+/* From the nodes alone, for when the thread has lost its place. */
+ProfSegNode *prof_open_zones_find_innermost(const ProfTrack *track);
+
+/* The two sides of a fork(). The first needs prof_thread_enter(), and the second takes over the
+ * parent's mapping. */
 void prof_open_zones_before_fork(void);
 void prof_open_zones_after_fork_in_child(void);
 

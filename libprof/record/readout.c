@@ -151,8 +151,9 @@ bool prof_read_out_at_exit(bool is_forked_child)
     char *path = prof_output_expand(pattern, header->pid, header->host, header->rank);
     int result = path ? prof_save_csv(path) : -ENOMEM;
     if (result < 0)
-        prof_warn("cannot save %.300s: %s%s", path ? path : pattern, strerror(-result),
-                  prof_file_exists() ? ". The figures are kept: see prof-cli list" : "");
+        prof_warn_once(-result, "cannot save %.300s: %s%s", path ? path : pattern,
+                       prof_error_text(-result),
+                       prof_file_exists() ? ". The figures are kept: see prof-cli list" : "");
     free(path);
     return result == 0;
 }

@@ -8,8 +8,6 @@
 #include "record/instrument-list.h"
 #include "record/lock.h"
 #include "record/names.h"
-#include "record/open-zones.h"
-#include "record/perf-events.h"
 #include "record/readout.h"
 #include "record/segment-file.h"
 #include "record/settings.h"
@@ -18,7 +16,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/random.h>
@@ -26,7 +23,7 @@
 
 int prof_off_;
 
-static bool has_started;
+static bool has_segment; /* our own, or one that a child has inherited */
 static bool has_exited;
 static bool is_forked_child;
 
@@ -95,24 +92,26 @@ static bool create_run(void)
     return true;
 }
 
-bool prof_run_has_started(void)
+static bool has_only_parents_run(void)
 {
-    return prof_acquire(has_started);
+    return prof_acquire(has_segment) && !prof_run_has_started();
 }
 
 bool prof_run_start(void)
 {
     if (prof_run_has_started())
         return true;
-    if (prof_load(prof_off_))
+    if (prof_load(prof_off_) || has_only_parents_run())
         return false;
     int saved_errno = errno;
-    prof_lock();
-    if (!has_started && !prof_off_) {
-        if (create_run())
-            prof_publish(has_started, true);
-        else
+    prof_lock_between_forks();
+    if (!has_segment && !prof_load(prof_off_)) {
+        if (create_run()) {
+            prof_hot_path_open();
+            prof_publish(has_segment, true);
+        } else {
             prof_store(prof_off_, 1);
+        }
     }
     prof_unlock();
     errno = saved_errno;
@@ -124,36 +123,24 @@ int prof_run_refusal(void)
     return prof_settings.off ? 0 : -ENOMEM;
 }
 
-static void before_fork(void)
+void prof_run_note_fork(void)
 {
-    prof_lock();
-    prof_open_zones_before_fork();
-}
-
-static void after_fork_in_child(void)
-{
-    if (has_started) {
-        prof_descriptions_after_fork_in_child();
-        prof_perf_events_after_fork_in_child();
-        prof_open_zones_after_fork_in_child();
-        prof_thread =
-            (ProfThread){.last_token = prof_thread.last_token, .dropped = prof_thread.dropped};
-        prof_file_forget();
-        has_started = false;
-    }
     is_forked_child = true;
-    prof_unlock_in_child();
+    prof_file_forget();
 }
 
-__attribute__((constructor)) static void watch_forks(void)
+void prof_run_forget(void)
 {
-    pthread_atfork(before_fork, prof_unlock, after_fork_in_child);
+    has_segment = false;
 }
 
 /* An ELF destructor runs after the host's exit handlers and static destructors, so their zones
  * count. The memory stays mapped for threads that are still running. */
 __attribute__((destructor)) static void end_run(void)
 {
+    /* The second is a child of vfork() that calls exit(). */
+    if (has_only_parents_run() || (prof_run_has_started() && prof_header()->pid != getpid()))
+        return;
     prof_lock();
     has_exited = true;
     prof_unlock();

@@ -1,7 +1,7 @@
 /* The life of a run: it starts at first use, starts afresh in a forked child, and ends at exit. */
 #pragma once
 
-#include <stdbool.h>
+#include "record/hot-path.h"
 
 /* False if nothing is to be recorded. It keeps errno. */
 bool prof_run_start(void);
@@ -9,4 +9,11 @@ bool prof_run_start(void);
 /* What a call returns when the run did not start: under PROF_OFF that is no error. */
 int prof_run_refusal(void);
 
-bool prof_run_has_started(void);
+static inline bool prof_run_has_started(void)
+{
+    return prof_acquire(prof_hot_path.has_run);
+}
+
+/* In a forked child. If its parent had a run, it records nothing until the second. */
+void prof_run_note_fork(void);
+void prof_run_forget(void);

@@ -12,8 +12,8 @@ bool prof_file_create(char *base, uint32_t capacity, uint32_t size, const char *
 /* Shows the file to readers, and clears old crashes out of its folder. */
 void prof_file_publish(void);
 
-/* Reserves the blocks, so that a full tmpfs is an error here and no SIGBUS later. 0 or errno. */
-int prof_file_grow(uint32_t from, uint32_t to);
+/* Reserves the blocks, so that a full tmpfs is an error here and no SIGBUS later. */
+bool prof_file_grow(uint32_t from, uint32_t to, bool may_warn);
 
 bool prof_file_exists(void);
 void prof_file_remove(void);

@@ -9,10 +9,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define KIB (UINT32_C(1) << 10)
 #define MIB (UINT32_C(1) << 20)
+#define LEAST_MEMORY (64 * KIB)
+#define SHARE_OF_LIMITS 16
 
 ProfSettings prof_settings;
 
@@ -53,13 +56,26 @@ static uint32_t read_size(const char *name, uint32_t usual, uint32_t least, uint
     return usual;
 }
 
+/* The whole cap is mapped at once, which must not cost a host with limits its own memory. */
+static uint32_t usual_memory(void)
+{
+    static const __rlimit_resource_t limits[] = {RLIMIT_AS, RLIMIT_DATA};
+    uint32_t size = 256 * MIB;
+    for (size_t i = 0; i < sizeof limits / sizeof *limits; i++) {
+        struct rlimit limit;
+        if (getrlimit(limits[i], &limit) == 0 && limit.rlim_cur / SHARE_OF_LIMITS < size)
+            size = (uint32_t)(limit.rlim_cur / SHARE_OF_LIMITS);
+    }
+    return size > LEAST_MEMORY ? size : LEAST_MEMORY;
+}
+
 static void read_csv_pattern(void)
 {
     const char *value = variable("PROF_CSV");
     if (!value)
         return;
 
-    char folder[PATH_MAX];
+    static char folder[PATH_MAX]; /* the stack may be a signal handler's */
     char *pattern = prof_settings.csv_pattern;
     size_t length = 0;
     if (*value != '/' && getcwd(folder, sizeof folder)) {
@@ -91,7 +107,8 @@ void prof_settings_read(void)
 
     prof_settings.keep = read_switch("PROF_KEEP");
     prof_settings.print = read_switch("PROF_PRINT");
-    prof_settings.memory = read_size("PROF_MEMORY", 256 * MIB, 64 * KIB, PROF_MAX_CAPACITY);
+    prof_settings.memory =
+        read_size("PROF_MEMORY", usual_memory(), LEAST_MEMORY, PROF_MAX_CAPACITY);
     uint32_t slots = read_size("PROF_RING", MIB, 4 * KIB, 64 * MIB) / sizeof(ProfSegSlot);
     prof_settings.ring_slots = prof_ring_chunk_start(prof_ring_chunk_of(slots));
 

@@ -15,14 +15,17 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <signal.h>
 #include <sys/prctl.h>
 
 /* Each thread counts its tokens from its own base, so that one thread's never ends another's. */
 #define TOKENS_PER_THREAD (UINT64_C(1) << 40)
 #define TOKEN_BASES (UINT64_C(1) << 21)
 
-_Thread_local ProfThread prof_thread;
-uintptr_t prof_begin_floor = (uintptr_t)PROF_BUSY;
+/* Further up than this from an interrupted call, we may be on a coroutine's stack. */
+#define SAME_STACK_BYTES 16384
+
+_Thread_local ProfThread prof_thread = {.gate = PROF_GATE_CLOSED};
 
 static pthread_once_t exit_key_once = PTHREAD_ONCE_INIT;
 static pthread_key_t exit_key;
@@ -42,6 +45,9 @@ void prof_thread_end_zone(uint64_t now)
     }
     prof_clock_refine(now);
     uint64_t ns = prof_ns_between(zone->open_since, now, prof_clock_rate());
+    /* The counter has restarted, as in a suspend; or a signal handler has ended the zone. */
+    if (zone->open_since > now + PROF_SHORT_TICKS || !zone->open_since)
+        ns = UINT64_MAX;
     prof_series_add_call(prof_thread.track, zone, zone->open_since, ns,
                          has_extras ? prof_notes_end(zone, ns) : NULL);
     prof_thread.hint = &zone->sibling_hint;
@@ -57,9 +63,14 @@ void prof_thread_end_inside(const ProfSegNode *outer, uint64_t now)
     }
 }
 
+static void recover(ProfSegNode *busy_gate);
+
 static void on_thread_exit(void *unused)
 {
     (void)unused;
+    /* It was cancelled, or a signal handler ended it, inside one of our calls. */
+    if (prof_gate_is_busy(prof_thread.gate) && prof_run_has_started())
+        recover(PROF_GATE_BUSY_HERE);
     if (!prof_thread.track || !prof_thread_enter(PROF_ENTER_ENDING))
         return;
     prof_thread_end_inside(prof_track_root(prof_thread.track), prof_clock_now());
@@ -71,6 +82,13 @@ static void on_thread_exit(void *unused)
 static void create_exit_key(void)
 {
     has_exit_key = pthread_key_create(&exit_key, on_thread_exit) == 0;
+}
+
+/* Early, since only a process's first 32 keys can be set without malloc(), and a thread's first
+ * zone may be in a signal handler or in the host's own malloc(). */
+__attribute__((constructor)) static void make_sure_of_exit_key(void)
+{
+    pthread_once(&exit_key_once, create_exit_key);
 }
 
 static ProfTrack *obtain_track(ProfRef name)
@@ -105,30 +123,85 @@ static bool attach(const char *name)
     start_at_root_of(track);
     if (!prof_thread.last_token)
         prof_thread.last_token = (prof_add(threads_seen, 1) % TOKEN_BASES + 1) * TOKENS_PER_THREAD;
-    pthread_once(&exit_key_once, create_exit_key);
+    make_sure_of_exit_key();
     if (has_exit_key && !prof_thread.is_ending)
         pthread_setspecific(exit_key, track);
     prof_open_zones_inherit();
     return true;
 }
 
-static bool enter_as(ProfEnterReason reason, const char *name)
+/* With the segment full, trying at every call would have all such threads queue for the lock. */
+static bool attach_now_and_then(const char *name)
 {
+    bool is_attached = (prof_thread.refusals == 0 || name) && attach(name);
+    prof_thread.refusals = is_attached ? 0 : prof_thread.refusals + 1;
+    return is_attached;
+}
+
+static void move_to(ProfTrack *track)
+{
+    ProfTrack *old = prof_thread.track;
+    ProfSegNode *innermost = prof_thread.zone;
+    ProfThreadBelongings left_behind = track->belongings;
+    track->belongings = old->belongings;
+    old->belongings = left_behind;
+    start_at_root_of(track);
+    prof_open_zones_move(old, innermost);
+}
+
+/* After a call that will never finish. It may have left the track in any state, so the thread
+ * takes its open zones to another, and nobody writes to that one again. */
+static void recover(ProfSegNode *busy_gate)
+{
+    prof_thread.gate = busy_gate;
+    prof_fence_for_signals();
+    ProfTrack *old = prof_thread.track;
+    prof_thread.saved_errno = errno;
+    prof_thread.is_in_instrument = false;
+    if (old) {
+        prof_count_loss(PROF_LOSS_REENTERED, 0);
+        prof_thread.zone = prof_open_zones_find_innermost(old);
+        ProfTrack *track = obtain_track(old->shared.name);
+        if (track) {
+            move_to(track);
+        } else {
+            prof_perf_events_close(old);
+            prof_thread.track = NULL;
+        }
+        prof_track_abandon(old);
+    }
+    prof_thread_leave();
+}
+
+/* Whatever runs inside a call, a signal handler included, is deeper on the stack or on another. */
+static bool was_jumped_out_of(const ProfSegNode *gate, const ProfSegNode *gate_here)
+{
+    stack_t signal_stack;
+    return (uintptr_t)gate - (uintptr_t)gate_here < SAME_STACK_BYTES &&
+           sigaltstack(NULL, &signal_stack) == 0 && !(signal_stack.ss_flags & SS_ONSTACK);
+}
+
+bool prof_thread_enter_as(ProfEnterReason reason, const char *name, ProfSegNode *busy_gate)
+{
+    if (prof_load(prof_off_) || (prof_thread.track && !prof_run_has_started()))
+        return false;
+    if (prof_gate_is_busy(prof_thread.gate) && was_jumped_out_of(prof_thread.gate, busy_gate))
+        recover(busy_gate);
     ProfSegNode *gate = prof_thread.gate;
-    if (gate == PROF_BUSY) {
+    if (prof_gate_is_busy(gate)) {
         if (reason == PROF_ENTER_ADDING && prof_run_has_started() && !prof_thread.is_in_instrument)
             prof_count_loss(PROF_LOSS_REENTERED, 0);
         return false;
     }
-    if (prof_load(prof_off_))
-        return false;
 
-    prof_thread.gate = PROF_BUSY;
+    prof_thread.gate = busy_gate;
     prof_fence_for_signals();
     prof_thread.saved_errno = errno;
-    if (gate)
-        prof_thread.zone = gate;
-    if (prof_thread.track || (prof_run_start() && attach(name))) {
+    /* A signal handler's fork can leave a zone of the parent's in the gate. */
+    if (prof_thread.track && prof_gate_is_open(gate))
+        prof_thread.zone =
+            prof_arena_holds(gate) ? gate : prof_open_zones_find_innermost(prof_thread.track);
+    if (prof_thread.track || (prof_run_start() && attach_now_and_then(name))) {
         prof_track_catch_up(prof_thread.track);
         return true;
     }
@@ -139,24 +212,20 @@ static bool enter_as(ProfEnterReason reason, const char *name)
     return false;
 }
 
-bool prof_thread_enter(ProfEnterReason reason)
-{
-    return enter_as(reason, NULL);
-}
-
 void prof_thread_leave(void)
 {
     if (prof_thread.is_ending && prof_thread.track && prof_thread.zone->depth == 0 &&
         !prof_thread.dropped && !prof_skipped_is_innermost()) {
-        prof_perf_events_close(prof_thread.track);
-        prof_track_end(prof_thread.track);
+        ProfTrack *track = prof_thread.track;
         prof_thread.track = NULL;
+        prof_perf_events_close(track);
+        prof_track_end(track);
     }
     bool hot = prof_thread.track && !prof_thread.dropped && !prof_thread.is_ending &&
                prof_clock_is_counter();
     errno = prof_thread.saved_errno;
     prof_fence_for_signals();
-    prof_thread.gate = hot ? prof_thread.zone : NULL;
+    prof_thread.gate = hot ? prof_thread.zone : PROF_GATE_CLOSED;
 }
 
 /* A track that holds only this thread's work, under a default name, is renamed whole. Otherwise
@@ -170,12 +239,7 @@ static void rename_thread(ProfRef name)
     } else {
         if (!track && !(track = prof_track_new(PROF_KIND_THREAD, name)))
             return;
-        ProfSegNode *innermost = prof_thread.zone;
-        ProfThreadBelongings left_behind = track->belongings;
-        track->belongings = old->belongings;
-        old->belongings = left_behind;
-        start_at_root_of(track);
-        prof_open_zones_move(old, innermost);
+        move_to(track);
         prof_track_end(old);
     }
     prof_thread.given_name = name;
@@ -183,7 +247,7 @@ static void rename_thread(ProfRef name)
 
 void prof_thread_name(const char *name)
 {
-    if (!enter_as(PROF_ENTER_ENDING, prof_name_as_recorded(name)))
+    if (!prof_thread_enter_as(PROF_ENTER_ENDING, prof_name_as_recorded(name), PROF_GATE_BUSY_HERE))
         return;
     ProfRef ref = prof_name_accept(name);
     if (ref && ref != prof_thread.track->shared.name)

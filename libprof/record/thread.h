@@ -1,12 +1,13 @@
 /* What each thread knows about itself, and the gate between the hot path and everything else. */
 #pragma once
 
+#include "record/hot-path.h"
 #include "record/track.h"
 
 /* Initial-exec TLS comes out of a small reserve when the library is opened with dlopen(). */
 typedef struct {
-    /* The innermost zone while the hot path may run, PROF_BUSY inside one of our calls, which
-     * keeps signal handlers out, and otherwise NULL. */
+    /* The innermost zone while the hot path may run; a busy gate inside one of our calls, which
+     * keeps signal handlers out; and otherwise PROF_GATE_CLOSED. */
     ProfSegNode *gate;
     ProfRef *hint; /* the hint that predicts the next begin */
     uint64_t last_token;
@@ -17,6 +18,7 @@ typedef struct {
     int saved_errno;
     bool is_ending; /* its exit handler has run, so it gives its track back whenever it can */
     bool is_in_instrument; /* what the user's `read` does is not recorded, and is no loss */
+    uint8_t refusals;      /* since it last tried, in vain, to get a track */
 } ProfThread;
 
 static_assert(sizeof(ProfThread) < 64, "dlopen() must keep working");
@@ -24,21 +26,20 @@ static_assert(sizeof(ProfThread) < 64, "dlopen() must keep working");
 extern __attribute__((visibility("hidden"),
                       tls_model("initial-exec"))) _Thread_local ProfThread prof_thread;
 
-#define PROF_BUSY ((ProfSegNode *)1)
+#define PROF_GATE_CLOSED ((ProfSegNode *)-1)
+
+/* It is the negative of the call's place on the stack. That shows whether a later call is inside
+ * it, or a signal handler has jumped out of it. */
+#define PROF_GATE_BUSY_HERE ((ProfSegNode *)-(uintptr_t)__builtin_dwarf_cfa())
 
 static inline bool prof_gate_is_open(const ProfSegNode *gate)
 {
-    return (uintptr_t)gate > (uintptr_t)PROF_BUSY;
+    return (intptr_t)gate >= 0;
 }
 
-/* A begin is hot only if the gate is above this: PROF_BUSY, plus these bits. */
-extern __attribute__((visibility("hidden"))) uintptr_t prof_begin_floor;
-#define PROF_FLOOR_PAUSED ((uintptr_t)1 << 63)
-#define PROF_FLOOR_INSTRUMENTS ((uintptr_t)1 << 62)
-
-static inline bool prof_is_paused(void)
+static inline bool prof_gate_is_busy(const ProfSegNode *gate)
 {
-    return prof_load(prof_begin_floor) & PROF_FLOOR_PAUSED;
+    return (intptr_t)gate < (intptr_t)PROF_GATE_CLOSED;
 }
 
 /* In an open zone's token, it sends the end down the slow path: the call has a note, instruments'
@@ -56,15 +57,15 @@ typedef enum {
 } ProfEnterReason;
 
 /* Starts the run, gives the thread a track and lets that catch up, if need be. If it returns true,
- * `track` and `zone` are valid until prof_thread_leave(), which restores errno. */
-bool prof_thread_enter(ProfEnterReason reason);
+ * `track` and `zone` are valid until prof_thread_leave(), which restores errno. One function
+ * calls both. */
+#define prof_thread_enter(reason) prof_thread_enter_as(reason, NULL, PROF_GATE_BUSY_HERE)
+bool prof_thread_enter_as(ProfEnterReason reason, const char *name, ProfSegNode *busy_gate);
 void prof_thread_leave(void);
 
 /* The same for a call that adds something new, which a pause turns away. */
-static inline bool prof_thread_enter_unless_paused(void)
-{
-    return !prof_is_paused() && prof_thread_enter(PROF_ENTER_ADDING);
-}
+#define prof_thread_enter_unless_paused() \
+    (!prof_is_paused() && prof_thread_enter(PROF_ENTER_ADDING))
 
 /* Ends the innermost zone. */
 void prof_thread_end_zone(uint64_t now);

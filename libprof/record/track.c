@@ -98,6 +98,17 @@ void prof_track_end(ProfTrack *track)
     prof_unlock();
 }
 
+void prof_track_abandon(ProfTrack *track)
+{
+    PROF_FOR_EACH_NODE (node, track) {
+        if (node->sequence % 2)
+            prof_store(node->flags, node->flags | PROF_NODE_IS_TORN);
+        if (node->kind == PROF_KIND_ZONE && !node->metric)
+            prof_store(node->open_since, 0);
+    }
+    prof_store(track->shared.ended, 1);
+}
+
 static ProfRef *chain_of(const ProfTrack *track, ProfRef parent, ProfSeriesKey key)
 {
     uint32_t hash = prof_hash_pair(parent + key.metric, key.name + key.variant);
@@ -120,8 +131,8 @@ static void grow_chains(ProfTrack *track)
         return;
     track->chains = chains;
     track->chain_count = count;
-    PROF_FOR_EACH_NODE(node, track)
-    chain_node(track, node);
+    PROF_FOR_EACH_NODE (node, track)
+        chain_node(track, node);
 }
 
 ProfSegNode *prof_track_find(const ProfTrack *track, ProfRef parent, ProfSeriesKey key)

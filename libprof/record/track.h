@@ -36,6 +36,9 @@ ProfTrack *prof_track_take_ended(ProfRef name);
 /* Leaves the track to the next thread of its name. It must have no open zone. */
 void prof_track_end(ProfTrack *track);
 
+/* The same for one whose writer was interrupted for good: no thread gets it. */
+void prof_track_abandon(ProfTrack *track);
+
 static inline ProfSegNode *prof_track_root(const ProfTrack *track)
 {
     return prof_at(track->shared.root);

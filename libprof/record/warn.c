@@ -1,24 +1,81 @@
 #include "record/warn.h"
 
+#include "segment/atomics.h"
 #include "segment/quiet-write.h"
 
+#include <poll.h>
+#include <pthread.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-void prof_warn(const char *format, ...)
+#define CAUSES 256
+
+static struct stat first_stderr;
+static bool knows_first_stderr;
+
+__attribute__((constructor)) static void note_stderr(void)
+{
+    fstat(STDERR_FILENO, &first_stderr);
+    knows_first_stderr = true;
+}
+
+/* A daemon may have closed it, and have its data or a socket under that number. And a full pipe
+ * would hold the host up. */
+static bool may_write_to_stderr(void)
+{
+    struct stat now;
+    struct pollfd room = {.fd = STDERR_FILENO, .events = POLLOUT};
+    if (fstat(STDERR_FILENO, &now) != 0)
+        return false;
+    bool is_same = now.st_dev == first_stderr.st_dev && now.st_ino == first_stderr.st_ino;
+    return (is_same || !knows_first_stderr || isatty(STDERR_FILENO)) && poll(&room, 1, 0) != 0;
+}
+
+__attribute__((format(printf, 1, 0))) static void warn(const char *format, va_list arguments)
 {
     char line[768] = "libprof: ";
     size_t length = strlen(line);
+    vsnprintf(line + length, sizeof line - length, format, arguments);
+    for (; line[length]; length++) {
+        /* UTF-8 has more of them, from C2 80 to C2 9F. */
+        bool is_high = line[length - 1] == '\xC2' && (line[length] & 0xE0) == 0x80;
+        if ((unsigned char)line[length] < ' ' || line[length] == '\x7F' || is_high)
+            memset(line + length - is_high, '?', 1U + is_high);
+    }
+    line[length++] = '\n';
+
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    if (may_write_to_stderr())
+        prof_write_quietly(STDERR_FILENO, line, length);
+    pthread_setcancelstate(cancel_state, NULL);
+}
+
+void prof_warn(const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(line + length, sizeof line - length, format, arguments);
+    warn(format, arguments);
     va_end(arguments);
+}
 
-    for (; line[length]; length++)
-        if ((unsigned char)line[length] < ' ')
-            line[length] = '?';
-    line[length++] = '\n';
-    prof_write_quietly(STDERR_FILENO, line, length);
+void prof_warn_once(int cause, const char *format, ...)
+{
+    static bool was_told[CAUSES];
+    if (prof_exchange(was_told[(unsigned)cause % CAUSES], true))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    warn(format, arguments);
+    va_end(arguments);
+}
+
+const char *prof_error_text(int error)
+{
+    const char *text = strerrordesc_np(error);
+    return text ? text : "Unknown error";
 }

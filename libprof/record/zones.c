@@ -18,16 +18,12 @@
 #define HOT static inline __attribute__((always_inline))
 #define RARE static __attribute__((noinline))
 
-/* Below this, ticks times the rate fits 64 bits and the result fits a short slot, for any counter
- * of 1 MHz or more. Longer zones can afford the slow path, which also refines the rate. */
-#define SHORT_TICKS (UINT64_C(1) << 20)
-
 /* The token of a zone that was not recorded: this bit, and how many such zones were open. */
 #define DROPPED_TOKEN (UINT64_C(1) << 63)
 
 HOT void close_gate(void)
 {
-    prof_thread.gate = PROF_BUSY;
+    prof_thread.gate = PROF_GATE_BUSY_HERE;
     prof_fence_for_signals();
 }
 
@@ -39,7 +35,7 @@ HOT void open_gate(ProfSegNode *zone)
 
 HOT bool may_begin_hot(const ProfSegNode *gate)
 {
-    return (uintptr_t)gate > prof_load(prof_begin_floor);
+    return (uintptr_t)gate < prof_load(prof_hot_path.begin_ceiling);
 }
 
 HOT bool may_end_hot(const ProfSegNode *gate)
@@ -119,7 +115,7 @@ static uint64_t begin_zone(ProfSite_ *site, const char *text)
     *prof_thread.hint = prof_ref_of(zone);
     uint64_t token = prepare_zone(zone);
     prof_thread.zone = zone;
-    if (prof_load(prof_begin_floor) & PROF_FLOOR_INSTRUMENTS)
+    if (prof_mode_is_on(PROF_MODE_INSTRUMENTS))
         prof_instruments_begin(zone);
     prof_store(zone->open_since, prof_clock_now());
     return token;
@@ -172,7 +168,8 @@ void prof_begin(const char *name)
 RARE void end_innermost_slowly(uint64_t now)
 {
     if (prof_thread_enter(PROF_ENTER_ENDING)) {
-        prof_thread_end_zone(now);
+        if (prof_thread.zone->depth > 0)
+            prof_thread_end_zone(now);
         prof_thread_leave();
     }
 }
@@ -181,17 +178,18 @@ HOT void end_innermost(ProfSegNode *zone, uint64_t now)
 {
     close_gate();
     ProfTrack *track = prof_thread.track;
-    uint64_t head = track->shared.ring.head;
     uint64_t begin = zone->open_since;
     uint64_t ticks = now - begin;
     char *base = prof_arena_base;
     const ProfSegHeader *header = (ProfSegHeader *)base;
-    if (unlikely(ticks >= SHORT_TICKS ||
-                 head + prof_load(header->epoch) >= track->cursor.batch_end)) {
+    /* The duration first: after a signal handler's fork, there is no track. */
+    if (unlikely(ticks >= prof_load(prof_hot_path.short_ticks) ||
+                 track->shared.ring.head + prof_load(header->epoch) >= track->cursor.batch_end)) {
         open_gate(zone);
         end_innermost_slowly(begin + ticks);
         return;
     }
+    uint64_t head = track->shared.ring.head;
     uint64_t ns = ticks * prof_load(header->tick_rate) >> PROF_RATE_SHIFT;
     prof_ring_put_short(&track->shared.ring, &track->cursor, head,
                         (ProfSegSlot){begin, (ProfRef)((char *)zone - base), (uint32_t)ns});

@@ -5,7 +5,7 @@
 #define prof_load(field) __atomic_load_n(&(field), __ATOMIC_RELAXED)
 #define prof_store(field, value) __atomic_store_n(&(field), (value), __ATOMIC_RELAXED)
 #define prof_add(field, value) __atomic_add_fetch(&(field), (value), __ATOMIC_RELAXED)
-#define prof_set_bits(field, bits) __atomic_or_fetch(&(field), (bits), __ATOMIC_RELAXED)
+#define prof_set_bits(field, bits) __atomic_fetch_or(&(field), (bits), __ATOMIC_RELAXED)
 #define prof_clear_bits(field, bits) __atomic_fetch_and(&(field), ~(bits), __ATOMIC_RELAXED)
 
 /* The same for a double, which those built-ins do not take. */

@@ -143,7 +143,7 @@ typedef struct {
     uint32_t length;
     ProfRef description; /* for a metric, its unit */
     uint32_t hash;       /* writer's */
-    ProfRef hash_next;   /* writer's */
+    ProfRef branch;      /* writer's */
     char bytes[];        /* and a NUL */
 } ProfSegText;
 
@@ -159,7 +159,7 @@ enum {
     PROF_NODE_LACKS_BUCKETS = 1,    /* there was no room to count some calls in the histogram */
     PROF_NODE_LACKS_ITERATIONS = 2, /* some of its calls are in no iteration's sum */
     PROF_NODE_IS_CHANGED = 4,       /* writer's: it has finished a call in this iteration */
-    PROF_NODE_IS_TORN = 8, /* its writer was interrupted in mid-update, for good */
+    PROF_NODE_IS_TORN = 8,          /* its writer was interrupted in mid-update, for good */
 };
 
 /* A counter's figures, in the place of a node's first cache line. */

@@ -4,7 +4,9 @@
 #include "segment/atomics.h"
 #include "segment/layout.h"
 
+#include <sys/syscall.h>
 #include <time.h>
+#include <unistd.h>
 
 #define PROF_NS_PER_SECOND UINT64_C(1000000000)
 #define PROF_RATE_SHIFT 32
@@ -32,6 +34,12 @@ static inline uint64_t prof_read_clock(clockid_t clock)
     struct timespec now = {0};
     clock_gettime(clock, &now);
     return (uint64_t)now.tv_sec * PROF_NS_PER_SECOND + (uint64_t)now.tv_nsec;
+}
+
+/* Under a second. The C library's sleeps are cancellation points. */
+static inline void prof_nap(long ns)
+{
+    syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = ns}, NULL);
 }
 
 static inline uint64_t prof_read_ticks(uint32_t source)

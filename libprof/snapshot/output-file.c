@@ -104,7 +104,8 @@ int prof_output_save(const char *path, ProfWriteFunc write, const ProfSnapshot *
             return -errno;
         if (stream < 0)
             fcntl(fd, F_SETFL, 0);
-        return isatty(fd) ? show_and_close(fd, write, snapshot) : write_and_close(fd, write, snapshot, false);
+        return isatty(fd) ? show_and_close(fd, write, snapshot)
+                          : write_and_close(fd, write, snapshot, false);
     }
 
     /* A link stays a link, and a file that was made read-only stays as it is. */

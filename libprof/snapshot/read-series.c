@@ -57,7 +57,7 @@ static bool copy_scalars(ProfSeriesReader *reader, const ProfSegNode *node, Prof
                 return true;
         if (reader->naps_left == 0 || prof_load(node->flags) & PROF_NODE_IS_TORN)
             return false;
-        nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
+        prof_nap(NAP_NS);
     }
 }
 
@@ -75,6 +75,8 @@ static void clamp(ProfFigures *figures)
         figures->total = figures->total < least ? least : most;
         figures->inexact = true;
     }
+    figures->inexact |= figures->squares < figures->total * figures->min ||
+                        figures->squares > figures->total * figures->max;
 }
 
 static ProfBucket bucket_at(size_t row, uint64_t column, uint64_t count)
@@ -153,8 +155,10 @@ static bool read_histogram(ProfSeriesReader *reader, const ProfSegTrack *track,
     for (int i = 0; i < HISTOGRAM_TRIES; i++) {
         read_buckets(reader, node, prof_bucket_precision(kind, metric), figures);
         uint64_t sum = prof_figures_histogram_sum(figures);
+        /* It may have more recent calls, but not more than there have been. */
+        prof_fence_after_copy();
         if (sum >= figures->count)
-            return true;
+            return sum <= prof_load(node->sequence) / 2 + PROF_RING_BATCH_SLOTS;
         if (kind != PROF_KIND_ZONE || metric || prof_load(node->flags) & PROF_NODE_LACKS_BUCKETS)
             return false;
         if (add_queued_calls(reader, track, node, figures->count - sum, figures) == 0)

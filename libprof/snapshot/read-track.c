@@ -68,7 +68,8 @@ static int compare_refs(const void *key, const void *element)
 
 static Entry *find_entry(const Entries *entries, ProfRef ref)
 {
-    return entries->all ? bsearch(&ref, entries->all, entries->count, sizeof(Entry), compare_refs) : NULL;
+    return entries->all ? bsearch(&ref, entries->all, entries->count, sizeof(Entry), compare_refs)
+                        : NULL;
 }
 
 static const ProfSegNode *stored_of(const Reader *reader, const Entry *entry)
@@ -295,7 +296,8 @@ static bool read_track(Reader *reader, const ProfSegTrack *track)
                   .label = prof_track_labels_assign(&reader->labels, reader->text, ended)};
     reader->nodes.count = 0;
     bool ok = root.label && add_entry(&reader->nodes, root) && add_entry(&reader->roots, root);
-    while (ok && !has_read_too_much(reader) && (node = prof_segment_view_next_node(view, track, node, &reader->unreadable))) {
+    while (ok && !has_read_too_much(reader) &&
+           (node = prof_segment_view_next_node(view, track, node, &reader->unreadable))) {
         reader->nodes_read++;
         ok = read_node(reader, track, node);
     }
@@ -346,7 +348,8 @@ bool prof_tracks_read(ProfTracksWanted wanted, bool *unreadable)
 
     bool ok = prof_series_reader_init(&reader->series, reader->view, reader->run);
     for (const ProfSegTrack *track = NULL;
-         ok && !has_read_too_much(reader) && (track = prof_segment_view_next_track(reader->view, track, &reader->unreadable));)
+         ok && !has_read_too_much(reader) &&
+         (track = prof_segment_view_next_track(reader->view, track, &reader->unreadable));)
         ok = read_track(reader, track);
     for (size_t i = 0; ok && i < reader->guests.count && !has_read_too_much(reader); i++)
         ok = read_guest(reader, reader->guests.all[i]);

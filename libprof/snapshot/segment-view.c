@@ -40,9 +40,10 @@ static int map_file(ProfSegmentView *view)
     view->version = header.version;
     if (header.version > PROF_SEG_VERSION)
         return -EPROTONOSUPPORT;
-    if (length != sizeof header || header.version == 0 || header.capacity < sizeof header || header.capacity > PROF_MAX_CAPACITY ||
-        header.header_size != sizeof header || header.track_size != sizeof(ProfSegTrack) ||
-        header.node_size != sizeof(ProfSegNode) || header.slot_size != sizeof(ProfSegSlot))
+    if (length != sizeof header || header.version == 0 || header.capacity < sizeof header ||
+        header.capacity > PROF_MAX_CAPACITY || header.header_size != sizeof header ||
+        header.track_size != sizeof(ProfSegTrack) || header.node_size != sizeof(ProfSegNode) ||
+        header.slot_size != sizeof(ProfSegSlot))
         return -EBADMSG;
 
     const char *base = mmap(NULL, header.capacity, PROT_READ, MAP_SHARED, view->fd, 0);

@@ -1,10 +1,10 @@
 #include "core/programs.h"
 #include "support/inspect.h"
 #include "support/program.h"
+#include "support/work.h"
 
 #include <glib/gstdio.h>
 #include <prof.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #define MANY_NAMES 20000
@@ -13,14 +13,6 @@ static guint count_segments(const char *folder)
 {
     g_autoptr(GPtrArray) paths = prof_programs_list_segments(folder);
     return paths->len;
-}
-
-static guint count_lines(const char *text)
-{
-    guint lines = 0;
-    for (; *text; text++)
-        lines += *text == '\n';
-    return lines;
 }
 
 SCENARIO(brief)
@@ -131,19 +123,6 @@ static void test_only_the_newest_eight_deaths_stay(void)
     assert_outline(snapshot->tracks, "main(work:0+)");
 }
 
-static void test_a_folder_that_others_can_write_is_refused(void)
-{
-    g_assert_no_errno(g_mkdir("segments", 0700));
-    g_assert_no_errno(g_chmod("segments", 0777));
-    g_autoptr(Program) program = program_start("saves", "PROF_KEEP=1");
-    g_autofree char *errors = program_finish(program);
-    assert_contains(errors, "other users can write to it");
-    g_assert_cmpuint(count_lines(errors), ==, 1);
-    g_assert_cmpuint(count_segments("segments"), ==, 0);
-    g_autoptr(GPtrArray) rows = csv_read("saved.csv");
-    assert_cells(rows, "work", "count=0 min= state=running");
-}
-
 static void test_a_bad_setting_is_named_and_ignored(void)
 {
     g_autoptr(Program) program = program_start("brief", "PROF_KEEP=1 PROF_MEMORY=lots");
@@ -152,20 +131,10 @@ static void test_a_bad_setting_is_named_and_ignored(void)
     g_assert_cmpuint(count_segments("segments"), ==, 1);
 }
 
-static void record_many_names(void)
-{
-    for (int i = 0; i < MANY_NAMES; i++) {
-        char name[16];
-        g_snprintf(name, sizeof name, "zone %d", i);
-        prof_begin(name);
-        prof_end(name);
-    }
-}
-
 SCENARIO(many_names)
 {
     PROF_BEGIN("all");
-    record_many_names();
+    record_names(MANY_NAMES);
     prof_begin("dropped and forgotten");
     PROF_END("all");
 }
@@ -185,34 +154,6 @@ static void test_the_cap_holds_and_every_call_is_accounted_for(void)
                      ==, MANY_NAMES + 2);
 }
 
-SCENARIO(cramped)
-{
-    struct rlimit usual;
-    getrlimit(RLIMIT_FSIZE, &usual);
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){256 << 10, usual.rlim_max});
-    record_many_names();
-    g_assert_cmpint(prof_save_csv("old.csv"), ==, -EFBIG);
-    setrlimit(RLIMIT_FSIZE, &usual);
-}
-
-static void test_a_file_that_cannot_grow_loses_no_total(void)
-{
-    g_assert_true(g_file_set_contents("old.csv", "whole", -1, NULL));
-    g_autoptr(Program) program = program_start("cramped", "PROF_KEEP=1 PROF_CSV=exit.csv");
-    g_autofree char *errors = program_finish(program);
-    assert_contains(errors, "cannot grow the segment: File too large");
-    g_assert_cmpuint(count_lines(errors), ==, 1);
-
-    g_autoptr(GPtrArray) rows = csv_read("exit.csv");
-    g_assert_cmpuint(csv_sum_of_counts(rows, "zone"), ==, MANY_NAMES);
-    g_assert_cmpuint(csv_sum_of_counts(rows, "loss"), ==, 0);
-    g_autoptr(ProfSnapshot) from_outside = program_read(program);
-    assert_losses(from_outside, "1 segment incomplete");
-    g_autofree char *old = NULL;
-    g_assert_true(g_file_get_contents("old.csv", &old, NULL, NULL));
-    g_assert_cmpstr(old, ==, "whole");
-}
-
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -226,13 +167,9 @@ int main(int argc, char **argv)
     test_add("/segment/a-csv-that-cannot-be-saved-leaves-the-segment",
              test_a_csv_that_cannot_be_saved_leaves_the_segment);
     test_add("/segment/only-the-newest-eight-deaths-stay", test_only_the_newest_eight_deaths_stay);
-    test_add("/segment/a-folder-that-others-can-write-is-refused",
-             test_a_folder_that_others_can_write_is_refused);
     test_add("/segment/a-bad-setting-is-named-and-ignored",
              test_a_bad_setting_is_named_and_ignored);
     test_add("/segment/the-cap-holds-and-every-call-is-accounted-for",
              test_the_cap_holds_and_every_call_is_accounted_for);
-    test_add("/segment/a-file-that-cannot-grow-loses-no-total",
-             test_a_file_that_cannot_grow_loses_no_total);
     return g_test_run();
 }

@@ -1,17 +1,9 @@
 #include "support/inspect.h"
 #include "support/program.h"
+#include "support/work.h"
 
 #include <prof.h>
 #include <pthread.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-static void run_thread(void *(*function)(void *), void *data)
-{
-    pthread_t thread;
-    g_assert_cmpint(pthread_create(&thread, NULL, function, data), ==, 0);
-    pthread_join(thread, NULL);
-}
 
 static void *name_inside_a_zone(void *name)
 {
@@ -23,14 +15,14 @@ static void *name_inside_a_zone(void *name)
 
 SCENARIO(many_in_turn)
 {
-    for (int i = 0; i < 5000; i++)
+    for (int i = 0; i < 100000; i++)
         run_thread(name_inside_a_zone, i % 5 ? "worker" : "helper");
 }
 
 static void test_ended_threads_fold_by_name_in_flat_memory(void)
 {
     g_autoptr(ProfSnapshot) snapshot = record("many_in_turn", "PROF_MEMORY=128K");
-    assert_outline(snapshot->tracks, "helper(job:1000(step:1000)) worker(job:4000(step:4000))");
+    assert_outline(snapshot->tracks, "helper(job:20000(step:20000)) worker(job:80000(step:80000))");
     assert_losses(snapshot, "");
 }
 
@@ -48,7 +40,7 @@ static void *work_and_wait(void *name)
 
 SCENARIO(many_at_once)
 {
-    pthread_t threads[300];
+    pthread_t threads[1000];
     pthread_barrier_init(&barrier, NULL, G_N_ELEMENTS(threads) + 1);
     for (size_t i = 0; i < G_N_ELEMENTS(threads); i++)
         pthread_create(&threads[i], NULL, work_and_wait, i == 7 ? "worker #2" : "worker");
@@ -67,13 +59,13 @@ static void test_live_threads_have_labels_of_their_own(void)
     g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
     PROF_FOR_EACH_CHILD (track, live->tracks->top)
         g_assert_true(g_hash_table_add(labels, (char *)track->name));
-    g_assert_cmpuint(g_hash_table_size(labels), ==, 300);
+    g_assert_cmpuint(g_hash_table_size(labels), ==, 1000);
 
     program_continue(program);
     program_finish_quietly(program);
     g_autoptr(ProfSnapshot) ended = program_read(program);
     g_assert_cmpuint(ended->tracks->node_count, ==, 4);
-    g_assert_cmpuint(node_at(ended->tracks, "worker/job")->figures.count, ==, 299);
+    g_assert_cmpuint(node_at(ended->tracks, "worker/job")->figures.count, ==, 999);
 }
 
 static void *leave_open(void *unused)
@@ -115,65 +107,6 @@ static void work(void)
     PROF_FUNCTION();
 }
 
-SCENARIO(forks)
-{
-    prof_thread_name("forker");
-    PROF_SCOPE("outer");
-    work();
-    pid_t child = fork();
-    if (child == 0) {
-        work();
-        work();
-        return;
-    }
-    int status = -1;
-    waitpid(child, &status, 0);
-    g_assert_cmpint(status, ==, 0);
-    prof_record("child", (uint64_t)child);
-}
-
-static void test_a_forked_child_has_its_own_run_and_keeps_its_zones(void)
-{
-    g_autoptr(ProfSnapshot) parent = record("forks", NULL);
-    assert_outline(parent->tracks, "forker(outer:1(work:1 child:1))");
-    Program forked = {.pid = (int)node_at(parent->tracks, "forker/outer/child")->figures.max};
-    g_autoptr(ProfSnapshot) child = program_read(&forked);
-    assert_outline(child->tracks, "forker(outer:1(work:2))");
-    g_assert_cmpstr(child->runs->id, !=, parent->runs->id);
-}
-
-static void *fork_inside_other_zones(void *unused)
-{
-    prof_thread_name("sibling");
-    PROF_SCOPE("elsewhere");
-    PROF_SCOPE("deeper");
-    if (fork() == 0)
-        _exit(EXIT_SUCCESS);
-    wait(NULL);
-    return unused;
-}
-
-SCENARIO(forks_twice)
-{
-    PROF_SCOPE("outer");
-    pid_t child = fork();
-    if (child == 0) {
-        run_thread(fork_inside_other_zones, NULL);
-        work();
-        return;
-    }
-    wait(NULL);
-    prof_record("child", (uint64_t)child);
-}
-
-static void test_another_fork_leaves_inherited_zones_alone(void)
-{
-    g_autoptr(ProfSnapshot) parent = record("forks_twice", NULL);
-    Program forked = {.pid = (int)node_at(parent->tracks, "main/outer/child")->figures.max};
-    g_autoptr(ProfSnapshot) child = program_read(&forked);
-    assert_outline(child->tracks, "sibling(elsewhere:1(deeper:1)) main(outer:1(work:1))");
-}
-
 static pthread_key_t late_key;
 
 /* It asks to be called again, until the C library stops calling destructors. */
@@ -204,24 +137,6 @@ static void test_zones_in_thread_destructors_leak_no_track(void)
     assert_outline(snapshot->tracks, "worker(work:2000)");
 }
 
-SCENARIO(leaves_a_child)
-{
-    work();
-    if (fork() == 0)
-        checkpoint();
-    else
-        pause();
-}
-
-static void test_a_living_child_does_not_keep_its_parent_alive(void)
-{
-    g_autoptr(Program) program = program_start("leaves_a_child", NULL);
-    program_await_checkpoint(program);
-    program_kill(program);
-    g_autoptr(ProfSnapshot) snapshot = program_read(program);
-    g_assert_cmpint(snapshot->runs->state, ==, PROF_RUN_DIED);
-}
-
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -233,13 +148,7 @@ int main(int argc, char **argv)
              test_a_thread_that_ends_closes_its_zones);
     test_add("/threads/the-first-name-covers-earlier-zones-and-open-ones-move",
              test_the_first_name_covers_earlier_zones_and_open_ones_move);
-    test_add("/threads/a-forked-child-has-its-own-run-and-keeps-its-zones",
-             test_a_forked_child_has_its_own_run_and_keeps_its_zones);
-    test_add("/threads/another-fork-leaves-inherited-zones-alone",
-             test_another_fork_leaves_inherited_zones_alone);
     test_add("/threads/zones-in-thread-destructors-leak-no-track",
              test_zones_in_thread_destructors_leak_no_track);
-    test_add("/threads/a-living-child-does-not-keep-its-parent-alive",
-             test_a_living_child_does_not_keep_its_parent_alive);
     return g_test_run();
 }

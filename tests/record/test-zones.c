@@ -5,10 +5,8 @@
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <prof.h>
-#include <signal.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
-#include <sys/time.h>
 #include <unistd.h>
 
 static void assert_recording(const char *scenario, const char *outline, const char *losses)
@@ -144,7 +142,7 @@ static void recurse(int depth)
 
 SCENARIO(deep)
 {
-    recurse(1000);
+    recurse(100000);
     leaf();
 }
 
@@ -154,7 +152,7 @@ static void test_zones_past_the_depth_limit_are_losses(void)
     g_assert_cmpuint(count_calls(snapshot->tracks, "down"), ==, 512);
     g_assert_cmpuint(count_calls(snapshot->tracks, "aside"), ==, 255);
     g_assert_cmpuint(node_at(snapshot->tracks, "main/leaf")->figures.count, ==, 1);
-    assert_losses(snapshot, "733 nested too deep");
+    assert_losses(snapshot, "149233 nested too deep");
 }
 
 SCENARIO(hung)
@@ -271,36 +269,6 @@ static void test_recording_makes_no_system_call(void)
                    "main(leaf:1 outer:1000000(leaf:1000000 run-time:1000000 span:1000000))");
 }
 
-static volatile sig_atomic_t alarms;
-
-static void on_alarm(int number G_GNUC_UNUSED)
-{
-    PROF_SCOPE("handler");
-    alarms++;
-}
-
-SCENARIO(interrupted)
-{
-    leaf();
-    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm}, NULL);
-    setitimer(ITIMER_REAL, &(struct itimerval){{0, 200}, {0, 200}}, NULL);
-    uint64_t calls = 1;
-    for (; alarms < 1000; calls++)
-        leaf();
-    signal(SIGALRM, SIG_IGN);
-    prof_record("calls", calls);
-    prof_record("alarms", (uint64_t)alarms);
-}
-
-static void test_a_zone_in_a_signal_handler_is_recorded_or_counted(void)
-{
-    g_autoptr(ProfSnapshot) snapshot = record("interrupted", NULL);
-    const ProfTree *tree = snapshot->tracks;
-    g_assert_cmpuint(count_calls(tree, "leaf"), ==, node_at(tree, "main/calls")->figures.max);
-    g_assert_cmpuint(count_calls(tree, "handler") + count_losses(snapshot, PROF_LOSS_REENTERED), ==,
-                     node_at(tree, "main/alarms")->figures.max);
-}
-
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -320,7 +288,5 @@ int main(int argc, char **argv)
              test_durations_agree_with_the_monotonic_clock);
     test_add("/zones/calls-keep-errno", test_calls_keep_errno);
     test_add("/zones/recording-makes-no-system-call", test_recording_makes_no_system_call);
-    test_add("/zones/a-zone-in-a-signal-handler-is-recorded-or-counted",
-             test_a_zone_in_a_signal_handler_is_recorded_or_counted);
     return g_test_run();
 }

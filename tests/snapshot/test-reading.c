@@ -4,103 +4,7 @@
 #include "support/inspect.h"
 #include "support/program.h"
 
-#include <fcntl.h>
 #include <prof.h>
-#include <pthread.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-#define THREADS 4
-
-static void assert_consistent(const ProfSnapshot *snapshot)
-{
-    for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node)) {
-        const ProfFigures *figures = &node->figures;
-        if (figures->count == 0)
-            continue;
-        g_assert_cmpfloat(figures->min, <=, prof_figures_mean(figures));
-        g_assert_cmpfloat(figures->max, >=, prof_figures_mean(figures));
-        g_assert_cmpuint(figures->min, <=, prof_figures_percentile(figures, 50));
-        g_assert_cmpuint(figures->max, >=, prof_figures_percentile(figures, 99));
-    }
-}
-
-/* Each thread counts its calls in a file that survives the kill. */
-static uint64_t (*map_tallies(void))[8]
-{
-    int fd = open("tallies", O_RDWR | O_CREAT, 0600);
-    g_assert_no_errno(ftruncate(fd, 4096));
-    void *tallies = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    close(fd);
-    return tallies;
-}
-
-static void *work_for_ever(void *tally)
-{
-    PROF_SCOPE("loop");
-    while (*(volatile uint64_t *)tally < UINT64_MAX) {
-        PROF_BEGIN("call");
-        PROF_END("call");
-        ++*(volatile uint64_t *)tally;
-    }
-    return NULL;
-}
-
-SCENARIO(busy)
-{
-    uint64_t(*tallies)[8] = map_tallies();
-    for (int i = 0; i < THREADS; i++) {
-        pthread_t thread;
-        pthread_create(&thread, NULL, work_for_ever, tallies[i]);
-        while (*(volatile uint64_t *)tallies[i] == 0)
-            sched_yield();
-    }
-    checkpoint();
-}
-
-static void test_everything_up_to_a_kill_can_be_read(void)
-{
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    for (int round = 0; round < 25; round++) {
-        unlink("tallies");
-        g_autoptr(Program) program = program_start("busy", NULL);
-        program_await_checkpoint(program);
-        g_usleep(g_rand_int_range(random, 0, 20000));
-        program_kill(program);
-
-        g_autoptr(ProfSnapshot) snapshot = program_read(program);
-        g_assert_cmpint(snapshot->runs->state, ==, PROF_RUN_DIED);
-        assert_consistent(snapshot);
-        assert_losses(snapshot, "");
-        uint64_t(*tallies)[8] = map_tallies();
-        int thread = 0;
-        PROF_FOR_EACH_CHILD (track, snapshot->tracks->top) {
-            const ProfNode *loop = track->first_child, *call = loop->first_child;
-            g_assert_cmpuint(call->figures.count - tallies[thread++][0], <=, 1);
-            g_assert_cmpuint(prof_figures_histogram_sum(&call->figures) + 1, >=,
-                             call->figures.count);
-            g_assert_cmpuint(loop->figures.open_calls, ==, 1);
-            g_assert_true(loop->time <= snapshot->runs->elapsed);
-        }
-        g_assert_cmpint(thread, ==, THREADS);
-        munmap(tallies, 4096);
-    }
-}
-
-static void test_live_snapshots_are_consistent_and_only_grow(void)
-{
-    g_autoptr(Program) program = program_start("busy", NULL);
-    program_await_checkpoint(program);
-    uint64_t last = 0;
-    for (int round = 0; round < 300; round++) {
-        g_autoptr(ProfSnapshot) snapshot = program_read(program);
-        g_assert_cmpint(snapshot->runs->state, ==, PROF_RUN_RUNNING);
-        assert_consistent(snapshot);
-        assert_losses(snapshot, "");
-        g_assert_cmpuint(count_calls(snapshot->tracks, "call"), >=, last);
-        last = count_calls(snapshot->tracks, "call");
-    }
-}
 
 SCENARIO(varied)
 {
@@ -270,10 +174,6 @@ static void test_a_stored_version_1_segment_opens_whole(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    test_add("/reading/everything-up-to-a-kill-can-be-read",
-             test_everything_up_to_a_kill_can_be_read);
-    test_add("/reading/live-snapshots-are-consistent-and-only-grow",
-             test_live_snapshots_are_consistent_and_only_grow);
     test_add("/reading/histograms-include-the-calls-still-queued-in-the-ring",
              test_histograms_include_the_calls_still_queued_in_the_ring);
     test_add("/reading/a-run-given-twice-counts-once", test_a_run_given_twice_counts_once);

@@ -59,6 +59,19 @@ void assert_losses(const ProfSnapshot *snapshot, const char *expected)
     g_assert_cmpstr(losses->str, ==, expected);
 }
 
+void assert_consistent(const ProfSnapshot *snapshot)
+{
+    for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node)) {
+        const ProfFigures *figures = &node->figures;
+        if (figures->count == 0)
+            continue;
+        g_assert_cmpfloat(figures->min, <=, prof_figures_mean(figures));
+        g_assert_cmpfloat(figures->max, >=, prof_figures_mean(figures));
+        g_assert_cmpuint(figures->min, <=, prof_figures_percentile(figures, 50));
+        g_assert_cmpuint(figures->max, >=, prof_figures_percentile(figures, 99));
+    }
+}
+
 uint64_t count_calls(const ProfTree *tree, const char *name)
 {
     uint64_t count = 0;

@@ -21,6 +21,9 @@ void assert_merged_outline(const ProfSnapshot *snapshot, const char *expected);
 /* Every loss as "2 cause: name", separated by "; ". */
 void assert_losses(const ProfSnapshot *snapshot, const char *expected);
 
+/* What holds for every series, whatever the writer was doing. */
+void assert_consistent(const ProfSnapshot *snapshot);
+
 /* The calls of every node of that name, or of all if it is NULL. */
 uint64_t count_calls(const ProfTree *tree, const char *name);
 uint64_t count_calls_now(const Program *program, const char *name);

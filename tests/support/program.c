@@ -1,5 +1,7 @@
 #include "support/program.h"
 
+#include "core/programs.h"
+
 #include <ftw.h>
 #include <glib/gstdio.h>
 #include <signal.h>
@@ -148,6 +150,13 @@ void program_finish_quietly(Program *program)
     g_assert_cmpstr(errors, ==, "");
 }
 
+void program_finish_with_one_line(Program *program, const char *cause)
+{
+    g_autofree char *errors = program_finish(program);
+    assert_contains(errors, cause);
+    g_assert_cmpstr(strchr(errors, '\n'), ==, "\n");
+}
+
 char *program_dup_segment_path(const Program *program)
 {
     g_autoptr(GError) error = NULL;
@@ -173,6 +182,15 @@ ProfSnapshot *record(const char *scenario, const char *settings)
     g_autoptr(Program) program = program_start(scenario, all);
     program_finish_quietly(program);
     return program_read(program);
+}
+
+ProfSnapshot *read_all_runs(void)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) paths = prof_programs_list_segments("segments");
+    ProfSnapshot *snapshot = prof_source_read_segments(paths, &error);
+    g_assert_no_error(error);
+    return snapshot;
 }
 
 char *with_layer(const char *settings)

@@ -45,11 +45,17 @@ char *program_finish(Program *program);
 /* The same, for a program that should have said nothing. */
 void program_finish_quietly(Program *program);
 
+/* The same, for one that should have said one line, with `cause` in it. */
+void program_finish_with_one_line(Program *program, const char *cause);
+
 char *program_dup_segment_path(const Program *program);
 ProfSnapshot *program_read(const Program *program);
 
 /* Runs a scenario to a quiet end, and reads what it recorded. */
 ProfSnapshot *record(const char *scenario, const char *settings);
+
+/* Every run in the test's folder. */
+ProfSnapshot *read_all_runs(void);
 
 /* Adds the OpenCL layer to the settings. */
 char *with_layer(const char *settings);

@@ -63,7 +63,8 @@ static int compare_programs(gconstpointer a, gconstpointer b)
 static gboolean is_trusted(const char *folder)
 {
     GStatBuf link;
-    return g_strcmp0(folder, g_getenv("PROF_DIR")) == 0 || (g_lstat(folder, &link) == 0 && link.st_uid == geteuid());
+    return g_strcmp0(folder, g_getenv("PROF_DIR")) == 0 ||
+           (g_lstat(folder, &link) == 0 && link.st_uid == geteuid());
 }
 
 GPtrArray *prof_programs_list(void)

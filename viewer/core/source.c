@@ -31,7 +31,8 @@ static char *describe_choices(const GPtrArray *programs)
         if (twins == 1)
             g_string_append_printf(text, "%d", program->run.pid);
         else
-            g_string_append_printf(text, "%s (%s, %s)", path, program->run.program, program->run.host);
+            g_string_append_printf(text, "%s (%s, %s)", path, program->run.program,
+                                   program->run.host);
     }
     return g_string_free(text, FALSE);
 }
@@ -60,7 +61,8 @@ char *prof_source_resolve(const char *source, GError **error)
     g_autofree char *folders = prof_programs_dup_folders();
     if (first)
         g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
-                    _("Several running programs match “%s”. Give one of these instead: %s"), name, choices);
+                    _("Several running programs match “%s”. Give one of these instead: %s"), name,
+                    choices);
     else if (g_file_test(source, G_FILE_TEST_IS_REGULAR) &&
              g_file_test(source, G_FILE_TEST_IS_EXECUTABLE))
         g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,

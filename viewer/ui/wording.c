@@ -195,7 +195,8 @@ const char *prof_describe_loss(ProfLossCause cause)
         [PROF_LOSS_LEFT_OPEN] =
             N_("Zones left open, and closed with the zone or thread around them"),
         [PROF_LOSS_STRAY_END] = N_("Ends that matched no open zone"),
-        [PROF_LOSS_REENTERED] = N_("Calls from a signal handler that interrupted libprof"),
+        [PROF_LOSS_REENTERED] =
+            N_("Calls from, or cut short by, a signal handler that interrupted libprof"),
         [PROF_LOSS_OUT_OF_RANGE] = N_("Durations or other values too large to be real"),
         [PROF_LOSS_CL_NO_PROFILING] = N_("Commands on a queue without CL_QUEUE_PROFILING_ENABLE"),
         [PROF_LOSS_CL_BAD_EVENT] = N_("Null, invalid or user events"),

@@ -1,0 +1,80 @@
+/* The handlers around fork(). The child forgets its parent's run, and starts one on first use. */
+#include "prof.h"
+#include "record/descriptions.h"
+#include "record/lock.h"
+#include "record/losses.h"
+#include "record/open-zones.h"
+#include "record/perf-events.h"
+#include "record/run.h"
+#include "record/thread.h"
+
+#include <pthread.h>
+
+/* For a fork in a signal handler that interrupted libprof: the call has to finish in the child
+ * too, and does so in this copy of the segment. That child records nothing. */
+static char *scratch_segment;
+
+static bool parent_has_run;
+
+static void before_fork(void)
+{
+    int saved_errno = errno;
+    prof_lock_announce_fork();
+    parent_has_run = prof_run_has_started();
+    if (parent_has_run && prof_thread.track && prof_thread_enter(PROF_ENTER_ENDING)) {
+        prof_open_zones_before_fork();
+        prof_thread_leave();
+    } else if (parent_has_run && prof_gate_is_busy(prof_thread.gate)) {
+        prof_count_loss(PROF_LOSS_REENTERED, 0);
+        scratch_segment = prof_arena_copy();
+    }
+    errno = saved_errno;
+}
+
+static void after_fork_in_parent(void)
+{
+    int saved_errno = errno;
+    if (scratch_segment)
+        prof_arena_free_copy(scratch_segment);
+    scratch_segment = NULL;
+    prof_lock_end_fork_in_parent();
+    errno = saved_errno;
+}
+
+static void forget_parents_run(void)
+{
+    prof_descriptions_after_fork_in_child();
+    if (prof_gate_is_busy(prof_thread.gate))
+        prof_thread.track = NULL; /* there was no memory for the copy */
+    prof_open_zones_after_fork_in_child();
+    /* A hot begin that a signal handler's fork has overtaken must find a hint that fails. */
+    ProfRef *no_hint = prof_thread.track ? &prof_thread.track->shared.root : NULL;
+    prof_thread = (ProfThread){.gate = PROF_GATE_CLOSED,
+                               .hint = no_hint,
+                               .last_token = prof_thread.last_token,
+                               .dropped = prof_thread.dropped};
+    prof_run_forget();
+}
+
+static void after_fork_in_child(void)
+{
+    int saved_errno = errno;
+    prof_hot_path_shut();
+    if (prof_lock_was_busy_during_fork())
+        prof_store(prof_off_, 1);
+    prof_run_note_fork();
+    if (parent_has_run)
+        prof_perf_events_after_fork_in_child();
+    if (scratch_segment)
+        prof_arena_adopt_copy(scratch_segment);
+    else if (parent_has_run)
+        forget_parents_run();
+    scratch_segment = NULL;
+    prof_lock_end_fork_in_child();
+    errno = saved_errno;
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+}

@@ -1,0 +1,42 @@
+#include "record/hot-path.h"
+
+#include <sys/mman.h>
+
+ProfHotPath prof_hot_path;
+unsigned prof_modes;
+
+/* Of two threads that race here, the one with stale modes goes round again. */
+static void follow_modes(void)
+{
+    unsigned modes;
+    do {
+        prof_fence_before_check();
+        modes = prof_load(prof_modes);
+        bool is_open = !modes && prof_load(prof_hot_path.short_ticks);
+        prof_store(prof_hot_path.begin_ceiling, is_open ? INTPTR_MAX : 0);
+        prof_fence_before_check();
+    } while (modes != prof_load(prof_modes));
+}
+
+void prof_hot_path_open(void)
+{
+    madvise(&prof_hot_path, sizeof prof_hot_path, MADV_WIPEONFORK);
+    prof_store(prof_hot_path.short_ticks, PROF_SHORT_TICKS);
+    follow_modes();
+    prof_publish(prof_hot_path.has_run, true);
+}
+
+void prof_hot_path_shut(void)
+{
+    prof_store(prof_hot_path.has_run, false);
+    prof_store(prof_hot_path.short_ticks, 0);
+    prof_store(prof_hot_path.begin_ceiling, 0);
+}
+
+bool prof_mode_set(ProfMode mode, bool is_on)
+{
+    unsigned before = is_on ? prof_set_bits(prof_modes, mode) : prof_clear_bits(prof_modes, mode);
+    if (((before & mode) != 0) != is_on)
+        follow_modes();
+    return before & mode;
+}

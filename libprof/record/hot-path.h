@@ -1,0 +1,53 @@
+/* What the whole process's hot path depends on.
+ *
+ * The kernel zeroes it in any child with memory of its own, which shuts the hot path. So a child
+ * cannot write to its parent's segment before our fork handler has run, or if that never runs, as
+ * after _Fork() or clone(). */
+#pragma once
+
+#include "segment/atomics.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#if defined(__x86_64__)
+#define PROF_LARGEST_PAGE 4096
+#else
+#define PROF_LARGEST_PAGE 65536
+#endif
+
+/* Below this, ticks times the rate fits 64 bits and the result fits a short slot, for any counter
+ * of 1 MHz or more. Longer zones can afford the slow path, which also refines the rate. */
+#define PROF_SHORT_TICKS (UINT64_C(1) << 20)
+
+typedef struct {
+    _Alignas(PROF_LARGEST_PAGE) uintptr_t begin_ceiling; /* a hot begin has its gate below this */
+    uint64_t short_ticks;                                /* a hot end has its duration below this */
+    bool has_run;                                        /* one that this very process started */
+} ProfHotPath;
+
+extern __attribute__((visibility("hidden"))) ProfHotPath prof_hot_path;
+
+void prof_hot_path_open(void);
+void prof_hot_path_shut(void);
+
+/* Either sends every begin down the slow path. A forked child keeps them. */
+typedef enum {
+    PROF_MODE_PAUSED = 1,
+    PROF_MODE_INSTRUMENTS = 2,
+} ProfMode;
+
+extern __attribute__((visibility("hidden"))) unsigned prof_modes;
+
+/* Returns whether it was on. */
+bool prof_mode_set(ProfMode mode, bool is_on);
+
+static inline bool prof_mode_is_on(ProfMode mode)
+{
+    return prof_load(prof_modes) & mode;
+}
+
+static inline bool prof_is_paused(void)
+{
+    return prof_mode_is_on(PROF_MODE_PAUSED);
+}

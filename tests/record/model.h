@@ -1,0 +1,45 @@
+/* A plain model of what the recording calls mean, with none of libprof's shortcuts. */
+#pragma once
+
+#include "snapshot/snapshot.h"
+
+#include <glib.h>
+
+/* A moment of CLOCK_MONOTONIC that is known to lie between two readings. */
+typedef struct {
+    int64_t earliest, latest;
+} Moment;
+
+typedef struct {
+    const char *name;
+    char *path;      /* for one that began in a pause, that of the recorded zone around it */
+    bool is_skipped; /* it began in a pause */
+    uint64_t token;
+    Moment began;
+} ModelZone;
+
+typedef struct {
+    const char *name;
+    GArray *open; /* ModelZone, outermost first */
+} ModelThread;
+
+#define MODEL_THREADS 3
+
+typedef struct {
+    ModelThread threads[MODEL_THREADS];
+    GHashTable *series; /* by path */
+    uint64_t losses[PROF_SEG_CAUSES];
+    bool is_paused;
+} Model;
+
+void model_init(Model *model);
+
+void model_begin(Model *model, ModelThread *thread, const char *name, uint64_t token, Moment now);
+void model_end_named(Model *model, ModelThread *thread, const char *name, Moment now);
+void model_end_token(Model *model, ModelThread *thread, uint64_t token, Moment now);
+void model_end_thread(Model *model, ModelThread *thread, Moment now);
+void model_record(Model *model, ModelThread *thread, const char *name, uint64_t ns);
+void model_items(Model *model, ModelThread *thread, uint64_t items);
+void model_reset(Model *model, Moment now);
+
+void assert_matches_model(const ProfSnapshot *snapshot, Model *model);

@@ -1,0 +1,49 @@
+#include "support/work.h"
+
+#include "support/program.h"
+
+#include <fcntl.h>
+#include <prof.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+void run_thread(void *(*function)(void *), void *data)
+{
+    pthread_t thread;
+    g_assert_cmpint(pthread_create(&thread, NULL, function, data), ==, 0);
+    pthread_join(thread, NULL);
+}
+
+void record_names(int count)
+{
+    for (int i = 0; i < count; i++) {
+        char name[32];
+        g_snprintf(name, sizeof name, "zone %d", i);
+        prof_begin(name);
+        prof_end(name);
+    }
+}
+
+void await_child(pid_t child)
+{
+    int status = -1;
+    g_assert_no_errno(child);
+    g_assert_no_errno(TEMP_FAILURE_RETRY(waitpid(child, &status, 0)));
+    g_assert_cmpint(status, ==, 0);
+}
+
+void *map_tallies(void)
+{
+    int fd = open("tallies", O_RDWR | O_CREAT, 0600);
+    g_assert_no_errno(ftruncate(fd, TALLIES_SIZE));
+    void *tallies = mmap(NULL, TALLIES_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    close(fd);
+    return tallies;
+}
+
+char *dup_own_segment_path(void)
+{
+    return program_dup_segment_path(&(Program){.pid = getpid()});
+}
