@@ -48,6 +48,12 @@ test_env = {
 }
 with_display = find_program('with-display.sh')
 
+# `./dev check` runs these under TSan too. It cannot see into GTK or a real driver.
+threaded = [
+  'annotations', 'control', 'fork', 'hostile', 'instruments', 'iterations', 'life-cycle',
+  'live', 'mock', 'model', 'pause', 'readout', 'reset', 'ring', 'threads',
+]
+
 # Folder, name, and what it needs besides the support code.
 foreach entry : [
   ['record', 'zones', []],
@@ -87,6 +93,7 @@ foreach entry : [
   program = executable(
     'test-' + entry[1],
     entry[0] / 'test-' + entry[1] + '.c',
+    get_option('b_sanitize') == 'thread' ? 'support/tsan.c' : [],
     dependencies: [support_dep] + entry[2],
   )
   on_screen = entry[0] == 'ui'
@@ -94,7 +101,7 @@ foreach entry : [
     entry[1],
     on_screen ? with_display : program,
     args: on_screen ? [program] : [],
-    suite: entry[0],
+    suite: [entry[0]] + (entry[1] in threaded ? ['threaded'] : []),
     env: test_env,
     # Not linked_user: Meson would put its loader on every test's LD_LIBRARY_PATH.
     depends: [prof_cli, demo, prof_viewer, layer, mock_driver, opening_user] + plug_in_parts,
@@ -134,3 +141,4 @@ test(
 )
 
 subdir('bench')
+subdir('fuzz')

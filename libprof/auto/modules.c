@@ -27,33 +27,12 @@ bool prof_module_is_loaded(const ProfModule *module)
              memcmp(module->build_id, module->build_id_start, sizeof module->build_id_start) == 0));
 }
 
-static const char *find_build_id(const char *notes, size_t size, size_t alignment)
-{
-    for (size_t at = 0; at + sizeof(Elf64_Nhdr) <= size;) {
-        const Elf64_Nhdr *note = (const Elf64_Nhdr *)(notes + at);
-        size_t content = (at + sizeof *note + note->n_namesz + alignment - 1) & -alignment;
-        at = (content + note->n_descsz + alignment - 1) & -alignment;
-        if (note->n_type == NT_GNU_BUILD_ID && note->n_descsz >= sizeof(uint64_t) && at <= size)
-            return notes + content;
-    }
-    return NULL;
-}
-
 static void examine_library(ProfModule *module)
 {
-    const Elf64_Ehdr *header = (const Elf64_Ehdr *)module->start;
-    if (memcmp(header->e_ident, ELFMAG, SELFMAG) == 0)
-        module->segments = prof_elf_table(module->start, SMALLEST_PAGE, header->e_phoff,
-                                          header->e_phnum, sizeof(Elf64_Phdr));
-    module->segment_count = module->segments ? header->e_phnum : 0;
-    for (size_t i = 0; i < module->segment_count && !module->build_id; i++) {
-        const Elf64_Phdr *segment = &module->segments[i];
-        const char *notes =
-            prof_elf_table(module->start, SMALLEST_PAGE, segment->p_offset, segment->p_filesz, 1);
-        if (segment->p_type == PT_NOTE && notes)
-            module->build_id =
-                find_build_id(notes, segment->p_filesz, segment->p_align == 8 ? 8 : 4);
-    }
+    ProfElfStart start = prof_elf_examine(module->start, SMALLEST_PAGE);
+    module->segments = start.segments;
+    module->segment_count = start.segment_count;
+    module->build_id = start.build_id;
     if (module->build_id)
         memcpy(module->build_id_start, module->build_id, sizeof module->build_id_start);
 }

@@ -11,7 +11,7 @@ typedef struct ProfModule {
     const Elf64_Phdr *segments;
     size_t segment_count;
     const char *build_id; /* in its first page, or NULL */
-    char build_id_start[8];
+    char build_id_start[PROF_BUILD_ID_START];
 
     bool was_read;
     char *file;

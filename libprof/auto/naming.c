@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* The demangler of GCC's C++ runtime, in the form that needs no malloc(). Returns 0 on success. */
@@ -45,6 +46,19 @@ static char *name_by_place(const ProfModule *module, void *address)
     return symbol;
 }
 
+static bool is_wanted(const char *name)
+{
+    static const ProfPatterns *included, *excluded;
+    static bool are_read;
+    if (!are_read) {
+        included = prof_patterns_parse(secure_getenv("PROF_INCLUDE"));
+        excluded = prof_patterns_parse(secure_getenv("PROF_EXCLUDE"));
+        are_read = true;
+    }
+    return (!included || prof_patterns_match(included, name)) &&
+           !prof_patterns_match(excluded, name);
+}
+
 bool prof_name_function(ProfModule *module, void *address, char name[PROF_MAX_NAME + 1])
 {
     const char *raw = module ? prof_module_symbol(module, address) : NULL;
@@ -55,5 +69,5 @@ bool prof_name_function(ProfModule *module, void *address, char name[PROF_MAX_NA
         snprintf(name, PROF_MAX_NAME + 1, "%.*s…%08" PRIx32, kept, full, prof_hash_text(raw));
     else
         snprintf(name, PROF_MAX_NAME + 1, "%.*s", PROF_MAX_NAME, full);
-    return prof_patterns_want(full);
+    return is_wanted(full);
 }

@@ -3,18 +3,17 @@
 #include "auto/store.h"
 
 #include <fnmatch.h>
-#include <stdlib.h>
 #include <string.h>
 
-typedef struct Pattern {
-    struct Pattern *next;
+typedef struct ProfPatterns {
+    struct ProfPatterns *next;
     char text[];
 } Pattern;
 
-static Pattern *read_patterns(const char *variable)
+const ProfPatterns *prof_patterns_parse(const char *text)
 {
     Pattern *patterns = NULL;
-    for (const char *text = secure_getenv(variable); text && *(text += strspn(text, ", "));) {
+    while (text && *(text += strspn(text, ", "))) {
         size_t length = strcspn(text, ","), used = length;
         while (text[used - 1] == ' ')
             used--;
@@ -82,8 +81,7 @@ static const char *simplify(const char *name, const char *end, bool drops_argume
     return simple;
 }
 
-/* A C++ name also matches without its parameters, and without its templates' arguments. */
-static bool matches(const Pattern *patterns, const char *name)
+bool prof_patterns_match(const ProfPatterns *patterns, const char *name)
 {
     const char *close = strrchr(name, ')');
     const char *parameters = close ? opening_of(name, close, '(') : NULL;
@@ -99,16 +97,4 @@ static bool matches(const Pattern *patterns, const char *name)
             return true;
     return parameters &&
            matches_one(patterns, simplify(name, arguments ? arguments : parameters, true));
-}
-
-bool prof_patterns_want(const char *name)
-{
-    static const Pattern *included, *excluded;
-    static bool are_read;
-    if (!are_read) {
-        included = read_patterns("PROF_INCLUDE");
-        excluded = read_patterns("PROF_EXCLUDE");
-        are_read = true;
-    }
-    return (!included || matches(included, name)) && !matches(excluded, name);
 }

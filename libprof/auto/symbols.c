@@ -13,6 +13,36 @@ const void *prof_elf_table(const char *file, size_t size, uint64_t offset, uint6
                                                                                  : NULL;
 }
 
+static const char *find_build_id(const char *notes, size_t size, size_t alignment)
+{
+    for (size_t at = 0; at + sizeof(Elf64_Nhdr) <= size;) {
+        Elf64_Nhdr note;
+        memcpy(&note, notes + at, sizeof note);
+        size_t content = (at + sizeof note + note.n_namesz + alignment - 1) & -alignment;
+        at = (content + note.n_descsz + alignment - 1) & -alignment;
+        if (note.n_type == NT_GNU_BUILD_ID && note.n_descsz >= PROF_BUILD_ID_START && at <= size)
+            return notes + content;
+    }
+    return NULL;
+}
+
+ProfElfStart prof_elf_examine(const char *bytes, size_t size)
+{
+    ProfElfStart start = {0};
+    const Elf64_Ehdr *header = prof_elf_table(bytes, size, 0, 1, sizeof *header);
+    if (header && memcmp(header->e_ident, ELFMAG, SELFMAG) == 0)
+        start.segments =
+            prof_elf_table(bytes, size, header->e_phoff, header->e_phnum, sizeof(Elf64_Phdr));
+    start.segment_count = start.segments ? header->e_phnum : 0;
+    for (size_t i = 0; i < start.segment_count && !start.build_id; i++) {
+        const Elf64_Phdr *segment = &start.segments[i];
+        const char *notes = prof_elf_table(bytes, size, segment->p_offset, segment->p_filesz, 1);
+        if (segment->p_type == PT_NOTE && notes)
+            start.build_id = find_build_id(notes, segment->p_filesz, segment->p_align == 8 ? 8 : 4);
+    }
+    return start;
+}
+
 /* A stripped file still has the symbols that it exports. */
 static const Elf64_Shdr *choose_table(const Elf64_Shdr *sections, size_t count)
 {

@@ -21,6 +21,17 @@ void prof_symbols_clear(ProfSymbols *symbols);
 /* `address` is as in the file. NULL if no function starts there. */
 const char *prof_symbols_find(const ProfSymbols *symbols, uint64_t address);
 
+#define PROF_BUILD_ID_START 8
+
+typedef struct {
+    const Elf64_Phdr *segments; /* or NULL */
+    size_t segment_count;
+    const char *build_id; /* at least PROF_BUILD_ID_START bytes, or NULL */
+} ProfElfStart;
+
+/* What can be told from a file's first bytes, which the loader maps too. */
+ProfElfStart prof_elf_examine(const char *bytes, size_t size);
+
 /* A table inside the file, or NULL if it is misaligned or does not fit. */
 const void *prof_elf_table(const char *file, size_t size, uint64_t offset, uint64_t count,
                            size_t entry_size);

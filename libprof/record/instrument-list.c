@@ -107,9 +107,10 @@ void prof_instrument_list_start(void)
         each->text = prof_name_add_described(each->metric, each->unit);
         each->readers = 0;
     }
-    static bool is_read;
-    const char *names = is_read ? NULL : secure_getenv("PROF_INSTRUMENTS");
-    is_read = true;
+}
+
+void prof_instrument_list_turn_on(const char *names)
+{
     for (; names && *(names += strspn(names, SEPARATORS)); names += strcspn(names, SEPARATORS))
         turn_on_by_name(names, strcspn(names, SEPARATORS));
 }

@@ -17,8 +17,11 @@ typedef struct {
 /* Returns how many entries there are. */
 size_t prof_instrument_list_get(ProfInstrument **entries);
 
-/* For a new run: honours PROF_INSTRUMENTS, or carries on with a forked child's. Needs the lock. */
+/* For a new run: carries on with a forked child's. Needs the lock. */
 void prof_instrument_list_start(void);
+
+/* As in PROF_INSTRUMENTS; it may be NULL. Needs the lock. */
+void prof_instrument_list_turn_on(const char *names);
 
 /* False if it could not be read, or is no longer as it was at `serial`. */
 bool prof_instrument_read(ProfInstrument *instrument, uint32_t serial, ProfSample *sample);

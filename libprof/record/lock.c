@@ -96,7 +96,7 @@ void prof_lock_end_fork_in_parent(void)
 
 bool prof_lock_was_busy_during_fork(void)
 {
-    return is_changing_inheritance;
+    return prof_load(is_changing_inheritance);
 }
 
 void prof_lock_end_fork_in_child(void)

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#define ROOT_BITS 12
+#define ROOT_BITS 14
 
 /* Names form trees that branch on the bits of their hashes. Those need no rebuilding as they
  * grow, and millions of names are a dozen steps deep. A text's second branch lies just before it.

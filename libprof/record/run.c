@@ -17,6 +17,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 #include <unistd.h>
@@ -66,7 +67,10 @@ static void describe_run(ProfSegHeader *header, const uint64_t id[2])
 
 static bool create_run(void)
 {
-    prof_settings_read();
+    /* A forked child keeps what its parent read, and repeats no warning. */
+    static bool is_first = true;
+    if (is_first)
+        prof_settings_read();
     if (prof_settings.off)
         return false;
     prof_clock_choose();
@@ -88,6 +92,9 @@ static bool create_run(void)
     prof_descriptions_start();
     prof_notes_start();
     prof_instrument_list_start();
+    if (is_first)
+        prof_instrument_list_turn_on(secure_getenv("PROF_INSTRUMENTS"));
+    is_first = false;
     prof_file_publish();
     return true;
 }

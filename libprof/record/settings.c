@@ -95,12 +95,6 @@ static void read_csv_pattern(void)
 
 void prof_settings_read(void)
 {
-    /* A forked child keeps what its parent read, and repeats no warning. */
-    static bool is_read;
-    if (is_read)
-        return;
-    is_read = true;
-
     prof_settings.off = read_switch("PROF_OFF");
     if (prof_settings.off)
         return;

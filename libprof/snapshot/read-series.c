@@ -43,7 +43,7 @@ static bool try_to_copy(const ProfSegNode *node, ProfSegNode *copy)
     copy->max = prof_load(node->max);
     copy->squares_low = prof_load(node->squares_low);
     copy->squares_high = prof_load(node->squares_high);
-    copy->token = prof_load(node->token);
+    copy->token = prof_load(node->kind) == PROF_KIND_COUNTER ? prof_load(node->token) : 0;
     copy->max_at = prof_load(node->max_at);
     prof_fence_after_copy();
     return copy->sequence % 2 == 0 && prof_load(node->sequence) == copy->sequence;

@@ -38,7 +38,8 @@ static void write_losses(FILE *out, const ProfSnapshot *snapshot)
 {
     const char *heading = "\nLosses\n";
     for (const ProfRun *run = snapshot->runs; run; run = run->next) {
-        for (const ProfLoss *loss = run->losses; loss < run->losses + run->loss_count; loss++) {
+        for (size_t i = 0; i < run->loss_count; i++) {
+            const ProfLoss *loss = &run->losses[i];
             fprintf(out, "%s%7" PRIu64 "  %s%s", heading, loss->count,
                     prof_loss_cause_name(loss->cause), loss->name ? ": " : "");
             prof_text_write_printable(out, loss->name ? loss->name : "");

@@ -7,3 +7,4 @@ executable(
 )
 executable('bench-latency', 'bench-latency.c', dependencies: [support_base, device_dep, libprof_opencl_dep, ui_dep])
 executable('bench-layer', 'bench-layer.c', dependencies: [support_base, device_dep])
+executable('bench-limits', 'bench-limits.c', dependencies: support_base)

@@ -278,6 +278,8 @@ static void test_exit_in_the_middle_of_a_call_does_not_hang(void)
     }
 }
 
+/* TSan has a thread of its own, which never ends. */
+#ifndef __SANITIZE_THREAD__
 SCENARIO(main_ends_first)
 {
     Mock mock = finish_two_of_five();
@@ -317,6 +319,38 @@ static void test_polling_starts_again_after_a_rest(void)
 {
     g_autoptr(ProfSnapshot) snapshot = record_with_layer("rests_between_launches", NULL);
     assert_merged_outline(snapshot, "device(step:2)");
+}
+
+#endif
+
+static bool our_thread_blocks_signals(void)
+{
+    g_autoptr(GDir) threads = g_dir_open("/proc/self/task", 0, NULL);
+    for (const char *id; (id = g_dir_read_name(threads));) {
+        g_autofree char *path = g_strdup_printf("/proc/self/task/%s/status", id), *status = NULL;
+        if (!g_file_get_contents(path, &status, NULL, NULL) || !strstr(status, "libprof-opencl"))
+            continue;
+        uint64_t blocked =
+            g_ascii_strtoull(strstr(status, "SigBlk:") + strlen("SigBlk:"), NULL, 16);
+        for (int number = 1; number <= SIGRTMAX; number++)
+            if (number != SIGKILL && number != SIGSTOP && (number <= SIGSYS || number >= SIGRTMIN))
+                g_assert_true(blocked >> (number - 1) & 1);
+        return true;
+    }
+    return false;
+}
+
+SCENARIO(looks_at_our_thread)
+{
+    Mock mock = finish_two_of_five();
+    WAIT_UNTIL(our_thread_blocks_signals());
+    clFinish(mock.queue);
+}
+
+static void test_our_thread_takes_no_signal(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = record_with_layer("looks_at_our_thread", NULL);
+    assert_losses(snapshot, "");
 }
 
 SCENARIO(waits_behind_a_backlog)
@@ -550,8 +584,11 @@ int main(int argc, char **argv)
              test_a_later_exit_handler_still_gets_its_commands);
     test_add("/mock/exit-in-the-middle-of-a-call-does-not-hang",
              test_exit_in_the_middle_of_a_call_does_not_hang);
+#ifndef __SANITIZE_THREAD__
     test_add("/mock/our-thread-keeps-no-process-alive", test_our_thread_keeps_no_process_alive);
     test_add("/mock/polling-starts-again-after-a-rest", test_polling_starts_again_after_a_rest);
+#endif
+    test_add("/mock/our-thread-takes-no-signal", test_our_thread_takes_no_signal);
     test_add("/mock/a-wait-is-recorded-behind-an-unordered-backlog",
              test_a_wait_is_recorded_behind_an_unordered_backlog);
     test_add("/mock/each-unmap-has-the-bytes-of-one-mapping",

@@ -243,11 +243,17 @@ static uint64_t amount_at(const ProfSnapshot *snapshot, const char *path, const 
     return (uint64_t)figures->total;
 }
 
-/* A sanitizer's shadow memory adds an eighth. */
+/* ASan's shadow memory adds an eighth, and TSan's two pages for each. */
+#ifdef __SANITIZE_THREAD__
+#define MOST_FAULTS (PAGES * 7 / 2)
+#else
+#define MOST_FAULTS (PAGES * 3 / 2)
+#endif
+
 static void assert_page_count(uint64_t faults)
 {
     g_assert_cmpuint(faults, >=, PAGES);
-    g_assert_cmpuint(faults, <, PAGES * 3 / 2);
+    g_assert_cmpuint(faults, <, MOST_FAULTS);
 }
 
 static void test_built_in_instruments_count_the_threads_own(void)

@@ -109,17 +109,24 @@ static void work(void)
 
 static pthread_key_t late_key;
 
+/* ThreadSanitizer is done with a thread before the last round of destructors. */
+#ifdef __SANITIZE_THREAD__
+#define ROUNDS (PTHREAD_DESTRUCTOR_ITERATIONS - 1)
+#else
+#define ROUNDS PTHREAD_DESTRUCTOR_ITERATIONS
+#endif
+
 /* It asks to be called again, until the C library stops calling destructors. */
-static void work_at_thread_exit(void *value)
+static void work_at_thread_exit(void *rounds_left)
 {
     work();
-    pthread_setspecific(late_key, value);
+    pthread_setspecific(late_key, GINT_TO_POINTER(GPOINTER_TO_INT(rounds_left) - 1));
 }
 
 static void *work_to_the_very_end(void *unused)
 {
     prof_thread_name("worker");
-    pthread_setspecific(late_key, &late_key);
+    pthread_setspecific(late_key, GINT_TO_POINTER(ROUNDS));
     return unused;
 }
 
@@ -133,8 +140,9 @@ SCENARIO(late_zones)
 
 static void test_zones_in_thread_destructors_leak_no_track(void)
 {
-    g_autoptr(ProfSnapshot) snapshot = record("late_zones", NULL);
-    assert_outline(snapshot->tracks, "worker(work:2000)");
+    g_autoptr(ProfSnapshot) snapshot = record("late_zones", "PROF_MEMORY=128K");
+    g_assert_cmpuint(snapshot->tracks->node_count, ==, 2);
+    g_assert_cmpuint(node_at(snapshot->tracks, "worker/work")->figures.count, ==, 500 * ROUNDS);
 }
 
 int main(int argc, char **argv)

@@ -41,11 +41,11 @@ static char *expand_homes(const char *text)
     char quote = '\0';
     gboolean starts_word = TRUE;
     for (const char *c = text; *c; c++) {
-        if (starts_word && *c == '~' && strchr("/ \t", c[1]))
+        if (starts_word && *c == '~' && strchr("/ \t\n", c[1]))
             g_string_append(expanded, home);
         else
             g_string_append_c(expanded, *c);
-        starts_word = !quote && g_ascii_isspace(*c);
+        starts_word = !quote && strchr(" \t\n", *c);
         if (*c == '\\' && quote != '\'' && c[1])
             g_string_append_c(expanded, *++c);
         else if (quote ? *c == quote : *c == '"' || *c == '\'')

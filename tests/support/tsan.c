@@ -1,0 +1,66 @@
+/* Tells ThreadSanitizer about the locks that it cannot see. Linked into every test. */
+#ifdef __SANITIZE_THREAD__
+#include <dlfcn.h>
+#include <glib.h>
+#include <pthread.h>
+#include <sanitizer/tsan_interface.h>
+#include <semaphore.h>
+
+#define REAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
+
+const char *__tsan_default_options(void);
+const char *__tsan_default_suppressions(void);
+
+const char *__tsan_default_options(void)
+{
+    return "halt_on_error=1 die_after_fork=0 atexit_sleep_ms=0 report_thread_leaks=0";
+}
+
+const char *__tsan_default_suppressions(void)
+{
+    return "called_from_lib:libglib-2.0.so\n"
+           "called_from_lib:libgio-2.0.so\n"
+           "called_from_lib:libgobject-2.0.so\n"
+           "race:after_fork_in_child\n"; /* the other threads are gone */
+}
+
+int pthread_mutex_clocklock(pthread_mutex_t *mutex, clockid_t clock, const struct timespec *until)
+{
+    __tsan_mutex_pre_lock(mutex, __tsan_mutex_try_lock);
+    int error = REAL(pthread_mutex_clocklock)(mutex, clock, until);
+    __tsan_mutex_post_lock(mutex,
+                           __tsan_mutex_try_lock | (error ? __tsan_mutex_try_lock_failed : 0), 0);
+    return error;
+}
+
+int sem_clockwait(sem_t *semaphore, clockid_t clock, const struct timespec *until)
+{
+    int result = REAL(sem_clockwait)(semaphore, clock, until);
+    if (result == 0)
+        __tsan_acquire(semaphore);
+    return result;
+}
+
+/* Hidden, so that only our own calls come here. */
+#define OURS __attribute__((visibility("hidden")))
+
+OURS void g_mutex_lock(GMutex *mutex)
+{
+    REAL(g_mutex_lock)(mutex);
+    __tsan_acquire(mutex);
+}
+
+OURS void g_mutex_unlock(GMutex *mutex)
+{
+    __tsan_release(mutex);
+    REAL(g_mutex_unlock)(mutex);
+}
+
+OURS gboolean g_cond_wait_until(GCond *condition, GMutex *mutex, gint64 until)
+{
+    __tsan_release(mutex);
+    gboolean was_signalled = REAL(g_cond_wait_until)(condition, mutex, until);
+    __tsan_acquire(mutex);
+    return was_signalled;
+}
+#endif
