@@ -112,13 +112,17 @@ bool prof_run_start(void)
         return false;
     int saved_errno = errno;
     prof_lock_between_forks();
-    if (!has_segment && !prof_load(prof_off_)) {
+    /* The host may have zones in its own open() or mmap(). */
+    static bool is_starting;
+    if (!has_segment && !is_starting && !prof_load(prof_off_)) {
+        is_starting = true;
         if (create_run()) {
             prof_hot_path_open();
             prof_publish(has_segment, true);
         } else {
             prof_store(prof_off_, 1);
         }
+        is_starting = false;
     }
     prof_unlock();
     errno = saved_errno;

@@ -189,7 +189,7 @@ bool prof_thread_enter_as(ProfEnterReason reason, const char *name, ProfSegNode 
         recover(busy_gate);
     ProfSegNode *gate = prof_thread.gate;
     if (prof_gate_is_busy(gate)) {
-        if (reason == PROF_ENTER_ADDING && prof_run_has_started() && !prof_thread.is_in_instrument)
+        if (reason == PROF_ENTER_ADDING && !prof_thread.is_in_instrument && prof_run_start())
             prof_count_loss(PROF_LOSS_REENTERED, 0);
         return false;
     }

@@ -6,6 +6,7 @@
 #include <prof.h>
 #include <pthread.h>
 #include <setjmp.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -156,6 +157,32 @@ static void test_libraries_share_one_tree_whichever_are_disabled(void)
                    "host(load one:1 one:1(load two:1 two:1 unload two:1) unload one:1)");
 }
 
+static bool times_its_calls;
+
+/* libprof finds this one in place of the C library's. */
+int mkdir(const char *path, mode_t mode)
+{
+    if (times_its_calls) {
+        PROF_FUNCTION();
+    }
+    return mkdirat(AT_FDCWD, path, mode);
+}
+
+SCENARIO(wraps_the_c_library)
+{
+    times_its_calls = true;
+    prof_describe("mkdir", "Starts the run from outside any zone");
+    mkdir("own", 0700);
+}
+
+static void test_zones_in_what_libprof_calls_start_no_second_run(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = record("wraps_the_c_library", NULL);
+    g_autoptr(ProfSnapshot) all = read_all_runs();
+    assert_outline(all->tracks, "main(mkdir:1)");
+    g_assert_null(all->runs->next);
+}
+
 static jmp_buf way_out;
 
 static void jump_from(int depth)
@@ -257,6 +284,8 @@ int main(int argc, char **argv)
              test_a_plug_in_can_take_anothers_place);
     test_add("/life-cycle/libraries-share-one-tree-whichever-are-disabled",
              test_libraries_share_one_tree_whichever_are_disabled);
+    test_add("/life-cycle/zones-in-what-libprof-calls-start-no-second-run",
+             test_zones_in_what_libprof_calls_start_no_second_run);
     test_add("/life-cycle/zones-that-longjmp-skips-close-with-the-one-around-them",
              test_zones_that_longjmp_skips_close_with_the_one_around_them);
     test_add("/life-cycle/small-stacks-are-enough", test_small_stacks_are_enough);
