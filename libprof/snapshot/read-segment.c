@@ -36,7 +36,7 @@ static bool read_run(ProfTree *tree, ProfRun *run, uint32_t number, ProfSegmentV
         is_torn = prof_load(header->generation) != run->generation;
     }
 
-    bool was_cut = prof_segment_view_was_cut(view);
+    bool was_cut = run->was_cut = prof_segment_view_was_cut(view);
     ProfNode *root = last_old_root ? last_old_root->next_sibling : tree->top->first_child;
     for (; root; root = root->next_sibling) {
         prof_node_add_up(root);

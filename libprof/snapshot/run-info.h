@@ -19,6 +19,7 @@ typedef struct ProfRun {
     int32_t rank;        /* or -1 */
     bool has_layer;      /* an OpenCL loader started our layer in it */
     bool is_paused;      /* by prof_pause(), while it runs */
+    bool was_cut;        /* its file has lost its end since it was opened */
     uint32_t generation; /* how many resets there have been */
     ProfRunState state;
     uint64_t started_at, taken_at; /* ns since 1970 */

@@ -389,6 +389,15 @@ static void test_a_reset_empties_the_views_and_the_selection_comes_back(void)
     g_assert_cmpstr(prof_session_get_selection(scene.session)->name, ==, "few");
 }
 
+static void test_the_figures_outlive_a_file_that_is_cut_short(void)
+{
+    g_auto(Scene) scene = attach_to_metrics();
+    g_assert_no_errno(truncate(prof_session_get_path(scene.session), 0));
+    WAIT_UNTIL(find(scene.window, has_text, "*file was cut short*"));
+    choose_metric(&scene, "<heap> (blocks)");
+    WAIT_UNTIL(find(scene.table, has_text, "666"));
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -413,6 +422,8 @@ int main(int argc, char **argv)
              test_switching_the_table_while_scrolled_upsets_nothing);
     test_add("/window/every-view-switches-to-another-metric",
              test_every_view_switches_to_another_metric_even_while_paused);
+    test_add("/window/the-figures-outlive-a-file-that-is-cut-short",
+             test_the_figures_outlive_a_file_that_is_cut_short);
     test_add("/window/reset", test_a_reset_empties_the_views_and_the_selection_comes_back);
     return g_test_run();
 }

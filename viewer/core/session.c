@@ -15,6 +15,7 @@ struct _ProfSession {
     ProfItem *chosen; /* by the user; a reset or another metric can take it away for a while */
     gboolean selection_is_settled;
     gboolean paused;
+    gboolean outlives_its_file;
 };
 
 G_DEFINE_FINAL_TYPE(ProfSession, prof_session, G_TYPE_OBJECT)
@@ -48,6 +49,13 @@ static void on_news(ProfReading *reading, ProfRunState state, gpointer data)
     g_autoptr(ProfSession) self = g_object_ref(data);
     gboolean selected = FALSE;
     self->state = state;
+    /* What we have is then all that is left of the run. */
+    const ProfRun *run = reading ? reading->snapshot->runs : NULL;
+    if (self->reading && !self->child && run && run->was_cut &&
+        !self->reading->snapshot->runs->was_cut)
+        self->outlives_its_file = TRUE;
+    if (self->outlives_its_file)
+        reading = self->reading;
     if (reading) {
         g_autoptr(ProfReading) old G_GNUC_UNUSED = self->reading;
         self->reading = prof_reading_for_metric(reading, self->metric);
@@ -137,6 +145,11 @@ const char *prof_session_get_name(ProfSession *self)
 ProfRunState prof_session_get_state(ProfSession *self)
 {
     return self->state;
+}
+
+gboolean prof_session_outlives_its_file(ProfSession *self)
+{
+    return self->outlives_its_file;
 }
 
 ProfItems *prof_session_get_items(ProfSession *self)

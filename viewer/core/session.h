@@ -33,6 +33,9 @@ const char *prof_session_get_name(ProfSession *self);
 /* Up to date even while paused, unlike the reading's. */
 ProfRunState prof_session_get_state(ProfSession *self);
 
+/* Its segment has been cut short, so the last whole reading stays. */
+gboolean prof_session_outlives_its_file(ProfSession *self);
+
 ProfItems *prof_session_get_items(ProfSession *self);
 ProfLatestCalls *prof_session_get_latest_calls(ProfSession *self);
 

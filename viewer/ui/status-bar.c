@@ -165,7 +165,13 @@ static void show_status(ProfStatusBar *self, ProfSession *session)
                    reading->snapshot);
         return;
     }
-    show_summary(self, summarise_run(reading->snapshot->runs, state), reading->snapshot);
+    show_summary(
+        self,
+        prof_session_outlives_its_file(session)
+            ? g_strdup(
+                  _("The recording’s file was cut short; these are the last figures read from it"))
+            : summarise_run(reading->snapshot->runs, state),
+        reading->snapshot);
     prof_show_badge(self->state, prof_describe_state(state), state);
 }
 
