@@ -83,6 +83,7 @@ libprof = shared_library(
   'record/track.c',
   'record/warn.c',
   'record/zones.c',
+  'segment/own-stack.c',
   # Intel cores from Skylake to Cascade Lake slow down on a jump that crosses a 32-byte boundary.
   c_args: cc.first_supported_argument(
     '-Wa,-mbranches-within-32B-boundaries',

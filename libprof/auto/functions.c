@@ -6,6 +6,11 @@
 #include "record/collectors.h"
 #include "segment/atomics.h"
 #include "segment/hash.h"
+#include "segment/own-stack.h"
+
+#include <signal.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #define CHAINS 32768
 
@@ -36,8 +41,15 @@ static inline const Function *find(void *address)
     return function;
 }
 
-static const Function *add(void *address)
+typedef struct {
+    void *address;
+    const Function *added;
+} Addition;
+
+static void add(void *data)
 {
+    Addition *addition = data;
+    void *address = addition->address;
     ProfModule *module = prof_module_at(address);
     char name[PROF_MAX_NAME + 1];
     bool is_wanted = prof_name_function(module, address, name);
@@ -45,36 +57,55 @@ static const Function *add(void *address)
     Function *function = kept || !is_wanted ? prof_store_allocate(sizeof *function) : NULL;
     if (!function) {
         prof_store(is_full, true);
-        return NULL;
+        return;
     }
     *function = (Function){.address = address,
                            .library = module && !module->is_program ? module : NULL,
                            .next = *chain_of(address),
                            .site = {.version = 1, .name = kept}};
     prof_publish(*chain_of(address), function);
-    return function;
+    addition->added = function;
+}
+
+/* Not through the C library, whose function the host may have replaced with an instrumented one. */
+static uint64_t swap_signal_mask(uint64_t mask)
+{
+    uint64_t old = 0;
+    syscall(SYS_rt_sigprocmask, SIG_SETMASK, &mask, &old, sizeof mask);
+    return old;
+}
+
+static const Function *add_under_lock(void *address)
+{
+    if (!prof_private_start())
+        return NULL;
+    prof_private_lock();
+    Addition addition = {address, find(address)};
+    if (!addition.added)
+        prof_call_on_own_stack(add, &addition); /* the demangler needs tens of kilobytes */
+    prof_private_unlock();
+    if (!addition.added)
+        prof_private_count_loss(PROF_LOSS_MEMORY, 0);
+    return addition.added;
 }
 
 __attribute__((noinline)) static const Function *find_or_add(void *address)
 {
     if (is_adding)
         return NULL;
-    is_adding = true;
-    prof_fence_for_signals();
     int saved_errno = errno;
     const Function *function = NULL;
-    bool is_recording = prof_private_start();
-    if (is_recording && !prof_load(is_full)) {
-        prof_private_lock();
-        function = find(address);
-        function = function ? function : add(address);
-        prof_private_unlock();
-    }
-    if (!function && is_recording)
+    if (!prof_load(is_full)) {
+        /* A handler that jumped out of here would leave the flag set for good. */
+        uint64_t signals = swap_signal_mask(UINT64_MAX);
+        is_adding = true;
+        function = add_under_lock(address);
+        is_adding = false;
+        swap_signal_mask(signals);
+    } else if (prof_private_start()) {
         prof_private_count_loss(PROF_LOSS_MEMORY, 0);
+    }
     errno = saved_errno;
-    prof_fence_for_signals();
-    is_adding = false;
     return function;
 }
 

@@ -7,6 +7,7 @@ libprof_auto = shared_library(
   'patterns.c',
   'store.c',
   'symbols.c',
+  '../segment/own-stack.c',
   include_directories: private_include,
   dependencies: [libprof_dep, demangler, libdl],
   gnu_symbol_visibility: 'hidden',

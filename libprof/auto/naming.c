@@ -14,7 +14,6 @@ int __gcclibcxx_demangle_callback(const char *mangled,
                                   void (*append)(const char *piece, size_t length, void *data),
                                   void *data);
 
-/* Static, since a hook may run on a small stack. */
 static char symbol[PROF_LONGEST_FUNCTION_NAME], demangled[PROF_LONGEST_FUNCTION_NAME];
 static size_t demangled_length;
 

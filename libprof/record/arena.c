@@ -108,22 +108,19 @@ bool prof_arena_holds(const void *record)
     return (uintptr_t)record - (uintptr_t)prof_arena_base < prof_header()->capacity;
 }
 
-char *prof_arena_copy(void)
+ProfArenaCopy prof_arena_copy(void)
 {
-    char *copy = map_private(NULL, prof_header()->capacity, PROT_READ | PROT_WRITE);
-    return copy ? memcpy(copy, prof_arena_base, prof_arena_size()) : NULL;
+    uint32_t size = prof_arena_size();
+    char *bytes = map_private(NULL, size, PROT_READ | PROT_WRITE);
+    return (ProfArenaCopy){bytes ? memcpy(bytes, prof_arena_base, size) : NULL, size};
 }
 
-void prof_arena_adopt_copy(char *copy)
+void prof_arena_adopt_copy(ProfArenaCopy copy)
 {
-    uint32_t size = prof_header()->capacity;
-    mremap(copy, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, prof_arena_base);
-    backed = capacity;
-}
-
-void prof_arena_free_copy(char *copy)
-{
-    munmap(copy, prof_header()->capacity);
+    map_private(prof_arena_base, prof_header()->capacity, PROT_NONE);
+    mremap(copy.bytes, copy.size, copy.size, MREMAP_MAYMOVE | MREMAP_FIXED, prof_arena_base);
+    make_writable(copy.size, backed); /* what other threads have added since */
+    is_private = true;
 }
 
 uint32_t prof_arena_size(void)

@@ -31,10 +31,14 @@ void *prof_arena_alloc(size_t size, uint32_t alignment);
 
 bool prof_arena_holds(const void *record);
 
-/* A private copy, or NULL. A forked child can put it in the segment's place. */
-char *prof_arena_copy(void);
-void prof_arena_adopt_copy(char *copy);
-void prof_arena_free_copy(char *copy);
+typedef struct {
+    char *bytes; /* a private mapping, or NULL */
+    uint32_t size;
+} ProfArenaCopy;
+
+/* A forked child can put the copy in the segment's place. */
+ProfArenaCopy prof_arena_copy(void);
+void prof_arena_adopt_copy(ProfArenaCopy copy);
 
 /* How much of the segment can be read without a fault. */
 uint32_t prof_arena_size(void);

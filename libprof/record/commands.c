@@ -36,10 +36,12 @@ ProfDeviceTrack *prof_private_add_device(const char *name)
  * any thread may read them. */
 static ProfSegNode *mirror_path(ProfTrack *track, const ProfSegNode *zone)
 {
-    if (zone->depth == 0)
-        return prof_track_root(track);
-    return prof_track_child(track, mirror_path(track, prof_at(zone->parent)), PROF_KIND_PATH,
-                            prof_seg_node_name(zone));
+    ProfRef path[PROF_MAX_DEPTH];
+    ProfSegNode *mirror = prof_track_root(track);
+    for (unsigned i = 0, depth = prof_zone_trace(zone, path); i < depth; i++)
+        mirror =
+            prof_track_child(track, mirror, PROF_KIND_PATH, prof_seg_node_name(prof_at(path[i])));
+    return mirror;
 }
 
 static bool is_from_before_reset(const ProfCommandRecord *command)

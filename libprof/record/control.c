@@ -34,12 +34,11 @@ void prof_resume(void)
         prof_store(iteration_began, prof_clock_now());
 }
 
-static void restart_instruments(ProfSegNode *zone)
+static void restart_instruments(const ProfSegNode *innermost)
 {
-    if (zone->depth > 0) {
-        restart_instruments(prof_at(zone->parent));
-        prof_instruments_begin(zone);
-    }
+    ProfRef path[PROF_MAX_DEPTH];
+    for (unsigned i = 0, depth = prof_zone_trace(innermost, path); i < depth; i++)
+        prof_instruments_begin(prof_at(path[i]));
 }
 
 void prof_reset(void)

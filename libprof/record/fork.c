@@ -6,20 +6,28 @@
 #include "record/open-zones.h"
 #include "record/perf-events.h"
 #include "record/run.h"
+#include "record/segment-file.h"
 #include "record/thread.h"
 
 #include <pthread.h>
+#include <sys/mman.h>
 
 /* For a fork in a signal handler that interrupted libprof: the call has to finish in the child
  * too, and does so in this copy of the segment. That child records nothing. */
-static char *scratch_segment;
+static ProfArenaCopy scratch_segment;
 
 static bool parent_has_run;
+
+/* In signal handlers that have interrupted a fork. Their children record nothing. */
+static unsigned nested_forks;
 
 static void before_fork(void)
 {
     int saved_errno = errno;
-    prof_lock_announce_fork();
+    if (!prof_lock_announce_fork()) {
+        nested_forks++;
+        return;
+    }
     parent_has_run = prof_run_has_started();
     if (parent_has_run && prof_thread.track && prof_thread_enter(PROF_ENTER_ENDING)) {
         prof_open_zones_before_fork();
@@ -33,10 +41,14 @@ static void before_fork(void)
 
 static void after_fork_in_parent(void)
 {
+    if (nested_forks > 0) {
+        nested_forks--;
+        return;
+    }
     int saved_errno = errno;
-    if (scratch_segment)
-        prof_arena_free_copy(scratch_segment);
-    scratch_segment = NULL;
+    if (scratch_segment.bytes)
+        munmap(scratch_segment.bytes, scratch_segment.size);
+    scratch_segment.bytes = NULL;
     prof_lock_end_fork_in_parent();
     errno = saved_errno;
 }
@@ -56,21 +68,30 @@ static void forget_parents_run(void)
     prof_run_forget();
 }
 
+static void leave_parents_run(void)
+{
+    prof_hot_path_shut();
+    prof_file_forget();
+    prof_perf_events_after_fork_in_child();
+    if (scratch_segment.bytes)
+        prof_arena_adopt_copy(scratch_segment);
+    else
+        forget_parents_run();
+    scratch_segment.bytes = NULL;
+}
+
 static void after_fork_in_child(void)
 {
     int saved_errno = errno;
-    prof_hot_path_shut();
-    if (prof_lock_was_busy_during_fork())
+    if (!prof_lock_end_fork_in_child() || nested_forks > 0)
         prof_store(prof_off_, 1);
+    prof_lock();
     prof_run_note_fork();
-    if (parent_has_run)
-        prof_perf_events_after_fork_in_child();
-    if (scratch_segment)
-        prof_arena_adopt_copy(scratch_segment);
+    if (nested_forks > 0)
+        nested_forks--;
     else if (parent_has_run)
-        forget_parents_run();
-    scratch_segment = NULL;
-    prof_lock_end_fork_in_child();
+        leave_parents_run();
+    prof_unlock();
     errno = saved_errno;
 }
 

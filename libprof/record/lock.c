@@ -18,8 +18,8 @@ static unsigned nesting;
 static Interruptions holders;
 static bool is_changing_inheritance;
 
-static pthread_mutex_t fork_mutex = PTHREAD_MUTEX_INITIALIZER;
-static Interruptions forkers;
+/* It checks for errors, which shows a fork in a handler that has interrupted a fork. */
+static pthread_mutex_t fork_mutex = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 static bool is_forking; /* this and `forker` need `mutex` */
 static pthread_t forker;
 
@@ -31,14 +31,6 @@ static Interruptions hold_interruptions(void)
     pthread_sigmask(SIG_SETMASK, &all, &held.signals);
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &held.cancel_state);
     return held;
-}
-
-/* By value, since the next holder overwrites the original. */
-static void unlock_and_allow(pthread_mutex_t *held_mutex, Interruptions held)
-{
-    pthread_mutex_unlock(held_mutex);
-    pthread_setcancelstate(held.cancel_state, NULL);
-    pthread_sigmask(SIG_SETMASK, &held.signals, NULL);
 }
 
 void prof_lock(void)
@@ -56,7 +48,10 @@ void prof_unlock(void)
         return;
     }
     prof_publish(is_changing_inheritance, false);
-    unlock_and_allow(&mutex, holders);
+    Interruptions held = holders;
+    pthread_mutex_unlock(&mutex);
+    pthread_setcancelstate(held.cancel_state, NULL);
+    pthread_sigmask(SIG_SETMASK, &held.signals, NULL);
 }
 
 void prof_lock_between_forks(void)
@@ -80,29 +75,27 @@ static void set_forking(bool value)
     prof_unlock();
 }
 
-void prof_lock_announce_fork(void)
+bool prof_lock_announce_fork(void)
 {
-    Interruptions held = hold_interruptions();
-    pthread_mutex_lock(&fork_mutex);
-    forkers = held;
+    if (pthread_mutex_lock(&fork_mutex) != 0)
+        return false;
     set_forking(true);
+    return true;
 }
 
 void prof_lock_end_fork_in_parent(void)
 {
     set_forking(false);
-    unlock_and_allow(&fork_mutex, forkers);
+    pthread_mutex_unlock(&fork_mutex);
 }
 
-bool prof_lock_was_busy_during_fork(void)
+bool prof_lock_end_fork_in_child(void)
 {
-    return prof_load(is_changing_inheritance);
-}
-
-void prof_lock_end_fork_in_child(void)
-{
-    /* Its holder, if it had one, is not in this process. */
+    bool is_whole = !prof_exchange(is_changing_inheritance, false);
+    /* Their holders are not in this process. */
     mutex = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+    fork_mutex = (pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
     nesting = 0;
-    prof_lock_end_fork_in_parent();
+    is_forking = false;
+    return is_whole;
 }

@@ -13,10 +13,10 @@ void prof_unlock(void);
 /* For changing what a child inherits: it first waits, briefly, for a fork to finish. */
 void prof_lock_between_forks(void);
 
-/* From the first to the last of these, the thread takes no signal and no other thread forks. */
-void prof_lock_announce_fork(void);
+/* Keeps other threads from forking until the end, but lets signals in: a collector that stops
+ * threads with them may be waiting for this one. False if this thread is forking already. */
+bool prof_lock_announce_fork(void);
 void prof_lock_end_fork_in_parent(void);
-void prof_lock_end_fork_in_child(void);
 
-/* In the child: another thread had tired of waiting, and may have left its work half done. */
-bool prof_lock_was_busy_during_fork(void);
+/* False if another thread had tired of waiting, and may have left its work half done. */
+bool prof_lock_end_fork_in_child(void);

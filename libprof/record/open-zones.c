@@ -53,22 +53,26 @@ static bool reopen(ProfRef name, ProfRef location, uint64_t token, uint64_t sinc
     return true;
 }
 
-void prof_open_zones_move(const ProfTrack *old_track, ProfSegNode *innermost)
+static void move_zone(const ProfTrack *old_track, ProfSegNode *zone)
 {
-    if (innermost->depth == 0)
+    uint64_t since = zone->open_since;
+    prof_store(zone->open_since, 0);
+    if (!reopen(prof_seg_node_name(zone), zone->location, zone->token, since))
         return;
-    prof_open_zones_move(old_track, prof_at(innermost->parent));
-    uint64_t since = innermost->open_since;
-    prof_store(innermost->open_since, 0);
-    if (!reopen(prof_seg_node_name(innermost), innermost->location, innermost->token, since))
-        return;
-    prof_instruments_move(old_track, innermost);
-    prof_notes_move(old_track, innermost);
+    prof_instruments_move(old_track, zone);
+    prof_notes_move(old_track, zone);
     /* With no call left on the old track, nothing would show its items. */
-    if (innermost->sequence == 0) {
-        prof_increase(prof_thread.zone->items, innermost->items);
-        prof_store(innermost->items, 0);
+    if (zone->sequence == 0) {
+        prof_increase(prof_thread.zone->items, zone->items);
+        prof_store(zone->items, 0);
     }
+}
+
+void prof_open_zones_move(const ProfTrack *old_track, const ProfSegNode *innermost)
+{
+    ProfRef path[PROF_MAX_DEPTH];
+    for (unsigned i = 0, depth = prof_zone_trace(innermost, path); i < depth; i++)
+        move_zone(old_track, prof_at(path[i]));
 }
 
 ProfSegNode *prof_open_zones_find_innermost(const ProfTrack *track)

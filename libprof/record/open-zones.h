@@ -4,7 +4,7 @@
 #include "record/track.h"
 
 /* Reopens `innermost` and the zones around it on the thread's new track. */
-void prof_open_zones_move(const ProfTrack *old_track, ProfSegNode *innermost);
+void prof_open_zones_move(const ProfTrack *old_track, const ProfSegNode *innermost);
 
 /* From the nodes alone, for when the thread has lost its place. */
 ProfSegNode *prof_open_zones_find_innermost(const ProfTrack *track);

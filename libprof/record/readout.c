@@ -139,7 +139,7 @@ int prof_query(const char *path, const char *metric, ProfStats *out, size_t out_
 
 bool prof_read_out_at_exit(bool is_forked_child)
 {
-    if (prof_settings.print)
+    if (prof_settings.print && prof_stderr_is_as_at_start())
         prof_print(NULL, 0);
 
     /* Without %p, a child would overwrite its parent's file. */

@@ -12,6 +12,7 @@
 #include "record/segment-file.h"
 #include "record/settings.h"
 #include "record/thread.h"
+#include "segment/own-stack.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -137,12 +138,16 @@ int prof_run_refusal(void)
 void prof_run_note_fork(void)
 {
     is_forked_child = true;
-    prof_file_forget();
 }
 
 void prof_run_forget(void)
 {
     has_segment = false;
+}
+
+static void read_out(void *saved)
+{
+    *(bool *)saved = prof_read_out_at_exit(is_forked_child);
 }
 
 /* An ELF destructor runs after the host's exit handlers and static destructors, so their zones
@@ -162,7 +167,9 @@ __attribute__((destructor)) static void end_run(void)
     uint64_t now = prof_clock_now();
     prof_clock_refine(now);
     prof_publish(prof_header()->exit_ticks, now);
-    bool saved = prof_read_out_at_exit(is_forked_child);
+    bool saved = true;
+    if (prof_settings.print || *prof_settings.csv_pattern)
+        prof_call_on_own_stack(read_out, &saved);
     if (saved && !prof_settings.keep) {
         prof_lock();
         prof_file_remove();

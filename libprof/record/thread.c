@@ -16,6 +16,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
+#include <sys/auxv.h>
 #include <sys/prctl.h>
 
 /* Each thread counts its tokens from its own base, so that one thread's never ends another's. */
@@ -24,6 +25,9 @@
 
 /* Further up than this from an interrupted call, we may be on a coroutine's stack. */
 #define SAME_STACK_BYTES 16384
+
+/* The kernel maps nothing else this close to the main thread's stack. */
+#define MAIN_STACK_BYTES (64 << 20)
 
 _Thread_local ProfThread prof_thread = {.gate = PROF_GATE_CLOSED};
 
@@ -173,12 +177,30 @@ static void recover(ProfSegNode *busy_gate)
     prof_thread_leave();
 }
 
+/* With SS_AUTODISARM the kernel does not say so, but the handler's signal is blocked. */
+static bool may_be_on_signal_stack(void)
+{
+    stack_t signal_stack = {.ss_flags = SS_ONSTACK};
+    sigset_t blocked;
+    if (sigaltstack(NULL, &signal_stack) != 0 || !(signal_stack.ss_flags & SS_DISABLE))
+        return signal_stack.ss_flags & SS_ONSTACK;
+    pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+    struct sigaction action;
+    for (int number = 1; number < NSIG; number++)
+        if (sigismember(&blocked, number) == 1 && sigaction(number, NULL, &action) == 0 &&
+            action.sa_flags & SA_ONSTACK)
+            return true;
+    return false;
+}
+
 /* Whatever runs inside a call, a signal handler included, is deeper on the stack or on another. */
 static bool was_jumped_out_of(const ProfSegNode *gate, const ProfSegNode *gate_here)
 {
-    stack_t signal_stack;
-    return (uintptr_t)gate - (uintptr_t)gate_here < SAME_STACK_BYTES &&
-           sigaltstack(NULL, &signal_stack) == 0 && !(signal_stack.ss_flags & SS_ONSTACK);
+    uintptr_t then = -(uintptr_t)gate, now = -(uintptr_t)gate_here;
+    uintptr_t main_stack = getauxval(AT_RANDOM); /* those bytes are at its top */
+    bool is_same_stack =
+        now - then < SAME_STACK_BYTES || (now < main_stack && main_stack - then < MAIN_STACK_BYTES);
+    return now == then || (now > then && is_same_stack && !may_be_on_signal_stack());
 }
 
 bool prof_thread_enter_as(ProfEnterReason reason, const char *name, ProfSegNode *busy_gate)

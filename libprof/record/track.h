@@ -48,6 +48,16 @@ static inline ProfSegNode *prof_track_root(const ProfTrack *track)
     for (ProfSegNode * (node) = prof_track_root(track); \
          (node)->next && ((node) = prof_at((node)->next));)
 
+/* The zones from the outermost down to `zone`; returns how many. Recursing over them instead could
+ * overflow a small thread's stack. */
+static inline unsigned prof_zone_trace(const ProfSegNode *zone, ProfRef path[PROF_MAX_DEPTH])
+{
+    unsigned depth = zone->depth;
+    for (unsigned i = depth; i-- > 0; zone = prof_at(zone->parent))
+        path[i] = prof_ref_of(zone);
+    return depth;
+}
+
 /* A node that is in no track's list. NULL if there is no room. */
 ProfSegNode *prof_node_new(ProfKind kind, ProfRef name);
 

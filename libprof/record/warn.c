@@ -3,10 +3,10 @@
 #include "segment/atomics.h"
 #include "segment/quiet-write.h"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -23,16 +23,15 @@ __attribute__((constructor)) static void note_stderr(void)
     knows_first_stderr = true;
 }
 
-/* A daemon may have closed it, and have its data or a socket under that number. And a full pipe
- * would hold the host up. */
-static bool may_write_to_stderr(void)
+/* What was inherited cannot be close-on-exec, which helps if we were loaded late. */
+bool prof_stderr_is_as_at_start(void)
 {
     struct stat now;
-    struct pollfd room = {.fd = STDERR_FILENO, .events = POLLOUT};
     if (fstat(STDERR_FILENO, &now) != 0)
         return false;
-    bool is_same = now.st_dev == first_stderr.st_dev && now.st_ino == first_stderr.st_ino;
-    return (is_same || !knows_first_stderr || isatty(STDERR_FILENO)) && poll(&room, 1, 0) != 0;
+    bool is_same = !knows_first_stderr ||
+                   (now.st_dev == first_stderr.st_dev && now.st_ino == first_stderr.st_ino);
+    return (is_same && fcntl(STDERR_FILENO, F_GETFD) == 0) || isatty(STDERR_FILENO);
 }
 
 __attribute__((format(printf, 1, 0))) static void warn(const char *format, va_list arguments)
@@ -50,7 +49,8 @@ __attribute__((format(printf, 1, 0))) static void warn(const char *format, va_li
 
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    if (may_write_to_stderr())
+    struct pollfd room = {.fd = STDERR_FILENO, .events = POLLOUT};
+    if (prof_stderr_is_as_at_start() && poll(&room, 1, 0) != 0)
         prof_write_quietly(STDERR_FILENO, line, length);
     pthread_setcancelstate(cancel_state, NULL);
 }

@@ -1,5 +1,11 @@
-/* One line on stderr, without stdio's locks. Control characters in it become '?'. */
+/* One line on stderr, without stdio's locks. Control characters in it become '?'. It is left
+ * out if stderr is full, or has changed. */
 #pragma once
+
+#include <stdbool.h>
+
+/* Or a terminal. Otherwise a daemon may have its data, or a socket, under that number. */
+bool prof_stderr_is_as_at_start(void);
 
 void prof_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

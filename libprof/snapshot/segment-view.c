@@ -47,6 +47,12 @@ static int map_file(ProfSegmentView *view)
         return -EBADMSG;
 
     const char *base = mmap(NULL, header.capacity, PROT_READ, MAP_SHARED, view->fd, 0);
+    /* Under `ulimit -v`. It is enough unless the file goes on growing. */
+    if (base == MAP_FAILED && status.st_size >= (off_t)sizeof header &&
+        status.st_size < header.capacity) {
+        header.capacity = (uint32_t)status.st_size;
+        base = mmap(NULL, header.capacity, PROT_READ, MAP_SHARED, view->fd, 0);
+    }
     if (base == MAP_FAILED)
         return -errno;
     view->base = base;

@@ -50,6 +50,36 @@ demangles() {
             '1 main/(anonymous namespace)::fail()' '1 main/(anonymous namespace)::fail()/own'
 }
 
+demangles_on_a_small_stack() {
+    cat >small.cc <<'CODE'
+#include <map>
+#include <pthread.h>
+#include <string>
+#include <vector>
+static void *fill(void *) { std::map<std::string, std::vector<std::string>>()["a"]; return 0; }
+int main() {
+    pthread_attr_t small; pthread_t thread;
+    pthread_attr_init(&small); pthread_attr_setstacksize(&small, 16384);
+    return pthread_create(&thread, &small, fill, 0) || pthread_join(thread, 0);
+}
+CODE
+    instrument g++ small.cc -pthread -o small && paths ./small | grep -c '^1 fill(void\*)/std::map<'
+}
+
+survives_timeouts() {
+    {
+        printf '#include <%s.h>\n' setjmp signal unistd
+        printf 'static void f%d(void) {}\n' {1..2000}
+        echo "static void (*all[])(void) = {$(printf 'f%d,' {1..2000})};"
+        echo 'static sigjmp_buf out; static volatile int next; static void later(void) {}'
+        echo '__attribute__((no_instrument_function)) static void jump(int n) { siglongjmp(out, n); }'
+        echo 'static void try(void) { if (sigsetjmp(out, 1)) return; ualarm(100, 0);'
+        echo '    while (next < 2000) all[next++](); ualarm(0, 0); }'
+        echo 'int main(void) { signal(SIGALRM, jump); while (next < 2000) try(); later(); }'
+    } >timeouts.c
+    instrument cc timeouts.c -o timeouts && paths ./timeouts | grep '^1 main/.*later$'
+}
+
 matches_bare_cxx_names() {
     paths PROF_INCLUDE='geometry::make,geometry::scale(int),*::operator()' ./cxx |
         expect '1 geometry::scale(int)' '1 geometry::Vector geometry::make<char>(char)' \
@@ -108,5 +138,7 @@ check /auto/long-names keeps_long_names_apart
 check /auto/plug-ins follows_plug_ins
 check /auto/plug-ins-without-build-id follows_plug_ins -Wl,--build-id=none
 check /auto/rebuilt-plug-ins follows_a_rebuild
+check /auto/demangles-on-a-small-stack demangles_on_a_small_stack
+check /auto/survives-timeouts survives_timeouts
 check /auto/needs-no-cxx-runtime needs_no_cxx_runtime
 finish

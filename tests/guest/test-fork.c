@@ -6,6 +6,7 @@
 #include <prof.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -193,6 +194,10 @@ static void take_hosts_lock(void)
 {
     if (!uses_handlers)
         return;
+    /* A collector that stops threads with a signal must be able to stop this one. */
+    sigset_t blocked;
+    pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+    g_assert_false(sigismember(&blocked, SIGUSR1));
     sem_post(&is_forking);
     pthread_mutex_lock(&hosts_lock);
 }

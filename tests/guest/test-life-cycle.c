@@ -111,7 +111,8 @@ SCENARIO(daemon_reuses_descriptors)
 
 static void test_a_daemon_keeps_its_descriptors_to_itself(void)
 {
-    g_autoptr(Program) program = program_start("daemon_reuses_descriptors", "PROF_CSV=exit.csv");
+    g_autoptr(Program) program =
+        program_start("daemon_reuses_descriptors", "PROF_CSV=exit.csv PROF_PRINT=1");
     program_finish_quietly(program);
     g_autofree char *data = NULL;
     g_assert_true(g_file_get_contents("data", &data, NULL, NULL));
@@ -217,16 +218,6 @@ static void test_zones_that_longjmp_skips_close_with_the_one_around_them(void)
     assert_losses(snapshot, "2511 zone left open: inner; 11 nested too deep");
 }
 
-static void descend(int depth)
-{
-    PROF_SCOPE("down");
-    if (depth > 1) {
-        descend(depth - 1);
-        return;
-    }
-    prof_thread_name("moved");
-}
-
 static void *use_everything(void *unused)
 {
     PROF_SCOPE("on a small stack");
@@ -237,20 +228,31 @@ static void *use_everything(void *unused)
     return unused;
 }
 
-static void *begin_first_zone(void *unused)
+static void *go_deep(void *unused)
 {
-    PROF_SCOPE("first");
+    prof_thread_name("deep");
+    for (int i = 0; i < PROF_MAX_DEPTH; i++)
+        PROF_BEGIN("down");
+    prof_reset();
+    prof_thread_name("moved");
+    for (int i = 0; i < PROF_MAX_DEPTH; i++)
+        PROF_END("down");
     return unused;
+}
+
+static void *end_the_program(void *unused G_GNUC_UNUSED)
+{
+    exit(EXIT_SUCCESS);
 }
 
 static void run_with_stack(void *(*function)(void *), size_t size)
 {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-#if !defined(__SANITIZE_ADDRESS__)
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
     pthread_attr_setstacksize(&attributes, MAX(size, (size_t)PTHREAD_STACK_MIN));
 #else
-    (void)size; /* its frames are several times as large */
+    (void)size; /* a sanitizer needs far more */
 #endif
     pthread_t thread;
     g_assert_cmpint(pthread_create(&thread, &attributes, function, NULL), ==, 0);
@@ -259,15 +261,15 @@ static void run_with_stack(void *(*function)(void *), size_t size)
 
 SCENARIO(small_stacks)
 {
-    run_with_stack(begin_first_zone, 16 << 10);
-    descend(PROF_MAX_DEPTH);
+    run_with_stack(go_deep, 16 << 10);
     run_with_stack(use_everything, 128 << 10);
+    run_with_stack(end_the_program, 16 << 10);
 }
 
 static void test_small_stacks_are_enough(void)
 {
     g_autoptr(ProfSnapshot) snapshot = record("small_stacks", "PROF_CSV=exit.csv");
-    g_autoptr(GPtrArray) rows = csv_read("saved.csv");
+    g_autoptr(GPtrArray) rows = csv_read("exit.csv");
     g_assert_cmpuint(csv_sum_of_counts(rows, "zone"), ==, 1 + PROF_MAX_DEPTH);
 }
 

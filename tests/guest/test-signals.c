@@ -10,6 +10,13 @@
 #include <unistd.h>
 
 #define ALARMS 1000
+#define AUTODISARM INT_MIN /* SS_AUTODISARM, which only the kernel's headers have */
+
+#ifdef __SANITIZE_ADDRESS__
+#define SMALL_STACK (64 << 10)
+#else
+#define SMALL_STACK (18 << 10)
+#endif
 
 static volatile sig_atomic_t alarms;
 
@@ -50,19 +57,30 @@ SCENARIO(interrupted)
 }
 
 /* Just above the interrupted calls, where a handler looks most like a jump out of them. */
-SCENARIO(interrupted_on_another_stack)
+static void work_under_alarms_on_another_stack(int flags)
 {
     leaf();
-    char stack[32 << 10];
-    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    ++*(uint64_t *)map_tallies();
+    char stack[SMALL_STACK];
+    g_assert_no_errno(sigaltstack(&(stack_t){stack, flags, sizeof stack}, NULL));
     work_under_alarms(SA_ONSTACK);
     sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
-    ++*(uint64_t *)map_tallies();
+}
+
+SCENARIO(on_another_stack)
+{
+    work_under_alarms_on_another_stack(0);
+}
+
+SCENARIO(on_a_disarmed_stack)
+{
+    work_under_alarms_on_another_stack(AUTODISARM);
 }
 
 static void test_a_zone_in_a_handler_is_recorded_or_counted(void)
 {
-    static const char *const scenarios[] = {"interrupted", "interrupted_on_another_stack"};
+    static const char *const scenarios[] = {"interrupted", "on_another_stack",
+                                            "on_a_disarmed_stack"};
     for (size_t i = 0; i < 2 * G_N_ELEMENTS(scenarios); i++) {
         unlink("tallies");
         g_autoptr(ProfSnapshot) snapshot =
