@@ -27,11 +27,13 @@ static size_t decode(const unsigned char *bytes, size_t available, uint32_t *cha
 
 void prof_text_copy_valid(char *to, size_t size, const char *from, size_t length)
 {
-    const size_t longest_piece = 4;
+    const size_t escape_length = 4;
     size_t used = 0;
-    for (size_t at = 0; at < length && from[at] && used + longest_piece < size;) {
+    for (size_t at = 0; at < length && from[at];) {
         uint32_t character;
         size_t valid = decode((const unsigned char *)from + at, length - at, &character);
+        if (used + (valid ? valid : escape_length) >= size)
+            break;
         memcpy(to + used, from + at, valid);
         if (!valid)
             used += (size_t)snprintf(to + used, size - used, "\\x%02X", (unsigned char)from[at++]);

@@ -5,7 +5,7 @@
 
 static void try_name(const char *name)
 {
-    size_t size = 4 * strlen(name) + 5;
+    size_t size = 4 * strlen(name) + 1;
     g_autofree char *valid = g_malloc(size), *cut = g_malloc(size / 8 + 1);
     prof_text_copy_valid(valid, size, name, strlen(name));
     g_assert_true(g_utf8_validate(valid, -1, NULL));

@@ -25,7 +25,7 @@ if ! G_SLICE=always-malloc UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1 \
     "$build/tests/fuzz/fuzz-$name" "$corpus" -max_total_time="$seconds" -max_len=$longest \
     -seed="$seconds" -rss_limit_mb=1024 -malloc_limit_mb=256 -timeout=20 -close_fd_mask=2 \
     -artifact_prefix="$build/$name-" >"$log" 2>&1; then
-    grep -v '^#' "$log" | tail -n 60
+    grep -v '^#' "$log" | tail -n 60 | cut -c -300
     exit 1
 fi
 tail -n 1 "$log"

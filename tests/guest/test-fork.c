@@ -151,7 +151,7 @@ SCENARIO(forks_and_execs)
 
 static void test_a_child_that_execs_leaves_nothing(void)
 {
-    g_autoptr(ProfSnapshot) parent = record("forks_and_execs", NULL);
+    prof_snapshot_free(record("forks_and_execs", NULL));
     g_autoptr(ProfSnapshot) all = read_all_runs();
     assert_outline(all->tracks, "main(outer:1(work:1))");
     g_assert_null(all->runs->next);

@@ -178,7 +178,7 @@ SCENARIO(wraps_the_c_library)
 
 static void test_zones_in_what_libprof_calls_start_no_second_run(void)
 {
-    g_autoptr(ProfSnapshot) snapshot = record("wraps_the_c_library", NULL);
+    prof_snapshot_free(record("wraps_the_c_library", NULL));
     g_autoptr(ProfSnapshot) all = read_all_runs();
     assert_outline(all->tracks, "main(mkdir:1)");
     g_assert_null(all->runs->next);
@@ -245,30 +245,17 @@ static void *end_the_program(void *unused G_GNUC_UNUSED)
     exit(EXIT_SUCCESS);
 }
 
-static void run_with_stack(void *(*function)(void *), size_t size)
-{
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-    pthread_attr_setstacksize(&attributes, MAX(size, (size_t)PTHREAD_STACK_MIN));
-#else
-    (void)size; /* a sanitizer needs far more */
-#endif
-    pthread_t thread;
-    g_assert_cmpint(pthread_create(&thread, &attributes, function, NULL), ==, 0);
-    pthread_join(thread, NULL);
-}
-
 SCENARIO(small_stacks)
 {
-    run_with_stack(go_deep, 16 << 10);
-    run_with_stack(use_everything, 128 << 10);
-    run_with_stack(end_the_program, 16 << 10);
+    run_thread_with_stack(go_deep, NULL, 16 << 10);
+    run_thread_with_stack(use_everything, NULL, 128 << 10);
+    run_thread_with_stack(end_the_program, NULL, 16 << 10);
 }
 
 static void test_small_stacks_are_enough(void)
 {
     g_autoptr(ProfSnapshot) snapshot = record("small_stacks", "PROF_CSV=exit.csv");
+    assert_losses(snapshot, "");
     g_autoptr(GPtrArray) rows = csv_read("exit.csv");
     g_assert_cmpuint(csv_sum_of_counts(rows, "zone"), ==, 1 + PROF_MAX_DEPTH);
 }

@@ -175,6 +175,7 @@ static void test_links_among_the_segments_are_not_followed(void)
     g_assert_no_errno(symlink("../precious", "segments/1-planted.profseg"));
     g_assert_no_errno(mkfifo("segments/2-pipe.profseg", 0600));
     g_autoptr(ProfSnapshot) snapshot = record("plain", NULL);
+    g_assert_cmpuint(count_calls(snapshot->tracks, NULL), ==, NAMES);
     g_autofree char *after = NULL;
     gsize length;
     g_assert_true(g_file_get_contents("precious", &after, &length, NULL));

@@ -1,5 +1,6 @@
 #include "support/inspect.h"
 #include "support/program.h"
+#include "support/work.h"
 
 #include <errno.h>
 #include <linux/filter.h>
@@ -140,10 +141,16 @@ static void recurse(int depth)
         recurse(depth - 1);
 }
 
-SCENARIO(deep)
+static void *recurse_far(void *unused)
 {
     recurse(100000);
     leaf();
+    return unused;
+}
+
+SCENARIO(deep)
+{
+    run_thread_with_stack(recurse_far, NULL, 64 << 20);
 }
 
 static void test_zones_past_the_depth_limit_are_losses(void)

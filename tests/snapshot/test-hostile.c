@@ -75,7 +75,7 @@ static void test_a_viewers_threads_survive_a_cut(void)
     g_autoptr(Program) program = program_start("waits", NULL);
     program_await_checkpoint(program);
     g_autofree char *path = program_dup_segment_path(program);
-    uint64_t damage = UINT64_MAX;
+    static uint64_t damage = UINT64_MAX;
     ProfFollower *follower = prof_follower_new(path, note_damage, &damage, NULL);
     WAIT_UNTIL(damage == 0);
     g_assert_no_errno(truncate(path, 0));
@@ -86,7 +86,7 @@ static void test_a_viewers_threads_survive_a_cut(void)
 SCENARIO(has_a_bus_error_of_its_own)
 {
     record_names(1);
-    g_autoptr(ProfSnapshot) guarded = read_all_runs();
+    prof_snapshot_free(read_all_runs());
     volatile char *empty = mmap(NULL, 1, PROT_READ, MAP_SHARED, memfd_create("empty", 0), 0);
     exit(*empty);
 }

@@ -21,7 +21,10 @@ const char *__tsan_default_suppressions(void)
     return "called_from_lib:libglib-2.0.so\n"
            "called_from_lib:libgio-2.0.so\n"
            "called_from_lib:libgobject-2.0.so\n"
-           "race:after_fork_in_child\n"; /* the other threads are gone */
+           /* A child makes its locks afresh, and the other threads are gone. */
+           "race:after_fork_in_child\n"
+           "mutex:after_fork_in_child\n"
+           "mutex:prof_lock_announce_fork\n";
 }
 
 int pthread_mutex_clocklock(pthread_mutex_t *mutex, clockid_t clock, const struct timespec *until)

@@ -9,11 +9,23 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+void run_thread_with_stack(void *(*function)(void *), void *data, size_t stack_size)
+{
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    stack_size = MAX(stack_size, 2 << 20); /* they need far more themselves */
+#endif
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, MAX(stack_size, (size_t)PTHREAD_STACK_MIN));
+    pthread_t thread;
+    g_assert_cmpint(pthread_create(&thread, &attributes, function, data), ==, 0);
+    pthread_attr_destroy(&attributes);
+    pthread_join(thread, NULL);
+}
+
 void run_thread(void *(*function)(void *), void *data)
 {
-    pthread_t thread;
-    g_assert_cmpint(pthread_create(&thread, NULL, function, data), ==, 0);
-    pthread_join(thread, NULL);
+    run_thread_with_stack(function, data, 2 << 20);
 }
 
 void record_names(int count)

@@ -6,6 +6,7 @@
 
 /* Starts a thread and joins it. */
 void run_thread(void *(*function)(void *), void *data);
+void run_thread_with_stack(void *(*function)(void *), void *data, size_t stack_size);
 
 /* One call each of "zone 0", "zone 1" and so on. */
 void record_names(int count);
