@@ -33,15 +33,22 @@ subdir('libprof')
 
 gtk = dependency('gtk4', version: '>= 4.8', required: get_option('gui'))
 adwaita = dependency('libadwaita-1', version: '>= 1.2', required: get_option('gui'))
-build_gui = gtk.found() and adwaita.found()
+libcsv = cc.find_library(
+  'csv',
+  has_headers: 'csv.h',
+  required: get_option('cli').enabled() or get_option('gui').enabled(),
+)
+build_gui = gtk.found() and adwaita.found() and libcsv.found()
 
 gio = dependency('gio-2.0', version: '>= 2.74', required: get_option('cli').enabled() or build_gui)
-build_cli = gio.found() and get_option('cli').allowed()
+build_cli = gio.found() and libcsv.found() and get_option('cli').allowed()
 
+schema_folder = get_option('datadir') / 'glib-2.0' / 'schemas'
 if build_cli or build_gui
   subdir('viewer')
 endif
 if build_gui
+  subdir('data')
   subdir('po')
 endif
 if build_cli and get_option('tests')

@@ -2,7 +2,7 @@ assert(build_gui and opencl.found() and build_auto, 'The tests need every featur
 
 support_base = declare_dependency(
   include_directories: '.',
-  dependencies: [core_dep, libprof_dep, threads, cc.find_library('csv', has_headers: 'csv.h')],
+  dependencies: [core_dep, libprof_dep, threads],
 )
 support_dep = declare_dependency(
   link_with: static_library(
@@ -24,6 +24,7 @@ device_dep = declare_dependency(
   dependencies: [opencl_dep, libdl],
 )
 screen_dep = declare_dependency(sources: files('support/screen.c'))
+scene_dep = declare_dependency(sources: files('support/scene.c'), dependencies: [screen_dep, ui_dep])
 clock_dep = declare_dependency(link_with: collector_library)
 
 mock_driver = shared_library(
@@ -50,7 +51,7 @@ with_display = find_program('with-display.sh')
 
 # `./dev check` runs these under TSan too. It cannot see into GTK or a real driver.
 threaded = [
-  'annotations', 'control', 'fork', 'hostile', 'instruments', 'iterations', 'life-cycle',
+  'annotations', 'control', 'fork', 'history', 'hostile', 'instruments', 'iterations', 'life-cycle',
   'live', 'mock', 'model', 'pause', 'readout', 'reset', 'ring', 'threads',
 ]
 
@@ -85,8 +86,13 @@ foreach entry : [
   ['opencl', 'control', [device_dep, libprof_opencl_dep]],
   ['core', 'layout', []],
   ['core', 'launching', []],
+  ['core', 'history', []],
+  ['core', 'ranges', []],
+  ['core', 'import', []],
   ['cli', 'cli', []],
-  ['ui', 'window', [ui_dep, screen_dep]],
+  ['ui', 'window', [scene_dep]],
+  ['ui', 'timeline', [scene_dep]],
+  ['ui', 'investigating', [scene_dep]],
   ['ui', 'launch', [ui_dep, screen_dep, device_dep]],
   ['ui', 'viewer', []],
 ]
@@ -104,7 +110,7 @@ foreach entry : [
     suite: [entry[0]] + (entry[1] in threaded ? ['threaded'] : []),
     env: test_env,
     # Not linked_user: Meson would put its loader on every test's LD_LIBRARY_PATH.
-    depends: [prof_cli, demo, prof_viewer, layer, mock_driver, opening_user] + plug_in_parts,
+    depends: [prof_cli, demo, prof_viewer, compiled_schema, layer, mock_driver, opening_user] + plug_in_parts,
     protocol: 'tap',
     is_parallel: not on_screen,
     timeout: 180,

@@ -42,6 +42,7 @@ static ProfLossCause take_figures(ProfCommand *command)
 
     ProfCommandRecord *record = &command->record;
     record->track = device->track;
+    record->queue_tag = command->queue.tag;
     record->begin = prof_device_clock_place(&device->clock, &times, rate);
     record->values[PROF_VALUE_TIME] = times.end - times.start;
     record->values[PROF_VALUE_QUEUE_WAIT] =

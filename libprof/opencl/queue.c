@@ -1,5 +1,7 @@
 #include "opencl/queue.h"
 
+#include "segment/hash.h"
+
 #include <string.h>
 
 static bool ask(cl_command_queue handle, cl_command_queue_info what, size_t size, void *value)
@@ -33,6 +35,7 @@ bool prof_queue_ask(cl_command_queue handle, ProfQueue *queue)
         !ask(handle, CL_QUEUE_DEVICE, sizeof(cl_device_id), &queue->device) ||
         !ask(handle, CL_QUEUE_PROPERTIES, sizeof queue->properties, &queue->properties))
         return false;
+    queue->tag = prof_hash_pointer(handle);
     queue->whole_device = ask_whole(queue->device);
     queue->is_thread_safe = !is_oclgrind(queue->device);
     return true;

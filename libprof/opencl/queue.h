@@ -10,6 +10,7 @@ typedef struct {
     cl_device_id device;
     cl_device_id whole_device; /* another, if `device` is a sub-device */
     cl_command_queue_properties properties;
+    uint32_t tag;        /* tells it from other queues, on the timeline */
     bool is_thread_safe; /* its driver; if not, only the host's own threads harvest from it */
 } ProfQueue;
 

@@ -121,8 +121,8 @@ void prof_private_add_command(ProfCommandRecord *command, bool is_provisional)
         return;
     uint64_t wait = command->values[PROF_VALUE_QUEUE_WAIT];
     const ProfSegSlot event[] = {
-        {command->begin, prof_ref_of(node) | PROF_SLOT_COMMAND, 0},
-        {command->values[PROF_VALUE_TIME], PROF_SLOT_MORE, 0},
+        {command->begin, prof_ref_of(node) | PROF_SLOT_COMMAND, command->queue_tag},
+        {command->values[PROF_VALUE_TIME], PROF_SLOT_MORE, command->zone},
         {wait == PROF_NO_VALUE ? 0 : wait, PROF_SLOT_MORE, 0},
     };
     ProfTrack *track = command->track->track;

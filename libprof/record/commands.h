@@ -24,6 +24,7 @@ typedef struct ProfCommandRecord {
     ProfDeviceTrack *track;
     ProfKind kind;
     ProfRef zone; /* in which it was enqueued */
+    uint32_t queue_tag;
     ProfRef name, variant;
     ProfRef new_name;
     ProfRef series;      /* the node of its time, once it is recorded */

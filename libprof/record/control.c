@@ -11,8 +11,6 @@
 #include "record/series.h"
 #include "record/thread.h"
 
-#define ITERATION_SPAN "(iteration)"
-
 static uint64_t iteration_began; /* ticks; 0 for the first */
 static bool iteration_began_paused;
 
@@ -61,7 +59,7 @@ static void record_iteration(uint64_t began, uint64_t now)
 {
     ProfTrack *track = prof_thread.track;
     ProfSegNode *span = prof_track_child(track, prof_track_root(track), PROF_KIND_SPAN,
-                                         prof_name_intern(ITERATION_SPAN));
+                                         prof_name_intern(PROF_ITERATION_SPAN));
     if (!span) {
         prof_count_loss(PROF_LOSS_MEMORY, 0);
         return;

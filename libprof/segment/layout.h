@@ -32,6 +32,7 @@
 #define PROF_SEG_SUFFIX ".profseg"
 
 #define PROF_OTHER "(other)" /* the name of all that has no room for its own */
+#define PROF_ITERATION_SPAN "(iteration)"
 
 #define PROF_MAX_CAPACITY (UINT32_C(1) << 31)
 #define PROF_MAX_DEPTH 512
@@ -225,7 +226,8 @@ static inline ProfRef prof_seg_node_name(const ProfSegNode *node)
  *
  *   SHORT     value: the begin, in ticks; ns: the duration
  *   LONG      value: the begin; then MORE with the duration as its value
- *   COMMAND   value: the begin; then MORE with the duration, and MORE with the wait in the queue
+ *   COMMAND   value: the begin; ns: a tag for its queue, or 0. Then MORE with the duration and, as
+ *             `ns`, the zone that enqueued it, or 0; and MORE with the wait in the queue
  *   NOTED     as LONG; then MORE with 12 bytes of the note in each, as `value` and `ns`
  *   VALUE     value: when it came; then MORE with the counter's double
  *

@@ -29,9 +29,7 @@ static void put_empty(FILE *out, int cells)
 static void put_text(FILE *out, const char *text)
 {
     if (text && *text) {
-        /* Spreadsheets skip blanks before they look for a formula. */
-        const char *first = text + strspn(text, " \n");
-        bool guarded = *text == '\'' || (*first && strchr("=+-@\t\r", *first));
+        bool guarded = *text == '\'' || prof_text_is_formula(text);
         /* Quoting ; and tab too stops a spreadsheet that splits on them from finding a formula. */
         bool quoted = strpbrk(text, ",\"\r\n;\t") != NULL;
         if (quoted)
@@ -223,7 +221,7 @@ static bool write_series(FILE *out, const ProfNode *node, const ProfMetric *metr
         put_values(out, &node->values);
     else
         put_figures(out, node, metric);
-    put_whole(out, !figures->inexact);
+    put_whole(out, prof_figures_are_exact(figures));
     bool ok = put_path(out, named);
     put_text(out, named == node ? NULL : node->name);
     put_text(out, node->root->name);

@@ -37,11 +37,14 @@ static bool merge_buckets(ProfFigures *into, const ProfFigures *from)
 bool prof_figures_merge(ProfFigures *into, const ProfFigures *from)
 {
     if (from->count > 0) {
-        if (into->count == 0 || from->min < into->min)
+        if (into->count == 0 || from->min < into->min) {
             into->min = from->min;
+            into->rough_min = from->rough_min;
+        }
         if (into->count == 0 || from->max > into->max) {
             into->max = from->max;
             into->max_at = from->max_at;
+            into->rough_max = from->rough_max;
         }
     }
     into->inexact |= from->inexact;
@@ -50,6 +53,7 @@ bool prof_figures_merge(ProfFigures *into, const ProfFigures *from)
     into->inexact |= __builtin_add_overflow(into->items, from->items, &into->items);
     into->total += from->total;
     into->open += from->open;
+    into->earlier += from->earlier;
     into->open_calls += from->open_calls;
     return merge_buckets(into, from);
 }

@@ -13,10 +13,12 @@ typedef struct {
     uint64_t min, max;
     uint64_t max_at; /* when the longest call began, from the start of its run */
     ProfWide total, squares;
-    ProfWide open;  /* the time so far of calls that are still running */
-    uint64_t items; /* of open calls too */
+    ProfWide open;    /* the time so far of calls that are still running */
+    ProfWide earlier; /* in a range, the part of `total` and `open` that was spent before it */
+    uint64_t items;   /* of open calls too */
     uint32_t open_calls;
     bool inexact;
+    bool rough_min, rough_max; /* in a range, these may be only bounds */
 
     /* Ascending, none empty. In a live snapshot they can hold a few calls more than `count`. */
     ProfBucket *buckets;
@@ -24,6 +26,11 @@ typedef struct {
 } ProfFigures;
 
 void prof_figures_clear(ProfFigures *figures);
+
+static inline bool prof_figures_are_exact(const ProfFigures *figures)
+{
+    return !figures->inexact && !figures->rough_min && !figures->rough_max;
+}
 
 /* Both must be on the same grid. False if memory ran out. */
 bool prof_figures_merge(ProfFigures *into, const ProfFigures *from);

@@ -26,14 +26,19 @@ static bool has_several_programs(const ProfSnapshot *snapshot)
     return false;
 }
 
-static bool merge_track(ProfTree *tree, const ProfNode *track, bool name_program)
+static bool merge_track(ProfTree *tree, const ProfNode *track, bool name_program, bool is_apart)
 {
     /* A device goes by its label, so that two of one model stay apart. */
-    const char *name = track->kind == PROF_KIND_THREAD ? track->track_name : track->name;
+    const char *name =
+        track->kind == PROF_KIND_THREAD && !is_apart ? track->track_name : track->name;
     char *full_name = NULL;
-    if (name_program && strcmp(name, track->run->program) != 0 &&
-        asprintf(&full_name, "%s: %s", track->run->program, name) < 0)
+    if (name_program && is_apart) {
+        if (asprintf(&full_name, "%s %d: %s", track->run->program, track->run->pid, name) < 0)
+            return false;
+    } else if (name_program && strcmp(name, track->run->program) != 0 &&
+               asprintf(&full_name, "%s: %s", track->run->program, name) < 0) {
         return false;
+    }
     ProfNode *root = prof_tree_child(tree, tree->top, track->kind, full_name ? full_name : name);
     free(full_name);
     return root && merge_children(tree, root, track);
@@ -67,14 +72,15 @@ static ProfTree *unless_failed(ProfTree *tree, bool ok)
     return NULL;
 }
 
-ProfTree *prof_merge_by_path(const ProfSnapshot *snapshot)
+static ProfTree *merge_tracks(const ProfSnapshot *snapshot, bool are_apart)
 {
     ProfTree *tree = prof_tree_new();
-    bool ok = tree != NULL, name_programs = has_several_programs(snapshot);
+    bool ok = tree != NULL, name_programs = has_several_programs(snapshot) ||
+                                            (are_apart && snapshot->runs && snapshot->runs->next);
     for (ProfKind kind = PROF_KIND_THREAD; kind <= PROF_KIND_DEVICE; kind++)
         PROF_FOR_EACH_CHILD (track, snapshot->tracks->top)
             if (ok && track->kind == kind)
-                ok = merge_track(tree, track, name_programs);
+                ok = merge_track(tree, track, name_programs, are_apart);
     if (ok) {
         copy_items_to_devices(tree);
         prof_node_add_up(tree->top);
@@ -82,7 +88,17 @@ ProfTree *prof_merge_by_path(const ProfSnapshot *snapshot)
     return unless_failed(tree, ok);
 }
 
-static const char *group_name(const ProfNode *root)
+ProfTree *prof_merge_by_path(const ProfSnapshot *snapshot)
+{
+    return merge_tracks(snapshot, false);
+}
+
+ProfTree *prof_merge_by_track(const ProfSnapshot *snapshot)
+{
+    return merge_tracks(snapshot, true);
+}
+
+const char *prof_merge_group_name(const ProfNode *root)
 {
     return root->kind == PROF_KIND_THREAD ? ALL_THREADS : root->name;
 }
@@ -127,7 +143,7 @@ ProfTree *prof_merge_by_name(const ProfTree *by_path)
         tree->top->unit = by_path->top->unit;
     }
     for (const ProfNode *root = by_path->top->first_child; ok && root; root = root->next_sibling) {
-        ProfNode *group = prof_tree_child(tree, tree->top, root->kind, group_name(root));
+        ProfNode *group = prof_tree_child(tree, tree->top, root->kind, prof_merge_group_name(root));
         ok = group && gather_names(tree, group, root);
         if (ok)
             group->time += root->time;
@@ -139,9 +155,9 @@ const ProfNode *prof_merge_find_by_name(const ProfTree *by_name, const ProfNode 
 {
     if (!prof_node_has_calls(node))
         return NULL;
-    const ProfNode *parent =
-        node->kind == PROF_KIND_VARIANT
-            ? prof_merge_find_by_name(by_name, node->parent)
-            : prof_tree_find(by_name, by_name->top, node->root->kind, group_name(node->root));
+    const ProfNode *parent = node->kind == PROF_KIND_VARIANT
+                                 ? prof_merge_find_by_name(by_name, node->parent)
+                                 : prof_tree_find(by_name, by_name->top, node->root->kind,
+                                                  prof_merge_group_name(node->root));
     return prof_tree_find(by_name, parent, node->kind, node->name);
 }

@@ -61,7 +61,6 @@ static bool fill_copy(ProfNode *copy, const ProfNode *node, const ProfMetric *sh
         .next = node->metrics, .name = PROF_METRIC_TIME, .unit = "ns", .figures = node->figures};
     swapped.metrics = &time;
     swapped.figures = shown->figures;
-    swapped.source_count = 0; /* the rings carry time alone */
     return copy && prof_node_absorb(copy, &swapped);
 }
 

@@ -9,7 +9,7 @@
 static const struct {
     const char *title;
     int width; /* with the gap before it */
-} columns[PROF_STAT_COUNT] = {
+} columns[PROF_STAT_OWN_COUNT] = {
     [PROF_STAT_TOTAL] = {"total", 9},
     [PROF_STAT_SELF] = {"self", 9},
     [PROF_STAT_SHARE] = {"share", 8},
@@ -46,7 +46,7 @@ static void put_cell(const ProfReportTable *table, ProfStatistic statistic, cons
 
 void prof_report_write_titles(const ProfReportTable *table)
 {
-    for (ProfStatistic each = 0; each < PROF_STAT_COUNT; each++)
+    for (ProfStatistic each = 0; each < PROF_STAT_OWN_COUNT; each++)
         put_cell(table, each, each == PROF_STAT_CALLS ? table->calls_title : columns[each].title);
     bool has_marks = !table->style.is_flat && !table->style.has_colour && !is_of_counters(table);
     fputs(has_marks ? "   name (* is a leaf)\n" : "   name\n", table->out);
@@ -56,7 +56,7 @@ static void put_figures(const ProfReportTable *table, const ProfNode *node)
 {
     bool repeats_kernel =
         node->kind == PROF_KIND_VARIANT && node->parent->first_child == node && !node->next_sibling;
-    for (ProfStatistic each = 0; each < PROF_STAT_COUNT; each++) {
+    for (ProfStatistic each = 0; each < PROF_STAT_OWN_COUNT; each++) {
         if (!(table->columns >> each & 1))
             continue;
         ProfLabel label = prof_statistic_text(node, each);

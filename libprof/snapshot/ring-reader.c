@@ -75,8 +75,11 @@ static bool decode(const ProfSegSlot *slots, size_t length, ProfEvent *event, ch
         memcpy(&event->value, &slots[1].value, sizeof event->value);
     else
         event->ns = slots[1].value;
-    if (type == PROF_SLOT_COMMAND && length > 2)
+    if (type == PROF_SLOT_COMMAND && length > 2) {
+        event->queue_tag = slots[0].ns;
+        event->enqueued_in = slots[1].ns;
         event->queue_wait = slots[2].value;
+    }
     if (type == PROF_SLOT_NOTED && note)
         event->note = decode_note(slots + 2, length - 2, note);
     return type != PROF_SLOT_COMMAND || length > 2;
@@ -103,6 +106,8 @@ size_t prof_ring_read(ProfRingReader *reader, ProfSegmentView *view, const ProfS
     size_t at = 0, delivered = 0;
     if (!copied || intact > from)
         at = copied && intact - from < count ? intact - from : count;
+    if (from + at > reader->tail)
+        reader->skipped_slots += from + at - reader->tail;
     while (at < count) {
         size_t length = 1;
         while (at + length < count && type_of(&slots[at + length]) == PROF_SLOT_MORE)

@@ -7,9 +7,11 @@ typedef struct {
     ProfRef node;
     uint64_t begin_ticks; /* for a span, when it was recorded */
     uint64_t ns;
-    uint64_t queue_wait; /* device commands only */
-    double value;        /* counters only */
-    const char *note;    /* or NULL; not checked to be UTF-8. It lasts until the next read */
+    uint64_t queue_wait; /* these three are for device commands only */
+    uint32_t queue_tag;
+    ProfRef enqueued_in;
+    double value;     /* counters only */
+    const char *note; /* or NULL; not checked to be UTF-8. It lasts until the next read */
 } ProfEvent;
 
 #define PROF_RING_READ_SLOTS 256
@@ -23,8 +25,9 @@ typedef struct {
     uint64_t tail; /* the next slot to read */
     uint64_t delivered;
     uint64_t missed; /* overwritten before they were read; brought up to date when caught up */
-    bool caught_up;  /* with what had been written when the last read began */
-    ProfEventNotes *notes; /* where the events' notes go; with NULL they are left out */
+    uint64_t skipped_slots; /* the same in slots, and always up to date */
+    bool caught_up;         /* with what had been written when the last read began */
+    ProfEventNotes *notes;  /* where the events' notes go; with NULL they are left out */
 } ProfRingReader;
 
 /* Reads the next events, oldest first. `room` is at least PROF_RING_MAX_EVENT_SLOTS. */

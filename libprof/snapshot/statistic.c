@@ -96,8 +96,24 @@ static double beside_time(const ProfNode *node, ProfStatistic statistic)
                : (double)(prof_figures_mean(other) / prof_figures_mean(&node->figures));
 }
 
+static double against_baseline(const ProfNode *node, ProfStatistic statistic)
+{
+    const ProfNode *baseline = node->baseline;
+    bool is_of_p99 = statistic == PROF_STAT_P99_CHANGE;
+    if (!baseline || baseline->figures.count == 0 ||
+        (is_of_p99 && baseline->figures.bucket_count == 0))
+        return NAN;
+    ProfStatistic compared = is_of_p99 ? PROF_STAT_P99 : PROF_STAT_MEAN;
+    double before = prof_statistic(baseline, compared), now = prof_statistic(node, compared);
+    if (statistic == PROF_STAT_BASELINE_MEAN)
+        return before;
+    return now == before ? 0 : before == 0 ? NAN : (now - before) / fabs(before);
+}
+
 double prof_statistic(const ProfNode *node, ProfStatistic statistic)
 {
+    if (statistic >= PROF_STAT_OWN_COUNT)
+        return against_baseline(node, statistic);
     if (node->kind == PROF_KIND_COUNTER)
         return of_values(&node->values, statistic);
     bool has_calls = prof_node_has_calls(node);
@@ -128,6 +144,16 @@ double prof_statistic(const ProfNode *node, ProfStatistic statistic)
     }
 }
 
+static ProfLabel format_change(double change)
+{
+    ProfLabel label = {"0%"};
+    if (change >= 9)
+        snprintf(label.text, sizeof label.text, "×%.3g", change + 1);
+    else if (fabs(change) >= 0.0005)
+        snprintf(label.text, sizeof label.text, "%+.*f%%", fabs(change) < 0.9995, 100 * change);
+    return label;
+}
+
 ProfLabel prof_statistic_text(const ProfNode *node, ProfStatistic statistic)
 {
     double value = prof_statistic(node, statistic);
@@ -138,6 +164,8 @@ ProfLabel prof_statistic_text(const ProfNode *node, ProfStatistic statistic)
         snprintf(label.text, sizeof label.text, "%" PRIu64, node->figures.count);
     else if (statistic == PROF_STAT_SHARE || statistic == PROF_STAT_SHARE_OF_PARENT)
         snprintf(label.text, sizeof label.text, "%.1f%%", 100 * value);
+    else if (statistic == PROF_STAT_MEAN_CHANGE || statistic == PROF_STAT_P99_CHANGE)
+        label = format_change(value);
     else if (statistic == PROF_STAT_THROUGHPUT)
         label = prof_format_throughput(value);
     else if (statistic == PROF_STAT_ITEMS || node->kind == PROF_KIND_COUNTER)

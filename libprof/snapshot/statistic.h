@@ -23,6 +23,10 @@ typedef enum {
     PROF_STAT_PER_ITEM,   /* by its own items, or else its nearest ancestor's */
     PROF_STAT_WAIT,       /* a command's mean, in its queue */
     PROF_STAT_THROUGHPUT, /* a transfer's bytes per nanosecond, which is GB/s */
+    PROF_STAT_OWN_COUNT,  /* the rest are against its baseline */
+    PROF_STAT_BASELINE_MEAN = PROF_STAT_OWN_COUNT,
+    PROF_STAT_MEAN_CHANGE, /* from the baseline's: 0.5 is half as much again */
+    PROF_STAT_P99_CHANGE,
     PROF_STAT_COUNT,
 } ProfStatistic;
 

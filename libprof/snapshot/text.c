@@ -68,6 +68,13 @@ void prof_text_write_printable(FILE *out, const char *text)
     }
 }
 
+bool prof_text_is_formula(const char *text)
+{
+    /* Spreadsheets skip blanks before they look for one. */
+    const char *first = text + strspn(text, " \n");
+    return *first && strchr("=+-@\t\r", *first);
+}
+
 ProfScale prof_scale_of(const char *unit)
 {
     if (strcmp(unit, "ns") == 0)

@@ -176,20 +176,28 @@ static bool keep_first(char **text, const char *offered)
     return *text || !offered || (*text = strdup(offered));
 }
 
+static bool absorb_sources(ProfNode *node, const ProfNode *from)
+{
+    size_t own = node->source_count;
+    ProfOrigin *all = reallocarray(node->sources, own + from->source_count, sizeof *all);
+    if (!all)
+        return false;
+    memcpy(all + own, from->sources, from->source_count * sizeof *all);
+    if (from->figures.max > node->figures.max) {
+        all[own] = all[0];
+        all[0] = from->sources[0];
+    }
+    node->sources = all;
+    node->source_count += from->source_count;
+    return true;
+}
+
 bool prof_node_absorb(ProfNode *node, const ProfNode *from)
 {
     if (!keep_first(&node->location, from->location) ||
-        (node->kind == from->kind && !keep_first(&node->description, from->description)))
+        (node->kind == from->kind && !keep_first(&node->description, from->description)) ||
+        (from->source_count > 0 && !absorb_sources(node, from)))
         return false;
-    if (from->source_count > 0) {
-        ProfOrigin *all =
-            reallocarray(node->sources, node->source_count + from->source_count, sizeof *all);
-        if (!all)
-            return false;
-        memcpy(all + node->source_count, from->sources, from->source_count * sizeof *all);
-        node->sources = all;
-        node->source_count += from->source_count;
-    }
     for (const ProfMetric *metric = from->metrics; metric; metric = metric->next)
         if (!prof_node_absorb_metric(node, metric))
             return false;
@@ -252,7 +260,8 @@ void prof_node_add_up(ProfNode *node)
         if (child->kind != PROF_KIND_SPAN)
             inside += child->time;
     }
-    node->time = prof_node_has_calls(node) ? node->figures.total + node->figures.open : inside;
+    ProfWide whole = node->figures.total + node->figures.open, earlier = node->figures.earlier;
+    node->time = !prof_node_has_calls(node) ? inside : whole > earlier ? whole - earlier : 0;
     if (prof_kind_is_command(node->kind))
         inside = 0; /* its variants are itself */
     node->self = node->time > inside ? node->time - inside : 0;

@@ -51,9 +51,12 @@ struct ProfNode {
     char *location;    /* "file:line", or NULL */
     char *description; /* or NULL */
 
-    /* The segment's nodes that this one sums, which is what ring events refer to. */
+    /* The segment's nodes that this one sums, which is what ring events refer to. The
+     * first has the longest call. */
     ProfOrigin *sources;
     size_t source_count;
+
+    const ProfNode *baseline; /* the same series in the tree that this is compared with, or NULL */
 
     /* For a snapshot's roots, whose `name` is a label such as "worker #2". */
     const ProfRun *run;
@@ -114,6 +117,11 @@ void prof_node_add_up(ProfNode *node);
 
 /* The next node in depth-first order, or NULL. Start from the tree's top. */
 const ProfNode *prof_node_next(const ProfNode *node);
+
+static inline bool prof_node_is_compared(const ProfNode *node)
+{
+    return (node->root ? node->root->parent : node)->baseline != NULL;
+}
 
 static inline bool prof_node_has_calls(const ProfNode *node)
 {

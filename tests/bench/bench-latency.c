@@ -1,6 +1,7 @@
 /* How long after a kernel finishes the window has painted it, in a program that is otherwise quiet.
  */
 #include "core/source.h"
+#include "measure.h"
 #include "support/device.h"
 #include "ui/application.h"
 #include "ui/window.h"
@@ -11,13 +12,28 @@
 #define GOAL_MS 100
 
 static ProfSession *session;
-static uint64_t painted_count;
+static uint64_t painted_count, announced_events;
 
-static void on_painted(void)
+static void note_painted_figures(void)
 {
     const ProfReading *reading = prof_session_get_reading(session);
     const ProfNode *device = reading ? reading->by_path->top->first_child : NULL;
     painted_count = device ? device->first_child->figures.count : 0;
+}
+
+/* This runs before the timeline hears of them, so its next frame has them all. */
+static void note_events(void)
+{
+    ProfHistory *history = prof_session_get_history(session);
+    PROF_LOCK_HISTORY(history);
+    announced_events = 0;
+    for (guint i = 0; i < history->series->len; i++)
+        announced_events += ((const ProfSeries *)history->series->pdata[i])->count;
+}
+
+static void note_painted_events(void)
+{
+    painted_count = announced_events;
 }
 
 static void launch_and_finish(const Device *device)
@@ -41,9 +57,30 @@ static void idle_for(guint milliseconds)
         g_main_context_iteration(NULL, TRUE);
 }
 
-static int compare_times(const void *a, const void *b)
+static gboolean measure(ProfWindow *window, const Device *device, const char *view,
+                        GCallback on_painted)
 {
-    return (*(const gint64 *)a > *(const gint64 *)b) - (*(const gint64 *)a < *(const gint64 *)b);
+    GdkFrameClock *clock = gtk_widget_get_frame_clock(GTK_WIDGET(window));
+    gulong handler = g_signal_connect(clock, "after-paint", on_painted, NULL);
+    gtk_widget_activate_action(GTK_WIDGET(window), "session.page", "s", view);
+    idle_for(1000);
+
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    double delays[LAUNCHES];
+    for (int i = 0; i < LAUNCHES; i++) {
+        idle_for(g_rand_int_range(random, 0, 100));
+        uint64_t awaited = painted_count + 1;
+        launch_and_finish(device);
+        gint64 finished = g_get_monotonic_time();
+        wait_until_painted(awaited);
+        delays[i] = (double)(g_get_monotonic_time() - finished) / G_TIME_SPAN_MILLISECOND;
+    }
+    g_signal_handler_disconnect(clock, handler);
+    qsort(delays, LAUNCHES, sizeof *delays, compare_doubles);
+    gboolean met = delays[LAUNCHES - 1] <= GOAL_MS;
+    printf("  the %s: median %.0f ms, longest %.0f ms; %s\n", view, delays[LAUNCHES / 2],
+           delays[LAUNCHES - 1], met ? "met" : "MISSED");
+    return met;
 }
 
 int main(void)
@@ -56,28 +93,14 @@ int main(void)
     g_autofree char *pid = g_strdup_printf("%d", getpid());
     g_autofree char *path = prof_source_resolve(pid, NULL);
     session = prof_session_new(path, NULL);
+    g_signal_connect(session, "history-grew", note_events, NULL);
     ProfWindow *window = prof_window_new(application);
     prof_window_show_session(window, session);
     gtk_window_present(GTK_WINDOW(window));
-    g_signal_connect(gtk_widget_get_frame_clock(GTK_WIDGET(window)), "after-paint", on_painted,
-                     NULL);
-    wait_until_painted(1);
-    idle_for(1000);
 
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    gint64 delays[LAUNCHES];
-    for (uint64_t i = 0; i < LAUNCHES; i++) {
-        idle_for(g_rand_int_range(random, 0, 100));
-        launch_and_finish(&device);
-        gint64 finished = g_get_monotonic_time();
-        wait_until_painted(i + 2);
-        delays[i] = (g_get_monotonic_time() - finished) / G_TIME_SPAN_MILLISECOND;
-    }
-    qsort(delays, LAUNCHES, sizeof *delays, compare_times);
-    gboolean met = delays[LAUNCHES - 1] <= GOAL_MS;
-    printf("\nFrom clFinish to the painted window, over %d kernels: median %d ms, longest %d ms; "
-           "goal %d ms: %s\n",
-           LAUNCHES, (int)delays[LAUNCHES / 2], (int)delays[LAUNCHES - 1], GOAL_MS,
-           met ? "met" : "MISSED");
+    printf("\nFrom clFinish to the painted window, over %d kernels; goal: %d ms\n", LAUNCHES,
+           GOAL_MS);
+    gboolean met = measure(window, &device, "overview", note_painted_figures);
+    met &= measure(window, &device, "timeline", note_painted_events);
     return met ? EXIT_SUCCESS : EXIT_FAILURE;
 }

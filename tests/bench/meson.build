@@ -6,5 +6,6 @@ executable(
   dependencies: [support_base, libprof_auto_dep],
 )
 executable('bench-latency', 'bench-latency.c', dependencies: [support_base, device_dep, libprof_opencl_dep, ui_dep])
+executable('bench-viewer', 'bench-viewer.c', dependencies: [support_dep, scene_dep])
 executable('bench-layer', 'bench-layer.c', dependencies: [support_base, device_dep])
 executable('bench-limits', 'bench-limits.c', dependencies: support_base)

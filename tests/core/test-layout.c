@@ -1,6 +1,9 @@
+#include "core/callers.h"
+#include "core/compare.h"
 #include "core/flame-layout.h"
 #include "core/histogram-layout.h"
 #include "core/table-rows.h"
+#include "core/time-window.h"
 #include "segment/buckets.h"
 #include "snapshot/merge.h"
 #include "support/inspect.h"
@@ -53,7 +56,7 @@ static void test_a_tight_distribution_keeps_its_shape_beside_an_outlier(void)
 
     for (int logarithmic = 0; logarithmic < 2; logarithmic++) {
         ProfHistogramLayout layout;
-        prof_histogram_lay_out(&layout, &figures, PROF_SCALE_TIME, logarithmic, 48, 6);
+        prof_histogram_lay_out(&layout, &figures, NULL, PROF_SCALE_TIME, logarithmic, 48, 6);
         assert_sound(&layout, &figures);
         g_assert_cmpuint(layout.bar_count, >=, 20);
         g_assert_cmpuint(layout.above.count, ==, 1);
@@ -75,7 +78,7 @@ static void test_any_distribution_gets_a_sound_histogram(void)
             add_call(&figures, (uint64_t)exp2(least + g_rand_double_range(random, 0, spread)),
                      round % 2 ? PROF_PRECISION_ZONE : PROF_PRECISION_FINE);
         ProfHistogramLayout layout;
-        prof_histogram_lay_out(&layout, &figures, PROF_SCALE_TIME, g_rand_boolean(random),
+        prof_histogram_lay_out(&layout, &figures, NULL, PROF_SCALE_TIME, g_rand_boolean(random),
                                g_rand_int_range(random, 0, 300), g_rand_int_range(random, 0, 30));
         assert_sound(&layout, &figures);
         prof_figures_clear(&figures);
@@ -87,11 +90,18 @@ typedef struct {
     ProfReading reading;
 } Model;
 
+static void clear_reading(ProfReading *reading)
+{
+    g_clear_pointer(&reading->bindings, g_array_unref);
+    prof_tree_free(reading->by_caller);
+    prof_tree_free(reading->by_name);
+    prof_tree_free(reading->by_path);
+}
+
 static void model_clear(Model *model)
 {
     prof_items_free(model->items);
-    prof_tree_free(model->reading.by_name);
-    prof_tree_free(model->reading.by_path);
+    clear_reading(&model->reading);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Model, model_clear)
@@ -111,16 +121,20 @@ static void model_show(Model *model, const char *calls)
         add_call(&node->figures, g_ascii_strtoull(*name, NULL, 10), PROF_PRECISION_ZONE);
     }
     prof_node_add_up(tree->top);
-    prof_tree_free(model->reading.by_name);
-    prof_tree_free(model->reading.by_path);
-    model->reading = (ProfReading){.by_path = tree, .by_name = prof_merge_by_name(tree)};
+    clear_reading(&model->reading);
+    static ProfTake running;
+    model->reading = (ProfReading){.whole = &running,
+                                   .by_path = tree,
+                                   .by_name = prof_merge_by_name(tree),
+                                   .by_caller = prof_callers_invert(tree)};
+    prof_items_bind(model->items, &model->reading);
     prof_items_update(model->items, &model->reading);
 }
 
 static void assert_boxes(ProfFlameLayout *layout, const Model *model, ProfItem *zoom,
                          const char *expected)
 {
-    prof_flame_layout_update(layout, model->items, zoom);
+    prof_flame_layout_update(layout, model->items, zoom, NULL);
     g_autoptr(GString) boxes = g_string_new(NULL);
     for (guint i = 0; i < layout->boxes->len; i++) {
         const ProfFlameBox *box = &g_array_index(layout->boxes, ProfFlameBox, i);
@@ -158,7 +172,7 @@ static void test_flame_boxes_keep_their_order_and_zoom(void)
 
 static void assert_rows(const Model *model, ProfTableOrder order, const char *expected)
 {
-    g_autoptr(GPtrArray) rows = prof_table_rows(model->items, &order);
+    g_autoptr(GPtrArray) rows = prof_table_rows(model->items, &order, NULL);
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < rows->len; i++)
         g_string_append(names, ((ProfItem *)rows->pdata[i])->name);
@@ -172,8 +186,10 @@ static void test_rows_sort_within_their_parent_and_can_hold(void)
     model_show(&model, "T/b=20 T/a=30 T/a/y=1 T/a/x=27 U/b=90");
     assert_rows(&model, (ProfTableOrder){.column = PROF_COLUMN_SELF, .descending = TRUE},
                 "TbaxyUb");
-    assert_rows(&model, (ProfTableOrder){.column = PROF_COLUMN_NAME, .by_name = TRUE}, "abxy");
-    assert_rows(&model, (ProfTableOrder){.column = PROF_COLUMN_MIN, .by_name = TRUE}, "ybxa");
+    assert_rows(&model, (ProfTableOrder){.column = PROF_COLUMN_NAME, .shape = PROF_TABLE_BY_NAME},
+                "abxy");
+    assert_rows(&model, (ProfTableOrder){.column = PROF_COLUMN_MIN, .shape = PROF_TABLE_BY_NAME},
+                "ybxa");
     assert_rows(&model, by_total, "TaxybUb");
 
     model_show(&model, "T/b=50 T/a=30 T/a/y=1 T/a/x=27 T/c=99 U/b=90");
@@ -185,6 +201,81 @@ static void test_rows_sort_within_their_parent_and_can_hold(void)
     assert_rows(&model, by_total, "TcbaUb");
 }
 
+static void test_a_search_keeps_the_way_to_each_match(void)
+{
+    g_auto(Model) model = {.items = prof_items_new()};
+    ProfSearch search = {0};
+    ProfTableOrder order = {.column = PROF_COLUMN_NAME, .search = &search};
+    model_show(&model, "T/a=30 T/a/Été=9 T/a/Été/y=1 T/b=20 T/b/x=1 U/c=9");
+    ((ProfItem *)model.items->by_path->children->pdata[0])->expanded = FALSE;
+    prof_search_set(&search, " éT");
+    assert_rows(&model, order, "TaÉté");
+    model_show(&model, "T/a=30 T/a/Été=9 U/c=9 U/c/été=1");
+    assert_rows(&model, order, "TaÉtéUcété");
+    order.shape = PROF_TABLE_BY_NAME;
+    assert_rows(&model, order, "Étéété");
+    prof_search_set(&search, NULL);
+    assert_rows(&model, order, "acÉtéété");
+}
+
+static void test_rows_past_the_limit_are_counted_and_the_selection_stays(void)
+{
+    g_auto(Model) model = {.items = prof_items_new()};
+    g_autoptr(GString) calls = g_string_new("T/least=1");
+    for (int i = 0; i < 4500; i++)
+        g_string_append_printf(calls, " T/%d=%d", i, 2 + i * 7919 % 4500);
+    model_show(&model, calls->str);
+    const ProfItem *thread = model.items->by_path->children->pdata[0];
+    ProfTableOrder order = {
+        .column = PROF_COLUMN_TOTAL, .descending = TRUE, .kept = thread->children->pdata[0]};
+    guint left_out;
+    g_autoptr(GPtrArray) rows = prof_table_rows(model.items, &order, &left_out);
+    g_assert_cmpuint(left_out, ==, 4500 - PROF_MOST_SIBLING_ROWS);
+    for (guint i = 1; i <= PROF_MOST_SIBLING_ROWS; i++)
+        g_assert_cmpuint(((ProfItem *)rows->pdata[i])->node->time, ==, 4502 - i);
+    g_assert_true(rows->pdata[rows->len - 1] == order.kept);
+}
+
+static void test_the_inverted_tree_splits_a_name_by_its_callers(void)
+{
+    g_auto(Model) model = {.items = prof_items_new()};
+    model_show(&model, "T/a=50 T/a/x=30 T/a/x/x=10 T/b=20 T/b/x=5 U/b=9 U/b/x=1");
+    const ProfTree *tree = model.reading.by_caller;
+    assert_outline(tree, "all threads(a:1 x:4(a:1 x:1(a:1) b:2) b:2)");
+    g_assert_cmpuint(node_at(tree, "all threads/x")->time, ==, 36);
+    g_assert_cmpuint(node_at(tree, "all threads/x/x")->time, ==, 10);
+    g_assert_cmpuint(node_at(tree, "all threads/x/b")->time, ==, 6);
+}
+
+static void test_a_baseline_matches_by_path(void)
+{
+    g_auto(Model) old = {.items = prof_items_new()}, new = {.items = prof_items_new()};
+    model_show(&old, "v1/a=100 v1/a/x=40 v1/gone=5 w/a=7");
+    model_show(&new, "w/a=7 v2/a=125 v2/a/x=10 v2/x=1 v2/y=1");
+    ProfTree *tree = new.reading.by_path;
+    ProfDifference difference = prof_compare_trees(tree, old.reading.by_path);
+    g_assert_true(difference.added == 2 && difference.gone == 1);
+    g_assert_cmpstr(prof_column_text(node_at(tree, "v2/a"), PROF_COLUMN_MEAN_CHANGE).text, ==,
+                    "+25.0%");
+    g_assert_cmpfloat(prof_column_value(node_at(tree, "v2/a/x"), PROF_COLUMN_P99_CHANGE), ==,
+                      -0.75);
+    g_assert_cmpstr(prof_column_text(node_at(tree, "w/a"), PROF_COLUMN_MEAN_CHANGE).text, ==, "0%");
+    g_assert_null(node_at(tree, "v2/x")->baseline);
+}
+
+static void test_copied_rows_are_plain_numbers_and_harmless_names(void)
+{
+    g_auto(Model) model = {.items = prof_items_new()};
+    model_show(&model, "T/@SUM(1)=1500 T/a\tb=500");
+    g_autoptr(GPtrArray) rows = prof_table_rows(model.items, &(ProfTableOrder){0}, NULL);
+    g_autofree char *text = prof_table_rows_as_text(
+        (ProfItem **)rows->pdata, rows->len,
+        1U << PROF_COLUMN_CALLS | 1U << PROF_COLUMN_TOTAL | 1U << PROF_COLUMN_SHARE);
+    g_assert_cmpstr(text, ==,
+                    "Name\tCalls\tTotal (ns)\tShare (%)\nT\t\t2000\t100\n"
+                    "'@SUM(1)\t1\t1500\t75\na\\x09b\t1\t500\t25\n");
+}
+
 static void test_durations_get_three_digits_and_a_unit(void)
 {
     g_assert_cmpstr(prof_format_duration(0).text, ==, "0 ns");
@@ -193,6 +284,32 @@ static void test_durations_get_three_digits_and_a_unit(void)
     g_assert_cmpstr(prof_format_duration(999700).text, ==, "1.00 ms");
     g_assert_cmpstr(prof_format_duration(3.6e12).text, ==, "3600 s");
     g_assert_cmpstr(prof_format_elapsed(3725000000000).text, ==, "1 h 2 min");
+}
+
+static void test_the_time_window_zooms_about_its_anchor_and_stays_near_the_run(void)
+{
+    const int64_t second = 1000000000;
+    ProfTimeWindow window;
+    prof_time_window_init(&window);
+    prof_time_window_update(&window, (ProfStretch){0, 10 * second}, FALSE);
+    g_assert_true(window.stretch.from == 9 * second && window.stretch.to == 10 * second);
+
+    prof_time_window_zoom(&window, 0.5, 0.25);
+    prof_time_window_update(&window, (ProfStretch){0, 20 * second}, FALSE);
+    g_assert_cmpint(window.stretch.from, ==, 9 * second + second / 8);
+    g_assert_cmpint(window.stretch.to - window.stretch.from, ==, second / 2);
+
+    for (int i = 0; i < 100; i++)
+        prof_time_window_pan(&window, -1);
+    g_assert_cmpint(window.stretch.to, >, 0);
+    for (int i = 0; i < 100; i++)
+        prof_time_window_pan(&window, 1);
+    g_assert_true(window.follows && window.stretch.to == 20 * second);
+
+    prof_time_window_zoom(&window, 1e-30, 0.5);
+    g_assert_cmpint(window.stretch.to, >, window.stretch.from);
+    prof_time_window_zoom(&window, 1e30, 0.5);
+    g_assert_cmpint(window.stretch.to - window.stretch.from, ==, 30 * second);
 }
 
 int main(int argc, char **argv)
@@ -208,5 +325,12 @@ int main(int argc, char **argv)
              test_rows_sort_within_their_parent_and_can_hold);
     test_add("/layout/durations-get-three-digits-and-a-unit",
              test_durations_get_three_digits_and_a_unit);
+    test_add("/layout/time-window",
+             test_the_time_window_zooms_about_its_anchor_and_stays_near_the_run);
+    test_add("/layout/search", test_a_search_keeps_the_way_to_each_match);
+    test_add("/layout/row-limit", test_rows_past_the_limit_are_counted_and_the_selection_stays);
+    test_add("/layout/callers", test_the_inverted_tree_splits_a_name_by_its_callers);
+    test_add("/layout/baseline", test_a_baseline_matches_by_path);
+    test_add("/layout/copied-rows", test_copied_rows_are_plain_numbers_and_harmless_names);
     return g_test_run();
 }

@@ -1,9 +1,12 @@
 /* A segment, through the reader, every format, and all that the viewer lays out. */
+#include "core/arranger.h"
 #include "core/flame-layout.h"
 #include "core/histogram-layout.h"
-#include "core/latest-calls.h"
+#include "core/history/calls.h"
+#include "core/history/drain.h"
 #include "core/source.h"
 #include "core/table-rows.h"
+#include "core/timeline-layout.h"
 #include "fuzz/fuzz.h"
 #include "snapshot/csv.h"
 #include "snapshot/output-file.h"
@@ -24,26 +27,41 @@ static void check_node(const ProfNode *node)
     g_assert_true(min <= mean && mean <= max);
     for (int is_log = 0; is_log < 2 && node->figures.bucket_count > 0; is_log++) {
         ProfHistogramLayout layout;
-        prof_histogram_lay_out(&layout, &node->figures, prof_scale_of(node->unit), is_log, 60, 8);
+        prof_histogram_lay_out(&layout, &node->figures, NULL, prof_scale_of(node->unit), is_log, 60,
+                               8);
     }
 }
 
-static void lay_out(const ProfReading *reading, ProfItems *items, ProfLatestCalls *latest)
+static void lay_out(const ProfReading *reading, ProfItems *items, ProfHistory *history)
 {
     prof_items_update(items, reading);
     ProfFlameLayout *flame = prof_flame_layout_new();
-    prof_flame_layout_update(flame, items, NULL);
+    prof_flame_layout_update(flame, items, NULL, NULL);
     prof_flame_layout_free(flame);
-    prof_items_find_hottest(items);
-    for (int by_name = 0; by_name < 2; by_name++) {
+    for (ProfTableShape shape = 0; shape <= PROF_TABLE_CALLERS; shape++)
         g_ptr_array_unref(prof_table_rows(
-            items, &(ProfTableOrder){.by_name = by_name, .column = PROF_COLUMN_MEAN}));
-        const ProfTree *tree = by_name ? reading->by_name : reading->by_path;
-        for (const ProfNode *node = tree->top->first_child; node; node = prof_node_next(node)) {
-            static ProfCall calls[PROF_LATEST_CALLS];
-            check_node(node);
-            prof_latest_calls_get(latest, node, reading->snapshot, calls);
-        }
+            items, &(ProfTableOrder){.shape = shape, .column = PROF_COLUMN_MEAN}, NULL));
+    for (guint i = 0; i < reading->bindings->len; i++) {
+        static ProfCall calls[PROF_LATEST_CALLS];
+        const ProfNode *node = g_array_index(reading->bindings, ProfBinding, i).node;
+        check_node(node);
+        prof_calls_get_latest(history, node, PROF_ALL_TIME, calls);
+        if (prof_calls_find_max(history, node, reading->whole->snapshot, PROF_ALL_TIME, calls))
+            prof_calls_find_enqueuer(history, calls, calls + 1);
+    }
+}
+
+static void lay_out_timeline(ProfHistory *history)
+{
+    ProfTimeScale scale = {prof_history_get_extent(history), 100};
+    g_autoptr(GArray) bands = prof_timeline_list_bands(history);
+    for (guint i = 0; i < bands->len; i++) {
+        const ProfBand *band = &g_array_index(bands, ProfBand, i);
+        if (band->row)
+            g_array_unref(prof_timeline_lay_out_row(history, band->row, &scale,
+                                                    &(ProfSearch){(char *)"a", 1}));
+        else
+            prof_lane_measure_busy(band->lane, scale.stretch);
     }
 }
 
@@ -64,18 +82,34 @@ static void write_out(const ProfSnapshot *snapshot)
 
 static void use(ProfSegmentView *view)
 {
-    ProfLatestCalls *latest = prof_latest_calls_new();
-    prof_latest_calls_drain(latest, 0, view);
-    g_autoptr(ProfReading) reading = prof_reading_take(&view, 1, TRUE);
-    write_out(reading->snapshot);
+    g_autoptr(ProfHistory) history = prof_history_new();
+    g_autoptr(ProfDrain) drain =
+        prof_drain_new(history, 0, view, prof_segment_view_header(view)->start_unix_ns);
+    prof_drain_finish(drain);
+    lay_out_timeline(history);
+
+    g_autoptr(ProfTake) take = prof_take_read(&view, 1, TRUE, NULL);
+    write_out(take->snapshot);
     ProfItems *items = prof_items_new();
-    lay_out(reading, items, latest);
-    size_t count = reading->metrics.count;
-    g_autoptr(ProfReading) other = prof_reading_for_metric(
-        reading, count ? reading->metrics.first_of_each[view->size % count]->name : NULL);
-    lay_out(other, items, latest);
+    g_autoptr(ProfArranger) arranger = prof_arranger_new(history, items);
+    g_autoptr(ProfReading) reading = prof_arranger_arrange(arranger, take, &(ProfLens){0});
+    lay_out(reading, items, history);
+
+    /* The size picks one of the other ways to see it. */
+    g_autoptr(ProfJob) job = prof_job_new("");
+    size_t choice = view->size % (reading->metrics.count + 1);
+    ProfLens lens = {.range = view->size / 3 % (PROF_RANGE_DRAGGED + 1),
+                     .mark = take,
+                     .dragged = {0, MAX(take->covers.to / 2, 1)},
+                     .summing = job,
+                     .metric =
+                         choice ? (char *)reading->metrics.first_of_each[choice - 1]->name : NULL,
+                     .has_threads_apart = TRUE,
+                     .has_callers = TRUE,
+                     .baseline = take};
+    g_autoptr(ProfReading) other = prof_arranger_arrange(arranger, take, &lens);
+    lay_out(other, items, history);
     prof_items_free(items);
-    prof_latest_calls_free(latest);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

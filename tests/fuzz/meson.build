@@ -6,6 +6,7 @@ foreach name, objects : {
   'variables': [libprof.extract_all_objects(recursive: false), libprof_auto.extract_objects('patterns.c')],
   'text': [],
   'command': [],
+  'csv': [],
 }
   fuzzers += executable(
     'fuzz-' + name,

@@ -15,6 +15,11 @@ elf)
     echo 'static void a(void) {} void b(void) { a(); }' |
         cc -x c -shared -fPIC -nostdlib -Wl,--build-id,-z,noseparate-code - -o "$corpus/seed"
     ;;
+csv)
+    printf '%s\n' 'path;kind;metric;track;count;total;min;max;stddev;variant;histogram' \
+        'a/b;zone;time;t #2;2;1,2E+03;5;1.195;0,5;;5..5=1 1184..1215=1' \
+        '"a/k";kernel;bytes;d;1;7;7;7;0;k global=1;7..7=1' 'c;counter;value;t;1;-1;-1;-1;0;;' >"$corpus/seed"
+    ;;
 variables)
     printf 'net::*, cpu_time\0int net::Box<int>::operator<[abi:x]<a>(int) const' >"$corpus/seed"
     ;;

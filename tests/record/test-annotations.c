@@ -1,5 +1,6 @@
 /* Counters, spans across threads, items, notes and descriptions. */
-#include "core/latest-calls.h"
+#include "core/history/calls.h"
+#include "core/history/drain.h"
 #include "support/inspect.h"
 #include "support/program.h"
 
@@ -171,19 +172,19 @@ static void test_a_note_stays_with_its_call(void)
     g_autofree char *path = program_dup_segment_path(program);
     g_auto(ProfSegmentView) view;
     g_assert_true(prof_source_open_segment(&view, path, NULL));
-    ProfLatestCalls *latest = prof_latest_calls_new();
-    prof_latest_calls_drain(latest, 0, &view);
+    g_autoptr(ProfHistory) history = prof_history_new();
+    g_autoptr(ProfDrain) drain = prof_drain_new(history, 0, &view, snapshot->runs->started_at);
+    prof_drain_finish(drain);
     ProfCall calls[PROF_LATEST_CALLS];
     const ProfNode *load = node_at(snapshot->tracks, "main/load");
-    g_assert_cmpuint(prof_latest_calls_get(latest, load, snapshot, calls), ==, 5);
+    g_assert_cmpuint(prof_calls_get_latest(history, load, PROF_ALL_TIME, calls), ==, 5);
     g_assert_cmpstr(calls[0].note, ==, "twelve bytes");
     g_assert_cmpuint(strlen(calls[1].note), ==, 255);
     g_assert_cmpstr(calls[2].note, ==, "");
     g_assert_cmpstr(calls[3].note, ==, "=slow; one");
     g_assert_cmpfloat(calls[3].amount, ==, (double)load->figures.max);
-    prof_latest_calls_get(latest, node_at(snapshot->tracks, "main/level"), snapshot, calls);
+    prof_calls_get_latest(history, node_at(snapshot->tracks, "main/level"), PROF_ALL_TIME, calls);
     g_assert_cmpfloat(calls[0].amount, ==, -2.5);
-    prof_latest_calls_free(latest);
 }
 
 SCENARIO(renamed_with_a_note)

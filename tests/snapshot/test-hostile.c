@@ -1,5 +1,5 @@
 /* Segments that were damaged, or made to mislead. tests/fuzz looks for more. */
-#include "core/follower.h"
+#include "core/session.h"
 #include "segment/buckets.h"
 #include "snapshot/csv.h"
 #include "snapshot/output-file.h"
@@ -58,10 +58,10 @@ static void test_a_file_cut_while_mapped_is_flagged(void)
     }
 }
 
-static void note_damage(ProfReading *reading, ProfRunState state G_GNUC_UNUSED, gpointer damage)
+static uint64_t count_damage(ProfSession *session)
 {
-    if (reading)
-        *(uint64_t *)damage = count_losses(reading->snapshot, PROF_LOSS_DAMAGED);
+    const ProfReading *reading = prof_session_get_reading(session);
+    return reading ? count_losses(reading->whole->snapshot, PROF_LOSS_DAMAGED) : UINT64_MAX;
 }
 
 SCENARIO(waits)
@@ -75,12 +75,11 @@ static void test_a_viewers_threads_survive_a_cut(void)
     g_autoptr(Program) program = program_start("waits", NULL);
     program_await_checkpoint(program);
     g_autofree char *path = program_dup_segment_path(program);
-    static uint64_t damage = UINT64_MAX;
-    ProfFollower *follower = prof_follower_new(path, note_damage, &damage, NULL);
-    WAIT_UNTIL(damage == 0);
+    g_autoptr(ProfSession) session = prof_session_new(path, NULL);
+    WAIT_UNTIL(count_damage(session) == 0);
     g_assert_no_errno(truncate(path, 0));
-    WAIT_UNTIL(damage == 1);
-    prof_follower_free(follower);
+    WAIT_UNTIL(prof_session_outlives_its_file(session));
+    g_assert_cmpuint(count_calls(prof_session_get_reading(session)->by_path, NULL), ==, NAMES);
 }
 
 SCENARIO(has_a_bus_error_of_its_own)

@@ -82,7 +82,7 @@ static gboolean has_output(GtkWidget *widget, gconstpointer pattern)
 static uint64_t count_shown(gpointer window, const char *name)
 {
     const ProfReading *reading = prof_session_get_reading(prof_window_get_session(window));
-    return reading && reading->has_ended ? count_calls(reading->by_path, name) : 0;
+    return reading && reading->whole->has_ended ? count_calls(reading->by_path, name) : 0;
 }
 
 static void test_a_program_that_is_over_at_once_is_shown_whole(void)

@@ -1,21 +1,15 @@
 /* Looks inside the real window while a second process records. */
 #include "core/columns.h"
 #include "support/inspect.h"
-#include "support/program.h"
-#include "support/screen.h"
-#include "ui/application.h"
+#include "support/scene.h"
 #include "ui/flame.h"
 #include "ui/kernel-card.h"
-#include "ui/window.h"
 
 #include "record/commands.h"
 
 #include <prof.h>
 
 #define SPANS 120
-#define SETTLING_FRAMES 6
-
-static GtkApplication *application;
 
 /* Each round reverses the order of the spans' totals, and adds one more. */
 SCENARIO(rounds)
@@ -45,34 +39,9 @@ SCENARIO(rounds)
     PROF_END("stray");
 }
 
-static gboolean is_selected_row(GtkWidget *widget, gconstpointer pattern)
-{
-    return g_str_equal(gtk_widget_get_css_name(widget), "row") &&
-           (gtk_widget_get_state_flags(widget) & GTK_STATE_FLAG_SELECTED) &&
-           find(widget, has_text, pattern);
-}
-
-typedef struct {
-    Program *program;
-    ProfWindow *window;
-    ProfSession *session;
-    GtkColumnView *table;
-} Scene;
-
-static void scene_clear(Scene *scene)
-{
-    g_object_add_weak_pointer(G_OBJECT(scene->session), (gpointer *)&scene->session);
-    gtk_window_destroy(GTK_WINDOW(scene->window));
-    WAIT_UNTIL(scene->session == NULL);
-    program_free(scene->program);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scene, scene_clear)
-
 static Scene attach(void)
 {
-    Scene scene = {.window = prof_window_new(application)};
-    gtk_window_present(GTK_WINDOW(scene.window));
+    Scene scene = scene_open();
     WAIT_UNTIL(find(scene.window, has_text, "PROF_SCOPE(*"));
     scene.program = program_start("rounds", NULL);
     program_await_checkpoint(scene.program);
@@ -83,51 +52,6 @@ static Scene attach(void)
     scene.table = find(scene.window, has_type, "GtkColumnView");
     WAIT_UNTIL(gtk_widget_get_height(GTK_WIDGET(scene.table)) > 0);
     return scene;
-}
-
-static uint64_t count_shown(const Scene *scene, const char *name)
-{
-    return count_calls(prof_session_get_reading(scene->session)->by_path, name);
-}
-
-static void next_round(const Scene *scene)
-{
-    program_continue(scene->program);
-    program_await_checkpoint(scene->program);
-}
-
-static gboolean count_frame(GtkWidget *widget G_GNUC_UNUSED, GdkFrameClock *clock G_GNUC_UNUSED,
-                            gpointer frames)
-{
-    return ++*(int *)frames < SETTLING_FRAMES;
-}
-
-static gboolean has_settled(const int *frames)
-{
-    return *frames >= SETTLING_FRAMES;
-}
-
-static void settle(const Scene *scene)
-{
-    int frames = 0;
-    gtk_widget_add_tick_callback(GTK_WIDGET(scene->window), count_frame, &frames, NULL);
-    WAIT_UNTIL(has_settled(&frames));
-}
-
-static GtkSingleSelection *rows_of(const Scene *scene)
-{
-    return GTK_SINGLE_SELECTION(gtk_column_view_get_model(scene->table));
-}
-
-static guint count_rows(const Scene *scene)
-{
-    return g_list_model_get_n_items(G_LIST_MODEL(rows_of(scene)));
-}
-
-static ProfItem *select_row(const Scene *scene, guint position)
-{
-    gtk_single_selection_set_selected(rows_of(scene), position);
-    return prof_session_get_selection(scene->session);
 }
 
 static void test_attaching_selects_the_hottest_zone_and_shows_names_as_text(void)
@@ -167,8 +91,7 @@ static void test_selection_expansion_and_scroll_hold_under_updates(void)
 
 static void move_pointer(const Scene *scene, const char *place, gboolean is_over_table)
 {
-    g_autofree char *command = g_strconcat("xdotool mousemove ", place, NULL);
-    g_assert_true(g_spawn_command_line_sync(command, NULL, NULL, NULL, NULL));
+    send_input("mousemove %s", place);
     GtkWidget *table = GTK_WIDGET(scene->table);
     WAIT_UNTIL(!!(gtk_widget_get_state_flags(table) & GTK_STATE_FLAG_PRELIGHT) == is_over_table);
 }
@@ -199,7 +122,7 @@ static void test_a_header_sorts_the_flat_table(void)
     g_autoptr(GtkColumnViewColumn) name = g_list_model_get_item(columns, PROF_COLUMN_NAME);
     g_autoptr(GtkColumnViewColumn) mean = g_list_model_get_item(columns, PROF_COLUMN_MEAN);
     gtk_column_view_sort_by_column(scene.table, name, GTK_SORT_DESCENDING);
-    g_assert_cmpstr(select_row(&scene, 0)->name, ==, "span 99");
+    g_assert_cmpstr(select_row(&scene, 0)->name, ==, "span 119");
     gtk_column_view_sort_by_column(scene.table, mean, GTK_SORT_DESCENDING);
     g_assert_cmpstr(select_row(&scene, 0)->name, ==, "advect");
     WAIT_UNTIL(find(scene.table, is_selected_row, "4.32 µs"));
@@ -326,8 +249,7 @@ SCENARIO(metrics)
 
 static Scene attach_to_metrics(void)
 {
-    Scene scene = {.window = prof_window_new(application)};
-    gtk_window_present(GTK_WINDOW(scene.window));
+    Scene scene = scene_open();
     scene.program = program_start("metrics", NULL);
     program_await_checkpoint(scene.program);
     WAIT_UNTIL(find(scene.window, has_text, "Running"));
@@ -400,10 +322,7 @@ static void test_the_figures_outlive_a_file_that_is_cut_short(void)
 
 int main(int argc, char **argv)
 {
-    test_init(&argc, &argv);
-    application = prof_application_new();
-    g_assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));
-    g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, NULL);
+    scene_init(&argc, &argv);
     test_add("/window/attaching-selects-the-hottest-zone-and-shows-names-as-text",
              test_attaching_selects_the_hottest_zone_and_shows_names_as_text);
     test_add("/window/selection-expansion-and-scroll-hold-under-updates",

@@ -6,21 +6,28 @@
 #include <inttypes.h>
 #include <math.h>
 
-static const ProfStatistic statistics[PROF_COLUMN_COUNT] = {
-    [PROF_COLUMN_CALLS] = PROF_STAT_CALLS,
-    [PROF_COLUMN_TOTAL] = PROF_STAT_TOTAL,
-    [PROF_COLUMN_SELF] = PROF_STAT_SELF,
-    [PROF_COLUMN_CPU] = PROF_STAT_CPU,
-    [PROF_COLUMN_SHARE] = PROF_STAT_SHARE,
-    [PROF_COLUMN_PER_ITEM] = PROF_STAT_PER_ITEM,
-    [PROF_COLUMN_MIN] = PROF_STAT_MIN,
-    [PROF_COLUMN_MEAN] = PROF_STAT_MEAN,
-    [PROF_COLUMN_MAX] = PROF_STAT_MAX,
-    [PROF_COLUMN_WAIT] = PROF_STAT_WAIT,
-    [PROF_COLUMN_THROUGHPUT] = PROF_STAT_THROUGHPUT,
-    [PROF_COLUMN_STDDEV] = PROF_STAT_STDDEV,
-    [PROF_COLUMN_P50] = PROF_STAT_P50,
-    [PROF_COLUMN_P99] = PROF_STAT_P99,
+static const struct {
+    const char *id;
+    ProfStatistic statistic;
+} columns[PROF_COLUMN_COUNT] = {
+    [PROF_COLUMN_NAME] = {"name", PROF_STAT_COUNT},
+    [PROF_COLUMN_MEAN_CHANGE] = {"mean-change", PROF_STAT_MEAN_CHANGE},
+    [PROF_COLUMN_P99_CHANGE] = {"p99-change", PROF_STAT_P99_CHANGE},
+    [PROF_COLUMN_BASELINE_MEAN] = {"baseline-mean", PROF_STAT_BASELINE_MEAN},
+    [PROF_COLUMN_CALLS] = {"calls", PROF_STAT_CALLS},
+    [PROF_COLUMN_TOTAL] = {"total", PROF_STAT_TOTAL},
+    [PROF_COLUMN_SELF] = {"self", PROF_STAT_SELF},
+    [PROF_COLUMN_CPU] = {"cpu", PROF_STAT_CPU},
+    [PROF_COLUMN_SHARE] = {"share", PROF_STAT_SHARE},
+    [PROF_COLUMN_PER_ITEM] = {"per-item", PROF_STAT_PER_ITEM},
+    [PROF_COLUMN_MIN] = {"min", PROF_STAT_MIN},
+    [PROF_COLUMN_MEAN] = {"mean", PROF_STAT_MEAN},
+    [PROF_COLUMN_MAX] = {"max", PROF_STAT_MAX},
+    [PROF_COLUMN_WAIT] = {"wait", PROF_STAT_WAIT},
+    [PROF_COLUMN_THROUGHPUT] = {"throughput", PROF_STAT_THROUGHPUT},
+    [PROF_COLUMN_STDDEV] = {"stddev", PROF_STAT_STDDEV},
+    [PROF_COLUMN_P50] = {"p50", PROF_STAT_P50},
+    [PROF_COLUMN_P99] = {"p99", PROF_STAT_P99},
 };
 
 const char *prof_figure_title(ProfStatistic statistic)
@@ -44,6 +51,9 @@ const char *prof_figure_title(ProfStatistic statistic)
         [PROF_STAT_PER_ITEM] = N_("Per Item"),
         [PROF_STAT_WAIT] = N_("Wait"),
         [PROF_STAT_THROUGHPUT] = N_("GB/s"),
+        [PROF_STAT_BASELINE_MEAN] = N_("Old Mean"),
+        [PROF_STAT_MEAN_CHANGE] = N_("Δ Mean"),
+        [PROF_STAT_P99_CHANGE] = N_("Δ p99"),
     };
     return _(titles[statistic]);
 }
@@ -57,31 +67,62 @@ const char *prof_count_title(const ProfNode *node)
 
 const char *prof_column_title(ProfColumn column)
 {
-    return column == PROF_COLUMN_NAME ? _("Name") : prof_figure_title(statistics[column]);
+    return column == PROF_COLUMN_NAME ? _("Name") : prof_figure_title(columns[column].statistic);
+}
+
+const char *prof_column_id(ProfColumn column)
+{
+    return columns[column].id;
 }
 
 double prof_column_value(const ProfNode *node, ProfColumn column)
 {
-    return column == PROF_COLUMN_NAME ? NAN : prof_statistic(node, statistics[column]);
+    return column == PROF_COLUMN_NAME ? NAN : prof_statistic(node, columns[column].statistic);
 }
 
 ProfLabel prof_column_text(const ProfNode *node, ProfColumn column)
 {
     return column == PROF_COLUMN_NAME ? (ProfLabel){""}
-                                      : prof_figure_text(node, statistics[column]);
+                                      : prof_figure_text(node, columns[column].statistic);
+}
+
+static const char *qualifier_of(const ProfFigures *figures, ProfStatistic statistic)
+{
+    if (figures->inexact ||
+        (statistic == PROF_STAT_TRIMMED_MEAN && !prof_figures_are_exact(figures)))
+        return "≈";
+    if (statistic == PROF_STAT_MIN && figures->rough_min)
+        return "≥";
+    return statistic == PROF_STAT_MAX && figures->rough_max ? "≤" : "";
 }
 
 ProfLabel prof_figure_text(const ProfNode *node, ProfStatistic statistic)
 {
-    ProfLabel label = prof_statistic_text(node, statistic);
-    if (*label.text && statistic == PROF_STAT_CALLS)
-        label = prof_format_count(node->figures.count);
-    if (!*label.text || !node->figures.inexact)
+    ProfLabel label = prof_statistic_text(node, statistic), marked;
+    if (!*label.text)
         return label;
-
-    ProfLabel marked = {"≈"};
-    g_strlcat(marked.text, label.text, sizeof marked.text);
+    if (statistic == PROF_STAT_CALLS)
+        label = prof_format_count(node->figures.count);
+    g_snprintf(marked.text, sizeof marked.text, "%s%s", qualifier_of(&node->figures, statistic),
+               label.text);
     return marked;
+}
+
+ProfLabel prof_format_moment(int64_t ns, int decimals)
+{
+    uint64_t size = ns < 0 ? -(uint64_t)ns : (uint64_t)ns, minutes = size / 60000000000;
+    uint64_t step = (uint64_t)pow(10, 9 - decimals), whole_steps = size % 60000000000 / step;
+    double seconds = (double)(whole_steps * step) / 1e9;
+    const char *sign = ns < 0 ? "−" : "";
+    int width = decimals > 0 ? decimals + 3 : 2;
+    ProfLabel label;
+    if (minutes < 60)
+        g_snprintf(label.text, sizeof label.text, "%s%" PRIu64 ":%0*.*f", sign, minutes, width,
+                   decimals, seconds);
+    else
+        g_snprintf(label.text, sizeof label.text, "%s%" PRIu64 ":%02" PRIu64 ":%0*.*f", sign,
+                   minutes / 60, minutes % 60, width, decimals, seconds);
+    return label;
 }
 
 ProfLabel prof_format_count(uint64_t count)

@@ -7,6 +7,9 @@
 
 typedef enum {
     PROF_COLUMN_NAME,
+    PROF_COLUMN_MEAN_CHANGE, /* these three are against the baseline */
+    PROF_COLUMN_P99_CHANGE,
+    PROF_COLUMN_BASELINE_MEAN,
     PROF_COLUMN_CALLS,
     PROF_COLUMN_TOTAL,
     PROF_COLUMN_SELF,
@@ -26,10 +29,24 @@ typedef enum {
 
 const char *prof_column_title(ProfColumn column);
 
+/* Never translated: for settings and actions. */
+const char *prof_column_id(ProfColumn column);
+
+static inline gboolean prof_column_is_change(ProfColumn column)
+{
+    return column == PROF_COLUMN_MEAN_CHANGE || column == PROF_COLUMN_P99_CHANGE;
+}
+
+static inline gboolean prof_column_is_ratio(ProfColumn column)
+{
+    return column == PROF_COLUMN_SHARE || prof_column_is_change(column);
+}
+
 /* NaN where it does not apply, and for the name. */
 double prof_column_value(const ProfNode *node, ProfColumn column);
 
-/* Empty where it does not apply. A figure that is not exact starts with "≈". */
+/* Empty where it does not apply. A figure that is not exact starts with "≈", and one that is only
+ * a bound with "≥" or "≤". */
 ProfLabel prof_column_text(const ProfNode *node, ProfColumn column);
 
 /* The same for any figure, whether or not the table has it. */
@@ -38,6 +55,9 @@ ProfLabel prof_figure_text(const ProfNode *node, ProfStatistic statistic);
 
 /* "Calls", or whatever else the node counts. */
 const char *prof_count_title(const ProfNode *node);
+
+/* A time from the program's start, such as "1:05.250", to so many decimals. */
+ProfLabel prof_format_moment(int64_t ns, int decimals);
 
 /* With the locale's digit groups. */
 ProfLabel prof_format_count(uint64_t count);

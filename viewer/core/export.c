@@ -62,3 +62,44 @@ gboolean prof_export_save(const ProfSnapshot *snapshot, const ProfFormat *format
 {
     return succeeded(-prof_output_save(path, format->write, snapshot), path, error);
 }
+
+typedef struct {
+    ProfJob *job;
+    FILE *out;
+    uint64_t rows, expected_rows;
+} Watch;
+
+/* A format's function has no place for data of ours. */
+static _Thread_local ProfJob *job_of_thread;
+
+static ssize_t count_and_pass_on(void *data, const char *bytes, size_t length)
+{
+    Watch *watch = data;
+    for (size_t i = 0; i < length; i++)
+        watch->rows += bytes[i] == '\n';
+    if (prof_job_report(watch->job, watch->rows, watch->expected_rows))
+        fwrite(bytes, 1, length, watch->out);
+    return (ssize_t)length;
+}
+
+static int write_watched(FILE *out, const ProfSnapshot *snapshot)
+{
+    Watch watch = {job_of_thread, out, 0, 0};
+    for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node)) {
+        watch.expected_rows++;
+        for (const ProfMetric *metric = node->metrics; metric; metric = metric->next)
+            watch.expected_rows++;
+    }
+    FILE *counted = fopencookie(&watch, "w", (cookie_io_functions_t){.write = count_and_pass_on});
+    int result = counted ? prof_csv_write(counted, snapshot) : -ENOMEM;
+    if (counted)
+        fclose(counted);
+    return prof_job_is_cancelled(watch.job) ? -ECANCELED : result;
+}
+
+gboolean prof_export_save_csv(const ProfSnapshot *snapshot, const char *path, ProfJob *job,
+                              GError **error)
+{
+    job_of_thread = job;
+    return succeeded(-prof_output_save(path, write_watched, snapshot), path, error);
+}

@@ -1,6 +1,7 @@
 /* The formats that a snapshot can be saved in. */
 #pragma once
 
+#include "core/job.h"
 #include "snapshot/output-file.h"
 
 #include <gio/gio.h>
@@ -22,3 +23,7 @@ gboolean prof_export_check_path(const char *path, GError **error);
 
 gboolean prof_export_save(const ProfSnapshot *snapshot, const ProfFormat *format, const char *path,
                           GError **error);
+
+/* The same as CSV, with progress. A cancelled save leaves the old file as it was. */
+gboolean prof_export_save_csv(const ProfSnapshot *snapshot, const char *path, ProfJob *job,
+                              GError **error);

@@ -37,10 +37,10 @@ static void add_box(ProfFlameLayout *layout, ProfItem *item, double x, double wi
 static gboolean close_crowd(ProfFlameLayout *layout, ProfFlameCrowd *crowd, double x)
 {
     crowd->box.x = x - crowd->box.width;
-    gboolean visible = crowd->box.width >= NARROWEST;
+    gboolean visible = crowd->box.width >= NARROWEST || crowd->has_match;
     if (visible)
         g_array_append_vals(layout->crowds, crowd, 1);
-    crowd->box.width = crowd->count = 0;
+    *crowd = (ProfFlameCrowd){.box = {.item = crowd->box.item, .y = crowd->box.y}};
     return visible;
 }
 
@@ -69,6 +69,7 @@ static guint add_subtree(ProfFlameLayout *layout, ProfItem *item, double x, doub
         } else if (child_width > 0) {
             crowd.box.width += child_width;
             crowd.count++;
+            crowd.has_match |= prof_item_leads_to_match(child, layout->search);
         }
         x += child_width;
     }
@@ -94,8 +95,11 @@ static void add_band(ProfFlameLayout *layout, ProfItem *item)
     layout->height += rows;
 }
 
-void prof_flame_layout_update(ProfFlameLayout *layout, const ProfItems *items, ProfItem *zoom)
+void prof_flame_layout_update(ProfFlameLayout *layout, const ProfItems *items, ProfItem *zoom,
+                              const ProfSearch *search)
 {
+    layout->search = search;
+    prof_items_search(items, search);
     g_array_set_size(layout->boxes, 0);
     g_array_set_size(layout->crowds, 0);
     layout->height = 0;

@@ -13,9 +13,11 @@ typedef struct {
 typedef struct {
     ProfFlameBox box; /* its item is their parent */
     guint count;
+    gboolean has_match; /* in one of them, or inside one */
 } ProfFlameCrowd;
 
 typedef struct {
+    const ProfSearch *search;
     GArray *crowds;
     GArray *boxes;            /* ProfFlameBox, each parent before its children */
     double height;            /* in rows */
@@ -27,7 +29,8 @@ void prof_flame_layout_free(ProfFlameLayout *layout);
 
 /* `zoom`, unless it is NULL, takes the whole width, under its ancestors. Siblings keep the order
  * in which they were first seen. Spans are left out. */
-void prof_flame_layout_update(ProfFlameLayout *layout, const ProfItems *items, ProfItem *zoom);
+void prof_flame_layout_update(ProfFlameLayout *layout, const ProfItems *items, ProfItem *zoom,
+                              const ProfSearch *search);
 
 /* These return NULL if there is none. */
 const ProfFlameBox *prof_flame_layout_box_at(const ProfFlameLayout *layout, double x, double y);

@@ -1,207 +1,196 @@
 #include "core/follower.h"
 
+#include "core/history/drainer.h"
 #include "core/programs.h"
 #include "core/source.h"
+#include "segment/atomics.h"
 
 /* With the OpenCL collector's 10 ms, a finished command is shown within 100 ms. */
 #define READING_PERIOD_US 60000
-#define BUSY_DRAIN_US 1000
-#define QUIET_DRAIN_US 32000
-#define BUSY_EVENTS 1024
-#define IDLE_US 500000
+#define WATCHING_PERIOD_US 30000
+#define RESTING_US 250000
 
-typedef struct {
-    ProfSegmentView reading_view, draining_view;
-    gboolean is_drained; /* to its end; atomic */
-} Segment;
+/* With no events, only the time of open zones and of the run changes. */
+#define QUIET_READING_US 2000000
+#define QUIET_COST_FACTOR 400
 
 struct ProfFollower {
     ProfFollowerFunc on_news;
     gpointer user_data;
     GSource *delivery;
-    ProfLatestCalls *latest;
-    GThread *reader, *drainer;
+    ProfDrainer *drainer;
+    GThread *reader;
     gboolean command_is_running; /* atomic */
 
     /* The reading thread's own. */
     char *folder; /* or NULL */
     GHashTable *known_paths;
-    GPtrArray *reading_views;
+    GPtrArray *views;
+    ProfArranger *arranger;
+    ProfTake *take;
+    uint64_t activity; /* as it was before that take */
+    gint64 due_at, quietly_due_at;
+    gboolean has_read_all, was_cut;
 
     GMutex mutex; /* for the rest */
     GCond changed;
-    GPtrArray *segments; /* only the reading thread adds */
-    gboolean paused, stopping;
-    char *metric;
-    ProfRunState state;
-    ProfReading *undelivered;
+    gboolean paused, stopping, has_new_lens;
+    ProfLens lens;
+    ProfNews news;
+    ProfTake *delivered; /* what the views show */
 };
-
-typedef enum {
-    STOP,
-    STAY_PAUSED,
-    GO_ON,
-} Next;
-
-static Next rest(ProfFollower *self, gint64 microseconds)
-{
-    gint64 deadline = g_get_monotonic_time() + microseconds;
-    g_mutex_lock(&self->mutex);
-    if (!self->stopping)
-        g_cond_wait_until(&self->changed, &self->mutex, deadline);
-    Next next = self->stopping ? STOP : self->paused ? STAY_PAUSED : GO_ON;
-    g_mutex_unlock(&self->mutex);
-    return next;
-}
 
 /* Takes `reading`, which may be NULL. One that the main loop was too busy for is dropped. */
 static void announce(ProfFollower *self, ProfReading *reading, ProfRunState state)
 {
     g_mutex_lock(&self->mutex);
-    ProfReading *dropped = reading ? self->undelivered : NULL;
-    if (reading || state != self->state)
+    ProfReading *dropped = reading ? self->news.reading : NULL;
+    if (reading || state != self->news.state)
         g_source_set_ready_time(self->delivery, 0);
     if (reading)
-        self->undelivered = reading;
-    self->state = state;
+        self->news.reading = reading;
+    self->news.state = state;
+    self->news.outlives_its_file = self->was_cut;
     g_mutex_unlock(&self->mutex);
     g_clear_pointer(&dropped, prof_reading_unref);
 }
 
-static void segment_free(gpointer data)
+static void announce_events(gpointer data)
 {
-    Segment *segment = data;
-    prof_segment_view_close(&segment->reading_view);
-    prof_segment_view_close(&segment->draining_view);
-    g_free(segment);
+    ProfFollower *self = data;
+    g_mutex_lock(&self->mutex);
+    self->news.has_new_events = TRUE;
+    g_source_set_ready_time(self->delivery, 0);
+    g_mutex_unlock(&self->mutex);
+}
+
+static void view_free(gpointer view)
+{
+    prof_segment_view_close(view);
+    g_free(view);
 }
 
 static gboolean add_segment(ProfFollower *self, const char *path, GError **error)
 {
-    Segment *segment = g_new0(Segment, 1);
-    segment->draining_view.fd = -1;
-    if (!prof_source_open_segment(&segment->reading_view, path, error) ||
-        !prof_source_open_segment(&segment->draining_view, path, error)) {
-        segment_free(segment);
+    ProfSegmentView *view = g_new0(ProfSegmentView, 1);
+    if (!prof_source_open_segment(view, path, error) ||
+        !prof_drainer_add(self->drainer, path, error)) {
+        view_free(view);
         return FALSE;
     }
     /* A script can leave more runs behind than a process may have files open. */
-    if (prof_segment_view_state(&segment->reading_view) != PROF_RUN_RUNNING) {
-        prof_segment_view_close_file(&segment->reading_view);
-        prof_segment_view_close_file(&segment->draining_view);
-    }
-    g_ptr_array_add(self->reading_views, &segment->reading_view);
-    g_mutex_lock(&self->mutex);
-    g_ptr_array_add(self->segments, segment);
-    g_cond_broadcast(&self->changed);
-    g_mutex_unlock(&self->mutex);
+    if (prof_segment_view_state(view) != PROF_RUN_RUNNING)
+        prof_segment_view_close_file(view);
+    g_ptr_array_add(self->views, view);
+    self->has_read_all = FALSE;
     return TRUE;
 }
 
-static gboolean add_new_segments(ProfFollower *self)
+static void add_new_segments(ProfFollower *self)
 {
-    guint before = self->reading_views->len;
     g_autoptr(GPtrArray) paths = self->folder ? prof_programs_list_segments(self->folder) : NULL;
     for (guint i = 0; paths && i < paths->len; i++)
         if (!g_hash_table_contains(self->known_paths, paths->pdata[i]) &&
             add_segment(self, paths->pdata[i], NULL))
             g_hash_table_add(self->known_paths, g_strdup(paths->pdata[i]));
-    return self->reading_views->len > before;
 }
 
-/* Running while anything is. Otherwise it is the first run's. */
-static ProfRunState ask_state(ProfFollower *self, gboolean expects_more, gboolean *is_drained)
+/* Running while anything is. Otherwise it is the first run's. `activity` moves when a run does. */
+static ProfRunState ask_state(ProfFollower *self, gboolean expects_more, uint64_t *activity)
 {
     ProfRunState state = PROF_RUN_EXITED;
-    *is_drained = TRUE;
-    for (guint i = self->segments->len; i-- > 0;) {
-        Segment *segment = self->segments->pdata[i];
-        *is_drained &= g_atomic_int_get(&segment->is_drained);
-        state = prof_segment_view_state(&segment->reading_view);
-        if (state == PROF_RUN_RUNNING)
-            expects_more = TRUE;
-        else
-            prof_segment_view_close_file(&segment->reading_view);
+    for (guint i = self->views->len; i-- > 0;) {
+        ProfSegmentView *view = self->views->pdata[i];
+        state = prof_segment_view_state(view);
+        *activity += 1 + state;
+        if (state != PROF_RUN_RUNNING) {
+            prof_segment_view_close_file(view);
+            continue;
+        }
+        expects_more = TRUE;
+        const ProfSegHeader *header = prof_segment_view_header(view);
+        *activity += prof_load(header->generation) + ((uint64_t)prof_load(header->is_paused) << 48);
+        for (const ProfSegTrack *track = NULL;
+             (track = prof_segment_view_next_track(view, track, NULL));)
+            *activity += 1 + prof_load(track->ring.head);
     }
     return expects_more ? PROF_RUN_RUNNING : state;
 }
 
-static ProfReading *take_reading(ProfFollower *self, ProfRunState state)
+static void take_anew(ProfFollower *self, ProfRunState state)
 {
-    g_autoptr(ProfReading) of_time =
-        prof_reading_take((ProfSegmentView **)self->reading_views->pdata, self->reading_views->len,
-                          state != PROF_RUN_RUNNING);
-    g_mutex_lock(&self->mutex);
-    g_autofree char *metric = g_strdup(self->metric);
-    g_mutex_unlock(&self->mutex);
-    return prof_reading_for_metric(of_time, metric);
+    ProfTake *old = self->take;
+    g_autoptr(ProfTake) take = prof_take_read((ProfSegmentView **)self->views->pdata,
+                                              self->views->len, state != PROF_RUN_RUNNING, old);
+    /* What we have is then all that is left of the run. */
+    self->was_cut |=
+        old && !self->folder && take->snapshot->runs->was_cut && !old->snapshot->runs->was_cut;
+    if (!self->was_cut) {
+        g_clear_pointer(&self->take, prof_take_unref);
+        self->take = g_steal_pointer(&take);
+    }
+}
+
+typedef struct {
+    gboolean is_paused, has_new_lens;
+    ProfLens lens;
+    ProfTake *held; /* while paused */
+} Orders;
+
+/* Returns how long to rest. */
+static gint64 follow(ProfFollower *self, const Orders *orders)
+{
+    gint64 start = g_get_monotonic_time();
+    gboolean expects_more = g_atomic_int_get(&self->command_is_running);
+    add_new_segments(self);
+    /* The last reading comes after the last drain, so that the views end up with both. */
+    gboolean is_drained = prof_drainer_has_finished(self->drainer);
+    uint64_t activity = 0;
+    ProfRunState state = ask_state(self, expects_more, &activity);
+    gboolean has_changed = activity != self->activity || state != PROF_RUN_RUNNING;
+    gboolean is_due = !orders->is_paused && !self->has_read_all &&
+                      start >= (has_changed ? self->due_at : self->quietly_due_at);
+    if (is_due) {
+        take_anew(self, state);
+        self->activity = activity;
+        self->has_read_all = is_drained && state != PROF_RUN_RUNNING;
+    }
+    ProfTake *take = orders->is_paused ? orders->held : self->take;
+    gboolean shows = take && (is_due || orders->has_new_lens);
+    announce(self, shows ? prof_arranger_arrange(self->arranger, take, &orders->lens) : NULL,
+             state);
+
+    gint64 end = g_get_monotonic_time(), spent = end - start;
+    if (is_due) {
+        /* A large profile gets no more than a quarter of a core. */
+        self->due_at = start + MAX(READING_PERIOD_US, 4 * spent);
+        self->quietly_due_at = start + MAX(QUIET_READING_US, QUIET_COST_FACTOR * spent);
+    }
+    if (orders->is_paused || self->has_read_all)
+        return RESTING_US;
+    return self->due_at > end ? self->due_at - end : WATCHING_PERIOD_US;
 }
 
 static gpointer take_readings(gpointer data)
 {
     ProfFollower *self = data;
-    gboolean has_read_all = FALSE;
-    gint64 pause = 0;
-    for (Next next = GO_ON; next != STOP; next = rest(self, pause)) {
-        gint64 start = g_get_monotonic_time();
-        gboolean expects_more = g_atomic_int_get(&self->command_is_running), is_drained;
-        has_read_all &= !add_new_segments(self);
-        pause = has_read_all ? IDLE_US : READING_PERIOD_US;
-        if (has_read_all)
-            continue;
-
-        ProfRunState state = ask_state(self, expects_more, &is_drained);
-        if (next == STAY_PAUSED) {
-            announce(self, NULL, state);
-            continue;
-        }
-        announce(self, take_reading(self, state), state);
-        /* The last reading comes after the last drain, so that the views end up with both. */
-        has_read_all = is_drained && state != PROF_RUN_RUNNING;
-        /* A large profile gets no more than a quarter of a core. */
-        gint64 spent = g_get_monotonic_time() - start;
-        pause = MAX(READING_PERIOD_US - spent, 3 * spent);
-    }
-    return NULL;
-}
-
-static Segment *segment_at(ProfFollower *self, guint number)
-{
     g_mutex_lock(&self->mutex);
-    Segment *segment = number < self->segments->len ? self->segments->pdata[number] : NULL;
-    g_mutex_unlock(&self->mutex);
-    return segment;
-}
+    while (!self->stopping) {
+        Orders orders = {.is_paused = self->paused,
+                         .has_new_lens = self->has_new_lens,
+                         .held = self->delivered ? prof_take_ref(self->delivered) : NULL};
+        prof_lens_copy(&orders.lens, &self->lens);
+        self->has_new_lens = FALSE;
+        g_mutex_unlock(&self->mutex);
 
-/* Returns how long to rest. */
-static gint64 drain_segments(ProfFollower *self, gint64 pause)
-{
-    gint64 next_pause = IDLE_US;
-    Segment *segment;
-    for (guint number = 0; (segment = segment_at(self, number)); number++) {
-        if (g_atomic_int_get(&segment->is_drained))
-            continue;
-        ProfSegmentView *view = &segment->draining_view;
-        /* Asking takes a system call, which a busy run makes needless. */
-        gboolean has_ended =
-            pause > BUSY_DRAIN_US && prof_segment_view_state(view) != PROF_RUN_RUNNING;
-        if (prof_latest_calls_drain(self->latest, number, view) >= BUSY_EVENTS)
-            next_pause = BUSY_DRAIN_US;
-        next_pause = MIN(next_pause, MIN(2 * pause, QUIET_DRAIN_US));
-        if (has_ended) {
-            prof_segment_view_close(view);
-            g_atomic_int_set(&segment->is_drained, TRUE);
-        }
+        gint64 pause = follow(self, &orders);
+        prof_lens_clear(&orders.lens);
+        g_clear_pointer(&orders.held, prof_take_unref);
+        g_mutex_lock(&self->mutex);
+        if (!self->stopping && !self->has_new_lens)
+            g_cond_wait_until(&self->changed, &self->mutex, g_get_monotonic_time() + pause);
     }
-    return next_pause;
-}
-
-static gpointer drain_rings(gpointer data)
-{
-    ProfFollower *self = data;
-    gint64 pause = BUSY_DRAIN_US;
-    for (Next next = GO_ON; next != STOP; next = rest(self, pause))
-        pause = next == STAY_PAUSED ? IDLE_US : drain_segments(self, pause);
+    g_mutex_unlock(&self->mutex);
     return NULL;
 }
 
@@ -210,10 +199,18 @@ static gboolean deliver(gpointer data)
     ProfFollower *self = data;
     g_mutex_lock(&self->mutex);
     g_source_set_ready_time(self->delivery, -1);
-    g_autoptr(ProfReading) reading = self->paused ? NULL : g_steal_pointer(&self->undelivered);
-    ProfRunState state = self->state;
+    ProfNews news = self->news;
+    if (news.reading && self->paused && news.reading->whole != self->delivered) {
+        news.reading = NULL;
+    } else if (news.reading) {
+        self->news.reading = NULL;
+        g_clear_pointer(&self->delivered, prof_take_unref);
+        self->delivered = prof_take_ref(news.reading->whole);
+    }
+    self->news.has_new_events = FALSE;
     g_mutex_unlock(&self->mutex);
-    self->on_news(reading, state, self->user_data);
+    self->on_news(&news, self->user_data);
+    g_clear_pointer(&news.reading, prof_reading_unref);
     return G_SOURCE_CONTINUE;
 }
 
@@ -222,16 +219,16 @@ static gboolean dispatch(GSource *source G_GNUC_UNUSED, GSourceFunc callback, gp
     return callback(data);
 }
 
-static ProfFollower *create(ProfFollowerFunc on_news, gpointer user_data)
+ProfFollower *prof_follower_new(ProfHistory *history, ProfItems *items, ProfFollowerFunc on_news,
+                                gpointer user_data)
 {
     static GSourceFuncs delivery_funcs = {.dispatch = dispatch};
     ProfFollower *self = g_new0(ProfFollower, 1);
     self->on_news = on_news;
     self->user_data = user_data;
-    self->latest = prof_latest_calls_new();
+    self->arranger = prof_arranger_new(history, items);
     self->known_paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    self->reading_views = g_ptr_array_new();
-    self->segments = g_ptr_array_new_with_free_func(segment_free);
+    self->views = g_ptr_array_new_with_free_func(view_free);
     g_mutex_init(&self->mutex);
     g_cond_init(&self->changed);
 
@@ -240,33 +237,22 @@ static ProfFollower *create(ProfFollowerFunc on_news, gpointer user_data)
     g_source_set_priority(self->delivery, G_PRIORITY_DEFAULT_IDLE);
     g_source_set_callback(self->delivery, deliver, self, NULL);
     g_source_attach(self->delivery, NULL);
+    self->drainer = prof_drainer_new(history, announce_events, self);
     return self;
 }
 
-static ProfFollower *start(ProfFollower *self)
+gboolean prof_follower_start(ProfFollower *self, const char *path, GError **error)
 {
-    self->drainer = g_thread_new("drain-rings", drain_rings, self);
-    self->reader = g_thread_new("take-readings", take_readings, self);
-    return self;
-}
-
-ProfFollower *prof_follower_new(const char *path, ProfFollowerFunc on_news, gpointer user_data,
-                                GError **error)
-{
-    ProfFollower *self = create(on_news, user_data);
     if (add_segment(self, path, error))
-        return start(self);
-    prof_follower_free(self);
-    return NULL;
+        self->reader = g_thread_new("take-readings", take_readings, self);
+    return self->reader != NULL;
 }
 
-ProfFollower *prof_follower_new_for_folder(const char *folder, ProfFollowerFunc on_news,
-                                           gpointer user_data)
+void prof_follower_start_in_folder(ProfFollower *self, const char *folder)
 {
-    ProfFollower *self = create(on_news, user_data);
     self->folder = g_strdup(folder);
     self->command_is_running = TRUE;
-    return start(self);
+    self->reader = g_thread_new("take-readings", take_readings, self);
 }
 
 void prof_follower_command_ended(ProfFollower *self)
@@ -278,20 +264,21 @@ void prof_follower_free(ProfFollower *self)
 {
     g_mutex_lock(&self->mutex);
     self->stopping = TRUE;
-    g_cond_broadcast(&self->changed);
+    g_cond_signal(&self->changed);
     g_mutex_unlock(&self->mutex);
     g_clear_pointer(&self->reader, g_thread_join);
-    g_clear_pointer(&self->drainer, g_thread_join);
+    prof_drainer_free(self->drainer);
 
     g_source_destroy(self->delivery);
     g_source_unref(self->delivery);
-    g_clear_pointer(&self->undelivered, prof_reading_unref);
-    prof_latest_calls_free(self->latest);
-    g_ptr_array_unref(self->segments);
-    g_ptr_array_unref(self->reading_views);
+    g_clear_pointer(&self->news.reading, prof_reading_unref);
+    g_clear_pointer(&self->delivered, prof_take_unref);
+    g_clear_pointer(&self->take, prof_take_unref);
+    prof_arranger_free(self->arranger);
+    prof_lens_clear(&self->lens);
+    g_ptr_array_unref(self->views);
     g_hash_table_unref(self->known_paths);
     g_free(self->folder);
-    g_free(self->metric);
     g_cond_clear(&self->changed);
     g_mutex_clear(&self->mutex);
     g_free(self);
@@ -299,23 +286,20 @@ void prof_follower_free(ProfFollower *self)
 
 void prof_follower_set_paused(ProfFollower *self, gboolean paused)
 {
+    prof_drainer_set_paused(self->drainer, paused);
     g_mutex_lock(&self->mutex);
     self->paused = paused;
-    if (!paused && self->undelivered)
-        g_source_set_ready_time(self->delivery, 0);
-    g_cond_broadcast(&self->changed);
+    /* A reading that the pause holds back may have been the one for the newest lens. */
+    self->has_new_lens = TRUE;
+    g_cond_signal(&self->changed);
     g_mutex_unlock(&self->mutex);
 }
 
-void prof_follower_set_metric(ProfFollower *self, const char *metric)
+void prof_follower_set_lens(ProfFollower *self, const ProfLens *lens)
 {
     g_mutex_lock(&self->mutex);
-    g_free(self->metric);
-    self->metric = g_strdup(metric);
+    prof_lens_copy(&self->lens, lens);
+    self->has_new_lens = TRUE;
+    g_cond_signal(&self->changed);
     g_mutex_unlock(&self->mutex);
-}
-
-ProfLatestCalls *prof_follower_get_latest_calls(ProfFollower *self)
-{
-    return self->latest;
 }

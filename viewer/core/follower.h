@@ -1,29 +1,30 @@
 /* Follows live segments on two threads of its own: one takes readings, and one drains the rings,
- * which must not wait for a large reading. Both rest once every run has ended and been read. */
+ * which must not wait for a large reading. Both rest while the programs record nothing. */
 #pragma once
 
-#include "core/latest-calls.h"
-#include "core/reading.h"
+#include "core/arranger.h"
 
 typedef struct ProfFollower ProfFollower;
 
-/* Called in the default main context. While paused it is called only when the run ends, and
- * `reading` is then NULL. */
-typedef void (*ProfFollowerFunc)(ProfReading *reading, ProfRunState state, gpointer user_data);
+typedef struct {
+    ProfReading *reading; /* or NULL. While paused, one comes only for a new lens */
+    ProfRunState state;
+    gboolean has_new_events;
+    gboolean outlives_its_file; /* the segment was cut short, so the last whole take stays */
+} ProfNews;
 
-ProfFollower *prof_follower_new(const char *path, ProfFollowerFunc on_news, gpointer user_data,
-                                GError **error);
+/* Called in the default main context. */
+typedef void (*ProfFollowerFunc)(const ProfNews *news, gpointer user_data);
 
-/* Follows every segment that appears in a launched command's folder. */
-ProfFollower *prof_follower_new_for_folder(const char *folder, ProfFollowerFunc on_news,
-                                           gpointer user_data);
-void prof_follower_command_ended(ProfFollower *follower);
-
+/* It adds to the history and to the items, which it borrows. */
+ProfFollower *prof_follower_new(ProfHistory *history, ProfItems *items, ProfFollowerFunc on_news,
+                                gpointer user_data);
 void prof_follower_free(ProfFollower *follower);
 
+/* Call one of these two, once. The second follows every segment that a launched command makes. */
+gboolean prof_follower_start(ProfFollower *follower, const char *path, GError **error);
+void prof_follower_start_in_folder(ProfFollower *follower, const char *folder);
+void prof_follower_command_ended(ProfFollower *follower);
+
 void prof_follower_set_paused(ProfFollower *follower, gboolean paused);
-
-/* Of the readings to come; NULL is time. */
-void prof_follower_set_metric(ProfFollower *follower, const char *metric);
-
-ProfLatestCalls *prof_follower_get_latest_calls(ProfFollower *follower);
+void prof_follower_set_lens(ProfFollower *follower, const ProfLens *lens);

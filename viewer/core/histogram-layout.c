@@ -1,5 +1,7 @@
 #include "core/histogram-layout.h"
 
+#include "core/source.h"
+
 #include <math.h>
 
 /* The body is the middle 90 % of the calls. The axis reaches this many of its widths past it. */
@@ -68,14 +70,24 @@ static const ProfBucket *bucket_at_rank(const ProfFigures *figures, uint64_t ran
     return bucket;
 }
 
-/* Sums the outliers, and leaves `first` and `last` at the ends of the rest. */
-static void set_outliers_apart(ProfHistogramLayout *layout, const ProfFigures *figures,
-                               const ProfBucket **first, const ProfBucket **last)
+/* Widens `body` to take in that of these figures. */
+static void add_body(ProfBucket *body, const ProfFigures *figures)
 {
     uint64_t calls = prof_figures_histogram_sum(figures);
     uint64_t tail = calls < FEWEST_CALLS_TO_TRIM ? 0 : MAX(calls / BODY_TAIL_DIVISOR, 1);
-    const ProfBucket *low = bucket_at_rank(figures, tail + 1);
-    const ProfBucket *high = bucket_at_rank(figures, calls - tail);
+    body->low = MIN(body->low, bucket_at_rank(figures, tail + 1)->low);
+    body->high = MAX(body->high, bucket_at_rank(figures, calls - tail)->low);
+}
+
+/* Sums the outliers, and leaves `first` and `last` at the ends of the rest. */
+static void set_outliers_apart(ProfHistogramLayout *layout, const ProfFigures *figures,
+                               ProfBucket body, const ProfBucket **first, const ProfBucket **last)
+{
+    const ProfBucket *low = figures->buckets, *high = low + figures->bucket_count - 1;
+    while (low < high && low->low < body.low)
+        low++;
+    while (high > low && high->low > body.high)
+        high--;
 
     gboolean logarithmic = layout->logarithmic;
     double from = scaled(logarithmic, (double)low->low),
@@ -208,6 +220,8 @@ static void make_count_axis(ProfHistogramLayout *layout)
     double tallest = (double)MAX(layout->below.count, layout->above.count);
     for (guint i = 0; i < layout->bar_count; i++)
         tallest = MAX(tallest, (double)layout->bars[i].count);
+    for (guint i = 0; i < layout->bar_count + 2; i++)
+        tallest = MAX(tallest, layout->baseline[i]);
 
     if (layout->logarithmic) {
         layout->top = round_step_up(MAX(tallest, 10));
@@ -223,13 +237,42 @@ static void make_count_axis(ProfHistogramLayout *layout)
     }
 }
 
+/* The bars were made for the two together. */
+static void part_from_baseline(ProfHistogramLayout *layout, const ProfFigures *figures,
+                               const ProfFigures *baseline)
+{
+    double weight =
+        (double)prof_figures_histogram_sum(figures) / (double)prof_figures_histogram_sum(baseline);
+    for (guint i = 0; i < layout->bar_count + 2; i++) {
+        ProfBucket *bar = i == 0                  ? &layout->below
+                          : i > layout->bar_count ? &layout->above
+                                                  : &layout->bars[i - 1];
+        uint64_t own = bar->count > 0 ? MIN(prof_histogram_count_in(figures, bar), bar->count) : 0;
+        layout->baseline[i] = (double)(bar->count - own) * weight;
+        bar->count = own;
+    }
+    layout->below.low = MAX(layout->below.low, figures->min);
+    layout->above.high = MIN(layout->above.high, figures->max);
+}
+
 void prof_histogram_lay_out(ProfHistogramLayout *layout, const ProfFigures *figures,
-                            ProfScale scale, gboolean logarithmic, guint bars, guint ticks)
+                            const ProfFigures *baseline, ProfScale scale, gboolean logarithmic,
+                            guint bars, guint ticks)
 {
     *layout = (ProfHistogramLayout){.scale = scale, .logarithmic = logarithmic};
+    ProfFigures both = {0};
+    ProfBucket body = {.low = UINT64_MAX};
+    add_body(&body, figures);
+    if (baseline) {
+        add_body(&body, baseline);
+        prof_expect_true(prof_figures_merge(&both, figures) && prof_figures_merge(&both, baseline));
+    }
     const ProfBucket *first, *last;
-    set_outliers_apart(layout, figures, &first, &last);
+    set_outliers_apart(layout, baseline ? &both : figures, body, &first, &last);
     make_bars(layout, first, last, CLAMP(bars, 8, PROF_HISTOGRAM_MOST_BARS - 2));
+    if (baseline)
+        part_from_baseline(layout, figures, baseline);
+    prof_figures_clear(&both);
 
     /* Less than a decade has too few round numbers of its own. */
     ticks = CLAMP(ticks, 5, PROF_HISTOGRAM_MOST_TICKS - 2);

@@ -24,18 +24,23 @@ typedef struct {
     double from, to;      /* the durations at the two ends of the axis */
     double top;           /* the count at the top */
 
-    ProfBucket bars[PROF_HISTOGRAM_MOST_BARS]; /* ascending, none empty */
+    ProfBucket bars[PROF_HISTOGRAM_MOST_BARS]; /* ascending; empty only if the baseline's is not */
     guint bar_count;
     ProfBucket below, above; /* count is 0 if there are no such calls */
+
+    /* The baseline's calls in `below`, in each bar and in `above`, scaled to as many in all. */
+    double baseline[PROF_HISTOGRAM_MOST_BARS + 2];
 
     const char *unit; /* the multiple of the duration ticks; NULL if each label has its own */
     ProfTick duration_ticks[PROF_HISTOGRAM_MOST_TICKS], count_ticks[PROF_HISTOGRAM_MOST_TICKS];
     guint duration_tick_count, count_tick_count;
 } ProfHistogramLayout;
 
-/* `figures` needs at least one bucket. `bars` and `ticks` are how many there is room for. */
+/* `figures` needs at least one bucket, and so does `baseline` unless it is NULL. `bars` and `ticks`
+ * are how many there is room for. */
 void prof_histogram_lay_out(ProfHistogramLayout *layout, const ProfFigures *figures,
-                            ProfScale scale, gboolean logarithmic, guint bars, guint ticks);
+                            const ProfFigures *baseline, ProfScale scale, gboolean logarithmic,
+                            guint bars, guint ticks);
 
 /* How many of the calls in a bar belong to one part of what was laid out. */
 uint64_t prof_histogram_count_in(const ProfFigures *part, const ProfBucket *bar);

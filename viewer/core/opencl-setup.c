@@ -1,5 +1,6 @@
 #include "core/opencl-setup.h"
 
+#include "core/own-files.h"
 #include "segment/loader.h"
 
 #include <dlfcn.h>
@@ -11,24 +12,6 @@
 
 /* Programs are linked with the first, and open either. */
 static const char *const loader_names[] = {"libOpenCL.so.1", "libOpenCL.so"};
-
-/* Relative to this program, so that an installation can move and a build needs none. */
-static char *find_layer(void)
-{
-    static const char *const places[] = {LAYER_FROM_BINDIR, "../libprof/opencl",
-                                         "../../libprof/opencl"};
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *folder = g_path_get_dirname(self ? self : "/");
-    GStatBuf own, its;
-    for (size_t i = 0; i < G_N_ELEMENTS(places) && g_stat(folder, &own) == 0; i++) {
-        g_autofree char *file = g_build_filename(places[i], LAYER_FILE, NULL);
-        g_autofree char *path = g_canonicalize_filename(file, folder);
-        /* Above a moved program there may be a folder that anyone can write to. */
-        if (g_stat(path, &its) == 0 && (i == 0 || its.st_uid == own.st_uid))
-            return g_steal_pointer(&path);
-    }
-    return NULL;
-}
 
 static char *find_linked_loader(const ProfCommandLine *command)
 {
@@ -166,7 +149,8 @@ static void replace_loader(const char *loader, const char *folder, GStrv *enviro
 void prof_opencl_setup_init(ProfOpenclSetup *setup, const ProfCommandLine *command,
                             const char *folder, GStrv *environment)
 {
-    *setup = (ProfOpenclSetup){.layer = find_layer()};
+    *setup = (ProfOpenclSetup){
+        .layer = prof_own_file_find(LAYER_FILE, LAYER_FROM_BINDIR, "libprof/opencl")};
     if (!setup->layer)
         return;
 

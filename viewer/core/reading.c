@@ -1,22 +1,9 @@
 #include "core/reading.h"
 
+#include "core/callers.h"
+#include "core/compare.h"
 #include "core/source.h"
 #include "snapshot/merge.h"
-#include "snapshot/read-segment.h"
-
-ProfReading *prof_reading_take(ProfSegmentView *const *views, guint count, gboolean has_ended)
-{
-    ProfReading *reading = g_atomic_rc_box_new0(ProfReading);
-    ProfSnapshot *snapshot = prof_expect_memory(prof_snapshot_new());
-    for (guint i = 0; i < count; i++)
-        prof_expect_success(prof_snapshot_add_segment(snapshot, views[i]));
-    reading->snapshot = snapshot;
-    reading->by_path = prof_expect_memory(prof_merge_by_path(snapshot));
-    reading->by_name = prof_expect_memory(prof_merge_by_name(reading->by_path));
-    prof_expect_memory(prof_metrics_gather(&reading->metrics, reading->by_path) ? reading : NULL);
-    reading->has_ended = has_ended;
-    return reading;
-}
 
 static const char *unit_of(const ProfMetricList *metrics, const char *metric)
 {
@@ -26,19 +13,40 @@ static const char *unit_of(const ProfMetricList *metrics, const char *metric)
     return "";
 }
 
-ProfReading *prof_reading_for_metric(ProfReading *reading, const char *metric)
+static void compare_with(ProfReading *reading, ProfReading *baseline)
 {
-    ProfReading *of_time = reading->of_time ? reading->of_time : reading;
-    if (g_strcmp0(reading->metric, metric) == 0 || !metric)
-        return prof_reading_ref(metric ? reading : of_time);
+    reading->baseline = prof_reading_ref(baseline);
+    ProfDifference paths = prof_compare_trees(reading->by_path, baseline->by_path);
+    reading->new_paths = paths.added;
+    reading->gone_paths = paths.gone;
+    prof_compare_trees(reading->by_name, baseline->by_name);
+    if (reading->by_caller)
+        prof_compare_trees(reading->by_caller, baseline->by_caller);
+}
 
-    ProfReading *other = g_atomic_rc_box_dup(sizeof *of_time, of_time);
-    other->of_time = prof_reading_ref(of_time);
-    other->metric = g_strdup(metric);
-    other->by_path = prof_expect_memory(
-        prof_metrics_project(of_time->by_path, other->metric, unit_of(&other->metrics, metric)));
-    other->by_name = prof_expect_memory(prof_merge_by_name(other->by_path));
-    return other;
+ProfReading *prof_reading_new(ProfTake *whole, ProfTake *shown, const ProfLens *lens,
+                              ProfReading *baseline)
+{
+    ProfReading *reading = g_atomic_rc_box_new0(ProfReading);
+    reading->whole = prof_take_ref(whole);
+    reading->shown = prof_take_ref(shown);
+    prof_lens_copy(&reading->lens, lens);
+    reading->by_path =
+        prof_expect_memory(lens->has_threads_apart ? prof_merge_by_track(shown->snapshot)
+                                                   : prof_merge_by_path(shown->snapshot));
+    prof_expect_true(prof_metrics_gather(&reading->metrics, reading->by_path));
+    const char *metric = reading->lens.metric;
+    if (metric) {
+        reading->of_time = reading->by_path;
+        reading->by_path = prof_expect_memory(
+            prof_metrics_project(reading->of_time, metric, unit_of(&reading->metrics, metric)));
+    }
+    reading->by_name = prof_expect_memory(prof_merge_by_name(reading->by_path));
+    if (lens->has_callers)
+        reading->by_caller = prof_callers_invert(reading->by_path);
+    if (baseline)
+        compare_with(reading, baseline);
+    return reading;
 }
 
 ProfReading *prof_reading_ref(ProfReading *reading)
@@ -49,18 +57,32 @@ ProfReading *prof_reading_ref(ProfReading *reading)
 static void reading_clear(gpointer data)
 {
     ProfReading *reading = data;
+    g_clear_pointer(&reading->bindings, g_array_unref);
+    g_clear_pointer(&reading->baseline, prof_reading_unref);
+    prof_tree_free(reading->by_caller);
     prof_tree_free(reading->by_name);
     prof_tree_free(reading->by_path);
-    g_free(reading->metric);
-    if (reading->of_time) {
-        prof_reading_unref(reading->of_time);
-    } else {
-        prof_metrics_clear(&reading->metrics);
-        prof_snapshot_free(reading->snapshot);
-    }
+    prof_tree_free(reading->of_time);
+    prof_metrics_clear(&reading->metrics);
+    prof_lens_clear(&reading->lens);
+    prof_take_unref(reading->shown);
+    prof_take_unref(reading->whole);
 }
 
 void prof_reading_unref(ProfReading *reading)
 {
     g_atomic_rc_box_release_full(reading, reading_clear);
+}
+
+static void unref_in_pool(gpointer reading, gpointer unused G_GNUC_UNUSED)
+{
+    prof_reading_unref(reading);
+}
+
+void prof_reading_drop(ProfReading *reading)
+{
+    static GThreadPool *pool;
+    if (g_once_init_enter(&pool))
+        g_once_init_leave(&pool, g_thread_pool_new(unref_in_pool, NULL, 1, TRUE, NULL));
+    g_thread_pool_push(pool, reading, NULL);
 }

@@ -1,29 +1,36 @@
-/* One snapshot of the runs being followed, with the arrangements that the views draw. It never
- * changes, so any thread may hold it. */
+/* One snapshot of the runs being followed, as a lens shows it: the trees that the views draw.
+ * Once it has been handed on it never changes, so any thread may hold it. */
 #pragma once
 
+#include "core/lens.h"
 #include "snapshot/metrics.h"
-#include "snapshot/snapshot.h"
-
-#include <glib.h>
 
 typedef struct ProfReading {
-    ProfSnapshot *snapshot;
+    ProfTake *whole;
+    ProfTake *shown; /* the part of it that is in the range */
+    ProfLens lens;
+
     ProfMetricList metrics;
-    char *metric; /* what the two trees are of; NULL is time */
-    ProfTree *by_path;
-    ProfTree *by_name;
-    gboolean has_ended;          /* every run, and any launched command, before it was taken */
-    struct ProfReading *of_time; /* for another metric, what it borrows from */
+    ProfTree *by_path, *by_name;
+    ProfTree *by_caller; /* NULL unless the lens asks for it */
+    ProfTree *of_time;   /* under another metric, what `metrics` borrows from */
+
+    struct ProfReading *baseline; /* what the nodes' `baseline` point into, or NULL */
+    guint new_paths, gone_paths;  /* against it */
+
+    /* From prof_items_bind(). */
+    GArray *bindings;
+    struct ProfItem *hottest;
+    uint32_t useful_columns; /* a bit for each ProfColumn */
 } ProfReading;
 
-/* It is of time. */
-ProfReading *prof_reading_take(ProfSegmentView *const *views, guint count, gboolean has_ended);
-
-/* The same moment by another metric; NULL is time. */
-ProfReading *prof_reading_for_metric(ProfReading *reading, const char *metric);
+/* `baseline` is a reading of the lens's baseline by the same metric, or NULL. */
+ProfReading *prof_reading_new(ProfTake *whole, ProfTake *shown, const ProfLens *lens,
+                              ProfReading *baseline);
 
 ProfReading *prof_reading_ref(ProfReading *reading);
 void prof_reading_unref(ProfReading *reading);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfReading, prof_reading_unref)
+
+/* Unrefs it on another thread, since freeing a large one would hold up the window. */
+void prof_reading_drop(ProfReading *reading);

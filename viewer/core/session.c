@@ -2,6 +2,8 @@
 
 #include "core/follower.h"
 
+#include <glib/gi18n.h>
+
 struct _ProfSession {
     GObject parent_instance;
     char *path;
@@ -10,7 +12,12 @@ struct _ProfSession {
     ProfReading *reading;
     ProfRunState state;
     ProfItems *items;
-    char *metric;
+    ProfHistory *history;
+    ProfLens lens;
+    char *baseline_title;
+    ProfSearch search;
+    ProfCall *call;
+    ProfJob *job;
     ProfItem *selection;
     ProfItem *chosen; /* by the user; a reset or another metric can take it away for a while */
     gboolean selection_is_settled;
@@ -20,7 +27,23 @@ struct _ProfSession {
 
 G_DEFINE_FINAL_TYPE(ProfSession, prof_session, G_TYPE_OBJECT)
 
-static guint updated_signal, selection_changed_signal;
+typedef enum {
+    UPDATED,
+    HISTORY_GREW,
+    SELECTION_CHANGED,
+    SEARCH_CHANGED,
+    CALL_CHANGED,
+    CALL_SHOWN,
+    JOB_STARTED,
+    SIGNAL_COUNT,
+} Signal;
+
+static guint signals[SIGNAL_COUNT];
+
+static void emit(ProfSession *self, Signal which)
+{
+    g_signal_emit(self, signals[which], 0);
+}
 
 /* A launch is seen from its first moment, when what will matter has yet to run. So its selection
  * moves on to whatever becomes clearly hotter, until the user chooses. */
@@ -34,7 +57,7 @@ static gboolean choose_selection(ProfSession *self)
     const ProfNode *current = self->selection ? self->selection->node : NULL;
     if (current && self->selection_is_settled)
         return FALSE;
-    ProfItem *hottest = prof_items_find_hottest(self->items);
+    ProfItem *hottest = self->reading->hottest;
     self->selection_is_settled = !self->child && hottest && hottest->node->figures.count > 1;
     gboolean moves = !current || self->selection_is_settled ||
                      (self->child && hottest && prof_node_is_hotter(hottest->node, current, 2));
@@ -44,61 +67,74 @@ static gboolean choose_selection(ProfSession *self)
     return TRUE;
 }
 
-static void on_news(ProfReading *reading, ProfRunState state, gpointer data)
+static void on_news(const ProfNews *news, gpointer data)
 {
     g_autoptr(ProfSession) self = g_object_ref(data);
-    gboolean selected = FALSE;
-    self->state = state;
-    /* What we have is then all that is left of the run. */
-    const ProfRun *run = reading ? reading->snapshot->runs : NULL;
-    if (self->reading && !self->child && run && run->was_cut &&
-        !self->reading->snapshot->runs->was_cut)
-        self->outlives_its_file = TRUE;
-    if (self->outlives_its_file)
-        reading = self->reading;
-    if (reading) {
-        g_autoptr(ProfReading) old G_GNUC_UNUSED = self->reading;
-        self->reading = prof_reading_for_metric(reading, self->metric);
+    gboolean selected = FALSE, is_update = news->reading || news->state != self->state;
+    self->state = news->state;
+    self->outlives_its_file = news->outlives_its_file;
+    if (news->reading) {
+        g_clear_pointer(&self->reading, prof_reading_drop);
+        self->reading = prof_reading_ref(news->reading);
         prof_items_update(self->items, self->reading);
         selected = choose_selection(self);
     }
-    g_signal_emit(self, updated_signal, 0);
+    if (is_update)
+        emit(self, UPDATED);
     if (selected)
-        g_signal_emit(self, selection_changed_signal, 0);
+        emit(self, SELECTION_CHANGED);
+    if (news->has_new_events)
+        emit(self, HISTORY_GREW);
 }
 
 static void prof_session_finalize(GObject *object)
 {
     ProfSession *self = PROF_SESSION(object);
-    g_clear_pointer(&self->follower, prof_follower_free);
-    g_clear_pointer(&self->reading, prof_reading_unref);
+    if (self->lens.summing)
+        prof_job_cancel(self->lens.summing);
+    prof_follower_free(self->follower);
+    g_clear_pointer(&self->reading, prof_reading_drop);
+    g_clear_pointer(&self->job, prof_job_unref);
     g_clear_object(&self->child);
     prof_items_free(self->items);
+    prof_history_free(self->history);
+    prof_lens_clear(&self->lens);
+    g_free(self->baseline_title);
+    g_free(self->search.folded);
+    g_free(self->call);
     g_free(self->path);
-    g_free(self->metric);
     G_OBJECT_CLASS(prof_session_parent_class)->finalize(object);
 }
 
 static void prof_session_class_init(ProfSessionClass *class)
 {
+    static const char *const names[SIGNAL_COUNT] = {
+        [UPDATED] = "updated",
+        [HISTORY_GREW] = "history-grew",
+        [SELECTION_CHANGED] = "selection-changed",
+        [SEARCH_CHANGED] = "search-changed",
+        [CALL_CHANGED] = "call-changed",
+        [CALL_SHOWN] = "call-shown",
+        [JOB_STARTED] = "job-started",
+    };
     G_OBJECT_CLASS(class)->finalize = prof_session_finalize;
-    updated_signal = g_signal_new("updated", PROF_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                  NULL, G_TYPE_NONE, 0);
-    selection_changed_signal = g_signal_new("selection-changed", PROF_TYPE_SESSION,
-                                            G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    for (Signal each = 0; each < SIGNAL_COUNT; each++)
+        signals[each] = g_signal_new(names[each], PROF_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL,
+                                     NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void prof_session_init(ProfSession *self)
 {
     self->items = prof_items_new();
+    self->history = prof_history_new();
+    self->follower = prof_follower_new(self->history, self->items, on_news, self);
 }
 
 ProfSession *prof_session_new(const char *segment_path, GError **error)
 {
     g_autoptr(ProfSession) self = g_object_new(PROF_TYPE_SESSION, NULL);
     self->path = g_strdup(segment_path);
-    self->follower = prof_follower_new(segment_path, on_news, self, error);
-    return self->follower ? g_steal_pointer(&self) : NULL;
+    return prof_follower_start(self->follower, segment_path, error) ? g_steal_pointer(&self) : NULL;
 }
 
 static void on_child_ended(ProfSession *self)
@@ -110,16 +146,15 @@ ProfSession *prof_session_new_for_child(ProfChild *child)
 {
     ProfSession *self = g_object_new(PROF_TYPE_SESSION, NULL);
     self->child = g_object_ref(child);
-    self->follower =
-        prof_follower_new_for_folder(prof_child_get_launch(child)->folder, on_news, self);
+    prof_follower_start_in_folder(self->follower, prof_child_get_launch(child)->folder);
     g_signal_connect_object(child, "ended", G_CALLBACK(on_child_ended), self, G_CONNECT_SWAPPED);
     return self;
 }
 
 void prof_session_announce(ProfSession *self)
 {
-    g_signal_emit(self, updated_signal, 0);
-    g_signal_emit(self, selection_changed_signal, 0);
+    emit(self, UPDATED);
+    emit(self, SELECTION_CHANGED);
 }
 
 const char *prof_session_get_path(ProfSession *self)
@@ -139,7 +174,8 @@ ProfChild *prof_session_get_child(ProfSession *self)
 
 const char *prof_session_get_name(ProfSession *self)
 {
-    return self->child ? prof_child_get_name(self->child) : self->reading->snapshot->runs->program;
+    return self->child ? prof_child_get_name(self->child)
+                       : self->reading->whole->snapshot->runs->program;
 }
 
 ProfRunState prof_session_get_state(ProfSession *self)
@@ -157,9 +193,20 @@ ProfItems *prof_session_get_items(ProfSession *self)
     return self->items;
 }
 
-ProfLatestCalls *prof_session_get_latest_calls(ProfSession *self)
+ProfHistory *prof_session_get_history(ProfSession *self)
 {
-    return prof_follower_get_latest_calls(self->follower);
+    return self->history;
+}
+
+ProfStretch prof_session_get_stretch(ProfSession *self)
+{
+    const ProfReading *reading = self->reading;
+    ProfStretch stretch = reading->shown->covers;
+    if (reading->lens.range != PROF_RANGE_DRAGGED)
+        stretch.to = PROF_ALL_TIME.to;
+    if (reading->shown == reading->whole && stretch.from == 0)
+        stretch.from = PROF_ALL_TIME.from;
+    return stretch;
 }
 
 ProfItem *prof_session_get_selection(ProfSession *self)
@@ -173,18 +220,132 @@ void prof_session_select(ProfSession *self, ProfItem *item)
     self->chosen = item;
     if (item != self->selection) {
         self->selection = item;
-        g_signal_emit(self, selection_changed_signal, 0);
+        emit(self, SELECTION_CHANGED);
     }
 }
 
-void prof_session_set_metric(ProfSession *self, const char *metric)
+const ProfCall *prof_session_get_call(ProfSession *self)
 {
-    if (g_strcmp0(metric, self->metric) == 0)
+    return self->call;
+}
+
+static void set_call(ProfSession *self, const ProfCall *call)
+{
+    g_autofree ProfCall *old G_GNUC_UNUSED = self->call;
+    self->call = g_memdup2(call, sizeof *call);
+    emit(self, CALL_CHANGED);
+}
+
+void prof_session_pick_call(ProfSession *self, const ProfCall *call)
+{
+    ProfItem *item = call ? prof_items_find_origin(self->items, call->origin) : NULL;
+    set_call(self, call);
+    if (item)
+        prof_session_select(self, item);
+}
+
+void prof_session_show_call(ProfSession *self, const ProfCall *call)
+{
+    prof_session_select(self, self->selection);
+    set_call(self, call);
+    emit(self, CALL_SHOWN);
+}
+
+const ProfSearch *prof_session_get_search(ProfSession *self)
+{
+    return &self->search;
+}
+
+void prof_session_set_search(ProfSession *self, const char *text)
+{
+    if (prof_search_set(&self->search, text))
+        emit(self, SEARCH_CHANGED);
+}
+
+const ProfLens *prof_session_get_lens(ProfSession *self)
+{
+    return &self->lens;
+}
+
+void prof_session_set_lens(ProfSession *self, const ProfLens *lens)
+{
+    ProfLens wanted = *lens;
+    if (wanted.range != PROF_RANGE_DRAGGED)
+        wanted.summing = NULL;
+    if (self->lens.summing && self->lens.summing != wanted.summing)
+        prof_job_cancel(self->lens.summing);
+    prof_lens_copy(&self->lens, &wanted);
+    prof_follower_set_lens(self->follower, &self->lens);
+}
+
+void prof_session_set_mark(ProfSession *self)
+{
+    ProfLens lens = self->lens;
+    lens.range = PROF_RANGE_SINCE_MARK;
+    lens.mark = self->reading->whole;
+    prof_session_set_lens(self, &lens);
+}
+
+void prof_session_drag_range(ProfSession *self, ProfStretch stretch)
+{
+    g_autoptr(ProfJob) job = prof_job_new(_("Adding up the events in the range…"));
+    ProfLens lens = self->lens;
+    lens.range = PROF_RANGE_DRAGGED;
+    lens.dragged = stretch;
+    lens.summing = job;
+    prof_session_set_lens(self, &lens);
+    prof_session_start_job(self, job);
+}
+
+void prof_session_set_baseline(ProfSession *self, ProfTake *baseline, const char *title)
+{
+    g_autofree char *old G_GNUC_UNUSED = self->baseline_title;
+    self->baseline_title = g_strdup(title);
+    ProfLens lens = self->lens;
+    lens.baseline = baseline;
+    prof_session_set_lens(self, &lens);
+}
+
+void prof_session_succeed(ProfSession *self, ProfSession *earlier)
+{
+    /* A mark or a dragged range means nothing in another run, and like is compared with like. */
+    const ProfReading *reading = earlier->reading;
+    gboolean is_last = reading->lens.range == PROF_RANGE_LAST;
+    prof_session_set_lens(self, &(ProfLens){.range = is_last ? PROF_RANGE_LAST : PROF_RANGE_WHOLE,
+                                            .seconds = reading->lens.seconds,
+                                            .metric = reading->lens.metric,
+                                            .has_threads_apart = reading->lens.has_threads_apart});
+    prof_session_set_baseline(self, is_last ? reading->shown : reading->whole,
+                              _("the previous run"));
+}
+
+const char *prof_session_get_baseline_title(ProfSession *self)
+{
+    return self->baseline_title;
+}
+
+ProfJob *prof_session_get_job(ProfSession *self)
+{
+    return self->job && !prof_job_is_over(self->job) ? self->job : NULL;
+}
+
+void prof_session_start_job(ProfSession *self, ProfJob *job)
+{
+    g_clear_pointer(&self->job, prof_job_unref);
+    self->job = prof_job_ref(job);
+    emit(self, JOB_STARTED);
+}
+
+void prof_session_cancel_job(ProfSession *self)
+{
+    if (!prof_session_get_job(self))
         return;
-    g_free(self->metric);
-    self->metric = g_strdup(metric);
-    prof_follower_set_metric(self->follower, metric);
-    on_news(self->reading, self->state, self);
+    prof_job_cancel(self->job);
+    if (self->job == self->lens.summing) {
+        ProfLens lens = self->lens;
+        lens.range = PROF_RANGE_WHOLE;
+        prof_session_set_lens(self, &lens);
+    }
 }
 
 gboolean prof_session_get_paused(ProfSession *self)
@@ -196,5 +357,5 @@ void prof_session_set_paused(ProfSession *self, gboolean paused)
 {
     self->paused = paused;
     prof_follower_set_paused(self->follower, paused);
-    g_signal_emit(self, updated_signal, 0);
+    emit(self, UPDATED);
 }

@@ -1,11 +1,13 @@
 /* One attached program or launched command: its latest reading, and what all the views share.
  *
- * Signals: "updated" after a new reading or a change of state or pause; "selection-changed". */
+ * Signals: "updated" after a new reading or a change of state or pause; "history-grew";
+ * "selection-changed"; "search-changed"; "call-changed"; "call-shown" when the timeline should go
+ * to the call; "job-started". */
 #pragma once
 
 #include "core/child.h"
+#include "core/history/calls.h"
 #include "core/items.h"
-#include "core/latest-calls.h"
 
 #include <gio/gio.h>
 
@@ -17,7 +19,7 @@ ProfSession *prof_session_new(const char *segment_path, GError **error);
 /* Follows all that the command and its child processes record. */
 ProfSession *prof_session_new_for_child(ProfChild *child);
 
-/* Emits both signals, for views that have only now connected to them. */
+/* For views that have only now connected: says that the reading and the selection are new. */
 void prof_session_announce(ProfSession *self);
 
 /* A session has one of these two; the other is NULL. */
@@ -37,14 +39,46 @@ ProfRunState prof_session_get_state(ProfSession *self);
 gboolean prof_session_outlives_its_file(ProfSession *self);
 
 ProfItems *prof_session_get_items(ProfSession *self);
-ProfLatestCalls *prof_session_get_latest_calls(ProfSession *self);
+ProfHistory *prof_session_get_history(ProfSession *self);
+
+/* The part of the history whose calls the figures count. It needs a reading. */
+ProfStretch prof_session_get_stretch(ProfSession *self);
 
 /* Until something is selected, the session selects the hottest zone. NULL if there is none. */
 ProfItem *prof_session_get_selection(ProfSession *self);
 void prof_session_select(ProfSession *self, ProfItem *item);
 
-/* What the readings, and so all the views, are of. NULL is time. */
-void prof_session_set_metric(ProfSession *self, const char *metric);
+/* The one call that is picked out, or NULL. Picking one also selects its path. */
+const ProfCall *prof_session_get_call(ProfSession *self);
+void prof_session_pick_call(ProfSession *self, const ProfCall *call);
+
+/* Picks it out, and has the timeline go to it. The selection stays. */
+void prof_session_show_call(ProfSession *self, const ProfCall *call);
+
+const ProfSearch *prof_session_get_search(ProfSession *self);
+void prof_session_set_search(ProfSession *self, const char *text);
+
+/* What has been asked for; a reading with it follows. To change it, pass a changed copy of the
+ * struct, whose pointers may be borrowed. */
+const ProfLens *prof_session_get_lens(ProfSession *self);
+void prof_session_set_lens(ProfSession *self, const ProfLens *lens);
+
+/* These two also make it the range. A mark needs a reading. */
+void prof_session_set_mark(ProfSession *self);
+void prof_session_drag_range(ProfSession *self, ProfStretch stretch);
+
+/* NULL ends the comparison. The title says what the baseline is. */
+void prof_session_set_baseline(ProfSession *self, ProfTake *baseline, const char *title);
+const char *prof_session_get_baseline_title(ProfSession *self);
+
+/* Takes on the lens of a program's last run, which needs a reading, and has that as the baseline.
+ */
+void prof_session_succeed(ProfSession *self, ProfSession *earlier);
+
+/* The long work that is under way, or NULL. */
+ProfJob *prof_session_get_job(ProfSession *self);
+void prof_session_start_job(ProfSession *self, ProfJob *job);
+void prof_session_cancel_job(ProfSession *self);
 
 /* Pausing holds the views still. The program goes on recording. */
 gboolean prof_session_get_paused(ProfSession *self);

@@ -24,3 +24,9 @@ gpointer prof_expect_memory(gpointer allocated);
 
 /* The same, for a call that returns 0 or -ENOMEM. */
 void prof_expect_success(int result);
+
+/* And for one that returns false. */
+static inline void prof_expect_true(bool succeeded)
+{
+    prof_expect_success(!succeeded);
+}

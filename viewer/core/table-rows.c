@@ -1,22 +1,32 @@
 #include "core/table-rows.h"
 
+#include "core/source.h"
+
 #include <math.h>
 
 typedef struct {
     ProfItem *item;
     double value;
+    guint rank; /* the same for all unless the order is held */
 } Candidate;
+
+typedef struct {
+    const ProfTableOrder *order;
+    const ProfSearch *search; /* NULL unless there is one */
+    GPtrArray *rows;
+    guint left_out;
+} Lister;
 
 static int compare_candidates(gconstpointer a, gconstpointer b, gpointer data)
 {
     const Candidate *first = a, *second = b;
     const ProfTableOrder *order = data;
-    if (order->hold && first->item->rank != second->item->rank)
-        return first->item->rank < second->item->rank ? -1 : 1;
+    if (first->rank != second->rank)
+        return first->rank < second->rank ? -1 : 1;
 
     int result;
     if (order->column == PROF_COLUMN_NAME)
-        result = g_utf8_collate(first->item->name, second->item->name);
+        result = strverscmp(first->item->folded_name, second->item->folded_name);
     else if (isnan(first->value) || isnan(second->value))
         return !!isnan(first->value) - !!isnan(second->value); /* blanks last, either way */
     else
@@ -24,57 +34,157 @@ static int compare_candidates(gconstpointer a, gconstpointer b, gpointer data)
     return order->descending ? -result : result;
 }
 
-static void add_candidates(GArray *candidates, const ProfItem *parent, ProfColumn column)
+/* The best so far are kept in order, and most of a long list need only meet the last of them. */
+typedef struct {
+    GArray *best;
+    gboolean is_full;
+    guint offered;
+    Candidate kept; /* its item is NULL unless it leads to the one that must be shown */
+} Siblings;
+
+static void cut_siblings(Siblings *siblings, const ProfTableOrder *order)
 {
+    g_array_sort_with_data(siblings->best, compare_candidates, (gpointer)order);
+    siblings->is_full = siblings->best->len >= PROF_MOST_SIBLING_ROWS;
+    if (siblings->is_full)
+        g_array_set_size(siblings->best, PROF_MOST_SIBLING_ROWS);
+}
+
+static void offer_children(const Lister *lister, Siblings *siblings, const ProfItem *parent)
+{
+    const ProfTableOrder *order = lister->order;
+    const ProfItem *on_the_way = order->kept;
+    while (on_the_way && on_the_way->parent != parent)
+        on_the_way = on_the_way->parent;
+    gboolean is_filtered =
+        lister->search && (order->shape == PROF_TABLE_TREE || parent->depth == 0);
     for (guint i = 0; i < parent->children->len; i++) {
         ProfItem *item = parent->children->pdata[i];
-        if (item->node) {
-            /* A counter's values are not in the unit of the rest. */
-            gboolean is_apart = item->kind == PROF_KIND_COUNTER && column != PROF_COLUMN_CALLS;
-            Candidate candidate = {item, is_apart ? NAN : prof_column_value(item->node, column)};
-            g_array_append_val(candidates, candidate);
+        if (!item->node || (is_filtered && !prof_item_leads_to_match(item, lister->search)))
+            continue;
+        /* A counter's values are not in the unit of the rest. */
+        gboolean is_apart = item->kind == PROF_KIND_COUNTER && order->column != PROF_COLUMN_CALLS;
+        Candidate candidate = {item, is_apart ? NAN : prof_column_value(item->node, order->column),
+                               order->hold ? item->rank : 0};
+        item->rank = G_MAXUINT;
+        siblings->offered++;
+        if (item == on_the_way)
+            siblings->kept = candidate;
+        if (!siblings->is_full ||
+            compare_candidates(
+                &candidate, &g_array_index(siblings->best, Candidate, PROF_MOST_SIBLING_ROWS - 1),
+                (gpointer)order) < 0)
+            g_array_append_val(siblings->best, candidate);
+        if (siblings->best->len == 2 * PROF_MOST_SIBLING_ROWS)
+            cut_siblings(siblings, order);
+    }
+}
+
+static void add_children(Lister *lister, ProfItem *const *parents, guint count);
+
+static void add_row(Lister *lister, ProfItem *item)
+{
+    g_ptr_array_add(lister->rows, item);
+    if (item->children->len > 0 && prof_table_row_is_open(item, lister->order))
+        add_children(lister, &item, 1);
+}
+
+static void add_children(Lister *lister, ProfItem *const *parents, guint count)
+{
+    g_autoptr(GArray) best = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    Siblings siblings = {.best = best};
+    for (guint i = 0; i < count; i++)
+        offer_children(lister, &siblings, parents[i]);
+    cut_siblings(&siblings, lister->order);
+
+    guint shown = 0;
+    for (; shown < best->len && lister->rows->len < PROF_MOST_ROWS; shown++) {
+        ProfItem *item = g_array_index(best, Candidate, shown).item;
+        item->rank = shown;
+        add_row(lister, item);
+    }
+    if (siblings.kept.item && siblings.kept.item->rank == G_MAXUINT) {
+        shown++;
+        add_row(lister, siblings.kept.item);
+    }
+    lister->left_out += siblings.offered - shown;
+}
+
+static const ProfSearch *search_of(const ProfTableOrder *order)
+{
+    return order->search && order->search->folded ? order->search : NULL;
+}
+
+gboolean prof_table_row_is_open(const ProfItem *item, const ProfTableOrder *order)
+{
+    const ProfSearch *search = order->shape == PROF_TABLE_TREE ? search_of(order) : NULL;
+    return search ? item->inner_match_stamp == search->stamp : item->expanded;
+}
+
+GPtrArray *prof_table_rows(ProfItems *items, const ProfTableOrder *order, guint *left_out)
+{
+    Lister lister = {order, search_of(order), g_ptr_array_new(), 0};
+    prof_items_search(items, lister.search);
+    if (order->shape == PROF_TABLE_TREE) {
+        for (guint i = 0; i < items->by_path->children->len; i++) {
+            ProfItem *root = items->by_path->children->pdata[i];
+            if (root->node && (!lister.search || prof_item_leads_to_match(root, lister.search)))
+                add_row(&lister, root);
+        }
+    } else {
+        const GPtrArray *groups =
+            (order->shape == PROF_TABLE_BY_NAME ? items->by_name : items->by_caller)->children;
+        add_children(&lister, (ProfItem **)groups->pdata, groups->len);
+    }
+    if (left_out)
+        *left_out = lister.left_out;
+    return lister.rows;
+}
+
+static void write_name(FILE *out, const char *name)
+{
+    if (*name == '\'' || *name == '"' || prof_text_is_formula(name))
+        fputc('\'', out);
+    prof_text_write_printable(out, name);
+}
+
+static void write_title(FILE *out, ProfColumn column, const char *unit)
+{
+    fprintf(out, "\t%s", prof_column_title(column));
+    if (prof_column_is_ratio(column))
+        fputs(" (%)", out);
+    else if (column != PROF_COLUMN_CALLS && column != PROF_COLUMN_THROUGHPUT && *unit) {
+        fputs(" (", out);
+        prof_text_write_printable(out, unit);
+        fputc(')', out);
+    }
+}
+
+char *prof_table_rows_as_text(ProfItem *const *rows, guint count, uint32_t columns)
+{
+    char *text = NULL;
+    size_t length;
+    FILE *out = prof_expect_memory(open_memstream(&text, &length));
+    fputs(prof_column_title(PROF_COLUMN_NAME), out);
+    for (ProfColumn column = PROF_COLUMN_NAME + 1; count > 0 && column < PROF_COLUMN_COUNT;
+         column++)
+        if (columns >> column & 1)
+            write_title(out, column, rows[0]->node->unit);
+    for (guint i = 0; i < count; i++) {
+        fputc('\n', out);
+        write_name(out, rows[i]->name);
+        for (ProfColumn column = PROF_COLUMN_NAME + 1; column < PROF_COLUMN_COUNT; column++) {
+            if (!(columns >> column & 1))
+                continue;
+            double value = prof_column_value(rows[i]->node, column);
+            value *= prof_column_is_ratio(column) ? 100 : 1;
+            fputc('\t', out);
+            /* The locale's decimal mark is the spreadsheet's too. */
+            if (!isnan(value))
+                fprintf(out, "%.15g", fabs(value) < 1 ? value : round(value * 1000) / 1000);
         }
     }
-}
-
-static void add_children(GPtrArray *rows, const ProfItem *parent, const ProfTableOrder *order);
-
-static void add_sorted(GPtrArray *rows, GArray *candidates, const ProfTableOrder *order)
-{
-    g_array_sort_with_data(candidates, compare_candidates, (gpointer)order);
-    for (guint i = 0; i < candidates->len; i++) {
-        ProfItem *item = g_array_index(candidates, Candidate, i).item;
-        item->rank = i;
-        g_ptr_array_add(rows, item);
-        add_children(rows, item, order);
-    }
-}
-
-static void add_children(GPtrArray *rows, const ProfItem *parent, const ProfTableOrder *order)
-{
-    if (!parent->expanded || parent->children->len == 0)
-        return;
-    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
-    add_candidates(candidates, parent, order->column);
-    add_sorted(rows, candidates, order);
-}
-
-GPtrArray *prof_table_rows(ProfItems *items, const ProfTableOrder *order)
-{
-    GPtrArray *rows = g_ptr_array_new();
-    if (order->by_name) {
-        g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
-        for (guint i = 0; i < items->by_name->children->len; i++)
-            add_candidates(candidates, items->by_name->children->pdata[i], order->column);
-        add_sorted(rows, candidates, order);
-        return rows;
-    }
-    for (guint i = 0; i < items->by_path->children->len; i++) {
-        ProfItem *root = items->by_path->children->pdata[i];
-        if (root->node) {
-            g_ptr_array_add(rows, root);
-            add_children(rows, root, order);
-        }
-    }
-    return rows;
+    fputc('\n', out);
+    fclose(out);
+    return prof_expect_memory(text);
 }

@@ -2,6 +2,8 @@
 
 #include "core/source.h"
 #include "snapshot/text.h"
+#include "ui/preferences.h"
+#include "ui/settings.h"
 #include "ui/window.h"
 
 #include <glib-unix.h>
@@ -17,6 +19,21 @@ static void show_about(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter 
                           "version", PROF_VERSION, "comments",
                           _("Watch C, C++ and OpenCL programs as they run"), "license-type",
                           GTK_LICENSE_MIT_X11, NULL);
+}
+
+static void show_preferences(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
+                             gpointer application)
+{
+    prof_preferences_show(gtk_application_get_active_window(application));
+}
+
+static void apply_color_scheme(AdwStyleManager *styles)
+{
+    g_autofree char *scheme = g_settings_get_string(prof_settings(), "color-scheme");
+    adw_style_manager_set_color_scheme(styles,
+                                       g_str_equal(scheme, "dark")    ? ADW_COLOR_SCHEME_FORCE_DARK
+                                       : g_str_equal(scheme, "light") ? ADW_COLOR_SCHEME_FORCE_LIGHT
+                                                                      : ADW_COLOR_SCHEME_DEFAULT);
 }
 
 static void quit(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
@@ -40,16 +57,39 @@ static void on_startup(GtkApplication *application)
 {
     static const GActionEntry actions[] = {
         {.name = "about", .activate = show_about},
+        {.name = "preferences", .activate = show_preferences},
         {.name = "quit", .activate = quit},
     };
     static const char *const shortcuts[][2] = {
-        {"app.quit", "<Control>q"},          {"window.close", "<Control>w"},
-        {"win.go-back", "<Alt>Left"},        {"session.save", "<Control>s"},
-        {"session.pause", "<Control>p"},     {"session.page::overview", "<Alt>1"},
-        {"session.page::kernels", "<Alt>2"}, {"session.page::output", "<Alt>3"},
-        {"win.launch", "<Control>l"},        {"session.stop", "<Control>period"},
+        {"app.preferences", "<Control>comma"},
+        {"app.quit", "<Control>q"},
+        {"session.baseline-file", "<Control>o"},
+        {"session.baseline-now", "<Control>b"},
+        {"session.export", "<Control>e"},
+        {"session.find(-1)", "<Control><Shift>g"},
+        {"session.find(1)", "<Control>g"},
+        {"session.mark", "<Control>m"},
+        {"session.page::kernels", "<Alt>2"},
+        {"session.page::output", "<Alt>4"},
+        {"session.page::overview", "<Alt>1"},
+        {"session.page::timeline", "<Alt>3"},
+        {"session.pause", "<Control>p"},
         {"session.rerun", "<Control>r"},
+        {"session.save", "<Control>s"},
+        {"session.show-max", "<Control>j"},
+        {"session.start-search", "<Control>f"},
+        {"session.stop", "<Control>period"},
+        {"win.close-tab", "<Control>w"},
+        {"win.details", "F9"},
+        {"win.go-back", "<Alt>Left"},
+        {"win.launch", "<Control>l"},
+        {"win.new-tab", "<Control>t"},
     };
+    g_autoptr(GAction) logarithmic = g_settings_create_action(prof_settings(), "logarithmic");
+    g_action_map_add_action(G_ACTION_MAP(application), logarithmic);
+    prof_settings_watch("color-scheme", G_CALLBACK(apply_color_scheme),
+                        adw_style_manager_get_default());
+    apply_color_scheme(adw_style_manager_get_default());
     g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions),
                                     application);
     for (size_t i = 0; i < G_N_ELEMENTS(shortcuts); i++)
@@ -81,6 +121,9 @@ static int on_local_options(GApplication *application G_GNUC_UNUSED, GVariantDic
         puts("prof-viewer " PROF_VERSION);
         return EXIT_SUCCESS;
     }
+    if (!prof_settings())
+        return refuse(_("The settings’ schema is missing. Install the viewer again, and run "
+                        "glib-compile-schemas on its share/glib-2.0/schemas."));
     request->captures_opencl = !g_variant_dict_contains(options, "no-opencl");
     if (request->command ? !*request->command : !request->captures_opencl)
         return refuse(_("There is no command to launch: prof-viewer -- COMMAND…"));
@@ -98,13 +141,6 @@ static int on_local_options(GApplication *application G_GNUC_UNUSED, GVariantDic
     return -1;
 }
 
-static ProfWindow *present_window(GtkApplication *application)
-{
-    ProfWindow *window = prof_window_new(application);
-    gtk_window_present(GTK_WINDOW(window));
-    return window;
-}
-
 /* The command starts only now, when it is known that there is a display. */
 static void on_activate(GtkApplication *application, Request *request)
 {
@@ -118,12 +154,12 @@ static void on_activate(GtkApplication *application, Request *request)
             return;
         }
     }
+    ProfWindow *window = prof_window_new(application);
     for (guint i = 0; i < request->sessions->len; i++)
-        prof_window_show_session(present_window(application), request->sessions->pdata[i]);
+        prof_window_show_session(window, request->sessions->pdata[i]);
     if (child)
-        prof_window_show_child(present_window(application), child);
-    else if (request->sessions->len == 0)
-        present_window(application);
+        prof_window_show_child(window, child);
+    gtk_window_present(GTK_WINDOW(window));
     g_ptr_array_set_size(request->sessions, 0);
     request->command = NULL;
 }

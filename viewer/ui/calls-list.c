@@ -1,73 +1,121 @@
 #include "ui/calls-list.h"
 
-#include "snapshot/text.h"
+#include "core/columns.h"
 #include "ui/bar.h"
+#include "ui/jump.h"
 #include "ui/wording.h"
 
-#include <inttypes.h>
+#include <glib/gi18n.h>
 
 typedef struct {
-    GtkWidget *box;
-    GtkInscription *ended, *duration, *note;
+    GtkWidget *row;
+    GtkInscription *began, *duration, *note;
     ProfBar *bar;
 } Row;
 
 struct _ProfCallsList {
-    GtkBox parent_instance;
+    AdwBin parent_instance;
+    GtkListBox *list;
     Row rows[PROF_LATEST_CALLS];
+    ProfCall calls[PROF_LATEST_CALLS];
+    ProfSession *session;
 };
 
-G_DEFINE_FINAL_TYPE(ProfCallsList, prof_calls_list, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE(ProfCallsList, prof_calls_list, ADW_TYPE_BIN)
 
-static ProfLabel format_moment(uint64_t ns)
+static GtkInscription *append_text(GtkWidget *box, guint chars, float alignment, const char *style)
 {
-    uint64_t minutes = ns / 60000000000;
-    double seconds = (double)(ns / 1000000 % 60000) / 1000;
-    ProfLabel label;
-    if (minutes < 60)
-        g_snprintf(label.text, sizeof label.text, "%" PRIu64 ":%06.3f", minutes, seconds);
-    else
-        g_snprintf(label.text, sizeof label.text, "%" PRIu64 ":%02" PRIu64 ":%06.3f", minutes / 60,
-                   minutes % 60, seconds);
-    return label;
+    GtkInscription *text =
+        g_object_new(GTK_TYPE_INSCRIPTION, "min-chars", chars, "xalign", alignment, "css-classes",
+                     (const char *[]){style, NULL}, NULL);
+    gtk_box_append(GTK_BOX(box), GTK_WIDGET(text));
+    return text;
 }
 
-guint prof_calls_list_show(ProfCallsList *self, ProfSession *session, const ProfItem *item)
+static void build_row(ProfCallsList *self, Row *row)
 {
-    ProfCall calls[PROF_LATEST_CALLS];
-    guint count = prof_latest_calls_get(prof_session_get_latest_calls(session), item->node,
-                                        prof_session_get_reading(session)->snapshot, calls);
-    double least = 0, most = 0;
-    for (guint i = 0; i < count; i++) {
-        least = MIN(least, calls[i].amount);
-        most = MAX(most, calls[i].amount);
-    }
+    GtkWidget *line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6),
+              *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+    row->began = append_text(line, 9, 0, "dim-label");
+    row->bar = PROF_BAR(prof_bar_new("call"));
+    gtk_widget_set_hexpand(GTK_WIDGET(row->bar), TRUE);
+    gtk_box_append(GTK_BOX(line), GTK_WIDGET(row->bar));
+    row->duration = append_text(line, 9, 1, NULL);
+    gtk_box_append(GTK_BOX(box), line);
+    row->note = append_text(box, 0, 0, "note");
+    gtk_inscription_set_text_overflow(row->note, GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END);
+    row->row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
+    gtk_accessible_update_relation(GTK_ACCESSIBLE(row->row), GTK_ACCESSIBLE_RELATION_LABELLED_BY,
+                                   row->duration, NULL, -1);
+    gtk_list_box_append(self->list, row->row);
+}
 
-    for (guint i = 0; i < PROF_LATEST_CALLS; i++) {
-        const Row *row = &self->rows[i];
-        gtk_widget_set_visible(row->box, i < count);
-        gtk_widget_set_visible(GTK_WIDGET(row->note), i < count && *calls[i].note);
-        if (i >= count)
-            continue;
-        prof_show_figure(row->ended, format_moment(calls[i].ended).text);
-        double amount = calls[i].amount;
-        ProfScale scale = item->kind == PROF_KIND_COUNTER ? PROF_SCALE_PLAIN : PROF_SCALE_TIME;
-        prof_show_figure(row->duration, prof_format_amount(amount, scale).text);
-        prof_bar_set(row->bar, item, most > least ? (amount - least) / (most - least) : 0);
-
-        g_autofree char *note = *calls[i].note ? prof_dup_printable(calls[i].note) : NULL;
+static void show_row(const Row *row, const ProfCall *call)
+{
+    prof_show_figure(row->began, prof_format_moment(call->begin, 3).text);
+    prof_show_figure(row->duration, prof_describe_amount(call).text);
+    g_autofree char *note =
+        call->state == PROF_CALL_BEFORE_VIEWER ? g_strdup(_("From before the viewer attached"))
+        : call->state == PROF_CALL_NOT_SEEN    ? g_strdup(_("Among the missed events"))
+        : *call->note                          ? prof_dup_printable(call->note)
+                                               : NULL;
+    gtk_widget_set_visible(GTK_WIDGET(row->note), note != NULL);
+    if (g_strcmp0(note, gtk_inscription_get_text(row->note)) != 0) {
         gtk_inscription_set_text(row->note, note);
         gtk_widget_set_tooltip_text(GTK_WIDGET(row->note), note);
     }
+}
+
+static guint show_calls(ProfCallsList *self, ProfSession *session, const ProfItem *item,
+                        guint count)
+{
+    self->session = session;
+    double least = 0, most = 0;
+    for (guint i = 0; i < count; i++) {
+        least = MIN(least, self->calls[i].amount);
+        most = MAX(most, self->calls[i].amount);
+    }
+    for (guint i = 0; i < count; i++) {
+        Row *row = &self->rows[i];
+        if (!row->row)
+            build_row(self, row);
+        show_row(row, &self->calls[i]);
+        prof_bar_set(row->bar, item,
+                     most > least ? (self->calls[i].amount - least) / (most - least) : 0);
+    }
+    for (guint i = 0; i < PROF_LATEST_CALLS && self->rows[i].row; i++)
+        gtk_widget_set_visible(self->rows[i].row, i < count);
     return count;
 }
 
-static GtkInscription *append_text(GtkWidget *box, guint chars, float alignment)
+guint prof_calls_list_show_latest(ProfCallsList *self, ProfSession *session, const ProfItem *item)
 {
-    GtkInscription *text =
-        g_object_new(GTK_TYPE_INSCRIPTION, "min-chars", chars, "xalign", alignment, NULL);
-    gtk_box_append(GTK_BOX(box), GTK_WIDGET(text));
-    return text;
+    return show_calls(self, session, item,
+                      prof_calls_get_latest(prof_session_get_history(session), item->node,
+                                            prof_session_get_stretch(session), self->calls));
+}
+
+guint prof_calls_list_show_slowest(ProfCallsList *self, ProfSession *session, const ProfItem *item)
+{
+    if (!prof_can_jump_from(item))
+        return show_calls(self, session, item, 0);
+    ProfHistory *history = prof_session_get_history(session);
+    const ProfReading *reading = prof_session_get_reading(session);
+    const ProfFigures *figures = &item->node->figures;
+    guint count =
+        prof_calls_get_slowest(history, item->node, prof_session_get_stretch(session), self->calls);
+    if (reading->shown == reading->whole &&
+        (count == 0 || self->calls[0].amount < (double)figures->max)) {
+        memmove(self->calls + 1, self->calls, count * sizeof(ProfCall));
+        prof_calls_recall_max(history, item->node, reading->whole->snapshot, self->calls);
+        count = MIN(count + 1, PROF_SLOWEST_CALLS);
+    }
+    return show_calls(self, session, item, count);
+}
+
+static void on_row_activated(ProfCallsList *self, GtkListBoxRow *row)
+{
+    prof_session_show_call(self->session, &self->calls[gtk_list_box_row_get_index(row)]);
 }
 
 static void prof_calls_list_class_init(ProfCallsListClass *class)
@@ -77,18 +125,7 @@ static void prof_calls_list_class_init(ProfCallsListClass *class)
 
 static void prof_calls_list_init(ProfCallsList *self)
 {
-    gtk_orientable_set_orientation(GTK_ORIENTABLE(self), GTK_ORIENTATION_VERTICAL);
-    for (Row *row = self->rows; row < self->rows + PROF_LATEST_CALLS; row++) {
-        row->box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
-        row->ended = append_text(row->box, 9, 0);
-        gtk_widget_add_css_class(GTK_WIDGET(row->ended), "dim-label");
-        row->bar = PROF_BAR(prof_bar_new("call"));
-        gtk_widget_set_hexpand(GTK_WIDGET(row->bar), TRUE);
-        gtk_box_append(GTK_BOX(row->box), GTK_WIDGET(row->bar));
-        row->duration = append_text(row->box, 9, 1);
-        gtk_box_append(GTK_BOX(self), row->box);
-        row->note = append_text(GTK_WIDGET(self), 0, 0);
-        gtk_inscription_set_text_overflow(row->note, GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END);
-        gtk_widget_add_css_class(GTK_WIDGET(row->note), "note");
-    }
+    self->list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
+    g_signal_connect_swapped(self->list, "row-activated", G_CALLBACK(on_row_activated), self);
+    adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->list));
 }

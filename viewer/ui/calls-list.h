@@ -1,12 +1,13 @@
-/* The selection's latest calls, newest first: when each ended, and how long it took. */
+/* Some of an item's calls: when each began, and how long it took. A row leads to the timeline. */
 #pragma once
 
 #include "core/session.h"
 
-#include <gtk/gtk.h>
+#include <adwaita.h>
 
 #define PROF_TYPE_CALLS_LIST prof_calls_list_get_type()
-G_DECLARE_FINAL_TYPE(ProfCallsList, prof_calls_list, PROF, CALLS_LIST, GtkBox)
+G_DECLARE_FINAL_TYPE(ProfCallsList, prof_calls_list, PROF, CALLS_LIST, AdwBin)
 
-/* Returns how many it shows. */
-guint prof_calls_list_show(ProfCallsList *self, ProfSession *session, const ProfItem *item);
+/* These borrow the session, and return how many they show. */
+guint prof_calls_list_show_latest(ProfCallsList *self, ProfSession *session, const ProfItem *item);
+guint prof_calls_list_show_slowest(ProfCallsList *self, ProfSession *session, const ProfItem *item);

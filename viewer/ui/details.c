@@ -5,6 +5,7 @@
 #include "ui/calls-list.h"
 #include "ui/histogram.h"
 #include "ui/metrics-list.h"
+#include "ui/trend.h"
 #include "ui/variants-list.h"
 #include "ui/wording.h"
 
@@ -20,19 +21,19 @@ static const ProfStatistic shown_figures[] = {
 
 struct _ProfDetails {
     AdwBin parent_instance;
-    GtkWidget *content, *distribution, *variants_section, *calls_section;
+    GtkWidget *content, *distribution, *variants_section, *slowest_section, *calls_section;
     ProfBar *swatch;
     GtkLabel *name, *kind, *purpose, *place, *location, *note, *no_distribution, *calls_title;
-    GtkInscription *share, *calls_note;
+    GtkInscription *share, *comparison, *calls_note;
     GtkGrid *figures;
     ProfHistogram *histogram;
-    ProfCallsList *calls;
+    ProfTrend *trend;
+    ProfCallsList *slowest, *calls;
     ProfVariantsList *variants;
     ProfMetricsList *metrics;
 
     GtkInscription *titles[MOST_FIGURES], *values[MOST_FIGURES];
     ProfSession *session;
-    gboolean logarithmic;
 };
 
 G_DEFINE_FINAL_TYPE(ProfDetails, prof_details, ADW_TYPE_BIN)
@@ -41,9 +42,11 @@ static void show_calls(ProfDetails *self, const ProfItem *item)
 {
     gboolean is_counter = item->kind == PROF_KIND_COUNTER;
     const char *note = is_counter ? _("When each came, from the program’s start")
-                                  : _("When each ended, from the program’s start");
-    if (prof_calls_list_show(self->calls, self->session, item) == 0)
-        note = item->node->figures.count > 0 ? _("None recently; the figures cover them all")
+                                  : _("When each began, from the program’s start");
+    gtk_widget_set_visible(self->slowest_section,
+                           prof_calls_list_show_slowest(self->slowest, self->session, item) > 0);
+    if (prof_calls_list_show_latest(self->calls, self->session, item) == 0)
+        note = item->node->figures.count > 0 ? _("None seen; the figures cover them all")
                                              : _("None yet");
     gtk_label_set_label(self->calls_title, is_counter ? _("Latest Values") : _("Latest Calls"));
     gtk_inscription_set_text(self->calls_note, note);
@@ -97,18 +100,20 @@ static char *describe_slowest_note(const ProfNode *node)
 
 static void show_identity(ProfDetails *self, const ProfItem *item)
 {
-    take_optional_text(self->name, prof_describe_name_briefly(item));
+    take_optional_text(self->name, prof_describe_name_briefly(item->callee ? item->callee : item));
     take_optional_text(self->purpose, prof_describe_purpose(item));
     take_optional_text(self->place, prof_describe_place(item));
     take_optional_text(self->location,
                        prof_dup_printable(item->node->location ? item->node->location : ""));
     gtk_label_set_label(self->kind, prof_describe_kind(item->kind));
-    prof_bar_set(self->swatch, item, 1);
+    prof_bar_set(self->swatch, item->callee ? item->callee : item, 1);
 }
 
 static void show_selection(ProfDetails *self)
 {
-    const ProfItem *item = prof_session_get_selection(self->session);
+    if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
+        return;
+    ProfItem *item = prof_session_get_selection(self->session);
     gtk_widget_set_visible(self->content, item != NULL);
     if (!item)
         return;
@@ -119,13 +124,17 @@ static void show_selection(ProfDetails *self)
         item == item->root ? prof_describe_figures(item) : prof_describe_share(item);
     gtk_inscription_set_text(self->share, share);
     gtk_widget_set_visible(GTK_WIDGET(self->share), *share != '\0');
+    g_autofree char *comparison = prof_describe_change(item->node);
+    gtk_inscription_set_text(self->comparison, comparison);
+    gtk_widget_set_visible(GTK_WIDGET(self->comparison), *comparison != '\0');
     take_optional_text(self->note, describe_slowest_note(item->node));
 
     gboolean has_calls = prof_node_has_calls(item->node);
     gtk_widget_set_visible(self->distribution, has_calls);
     gtk_widget_set_visible(GTK_WIDGET(self->no_distribution), !has_calls);
     gtk_widget_set_visible(GTK_WIDGET(self->histogram), item->kind != PROF_KIND_COUNTER);
-    prof_histogram_show(self->histogram, item, self->logarithmic);
+    prof_histogram_show(self->histogram, self->session, item);
+    prof_trend_show(self->trend, prof_session_get_reading(self->session), item);
     prof_metrics_list_show(self->metrics, item->node);
     gtk_widget_set_visible(self->variants_section,
                            prof_variants_list_show(self->variants, self->session) > 0);
@@ -135,16 +144,11 @@ static void show_selection(ProfDetails *self)
 void prof_details_set_session(ProfDetails *self, ProfSession *session)
 {
     self->session = g_object_ref(session);
+    g_signal_connect_after(self, "map", G_CALLBACK(show_selection), NULL);
     g_signal_connect_object(session, "updated", G_CALLBACK(show_selection), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "selection-changed", G_CALLBACK(show_selection), self,
                             G_CONNECT_SWAPPED);
-}
-
-void prof_details_set_logarithmic(ProfDetails *self, gboolean logarithmic)
-{
-    self->logarithmic = logarithmic;
-    show_selection(self);
 }
 
 static void prof_details_finalize(GObject *object)
@@ -161,6 +165,7 @@ static void prof_details_class_init(ProfDetailsClass *class)
     g_type_ensure(PROF_TYPE_CALLS_LIST);
     g_type_ensure(PROF_TYPE_HISTOGRAM);
     g_type_ensure(PROF_TYPE_METRICS_LIST);
+    g_type_ensure(PROF_TYPE_TREND);
     g_type_ensure(PROF_TYPE_VARIANTS_LIST);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/libprof/ProfViewer/details.ui");
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, content);
@@ -183,6 +188,10 @@ static void prof_details_class_init(ProfDetailsClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, metrics);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, calls_section);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, calls_title);
+    gtk_widget_class_bind_template_child(widget_class, ProfDetails, comparison);
+    gtk_widget_class_bind_template_child(widget_class, ProfDetails, trend);
+    gtk_widget_class_bind_template_child(widget_class, ProfDetails, slowest_section);
+    gtk_widget_class_bind_template_child(widget_class, ProfDetails, slowest);
 }
 
 static GtkInscription *append_text(GtkWidget *cell, const char *const *classes)

@@ -1,4 +1,4 @@
-/* The selection: where it is, its histogram and its latest calls. */
+/* The selection: where it is, its histogram, its trend, and its slowest and latest calls. */
 #pragma once
 
 #include "core/session.h"
@@ -9,4 +9,3 @@
 G_DECLARE_FINAL_TYPE(ProfDetails, prof_details, PROF, DETAILS, AdwBin)
 
 void prof_details_set_session(ProfDetails *self, ProfSession *session);
-void prof_details_set_logarithmic(ProfDetails *self, gboolean logarithmic);

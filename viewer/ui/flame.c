@@ -2,6 +2,7 @@
 
 #include "core/columns.h"
 #include "core/flame-layout.h"
+#include "ui/chart.h"
 #include "ui/drawing.h"
 #include "ui/wording.h"
 
@@ -63,6 +64,11 @@ static void draw_label(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text
     prof_draw_layout(snapshot, text, area->origin.x + TEXT_INSET, y, &color);
 
     ProfLabel total = prof_column_text(item->node, PROF_COLUMN_TOTAL);
+    if (prof_node_is_compared(item->node) && item->node->figures.count > 0) {
+        total = prof_column_text(item->node, PROF_COLUMN_MEAN_CHANGE);
+        if (!*total.text)
+            g_strlcpy(total.text, _("new"), sizeof total.text);
+    }
     g_autofree char *figure =
         is_root ? g_markup_printf_escaped("%s · %s", prof_describe_kind(item->kind), total.text)
                 : g_strdup(total.text);
@@ -75,18 +81,30 @@ static void draw_label(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text
                          &color);
 }
 
-static void draw_outline(ProfFlame *self, GtkSnapshot *snapshot, const graphene_rect_t *area)
+static GdkRGBA color_of(ProfFlame *self, const ProfItem *item)
 {
-    GdkRGBA color = prof_color_of_text(GTK_WIDGET(self), 1);
-    GskRoundedRect outline;
-    gtk_snapshot_append_border(snapshot, gsk_rounded_rect_init_from_rect(&outline, area, RADIUS),
-                               (float[]){2, 2, 2, 2}, (GdkRGBA[]){color, color, color, color});
+    const ProfSearch *search = prof_session_get_search(self->session);
+    const ProfNode *node = item->node;
+    if (prof_search_matches(search, item->folded_name))
+        return prof_color_of_match();
+    GdkRGBA color = prof_color_of(item, PROF_SHADE_BEHIND_TEXT);
+    if (prof_node_is_compared(node) && item != item->root) {
+        double change = prof_statistic(node, PROF_STAT_MEAN_CHANGE);
+        color = prof_color_of_change(!isnan(change)            ? change
+                                     : node->figures.count > 0 ? 1
+                                                               : 0,
+                                     PROF_SHADE_BEHIND_TEXT);
+    }
+    color.alpha *= search->folded ? PROF_FADED : 1;
+    return color;
 }
 
-static void draw_crowd(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text, guint count,
-                       const graphene_rect_t *area)
+static void draw_crowd(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text,
+                       const ProfFlameCrowd *crowd, const graphene_rect_t *area)
 {
-    GdkRGBA color = prof_color_of_text(GTK_WIDGET(self), 0.12F);
+    guint count = crowd->count;
+    GdkRGBA color =
+        crowd->has_match ? prof_color_of_match() : prof_color_of_text(GTK_WIDGET(self), 0.12F);
     prof_draw_rounded(snapshot, area, RADIUS, &color);
     if (area->size.width < 3 * NARROWEST_LABEL)
         return;
@@ -107,7 +125,7 @@ static void prof_flame_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     g_autoptr(PangoLayout) text = gtk_widget_create_pango_layout(widget, NULL);
     pango_layout_set_ellipsize(text, PANGO_ELLIPSIZE_END);
     pango_layout_set_auto_dir(text, FALSE);
-    GdkRGBA highlight = prof_color_of_text(widget, 0.14F);
+    GdkRGBA highlight = prof_color_of_text(widget, 0.14F), ink = prof_color_of_text(widget, 1);
     graphene_rect_t in_view;
     if (!gtk_widget_compute_bounds(gtk_widget_get_parent(widget), widget, &in_view))
         return;
@@ -115,8 +133,9 @@ static void prof_flame_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     for (guint i = 0; i < self->layout->crowds->len; i++) {
         const ProfFlameCrowd *crowd = &g_array_index(self->layout->crowds, ProfFlameCrowd, i);
         graphene_rect_t area = area_of(self, &crowd->box);
+        area.size.width = MAX(area.size.width, crowd->has_match ? 2 : 0);
         if (graphene_rect_intersection(&area, &in_view, NULL))
-            draw_crowd(self, snapshot, text, crowd->count, &area);
+            draw_crowd(self, snapshot, text, crowd, &area);
     }
 
     for (guint i = 0; i < self->layout->boxes->len; i++) {
@@ -124,14 +143,14 @@ static void prof_flame_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
         graphene_rect_t area = area_of(self, box);
         if (!graphene_rect_intersection(&area, &in_view, NULL))
             continue;
-        GdkRGBA color = prof_color_of(box->item, PROF_SHADE_BEHIND_TEXT);
+        GdkRGBA color = color_of(self, box->item);
         prof_draw_rounded(snapshot, &area, RADIUS, &color);
         if (box->item == self->hovered)
             prof_draw_rounded(snapshot, &area, RADIUS, &highlight);
         if (area.size.width >= NARROWEST_LABEL + 2 * TEXT_INSET)
             draw_label(self, snapshot, text, box->item, &area);
         if (prof_item_is_selected_by(box->item, prof_session_get_selection(self->session)))
-            draw_outline(self, snapshot, &area);
+            prof_draw_outline(snapshot, &area, RADIUS, 2, &ink);
     }
 }
 
@@ -160,7 +179,7 @@ static void lay_out(ProfFlame *self)
 {
     double height = self->layout->height;
     prof_flame_layout_update(self->layout, prof_session_get_items(self->session),
-                             prof_flame_get_zoom(self));
+                             prof_flame_get_zoom(self), prof_session_get_search(self->session));
     if (height != self->layout->height)
         gtk_widget_queue_resize(GTK_WIDGET(self));
     gtk_widget_queue_draw(GTK_WIDGET(self));
@@ -181,6 +200,8 @@ static void update_tooltip(ProfFlame *self)
 
 static void on_updated(ProfFlame *self)
 {
+    if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
+        return;
     const ProfItem *zoom = prof_flame_get_zoom(self);
     if (zoom && !zoom->node)
         prof_flame_zoom_to(self, NULL);
@@ -196,8 +217,7 @@ static void on_selection_changed(ProfFlame *self)
     g_autofree char *figures = selection ? prof_describe_figures(selection) : NULL;
     g_autofree char *description =
         selection ? g_strjoin("\n", selection->name, figures, NULL) : NULL;
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                   description ? description : "", -1);
+    prof_chart_describe(self, description);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
@@ -309,6 +329,9 @@ void prof_flame_set_session(ProfFlame *self, ProfSession *session)
 {
     self->session = g_object_ref(session);
     g_signal_connect_object(session, "updated", G_CALLBACK(on_updated), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "search-changed", G_CALLBACK(on_updated), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_after(self, "map", G_CALLBACK(on_updated), NULL);
     g_signal_connect_object(session, "selection-changed", G_CALLBACK(on_selection_changed), self,
                             G_CONNECT_SWAPPED);
 }
@@ -330,8 +353,7 @@ static void prof_flame_class_init(ProfFlameClass *class)
     widget_class->snapshot = prof_flame_snapshot;
     widget_class->measure = prof_flame_measure;
     widget_class->query_tooltip = prof_flame_query_tooltip;
-    gtk_widget_class_set_css_name(widget_class, "flame");
-    gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
+    prof_chart_class_init(widget_class, "flame");
     zoom_changed_signal = g_signal_new("zoom-changed", PROF_TYPE_FLAME, G_SIGNAL_RUN_LAST, 0, NULL,
                                        NULL, NULL, G_TYPE_NONE, 0);
 }
@@ -346,19 +368,9 @@ static void prof_flame_init(ProfFlame *self)
         g_object_new(GTK_TYPE_LABEL, "use-markup", TRUE, "wrap", TRUE, "wrap-mode",
                      PANGO_WRAP_WORD_CHAR, "max-width-chars", 70, "xalign", 0.0, "css-classes",
                      (const char *[]){"numeric", NULL}, NULL));
-    gtk_widget_set_focusable(widget, TRUE);
-    gtk_widget_set_has_tooltip(widget, TRUE);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   _("Flame Tree"), -1);
-
-    GtkEventController *motion = gtk_event_controller_motion_new();
-    g_signal_connect_swapped(motion, "motion", G_CALLBACK(on_motion), self);
-    g_signal_connect_swapped(motion, "leave", G_CALLBACK(on_leave), self);
-    gtk_widget_add_controller(widget, motion);
-    GtkGesture *click = gtk_gesture_click_new();
-    g_signal_connect_swapped(click, "pressed", G_CALLBACK(on_pressed), self);
-    gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(click));
-    GtkEventController *keys = gtk_event_controller_key_new();
-    g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(on_key_pressed), self);
-    gtk_widget_add_controller(widget, keys);
+    prof_chart_init(widget, _("Flame Tree"));
+    prof_chart_connect(widget, &(ProfChartInput){.motion = G_CALLBACK(on_motion),
+                                                 .leave = G_CALLBACK(on_leave),
+                                                 .pressed = G_CALLBACK(on_pressed),
+                                                 .key_pressed = G_CALLBACK(on_key_pressed)});
 }

@@ -10,7 +10,7 @@
 struct _ProfKernelCard {
     GtkFlowBoxChild parent_instance;
     ProfBar *swatch;
-    GtkInscription *name, *total, *device, *figures;
+    GtkInscription *name, *total, *device, *figures, *change;
     ProfHistogram *histogram;
     const ProfItem *item;
 };
@@ -37,7 +37,7 @@ static char *describe_sort(const ProfItem *item)
     return g_strdup(prof_describe_kind(item->kind));
 }
 
-void prof_kernel_card_show(ProfKernelCard *self, const ProfItem *item, gboolean logarithmic)
+void prof_kernel_card_show(ProfKernelCard *self, ProfSession *session, ProfItem *item)
 {
     if (item != self->item)
         show_identity(self, item);
@@ -60,7 +60,10 @@ void prof_kernel_card_show(ProfKernelCard *self, const ProfItem *item, gboolean 
     gtk_inscription_set_text(self->device, where);
     gtk_inscription_set_text(self->total, total);
     gtk_inscription_set_text(self->figures, figures);
-    prof_histogram_show(self->histogram, item, logarithmic);
+    g_autofree char *change = prof_describe_change(node);
+    gtk_inscription_set_text(self->change, change);
+    gtk_widget_set_visible(GTK_WIDGET(self->change), prof_node_is_compared(node));
+    prof_histogram_show(self->histogram, session, item);
 }
 
 static void prof_kernel_card_class_init(ProfKernelCardClass *class)
@@ -75,6 +78,7 @@ static void prof_kernel_card_class_init(ProfKernelCardClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, total);
     gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, device);
     gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, figures);
+    gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, change);
     gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, histogram);
 }
 

@@ -1,7 +1,7 @@
 /* One kernel or transfer on one device: its main figures and its histogram. */
 #pragma once
 
-#include "core/items.h"
+#include "core/session.h"
 
 #include <gtk/gtk.h>
 
@@ -11,4 +11,4 @@ G_DECLARE_FINAL_TYPE(ProfKernelCard, prof_kernel_card, PROF, KERNEL_CARD, GtkFlo
 ProfKernelCard *prof_kernel_card_new(void);
 
 /* `item` is a row by name. Call it after each update, too. */
-void prof_kernel_card_show(ProfKernelCard *self, const ProfItem *item, gboolean logarithmic);
+void prof_kernel_card_show(ProfKernelCard *self, ProfSession *session, ProfItem *item);

@@ -17,7 +17,6 @@ struct _ProfKernelsPage {
     GPtrArray *commands; /* ProfItem, in the order of the cards */
     GHashTable *known;
     ProfSteadyOrder steady;
-    gboolean logarithmic;
     gboolean is_syncing;
 };
 
@@ -31,11 +30,17 @@ static int compare_commands(gconstpointer a, gconstpointer b)
     return (first->node->time < second->node->time) - (first->node->time > second->node->time);
 }
 
+static gboolean is_shown(ProfKernelsPage *self, const ProfItem *item)
+{
+    const ProfSearch *search = prof_session_get_search(self->session);
+    return item->node && (!search->folded || prof_search_matches(search, item->folded_name));
+}
+
 static void gather_commands(ProfKernelsPage *self)
 {
-    /* A reset or another metric can take a command away. */
+    /* A reset, a range, a search or another metric can take a command away. */
     for (guint i = self->commands->len; i-- > 0;)
-        if (!((ProfItem *)self->commands->pdata[i])->node)
+        if (!is_shown(self, self->commands->pdata[i]))
             g_hash_table_remove(self->known, g_ptr_array_steal_index(self->commands, i));
 
     const GPtrArray *groups = prof_session_get_items(self->session)->by_name->children;
@@ -43,7 +48,7 @@ static void gather_commands(ProfKernelsPage *self)
         const ProfItem *group = groups->pdata[i];
         for (guint j = 0; group->kind == PROF_KIND_DEVICE && j < group->children->len; j++) {
             ProfItem *item = group->children->pdata[j];
-            if (item->node && g_hash_table_add(self->known, item))
+            if (is_shown(self, item) && g_hash_table_add(self->known, item))
                 g_ptr_array_add(self->commands, item);
         }
     }
@@ -71,10 +76,10 @@ static const char *why_empty(ProfKernelsPage *self)
     const ProfReading *reading = prof_session_get_reading(self->session);
     if (!reading)
         return "empty";
-    PROF_FOR_EACH_CHILD (track, reading->snapshot->tracks->top)
-        if (track->kind == PROF_KIND_DEVICE && reading->metric)
-            return "other-metric";
-    for (const ProfRun *run = reading->snapshot->runs; run; run = run->next)
+    PROF_FOR_EACH_CHILD (track, reading->whole->snapshot->tracks->top)
+        if (track->kind == PROF_KIND_DEVICE)
+            return reading->lens.metric ? "other-metric" : "none-shown";
+    for (const ProfRun *run = reading->whole->snapshot->runs; run; run = run->next)
         if (run->has_layer)
             return "none-yet";
     return "empty";
@@ -92,7 +97,7 @@ static void show_cards(ProfKernelsPage *self, gboolean hold)
         if (!gtk_flow_box_get_child_at_index(self->cards, i))
             gtk_flow_box_append(self->cards, GTK_WIDGET(prof_kernel_card_new()));
         prof_kernel_card_show(PROF_KERNEL_CARD(gtk_flow_box_get_child_at_index(self->cards, i)),
-                              self->commands->pdata[i], self->logarithmic);
+                              self->session, self->commands->pdata[i]);
     }
     for (GtkFlowBoxChild *card; (card = gtk_flow_box_get_child_at_index(self->cards, count));)
         gtk_flow_box_remove(self->cards, GTK_WIDGET(card));
@@ -127,14 +132,10 @@ void prof_kernels_page_set_session(ProfKernelsPage *self, ProfSession *session)
 {
     self->session = g_object_ref(session);
     g_signal_connect_object(session, "updated", G_CALLBACK(on_updated), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "search-changed", G_CALLBACK(on_updated), self,
+                            G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "selection-changed", G_CALLBACK(sync_selection), self,
                             G_CONNECT_SWAPPED);
-}
-
-void prof_kernels_page_set_logarithmic(ProfKernelsPage *self, gboolean logarithmic)
-{
-    self->logarithmic = logarithmic;
-    on_updated(self);
 }
 
 static void prof_kernels_page_finalize(GObject *object)

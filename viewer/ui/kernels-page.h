@@ -9,4 +9,3 @@
 G_DECLARE_FINAL_TYPE(ProfKernelsPage, prof_kernels_page, PROF, KERNELS_PAGE, AdwBin)
 
 void prof_kernels_page_set_session(ProfKernelsPage *self, ProfSession *session);
-void prof_kernels_page_set_logarithmic(ProfKernelsPage *self, gboolean logarithmic);

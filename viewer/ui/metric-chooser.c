@@ -41,16 +41,19 @@ static void on_updated(ProfMetricChooser *self)
         offer(self, reading->metrics.first_of_each[i]);
     gtk_widget_set_visible(GTK_WIDGET(self), self->metrics->len > 1);
     guint place;
-    if (reading &&
-        g_ptr_array_find_with_equal_func(self->metrics, reading->metric, is_same, &place))
+    if (g_ptr_array_find_with_equal_func(
+            self->metrics, prof_session_get_lens(self->session)->metric, is_same, &place))
         gtk_drop_down_set_selected(self->menu, place);
 }
 
 static void on_chosen(ProfMetricChooser *self)
 {
     guint place = gtk_drop_down_get_selected(self->menu);
-    if (place < self->metrics->len)
-        prof_session_set_metric(self->session, self->metrics->pdata[place]);
+    ProfLens lens = *prof_session_get_lens(self->session);
+    if (place < self->metrics->len && !is_same(lens.metric, self->metrics->pdata[place])) {
+        lens.metric = self->metrics->pdata[place];
+        prof_session_set_lens(self->session, &lens);
+    }
 }
 
 void prof_metric_chooser_set_session(ProfMetricChooser *self, ProfSession *session)
@@ -74,12 +77,30 @@ static void prof_metric_chooser_class_init(ProfMetricChooserClass *class)
     G_OBJECT_CLASS(class)->finalize = prof_metric_chooser_finalize;
 }
 
+/* The button gives way in a narrow window. */
+static void setup_title(GtkListItemFactory *factory G_GNUC_UNUSED, GtkListItem *item)
+{
+    gtk_list_item_set_child(item,
+                            g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, NULL));
+}
+
+static void bind_title(GtkListItemFactory *factory G_GNUC_UNUSED, GtkListItem *item)
+{
+    gtk_label_set_text(GTK_LABEL(gtk_list_item_get_child(item)),
+                       gtk_string_object_get_string(gtk_list_item_get_item(item)));
+}
+
 static void prof_metric_chooser_init(ProfMetricChooser *self)
 {
     self->metrics = g_ptr_array_new_with_free_func(g_free);
     self->titles = gtk_string_list_new(NULL);
     offer(self, NULL);
     self->menu = GTK_DROP_DOWN(gtk_drop_down_new(G_LIST_MODEL(self->titles), NULL));
+    g_autoptr(GtkListItemFactory) factory = gtk_signal_list_item_factory_new();
+    g_signal_connect(factory, "setup", G_CALLBACK(setup_title), NULL);
+    g_signal_connect(factory, "bind", G_CALLBACK(bind_title), NULL);
+    gtk_drop_down_set_list_factory(self->menu, gtk_drop_down_get_factory(self->menu));
+    gtk_drop_down_set_factory(self->menu, factory);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->menu), _("What the Views Measure"));
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->menu), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                    _("Metric"), -1);

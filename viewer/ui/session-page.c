@@ -1,113 +1,222 @@
 #include "ui/session-page.h"
 
+#include "core/export.h"
+#include "core/restart.h"
+#include "ui/banners.h"
+#include "ui/chart.h"
 #include "ui/details.h"
+#include "ui/file-dialog.h"
 #include "ui/flame-pane.h"
+#include "ui/jump.h"
 #include "ui/kernels-page.h"
+#include "ui/lens-actions.h"
+#include "ui/messages.h"
 #include "ui/output-page.h"
-#include "ui/save-dialog.h"
+#include "ui/settings.h"
 #include "ui/status-bar.h"
 #include "ui/table.h"
-#include "ui/wording.h"
+#include "ui/timeline/page.h"
 
 #include <glib/gi18n.h>
 
 struct _ProfSessionPage {
     GtkBox parent_instance;
-    GtkWidget *pause_button, *notice_bar;
-    GtkLabel *notice;
-    AdwStatusPage *empty;
-    AdwViewStackPage *output_tab;
-    ProfOutputPage *output;
     ProfStatusBar *status_bar;
+    GtkSearchBar *search_bar;
+    GtkEditable *search_entry;
+    ProfBanners *banners;
     GtkStack *content;
+    GtkSpinner *spinner;
+    AdwStatusPage *empty;
     AdwViewStack *views;
+    AdwViewStackPage *output_tab;
     ProfFlamePane *flame_pane;
     ProfTable *table;
     ProfKernelsPage *kernels;
+    ProfTimelinePage *timeline;
+    ProfOutputPage *output;
     ProfDetails *details;
 
     ProfSession *session;
-    GSimpleActionGroup *actions;
-    gboolean has_saved_the_end, has_seen_the_end;
+    ProfRestart *restart;
+    GActionMap *actions;
+    gboolean wants_details, has_saved_the_end, has_seen_the_end;
 };
 
 G_DEFINE_FINAL_TYPE(ProfSessionPage, prof_session_page, GTK_TYPE_BOX)
 
-static guint save_finished_signal, rerun_signal;
+static guint save_finished_signal, rerun_signal, restarted_signal;
 
-static void on_saved(GObject *page, GAsyncResult *result, gpointer was_the_end)
+static gboolean write_snapshot(const char *path, gpointer take, ProfJob *job, GError **error)
 {
-    g_autofree char *name = prof_save_dialog_finish(result);
-    PROF_SESSION_PAGE(page)->has_saved_the_end |= name && was_the_end;
-    g_signal_emit(page, save_finished_signal, 0, name);
+    return prof_export_save_csv(((ProfTake *)take)->snapshot, path, job, error);
 }
 
-static void save(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
-                 gpointer data)
+static void on_saved(GtkWidget *page, const char *name, gpointer data)
 {
-    ProfSessionPage *self = data;
-    ProfReading *reading = prof_session_get_reading(self->session);
-    prof_save_dialog_run(GTK_WIDGET(self), reading, on_saved, GINT_TO_POINTER(reading->has_ended));
+    g_autoptr(ProfTake) take = data;
+    /* A range never counts as having ended. */
+    PROF_SESSION_PAGE(page)->has_saved_the_end |= name && take->has_ended;
+    if (name)
+        prof_show_toast(page, _("Saved “%s”"), name);
+    g_signal_emit(page, save_finished_signal, 0, name != NULL);
+}
+
+static void ask_to_save(ProfSessionPage *self, gboolean saves_all)
+{
+    const ProfReading *reading = prof_session_get_reading(self->session);
+    ProfTake *take = saves_all ? reading->whole : reading->shown;
+    prof_file_dialog_run(GTK_WIDGET(self),
+                         &(ProfFileRequest){.title = take == reading->whole
+                                                         ? _("Save Snapshot")
+                                                         : _("Save Snapshot of the Range"),
+                                            .kind = _("CSV Files"),
+                                            .ending = "csv",
+                                            .stem = take->snapshot->runs->program,
+                                            .failure = _("Snapshot Not Saved"),
+                                            .session = self->session,
+                                            .doing = _("Saving the snapshot…"),
+                                            .work = write_snapshot,
+                                            .finish = on_saved,
+                                            .data = prof_take_ref(take)});
+}
+
+static void save(GSimpleAction *action, GVariant *none G_GNUC_UNUSED, gpointer self)
+{
+    ask_to_save(self, g_str_equal(g_action_get_name(G_ACTION(action)), "save-whole"));
 }
 
 static void change_pause(GSimpleAction *action, GVariant *state, gpointer data)
 {
-    ProfSessionPage *self = data;
-    gboolean paused = g_variant_get_boolean(state);
     g_simple_action_set_state(action, state);
-    gtk_button_set_icon_name(GTK_BUTTON(self->pause_button), paused
-                                                                 ? "media-playback-start-symbolic"
-                                                                 : "media-playback-pause-symbolic");
-    gtk_widget_set_tooltip_text(self->pause_button,
-                                paused ? _("Resume Updates") : _("Pause Updates"));
-    prof_session_set_paused(self->session, paused);
+    prof_session_set_paused(PROF_SESSION_PAGE(data)->session, g_variant_get_boolean(state));
 }
 
-static void change_scale(GSimpleAction *action, GVariant *state, gpointer data)
+static gboolean is_showing(ProfSessionPage *self, gpointer view)
+{
+    return adw_view_stack_get_visible_child(self->views) == view;
+}
+
+static void show_view(ProfSessionPage *self, const char *name)
+{
+    if (!g_str_equal(name, "output") || prof_session_get_child(self->session))
+        adw_view_stack_set_visible_child_name(self->views, name);
+    if (is_showing(self, self->timeline))
+        gtk_widget_grab_focus(GTK_WIDGET(prof_timeline_page_get_chart(self->timeline)));
+}
+
+static void show_page(GSimpleAction *action G_GNUC_UNUSED, GVariant *name, gpointer self)
+{
+    show_view(self, g_variant_get_string(name, NULL));
+}
+
+static void on_call_shown(ProfSessionPage *self)
+{
+    show_view(self, "timeline");
+}
+
+static void show_max(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_GNUC_UNUSED,
+                     gpointer data)
+{
+    ProfSession *session = PROF_SESSION_PAGE(data)->session;
+    prof_jump_to_max(data, session, prof_session_get_selection(session));
+}
+
+static void export_picture(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_GNUC_UNUSED,
+                           gpointer data)
+{
+    GtkWidget *chart = prof_chart_find(data);
+    if (chart)
+        gtk_widget_activate_action(chart, "chart.save", NULL);
+    else
+        prof_show_toast(data, _("No chart is in view"));
+}
+
+static void on_search_changed(ProfSessionPage *self)
+{
+    gboolean is_open = gtk_search_bar_get_search_mode(self->search_bar);
+    if (!self->session)
+        return;
+    prof_session_set_search(self->session,
+                            is_open ? gtk_editable_get_text(self->search_entry) : NULL);
+    prof_action_enable(self->actions, "find",
+                       prof_session_get_search(self->session)->folded != NULL);
+}
+
+static void start_search(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_GNUC_UNUSED,
+                         gpointer data)
 {
     ProfSessionPage *self = data;
-    gboolean logarithmic = g_str_equal(g_variant_get_string(state, NULL), "log");
-    g_simple_action_set_state(action, state);
-    prof_details_set_logarithmic(self->details, logarithmic);
-    prof_kernels_page_set_logarithmic(self->kernels, logarithmic);
+    gtk_search_bar_set_search_mode(self->search_bar, TRUE);
+    gtk_widget_grab_focus(GTK_WIDGET(self->search_entry));
+    gtk_editable_select_region(self->search_entry, 0, -1);
 }
 
-static void show_page(GSimpleAction *action G_GNUC_UNUSED, GVariant *name, gpointer data)
+static void find(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter, gpointer data)
 {
     ProfSessionPage *self = data;
-    const char *page = g_variant_get_string(name, NULL);
-    if (!g_str_equal(page, "output") || prof_session_get_child(self->session))
-        adw_view_stack_set_visible_child_name(self->views, page);
+    int direction = g_variant_get_int32(parameter) < 0 ? -1 : 1;
+    if (is_showing(self, self->timeline)) {
+        if (!prof_timeline_find(prof_timeline_page_get_chart(self->timeline), direction))
+            prof_show_toast(self, _("No call in the history matches"));
+        return;
+    }
+    show_view(self, "overview");
+    if (!prof_table_select_match(self->table, direction))
+        prof_show_toast(self, _("No name matches"));
 }
 
-static void stop(GSimpleAction *action, GVariant *parameter G_GNUC_UNUSED, gpointer data)
+static void find_next(ProfSessionPage *self)
+{
+    g_action_group_activate_action(G_ACTION_GROUP(self->actions), "find", g_variant_new_int32(1));
+}
+
+static void stop(GSimpleAction *action, GVariant *none G_GNUC_UNUSED, gpointer data)
 {
     g_simple_action_set_enabled(action, FALSE);
     prof_child_stop(prof_session_get_child(PROF_SESSION_PAGE(data)->session));
 }
 
-static void rerun(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
-                  gpointer data)
+static void rerun(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_GNUC_UNUSED, gpointer data)
 {
     g_autoptr(ProfSessionPage) self = g_object_ref(data);
-    g_signal_emit(self, rerun_signal, 0);
+    if (self->restart)
+        g_signal_emit(self, restarted_signal, 0, prof_restart_get_session(self->restart));
+    else
+        g_signal_emit(self, rerun_signal, 0);
 }
 
-static gboolean zoom_back(GtkWidget *widget, GVariant *arguments G_GNUC_UNUSED,
+static void show_restart(ProfSessionPage *self)
+{
+    gboolean is_offered = prof_restart_get_session(self->restart) != NULL;
+    prof_banners_offer_restart(self->banners, is_offered);
+    prof_action_enable(self->actions, "rerun", is_offered);
+}
+
+static void decline_restart(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_GNUC_UNUSED,
+                            gpointer data)
+{
+    ProfSessionPage *self = data;
+    if (self->restart) {
+        prof_restart_decline(self->restart);
+        show_restart(self);
+    }
+}
+
+static gboolean on_escape(GtkWidget *widget, GVariant *none G_GNUC_UNUSED,
                           gpointer data G_GNUC_UNUSED)
 {
-    return prof_flame_pane_zoom_back(PROF_SESSION_PAGE(widget)->flame_pane);
-}
-
-static void enable(ProfSessionPage *self, const char *action, gboolean enabled)
-{
-    g_simple_action_set_enabled(
-        G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self->actions), action)), enabled);
+    ProfSessionPage *self = PROF_SESSION_PAGE(widget);
+    if (prof_flame_pane_zoom_back(self->flame_pane))
+        return TRUE;
+    gboolean was_searching = gtk_search_bar_get_search_mode(self->search_bar);
+    gtk_search_bar_set_search_mode(self->search_bar, FALSE);
+    return was_searching;
 }
 
 static gboolean has_data(const ProfReading *reading)
 {
-    return reading && reading->snapshot->tracks->node_count > 0;
+    return reading && reading->whole->snapshot->tracks->node_count > 0;
 }
 
 static void choose_content(ProfSessionPage *self)
@@ -116,62 +225,52 @@ static void choose_content(ProfSessionPage *self)
     if (!gtk_widget_get_root(GTK_WIDGET(self)))
         return;
     const ProfReading *reading = prof_session_get_reading(self->session);
-    gboolean shows_output =
-        adw_view_stack_get_visible_child(self->views) == GTK_WIDGET(self->output);
-    gtk_widget_set_visible(GTK_WIDGET(self->details), !shows_output);
+    gboolean shows_output = is_showing(self, self->output);
+    gtk_widget_set_visible(GTK_WIDGET(self->details), self->wants_details && !shows_output);
+    gtk_spinner_set_spinning(self->spinner, !reading);
     if (reading)
         gtk_stack_set_visible_child_name(self->content,
                                          has_data(reading) || shows_output ? "views" : "empty");
 }
 
+void prof_session_page_show_details(ProfSessionPage *self, gboolean shown)
+{
+    self->wants_details = shown;
+    choose_content(self);
+}
+
 static void show_child(ProfSessionPage *self, ProfChild *child, const ProfReading *reading)
 {
     gboolean is_running = prof_session_get_state(self->session) == PROF_RUN_RUNNING;
-    enable(self, "stop", is_running && !prof_child_get_state(child).was_stopped);
-    enable(self, "rerun", !is_running);
-    adw_status_page_set_title(self->empty, reading->has_ended ? _("Nothing Recorded")
-                                                              : _("Nothing Recorded Yet"));
-
-    g_autofree char *notice =
-        prof_launch_explain(prof_child_get_launch(child), reading->snapshot, reading->has_ended);
-    gtk_widget_set_visible(self->notice_bar, notice != NULL);
-    if (notice && !g_str_equal(notice, gtk_label_get_text(self->notice)))
-        gtk_label_set_text(self->notice, notice);
-
+    gboolean has_ended = reading->whole->has_ended;
+    prof_action_enable(self->actions, "stop",
+                       is_running && !prof_child_get_state(child).was_stopped);
+    prof_action_enable(self->actions, "rerun", !is_running);
+    adw_status_page_set_title(self->empty,
+                              has_ended ? _("Nothing Recorded") : _("Nothing Recorded Yet"));
     /* Then its output is all that there is to see. */
-    if (reading->has_ended && !self->has_seen_the_end && !has_data(reading))
-        adw_view_stack_set_visible_child(self->views, GTK_WIDGET(self->output));
-    self->has_seen_the_end = reading->has_ended;
-}
-
-static void show_title(ProfSessionPage *self, const ProfReading *reading)
-{
-    GtkWindow *window = GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self)));
-    g_autofree char *program = prof_dup_printable(prof_session_get_name(self->session));
-    ProfChild *child = prof_session_get_child(self->session);
-    ProfRunState state = !child ? prof_session_get_state(self->session)
-                         : prof_child_get_state(child).signal ? PROF_RUN_DIED
-                                                              : PROF_RUN_EXITED;
-    g_autofree char *title =
-        reading->has_ended ? g_strdup_printf("%s – %s (%s)", program, g_get_application_name(),
-                                             prof_describe_state(state))
-                           : g_strdup_printf("%s – %s", program, g_get_application_name());
-    if (window && g_strcmp0(gtk_window_get_title(window), title) != 0)
-        gtk_window_set_title(window, title);
+    if (has_ended && !self->has_seen_the_end && !has_data(reading))
+        show_view(self, "output");
+    self->has_seen_the_end = has_ended;
 }
 
 static void on_updated(ProfSessionPage *self)
 {
     const ProfReading *reading = prof_session_get_reading(self->session);
-    enable(self, "save", reading && reading->snapshot->runs);
-    enable(self, "pause",
-           reading && (!reading->has_ended || prof_session_get_paused(self->session)));
-    if (!reading)
-        return;
-    if (prof_session_get_child(self->session))
-        show_child(self, prof_session_get_child(self->session), reading);
+    ProfChild *child = prof_session_get_child(self->session);
+    prof_action_enable(self->actions, "save", reading && reading->shown->snapshot->runs);
+    prof_action_enable(self->actions, "save-whole", reading && reading->whole->snapshot->runs);
+    prof_action_enable(self->actions, "pause",
+                       reading &&
+                           (!reading->whole->has_ended || prof_session_get_paused(self->session)));
+    if (reading && child) {
+        show_child(self, child, reading);
+    } else if (reading && reading->whole->has_ended && !self->restart) {
+        self->restart = prof_restart_new(reading->whole->snapshot->runs);
+        g_signal_connect_object(self->restart, "found", G_CALLBACK(show_restart), self,
+                                G_CONNECT_SWAPPED);
+    }
     choose_content(self);
-    show_title(self, reading);
 }
 
 ProfLeavingCost prof_session_page_get_leaving_cost(ProfSessionPage *self)
@@ -183,7 +282,7 @@ ProfLeavingCost prof_session_page_get_leaving_cost(ProfSessionPage *self)
     /* A paused reading says nothing of what came after it. */
     const ProfReading *reading = prof_session_get_reading(self->session);
     gboolean is_only_copy =
-        child ? has_data(reading) || (reading && !reading->has_ended)
+        child ? has_data(reading) || (reading && !reading->whole->has_ended)
               : state == PROF_RUN_EXITED &&
                     !g_file_test(prof_session_get_path(self->session), G_FILE_TEST_EXISTS);
     return is_only_copy && !self->has_saved_the_end ? PROF_LEAVING_LOSES_THE_FIGURES
@@ -195,27 +294,54 @@ ProfSession *prof_session_page_get_session(ProfSessionPage *self)
     return self->session;
 }
 
+AdwViewStack *prof_session_page_get_views(ProfSessionPage *self)
+{
+    return self->views;
+}
+
 GActionGroup *prof_session_page_get_actions(ProfSessionPage *self)
 {
     return G_ACTION_GROUP(self->actions);
+}
+
+void prof_session_page_succeed(ProfSessionPage *self, ProfSessionPage *earlier)
+{
+    if (has_data(prof_session_get_reading(earlier->session))) {
+        prof_session_succeed(self->session, earlier->session);
+        show_view(self, adw_view_stack_get_visible_child_name(earlier->views));
+    }
+}
+
+static void limit_history(ProfSessionPage *self)
+{
+    prof_history_set_limit(prof_session_get_history(self->session),
+                           (size_t)g_settings_get_uint(prof_settings(), "history-size") << 20);
 }
 
 ProfSessionPage *prof_session_page_new(ProfSession *session)
 {
     ProfSessionPage *self = g_object_new(PROF_TYPE_SESSION_PAGE, NULL);
     self->session = g_object_ref(session);
+    prof_lens_actions_add(self->actions, GTK_WIDGET(self), session);
     prof_status_bar_set_session(self->status_bar, session);
+    prof_banners_set_session(self->banners, session);
     prof_flame_pane_set_session(self->flame_pane, session);
     prof_table_set_session(self->table, session);
     prof_kernels_page_set_session(self->kernels, session);
+    prof_timeline_page_set_session(self->timeline, session);
     prof_details_set_session(self->details, session);
     ProfChild *child = prof_session_get_child(session);
     adw_view_stack_page_set_visible(self->output_tab, child != NULL);
     if (child)
         prof_output_page_set_child(self->output, child);
-    enable(self, "stop", FALSE);
-    enable(self, "rerun", FALSE);
+    prof_action_enable(self->actions, "stop", FALSE);
+    prof_action_enable(self->actions, "rerun", FALSE);
+    prof_action_enable(self->actions, "find", FALSE);
+    prof_settings_watch("history-size", G_CALLBACK(limit_history), self);
+    limit_history(self);
     g_signal_connect_object(session, "updated", G_CALLBACK(on_updated), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "call-shown", G_CALLBACK(on_call_shown), self,
+                            G_CONNECT_SWAPPED);
     return self;
 }
 
@@ -223,6 +349,7 @@ static void prof_session_page_finalize(GObject *object)
 {
     ProfSessionPage *self = PROF_SESSION_PAGE(object);
     g_clear_object(&self->actions);
+    g_clear_object(&self->restart);
     g_clear_object(&self->session);
     G_OBJECT_CLASS(prof_session_page_parent_class)->finalize(object);
 }
@@ -232,46 +359,62 @@ static void prof_session_page_class_init(ProfSessionPageClass *class)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->finalize = prof_session_page_finalize;
     save_finished_signal = g_signal_new("save-finished", PROF_TYPE_SESSION_PAGE, G_SIGNAL_RUN_LAST,
-                                        0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+                                        0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_BOOLEAN);
     rerun_signal = g_signal_new("rerun", PROF_TYPE_SESSION_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                 NULL, G_TYPE_NONE, 0);
+    restarted_signal = g_signal_new("restarted", PROF_TYPE_SESSION_PAGE, G_SIGNAL_RUN_LAST, 0, NULL,
+                                    NULL, NULL, G_TYPE_NONE, 1, PROF_TYPE_SESSION);
+    g_type_ensure(PROF_TYPE_BANNERS);
     g_type_ensure(PROF_TYPE_DETAILS);
     g_type_ensure(PROF_TYPE_OUTPUT_PAGE);
     g_type_ensure(PROF_TYPE_FLAME_PANE);
     g_type_ensure(PROF_TYPE_KERNELS_PAGE);
     g_type_ensure(PROF_TYPE_STATUS_BAR);
     g_type_ensure(PROF_TYPE_TABLE);
+    g_type_ensure(PROF_TYPE_TIMELINE_PAGE);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/libprof/ProfViewer/session-page.ui");
-    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, pause_button);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, status_bar);
+    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, search_bar);
+    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, search_entry);
+    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, banners);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, content);
+    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, spinner);
+    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, empty);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, views);
+    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, output_tab);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, flame_pane);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, table);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, kernels);
-    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, details);
-    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, notice_bar);
-    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, notice);
-    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, empty);
-    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, output_tab);
+    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, timeline);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, output);
+    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, details);
+    gtk_widget_class_bind_template_callback(widget_class, on_search_changed);
+    gtk_widget_class_bind_template_callback(widget_class, find_next);
 }
 
 static void prof_session_page_init(ProfSessionPage *self)
 {
     static const GActionEntry entries[] = {
         {.name = "save", .activate = save},
+        {.name = "save-whole", .activate = save},
+        {.name = "export", .activate = export_picture},
         {.name = "pause", .state = "false", .change_state = change_pause},
-        {.name = "scale", .parameter_type = "s", .state = "'linear'", .change_state = change_scale},
         {.name = "page", .parameter_type = "s", .activate = show_page},
+        {.name = "show-max", .activate = show_max},
+        {.name = "start-search", .activate = start_search},
+        {.name = "find", .parameter_type = "i", .activate = find},
         {.name = "stop", .activate = stop},
         {.name = "rerun", .activate = rerun},
+        {.name = "decline-restart", .activate = decline_restart},
     };
-    self->actions = g_simple_action_group_new();
-    g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries),
-                                    self);
+    self->actions = G_ACTION_MAP(g_simple_action_group_new());
+    g_action_map_add_action_entries(self->actions, entries, G_N_ELEMENTS(entries), self);
     gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_search_bar_connect_entry(self->search_bar, self->search_entry);
+    g_autoptr(GPropertyAction) search =
+        g_property_action_new("search", self->search_bar, "search-mode-enabled");
+    g_action_map_add_action(self->actions, G_ACTION(search));
     g_signal_connect_object(self->views, "notify::visible-child", G_CALLBACK(choose_content), self,
                             G_CONNECT_SWAPPED);
 
@@ -280,6 +423,6 @@ static void prof_session_page_init(ProfSessionPage *self)
     gtk_shortcut_controller_set_scope(keys, GTK_SHORTCUT_SCOPE_MANAGED);
     gtk_shortcut_controller_add_shortcut(
         keys, gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Escape, 0),
-                               gtk_callback_action_new(zoom_back, NULL, NULL)));
+                               gtk_callback_action_new(on_escape, NULL, NULL)));
     gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(keys));
 }

@@ -1,7 +1,7 @@
 /* All the views of one attached program, and the actions on it.
  *
- * Signals: "save-finished" (const char *file_name), where the name is NULL if nothing was saved;
- * "rerun". */
+ * Signals: "save-finished" (gboolean saved); "rerun"; "restarted" (ProfSession *next) when the user
+ * wants to follow the program's next run. */
 #pragma once
 
 #include "core/session.h"
@@ -13,10 +13,16 @@ G_DECLARE_FINAL_TYPE(ProfSessionPage, prof_session_page, PROF, SESSION_PAGE, Gtk
 
 ProfSessionPage *prof_session_page_new(ProfSession *session);
 
-ProfSession *prof_session_page_get_session(ProfSessionPage *self);
+/* Looks at its run as `earlier` did, with that one's figures as the baseline. */
+void prof_session_page_succeed(ProfSessionPage *self, ProfSessionPage *earlier);
 
-/* save, pause, page, scale, stop and rerun. The window offers them under "session". */
+ProfSession *prof_session_page_get_session(ProfSessionPage *self);
+AdwViewStack *prof_session_page_get_views(ProfSessionPage *self);
+
+/* The window offers them under "session". */
 GActionGroup *prof_session_page_get_actions(ProfSessionPage *self);
+
+void prof_session_page_show_details(ProfSessionPage *self, gboolean shown);
 
 typedef enum {
     PROF_LEAVING_IS_FREE,

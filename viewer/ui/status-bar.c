@@ -3,6 +3,7 @@
 #include "core/columns.h"
 #include "segment/ticks.h"
 #include "ui/metric-chooser.h"
+#include "ui/range-button.h"
 #include "ui/wording.h"
 
 #include <glib/gi18n.h>
@@ -12,6 +13,7 @@ struct _ProfStatusBar {
     GtkLabel *program, *state, *summary, *loss_count, *loss_list;
     GtkWidget *paused, *losses, *stop, *rerun;
     ProfMetricChooser *metric;
+    ProfRangeButton *range;
 };
 
 G_DEFINE_FINAL_TYPE(ProfStatusBar, prof_status_bar, GTK_TYPE_BOX)
@@ -156,13 +158,13 @@ static void show_status(ProfStatusBar *self, ProfSession *session)
     g_autofree char *program = prof_dup_printable(prof_session_get_name(session));
     gtk_label_set_label(self->program, program);
     gtk_widget_set_visible(self->paused, prof_session_get_paused(session));
-    show_losses(self, reading->snapshot);
+    show_losses(self, reading->whole->snapshot);
     if (child) {
         gtk_widget_set_visible(self->stop, state == PROF_RUN_RUNNING);
         gtk_widget_set_visible(self->rerun, state != PROF_RUN_RUNNING);
         show_child(self, prof_child_get_state(child),
-                   state == PROF_RUN_RUNNING && has_running_run(reading->snapshot),
-                   reading->snapshot);
+                   state == PROF_RUN_RUNNING && has_running_run(reading->whole->snapshot),
+                   reading->whole->snapshot);
         return;
     }
     show_summary(
@@ -170,14 +172,15 @@ static void show_status(ProfStatusBar *self, ProfSession *session)
         prof_session_outlives_its_file(session)
             ? g_strdup(
                   _("The recording’s file was cut short; these are the last figures read from it"))
-            : summarise_run(reading->snapshot->runs, state),
-        reading->snapshot);
+            : summarise_run(reading->whole->snapshot->runs, state),
+        reading->whole->snapshot);
     prof_show_badge(self->state, prof_describe_state(state), state);
 }
 
 void prof_status_bar_set_session(ProfStatusBar *self, ProfSession *session)
 {
     prof_metric_chooser_set_session(self->metric, session);
+    prof_range_button_set_session(self->range, session);
     g_signal_connect_object(session, "updated", G_CALLBACK(show_status), self, G_CONNECT_SWAPPED);
 }
 
@@ -185,6 +188,7 @@ static void prof_status_bar_class_init(ProfStatusBarClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     g_type_ensure(PROF_TYPE_METRIC_CHOOSER);
+    g_type_ensure(PROF_TYPE_RANGE_BUTTON);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/libprof/ProfViewer/status-bar.ui");
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, program);
@@ -197,6 +201,7 @@ static void prof_status_bar_class_init(ProfStatusBarClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, loss_count);
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, loss_list);
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, metric);
+    gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, range);
 }
 
 static void prof_status_bar_init(ProfStatusBar *self)

@@ -1,9 +1,12 @@
 #include "ui/table-cells.h"
 
 #include "ui/bar.h"
+#include "ui/drawing.h"
+#include "ui/jump.h"
 #include "ui/wording.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define INDENT 12
 #define FULLY_INDENTED_LEVELS 6
@@ -79,12 +82,13 @@ GtkWidget *prof_table_cell_get_expander(GtkWidget *cell)
     return gtk_widget_get_first_child(cell);
 }
 
-static void show_expander(GtkWidget *button, const ProfItem *item)
+static void show_expander(GtkWidget *button, const ProfItem *item, const ProfTableOrder *order)
 {
     gboolean expandable = item->node->first_child != NULL;
-    const char *icon = item->expanded ? "pan-down-symbolic" : "pan-end-symbolic";
-    gtk_widget_set_margin_start(button,
-                                prof_table_cell_indent(item->depth - prof_item_is_by_name(item)));
+    const char *icon =
+        prof_table_row_is_open(item, order) ? "pan-down-symbolic" : "pan-end-symbolic";
+    gtk_widget_set_margin_start(
+        button, prof_table_cell_indent(item->depth - (order->shape != PROF_TABLE_TREE)));
     gtk_widget_set_opacity(button, expandable);
     gtk_widget_set_can_target(button, expandable);
     if (g_strcmp0(gtk_button_get_icon_name(GTK_BUTTON(button)), icon) != 0)
@@ -101,6 +105,8 @@ static const char *caveat_of(const ProfItem *item)
 static char *name_markup(const ProfItem *item)
 {
     g_autofree char *name = prof_describe_name_briefly(item);
+    if (prof_item_is_caller(item))
+        return g_markup_printf_escaped("<span alpha='65%%'>←</span> %s", name);
     if (item == item->root)
         return g_markup_printf_escaped("<b>%s</b>", name);
     if (item->kind == PROF_KIND_PATH)
@@ -117,7 +123,8 @@ static char *name_markup(const ProfItem *item)
     }
 
     /* Without the tree, only this tells one kernel on two devices apart. */
-    gboolean needs_device = prof_item_is_by_name(item) && item->root->kind == PROF_KIND_DEVICE;
+    gboolean needs_device =
+        (prof_item_is_by_name(item) || item->callee) && item->root->kind == PROF_KIND_DEVICE;
     if (!needs_device && prof_is_opencl_call(item->node))
         return g_markup_escape_text(name, -1);
     g_autofree char *device = prof_dup_printable(needs_device ? item->root->name : "");
@@ -126,10 +133,14 @@ static char *name_markup(const ProfItem *item)
                                    device);
 }
 
-static void show_name(GtkWidget *cell, const ProfItem *item)
+static void show_name(GtkWidget *cell, const ProfItem *item, const ProfTableOrder *order)
 {
     GtkWidget *expander = prof_table_cell_get_expander(cell);
-    show_expander(expander, item);
+    show_expander(expander, item, order);
+    /* Such a row only leads to a match. */
+    gboolean is_on_the_way = order->search->folded && order->shape == PROF_TABLE_TREE &&
+                             !prof_search_matches(order->search, item->folded_name);
+    gtk_widget_set_opacity(gtk_widget_get_last_child(cell), is_on_the_way ? 0.55 : 1);
     if (g_object_get_data(G_OBJECT(cell), "item") == item &&
         g_object_get_data(G_OBJECT(cell), "caveat") == caveat_of(item))
         return;
@@ -154,8 +165,28 @@ static void show_figure(GtkWidget *widget, ProfColumn column, const ProfItem *it
         gtk_inscription_set_text(GTK_INSCRIPTION(widget), label.text);
 }
 
+static void colour_change(GtkInscription *cell, double change)
+{
+    GdkRGBA color = prof_color_of_change(isnan(change) ? 0 : change, PROF_SHADE_STRONG);
+    g_autoptr(PangoAttrList) look = pango_attr_list_new();
+    pango_attr_list_insert(look, pango_attr_foreground_new((guint16)(color.red * G_MAXUINT16),
+                                                           (guint16)(color.green * G_MAXUINT16),
+                                                           (guint16)(color.blue * G_MAXUINT16)));
+    if (!pango_attr_list_equal(look, gtk_inscription_get_attributes(cell)))
+        gtk_inscription_set_attributes(cell, look);
+}
+
+static void make_link(GtkWidget *cell, gboolean is_link)
+{
+    if (is_link == gtk_widget_has_css_class(cell, "jump"))
+        return;
+    (is_link ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(cell, "jump");
+    gtk_widget_set_cursor_from_name(cell, is_link ? "pointer" : NULL);
+    gtk_widget_set_tooltip_text(cell, is_link ? _("Show This Call on the Timeline") : NULL);
+}
+
 void prof_table_cell_show(GtkWidget *cell, ProfColumn column, const ProfItem *item,
-                          gboolean may_resize)
+                          const ProfTableOrder *order, gboolean may_resize)
 {
     if (column == PROF_COLUMN_SHARE) {
         show_figure(gtk_widget_get_first_child(cell), column, item, may_resize);
@@ -163,7 +194,11 @@ void prof_table_cell_show(GtkWidget *cell, ProfColumn column, const ProfItem *it
                      prof_column_value(item->node, column));
     } else if (column != PROF_COLUMN_NAME) {
         show_figure(cell, column, item, may_resize);
+        if (may_resize && prof_column_is_change(column))
+            colour_change(GTK_INSCRIPTION(cell), prof_column_value(item->node, column));
+        if (may_resize && column == PROF_COLUMN_MAX)
+            make_link(cell, prof_can_jump_from(item));
     } else if (may_resize) {
-        show_name(cell, item);
+        show_name(cell, item, order);
     }
 }

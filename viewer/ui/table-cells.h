@@ -1,8 +1,7 @@
 /* The widgets inside the table's cells. */
 #pragma once
 
-#include "core/columns.h"
-#include "core/items.h"
+#include "core/table-rows.h"
 
 #include <gtk/gtk.h>
 
@@ -16,4 +15,4 @@ int prof_table_cell_indent(guint depth);
 
 /* While GTK is laying the table out, nothing may resize, and so a name stays as it is. */
 void prof_table_cell_show(GtkWidget *cell, ProfColumn column, const ProfItem *item,
-                          gboolean may_resize);
+                          const ProfTableOrder *order, gboolean may_resize);

@@ -1,16 +1,17 @@
-/* GTK's list views lose their scroll position when rows are sorted again. So the model holds
- * blank slots that never move, and each cell shows whichever item has its position now. */
 #include "ui/table.h"
 
 #include "core/table-rows.h"
+#include "ui/context-menu.h"
+#include "ui/jump.h"
+#include "ui/messages.h"
+#include "ui/settings.h"
 #include "ui/steady-order.h"
 #include "ui/table-cells.h"
+#include "ui/table-columns.h"
+#include "ui/table-slots.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
-/* Each splice makes GTK bind all its rows again. */
-#define MOST_SPLICES 8
 #define NAME_WIDTH 195
 
 struct _ProfTable {
@@ -18,10 +19,14 @@ struct _ProfTable {
     GtkColumnView *view;
     GtkSingleSelection *selection;
     GListStore *slots;
-    GtkLabel *share_note;
+    GtkLabel *note;
+    GtkToggleButton *by_name, *by_caller;
+    GtkMenuButton *column_chooser;
+    GMenuModel *row_menu;
 
     ProfSession *session;
     char *metric;
+    uint32_t useful_columns;
     GPtrArray *rows;   /* ProfItem, one for each slot */
     GHashTable *cells; /* the bound GtkListItem of each cell */
     ProfTableOrder order;
@@ -48,7 +53,8 @@ static void show_cell(ProfTable *self, GtkListItem *cell, gboolean may_resize)
 {
     const ProfItem *item = item_at(self, gtk_list_item_get_position(cell));
     if (item)
-        prof_table_cell_show(gtk_list_item_get_child(cell), column_of(cell), item, may_resize);
+        prof_table_cell_show(gtk_list_item_get_child(cell), column_of(cell), item, &self->order,
+                             may_resize);
 }
 
 /* GTK binds some 200 rows however few are on screen. The others get their figures as they appear.
@@ -63,59 +69,13 @@ static void show_visible_cells(ProfTable *self)
             show_cell(self, cell, TRUE);
 }
 
-static void splice_slots(ProfTable *self, guint position, guint removed, guint added)
-{
-    g_autoptr(GPtrArray) slots = g_ptr_array_new_with_free_func(g_object_unref);
-    while (slots->len < added)
-        g_ptr_array_add(slots, g_object_new(G_TYPE_OBJECT, NULL));
-    g_list_store_splice(self->slots, position, removed, slots->pdata, added);
-}
-
-static GHashTable *set_of(const GPtrArray *rows)
-{
-    GHashTable *set = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < rows->len; i++)
-        g_hash_table_add(set, rows->pdata[i]);
-    return set;
-}
-
-static guint count_absent(const GPtrArray *rows, guint from, GHashTable *set)
-{
-    guint end = from;
-    while (end < rows->len && !g_hash_table_contains(set, rows->pdata[end]))
-        end++;
-    return end - from;
-}
-
-/* Slots come and go where rows do, so that what is on screen stays in place. */
-static void fit_slots(ProfTable *self, const GPtrArray *old)
-{
-    const GPtrArray *new = self->rows;
-    if (old->len == new->len)
-        return;
-    g_autoptr(GHashTable) in_old = set_of(old);
-    g_autoptr(GHashTable) in_new = set_of(new);
-    for (guint from = 0, to = 0, splices = 0;
-         splices < MOST_SPLICES && (from < old->len || to < new->len);) {
-        guint removed = count_absent(old, from, in_new), added = count_absent(new, to, in_old);
-        guint reused = MIN(removed, added);
-        if (removed != added) {
-            splice_slots(self, to + reused, removed - reused, added - reused);
-            splices++;
-        }
-        from += removed + 1;
-        to += added + 1;
-    }
-    guint count = g_list_model_get_n_items(G_LIST_MODEL(self->slots)), kept = MIN(count, new->len);
-    if (count != new->len)
-        splice_slots(self, kept, count - kept, new->len - kept);
-}
-
 static ProfItem *row_of_selection(ProfTable *self)
 {
     ProfItem *item = prof_session_get_selection(self->session);
-    if (self->order.by_name)
+    if (!item || self->order.shape == PROF_TABLE_BY_NAME)
         return item ? item->by_name : NULL;
+    if (self->order.shape == PROF_TABLE_CALLERS)
+        return prof_items_find_callee(prof_session_get_items(self->session), item);
     return prof_items_find_path(prof_session_get_items(self->session), item);
 }
 
@@ -128,62 +88,66 @@ static void make_room_for_names(ProfTable *self)
     int width = NAME_WIDTH + prof_table_cell_indent(depth);
     if (width <= self->name_width)
         return;
-    g_autoptr(GtkColumnViewColumn) names =
-        g_list_model_get_item(gtk_column_view_get_columns(self->view), PROF_COLUMN_NAME);
+    GtkColumnViewColumn *names = prof_table_column(self->view, PROF_COLUMN_NAME);
     gtk_column_view_column_set_fixed_width(
         names, MAX(width, gtk_column_view_column_get_fixed_width(names)));
     self->name_width = width;
 }
 
-static gboolean is_optional(ProfColumn column)
-{
-    return column == PROF_COLUMN_SELF || column == PROF_COLUMN_CPU ||
-           column == PROF_COLUMN_PER_ITEM || column == PROF_COLUMN_WAIT ||
-           column == PROF_COLUMN_THROUGHPUT;
-}
-
-static gboolean has_use_for(const ProfNode *node, ProfColumn column)
-{
-    return !isnan(prof_column_value(node, column)) &&
-           (column != PROF_COLUMN_SELF ||
-            (node->kind == PROF_KIND_ZONE && !prof_is_opencl_call(node)));
-}
-
-/* An optional column appears with the first row that has a use for it, and stays until the metric
- * changes. */
-static void reveal_columns(ProfTable *self)
+/* A column appears with the first row that has a use for it, and stays until the metric changes
+ * or the comparison ends. */
+static void choose_columns(ProfTable *self)
 {
     const ProfReading *reading = prof_session_get_reading(self->session);
     if (!reading)
         return;
-    gboolean is_new_metric = g_strcmp0(reading->metric, self->metric) != 0;
-    g_free(self->metric);
-    self->metric = g_strdup(reading->metric);
-    for (ProfColumn column = 0; column < PROF_COLUMN_COUNT; column++) {
-        g_autoptr(GtkColumnViewColumn) view_column =
-            g_list_model_get_item(gtk_column_view_get_columns(self->view), column);
-        if (column == PROF_COLUMN_CALLS && is_new_metric)
-            gtk_column_view_column_set_title(view_column, prof_count_title(reading->by_path->top));
-        if (!is_optional(column) ||
-            (gtk_column_view_column_get_visible(view_column) && !is_new_metric))
-            continue;
-        const ProfNode *node = reading->by_name->top->first_child;
-        while (node && !has_use_for(node, column))
-            node = prof_node_next(node);
-        gtk_column_view_column_set_visible(view_column, node != NULL);
+    if (g_strcmp0(reading->lens.metric, self->metric) != 0) {
+        g_free(self->metric);
+        self->metric = g_strdup(reading->lens.metric);
+        self->useful_columns = 0;
+        gtk_column_view_column_set_title(prof_table_column(self->view, PROF_COLUMN_CALLS),
+                                         prof_count_title(reading->by_path->top));
     }
+    if (!reading->baseline)
+        self->useful_columns &= ~0U << PROF_COLUMN_CALLS;
+    self->useful_columns |= reading->useful_columns;
+    prof_table_columns_show(self->view, self->useful_columns);
+}
+
+static void show_note(ProfTable *self, guint left_out)
+{
+    g_autofree char *more =
+        g_strdup_printf(g_dngettext(NULL, "%s more row is left out; search to find it",
+                                    "%s more rows are left out; search to find them", left_out),
+                        prof_format_count(left_out).text);
+    const char *text = _("Shares are of the thread or device");
+    if (left_out > 0)
+        text = more;
+    else if (self->rows->len == 0 && self->order.search->folded)
+        text = _("No name matches the search");
+    else if (self->order.shape == PROF_TABLE_CALLERS)
+        text = _("Expand a name to see where its calls come from");
+    else if (self->order.shape == PROF_TABLE_BY_NAME)
+        text = _("Shares are of all threads together, or of the device");
+    gtk_label_set_label(self->note, text);
 }
 
 static void refresh(ProfTable *self, gboolean hold)
 {
+    /* Also when the page is being taken down. */
+    if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
+        return;
+    guint left_out;
     self->order.hold = hold;
+    self->order.kept = row_of_selection(self);
     g_autoptr(GPtrArray) old = self->rows;
-    self->rows = prof_table_rows(prof_session_get_items(self->session), &self->order);
+    self->rows = prof_table_rows(prof_session_get_items(self->session), &self->order, &left_out);
+    show_note(self, left_out);
 
     guint position = GTK_INVALID_LIST_POSITION;
-    g_ptr_array_find(self->rows, row_of_selection(self), &position);
+    g_ptr_array_find(self->rows, self->order.kept, &position);
     self->is_syncing = TRUE;
-    fit_slots(self, old);
+    prof_table_slots_fit(self->slots, old, self->rows);
     gtk_single_selection_set_selected(self->selection, position);
     self->is_syncing = FALSE;
     make_room_for_names(self);
@@ -220,11 +184,48 @@ static void reveal_selection(ProfTable *self)
 
 static void on_updated(ProfTable *self)
 {
-    /* The pointer also leaves when the page is being taken down. */
-    if (!gtk_widget_get_root(GTK_WIDGET(self)))
+    if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
         return;
-    reveal_columns(self);
+    choose_columns(self);
     refresh(self, prof_steady_order_should_hold(&self->steady, self->session));
+}
+
+static void start_afresh(ProfTable *self)
+{
+    choose_columns(self);
+    refresh(self, FALSE);
+    reveal_selection(self);
+}
+
+gboolean prof_table_select_match(ProfTable *self, int direction)
+{
+    guint count = self->rows->len, place = gtk_single_selection_get_selected(self->selection);
+    if (place >= count)
+        place = direction > 0 ? count - 1 : 0;
+    for (guint i = 0; i < count; i++) {
+        place = (place + (direction > 0 ? 1 : count - 1)) % count;
+        ProfItem *item = item_at(self, place);
+        if (item && prof_search_matches(self->order.search, item->folded_name)) {
+            prof_session_select(self->session, item);
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static void copy_rows(GtkWidget *widget, const char *action, GVariant *data G_GNUC_UNUSED)
+{
+    ProfTable *self = PROF_TABLE(widget);
+    gboolean wants_all = g_str_equal(action, "table.copy-all");
+    guint first = wants_all ? 0 : gtk_single_selection_get_selected(self->selection);
+    guint count = wants_all ? self->rows->len : 1;
+    if (!item_at(self, first))
+        return;
+    g_autofree char *text = prof_table_rows_as_text((ProfItem **)self->rows->pdata + first, count,
+                                                    prof_table_columns_get_shown(self->view));
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text);
+    prof_show_toast(self, g_dngettext(NULL, "%s row copied", "%s rows copied", count),
+                    prof_format_count(count).text);
 }
 
 static void on_row_selected(ProfTable *self)
@@ -236,7 +237,8 @@ static void on_row_selected(ProfTable *self)
 
 static gboolean set_expanded(ProfTable *self, ProfItem *item, gboolean expanded)
 {
-    if (!item || !item->node->first_child || item->expanded == expanded)
+    gboolean is_held_open = self->order.search->folded && self->order.shape == PROF_TABLE_TREE;
+    if (!item || !item->node->first_child || item->expanded == expanded || is_held_open)
         return FALSE;
     item->expanded = expanded;
     refresh(self, TRUE);
@@ -287,6 +289,21 @@ static void on_expander_clicked(GtkWidget *button, GtkListItem *cell)
     toggle_row(table_of(button), gtk_list_item_get_position(cell));
 }
 
+static void on_cell_pressed(GtkGestureSingle *click, int presses G_GNUC_UNUSED,
+                            double x G_GNUC_UNUSED, double y G_GNUC_UNUSED, GtkListItem *cell)
+{
+    ProfTable *self = table_of(gtk_list_item_get_child(cell));
+    ProfItem *item = item_at(self, gtk_list_item_get_position(cell));
+    if (!item)
+        return;
+    if (gtk_gesture_single_get_current_button(click) == GDK_BUTTON_SECONDARY) {
+        prof_session_select(self->session, item);
+    } else if (column_of(cell) == PROF_COLUMN_MAX && prof_can_jump_from(item)) {
+        gtk_gesture_set_state(GTK_GESTURE(click), GTK_EVENT_SEQUENCE_CLAIMED);
+        prof_jump_to_max(GTK_WIDGET(self), self->session, item);
+    }
+}
+
 static void on_cell_mapped(GtkWidget *widget, GtkListItem *cell)
 {
     show_cell(table_of(widget), cell, FALSE);
@@ -299,6 +316,9 @@ static void setup_cell(GObject *factory, GtkListItem *cell)
     g_object_set_data(G_OBJECT(cell), "column", GUINT_TO_POINTER(column));
     gtk_list_item_set_child(cell, widget);
     g_signal_connect_object(widget, "map", G_CALLBACK(on_cell_mapped), cell, 0);
+    GtkGesture *click = g_object_new(GTK_TYPE_GESTURE_CLICK, "button", 0, NULL);
+    g_signal_connect_object(click, "pressed", G_CALLBACK(on_cell_pressed), cell, 0);
+    gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(click));
     if (column == PROF_COLUMN_NAME)
         g_signal_connect_object(prof_table_cell_get_expander(widget), "clicked",
                                 G_CALLBACK(on_expander_clicked), cell, 0);
@@ -333,17 +353,19 @@ static void on_sorter_changed(ProfTable *self)
         refresh(self, FALSE);
 }
 
-static void on_arrangement_toggled(ProfTable *self, GtkToggleButton *by_name)
+static void on_shape_toggled(ProfTable *self, GtkToggleButton *button)
 {
-    self->order.by_name = gtk_toggle_button_get_active(by_name);
-    gtk_label_set_text(self->share_note,
-                       self->order.by_name
-                           ? _("Shares are of all threads together, or of the device")
-                           : _("Shares are of the thread or device"));
-    if (self->session) {
-        refresh(self, FALSE);
-        reveal_selection(self);
+    if (!self->session || !gtk_toggle_button_get_active(button))
+        return;
+    self->order.shape = button == self->by_name     ? PROF_TABLE_BY_NAME
+                        : button == self->by_caller ? PROF_TABLE_CALLERS
+                                                    : PROF_TABLE_TREE;
+    ProfLens lens = *prof_session_get_lens(self->session);
+    if (lens.has_callers != (button == self->by_caller)) {
+        lens.has_callers = button == self->by_caller;
+        prof_session_set_lens(self->session, &lens);
     }
+    start_afresh(self);
 }
 
 static void add_column(ProfTable *self, ProfColumn column)
@@ -362,7 +384,7 @@ static void add_column(ProfTable *self, ProfColumn column)
     if (column == PROF_COLUMN_NAME)
         g_object_set(view_column, "expand", TRUE, "resizable", TRUE, "fixed-width", NAME_WIDTH,
                      NULL);
-    gtk_column_view_column_set_visible(view_column, !is_optional(column));
+    gtk_column_view_column_set_visible(view_column, column == PROF_COLUMN_NAME);
     gtk_column_view_append_column(self->view, view_column);
     if (column == PROF_COLUMN_TOTAL)
         gtk_column_view_sort_by_column(self->view, view_column, GTK_SORT_ASCENDING);
@@ -380,6 +402,11 @@ static void align_titles(ProfTable *self)
 void prof_table_set_session(ProfTable *self, ProfSession *session)
 {
     self->session = g_object_ref(session);
+    self->order.search = prof_session_get_search(session);
+    g_signal_connect_after(self, "map", G_CALLBACK(start_afresh), NULL);
+    g_signal_connect_object(session, "search-changed", G_CALLBACK(start_afresh), self,
+                            G_CONNECT_SWAPPED);
+    prof_settings_watch("hidden-columns", G_CALLBACK(on_updated), self);
     g_signal_connect_object(session, "updated", G_CALLBACK(on_updated), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "selection-changed", G_CALLBACK(reveal_selection), self,
                             G_CONNECT_SWAPPED);
@@ -403,8 +430,18 @@ static void prof_table_class_init(ProfTableClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfTable, view);
     gtk_widget_class_bind_template_child(widget_class, ProfTable, selection);
     gtk_widget_class_bind_template_child(widget_class, ProfTable, slots);
-    gtk_widget_class_bind_template_child(widget_class, ProfTable, share_note);
-    gtk_widget_class_bind_template_callback(widget_class, on_arrangement_toggled);
+    gtk_widget_class_bind_template_child(widget_class, ProfTable, note);
+    gtk_widget_class_bind_template_child(widget_class, ProfTable, by_name);
+    gtk_widget_class_bind_template_child(widget_class, ProfTable, by_caller);
+    gtk_widget_class_bind_template_child(widget_class, ProfTable, column_chooser);
+    gtk_widget_class_bind_template_child(widget_class, ProfTable, row_menu);
+    gtk_widget_class_install_action(widget_class, "table.copy", NULL, copy_rows);
+    gtk_widget_class_install_action(widget_class, "table.copy-all", NULL, copy_rows);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "table.copy",
+                                        NULL);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_c, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
+                                        "table.copy-all", NULL);
+    gtk_widget_class_bind_template_callback(widget_class, on_shape_toggled);
     gtk_widget_class_bind_template_callback(widget_class, on_key_pressed);
     gtk_widget_class_bind_template_callback(widget_class, on_row_selected);
     gtk_widget_class_bind_template_callback(widget_class, toggle_row);
@@ -421,4 +458,7 @@ static void prof_table_init(ProfTable *self)
     for (ProfColumn column = 0; column < PROF_COLUMN_COUNT; column++)
         add_column(self, column);
     align_titles(self);
+    g_autoptr(GMenuModel) columns = prof_table_columns_new_menu(GTK_WIDGET(self));
+    gtk_menu_button_set_menu_model(self->column_chooser, columns);
+    prof_context_menu_attach(gtk_widget_get_parent(GTK_WIDGET(self->view)), self->row_menu);
 }

@@ -1,4 +1,4 @@
-/* Every figure of every zone, as a tree or flat by name. */
+/* Every figure of every zone, as a tree, flat by name, or by caller. */
 #pragma once
 
 #include "core/session.h"
@@ -9,3 +9,6 @@
 G_DECLARE_FINAL_TYPE(ProfTable, prof_table, PROF, TABLE, GtkBox)
 
 void prof_table_set_session(ProfTable *self, ProfSession *session);
+
+/* Selects the next (1) or previous (-1) row that matches the search. False if none does. */
+gboolean prof_table_select_match(ProfTable *self, int direction);

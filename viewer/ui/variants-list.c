@@ -115,7 +115,7 @@ static int compare_variants(gconstpointer a, gconstpointer b)
 static void order_variants(ProfVariantsList *self, const ProfItem *kernel)
 {
     GPtrArray *variants = self->variants;
-    guint count = kernel->kind == PROF_KIND_KERNEL ? kernel->children->len : 0;
+    guint count = kernel->kind == PROF_KIND_KERNEL && !kernel->callee ? kernel->children->len : 0;
     gboolean is_same =
         count > 0 && variants->len == count && ((ProfItem *)variants->pdata[0])->parent == kernel;
     if (is_same && prof_steady_order_should_hold(&self->steady, self->session))

@@ -1,125 +1,162 @@
 #include "ui/window.h"
 
+#include "ui/drawing.h"
 #include "ui/launch-dialog.h"
-#include "ui/programs-page.h"
-#include "ui/session-page.h"
+#include "ui/settings.h"
+#include "ui/tab.h"
 
 #include <glib/gi18n.h>
 
+/* In lines of text, so that large text counts as a smaller window. */
+#define NARROW_BELOW 60
+
 struct _ProfWindow {
     AdwApplicationWindow parent_instance;
-    AdwToastOverlay *toasts;
-    GtkStack *pages;
-    GtkWidget *programs_page;
-    ProfSessionPage *session_page;
-    void (*leave)(ProfWindow *self); /* what the question about saving holds up */
+    AdwHeaderBar *header;
+    AdwViewSwitcher *switcher;
+    GtkWidget *switcher_frame; /* lets the window shrink before the switcher has adapted */
+    GtkWidget *launch_button, *start_tools, *end_tools, *pause_button, *save_label;
+    AdwTabView *tabs;
+
+    ProfSessionPage *page; /* the one that the header bar serves, or NULL */
+    GSimpleAction *details;
+    gboolean is_narrow;
+    guint adapt_source;
 };
 
 G_DEFINE_FINAL_TYPE(ProfWindow, prof_window, ADW_TYPE_APPLICATION_WINDOW)
 
-static void show_toast(ProfWindow *self, const char *text)
+static ProfTab *selected_tab(ProfWindow *self)
 {
-    g_autofree char *markup = g_markup_escape_text(text, -1);
-    adw_toast_overlay_add_toast(self->toasts, adw_toast_new(markup));
+    AdwTabPage *page = self->tabs ? adw_tab_view_get_selected_page(self->tabs) : NULL;
+    return page ? PROF_TAB(adw_tab_page_get_child(page)) : NULL;
 }
 
-/* Nobody could reach it afterwards, since it records into a folder of the session's own. */
-static void stop_launched_program(ProfWindow *self)
+static ProfWindow *window_of(ProfTab *tab)
 {
-    ProfSession *session = prof_window_get_session(self);
-    if (session && prof_session_get_child(session) &&
-        prof_session_get_state(session) == PROF_RUN_RUNNING)
-        prof_child_stop(prof_session_get_child(session));
+    return PROF_WINDOW(gtk_widget_get_root(GTK_WIDGET(tab)));
 }
 
-static void show_programs(ProfWindow *self)
+static void show_details(ProfWindow *self)
 {
-    stop_launched_program(self);
-    gtk_stack_set_visible_child(self->pages, self->programs_page);
-    gtk_widget_insert_action_group(GTK_WIDGET(self), "session", NULL);
-    if (self->session_page)
-        gtk_stack_remove(self->pages, GTK_WIDGET(g_steal_pointer(&self->session_page)));
-    gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.go-back", FALSE);
-    gtk_window_set_title(GTK_WINDOW(self), g_get_application_name());
+    g_autoptr(GVariant) shown = g_action_get_state(G_ACTION(self->details));
+    if (self->page)
+        prof_session_page_show_details(self->page, g_variant_get_boolean(shown));
 }
 
-static void destroy(ProfWindow *self)
+static void show_selected_tab(ProfWindow *self)
 {
-    gtk_window_destroy(GTK_WINDOW(self));
-}
-
-static void on_save_finished(ProfWindow *self, const char *name)
-{
-    void (*leave)(ProfWindow *) = self->leave;
-    self->leave = NULL;
-    if (!name)
+    ProfTab *tab = selected_tab(self);
+    if (!tab)
         return;
-    g_autofree char *notice = g_strdup_printf(_("Saved “%s”"), name);
-    show_toast(self, notice);
-    if (leave)
-        leave(self);
+    const char *program = prof_tab_get_program(tab), *ending = prof_tab_get_ending(tab);
+    g_autofree char *title =
+        !program ? g_strdup(g_get_application_name())
+        : ending ? g_strdup_printf("%s – %s (%s)", program, g_get_application_name(), ending)
+                 : g_strdup_printf("%s – %s", program, g_get_application_name());
+    gtk_window_set_title(GTK_WINDOW(self), title);
+
+    ProfSessionPage *page = prof_tab_get_page(tab);
+    if (g_set_weak_pointer(&self->page, page) || !page) {
+        gtk_widget_insert_action_group(GTK_WIDGET(self), "session",
+                                       page ? prof_session_page_get_actions(page) : NULL);
+        adw_view_switcher_set_stack(self->switcher,
+                                    page ? prof_session_page_get_views(page) : NULL);
+        adw_header_bar_set_title_widget(self->header, page ? self->switcher_frame : NULL);
+    }
+    gtk_widget_set_visible(self->launch_button, !page);
+    gtk_widget_set_visible(self->start_tools, page != NULL);
+    gtk_widget_set_visible(self->end_tools, page != NULL);
+    gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.go-back", page != NULL);
+    show_details(self);
 }
 
-static void on_leave_response(ProfWindow *self, const char *response, GtkWindow *dialog)
+static void on_tab_changed(ProfWindow *self, ProfTab *tab)
 {
-    /* The dialog outlives this call, and would otherwise reach for a window that is gone. */
-    gtk_window_set_transient_for(dialog, NULL);
-    void (*leave)(ProfWindow *) = self->leave;
-    self->leave = g_str_equal(response, "save") ? leave : NULL;
-    if (self->leave)
-        gtk_widget_activate_action(GTK_WIDGET(self), "session.save", NULL);
-    else if (leave && g_str_equal(response, "discard"))
-        leave(self);
+    const char *program = prof_tab_get_program(tab), *ending = prof_tab_get_ending(tab);
+    g_autofree char *title = ending ? g_strdup_printf("%s (%s)", program, ending)
+                                    : g_strdup(program ? program : _("Programs"));
+    adw_tab_page_set_title(adw_tab_view_get_page(self->tabs, GTK_WIDGET(tab)), title);
+    show_selected_tab(self);
 }
 
-static void offer_to_save(AdwMessageDialog *dialog, const char *action, gboolean enabled)
+static ProfTab *add_tab(ProfWindow *self)
 {
-    adw_message_dialog_set_response_enabled(dialog, action, enabled);
+    ProfTab *tab = prof_tab_new();
+    adw_tab_view_set_selected_page(self->tabs, adw_tab_view_append(self->tabs, GTK_WIDGET(tab)));
+    g_signal_connect_object(tab, "changed", G_CALLBACK(on_tab_changed), self, G_CONNECT_SWAPPED);
+    on_tab_changed(self, tab);
+    return tab;
 }
 
-/* True if leaving would lose the figures. The user is then asked, and `leave` may follow. */
-static gboolean ask_before(ProfWindow *self, void (*leave)(ProfWindow *))
+static void close_tab(ProfTab *tab)
 {
-    ProfLeavingCost cost = self->session_page
-                               ? prof_session_page_get_leaving_cost(self->session_page)
-                               : PROF_LEAVING_IS_FREE;
-    if (cost == PROF_LEAVING_IS_FREE)
-        return FALSE;
-    self->leave = leave;
+    ProfWindow *self = window_of(tab);
+    prof_tab_show_programs(tab);
+    adw_tab_view_close_page(self->tabs, adw_tab_view_get_page(self->tabs, GTK_WIDGET(tab)));
+}
 
-    /* What is saved should be the whole run. */
-    GActionGroup *actions = prof_session_page_get_actions(self->session_page);
-    g_action_group_change_action_state(actions, "pause", g_variant_new_boolean(FALSE));
-    gboolean stops = cost == PROF_LEAVING_STOPS_THE_PROGRAM;
-    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(
-        GTK_WINDOW(self), stops ? _("Stop the Program?") : _("Save a Snapshot?"),
-        stops ? _("Leaving stops the program, and its figures will be lost unless they are saved.")
-              : _("The program has ended, so its figures will be lost unless they are saved.")));
-    adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "discard",
-                                     stops ? _("S_top") : _("_Discard"), "save", _("_Save…"), NULL);
-    offer_to_save(dialog, "save", g_action_group_get_action_enabled(actions, "save"));
-    g_signal_connect_object(actions, "action-enabled-changed::save", G_CALLBACK(offer_to_save),
-                            dialog, G_CONNECT_SWAPPED);
-    adw_message_dialog_set_response_appearance(dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
-    adw_message_dialog_set_response_appearance(dialog, "save", ADW_RESPONSE_SUGGESTED);
-    adw_message_dialog_set_default_response(dialog, "save");
-    g_signal_connect_object(dialog, "response", G_CALLBACK(on_leave_response), self,
-                            G_CONNECT_SWAPPED);
-    gtk_window_present(GTK_WINDOW(dialog));
+static gboolean on_close_page(ProfWindow *self, AdwTabPage *page)
+{
+    ProfTab *tab = PROF_TAB(adw_tab_page_get_child(page));
+    gboolean is_last = adw_tab_view_get_n_pages(self->tabs) == 1;
+    gboolean stays = is_last || prof_tab_ask_before(tab, close_tab);
+    if (stays)
+        adw_tab_view_set_selected_page(self->tabs, page);
+    adw_tab_view_close_page_finish(self->tabs, page, !stays);
+    if (is_last)
+        gtk_window_close(GTK_WINDOW(self));
     return TRUE;
 }
 
-static void go_back(GtkWidget *widget, const char *action G_GNUC_UNUSED,
-                    GVariant *parameter G_GNUC_UNUSED)
+static void go_on_closing(ProfTab *tab)
 {
-    if (!ask_before(PROF_WINDOW(widget), show_programs))
-        show_programs(PROF_WINDOW(widget));
+    prof_tab_show_programs(tab);
+    gtk_window_close(GTK_WINDOW(window_of(tab)));
 }
 
 static gboolean prof_window_close_request(GtkWindow *window)
 {
-    return ask_before(PROF_WINDOW(window), destroy) ||
-           GTK_WINDOW_CLASS(prof_window_parent_class)->close_request(window);
+    ProfWindow *self = PROF_WINDOW(window);
+    for (int i = 0; i < adw_tab_view_get_n_pages(self->tabs); i++) {
+        AdwTabPage *page = adw_tab_view_get_nth_page(self->tabs, i);
+        if (prof_tab_ask_before(PROF_TAB(adw_tab_page_get_child(page)), go_on_closing)) {
+            adw_tab_view_set_selected_page(self->tabs, page);
+            return TRUE;
+        }
+    }
+    int width, height;
+    gtk_window_get_default_size(window, &width, &height);
+    g_settings_set_int(prof_settings(), "window-width", width);
+    g_settings_set_int(prof_settings(), "window-height", height);
+    g_settings_set_boolean(prof_settings(), "window-maximized", gtk_window_is_maximized(window));
+    return GTK_WINDOW_CLASS(prof_window_parent_class)->close_request(window);
+}
+
+static void go_back(GtkWidget *widget, const char *action G_GNUC_UNUSED,
+                    GVariant *none G_GNUC_UNUSED)
+{
+    ProfTab *tab = selected_tab(PROF_WINDOW(widget));
+    if (!prof_tab_ask_before(tab, prof_tab_show_programs))
+        prof_tab_show_programs(tab);
+}
+
+static void new_tab(GtkWidget *widget, const char *action G_GNUC_UNUSED,
+                    GVariant *none G_GNUC_UNUSED)
+{
+    add_tab(PROF_WINDOW(widget));
+}
+
+static void close_selected_tab(GtkWidget *widget, const char *action G_GNUC_UNUSED,
+                               GVariant *none G_GNUC_UNUSED)
+{
+    g_autoptr(ProfWindow) self = g_object_ref(PROF_WINDOW(widget));
+    adw_tab_view_close_page(self->tabs, adw_tab_view_get_selected_page(self->tabs));
+}
+
+void prof_window_show_session(ProfWindow *self, ProfSession *session)
+{
+    prof_tab_show_session(self->page ? add_tab(self) : selected_tab(self), session);
 }
 
 void prof_window_show_child(ProfWindow *self, ProfChild *child)
@@ -129,72 +166,75 @@ void prof_window_show_child(ProfWindow *self, ProfChild *child)
     prof_window_show_session(self, session);
 }
 
-static void on_rerun(ProfWindow *self)
-{
-    g_autoptr(GError) error = NULL;
-    g_autoptr(ProfChild) child =
-        prof_child_start_again(prof_session_get_child(prof_window_get_session(self)), &error);
-    if (child)
-        prof_window_show_child(self, child);
-    else
-        show_toast(self, error->message);
-}
-
-/* What this window shows is never given up for it. */
-static void on_launched(ProfWindow *self, ProfChild *child)
-{
-    ProfWindow *window =
-        self->session_page ? prof_window_new(gtk_window_get_application(GTK_WINDOW(self))) : self;
-    prof_window_show_child(window, child);
-    gtk_window_present(GTK_WINDOW(window));
-}
-
 static void launch(GtkWidget *widget, const char *action G_GNUC_UNUSED,
-                   GVariant *parameter G_GNUC_UNUSED)
+                   GVariant *none G_GNUC_UNUSED)
 {
     GtkWindow *dialog = prof_launch_dialog_new(GTK_WINDOW(widget));
-    g_signal_connect_object(dialog, "launched", G_CALLBACK(on_launched), widget, G_CONNECT_SWAPPED);
+    g_signal_connect_object(dialog, "launched", G_CALLBACK(prof_window_show_child), widget,
+                            G_CONNECT_SWAPPED);
     gtk_window_present(dialog);
-}
-
-void prof_window_show_session(ProfWindow *self, ProfSession *session)
-{
-    show_programs(self);
-    self->session_page = prof_session_page_new(session);
-    g_signal_connect_object(self->session_page, "save-finished", G_CALLBACK(on_save_finished), self,
-                            G_CONNECT_SWAPPED);
-    g_signal_connect_object(self->session_page, "rerun", G_CALLBACK(on_rerun), self,
-                            G_CONNECT_SWAPPED);
-    gtk_stack_add_child(self->pages, GTK_WIDGET(self->session_page));
-    gtk_stack_set_visible_child(self->pages, GTK_WIDGET(self->session_page));
-    gtk_widget_insert_action_group(GTK_WIDGET(self), "session",
-                                   prof_session_page_get_actions(self->session_page));
-    gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.go-back", TRUE);
-    prof_session_announce(session);
-}
-
-static void on_program_chosen(ProfWindow *self, const char *path)
-{
-    g_autoptr(GError) error = NULL;
-    g_autoptr(ProfSession) session = prof_session_new(path, &error);
-    if (session)
-        prof_window_show_session(self, session);
-    else if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
-        show_toast(self, _("That program has just exited"));
-    else
-        show_toast(self, error->message);
 }
 
 ProfSession *prof_window_get_session(ProfWindow *self)
 {
-    return self->session_page ? prof_session_page_get_session(self->session_page) : NULL;
+    return self->page ? prof_session_page_get_session(self->page) : NULL;
+}
+
+static void show_pause(ProfWindow *self)
+{
+    gboolean paused = gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(self->pause_button));
+    const char *text = paused ? _("Resume Updates") : _("Pause Updates");
+    gtk_button_set_icon_name(GTK_BUTTON(self->pause_button), paused
+                                                                 ? "media-playback-start-symbolic"
+                                                                 : "media-playback-pause-symbolic");
+    gtk_widget_set_tooltip_text(self->pause_button, text);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self->pause_button),
+                                   GTK_ACCESSIBLE_PROPERTY_LABEL, text, -1);
+}
+
+/* A narrow window starts without the details, and what is chosen there is not remembered. */
+static void change_details(ProfWindow *self, GVariant *shown)
+{
+    g_simple_action_set_state(self->details, shown);
+    if (!self->is_narrow)
+        g_settings_set_value(prof_settings(), "show-details", shown);
+    show_details(self);
+}
+
+static void adapt(gpointer data)
+{
+    ProfWindow *self = data;
+    self->adapt_source = 0;
+    adw_view_switcher_set_policy(self->switcher, self->is_narrow ? ADW_VIEW_SWITCHER_POLICY_NARROW
+                                                                 : ADW_VIEW_SWITCHER_POLICY_WIDE);
+    gtk_widget_set_visible(self->save_label, !self->is_narrow);
+    g_simple_action_set_state(
+        self->details,
+        g_variant_new_boolean(!self->is_narrow &&
+                              g_settings_get_boolean(prof_settings(), "show-details")));
+    show_details(self);
+}
+
+static void prof_window_size_allocate(GtkWidget *widget, int width, int height, int baseline)
+{
+    ProfWindow *self = PROF_WINDOW(widget);
+    GTK_WIDGET_CLASS(prof_window_parent_class)->size_allocate(widget, width, height, baseline);
+    gboolean was_narrow = self->is_narrow;
+    self->is_narrow = width < NARROW_BELOW * prof_line_height(widget);
+    if (self->is_narrow != was_narrow && !self->adapt_source)
+        self->adapt_source = g_idle_add_once(adapt, self);
 }
 
 static void prof_window_dispose(GObject *object)
 {
     ProfWindow *self = PROF_WINDOW(object);
-    stop_launched_program(self);
-    self->session_page = NULL;
+    g_clear_handle_id(&self->adapt_source, g_source_remove);
+    g_clear_weak_pointer(&self->page);
+    g_clear_object(&self->details);
+    if (self->tabs)
+        adw_view_switcher_set_stack(self->switcher, NULL);
+    gtk_widget_insert_action_group(GTK_WIDGET(self), "session", NULL);
+    self->tabs = NULL;
     G_OBJECT_CLASS(prof_window_parent_class)->dispose(object);
 }
 
@@ -203,20 +243,46 @@ static void prof_window_class_init(ProfWindowClass *class)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->dispose = prof_window_dispose;
     GTK_WINDOW_CLASS(class)->close_request = prof_window_close_request;
-    g_type_ensure(PROF_TYPE_PROGRAMS_PAGE);
+    widget_class->size_allocate = prof_window_size_allocate;
     gtk_widget_class_set_template_from_resource(widget_class, "/org/libprof/ProfViewer/window.ui");
-    gtk_widget_class_bind_template_child(widget_class, ProfWindow, toasts);
-    gtk_widget_class_bind_template_child(widget_class, ProfWindow, pages);
-    gtk_widget_class_bind_template_child(widget_class, ProfWindow, programs_page);
-    gtk_widget_class_bind_template_callback(widget_class, on_program_chosen);
+    gtk_widget_class_bind_template_child(widget_class, ProfWindow, header);
+    gtk_widget_class_bind_template_child(widget_class, ProfWindow, switcher);
+    gtk_widget_class_bind_template_child(widget_class, ProfWindow, switcher_frame);
+    gtk_widget_class_bind_template_child(widget_class, ProfWindow, launch_button);
+    gtk_widget_class_bind_template_child(widget_class, ProfWindow, start_tools);
+    gtk_widget_class_bind_template_child(widget_class, ProfWindow, end_tools);
+    gtk_widget_class_bind_template_child(widget_class, ProfWindow, pause_button);
+    gtk_widget_class_bind_template_child(widget_class, ProfWindow, save_label);
+    gtk_widget_class_bind_template_child(widget_class, ProfWindow, tabs);
+    gtk_widget_class_bind_template_callback(widget_class, show_selected_tab);
+    gtk_widget_class_bind_template_callback(widget_class, on_close_page);
     gtk_widget_class_install_action(widget_class, "win.go-back", NULL, go_back);
     gtk_widget_class_install_action(widget_class, "win.launch", NULL, launch);
+    gtk_widget_class_install_action(widget_class, "win.new-tab", NULL, new_tab);
+    gtk_widget_class_install_action(widget_class, "win.close-tab", NULL, close_selected_tab);
 }
 
 static void prof_window_init(ProfWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    show_programs(self);
+    self->details = g_simple_action_new_stateful("details", NULL, g_variant_new_boolean(TRUE));
+    g_signal_connect_swapped(self->details, "change-state", G_CALLBACK(change_details), self);
+    g_action_map_add_action(G_ACTION_MAP(self), G_ACTION(self->details));
+    g_signal_connect_swapped(self->pause_button, "toggled", G_CALLBACK(show_pause), self);
+    /* Those are for the views, and for the ends of the table. */
+    adw_tab_view_remove_shortcuts(
+        self->tabs, ADW_TAB_VIEW_SHORTCUT_ALT_DIGITS | ADW_TAB_VIEW_SHORTCUT_ALT_ZERO |
+                        ADW_TAB_VIEW_SHORTCUT_CONTROL_HOME | ADW_TAB_VIEW_SHORTCUT_CONTROL_END |
+                        ADW_TAB_VIEW_SHORTCUT_CONTROL_SHIFT_HOME |
+                        ADW_TAB_VIEW_SHORTCUT_CONTROL_SHIFT_END);
+    gtk_window_set_default_size(GTK_WINDOW(self),
+                                g_settings_get_int(prof_settings(), "window-width"),
+                                g_settings_get_int(prof_settings(), "window-height"));
+    if (g_settings_get_boolean(prof_settings(), "window-maximized"))
+        gtk_window_maximize(GTK_WINDOW(self));
+    show_pause(self);
+    adapt(self);
+    add_tab(self);
 }
 
 ProfWindow *prof_window_new(GtkApplication *application)

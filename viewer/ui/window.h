@@ -1,4 +1,4 @@
-/* Shows the list of programs, or one attached program. */
+/* Tabs, under one header bar that serves whichever is selected. */
 #pragma once
 
 #include "core/session.h"
@@ -10,8 +10,9 @@ G_DECLARE_FINAL_TYPE(ProfWindow, prof_window, PROF, WINDOW, AdwApplicationWindow
 
 ProfWindow *prof_window_new(GtkApplication *application);
 
+/* In the selected tab if that shows the list, and otherwise in a new one. */
 void prof_window_show_session(ProfWindow *self, ProfSession *session);
 void prof_window_show_child(ProfWindow *self, ProfChild *child);
 
-/* NULL while the list is shown. */
+/* The selected tab's; NULL while that shows the list. */
 ProfSession *prof_window_get_session(ProfWindow *self);

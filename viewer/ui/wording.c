@@ -220,9 +220,36 @@ const char *prof_describe_loss(ProfLossCause cause)
     return cause < G_N_ELEMENTS(causes) && causes[cause] ? _(causes[cause]) : _("Unknown cause");
 }
 
+static char *describe_callers(const ProfItem *item)
+{
+    g_autoptr(GString) callers = g_string_new(item->name);
+    for (item = item->parent; prof_item_is_caller(item); item = item->parent)
+        g_string_append_printf(callers, " › %s", item->name);
+    g_autofree char *printable = prof_dup_printable(callers->str);
+    return g_strdup_printf(_("Only its calls from %s"), printable);
+}
+
+char *prof_describe_change(const ProfNode *node)
+{
+    ProfLabel change = prof_figure_text(node, PROF_STAT_MEAN_CHANGE);
+    ProfLabel old = prof_statistic_text(node, PROF_STAT_BASELINE_MEAN);
+    if (*change.text)
+        return g_strdup_printf(_("Mean %s from the baseline’s %s"), change.text, old.text);
+    gboolean is_new = prof_node_is_compared(node) && node->figures.count > 0 && !*old.text;
+    return g_strdup(is_new ? _("New: the baseline has no such calls") : "");
+}
+
+ProfLabel prof_describe_amount(const ProfCall *call)
+{
+    return prof_format_amount(call->amount,
+                              call->kind == PROF_KIND_COUNTER ? PROF_SCALE_PLAIN : PROF_SCALE_TIME);
+}
+
 char *prof_describe_place(const ProfItem *item)
 {
-    if (prof_item_is_by_name(item) && item->root->kind == PROF_KIND_THREAD)
+    if (prof_item_is_caller(item))
+        return describe_callers(item);
+    if ((prof_item_is_by_name(item) || item->callee) && item->root->kind == PROF_KIND_THREAD)
         return g_strdup(_("All threads and paths"));
     g_autoptr(GString) place = g_string_new(NULL);
     for (const ProfItem *outer = item->parent; outer->root; outer = outer->parent) {
@@ -246,14 +273,15 @@ char *prof_describe_share(const ProfItem *item)
     if (item->kind == PROF_KIND_COUNTER)
         return g_strdup("");
     ProfLabel share = prof_column_text(item->node, PROF_COLUMN_SHARE);
+    gboolean is_of_all = prof_item_is_by_name(item) || item->callee;
     if (item->node->metric)
         return g_strdup_printf(item->root->kind == PROF_KIND_DEVICE ? _("%s of this device’s total")
-                               : prof_item_is_by_name(item) ? _("%s of all threads’ total")
-                                                            : _("%s of this thread’s total"),
+                               : is_of_all ? _("%s of all threads’ total")
+                                           : _("%s of this thread’s total"),
                                share.text);
     if (item->root->kind == PROF_KIND_DEVICE)
         return g_strdup_printf(_("%s of this device’s time in commands"), share.text);
-    if (prof_item_is_by_name(item))
+    if (is_of_all)
         return g_strdup_printf(_("%s of all threads’ time in zones"), share.text);
     return g_strdup_printf(_("%s of this thread’s time in zones"), share.text);
 }
@@ -302,6 +330,9 @@ char *prof_describe_figures(const ProfItem *item)
                                prof_column_text(node, PROF_COLUMN_MEAN).text,
                                prof_column_text(node, PROF_COLUMN_MAX).text);
     }
+    g_autofree char *change = prof_describe_change(node);
+    if (*change)
+        g_string_append_printf(text, "\n%s", change);
     if (!isnan(prof_statistic(node, PROF_STAT_WAIT))) {
         g_string_append_c(text, '\n');
         g_string_append_printf(text, _("Mean wait in the queue: %s"),

@@ -1,6 +1,7 @@
 /* Puts items and runs into the user's language. All results are plain text, never markup. */
 #pragma once
 
+#include "core/history/calls.h"
 #include "core/items.h"
 #include "snapshot/text.h"
 
@@ -34,6 +35,12 @@ char *prof_describe_share(const ProfItem *item);
 
 /* Its main figures on a few lines, for tooltips and screen readers. */
 char *prof_describe_figures(const ProfItem *item);
+
+/* Its mean against the baseline's. Empty if there is no comparison. */
+char *prof_describe_change(const ProfNode *node);
+
+/* How long a call took, or a counter's value. */
+ProfLabel prof_describe_amount(const ProfCall *call);
 
 /* Such as "12 calls"; or iterations or values, if those are what the node counts. */
 char *prof_describe_calls(const ProfNode *node, uint64_t count);

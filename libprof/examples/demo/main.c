@@ -26,10 +26,14 @@ static void on_signal(int number)
 static const char *simulate_frame(Plate *plate, long frame)
 {
     PROF_SCOPE("frame");
+    char note[32];
+    snprintf(note, sizeof note, "number %ld", frame);
+    prof_note(note);
     given_up += particles_step(heat, deposits);
     memcpy(heat_before, heat, sizeof heat);
     if (plate_step(plate, deposits, heat) != given_up)
         return "heat was not conserved";
+    prof_counter("heat in the corner", heat[0]);
     if (frame % FRAMES_PER_REPLAY != 0)
         return NULL;
     PROF_SCOPE("verify");
@@ -57,6 +61,7 @@ int main(int argc, char **argv)
     for (; frame != frames && !interrupted && !fault; frame++) {
         fault = simulate_frame(plate, frame);
         usleep(REST_US);
+        prof_iteration();
     }
     particles_stop();
     plate_free(plate);

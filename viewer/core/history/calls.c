@@ -1,0 +1,371 @@
+#include "core/history/calls.h"
+
+#include "snapshot/text.h"
+
+/* For the lists, which are made at each update. The first source has the max. */
+#define MOST_SOURCES_LISTED 2000
+
+/* A call as it is stored, which is cheap to pass around. */
+typedef struct {
+    const ProfSeries *series; /* NULL for none */
+    const ProfRow *row;
+    ProfRowEvent event;
+    const char *extra;
+} Found;
+
+static Found from_kept(const ProfSeries *series, const ProfKeptCall *kept)
+{
+    return (Found){series, kept->row, {.end = kept->end, .ns = kept->ns}, kept->extra};
+}
+
+static Found from_chunk(const ProfHistory *history, const ProfChunk *chunk,
+                        const ProfRowEvent *event)
+{
+    return (Found){history->series->pdata[event->series], chunk->row, *event,
+                   event->extra ? (const char *)chunk->extras->data + event->extra - 1 : NULL};
+}
+
+static Found from_cursor(const ProfHistory *history, const ProfCursor *at)
+{
+    const ProfChunk *chunk = prof_cursor_chunk(at);
+    return chunk ? from_chunk(history, chunk, prof_cursor_event(at)) : (Found){0};
+}
+
+static gboolean give(Found found, ProfCall *call)
+{
+    if (!found.series)
+        return FALSE;
+    const ProfRowEvent *event = &found.event;
+    *call = (ProfCall){.origin = found.series->origin,
+                       .kind = found.series->kind,
+                       .series = found.series,
+                       .row = found.row,
+                       .begin = prof_event_begin(found.row, event),
+                       .end = event->end,
+                       .amount =
+                           found.row->kind == PROF_ROW_COUNTER ? event->value : (double)event->ns};
+    if (found.extra && found.row->kind == PROF_ROW_COMMANDS)
+        memcpy(&call->command, found.extra, sizeof call->command);
+    else if (found.extra)
+        prof_text_copy_valid(call->note, sizeof call->note, found.extra, strlen(found.extra));
+    return TRUE;
+}
+
+static gboolean ended_within(ProfMoment end, ProfStretch within)
+{
+    return end > within.from && end <= within.to;
+}
+
+static guint insert_in_order(Found *list, guint count, guint room, Found call, gboolean by_duration)
+{
+    guint place = count;
+    for (; place > 0 && (by_duration ? list[place - 1].event.ns < call.event.ns
+                                     : list[place - 1].event.end <= call.event.end);
+         place--)
+        if (place < room)
+            list[place] = list[place - 1];
+    if (place < room)
+        list[place] = call;
+    return MIN(count + 1, room);
+}
+
+static guint list_kept(ProfHistory *history, const ProfNode *node, ProfStretch within,
+                       gboolean slowest, ProfCall *calls)
+{
+    PROF_LOCK_HISTORY(history);
+    Found list[PROF_LATEST_CALLS];
+    guint count = 0, room = slowest ? PROF_SLOWEST_CALLS : PROF_LATEST_CALLS;
+    for (size_t i = 0; i < MIN(node->source_count, MOST_SOURCES_LISTED); i++) {
+        const ProfSeries *series = prof_history_find_series(history, node->sources[i]);
+        for (guint j = 0; series && series->latest && j < room; j++) {
+            const ProfKeptCall *kept =
+                &series->latest[slowest ? PROF_LATEST_CALLS + j : (series->count + j) % room];
+            if (kept->row && ended_within(kept->end, within))
+                count = insert_in_order(list, count, room, from_kept(series, kept), slowest);
+        }
+    }
+    for (guint i = 0; i < count; i++)
+        give(list[i], &calls[i]);
+    return count;
+}
+
+guint prof_calls_get_latest(ProfHistory *history, const ProfNode *node, ProfStretch within,
+                            ProfCall calls[PROF_LATEST_CALLS])
+{
+    return list_kept(history, node, within, FALSE, calls);
+}
+
+guint prof_calls_get_slowest(ProfHistory *history, const ProfNode *node, ProfStretch within,
+                             ProfCall calls[PROF_SLOWEST_CALLS])
+{
+    return list_kept(history, node, within, TRUE, calls);
+}
+
+typedef struct {
+    ProfStretch within;
+    int64_t low, high;
+    gboolean wants_longest; /* rather than the last */
+    guint8 *is_wanted;      /* for each series */
+    Found best;
+} Hunt;
+
+static void consider(Hunt *hunt, Found call)
+{
+    if (call.event.ns < hunt->low || call.event.ns > hunt->high ||
+        !ended_within(call.event.end, hunt->within))
+        return;
+    hunt->best = call;
+    if (hunt->wants_longest)
+        hunt->low = call.event.ns + 1;
+    else
+        hunt->within.from = call.event.end;
+}
+
+static void hunt_in_row(const ProfHistory *history, Hunt *hunt, const ProfRow *row)
+{
+    for (guint i = row->chunks->len; i-- > 0;) {
+        const ProfChunk *chunk = row->chunks->pdata[i];
+        if (chunk->last_end <= hunt->within.from)
+            return;
+        if (chunk->earliest > hunt->within.to || chunk->most < (double)hunt->low ||
+            chunk->least > (double)hunt->high)
+            continue;
+        for (const ProfRowEvent *event = chunk->events; event < chunk->events + chunk->count;
+             event++)
+            if (hunt->is_wanted[event->series])
+                consider(hunt, from_chunk(history, chunk, event));
+    }
+}
+
+static gboolean run_hunt(ProfHistory *history, const ProfNode *node, Hunt hunt, ProfCall *call)
+{
+    PROF_LOCK_HISTORY(history);
+    guint8 *is_wanted = hunt.is_wanted = g_new0(guint8, history->series->len + 1);
+    g_autoptr(GHashTable) rows = g_hash_table_new(NULL, NULL);
+    gboolean may_be_anywhere = FALSE;
+    for (size_t i = 0; node->kind != PROF_KIND_COUNTER && i < node->source_count; i++) {
+        const ProfSeries *series = prof_history_find_series(history, node->sources[i]);
+        if (!series || !series->latest)
+            continue;
+        is_wanted[series->number] = TRUE;
+        g_hash_table_add(rows, series->row);
+        may_be_anywhere |= !series->row;
+        for (int j = 0; j < PROF_LATEST_CALLS + PROF_SLOWEST_CALLS; j++)
+            if (series->latest[j].row)
+                consider(&hunt, from_kept(series, &series->latest[j]));
+    }
+    for (guint i = 0; i < history->lanes->len; i++) {
+        const ProfLane *lane = history->lanes->pdata[i];
+        for (guint j = 0; j < lane->rows->len; j++) {
+            const ProfRow *row = lane->rows->pdata[j];
+            gboolean is_shared = row->kind == PROF_ROW_SPANS || row->kind == PROF_ROW_COMMANDS;
+            if (is_shared ? may_be_anywhere : g_hash_table_contains(rows, row))
+                hunt_in_row(history, &hunt, row);
+        }
+    }
+    g_free(is_wanted);
+    return give(hunt.best, call);
+}
+
+static int64_t bounded(uint64_t ns)
+{
+    return (int64_t)MIN(ns, (uint64_t)PROF_LAST_MOMENT);
+}
+
+gboolean prof_calls_find_by_duration(ProfHistory *history, const ProfNode *node, ProfStretch within,
+                                     uint64_t low, uint64_t high, ProfCall *call)
+{
+    return run_hunt(history, node,
+                    (Hunt){.within = within, .low = bounded(low), .high = bounded(high)}, call);
+}
+
+void prof_calls_recall_max(ProfHistory *history, const ProfNode *node, const ProfSnapshot *snapshot,
+                           ProfCall *call)
+{
+    ProfOrigin origin = node->sources[0];
+    const ProfRun *run = snapshot->runs;
+    for (guint i = 0; i < origin.run; i++)
+        run = run->next;
+    int64_t ns = bounded(node->figures.max);
+    int64_t start = (int64_t)(run->started_at - snapshot->runs->started_at);
+    ProfMoment begin = CLAMP(start, -PROF_LAST_MOMENT, PROF_LAST_MOMENT) +
+                       bounded(node->figures.max_at) - (node->kind == PROF_KIND_SPAN ? ns : 0);
+
+    PROF_LOCK_HISTORY(history);
+    const ProfSeries *series = prof_history_find_series(history, origin);
+    gboolean came_first = begin + ns < prof_history_obtain_run(history, origin.run)->first_seen;
+    *call = (ProfCall){.state = came_first ? PROF_CALL_BEFORE_VIEWER : PROF_CALL_NOT_SEEN,
+                       .origin = origin,
+                       .kind = node->kind,
+                       .series = series,
+                       .row = series ? series->row : NULL,
+                       .begin = begin,
+                       .end = begin + ns,
+                       .amount = (double)ns};
+}
+
+gboolean prof_calls_find_max(ProfHistory *history, const ProfNode *node,
+                             const ProfSnapshot *snapshot, ProfStretch within, ProfCall *call)
+{
+    const ProfFigures *figures = &node->figures;
+    if (figures->count == 0 || node->source_count == 0 || node->kind == PROF_KIND_COUNTER)
+        return FALSE;
+    Hunt hunt = {within, bounded(figures->max), bounded(figures->max), .wants_longest = TRUE};
+    if (figures->rough_max && figures->bucket_count > 0)
+        hunt.low = bounded(MIN(figures->buckets[figures->bucket_count - 1].low, figures->max));
+    if (run_hunt(history, node, hunt, call))
+        return TRUE;
+    if (!figures->rough_max)
+        prof_calls_recall_max(history, node, snapshot, call);
+    return !figures->rough_max;
+}
+
+static int64_t distance(Found call, ProfMoment moment)
+{
+    if (!call.series)
+        return G_MAXINT64;
+    return MAX(MAX(prof_event_begin(call.row, &call.event) - moment, moment - call.event.end), 0);
+}
+
+static gboolean find_open(const ProfHistory *history, const ProfRow *row, ProfMoment moment,
+                          ProfCall *call)
+{
+    const ProfLane *lane = row->lane;
+    ProfMoment now = ((ProfHistoryRun *)history->runs->pdata[lane->run])->now;
+    for (guint i = 0; i < lane->open_zones->len; i++) {
+        ProfOpenZone zone = g_array_index(lane->open_zones, ProfOpenZone, i);
+        const ProfSeries *series = history->series->pdata[zone.series];
+        if (series->row == row && prof_open_zone_is_current(zone, row) && moment >= zone.begin &&
+            moment <= now) {
+            give((Found){series, row, {.end = now, .ns = now - zone.begin}, NULL}, call);
+            call->state = PROF_CALL_OPEN;
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static gboolean find_near(const ProfHistory *history, const ProfRow *row, ProfMoment moment,
+                          int64_t reach, ProfCall *call)
+{
+    ProfCursor at = prof_row_seek(row, moment);
+    Found after = from_cursor(history, &at);
+    Found before = prof_cursor_back(&at) ? from_cursor(history, &at) : (Found){0};
+    /* A counter keeps its value until the next. */
+    if (row->kind == PROF_ROW_COUNTER && before.series && distance(after, moment) > reach)
+        return give(before, call);
+    Found nearest = distance(after, moment) <= distance(before, moment) ? after : before;
+    return find_open(history, row, moment, call) ||
+           (distance(nearest, moment) <= reach && give(nearest, call));
+}
+
+gboolean prof_calls_find_near(ProfHistory *history, const ProfRow *row, ProfMoment moment,
+                              int64_t reach, ProfCall *call)
+{
+    PROF_LOCK_HISTORY(history);
+    return find_near(history, row, moment, reach, call);
+}
+
+gboolean prof_calls_find_longest_iteration(ProfHistory *history, ProfStretch stretch,
+                                           ProfCall *call)
+{
+    PROF_LOCK_HISTORY(history);
+    if (!history->iterations)
+        return FALSE;
+    Found best = {0};
+    for (ProfCursor at = prof_row_seek(history->iterations, stretch.from); prof_cursor_chunk(&at);
+         prof_cursor_next(&at)) {
+        Found each = from_cursor(history, &at);
+        if (prof_event_begin(history->iterations, &each.event) > stretch.to)
+            break;
+        if (!best.series || each.event.ns > best.event.ns)
+            best = each;
+    }
+    return give(best, call);
+}
+
+gboolean prof_calls_find_beside(ProfHistory *history, const ProfCall *from, int direction,
+                                ProfCall *call)
+{
+    PROF_LOCK_HISTORY(history);
+    if (!from->row)
+        return FALSE;
+    ProfCursor at = prof_row_seek(from->row, direction > 0 ? from->end : from->end - 1);
+    return (direction > 0 || prof_cursor_back(&at)) && give(from_cursor(history, &at), call);
+}
+
+gboolean prof_calls_find_enqueuer(ProfHistory *history, const ProfCall *command, ProfCall *zone)
+{
+    /* The two clocks agree to some microseconds, and on some drivers to much less. */
+    const int64_t reach = 1000000;
+    const int neighbours = 4;
+    PROF_LOCK_HISTORY(history);
+    const ProfSeries *series = prof_history_find_series(
+        history, (ProfOrigin){command->origin.run, command->command.enqueued_in});
+    *zone = (ProfCall){0};
+    if (!series || series->kind != PROF_KIND_ZONE)
+        return FALSE;
+    zone->series = series;
+
+    ProfMoment queued = command->begin - command->command.queue_wait;
+    ProfCursor at = prof_row_seek(series->row, queued);
+    for (int i = 0; i < neighbours; i++)
+        prof_cursor_back(&at);
+    Found best = {0};
+    for (int i = 0; i <= 2 * neighbours && prof_cursor_event(&at); i++, prof_cursor_next(&at)) {
+        Found each = from_cursor(history, &at);
+        if (each.series == series && distance(each, queued) < distance(best, queued))
+            best = each;
+    }
+    ProfCall open;
+    if (find_open(history, series->row, queued, &open) && open.series == series) {
+        *zone = open;
+        return TRUE;
+    }
+    return distance(best, queued) <= reach && give(best, zone);
+}
+
+static Found match_in_row(const ProfHistory *history, const ProfRow *row, ProfMoment past,
+                          int direction)
+{
+    ProfCursor at = prof_row_seek(row, direction > 0 ? past : past - 1);
+    while (direction > 0 ? prof_cursor_chunk(&at) != NULL : prof_cursor_back(&at)) {
+        if (!prof_history_chunk_matches(history, prof_cursor_chunk(&at)))
+            at.index = direction > 0 ? prof_cursor_chunk(&at)->count - 1 : 0;
+        else if (history->matches->data[prof_cursor_event(&at)->series])
+            return from_cursor(history, &at);
+        if (direction > 0)
+            prof_cursor_next(&at);
+    }
+    return (Found){0};
+}
+
+gboolean prof_calls_find_match(ProfHistory *history, const ProfSearch *search, ProfMoment past,
+                               int direction, ProfCall *call)
+{
+    PROF_LOCK_HISTORY(history);
+    prof_history_search(history, search);
+    Found best = {0};
+    for (guint i = 0; i < history->lanes->len; i++) {
+        const ProfLane *lane = history->lanes->pdata[i];
+        for (guint j = 0; j < lane->rows->len; j++) {
+            const ProfRow *row = lane->rows->pdata[j];
+            Found each = row->kind == PROF_ROW_BUSY ? (Found){0}
+                                                    : match_in_row(history, row, past, direction);
+            if (each.series && (!best.series || (each.event.end - best.event.end) * direction < 0))
+                best = each;
+        }
+    }
+    return give(best, call);
+}
+
+char *prof_calls_dup_place(ProfHistory *history, const ProfSeries *series)
+{
+    PROF_LOCK_HISTORY(history);
+    GString *place = g_string_new(NULL);
+    for (const ProfSeries *outer = series->parent; outer && outer->parent; outer = outer->parent) {
+        g_string_prepend(place, outer->name);
+        g_string_prepend(place, " › ");
+    }
+    return g_string_free(g_string_prepend(place, series->lane->label), FALSE);
+}

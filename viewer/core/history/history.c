@@ -1,0 +1,282 @@
+#include "core/history/history.h"
+
+#define KEPT_CALLS (PROF_LATEST_CALLS + PROF_SLOWEST_CALLS)
+
+/* How many busy stretches wait for late commands of other queues. */
+#define UNSETTLED_STRETCHES 1024
+
+static void forget_kept_calls(ProfSeries *series)
+{
+    for (int i = 0; series->latest && i < KEPT_CALLS; i++)
+        g_free(series->latest[i].extra);
+    g_clear_pointer(&series->latest, g_free);
+    series->count = 0;
+    series->slow_from = -1;
+}
+
+static void series_free(gpointer series)
+{
+    forget_kept_calls(series);
+    g_free(series);
+}
+
+static void run_free(gpointer run)
+{
+    g_ptr_array_unref(((ProfHistoryRun *)run)->series);
+    g_free(run);
+}
+
+ProfHistory *prof_history_new(void)
+{
+    ProfHistory *history = g_new(ProfHistory, 1);
+    *history =
+        (ProfHistory){.runs = g_ptr_array_new_with_free_func(run_free),
+                      .lanes = g_ptr_array_new_with_free_func((GDestroyNotify)prof_lane_free),
+                      .series = g_ptr_array_new_with_free_func(series_free),
+                      .names = g_string_chunk_new(4096),
+                      .most_bytes = PROF_DEFAULT_HISTORY_BYTES,
+                      .by_age = g_sequence_new(NULL),
+                      .pin = PROF_NO_STRETCH,
+                      .pinned = g_ptr_array_new(),
+                      .matches = g_byte_array_new()};
+    g_mutex_init(&history->mutex);
+    return history;
+}
+
+void prof_history_free(ProfHistory *history)
+{
+    g_ptr_array_unref(history->runs);
+    g_ptr_array_unref(history->lanes);
+    g_ptr_array_unref(history->series);
+    g_sequence_free(history->by_age);
+    g_ptr_array_unref(history->pinned);
+    g_string_chunk_free(history->names);
+    g_byte_array_unref(history->matches);
+    g_mutex_clear(&history->mutex);
+    g_free(history);
+}
+
+ProfHistoryRun *prof_history_obtain_run(ProfHistory *history, guint number)
+{
+    while (history->runs->len <= number) {
+        ProfHistoryRun *run = g_new0(ProfHistoryRun, 1);
+        run->series = g_ptr_array_new();
+        g_ptr_array_add(history->runs, run);
+    }
+    return history->runs->pdata[number];
+}
+
+ProfSeries *prof_history_add_series(ProfHistory *history, ProfOrigin origin, ProfKind kind,
+                                    const char *name, ProfSeries *parent)
+{
+    g_autofree char *folded = prof_search_fold(name);
+    ProfSeries *series = g_new(ProfSeries, 1);
+    *series = (ProfSeries){.number = history->series->len,
+                           .origin = origin,
+                           .kind = kind,
+                           .depth = parent ? parent->depth + 1 : 0,
+                           .name = g_string_chunk_insert_const(history->names, name),
+                           .folded_name = g_string_chunk_insert_const(history->names, folded),
+                           .parent = parent,
+                           .lane = parent ? parent->lane : prof_lane_new(kind, origin.run),
+                           .slow_from = -1};
+    g_ptr_array_add(history->series, series);
+    if (!parent)
+        g_ptr_array_add(history->lanes, series->lane);
+
+    GPtrArray *by_place = prof_history_obtain_run(history, origin.run)->series;
+    guint place = origin.node / PROF_NODE_ALIGNMENT;
+    if (place >= by_place->len)
+        g_ptr_array_set_size(by_place, (int)place + 1);
+    return by_place->pdata[place] = series;
+}
+
+void prof_history_forget_kept_calls(ProfHistoryRun *run)
+{
+    for (guint i = 0; i < run->series->len; i++)
+        if (run->series->pdata[i])
+            forget_kept_calls(run->series->pdata[i]);
+}
+
+static int compare_ages(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED)
+{
+    ProfMoment first = ((const ProfChunk *)a)->aged_from,
+               second = ((const ProfChunk *)b)->aged_from;
+    return (first > second) - (first < second);
+}
+
+static void file_by_age(ProfHistory *history, ProfChunk *chunk, ProfMoment last_end)
+{
+    chunk->aged_from = last_end;
+    g_sequence_insert_sorted(history->by_age, chunk, compare_ages, NULL);
+}
+
+static void recount(ProfHistory *history, ProfChunk *chunk)
+{
+    history->bytes -= chunk->bytes;
+    chunk->bytes = prof_chunk_measure(chunk);
+    history->bytes += chunk->bytes;
+}
+
+static void append(ProfHistory *history, ProfRow *row, ProfRowEvent event, const void *extra,
+                   size_t extra_size)
+{
+    if (G_UNLIKELY(!row->open_chunk)) {
+        ProfChunk *chunk = prof_row_grow(row);
+        if (chunk->count == 0)
+            file_by_age(history, chunk, event.end);
+        recount(history, chunk);
+    }
+    if (extra_size > 0) {
+        event.extra = prof_chunk_add_extra(row->open_chunk, extra, extra_size);
+        recount(history, row->open_chunk);
+    }
+    prof_row_append(row, event);
+}
+
+static void keep(ProfKeptCall *place, ProfRow *row, const ProfRowEvent *event, const void *extra,
+                 size_t extra_size)
+{
+    if (place->extra)
+        g_free(place->extra);
+    *place = (ProfKeptCall){.end = row->last_end,
+                            .ns = event->ns,
+                            .row = row,
+                            .extra = extra_size ? g_memdup2(extra, extra_size) : NULL};
+}
+
+static ProfKeptCall *quickest_of_the_slowest(const ProfSeries *series)
+{
+    ProfKeptCall *slowest = series->latest + PROF_LATEST_CALLS, *quickest = slowest;
+    for (ProfKeptCall *call = slowest; call < slowest + PROF_SLOWEST_CALLS && quickest->row; call++)
+        if (!call->row || call->ns < quickest->ns)
+            quickest = call;
+    return quickest;
+}
+
+void prof_history_add_call(ProfHistory *history, ProfRow *row, ProfRowEvent event,
+                           const void *extra, size_t extra_size, gboolean may_be_kept)
+{
+    append(history, row, event, extra, extra_size);
+    history->event_count++;
+    if (!may_be_kept)
+        return;
+    ProfSeries *series = history->series->pdata[event.series];
+    if (G_UNLIKELY(!series->latest))
+        series->latest = g_new0(ProfKeptCall, KEPT_CALLS);
+    keep(&series->latest[series->count++ % PROF_LATEST_CALLS], row, &event, extra, extra_size);
+    if (event.ns > series->slow_from && row->kind != PROF_ROW_COUNTER) {
+        keep(quickest_of_the_slowest(series), row, &event, extra, extra_size);
+        const ProfKeptCall *next_to_go = quickest_of_the_slowest(series);
+        series->slow_from = next_to_go->row ? next_to_go->ns : -1;
+    }
+}
+
+void prof_history_add_busy(ProfHistory *history, ProfLane *lane, ProfStretch command)
+{
+    prof_lane_add_busy(lane, command);
+    if (lane->recently_busy->len < 2 * UNSETTLED_STRETCHES)
+        return;
+    ProfRow *row = prof_lane_obtain_row(lane, PROF_ROW_BUSY, 0, 0);
+    for (guint i = 0; i < UNSETTLED_STRETCHES; i++) {
+        ProfStretch busy = g_array_index(lane->recently_busy, ProfStretch, i);
+        int64_t ns = busy.to - MAX(busy.from, row->last_end);
+        if (ns > 0)
+            append(history, row, (ProfRowEvent){.end = busy.to, .ns = ns}, NULL, 0);
+    }
+    g_array_remove_range(lane->recently_busy, 0, UNSETTLED_STRETCHES);
+}
+
+static void discard(ProfHistory *history, ProfChunk *chunk)
+{
+    ProfRow *row = chunk->row;
+    guint count = row->kind == PROF_ROW_BUSY ? 0 : chunk->count;
+    ProfGap gap = {PROF_GAP_DISCARDED, chunk->events[0].end, chunk->last_end, count, FALSE};
+    prof_lane_note_discarded(row->lane, gap, history->pin);
+    history->event_count -= count;
+    history->bytes -= chunk->bytes;
+    prof_row_remove(row, chunk);
+}
+
+void prof_history_trim(ProfHistory *history)
+{
+    while (history->bytes > history->most_bytes && !g_sequence_is_empty(history->by_age)) {
+        GSequenceIter *oldest = g_sequence_get_begin_iter(history->by_age);
+        ProfChunk *chunk = g_sequence_get(oldest);
+        g_sequence_remove(oldest);
+        if (chunk->last_end > chunk->aged_from) {
+            file_by_age(history, chunk, chunk->last_end);
+        } else if (prof_stretch_touches(history->pin, chunk->earliest, chunk->last_end) &&
+                   history->pinned_bytes + chunk->bytes <= history->most_bytes / 2) {
+            history->pinned_bytes += chunk->bytes;
+            g_ptr_array_add(history->pinned, chunk);
+        } else {
+            discard(history, chunk);
+        }
+    }
+}
+
+static void unpin(ProfHistory *history)
+{
+    for (guint i = 0; i < history->pinned->len; i++) {
+        ProfChunk *chunk = history->pinned->pdata[i];
+        file_by_age(history, chunk, chunk->last_end);
+    }
+    g_ptr_array_set_size(history->pinned, 0);
+    history->pinned_bytes = 0;
+}
+
+void prof_history_set_limit(ProfHistory *history, size_t bytes)
+{
+    PROF_LOCK_HISTORY(history);
+    history->most_bytes = bytes;
+    unpin(history);
+    prof_history_trim(history);
+}
+
+void prof_history_pin(ProfHistory *history, ProfStretch stretch)
+{
+    PROF_LOCK_HISTORY(history);
+    history->pin = stretch;
+    unpin(history);
+}
+
+ProfStretch prof_history_get_extent(ProfHistory *history)
+{
+    PROF_LOCK_HISTORY(history);
+    ProfStretch extent = {history->now, history->now};
+    for (guint i = 0; i < history->lanes->len; i++) {
+        const ProfLane *lane = history->lanes->pdata[i];
+        for (guint j = 0; j < lane->rows->len; j++) {
+            ProfCursor first = {.row = lane->rows->pdata[j]};
+            if (prof_cursor_chunk(&first))
+                extent.from = MIN(extent.from, prof_cursor_chunk(&first)->earliest);
+        }
+    }
+    extent.from = MAX(extent.from, MIN(history->now, 0));
+    return extent;
+}
+
+void prof_history_search(ProfHistory *history, const ProfSearch *search)
+{
+    if (history->search_stamp != search->stamp)
+        g_byte_array_set_size(history->matches, 0);
+    history->search_stamp = search->stamp;
+    guint known = history->matches->len;
+    g_byte_array_set_size(history->matches, history->series->len);
+    for (guint i = known; i < history->series->len; i++)
+        history->matches->data[i] =
+            prof_search_matches(search, ((ProfSeries *)history->series->pdata[i])->folded_name);
+}
+
+gboolean prof_history_chunk_matches(const ProfHistory *history, ProfChunk *chunk)
+{
+    if (chunk->search_stamp != history->search_stamp) {
+        chunk->has_match = FALSE;
+        chunk->searched = 0;
+    }
+    chunk->search_stamp = history->search_stamp;
+    while (chunk->searched < chunk->count && !chunk->has_match)
+        chunk->has_match = history->matches->data[chunk->events[chunk->searched++].series];
+    return chunk->has_match;
+}

@@ -1,0 +1,117 @@
+/* The events that the viewer has seen, within a limit on their size. One thread adds them; any
+ * other may look, with the history locked. */
+#pragma once
+
+#include "core/history/lane.h"
+#include "core/search.h"
+#include "snapshot/tree.h"
+
+#define PROF_LATEST_CALLS 16
+#define PROF_SLOWEST_CALLS 8
+#define PROF_DEFAULT_HISTORY_BYTES ((size_t)256 << 20)
+
+/* A call that outlasts the rest of the history. */
+typedef struct {
+    ProfMoment end;
+    union {
+        int64_t ns;
+        double value;
+    };
+    ProfRow *row;
+    char *extra; /* its note or ProfCommandExtra, or NULL */
+} ProfKeptCall;
+
+/* One of a segment's nodes. */
+typedef struct ProfSeries {
+    uint32_t number;
+    ProfOrigin origin;
+    ProfKind kind;
+    guint depth; /* a root's is 0 */
+    const char *name, *folded_name;
+    struct ProfSeries *parent;
+    ProfLane *lane;
+    ProfRow *row; /* if all its calls go in one */
+
+    uint64_t count;       /* since the last reset */
+    int64_t slow_from;    /* a call must take longer to be among the slowest */
+    ProfKeptCall *latest; /* NULL until its first call; the slowest follow them */
+} ProfSeries;
+
+typedef struct {
+    GPtrArray *series; /* or NULL, by a node's place in the segment */
+    ProfMoment now;    /* or when it ended */
+    ProfMoment first_seen;
+} ProfHistoryRun;
+
+typedef struct {
+    GMutex mutex;
+    GPtrArray *runs; /* numbered as in the snapshot */
+    GPtrArray *lanes;
+    GPtrArray *series;
+    GStringChunk *names;
+    ProfRow *iterations; /* of the first run to have any, or NULL */
+    ProfMoment now;
+
+    size_t bytes, most_bytes;
+    uint64_t event_count;
+    GSequence *by_age; /* chunks */
+
+    /* What the user is looking at stays, in up to half of the room. */
+    ProfStretch pin;
+    GPtrArray *pinned;
+    size_t pinned_bytes;
+
+    /* For each series, whether it matches the search with that stamp. */
+    GByteArray *matches;
+    guint search_stamp;
+} ProfHistory;
+
+#define PROF_NO_STRETCH ((ProfStretch){G_MAXINT64, G_MININT64})
+#define PROF_ALL_TIME ((ProfStretch){-2 * PROF_LAST_MOMENT, 2 * PROF_LAST_MOMENT})
+
+/* Until the block ends. */
+#define PROF_LOCK_HISTORY(history) \
+    g_autoptr(GMutexLocker) history_lock_ G_GNUC_UNUSED = g_mutex_locker_new(&(history)->mutex)
+
+ProfHistory *prof_history_new(void);
+void prof_history_free(ProfHistory *history);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfHistory, prof_history_free)
+
+/* These three take the lock themselves. */
+void prof_history_set_limit(ProfHistory *history, size_t bytes);
+void prof_history_pin(ProfHistory *history, ProfStretch stretch);
+
+/* From the first event that is kept to the present. */
+ProfStretch prof_history_get_extent(ProfHistory *history);
+
+/* The rest need it held. */
+
+/* NULL if it has had no event and was never seen open. */
+static inline ProfSeries *prof_history_find_series(const ProfHistory *history, ProfOrigin origin)
+{
+    const ProfHistoryRun *run =
+        origin.run < history->runs->len ? history->runs->pdata[origin.run] : NULL;
+    guint place = origin.node / PROF_NODE_ALIGNMENT;
+    return run && place < run->series->len ? run->series->pdata[place] : NULL;
+}
+
+ProfHistoryRun *prof_history_obtain_run(ProfHistory *history, guint number);
+
+/* A series with no parent is a root, and gets a lane. */
+ProfSeries *prof_history_add_series(ProfHistory *history, ProfOrigin origin, ProfKind kind,
+                                    const char *name, ProfSeries *parent);
+
+/* `extra` is a note with its NUL or a ProfCommandExtra, unless its size is 0. */
+void prof_history_add_call(ProfHistory *history, ProfRow *row, ProfRowEvent event,
+                           const void *extra, size_t extra_size, gboolean may_be_kept);
+void prof_history_add_busy(ProfHistory *history, ProfLane *lane, ProfStretch command);
+
+/* Discards the oldest events while there are too many. */
+void prof_history_trim(ProfHistory *history);
+
+/* For a reset. */
+void prof_history_forget_kept_calls(ProfHistoryRun *run);
+
+/* Brings `matches` up to date. */
+void prof_history_search(ProfHistory *history, const ProfSearch *search);
+gboolean prof_history_chunk_matches(const ProfHistory *history, ProfChunk *chunk);

@@ -1,0 +1,82 @@
+/* What the history has of one thread or device. */
+#pragma once
+
+#include "core/history/row.h"
+
+/* Later queues share the last one's rows. Later counters are kept, but not drawn. */
+#define PROF_MOST_QUEUES 16
+#define PROF_MOST_PLOTS 16
+
+typedef enum {
+    PROF_GAP_BEFORE_VIEWER,
+    PROF_GAP_MISSED,    /* overwritten in the ring before they were read */
+    PROF_GAP_DISCARDED, /* to keep the history within its size */
+} ProfGapCause;
+
+typedef struct {
+    ProfGapCause cause;
+    ProfMoment from, to;
+    uint64_t count;
+    gboolean is_estimate;
+} ProfGap;
+
+typedef struct {
+    ProfMoment from, to;
+} ProfStretch;
+
+typedef struct {
+    uint32_t series;
+    ProfMoment begin;
+} ProfOpenZone;
+
+struct ProfLane {
+    ProfKind kind;
+    guint run;
+    const char *label;
+    GPtrArray *rows;      /* by kind, group and level */
+    GArray *queue_tags;   /* a row's group is a place in this */
+    GHashTable *counters; /* a row for each name */
+    GArray *gaps;         /* ProfGap in the ring, oldest first */
+    GArray *discarded;    /* ProfGap: one, or one on each side of what the user is looking at */
+    GArray *open_zones;
+    GArray *recently_busy; /* ProfStretch, ascending; a late command may still fall between them */
+    ProfMoment last_end;
+};
+
+ProfLane *prof_lane_new(ProfKind kind, guint run);
+void prof_lane_free(ProfLane *lane);
+
+ProfRow *prof_lane_obtain_row(ProfLane *lane, ProfRowKind kind, guint group, guint level);
+
+/* The first row of the group in which a call would not overlap the one before. */
+ProfRow *prof_lane_free_row(ProfLane *lane, ProfRowKind kind, guint group, ProfStretch call);
+
+guint prof_lane_queue_number(ProfLane *lane, uint32_t tag);
+
+/* `name` must last as long as the lane. */
+ProfRow *prof_lane_counter_row(ProfLane *lane, const char *name);
+
+void prof_lane_add_gap(ProfLane *lane, ProfGap gap);
+
+/* It joins the other discarded stretches, unless `kept` lies between them. */
+void prof_lane_note_discarded(ProfLane *lane, ProfGap gap, ProfStretch kept);
+
+/* How many events are missing in gaps that touch the stretch. */
+uint64_t prof_lane_count_missing(const ProfLane *lane, ProfStretch stretch);
+
+void prof_lane_add_busy(ProfLane *lane, ProfStretch command);
+
+/* How long at least one command was running. */
+int64_t prof_lane_measure_busy(const ProfLane *lane, ProfStretch stretch);
+
+static inline gboolean prof_stretch_touches(ProfStretch stretch, ProfMoment from, ProfMoment to)
+{
+    return from <= stretch.to && to >= stretch.from;
+}
+
+/* Open zones are noted now and then, so the call may have ended since. */
+static inline gboolean prof_open_zone_is_current(ProfOpenZone zone, const ProfRow *row)
+{
+    const int64_t rounding = 1000;
+    return row->last_end <= zone.begin + rounding;
+}

@@ -1,0 +1,26 @@
+/* Long work on another thread, which the user can watch and cancel. */
+#pragma once
+
+#include <gio/gio.h>
+#include <stdint.h>
+
+typedef struct ProfJob ProfJob;
+
+ProfJob *prof_job_new(const char *title);
+ProfJob *prof_job_ref(ProfJob *job);
+void prof_job_unref(ProfJob *job);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfJob, prof_job_unref)
+
+const char *prof_job_get_title(const ProfJob *job);
+double prof_job_get_progress(const ProfJob *job);
+
+void prof_job_cancel(ProfJob *job);
+gboolean prof_job_is_cancelled(const ProfJob *job);
+
+/* For the worker; `job` may be NULL. Returns whether to go on. */
+gboolean prof_job_report(ProfJob *job, uint64_t done, uint64_t all);
+
+void prof_job_finish(ProfJob *job);
+
+/* Finished or cancelled. */
+gboolean prof_job_is_over(const ProfJob *job);

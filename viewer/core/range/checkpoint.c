@@ -1,0 +1,217 @@
+#include "core/range/checkpoint.h"
+
+#include "core/range/derive.h"
+#include "core/source.h"
+#include "segment/hash.h"
+#include "segment/ticks.h"
+
+#include <math.h>
+
+#define MOST_CHECKPOINTS 128
+#define FEWEST_CHECKPOINTS 4
+#define MOST_BYTES ((size_t)64 << 20)
+
+/* A node is filed under one of its sources. Later nodes only ever gain sources, as threads end. */
+typedef struct {
+    uint64_t key;
+    uint32_t metric; /* a hash of its name */
+    uint32_t offset;
+} Entry;
+
+static Entry entry_for(ProfOrigin origin, const char *metric)
+{
+    return (Entry){(uint64_t)origin.run << 32 | origin.node, metric ? prof_hash_text(metric) : 0,
+                   0};
+}
+
+static int compare_entries(gconstpointer a, gconstpointer b)
+{
+    const Entry *first = a, *second = b;
+    if (first->key != second->key)
+        return first->key < second->key ? -1 : 1;
+    return (first->metric > second->metric) - (first->metric < second->metric);
+}
+
+/* Seven bits to a byte, lowest first. */
+static void put(GByteArray *packed, const ProfWide *numbers, size_t count)
+{
+    guint8 bytes[8 * 19], *end = bytes;
+    for (size_t i = 0; i < count; i++) {
+        ProfWide number = numbers[i];
+        for (; number >= 0x80; number >>= 7)
+            *end++ = (guint8)(number | 0x80);
+        *end++ = (guint8)number;
+    }
+    g_byte_array_append(packed, bytes, (guint)(end - bytes));
+}
+
+static ProfWide get(const guint8 **bytes)
+{
+    ProfWide number = 0;
+    for (unsigned shift = 0;; shift += 7) {
+        guint8 byte = *(*bytes)++;
+        number |= (ProfWide)(byte & 0x7F) << shift;
+        if (byte < 0x80)
+            return number;
+    }
+}
+
+static void pack(ProfCheckpoint *self, Entry entry, const ProfFigures *figures)
+{
+    entry.offset = self->packed->len;
+    g_array_append_val(self->index, entry);
+    const ProfWide sums[] = {
+        figures->count, figures->min,
+        figures->max,   figures->items,
+        figures->total, figures->squares,
+        figures->open,  (ProfWide)figures->bucket_count << 1 | figures->inexact};
+    put(self->packed, sums, G_N_ELEMENTS(sums));
+    uint64_t last = 0;
+    for (size_t i = 0; i < figures->bucket_count; i++) {
+        const ProfBucket *bucket = &figures->buckets[i];
+        put(self->packed,
+            (ProfWide[]){bucket->low - last, bucket->high - bucket->low, bucket->count}, 3);
+        last = bucket->high;
+    }
+}
+
+static ProfFigures unpack(const guint8 **bytes)
+{
+    ProfFigures figures = {0};
+    figures.count = (uint64_t)get(bytes);
+    figures.min = (uint64_t)get(bytes);
+    figures.max = (uint64_t)get(bytes);
+    figures.items = (uint64_t)get(bytes);
+    figures.total = get(bytes);
+    figures.squares = get(bytes);
+    figures.open = get(bytes);
+    size_t flagged_count = (size_t)get(bytes);
+    figures.inexact = flagged_count & 1;
+    figures.bucket_count = flagged_count >> 1;
+    figures.buckets = g_new(ProfBucket, figures.bucket_count);
+    uint64_t last = 0;
+    for (size_t i = 0; i < figures.bucket_count; i++) {
+        ProfBucket *bucket = &figures.buckets[i];
+        bucket->low = last + (uint64_t)get(bytes);
+        last = bucket->high = bucket->low + (uint64_t)get(bytes);
+        bucket->count = (uint64_t)get(bytes);
+    }
+    return figures;
+}
+
+ProfCheckpoint *prof_checkpoint_new(const ProfSnapshot *snapshot, ProfMoment at)
+{
+    ProfCheckpoint *self = g_atomic_rc_box_new(ProfCheckpoint);
+    *self = (ProfCheckpoint){at, prof_derive_snapshot(snapshot, NULL, NULL),
+                             g_array_new(FALSE, FALSE, sizeof(Entry)), g_byte_array_new()};
+    for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node)) {
+        if (node->source_count == 0)
+            continue;
+        pack(self, entry_for(node->sources[0], NULL), &node->figures);
+        if (node->kind == PROF_KIND_COUNTER)
+            g_byte_array_append(self->packed, (const guint8 *)&node->values, sizeof node->values);
+        for (const ProfMetric *metric = node->metrics; metric; metric = metric->next)
+            pack(self, entry_for(node->sources[0], metric->name), &metric->figures);
+    }
+    g_array_sort(self->index, compare_entries);
+    return self;
+}
+
+ProfCheckpoint *prof_checkpoint_ref(ProfCheckpoint *checkpoint)
+{
+    return g_atomic_rc_box_acquire(checkpoint);
+}
+
+static void checkpoint_clear(gpointer data)
+{
+    ProfCheckpoint *self = data;
+    prof_snapshot_free(self->runs);
+    g_array_unref(self->index);
+    g_byte_array_unref(self->packed);
+}
+
+void prof_checkpoint_unref(ProfCheckpoint *checkpoint)
+{
+    g_atomic_rc_box_release_full(checkpoint, checkpoint_clear);
+}
+
+GPtrArray *prof_checkpoint_match_runs(const ProfCheckpoint *checkpoint,
+                                      const ProfSnapshot *snapshot)
+{
+    GPtrArray *matched = g_ptr_array_new();
+    ProfRun *then = checkpoint->runs->runs;
+    for (const ProfRun *run = snapshot->runs; run; run = run->next) {
+        g_ptr_array_add(matched, then && then->generation == run->generation ? then : NULL);
+        then = then ? then->next : NULL;
+    }
+    return matched;
+}
+
+ProfTotals prof_checkpoint_read(const ProfCheckpoint *checkpoint, const GPtrArray *matched_runs,
+                                const ProfNode *node, const char *metric)
+{
+    ProfTotals sum = {0};
+    for (size_t i = 0; i < node->source_count; i++) {
+        ProfOrigin source = node->sources[i];
+        Entry wanted = entry_for(source, metric);
+        guint place;
+        if (source.run >= matched_runs->len || !matched_runs->pdata[source.run] ||
+            !g_array_binary_search(checkpoint->index, &wanted, compare_entries, &place))
+            continue;
+        const guint8 *bytes =
+            checkpoint->packed->data + g_array_index(checkpoint->index, Entry, place).offset;
+        ProfTotals part = {.figures = unpack(&bytes)};
+        if (node->kind == PROF_KIND_COUNTER)
+            memcpy(&part.values, bytes, sizeof part.values);
+        prof_expect_true(prof_figures_merge(&sum.figures, &part.figures));
+        prof_values_merge(&sum.values, &part.values);
+        g_free(part.figures.buckets);
+    }
+    return sum;
+}
+
+static ProfMoment moment_at(const GPtrArray *list, guint place)
+{
+    return ((ProfCheckpoint *)list->pdata[place])->at;
+}
+
+/* The one whose loss leaves the smallest gap for its age. The first and the last stay. */
+static guint least_needed(const GPtrArray *list)
+{
+    ProfMoment now = moment_at(list, list->len - 1);
+    double old = (double)(now - moment_at(list, 0)) / 4, least = INFINITY;
+    guint found = 1;
+    for (guint i = 1; i + 1 < list->len; i++) {
+        double age = MIN((double)(now - moment_at(list, i)), old) + PROF_NS_PER_SECOND;
+        double gap = (double)(moment_at(list, i + 1) - moment_at(list, i - 1)) / age;
+        if (gap < least) {
+            least = gap;
+            found = i;
+        }
+    }
+    return found;
+}
+
+static size_t measure(const GPtrArray *list)
+{
+    size_t bytes = 0;
+    for (guint i = 0; i < list->len; i++) {
+        const ProfCheckpoint *each = list->pdata[i];
+        bytes += each->packed->len + each->index->len * sizeof(Entry);
+        for (const ProfRun *run = each->runs->runs; run; run = run->next)
+            bytes += sizeof *run;
+    }
+    return bytes;
+}
+
+GPtrArray *prof_checkpoints_add(const GPtrArray *list, ProfCheckpoint *newest)
+{
+    GPtrArray *longer = g_ptr_array_new_with_free_func((GDestroyNotify)prof_checkpoint_unref);
+    for (guint i = 0; list && i < list->len; i++)
+        g_ptr_array_add(longer, prof_checkpoint_ref(list->pdata[i]));
+    g_ptr_array_add(longer, prof_checkpoint_ref(newest));
+    while (longer->len > MOST_CHECKPOINTS ||
+           (longer->len > FEWEST_CHECKPOINTS && measure(longer) > MOST_BYTES))
+        g_ptr_array_remove_index(longer, least_needed(longer));
+    return longer;
+}

@@ -1,0 +1,153 @@
+#include "core/range/subtract.h"
+
+#include "core/range/derive.h"
+#include "segment/ticks.h"
+
+#include <math.h>
+
+static ProfWide less(ProfWide after, ProfWide before)
+{
+    return after > before ? after - before : 0;
+}
+
+static void subtract_buckets(ProfFigures *rest, const ProfFigures *after, const ProfFigures *before)
+{
+    rest->buckets = g_new(ProfBucket, after->bucket_count);
+    for (size_t a = 0, b = 0; a < after->bucket_count; a++) {
+        ProfBucket bucket = after->buckets[a];
+        while (b < before->bucket_count && before->buckets[b].low < bucket.low)
+            b++;
+        if (b < before->bucket_count && before->buckets[b].low == bucket.low)
+            bucket.count = (uint64_t)less(bucket.count, before->buckets[b].count);
+        if (bucket.count > 0)
+            rest->buckets[rest->bucket_count++] = bucket;
+    }
+}
+
+static void bound_extremes(ProfFigures *rest, const ProfFigures *after, const ProfFigures *before)
+{
+    rest->min = after->min;
+    rest->max = after->max;
+    rest->max_at = after->max_at;
+    rest->rough_min = before->count > 0 && after->min >= before->min;
+    rest->rough_max = before->count > 0 && after->max <= before->max;
+    const ProfBucket *first = rest->bucket_count > 0 ? rest->buckets : NULL;
+    if (first && rest->rough_min) {
+        rest->min = MAX(rest->min, first->low);
+        rest->rough_min = rest->min < first->high;
+    }
+    if (first && rest->rough_max) {
+        const ProfBucket *last = first + rest->bucket_count - 1;
+        rest->max = MIN(rest->max, last->high);
+        rest->rough_max = rest->max > last->low;
+    }
+
+    /* A live histogram can be a few calls ahead of the sums, which have the last word. */
+    uint64_t mean = (uint64_t)MIN(rest->total / rest->count, UINT64_MAX - 1);
+    rest->min = MIN(rest->min, mean);
+    rest->max = MAX(rest->max, mean + (rest->total % rest->count > 0));
+    rest->max = (uint64_t)MIN(rest->max, rest->total - (ProfWide)rest->min * (rest->count - 1));
+    if (rest->count == 1 || rest->min == rest->max) {
+        rest->min = rest->max = mean;
+        rest->rough_min = rest->rough_max = false;
+    }
+}
+
+ProfFigures prof_subtract_figures(const ProfFigures *after, const ProfFigures *before)
+{
+    ProfFigures rest = {.count = (uint64_t)less(after->count, before->count),
+                        .items = (uint64_t)less(after->items, before->items),
+                        .open = after->open,
+                        .open_calls = after->open_calls,
+                        .earlier = before->open,
+                        .inexact = after->inexact || before->inexact};
+    if (rest.count == 0)
+        return rest;
+    rest.total = less(after->total, before->total);
+    rest.squares = less(after->squares, before->squares);
+    subtract_buckets(&rest, after, before);
+    bound_extremes(&rest, after, before);
+    return rest;
+}
+
+ProfValues prof_subtract_values(const ProfValues *after, const ProfValues *before,
+                                ProfFigures *figures)
+{
+    ProfValues rest = *after;
+    figures->count = rest.count = (uint64_t)less(after->count, before->count);
+    figures->rough_min = figures->rough_max = false;
+    if (rest.count == 0 || before->count == 0)
+        return rest;
+    long double ours = rest.count, theirs = before->count;
+    rest.total -= before->total;
+    long double apart = rest.total / ours - before->total / theirs;
+    rest.squares =
+        fmaxl(rest.squares - before->squares - apart * apart * ours * theirs / (ours + theirs), 0);
+    if (rest.count == 1)
+        rest.total = rest.min = rest.max = rest.last;
+    figures->rough_min = rest.min < rest.max && rest.min >= before->min;
+    figures->rough_max = rest.min < rest.max && rest.max <= before->max;
+    return rest;
+}
+
+typedef struct {
+    const ProfCheckpoint *before;
+    const GPtrArray *runs;
+} Subtraction;
+
+static void subtract_node(const ProfNode *node, ProfNode *calls, void *data)
+{
+    const Subtraction *job = data;
+    ProfTotals before = prof_checkpoint_read(job->before, job->runs, node, NULL);
+    calls->figures = prof_subtract_figures(&node->figures, &before.figures);
+    if (node->kind == PROF_KIND_COUNTER)
+        calls->values = prof_subtract_values(&node->values, &before.values, &calls->figures);
+    prof_figures_clear(&before.figures);
+
+    ProfMetric **link = &calls->metrics;
+    for (const ProfMetric *metric = node->metrics; metric; metric = metric->next) {
+        before = prof_checkpoint_read(job->before, job->runs, node, metric->name);
+        if (metric->figures.count > before.figures.count) {
+            *link = g_new(ProfMetric, 1);
+            **link = (ProfMetric){
+                .figures = prof_subtract_figures(&metric->figures, &before.figures),
+                .name = metric->name,
+                .unit = metric->unit,
+                .note = metric->figures.max > before.figures.max ? metric->note : NULL};
+            link = &(*link)->next;
+        }
+        prof_figures_clear(&before.figures);
+    }
+}
+
+static void subtract_run(ProfRun *run, const ProfRun *before)
+{
+    run->from_ticks = before->end_ticks;
+    run->elapsed = prof_ns_between(run->from_ticks, run->end_ticks, run->tick_rate);
+    size_t kept = 0;
+    for (size_t i = 0; i < run->loss_count; i++) {
+        ProfLoss loss = run->losses[i];
+        /* These two say that the whole snapshot lacks something. */
+        gboolean lasts = loss.cause == PROF_LOSS_INCOMPLETE || loss.cause == PROF_LOSS_DAMAGED;
+        for (size_t j = 0; !lasts && j < before->loss_count; j++)
+            if (before->losses[j].cause == loss.cause &&
+                g_strcmp0(before->losses[j].name, loss.name) == 0)
+                loss.count = (uint64_t)less(loss.count, before->losses[j].count);
+        if (loss.count > 0)
+            run->losses[kept++] = loss;
+        else
+            free(loss.name);
+    }
+    run->loss_count = kept;
+}
+
+ProfSnapshot *prof_subtract_snapshot(const ProfSnapshot *after, const ProfCheckpoint *before)
+{
+    g_autoptr(GPtrArray) runs = prof_checkpoint_match_runs(before, after);
+    ProfSnapshot *rest = prof_derive_snapshot(after, subtract_node, &(Subtraction){before, runs});
+    guint number = 0;
+    for (ProfRun *run = rest->runs; run; run = run->next, number++)
+        if (runs->pdata[number])
+            subtract_run(run, runs->pdata[number]);
+    return rest;
+}

@@ -1,0 +1,5 @@
+#pragma once
+
+#include <adwaita.h>
+
+void prof_preferences_show(GtkWindow *parent);

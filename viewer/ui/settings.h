@@ -1,0 +1,10 @@
+/* The window's state and the user's preferences. */
+#pragma once
+
+#include <gio/gio.h>
+
+/* NULL if their schema is not installed. */
+GSettings *prof_settings(void);
+
+/* Calls `changed(owner)` whenever the key changes, for as long as `owner` lasts. */
+void prof_settings_watch(const char *key, GCallback changed, gpointer owner);

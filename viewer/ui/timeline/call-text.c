@@ -1,0 +1,66 @@
+#include "ui/timeline/call-text.h"
+
+#include "core/columns.h"
+#include "ui/wording.h"
+
+#include <glib/gi18n.h>
+
+static const ProfItem *item_of(ProfSession *session, const ProfCall *call)
+{
+    return prof_items_find_origin(prof_session_get_items(session), call->origin);
+}
+
+char *prof_describe_call_title(ProfSession *session, const ProfCall *call)
+{
+    const ProfItem *item = call->series ? NULL : item_of(session, call);
+    g_autofree char *name = prof_dup_printable(call->series ? call->series->name
+                                               : item       ? item->name
+                                                            : prof_describe_kind(call->kind));
+    return g_strdup_printf(call->state == PROF_CALL_OPEN ? _("%s · %s so far") : "%s · %s", name,
+                           prof_describe_amount(call).text);
+}
+
+char *prof_describe_call_place(ProfSession *session, const ProfCall *call)
+{
+    const ProfItem *item = call->series ? NULL : item_of(session, call);
+    g_autofree char *place =
+        call->series ? prof_calls_dup_place(prof_session_get_history(session), call->series)
+        : item       ? prof_describe_place(item)
+                     : g_strdup("…");
+    g_autofree char *printable = prof_dup_printable(place);
+    return g_strdup_printf(_("At %s in %s"), prof_format_moment(call->begin, 6).text, printable);
+}
+
+static char *describe_queue(ProfSession *session, const ProfCall *call)
+{
+    ProfCall zone;
+    prof_calls_find_enqueuer(prof_session_get_history(session), call, &zone);
+    g_autofree char *name = zone.series ? prof_dup_printable(zone.series->name) : NULL;
+    g_autofree char *origin = name ? g_strdup_printf(_("Enqueued in “%s”"), name)
+                                   : g_strdup(_("Enqueued outside any zone"));
+    /* Some drivers do not say. */
+    if (call->command.queue_wait == 0)
+        return g_steal_pointer(&origin);
+    return g_strdup_printf(_("%s · waited %s in the queue"), origin,
+                           prof_format_duration((double)call->command.queue_wait).text);
+}
+
+char *prof_describe_call_story(ProfSession *session, const ProfCall *call)
+{
+    if (call->state == PROF_CALL_BEFORE_VIEWER)
+        return g_strdup(
+            _("It came before the viewer attached, so only its time and length are known"));
+    if (call->state == PROF_CALL_NOT_SEEN)
+        return g_strdup(_("It was among the events that the viewer missed, so only its time and "
+                          "length are known"));
+    return prof_call_has_queue(call) ? describe_queue(session, call)
+                                     : prof_dup_printable(call->note);
+}
+
+char *prof_describe_call(ProfSession *session, const ProfCall *call)
+{
+    g_autofree char *title = prof_describe_call_title(session, call);
+    g_autofree char *place = prof_describe_call_place(session, call);
+    g_autofree char *story = prof_describe_call_story(session, call);
+    return g_strjoin("\n", title, place, *story ? story : NULL, NULL);
+}

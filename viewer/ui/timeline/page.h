@@ -1,0 +1,10 @@
+/* The timeline with its buttons, over a bar that tells of the picked call. */
+#pragma once
+
+#include "ui/timeline/timeline.h"
+
+#define PROF_TYPE_TIMELINE_PAGE prof_timeline_page_get_type()
+G_DECLARE_FINAL_TYPE(ProfTimelinePage, prof_timeline_page, PROF, TIMELINE_PAGE, GtkBox)
+
+void prof_timeline_page_set_session(ProfTimelinePage *self, ProfSession *session);
+ProfTimeline *prof_timeline_page_get_chart(ProfTimelinePage *self);

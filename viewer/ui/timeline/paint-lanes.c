@@ -1,0 +1,235 @@
+#include "snapshot/text.h"
+#include "ui/timeline/private.h"
+#include "ui/wording.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define TEXT_MARGIN 4.0F
+#define NARROWEST_NAME 32
+#define WIDTH_STEP 8 /* of cut names, so that their layouts serve again */
+#define MOST_LABELS 4000
+#define NARROWEST_ROUNDED 40
+
+static PangoLayout *obtain_label(ProfTimeline *self, const char *name, int width)
+{
+    char key[48];
+    g_snprintf(key, sizeof key, "%p %d", (const void *)name, width);
+    PangoLayout *label = g_hash_table_lookup(self->labels, key);
+    if (!label) {
+        g_autofree char *printable = prof_dup_printable(name);
+        label = gtk_widget_create_pango_layout(GTK_WIDGET(self), printable);
+        pango_layout_set_auto_dir(label, FALSE);
+        pango_layout_set_ellipsize(label, PANGO_ELLIPSIZE_END);
+        pango_layout_set_width(label, width < 0 ? -1 : width * PANGO_SCALE);
+        g_hash_table_insert(self->labels, g_strdup(key), label);
+    }
+    return label;
+}
+
+static void paint_text(ProfTimeline *self, const ProfPainter *painter, const ProfTimelineBox *box,
+                       float top, const GdkRGBA *ink)
+{
+    float left = MAX(box->left, 0) + TEXT_MARGIN;
+    float room = MIN(box->right, painter->width) - TEXT_MARGIN - left;
+    if (room < NARROWEST_NAME)
+        return;
+    int width;
+    PangoLayout *name = obtain_label(self, box->series->name, -1);
+    pango_layout_get_pixel_size(name, &width, NULL);
+    if ((float)width > room)
+        name = obtain_label(self, box->series->name, (int)room / WIDTH_STEP * WIDTH_STEP);
+    top += (self->line - 1 - painter->line_height) / 2;
+    prof_draw_layout(painter->snapshot, name, left, top, ink);
+
+    room -= (float)width + 2 * TEXT_MARGIN;
+    if (box->is_crowd || room < 3 * self->line)
+        return;
+    g_autofree char *note = box->note ? prof_dup_printable(box->note) : NULL;
+    g_autofree char *rest = g_strjoin(
+        " · ", box->is_open ? _("not ended") : prof_format_duration(box->most).text, note, NULL);
+    if (prof_paint_measure(painter, rest) > room)
+        pango_layout_set_width(painter->text, (int)room * PANGO_SCALE);
+    prof_paint_put(painter, left + (float)width + 2 * TEXT_MARGIN, top,
+                   ink == &painter->ink ? &painter->dim : ink);
+}
+
+void prof_timeline_paint_box(ProfTimeline *self, const ProfPainter *painter,
+                             const ProfTimelineBox *box, float top)
+{
+    gboolean is_faded = prof_session_get_search(self->session)->folded && !box->is_match;
+    float left = roundf(box->left), width = roundf(box->right) - left;
+    /* A sliver in a pale colour would be lost. */
+    ProfShade shade = width < 3 ? PROF_SHADE_STRONG : PROF_SHADE_BEHIND_TEXT;
+    GdkRGBA color =
+        box->is_match ? prof_color_of_match() : prof_color_of_name(box->series->name, shade);
+    GdkRGBA faded_ink = painter->ink;
+    faded_ink.alpha *= 1.5F * PROF_FADED;
+    color.alpha *= is_faded ? PROF_FADED : 1;
+    width = MAX(width - (width > 3), box->is_match ? 2 : 1);
+    graphene_rect_t area = GRAPHENE_RECT_INIT(left, top, width, self->line - 1);
+    if (width >= NARROWEST_ROUNDED && !box->is_crowd)
+        prof_draw_rounded(painter->snapshot, &area, 3, &color);
+    else
+        gtk_snapshot_append_color(painter->snapshot, &color, &area);
+    /* An underline tells many short calls from one long one. */
+    if (box->is_crowd && width >= 3) {
+        GdkRGBA strong = prof_color_of_name(box->series->name, PROF_SHADE_STRONG);
+        strong.alpha = color.alpha;
+        prof_paint_fill(painter, &strong, left, top + self->line - 4, width, 3);
+    }
+    paint_text(self, painter, box, top, is_faded ? &faded_ink : &painter->ink);
+}
+
+static ProfLabel format_value(double value)
+{
+    return prof_format_amount(value, PROF_SCALE_PLAIN);
+}
+
+static void paint_plot(ProfTimeline *self, const ProfPainter *painter, const ProfBand *band,
+                       const GArray *boxes, float now)
+{
+    const ProfTimelineBox *points = (ProfTimelineBox *)boxes->data;
+    double least = INFINITY, most = -INFINITY;
+    for (guint i = 0; i < boxes->len; i++) {
+        least = MIN(least, points[i].least);
+        most = MAX(most, points[i].most);
+    }
+    float top = prof_timeline_band_top(self, band),
+          bottom = top + (float)band->height * self->line - 3;
+    float room = bottom - top - painter->line_height - 2;
+    /* In halves, so that the widest of spreads stays finite. */
+    double spread = most > least ? most / 2 - least / 2 : 1;
+    GdkRGBA color = prof_color_of_name(band->row->name, PROF_SHADE_STRONG), tint = color;
+    if (prof_session_get_search(self->session)->folded && boxes->len > 0 && !points[0].is_match)
+        color.alpha = PROF_FADED;
+    tint.alpha = 0.18F * color.alpha;
+    float before = NAN;
+    for (guint i = 0; i < boxes->len; i++) {
+        float high = bottom - roundf(room * (float)((points[i].most / 2 - least / 2) / spread));
+        float low = bottom - roundf(room * (float)((points[i].least / 2 - least / 2) / spread));
+        float last = bottom - roundf(room * (float)((points[i].last / 2 - least / 2) / spread));
+        float left = roundf(points[i].left);
+        float width = MAX(roundf(i + 1 < boxes->len ? points[i + 1].left : now) - left, 1);
+        high = fminf(high, before);
+        low = fmaxf(low, before);
+        prof_paint_fill(painter, &tint, left, last, width, bottom + 2 - last);
+        prof_paint_fill(painter, &color, left, high - 1, MIN(width, 2), low - high + 2);
+        if (width > 2)
+            prof_paint_fill(painter, &color, left, last - 1, width, 2);
+        before = last;
+    }
+    g_autofree char *name = prof_dup_printable(band->row->name);
+    g_autofree char *title =
+        boxes->len == 0 ? g_strdup(name)
+        : most > least  ? g_strdup_printf(_("%s · %s to %s"), name, format_value(least).text,
+                                          format_value(most).text)
+                        : g_strdup_printf("%s · %s", name, format_value(most).text);
+    prof_paint_measure(painter, title);
+    prof_paint_put(painter, 6, top + 1, &painter->dim);
+}
+
+static GArray *lay_out(ProfTimeline *self, const ProfRow *row, float *now)
+{
+    ProfTimeScale scale = prof_timeline_scale(self);
+    PROF_LOCK_HISTORY(self->history);
+    *now = prof_timeline_x(&scale,
+                           ((ProfHistoryRun *)self->history->runs->pdata[row->lane->run])->now);
+    return prof_timeline_lay_out_row(self->history, row, &scale,
+                                     prof_session_get_search(self->session));
+}
+
+static void paint_row(ProfTimeline *self, const ProfPainter *painter, const ProfBand *band,
+                      float top)
+{
+    float now;
+    g_autoptr(GArray) boxes = lay_out(self, band->row, &now);
+    if (band->row->kind == PROF_ROW_COUNTER)
+        paint_plot(self, painter, band, boxes, now);
+    else
+        for (guint i = 0; i < boxes->len; i++)
+            prof_timeline_paint_box(self, painter, &g_array_index(boxes, ProfTimelineBox, i), top);
+}
+
+/* Returns its label, and sets `aside` for a device. */
+static char *describe_lane(ProfTimeline *self, const ProfLane *lane, char **aside)
+{
+    ProfStretch view = {MAX(self->window.stretch.from, self->window.extent.from),
+                        MIN(self->window.stretch.to, self->window.extent.to)};
+    PROF_LOCK_HISTORY(self->history);
+    if (lane->kind == PROF_KIND_DEVICE && view.to > view.from) {
+        double share = (double)prof_lane_measure_busy(lane, view) / (double)(view.to - view.from);
+        *aside = g_strdup_printf(prof_lane_count_missing(lane, view) > 0
+                                     ? _("busy for at least %.1f%% of the time in view")
+                                     : _("busy for %.1f%% of the time in view"),
+                                 100 * share);
+    }
+    return prof_dup_printable(lane->label);
+}
+
+static void paint_title(ProfTimeline *self, const ProfPainter *painter, const ProfBand *band,
+                        float top)
+{
+    g_autofree char *aside = NULL;
+    g_autofree char *label = describe_lane(self, band->lane, &aside);
+    if (band->y > 0)
+        prof_paint_fill(painter, &painter->faint, 0, top, painter->width, 1);
+    top += ((float)band->height * self->line - painter->line_height) / 2;
+    g_autoptr(PangoAttrList) bold = pango_attr_list_new();
+    pango_attr_list_insert(bold, pango_attr_weight_new(PANGO_WEIGHT_BOLD));
+    pango_layout_set_attributes(painter->text, bold);
+    float width = MIN(prof_paint_measure(painter, label), 0.55F * painter->width);
+    pango_layout_set_width(painter->text, (int)(width + 1) * PANGO_SCALE);
+    prof_paint_put(painter, 6, top, &painter->ink);
+    pango_layout_set_attributes(painter->text, NULL);
+    prof_paint_measure(painter, aside ? aside : "");
+    prof_paint_put(painter, width + 18, top, &painter->dim);
+}
+
+static void paint_queue_title(const ProfPainter *painter, const ProfBand *band, float top)
+{
+    guint number = band->row->group + 1;
+    g_autofree char *title = g_strdup_printf(
+        number < PROF_MOST_QUEUES ? _("Queue %u") : _("Queue %u and later ones"), number);
+    prof_paint_measure(painter, title);
+    prof_paint_put(painter, 6, top + 3, &painter->dim);
+}
+
+static void paint_lane(ProfTimeline *self, const ProfPainter *painter, const ProfBand *first,
+                       const ProfBand *last)
+{
+    float bottom = prof_timeline_band_top(self, last) + (float)last->height * self->line;
+    float rows_top = prof_timeline_band_top(self, first + 1);
+    if (bottom < self->lanes_top || prof_timeline_band_top(self, first) > painter->height)
+        return;
+    prof_timeline_paint_gaps(self, painter, first->lane, MAX(rows_top, self->lanes_top),
+                             MIN(bottom, painter->height));
+    for (const ProfBand *band = first; band <= last; band++) {
+        float top = prof_timeline_band_top(self, band);
+        if (top + band->height * self->line < self->lanes_top || top > painter->height)
+            continue;
+        if (band->kind == PROF_BAND_TITLE)
+            paint_title(self, painter, band, top);
+        else if (band->kind == PROF_BAND_QUEUE)
+            paint_queue_title(painter, band, top);
+        else
+            paint_row(self, painter, band, top);
+    }
+}
+
+void prof_timeline_paint_lanes(ProfTimeline *self, const ProfPainter *painter)
+{
+    if (g_hash_table_size(self->labels) > MOST_LABELS)
+        g_hash_table_remove_all(self->labels);
+    const ProfBand *bands = (ProfBand *)self->bands->data;
+    for (guint first = 0, i = 0; i < self->bands->len; i++) {
+        if (i + 1 == self->bands->len || bands[i + 1].kind == PROF_BAND_TITLE) {
+            paint_lane(self, painter, &bands[first], &bands[i]);
+            first = i + 1;
+        }
+    }
+    if (self->bands->len == 0) {
+        float width = prof_paint_measure(painter, _("No calls have been seen yet"));
+        prof_paint_put(painter, (painter->width - width) / 2, painter->height / 2, &painter->dim);
+    }
+}

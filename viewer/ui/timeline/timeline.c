@@ -1,0 +1,295 @@
+#include "ui/chart.h"
+#include "ui/timeline/call-text.h"
+#include "ui/timeline/private.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define LINE_PADDING 6
+#define STRIP_LINES 2.6F
+#define BARE_STRIP_LINES 0.6F
+#define REACH_PIXELS 3
+
+G_DEFINE_FINAL_TYPE(ProfTimeline, prof_timeline, GTK_TYPE_WIDGET)
+
+static guint moved_signal;
+
+ProfTimeScale prof_timeline_scale(ProfTimeline *self)
+{
+    return (ProfTimeScale){self->window.stretch, gtk_widget_get_width(GTK_WIDGET(self))};
+}
+
+ProfTimeScale prof_timeline_strip_scale(ProfTimeline *self)
+{
+    return (ProfTimeScale){self->window.extent, gtk_widget_get_width(GTK_WIDGET(self))};
+}
+
+float prof_timeline_band_top(ProfTimeline *self, const ProfBand *band)
+{
+    return self->lanes_top +
+           (float)round(band->y * self->line - gtk_adjustment_get_value(self->scroll));
+}
+
+const ProfBand *prof_timeline_band_at(ProfTimeline *self, double y)
+{
+    for (guint i = 0; y >= self->lanes_top && i < self->bands->len; i++) {
+        const ProfBand *band = &g_array_index(self->bands, ProfBand, i);
+        double top = prof_timeline_band_top(self, band);
+        if (y >= top && y < top + band->height * self->line)
+            return band;
+    }
+    return NULL;
+}
+
+const ProfBand *prof_timeline_band_of(ProfTimeline *self, const ProfRow *row)
+{
+    for (guint i = 0; row && i < self->bands->len; i++) {
+        const ProfBand *band = &g_array_index(self->bands, ProfBand, i);
+        if (band->kind == PROF_BAND_ROW && band->row == row)
+            return band;
+    }
+    return NULL;
+}
+
+static ProfStretch around(const ProfTimeScale *scale, double x)
+{
+    return (ProfStretch){prof_time_scale_moment(scale, x - REACH_PIXELS),
+                         prof_time_scale_moment(scale, x + REACH_PIXELS)};
+}
+
+gboolean prof_timeline_call_at(ProfTimeline *self, double x, double y, ProfCall *call)
+{
+    if (y < self->ruler_top) {
+        ProfTimeScale whole = prof_timeline_strip_scale(self);
+        return prof_calls_find_longest_iteration(self->history, around(&whole, x), call);
+    }
+    const ProfBand *band = prof_timeline_band_at(self, y);
+    ProfTimeScale scale = prof_timeline_scale(self);
+    ProfMoment moment = prof_time_scale_moment(&scale, x);
+    return band && band->kind == PROF_BAND_ROW &&
+           prof_calls_find_near(self->history, band->row, moment, around(&scale, x).to - moment,
+                                call);
+}
+
+static void fit_scroll(ProfTimeline *self)
+{
+    double page = MAX((float)gtk_widget_get_height(GTK_WIDGET(self)) - self->lanes_top, 0),
+           all = page;
+    if (self->bands->len > 0) {
+        const ProfBand *last = &g_array_index(self->bands, ProfBand, self->bands->len - 1);
+        all = MAX(page, (last->y + last->height + 0.5) * self->line);
+    }
+    gtk_adjustment_configure(self->scroll, gtk_adjustment_get_value(self->scroll), 0, all,
+                             2 * self->line, 0.9 * page, page);
+    const ProfBand *band = prof_timeline_band_of(self, self->row_to_reveal);
+    if (band && page > 0) {
+        gtk_adjustment_clamp_page(self->scroll, (band->y - 1.5) * self->line,
+                                  (band->y + band->height + 1) * self->line);
+        self->row_to_reveal = NULL;
+    }
+}
+
+static void list_bands(ProfTimeline *self)
+{
+    self->line = (float)prof_line_height(GTK_WIDGET(self)) + LINE_PADDING;
+    PROF_LOCK_HISTORY(self->history);
+    self->ruler_top =
+        roundf(self->line * (self->history->iterations ? STRIP_LINES : BARE_STRIP_LINES));
+    self->lanes_top = self->ruler_top + self->line + 4;
+    g_array_unref(self->bands);
+    self->bands = prof_timeline_list_bands(self->history);
+}
+
+void prof_timeline_moved(ProfTimeline *self)
+{
+    prof_history_pin(self->history, self->window.follows ? PROF_NO_STRETCH : self->window.stretch);
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+    g_signal_emit(self, moved_signal, 0);
+}
+
+static void update_window(ProfTimeline *self)
+{
+    const ProfReading *reading = prof_session_get_reading(self->session);
+    prof_time_window_update(&self->window, prof_history_get_extent(self->history),
+                            reading && reading->whole->has_ended);
+}
+
+static void refresh(ProfTimeline *self)
+{
+    if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
+        return;
+    update_window(self);
+    list_bands(self);
+    fit_scroll(self);
+    prof_timeline_moved(self);
+}
+
+static void on_call_changed(ProfTimeline *self)
+{
+    const ProfCall *call = prof_session_get_call(self->session);
+    self->has_enqueuer = call && prof_call_has_queue(call) &&
+                         prof_calls_find_enqueuer(self->history, call, &self->enqueuer);
+    g_autofree char *text = call ? prof_describe_call(self->session, call) : NULL;
+    prof_chart_describe(self, text);
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static void on_call_shown(ProfTimeline *self)
+{
+    const ProfCall *call = prof_session_get_call(self->session);
+    update_window(self);
+    prof_time_window_frame(&self->window, (ProfStretch){call->begin, call->end});
+    self->row_to_reveal = call->row;
+    refresh(self);
+}
+
+void prof_timeline_step_to(ProfTimeline *self, const ProfCall *call)
+{
+    ProfStretch view = self->window.stretch;
+    if (call->end <= view.from || call->begin >= view.to) {
+        int64_t half = (view.to - view.from) / 2;
+        ProfMoment middle = call->begin + (call->end - call->begin) / 2;
+        view = (ProfStretch){middle - half, middle + half};
+    }
+    prof_time_window_show(&self->window, view);
+    self->row_to_reveal = call->row;
+    prof_session_pick_call(self->session, call);
+    refresh(self);
+}
+
+void prof_timeline_zoom(ProfTimeline *self, double factor)
+{
+    const ProfCall *call = prof_session_get_call(self->session);
+    ProfTimeScale unit = {self->window.stretch, 1};
+    double anchor =
+        call ? prof_time_scale_x(&unit, call->begin + (call->end - call->begin) / 2) : -1;
+    if (self->window.follows && !self->window.has_ended)
+        anchor = 1;
+    prof_time_window_zoom(&self->window, factor, anchor >= 0 && anchor <= 1 ? anchor : 0.5);
+    prof_timeline_moved(self);
+}
+
+void prof_timeline_show_all(ProfTimeline *self)
+{
+    prof_time_window_show(&self->window, self->window.extent);
+    prof_timeline_moved(self);
+}
+
+void prof_timeline_set_following(ProfTimeline *self, gboolean follows)
+{
+    if (follows)
+        prof_time_window_follow(&self->window);
+    else
+        prof_time_window_show(&self->window, self->window.stretch);
+    prof_timeline_moved(self);
+}
+
+gboolean prof_timeline_find(ProfTimeline *self, int direction)
+{
+    const ProfSearch *search = prof_session_get_search(self->session);
+    const ProfCall *picked = prof_session_get_call(self->session);
+    ProfStretch view = self->window.stretch;
+    ProfMoment past = picked && prof_stretch_touches(view, picked->begin, picked->end) ? picked->end
+                      : direction > 0                                                  ? view.from
+                                                                                       : view.to;
+    ProfMoment far_end = direction > 0 ? PROF_ALL_TIME.from : PROF_ALL_TIME.to;
+    ProfCall call;
+    if (!prof_calls_find_match(self->history, search, past, direction, &call) &&
+        !prof_calls_find_match(self->history, search, far_end, direction, &call))
+        return FALSE;
+    prof_timeline_step_to(self, &call);
+    return TRUE;
+}
+
+static void prof_timeline_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+    ProfTimeline *self = PROF_TIMELINE(widget);
+    g_auto(ProfPainter) painter = prof_painter_start(widget, snapshot);
+    prof_timeline_paint_strip(self, &painter);
+    gtk_snapshot_push_clip(snapshot, &GRAPHENE_RECT_INIT(0, self->lanes_top, painter.width,
+                                                         MAX(painter.height - self->lanes_top, 0)));
+    prof_timeline_paint_lanes(self, &painter);
+    prof_timeline_paint_pick(self, &painter);
+    gtk_snapshot_pop(snapshot);
+    prof_timeline_paint_ruler(self, &painter);
+}
+
+static void prof_timeline_size_allocate(GtkWidget *widget, int width G_GNUC_UNUSED,
+                                        int height G_GNUC_UNUSED, int baseline G_GNUC_UNUSED)
+{
+    list_bands(PROF_TIMELINE(widget));
+    fit_scroll(PROF_TIMELINE(widget));
+}
+
+static gboolean prof_timeline_query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keyboard,
+                                            GtkTooltip *tooltip)
+{
+    ProfTimeline *self = PROF_TIMELINE(widget);
+    ProfCall call;
+    if (by_keyboard || self->drag.has_moved || !prof_timeline_call_at(self, x, y, &call))
+        return FALSE;
+    g_autofree char *text = prof_describe_call(self->session, &call);
+    gtk_tooltip_set_text(tooltip, text);
+    gtk_tooltip_set_tip_area(tooltip, &(GdkRectangle){x, y, 1, 1});
+    return TRUE;
+}
+
+void prof_timeline_set_session(ProfTimeline *self, ProfSession *session)
+{
+    self->session = g_object_ref(session);
+    self->history = prof_session_get_history(session);
+    g_signal_connect_after(self, "map", G_CALLBACK(refresh), NULL);
+    static const char *const changes[] = {"updated", "history-grew", "search-changed"};
+    for (size_t i = 0; i < G_N_ELEMENTS(changes); i++)
+        g_signal_connect_object(session, changes[i], G_CALLBACK(refresh), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "call-changed", G_CALLBACK(on_call_changed), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "call-shown", G_CALLBACK(on_call_shown), self,
+                            G_CONNECT_SWAPPED);
+}
+
+GtkAdjustment *prof_timeline_get_adjustment(ProfTimeline *self)
+{
+    return self->scroll;
+}
+
+const ProfTimeWindow *prof_timeline_get_window(ProfTimeline *self)
+{
+    return &self->window;
+}
+
+static void prof_timeline_finalize(GObject *object)
+{
+    ProfTimeline *self = PROF_TIMELINE(object);
+    g_array_unref(self->bands);
+    g_hash_table_unref(self->labels);
+    g_object_unref(self->scroll);
+    g_clear_object(&self->session);
+    G_OBJECT_CLASS(prof_timeline_parent_class)->finalize(object);
+}
+
+static void prof_timeline_class_init(ProfTimelineClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->finalize = prof_timeline_finalize;
+    widget_class->snapshot = prof_timeline_snapshot;
+    widget_class->size_allocate = prof_timeline_size_allocate;
+    widget_class->query_tooltip = prof_timeline_query_tooltip;
+    moved_signal = g_signal_new("moved", PROF_TYPE_TIMELINE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                G_TYPE_NONE, 0);
+    prof_chart_class_init(widget_class, "timeline");
+}
+
+static void prof_timeline_init(ProfTimeline *self)
+{
+    GtkWidget *widget = GTK_WIDGET(self);
+    prof_time_window_init(&self->window);
+    self->bands = g_array_new(FALSE, FALSE, sizeof(ProfBand));
+    self->labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_object_unref);
+    self->scroll = g_object_ref_sink(gtk_adjustment_new(0, 0, 0, 0, 0, 0));
+    g_signal_connect_object(self->scroll, "value-changed", G_CALLBACK(gtk_widget_queue_draw), self,
+                            G_CONNECT_SWAPPED);
+    gtk_widget_set_overflow(widget, GTK_OVERFLOW_HIDDEN);
+    prof_chart_init(widget, _("Timeline"));
+    prof_timeline_connect_pointer(self);
+}
