@@ -1,12 +1,31 @@
 #include "snapshot/figures.h"
 
+#include "segment/atomics.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+/* Shared buckets follow their count of users, in one block. */
+static void release_buckets(const ProfFigures *figures)
+{
+    if (!figures->bucket_users)
+        free(figures->buckets);
+    else if (__atomic_sub_fetch(figures->bucket_users, 1, __ATOMIC_ACQ_REL) == 0)
+        free(figures->bucket_users);
+}
+
+static void replace_buckets(ProfFigures *figures, size_t *users, size_t count)
+{
+    release_buckets(figures);
+    figures->bucket_users = users;
+    figures->buckets = (ProfBucket *)(users + 1);
+    figures->bucket_count = count;
+}
+
 void prof_figures_clear(ProfFigures *figures)
 {
-    free(figures->buckets);
+    release_buckets(figures);
     *figures = (ProfFigures){0};
 }
 
@@ -14,9 +33,17 @@ static bool merge_buckets(ProfFigures *into, const ProfFigures *from)
 {
     if (from->bucket_count == 0)
         return true;
-    ProfBucket *merged = malloc((into->bucket_count + from->bucket_count) * sizeof *merged);
-    if (!merged)
+    if (into->bucket_count == 0 && from->bucket_users) {
+        prof_add(*from->bucket_users, 1);
+        replace_buckets(into, from->bucket_users, from->bucket_count);
+        return true;
+    }
+    size_t *users =
+        malloc(sizeof *users + (into->bucket_count + from->bucket_count) * sizeof(ProfBucket));
+    if (!users)
         return false;
+    *users = 1;
+    ProfBucket *merged = (ProfBucket *)(users + 1);
 
     size_t count = 0;
     for (size_t a = 0, b = 0; a < into->bucket_count || b < from->bucket_count;) {
@@ -28,9 +55,7 @@ static bool merge_buckets(ProfFigures *into, const ProfFigures *from)
         else
             merged[count++] = next;
     }
-    free(into->buckets);
-    into->buckets = merged;
-    into->bucket_count = count;
+    replace_buckets(into, users, count);
     return true;
 }
 

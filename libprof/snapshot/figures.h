@@ -23,6 +23,10 @@ typedef struct {
     /* Ascending, none empty. In a live snapshot they can hold a few calls more than `count`. */
     ProfBucket *buckets;
     size_t bucket_count;
+
+    /* NULL, or how many figures share the buckets. Most of a large tree is its histograms, and most
+     * of a merged tree's are unchanged. */
+    size_t *bucket_users;
 } ProfFigures;
 
 void prof_figures_clear(ProfFigures *figures);

@@ -33,7 +33,6 @@ static void record_until_told(void)
             g_usleep(STAGE_PAUSE_US);
             prof_end(names[stage]);
         }
-        prof_iteration();
     }
 }
 
@@ -97,6 +96,22 @@ static gboolean zoom(GtkWidget *timeline, GdkFrameClock *clock, gpointer unused 
     return G_SOURCE_CONTINUE;
 }
 
+/* What a user does in the overview, ten times a second. */
+static gboolean browse(gpointer data)
+{
+    static guint step;
+    static const char *const searches[] = {"p", "part 7", "part 77", NULL};
+    static const char *const tables[] = {"By Name", "Callers", "Tree"};
+    const Scene *scene = data;
+    if (++step % 25 == 0)
+        click(scene->window, tables[step / 25 % G_N_ELEMENTS(tables)]);
+    else if (step % 2 == 0)
+        prof_session_set_search(scene->session, searches[step / 2 % G_N_ELEMENTS(searches)]);
+    else if (count_rows(scene) > 0)
+        select_row(scene, step % MIN(count_rows(scene), 10));
+    return G_SOURCE_CONTINUE;
+}
+
 static void show_page(const Scene *scene, const char *name)
 {
     gtk_widget_activate_action(GTK_WIDGET(scene->window), "session.page", "s", name);
@@ -112,7 +127,11 @@ static gboolean measure_views(const Scene *scene)
            " events; goal: 99 %% under %d\n",
            (guint)prof_session_get_reading(scene->session)->by_path->node_count,
            history->event_count, STALL_GOAL_MS);
-    gboolean met = measure_stalls("the overview");
+    guint browsing = g_timeout_add(100, browse, (gpointer)scene);
+    gboolean met = measure_stalls("the overview, searching, selecting");
+    g_source_remove(browsing);
+    click(scene->window, "Tree");
+    prof_session_set_search(scene->session, NULL);
     show_page(scene, "timeline");
     met &= measure_stalls("the timeline, following");
     GtkWidget *timeline = find(scene->window, has_type, "ProfTimeline");
@@ -150,7 +169,7 @@ static gboolean measure_memory(const Scene *scene)
 
 static gboolean measure_rest(const char *what, guint seconds)
 {
-    run_for(3);
+    run_for(PHASE_SECONDS / 2);
     clock_t before = clock();
     run_for(seconds);
     double percent = 100.0 * (double)(clock() - before) / CLOCKS_PER_SEC / seconds;

@@ -105,9 +105,13 @@ static gboolean has_settled(const int *frames)
 
 void settle(const Scene *scene)
 {
-    int frames = 0;
-    gtk_widget_add_tick_callback(GTK_WIDGET(scene->window), count_frame, &frames, NULL);
-    WAIT_UNTIL(has_settled(&frames));
+    guint rows;
+    do {
+        int frames = 0;
+        rows = count_rows(scene);
+        gtk_widget_add_tick_callback(GTK_WIDGET(scene->window), count_frame, &frames, NULL);
+        WAIT_UNTIL(has_settled(&frames));
+    } while (rows != count_rows(scene));
 }
 
 GtkSingleSelection *rows_of(const Scene *scene)

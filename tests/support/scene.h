@@ -30,7 +30,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scene, scene_clear)
 
 void next_round(const Scene *scene);
 
-/* Waits for some frames. */
+/* Waits for some frames, and until the table has all its rows. */
 void settle(const Scene *scene);
 
 uint64_t count_shown(const Scene *scene, const char *name);

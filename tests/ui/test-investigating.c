@@ -136,13 +136,13 @@ static void test_a_search_filters_the_table_and_steps_through_its_matches(void)
     send_input("key ctrl+f type LOAD");
     send_input("key Return");
     WAIT_UNTIL(find(scene.table, is_selected_row, "=load*"));
-    g_assert_cmpuint(count_rows(&scene), ==, 5);
+    WAIT_UNTIL(count_rows(&scene) == 5);
     const ProfItem *first = prof_session_get_selection(scene.session);
     send_input("key ctrl+g");
     WAIT_UNTIL(prof_session_get_selection(scene.session) != first);
     g_assert_cmpstr(prof_session_get_selection(scene.session)->name, ==, "=load");
     click(scene.window, "By Name");
-    g_assert_cmpuint(count_rows(&scene), ==, 1);
+    WAIT_UNTIL(count_rows(&scene) == 1);
     send_input("type x");
     WAIT_UNTIL(find(scene.window, has_text, "No name matches the search"));
     send_input("key Escape");

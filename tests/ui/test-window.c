@@ -50,7 +50,7 @@ static Scene attach(void)
     WAIT_UNTIL(find(scene.window, is_selected_row, "solve"));
     scene.session = prof_window_get_session(scene.window);
     scene.table = find(scene.window, has_type, "GtkColumnView");
-    WAIT_UNTIL(gtk_widget_get_height(GTK_WIDGET(scene.table)) > 0);
+    settle(&scene);
     return scene;
 }
 
@@ -117,7 +117,7 @@ static void test_a_header_sorts_the_flat_table(void)
 {
     g_auto(Scene) scene = attach();
     click(scene.window, "By Name");
-    g_assert_cmpuint(count_rows(&scene), ==, SPANS + 3);
+    WAIT_UNTIL(count_rows(&scene) == SPANS + 3);
     GListModel *columns = gtk_column_view_get_columns(scene.table);
     g_autoptr(GtkColumnViewColumn) name = g_list_model_get_item(columns, PROF_COLUMN_NAME);
     g_autoptr(GtkColumnViewColumn) mean = g_list_model_get_item(columns, PROF_COLUMN_MEAN);

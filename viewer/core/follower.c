@@ -5,10 +5,14 @@
 #include "core/source.h"
 #include "segment/atomics.h"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 /* With the OpenCL collector's 10 ms, a finished command is shown within 100 ms. */
 #define READING_PERIOD_US 60000
 #define WATCHING_PERIOD_US 30000
 #define RESTING_US 250000
+#define READING_NICENESS 5
 
 /* With no events, only the time of open zones and of the run changes. */
 #define QUIET_READING_US 2000000
@@ -174,6 +178,8 @@ static gint64 follow(ProfFollower *self, const Orders *orders)
 static gpointer take_readings(gpointer data)
 {
     ProfFollower *self = data;
+    /* With few cores, the window and the rings come first. */
+    setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, 0) + READING_NICENESS);
     g_mutex_lock(&self->mutex);
     while (!self->stopping) {
         Orders orders = {.is_paused = self->paused,

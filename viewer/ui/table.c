@@ -27,12 +27,13 @@ struct _ProfTable {
     ProfSession *session;
     char *metric;
     uint32_t useful_columns;
-    GPtrArray *rows;   /* ProfItem, one for each slot */
+    GPtrArray *rows;   /* ProfItem; the slots catch up with them */
     GHashTable *cells; /* the bound GtkListItem of each cell */
     ProfTableOrder order;
     ProfSteadyOrder steady;
     int name_width;
     gboolean is_syncing;
+    gboolean is_catching_up;
     int frames_until_scroll;
 };
 
@@ -52,6 +53,8 @@ static ProfColumn column_of(gpointer object)
 static void show_cell(ProfTable *self, GtkListItem *cell, gboolean may_resize)
 {
     const ProfItem *item = item_at(self, gtk_list_item_get_position(cell));
+    if (may_resize)
+        gtk_widget_set_opacity(gtk_list_item_get_child(cell), item != NULL);
     if (item)
         prof_table_cell_show(gtk_list_item_get_child(cell), column_of(cell), item, &self->order,
                              may_resize);
@@ -59,14 +62,17 @@ static void show_cell(ProfTable *self, GtkListItem *cell, gboolean may_resize)
 
 /* GTK binds some 200 rows however few are on screen. The others get their figures as they appear.
  */
+static void show_cell_if_visible(ProfTable *self, GtkListItem *cell)
+{
+    if (column_of(cell) == PROF_COLUMN_NAME || gtk_widget_get_mapped(gtk_list_item_get_child(cell)))
+        show_cell(self, cell, TRUE);
+}
 static void show_visible_cells(ProfTable *self)
 {
     GHashTableIter iter;
     gpointer cell;
     for (g_hash_table_iter_init(&iter, self->cells); g_hash_table_iter_next(&iter, &cell, NULL);)
-        if (column_of(cell) == PROF_COLUMN_NAME ||
-            gtk_widget_get_mapped(gtk_list_item_get_child(cell)))
-            show_cell(self, cell, TRUE);
+        show_cell_if_visible(self, cell);
 }
 
 static ProfItem *row_of_selection(ProfTable *self)
@@ -132,6 +138,36 @@ static void show_note(ProfTable *self, guint left_out)
     gtk_label_set_label(self->note, text);
 }
 
+/* False while the slots have yet to catch up with the rows. */
+static gboolean show_rows(ProfTable *self)
+{
+    guint position = GTK_INVALID_LIST_POSITION;
+    g_ptr_array_find(self->rows, self->order.kept, &position);
+    self->is_syncing = TRUE;
+    gboolean fits = prof_table_slots_approach(self->slots, self->rows->len);
+    gboolean has_slot = position < g_list_model_get_n_items(G_LIST_MODEL(self->slots));
+    gtk_single_selection_set_selected(self->selection,
+                                      has_slot ? position : GTK_INVALID_LIST_POSITION);
+    self->is_syncing = FALSE;
+    show_visible_cells(self);
+    return fits;
+}
+
+static gboolean catch_up(GtkWidget *widget, GdkFrameClock *clock G_GNUC_UNUSED,
+                         gpointer data G_GNUC_UNUSED)
+{
+    ProfTable *self = PROF_TABLE(widget);
+    self->is_catching_up = !show_rows(self);
+    return self->is_catching_up;
+}
+
+static void catch_up_soon(ProfTable *self)
+{
+    if (!self->is_catching_up)
+        gtk_widget_add_tick_callback(GTK_WIDGET(self), catch_up, NULL, NULL);
+    self->is_catching_up = TRUE;
+}
+
 static void refresh(ProfTable *self, gboolean hold)
 {
     /* Also when the page is being taken down. */
@@ -143,15 +179,14 @@ static void refresh(ProfTable *self, gboolean hold)
     g_autoptr(GPtrArray) old = self->rows;
     self->rows = prof_table_rows(prof_session_get_items(self->session), &self->order, &left_out);
     show_note(self, left_out);
-
-    guint position = GTK_INVALID_LIST_POSITION;
-    g_ptr_array_find(self->rows, self->order.kept, &position);
     self->is_syncing = TRUE;
-    prof_table_slots_fit(self->slots, old, self->rows);
-    gtk_single_selection_set_selected(self->selection, position);
+    prof_table_slots_follow(self->slots, old, self->rows);
     self->is_syncing = FALSE;
     make_room_for_names(self);
-    show_visible_cells(self);
+    if (g_list_model_get_n_items(G_LIST_MODEL(self->slots)) == self->rows->len)
+        show_rows(self);
+    else
+        catch_up_soon(self);
 }
 
 /* It waits for a frame to be laid out, since GTK scrolls by where the rows last were. */
@@ -159,9 +194,10 @@ static gboolean scroll_to_selection(GtkWidget *view, GdkFrameClock *clock G_GNUC
                                     gpointer data)
 {
     ProfTable *self = data;
-    if (--self->frames_until_scroll > 0)
-        return G_SOURCE_CONTINUE;
     guint position = gtk_single_selection_get_selected(self->selection);
+    gboolean awaits_slot = self->is_catching_up && position == GTK_INVALID_LIST_POSITION;
+    if (awaits_slot || --self->frames_until_scroll > 0)
+        return G_SOURCE_CONTINUE;
     /* GTK 4.8 has no call for this; the view's inner list has an action. */
     for (GtkWidget *child = gtk_widget_get_first_child(view); child;
          child = gtk_widget_get_next_sibling(child))
@@ -170,16 +206,21 @@ static gboolean scroll_to_selection(GtkWidget *view, GdkFrameClock *clock G_GNUC
     return G_SOURCE_REMOVE;
 }
 
-static void reveal_selection(ProfTable *self)
+static void reveal_selection(ProfTable *self, gboolean hold)
 {
     const ProfItem *item = row_of_selection(self);
     for (ProfItem *outer = item ? item->parent : NULL; outer; outer = outer->parent)
         outer->expanded = TRUE;
-    refresh(self, TRUE);
+    refresh(self, hold);
 
     if (self->frames_until_scroll == 0)
         gtk_widget_add_tick_callback(GTK_WIDGET(self->view), scroll_to_selection, self, NULL);
     self->frames_until_scroll = 2;
+}
+
+static void on_selection_changed(ProfTable *self)
+{
+    reveal_selection(self, TRUE);
 }
 
 static void on_updated(ProfTable *self)
@@ -193,14 +234,13 @@ static void on_updated(ProfTable *self)
 static void start_afresh(ProfTable *self)
 {
     choose_columns(self);
-    refresh(self, FALSE);
-    reveal_selection(self);
+    reveal_selection(self, FALSE);
 }
 
 gboolean prof_table_select_match(ProfTable *self, int direction)
 {
-    guint count = self->rows->len, place = gtk_single_selection_get_selected(self->selection);
-    if (place >= count)
+    guint count = self->rows->len, place;
+    if (!g_ptr_array_find(self->rows, self->order.kept, &place))
         place = direction > 0 ? count - 1 : 0;
     for (guint i = 0; i < count; i++) {
         place = (place + (direction > 0 ? 1 : count - 1)) % count;
@@ -306,7 +346,9 @@ static void on_cell_pressed(GtkGestureSingle *click, int presses G_GNUC_UNUSED,
 
 static void on_cell_mapped(GtkWidget *widget, GtkListItem *cell)
 {
+    /* In the middle of a layout, only its text may change. */
     show_cell(table_of(widget), cell, FALSE);
+    catch_up_soon(table_of(widget));
 }
 
 static void setup_cell(GObject *factory, GtkListItem *cell)
@@ -327,7 +369,7 @@ static void setup_cell(GObject *factory, GtkListItem *cell)
 static void bind_cell(ProfTable *self, GtkListItem *cell)
 {
     g_hash_table_add(self->cells, cell);
-    show_cell(self, cell, TRUE);
+    show_cell_if_visible(self, cell);
 }
 
 static void unbind_cell(ProfTable *self, GtkListItem *cell)
@@ -408,7 +450,7 @@ void prof_table_set_session(ProfTable *self, ProfSession *session)
                             G_CONNECT_SWAPPED);
     prof_settings_watch("hidden-columns", G_CALLBACK(on_updated), self);
     g_signal_connect_object(session, "updated", G_CALLBACK(on_updated), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(session, "selection-changed", G_CALLBACK(reveal_selection), self,
+    g_signal_connect_object(session, "selection-changed", G_CALLBACK(on_selection_changed), self,
                             G_CONNECT_SWAPPED);
 }
 
