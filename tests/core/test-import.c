@@ -61,6 +61,8 @@ static void test_returned_forms_read_like_the_clean_one(void)
         "#2,2,5000,1000,4000,1500\n",
         "\xEF\xBB\xBFPath;KIND;Metric;Track;Count;Total;Min;Max;StdDev\r\n"
         "a/b;Zone;time;w #2;2;5.000;1.000;4.000,00;1.500\r\n;;;;;;;;\r\n",
+        "path, kind, metric, track, count, total, min, max, stddev\n"
+        "a/b, zone, time, \"w #2\", 2, 5000, 1000, 4000, 1500\n",
         "Run 7, after the fix\n\nmine\tstddev\tmax\tmin\ttotal\tcount\ttrack\tmetric\tkind\tpath\r"
         "x\t1,500.0\t4,000\t1 000\t5.000E+03\t2\tw #2\ttime\tzone\ta/b\r\rsum\t\t\t\t5000\r",
     };

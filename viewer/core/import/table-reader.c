@@ -13,6 +13,7 @@ typedef struct {
     guint line, row_line;
     GArray *places; /* of each column in a row, or -1; empty until the header */
     guint width;
+    gboolean is_padded; /* the header has spaces after its separators, so the rows do */
     guint most_found; /* of the required columns, in a row that lacked `missing` */
     const char *missing;
     GError *error;
@@ -51,6 +52,7 @@ static void try_as_header(Reader *reader)
                         _("there are two columns named “%s”"), *column);
     }
     reader->width = reader->row->len;
+    reader->is_padded = !missing && *(char *)reader->row->pdata[reader->row->len - 1] == ' ';
 }
 
 static void hand_over(Reader *reader)
@@ -103,6 +105,11 @@ static int is_never_space(unsigned char byte G_GNUC_UNUSED)
     return FALSE;
 }
 
+static int is_blank(unsigned char byte)
+{
+    return byte == ' ';
+}
+
 static gboolean wants_more(const Reader *reader)
 {
     return !reader->error && (reader->on_row || (reader->places->len == 0 &&
@@ -123,7 +130,6 @@ static void parse(Reader *reader, const char *text, size_t length, ProfJob *job,
     struct csv_parser parser;
     csv_init(&parser, 0);
     csv_set_delim(&parser, (unsigned char)reader->layout->separator);
-    csv_set_space_func(&parser, is_never_space);
     csv_set_blk_size(&parser, 1 << 20);
     reader->row = g_ptr_array_new_with_free_func(g_free);
     size_t done = 0;
@@ -132,6 +138,7 @@ static void parse(Reader *reader, const char *text, size_t length, ProfJob *job,
         reader->line++;
         if (reader->row_line == 0 && text[done] != '\r' && text[done] != '\n')
             reader->row_line = reader->line;
+        csv_set_space_func(&parser, reader->is_padded ? is_blank : is_never_space);
         csv_parse(&parser, text + done, size, on_cell, on_row_end, reader);
         done += size;
         if (!prof_job_report(job, pass * length + done, passes * length) && !reader->error)
