@@ -94,6 +94,7 @@ typedef enum {
     PROF_LOSS_LONG_TEXT = 24,
     PROF_LOSS_NO_INSTRUMENT = 25,
     PROF_LOSS_NO_READING = 26,
+    PROF_LOSS_NOT_IN_RANGE = 27, /* found by the viewer */
 } ProfLossCause;
 
 #define PROF_SEG_CAUSES 32

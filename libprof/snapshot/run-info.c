@@ -153,6 +153,7 @@ const char *prof_loss_cause_name(ProfLossCause cause)
         [PROF_LOSS_LONG_TEXT] = "text cut short",
         [PROF_LOSS_NO_INSTRUMENT] = "instrument unavailable",
         [PROF_LOSS_NO_READING] = "instrument not read",
+        [PROF_LOSS_NOT_IN_RANGE] = "missing from range",
     };
     return cause < sizeof names / sizeof *names && names[cause] ? names[cause] : "unknown cause";
 }

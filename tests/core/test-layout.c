@@ -250,11 +250,13 @@ static void test_the_inverted_tree_splits_a_name_by_its_callers(void)
 static void test_a_baseline_matches_by_path(void)
 {
     g_auto(Model) old = {.items = prof_items_new()}, new = {.items = prof_items_new()};
-    model_show(&old, "v1/a=100 v1/a/x=40 v1/gone=5 w/a=7");
-    model_show(&new, "w/a=7 v2/a=125 v2/a/x=10 v2/x=1 v2/y=1");
+    model_show(&old, "v1/a=100 v1/a/x=40 v1/gone=5 w/a=7 ended/a=1");
+    model_show(&new, "v2/a=125 v2/a/x=10 v2/x=1 v2/y=1 w/a=7 other/a=1");
     ProfTree *tree = new.reading.by_path;
-    ProfDifference difference = prof_compare_trees(tree, old.reading.by_path);
-    g_assert_true(difference.added == 2 && difference.gone == 1);
+    prof_compare_trees(tree, old.reading.by_path, false);
+    g_assert_null(node_at(tree, "v2/a")->baseline);
+    ProfDifference difference = prof_compare_trees(tree, old.reading.by_path, true);
+    g_assert_true(difference.added == 3 && difference.gone == 2);
     g_assert_cmpstr(prof_column_text(node_at(tree, "v2/a"), PROF_COLUMN_MEAN_CHANGE).text, ==,
                     "+25.0%");
     g_assert_cmpfloat(prof_column_value(node_at(tree, "v2/a/x"), PROF_COLUMN_P99_CHANGE), ==,

@@ -156,6 +156,7 @@ static void test_a_range_with_gaps_says_so(void)
     uint64_t missing;
     g_autoptr(ProfSnapshot) range = tally(&run, 1, PHASES - 1, &missing);
     g_assert_cmpuint(missing, >, 0);
+    g_assert_cmpuint(count_losses(range, PROF_LOSS_NOT_IN_RANGE), ==, missing);
     g_assert_true(node_at(range->tracks, "main/level")->figures.inexact);
 }
 
@@ -234,6 +235,27 @@ static void test_threads_that_end_zones_that_straddle_and_resets(void)
     assert_outline(over_a_reset->snapshot->tracks, "main(after:1)");
 }
 
+static void test_a_zone_that_was_open_at_death_ends_there(void)
+{
+    g_auto(Watch) run = watch("changes", NULL, 1);
+    program_kill(run.program);
+    g_assert_cmpint(prof_segment_view_state(run.view), ==, PROF_RUN_DIED);
+    prof_drain_finish(run.drain);
+    g_usleep(20000);
+    g_autoptr(ProfTake) dead = prof_take_read(&run.view, 1, TRUE, NULL);
+    ProfMoment death = run.history->now, later = 100 * (ProfMoment)PROF_NS_PER_SECOND + death;
+    uint64_t missing;
+    g_autoptr(ProfSnapshot) across =
+        prof_tally_snapshot(dead->snapshot, run.history, (ProfStretch){0, later}, NULL, &missing);
+    g_assert_true(node_at(across->tracks, "main/long")->time <= (ProfWide)death);
+    g_autoptr(ProfSnapshot) after = prof_tally_snapshot(
+        dead->snapshot, run.history, (ProfStretch){death + 1, later}, NULL, &missing);
+    g_assert_cmpuint(after->tracks->node_count, ==, 0);
+
+    g_autoptr(ProfTake) in_a_live_command = prof_take_read(&run.view, 1, FALSE, NULL);
+    g_assert_cmpint(in_a_live_command->covers.to, >, dead->covers.to + 10000000);
+}
+
 static void test_checkpoints_stay_few_and_near_any_moment(void)
 {
     g_autoptr(ProfSnapshot) empty = prof_snapshot_new();
@@ -263,6 +285,7 @@ int main(int argc, char **argv)
     test_add("/ranges/gaps", test_a_range_with_gaps_says_so);
     test_add("/ranges/trend", test_the_trend_has_each_stretch_apart);
     test_add("/ranges/changes", test_threads_that_end_zones_that_straddle_and_resets);
+    test_add("/ranges/death", test_a_zone_that_was_open_at_death_ends_there);
     test_add("/ranges/checkpoints", test_checkpoints_stay_few_and_near_any_moment);
     return g_test_run();
 }

@@ -54,6 +54,18 @@ static void test_a_mark_leaves_out_what_came_before_it(void)
     WAIT_UNTIL(count_shown(&scene, "solve") == 10);
 }
 
+static void test_a_dragged_range_stays_within_the_run_and_goes_back_to_time(void)
+{
+    g_auto(Scene) scene = scene_attach("slowing", NULL);
+    WAIT_UNTIL(prof_session_get_history(scene.session)->event_count == 32);
+    prof_session_set_lens(scene.session, &(ProfLens){.metric = PROF_METRIC_ITERATION_TIME});
+    WAIT_UNTIL(count_shown(&scene, "solve") == 0);
+    prof_session_drag_range(scene.session, PROF_ALL_TIME);
+    WAIT_UNTIL(count_shown(&scene, "solve") == 10);
+    ProfStretch covers = prof_session_get_reading(scene.session)->shown->covers;
+    g_assert_true(covers.from >= 0 && covers.to <= prof_session_get_history(scene.session)->now);
+}
+
 static void test_the_last_seconds_forget_older_calls(void)
 {
     g_auto(Scene) scene = scene_attach("slowing", NULL);
@@ -123,7 +135,7 @@ static void test_the_present_moment_serves_as_a_baseline(void)
     WAIT_UNTIL(find(scene.table, has_text, "+100%") && count_shown(&scene, "solve") == 10);
     send_input("key ctrl+f type solve");
     send_input("key Return");
-    WAIT_UNTIL(find(scene.window, has_text, "Mean +100% from the baseline’s 1.00 µs"));
+    WAIT_UNTIL(find(scene.window, has_text, "Mean +100%; it was 1.00 µs"));
     click(scene.window, "Stop Comparing");
     WAIT_UNTIL(!shows_column(&scene, PROF_COLUMN_MEAN_CHANGE));
 }
@@ -252,6 +264,8 @@ int main(int argc, char **argv)
     scene_init(&argc, &argv);
     test_add("/investigating/a-mark-leaves-out-what-came-before-it",
              test_a_mark_leaves_out_what_came_before_it);
+    test_add("/investigating/a-dragged-range-stays-within-the-run-and-goes-back-to-time",
+             test_a_dragged_range_stays_within_the_run_and_goes_back_to_time);
     test_add("/investigating/the-last-seconds-forget-older-calls",
              test_the_last_seconds_forget_older_calls);
     test_add("/investigating/a-range-is-saved-and-serves-as-a-baseline",

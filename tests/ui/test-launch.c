@@ -186,6 +186,33 @@ static void test_closing_while_paused_asks_about_what_came_later(void)
     WAIT_UNTIL(has_no_recording());
 }
 
+static uint64_t count_in_baseline(gpointer window)
+{
+    const ProfReading *reading = prof_session_get_reading(prof_window_get_session(window));
+    return reading && reading->baseline ? count_calls(reading->baseline->by_path, "step") : 0;
+}
+
+static void test_the_baseline_is_the_whole_of_the_last_run_that_recorded(void)
+{
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *quoted = g_shell_quote(self);
+    g_autofree char *arguments = g_strconcat("-c 'until [ -e go ]; do sleep 0.01; done; mkdir once "
+                                             "&& \"$0\" --scenario is_over_at_once' ",
+                                             quoted, NULL);
+    gpointer window = launch("sh", arguments);
+    WAIT_UNTIL(find(window, has_text, "Nothing Recorded Yet"));
+    gtk_widget_activate_action(window, "session.pause", NULL);
+    g_assert_true(g_file_set_contents("go", "", 0, NULL));
+    WAIT_UNTIL(find(window, has_text, "Run Again"));
+    for (int run = 0; run < 2; run++) {
+        int pid = pid_in(window);
+        gtk_widget_activate_action(window, "session.rerun", NULL);
+        WAIT_UNTIL(pid_in(window) != pid && find(window, has_text, "“sh” recorded nothing*"));
+        WAIT_UNTIL(count_in_baseline(window) == 10);
+    }
+    close_window(window);
+}
+
 static void test_the_dialog_names_a_failure_and_offers_recent_commands(void)
 {
     gpointer window = launch("./missing", "");
@@ -213,6 +240,8 @@ int main(int argc, char **argv)
              test_a_program_that_is_over_at_once_is_shown_whole);
     test_add("/launch/child-processes-add-up", test_child_processes_add_up);
     test_add("/launch/stop-rerun-and-leave", test_stop_rerun_and_leave);
+    test_add("/launch/the-baseline-is-the-whole-of-the-last-run-that-recorded",
+             test_the_baseline_is_the_whole_of_the_last_run_that_recorded);
     test_add("/launch/output-opens-at-its-end", test_output_opens_at_its_end);
     test_add("/launch/closing-while-paused-asks-about-what-came-later",
              test_closing_while_paused_asks_about_what_came_later);

@@ -38,12 +38,16 @@ void prof_arranger_free(ProfArranger *arranger)
 static ProfTake *sum_events(ProfArranger *self, const ProfTake *whole)
 {
     const ProfLens *lens = &self->lens;
+    /* The paths come from the figures, and a reset takes them away. */
+    ProfStretch stretch = {MAX(lens->dragged.from, whole->covers.from),
+                           MIN(lens->dragged.to, prof_history_get_extent(self->history).to)};
+    stretch.to = MAX(stretch.to, stretch.from);
     uint64_t missing;
     ProfSnapshot *snapshot =
-        prof_tally_snapshot(whole->snapshot, self->history, lens->dragged, lens->summing, &missing);
+        prof_tally_snapshot(whole->snapshot, self->history, stretch, lens->summing, &missing);
     if (!snapshot)
         return NULL;
-    ProfTake *take = prof_take_new(snapshot, lens->dragged);
+    ProfTake *take = prof_take_new(snapshot, stretch);
     take->missing_events = missing;
     prof_job_finish(lens->summing);
     return take;

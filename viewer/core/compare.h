@@ -7,6 +7,6 @@ typedef struct {
     unsigned added, gone; /* series that have calls in only one of them */
 } ProfDifference;
 
-/* Gives each node its `baseline`. A track with no namesake, such as the main thread of a renamed
- * program, takes the first of its kind that is left over. */
-ProfDifference prof_compare_trees(ProfTree *tree, const ProfTree *baseline);
+/* Gives each node its `baseline`. In another run, the program or the device may have another name:
+ * so the first thread, and the first device, match each other if neither has a namesake. */
+ProfDifference prof_compare_trees(ProfTree *tree, const ProfTree *baseline, bool is_another_run);

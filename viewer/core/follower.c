@@ -6,6 +6,7 @@
 #include "segment/atomics.h"
 
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* With the OpenCL collector's 10 ms, a finished command is shown within 100 ms. */
@@ -27,7 +28,8 @@ struct ProfFollower {
     gboolean command_is_running; /* atomic */
 
     /* The reading thread's own. */
-    char *folder; /* or NULL */
+    char *folder;        /* or NULL */
+    time_t settled_time; /* the folder's, when it last had nothing new; or 0 */
     GHashTable *known_paths;
     GPtrArray *views;
     ProfArranger *arranger;
@@ -92,11 +94,21 @@ static gboolean add_segment(ProfFollower *self, const char *path, GError **error
 
 static void add_new_segments(ProfFollower *self)
 {
-    g_autoptr(GPtrArray) paths = self->folder ? prof_programs_list_segments(self->folder) : NULL;
-    for (guint i = 0; paths && i < paths->len; i++)
-        if (!g_hash_table_contains(self->known_paths, paths->pdata[i]) &&
-            add_segment(self, paths->pdata[i], NULL))
+    /* A script can leave thousands there. Two seconds allow for coarse timestamps. */
+    struct stat status;
+    if (!self->folder || stat(self->folder, &status) != 0 || status.st_mtime == self->settled_time)
+        return;
+    gboolean is_settled = time(NULL) > status.st_mtime + 2;
+    g_autoptr(GPtrArray) paths = prof_programs_list_segments(self->folder);
+    for (guint i = 0; paths && i < paths->len; i++) {
+        if (g_hash_table_contains(self->known_paths, paths->pdata[i]))
+            continue;
+        if (add_segment(self, paths->pdata[i], NULL))
             g_hash_table_add(self->known_paths, g_strdup(paths->pdata[i]));
+        else
+            is_settled = FALSE;
+    }
+    self->settled_time = is_settled ? status.st_mtime : 0;
 }
 
 /* Running while anything is. Otherwise it is the first run's. `activity` moves when a run does. */
@@ -105,7 +117,8 @@ static ProfRunState ask_state(ProfFollower *self, gboolean expects_more, uint64_
     ProfRunState state = PROF_RUN_EXITED;
     for (guint i = self->views->len; i-- > 0;) {
         ProfSegmentView *view = self->views->pdata[i];
-        state = prof_segment_view_state(view);
+        gboolean has_ended = i > 0 && view->fd < 0;
+        state = has_ended ? PROF_RUN_EXITED : prof_segment_view_state(view);
         *activity += 1 + state;
         if (state != PROF_RUN_RUNNING) {
             prof_segment_view_close_file(view);

@@ -16,12 +16,14 @@ static const char *unit_of(const ProfMetricList *metrics, const char *metric)
 static void compare_with(ProfReading *reading, ProfReading *baseline)
 {
     reading->baseline = prof_reading_ref(baseline);
-    ProfDifference paths = prof_compare_trees(reading->by_path, baseline->by_path);
+    const ProfRun *run = reading->whole->snapshot->runs, *old = baseline->whole->snapshot->runs;
+    gboolean is_another_run = run && old && !g_str_equal(run->id, old->id);
+    ProfDifference paths = prof_compare_trees(reading->by_path, baseline->by_path, is_another_run);
     reading->new_paths = paths.added;
     reading->gone_paths = paths.gone;
-    prof_compare_trees(reading->by_name, baseline->by_name);
+    prof_compare_trees(reading->by_name, baseline->by_name, is_another_run);
     if (reading->by_caller)
-        prof_compare_trees(reading->by_caller, baseline->by_caller);
+        prof_compare_trees(reading->by_caller, baseline->by_caller, is_another_run);
 }
 
 ProfReading *prof_reading_new(ProfTake *whole, ProfTake *shown, const ProfLens *lens,

@@ -293,6 +293,9 @@ void prof_session_drag_range(ProfSession *self, ProfStretch stretch)
     lens.range = PROF_RANGE_DRAGGED;
     lens.dragged = stretch;
     lens.summing = job;
+    /* Events have no other metric. */
+    if (g_strcmp0(lens.metric, PROF_METRIC_QUEUE_WAIT) != 0)
+        lens.metric = NULL;
     prof_session_set_lens(self, &lens);
     prof_session_start_job(self, job);
 }
@@ -315,8 +318,12 @@ void prof_session_succeed(ProfSession *self, ProfSession *earlier)
                                             .seconds = reading->lens.seconds,
                                             .metric = reading->lens.metric,
                                             .has_threads_apart = reading->lens.has_threads_apart});
-    prof_session_set_baseline(self, is_last ? reading->shown : reading->whole,
-                              _("the previous run"));
+    /* A run that recorded nothing, as after a compiler's error, must not cost the last good one. */
+    if (reading->whole->snapshot->tracks->node_count > 0)
+        prof_session_set_baseline(self, is_last ? reading->shown : reading->whole,
+                                  _("the previous run"));
+    else if (earlier->lens.baseline)
+        prof_session_set_baseline(self, earlier->lens.baseline, earlier->baseline_title);
 }
 
 const char *prof_session_get_baseline_title(ProfSession *self)

@@ -31,9 +31,14 @@ static char *describe_range(const ProfReading *reading)
     if (reading->lens.range == PROF_RANGE_SINCE_MARK)
         return g_strdup_printf(_("The figures cover %s since the mark at %s"), length.text,
                                prof_format_moment(covers.from, 1).text);
+    if (reading->lens.metric && !g_str_equal(reading->lens.metric, PROF_METRIC_QUEUE_WAIT))
+        return g_strdup(_("A dragged range is made from events, which do not have this metric"));
     GString *text = g_string_new(NULL);
     g_string_printf(text, _("The figures cover the calls that ended in the %s from %s"),
                     length.text, prof_format_moment(covers.from, 3).text);
+    if (reading->lens.dragged.from < covers.from && reading->whole->snapshot->runs &&
+        reading->whole->snapshot->runs->generation > 0)
+        g_string_append(text, _(" · a range cannot start before the last reset"));
     uint64_t missing = reading->shown->missing_events;
     if (missing > 0)
         g_string_append_printf(
@@ -51,6 +56,13 @@ static char *describe_comparison(const ProfReading *reading, const char *title)
     g_autofree char *printable = prof_dup_printable(title);
     GString *text = g_string_new(NULL);
     g_string_printf(text, _("Compared with %s"), printable);
+    PROF_FOR_EACH_CHILD (root, reading->by_path->top) {
+        if (!root->baseline || g_str_equal(root->name, root->baseline->name))
+            continue;
+        g_autofree char *name = prof_dup_printable(root->name);
+        g_autofree char *old_name = prof_dup_printable(root->baseline->name);
+        g_string_append_printf(text, _(" · “%s” against “%s”"), name, old_name);
+    }
     if (reading->new_paths > 0)
         g_string_append_printf(
             text, g_dngettext(NULL, " · %u path is new", " · %u paths are new", reading->new_paths),

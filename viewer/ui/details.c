@@ -46,7 +46,7 @@ static void show_calls(ProfDetails *self, const ProfItem *item)
     gtk_widget_set_visible(self->slowest_section,
                            prof_calls_list_show_slowest(self->slowest, self->session, item) > 0);
     if (prof_calls_list_show_latest(self->calls, self->session, item) == 0)
-        note = item->node->figures.count > 0 ? _("None seen; the figures cover them all")
+        note = item->node->figures.count > 0 ? _("None kept; the figures cover them all")
                                              : _("None yet");
     gtk_label_set_label(self->calls_title, is_counter ? _("Latest Values") : _("Latest Calls"));
     gtk_inscription_set_text(self->calls_note, note);

@@ -40,7 +40,7 @@ struct _ProfSessionPage {
     ProfSession *session;
     ProfRestart *restart;
     GActionMap *actions;
-    gboolean wants_details, has_saved_the_end, has_seen_the_end;
+    gboolean wants_details, wants_rerun, has_saved_the_end, has_seen_the_end;
 };
 
 G_DEFINE_FINAL_TYPE(ProfSessionPage, prof_session_page, GTK_TYPE_BOX)
@@ -180,10 +180,22 @@ static void stop(GSimpleAction *action, GVariant *none G_GNUC_UNUSED, gpointer d
 static void rerun(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_GNUC_UNUSED, gpointer data)
 {
     g_autoptr(ProfSessionPage) self = g_object_ref(data);
-    if (self->restart)
+    /* All of this run is to be the baseline, and a pause holds its end back. */
+    self->wants_rerun = !prof_session_get_reading(self->session)->whole->has_ended;
+    if (self->wants_rerun)
+        g_action_group_change_action_state(G_ACTION_GROUP(self->actions), "pause",
+                                           g_variant_new_boolean(FALSE));
+    else if (self->restart)
         g_signal_emit(self, restarted_signal, 0, prof_restart_get_session(self->restart));
     else
         g_signal_emit(self, rerun_signal, 0);
+}
+
+static void rerun_if_still_shown(gpointer data)
+{
+    g_autoptr(ProfSessionPage) self = data;
+    if (self->wants_rerun && gtk_widget_get_root(GTK_WIDGET(self)))
+        rerun(NULL, NULL, self);
 }
 
 static void show_restart(ProfSessionPage *self)
@@ -252,6 +264,8 @@ static void show_child(ProfSessionPage *self, ProfChild *child, const ProfReadin
     if (has_ended && !self->has_seen_the_end && !has_data(reading))
         show_view(self, "output");
     self->has_seen_the_end = has_ended;
+    if (has_ended && self->wants_rerun)
+        g_idle_add_once(rerun_if_still_shown, g_object_ref(self));
 }
 
 static void on_updated(ProfSessionPage *self)
@@ -306,10 +320,9 @@ GActionGroup *prof_session_page_get_actions(ProfSessionPage *self)
 
 void prof_session_page_succeed(ProfSessionPage *self, ProfSessionPage *earlier)
 {
-    if (has_data(prof_session_get_reading(earlier->session))) {
-        prof_session_succeed(self->session, earlier->session);
+    prof_session_succeed(self->session, earlier->session);
+    if (has_data(prof_session_get_reading(earlier->session)))
         show_view(self, adw_view_stack_get_visible_child_name(earlier->views));
-    }
 }
 
 static void limit_history(ProfSessionPage *self)

@@ -211,6 +211,7 @@ const char *prof_describe_loss(ProfLossCause cause)
         [PROF_LOSS_CL_EXTENSION] = N_("Commands of extensions, which the layer cannot time"),
         [PROF_LOSS_CL_LOADER] = N_("OpenCL loaders that ignore layers, and so hide all commands"),
         [PROF_LOSS_CL_LATE_NAME] = N_("Names given twice or too late; each command counts once"),
+        [PROF_LOSS_NOT_IN_RANGE] = N_("Events that the dragged range may lack"),
         [PROF_LOSS_NOT_FINITE] = N_("Counter values that were NaN or infinite"),
         [PROF_LOSS_NO_ZONE] = N_("Items or notes outside any zone"),
         [PROF_LOSS_LONG_TEXT] = N_("Notes over 256 bytes or descriptions over 1,024, cut short"),
@@ -234,7 +235,7 @@ char *prof_describe_change(const ProfNode *node)
     ProfLabel change = prof_figure_text(node, PROF_STAT_MEAN_CHANGE);
     ProfLabel old = prof_statistic_text(node, PROF_STAT_BASELINE_MEAN);
     if (*change.text)
-        return g_strdup_printf(_("Mean %s from the baseline’s %s"), change.text, old.text);
+        return g_strdup_printf(_("Mean %s; it was %s"), change.text, old.text);
     gboolean is_new = prof_node_is_compared(node) && node->figures.count > 0 && !*old.text;
     return g_strdup(is_new ? _("New: the baseline has no such calls") : "");
 }

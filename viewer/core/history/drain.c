@@ -79,7 +79,9 @@ ProfDrain *prof_drain_new(ProfHistory *history, guint run_number, ProfSegmentVie
                          .anchor = bounded((__int128)run->started_at - first_start)};
     PROF_LOCK_HISTORY(history);
     set_now(drain, run->end_ticks);
-    prof_history_obtain_run(history, run_number)->first_seen = moment_of(drain, run->end_ticks);
+    ProfHistoryRun *seen = prof_history_obtain_run(history, run_number);
+    seen->first_seen = moment_of(drain, run->end_ticks);
+    seen->pid = run->pid;
     return drain;
 }
 

@@ -41,6 +41,7 @@ typedef struct {
     GPtrArray *series; /* or NULL, by a node's place in the segment */
     ProfMoment now;    /* or when it ended */
     ProfMoment first_seen;
+    int pid;
 } ProfHistoryRun;
 
 typedef struct {

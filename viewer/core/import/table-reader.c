@@ -14,7 +14,7 @@ typedef struct {
     GArray *places; /* of each column in a row, or -1; empty until the header */
     guint width;
     gboolean is_padded; /* the header has spaces after its separators, so the rows do */
-    guint most_found; /* of the required columns, in a row that lacked `missing` */
+    guint most_found;   /* of the required columns, in a row that lacked `missing` */
     const char *missing;
     GError *error;
 } Reader;

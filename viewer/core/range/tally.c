@@ -22,7 +22,6 @@ typedef struct {
     ProfStretch stretch;
     GPtrArray *tallies; /* or NULL, for each series */
     uint64_t *counts;   /* for each bucket; zeroes between uses */
-
 } Tallier;
 
 static void tally_free(gpointer data)
@@ -65,11 +64,13 @@ static void add_call(Sum *sum, uint64_t ns, unsigned precision, ProfMoment at)
 
 static void add_open_call(Tallier *self, const ProfSeries *series, ProfMoment begin)
 {
-    if (series->kind != PROF_KIND_ZONE || begin >= self->stretch.to)
+    const ProfHistoryRun *run = self->history->runs->pdata[series->origin.run];
+    ProfMoment until = MIN(self->stretch.to, run->now);
+    if (series->kind != PROF_KIND_ZONE || until <= MAX(begin, self->stretch.from))
         return;
     ProfFigures *figures = &tally_of(self, series)->time.figures;
     figures->open_calls++;
-    figures->open += (uint64_t)(self->stretch.to - begin);
+    figures->open += (uint64_t)(until - begin);
     figures->earlier += (uint64_t)MAX(self->stretch.from - begin, 0);
 }
 
@@ -232,5 +233,7 @@ ProfSnapshot *prof_tally_snapshot(const ProfSnapshot *whole, ProfHistory *histor
     }
     for (ProfRun *run = snapshot->runs; run; run = run->next)
         run->elapsed = (uint64_t)(stretch.to - stretch.from);
+    if (snapshot->runs)
+        prof_expect_true(prof_run_add_loss(snapshot->runs, PROF_LOSS_NOT_IN_RANGE, NULL, *missing));
     return snapshot;
 }

@@ -117,7 +117,8 @@ gboolean prof_timeline_on_key(ProfTimeline *self, guint key, guint code G_GNUC_U
     case GDK_KEY_r:
         prof_session_drag_range(self->session, in_view && in_view->end > in_view->begin
                                                    ? (ProfStretch){in_view->begin, in_view->end}
-                                                   : self->window.stretch);
+                                                   : (ProfStretch){self->window.stretch.from - 1,
+                                                                   self->window.stretch.to});
         return TRUE;
     case GDK_KEY_Escape:
         return let_go(self);

@@ -21,6 +21,16 @@ static int compare_doubles(gconstpointer a, gconstpointer b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+static char *describe_strip(ProfHistory *history, const char *longest)
+{
+    PROF_LOCK_HISTORY(history);
+    const ProfHistoryRun *run = history->runs->pdata[history->iterations->lane->run];
+    return history->runs->len > 1
+               ? g_strdup_printf(_("Iterations of pid %d · the longest took %s"), run->pid, longest)
+               : g_strdup_printf(_("Iterations of the whole history · the longest took %s"),
+                                 longest);
+}
+
 /* One long iteration, such as the first, must not flatten the rest. It is cut, and coloured. */
 static void paint_iterations(ProfTimeline *self, const ProfPainter *painter, const GArray *boxes)
 {
@@ -40,9 +50,7 @@ static void paint_iterations(ProfTimeline *self, const ProfPainter *painter, con
         prof_paint_fill(painter, box->most > full ? &cut : &usual, left, self->ruler_top - height,
                         width > 3 ? width - 1 : width, height);
     }
-    g_autofree char *title =
-        g_strdup_printf(_("Iterations of the whole history · the longest took %s"),
-                        prof_format_duration(longest).text);
+    g_autofree char *title = describe_strip(self->history, prof_format_duration(longest).text);
     prof_paint_measure(painter, title);
     prof_paint_put(painter, 6, 1, &painter->dim);
 }

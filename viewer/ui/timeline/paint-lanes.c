@@ -164,7 +164,10 @@ static char *describe_lane(ProfTimeline *self, const ProfLane *lane, char **asid
                                      : _("busy for %.1f%% of the time in view"),
                                  100 * share);
     }
-    return prof_dup_printable(lane->label);
+    g_autofree char *label = prof_dup_printable(lane->label);
+    const ProfHistoryRun *run = self->history->runs->pdata[lane->run];
+    return self->history->runs->len > 1 ? g_strdup_printf(_("%s · pid %d"), label, run->pid)
+                                        : g_steal_pointer(&label);
 }
 
 static void paint_title(ProfTimeline *self, const ProfPainter *painter, const ProfBand *band,
