@@ -59,6 +59,35 @@ OURS void g_mutex_unlock(GMutex *mutex)
     REAL(g_mutex_unlock)(mutex);
 }
 
+static __thread GDestroyNotify clear_box;
+
+static void acquire_and_clear(gpointer box)
+{
+    __tsan_acquire(box);
+    clear_box(box);
+}
+
+OURS void g_atomic_rc_box_release_full(gpointer box, GDestroyNotify clear)
+{
+    __tsan_release(box);
+    clear_box = clear;
+    REAL(g_atomic_rc_box_release_full)(box, clear ? acquire_and_clear : NULL);
+}
+
+/* Our only pool releases such boxes. */
+OURS gboolean g_thread_pool_push(GThreadPool *pool, gpointer box, GError **error)
+{
+    __tsan_release(box);
+    return REAL(g_thread_pool_push)(pool, box, error);
+}
+
+OURS void g_cond_wait(GCond *condition, GMutex *mutex)
+{
+    __tsan_release(mutex);
+    REAL(g_cond_wait)(condition, mutex);
+    __tsan_acquire(mutex);
+}
+
 OURS gboolean g_cond_wait_until(GCond *condition, GMutex *mutex, gint64 until)
 {
     __tsan_release(mutex);
