@@ -8,6 +8,12 @@ typedef struct {
     uint64_t count;
 } ProfBucket;
 
+/* On the grid of buckets.h. */
+static inline ProfBucket prof_bucket_at(size_t row, uint64_t column, uint64_t count)
+{
+    return (ProfBucket){column << row, ((column + 1) << row) - 1, count};
+}
+
 typedef struct {
     uint64_t count; /* finished calls, which are all that the statistics cover */
     uint64_t min, max;

@@ -79,11 +79,6 @@ static void clamp(ProfFigures *figures)
                         figures->squares > figures->total * figures->max;
 }
 
-static ProfBucket bucket_at(size_t row, uint64_t column, uint64_t count)
-{
-    return (ProfBucket){column << row, ((column + 1) << row) - 1, count};
-}
-
 static void read_buckets(ProfSeriesReader *reader, const ProfSegNode *node, unsigned precision,
                          ProfFigures *figures)
 {
@@ -106,7 +101,7 @@ static void read_buckets(ProfSeriesReader *reader, const ProfSegNode *node, unsi
             continue;
         reader->bytes_read += size;
         for (uint64_t column = first; column < end; column++) {
-            ProfBucket bucket = bucket_at(row, column, prof_load(counters[column - first]));
+            ProfBucket bucket = prof_bucket_at(row, column, prof_load(counters[column - first]));
             if (bucket.count && bucket.high >= figures->min && bucket.low <= figures->max)
                 figures->buckets[figures->bucket_count++] = bucket;
         }
@@ -116,7 +111,7 @@ static void read_buckets(ProfSeriesReader *reader, const ProfSegNode *node, unsi
 static void count_in_bucket(ProfFigures *figures, uint64_t ns)
 {
     size_t row = prof_bucket_row(ns, PROF_PRECISION_ZONE);
-    ProfBucket bucket = bucket_at(row, ns >> row, 1);
+    ProfBucket bucket = prof_bucket_at(row, ns >> row, 1);
     size_t at = 0;
     while (at < figures->bucket_count && figures->buckets[at].low < bucket.low)
         at++;

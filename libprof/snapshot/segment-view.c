@@ -97,7 +97,7 @@ ProfRunState prof_segment_view_state(ProfSegmentView *view)
     const ProfSegHeader *header = prof_segment_view_header(view);
     uint64_t now = prof_read_ticks(header->tick_source);
     /* The lock first: a program marks its exit before it lets the lock go. */
-    bool alive = view->measure || (view->fd >= 0 && prof_segment_is_locked(view->fd));
+    bool alive = view->measure || prof_segment_is_locked(view->fd);
     if (prof_acquire(header->exit_ticks))
         return PROF_RUN_EXITED;
     if (alive)

@@ -12,3 +12,11 @@ typedef struct {
 /* NULL if memory ran out. */
 ProfSnapshot *prof_snapshot_new(void);
 void prof_snapshot_free(ProfSnapshot *snapshot);
+
+static inline bool prof_snapshot_has_running_run(const ProfSnapshot *snapshot)
+{
+    const ProfRun *run = snapshot->runs;
+    while (run && run->state != PROF_RUN_RUNNING)
+        run = run->next;
+    return run != NULL;
+}

@@ -111,14 +111,19 @@ static void test_a_program_that_is_over_at_once_is_shown_whole(void)
     close_window(window);
 }
 
-static void test_child_processes_add_up(void)
+/* In the script, $0 is this program. */
+static gpointer launch_script(const char *script)
 {
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *quoted = g_shell_quote(self);
-    g_autofree char *arguments =
-        g_strconcat("-c 'for i in 1 2 3; do \"$0\" --scenario is_over_at_once; sleep 0.1; done' ",
-                    quoted, NULL);
-    gpointer window = launch("sh", arguments);
+    g_autofree char *arguments = g_strdup_printf("-c '%s' %s", script, quoted);
+    return launch("sh", arguments);
+}
+
+static void test_child_processes_add_up(void)
+{
+    gpointer window =
+        launch_script("for i in 1 2 3; do \"$0\" --scenario is_over_at_once; sleep 0.1; done");
     WAIT_UNTIL(count_shown(window, "step") == 30);
     close_window(window);
 }
@@ -167,19 +172,20 @@ static void test_output_opens_at_its_end(void)
     close_window(window);
 }
 
-static void test_closing_while_paused_asks_about_what_came_later(void)
+static gpointer run_to_the_end_while_paused(const char *command)
 {
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *quoted = g_shell_quote(self);
-    g_autofree char *arguments =
-        g_strconcat("-c 'until [ -e go ]; do sleep 0.01; done; \"$0\" --scenario is_over_at_once' ",
-                    quoted, NULL);
-    gpointer window = launch("sh", arguments);
+    g_autofree char *script = g_strconcat("until [ -e go ]; do sleep 0.01; done; ", command, NULL);
+    gpointer window = launch_script(script);
     WAIT_UNTIL(find(window, has_text, "Nothing Recorded Yet"));
     gtk_widget_activate_action(window, "session.pause", NULL);
     g_assert_true(g_file_set_contents("go", "", 0, NULL));
     WAIT_UNTIL(find(window, has_text, "Run Again"));
+    return window;
+}
 
+static void test_closing_while_paused_asks_about_what_came_later(void)
+{
+    gpointer window = run_to_the_end_while_paused("\"$0\" --scenario is_over_at_once");
     gtk_window_close(window);
     WAIT_UNTIL(find_window("AdwMessageDialog") && count_shown(window, "step") == 10);
     click(find_window("AdwMessageDialog"), "Discard");
@@ -194,16 +200,8 @@ static uint64_t count_in_baseline(gpointer window)
 
 static void test_the_baseline_is_the_whole_of_the_last_run_that_recorded(void)
 {
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *quoted = g_shell_quote(self);
-    g_autofree char *arguments = g_strconcat("-c 'until [ -e go ]; do sleep 0.01; done; mkdir once "
-                                             "&& \"$0\" --scenario is_over_at_once' ",
-                                             quoted, NULL);
-    gpointer window = launch("sh", arguments);
-    WAIT_UNTIL(find(window, has_text, "Nothing Recorded Yet"));
-    gtk_widget_activate_action(window, "session.pause", NULL);
-    g_assert_true(g_file_set_contents("go", "", 0, NULL));
-    WAIT_UNTIL(find(window, has_text, "Run Again"));
+    gpointer window =
+        run_to_the_end_while_paused("mkdir once && \"$0\" --scenario is_over_at_once");
     for (int run = 0; run < 2; run++) {
         int pid = pid_in(window);
         gtk_widget_activate_action(window, "session.rerun", NULL);

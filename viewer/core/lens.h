@@ -27,4 +27,8 @@ typedef struct {
 /* Replaces what `to` held. */
 void prof_lens_copy(ProfLens *to, const ProfLens *from);
 void prof_lens_clear(ProfLens *lens);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProfLens, prof_lens_clear)
+/* A dragged range is made from events, which have only time and a command's wait. */
+static inline gboolean prof_lens_metric_is_in_events(const ProfLens *lens)
+{
+    return !lens->metric || g_str_equal(lens->metric, PROF_METRIC_QUEUE_WAIT);
+}

@@ -28,6 +28,12 @@ typedef struct ProfReading {
 ProfReading *prof_reading_new(ProfTake *whole, ProfTake *shown, const ProfLens *lens,
                               ProfReading *baseline);
 
+/* Whether anything has been recorded, in the range or not. `reading` may be NULL. */
+static inline gboolean prof_reading_has_data(const ProfReading *reading)
+{
+    return reading && reading->whole->snapshot->tracks->node_count > 0;
+}
+
 ProfReading *prof_reading_ref(ProfReading *reading);
 void prof_reading_unref(ProfReading *reading);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfReading, prof_reading_unref)

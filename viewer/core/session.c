@@ -293,8 +293,7 @@ void prof_session_drag_range(ProfSession *self, ProfStretch stretch)
     lens.range = PROF_RANGE_DRAGGED;
     lens.dragged = stretch;
     lens.summing = job;
-    /* Events have no other metric. */
-    if (g_strcmp0(lens.metric, PROF_METRIC_QUEUE_WAIT) != 0)
+    if (!prof_lens_metric_is_in_events(&lens))
         lens.metric = NULL;
     prof_session_set_lens(self, &lens);
     prof_session_start_job(self, job);
@@ -319,7 +318,7 @@ void prof_session_succeed(ProfSession *self, ProfSession *earlier)
                                             .metric = reading->lens.metric,
                                             .has_threads_apart = reading->lens.has_threads_apart});
     /* A run that recorded nothing, as after a compiler's error, must not cost the last good one. */
-    if (reading->whole->snapshot->tracks->node_count > 0)
+    if (prof_reading_has_data(reading))
         prof_session_set_baseline(self, is_last ? reading->shown : reading->whole,
                                   _("the previous run"));
     else if (earlier->lens.baseline)

@@ -26,14 +26,6 @@ static ProfStretch stretch_of(const ProfSnapshot *snapshot)
     return all;
 }
 
-static gboolean has_live_run(const ProfSnapshot *snapshot)
-{
-    const ProfRun *run = snapshot->runs;
-    while (run && run->state != PROF_RUN_RUNNING)
-        run = run->next;
-    return run != NULL;
-}
-
 static void hand_on_checkpoints(ProfTake *take, GPtrArray *list)
 {
     const ProfCheckpoint *last = list ? list->pdata[list->len - 1] : NULL;
@@ -55,7 +47,7 @@ ProfTake *prof_take_read(ProfSegmentView *const *views, guint count, gboolean ha
         prof_expect_success(prof_snapshot_add_segment(snapshot, views[i]));
     ProfTake *take = prof_take_new(snapshot, stretch_of(snapshot));
     take->has_ended = has_ended;
-    if (!has_ended && snapshot->runs && !has_live_run(snapshot)) {
+    if (!has_ended && snapshot->runs && !prof_snapshot_has_running_run(snapshot)) {
         /* A launched command can outlast the children that record. */
         __int128 now = (__int128)g_get_real_time() * 1000 - snapshot->runs->started_at;
         take->covers.to = (ProfMoment)CLAMP(now, take->covers.to, PROF_LAST_MOMENT);

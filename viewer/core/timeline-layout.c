@@ -110,14 +110,9 @@ static float x_of(const Layout *layout, ProfMoment moment)
     return (float)CLAMP(x, -NARROWEST_COLOUR, layout->scale->width + NARROWEST_COLOUR);
 }
 
-static double amount_of(const ProfRow *row, const ProfRowEvent *event)
-{
-    return row->kind == PROF_ROW_COUNTER ? event->value : (double)event->ns;
-}
-
 static ProfTimelineBox box_of(const Layout *layout, const ProfRowEvent *event)
 {
-    double amount = amount_of(layout->row, event);
+    double amount = prof_event_amount(layout->row, event);
     return (ProfTimelineBox){.left = x_of(layout, prof_event_begin(layout->row, event)),
                              .right = x_of(layout, event->end),
                              .series = layout->history->series->pdata[event->series],
@@ -146,7 +141,7 @@ static void gather(const Layout *layout, ProfTimelineBox *box, ProfChunk *chunk,
         widen(layout, box, chunk->least, chunk->most, chunk->longest_series);
     } else {
         for (guint i = first; i < end; i++) {
-            double amount = amount_of(layout->row, &events[i]);
+            double amount = prof_event_amount(layout->row, &events[i]);
             widen(layout, box, amount, amount, events[i].series);
         }
     }
@@ -157,7 +152,7 @@ static void gather(const Layout *layout, ProfTimelineBox *box, ProfChunk *chunk,
         if (box->is_match)
             box->series = layout->history->series->pdata[events[i].series];
     }
-    box->last = amount_of(layout->row, &events[end - 1]);
+    box->last = prof_event_amount(layout->row, &events[end - 1]);
     box->right = x_of(layout, events[end - 1].end);
 }
 

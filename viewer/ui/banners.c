@@ -31,7 +31,7 @@ static char *describe_range(const ProfReading *reading)
     if (reading->lens.range == PROF_RANGE_SINCE_MARK)
         return g_strdup_printf(_("The figures cover %s since the mark at %s"), length.text,
                                prof_format_moment(covers.from, 1).text);
-    if (reading->lens.metric && !g_str_equal(reading->lens.metric, PROF_METRIC_QUEUE_WAIT))
+    if (!prof_lens_metric_is_in_events(&reading->lens))
         return g_strdup(_("A dragged range is made from events, which do not have this metric"));
     GString *text = g_string_new(NULL);
     g_string_printf(text, _("The figures cover the calls that ended in the %s from %s"),

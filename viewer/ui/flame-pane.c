@@ -70,11 +70,6 @@ void prof_flame_pane_set_session(ProfFlamePane *self, ProfSession *session)
                             G_CONNECT_SWAPPED);
 }
 
-GtkWidget *prof_flame_pane_get_chart(ProfFlamePane *self)
-{
-    return GTK_WIDGET(self->flame);
-}
-
 gboolean prof_flame_pane_zoom_back(ProfFlamePane *self)
 {
     return gtk_widget_get_mapped(GTK_WIDGET(self)) && prof_flame_zoom_back(self->flame);

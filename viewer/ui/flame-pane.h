@@ -10,6 +10,4 @@ G_DECLARE_FINAL_TYPE(ProfFlamePane, prof_flame_pane, PROF, FLAME_PANE, GtkBox)
 
 void prof_flame_pane_set_session(ProfFlamePane *self, ProfSession *session);
 
-GtkWidget *prof_flame_pane_get_chart(ProfFlamePane *self);
-
 gboolean prof_flame_pane_zoom_back(ProfFlamePane *self);

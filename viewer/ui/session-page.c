@@ -226,11 +226,6 @@ static gboolean on_escape(GtkWidget *widget, GVariant *none G_GNUC_UNUSED,
     return was_searching;
 }
 
-static gboolean has_data(const ProfReading *reading)
-{
-    return reading && reading->whole->snapshot->tracks->node_count > 0;
-}
-
 static void choose_content(ProfSessionPage *self)
 {
     /* The page also changes as the views are taken down. */
@@ -241,8 +236,8 @@ static void choose_content(ProfSessionPage *self)
     gtk_widget_set_visible(GTK_WIDGET(self->details), self->wants_details && !shows_output);
     gtk_spinner_set_spinning(self->spinner, !reading);
     if (reading)
-        gtk_stack_set_visible_child_name(self->content,
-                                         has_data(reading) || shows_output ? "views" : "empty");
+        gtk_stack_set_visible_child_name(
+            self->content, prof_reading_has_data(reading) || shows_output ? "views" : "empty");
 }
 
 void prof_session_page_show_details(ProfSessionPage *self, gboolean shown)
@@ -261,7 +256,7 @@ static void show_child(ProfSessionPage *self, ProfChild *child, const ProfReadin
     adw_status_page_set_title(self->empty,
                               has_ended ? _("Nothing Recorded") : _("Nothing Recorded Yet"));
     /* Then its output is all that there is to see. */
-    if (has_ended && !self->has_seen_the_end && !has_data(reading))
+    if (has_ended && !self->has_seen_the_end && !prof_reading_has_data(reading))
         show_view(self, "output");
     self->has_seen_the_end = has_ended;
     if (has_ended && self->wants_rerun)
@@ -296,7 +291,7 @@ ProfLeavingCost prof_session_page_get_leaving_cost(ProfSessionPage *self)
     /* A paused reading says nothing of what came after it. */
     const ProfReading *reading = prof_session_get_reading(self->session);
     gboolean is_only_copy =
-        child ? has_data(reading) || (reading && !reading->whole->has_ended)
+        child ? prof_reading_has_data(reading) || (reading && !reading->whole->has_ended)
               : state == PROF_RUN_EXITED &&
                     !g_file_test(prof_session_get_path(self->session), G_FILE_TEST_EXISTS);
     return is_only_copy && !self->has_saved_the_end ? PROF_LEAVING_LOSES_THE_FIGURES
@@ -321,7 +316,7 @@ GActionGroup *prof_session_page_get_actions(ProfSessionPage *self)
 void prof_session_page_succeed(ProfSessionPage *self, ProfSessionPage *earlier)
 {
     prof_session_succeed(self->session, earlier->session);
-    if (has_data(prof_session_get_reading(earlier->session)))
+    if (prof_reading_has_data(prof_session_get_reading(earlier->session)))
         show_view(self, adw_view_stack_get_visible_child_name(earlier->views));
 }
 

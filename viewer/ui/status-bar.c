@@ -140,14 +140,6 @@ static void show_child(ProfStatusBar *self, ProfChildState child, gboolean has_l
         prof_show_badge(self->state, _("Exited"), PROF_RUN_EXITED);
 }
 
-static gboolean has_running_run(const ProfSnapshot *snapshot)
-{
-    const ProfRun *run = snapshot->runs;
-    while (run && run->state != PROF_RUN_RUNNING)
-        run = run->next;
-    return run != NULL;
-}
-
 static void show_status(ProfStatusBar *self, ProfSession *session)
 {
     const ProfReading *reading = prof_session_get_reading(session);
@@ -163,7 +155,8 @@ static void show_status(ProfStatusBar *self, ProfSession *session)
         gtk_widget_set_visible(self->stop, state == PROF_RUN_RUNNING);
         gtk_widget_set_visible(self->rerun, state != PROF_RUN_RUNNING);
         show_child(self, prof_child_get_state(child),
-                   state == PROF_RUN_RUNNING && has_running_run(reading->whole->snapshot),
+                   state == PROF_RUN_RUNNING &&
+                       prof_snapshot_has_running_run(reading->whole->snapshot),
                    reading->whole->snapshot);
         return;
     }

@@ -42,8 +42,7 @@ static gboolean give(Found found, ProfCall *call)
                        .row = found.row,
                        .begin = prof_event_begin(found.row, event),
                        .end = event->end,
-                       .amount =
-                           found.row->kind == PROF_ROW_COUNTER ? event->value : (double)event->ns};
+                       .amount = prof_event_amount(found.row, event)};
     if (found.extra && found.row->kind == PROF_ROW_COMMANDS)
         memcpy(&call->command, found.extra, sizeof call->command);
     else if (found.extra)
@@ -245,9 +244,10 @@ static gboolean find_open(const ProfHistory *history, const ProfRow *row, ProfMo
     return FALSE;
 }
 
-static gboolean find_near(const ProfHistory *history, const ProfRow *row, ProfMoment moment,
-                          int64_t reach, ProfCall *call)
+gboolean prof_calls_find_near(ProfHistory *history, const ProfRow *row, ProfMoment moment,
+                              int64_t reach, ProfCall *call)
 {
+    PROF_LOCK_HISTORY(history);
     ProfCursor at = prof_row_seek(row, moment);
     Found after = from_cursor(history, &at);
     Found before = prof_cursor_back(&at) ? from_cursor(history, &at) : (Found){0};
@@ -257,13 +257,6 @@ static gboolean find_near(const ProfHistory *history, const ProfRow *row, ProfMo
     Found nearest = distance(after, moment) <= distance(before, moment) ? after : before;
     return find_open(history, row, moment, call) ||
            (distance(nearest, moment) <= reach && give(nearest, call));
-}
-
-gboolean prof_calls_find_near(ProfHistory *history, const ProfRow *row, ProfMoment moment,
-                              int64_t reach, ProfCall *call)
-{
-    PROF_LOCK_HISTORY(history);
-    return find_near(history, row, moment, reach, call);
 }
 
 gboolean prof_calls_find_longest_iteration(ProfHistory *history, ProfStretch stretch,

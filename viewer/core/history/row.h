@@ -90,13 +90,19 @@ static inline ProfMoment prof_event_begin(const ProfRow *row, const ProfRowEvent
     return row->kind == PROF_ROW_COUNTER ? event->end : event->end - event->ns;
 }
 
+/* Its duration, or a counter's value. */
+static inline double prof_event_amount(const ProfRow *row, const ProfRowEvent *event)
+{
+    return row->kind == PROF_ROW_COUNTER ? event->value : (double)event->ns;
+}
+
 /* The open chunk must have room. An event that ended before the last is moved up to it. */
 static inline void prof_row_append(ProfRow *row, ProfRowEvent event)
 {
     ProfChunk *chunk = row->open_chunk;
     event.end = chunk->last_end = row->last_end = MAX(event.end, row->last_end);
     chunk->earliest = MIN(chunk->earliest, prof_event_begin(row, &event));
-    double amount = row->kind == PROF_ROW_COUNTER ? event.value : (double)event.ns;
+    double amount = prof_event_amount(row, &event);
     if (row->kind == PROF_ROW_BUSY)
         chunk->sum += event.ns;
     chunk->least = MIN(chunk->least, amount);

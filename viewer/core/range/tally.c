@@ -167,9 +167,8 @@ static void add_sum(Tallier *self, ProfFigures *into, const Sum *sum, gboolean h
     for (guint i = 0; i < count; i++)
         self->counts[g_array_index(sum->places, guint16, i)]++;
     for (guint i = 0; i < count; i++) {
-        guint place = g_array_index(sum->places, guint16, i), row = place / COLUMNS;
-        uint64_t low = (uint64_t)(place % COLUMNS) << row;
-        ProfBucket bucket = {low, low + (UINT64_C(1) << row) - 1, self->counts[place]};
+        guint place = g_array_index(sum->places, guint16, i);
+        ProfBucket bucket = prof_bucket_at(place / COLUMNS, place % COLUMNS, self->counts[place]);
         if (bucket.count > 0)
             g_array_append_val(buckets, bucket);
         self->counts[place] = 0;
