@@ -38,10 +38,14 @@ libcsv = cc.find_library(
   has_headers: 'csv.h',
   required: get_option('cli').enabled() or get_option('gui').enabled(),
 )
-build_gui = gtk.found() and adwaita.found() and libcsv.found()
+json = dependency(
+  'json-glib-1.0',
+  required: get_option('cli').enabled() or get_option('gui').enabled(),
+)
+build_gui = gtk.found() and adwaita.found() and libcsv.found() and json.found()
 
 gio = dependency('gio-2.0', version: '>= 2.74', required: get_option('cli').enabled() or build_gui)
-build_cli = gio.found() and libcsv.found() and get_option('cli').allowed()
+build_cli = gio.found() and libcsv.found() and json.found() and get_option('cli').allowed()
 
 schema_folder = get_option('datadir') / 'glib-2.0' / 'schemas'
 if build_cli or build_gui

@@ -44,5 +44,9 @@
       <default>'system'</default>
       <summary>Whether the viewer is light or dark</summary>
     </key>
+    <key name="via" type="s">
+      <default>''</default>
+      <summary>The last command that was connected through</summary>
+    </key>
   </schema>
 </schemalist>

@@ -19,6 +19,7 @@ snapshot_library = static_library(
   'snapshot/output-file.c',
   'snapshot/path.c',
   'snapshot/query.c',
+  'snapshot/ranks.c',
   'snapshot/read-segment.c',
   'snapshot/read-series.c',
   'snapshot/read-track.c',

@@ -7,8 +7,11 @@ support_base = declare_dependency(
 support_dep = declare_dependency(
   link_with: static_library(
     'support',
+    'support/cli.c',
+    'support/far-end.c',
     'support/inspect.c',
     'support/program.c',
+    'support/recording.c',
     'support/work.c',
     dependencies: support_base,
   ),
@@ -52,9 +55,10 @@ with_display = find_program('with-display.sh')
 # `./dev check` runs these under TSan too. It cannot see into GTK or a real driver.
 threaded = [
   'annotations', 'control', 'fork', 'history', 'hostile', 'instruments', 'iterations', 'life-cycle',
-  'live', 'mock', 'model', 'pause', 'readout', 'reset', 'ring', 'threads',
+  'live', 'mock', 'model', 'pause', 'readout', 'remote', 'reset', 'ring', 'threads',
 ]
 
+test_programs = {}
 # Folder, name, and what it needs besides the support code.
 foreach entry : [
   ['record', 'zones', []],
@@ -89,10 +93,15 @@ foreach entry : [
   ['core', 'history', []],
   ['core', 'ranges', []],
   ['core', 'import', []],
+  ['core', 'files', []],
+  ['core', 'diff', []],
+  ['core', 'remote', []],
   ['cli', 'cli', []],
+  ['cli', 'exports', []],
   ['ui', 'window', [scene_dep]],
   ['ui', 'timeline', [scene_dep]],
   ['ui', 'investigating', [scene_dep]],
+  ['ui', 'opening', [scene_dep]],
   ['ui', 'launch', [ui_dep, screen_dep, device_dep]],
   ['ui', 'viewer', []],
 ]
@@ -102,6 +111,7 @@ foreach entry : [
     get_option('b_sanitize') == 'thread' ? 'support/tsan.c' : [],
     dependencies: [support_dep] + entry[2],
   )
+  test_programs += {entry[1]: program}
   on_screen = entry[0] == 'ui'
   test(
     entry[1],
@@ -142,6 +152,17 @@ test(
   suite: 'programs',
   env: test_env,
   depends: layer,
+  protocol: 'tap',
+  timeout: 600,
+)
+
+test(
+  'elsewhere',
+  find_program('elsewhere/test-elsewhere.sh'),
+  args: [meson.project_build_root() / 'tools', libprof, test_programs['remote']],
+  suite: 'programs',
+  env: test_env,
+  depends: [prof_cli, demo, layer],
   protocol: 'tap',
   timeout: 600,
 )

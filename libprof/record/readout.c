@@ -44,9 +44,14 @@ static int use_snapshot(const ProfPath *only, Use use, const void *request)
     return result;
 }
 
+static int write_csv(FILE *out, void *snapshot)
+{
+    return prof_csv_write(out, snapshot);
+}
+
 static int save(const ProfSnapshot *snapshot, const void *path)
 {
-    return prof_output_save(path, prof_csv_write, snapshot);
+    return prof_output_save(path, write_csv, (void *)snapshot);
 }
 
 int prof_save_csv(const char *path)

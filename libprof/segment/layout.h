@@ -67,6 +67,15 @@ static inline bool prof_kind_is_command(unsigned kind)
     return kind >= PROF_KIND_KERNEL && kind <= PROF_KIND_COMMAND;
 }
 
+static inline bool prof_kind_may_contain(unsigned parent, unsigned child)
+{
+    if (parent == PROF_KIND_THREAD || parent == PROF_KIND_ZONE)
+        return child == PROF_KIND_ZONE || child == PROF_KIND_SPAN || child == PROF_KIND_COUNTER;
+    if (parent == PROF_KIND_DEVICE || parent == PROF_KIND_PATH)
+        return child == PROF_KIND_PATH || prof_kind_is_command(child);
+    return false;
+}
+
 typedef enum {
     PROF_LOSS_TOO_DEEP = 1,
     PROF_LOSS_MEMORY = 2,

@@ -1,12 +1,14 @@
 #include "snapshot/csv.h"
 
+#include "segment/buckets.h"
 #include "segment/ticks.h"
 #include "snapshot/path.h"
-#include "snapshot/text.h"
+#include "snapshot/statistic.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <locale.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -85,23 +87,6 @@ static void put_decimal(FILE *out, long double value)
     fputc(',', out);
 }
 
-/* min to p99. */
-static void put_statistics(FILE *out, const ProfFigures *figures)
-{
-    if (figures->count == 0) {
-        put_empty(out, 8);
-        return;
-    }
-    put_whole(out, figures->min);
-    put_whole(out, figures->max);
-    put_decimal(out, prof_figures_mean(figures));
-    put_decimal(out, prof_figures_stddev(figures));
-    put_decimal(out, prof_figures_trimmed_mean(figures));
-    put_whole(out, prof_figures_percentile(figures, 50));
-    put_whole(out, prof_figures_percentile(figures, 90));
-    put_whole(out, prof_figures_percentile(figures, 99));
-}
-
 /* The fewest digits that read back as the same double. */
 static void put_double(FILE *out, double value)
 {
@@ -114,19 +99,33 @@ static void put_double(FILE *out, double value)
     fprintf(out, "%s,", text);
 }
 
+/* min to p99. `values` is NULL but for a counter. */
+static void put_statistics(FILE *out, const ProfFigures *figures, const ProfValues *values)
+{
+    static const ProfStatistic columns[] = {
+        PROF_STAT_MIN,          PROF_STAT_MAX, PROF_STAT_MEAN, PROF_STAT_STDDEV,
+        PROF_STAT_TRIMMED_MEAN, PROF_STAT_P50, PROF_STAT_P90,  PROF_STAT_P99};
+    for (size_t i = 0; i < sizeof columns / sizeof *columns; i++) {
+        long double value =
+            figures->count > 0 ? prof_series_statistic(figures, values, columns[i]) : NAN;
+        if (isnan(value))
+            put_empty(out, 1);
+        else if (values)
+            put_double(out, (double)value);
+        else
+            put_decimal(out, value);
+    }
+}
+
 /* metric to open. */
-static void put_values(FILE *out, const ProfValues *values)
+static void put_values(FILE *out, const ProfNode *node)
 {
     fputs(PROF_METRIC_VALUE ",,", out);
-    put_whole(out, values->count);
-    put_double(out, (double)values->total);
+    put_whole(out, node->values.count);
+    put_double(out, (double)node->values.total);
     put_empty(out, 1); /* self */
-    put_double(out, values->min);
-    put_double(out, values->max);
-    put_double(out, prof_values_mean(values));
-    put_double(out, prof_values_stddev(values));
-    put_double(out, prof_values_trimmed_mean(values));
-    put_empty(out, 5);
+    put_statistics(out, &node->figures, &node->values);
+    put_empty(out, 2);
 }
 
 /* The same. A NULL metric is time. */
@@ -140,7 +139,7 @@ static void put_figures(FILE *out, const ProfNode *node, const ProfMetric *metri
     ProfWide self;
     bool has_self = prof_node_self_of(node, metric, &self);
     put_whole_if(out, has_self, self);
-    put_statistics(out, figures);
+    put_statistics(out, figures, NULL);
     put_whole_if(out, figures->items > 0, figures->items);
     put_whole_if(out, node->kind == PROF_KIND_ZONE && !metric, figures->open);
 }
@@ -159,14 +158,8 @@ static bool put_description(FILE *out, const ProfNode *node, const ProfMetric *m
 
 static bool put_path(FILE *out, const ProfNode *node)
 {
-    char *path = NULL;
-    size_t length;
-    FILE *stream = open_memstream(&path, &length);
-    if (!stream)
-        return false;
-    prof_path_write(stream, node);
-    bool ok = !ferror(stream);
-    ok = fclose(stream) == 0 && ok && path;
+    char *path = prof_path_dup(node);
+    bool ok = path != NULL;
     put_text(out, path);
     free(path);
     return ok;
@@ -178,7 +171,7 @@ static void put_run(FILE *out, const ProfRun *run)
     time_t seconds = (time_t)(run->taken_at / PROF_NS_PER_SECOND);
     struct tm utc;
     char taken_at[32] = "";
-    if (gmtime_r(&seconds, &utc))
+    if (run->taken_at && gmtime_r(&seconds, &utc))
         strftime(taken_at, sizeof taken_at, "%Y-%m-%dT%H:%M:%SZ", &utc);
 
     put_text(out, run->program);
@@ -186,24 +179,31 @@ static void put_run(FILE *out, const ProfRun *run)
     put_text(out, run->host);
     put_whole_if(out, run->rank >= 0, (uint32_t)run->rank);
     put_text(out, run->id);
-    put_text(out, prof_run_state_name(run->state));
-    put_text(out, taken_at);
-    put_whole(out, run->elapsed);
+    put_text(out, run->lacks_state ? NULL : prof_run_state_name(run->state));
+    put_text(out, run->taken_at ? taken_at : run->taken_as_written);
+    put_whole_if(out, !run->lacks_elapsed, run->elapsed);
 }
 
-/* Writes each `group` neighbours as one bucket, or only measures that if `out` is NULL. */
-static size_t write_buckets(FILE *out, const ProfFigures *figures, size_t group)
+static uint64_t end_on_grid(uint64_t value, unsigned precision)
+{
+    return value | ((UINT64_C(1) << prof_bucket_row(value, precision)) - 1);
+}
+
+/* Neighbours that share a bucket of that grid are written as one, so that those of two files never
+ * straddle each other. If `out` is NULL, it only measures. */
+static size_t write_buckets(FILE *out, const ProfFigures *figures, unsigned precision)
 {
     size_t length = 0;
-    for (size_t first = 0; first < figures->bucket_count; first += group) {
-        ProfBucket merged = {.low = figures->buckets[first].low};
-        for (size_t i = first; i < first + group && i < figures->bucket_count; i++) {
+    for (size_t i = 0; i < figures->bucket_count;) {
+        ProfBucket merged = figures->buckets[i++];
+        for (uint64_t end = end_on_grid(merged.low, precision);
+             i < figures->bucket_count && figures->buckets[i].low <= end; i++) {
             merged.high = figures->buckets[i].high;
             merged.count += figures->buckets[i].count;
         }
         char text[72];
         length += (size_t)snprintf(text, sizeof text, "%s%" PRIu64 "..%" PRIu64 "=%" PRIu64,
-                                   first > 0 ? " " : "", merged.low, merged.high, merged.count);
+                                   length > 0 ? " " : "", merged.low, merged.high, merged.count);
         if (out)
             fputs(text, out);
     }
@@ -218,7 +218,7 @@ static bool write_series(FILE *out, const ProfNode *node, const ProfMetric *metr
     put_text(out, named->name);
     put_text(out, prof_kind_name(named->kind));
     if (node->kind == PROF_KIND_COUNTER)
-        put_values(out, &node->values);
+        put_values(out, node);
     else
         put_figures(out, node, metric);
     put_whole(out, prof_figures_are_exact(figures));
@@ -229,17 +229,17 @@ static bool write_series(FILE *out, const ProfNode *node, const ProfMetric *metr
     put_text(out, node->location);
     ok &= put_description(out, node, metric);
 
-    size_t group = 1;
-    while (write_buckets(NULL, figures, group) > SPREADSHEET_CELL_LIMIT)
-        group++;
-    write_buckets(out, figures, group);
+    unsigned precision = PROF_PRECISION_FINE;
+    while (write_buckets(NULL, figures, precision) > SPREADSHEET_CELL_LIMIT)
+        precision--;
+    write_buckets(out, figures, precision);
     fputs("\r\n", out);
     return ok;
 }
 
 static bool write_node(FILE *out, const ProfNode *node)
 {
-    bool ok = write_series(out, node, NULL);
+    bool ok = !prof_node_has_calls(node) || write_series(out, node, NULL);
     for (const ProfMetric *metric = node->metrics; ok && metric; metric = metric->next)
         ok = write_series(out, node, metric);
     return ok;
@@ -257,15 +257,27 @@ static void write_loss(FILE *out, const ProfRun *run, const ProfLoss *loss)
     fputs("\r\n", out);
 }
 
+/* Those of runs with no series come last, since that is where a reader puts such runs. */
+static void write_losses(FILE *out, const ProfSnapshot *snapshot, bool of_runs_with_series)
+{
+    const ProfNode *track = snapshot->tracks->top->first_child;
+    for (const ProfRun *run = snapshot->runs; run; run = run->next) {
+        bool has_series = track && track->run == run;
+        while (track && track->run == run)
+            track = track->next_sibling;
+        for (size_t i = 0; has_series == of_runs_with_series && i < run->loss_count; i++)
+            write_loss(out, run, &run->losses[i]);
+    }
+}
+
 static int write_table(FILE *out, const ProfSnapshot *snapshot)
 {
     fputs(header, out);
     for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node))
-        if (prof_node_has_calls(node) && !write_node(out, node))
+        if (!write_node(out, node))
             return -ENOMEM;
-    for (const ProfRun *run = snapshot->runs; run; run = run->next)
-        for (size_t i = 0; i < run->loss_count; i++)
-            write_loss(out, run, &run->losses[i]);
+    write_losses(out, snapshot, true);
+    write_losses(out, snapshot, false);
     return 0;
 }
 

@@ -26,12 +26,15 @@ static void replace_buckets(ProfFigures *figures, size_t *users, size_t count)
 void prof_figures_clear(ProfFigures *figures)
 {
     release_buckets(figures);
+    free(figures->stated);
     *figures = (ProfFigures){0};
 }
 
 static bool merge_buckets(ProfFigures *into, const ProfFigures *from)
 {
-    if (from->bucket_count == 0)
+    if (into->lacks & PROF_LACKS_BUCKETS)
+        into->bucket_count = 0;
+    if (from->bucket_count == 0 || into->lacks & PROF_LACKS_BUCKETS)
         return true;
     if (into->bucket_count == 0 && from->bucket_users) {
         prof_add(*from->bucket_users, 1);
@@ -50,18 +53,35 @@ static bool merge_buckets(ProfFigures *into, const ProfFigures *from)
         bool take_own = b == from->bucket_count ||
                         (a < into->bucket_count && into->buckets[a].low <= from->buckets[b].low);
         ProfBucket next = take_own ? into->buckets[a++] : from->buckets[b++];
-        if (count > 0 && merged[count - 1].low == next.low)
-            merged[count - 1].count += next.count;
-        else
+        if (count == 0 || merged[count - 1].high < next.low) {
             merged[count++] = next;
+            continue;
+        }
+        merged[count - 1].count += next.count;
+        if (next.high > merged[count - 1].high)
+            merged[count - 1].high = next.high;
     }
     replace_buckets(into, users, count);
     return true;
 }
 
+static bool merge_stated(ProfFigures *into, const ProfFigures *from)
+{
+    free(into->stated);
+    into->stated = NULL;
+    if (into->count > 0 || !from->stated)
+        return true;
+    if ((into->stated = malloc(sizeof *into->stated)))
+        *into->stated = *from->stated;
+    return into->stated != NULL;
+}
+
 bool prof_figures_merge(ProfFigures *into, const ProfFigures *from)
 {
     if (from->count > 0) {
+        if (!merge_stated(into, from))
+            return false;
+
         if (into->count == 0 || from->min < into->min) {
             into->min = from->min;
             into->rough_min = from->rough_min;
@@ -72,10 +92,12 @@ bool prof_figures_merge(ProfFigures *into, const ProfFigures *from)
             into->rough_max = from->rough_max;
         }
     }
+    into->lacks |= from->lacks;
     into->inexact |= from->inexact;
     into->inexact |= __builtin_add_overflow(into->count, from->count, &into->count);
     into->inexact |= __builtin_add_overflow(into->squares, from->squares, &into->squares);
     into->inexact |= __builtin_add_overflow(into->items, from->items, &into->items);
+    into->inexact |= __builtin_add_overflow(into->self_shift, from->self_shift, &into->self_shift);
     into->total += from->total;
     into->open += from->open;
     into->earlier += from->earlier;
@@ -91,9 +113,10 @@ long double prof_figures_mean(const ProfFigures *figures)
 
 long double prof_figures_trimmed_mean(const ProfFigures *figures)
 {
-    if (figures->count <= 2)
+    ProfWide ends = (ProfWide)figures->min + figures->max;
+    if (figures->count <= 2 || figures->total < ends)
         return prof_figures_mean(figures);
-    return (long double)(figures->total - figures->min - figures->max) / (figures->count - 2);
+    return fminl((long double)(figures->total - ends) / (figures->count - 2), figures->max);
 }
 
 long double prof_figures_stddev(const ProfFigures *figures)

@@ -14,6 +14,20 @@ static inline ProfBucket prof_bucket_at(size_t row, uint64_t column, uint64_t co
     return (ProfBucket){column << row, ((column + 1) << row) - 1, count};
 }
 
+/* What a file's columns left out. A min or max that is lacking is only a bound or a guess. */
+enum {
+    PROF_LACKS_MIN = 1,
+    PROF_LACKS_MAX = 2,
+    PROF_LACKS_STDDEV = 4,
+    PROF_LACKS_BUCKETS = 8,
+    PROF_LACKS_ANY = 15,
+};
+
+/* A file's cells that the rest of their row does not give back. NaN where it does. */
+typedef struct {
+    double mean, stddev, trimmed_mean, p50, p90, p99;
+} ProfStated;
+
 typedef struct {
     uint64_t count; /* finished calls, which are all that the statistics cover */
     uint64_t min, max;
@@ -25,6 +39,11 @@ typedef struct {
     uint32_t open_calls;
     bool inexact;
     bool rough_min, rough_max; /* in a range, these may be only bounds */
+
+    /* These three are for what was read from a CSV file. */
+    uint8_t lacks;
+    int64_t self_shift; /* its `self`, less what the rows that are left would make it */
+    ProfStated *stated; /* or NULL; it lasts until other calls are merged in */
 
     /* Ascending, none empty. In a live snapshot they can hold a few calls more than `count`. */
     ProfBucket *buckets;
@@ -42,7 +61,7 @@ static inline bool prof_figures_are_exact(const ProfFigures *figures)
     return !figures->inexact && !figures->rough_min && !figures->rough_max;
 }
 
-/* Both must be on the same grid. False if memory ran out. */
+/* Buckets that overlap become one. False if memory ran out. */
 bool prof_figures_merge(ProfFigures *into, const ProfFigures *from);
 
 /* The rest need count > 0. */

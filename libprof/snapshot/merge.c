@@ -1,5 +1,7 @@
 #include "snapshot/merge.h"
 
+#include "snapshot/ranks.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,22 +28,30 @@ static bool has_several_programs(const ProfSnapshot *snapshot)
     return false;
 }
 
-static bool merge_track(ProfTree *tree, const ProfNode *track, bool name_program, bool is_apart)
+static ProfNode *root_for(ProfTree *tree, const ProfNode *track, bool name_program, bool is_apart)
 {
-    /* A device goes by its label, so that two of one model stay apart. */
-    const char *name =
-        track->kind == PROF_KIND_THREAD && !is_apart ? track->track_name : track->name;
+    const char *name = is_apart ? track->name : prof_merge_track_name(track);
     char *full_name = NULL;
     if (name_program && is_apart) {
         if (asprintf(&full_name, "%s %d: %s", track->run->program, track->run->pid, name) < 0)
-            return false;
+            return NULL;
     } else if (name_program && strcmp(name, track->run->program) != 0 &&
                asprintf(&full_name, "%s: %s", track->run->program, name) < 0) {
-        return false;
+        return NULL;
     }
     ProfNode *root = prof_tree_child(tree, tree->top, track->kind, full_name ? full_name : name);
     free(full_name);
-    return root && merge_children(tree, root, track);
+    return root;
+}
+
+static bool merge_track(ProfTree *tree, const ProfNode *track, bool name_program, bool is_apart)
+{
+    ProfNode *root = root_for(tree, track, name_program, is_apart);
+    if (!root || !merge_children(tree, root, track))
+        return false;
+    if (tree->ranks && track->run->rank >= 0)
+        prof_ranks_mark_paths(tree->ranks, root, track);
+    return true;
 }
 
 /* So that a command has a time per item too. */
@@ -77,6 +87,8 @@ static ProfTree *merge_tracks(const ProfSnapshot *snapshot, bool are_apart)
     ProfTree *tree = prof_tree_new();
     bool ok = tree != NULL, name_programs = has_several_programs(snapshot) ||
                                             (are_apart && snapshot->runs && snapshot->runs->next);
+    if (ok && !are_apart)
+        tree->ranks = snapshot->ranks;
     for (ProfKind kind = PROF_KIND_THREAD; kind <= PROF_KIND_DEVICE; kind++)
         PROF_FOR_EACH_CHILD (track, snapshot->tracks->top)
             if (ok && track->kind == kind)
@@ -148,6 +160,9 @@ ProfTree *prof_merge_by_name(const ProfTree *by_path)
         if (ok)
             group->time += root->time;
     }
+    if (ok && by_path->ranks)
+        for (ProfNode *group = tree->top->first_child; group; group = group->next_sibling)
+            prof_ranks_mark_names(by_path->ranks, group);
     return unless_failed(tree, ok);
 }
 

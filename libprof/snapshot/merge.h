@@ -14,6 +14,13 @@ ProfTree *prof_merge_by_track(const ProfSnapshot *snapshot);
  * their variants as children. */
 ProfTree *prof_merge_by_name(const ProfTree *by_path);
 
+/* What a snapshot's track is merged by. A device goes by its label, so that two of one model stay
+ * apart. */
+static inline const char *prof_merge_track_name(const ProfNode *track)
+{
+    return track->kind == PROF_KIND_THREAD ? track->track_name : track->name;
+}
+
 /* The name of the root, in the tree by name, that has what is under this one. */
 const char *prof_merge_group_name(const ProfNode *root);
 

@@ -24,11 +24,11 @@ static ssize_t write_to_sink(void *data, const char *bytes, size_t length)
     return sink->error ? 0 : (ssize_t)length;
 }
 
-static int write_and_close(int fd, ProfWriteFunc write, const ProfSnapshot *snapshot, bool sync)
+static int write_and_close(int fd, ProfWriteFunc write, void *data, bool sync)
 {
     Sink sink = {.fd = fd};
     FILE *out = fopencookie(&sink, "w", (cookie_io_functions_t){.write = write_to_sink});
-    int result = out ? write(out, snapshot) : -ENOMEM;
+    int result = out ? write(out, data) : -ENOMEM;
     if (out)
         fclose(out);
     if (result == 0)
@@ -41,19 +41,18 @@ static int write_and_close(int fd, ProfWriteFunc write, const ProfSnapshot *snap
 }
 
 /* Through a plain stream, by which the writer can tell that it is a terminal. */
-static int show_and_close(int fd, ProfWriteFunc write, const ProfSnapshot *snapshot)
+static int show_and_close(int fd, ProfWriteFunc write, void *data)
 {
     FILE *out = fdopen(fd, "w");
     if (!out) {
         close(fd);
         return -ENOMEM;
     }
-    int result = write(out, snapshot);
+    int result = write(out, data);
     return fclose(out) != 0 && result == 0 ? -errno : result;
 }
 
-static int replace(const char *path, const struct stat *old, ProfWriteFunc write,
-                   const ProfSnapshot *snapshot)
+static int replace(const char *path, const struct stat *old, ProfWriteFunc write, void *data)
 {
     /* Not mkstemp(), whose mode ignores the umask. */
     const char *slash = strrchr(path, '/');
@@ -67,7 +66,7 @@ static int replace(const char *path, const struct stat *old, ProfWriteFunc write
     if (fd >= 0) {
         if (old)
             fchmod(fd, old->st_mode & 0777);
-        result = write_and_close(fd, write, snapshot, true);
+        result = write_and_close(fd, write, data, true);
         if (result == 0 && rename(temporary, path) != 0)
             result = -errno;
         if (result != 0)
@@ -89,11 +88,11 @@ static int standard_stream_for(const struct stat *file)
     return -1;
 }
 
-int prof_output_save(const char *path, ProfWriteFunc write, const ProfSnapshot *snapshot)
+int prof_output_save(const char *path, ProfWriteFunc write, void *data)
 {
     struct stat old;
     if (stat(path, &old) != 0)
-        return errno == ENOENT ? replace(path, NULL, write, snapshot) : -errno;
+        return errno == ENOENT ? replace(path, NULL, write, data) : -errno;
 
     int stream = standard_stream_for(&old);
     if (stream >= 0 || !S_ISREG(old.st_mode)) {
@@ -104,15 +103,15 @@ int prof_output_save(const char *path, ProfWriteFunc write, const ProfSnapshot *
             return -errno;
         if (stream < 0)
             fcntl(fd, F_SETFL, 0);
-        return isatty(fd) ? show_and_close(fd, write, snapshot)
-                          : write_and_close(fd, write, snapshot, false);
+        return isatty(fd) ? show_and_close(fd, write, data)
+                          : write_and_close(fd, write, data, false);
     }
 
     /* A link stays a link, and a file that was made read-only stays as it is. */
     if (faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) != 0)
         return -errno;
     char *target = realpath(path, NULL);
-    int result = target ? replace(target, &old, write, snapshot) : -errno;
+    int result = target ? replace(target, &old, write, data) : -errno;
     free(target);
     return result;
 }

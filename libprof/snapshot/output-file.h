@@ -1,15 +1,16 @@
 /* Names and writes the files that snapshots are saved in. */
 #pragma once
 
-#include "snapshot/snapshot.h"
-
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
-typedef int (*ProfWriteFunc)(FILE *out, const ProfSnapshot *snapshot);
+/* Returns 0 or -errno. */
+typedef int (*ProfWriteFunc)(FILE *out, void *data);
 
 /* Replaces `path` atomically: after a failure the old file is whole. A pipe or a device is
  * written in place. Returns 0 or -errno. */
-int prof_output_save(const char *path, ProfWriteFunc write, const ProfSnapshot *snapshot);
+int prof_output_save(const char *path, ProfWriteFunc write, void *data);
 
 /* Fills in %p (pid), %h (host), %r (rank; 0 if there is none) and %%. Free it with free(). */
 char *prof_output_expand(const char *pattern, int32_t pid, const char *host, int32_t rank);

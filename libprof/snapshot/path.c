@@ -46,10 +46,10 @@ void prof_path_clear(ProfPath *path)
     *path = (ProfPath){0};
 }
 
-void prof_path_write(FILE *out, const ProfNode *node)
+static void write_path(FILE *out, const ProfNode *node)
 {
     if (node->parent != node->root) {
-        prof_path_write(out, node->parent);
+        write_path(out, node->parent);
         fputc('/', out);
     }
     for (const char *c = node->name; *c; c++) {
@@ -57,4 +57,18 @@ void prof_path_write(FILE *out, const ProfNode *node)
             fputc('\\', out);
         fputc(*c, out);
     }
+}
+
+char *prof_path_dup(const ProfNode *node)
+{
+    char *path = NULL;
+    size_t length;
+    FILE *stream = open_memstream(&path, &length);
+    if (!stream)
+        return NULL;
+    write_path(stream, node);
+    if (!(ferror(stream) | fclose(stream)))
+        return path;
+    free(path);
+    return NULL;
 }

@@ -4,8 +4,6 @@
 
 #include "snapshot/tree.h"
 
-#include <stdio.h>
-
 /* Starts as zeroes. */
 typedef struct {
     char **names; /* as a snapshot has them */
@@ -20,4 +18,5 @@ int prof_path_parse(ProfPath *path, const char *text);
 
 void prof_path_clear(ProfPath *path);
 
-void prof_path_write(FILE *out, const ProfNode *node);
+/* Free it with free(). NULL if memory ran out. */
+char *prof_path_dup(const ProfNode *node);

@@ -203,15 +203,6 @@ static bool add_metric(Reader *reader, const Entry *entry, ProfRef name)
     return metric.figures.count == 0 || prof_node_absorb_metric(node, &metric);
 }
 
-static bool may_contain(unsigned parent, unsigned child)
-{
-    if (parent == PROF_KIND_THREAD || parent == PROF_KIND_ZONE)
-        return child == PROF_KIND_ZONE || child == PROF_KIND_SPAN || child == PROF_KIND_COUNTER;
-    if (parent == PROF_KIND_DEVICE || parent == PROF_KIND_PATH)
-        return child == PROF_KIND_PATH || prof_kind_is_command(child);
-    return false;
-}
-
 static bool leads_to_wanted(Reader *reader, const Entry *entry)
 {
     const ProfPath *only = reader->only;
@@ -260,7 +251,7 @@ static bool read_node(Reader *reader, const ProfSegTrack *track, const ProfSegNo
     const Entry *parent = find_entry(&reader->nodes, prof_load(stored->parent));
     if (!parent && kind == PROF_KIND_SPAN && !metric)
         return add_entry(&reader->guests, found) != NULL;
-    if (!parent || parent->depth > PROF_MAX_DEPTH || !may_contain(parent->kind, kind)) {
+    if (!parent || parent->depth > PROF_MAX_DEPTH || !prof_kind_may_contain(parent->kind, kind)) {
         reader->unreadable |= !reader->only;
         return true;
     }

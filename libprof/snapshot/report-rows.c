@@ -20,6 +20,7 @@ static const struct {
     [PROF_STAT_MAX] = {"max", 9},
     [PROF_STAT_STDDEV] = {"stddev", 9},
     [PROF_STAT_P50] = {"p50", 9},
+    [PROF_STAT_P90] = {"p90", 9},
     [PROF_STAT_P99] = {"p99", 9},
     [PROF_STAT_LAST] = {"last", 9},
     [PROF_STAT_CPU] = {"cpu", 9},
@@ -27,6 +28,8 @@ static const struct {
     [PROF_STAT_PER_ITEM] = {"per item", 10},
     [PROF_STAT_WAIT] = {"wait", 9},
     [PROF_STAT_THROUGHPUT] = {"GB/s", 8},
+    [PROF_STAT_IMBALANCE] = {"imbalance", 11},
+    [PROF_STAT_SLOWEST_RANK] = {"slowest rank", 14},
 };
 
 static bool is_of_counters(const ProfReportTable *table)
@@ -37,7 +40,7 @@ static bool is_of_counters(const ProfReportTable *table)
 static void put_cell(const ProfReportTable *table, ProfStatistic statistic, const char *text)
 {
     /* A counter's figures can have a sign and an exponent. */
-    int extra = is_of_counters(table) ? 3 : strstr(text, "µ") ? 1 : 0;
+    int extra = is_of_counters(table) ? 3 : strstr(text, "µ") || strstr(text, "×");
     if (statistic == PROF_STAT_CALLS)
         fprintf(table->out, "%*s", table->calls_width, text);
     else if (table->columns >> statistic & 1)

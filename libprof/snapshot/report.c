@@ -15,22 +15,45 @@
 #define COLUMN PROF_COLUMN_OF
 #define USUAL_COLUMNS (COLUMN(CALLS) | COLUMN(TOTAL) | COLUMN(MIN) | COLUMN(MEAN) | COLUMN(MAX))
 
+static void write_process(FILE *out, const ProfRun *run)
+{
+    if (run->rank >= 0) {
+        fprintf(out, " (rank %d%s", run->rank, *run->host ? " on " : "");
+        prof_text_write_printable(out, run->host);
+    }
+    if (run->pid >= 0)
+        fprintf(out, "%spid %d", run->rank >= 0 ? ", " : " (", run->pid);
+    fputs(run->rank >= 0 || run->pid >= 0 ? ")" : "", out);
+}
+
+static void write_run(FILE *out, const ProfRun *run)
+{
+    static const char *const states[] = {[PROF_RUN_RUNNING] = "running for",
+                                         [PROF_RUN_EXITED] = "exited after",
+                                         [PROF_RUN_DIED] = "died; its last event was at"};
+    prof_text_write_printable(out, *run->program ? run->program : "An unnamed program");
+    write_process(out, run);
+    if (!run->lacks_elapsed)
+        fprintf(out, ": %s %s", run->lacks_state ? "recorded for" : states[run->state],
+                prof_format_duration((double)run->elapsed).text);
+    else if (!run->lacks_state)
+        fprintf(out, ": %s", prof_run_state_name(run->state));
+    fprintf(out, "%s%s\n", run->generation > 0 ? " since the last reset" : "",
+            run->is_paused ? "; recording is paused" : "");
+}
+
 static void write_runs(FILE *out, const ProfSnapshot *snapshot)
 {
-    size_t count = 0;
+    size_t count = 0, dead = 0;
     for (const ProfRun *run = snapshot->runs; run; run = run->next) {
-        if (count++ >= RUNS_LISTED)
-            continue;
-        prof_text_write_printable(out, run->program);
-        static const char *const states[] = {[PROF_RUN_RUNNING] = "running for",
-                                             [PROF_RUN_EXITED] = "exited after",
-                                             [PROF_RUN_DIED] = "died; its last event was at"};
-        fprintf(out, " (pid %d): %s %s%s%s\n", run->pid, states[run->state],
-                prof_format_duration((double)run->elapsed).text,
-                run->generation > 0 ? " since the last reset" : "",
-                run->is_paused ? "; recording is paused" : "");
+        if (count++ < RUNS_LISTED)
+            write_run(out, run);
+        else
+            dead += run->state == PROF_RUN_DIED;
     }
-    if (count > RUNS_LISTED)
+    if (dead > 0)
+        fprintf(out, "and %zu more, of which %zu died\n", count - RUNS_LISTED, dead);
+    else if (count > RUNS_LISTED)
         fprintf(out, "and %zu more\n", count - RUNS_LISTED);
 }
 
@@ -44,7 +67,7 @@ static void write_losses(FILE *out, const ProfSnapshot *snapshot)
                     prof_loss_cause_name(loss->cause), loss->name ? ": " : "");
             prof_text_write_printable(out, loss->name ? loss->name : "");
             if (snapshot->runs->next)
-                fprintf(out, " (pid %d)", run->pid);
+                write_process(out, run);
             fputc('\n', out);
             heading = "";
         }
@@ -54,6 +77,8 @@ static void write_losses(FILE *out, const ProfSnapshot *snapshot)
 static uint32_t choose_columns(const ProfNode *root, ProfReportStyle style)
 {
     uint32_t columns = USUAL_COLUMNS;
+    if (style.is_narrow)
+        return columns | (prof_node_is_per_iteration(root) ? 0 : COLUMN(SHARE));
     if (style.is_flat)
         columns |= COLUMN(STDDEV) | COLUMN(P50) | COLUMN(P99);
     if (style.has_stddev)
@@ -67,6 +92,8 @@ static uint32_t choose_columns(const ProfNode *root, ProfReportStyle style)
     for (const ProfNode *node = root; node && node->root == root; node = prof_node_next(node)) {
         if (!isnan(prof_statistic(node, PROF_STAT_CPU)))
             columns |= COLUMN(CPU);
+        if (node->balance.slowest)
+            columns |= COLUMN(IMBALANCE) | COLUMN(SLOWEST_RANK);
         if (node->figures.items > 0)
             columns |= COLUMN(PER_ITEM) | (root->metric ? 0 : COLUMN(ITEMS));
     }
@@ -194,7 +221,8 @@ int prof_report_write(FILE *out, const ProfSnapshot *snapshot, ProfReportStyle s
     if (by_path && by_path->node_count == 0)
         fputs("\nNothing has been recorded.\n", out);
     ProfMetricList metrics = {0};
-    bool ok = write_tracks(out, by_path, style) && prof_metrics_gather(&metrics, by_path);
+    bool ok = write_tracks(out, by_path, style) &&
+              (style.is_of_time_alone || prof_metrics_gather(&metrics, by_path));
     for (size_t i = 0; ok && i < metrics.count; i++) {
         const ProfMetric *metric = metrics.first_of_each[i];
         ProfTree *projected = prof_metrics_project(by_path, metric->name, metric->unit);
@@ -212,17 +240,4 @@ bool prof_report_wants_colour(FILE *out)
     const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
     return isatty(fileno(out)) && !(refusal && *refusal) &&
            !(terminal && strcmp(terminal, "dumb") == 0);
-}
-
-int prof_report_write_tree(FILE *out, const ProfSnapshot *snapshot)
-{
-    return prof_report_write(out, snapshot,
-                             (ProfReportStyle){.has_colour = prof_report_wants_colour(out)});
-}
-
-int prof_report_write_table(FILE *out, const ProfSnapshot *snapshot)
-{
-    return prof_report_write(
-        out, snapshot,
-        (ProfReportStyle){.is_flat = true, .has_colour = prof_report_wants_colour(out)});
 }

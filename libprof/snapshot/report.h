@@ -7,6 +7,8 @@
 
 typedef struct {
     bool is_flat; /* a row for each name, largest total first, in place of the call trees */
+    bool is_of_time_alone;
+    bool is_narrow; /* few enough columns to leave room for the names in 80 */
     bool has_stddev;
     bool has_colour;
 } ProfReportStyle;
@@ -15,7 +17,3 @@ int prof_report_write(FILE *out, const ProfSnapshot *snapshot, ProfReportStyle s
 
 /* For a terminal that can show it, unless NO_COLOR is set. */
 bool prof_report_wants_colour(FILE *out);
-
-/* The two formats of prof-cli. */
-int prof_report_write_tree(FILE *out, const ProfSnapshot *snapshot);
-int prof_report_write_table(FILE *out, const ProfSnapshot *snapshot);

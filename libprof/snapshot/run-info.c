@@ -111,6 +111,25 @@ bool prof_run_read_losses(ProfRun *run, ProfSegmentView *view)
     return ok;
 }
 
+ProfRun *prof_run_copy(const ProfRun *run)
+{
+    ProfRun *copy = malloc(sizeof *copy);
+    if (!copy)
+        return NULL;
+    *copy = *run;
+    copy->next = NULL;
+    copy->losses = NULL;
+    copy->loss_count = 0;
+    for (size_t i = 0; i < run->loss_count; i++) {
+        const ProfLoss *loss = &run->losses[i];
+        if (!prof_run_add_loss(copy, loss->cause, loss->name, loss->count)) {
+            prof_run_free(copy);
+            return NULL;
+        }
+    }
+    return copy;
+}
+
 void prof_run_free(ProfRun *run)
 {
     for (size_t i = 0; i < run->loss_count; i++)

@@ -25,6 +25,11 @@ typedef struct ProfRun {
     uint64_t started_at, taken_at; /* ns since 1970 */
     uint64_t elapsed;              /* the time covered, ns */
 
+    /* What a CSV file left out; its pid is then -1, and `taken_at` 0. A date that could not be read
+     * is kept as it was written. */
+    bool lacks_state, lacks_elapsed;
+    char taken_as_written[48];
+
     /* For turning the segment's ticks into time. */
     uint64_t start_ticks, end_ticks, tick_rate;
     uint64_t from_ticks; /* the last reset, or the start */
@@ -40,6 +45,8 @@ void prof_run_read(ProfRun *run, ProfSegmentView *view);
 bool prof_run_read_losses(ProfRun *run, ProfSegmentView *view);
 bool prof_run_add_loss(ProfRun *run, ProfLossCause cause, const char *name, uint64_t count);
 
+/* A copy that is in no list. NULL if memory ran out. */
+ProfRun *prof_run_copy(const ProfRun *run);
 void prof_run_free(ProfRun *run);
 
 /* As in the CSV. */

@@ -21,5 +21,6 @@ void prof_snapshot_free(ProfSnapshot *snapshot)
         prof_run_free(run);
     }
     prof_tree_free(snapshot->tracks);
+    prof_tree_free(snapshot->ranks);
     free(snapshot);
 }

@@ -6,7 +6,11 @@
 
 typedef struct {
     ProfRun *runs;    /* a list */
-    ProfTree *tracks; /* a root for each track of each run; nothing is merged */
+    ProfTree *tracks; /* a root for each track of each run, run by run */
+    ProfTree *ranks;  /* or NULL; see ranks.h */
+
+    /* Nothing is merged, unless this is set: one run of each program then has the tracks of all. */
+    bool is_folded;
 } ProfSnapshot;
 
 /* NULL if memory ran out. */

@@ -1,5 +1,7 @@
 #include "snapshot/statistic.h"
 
+#include "snapshot/run-info.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -13,49 +15,79 @@ const ProfFigures *prof_node_bytes(const ProfNode *node)
     return command_metric(node, PROF_METRIC_BYTES);
 }
 
-static double of_values(const ProfValues *values, ProfStatistic statistic)
+static double as_stated(const ProfStated *stated, ProfStatistic statistic)
 {
     switch (statistic) {
-    case PROF_STAT_CALLS:
-        return (double)values->count;
-    case PROF_STAT_TOTAL:
-        return (double)values->total;
-    case PROF_STAT_MIN:
-        return values->min;
     case PROF_STAT_MEAN:
-        return prof_values_mean(values);
+        return stated->mean;
     case PROF_STAT_TRIMMED_MEAN:
-        return prof_values_trimmed_mean(values);
-    case PROF_STAT_MAX:
-        return values->max;
+        return stated->trimmed_mean;
     case PROF_STAT_STDDEV:
-        return prof_values_stddev(values);
-    case PROF_STAT_LAST:
-        return values->last;
+        return stated->stddev;
+    case PROF_STAT_P50:
+        return stated->p50;
+    case PROF_STAT_P90:
+        return stated->p90;
+    case PROF_STAT_P99:
+        return stated->p99;
     default:
         return NAN;
     }
 }
 
-static double of_calls(const ProfFigures *figures, ProfStatistic statistic)
+static bool is_lacking(const ProfFigures *figures, ProfStatistic statistic)
 {
+    static const uint8_t needs[PROF_STAT_COUNT] = {
+        [PROF_STAT_MIN] = PROF_LACKS_MIN,
+        [PROF_STAT_MAX] = PROF_LACKS_MAX,
+        [PROF_STAT_TRIMMED_MEAN] = PROF_LACKS_MIN | PROF_LACKS_MAX,
+        [PROF_STAT_STDDEV] = PROF_LACKS_STDDEV,
+        [PROF_STAT_P50] = PROF_LACKS_BUCKETS,
+        [PROF_STAT_P90] = PROF_LACKS_BUCKETS,
+        [PROF_STAT_P99] = PROF_LACKS_BUCKETS,
+    };
+    return figures->lacks & needs[statistic];
+}
+
+long double prof_series_statistic(const ProfFigures *figures, const ProfValues *values,
+                                  ProfStatistic statistic)
+{
+    double stated = figures->stated ? as_stated(figures->stated, statistic) : NAN;
+    if (!isnan(stated) || is_lacking(figures, statistic))
+        return stated;
     switch (statistic) {
     case PROF_STAT_MIN:
-        return (double)figures->min;
+        return values ? values->min : (long double)figures->min;
     case PROF_STAT_MEAN:
-        return (double)prof_figures_mean(figures);
+        return values ? prof_values_mean(values) : prof_figures_mean(figures);
     case PROF_STAT_TRIMMED_MEAN:
-        return (double)prof_figures_trimmed_mean(figures);
+        return values ? prof_values_trimmed_mean(values) : prof_figures_trimmed_mean(figures);
     case PROF_STAT_MAX:
-        return (double)figures->max;
+        return values ? values->max : (long double)figures->max;
     case PROF_STAT_STDDEV:
-        return (double)prof_figures_stddev(figures);
+        return values ? prof_values_stddev(values) : prof_figures_stddev(figures);
     case PROF_STAT_P50:
-        return (double)prof_figures_percentile(figures, 50);
+        return values ? NAN : (long double)prof_figures_percentile(figures, 50);
+    case PROF_STAT_P90:
+        return values ? NAN : (long double)prof_figures_percentile(figures, 90);
     case PROF_STAT_P99:
-        return (double)prof_figures_percentile(figures, 99);
+        return values ? NAN : (long double)prof_figures_percentile(figures, 99);
     default:
         return NAN;
+    }
+}
+
+static double of_counter(const ProfNode *node, ProfStatistic statistic)
+{
+    switch (statistic) {
+    case PROF_STAT_CALLS:
+        return (double)node->values.count;
+    case PROF_STAT_TOTAL:
+        return (double)node->values.total;
+    case PROF_STAT_LAST:
+        return node->values.last;
+    default:
+        return (double)prof_series_statistic(&node->figures, &node->values, statistic);
     }
 }
 
@@ -100,8 +132,7 @@ static double against_baseline(const ProfNode *node, ProfStatistic statistic)
 {
     const ProfNode *baseline = node->baseline;
     bool is_of_p99 = statistic == PROF_STAT_P99_CHANGE;
-    if (!baseline || baseline->figures.count == 0 ||
-        (is_of_p99 && baseline->figures.bucket_count == 0))
+    if (!baseline || baseline->figures.count == 0)
         return NAN;
     ProfStatistic compared = is_of_p99 ? PROF_STAT_P99 : PROF_STAT_MEAN;
     double before = prof_statistic(baseline, compared), now = prof_statistic(node, compared);
@@ -115,7 +146,7 @@ double prof_statistic(const ProfNode *node, ProfStatistic statistic)
     if (statistic >= PROF_STAT_OWN_COUNT)
         return against_baseline(node, statistic);
     if (node->kind == PROF_KIND_COUNTER)
-        return of_values(&node->values, statistic);
+        return of_counter(node, statistic);
     bool has_calls = prof_node_has_calls(node);
     switch (statistic) {
     case PROF_STAT_CALLS:
@@ -139,19 +170,15 @@ double prof_statistic(const ProfNode *node, ProfStatistic statistic)
     case PROF_STAT_WAIT:
     case PROF_STAT_THROUGHPUT:
         return beside_time(node, statistic);
+    case PROF_STAT_IMBALANCE:
+        return node->balance.slowest ? fmax(node->balance.most / node->balance.mean - 1, 0) : NAN;
+    case PROF_STAT_SLOWEST_RANK:
+        return node->balance.slowest ? (double)node->balance.slowest->rank : NAN;
     default:
-        return node->figures.count > 0 ? of_calls(&node->figures, statistic) : NAN;
+        return node->figures.count > 0
+                   ? (double)prof_series_statistic(&node->figures, NULL, statistic)
+                   : NAN;
     }
-}
-
-static ProfLabel format_change(double change)
-{
-    ProfLabel label = {"0%"};
-    if (change >= 9)
-        snprintf(label.text, sizeof label.text, "×%.3g", change + 1);
-    else if (fabs(change) >= 0.0005)
-        snprintf(label.text, sizeof label.text, "%+.*f%%", fabs(change) < 0.9995, 100 * change);
-    return label;
 }
 
 ProfLabel prof_statistic_text(const ProfNode *node, ProfStatistic statistic)
@@ -159,13 +186,16 @@ ProfLabel prof_statistic_text(const ProfNode *node, ProfStatistic statistic)
     double value = prof_statistic(node, statistic);
     ProfLabel label = {""};
     if (isnan(value))
-        return label;
+        return is_lacking(&node->figures, statistic) ? (ProfLabel){"?"} : label;
     if (statistic == PROF_STAT_CALLS)
         snprintf(label.text, sizeof label.text, "%" PRIu64, node->figures.count);
     else if (statistic == PROF_STAT_SHARE || statistic == PROF_STAT_SHARE_OF_PARENT)
         snprintf(label.text, sizeof label.text, "%.1f%%", 100 * value);
-    else if (statistic == PROF_STAT_MEAN_CHANGE || statistic == PROF_STAT_P99_CHANGE)
-        label = format_change(value);
+    else if (statistic == PROF_STAT_MEAN_CHANGE || statistic == PROF_STAT_P99_CHANGE ||
+             statistic == PROF_STAT_IMBALANCE)
+        label = prof_format_change(value);
+    else if (statistic == PROF_STAT_SLOWEST_RANK)
+        snprintf(label.text, sizeof label.text, "%.0f", value);
     else if (statistic == PROF_STAT_THROUGHPUT)
         label = prof_format_throughput(value);
     else if (statistic == PROF_STAT_ITEMS || node->kind == PROF_KIND_COUNTER)

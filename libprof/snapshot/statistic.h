@@ -16,6 +16,7 @@ typedef enum {
     PROF_STAT_MAX,
     PROF_STAT_STDDEV,
     PROF_STAT_P50,
+    PROF_STAT_P90,
     PROF_STAT_P99,
     PROF_STAT_LAST,       /* a counter's latest value */
     PROF_STAT_CPU,        /* the total of cpu_time, beside that of time */
@@ -23,17 +24,24 @@ typedef enum {
     PROF_STAT_PER_ITEM,   /* by its own items, or else its nearest ancestor's */
     PROF_STAT_WAIT,       /* a command's mean, in its queue */
     PROF_STAT_THROUGHPUT, /* a transfer's bytes per nanosecond, which is GB/s */
-    PROF_STAT_OWN_COUNT,  /* the rest are against its baseline */
+    PROF_STAT_IMBALANCE,  /* how far the slowest rank's total is above the ranks' mean */
+    PROF_STAT_SLOWEST_RANK,
+    PROF_STAT_OWN_COUNT, /* the rest are against its baseline */
     PROF_STAT_BASELINE_MEAN = PROF_STAT_OWN_COUNT,
     PROF_STAT_MEAN_CHANGE, /* from the baseline's: 0.5 is half as much again */
     PROF_STAT_P99_CHANGE,
     PROF_STAT_COUNT,
 } ProfStatistic;
 
-/* NaN where it does not apply. */
+/* From PROF_STAT_MIN to PROF_STAT_P99, of one series with calls. `values` is NULL but for a
+ * counter. NaN where it does not apply, or is unknown. */
+long double prof_series_statistic(const ProfFigures *figures, const ProfValues *values,
+                                  ProfStatistic statistic);
+
+/* NaN where it does not apply, or is unknown. */
 double prof_statistic(const ProfNode *node, ProfStatistic statistic);
 
-/* Empty where it does not apply. */
+/* Empty where it does not apply, and "?" where it is unknown. */
 ProfLabel prof_statistic_text(const ProfNode *node, ProfStatistic statistic);
 
 /* All that a transfer has moved, or NULL. */

@@ -135,6 +135,16 @@ ProfLabel prof_format_amount(double amount, ProfScale scale)
     return scale == PROF_SCALE_PLAIN ? prof_format_number(amount) : three_digits(amount, scale);
 }
 
+ProfLabel prof_format_change(double change)
+{
+    ProfLabel label = {"0%"};
+    if (change >= 9)
+        snprintf(label.text, sizeof label.text, "×%.3g", change + 1);
+    else if (fabs(change) >= 0.0005)
+        snprintf(label.text, sizeof label.text, "%+.*f%%", fabs(change) < 0.9995, 100 * change);
+    return label;
+}
+
 ProfLabel prof_format_throughput(double gb_per_s)
 {
     int decimals = gb_per_s >= 99.95 ? 0 : gb_per_s >= 9.995 ? 1 : gb_per_s >= 0.9995 ? 2 : 3;

@@ -46,5 +46,8 @@ ProfLabel prof_format_number(double value);
 /* One of the three above. A plain amount comes without its unit, which is the user's text. */
 ProfLabel prof_format_amount(double amount, ProfScale scale);
 
+/* 0.5 is "+50.0%", and 11 is "×12". */
+ProfLabel prof_format_change(double change);
+
 /* The number alone, so that a column of them compares at a glance. */
 ProfLabel prof_format_throughput(double gb_per_s);

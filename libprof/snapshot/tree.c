@@ -239,32 +239,45 @@ bool prof_node_is_per_iteration(const ProfNode *node)
     return node->metric && strcmp(node->metric, PROF_METRIC_ITERATION_TIME) == 0;
 }
 
+static ProfWide self_from(ProfWide whole, ProfWide inside, const ProfFigures *figures)
+{
+    __extension__ __int128 self = (__int128)(whole - inside + (ProfWide)figures->self_shift);
+    return self > 0 ? (ProfWide)self : 0;
+}
+
+ProfWide prof_node_sum_inside(const ProfNode *node, const ProfMetric *metric)
+{
+    ProfWide inside = 0;
+    PROF_FOR_EACH_CHILD (child, node) {
+        const ProfFigures *figures = metric ? prof_node_metric(child, metric->name) : NULL;
+        if (figures)
+            inside += figures->total;
+        else if (!metric && child->kind != PROF_KIND_SPAN)
+            inside += child->time;
+    }
+    return inside;
+}
+
 bool prof_node_self_of(const ProfNode *node, const ProfMetric *metric, ProfWide *self)
 {
-    *self = metric ? metric->figures.total : node->self;
+    *self = metric ? self_from(metric->figures.total, prof_node_sum_inside(node, metric),
+                               &metric->figures)
+                   : node->self;
     if (!metric)
         return node->kind != PROF_KIND_SPAN && node->kind != PROF_KIND_COUNTER;
-    PROF_FOR_EACH_CHILD (child, node) {
-        const ProfFigures *inside = prof_node_metric(child, metric->name);
-        if (inside)
-            *self -= inside->total < *self ? inside->total : *self;
-    }
     return node->kind == PROF_KIND_ZONE && prof_metric_nests(metric->name);
 }
 
 void prof_node_add_up(ProfNode *node)
 {
-    ProfWide inside = 0;
-    for (ProfNode *child = node->first_child; child; child = child->next_sibling) {
+    for (ProfNode *child = node->first_child; child; child = child->next_sibling)
         prof_node_add_up(child);
-        if (child->kind != PROF_KIND_SPAN)
-            inside += child->time;
-    }
+    ProfWide inside = prof_node_sum_inside(node, NULL);
     ProfWide whole = node->figures.total + node->figures.open, earlier = node->figures.earlier;
     node->time = !prof_node_has_calls(node) ? inside : whole > earlier ? whole - earlier : 0;
     if (prof_kind_is_command(node->kind))
         inside = 0; /* its variants are itself */
-    node->self = node->time > inside ? node->time - inside : 0;
+    node->self = self_from(node->time, inside, &node->figures);
 }
 
 const ProfNode *prof_node_next(const ProfNode *node)

@@ -24,6 +24,12 @@ typedef struct {
     ProfRef node;
 } ProfOrigin;
 
+/* How a node's time is spread over the ranks of a parallel job. */
+typedef struct {
+    const ProfRun *slowest; /* NULL if there is no such job */
+    double most, mean;      /* of the ranks' totals */
+} ProfBalance;
+
 struct ProfNode {
     ProfKind kind;
     ProfNode *parent, *first_child, *last_child, *next_sibling;
@@ -56,6 +62,8 @@ struct ProfNode {
     ProfOrigin *sources;
     size_t source_count;
 
+    ProfBalance balance; /* in a merged tree of time */
+
     const ProfNode *baseline; /* the same series in the tree that this is compared with, or NULL */
 
     /* For a snapshot's roots, whose `name` is a label such as "worker #2". */
@@ -68,10 +76,11 @@ struct ProfNode {
     char name[];
 };
 
-typedef struct {
+typedef struct ProfTree {
     ProfNode *top; /* nameless; the roots are its children */
     ProfNode **chains;
     size_t chain_count, node_count;
+    const struct ProfTree *ranks; /* its snapshot's, in a tree by path; or NULL */
 } ProfTree;
 
 #define PROF_FOR_EACH_CHILD(child, node) \
@@ -108,6 +117,9 @@ bool prof_node_is_covered_by(const ProfNode *node, const ProfFigures *metric);
 bool prof_metric_nests(const char *name);
 
 bool prof_node_is_per_iteration(const ProfNode *node);
+
+/* The total of one of its metrics, or the time, of what is directly in a node. */
+ProfWide prof_node_sum_inside(const ProfNode *node, const ProfMetric *metric);
 
 /* The CSV's `self` for one of a snapshot node's metrics, or for time. False if it has none. */
 bool prof_node_self_of(const ProfNode *node, const ProfMetric *metric, ProfWide *self);

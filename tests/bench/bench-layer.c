@@ -1,5 +1,6 @@
 /* bench-layer LAYER: what the layer adds to an empty kernel on PoCL, and whether memory stays flat.
  * A loader reads its layers once, so the two sides are two worker processes that take turns. */
+#include "core/load.h"
 #include "core/source.h"
 #include "measure.h"
 #include "segment/ticks.h"
@@ -74,7 +75,7 @@ static void check_count(const Worker *worker)
         g_error("The layer was not loaded");
     g_ptr_array_add(paths, path);
     g_usleep(100000);
-    g_autoptr(ProfSnapshot) snapshot = prof_source_read_segments(paths, NULL);
+    g_autoptr(ProfSnapshot) snapshot = prof_load_sources(paths, NULL, NULL);
     const ProfNode *variant = snapshot->tracks->top->last_child->first_child->first_child;
     if (variant->figures.count != worker->batches * BATCH)
         g_error("The layer missed launches");

@@ -1,48 +1,9 @@
+#include "support/cli.h"
 #include "support/inspect.h"
 #include "support/program.h"
 
 #include <prof.h>
 #include <signal.h>
-
-typedef struct {
-    char *out, *errors;
-    int status;
-} Result;
-
-static void result_clear(Result *result)
-{
-    g_free(result->out);
-    g_free(result->errors);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Result, result_clear)
-
-/* In `arguments`, which a shell reads, "$0" is this test program. */
-static Result cli_with(const char *variables, const char *arguments)
-{
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *script =
-        g_strconcat("exec env ", variables, " \"$TEST_CLI\" ", arguments, NULL);
-    Result result;
-    g_assert_true(g_spawn_sync(NULL, (char *[]){"/bin/sh", "-c", script, self, NULL}, NULL, 0, NULL,
-                               NULL, &result.out, &result.errors, &result.status, NULL));
-    g_assert_true(WIFEXITED(result.status));
-    result.status = WEXITSTATUS(result.status);
-    return result;
-}
-
-static Result cli(const char *arguments)
-{
-    return cli_with("", arguments);
-}
-
-static void assert_refused(const char *arguments, int status, const char *message)
-{
-    g_auto(Result) result = cli(arguments);
-    assert_contains(result.errors, message);
-    g_assert_cmpint(result.status, ==, status);
-    g_assert_cmpstr(result.out, ==, "");
-}
 
 static void record_known(void)
 {
@@ -96,7 +57,7 @@ static void test_report_has_three_formats(void)
     g_assert_cmpint(tree.status, ==, 0);
     assert_contains(
         tree.out,
-        "* outer (test-cli.c:49)\n      1  1.00 µs        -       -  1.00 µs  1.00 µs  1.00 µs     "
+        "* outer (test-cli.c:10)\n      1  1.00 µs        -       -  1.00 µs  1.00 µs  1.00 µs     "
         "small \\x1B[31m [span]\n      2   6.00 s        -       -   2.00 s   "
         "3.00 s   4.00 s     large [span]\n");
     assert_contains(tree.out, "Losses\n      1  end without begin: stray\n");

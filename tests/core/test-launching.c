@@ -129,7 +129,7 @@ static void assert_explained(ProfOpenclSetup setup, ProfRun *run, const char *ex
 {
     g_autoptr(ProfCommandLine) command =
         prof_command_line_new((const char *[]){"app", NULL}, NULL, TRUE);
-    ProfSnapshot snapshot = {run, prof_tree_new()};
+    ProfSnapshot snapshot = {.runs = run, .tracks = prof_tree_new()};
     ProfLaunch launch = {.command = command, .opencl = setup};
     g_autofree char *explanation = prof_launch_explain(&launch, &snapshot, TRUE);
     if (expected)

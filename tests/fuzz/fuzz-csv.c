@@ -1,34 +1,20 @@
-/* A CSV file, through the importer, and as a baseline for itself. */
-#include "core/columns.h"
+/* A CSV file. */
 #include "core/import/csv-import.h"
-#include "core/reading.h"
 #include "fuzz/fuzz.h"
-
-static void check_tree(const ProfTree *tree)
-{
-    for (const ProfNode *node = tree->top->first_child; node; node = prof_node_next(node)) {
-        g_assert_true(g_utf8_validate(node->name, -1, NULL));
-        for (ProfStatistic each = 0; each < PROF_STAT_COUNT; each++)
-            prof_figure_text(node, each);
-        g_assert_true(node->figures.min <= node->figures.max);
-    }
-}
+#include "fuzz/uses.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autoptr(GError) error = NULL;
-    ProfSnapshot *snapshot = prof_csv_import_text((const char *)data, size, NULL, &error);
+    g_autoptr(GPtrArray) notices = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GString) text = g_string_new_len((const char *)data, (gssize)size);
+    ProfSnapshot *snapshot = prof_csv_import(text->str, size, notices, NULL, &error);
     if (!snapshot) {
         g_assert_true(g_utf8_validate(error->message, -1, NULL));
         return 0;
     }
-    g_autoptr(ProfTake) take = prof_take_new(snapshot, (ProfStretch){0, 0});
-    ProfLens lens = {.has_threads_apart = size % 2 == 1, .has_callers = TRUE};
-    g_autoptr(ProfReading) baseline = prof_reading_new(take, take, &lens, NULL);
-    g_autoptr(ProfReading) reading = prof_reading_new(take, take, &lens, baseline);
-    g_assert_true(reading->new_paths == 0 && reading->gone_paths == 0);
-    check_tree(reading->by_path);
-    check_tree(reading->by_name);
-    check_tree(reading->by_caller);
+    g_autoptr(ProfTake) take = prof_take_new_saved(snapshot);
+    g_autoptr(ProfHistory) history = prof_history_new();
+    use_everywhere(take, history, size);
     return 0;
 }

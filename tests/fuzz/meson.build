@@ -7,10 +7,13 @@ foreach name, objects : {
   'text': [],
   'command': [],
   'csv': [],
+  'prof': [],
+  'stream': [],
 }
   fuzzers += executable(
     'fuzz-' + name,
     'fuzz-' + name + '.c',
+    'uses.c',
     objects: objects,
     include_directories: '..',
     dependencies: [core_dep, threads],

@@ -19,6 +19,11 @@ csv)
     printf '%s\n' 'path;kind;metric;track;count;total;min;max;stddev;variant;histogram' \
         'a/b;zone;time;t #2;2;1,2E+03;5;1.195;0,5;;5..5=1 1184..1215=1' \
         '"a/k";kernel;bytes;d;1;7;7;7;0;k global=1;7..7=1' 'c;counter;value;t;1;-1;-1;-1;0;;' >"$corpus/seed"
+    cp "$(dirname "$0")"/../formats/*.csv "$corpus"
+    ;;
+prof | stream)
+    longest=20000
+    cp "$(dirname "$0")"/../formats/*."$name" "$corpus"
     ;;
 variables)
     printf 'net::*, cpu_time\0int net::Box<int>::operator<[abi:x]<a>(int) const' >"$corpus/seed"

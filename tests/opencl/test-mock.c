@@ -409,7 +409,7 @@ static void test_a_forked_child_counts_only_its_own(void)
     g_autoptr(ProfSnapshot) parent = record_with_layer("forks", NULL);
     assert_merged_outline(parent, "main(clFinish:2) device(step:5)");
     g_autoptr(GPtrArray) paths = prof_programs_list_segments("segments");
-    g_autoptr(ProfSnapshot) both = prof_source_read_segments(paths, NULL);
+    g_autoptr(ProfSnapshot) both = prof_load_sources(paths, NULL, NULL);
     assert_merged_outline(both, "main(clFinish:3) device(step:6)");
     g_assert_true(both->runs->loss_count == 0 && both->runs->next->loss_count == 0);
 }

@@ -1,10 +1,8 @@
 /* Segments that were damaged, or made to mislead. tests/fuzz looks for more. */
+#include "core/export/export.h"
 #include "core/session.h"
 #include "segment/buckets.h"
-#include "snapshot/csv.h"
-#include "snapshot/output-file.h"
 #include "snapshot/read-segment.h"
-#include "snapshot/report.h"
 #include "support/inspect.h"
 #include "support/program.h"
 #include "support/work.h"
@@ -214,19 +212,20 @@ static void test_no_format_lets_a_name_steer_a_terminal(void)
 {
     g_autoptr(ProfSnapshot) snapshot = record("steers_terminals", NULL);
     g_setenv("NO_COLOR", "1", TRUE);
-    static const ProfWriteFunc formats[] = {prof_csv_write, prof_report_write_tree,
-                                            prof_report_write_table};
+    static const char *const formats[] = {"csv", "tree", "table", "folded"};
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
         int screen, terminal;
         g_assert_no_errno(openpty(&screen, &terminal, NULL, NULL, NULL));
-        g_assert_cmpint(prof_output_save(ttyname(terminal), formats[i], snapshot), ==, 0);
+        g_assert_true(prof_export_save(&(ProfExport){.snapshot = snapshot},
+                                       prof_format_by_name(formats[i], NULL), ttyname(terminal),
+                                       NULL));
         close(terminal);
         char shown[8192] = "";
         size_t length = 0;
         for (ssize_t more; (more = read(screen, shown + length, sizeof shown - 1 - length)) > 0;)
             length += (size_t)more;
         close(screen);
-        assert_contains(shown, "stray\\x1B]0;title\\x07\\x1B[2J\\u009B\\u202E");
+        assert_contains(shown, "title\\x07\\x1B[2J\\u009B\\u202E");
         g_assert_null(strpbrk(shown, "\033\a\233\256"));
     }
 }

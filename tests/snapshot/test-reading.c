@@ -1,6 +1,6 @@
 #include "snapshot/csv.h"
 #include "snapshot/read-segment.h"
-#include "snapshot/report.h"
+
 #include "support/inspect.h"
 #include "support/program.h"
 
@@ -49,7 +49,7 @@ static ProfSnapshot *read_bytes(const void *bytes, gsize size, GError **error)
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     g_ptr_array_add(paths, "copy.profseg");
     g_ptr_array_add(paths, "copy.profseg");
-    return prof_source_read_segments(paths, error);
+    return prof_load_sources(paths, NULL, error);
 }
 
 static void test_a_run_given_twice_counts_once(void)
@@ -100,8 +100,8 @@ static void damage_at_random(GBytes *bytes)
         g_autoptr(ProfSnapshot) snapshot = read_bytes(words, size, NULL);
         assert_consistent(snapshot);
         g_assert_cmpint(prof_csv_write(nowhere, snapshot), ==, 0);
-        g_assert_cmpint(prof_report_write_tree(nowhere, snapshot), ==, 0);
-        g_assert_cmpint(prof_report_write_table(nowhere, snapshot), ==, 0);
+        g_free(dup_as("tree", snapshot));
+        g_free(dup_as("table", snapshot));
     }
     fclose(nowhere);
 }

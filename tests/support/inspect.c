@@ -1,5 +1,7 @@
 #include "support/inspect.h"
 
+#include "core/export/export.h"
+
 #include <csv.h>
 #include <inttypes.h>
 
@@ -125,6 +127,17 @@ static void on_row(int terminator G_GNUC_UNUSED, void *data)
 static int is_never_space(unsigned char byte G_GNUC_UNUSED)
 {
     return FALSE;
+}
+
+char *dup_as(const char *format, const ProfSnapshot *snapshot)
+{
+    char *text = NULL;
+    size_t length;
+    FILE *out = open_memstream(&text, &length);
+    g_assert_cmpint(
+        prof_format_by_name(format, NULL)->write(out, &(ProfExport){.snapshot = snapshot}), ==, 0);
+    fclose(out);
+    return text;
 }
 
 GPtrArray *csv_read(const char *path)

@@ -29,6 +29,9 @@ uint64_t count_calls(const ProfTree *tree, const char *name);
 uint64_t count_calls_now(const Program *program, const char *name);
 uint64_t count_losses(const ProfSnapshot *snapshot, ProfLossCause cause);
 
+/* In a format that needs no events. */
+char *dup_as(const char *format, const ProfSnapshot *snapshot);
+
 /* The rows after the header, each a GHashTable from column to cell. libcsv reads the file, in
  * strict mode, and every row must be as wide as the header. */
 GPtrArray *csv_read(const char *path);

@@ -171,7 +171,7 @@ ProfSnapshot *program_read(const Program *program)
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(paths, program_dup_segment_path(program));
-    ProfSnapshot *snapshot = prof_source_read_segments(paths, &error);
+    ProfSnapshot *snapshot = prof_load_sources(paths, NULL, &error);
     g_assert_no_error(error);
     return snapshot;
 }
@@ -188,7 +188,7 @@ ProfSnapshot *read_all_runs(void)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) paths = prof_programs_list_segments("segments");
-    ProfSnapshot *snapshot = prof_source_read_segments(paths, &error);
+    ProfSnapshot *snapshot = prof_load_sources(paths, NULL, &error);
     g_assert_no_error(error);
     return snapshot;
 }

@@ -2,6 +2,7 @@
  * A scenario is a function that a fresh copy of the test program runs in place of the tests. */
 #pragma once
 
+#include "core/load.h"
 #include "core/source.h"
 
 #define SCENARIO(name)                                             \

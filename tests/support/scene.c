@@ -129,3 +129,34 @@ ProfItem *select_row(const Scene *scene, guint position)
     gtk_single_selection_set_selected(rows_of(scene), position);
     return prof_session_get_selection(scene->session);
 }
+
+static gboolean is_file_dialog(gconstpointer window, gconstpointer unused G_GNUC_UNUSED)
+{
+    return !(GTK_IS_FILE_CHOOSER((gpointer)window) && gtk_widget_get_mapped((gpointer)window));
+}
+
+static GtkWidget *find_file_dialog(void)
+{
+    g_autoptr(GList) windows = gtk_window_list_toplevels();
+    GList *found = g_list_find_custom(windows, NULL, is_file_dialog);
+    return found ? found->data : NULL;
+}
+
+/* The dialog takes keys only some time after it appears. */
+void answer_file_dialog(const char *name)
+{
+    g_autofree char *path = g_canonicalize_filename(name, NULL);
+    WAIT_UNTIL(find_file_dialog());
+    g_autofree char *title = g_strdup(gtk_window_get_title(GTK_WINDOW(find_file_dialog())));
+    for (int attempt = 0; find_file_dialog(); attempt++) {
+        g_assert_cmpint(attempt, <, 60);
+        gint64 later = g_get_monotonic_time() + G_TIME_SPAN_SECOND / 2;
+        WAIT_UNTIL(g_get_monotonic_time() > later);
+        if (find_file_dialog() && attempt % 4 == 0)
+            send_input("search --onlyvisible --name '^%s$' windowfocus", title);
+        else if (find_file_dialog() && attempt % 4 == 1)
+            send_input("key slash ctrl+a type --delay 1 '%s'", path);
+        else if (find_file_dialog() && attempt % 4 == 2)
+            send_input("key Return");
+    }
+}

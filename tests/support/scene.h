@@ -42,5 +42,8 @@ gboolean is_selected_row(GtkWidget *widget, gconstpointer pattern);
 /* Real input, as xdotool's arguments. */
 G_GNUC_PRINTF(1, 2) void send_input(const char *format, ...);
 
+/* Types a file's path into the dialog that is opening, and waits for it to close. */
+void answer_file_dialog(const char *name);
+
 /* `across` is 0 at the widget's left and 1 at its right; `y` is in pixels from its top. */
 void point_at(gpointer widget, double across, double y);

@@ -76,37 +76,6 @@ static void test_the_last_seconds_forget_older_calls(void)
     g_settings_reset(prof_settings(), "last-seconds");
 }
 
-static gboolean is_file_dialog(gconstpointer window, gconstpointer unused G_GNUC_UNUSED)
-{
-    return !(GTK_IS_FILE_CHOOSER((gpointer)window) && gtk_widget_get_mapped((gpointer)window));
-}
-
-static GtkWidget *find_file_dialog(void)
-{
-    g_autoptr(GList) windows = gtk_window_list_toplevels();
-    GList *found = g_list_find_custom(windows, NULL, is_file_dialog);
-    return found ? found->data : NULL;
-}
-
-/* The dialog takes keys only some time after it appears. */
-static void answer_file_dialog(const char *name)
-{
-    g_autofree char *path = g_canonicalize_filename(name, NULL);
-    WAIT_UNTIL(find_file_dialog());
-    g_autofree char *title = g_strdup(gtk_window_get_title(GTK_WINDOW(find_file_dialog())));
-    for (int attempt = 0; find_file_dialog(); attempt++) {
-        g_assert_cmpint(attempt, <, 60);
-        gint64 later = g_get_monotonic_time() + G_TIME_SPAN_SECOND / 2;
-        WAIT_UNTIL(g_get_monotonic_time() > later);
-        if (find_file_dialog() && attempt % 4 == 0)
-            send_input("search --onlyvisible --name '^%s$' windowfocus", title);
-        else if (find_file_dialog() && attempt % 4 == 1)
-            send_input("key slash ctrl+a type --delay 1 '%s'", path);
-        else if (find_file_dialog() && attempt % 4 == 2)
-            send_input("key Return");
-    }
-}
-
 static void test_a_range_is_saved_and_serves_as_a_baseline(void)
 {
     g_auto(Scene) scene = scene_attach("slowing", NULL);

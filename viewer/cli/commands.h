@@ -5,15 +5,20 @@
 
 #define PROF_EXIT_BAD_INPUT 2
 
+int prof_cli_diff(GStrv *arguments);
 int prof_cli_list(GStrv *arguments);
 int prof_cli_report(GStrv *arguments);
 int prof_cli_run(GStrv *arguments);
+int prof_cli_stream(GStrv *arguments);
 
 /* Leaves what is not an option in `*arguments`, after the command's name. */
 gboolean prof_cli_parse(GOptionContext *context, GStrv *arguments, GError **error);
 
 /* One line on stderr, with control characters spelled out. */
 void prof_cli_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* The first few of these texts. */
+void prof_cli_say_notices(const GPtrArray *notices);
 
 /* Says the error, and returns PROF_EXIT_BAD_INPUT. */
 int prof_cli_fail(const GError *error);

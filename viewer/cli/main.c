@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "core/export/export.h"
 #include "snapshot/text.h"
 
 #include <errno.h>
@@ -10,10 +11,15 @@ static const char usage[] =
     "      List the programs that are running with libprof, or have died.\n"
     "  prof-cli run [-f FORMAT] [-o FILE]... [--no-opencl] -- COMMAND...\n"
     "      Run a command, capture its OpenCL, and report on it and its child processes.\n"
-    "  prof-cli report SOURCE... [-f FORMAT] [-o FILE]...\n"
-    "      Report on listed programs, by pid or name, or on .profseg files.\n"
+    "  prof-cli report SOURCE... [-f FORMAT] [-o FILE]... [--watch]\n"
+    "      Report on listed programs, by pid or name, or on .csv, .prof or .profseg files.\n"
+    "  prof-cli diff BASE NEW [--fail-above PERCENT] [--stat FIGURE] [--only GLOB] [--min-time T]\n"
+    "      List what got slower or faster, and fail if it regressed.\n"
+    "  prof-cli stream\n"
+    "      Serve prof-viewer --via, on stdin and stdout.\n"
     "\n"
-    "FORMAT is tree, table or csv. For a command's options: prof-cli COMMAND --help\n";
+    "FORMAT is " PROF_FORMAT_NAMES ".\n"
+    "For a command's options: prof-cli COMMAND --help\n";
 
 void prof_cli_say(const char *format, ...)
 {
@@ -24,6 +30,15 @@ void prof_cli_say(const char *format, ...)
     fputs("prof-cli: ", stderr);
     prof_text_write_printable(stderr, message);
     fputc('\n', stderr);
+}
+
+void prof_cli_say_notices(const GPtrArray *notices)
+{
+    const guint most = 10;
+    for (guint i = 0; i < MIN(notices->len, most); i++)
+        prof_cli_say("%s", (char *)notices->pdata[i]);
+    if (notices->len > most)
+        prof_cli_say("and %u more such notices", notices->len - most);
 }
 
 int prof_cli_fail(const GError *error)
@@ -52,12 +67,17 @@ gboolean prof_cli_parse(GOptionContext *context, GStrv *arguments, GError **erro
 static int dispatch(GStrv *arguments)
 {
     const char *command = **arguments;
-    if (g_strcmp0(command, "list") == 0)
-        return prof_cli_list(arguments);
-    if (g_strcmp0(command, "report") == 0)
-        return prof_cli_report(arguments);
-    if (g_strcmp0(command, "run") == 0)
-        return prof_cli_run(arguments);
+    static const struct {
+        const char *name;
+        int (*run)(GStrv *arguments);
+    } commands[] = {{"diff", prof_cli_diff},
+                    {"list", prof_cli_list},
+                    {"report", prof_cli_report},
+                    {"run", prof_cli_run},
+                    {"stream", prof_cli_stream}};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        if (g_strcmp0(command, commands[i].name) == 0)
+            return commands[i].run(arguments);
     if (g_strcmp0(command, "--version") == 0) {
         puts("prof-cli " PROF_VERSION);
         return 0;

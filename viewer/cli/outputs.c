@@ -1,6 +1,12 @@
 #include "cli/outputs.h"
 
+#include "cli/commands.h"
+#include "core/load.h"
+#include "core/refusal.h"
 #include "core/source.h"
+
+#include <inttypes.h>
+#include <unistd.h>
 
 void prof_outputs_clear(ProfOutputs *outputs)
 {
@@ -11,10 +17,11 @@ void prof_outputs_clear(ProfOutputs *outputs)
 void prof_outputs_add_options(ProfOutputs *outputs, GOptionContext *context)
 {
     const GOptionEntry entries[] = {
-        {"format", 'f', 0, G_OPTION_ARG_STRING, &outputs->format_name,
-         "tree (the default), table or csv", "FORMAT"},
+        {"format", 'f', 0, G_OPTION_ARG_STRING, &outputs->format_name, PROF_FORMAT_NAMES, "FORMAT"},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME_ARRAY, &outputs->patterns,
-         "Save to FILE (.csv or .txt); %p is the pid, %h the host, %r the rank", "FILE"},
+         "Save to FILE (.csv, .prof, .json, .folded or .txt); %p is the pid, %h the host, %r the "
+         "rank",
+         "FILE"},
         G_OPTION_ENTRY_NULL,
     };
     g_option_context_add_main_entries(context, entries, NULL);
@@ -35,48 +42,113 @@ gboolean prof_outputs_check(ProfOutputs *outputs, GError **error)
     return TRUE;
 }
 
-void prof_outputs_print(const ProfOutputs *outputs, const ProfSnapshot *snapshot, FILE *stream)
+char *prof_outputs_dup_file(const char *pattern, const ProfRun *run)
 {
-    const ProfFormat *format =
-        outputs->chosen ? outputs->chosen : prof_format_by_name("tree", NULL);
-    prof_expect_success(format->write(stream, snapshot));
+    return prof_expect_memory(prof_output_expand(pattern, run->pid, run->host, run->rank));
 }
 
-/* Maps each file's name to the paths of its segments. */
+void prof_outputs_say_traced(const char *file, ProfTraceCounts counts)
+{
+    prof_cli_say("%s has %" PRIu64 " events and missed %" PRIu64 "%s", file ? file : "The trace",
+                 counts.events, counts.missed, counts.missed > 0 ? "; totals cover them all" : "");
+}
+
+typedef struct {
+    const ProfFormat *format;
+    const char *pattern, *file; /* NULL for stdout */
+    gboolean says_notices;
+} Output;
+
+static gboolean belongs_in_file(const ProfRun *run, gconstpointer data)
+{
+    const Output *output = data;
+    g_autofree char *file = output->pattern ? prof_outputs_dup_file(output->pattern, run) : NULL;
+    return g_strcmp0(file, output->file) == 0;
+}
+
+static gboolean write_output(const Output *output, const GPtrArray *paths, GError **error)
+{
+    const ProfFormat *format = output->format;
+    g_autoptr(GPtrArray) notices = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(ProfHistory) history =
+        format->needs == PROF_DETAIL_EVENTS ? prof_history_new() : NULL;
+
+    ProfLoading how = {
+        format->needs == PROF_DETAIL_MERGED, history, belongs_in_file, output, notices, NULL};
+    g_autoptr(ProfSnapshot) snapshot = prof_load_sources(paths, &how, error);
+    if (!snapshot)
+        return FALSE;
+    if (output->says_notices)
+        prof_cli_say_notices(notices);
+    gboolean is_trace = g_str_equal(format->name, "trace");
+    if (is_trace && history && history->lanes->len == 0 && snapshot->tracks->node_count > 0)
+        return prof_refuse(error, "A trace needs events, and a CSV snapshot has none. Record with "
+                                  "prof-cli run -o FILE.json, or give a .prof file");
+    ProfExport what = {.snapshot = snapshot, .history = history};
+    if (output->file && !prof_export_save(&what, format, output->file, error))
+        return FALSE;
+    int result = output->file ? 0 : format->write(stdout, &what);
+    if (result == 0 && is_trace)
+        prof_outputs_say_traced(output->file, what.traced);
+    return result == 0 || prof_refuse(error, "Cannot write the output: %s", g_strerror(-result));
+}
+
+gboolean prof_outputs_print(const ProfOutputs *outputs, const GPtrArray *paths, GError **error)
+{
+    Output output = {outputs->chosen ? outputs->chosen : prof_format_by_name("tree", NULL), NULL,
+                     NULL, TRUE};
+    if (g_str_equal(output.format->name, "prof") && isatty(STDOUT_FILENO))
+        return prof_refuse(error, "The format prof is not text. Save it with -o FILE.prof");
+    return write_output(&output, paths, error);
+}
+
+static void add_to_group(GHashTable *files, char *file, gpointer path)
+{
+    GPtrArray *paths = g_hash_table_lookup(files, file);
+    if (!paths)
+        g_hash_table_insert(files, g_strdup(file), paths = g_ptr_array_new());
+    if (paths->len == 0 || paths->pdata[paths->len - 1] != path)
+        g_ptr_array_add(paths, path);
+    g_free(file);
+}
+
+/* Maps each file's name to the paths that have its runs. */
 static GHashTable *group_by_file(const char *pattern, const GPtrArray *paths, GError **error)
 {
     g_autoptr(GHashTable) files =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < paths->len; i++) {
-        g_auto(ProfSegmentView) view;
-        if (!prof_source_open_segment(&view, paths->pdata[i], error))
+        if (!strchr(pattern, '%')) {
+            add_to_group(files, g_strdup(pattern), paths->pdata[i]);
+            continue;
+        }
+        g_autoptr(ProfSnapshot) snapshot =
+            prof_load_one(paths->pdata[i], &(ProfLoading){.folds = TRUE}, error);
+        if (!snapshot)
             return NULL;
-        ProfRun run = {0};
-        prof_run_read(&run, &view);
-        g_autofree char *file =
-            prof_expect_memory(prof_output_expand(pattern, run.pid, run.host, run.rank));
-        if (!g_hash_table_contains(files, file))
-            g_hash_table_insert(files, g_strdup(file), g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(files, file), paths->pdata[i]);
+        for (const ProfRun *run = snapshot->runs; run; run = run->next)
+            add_to_group(files, prof_outputs_dup_file(pattern, run), paths->pdata[i]);
     }
     return g_steal_pointer(&files);
 }
 
-gboolean prof_outputs_save(const ProfOutputs *outputs, const GPtrArray *paths, GError **error)
+gboolean prof_outputs_save(const ProfOutputs *outputs, const GPtrArray *paths, ProfDetail most,
+                           GError **error)
 {
     for (GStrv pattern = outputs->patterns; pattern && *pattern; pattern++) {
-        const ProfFormat *format = prof_format_for_path(*pattern, outputs->chosen, NULL);
+        Output output = {prof_outputs_format_of(outputs, *pattern), *pattern, NULL,
+                         pattern == outputs->patterns};
+        if (output.format->needs > most)
+            continue;
         g_autoptr(GHashTable) files = group_by_file(*pattern, paths, error);
         if (!files)
             return FALSE;
         GHashTableIter iter;
-        gpointer file, its_paths;
+        gpointer its_paths;
         for (g_hash_table_iter_init(&iter, files);
-             g_hash_table_iter_next(&iter, &file, &its_paths);) {
-            g_autoptr(ProfSnapshot) snapshot = prof_source_read_segments(its_paths, error);
-            if (!snapshot || !prof_export_save(snapshot, format, file, error))
+             g_hash_table_iter_next(&iter, (gpointer *)&output.file, &its_paths);)
+            if (!write_output(&output, its_paths, error))
                 return FALSE;
-        }
     }
     return TRUE;
 }

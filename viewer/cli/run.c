@@ -1,7 +1,8 @@
 #include "cli/commands.h"
 #include "cli/outputs.h"
+#include "cli/taps.h"
 #include "core/launch.h"
-#include "core/programs.h"
+#include "core/load.h"
 #include "core/source.h"
 
 #include <errno.h>
@@ -15,8 +16,12 @@
 #define EXIT_NOT_FOUND 127
 #define EXIT_SIGNALLED 128
 
+/* A ring grows only as it is used. A larger one lets a burst wait for the trace's reader. */
+#define TAPPED_RING "8M"
+
 #define SURVIVOR_CHECKS 10
 #define SURVIVOR_CHECK_US 10000
+#define REPORT_BUFFER_BYTES 65536
 
 /* Signals that are meant for the command are passed on, so that it still gets its report. Those
  * from the terminal have reached it already. Returns its wait status. */
@@ -49,7 +54,9 @@ static gboolean has_survivors(void)
     return TRUE;
 }
 
-static gboolean run_command(const ProfLaunch *launch, int *exit_status)
+/* `*taps` is set if the outputs need them. */
+static gboolean run_command(const ProfLaunch *launch, const ProfOutputs *outputs, ProfTaps **taps,
+                            int *exit_status)
 {
     GStrv command = launch->command->arguments;
     static const int awaited[] = {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2};
@@ -75,11 +82,25 @@ static gboolean run_command(const ProfLaunch *launch, int *exit_status)
         return FALSE;
     }
 
+    if (prof_taps_are_needed(outputs))
+        *taps = prof_taps_start(outputs, launch->folder);
     int status = wait_and_forward(child, &signals);
     if (WIFSIGNALED(status))
         prof_cli_say("“%s” was ended by a signal: %s", command[0], g_strsignal(WTERMSIG(status)));
     *exit_status = WIFSIGNALED(status) ? EXIT_SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
     return TRUE;
+}
+
+/* So that the reports of a job's ranks, which end together, do not mix line by line. */
+static void print_at_once(const ProfFormat *format, const ProfSnapshot *snapshot)
+{
+    g_autofree char *buffer = g_malloc(REPORT_BUFFER_BYTES);
+    FILE *out = fdopen(dup(STDERR_FILENO), "w");
+    if (!out)
+        return;
+    setvbuf(out, buffer, _IOFBF, REPORT_BUFFER_BYTES);
+    prof_expect_success(format->write(out, &(ProfExport){.snapshot = snapshot}));
+    fclose(out);
 }
 
 static void explain(const ProfLaunch *launch, const ProfSnapshot *snapshot)
@@ -100,17 +121,23 @@ static void explain(const ProfLaunch *launch, const ProfSnapshot *snapshot)
                      launch->folder);
 }
 
-static gboolean report(const ProfOutputs *outputs, const ProfLaunch *launch, GError **error)
+static gboolean report(const ProfOutputs *outputs, ProfTaps *taps, const ProfLaunch *launch,
+                       GError **error)
 {
     g_autoptr(GPtrArray) paths = prof_programs_list_segments(launch->folder);
     /* The files first: printing can be cut short by a closed pipe. */
-    gboolean saved = prof_outputs_save(outputs, paths, error);
+    gboolean saved = prof_outputs_save(outputs, paths, PROF_DETAIL_RUNS, error);
     signal(SIGPIPE, SIG_IGN);
-    g_autoptr(ProfSnapshot) snapshot = prof_source_read_segments(paths, saved ? error : NULL);
+    saved = (!taps || prof_taps_finish(taps, saved ? error : NULL)) && saved;
+    const ProfFormat *format = outputs->chosen;
+    if (!format || format->needs == PROF_DETAIL_EVENTS)
+        format = prof_format_by_name("tree", NULL);
+    g_autoptr(ProfSnapshot) snapshot = prof_load_sources(
+        paths, &(ProfLoading){.folds = format->needs == PROF_DETAIL_MERGED}, saved ? error : NULL);
     if (!snapshot)
         return FALSE;
     if (snapshot->runs)
-        prof_outputs_print(outputs, snapshot, stderr);
+        print_at_once(format, snapshot);
     explain(launch, snapshot);
     if (paths->len == 0 && outputs->patterns)
         prof_cli_say("No file was saved");
@@ -142,17 +169,28 @@ int prof_cli_run(GStrv *arguments)
         return PROF_EXIT_BAD_INPUT;
     }
 
+    if (outputs.chosen && outputs.chosen->needs == PROF_DETAIL_EVENTS &&
+        !prof_taps_are_needed(&outputs)) {
+        prof_cli_say("run needs a file for the format %s: -o FILE%s", outputs.chosen->name,
+                     outputs.chosen->ending);
+        return PROF_EXIT_BAD_INPUT;
+    }
+
     g_autoptr(ProfCommandLine) command = prof_command_line_new(words, NULL, captures_opencl);
     g_autoptr(ProfLaunch) launch = prof_launch_new(command, &error);
     if (!launch)
         return prof_cli_fail(error);
+    if (prof_taps_are_needed(&outputs))
+        launch->environment =
+            g_environ_setenv(launch->environment, "PROF_RING", TAPPED_RING, FALSE);
     /* Such as a shell's >(tee log), which could not be told from the command's own. */
     gboolean had_children = waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0;
     int status;
-    if (!run_command(launch, &status))
+    ProfTaps *taps = NULL;
+    if (!run_command(launch, &outputs, &taps, &status))
         return status;
     launch->keeps_folder = !had_children && has_survivors();
-    if (report(&outputs, launch, &error))
+    if (report(&outputs, taps, launch, &error))
         return status;
     prof_cli_fail(error);
     launch->keeps_folder = TRUE;

@@ -19,6 +19,8 @@ static const struct {
     [PROF_COLUMN_SELF] = {"self", PROF_STAT_SELF},
     [PROF_COLUMN_CPU] = {"cpu", PROF_STAT_CPU},
     [PROF_COLUMN_SHARE] = {"share", PROF_STAT_SHARE},
+    [PROF_COLUMN_IMBALANCE] = {"imbalance", PROF_STAT_IMBALANCE},
+    [PROF_COLUMN_SLOWEST_RANK] = {"slowest-rank", PROF_STAT_SLOWEST_RANK},
     [PROF_COLUMN_PER_ITEM] = {"per-item", PROF_STAT_PER_ITEM},
     [PROF_COLUMN_MIN] = {"min", PROF_STAT_MIN},
     [PROF_COLUMN_MEAN] = {"mean", PROF_STAT_MEAN},
@@ -44,6 +46,7 @@ const char *prof_figure_title(ProfStatistic statistic)
         [PROF_STAT_MAX] = N_("Max"),
         [PROF_STAT_STDDEV] = N_("Std Dev"),
         [PROF_STAT_P50] = N_("p50"),
+        [PROF_STAT_P90] = N_("p90"),
         [PROF_STAT_P99] = N_("p99"),
         [PROF_STAT_LAST] = N_("Last"),
         [PROF_STAT_CPU] = N_("CPU"),
@@ -51,6 +54,8 @@ const char *prof_figure_title(ProfStatistic statistic)
         [PROF_STAT_PER_ITEM] = N_("Per Item"),
         [PROF_STAT_WAIT] = N_("Wait"),
         [PROF_STAT_THROUGHPUT] = N_("GB/s"),
+        [PROF_STAT_IMBALANCE] = N_("Imbalance"),
+        [PROF_STAT_SLOWEST_RANK] = N_("Slowest Rank"),
         [PROF_STAT_BASELINE_MEAN] = N_("Old Mean"),
         [PROF_STAT_MEAN_CHANGE] = N_("Δ Mean"),
         [PROF_STAT_P99_CHANGE] = N_("Δ p99"),
@@ -99,7 +104,7 @@ static const char *qualifier_of(const ProfFigures *figures, ProfStatistic statis
 ProfLabel prof_figure_text(const ProfNode *node, ProfStatistic statistic)
 {
     ProfLabel label = prof_statistic_text(node, statistic), marked;
-    if (!*label.text)
+    if (!*label.text || *label.text == '?' || statistic == PROF_STAT_SLOWEST_RANK)
         return label;
     if (statistic == PROF_STAT_CALLS)
         label = prof_format_count(node->figures.count);

@@ -15,6 +15,8 @@ typedef enum {
     PROF_COLUMN_SELF,
     PROF_COLUMN_CPU,
     PROF_COLUMN_SHARE,
+    PROF_COLUMN_IMBALANCE,
+    PROF_COLUMN_SLOWEST_RANK,
     PROF_COLUMN_PER_ITEM,
     PROF_COLUMN_MIN,
     PROF_COLUMN_MEAN,
@@ -39,7 +41,8 @@ static inline gboolean prof_column_is_change(ProfColumn column)
 
 static inline gboolean prof_column_is_ratio(ProfColumn column)
 {
-    return column == PROF_COLUMN_SHARE || prof_column_is_change(column);
+    return column == PROF_COLUMN_SHARE || column == PROF_COLUMN_IMBALANCE ||
+           prof_column_is_change(column);
 }
 
 /* NaN where it does not apply, and for the name. */

@@ -3,6 +3,7 @@
 #include "core/history/drainer.h"
 #include "core/programs.h"
 #include "core/source.h"
+#include "core/wakeup.h"
 #include "segment/atomics.h"
 
 #include <sys/resource.h>
@@ -44,6 +45,8 @@ struct ProfFollower {
     ProfLens lens;
     ProfNews news;
     ProfTake *delivered; /* what the views show */
+    ProfTake *offered;   /* the newest, or NULL */
+    gboolean has_new_offer, has_last_offer;
 };
 
 /* Takes `reading`, which may be NULL. One that the main loop was too busy for is dropped. */
@@ -52,7 +55,7 @@ static void announce(ProfFollower *self, ProfReading *reading, ProfRunState stat
     g_mutex_lock(&self->mutex);
     ProfReading *dropped = reading ? self->news.reading : NULL;
     if (reading || state != self->news.state)
-        g_source_set_ready_time(self->delivery, 0);
+        prof_wakeup_ring(self->delivery);
     if (reading)
         self->news.reading = reading;
     self->news.state = state;
@@ -66,7 +69,7 @@ static void announce_events(gpointer data)
     ProfFollower *self = data;
     g_mutex_lock(&self->mutex);
     self->news.has_new_events = TRUE;
-    g_source_set_ready_time(self->delivery, 0);
+    prof_wakeup_ring(self->delivery);
     g_mutex_unlock(&self->mutex);
 }
 
@@ -152,7 +155,29 @@ typedef struct {
     gboolean is_paused, has_new_lens;
     ProfLens lens;
     ProfTake *held; /* while paused */
+    ProfTake *offered;
+    gboolean is_last_offer;
 } Orders;
+
+static void show_offered(ProfFollower *self, const Orders *orders)
+{
+    if (!orders->offered)
+        return;
+    gboolean is_new = !orders->is_paused && orders->offered != self->take;
+    if (is_new) {
+        g_clear_pointer(&self->take, prof_take_unref);
+        self->take = prof_take_ref(orders->offered);
+        announce_events(self);
+    }
+    ProfRunState state = orders->offered->snapshot->runs->state;
+    self->was_cut = orders->is_last_offer;
+    if (state == PROF_RUN_RUNNING && (orders->offered->has_ended || self->was_cut))
+        state = PROF_RUN_EXITED;
+    ProfTake *take = orders->is_paused ? orders->held : self->take;
+    gboolean shows = take && (is_new || orders->has_new_lens);
+    announce(self, shows ? prof_arranger_arrange(self->arranger, take, &orders->lens) : NULL,
+             state);
+}
 
 /* Returns how long to rest. */
 static gint64 follow(ProfFollower *self, const Orders *orders)
@@ -197,27 +222,31 @@ static gpointer take_readings(gpointer data)
     while (!self->stopping) {
         Orders orders = {.is_paused = self->paused,
                          .has_new_lens = self->has_new_lens,
-                         .held = self->delivered ? prof_take_ref(self->delivered) : NULL};
+                         .held = self->delivered ? prof_take_ref(self->delivered) : NULL,
+                         .offered = self->offered ? prof_take_ref(self->offered) : NULL,
+                         .is_last_offer = self->has_last_offer};
         prof_lens_copy(&orders.lens, &self->lens);
-        self->has_new_lens = FALSE;
+        self->has_new_lens = self->has_new_offer = FALSE;
         g_mutex_unlock(&self->mutex);
 
-        gint64 pause = follow(self, &orders);
+        gint64 pause = self->drainer ? follow(self, &orders) : G_TIME_SPAN_HOUR;
+        show_offered(self, &orders);
+        g_clear_pointer(&orders.offered, prof_take_unref);
         prof_lens_clear(&orders.lens);
         g_clear_pointer(&orders.held, prof_take_unref);
         g_mutex_lock(&self->mutex);
-        if (!self->stopping && !self->has_new_lens)
+        if (!self->stopping && !self->has_new_lens && !self->has_new_offer)
             g_cond_wait_until(&self->changed, &self->mutex, g_get_monotonic_time() + pause);
     }
     g_mutex_unlock(&self->mutex);
     return NULL;
 }
 
-static gboolean deliver(gpointer data)
+static void deliver(gpointer data)
 {
     ProfFollower *self = data;
     g_mutex_lock(&self->mutex);
-    g_source_set_ready_time(self->delivery, -1);
+
     ProfNews news = self->news;
     if (news.reading && self->paused && news.reading->whole != self->delivered) {
         news.reading = NULL;
@@ -227,21 +256,17 @@ static gboolean deliver(gpointer data)
         self->delivered = prof_take_ref(news.reading->whole);
     }
     self->news.has_new_events = FALSE;
+    self->news.error = NULL;
     g_mutex_unlock(&self->mutex);
     self->on_news(&news, self->user_data);
     g_clear_pointer(&news.reading, prof_reading_unref);
-    return G_SOURCE_CONTINUE;
-}
-
-static gboolean dispatch(GSource *source G_GNUC_UNUSED, GSourceFunc callback, gpointer data)
-{
-    return callback(data);
+    g_clear_error(&news.error);
 }
 
 ProfFollower *prof_follower_new(ProfHistory *history, ProfItems *items, ProfFollowerFunc on_news,
                                 gpointer user_data)
 {
-    static GSourceFuncs delivery_funcs = {.dispatch = dispatch};
+
     ProfFollower *self = g_new0(ProfFollower, 1);
     self->on_news = on_news;
     self->user_data = user_data;
@@ -251,11 +276,7 @@ ProfFollower *prof_follower_new(ProfHistory *history, ProfItems *items, ProfFoll
     g_mutex_init(&self->mutex);
     g_cond_init(&self->changed);
 
-    /* Below drawing and input, so that a busy program cannot freeze the window. */
-    self->delivery = g_source_new(&delivery_funcs, sizeof(GSource));
-    g_source_set_priority(self->delivery, G_PRIORITY_DEFAULT_IDLE);
-    g_source_set_callback(self->delivery, deliver, self, NULL);
-    g_source_attach(self->delivery, NULL);
+    self->delivery = prof_wakeup_new(deliver, self);
     self->drainer = prof_drainer_new(history, announce_events, self);
     return self;
 }
@@ -274,6 +295,29 @@ void prof_follower_start_in_folder(ProfFollower *self, const char *folder)
     self->reader = g_thread_new("take-readings", take_readings, self);
 }
 
+void prof_follower_start_offered(ProfFollower *self)
+{
+    g_clear_pointer(&self->drainer, prof_drainer_free);
+    self->reader = g_thread_new("take-readings", take_readings, self);
+}
+
+void prof_follower_offer(ProfFollower *self, ProfTake *take, const GError *error)
+{
+    g_mutex_lock(&self->mutex);
+    ProfTake *old = take ? self->offered : NULL;
+    if (take)
+        self->offered = prof_take_ref(take);
+    if (!self->offered) {
+        self->news.error = g_error_copy(error);
+        prof_wakeup_ring(self->delivery);
+    }
+    self->has_last_offer = !take;
+    self->has_new_offer = TRUE;
+    g_cond_signal(&self->changed);
+    g_mutex_unlock(&self->mutex);
+    g_clear_pointer(&old, prof_take_unref);
+}
+
 void prof_follower_command_ended(ProfFollower *self)
 {
     g_atomic_int_set(&self->command_is_running, FALSE);
@@ -286,10 +330,11 @@ void prof_follower_free(ProfFollower *self)
     g_cond_signal(&self->changed);
     g_mutex_unlock(&self->mutex);
     g_clear_pointer(&self->reader, g_thread_join);
-    prof_drainer_free(self->drainer);
+    g_clear_pointer(&self->drainer, prof_drainer_free);
 
-    g_source_destroy(self->delivery);
-    g_source_unref(self->delivery);
+    prof_wakeup_free(self->delivery);
+    g_clear_error(&self->news.error);
+    g_clear_pointer(&self->offered, prof_take_unref);
     g_clear_pointer(&self->news.reading, prof_reading_unref);
     g_clear_pointer(&self->delivered, prof_take_unref);
     g_clear_pointer(&self->take, prof_take_unref);
@@ -305,7 +350,8 @@ void prof_follower_free(ProfFollower *self)
 
 void prof_follower_set_paused(ProfFollower *self, gboolean paused)
 {
-    prof_drainer_set_paused(self->drainer, paused);
+    if (self->drainer)
+        prof_drainer_set_paused(self->drainer, paused);
     g_mutex_lock(&self->mutex);
     self->paused = paused;
     /* A reading that the pause holds back may have been the one for the newest lens. */

@@ -126,6 +126,7 @@ static void bind_paths(Binder *binder, ProfItem *parent, const ProfNode *outer)
     PROF_FOR_EACH_CHILD (node, outer) {
         ProfBinding binding = {item_for(binder, parent, node), node, item_by_name(binder, node),
                                node->figures.open_calls > 0 && reading->whole->has_ended &&
+                                   !prof_snapshot_has_running_run(reading->whole->snapshot) &&
                                    reading->lens.range != PROF_RANGE_DRAGGED};
         g_array_append_val(reading->bindings, binding);
         if (binding.by_name && node->kind != PROF_KIND_VARIANT &&

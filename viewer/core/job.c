@@ -5,12 +5,14 @@
 struct ProfJob {
     char *title;
     int step, is_cancelled, is_finished; /* atomic */
+    guint part, parts;                   /* the worker's */
 };
 
 ProfJob *prof_job_new(const char *title)
 {
     ProfJob *job = g_atomic_rc_box_new0(ProfJob);
     job->title = g_strdup(title);
+    job->parts = 1;
     return job;
 }
 
@@ -51,9 +53,19 @@ gboolean prof_job_is_cancelled(const ProfJob *job)
 
 gboolean prof_job_report(ProfJob *job, uint64_t done, uint64_t all)
 {
-    if (job)
-        g_atomic_int_set(&job->step, done < all ? (int)(STEPS * done / all) : STEPS);
-    return !job || !prof_job_is_cancelled(job);
+    if (!job)
+        return TRUE;
+    uint64_t steps = done < all ? STEPS * done / all : STEPS;
+    g_atomic_int_set(&job->step, (int)(((uint64_t)STEPS * job->part + steps) / job->parts));
+    return !prof_job_is_cancelled(job);
+}
+
+void prof_job_begin_part(ProfJob *job, guint part, guint parts)
+{
+    if (job) {
+        job->part = part;
+        job->parts = parts;
+    }
 }
 
 void prof_job_finish(ProfJob *job)

@@ -20,6 +20,9 @@ gboolean prof_job_is_cancelled(const ProfJob *job);
 /* For the worker; `job` may be NULL. Returns whether to go on. */
 gboolean prof_job_report(ProfJob *job, uint64_t done, uint64_t all);
 
+/* Later reports are of that one among so many equal parts. `job` may be NULL. */
+void prof_job_begin_part(ProfJob *job, guint part, guint parts);
+
 void prof_job_finish(ProfJob *job);
 
 /* Finished or cancelled. */

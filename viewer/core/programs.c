@@ -6,7 +6,7 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-static void program_free(gpointer data)
+void prof_program_free(gpointer data)
 {
     ProfProgram *program = data;
     g_free(program->path);
@@ -19,15 +19,22 @@ static int compare_paths(gconstpointer a, gconstpointer b)
     return strverscmp(*(char *const *)a, *(char *const *)b);
 }
 
-GPtrArray *prof_programs_list_segments(const char *folder)
+GPtrArray *prof_programs_list_files(const char *folder, gboolean (*is_wanted)(const char *path))
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
-    for (const char *name; dir && (name = g_dir_read_name(dir));)
-        if (g_str_has_suffix(name, PROF_SEG_SUFFIX))
-            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    for (const char *name; dir && (name = g_dir_read_name(dir));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (*name != '.' && is_wanted(path))
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+    }
     g_ptr_array_sort(paths, compare_paths);
     return paths;
+}
+
+GPtrArray *prof_programs_list_segments(const char *folder)
+{
+    return prof_programs_list_files(folder, prof_source_is_segment);
 }
 
 static void add_program(GPtrArray *programs, const char *path)
@@ -71,7 +78,7 @@ GPtrArray *prof_programs_list(void)
 {
     ProfFolders folders;
     prof_folders_find(&folders);
-    GPtrArray *programs = g_ptr_array_new_with_free_func(program_free);
+    GPtrArray *programs = g_ptr_array_new_with_free_func(prof_program_free);
     for (size_t i = 0; i < folders.count; i++) {
         if (!is_trusted(folders.paths[i]))
             continue;

@@ -8,6 +8,9 @@ struct _ProfSession {
     GObject parent_instance;
     char *path;
     ProfChild *child;
+    ProfOpening *files;
+    ProfLink *link;
+    ProfReceiver *receiver;
     ProfFollower *follower;
     ProfReading *reading;
     ProfRunState state;
@@ -38,7 +41,7 @@ typedef enum {
     SIGNAL_COUNT,
 } Signal;
 
-static guint signals[SIGNAL_COUNT];
+static guint signals[SIGNAL_COUNT], failed_signal;
 
 static void emit(ProfSession *self, Signal which)
 {
@@ -70,6 +73,10 @@ static gboolean choose_selection(ProfSession *self)
 static void on_news(const ProfNews *news, gpointer data)
 {
     g_autoptr(ProfSession) self = g_object_ref(data);
+    if (news->error) {
+        g_signal_emit(self, failed_signal, 0, news->error);
+        return;
+    }
     gboolean selected = FALSE, is_update = news->reading || news->state != self->state;
     self->state = news->state;
     self->outlives_its_file = news->outlives_its_file;
@@ -92,6 +99,11 @@ static void prof_session_finalize(GObject *object)
     ProfSession *self = PROF_SESSION(object);
     if (self->lens.summing)
         prof_job_cancel(self->lens.summing);
+    g_clear_pointer(&self->files, prof_opening_free);
+    if (self->link)
+        prof_link_detach(self->link, self->receiver);
+    g_clear_pointer(&self->receiver, prof_receiver_free);
+    g_clear_object(&self->link);
     prof_follower_free(self->follower);
     g_clear_pointer(&self->reading, prof_reading_drop);
     g_clear_pointer(&self->job, prof_job_unref);
@@ -121,6 +133,8 @@ static void prof_session_class_init(ProfSessionClass *class)
     for (Signal each = 0; each < SIGNAL_COUNT; each++)
         signals[each] = g_signal_new(names[each], PROF_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL,
                                      NULL, NULL, G_TYPE_NONE, 0);
+    failed_signal = g_signal_new("failed", PROF_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 1, G_TYPE_ERROR);
 }
 
 static void prof_session_init(ProfSession *self)
@@ -151,8 +165,62 @@ ProfSession *prof_session_new_for_child(ProfChild *child)
     return self;
 }
 
+ProfSession *prof_session_new_for_files(GPtrArray *paths)
+{
+    ProfSession *self = g_object_new(PROF_TYPE_SESSION, NULL);
+    prof_follower_start_offered(self->follower);
+    self->files = prof_opening_start(paths, self->history, self->follower);
+    prof_session_start_job(self, self->files->job);
+    return self;
+}
+
+static void on_take_received(ProfTake *take, gpointer follower)
+{
+    g_autoptr(GError) gone =
+        g_error_new_literal(G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _("That program has just exited"));
+    prof_follower_offer(follower, take, gone);
+}
+
+static void on_link_changed(ProfSession *self)
+{
+    emit(self, UPDATED);
+}
+
+ProfSession *prof_session_new_for_link(ProfLink *link, const ProfRun *run)
+{
+    ProfSession *self = g_object_new(PROF_TYPE_SESSION, NULL);
+    prof_follower_start_offered(self->follower);
+    self->link = g_object_ref(link);
+    self->receiver = prof_receiver_new(run, self->history, on_take_received, self->follower);
+    prof_link_attach(link, self->receiver);
+    g_signal_connect_object(link, "changed", G_CALLBACK(on_link_changed), self, G_CONNECT_SWAPPED);
+    return self;
+}
+
+const ProfOpening *prof_session_get_files(ProfSession *self)
+{
+    return self->files;
+}
+
+ProfLink *prof_session_get_link(ProfSession *self)
+{
+    return self->link;
+}
+
+gboolean prof_session_is_cut_off(ProfSession *self)
+{
+    return self->link && self->state == PROF_RUN_RUNNING &&
+           prof_link_get_state(self->link) != PROF_LINK_UP;
+}
+
+gboolean prof_session_has_timeline(ProfSession *self)
+{
+    return !self->files || (self->reading && self->files->has_events);
+}
+
 void prof_session_announce(ProfSession *self)
 {
+    emit(self, JOB_STARTED);
     emit(self, UPDATED);
     emit(self, SELECTION_CHANGED);
 }
@@ -174,8 +242,9 @@ ProfChild *prof_session_get_child(ProfSession *self)
 
 const char *prof_session_get_name(ProfSession *self)
 {
-    return self->child ? prof_child_get_name(self->child)
-                       : self->reading->whole->snapshot->runs->program;
+    return self->child   ? prof_child_get_name(self->child)
+           : self->files ? self->files->name
+                         : self->reading->whole->snapshot->runs->program;
 }
 
 ProfRunState prof_session_get_state(ProfSession *self)
@@ -204,7 +273,7 @@ ProfStretch prof_session_get_stretch(ProfSession *self)
     ProfStretch stretch = reading->shown->covers;
     if (reading->lens.range != PROF_RANGE_DRAGGED)
         stretch.to = PROF_ALL_TIME.to;
-    if (reading->shown == reading->whole && stretch.from == 0)
+    if (reading->shown == reading->whole && stretch.from <= 0)
         stretch.from = PROF_ALL_TIME.from;
     return stretch;
 }

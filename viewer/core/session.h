@@ -1,13 +1,16 @@
-/* One attached program or launched command: its latest reading, and what all the views share.
+/* One attached program, launched command or set of files: its latest reading, and what all the
+ * views share.
  *
  * Signals: "updated" after a new reading or a change of state or pause; "history-grew";
  * "selection-changed"; "search-changed"; "call-changed"; "call-shown" when the timeline should go
- * to the call; "job-started". */
+ * to the call; "job-started"; "failed" (GError *) if it will never have a reading. */
 #pragma once
 
 #include "core/child.h"
 #include "core/history/calls.h"
 #include "core/items.h"
+#include "core/opening.h"
+#include "core/remote/link.h"
 
 #include <gio/gio.h>
 
@@ -19,23 +22,37 @@ ProfSession *prof_session_new(const char *segment_path, GError **error);
 /* Follows all that the command and its child processes record. */
 ProfSession *prof_session_new_for_child(ProfChild *child);
 
+/* The files are merged. Reading them is its first job. */
+ProfSession *prof_session_new_for_files(GPtrArray *paths);
+
+ProfSession *prof_session_new_for_link(ProfLink *link, const ProfRun *run);
+
 /* For views that have only now connected: says that the reading and the selection are new. */
 void prof_session_announce(ProfSession *self);
 
-/* A session has one of these two; the other is NULL. */
+/* A session has one of these four; the others are NULL. */
+const ProfOpening *prof_session_get_files(ProfSession *self);
+ProfLink *prof_session_get_link(ProfSession *self);
 const char *prof_session_get_path(ProfSession *self);
 ProfChild *prof_session_get_child(ProfSession *self);
 
 /* NULL until the first reading has arrived. */
 ProfReading *prof_session_get_reading(ProfSession *self);
 
-/* Of the program or command. It needs a reading. */
+/* It waits for more, but its link is down. */
+gboolean prof_session_is_cut_off(ProfSession *self);
+
+/* False for CSV snapshots. */
+gboolean prof_session_has_timeline(ProfSession *self);
+
+/* Of the program, command or files. It needs a reading. */
 const char *prof_session_get_name(ProfSession *self);
 
 /* Up to date even while paused, unlike the reading's. */
 ProfRunState prof_session_get_state(ProfSession *self);
 
-/* Its segment has been cut short, so the last whole reading stays. */
+/* Its segment has been cut short, or went while the link was down, so the last whole reading stays.
+ */
 gboolean prof_session_outlives_its_file(ProfSession *self);
 
 ProfItems *prof_session_get_items(ProfSession *self);

@@ -1,8 +1,6 @@
 #include "core/source.h"
 
-#include "core/programs.h"
 #include "core/truncation-guard.h"
-#include "snapshot/read-segment.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -37,12 +35,9 @@ static char *describe_choices(const GPtrArray *programs)
     return g_string_free(text, FALSE);
 }
 
-char *prof_source_resolve(const char *source, GError **error)
+const ProfProgram *prof_source_find_program(const GPtrArray *programs, const char *source,
+                                            GError **error)
 {
-    if (g_str_has_suffix(source, PROF_SEG_SUFFIX))
-        return g_strdup(source);
-
-    g_autoptr(GPtrArray) programs = prof_programs_list();
     g_autoptr(GPtrArray) running = g_ptr_array_new();
     const ProfProgram *first = NULL;
     for (guint i = 0; i < programs->len; i++) {
@@ -53,16 +48,36 @@ char *prof_source_resolve(const char *source, GError **error)
         if (program->run.state == PROF_RUN_RUNNING)
             g_ptr_array_add(running, program);
     }
-    if (first && running->len <= 1)
-        return g_strdup(first->path);
+    if (running->len <= 1)
+        return first;
+    g_autofree char *choices = describe_choices(running), *name = g_filename_display_name(source);
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                _("Several running programs match “%s”. Give one of these instead: %s"), name,
+                choices);
+    return NULL;
+}
 
-    g_autofree char *choices = describe_choices(running);
-    g_autofree char *name = g_filename_display_name(source);
-    g_autofree char *folders = prof_programs_dup_folders();
-    if (first)
-        g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
-                    _("Several running programs match “%s”. Give one of these instead: %s"), name,
-                    choices);
+gboolean prof_source_has_known_ending(const char *path)
+{
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    return prof_source_is_segment(path) || g_str_has_suffix(lower, ".csv") ||
+           g_str_has_suffix(lower, ".tsv") || g_str_has_suffix(lower, ".prof");
+}
+
+char *prof_source_resolve(const char *source, GError **error)
+{
+    if (prof_source_is_segment(source) ||
+        (prof_source_has_known_ending(source) && g_file_test(source, G_FILE_TEST_EXISTS)))
+        return g_strdup(source);
+    g_autoptr(GPtrArray) programs = prof_programs_list();
+    GError *ambiguity = NULL;
+    const ProfProgram *program = prof_source_find_program(programs, source, &ambiguity);
+    if (program)
+        return g_strdup(program->path);
+
+    g_autofree char *name = g_filename_display_name(source), *folders = prof_programs_dup_folders();
+    if (ambiguity)
+        g_propagate_error(error, ambiguity);
     else if (g_file_test(source, G_FILE_TEST_IS_REGULAR) &&
              g_file_test(source, G_FILE_TEST_IS_EXECUTABLE))
         g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
@@ -70,10 +85,9 @@ char *prof_source_resolve(const char *source, GError **error)
                       "-- COMMAND"),
                     name);
     else if (g_file_test(source, G_FILE_TEST_EXISTS))
-        g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-                    _("“%s” is not a segment. Give a .profseg file, or the name or pid of a "
-                      "program that uses libprof"),
-                    name);
+        return g_strdup(source);
+    else if (prof_source_has_known_ending(source) || strchr(source, '/'))
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _("There is no file “%s”"), name);
     else
         g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
                     _("No program with the name or pid “%s” has a segment in %s. A program "
@@ -81,6 +95,24 @@ char *prof_source_resolve(const char *source, GError **error)
                       "exits"),
                     name, folders);
     return NULL;
+}
+
+gboolean prof_source_add_paths(const char *source, GPtrArray *paths, GError **error)
+{
+    g_autofree char *path = prof_source_resolve(source, error);
+    if (!path || !g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        if (path)
+            g_ptr_array_add(paths, g_strdup(path));
+        return path != NULL;
+    }
+    g_autoptr(GPtrArray) files = prof_programs_list_files(path, prof_source_has_known_ending);
+    g_autofree char *name = g_filename_display_name(path);
+    for (guint i = 0; i < files->len; i++)
+        g_ptr_array_add(paths, g_strdup(files->pdata[i]));
+    if (files->len == 0)
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+                    _("The folder “%s” has no .csv, .prof or .profseg files"), name);
+    return files->len > 0;
 }
 
 gboolean prof_source_open_segment(ProfSegmentView *view, const char *path, GError **error)
@@ -104,18 +136,6 @@ gboolean prof_source_open_segment(ProfSegmentView *view, const char *path, GErro
         g_set_error(error, G_IO_ERROR, g_io_error_from_errno(-result), _("Cannot open “%s”: %s"),
                     name, g_strerror(-result));
     return FALSE;
-}
-
-ProfSnapshot *prof_source_read_segments(const GPtrArray *paths, GError **error)
-{
-    g_autoptr(ProfSnapshot) snapshot = prof_expect_memory(prof_snapshot_new());
-    for (guint i = 0; i < paths->len; i++) {
-        g_auto(ProfSegmentView) view;
-        if (!prof_source_open_segment(&view, paths->pdata[i], error))
-            return NULL;
-        prof_expect_success(prof_snapshot_add_segment(snapshot, &view));
-    }
-    return g_steal_pointer(&snapshot);
 }
 
 void prof_expect_success(int result)

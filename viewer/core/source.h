@@ -1,6 +1,7 @@
-/* A source is where a snapshot comes from: a listed program's pid or name, or a segment's path. */
+/* A source is where a snapshot comes from: a listed program's pid or name, or a file. */
 #pragma once
 
+#include "core/programs.h"
 #include "snapshot/snapshot.h"
 
 #include <gio/gio.h>
@@ -8,15 +9,26 @@
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProfSegmentView, prof_segment_view_close)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfSnapshot, prof_snapshot_free)
 
-/* The path of the source's segment. A name means the one running program of that name or, if
- * none is running, the newest that has ended. */
+static inline gboolean prof_source_is_segment(const char *path)
+{
+    return g_str_has_suffix(path, PROF_SEG_SUFFIX);
+}
+
+gboolean prof_source_has_known_ending(const char *path);
+
+/* The path of the source's file or segment. A name means the one running program of that name or,
+ * if none is running, the newest that has ended. */
 char *prof_source_resolve(const char *source, GError **error);
+
+/* Adds that to `paths`, or for a folder the paths of the recordings in it. */
+gboolean prof_source_add_paths(const char *source, GPtrArray *paths, GError **error);
+
+/* The one of `programs` that a pid or a name means. If none matches, there is no error either. */
+const ProfProgram *prof_source_find_program(const GPtrArray *programs, const char *source,
+                                            GError **error);
 
 /* `view` must be closed even after a failure. */
 gboolean prof_source_open_segment(ProfSegmentView *view, const char *path, GError **error);
-
-/* One snapshot of all the segments at `paths`. */
-ProfSnapshot *prof_source_read_segments(const GPtrArray *paths, GError **error);
 
 /* The snapshot code reports a lack of memory, for its host's sake. Our programs end, as GLib
  * does. Returns `allocated`. */

@@ -3,12 +3,15 @@
 #include "core/range/subtract.h"
 #include "core/source.h"
 #include "segment/ticks.h"
+#include "snapshot/ranks.h"
 #include "snapshot/read-segment.h"
 
 #define CHECKPOINT_NS (PROF_NS_PER_SECOND / 2)
 
 ProfTake *prof_take_new(ProfSnapshot *snapshot, ProfStretch covers)
 {
+    if (!snapshot->ranks)
+        prof_expect_true(prof_ranks_gather(snapshot));
     ProfTake *take = g_atomic_rc_box_new(ProfTake);
     *take = (ProfTake){.snapshot = snapshot, .covers = covers};
     return take;
@@ -20,10 +23,19 @@ static ProfStretch stretch_of(const ProfSnapshot *snapshot)
     for (const ProfRun *run = snapshot->runs; run; run = run->next) {
         __int128 end = (__int128)run->started_at - snapshot->runs->started_at +
                        prof_ns_between(run->start_ticks, run->end_ticks, run->tick_rate);
-        all.from = (ProfMoment)CLAMP(end - run->elapsed, 0, all.from);
+        /* Among files, the first need not be the earliest. A CSV file does not say. */
+        end = run->started_at && snapshot->runs->started_at ? end : run->elapsed;
+        all.from = (ProfMoment)CLAMP(end - run->elapsed, -PROF_LAST_MOMENT, all.from);
         all.to = (ProfMoment)CLAMP(end, all.to, PROF_LAST_MOMENT);
     }
     return all;
+}
+
+ProfTake *prof_take_new_saved(ProfSnapshot *snapshot)
+{
+    ProfTake *take = prof_take_new(snapshot, stretch_of(snapshot));
+    take->has_ended = TRUE;
+    return take;
 }
 
 static void hand_on_checkpoints(ProfTake *take, GPtrArray *list)
@@ -45,6 +57,11 @@ ProfTake *prof_take_read(ProfSegmentView *const *views, guint count, gboolean ha
     ProfSnapshot *snapshot = prof_expect_memory(prof_snapshot_new());
     for (guint i = 0; i < count; i++)
         prof_expect_success(prof_snapshot_add_segment(snapshot, views[i]));
+    return prof_take_new_whole(snapshot, has_ended, previous);
+}
+
+ProfTake *prof_take_new_whole(ProfSnapshot *snapshot, gboolean has_ended, const ProfTake *previous)
+{
     ProfTake *take = prof_take_new(snapshot, stretch_of(snapshot));
     take->has_ended = has_ended;
     if (!has_ended && snapshot->runs && !prof_snapshot_has_running_run(snapshot)) {

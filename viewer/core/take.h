@@ -15,7 +15,11 @@ typedef struct {
 /* Takes the snapshot. */
 ProfTake *prof_take_new(ProfSnapshot *snapshot, ProfStretch covers);
 
-/* `previous`, which may be NULL, hands on its checkpoints. */
+/* The same, for what was read from files, which have no checkpoints. */
+ProfTake *prof_take_new_saved(ProfSnapshot *snapshot);
+
+/* The same, for all of its runs. `previous`, which may be NULL, hands on its checkpoints. */
+ProfTake *prof_take_new_whole(ProfSnapshot *snapshot, gboolean has_ended, const ProfTake *previous);
 ProfTake *prof_take_read(ProfSegmentView *const *views, guint count, gboolean has_ended,
                          const ProfTake *previous);
 

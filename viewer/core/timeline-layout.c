@@ -202,7 +202,7 @@ static void add_open_zones(const Layout *layout)
     for (guint i = 0; i < lane->open_zones->len; i++) {
         ProfOpenZone zone = g_array_index(lane->open_zones, ProfOpenZone, i);
         const ProfSeries *series = layout->history->series->pdata[zone.series];
-        if (series->row != layout->row || !prof_open_zone_is_current(zone, layout->row) ||
+        if (series->row != layout->row || !prof_open_zone_is_current(zone, layout->row->last_end) ||
             zone.begin > now || !prof_stretch_touches(layout->scale->stretch, zone.begin, now))
             continue;
         ProfTimelineBox box = box_of(

@@ -2,6 +2,7 @@
 
 #include "core/source.h"
 #include "snapshot/text.h"
+#include "ui/open-actions.h"
 #include "ui/preferences.h"
 #include "ui/settings.h"
 #include "ui/window.h"
@@ -63,7 +64,7 @@ static void on_startup(GtkApplication *application)
     static const char *const shortcuts[][2] = {
         {"app.preferences", "<Control>comma"},
         {"app.quit", "<Control>q"},
-        {"session.baseline-file", "<Control>o"},
+        {"session.baseline-file", "<Control><Shift>o"},
         {"session.baseline-now", "<Control>b"},
         {"session.export", "<Control>e"},
         {"session.find(-1)", "<Control><Shift>g"},
@@ -76,6 +77,7 @@ static void on_startup(GtkApplication *application)
         {"session.pause", "<Control>p"},
         {"session.rerun", "<Control>r"},
         {"session.save", "<Control>s"},
+        {"session.save-prof", "<Control><Shift>s"},
         {"session.show-max", "<Control>j"},
         {"session.start-search", "<Control>f"},
         {"session.stop", "<Control>period"},
@@ -84,6 +86,7 @@ static void on_startup(GtkApplication *application)
         {"win.go-back", "<Alt>Left"},
         {"win.launch", "<Control>l"},
         {"win.new-tab", "<Control>t"},
+        {"win.open", "<Control>o"},
     };
     g_autoptr(GAction) logarithmic = g_settings_create_action(prof_settings(), "logarithmic");
     g_action_map_add_action(G_ACTION_MAP(application), logarithmic);
@@ -109,11 +112,25 @@ static int refuse(const char *message)
 typedef struct {
     GStrv command; /* after "--" */
     gboolean captures_opencl;
-    GPtrArray *sessions;
+    GPtrArray *sessions, *files;
+    ProfLink *link;
+    GStrv far_sources;
     int status;
 } Request;
 
-/* Sources are opened before any window, so that a bad one is an error in the terminal. */
+static gboolean add_source(Request *request, const char *source, GError **error)
+{
+    g_autofree char *path = prof_source_resolve(source, error);
+    if (!path || !prof_source_is_segment(path))
+        return path && prof_source_add_paths(source, request->files, error);
+    ProfSession *session = prof_session_new(path, error);
+    if (session)
+        g_ptr_array_add(request->sessions, session);
+    return session != NULL;
+}
+
+/* Sources are found before any window, so that a bad one is an error in the terminal. What is wrong
+ * inside a file is said in the window, since a file manager has no terminal. */
 static int on_local_options(GApplication *application G_GNUC_UNUSED, GVariantDict *options,
                             Request *request)
 {
@@ -130,14 +147,18 @@ static int on_local_options(GApplication *application G_GNUC_UNUSED, GVariantDic
 
     g_autofree const char **sources = NULL;
     g_variant_dict_lookup(options, G_OPTION_REMAINING, "^a&ay", &sources);
-    for (const char **source = sources; source && *source; source++) {
-        g_autoptr(GError) error = NULL;
-        g_autofree char *path = prof_source_resolve(*source, &error);
-        ProfSession *session = path ? prof_session_new(path, &error) : NULL;
-        if (!session)
-            return refuse(error->message);
-        g_ptr_array_add(request->sessions, session);
+    g_autoptr(GError) error = NULL;
+    const char *via;
+    if (g_variant_dict_lookup(options, "via", "^&ay", &via)) {
+        if (request->command)
+            return refuse(
+                _("--via cannot launch a command. Start it there, and it will be listed."));
+        request->far_sources = g_strdupv((GStrv)sources);
+        return (request->link = prof_link_new(via, &error)) ? -1 : refuse(error->message);
     }
+    for (const char **source = sources; source && *source; source++)
+        if (!add_source(request, *source, &error))
+            return refuse(error->message);
     return -1;
 }
 
@@ -157,6 +178,13 @@ static void on_activate(GtkApplication *application, Request *request)
     ProfWindow *window = prof_window_new(application);
     for (guint i = 0; i < request->sessions->len; i++)
         prof_window_show_session(window, request->sessions->pdata[i]);
+    if (request->files->len > 0) {
+        g_autoptr(ProfSession) session = prof_session_new_for_files(request->files);
+        prof_window_show_session(window, session);
+    }
+    if (request->link)
+        prof_open_link(window, request->link, (const char *const *)request->far_sources);
+    g_clear_object(&request->link);
     if (child)
         prof_window_show_child(window, child);
     gtk_window_present(GTK_WINDOW(window));
@@ -179,13 +207,16 @@ int prof_application_run(int argc, char **argv)
     const GOptionEntry options[] = {
         {"no-opencl", 0, 0, G_OPTION_ARG_NONE, NULL,
          _("Do not capture the command’s OpenCL with the layer"), NULL},
+        {"via", 0, 0, G_OPTION_ARG_FILENAME, NULL,
+         _("List the programs wherever that leads, such as “ssh node7”"), _("COMMAND")},
         {"version", 0, 0, G_OPTION_ARG_NONE, NULL, _("Print the version"), NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL,
          _("[SOURCE…] [-- COMMAND…]")},
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GPtrArray) sessions = g_ptr_array_new_with_free_func(g_object_unref);
-    Request request = {.sessions = sessions};
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+    Request request = {.sessions = sessions, .files = files};
     int own_count = MIN(argc, 1);
     while (own_count < argc && !g_str_equal(argv[own_count], "--"))
         own_count++;
@@ -194,9 +225,10 @@ int prof_application_run(int argc, char **argv)
     g_autoptr(GApplication) application = G_APPLICATION(prof_application_new());
     g_application_add_main_option_entries(application, options);
     g_application_set_option_context_summary(
-        application, _("Watch programs that use libprof, or launch a COMMAND and capture its "
-                       "OpenCL.\nA SOURCE is the pid or name of a program, or a .profseg file. "
-                       "With neither,\nthe programs are listed."));
+        application,
+        _("Watch programs that use libprof, or launch a COMMAND and capture its "
+          "OpenCL.\nA SOURCE is the pid or name of a program, or a .csv, .prof or .profseg file.\n"
+          "Saved files are merged. With neither, the programs are listed."));
     g_signal_connect(application, "handle-local-options", G_CALLBACK(on_local_options), &request);
     g_signal_connect(application, "activate", G_CALLBACK(on_activate), &request);
     static const int endings[] = {SIGHUP, SIGINT, SIGTERM};
@@ -207,5 +239,7 @@ int prof_application_run(int argc, char **argv)
     }
     int status = g_application_run(application, own_count, argv);
     prof_children_remove_recordings();
+    g_clear_object(&request.link);
+    g_strfreev(request.far_sources);
     return status != 0 ? status : request.status;
 }

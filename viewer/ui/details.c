@@ -13,9 +13,10 @@
 
 /* Those that apply fill the grid in this order. */
 static const ProfStatistic shown_figures[] = {
-    PROF_STAT_CALLS, PROF_STAT_TOTAL,    PROF_STAT_SELF,      PROF_STAT_LAST,
-    PROF_STAT_MIN,   PROF_STAT_MEAN,     PROF_STAT_MAX,       PROF_STAT_TRIMMED_MEAN,
-    PROF_STAT_ITEMS, PROF_STAT_PER_ITEM, PROF_STAT_THROUGHPUT};
+    PROF_STAT_CALLS,       PROF_STAT_TOTAL,    PROF_STAT_SELF,       PROF_STAT_LAST,
+    PROF_STAT_MIN,         PROF_STAT_MEAN,     PROF_STAT_MAX,        PROF_STAT_TRIMMED_MEAN,
+    PROF_STAT_ITEMS,       PROF_STAT_PER_ITEM, PROF_STAT_THROUGHPUT, PROF_STAT_IMBALANCE,
+    PROF_STAT_SLOWEST_RANK};
 #define MOST_FIGURES (G_N_ELEMENTS(shown_figures) + 1)
 #define FIGURES_PER_ROW 3
 
@@ -50,7 +51,8 @@ static void show_calls(ProfDetails *self, const ProfItem *item)
                                              : _("None yet");
     gtk_label_set_label(self->calls_title, is_counter ? _("Latest Values") : _("Latest Calls"));
     gtk_inscription_set_text(self->calls_note, note);
-    gtk_widget_set_visible(self->calls_section, !item->node->metric);
+    gtk_widget_set_visible(self->calls_section,
+                           !item->node->metric && prof_session_has_timeline(self->session));
 }
 
 static void put_figure(ProfDetails *self, guint *count, const char *title, const char *text)
@@ -132,7 +134,9 @@ static void show_selection(ProfDetails *self)
     gboolean has_calls = prof_node_has_calls(item->node);
     gtk_widget_set_visible(self->distribution, has_calls);
     gtk_widget_set_visible(GTK_WIDGET(self->no_distribution), !has_calls);
-    gtk_widget_set_visible(GTK_WIDGET(self->histogram), item->kind != PROF_KIND_COUNTER);
+    gtk_widget_set_visible(GTK_WIDGET(self->histogram),
+                           item->kind != PROF_KIND_COUNTER &&
+                               !(item->node->figures.lacks & PROF_LACKS_BUCKETS));
     prof_histogram_show(self->histogram, self->session, item);
     prof_trend_show(self->trend, prof_session_get_reading(self->session), item);
     prof_metrics_list_show(self->metrics, item->node);

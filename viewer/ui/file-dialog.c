@@ -92,6 +92,8 @@ void prof_file_dialog_run(GtkWidget *widget, const ProfFileRequest *request)
     g_autoptr(GtkFileFilter) filter = gtk_file_filter_new();
     gtk_file_filter_set_name(filter, request->kind);
     gtk_file_filter_add_suffix(filter, request->ending);
+    if (request->other_ending)
+        gtk_file_filter_add_suffix(filter, request->other_ending);
     gtk_file_chooser_add_filter(chooser, filter);
     if (request->stem) {
         g_autofree char *name = suggest_name(request);

@@ -8,6 +8,7 @@
 typedef struct {
     const char *title;
     const char *kind, *ending; /* such as "CSV Files" and "csv" */
+    const char *other_ending;  /* or NULL */
     const char *stem;          /* of the name to suggest, to save; NULL to open */
     const char *failure;       /* the heading of an error */
 

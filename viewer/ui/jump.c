@@ -10,8 +10,12 @@ gboolean prof_can_jump_from(const ProfItem *item)
     return node && !node->metric && node->figures.count > 0 && node->kind != PROF_KIND_COUNTER;
 }
 
-static gboolean check(GtkWidget *widget, const ProfItem *item)
+static gboolean check(GtkWidget *widget, ProfSession *session, const ProfItem *item)
 {
+    if (!prof_session_has_timeline(session)) {
+        prof_show_toast(widget, _("A CSV snapshot has no timeline. A .prof file keeps it."));
+        return FALSE;
+    }
     if (item && item->node && item->node->metric)
         prof_show_toast(widget,
                         _("The timeline knows calls by their time. Choose Time to go to one."));
@@ -29,7 +33,7 @@ static void go(ProfSession *session, ProfItem *item, const ProfCall *call)
 void prof_jump_to_max(GtkWidget *widget, ProfSession *session, ProfItem *item)
 {
     ProfCall call;
-    if (!check(widget, item))
+    if (!check(widget, session, item))
         return;
     if (prof_calls_find_max(prof_session_get_history(session), item->node,
                             prof_session_get_reading(session)->whole->snapshot,
@@ -44,7 +48,7 @@ void prof_jump_to_bar(GtkWidget *widget, ProfSession *session, ProfItem *item,
                       const ProfBucket *bar)
 {
     ProfCall call;
-    if (!check(widget, item))
+    if (!check(widget, session, item))
         return;
     if (bar->high >= item->node->figures.max && !item->node->figures.rough_max)
         prof_jump_to_max(widget, session, item);

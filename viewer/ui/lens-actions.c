@@ -1,7 +1,7 @@
 #include "ui/lens-actions.h"
 
 #include "core/columns.h"
-#include "core/import/csv-import.h"
+#include "core/load.h"
 #include "ui/file-dialog.h"
 #include "ui/messages.h"
 #include "ui/settings.h"
@@ -39,7 +39,8 @@ static void show_states(GActionMap *actions)
                               g_variant_new_string(range_names[lens->range]));
     g_simple_action_set_state(G_SIMPLE_ACTION(g_action_map_lookup_action(actions, "threads-apart")),
                               g_variant_new_boolean(lens->has_threads_apart));
-    prof_action_enable(actions, "range", reading != NULL);
+    prof_action_enable(actions, "range", reading && prof_session_has_timeline(session));
+    prof_action_enable(actions, "threads-apart", !reading || !reading->whole->snapshot->is_folded);
     prof_action_enable(actions, "mark", reading && !reading->whole->has_ended);
     prof_action_enable(actions, "baseline-now", reading && reading->whole->snapshot->runs);
     prof_action_enable(actions, "clear-baseline", lens->baseline != NULL);
@@ -56,6 +57,12 @@ static void set_range(const Owner *owner, ProfRangeKind range)
         prof_show_toast(owner->page, _("Drag along the ruler to choose a range"));
     } else if (range == PROF_RANGE_DRAGGED) {
         prof_session_drag_range(owner->session, lens.dragged);
+    } else if (range == PROF_RANGE_LAST && prof_session_get_files(owner->session)) {
+        /* A file has only its events to make a range from. */
+        ProfMoment end = prof_session_get_reading(owner->session)->whole->covers.to;
+        prof_session_drag_range(
+            owner->session,
+            (ProfStretch){end - (ProfMoment)lens.seconds * G_TIME_SPAN_SECOND * 1000, end});
     } else if (range != PROF_RANGE_SINCE_MARK || lens.mark) {
         prof_session_set_lens(owner->session, &lens);
     } else if (prof_session_get_reading(owner->session)->whole->has_ended) {
@@ -121,7 +128,7 @@ typedef struct {
 
 static gboolean read_file(const char *path, gpointer import, ProfJob *job, GError **error)
 {
-    ProfSnapshot *snapshot = prof_csv_import(path, job, error);
+    ProfSnapshot *snapshot = prof_load_one(path, &(ProfLoading){.job = job}, error);
     if (snapshot)
         ((Import *)import)->take = prof_take_new(snapshot, (ProfStretch){0});
     return snapshot != NULL;
@@ -142,7 +149,8 @@ static void open_baseline(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_
     const Owner *owner = data;
     prof_file_dialog_run(owner->page,
                          &(ProfFileRequest){.title = _("Compare with a Snapshot"),
-                                            .kind = _("CSV Files"),
+                                            .kind = _("Snapshots and Recordings"),
+                                            .other_ending = "prof",
                                             .ending = "csv",
                                             .failure = _("Snapshot Not Opened"),
                                             .session = owner->session,

@@ -1,17 +1,17 @@
 #include "ui/session-page.h"
 
-#include "core/export.h"
 #include "core/restart.h"
 #include "ui/banners.h"
 #include "ui/chart.h"
 #include "ui/details.h"
-#include "ui/file-dialog.h"
+
 #include "ui/flame-pane.h"
 #include "ui/jump.h"
 #include "ui/kernels-page.h"
 #include "ui/lens-actions.h"
 #include "ui/messages.h"
 #include "ui/output-page.h"
+#include "ui/saving.h"
 #include "ui/settings.h"
 #include "ui/status-bar.h"
 #include "ui/table.h"
@@ -29,7 +29,7 @@ struct _ProfSessionPage {
     GtkSpinner *spinner;
     AdwStatusPage *empty;
     AdwViewStack *views;
-    AdwViewStackPage *output_tab;
+    AdwViewStackPage *timeline_tab, *output_tab;
     ProfFlamePane *flame_pane;
     ProfTable *table;
     ProfKernelsPage *kernels;
@@ -47,43 +47,23 @@ G_DEFINE_FINAL_TYPE(ProfSessionPage, prof_session_page, GTK_TYPE_BOX)
 
 static guint save_finished_signal, rerun_signal, restarted_signal;
 
-static gboolean write_snapshot(const char *path, gpointer take, ProfJob *job, GError **error)
+static void on_saved(GtkWidget *page, const ProfTake *saved)
 {
-    return prof_export_save_csv(((ProfTake *)take)->snapshot, path, job, error);
+    ProfSessionPage *self = PROF_SESSION_PAGE(page);
+    self->has_saved_the_end |= saved == prof_session_get_reading(self->session)->whole &&
+                               (saved->has_ended || prof_session_outlives_its_file(self->session));
+    g_signal_emit(page, save_finished_signal, 0, saved != NULL);
 }
 
-static void on_saved(GtkWidget *page, const char *name, gpointer data)
+/* The formats but CSV have an action of their own name, such as "save-trace". */
+static void save(GSimpleAction *action, GVariant *none G_GNUC_UNUSED, gpointer data)
 {
-    g_autoptr(ProfTake) take = data;
-    /* A range never counts as having ended. */
-    PROF_SESSION_PAGE(page)->has_saved_the_end |= name && take->has_ended;
-    if (name)
-        prof_show_toast(page, _("Saved “%s”"), name);
-    g_signal_emit(page, save_finished_signal, 0, name != NULL);
-}
-
-static void ask_to_save(ProfSessionPage *self, gboolean saves_all)
-{
+    ProfSessionPage *self = data;
     const ProfReading *reading = prof_session_get_reading(self->session);
-    ProfTake *take = saves_all ? reading->whole : reading->shown;
-    prof_file_dialog_run(GTK_WIDGET(self),
-                         &(ProfFileRequest){.title = take == reading->whole
-                                                         ? _("Save Snapshot")
-                                                         : _("Save Snapshot of the Range"),
-                                            .kind = _("CSV Files"),
-                                            .ending = "csv",
-                                            .stem = take->snapshot->runs->program,
-                                            .failure = _("Snapshot Not Saved"),
-                                            .session = self->session,
-                                            .doing = _("Saving the snapshot…"),
-                                            .work = write_snapshot,
-                                            .finish = on_saved,
-                                            .data = prof_take_ref(take)});
-}
-
-static void save(GSimpleAction *action, GVariant *none G_GNUC_UNUSED, gpointer self)
-{
-    ask_to_save(self, g_str_equal(g_action_get_name(G_ACTION(action)), "save-whole"));
+    const char *name = g_action_get_name(G_ACTION(action)), *format = strchr(name, '-');
+    prof_ask_to_save(data, self->session,
+                     g_str_equal(name, "save-whole") ? reading->whole : reading->shown,
+                     format ? format + 1 : "csv", on_saved);
 }
 
 static void change_pause(GSimpleAction *action, GVariant *state, gpointer data)
@@ -99,7 +79,8 @@ static gboolean is_showing(ProfSessionPage *self, gpointer view)
 
 static void show_view(ProfSessionPage *self, const char *name)
 {
-    if (!g_str_equal(name, "output") || prof_session_get_child(self->session))
+    GtkWidget *view = adw_view_stack_get_child_by_name(self->views, name);
+    if (view && adw_view_stack_page_get_visible(adw_view_stack_get_page(self->views, view)))
         adw_view_stack_set_visible_child_name(self->views, name);
     if (is_showing(self, self->timeline))
         gtk_widget_grab_focus(GTK_WIDGET(prof_timeline_page_get_chart(self->timeline)));
@@ -267,14 +248,22 @@ static void on_updated(ProfSessionPage *self)
 {
     const ProfReading *reading = prof_session_get_reading(self->session);
     ProfChild *child = prof_session_get_child(self->session);
-    prof_action_enable(self->actions, "save", reading && reading->shown->snapshot->runs);
-    prof_action_enable(self->actions, "save-whole", reading && reading->whole->snapshot->runs);
+    gboolean can_save =
+        reading && reading->whole->snapshot->runs && !reading->whole->snapshot->is_folded;
+    gboolean has_timeline = prof_session_has_timeline(self->session);
+    prof_action_enable(self->actions, "save", can_save && reading->shown->snapshot->runs);
+    prof_action_enable(self->actions, "save-folded", can_save && reading->shown->snapshot->runs);
+    prof_action_enable(self->actions, "save-whole", can_save);
+    prof_action_enable(self->actions, "save-prof", can_save && has_timeline);
+    prof_action_enable(self->actions, "save-trace", can_save && has_timeline);
+    adw_view_stack_page_set_visible(self->timeline_tab, has_timeline);
     prof_action_enable(self->actions, "pause",
                        reading &&
                            (!reading->whole->has_ended || prof_session_get_paused(self->session)));
     if (reading && child) {
         show_child(self, child, reading);
-    } else if (reading && reading->whole->has_ended && !self->restart) {
+    } else if (reading && reading->whole->has_ended && !self->restart &&
+               prof_session_get_path(self->session)) {
         self->restart = prof_restart_new(reading->whole->snapshot->runs);
         g_signal_connect_object(self->restart, "found", G_CALLBACK(show_restart), self,
                                 G_CONNECT_SWAPPED);
@@ -290,10 +279,12 @@ ProfLeavingCost prof_session_page_get_leaving_cost(ProfSessionPage *self)
         return PROF_LEAVING_STOPS_THE_PROGRAM;
     /* A paused reading says nothing of what came after it. */
     const ProfReading *reading = prof_session_get_reading(self->session);
+    const char *path = prof_session_get_path(self->session);
     gboolean is_only_copy =
-        child ? prof_reading_has_data(reading) || (reading && !reading->whole->has_ended)
-              : state == PROF_RUN_EXITED &&
-                    !g_file_test(prof_session_get_path(self->session), G_FILE_TEST_EXISTS);
+        child
+            ? prof_reading_has_data(reading) || (reading && !reading->whole->has_ended)
+            : state == PROF_RUN_EXITED && (path ? !g_file_test(path, G_FILE_TEST_EXISTS)
+                                                : reading && prof_session_get_link(self->session));
     return is_only_copy && !self->has_saved_the_end ? PROF_LEAVING_LOSES_THE_FIGURES
                                                     : PROF_LEAVING_IS_FREE;
 }
@@ -322,8 +313,9 @@ void prof_session_page_succeed(ProfSessionPage *self, ProfSessionPage *earlier)
 
 static void limit_history(ProfSessionPage *self)
 {
-    prof_history_set_limit(prof_session_get_history(self->session),
-                           (size_t)g_settings_get_uint(prof_settings(), "history-size") << 20);
+    if (!prof_session_get_files(self->session))
+        prof_history_set_limit(prof_session_get_history(self->session),
+                               (size_t)g_settings_get_uint(prof_settings(), "history-size") << 20);
 }
 
 ProfSessionPage *prof_session_page_new(ProfSession *session)
@@ -391,6 +383,7 @@ static void prof_session_page_class_init(ProfSessionPageClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, empty);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, views);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, output_tab);
+    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, timeline_tab);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, flame_pane);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, table);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, kernels);
@@ -406,6 +399,9 @@ static void prof_session_page_init(ProfSessionPage *self)
     static const GActionEntry entries[] = {
         {.name = "save", .activate = save},
         {.name = "save-whole", .activate = save},
+        {.name = "save-prof", .activate = save},
+        {.name = "save-trace", .activate = save},
+        {.name = "save-folded", .activate = save},
         {.name = "export", .activate = export_picture},
         {.name = "pause", .state = "false", .change_state = change_pause},
         {.name = "page", .parameter_type = "s", .activate = show_page},

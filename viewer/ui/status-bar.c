@@ -140,6 +140,54 @@ static void show_child(ProfStatusBar *self, ProfChildState child, gboolean has_l
         prof_show_badge(self->state, _("Exited"), PROF_RUN_EXITED);
 }
 
+static char *summarise_files(const ProfSnapshot *snapshot)
+{
+    const ProfRun *first = snapshot->runs;
+    guint runs = 0, ranks = 0, dead = 0;
+    uint64_t longest = 0;
+    for (const ProfRun *run = first; run; run = run->next, runs++) {
+        ranks += run->rank >= 0;
+        dead += run->state == PROF_RUN_DIED;
+        longest = MAX(longest, run->elapsed);
+    }
+    g_autoptr(GString) text =
+        g_string_new(*first->program ? first->program : _("An unnamed program"));
+    if (runs > 1)
+        g_string_append_printf(text,
+                               ranks == runs ? g_dngettext(NULL, " · %u rank", " · %u ranks", runs)
+                                             : g_dngettext(NULL, " · %u run", " · %u runs", runs),
+                               runs);
+    else if (*first->host)
+        g_string_append_printf(text, " · %s", first->host);
+    if (!first->lacks_elapsed)
+        g_string_append_printf(text, " · %s", prof_format_elapsed(longest).text);
+    if (dead > 0 && runs > 1)
+        g_string_append_printf(text, g_dngettext(NULL, " · %u died", " · %u died", dead), dead);
+    else if (dead > 0 || first->state == PROF_RUN_RUNNING)
+        g_string_append(text, dead > 0 ? _(" · it died") : _(" · it was still running"));
+    g_autoptr(GDateTime) taken =
+        g_date_time_new_from_unix_local((gint64)(first->taken_at / PROF_NS_PER_SECOND));
+    g_autofree char *date =
+        taken && first->taken_at ? g_date_time_format(taken, "%Y-%m-%d %H:%M") : NULL;
+    if (date || *first->taken_as_written)
+        g_string_append_printf(text, " · %s", date ? date : first->taken_as_written);
+    return prof_dup_printable(text->str);
+}
+
+static char *summarise_attached(ProfSession *session, const ProfRun *run)
+{
+    ProfLink *link = prof_session_get_link(session);
+    if (prof_session_outlives_its_file(session))
+        return g_strdup(
+            link
+                ? _("The program ended while the connection was down; these are the last figures "
+                    "that came")
+                : _("The recording’s file was cut short; these are the last figures read from it"));
+    g_autofree char *summary = summarise_run(run, prof_session_get_state(session));
+    g_autofree char *command = link ? prof_dup_printable(prof_link_get_command(link)) : NULL;
+    return link ? g_strdup_printf(_("%s · via %s"), summary, command) : g_steal_pointer(&summary);
+}
+
 static void show_status(ProfStatusBar *self, ProfSession *session)
 {
     const ProfReading *reading = prof_session_get_reading(session);
@@ -160,14 +208,18 @@ static void show_status(ProfStatusBar *self, ProfSession *session)
                    reading->whole->snapshot);
         return;
     }
-    show_summary(
-        self,
-        prof_session_outlives_its_file(session)
-            ? g_strdup(
-                  _("The recording’s file was cut short; these are the last figures read from it"))
-            : summarise_run(reading->whole->snapshot->runs, state),
-        reading->whole->snapshot);
-    prof_show_badge(self->state, prof_describe_state(state), state);
+    const ProfSnapshot *snapshot = reading->whole->snapshot;
+    gtk_widget_set_visible(GTK_WIDGET(self->range), prof_session_has_timeline(session));
+    if (prof_session_get_files(session)) {
+        show_summary(self, summarise_files(snapshot), snapshot);
+        prof_show_badge(self->state, _("Saved"), PROF_RUN_EXITED);
+        return;
+    }
+    show_summary(self, summarise_attached(session, snapshot->runs), snapshot);
+    if (prof_session_is_cut_off(session))
+        prof_show_badge(self->state, _("Disconnected"), PROF_RUN_DIED);
+    else
+        prof_show_badge(self->state, prof_describe_state(state), state);
 }
 
 void prof_status_bar_set_session(ProfStatusBar *self, ProfSession *session)

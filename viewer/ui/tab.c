@@ -9,6 +9,7 @@
 struct _ProfTab {
     AdwBin parent_instance;
     ProfSessionPage *page;
+    ProfLink *link;
     char *program;
     const char *ending;
     void (*leave)(ProfTab *self); /* what the question about saving holds up */
@@ -39,10 +40,12 @@ static void show(ProfTab *self, gpointer content)
     g_signal_emit(self, changed_signal, 0);
 }
 
-static void on_program_chosen(ProfTab *self, const char *path)
+static void on_program_chosen(ProfTab *self, const ProfProgram *program)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(ProfSession) session = prof_session_new(path, &error);
+    g_autoptr(ProfSession) session = self->link
+                                         ? prof_session_new_for_link(self->link, &program->run)
+                                         : prof_session_new(program->path, &error);
     if (session)
         prof_tab_show_session(self, session);
     else if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
@@ -53,10 +56,32 @@ static void on_program_chosen(ProfTab *self, const char *path)
 
 void prof_tab_show_programs(ProfTab *self)
 {
-    GtkWidget *programs = g_object_new(PROF_TYPE_PROGRAMS_PAGE, NULL);
+    GtkWidget *programs = prof_programs_page_new(self->link);
     g_signal_connect_object(programs, "program-chosen", G_CALLBACK(on_program_chosen), self,
                             G_CONNECT_SWAPPED);
     show(self, programs);
+}
+
+ProfLink *prof_tab_get_link(ProfTab *self)
+{
+    return self->link;
+}
+
+void prof_tab_set_link(ProfTab *self, ProfLink *link)
+{
+    g_set_object(&self->link, link);
+    prof_tab_show_programs(self);
+}
+
+static void on_failed(ProfTab *self, const GError *error, ProfSession *session)
+{
+    if (!self->page || session != prof_session_page_get_session(self->page))
+        return;
+    if (prof_session_get_files(session))
+        prof_show_error(self, _("File Not Opened"), error);
+    else
+        prof_show_toast(self, "%s", error->message);
+    prof_tab_show_programs(self);
 }
 
 static void on_updated(ProfTab *self, ProfSession *session)
@@ -68,7 +93,9 @@ static void on_updated(ProfTab *self, ProfSession *session)
     ProfRunState state = !child                               ? prof_session_get_state(session)
                          : prof_child_get_state(child).signal ? PROF_RUN_DIED
                                                               : PROF_RUN_EXITED;
-    const char *ending = reading->whole->has_ended ? prof_describe_state(state) : NULL;
+    const char *ending = reading->whole->has_ended && !prof_session_get_files(session)
+                             ? prof_describe_state(state)
+                             : NULL;
     if (self->program && ending == self->ending)
         return;
     self->ending = ending;
@@ -112,6 +139,7 @@ void prof_tab_show_session(ProfTab *self, ProfSession *session)
     g_signal_connect_object(page, "rerun", G_CALLBACK(on_rerun), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(page, "restarted", G_CALLBACK(show_next_run), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "updated", G_CALLBACK(on_updated), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "failed", G_CALLBACK(on_failed), self, G_CONNECT_SWAPPED);
     show(self, page);
     prof_session_announce(session);
 }
@@ -186,6 +214,7 @@ static void prof_tab_dispose(GObject *object)
     ProfTab *self = PROF_TAB(object);
     stop_launched_program(self);
     self->page = NULL;
+    g_clear_object(&self->link);
     g_clear_pointer(&self->program, g_free);
     G_OBJECT_CLASS(prof_tab_parent_class)->dispose(object);
 }

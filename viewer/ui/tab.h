@@ -14,6 +14,10 @@ ProfTab *prof_tab_new(void);
 void prof_tab_show_programs(ProfTab *self);
 void prof_tab_show_session(ProfTab *self, ProfSession *session);
 
+/* Whose programs it lists; NULL is this machine's. Setting it shows the list. */
+ProfLink *prof_tab_get_link(ProfTab *self);
+void prof_tab_set_link(ProfTab *self, ProfLink *link);
+
 /* These two are NULL while the list is shown. The second is also NULL until the first reading. */
 ProfSessionPage *prof_tab_get_page(ProfTab *self);
 const char *prof_tab_get_program(ProfTab *self);

@@ -2,6 +2,7 @@
 
 #include "ui/drawing.h"
 #include "ui/launch-dialog.h"
+#include "ui/open-actions.h"
 #include "ui/settings.h"
 #include "ui/tab.h"
 
@@ -15,7 +16,7 @@ struct _ProfWindow {
     AdwHeaderBar *header;
     AdwViewSwitcher *switcher;
     GtkWidget *switcher_frame; /* lets the window shrink before the switcher has adapted */
-    GtkWidget *launch_button, *start_tools, *end_tools, *pause_button, *save_label;
+    GtkWidget *list_tools, *start_tools, *end_tools, *pause_button, *save_label;
     AdwTabView *tabs;
 
     ProfSessionPage *page; /* the one that the header bar serves, or NULL */
@@ -64,7 +65,7 @@ static void show_selected_tab(ProfWindow *self)
                                     page ? prof_session_page_get_views(page) : NULL);
         adw_header_bar_set_title_widget(self->header, page ? self->switcher_frame : NULL);
     }
-    gtk_widget_set_visible(self->launch_button, !page);
+    gtk_widget_set_visible(self->list_tools, !page);
     gtk_widget_set_visible(self->start_tools, page != NULL);
     gtk_widget_set_visible(self->end_tools, page != NULL);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "win.go-back", page != NULL);
@@ -83,6 +84,8 @@ static void on_tab_changed(ProfWindow *self, ProfTab *tab)
 static ProfTab *add_tab(ProfWindow *self)
 {
     ProfTab *tab = prof_tab_new();
+    if (selected_tab(self) && prof_tab_get_link(selected_tab(self)))
+        prof_tab_set_link(tab, prof_tab_get_link(selected_tab(self)));
     adw_tab_view_set_selected_page(self->tabs, adw_tab_view_append(self->tabs, GTK_WIDGET(tab)));
     g_signal_connect_object(tab, "changed", G_CALLBACK(on_tab_changed), self, G_CONNECT_SWAPPED);
     on_tab_changed(self, tab);
@@ -164,6 +167,17 @@ void prof_window_show_child(ProfWindow *self, ProfChild *child)
     prof_recent_commands_add(prof_child_get_launch(child)->command);
     g_autoptr(ProfSession) session = prof_session_new_for_child(child);
     prof_window_show_session(self, session);
+}
+
+void prof_window_show_link(ProfWindow *self, ProfLink *link)
+{
+    prof_tab_set_link(self->page ? add_tab(self) : selected_tab(self), link);
+}
+
+static void disconnect(GtkWidget *widget, const char *action G_GNUC_UNUSED,
+                       GVariant *none G_GNUC_UNUSED)
+{
+    prof_window_show_link(PROF_WINDOW(widget), NULL);
 }
 
 static void launch(GtkWidget *widget, const char *action G_GNUC_UNUSED,
@@ -248,7 +262,7 @@ static void prof_window_class_init(ProfWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfWindow, header);
     gtk_widget_class_bind_template_child(widget_class, ProfWindow, switcher);
     gtk_widget_class_bind_template_child(widget_class, ProfWindow, switcher_frame);
-    gtk_widget_class_bind_template_child(widget_class, ProfWindow, launch_button);
+    gtk_widget_class_bind_template_child(widget_class, ProfWindow, list_tools);
     gtk_widget_class_bind_template_child(widget_class, ProfWindow, start_tools);
     gtk_widget_class_bind_template_child(widget_class, ProfWindow, end_tools);
     gtk_widget_class_bind_template_child(widget_class, ProfWindow, pause_button);
@@ -256,6 +270,7 @@ static void prof_window_class_init(ProfWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfWindow, tabs);
     gtk_widget_class_bind_template_callback(widget_class, show_selected_tab);
     gtk_widget_class_bind_template_callback(widget_class, on_close_page);
+    gtk_widget_class_install_action(widget_class, "win.disconnect", NULL, disconnect);
     gtk_widget_class_install_action(widget_class, "win.go-back", NULL, go_back);
     gtk_widget_class_install_action(widget_class, "win.launch", NULL, launch);
     gtk_widget_class_install_action(widget_class, "win.new-tab", NULL, new_tab);
@@ -268,6 +283,7 @@ static void prof_window_init(ProfWindow *self)
     self->details = g_simple_action_new_stateful("details", NULL, g_variant_new_boolean(TRUE));
     g_signal_connect_swapped(self->details, "change-state", G_CALLBACK(change_details), self);
     g_action_map_add_action(G_ACTION_MAP(self), G_ACTION(self->details));
+    prof_open_actions_add(self);
     g_signal_connect_swapped(self->pause_button, "toggled", G_CALLBACK(show_pause), self);
     /* Those are for the views, and for the ends of the table. */
     adw_tab_view_remove_shortcuts(

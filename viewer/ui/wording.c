@@ -7,16 +7,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-char *prof_dup_printable(const char *text)
-{
-    char *printable = NULL;
-    size_t length;
-    FILE *stream = prof_expect_memory(open_memstream(&printable, &length));
-    prof_text_write_printable(stream, text);
-    fclose(stream);
-    return prof_expect_memory(printable);
-}
-
 static char *dup_sizes(const ProfItem *variant, const char *field)
 {
     g_autofree char *sizes = prof_variant_dup_field(variant->name, field);

@@ -3,12 +3,10 @@
 
 #include "core/history/calls.h"
 #include "core/items.h"
+#include "core/printable.h"
 #include "snapshot/text.h"
 
 #include <gtk/gtk.h>
-
-/* On one line, with control characters spelled out. */
-char *prof_dup_printable(const char *text);
 
 /* Its name, printable; for a variant, its work sizes. */
 char *prof_describe_name(const ProfItem *item);

@@ -234,8 +234,8 @@ static gboolean find_open(const ProfHistory *history, const ProfRow *row, ProfMo
     for (guint i = 0; i < lane->open_zones->len; i++) {
         ProfOpenZone zone = g_array_index(lane->open_zones, ProfOpenZone, i);
         const ProfSeries *series = history->series->pdata[zone.series];
-        if (series->row == row && prof_open_zone_is_current(zone, row) && moment >= zone.begin &&
-            moment <= now) {
+        if (series->row == row && prof_open_zone_is_current(zone, row->last_end) &&
+            moment >= zone.begin && moment <= now) {
             give((Found){series, row, {.end = now, .ns = now - zone.begin}, NULL}, call);
             call->state = PROF_CALL_OPEN;
             return TRUE;

@@ -38,7 +38,7 @@ gboolean prof_calls_find_by_duration(ProfHistory *history, const ProfNode *node,
 gboolean prof_calls_find_max(ProfHistory *history, const ProfNode *node,
                              const ProfSnapshot *snapshot, ProfStretch within, ProfCall *call);
 
-/* What the figures alone say of that call. The node needs calls, and an exact max. */
+/* What the figures alone say of that call. The node needs calls, sources and an exact max. */
 void prof_calls_recall_max(ProfHistory *history, const ProfNode *node, const ProfSnapshot *snapshot,
                            ProfCall *call);
 

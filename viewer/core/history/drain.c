@@ -18,6 +18,7 @@ typedef struct {
     ProfEventNotes notes;
     size_t count;
     uint64_t slots_skipped_before;
+    ProfRingPlace after;
 } Batch;
 
 typedef struct {
@@ -33,7 +34,6 @@ struct ProfDrain {
     ProfSegmentView *view;
     GArray *tracks;
     uint32_t generation;
-    ProfMoment reset_at;
 
     /* The program refines its rate. Each new one holds from then on, so no event moves. */
     uint64_t anchor_ticks, rate;
@@ -56,11 +56,8 @@ static ProfMoment moment_of(const ProfDrain *drain, uint64_t ticks)
 static void set_now(ProfDrain *drain, uint64_t ticks)
 {
     ProfHistory *history = drain->history;
-    ProfHistoryRun *run = prof_history_obtain_run(history, drain->run_number);
-    run->now = moment_of(drain, ticks);
-    history->now = run->now;
-    for (guint i = 0; i < history->runs->len; i++)
-        history->now = MAX(history->now, ((ProfHistoryRun *)history->runs->pdata[i])->now);
+    prof_history_set_now(history, prof_history_obtain_run(history, drain->run_number),
+                         moment_of(drain, ticks));
 }
 
 ProfDrain *prof_drain_new(ProfHistory *history, guint run_number, ProfSegmentView *view,
@@ -73,7 +70,7 @@ ProfDrain *prof_drain_new(ProfHistory *history, guint run_number, ProfSegmentVie
                          .run_number = run_number,
                          .view = view,
                          .tracks = g_array_new(FALSE, TRUE, sizeof(Track)),
-                         .reset_at = -PROF_LAST_MOMENT,
+
                          .anchor_ticks = run->start_ticks,
                          .rate = run->tick_rate,
                          .anchor = bounded((__int128)run->started_at - first_start)};
@@ -81,6 +78,7 @@ ProfDrain *prof_drain_new(ProfHistory *history, guint run_number, ProfSegmentVie
     set_now(drain, run->end_ticks);
     ProfHistoryRun *seen = prof_history_obtain_run(history, run_number);
     seen->first_seen = moment_of(drain, run->end_ticks);
+    seen->start = drain->anchor;
     seen->pid = run->pid;
     return drain;
 }
@@ -104,19 +102,13 @@ static ProfSeries *obtain_series(ProfDrain *drain, ProfRef ref, guint depth_left
         return prof_history_add_series(drain->history, origin, kind, "", NULL);
     ProfRef outer = prof_load(node->parent);
     ProfSeries *parent = outer < ref ? obtain_series(drain, outer, depth_left - 1) : NULL;
-    if (!parent || parent->depth > PROF_MAX_DEPTH || kind < PROF_KIND_PATH ||
-        kind > PROF_KIND_COUNTER || kind == PROF_KIND_VARIANT)
+    if (!parent || parent->depth > PROF_MAX_DEPTH || !prof_kind_may_contain(parent->kind, kind))
         return NULL;
 
     g_autofree char *name = g_malloc(PROF_TEXT_SIZE);
     gboolean is_named = prof_segment_view_text(drain->view, prof_seg_node_name(node), name);
-    series =
-        prof_history_add_series(drain->history, origin, kind, is_named ? name : PROF_OTHER, parent);
-    if (kind == PROF_KIND_ZONE)
-        series->row = prof_lane_obtain_row(series->lane, PROF_ROW_ZONES, 0, parent->depth);
-    else if (kind == PROF_KIND_COUNTER)
-        series->row = prof_lane_counter_row(series->lane, series->name);
-    return series;
+    return prof_history_add_series(drain->history, origin, kind, is_named ? name : PROF_OTHER,
+                                   parent);
 }
 
 static ProfSeries *series_of(ProfDrain *drain, ProfRef ref)
@@ -130,18 +122,6 @@ static ProfLane *lane_of(ProfDrain *drain, const ProfSegTrack *track)
 {
     const ProfSeries *root = series_of(drain, prof_load(track->root));
     return root ? root->lane : NULL;
-}
-
-static ProfRow *row_of_span(ProfHistory *history, ProfLane *lane, ProfSeries *series,
-                            ProfStretch call)
-{
-    if (g_str_equal(series->name, PROF_ITERATION_SPAN)) {
-        if (!history->iterations)
-            history->iterations = prof_lane_obtain_row(lane, PROF_ROW_ITERATIONS, 0, 0);
-        if (history->iterations->lane->run == lane->run)
-            return series->row = history->iterations;
-    }
-    return prof_lane_free_row(lane, PROF_ROW_SPANS, 0, call);
 }
 
 static ProfStretch stretch_of(const ProfDrain *drain, const ProfSeries *series,
@@ -158,14 +138,16 @@ static void file_event(ProfDrain *drain, ProfLane *lane, ProfSeries *series, con
     ProfHistory *history = drain->history;
     ProfStretch call = stretch_of(drain, series, event);
     ProfRowEvent stored = {.end = call.to, .ns = call.to - call.from, .series = series->number};
-    gboolean is_current = call.to >= drain->reset_at;
-    lane->last_end = MAX(lane->last_end, call.to);
+    /* A newer rate must not change the order in which a thread's zones ended. */
+    if (series->kind == PROF_KIND_ZONE)
+        lane->last_zone_end = stored.end = MAX(stored.end, lane->last_zone_end + 1);
+    lane->last_end = MAX(lane->last_end, stored.end);
     if (prof_kind_is_command(series->kind)) {
         guint queue = prof_lane_queue_number(lane, event->queue_tag);
         ProfCommandExtra extra = {bounded(event->queue_wait), event->enqueued_in};
         series_of(drain, event->enqueued_in);
         prof_history_add_call(history, prof_lane_free_row(lane, PROF_ROW_COMMANDS, queue, call),
-                              stored, &extra, sizeof extra, is_current);
+                              stored, &extra, sizeof extra);
         prof_history_add_busy(history, lane, call);
         return;
     }
@@ -173,11 +155,12 @@ static void file_event(ProfDrain *drain, ProfLane *lane, ProfSeries *series, con
     if (series->kind == PROF_KIND_COUNTER)
         stored.value = isfinite(event->value) ? event->value : 0;
     ProfRow *row = series->row;
-    if (!row && series->kind == PROF_KIND_SPAN)
-        row = row_of_span(history, lane, series, call);
+    if (!row && series->kind == PROF_KIND_SPAN &&
+        !(row = prof_history_iteration_row(history, lane, series)))
+        row = prof_lane_free_row(lane, PROF_ROW_SPANS, 0, call);
     if (row)
         prof_history_add_call(history, row, stored, event->note,
-                              event->note ? strlen(event->note) + 1 : 0, is_current);
+                              event->note ? strlen(event->note) + 1 : 0);
 }
 
 /* Until the reader has caught up, it knows only how many slots it has missed. */
@@ -224,6 +207,8 @@ static void file_batch(ProfDrain *drain, const ProfSegTrack *stored, Track *trac
         track->has_events = TRUE;
         file_event(drain, lane, series, event);
     }
+    if (lane)
+        lane->ring = batch->after;
     if (lane && is_last)
         correct_last_gap(track, lane);
     prof_history_trim(drain->history);
@@ -242,6 +227,7 @@ static size_t copy_ring(ProfDrain *drain, const ProfSegTrack *stored, ProfRingRe
         batch->count =
             prof_ring_read(reader, drain->view, stored, batch->events, PROF_RING_READ_SLOTS);
         batch->slots_skipped_before = reader->skipped_slots - skipped;
+        batch->after = (ProfRingPlace){reader->tail, reader->delivered, reader->missed};
     }
     return count;
 }
@@ -273,10 +259,23 @@ static void follow_header(ProfDrain *drain, uint64_t now)
     PROF_LOCK_HISTORY(drain->history);
     if (generation != drain->generation) {
         drain->generation = generation;
-        drain->reset_at = moment_of(drain, prof_seg_covers_from(header));
-        prof_history_forget_kept_calls(drain->history->runs->pdata[drain->run_number]);
+        prof_history_note_reset(drain->history->runs->pdata[drain->run_number],
+                                moment_of(drain, prof_seg_covers_from(header)));
     }
     set_now(drain, now);
+}
+
+static Track begin_track(const ProfDrain *drain, const ProfSegTrack *stored)
+{
+    GHashTable *resumes = drain->history->resumes;
+    const ProfRingPlace *place =
+        resumes ? g_hash_table_lookup(resumes, GUINT_TO_POINTER(prof_load(stored->root))) : NULL;
+    if (!place)
+        return (Track){0};
+    return (Track){
+        .reader = {.tail = place->tail, .delivered = place->delivered, .missed = place->missed},
+        .in_gaps = place->missed,
+        .has_events = TRUE};
 }
 
 static uint64_t drain_until(ProfDrain *drain, uint64_t now)
@@ -287,7 +286,7 @@ static uint64_t drain_until(ProfDrain *drain, uint64_t now)
     for (const ProfSegTrack *stored = NULL;
          (stored = prof_segment_view_next_track(drain->view, stored, NULL)); index++) {
         if (index == drain->tracks->len)
-            g_array_set_size(drain->tracks, index + 1);
+            g_array_append_vals(drain->tracks, (Track[]){begin_track(drain, stored)}, 1);
         Track *track = &g_array_index(drain->tracks, Track, index);
         uint64_t before = track->reader.delivered;
         drain_track(drain, stored, track);

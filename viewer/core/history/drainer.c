@@ -56,11 +56,17 @@ static void survey_if_due(Run *run)
     run->has_events_since_survey = FALSE;
 }
 
-/* Returns the most events from one ring, or -1 once the run is finished. */
-static int64_t drain_run(ProfDrainer *self, Run *run, gboolean is_busy)
+static ProfDrain *obtain_drain(ProfDrainer *self, Run *run)
 {
     if (!run->drain)
         run->drain = prof_drain_new(self->history, run->number, &run->view, self->first_start);
+    return run->drain;
+}
+
+/* Returns the most events from one ring, or -1 once the run is finished. */
+static int64_t drain_run(ProfDrainer *self, Run *run, gboolean is_busy)
+{
+    obtain_drain(self, run);
     /* Asking takes a system call, which a busy run makes needless. */
     if (!is_busy && prof_segment_view_state(&run->view) != PROF_RUN_RUNNING) {
         prof_drain_finish(run->drain);
@@ -107,7 +113,8 @@ static gpointer drain_rings(gpointer data)
         if (self->has_news && now - told_at >= NEWS_PERIOD_US) {
             self->has_news = FALSE;
             told_at = now;
-            self->on_events(self->user_data);
+            if (self->on_events)
+                self->on_events(self->user_data);
         }
         gint64 deadline = self->has_news ? MIN(now + pause, told_at + NEWS_PERIOD_US) : now + pause;
         if (!self->stopping)
@@ -139,10 +146,23 @@ static void set_flag(ProfDrainer *self, gboolean *flag, gboolean value)
     g_mutex_unlock(&self->mutex);
 }
 
-void prof_drainer_free(ProfDrainer *self)
+static void stop(ProfDrainer *self)
 {
     set_flag(self, &self->stopping, TRUE);
-    g_thread_join(self->thread);
+    g_clear_pointer(&self->thread, g_thread_join);
+}
+
+void prof_drainer_finish(ProfDrainer *self)
+{
+    stop(self);
+    for (guint i = 0; i < self->runs->len; i++)
+        prof_drain_finish(obtain_drain(self, self->runs->pdata[i]));
+    prof_drainer_free(self);
+}
+
+void prof_drainer_free(ProfDrainer *self)
+{
+    stop(self);
     g_ptr_array_unref(self->runs);
     g_cond_clear(&self->changed);
     g_mutex_clear(&self->mutex);

@@ -34,6 +34,7 @@ ProfHistory *prof_history_new(void)
                       .lanes = g_ptr_array_new_with_free_func((GDestroyNotify)prof_lane_free),
                       .series = g_ptr_array_new_with_free_func(series_free),
                       .names = g_string_chunk_new(4096),
+
                       .most_bytes = PROF_DEFAULT_HISTORY_BYTES,
                       .by_age = g_sequence_new(NULL),
                       .pin = PROF_NO_STRETCH,
@@ -51,6 +52,7 @@ void prof_history_free(ProfHistory *history)
     g_sequence_free(history->by_age);
     g_ptr_array_unref(history->pinned);
     g_string_chunk_free(history->names);
+    g_clear_pointer(&history->resumes, g_hash_table_unref);
     g_byte_array_unref(history->matches);
     g_mutex_clear(&history->mutex);
     g_free(history);
@@ -61,9 +63,19 @@ ProfHistoryRun *prof_history_obtain_run(ProfHistory *history, guint number)
     while (history->runs->len <= number) {
         ProfHistoryRun *run = g_new0(ProfHistoryRun, 1);
         run->series = g_ptr_array_new();
+        run->reset_at = -PROF_LAST_MOMENT;
         g_ptr_array_add(history->runs, run);
     }
     return history->runs->pdata[number];
+}
+
+void prof_history_set_now(ProfHistory *history, ProfHistoryRun *run, ProfMoment now)
+{
+    gboolean goes_back = now < run->now;
+    run->now = now;
+    history->now = goes_back ? now : MAX(history->now, now);
+    for (guint i = 0; goes_back && i < history->runs->len; i++)
+        history->now = MAX(history->now, ((ProfHistoryRun *)history->runs->pdata[i])->now);
 }
 
 ProfSeries *prof_history_add_series(ProfHistory *history, ProfOrigin origin, ProfKind kind,
@@ -78,11 +90,17 @@ ProfSeries *prof_history_add_series(ProfHistory *history, ProfOrigin origin, Pro
                            .name = g_string_chunk_insert_const(history->names, name),
                            .folded_name = g_string_chunk_insert_const(history->names, folded),
                            .parent = parent,
-                           .lane = parent ? parent->lane : prof_lane_new(kind, origin.run),
+                           .lane = parent ? parent->lane
+                                          : prof_lane_new(kind, origin.run, history->series->len),
                            .slow_from = -1};
     g_ptr_array_add(history->series, series);
+
     if (!parent)
         g_ptr_array_add(history->lanes, series->lane);
+    else if (kind == PROF_KIND_ZONE)
+        series->row = prof_lane_obtain_row(series->lane, PROF_ROW_ZONES, 0, parent->depth);
+    else if (kind == PROF_KIND_COUNTER)
+        series->row = prof_lane_counter_row(series->lane, series->name);
 
     GPtrArray *by_place = prof_history_obtain_run(history, origin.run)->series;
     guint place = origin.node / PROF_NODE_ALIGNMENT;
@@ -91,8 +109,18 @@ ProfSeries *prof_history_add_series(ProfHistory *history, ProfOrigin origin, Pro
     return by_place->pdata[place] = series;
 }
 
-void prof_history_forget_kept_calls(ProfHistoryRun *run)
+ProfRow *prof_history_iteration_row(ProfHistory *history, ProfLane *lane, ProfSeries *span)
 {
+    if (!g_str_equal(span->name, PROF_ITERATION_SPAN))
+        return NULL;
+    if (!history->iterations)
+        history->iterations = prof_lane_obtain_row(lane, PROF_ROW_ITERATIONS, 0, 0);
+    return span->row = history->iterations->lane->run == lane->run ? history->iterations : NULL;
+}
+
+void prof_history_note_reset(ProfHistoryRun *run, ProfMoment at)
+{
+    run->reset_at = at;
     for (guint i = 0; i < run->series->len; i++)
         if (run->series->pdata[i])
             forget_kept_calls(run->series->pdata[i]);
@@ -139,7 +167,7 @@ static void keep(ProfKeptCall *place, ProfRow *row, const ProfRowEvent *event, c
 {
     if (place->extra)
         g_free(place->extra);
-    *place = (ProfKeptCall){.end = row->last_end,
+    *place = (ProfKeptCall){.end = event->end,
                             .ns = event->ns,
                             .row = row,
                             .extra = extra_size ? g_memdup2(extra, extra_size) : NULL};
@@ -154,17 +182,35 @@ static ProfKeptCall *quickest_of_the_slowest(const ProfSeries *series)
     return quickest;
 }
 
+/* Calls in several rows can come row by row. */
+static ProfKeptCall *oldest_of_the_latest(ProfSeries *series)
+{
+    ProfKeptCall *oldest = &series->latest[series->count++ % PROF_LATEST_CALLS];
+    for (int i = 0; !series->row && oldest->row && i < PROF_LATEST_CALLS; i++)
+        if (!series->latest[i].row || series->latest[i].end < oldest->end)
+            oldest = &series->latest[i];
+    return oldest;
+}
+
 void prof_history_add_call(ProfHistory *history, ProfRow *row, ProfRowEvent event,
-                           const void *extra, size_t extra_size, gboolean may_be_kept)
+                           const void *extra, size_t extra_size)
 {
     append(history, row, event, extra, extra_size);
     history->event_count++;
-    if (!may_be_kept)
-        return;
+    event.end = row->last_end;
+    if (event.end >= ((ProfHistoryRun *)history->runs->pdata[row->lane->run])->reset_at)
+        prof_history_keep_call(history, row, event, extra, extra_size);
+}
+
+void prof_history_keep_call(ProfHistory *history, ProfRow *row, ProfRowEvent event,
+                            const void *extra, size_t extra_size)
+{
     ProfSeries *series = history->series->pdata[event.series];
     if (G_UNLIKELY(!series->latest))
         series->latest = g_new0(ProfKeptCall, KEPT_CALLS);
-    keep(&series->latest[series->count++ % PROF_LATEST_CALLS], row, &event, extra, extra_size);
+    ProfKeptCall *oldest = oldest_of_the_latest(series);
+    if (!oldest->row || oldest->end <= event.end)
+        keep(oldest, row, &event, extra, extra_size);
     if (event.ns > series->slow_from && row->kind != PROF_ROW_COUNTER) {
         keep(quickest_of_the_slowest(series), row, &event, extra, extra_size);
         const ProfKeptCall *next_to_go = quickest_of_the_slowest(series);
@@ -253,7 +299,10 @@ ProfStretch prof_history_get_extent(ProfHistory *history)
                 extent.from = MIN(extent.from, prof_cursor_chunk(&first)->earliest);
         }
     }
-    extent.from = MAX(extent.from, MIN(history->now, 0));
+    ProfMoment start = MIN(history->now, 0);
+    for (guint i = 0; i < history->runs->len; i++)
+        start = MIN(start, ((ProfHistoryRun *)history->runs->pdata[i])->start);
+    extent.from = MAX(extent.from, start);
     return extent;
 }
 

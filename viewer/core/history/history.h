@@ -4,7 +4,7 @@
 
 #include "core/history/lane.h"
 #include "core/search.h"
-#include "snapshot/tree.h"
+#include "snapshot/snapshot.h"
 
 #define PROF_LATEST_CALLS 16
 #define PROF_SLOWEST_CALLS 8
@@ -40,7 +40,8 @@ typedef struct ProfSeries {
 typedef struct {
     GPtrArray *series; /* or NULL, by a node's place in the segment */
     ProfMoment now;    /* or when it ended */
-    ProfMoment first_seen;
+    ProfMoment start, first_seen;
+    ProfMoment reset_at; /* calls that ended earlier are not kept */
     int pid;
 } ProfHistoryRun;
 
@@ -50,6 +51,7 @@ typedef struct {
     GPtrArray *lanes;
     GPtrArray *series;
     GStringChunk *names;
+    GHashTable *resumes; /* or NULL. Where each ring is read from: ProfRingPlace, by its root */
     ProfRow *iterations; /* of the first run to have any, or NULL */
     ProfMoment now;
 
@@ -98,20 +100,29 @@ static inline ProfSeries *prof_history_find_series(const ProfHistory *history, P
 
 ProfHistoryRun *prof_history_obtain_run(ProfHistory *history, guint number);
 
+void prof_history_set_now(ProfHistory *history, ProfHistoryRun *run, ProfMoment now);
+
 /* A series with no parent is a root, and gets a lane. */
 ProfSeries *prof_history_add_series(ProfHistory *history, ProfOrigin origin, ProfKind kind,
                                     const char *name, ProfSeries *parent);
 
 /* `extra` is a note with its NUL or a ProfCommandExtra, unless its size is 0. */
 void prof_history_add_call(ProfHistory *history, ProfRow *row, ProfRowEvent event,
-                           const void *extra, size_t extra_size, gboolean may_be_kept);
+                           const void *extra, size_t extra_size);
+
+/* The same, but only among its series' latest and slowest. */
+void prof_history_keep_call(ProfHistory *history, ProfRow *row, ProfRowEvent event,
+                            const void *extra, size_t extra_size);
+
+/* The row of iterations, if a span on that lane is one and belongs there. Otherwise NULL. */
+ProfRow *prof_history_iteration_row(ProfHistory *history, ProfLane *lane, ProfSeries *span);
+
 void prof_history_add_busy(ProfHistory *history, ProfLane *lane, ProfStretch command);
 
 /* Discards the oldest events while there are too many. */
 void prof_history_trim(ProfHistory *history);
 
-/* For a reset. */
-void prof_history_forget_kept_calls(ProfHistoryRun *run);
+void prof_history_note_reset(ProfHistoryRun *run, ProfMoment at);
 
 /* Brings `matches` up to date. */
 void prof_history_search(ProfHistory *history, const ProfSearch *search);

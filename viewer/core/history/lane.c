@@ -1,16 +1,14 @@
 #include "core/history/lane.h"
 
-#define MOST_LEVELS 8
 #define MOST_GAPS 4096
 
-/* A device's clock is mapped anew as the run goes on, which can move neighbours together. */
-#define CLOCK_SLACK_NS 20000
-
-ProfLane *prof_lane_new(ProfKind kind, guint run)
+ProfLane *prof_lane_new(ProfKind kind, guint run, guint root)
 {
     ProfLane *lane = g_new(ProfLane, 1);
     *lane = (ProfLane){.kind = kind,
                        .run = run,
+                       .root = root,
+                       .last_zone_end = -PROF_LAST_MOMENT,
                        .label = "",
                        .rows = g_ptr_array_new_with_free_func((GDestroyNotify)prof_row_free),
                        .queue_tags = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
@@ -61,10 +59,11 @@ ProfRow *prof_lane_obtain_row(ProfLane *lane, ProfRowKind kind, guint group, gui
 
 ProfRow *prof_lane_free_row(ProfLane *lane, ProfRowKind kind, guint group, ProfStretch call)
 {
-    int64_t slack = kind == PROF_ROW_COMMANDS ? MIN((call.to - call.from) / 2, CLOCK_SLACK_NS) : 0;
+    int64_t slack =
+        kind == PROF_ROW_COMMANDS ? MIN((call.to - call.from) / 2, PROF_CLOCK_SLACK_NS) : 0;
     for (guint level = 0;; level++) {
         ProfRow *row = prof_lane_obtain_row(lane, kind, group, level);
-        if (row->last_end <= call.from + slack || level == MOST_LEVELS - 1)
+        if (row->last_end <= call.from + slack || level == PROF_MOST_LEVELS - 1)
             return row;
     }
 }

@@ -7,6 +7,12 @@
 #define PROF_MOST_QUEUES 16
 #define PROF_MOST_PLOTS 16
 
+/* Of spans or commands that overlap. Any more share the last level's row. */
+#define PROF_MOST_LEVELS 8
+
+/* A device's clock is mapped anew as the run goes on, which can move neighbours together. */
+#define PROF_CLOCK_SLACK_NS 20000
+
 typedef enum {
     PROF_GAP_BEFORE_VIEWER,
     PROF_GAP_MISSED,    /* overwritten in the ring before they were read */
@@ -29,9 +35,15 @@ typedef struct {
     ProfMoment begin;
 } ProfOpenZone;
 
+/* How far a lane's ring has been read. Unlike the gaps' counts, `missed` is never an estimate. */
+typedef struct {
+    uint64_t tail, delivered, missed;
+} ProfRingPlace;
+
 struct ProfLane {
     ProfKind kind;
     guint run;
+    guint root; /* its series' number */
     const char *label;
     GPtrArray *rows;      /* by kind, group and level */
     GArray *queue_tags;   /* a row's group is a place in this */
@@ -40,10 +52,11 @@ struct ProfLane {
     GArray *discarded;    /* ProfGap: one, or one on each side of what the user is looking at */
     GArray *open_zones;
     GArray *recently_busy; /* ProfStretch, ascending; a late command may still fall between them */
-    ProfMoment last_end;
+    ProfMoment last_end, last_zone_end;
+    ProfRingPlace ring;
 };
 
-ProfLane *prof_lane_new(ProfKind kind, guint run);
+ProfLane *prof_lane_new(ProfKind kind, guint run, guint root);
 void prof_lane_free(ProfLane *lane);
 
 ProfRow *prof_lane_obtain_row(ProfLane *lane, ProfRowKind kind, guint group, guint level);
@@ -75,8 +88,8 @@ static inline gboolean prof_stretch_touches(ProfStretch stretch, ProfMoment from
 }
 
 /* Open zones are noted now and then, so the call may have ended since. */
-static inline gboolean prof_open_zone_is_current(ProfOpenZone zone, const ProfRow *row)
+static inline gboolean prof_open_zone_is_current(ProfOpenZone zone, ProfMoment last_end_in_row)
 {
     const int64_t rounding = 1000;
-    return row->last_end <= zone.begin + rounding;
+    return last_end_in_row <= zone.begin + rounding;
 }

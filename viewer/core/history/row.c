@@ -4,12 +4,40 @@
 
 #define FIRST_ROOM 8
 
-static void chunk_free(gpointer data)
+ProfChunk *prof_chunk_new(ProfRow *row, guint room)
+{
+    ProfChunk *chunk = g_atomic_rc_box_new(ProfChunk);
+    *chunk = (ProfChunk){.row = row,
+                         .earliest = G_MAXINT64,
+                         .least = INFINITY,
+                         .most = -INFINITY,
+                         .room = room,
+                         .events = g_new(ProfRowEvent, room)};
+    return chunk;
+}
+
+ProfChunk *prof_chunk_share(ProfChunk *chunk)
+{
+    if (chunk->count == PROF_CHUNK_EVENTS)
+        return g_atomic_rc_box_acquire(chunk);
+    ProfChunk *copy = g_atomic_rc_box_dup(sizeof *chunk, chunk);
+    copy->events = g_memdup2(chunk->events, chunk->count * sizeof *chunk->events);
+    if (chunk->extras)
+        copy->extras =
+            g_byte_array_append(g_byte_array_new(), chunk->extras->data, chunk->extras->len);
+    return copy;
+}
+
+static void chunk_clear(gpointer data)
 {
     ProfChunk *chunk = data;
     g_clear_pointer(&chunk->extras, g_byte_array_unref);
     g_free(chunk->events);
-    g_free(chunk);
+}
+
+void prof_chunk_unref(gpointer chunk)
+{
+    g_atomic_rc_box_release_full(chunk, chunk_clear);
 }
 
 ProfRow *prof_row_new(ProfRowKind kind, ProfLane *lane, guint group, guint level)
@@ -19,7 +47,7 @@ ProfRow *prof_row_new(ProfRowKind kind, ProfLane *lane, guint group, guint level
                      .lane = lane,
                      .group = group,
                      .level = level,
-                     .chunks = g_ptr_array_new_with_free_func(chunk_free),
+                     .chunks = g_ptr_array_new_with_free_func(prof_chunk_unref),
                      .last_end = -PROF_LAST_MOMENT};
     return row;
 }
@@ -35,15 +63,11 @@ ProfChunk *prof_row_grow(ProfRow *row)
     ProfChunk *chunk = row->chunks->len > 0 ? row->chunks->pdata[row->chunks->len - 1] : NULL;
     if (!chunk || chunk->count == PROF_CHUNK_EVENTS) {
         /* A row that has filled one chunk is likely to fill the next. */
-        guint room = chunk ? PROF_CHUNK_EVENTS : FIRST_ROOM;
-        chunk = g_new(ProfChunk, 1);
-        *chunk = (ProfChunk){
-            .row = row, .earliest = G_MAXINT64, .least = INFINITY, .most = -INFINITY, .room = room};
+        chunk = prof_chunk_new(row, chunk ? PROF_CHUNK_EVENTS : FIRST_ROOM);
         g_ptr_array_add(row->chunks, chunk);
     } else if (chunk->count == chunk->room) {
-        chunk->room *= 2;
+        chunk->events = g_renew(ProfRowEvent, chunk->events, chunk->room *= 2);
     }
-    chunk->events = g_renew(ProfRowEvent, chunk->events, chunk->room);
     return row->open_chunk = chunk;
 }
 

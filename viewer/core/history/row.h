@@ -77,6 +77,11 @@ typedef struct {
 ProfRow *prof_row_new(ProfRowKind kind, ProfLane *lane, guint group, guint level);
 void prof_row_free(ProfRow *row);
 
+/* It is in no row's list. A full chunk never changes, so others may hold it too. */
+ProfChunk *prof_chunk_new(ProfRow *row, guint room);
+ProfChunk *prof_chunk_share(ProfChunk *chunk);
+void prof_chunk_unref(gpointer chunk);
+
 /* Makes room for one more event, and returns the chunk that has it. */
 ProfChunk *prof_row_grow(ProfRow *row);
 void prof_row_remove(ProfRow *row, ProfChunk *chunk);

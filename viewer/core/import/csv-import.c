@@ -1,325 +1,343 @@
 #include "core/import/csv-import.h"
 
-#include "core/import/numbers.h"
-#include "core/import/table-reader.h"
+#include "core/import/csv-figures.h"
+#include "core/import/csv-runs.h"
+#include "core/import/sheet.h"
+#include "core/refusal.h"
 #include "core/source.h"
-#include "snapshot/path.h"
-#include "snapshot/text.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
-/* A path adds a node for each of its names, so a small file could otherwise fill the memory. */
-#define MOST_NODES 1000000
-#define MOST_RUNS 10000
-#define MOST_METRICS 2048
+#define BIT PROF_CSV_BIT
+#define KEYS (BIT(PATH) | BIT(NAME))
+#define FIGURES (BIT(COUNT) | BIT(TOTAL) | BIT(MEAN))
+#define IDENTITY (BIT(PATH) | BIT(KIND) | BIT(VARIANT) | BIT(TRACK) | BIT(RUN_ID))
+#define VARIANTS_OWN "local_memory="
 
-/* Those up to TOTAL are required. From COUNT to STDDEV they are numbers. */
-typedef enum {
-    PATH,
-    KIND,
-    METRIC,
-    TRACK,
-    COUNT,
-    TOTAL,
-    MIN_VALUE,
-    MAX_VALUE,
-    ITEMS,
-    OPEN,
-    EXACT,
-    MEAN,
-    STDDEV,
-    UNIT,
-    VARIANT,
-    PROGRAM,
-    RUN_ID,
-    HISTOGRAM,
-    COLUMN_COUNT,
-} Column;
-
-static const char *const titles[COLUMN_COUNT + 1] = {
-    "path", "kind",  "metric", "track",  "count", "total",   "min",     "max",    "items",
-    "open", "exact", "mean",   "stddev", "unit",  "variant", "program", "run_id", "histogram"};
+#define LOSS_ROW ((ProfKind)0)
+#define UNKNOWN_KIND PROF_KIND_PATH
 
 typedef struct {
-    ProfSnapshot *snapshot;
-    ProfNumberStyle style;
-    GHashTable *runs, *roots;
-    ProfRun **last_run;
+    const ProfSheet *table;
+    ProfNumberStyle *style;
+    ProfTree *tree;
+    ProfCsvRuns *runs;
+    ProfCsvScratch scratch;
+    GString *name;
+
+    /* With no kinds, the rows of time are read first, and say what the others are of. */
+    gboolean wants_own_rows, wants_other_rows;
 } Importer;
 
-G_GNUC_PRINTF(2, 3) static gboolean refuse(GError **error, const char *format, ...)
+static gboolean has(const Importer *self, uint64_t columns)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_propagate_error(error,
-                      g_error_new_valist(G_IO_ERROR, G_IO_ERROR_INVALID_DATA, format, arguments));
-    va_end(arguments);
-    return FALSE;
+    return (self->table->present & columns) == columns;
 }
 
-/* Without the ' that kept a spreadsheet from running it. */
-static const char *text_of(const char *cell)
+static gboolean is_own_row(const ProfCsvRow *row)
 {
-    return cell + (*cell == '\'');
+    return !*row->cells[PROF_CSV_METRIC] ||
+           prof_csv_is_word(row, PROF_CSV_METRIC, PROF_METRIC_TIME) ||
+           (prof_csv_is_word(row, PROF_CSV_METRIC, PROF_METRIC_VALUE) &&
+            !*row->cells[PROF_CSV_UNIT] && !*row->cells[PROF_CSV_HISTOGRAM]);
 }
 
-static gboolean is_word(const char *cell, const char *word)
+/* From which of its cells are filled. */
+static ProfKind infer_kind(const Importer *self, const ProfCsvRow *row)
 {
-    g_autofree char *bare = g_strstrip(g_strdup(cell));
-    return g_ascii_strcasecmp(bare, word) == 0;
+    const char *const *cells = row->cells;
+    if (!*cells[PROF_CSV_TOTAL] && !*cells[PROF_CSV_MEAN] && prof_csv_loss_cause(row))
+        return LOSS_ROW;
+    if (prof_csv_is_word(row, PROF_CSV_METRIC, PROF_METRIC_VALUE) ||
+        (!has(self, BIT(METRIC)) && has(self, BIT(UNIT)) && !*cells[PROF_CSV_UNIT]))
+        return PROF_KIND_COUNTER;
+    if (*cells[PROF_CSV_VARIANT])
+        return PROF_KIND_KERNEL;
+    if (!is_own_row(row))
+        return UNKNOWN_KIND;
+    if (has(self, BIT(SELF)) && !*cells[PROF_CSV_SELF])
+        return PROF_KIND_SPAN;
+    return has(self, BIT(SELF) | BIT(OPEN)) && !*cells[PROF_CSV_OPEN] ? PROF_KIND_COMMAND
+                                                                      : PROF_KIND_ZONE;
 }
 
-static gboolean is_whole(const char *const *cells, Column column)
+static gboolean read_kind(const Importer *self, const ProfCsvRow *row, ProfKind *kind,
+                          GError **error)
 {
-    return column < MEAN && (column == COUNT || !is_word(cells[KIND], "counter"));
+    *kind = has(self, BIT(KIND)) ? LOSS_ROW : infer_kind(self, row);
+    if (!has(self, BIT(KIND)) || prof_csv_is_word(row, PROF_CSV_KIND, "loss"))
+        return TRUE;
+    for (*kind = PROF_KIND_ZONE; *kind <= PROF_KIND_COUNTER; ++*kind)
+        if (*kind != PROF_KIND_VARIANT &&
+            prof_csv_is_word(row, PROF_CSV_KIND, prof_kind_name(*kind)))
+            return TRUE;
+    return prof_refuse(
+        error, _("its kind is none of zone, span, kernel, transfer, command, counter and loss"));
 }
 
-static gboolean learn_style(const char *const *cells, gpointer data, GError **error G_GNUC_UNUSED)
+/* Leaves it in `name`, and returns what follows: NULL after the last. */
+static const char *take_name(Importer *self, const char *path)
 {
-    for (Column column = COUNT; column <= STDDEV; column++)
-        if (strpbrk(cells[column], ".,"))
-            prof_number_style_learn(&((Importer *)data)->style, cells[column],
-                                    is_whole(cells, column));
-    return TRUE;
-}
-
-static gboolean read_bound(const char **text, const char *follower, uint64_t *value)
-{
-    char *end;
-    *value = g_ascii_strtoull(*text, &end, 10);
-    gboolean is_read = g_ascii_isdigit(**text) && g_str_has_prefix(end, follower);
-    *text = is_read ? end + strlen(follower) : end;
-    return is_read;
-}
-
-static gboolean read_histogram(const char *text, GArray *buckets, GError **error)
-{
-    for (ProfBucket bucket, last = {0}; *(text += strspn(text, " ")); last = bucket) {
-        if (!read_bound(&text, "..", &bucket.low) || !read_bound(&text, "=", &bucket.high) ||
-            !read_bound(&text, "", &bucket.count) || bucket.low > bucket.high ||
-            bucket.high > INT64_MAX || bucket.count == 0 || bucket.count > (uint64_t)1 << 48 ||
-            (buckets->len > 0 && bucket.low <= last.high))
-            return refuse(error, _("its histogram is damaged"));
-        g_array_append_val(buckets, bucket);
+    g_string_truncate(self->name, 0);
+    for (;; path++) {
+        size_t length = has(self, BIT(PATH)) ? strcspn(path, "/\\") : strlen(path);
+        g_string_append_len(self->name, path, (gssize)length);
+        path += length;
+        if (*path != '\\')
+            return *path ? path + 1 : NULL;
+        path += path[1] == '/' || path[1] == '\\';
+        g_string_append_c(self->name, *path);
     }
-    return TRUE;
 }
 
-static uint64_t bounded(long double value)
+static const char *path_of(const Importer *self, const ProfCsvRow *row)
 {
-    return (uint64_t)fminl(fmaxl(value, 0), INT64_MAX);
+    return prof_csv_text(row, has(self, BIT(PATH)) ? PROF_CSV_PATH : PROF_CSV_NAME);
 }
 
-static void fill_figures(ProfNode *calls, const ProfNumber *numbers, const char *const *cells)
+static ProfNode *obtain_node(Importer *self, const ProfCsvRow *row, ProfKind kind, GError **error)
 {
-    ProfFigures *figures = &calls->figures;
-    figures->count = bounded(numbers[COUNT].value);
-    figures->items = bounded(numbers[ITEMS].value);
-    figures->open = bounded(numbers[OPEN].value);
-    figures->open_calls = figures->open > 0;
-    if (figures->count == 0)
-        return;
-    long double count = figures->count, mean = numbers[TOTAL].value / count;
-    long double min = *cells[MIN_VALUE] ? fminl(numbers[MIN_VALUE].value, mean) : mean;
-    long double max = *cells[MAX_VALUE] ? fmaxl(numbers[MAX_VALUE].value, mean) : mean;
-    long double spread = fminl(fabsl(numbers[STDDEV].value), max - min);
-    figures->inexact |= !*cells[MIN_VALUE] || !*cells[MAX_VALUE];
-    if (calls->kind == PROF_KIND_COUNTER) {
-        calls->values = (ProfValues){figures->count,         (double)min, (double)max,
-                                     (double)mean,           0,           numbers[TOTAL].value,
-                                     spread * spread * count};
-        return;
-    }
-    figures->min = bounded(min);
-    figures->max = bounded(ceill(max));
-    figures->total = (ProfWide)fminl(numbers[TOTAL].value, count * figures->max);
-    figures->squares = (ProfWide)fminl(roundl(count * (mean * mean + spread * spread)), 0x1p127L);
-}
-
-static gboolean read_figures(const Importer *self, const char *const *cells, ProfNode *calls,
-                             GError **error)
-{
-    ProfNumber numbers[COLUMN_COUNT];
-    for (Column column = COUNT; column <= STDDEV; column++) {
-        if (column <= TOTAL && !*cells[column])
-            return refuse(error, _("its “%s” is empty"), titles[column]);
-        if (!prof_number_parse(&self->style, cells[column], is_whole(cells, column),
-                               &numbers[column], error)) {
-            g_prefix_error(error, _("in the column “%s”, "), titles[column]);
-            return FALSE;
-        }
-        calls->figures.inexact |= numbers[column].is_rounded && is_whole(cells, column);
-    }
-    calls->figures.inexact |= *cells[EXACT] && numbers[EXACT].value == 0;
-    fill_figures(calls, numbers, cells);
-    return TRUE;
-}
-
-static ProfRun *obtain_run(Importer *self, const char *const *cells)
-{
-    g_autofree char *key = g_strconcat(cells[RUN_ID], "\n", cells[PROGRAM], NULL);
-    ProfRun *run = g_hash_table_lookup(self->runs, key);
-    if (run)
-        return run;
-    run = *self->last_run = g_new0(ProfRun, 1);
-    self->last_run = &run->next;
-    run->rank = -1;
-    run->state = PROF_RUN_EXITED;
-    prof_text_copy_valid(run->id, sizeof run->id, cells[RUN_ID], strlen(cells[RUN_ID]));
-    const char *program = text_of(cells[PROGRAM]);
-    prof_text_copy_valid(run->program, sizeof run->program, program, strlen(program));
-    g_hash_table_insert(self->runs, g_steal_pointer(&key), run);
-    return run;
-}
-
-/* "worker #2" is one of the threads named "worker". */
-static char *dup_track_name(const char *label)
-{
-    const char *number = g_strrstr(label, " #");
-    gboolean is_numbered =
-        number && g_ascii_string_to_unsigned(number + 2, 10, 2, G_MAXUINT, NULL, NULL);
-    return g_strndup(label, is_numbered ? (size_t)(number - label) : strlen(label));
-}
-
-static ProfNode *obtain_root(Importer *self, const char *const *cells, ProfKind kind)
-{
-    const ProfRun *run = obtain_run(self, cells);
-    const char *label = text_of(cells[TRACK]);
-    g_autofree char *key = g_strdup_printf("%p %d %s", (const void *)run, kind, label);
-    ProfNode *root = g_hash_table_lookup(self->roots, key);
-    if (root)
-        return root;
-    ProfTree *tree = self->snapshot->tracks;
-    root = prof_expect_memory(prof_tree_append(tree, tree->top, kind, label));
-    root->run = run;
-    root->track_name = dup_track_name(label);
-    g_hash_table_insert(self->roots, g_steal_pointer(&key), root);
-    return root;
-}
-
-static ProfNode *obtain_node(Importer *self, const char *const *cells, ProfKind kind)
-{
-    ProfTree *tree = self->snapshot->tracks;
     gboolean is_command = prof_kind_is_command(kind);
-    ProfPath path = {0};
-    ProfNode *node =
-        prof_path_parse(&path, text_of(cells[PATH])) == 0
-            ? obtain_root(self, cells, is_command ? PROF_KIND_DEVICE : PROF_KIND_THREAD)
-            : NULL;
-    for (size_t i = 0; i < path.count; i++) {
-        ProfKind outer = is_command ? PROF_KIND_PATH : PROF_KIND_ZONE;
-        node = prof_tree_child(tree, node, i + 1 < path.count ? outer : kind, path.names[i]);
+    ProfNode *node = prof_csv_runs_obtain_track(
+        self->runs, row, is_command ? PROF_KIND_DEVICE : PROF_KIND_THREAD, error);
+    ProfKind outer = is_command ? PROF_KIND_PATH : PROF_KIND_ZONE;
+    guint depth = 0;
+    for (const char *rest = path_of(self, row); node && rest;) {
+        rest = take_name(self, rest);
+        if (depth++ > PROF_MAX_DEPTH || self->name->len >= PROF_TEXT_SIZE) {
+            prof_refuse(error, _("its path is longer than any that libprof records"));
+            return NULL;
+        }
+        node = prof_expect_memory(
+            prof_tree_child(self->tree, node, rest ? outer : kind, self->name->str));
     }
-    prof_path_clear(&path);
-    return kind == PROF_KIND_KERNEL && *cells[VARIANT]
-               ? prof_tree_child(tree, node, PROF_KIND_VARIANT, text_of(cells[VARIANT]))
+    const char *variant = prof_csv_text(row, PROF_CSV_VARIANT);
+    return node && kind == PROF_KIND_KERNEL && *variant
+               ? prof_expect_memory(prof_tree_child(self->tree, node, PROF_KIND_VARIANT, variant))
                : node;
 }
 
-static gboolean add_series(ProfNode *node, const char *const *cells, const ProfNode *calls,
-                           GError **error)
+static char *text_or_null(const char *text)
 {
-    const char *name = text_of(cells[METRIC]);
-    gboolean is_own = node->kind == PROF_KIND_COUNTER || is_word(name, PROF_METRIC_TIME);
+    return *text ? (char *)text : NULL;
+}
+
+/* A variant's cell starts with its kernel's description. */
+static const char *split_description(ProfNode *node, const char *text)
+{
+    if (node->kind != PROF_KIND_VARIANT || g_str_has_prefix(text, VARIANTS_OWN))
+        return text;
+    const char *own = strstr(text, "; " VARIANTS_OWN);
+    if (*text && !node->parent->description)
+        node->parent->description = own ? g_strndup(text, (size_t)(own - text)) : g_strdup(text);
+    return own ? own + 2 : "";
+}
+
+static const char *unit_of(const Importer *self, const ProfCsvRow *row, const char *metric)
+{
+    if (has(self, BIT(UNIT)))
+        return prof_csv_text(row, PROF_CSV_UNIT);
+    if (g_str_has_suffix(metric, PROF_METRIC_TIME) || g_str_equal(metric, PROF_METRIC_QUEUE_WAIT))
+        return "ns";
+    return g_str_equal(metric, PROF_METRIC_BYTES) ? "B" : "";
+}
+
+static gboolean check_series(const Importer *self, const ProfCsvRow *row, const ProfNode *node,
+                             const char *metric, GError **error)
+{
+    gboolean is_repeat =
+        metric ? prof_node_find_metric(node, metric) != NULL : prof_node_has_calls(node);
+    if (is_repeat && !has(self, BIT(METRIC)))
+        return prof_refuse(error, _("an earlier row has the same path, and there is no column "
+                                    "“metric” to tell which is the time"));
+    /* Without those columns, rows of several tracks, runs or variants look alike, and are summed.
+     */
+    if (is_repeat && has(self, IDENTITY))
+        return prof_refuse(error, _("an earlier row has the same path, metric, track and run"));
+    if (!metric && node->kind != PROF_KIND_COUNTER && *row->cells[PROF_CSV_UNIT] &&
+        !prof_csv_is_word(row, PROF_CSV_UNIT, "ns"))
+        return prof_refuse(error, _("it is taken for a time, but its unit is not “ns”"));
     guint metrics = 0;
-    for (const ProfMetric *metric = node->metrics; metric; metric = metric->next)
+    for (const ProfMetric *each = node->metrics; metric && each; each = each->next)
         metrics++;
-    if (is_own ? prof_node_has_calls(node) : prof_node_find_metric(node, name) != NULL)
-        return refuse(error, _("an earlier row has the same path, metric, track and run"));
-    if (!*name || metrics >= MOST_METRICS)
-        return refuse(error, _("its metric is empty, or is one too many for its path"));
-    ProfMetric metric = {.figures = calls->figures, .name = name, .unit = text_of(cells[UNIT])};
-    prof_expect_true(is_own ? prof_node_absorb(node, calls)
-                            : prof_node_absorb_metric(node, &metric));
+    return metrics < PROF_MOST_METRICS ||
+           prof_refuse(error, _("its path has more than %d metrics"), PROF_MOST_METRICS);
+}
+
+static gboolean add_series(Importer *self, const ProfCsvRow *row, ProfKind kind, GError **error)
+{
+    ProfNode calls = {.kind = kind};
+    if (!prof_csv_read_figures(row, &self->scratch, &calls, error))
+        return FALSE;
+    const char *metric =
+        kind == PROF_KIND_COUNTER || is_own_row(row) ? NULL : prof_csv_text(row, PROF_CSV_METRIC);
+    if (metric ? calls.figures.count == 0 : !prof_node_has_calls(&calls))
+        return TRUE;
+    ProfNode *node = obtain_node(self, row, kind, error);
+    if (!node || !check_series(self, row, node, metric, error))
+        return FALSE;
+
+    char *description =
+        text_or_null(split_description(node, prof_csv_text(row, PROF_CSV_DESCRIPTION)));
+    gboolean is_note = g_strcmp0(metric, PROF_METRIC_NOTED_TIME) == 0;
+    ProfMetric other = {.name = metric, .note = is_note ? description : NULL};
+    if (metric) {
+        other.unit = unit_of(self, row, metric);
+        other.figures = calls.figures;
+        calls = (ProfNode){.metrics = &other};
+    }
+    calls.kind = node->kind;
+    calls.location = text_or_null(prof_csv_text(row, PROF_CSV_LOCATION));
+    calls.description = is_note ? NULL : description;
+    prof_expect_true(prof_node_absorb(node, &calls));
     return TRUE;
 }
 
-static gboolean import_row(const char *const *cells, gpointer data, GError **error)
+static char *dup_series_key(const Importer *self, const ProfCsvRow *row)
 {
-    static const ProfKind kinds[] = {PROF_KIND_ZONE,     PROF_KIND_SPAN,    PROF_KIND_KERNEL,
-                                     PROF_KIND_TRANSFER, PROF_KIND_COMMAND, PROF_KIND_COUNTER};
-    Importer *self = data;
-    size_t which = 0;
-    while (which < G_N_ELEMENTS(kinds) && !is_word(cells[KIND], prof_kind_name(kinds[which])))
-        which++;
-    /* A row with neither is a note or a sum that someone has added. */
-    if (is_word(cells[KIND], "loss") || (!*cells[KIND] && !*cells[PATH]))
-        return TRUE;
-    if (which == G_N_ELEMENTS(kinds))
-        return refuse(error, _("its kind is none of zone, span, kernel, transfer, command, counter "
-                               "and loss"));
-    if (self->snapshot->tracks->node_count > MOST_NODES ||
-        g_hash_table_size(self->runs) > MOST_RUNS)
-        return refuse(error, _("there are more than %d paths or %d runs"), MOST_NODES, MOST_RUNS);
-
-    ProfNode calls = {.kind = kinds[which]};
-    g_autoptr(GArray) buckets = g_array_new(FALSE, FALSE, sizeof(ProfBucket));
-    if (!read_figures(self, cells, &calls, error) ||
-        !read_histogram(cells[HISTOGRAM], buckets, error))
-        return FALSE;
-    if (calls.figures.count > 0 && calls.kind != PROF_KIND_COUNTER) {
-        calls.figures.buckets = (ProfBucket *)buckets->data;
-        calls.figures.bucket_count = buckets->len;
-    }
-    if (!prof_node_has_calls(&calls))
-        return TRUE;
-    ProfNode *node = obtain_node(self, cells, calls.kind);
-    return node ? add_series(node, cells, &calls, error)
-                : refuse(error, _("its path is empty, or longer than any that libprof records"));
+    return g_strjoin("\xFF", row->cells[PROF_CSV_TRACK], path_of(self, row), NULL);
 }
 
-ProfSnapshot *prof_csv_import_text(const char *text, size_t length, ProfJob *job, GError **error)
-{
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    if (!g_utf8_validate_len(text, length, NULL)) {
-        refuse(error, _("it is not UTF-8 text. In a spreadsheet, save it as “CSV UTF-8”"));
-        return NULL;
-    }
-    size_t skipped = length >= 3 && memcmp(text, byte_order_mark, 3) == 0 ? 3 : 0;
-    text += skipped;
-    length -= skipped;
+typedef struct {
+    Importer importer;
+    GHashTable *kinds; /* of each track's path, in a file that has none; or NULL */
+} Pass;
 
-    g_autoptr(ProfSnapshot) snapshot = prof_expect_memory(prof_snapshot_new());
-    g_autoptr(GHashTable) runs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) roots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Importer self = {snapshot, {0}, runs, roots, &snapshot->runs};
-    ProfTableLayout layout = {titles, TOTAL + 1, 0};
-    if (!prof_table_find(&layout, text, length, error) ||
-        !prof_table_read(&layout, text, length, learn_style, &self, job, 0, 2, error))
-        return NULL;
-    self.style.has_point |= layout.separator == ',' && !self.style.has_comma;
-    if (!prof_table_read(&layout, text, length, import_row, &self, job, 1, 2, error))
-        return NULL;
-    if (!snapshot->runs) {
-        refuse(error, _("it has no rows with figures"));
-        return NULL;
+static gboolean import_row(const char *const *cells, guint line, gpointer data, GError **error)
+{
+    Pass *pass = data;
+    Importer *self = &pass->importer;
+    ProfCsvRow row = {cells, line, self->style};
+    ProfKind kind;
+    if (!(is_own_row(&row) ? self->wants_own_rows : self->wants_other_rows))
+        return TRUE;
+    /* Such a row is a note or a sum that someone has added. */
+    if (!*cells[PROF_CSV_KIND] && !*cells[PROF_CSV_METRIC] && !prof_csv_loss_cause(&row) &&
+        (!*path_of(self, &row) || has(self, BIT(KIND)) || has(self, BIT(METRIC))))
+        return TRUE;
+    if (!read_kind(self, &row, &kind, error))
+        return FALSE;
+    if (kind == LOSS_ROW)
+        return prof_csv_runs_add_loss(self->runs, &row, error);
+    if (self->tree->node_count > PROF_MOST_PATHS)
+        return prof_refuse(error, _("there are more than %d paths"), PROF_MOST_PATHS);
+
+    if (kind == UNKNOWN_KIND) {
+        g_autofree char *key = dup_series_key(self, &row);
+        kind = MAX(GPOINTER_TO_UINT(g_hash_table_lookup(pass->kinds, key)), PROF_KIND_ZONE);
+    } else if (pass->kinds && kind != PROF_KIND_COUNTER) {
+        g_hash_table_insert(pass->kinds, dup_series_key(self, &row), GUINT_TO_POINTER(kind));
     }
-    prof_node_add_up(snapshot->tracks->top);
+    return add_series(self, &row, kind, error);
+}
+
+static ProfSnapshot *import_rows(const ProfSheet *table, ProfNumberStyle *style, GPtrArray *notices,
+                                 ProfJob *job, GError **error)
+{
+    g_autoptr(ProfSnapshot) snapshot = prof_expect_memory(prof_snapshot_new());
+    g_autoptr(ProfCsvRuns) runs = prof_csv_runs_new(snapshot, notices);
+    g_autoptr(GString) name = g_string_new(NULL);
+    g_autoptr(GHashTable) kinds =
+        table->present & BIT(KIND) ? NULL
+                                   : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Pass pass = {{.table = table,
+                  .style = style,
+                  .tree = snapshot->tracks,
+                  .runs = runs,
+                  .name = name,
+                  .wants_own_rows = TRUE,
+                  .wants_other_rows = !kinds},
+                 kinds};
+    gboolean ok = prof_sheet_read(table, import_row, &pass, job, error);
+    pass.importer.wants_own_rows = FALSE;
+    pass.importer.wants_other_rows = TRUE;
+    ok = ok && (!kinds || prof_sheet_read(table, import_row, &pass, job, error));
+    g_free(pass.importer.scratch.buckets);
+    if (!ok)
+        return NULL;
+    prof_csv_runs_finish(runs);
+    prof_csv_add_up(snapshot->tracks);
     return g_steal_pointer(&snapshot);
 }
 
-static char *load(const char *path, size_t *length, GError **error)
+static gboolean learn_style(const char *const *cells, guint line, gpointer style,
+                            GError **error G_GNUC_UNUSED)
 {
-    g_autoptr(GFile) file = g_file_new_for_path(path);
-    g_autoptr(GFileInfo) info =
-        g_file_query_info(file, "standard::type,standard::size", 0, NULL, error);
-    char *text = NULL;
-    if (info && g_file_info_get_file_type(info) != G_FILE_TYPE_REGULAR)
-        refuse(error, _("it is not a plain file"));
-    else if (info && g_file_info_get_size(info) > (goffset)PROF_LARGEST_CSV_MIB << 20)
-        refuse(error, _("it is larger than %d MiB"), PROF_LARGEST_CSV_MIB);
-    else if (info)
-        g_file_get_contents(path, &text, length, error);
-    return text;
+    ProfCsvRow row = {cells, line, style};
+    gboolean is_counter =
+        prof_csv_is_word(&row, PROF_CSV_KIND, prof_kind_name(PROF_KIND_COUNTER)) ||
+        prof_csv_is_word(&row, PROF_CSV_METRIC, PROF_METRIC_VALUE);
+    for (ProfCsvColumn column = PROF_CSV_COUNT; column <= PROF_CSV_EXACT; column++)
+        prof_number_style_learn(style, cells[column], prof_csv_number_type(column, is_counter));
+    return TRUE;
 }
 
-ProfSnapshot *prof_csv_import(const char *path, ProfJob *job, GError **error)
+/* A clean file takes one pass. Any other is first read for its decimal mark. */
+static ProfSnapshot *import_table(const ProfSheet *table, GPtrArray *notices, ProfJob *job,
+                                  GError **error)
 {
-    size_t length;
-    g_autofree char *text = load(path, &length, error), *name = g_filename_display_basename(path);
-    ProfSnapshot *snapshot = text ? prof_csv_import_text(text, length, job, error) : NULL;
-    if (!snapshot)
-        g_prefix_error(error, _("Cannot read “%s”: "), name);
-    return snapshot;
+    guint known = notices->len;
+    ProfNumberStyle style = {.has_point = TRUE};
+    ProfSnapshot *snapshot =
+        table->separator == ',' ? import_rows(table, &style, notices, job, NULL) : NULL;
+    if (snapshot && !style.has_comma)
+        return snapshot;
+    prof_snapshot_free(snapshot);
+    g_ptr_array_set_size(notices, (int)known);
+    style = (ProfNumberStyle){0};
+    if (!prof_sheet_read(table, learn_style, &style, job, error))
+        return NULL;
+    style.has_point |= table->separator == ',' && !style.has_comma;
+    return import_rows(table, &style, notices, job, error);
+}
+
+static gboolean find_table(ProfSheet *table, GError **error)
+{
+    const char *invalid;
+    if (!g_utf8_validate_len(table->text, table->length, &invalid)) {
+        guint line = 1;
+        for (const char *c = table->text; c < invalid; c++)
+            line += *c == '\n';
+        return prof_refuse(
+            error, _("line %u: it is not UTF-8 text. In a spreadsheet, save it as “CSV UTF-8”"),
+            line);
+    }
+    if (g_str_has_prefix(table->text, "\xEF\xBB\xBF")) {
+        table->text += 3;
+        table->length -= 3;
+    }
+    if (prof_sheet_find(table))
+        return TRUE;
+    if (__builtin_popcountll(table->present) < 2)
+        return prof_refuse(error, _("none of its first 100 lines is a snapshot’s header"));
+    return prof_refuse(error, "%s",
+                       table->present & KEYS ? _("it has no column “count”, “total” or “mean”")
+                                             : _("it has no column “path” or “name”"));
+}
+
+ProfSnapshot *prof_csv_import(const char *text, size_t length, GPtrArray *notices, ProfJob *job,
+                              GError **error)
+{
+    static const struct {
+        uint64_t column;
+        const char *notice;
+    } assumptions[] = {
+        {BIT(PATH), N_("it has no column “path”, so zones are not nested, and shares count inner "
+                       "zones twice")},
+        {BIT(KIND),
+         N_("it has no column “kind”, so what is not clearly of another kind counts as a "
+            "zone")},
+        {BIT(METRIC), N_("it has no column “metric”, so each row is taken for a time")},
+    };
+    ProfSheet table = {.text = text,
+                       .length = length,
+                       .columns = prof_csv_titles,
+                       .keys = KEYS,
+                       .figures = FIGURES};
+    if (!find_table(&table, error))
+        return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(assumptions); i++)
+        if (!(table.present & assumptions[i].column))
+            g_ptr_array_add(notices, g_strdup(_(assumptions[i].notice)));
+    return import_table(&table, notices, job, error);
 }

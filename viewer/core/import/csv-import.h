@@ -1,4 +1,4 @@
-/* Reads the series of a CSV snapshot back, also after a spreadsheet or an editor has saved it. */
+/* Reads a CSV snapshot back, also after a spreadsheet or an editor has saved it. */
 #pragma once
 
 #include "core/job.h"
@@ -6,6 +6,7 @@
 
 #define PROF_LARGEST_CSV_MIB 256
 
-/* `job` may be NULL. An error's message names the cause, and its line if it has one. */
-ProfSnapshot *prof_csv_import_text(const char *text, size_t length, ProfJob *job, GError **error);
-ProfSnapshot *prof_csv_import(const char *path, ProfJob *job, GError **error);
+/* `text` has a NUL after its `length` bytes. `job` may be NULL. An error's message names the cause,
+ * and its line if it has one. So do the texts added to `notices`, of what had to be assumed. */
+ProfSnapshot *prof_csv_import(const char *text, size_t length, GPtrArray *notices, ProfJob *job,
+                              GError **error);

@@ -1,7 +1,10 @@
 #include "core/import/numbers.h"
 
+#include "core/refusal.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
+#include <stdint.h>
 
 #define DIGITS "0123456789"
 #define LONGEST 400
@@ -50,7 +53,8 @@ static gboolean read_shape(Shape *shape, const char *text, gboolean is_whole)
         marks += last == c;
     }
     gboolean may_be_groups = last && !digits[size] && is_grouped_by(digits, size, *last);
-    shape->is_ambiguous = may_be_groups && marks == 1 && !is_whole;
+    shape->is_ambiguous =
+        may_be_groups && marks == 1 && (!is_whole || g_str_equal(last + 1, "000"));
     shape->decimal_mark = '\0';
     if (last && !shape->is_ambiguous)
         shape->decimal_mark = (char)(may_be_groups ? other_mark(*last) : *last);
@@ -58,62 +62,80 @@ static gboolean read_shape(Shape *shape, const char *text, gboolean is_whole)
            is_grouped_by(digits, (size_t)(last - digits), other_mark(*last));
 }
 
-void prof_number_style_learn(ProfNumberStyle *style, const char *text, gboolean is_whole)
+void prof_number_style_learn(ProfNumberStyle *style, const char *text, ProfNumberType type)
 {
     Shape shape = {0};
-    if (read_shape(&shape, text, is_whole)) {
+    if (strpbrk(text, ".,") && read_shape(&shape, text, type == PROF_NUMBER_WHOLE)) {
         style->has_point |= shape.decimal_mark == '.';
         style->has_comma |= shape.decimal_mark == ',';
     }
 }
 
-/* By hand, since GLib has no long double, and a double would round a total past 104 days. */
-static gboolean convert(const Shape *shape, ProfNumber *number)
+/* Bare digits and an exponent read the same in every locale. */
+static gboolean convert(const Shape *shape, ProfNumberType type, ProfNumber *number)
 {
+    char plain[LONGEST + 16] = {*shape->text == '-' ? '-' : '+'}, *end = plain + 1;
     const char *c = shape->text + (*shape->text == '-' || *shape->text == '+');
-    long double digits = 0;
     gint64 power = 0, exponent = 0;
-    gboolean has_digit = FALSE, is_fraction = FALSE;
-    for (; *c && strchr(DIGITS ".,", *c); c++) {
+    for (gboolean is_fraction = FALSE; *c && strchr(DIGITS ".,", *c); c++) {
         is_fraction |= *c == shape->decimal_mark;
         if (g_ascii_isdigit(*c)) {
-            digits = digits * 10 + (*c - '0');
+            *end++ = *c;
             power -= is_fraction;
-            has_digit = TRUE;
         }
     }
-    if (*c && (g_ascii_tolower(*c) != 'e' ||
-               !g_ascii_string_to_signed(c + 1, 10, -LONGEST, LONGEST, &exponent, NULL)))
+    if (end == plain + 1 ||
+        (*c && (g_ascii_tolower(*c) != 'e' ||
+                !g_ascii_string_to_signed(c + 1, 10, -LONGEST, LONGEST, &exponent, NULL))))
         return FALSE;
-    power += exponent;
-    long double scale = powl(10, (long double)ABS(power));
-    number->value = (power < 0 ? digits / scale : digits * scale) * (*shape->text == '-' ? -1 : 1);
-    number->is_rounded = power > 0;
-    return (has_digit || !*shape->text) && fabsl(number->value) <= G_MAXDOUBLE;
+    g_snprintf(end, 16, "e%d", (int)(power + exponent));
+    number->value = type == PROF_NUMBER_DOUBLE ? strtod(plain, NULL) : strtold(plain, NULL);
+    number->step = powl(10, (long double)(power + exponent));
+    return fabsl(number->value) <= G_MAXDOUBLE;
 }
 
-gboolean prof_number_parse(const ProfNumberStyle *style, const char *text, gboolean is_whole,
+/* What libprof itself writes, which is nearly all that is ever read. */
+static gboolean read_as_written(const char *text, gboolean may_have_point, ProfNumber *number)
+{
+    uint64_t digits = 0, scale = 0;
+    const char *c = text;
+    for (; c < text + 19 && (g_ascii_isdigit(*c) || (*c == '.' && may_have_point && !scale)); c++) {
+        scale = *c == '.' ? 1 : scale * 10;
+        digits = *c == '.' ? digits : digits * 10 + (uint64_t)(*c - '0');
+    }
+    *number = (ProfNumber){*text ? (long double)digits : NAN, 1};
+    if (scale > 1)
+        *number = (ProfNumber){number->value / scale, 1.0L / scale};
+    return !*c && scale != 1;
+}
+
+gboolean prof_number_parse(ProfNumberStyle *style, const char *text, ProfNumberType type,
                            ProfNumber *number, GError **error)
 {
+    gboolean is_whole = type == PROF_NUMBER_WHOLE;
+    if (type != PROF_NUMBER_DOUBLE &&
+        read_as_written(text, !is_whole && style->has_point && !style->has_comma, number))
+        return TRUE;
+
+    prof_number_style_learn(style, text, type);
     Shape shape = {0};
     gboolean is_number = read_shape(&shape, text, is_whole);
-    if (is_number && shape.is_ambiguous && style->has_point == style->has_comma) {
-        g_set_error(
-            error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
-            _("“%s” could have a decimal mark or a digit group. Save it with commas between "
-              "cells, decimal points and no digit groups"),
-            text);
-        return FALSE;
+    if (is_number && !*shape.text) {
+        *number = (ProfNumber){NAN, 1};
+        return TRUE;
     }
-    if (is_number && shape.is_ambiguous)
+    if (is_number && shape.is_ambiguous && style->has_point != style->has_comma)
         shape.decimal_mark = style->has_point ? '.' : ',';
-    is_number = is_number && convert(&shape, number);
+    else if (is_number && shape.is_ambiguous && (!is_whole || style->has_point))
+        return prof_refuse(error,
+                           _("“%s” could have a decimal mark or a digit group. Save it with commas "
+                             "between cells, decimal points and no digit groups"),
+                           text);
+    is_number = is_number && convert(&shape, type, number);
     if (is_number && (!is_whole || (number->value >= 0 && number->value == floorl(number->value))))
         return TRUE;
     g_autofree char *start = g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), 40));
-    g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
-                is_number ? _("“%s” is not a whole number of 0 or more")
-                          : _("“%s” is not a number"),
-                start);
-    return FALSE;
+    return prof_refuse(
+        error, is_number ? _("“%s” is not a whole number of 0 or more") : _("“%s” is not a number"),
+        start);
 }

@@ -3,18 +3,24 @@
 
 #include <gio/gio.h>
 
+typedef enum {
+    PROF_NUMBER_WHOLE, /* and never negative */
+    PROF_NUMBER_DECIMAL,
+    PROF_NUMBER_DOUBLE, /* read as the nearest double */
+} ProfNumberType;
+
 /* "1,234" can be read in two ways. The rest of a file's numbers usually settle which is meant. */
 typedef struct {
     gboolean has_point, has_comma; /* as the decimal mark */
 } ProfNumberStyle;
 
-void prof_number_style_learn(ProfNumberStyle *style, const char *text, gboolean is_whole);
+void prof_number_style_learn(ProfNumberStyle *style, const char *text, ProfNumberType type);
 
 typedef struct {
-    long double value;
-    gboolean is_rounded; /* a whole number that was cut down to a few digits and an exponent */
+    long double value; /* NaN for an empty text */
+    long double step;  /* what its last digit stands for: 10,000,000 in 1.23E+09 */
 } ProfNumber;
 
-/* An empty text is 0. A whole number is never negative. */
-gboolean prof_number_parse(const ProfNumberStyle *style, const char *text, gboolean is_whole,
+/* The style learns from it too. */
+gboolean prof_number_parse(ProfNumberStyle *style, const char *text, ProfNumberType type,
                            ProfNumber *number, GError **error);

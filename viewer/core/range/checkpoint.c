@@ -2,6 +2,7 @@
 
 #include "core/range/derive.h"
 #include "core/source.h"
+#include "core/wire/figures-format.h"
 #include "segment/hash.h"
 #include "segment/ticks.h"
 
@@ -32,84 +33,26 @@ static int compare_entries(gconstpointer a, gconstpointer b)
     return (first->metric > second->metric) - (first->metric < second->metric);
 }
 
-/* Seven bits to a byte, lowest first. */
-static void put(GByteArray *packed, const ProfWide *numbers, size_t count)
-{
-    guint8 bytes[8 * 19], *end = bytes;
-    for (size_t i = 0; i < count; i++) {
-        ProfWide number = numbers[i];
-        for (; number >= 0x80; number >>= 7)
-            *end++ = (guint8)(number | 0x80);
-        *end++ = (guint8)number;
-    }
-    g_byte_array_append(packed, bytes, (guint)(end - bytes));
-}
-
-static ProfWide get(const guint8 **bytes)
-{
-    ProfWide number = 0;
-    for (unsigned shift = 0;; shift += 7) {
-        guint8 byte = *(*bytes)++;
-        number |= (ProfWide)(byte & 0x7F) << shift;
-        if (byte < 0x80)
-            return number;
-    }
-}
+static const ProfFigures nothing;
 
 static void pack(ProfCheckpoint *self, Entry entry, const ProfFigures *figures)
 {
-    entry.offset = self->packed->len;
+    entry.offset = (uint32_t)self->packed->len;
     g_array_append_val(self->index, entry);
-    const ProfWide sums[] = {
-        figures->count, figures->min,
-        figures->max,   figures->items,
-        figures->total, figures->squares,
-        figures->open,  (ProfWide)figures->bucket_count << 1 | figures->inexact};
-    put(self->packed, sums, G_N_ELEMENTS(sums));
-    uint64_t last = 0;
-    for (size_t i = 0; i < figures->bucket_count; i++) {
-        const ProfBucket *bucket = &figures->buckets[i];
-        put(self->packed,
-            (ProfWide[]){bucket->low - last, bucket->high - bucket->low, bucket->count}, 3);
-        last = bucket->high;
-    }
-}
-
-static ProfFigures unpack(const guint8 **bytes)
-{
-    ProfFigures figures = {0};
-    figures.count = (uint64_t)get(bytes);
-    figures.min = (uint64_t)get(bytes);
-    figures.max = (uint64_t)get(bytes);
-    figures.items = (uint64_t)get(bytes);
-    figures.total = get(bytes);
-    figures.squares = get(bytes);
-    figures.open = get(bytes);
-    size_t flagged_count = (size_t)get(bytes);
-    figures.inexact = flagged_count & 1;
-    figures.bucket_count = flagged_count >> 1;
-    figures.buckets = g_new(ProfBucket, figures.bucket_count);
-    uint64_t last = 0;
-    for (size_t i = 0; i < figures.bucket_count; i++) {
-        ProfBucket *bucket = &figures.buckets[i];
-        bucket->low = last + (uint64_t)get(bytes);
-        last = bucket->high = bucket->low + (uint64_t)get(bytes);
-        bucket->count = (uint64_t)get(bytes);
-    }
-    return figures;
+    prof_pack_figures(self->packed, figures, &nothing);
 }
 
 ProfCheckpoint *prof_checkpoint_new(const ProfSnapshot *snapshot, ProfMoment at)
 {
     ProfCheckpoint *self = g_atomic_rc_box_new(ProfCheckpoint);
     *self = (ProfCheckpoint){at, prof_derive_snapshot(snapshot, NULL, NULL),
-                             g_array_new(FALSE, FALSE, sizeof(Entry)), g_byte_array_new()};
+                             g_array_new(FALSE, FALSE, sizeof(Entry)), g_string_new(NULL)};
     for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node)) {
         if (node->source_count == 0)
             continue;
         pack(self, entry_for(node->sources[0], NULL), &node->figures);
         if (node->kind == PROF_KIND_COUNTER)
-            g_byte_array_append(self->packed, (const guint8 *)&node->values, sizeof node->values);
+            prof_pack_values(self->packed, &node->values);
         for (const ProfMetric *metric = node->metrics; metric; metric = metric->next)
             pack(self, entry_for(node->sources[0], metric->name), &metric->figures);
     }
@@ -127,7 +70,7 @@ static void checkpoint_clear(gpointer data)
     ProfCheckpoint *self = data;
     prof_snapshot_free(self->runs);
     g_array_unref(self->index);
-    g_byte_array_unref(self->packed);
+    g_string_free(self->packed, TRUE);
 }
 
 void prof_checkpoint_unref(ProfCheckpoint *checkpoint)
@@ -158,14 +101,15 @@ ProfTotals prof_checkpoint_read(const ProfCheckpoint *checkpoint, const GPtrArra
         if (source.run >= matched_runs->len || !matched_runs->pdata[source.run] ||
             !g_array_binary_search(checkpoint->index, &wanted, compare_entries, &place))
             continue;
-        const guint8 *bytes =
-            checkpoint->packed->data + g_array_index(checkpoint->index, Entry, place).offset;
-        ProfTotals part = {.figures = unpack(&bytes)};
+        const guint8 *bytes = (const guint8 *)checkpoint->packed->str;
+        ProfUnpacker in = {bytes + g_array_index(checkpoint->index, Entry, place).offset,
+                           bytes + checkpoint->packed->len, FALSE};
+        ProfTotals part = {.figures = prof_unpack_figures(&in, &nothing)};
         if (node->kind == PROF_KIND_COUNTER)
-            memcpy(&part.values, bytes, sizeof part.values);
+            part.values = prof_unpack_values(&in, part.figures.count);
         prof_expect_true(prof_figures_merge(&sum.figures, &part.figures));
         prof_values_merge(&sum.values, &part.values);
-        g_free(part.figures.buckets);
+        prof_figures_clear(&part.figures);
     }
     return sum;
 }

@@ -8,7 +8,7 @@ typedef struct {
     ProfMoment at;
     ProfSnapshot *runs; /* with no tracks */
     GArray *index;
-    GByteArray *packed;
+    GString *packed;
 } ProfCheckpoint;
 
 ProfCheckpoint *prof_checkpoint_new(const ProfSnapshot *snapshot, ProfMoment at);

@@ -55,17 +55,6 @@ static void derive_children(const Deriver *deriver, Step *parent)
     }
 }
 
-static ProfRun *copy_run(const ProfRun *run)
-{
-    ProfRun *copy = g_memdup2(run, sizeof *run);
-    copy->next = NULL;
-    copy->losses = NULL;
-    copy->loss_count = 0;
-    for (const ProfLoss *loss = run->losses; loss && loss < run->losses + run->loss_count; loss++)
-        prof_expect_true(prof_run_add_loss(copy, loss->cause, loss->name, loss->count));
-    return copy;
-}
-
 ProfSnapshot *prof_derive_snapshot(const ProfSnapshot *whole, ProfDeriveFunc derive,
                                    void *user_data)
 {
@@ -73,7 +62,7 @@ ProfSnapshot *prof_derive_snapshot(const ProfSnapshot *whole, ProfDeriveFunc der
     g_autoptr(GHashTable) runs = g_hash_table_new(NULL, NULL);
     ProfRun **link = &snapshot->runs;
     for (ProfRun *run = whole->runs; run; run = run->next, link = &(*link)->next)
-        g_hash_table_insert(runs, run, *link = copy_run(run));
+        g_hash_table_insert(runs, run, *link = prof_expect_memory(prof_run_copy(run)));
     if (derive)
         derive_children(&(Deriver){snapshot->tracks, runs, derive, user_data},
                         &(Step){NULL, whole->tracks->top, snapshot->tracks->top});

@@ -60,6 +60,7 @@ ProfFigures prof_subtract_figures(const ProfFigures *after, const ProfFigures *b
                         .open = after->open,
                         .open_calls = after->open_calls,
                         .earlier = before->open,
+                        .lacks = after->lacks,
                         .inexact = after->inexact || before->inexact};
     if (rest.count == 0)
         return rest;

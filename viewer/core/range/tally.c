@@ -114,7 +114,7 @@ static gboolean add_some(Tallier *self, const ProfRow *row, ProfMoment *done)
     for (guint i = 0; i < row->lane->open_zones->len; i++) {
         ProfOpenZone zone = g_array_index(row->lane->open_zones, ProfOpenZone, i);
         const ProfSeries *series = self->history->series->pdata[zone.series];
-        if (series->row == row && prof_open_zone_is_current(zone, row))
+        if (series->row == row && prof_open_zone_is_current(zone, row->last_end))
             add_open_call(self, series, zone.begin);
     }
     return FALSE;

@@ -1,0 +1,10 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
+  <mime-type type="application/x-libprof">
+    <comment>libprof recording</comment>
+    <magic>
+      <match type="string" offset="0" value="\211PROF\r\n\032"/>
+    </magic>
+    <glob pattern="*.prof"/>
+  </mime-type>
+</mime-info>

@@ -1,0 +1,41 @@
+/* What a far end sends, in pieces, with a new connection at each request for one. */
+#include "core/remote/inbox.h"
+#include "core/remote/receiver.h"
+#include "core/source.h"
+#include "fuzz/fuzz.h"
+#include "fuzz/uses.h"
+
+#define PIECE 700
+
+static void keep_take(ProfTake *take, gpointer last)
+{
+    if (take) {
+        g_clear_pointer((ProfTake **)last, prof_take_unref);
+        *(ProfTake **)last = prof_take_ref(take);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    g_autoptr(ProfHistory) history = prof_history_new();
+    prof_history_set_limit(history, size % 3 ? PROF_DEFAULT_HISTORY_BYTES : 2000);
+    g_autoptr(ProfTake) take = NULL;
+    g_autoptr(ProfReceiver) receiver =
+        prof_receiver_new(&(ProfRun){.id = "x"}, history, keep_take, &take);
+    g_autoptr(GString) requests = g_string_new(NULL);
+    g_auto(ProfInbox) inbox = {0};
+    g_autoptr(GError) error = NULL;
+    for (size_t done = 0; done < size && !error; done += PIECE) {
+        prof_inbox_add(&inbox, data + done, MIN(size - done, PIECE));
+        for (ProfWireChunk chunk; prof_inbox_take(&inbox, PROF_LARGEST_CHUNK, &chunk, &error);) {
+            if (chunk.type == PROF_WIRE_PROGRAMS)
+                g_ptr_array_unref(prof_unpack_programs(&chunk.body));
+            prof_receiver_read(receiver, &chunk);
+            if (chunk.body.is_broken || chunk.type == PROF_WIRE_ATTACH)
+                prof_receiver_ask(receiver, requests, 0);
+        }
+    }
+    if (take)
+        use_everywhere(take, history, size);
+    return 0;
+}

@@ -1,0 +1,121 @@
+#include "cli/watch.h"
+
+#include "core/refusal.h"
+#include "core/source.h"
+#include "core/take.h"
+#include "snapshot/report.h"
+
+#include <signal.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#define PERIOD_US 500000
+
+/* The other screen, no cursor, and long lines cut off rather than wrapped. */
+#define ENTER_SCREEN "\033[?1049h\033[?25l\033[?7l"
+#define LEAVE_SCREEN "\033[?7h\033[?25h\033[?1049l"
+#define HOME "\033[H"
+#define CLEAR_LINE "\033[2K"
+#define CLEAR_BELOW "\033[J"
+
+static void view_free(gpointer view)
+{
+    prof_segment_view_close(view);
+    g_free(view);
+}
+
+static void draw(const ProfSnapshot *snapshot, ProfReportStyle style)
+{
+    g_autofree char *report = NULL;
+    size_t length;
+    FILE *buffer = prof_expect_memory(open_memstream(&report, &length));
+    style.is_of_time_alone = true;
+    prof_expect_success(prof_report_write(buffer, snapshot, style));
+    fclose(buffer);
+
+    struct winsize size = {0};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(report), "\n", -1);
+    guint count = g_strv_length(lines),
+          shown = MIN(count, (guint)(size.ws_row ? size.ws_row : 24) - 1);
+    g_autoptr(GString) screen = g_string_new(HOME);
+    for (guint i = 0; i < shown; i++)
+        g_string_append_printf(screen, CLEAR_LINE "%s\n", lines[i]);
+    g_string_append(screen, CLEAR_BELOW);
+    if (shown < count)
+        g_string_append_printf(screen, "%u more lines. ", count - shown);
+    fputs(g_string_append(screen, "Ctrl+C ends this, and prints the whole report.")->str, stdout);
+}
+
+static ProfReportStyle style_for(const ProfOutputs *outputs)
+{
+    struct winsize size = {0};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+    return (ProfReportStyle){.is_flat =
+                                 !outputs->chosen || g_str_equal(outputs->chosen->name, "table"),
+                             .is_narrow = size.ws_col > 0 && size.ws_col < 130,
+                             .has_colour = prof_report_wants_colour(stdout)};
+}
+
+static void put_now(const char *text)
+{
+    fputs(text, stdout);
+    fflush(stdout);
+}
+
+/* Returns the last snapshot's take. */
+static ProfTake *follow(const ProfOutputs *outputs, const GPtrArray *views, gboolean is_on_screen)
+{
+    static const int awaited[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGWINCH};
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (size_t i = 0; i < G_N_ELEMENTS(awaited); i++)
+        sigaddset(&signals, awaited[i]);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    for (int number = -1;;) {
+        gint64 start = g_get_monotonic_time();
+        g_autoptr(ProfTake) take =
+            prof_take_read((ProfSegmentView **)views->pdata, views->len, FALSE, NULL);
+        if (!prof_snapshot_has_running_run(take->snapshot) || ferror(stdout) ||
+            (number > 0 && number != SIGWINCH && number != SIGTSTP))
+            return g_steal_pointer(&take);
+        if (is_on_screen)
+            draw(take->snapshot, style_for(outputs));
+        else
+            prof_expect_success(prof_report_write(stdout, take->snapshot, style_for(outputs)));
+        put_now(is_on_screen ? "" : "\n");
+
+        /* A large profile gets no more than a fifth of a core. */
+        gint64 pause = MAX(PERIOD_US, 4 * (g_get_monotonic_time() - start));
+        number =
+            sigtimedwait(&signals, NULL,
+                         &(struct timespec){pause / G_USEC_PER_SEC, pause % G_USEC_PER_SEC * 1000});
+        if (number == SIGTSTP) {
+            put_now(is_on_screen ? LEAVE_SCREEN : "");
+            raise(SIGSTOP);
+            put_now(is_on_screen ? ENTER_SCREEN : "");
+        }
+    }
+}
+
+gboolean prof_watch(const ProfOutputs *outputs, const GPtrArray *paths, GError **error)
+{
+    if (outputs->patterns || (outputs->chosen && !g_str_equal(outputs->chosen->ending, ".txt")))
+        return prof_refuse(error, "--watch shows a table or a tree, and saves no files");
+    /* They stay open, since a clean exit removes the segment. */
+    g_autoptr(GPtrArray) views = g_ptr_array_new_with_free_func(view_free);
+    for (guint i = 0; i < paths->len; i++) {
+        if (!prof_source_is_segment(paths->pdata[i]))
+            return prof_refuse(error, "--watch needs a program, but “%s” is a saved file",
+                               (char *)paths->pdata[i]);
+        g_ptr_array_add(views, g_new0(ProfSegmentView, 1));
+        if (!prof_source_open_segment(views->pdata[i], paths->pdata[i], error))
+            return FALSE;
+    }
+    gboolean is_on_screen = isatty(STDOUT_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    put_now(is_on_screen ? ENTER_SCREEN : "");
+    g_autoptr(ProfTake) last = follow(outputs, views, is_on_screen);
+    put_now(is_on_screen ? LEAVE_SCREEN : "");
+    prof_expect_success(prof_report_write(stdout, last->snapshot, style_for(outputs)));
+    return TRUE;
+}

@@ -1,0 +1,224 @@
+#include "core/diff/diff.h"
+
+#include "core/refusal.h"
+#include "core/source.h"
+#include "snapshot/path.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static void change_free(gpointer change)
+{
+    g_free(((ProfChange *)change)->path);
+    g_free(change);
+}
+
+ProfDiff *prof_diff_new(ProfDiffRule rule)
+{
+    ProfDiff diff = {.rule = rule,
+                     .changes =
+                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, change_free)};
+    return g_memdup2(&diff, sizeof diff);
+}
+
+void prof_diff_free(ProfDiff *diff)
+{
+    g_hash_table_unref(diff->changes);
+    g_free(diff);
+}
+
+/* A variant's name has its build in it, which changes with the code. So only their sum counts. */
+static void merge_paths(ProfTree *tree, ProfNode *into, const ProfNode *from)
+{
+    PROF_FOR_EACH_CHILD (child, from) {
+        if (child->kind == PROF_KIND_COUNTER)
+            continue;
+        ProfNode *twin =
+            child->kind == PROF_KIND_VARIANT
+                ? into
+                : prof_expect_memory(prof_tree_child(tree, into, child->kind, child->name));
+        prof_expect_true(prof_figures_merge(&twin->figures, &child->figures));
+        merge_paths(tree, twin, child);
+    }
+}
+
+static double figure_of(const ProfFigures *figures, ProfStatistic statistic)
+{
+    if (statistic == PROF_STAT_CALLS || statistic == PROF_STAT_TOTAL)
+        return statistic == PROF_STAT_CALLS ? (double)figures->count : (double)figures->total;
+    return (double)prof_series_statistic(figures, NULL, statistic);
+}
+
+/* Half the range of the ranks that the 99th percentile could as well have fallen on. */
+static double error_of_p99(const ProfFigures *figures)
+{
+    double calls = (double)prof_figures_histogram_sum(figures),
+           reach = 2 * sqrt(calls * 0.99 * 0.01) + 1;
+    double p99 = figure_of(figures, PROF_STAT_P99), rank = calls * 0.99;
+    double low = (double)prof_figures_at_rank(figures, (uint64_t)MAX(rank - reach, 1));
+    double high = (double)prof_figures_at_rank(figures, (uint64_t)MIN(rank + reach, 0x1p63));
+    const double bucket_width = 0.01;
+    /* With few calls it is the max, which may lie anywhere in the tail. */
+    double spread = rank + reach > calls ? figure_of(figures, PROF_STAT_STDDEV) : (high - low) / 4;
+    return p99 > 0 ? hypot(spread / p99, bucket_width) : 0;
+}
+
+static double error_within(const ProfFigures *figures, ProfStatistic statistic)
+{
+    if (statistic == PROF_STAT_CALLS)
+        return 0;
+    if (figures->count < 2)
+        return NAN;
+    if (statistic == PROF_STAT_P99)
+        return error_of_p99(figures);
+    double mean = figure_of(figures, PROF_STAT_MEAN);
+    return mean > 0 ? figure_of(figures, PROF_STAT_STDDEV) / mean / sqrt((double)figures->count - 1)
+                    : 0;
+}
+
+static gboolean is_chosen(const ProfDiffRule *rule, const char *path, const char *name)
+{
+    for (GStrv pattern = rule->patterns; pattern && *pattern; pattern++)
+        if (g_pattern_match_simple(*pattern, path) || g_pattern_match_simple(*pattern, name))
+            return TRUE;
+    return !rule->patterns;
+}
+
+static void add_series(ProfDiff *diff, ProfSide which, const ProfNode *node)
+{
+    g_autofree char *path = prof_expect_memory(prof_path_dup(node));
+    if (!is_chosen(&diff->rule, path, node->name))
+        return;
+    g_autofree char *key = g_strdup_printf("%d %s", node->kind, path);
+    ProfChange *change = g_hash_table_lookup(diff->changes, key);
+    if (!change) {
+        change = g_memdup2(&(ProfChange){.path = g_steal_pointer(&path), .kind = node->kind},
+                           sizeof *change);
+        g_hash_table_insert(diff->changes, g_steal_pointer(&key), change);
+    }
+    const ProfFigures *figures = &node->figures;
+    ProfDiffSide *side = &change->sides[which];
+    prof_sample_add(&side->chosen, figure_of(figures, diff->rule.statistic));
+    prof_sample_add(&side->total, figure_of(figures, PROF_STAT_TOTAL));
+    prof_sample_add(&side->mean, figure_of(figures, PROF_STAT_MEAN));
+    prof_sample_add(&side->p50, figure_of(figures, PROF_STAT_P50));
+    prof_sample_add(&side->p99, figure_of(figures, PROF_STAT_P99));
+    side->chosen.error_within = error_within(figures, diff->rule.statistic);
+    side->chosen.calls = (double)figures->count;
+}
+
+void prof_diff_add_run(ProfDiff *diff, ProfSide side, const ProfSnapshot *snapshot)
+{
+    ProfTree *tree = prof_expect_memory(prof_tree_new());
+    PROF_FOR_EACH_CHILD (track, snapshot->tracks->top)
+        merge_paths(tree, prof_expect_memory(prof_tree_child(tree, tree->top, track->kind, "")),
+                    track);
+    for (const ProfNode *node = tree->top; node; node = prof_node_next(node))
+        if (node->figures.count > 0)
+            add_series(diff, side, node);
+    prof_tree_free(tree);
+    diff->runs[side]++;
+    for (const ProfRun *run = snapshot->runs; run; run = run->next) {
+        diff->unfinished[side] += run->state != PROF_RUN_EXITED;
+        for (size_t i = 0; i < run->loss_count; i++)
+            diff->losses[side] += run->losses[i].count;
+    }
+}
+
+double prof_sample_change(const ProfSample *base, const ProfSample *new)
+{
+    if (base->runs == 0 || new->runs == 0)
+        return NAN;
+    return new->mean == base->mean ? 0 : (new->mean - base->mean) / base->mean;
+}
+
+/* A run without the series made no calls of it, and spent no time in it. */
+static void add_absences(const ProfDiff *diff, ProfChange *change)
+{
+    gboolean is_sum =
+        diff->rule.statistic == PROF_STAT_CALLS || diff->rule.statistic == PROF_STAT_TOTAL;
+    for (ProfSide which = 0; which < PROF_SIDES; which++) {
+        ProfDiffSide *side = &change->sides[which];
+        while (side->total.runs > 0 && side->total.runs < diff->runs[which]) {
+            prof_sample_add(&side->total, 0);
+            if (is_sum)
+                prof_sample_add(&side->chosen, 0);
+        }
+    }
+}
+
+static gboolean is_on_both_sides(const ProfChange *change)
+{
+    return change->sides[PROF_SIDE_BASE].total.runs > 0 &&
+           change->sides[PROF_SIDE_NEW].total.runs > 0;
+}
+
+static void judge(ProfChange *change, ProfNoise *noise, double limit)
+{
+    const ProfDiffSide *base = &change->sides[PROF_SIDE_BASE], *new = &change->sides[PROF_SIDE_NEW];
+    double rise = change->change = prof_sample_change(&base->chosen, &new->chosen);
+    change->time_change = new->total.mean - base->total.mean;
+    if (!is_on_both_sides(change)) {
+        change->noise = NAN;
+        change->verdict = new->total.runs > 0 ? PROF_VERDICT_NEW : PROF_VERDICT_GONE;
+        return;
+    }
+    /* By the mean, so that a longer run does not look like a slower one. */
+    if (base->chosen.mean == base->mean.mean &&
+        new->chosen.mean == new->mean.mean &&new->mean.mean > 0)
+        change->time_change = new->total.mean *(1 - base->mean.mean / new->mean.mean);
+    change->noise = prof_noise_between(noise, &base->chosen, &new->chosen);
+    if (rise > change->noise)
+        change->verdict = rise > limit ? PROF_VERDICT_REGRESSED : PROF_VERDICT_ROSE;
+    else if (rise > (isnan(limit) ? 0 : limit))
+        change->verdict = PROF_VERDICT_INCONCLUSIVE;
+    else
+        change->verdict =
+            1 / (1 + rise) - 1 > change->noise ? PROF_VERDICT_FELL : PROF_VERDICT_SAME;
+}
+
+static int compare_changes(gconstpointer a, gconstpointer b)
+{
+    const ProfChange *first = *(ProfChange *const *)a, *second = *(ProfChange *const *)b;
+    if (first->verdict != second->verdict)
+        return first->verdict < second->verdict ? -1 : 1;
+    if (fabs(first->time_change) != fabs(second->time_change))
+        return fabs(first->time_change) > fabs(second->time_change) ? -1 : 1;
+    int order = strcmp(first->path, second->path);
+    return order ? order : (int)first->kind - (int)second->kind;
+}
+
+GPtrArray *prof_diff_judge(ProfDiff *diff, GError **error)
+{
+    g_autoptr(GPtrArray) changes = g_ptr_array_new();
+    guint common = 0;
+    GHashTableIter iter;
+    ProfChange *change;
+    for (g_hash_table_iter_init(&iter, diff->changes);
+         g_hash_table_iter_next(&iter, NULL, (gpointer *)&change);) {
+        const ProfDiffSide *sides = change->sides;
+        add_absences(diff, change);
+        if (MAX(sides[0].total.mean, sides[1].total.mean) < diff->rule.least_time)
+            continue;
+        if (isnan(sides[0].chosen.mean + sides[1].chosen.mean)) {
+            prof_refuse(error,
+                        _("The p99 of “%s” is unknown, since a file has no histogram for it"),
+                        change->path);
+            return NULL;
+        }
+        common += is_on_both_sides(change);
+        g_ptr_array_add(changes, change);
+    }
+    if (common == 0) {
+        prof_refuse(error, "%s",
+                    diff->rule.patterns || diff->rule.least_time > 0
+                        ? _("BASE and NEW have no path in common that passes --only and --min-time")
+                        : _("BASE and NEW have no path with finished calls in common"));
+        return NULL;
+    }
+    ProfNoise noise = prof_noise_for(common);
+    for (guint i = 0; i < changes->len; i++)
+        judge(changes->pdata[i], &noise, diff->rule.limit);
+    g_ptr_array_sort(changes, compare_changes);
+    return g_steal_pointer(&changes);
+}

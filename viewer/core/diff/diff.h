@@ -1,0 +1,67 @@
+/* Compares two sets of runs, series by series. They match by kind and path, over all tracks. */
+#pragma once
+
+#include "core/diff/noise.h"
+#include "snapshot/snapshot.h"
+#include "snapshot/statistic.h"
+
+typedef enum {
+    PROF_SIDE_BASE,
+    PROF_SIDE_NEW,
+    PROF_SIDES
+} ProfSide;
+
+/* In the order in which they are listed. */
+typedef enum {
+    PROF_VERDICT_REGRESSED, /* rose past the limit and the noise */
+    PROF_VERDICT_ROSE,
+    PROF_VERDICT_INCONCLUSIVE,
+    PROF_VERDICT_FELL,
+    PROF_VERDICT_NEW,
+    PROF_VERDICT_GONE,
+    PROF_VERDICT_SAME,
+    PROF_VERDICT_COUNT,
+} ProfVerdict;
+
+typedef struct {
+    ProfStatistic statistic; /* the mean, total, calls or p99 */
+    double limit;            /* 0.1 is 10 %; NaN for none */
+    double least_time;       /* ns in a run, on either side */
+    GStrv patterns;          /* of paths or names; NULL for all */
+} ProfDiffRule;
+
+typedef struct {
+    ProfSample chosen, total, mean, p50, p99;
+} ProfDiffSide;
+
+typedef struct {
+    char *path;
+    ProfKind kind;
+    ProfDiffSide sides[PROF_SIDES];
+
+    /* From prof_diff_judge(). */
+    ProfVerdict verdict;
+    double change, noise;
+    double time_change; /* what it comes to in a run, in ns */
+} ProfChange;
+
+typedef struct {
+    ProfDiffRule rule;
+    GHashTable *changes;
+    guint runs[PROF_SIDES];
+    uint64_t losses[PROF_SIDES];
+    guint unfinished[PROF_SIDES]; /* processes that died, or were still running */
+} ProfDiff;
+
+ProfDiff *prof_diff_new(ProfDiffRule rule);
+void prof_diff_free(ProfDiff *diff);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfDiff, prof_diff_free)
+
+/* All the snapshot's processes together count as one run. */
+void prof_diff_add_run(ProfDiff *diff, ProfSide side, const ProfSnapshot *snapshot);
+
+/* Once. It gives ProfChange by verdict, each largest first, or an error if none can be compared. */
+GPtrArray *prof_diff_judge(ProfDiff *diff, GError **error);
+
+/* NaN if either side lacks the figure. */
+double prof_sample_change(const ProfSample *base, const ProfSample *new);

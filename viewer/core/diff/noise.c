@@ -1,0 +1,60 @@
+#include "core/diff/noise.h"
+
+#include <math.h>
+
+#define FALSE_ALARMS 0.01 /* for all series together */
+
+void prof_sample_add(ProfSample *sample, double figure)
+{
+    double distance = figure - sample->mean;
+    sample->mean += distance / ++sample->runs;
+    sample->squares += distance * (figure - sample->mean);
+}
+
+ProfNoise prof_noise_for(guint series_count)
+{
+    return (ProfNoise){.chance = FALSE_ALARMS / MAX(series_count, 1)};
+}
+
+/* The chance that Student's t lies within ±√freedom·tan(angle): Abramowitz and Stegun, 26.7.3–4. */
+static double chance_within(double angle, guint freedom)
+{
+    double sum = 0, term = freedom % 2 ? cos(angle) : 1;
+    for (guint power = freedom % 2; power + 2 <= freedom; power += 2) {
+        sum += term;
+        term *= cos(angle) * cos(angle) * (power + 1) / (power + 2);
+    }
+    return freedom % 2 ? (angle + sin(angle) * sum) / G_PI_2 : sin(angle) * sum;
+}
+
+static double quantile(ProfNoise *noise, double degrees)
+{
+    guint freedom = (guint)MIN(degrees, G_N_ELEMENTS(noise->quantiles));
+    double *known = &noise->quantiles[freedom - 1], angle = 0;
+    if (*known == 0) {
+        for (int halvings = 1; halvings < 50; halvings++) {
+            double wider = angle + ldexp(G_PI_2, -halvings);
+            angle = chance_within(wider, freedom) < 1 - 2 * noise->chance ? wider : angle;
+        }
+        *known = sqrt(freedom) * tan(angle);
+    }
+    return *known;
+}
+
+static double relative_squares(const ProfSample *sample)
+{
+    return sample->mean > 0 ? sample->squares / (sample->mean * sample->mean) : 0;
+}
+
+double prof_noise_between(ProfNoise *noise, const ProfSample *base, const ProfSample *new)
+{
+    double freedom = base->runs + new->runs - 2, error;
+    if (freedom > 0) {
+        error = sqrt((relative_squares(base) + relative_squares(new)) / freedom *
+                     (1.0 / base->runs + 1.0 / new->runs));
+    } else {
+        error = hypot(base->error_within, new->error_within);
+        freedom = MAX(MIN(base->calls, new->calls) - 1, 1);
+    }
+    return expm1(quantile(noise, freedom) * error);
+}

@@ -1,0 +1,25 @@
+/* How far a figure can move between two sets of runs by chance alone. docs/gate.md has the rule. */
+#pragma once
+
+#include <glib.h>
+
+/* One figure of one series, on one side. */
+typedef struct {
+    guint runs;
+    double mean, squares; /* over the runs; the squares are of the distances from the mean */
+
+    /* Of a single run: the figure's standard error as a part of it, or NaN; and its calls. */
+    double error_within, calls;
+} ProfSample;
+
+void prof_sample_add(ProfSample *sample, double figure);
+
+typedef struct {
+    double chance; /* of a false alarm, for each series */
+    double quantiles[200];
+} ProfNoise;
+
+ProfNoise prof_noise_for(guint series_count);
+
+/* 0.1 means that a ratio up to 1.1, either way, is noise. NaN if nothing tells. */
+double prof_noise_between(ProfNoise *noise, const ProfSample *base, const ProfSample *new);

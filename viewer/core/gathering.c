@@ -1,0 +1,118 @@
+#include "core/gathering.h"
+
+#include "core/refusal.h"
+#include "core/source.h"
+#include "snapshot/merge.h"
+#include "snapshot/ranks.h"
+
+#include <glib/gi18n.h>
+
+#define MOST_PATHS (2 * PROF_MOST_PATHS)
+
+struct ProfGathering {
+    gboolean folds;
+    ProfSnapshot *whole;
+    ProfRun **last_run;
+    guint run_count;
+    GHashTable *ids;
+    GHashTable *roots; /* when it folds: by program, kind and name */
+};
+
+ProfGathering *prof_gathering_new(gboolean folds)
+{
+    ProfSnapshot *whole = prof_expect_memory(prof_snapshot_new());
+    ProfGathering gathering = {folds,
+                               whole,
+                               &whole->runs,
+                               0,
+                               g_hash_table_new(g_str_hash, g_str_equal),
+                               g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    return g_memdup2(&gathering, sizeof gathering);
+}
+
+void prof_gathering_free(ProfGathering *gathering)
+{
+    g_hash_table_unref(gathering->ids);
+    g_hash_table_unref(gathering->roots);
+    prof_snapshot_free(gathering->whole);
+    g_free(gathering);
+}
+
+gboolean prof_gathering_has_run(const ProfGathering *gathering, const ProfRun *run)
+{
+    return *run->id && g_hash_table_contains(gathering->ids, run->id);
+}
+
+guint prof_gathering_count_runs(const ProfGathering *gathering)
+{
+    return gathering->run_count;
+}
+
+const ProfRun *prof_gathering_get_first_run(const ProfGathering *gathering)
+{
+    return gathering->whole->runs;
+}
+
+static void add_children(ProfGathering *self, ProfNode *into, ProfNode *from)
+{
+    for (ProfNode *child = from->first_child; child; child = child->next_sibling) {
+        child->source_count = self->folds ? 0 : child->source_count;
+        for (size_t i = 0; i < child->source_count; i++)
+            child->sources[i].run = self->run_count;
+        ProfNode *twin = prof_expect_memory(
+            prof_tree_child(self->whole->tracks, into, child->kind, child->name));
+        prof_expect_true(prof_node_absorb(twin, child));
+        add_children(self, twin, child);
+    }
+}
+
+static void add_track(ProfGathering *self, ProfNode *track)
+{
+    const char *name = self->folds ? prof_merge_track_name(track) : track->name;
+    g_autofree char *key =
+        self->folds ? g_strdup_printf("%s\xFF%d %s", track->run->program, track->kind, name) : NULL;
+    ProfNode *root = key ? g_hash_table_lookup(self->roots, key) : NULL;
+    if (!root) {
+        ProfTree *tree = self->whole->tracks;
+        root = prof_expect_memory(prof_tree_append(tree, tree->top, track->kind, name));
+        root->run = track->run;
+        root->track_name = g_strdup(track->track_name);
+        if (key)
+            g_hash_table_insert(self->roots, g_steal_pointer(&key), root);
+    }
+    add_children(self, root, track);
+}
+
+gboolean prof_gathering_add(ProfGathering *self, ProfSnapshot *taken, const guint8 *is_wanted,
+                            GError **error)
+{
+    g_autoptr(ProfSnapshot) part = taken;
+    ProfNode *track = part->tracks->top->first_child;
+    for (ProfRun **link = &part->runs, *run; (run = *link); is_wanted++) {
+        if (*is_wanted)
+            prof_expect_true(prof_ranks_add_run(&self->whole->ranks, run, track));
+        for (; track && track->run == run; track = track->next_sibling)
+            if (*is_wanted)
+                add_track(self, track);
+        if (!*is_wanted) {
+            link = &run->next;
+            continue;
+        }
+        *link = g_steal_pointer(&run->next);
+        *self->last_run = run;
+        self->last_run = &run->next;
+        self->run_count++;
+        g_hash_table_add(self->ids, run->id);
+    }
+    return (self->whole->tracks->node_count <= (size_t)MOST_PATHS &&
+            self->run_count <= PROF_MOST_RUNS) ||
+           prof_refuse(error, _("with it there are more than %d paths or %d runs"), MOST_PATHS,
+                       PROF_MOST_RUNS);
+}
+
+ProfSnapshot *prof_gathering_finish(ProfGathering *self)
+{
+    self->whole->is_folded = self->folds;
+    prof_node_add_up(self->whole->tracks->top);
+    return g_steal_pointer(&self->whole);
+}

@@ -1,0 +1,14 @@
+#include "core/printable.h"
+
+#include "core/source.h"
+#include "snapshot/text.h"
+
+char *prof_dup_printable(const char *text)
+{
+    char *printable = NULL;
+    size_t length;
+    FILE *stream = prof_expect_memory(open_memstream(&printable, &length));
+    prof_text_write_printable(stream, text);
+    fclose(stream);
+    return prof_expect_memory(printable);
+}

@@ -1,0 +1,15 @@
+/* Errors for input that cannot be read, and the limits that all readers share. */
+#pragma once
+
+#include <gio/gio.h>
+
+#define PROF_MOST_PATHS 1000000
+#define PROF_MOST_RUNS 100000
+#define PROF_MOST_METRICS 2048
+
+/* Sets G_IO_ERROR_INVALID_DATA. It is false, so that it can be returned. */
+#define prof_refuse(error, ...)                                               \
+    __extension__({                                                           \
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, __VA_ARGS__); \
+        FALSE;                                                                \
+    })

@@ -1,0 +1,37 @@
+/* Keeps up a connection to `prof-cli stream`, through a command such as "ssh node7", on a thread of
+ * its own. One serves the list of programs and any number of runs.
+ *
+ * Signal: "changed", in the default main context, when its state or its list has. */
+#pragma once
+
+#include "core/programs.h"
+#include "core/remote/receiver.h"
+
+#define PROF_TYPE_LINK prof_link_get_type()
+G_DECLARE_FINAL_TYPE(ProfLink, prof_link, PROF, LINK, GObject)
+
+typedef enum {
+    PROF_LINK_CONNECTING,
+    PROF_LINK_UP,
+    PROF_LINK_RECONNECTING,
+    PROF_LINK_FAILED, /* it never was up. Trying on and on could lock an account */
+} ProfLinkState;
+
+/* The command is split into words as by a shell, but no shell runs it. */
+ProfLink *prof_link_new(const char *command, GError **error);
+
+const char *prof_link_get_command(ProfLink *self);
+ProfLinkState prof_link_get_state(ProfLink *self);
+
+/* Why it last went down, or NULL. */
+char *prof_link_dup_problem(ProfLink *self);
+
+/* ProfProgram, as last heard. */
+GPtrArray *prof_link_list_programs(ProfLink *self);
+
+/* If it is down, it tries at once. */
+void prof_link_retry(ProfLink *self);
+
+/* The receiver is used on the link's thread until it is detached. */
+void prof_link_attach(ProfLink *self, ProfReceiver *receiver);
+void prof_link_detach(ProfLink *self, ProfReceiver *receiver);

@@ -1,0 +1,161 @@
+#include "core/remote/receiver.h"
+
+#include "core/refusal.h"
+#include "core/remote/inbox.h"
+#include "core/source.h"
+#include "core/wire/history-reader.h"
+#include "core/wire/snapshot-format.h"
+#include "segment/hash.h"
+
+#define MOST_PROGRAMS 2000
+#define LONGEST_PROBLEM 1000
+
+/* The views keep something for each path that they have ever shown. */
+#define BYTES_PER_PATH 256
+#define MOST_PATH_BYTES ((size_t)512 << 20)
+
+struct ProfReceiver {
+    char id[sizeof((ProfRun *)0)->id];
+    ProfTakeFunc on_take;
+    gpointer user_data;
+    ProfOrigins *origins;
+    ProfHistoryReader *events;
+    GString *
+        update; /* its chunks count only once all have come, so that a lost link cuts none in two */
+    GString *places;
+    ProfTake *take;
+    GHashTable *paths; /* their hashes */
+    size_t path_bytes;
+    gboolean is_over;
+};
+
+ProfReceiver *prof_receiver_new(const ProfRun *run, ProfHistory *history, ProfTakeFunc on_take,
+                                gpointer user_data)
+{
+    ProfReceiver *self = g_new(ProfReceiver, 1);
+    *self = (ProfReceiver){.on_take = on_take,
+                           .user_data = user_data,
+                           .origins = prof_origins_new(),
+                           .update = g_string_new(NULL),
+                           .places = g_string_new(NULL),
+                           .paths = g_hash_table_new(NULL, NULL)};
+    g_strlcpy(self->id, run->id, sizeof self->id);
+    self->events = prof_history_reader_new(history, self->origins, 0);
+    prof_history_reader_add_run(self->events, run, 0);
+    return self;
+}
+
+void prof_receiver_free(ProfReceiver *self)
+{
+    prof_history_reader_free(self->events);
+    prof_origins_free(self->origins);
+    g_string_free(self->update, TRUE);
+    g_string_free(self->places, TRUE);
+    g_clear_pointer(&self->take, prof_take_unref);
+    g_hash_table_unref(self->paths);
+    g_free(self);
+}
+
+void prof_receiver_ask(ProfReceiver *self, GString *requests, guint channel)
+{
+    if (self->is_over)
+        return;
+    g_string_truncate(self->update, 0);
+    prof_history_reader_resume(self->events);
+    size_t chunk = prof_pack_begin_chunk(requests, PROF_WIRE_ATTACH);
+    prof_pack(requests, channel);
+    prof_pack_text(requests, self->id);
+    g_string_append_len(requests, self->places->str, (gssize)self->places->len);
+    prof_pack_end_chunk(requests, chunk);
+}
+
+static void note_paths(ProfReceiver *self, const ProfNode *node, uint32_t hash)
+{
+    PROF_FOR_EACH_CHILD (child, node) {
+        uint32_t own = prof_hash_pair(hash + child->kind, prof_hash_text(child->name));
+        if (g_hash_table_add(self->paths, GUINT_TO_POINTER(own)))
+            self->path_bytes += BYTES_PER_PATH + strlen(child->name);
+        note_paths(self, child, own);
+    }
+}
+
+static void read_part(ProfReceiver *self, ProfWireChunk *chunk, ProfSnapshot **snapshot)
+{
+    ProfUnpacker *in = &chunk->body;
+    prof_history_read(self->events, chunk);
+    if (chunk->type == PROF_WIRE_PLACES &&
+        prof_unpack_require(in, in->end - in->at <= PROF_LONGEST_PLACES))
+        g_string_append_len(g_string_truncate(self->places, 0), (const char *)in->at,
+                            in->end - in->at);
+    if (chunk->type != PROF_WIRE_SNAPSHOT ||
+        !prof_unpack_require(in, !*snapshot && self->path_bytes <= MOST_PATH_BYTES))
+        return;
+    if ((*snapshot =
+             prof_unpack_snapshot(in, self->take ? self->take->snapshot : NULL, self->origins))) {
+        note_paths(self, (*snapshot)->tracks->top, 0);
+        prof_unpack_require(in, !(*snapshot)->runs->next && self->path_bytes <= MOST_PATH_BYTES);
+    }
+}
+
+static gboolean apply_update(ProfReceiver *self)
+{
+    g_autoptr(ProfSnapshot) snapshot = NULL;
+    const guint8 *bytes = (const guint8 *)self->update->str;
+    ProfWireChunk chunk = {0};
+    for (ProfUnpacker in = {bytes, bytes + self->update->len, FALSE};
+         !chunk.body.is_broken && prof_unpack_chunk(&in, &chunk);)
+        read_part(self, &chunk, &snapshot);
+    g_string_truncate(self->update, 0);
+    if (chunk.body.is_broken || !snapshot)
+        return FALSE;
+    g_autoptr(ProfTake) previous = self->take;
+    self->is_over = !prof_snapshot_has_running_run(snapshot);
+    self->take = prof_take_new_whole(g_steal_pointer(&snapshot), self->is_over, previous);
+    self->on_take(self->take, self->user_data);
+    return TRUE;
+}
+
+void prof_receiver_read(ProfReceiver *self, ProfWireChunk *chunk)
+{
+    ProfUnpacker *in = &chunk->body;
+    if (self->is_over || chunk->type == PROF_WIRE_BEAT)
+        return;
+    if (chunk->type == PROF_WIRE_GONE) {
+        self->is_over = TRUE;
+        self->on_take(NULL, self->user_data);
+    } else if (prof_unpack_require(in, self->update->len + (size_t)(in->end - in->at) <=
+                                           PROF_LARGEST_CHUNK)) {
+        size_t begun = prof_pack_begin_chunk(self->update, chunk->type);
+        prof_pack_end_chunk(
+            g_string_append_len(self->update, (const char *)in->at, in->end - in->at), begun);
+        prof_unpack_require(in, chunk->type != PROF_WIRE_DONE || apply_update(self));
+    }
+}
+
+GPtrArray *prof_unpack_programs(ProfUnpacker *in)
+{
+    GPtrArray *programs = g_ptr_array_new_with_free_func(prof_program_free);
+    g_autoptr(GHashTable) paths = g_hash_table_new(g_str_hash, g_str_equal);
+    while (prof_unpack_has_more(in) && programs->len < MOST_PROGRAMS) {
+        const char *problem = prof_unpack_optional_text(in);
+        ProfRun *run = prof_unpack_run(in, NULL);
+        ProfProgram program = {
+            .path = problem ? g_strdup_printf("%u", programs->len) : g_strdup(run->id),
+            .run = *run,
+            .problem = problem ? g_utf8_substring(problem, 0,
+                                                  MIN(g_utf8_strlen(problem, -1), LONGEST_PROBLEM))
+                               : NULL};
+        program.run.losses = NULL;
+        program.run.loss_count = 0;
+        prof_run_free(run);
+        ProfProgram *listed = g_memdup2(&program, sizeof program);
+        /* A copy of a segment has the same id. */
+        if (g_hash_table_contains(paths, listed->path)) {
+            prof_program_free(listed);
+            continue;
+        }
+        g_hash_table_add(paths, listed->path);
+        g_ptr_array_add(programs, listed);
+    }
+    return programs;
+}

@@ -1,0 +1,13 @@
+/* Lets any thread have a function called in the default main context, once for however many rings.
+ * It comes after drawing and input, so that a busy program cannot freeze the window. */
+#pragma once
+
+#include <glib.h>
+
+GSource *prof_wakeup_new(void (*wake)(gpointer user_data), gpointer user_data);
+void prof_wakeup_free(GSource *wakeup);
+
+static inline void prof_wakeup_ring(GSource *wakeup)
+{
+    g_source_set_ready_time(wakeup, 0);
+}
