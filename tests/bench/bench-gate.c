@@ -7,7 +7,7 @@
 #include <math.h>
 #include <prof.h>
 
-#define ROUNDS 600
+#define ROUNDS 1800 /* half of it is a multiple of each count of runs */
 #define FRAMES 50
 #define NUMBERS 1000
 #define BYTES (1 << 19)
@@ -111,7 +111,7 @@ int main(int argc, char **argv)
     g_autofree char *folder = g_dir_make_tmp("libprof-bench-XXXXXX", NULL),
                     *file = g_build_filename(folder, "run.csv", NULL);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "PROF_CSV", file, TRUE);
-    ProfSample solve = {0};
+    double solve[ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
         for (Version version = 0; version < VERSIONS; version++) {
             g_assert_true(g_spawn_sync(
@@ -120,17 +120,16 @@ int main(int argc, char **argv)
             g_assert_nonnull(runs[version][round] = prof_load_one(file, NULL, NULL));
             g_unlink(file);
         }
-        prof_sample_add(
-            &solve,
-            prof_statistic(runs[BASE][round]->tracks->top->first_child->first_child->last_child,
-                           PROF_STAT_MEAN));
+        const ProfNode *frame = runs[BASE][round]->tracks->top->first_child->first_child;
+        solve[round] = prof_statistic(frame->last_child, PROF_STAT_MEAN);
     }
     g_rmdir(folder);
+    ProfSample spread = prof_sample_of(solve, ROUNDS, ROUNDS);
     printf("The gate on %d real runs of 8 zones, of which one does 20%% more work in every third "
            "run.\n"
            "That zone's mean varies by %.1f%% between unchanged runs.\n"
            "runs a side  order       limit  trials    false alarms        misses\n",
-           VERSIONS * ROUNDS, 100 * sqrt(solve.squares / (ROUNDS - 1)) / solve.mean);
+           VERSIONS * ROUNDS, 100 * sqrt(spread.squares / (ROUNDS - 1)) / spread.mean);
     static const int counts[] = {1, 3, 5, 10, 20};
     for (gboolean take_turns = TRUE; take_turns >= FALSE; take_turns--)
         for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)

@@ -119,6 +119,20 @@ static void test_the_rule_picks_the_figure_the_limit_and_the_series(void)
                   PROF_VERDICT_REGRESSED);
 }
 
+static void test_a_disturbed_run_hides_no_regression(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(ProfDiff) diff = prof_diff_new(five_percent);
+    for (ProfSide side = 0; side < PROF_SIDES; side++) {
+        add_runs(diff, side, random, 5, 0.01, side == PROF_SIDE_NEW ? 1.2 : 1);
+        add_runs(diff, side, random, 1, 0.01, 3);
+    }
+    g_autoptr(GPtrArray) changes = prof_diff_judge(diff, NULL);
+    g_assert_cmpint(((ProfChange *)changes->pdata[0])->verdict, ==, PROF_VERDICT_REGRESSED);
+    g_assert_cmpfloat_with_epsilon(prof_change_in(changes->pdata[0], PROF_FIGURE_CHOSEN), 0.2,
+                                   0.04);
+}
+
 static void test_noise_follows_students_table(void)
 {
     static const double table[][2] = {{2, 6.965}, {3, 4.541}, {8, 2.896}, {9, 2.821}, {30, 2.457}};
@@ -143,5 +157,6 @@ int main(int argc, char **argv)
     test_add("/diff/the-rule-picks-the-figure-the-limit-and-the-series",
              test_the_rule_picks_the_figure_the_limit_and_the_series);
     test_add("/diff/noise-follows-students-table", test_noise_follows_students_table);
+    test_add("/diff/a-disturbed-run-hides-no-regression", test_a_disturbed_run_hides_no_regression);
     return g_test_run();
 }

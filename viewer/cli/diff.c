@@ -110,15 +110,15 @@ static void print_change(const ProfChange *change, ProfStatistic statistic)
                              : change->noise >= 9                ? g_strdup(">900%")
                                                   : g_strdup_printf("±%.1f%%", 100 * change->noise);
     print_cell(time);
-    print_cell(figure_text(&base->chosen, statistic).text);
-    print_cell(figure_text(&new->chosen, statistic).text);
-    print_cell(change_text(change->change).text);
+    print_cell(figure_text(&base->samples[PROF_FIGURE_CHOSEN], statistic).text);
+    print_cell(figure_text(&new->samples[PROF_FIGURE_CHOSEN], statistic).text);
+    print_cell(change_text(prof_change_in(change, PROF_FIGURE_CHOSEN)).text);
     print_cell(noise);
     if (statistic != PROF_STAT_MEAN)
-        print_cell(change_text(prof_sample_change(&base->mean, &new->mean)).text);
-    print_cell(change_text(prof_sample_change(&base->p50, &new->p50)).text);
+        print_cell(change_text(prof_change_in(change, PROF_FIGURE_MEAN)).text);
+    print_cell(change_text(prof_change_in(change, PROF_FIGURE_P50)).text);
     if (statistic != PROF_STAT_P99)
-        print_cell(change_text(prof_sample_change(&base->p99, &new->p99)).text);
+        print_cell(change_text(prof_change_in(change, PROF_FIGURE_P99)).text);
     g_autofree char *path = prof_dup_printable(change->path);
     if (change->kind == PROF_KIND_ZONE)
         printf("   %s\n", path);
@@ -156,6 +156,8 @@ static void print_sides(const ProfDiff *diff)
            runs[0] + runs[1] > 2 ? "measured between the runs"
                                  : "the spread within them, which misses drift:\nfor a gate, give "
                                    "folders of repeated runs");
+    if (prof_diff_trims(diff))
+        puts("Each side's slowest third is left out.");
     for (ProfSide side = 0; side < PROF_SIDES; side++) {
         const char *name = side == PROF_SIDE_BASE ? "BASE" : "NEW";
         if (diff->losses[side] > 0)

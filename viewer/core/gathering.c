@@ -88,11 +88,20 @@ gboolean prof_gathering_add(ProfGathering *self, ProfSnapshot *taken, const guin
 {
     g_autoptr(ProfSnapshot) part = taken;
     ProfNode *track = part->tracks->top->first_child;
+    /* A single large file then takes no room for a copy. */
+    gboolean takes_tree = !self->folds && self->run_count == 0;
+    guint place = 0;
+    for (const ProfRun *run = part->runs; run; run = run->next)
+        takes_tree = takes_tree && is_wanted[place++];
+    if (takes_tree) {
+        prof_tree_free(self->whole->tracks);
+        self->whole->tracks = g_steal_pointer(&part->tracks);
+    }
     for (ProfRun **link = &part->runs, *run; (run = *link); is_wanted++) {
         if (*is_wanted)
             prof_expect_true(prof_ranks_add_run(&self->whole->ranks, run, track));
         for (; track && track->run == run; track = track->next_sibling)
-            if (*is_wanted)
+            if (*is_wanted && !takes_tree)
                 add_track(self, track);
         if (!*is_wanted) {
             link = &run->next;

@@ -7,9 +7,13 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-static void change_free(gpointer change)
+static void change_free(gpointer data)
 {
-    g_free(((ProfChange *)change)->path);
+    ProfChange *change = data;
+    for (ProfSide side = 0; side < PROF_SIDES; side++)
+        for (ProfDiffFigure figure = 0; figure < PROF_FIGURES; figure++)
+            g_clear_pointer(&change->sides[side].runs[figure], g_array_unref);
+    g_free(change->path);
     g_free(change);
 }
 
@@ -98,13 +102,15 @@ static void add_series(ProfDiff *diff, ProfSide which, const ProfNode *node)
     }
     const ProfFigures *figures = &node->figures;
     ProfDiffSide *side = &change->sides[which];
-    prof_sample_add(&side->chosen, figure_of(figures, diff->rule.statistic));
-    prof_sample_add(&side->total, figure_of(figures, PROF_STAT_TOTAL));
-    prof_sample_add(&side->mean, figure_of(figures, PROF_STAT_MEAN));
-    prof_sample_add(&side->p50, figure_of(figures, PROF_STAT_P50));
-    prof_sample_add(&side->p99, figure_of(figures, PROF_STAT_P99));
-    side->chosen.error_within = error_within(figures, diff->rule.statistic);
-    side->chosen.calls = (double)figures->count;
+    const ProfStatistic statistics[PROF_FIGURES] = {diff->rule.statistic, PROF_STAT_TOTAL,
+                                                    PROF_STAT_MEAN, PROF_STAT_P50, PROF_STAT_P99};
+    for (ProfDiffFigure each = 0; each < PROF_FIGURES; each++) {
+        if (!side->runs[each])
+            side->runs[each] = g_array_new(FALSE, TRUE, sizeof(double));
+        g_array_append_vals(side->runs[each], &(double){figure_of(figures, statistics[each])}, 1);
+    }
+    side->error_within = error_within(figures, diff->rule.statistic);
+    side->calls = (double)figures->count;
 }
 
 void prof_diff_add_run(ProfDiff *diff, ProfSide side, const ProfSnapshot *snapshot)
@@ -125,49 +131,67 @@ void prof_diff_add_run(ProfDiff *diff, ProfSide side, const ProfSnapshot *snapsh
     }
 }
 
-double prof_sample_change(const ProfSample *base, const ProfSample *new)
+double prof_change_in(const ProfChange *change, ProfDiffFigure figure)
 {
+    const ProfSample *base = &change->sides[PROF_SIDE_BASE].samples[figure],
+                     *new = &change->sides[PROF_SIDE_NEW].samples[figure];
     if (base->runs == 0 || new->runs == 0)
         return NAN;
     return new->mean == base->mean ? 0 : (new->mean - base->mean) / base->mean;
 }
 
-/* A run without the series made no calls of it, and spent no time in it. */
-static void add_absences(const ProfDiff *diff, ProfChange *change)
+static int compare_figures(gconstpointer a, gconstpointer b)
 {
-    gboolean is_sum =
-        diff->rule.statistic == PROF_STAT_CALLS || diff->rule.statistic == PROF_STAT_TOTAL;
-    for (ProfSide which = 0; which < PROF_SIDES; which++) {
-        ProfDiffSide *side = &change->sides[which];
-        while (side->total.runs > 0 && side->total.runs < diff->runs[which]) {
-            prof_sample_add(&side->total, 0);
-            if (is_sum)
-                prof_sample_add(&side->chosen, 0);
-        }
-    }
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* Whatever else a machine is doing only ever makes a run slower, and by a lot. */
+static ProfSample sum_up(const ProfDiff *diff, GArray *figures)
+{
+    for (guint i = 0; i < figures->len; i++)
+        if (isnan(g_array_index(figures, double, i)))
+            return (ProfSample){.runs = figures->len, .mean = NAN};
+    g_array_sort(figures, compare_figures);
+    guint left_out = prof_diff_trims(diff) && figures->len > 3 ? figures->len / 3 : 0;
+    return prof_sample_of((const double *)figures->data, figures->len, figures->len - left_out);
+}
+
+static void sum_up_side(const ProfDiff *diff, ProfDiffSide *side, guint runs)
+{
+    if (!side->runs[0])
+        return;
+    /* A run without the series made no calls of it, and spent no time in it. */
+    g_array_set_size(side->runs[PROF_FIGURE_TOTAL], runs);
+    if (diff->rule.statistic == PROF_STAT_CALLS || diff->rule.statistic == PROF_STAT_TOTAL)
+        g_array_set_size(side->runs[PROF_FIGURE_CHOSEN], runs);
+    for (ProfDiffFigure each = 0; each < PROF_FIGURES; each++)
+        side->samples[each] = sum_up(diff, side->runs[each]);
+    side->samples[PROF_FIGURE_CHOSEN].error_within = side->error_within;
+    side->samples[PROF_FIGURE_CHOSEN].calls = side->calls;
 }
 
 static gboolean is_on_both_sides(const ProfChange *change)
 {
-    return change->sides[PROF_SIDE_BASE].total.runs > 0 &&
-           change->sides[PROF_SIDE_NEW].total.runs > 0;
+    return change->sides[PROF_SIDE_BASE].runs[0] && change->sides[PROF_SIDE_NEW].runs[0];
 }
 
-static void judge(ProfChange *change, ProfNoise *noise, double limit)
+static void judge(ProfChange *change, ProfNoise *noise, const ProfDiffRule *rule)
 {
-    const ProfDiffSide *base = &change->sides[PROF_SIDE_BASE], *new = &change->sides[PROF_SIDE_NEW];
-    double rise = change->change = prof_sample_change(&base->chosen, &new->chosen);
-    change->time_change = new->total.mean - base->total.mean;
+    const ProfSample *base = change->sides[PROF_SIDE_BASE].samples,
+                     *new = change->sides[PROF_SIDE_NEW].samples;
+    double limit = rule->limit, rise = prof_change_in(change, PROF_FIGURE_CHOSEN);
+    change->time_change = new[PROF_FIGURE_TOTAL].mean - base[PROF_FIGURE_TOTAL].mean;
     if (!is_on_both_sides(change)) {
         change->noise = NAN;
-        change->verdict = new->total.runs > 0 ? PROF_VERDICT_NEW : PROF_VERDICT_GONE;
+        change->verdict = new->runs > 0 ? PROF_VERDICT_NEW : PROF_VERDICT_GONE;
         return;
     }
-    /* By the mean, so that a longer run does not look like a slower one. */
-    if (base->chosen.mean == base->mean.mean &&
-        new->chosen.mean == new->mean.mean &&new->mean.mean > 0)
-        change->time_change = new->total.mean *(1 - base->mean.mean / new->mean.mean);
-    change->noise = prof_noise_between(noise, &base->chosen, &new->chosen);
+    /* At the new number of calls, so that a longer run does not look like a slower one. */
+    if (rule->statistic != PROF_STAT_CALLS && rule->statistic != PROF_STAT_TOTAL &&
+        new[PROF_FIGURE_MEAN].mean > 0)
+        change->time_change = new[PROF_FIGURE_TOTAL].mean *(1 - base[PROF_FIGURE_MEAN].mean /
+                                                                    new[PROF_FIGURE_MEAN].mean);
+    change->noise = prof_noise_between(noise, &base[PROF_FIGURE_CHOSEN], &new[PROF_FIGURE_CHOSEN]);
     if (rise > change->noise)
         change->verdict = rise > limit ? PROF_VERDICT_REGRESSED : PROF_VERDICT_ROSE;
     else if (rise > (isnan(limit) ? 0 : limit))
@@ -196,11 +220,13 @@ GPtrArray *prof_diff_judge(ProfDiff *diff, GError **error)
     ProfChange *change;
     for (g_hash_table_iter_init(&iter, diff->changes);
          g_hash_table_iter_next(&iter, NULL, (gpointer *)&change);) {
-        const ProfDiffSide *sides = change->sides;
-        add_absences(diff, change);
-        if (MAX(sides[0].total.mean, sides[1].total.mean) < diff->rule.least_time)
+        for (ProfSide side = 0; side < PROF_SIDES; side++)
+            sum_up_side(diff, &change->sides[side], diff->runs[side]);
+        const ProfSample *base = change->sides[PROF_SIDE_BASE].samples,
+                         *new = change->sides[PROF_SIDE_NEW].samples;
+        if (MAX(base[PROF_FIGURE_TOTAL].mean, new[PROF_FIGURE_TOTAL].mean) < diff->rule.least_time)
             continue;
-        if (isnan(sides[0].chosen.mean + sides[1].chosen.mean)) {
+        if (isnan(base[PROF_FIGURE_CHOSEN].mean + new[PROF_FIGURE_CHOSEN].mean)) {
             prof_refuse(error,
                         _("The p99 of “%s” is unknown, since a file has no histogram for it"),
                         change->path);
@@ -218,7 +244,7 @@ GPtrArray *prof_diff_judge(ProfDiff *diff, GError **error)
     }
     ProfNoise noise = prof_noise_for(common);
     for (guint i = 0; i < changes->len; i++)
-        judge(changes->pdata[i], &noise, diff->rule.limit);
+        judge(changes->pdata[i], &noise, &diff->rule);
     g_ptr_array_sort(changes, compare_changes);
     return g_steal_pointer(&changes);
 }

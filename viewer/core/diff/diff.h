@@ -30,8 +30,19 @@ typedef struct {
     GStrv patterns;          /* of paths or names; NULL for all */
 } ProfDiffRule;
 
+typedef enum {
+    PROF_FIGURE_CHOSEN,
+    PROF_FIGURE_TOTAL,
+    PROF_FIGURE_MEAN,
+    PROF_FIGURE_P50,
+    PROF_FIGURE_P99,
+    PROF_FIGURES,
+} ProfDiffFigure;
+
 typedef struct {
-    ProfSample chosen, total, mean, p50, p99;
+    GArray *runs[PROF_FIGURES];       /* each figure in each run that had the series; or NULL */
+    double error_within, calls;       /* of the last */
+    ProfSample samples[PROF_FIGURES]; /* from prof_diff_judge() */
 } ProfDiffSide;
 
 typedef struct {
@@ -41,7 +52,7 @@ typedef struct {
 
     /* From prof_diff_judge(). */
     ProfVerdict verdict;
-    double change, noise;
+    double noise;
     double time_change; /* what it comes to in a run, in ns */
 } ProfChange;
 
@@ -63,5 +74,11 @@ void prof_diff_add_run(ProfDiff *diff, ProfSide side, const ProfSnapshot *snapsh
 /* Once. It gives ProfChange by verdict, each largest first, or an error if none can be compared. */
 GPtrArray *prof_diff_judge(ProfDiff *diff, GError **error);
 
-/* NaN if either side lacks the figure. */
-double prof_sample_change(const ProfSample *base, const ProfSample *new);
+/* 0.5 is half as much again. NaN if either side lacks the figure. */
+double prof_change_in(const ProfChange *change, ProfDiffFigure figure);
+
+/* Whether the slowest third of each side's runs is left out, figure by figure. */
+static inline gboolean prof_diff_trims(const ProfDiff *diff)
+{
+    return diff->rule.statistic != PROF_STAT_CALLS && MIN(diff->runs[0], diff->runs[1]) > 3;
+}

@@ -4,11 +4,17 @@
 
 #define FALSE_ALARMS 0.01 /* for all series together */
 
-void prof_sample_add(ProfSample *sample, double figure)
+ProfSample prof_sample_of(const double *figures, guint count, guint kept)
 {
-    double distance = figure - sample->mean;
-    sample->mean += distance / ++sample->runs;
-    sample->squares += distance * (figure - sample->mean);
+    ProfSample sample = {.runs = kept};
+    double middle = 0;
+    for (guint i = 0; i < count; i++) {
+        double figure = figures[MIN(i, kept - 1)], distance = figure - middle;
+        middle += distance / (i + 1);
+        sample.squares += distance * (figure - middle);
+        sample.mean = i < kept ? middle : sample.mean;
+    }
+    return sample;
 }
 
 ProfNoise prof_noise_for(guint series_count)

@@ -12,7 +12,9 @@ typedef struct {
     double error_within, calls;
 } ProfSample;
 
-void prof_sample_add(ProfSample *sample, double figure);
+/* Of the lowest `kept` of `count` ascending figures. For the squares the rest count as the highest
+ * that is kept, which makes up for the spread that leaving them out hides (Yuen, 1974). */
+ProfSample prof_sample_of(const double *figures, guint count, guint kept);
 
 typedef struct {
     double chance; /* of a false alarm, for each series */
