@@ -33,7 +33,10 @@ static ProfNode *root_for(ProfTree *tree, const ProfNode *track, bool name_progr
     const char *name = is_apart ? track->name : prof_merge_track_name(track);
     char *full_name = NULL;
     if (name_program && is_apart) {
-        if (asprintf(&full_name, "%s %d: %s", track->run->program, track->run->pid, name) < 0)
+        const ProfRun *run = track->run;
+        if ((run->rank >= 0 ? asprintf(&full_name, "%s %d, rank %d: %s", run->program, run->pid,
+                                       run->rank, name)
+                            : asprintf(&full_name, "%s %d: %s", run->program, run->pid, name)) < 0)
             return NULL;
     } else if (name_program && strcmp(name, track->run->program) != 0 &&
                asprintf(&full_name, "%s: %s", track->run->program, name) < 0) {

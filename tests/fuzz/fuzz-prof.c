@@ -1,10 +1,15 @@
-/* A .prof file, alone or twice over. */
+/* A .prof file, with all of its runs or only some. */
 #include "core/load.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/uses.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
+
+static gboolean is_odd(const ProfRun *run, gconstpointer unused G_GNUC_UNUSED)
+{
+    return run->pid % 2 == 1;
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -14,9 +19,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_assert_cmpint(write(fd, data, size), ==, size);
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fd);
     g_autoptr(ProfHistory) history = prof_history_new();
-    ProfSnapshot *snapshot =
-        prof_load_sources(&(GPtrArray){(gpointer[]){path, path}, 1 + size % 2},
-                          &(ProfLoading){.folds = size % 7 == 0, .history = history}, NULL);
+    ProfLoading how = {
+        .folds = size % 7 == 0, .history = history, .wants = size % 2 ? is_odd : NULL};
+    ProfSnapshot *snapshot = prof_load_one(path, &how, NULL);
     if (snapshot) {
         g_autoptr(ProfTake) take = prof_take_new_saved(snapshot);
         use_everywhere(take, history, size / 2);

@@ -20,6 +20,7 @@ typedef struct {
     ProfLoading how;
     ProfGathering *gathering;
     GPtrArray *notices; /* of the file being read */
+    GHashTable *files;  /* those read so far, since a CSV file may lack its runs' ids */
 } Loader;
 
 /* When the first run began, which is what a history's moments are counted from. */
@@ -151,6 +152,10 @@ static gboolean load_file(Loader *self, const char *path, GError **error)
     gboolean exists = stat(path, &status) == 0;
     if (exists && !S_ISREG(status.st_mode))
         return prof_refuse(error, _("it is not a plain file"));
+    if (exists &&
+        !g_hash_table_add(self->files, g_strdup_printf("%ju %ju", (uintmax_t)status.st_dev,
+                                                       (uintmax_t)status.st_ino)))
+        return TRUE;
     g_autoptr(FILE) file = exists ? fopen(path, "rbe") : NULL;
     if (!file)
         return prof_refuse(error, "%s", g_strerror(errno));
@@ -192,6 +197,8 @@ ProfSnapshot *prof_load_sources(const GPtrArray *paths, const ProfLoading *how, 
         prof_history_set_limit(self.how.history, (size_t)PROF_LARGEST_PROF_MIB << 20);
     g_autoptr(ProfGathering) gathering = self.gathering = prof_gathering_new(self.how.folds);
     g_autoptr(GPtrArray) notices = self.notices = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) files = self.files =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < paths->len; i++) {
         prof_job_begin_part(self.how.job, i, paths->len);
         if (!load_source(&self, paths->pdata[i], error))

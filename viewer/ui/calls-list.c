@@ -104,7 +104,7 @@ guint prof_calls_list_show_slowest(ProfCallsList *self, ProfSession *session, co
     const ProfFigures *figures = &item->node->figures;
     guint count =
         prof_calls_get_slowest(history, item->node, prof_session_get_stretch(session), self->calls);
-    if (reading->shown == reading->whole && item->node->source_count > 0 &&
+    if (reading->shown == reading->whole &&
         (count == 0 || self->calls[0].amount < (double)figures->max)) {
         memmove(self->calls + 1, self->calls, count * sizeof(ProfCall));
         prof_calls_recall_max(history, item->node, reading->whole->snapshot, self->calls);

@@ -138,6 +138,7 @@ static void show_selection(ProfDetails *self)
                            item->kind != PROF_KIND_COUNTER &&
                                !(item->node->figures.lacks & PROF_LACKS_BUCKETS));
     prof_histogram_show(self->histogram, self->session, item);
+    gtk_widget_set_visible(GTK_WIDGET(self->trend), !prof_session_get_files(self->session));
     prof_trend_show(self->trend, prof_session_get_reading(self->session), item);
     prof_metrics_list_show(self->metrics, item->node);
     gtk_widget_set_visible(self->variants_section,

@@ -7,7 +7,8 @@
 gboolean prof_can_jump_from(const ProfItem *item)
 {
     const ProfNode *node = item ? item->node : NULL;
-    return node && !node->metric && node->figures.count > 0 && node->kind != PROF_KIND_COUNTER;
+    return node && !node->metric && node->figures.count > 0 && node->kind != PROF_KIND_COUNTER &&
+           node->source_count > 0;
 }
 
 static gboolean check(GtkWidget *widget, ProfSession *session, const ProfItem *item)

@@ -80,6 +80,7 @@ ProfDrain *prof_drain_new(ProfHistory *history, guint run_number, ProfSegmentVie
     seen->first_seen = moment_of(drain, run->end_ticks);
     seen->start = drain->anchor;
     seen->pid = run->pid;
+    seen->rank = run->rank;
     return drain;
 }
 

@@ -42,7 +42,7 @@ typedef struct {
     ProfMoment now;    /* or when it ended */
     ProfMoment start, first_seen;
     ProfMoment reset_at; /* calls that ended earlier are not kept */
-    int pid;
+    int pid, rank;
 } ProfHistoryRun;
 
 typedef struct {

@@ -58,8 +58,11 @@ void prof_history_reader_free(ProfHistoryReader *reader)
 void prof_history_reader_add_run(ProfHistoryReader *self, const ProfRun *run, guint number)
 {
     PROF_LOCK_HISTORY(self->history);
-    if (run)
-        prof_history_obtain_run(self->history, number)->pid = run->pid;
+    if (run) {
+        ProfHistoryRun *seen = prof_history_obtain_run(self->history, number);
+        seen->pid = run->pid;
+        seen->rank = run->rank;
+    }
     g_array_append_vals(self->runs, &(guint){run ? number : LEFT_OUT}, 1);
 }
 
