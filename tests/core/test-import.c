@@ -227,6 +227,18 @@ static void test_a_rounded_total_comes_from_the_mean_and_is_not_exact(void)
     g_assert_true(figures->total == 123456789012 && figures->inexact);
 }
 
+static void test_a_file_from_r_loses_nothing(void)
+{
+    g_autoptr(ProfSnapshot) read =
+        import("\"\",\"path\",\"kind\",\"metric\",\"count\",\"total\",\"self\",\"mean\",\"rank\","
+               "\"location\"\n"
+               "\"1\",\"NA\",\"span\",\"time\",1e+05,1.2e+08,NA,1200,NA,NA\n",
+               NULL);
+    const ProfNode *node = node_at(read->tracks, "(unknown)/NA");
+    g_assert_true(node->figures.count == 100000 && node->figures.total == 120000000);
+    g_assert_true(!node->figures.inexact && !node->location && read->runs->rank == -1);
+}
+
 static int compare_totals(gconstpointer a, gconstpointer b)
 {
     return strcmp(g_hash_table_lookup(*(GHashTable *const *)a, "total"),
@@ -340,5 +352,6 @@ int main(int argc, char **argv)
              test_a_refusal_names_the_line_and_the_cause);
     test_add("/import/a-huge-file-is-refused-and-reading-can-be-cancelled",
              test_a_huge_file_is_refused_and_reading_can_be_cancelled);
+    test_add("/import/a-file-from-r-loses-nothing", test_a_file_from_r_loses_nothing);
     return g_test_run();
 }

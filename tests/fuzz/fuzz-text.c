@@ -28,11 +28,7 @@ static char *dup_written(const ProfPath *path)
     ProfNode *node = prof_tree_append(tree, tree->top, PROF_KIND_THREAD, "thread");
     for (size_t i = 0; i < path->count; i++)
         node = prof_tree_append(tree, node, PROF_KIND_ZONE, path->names[i]);
-    char *text = NULL;
-    size_t length;
-    FILE *out = open_memstream(&text, &length);
-    prof_path_write(out, node);
-    fclose(out);
+    char *text = prof_path_dup(node);
     prof_tree_free(tree);
     return text;
 }

@@ -190,15 +190,15 @@ static gboolean load_source(Loader *self, const char *path, GError **error)
 
 ProfSnapshot *prof_load_sources(const GPtrArray *paths, const ProfLoading *how, GError **error)
 {
-    Loader self = {.how = how ? *how : (ProfLoading){0}};
-    self.how.history = self.how.folds ? NULL : self.how.history;
+    ProfLoading wanted = how ? *how : (ProfLoading){0};
+    wanted.history = wanted.folds ? NULL : wanted.history;
     /* What was saved once should not shrink when it is opened. */
-    if (self.how.history)
-        prof_history_set_limit(self.how.history, (size_t)PROF_LARGEST_PROF_MIB << 20);
-    g_autoptr(ProfGathering) gathering = self.gathering = prof_gathering_new(self.how.folds);
-    g_autoptr(GPtrArray) notices = self.notices = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) files = self.files =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (wanted.history)
+        prof_history_set_limit(wanted.history, (size_t)PROF_LARGEST_PROF_MIB << 20);
+    g_autoptr(ProfGathering) gathering = prof_gathering_new(wanted.folds);
+    g_autoptr(GPtrArray) notices = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Loader self = {wanted, gathering, notices, files};
     for (guint i = 0; i < paths->len; i++) {
         prof_job_begin_part(self.how.job, i, paths->len);
         if (!load_source(&self, paths->pdata[i], error))

@@ -50,8 +50,10 @@ static guint save_finished_signal, rerun_signal, restarted_signal;
 static void on_saved(GtkWidget *page, const ProfTake *saved)
 {
     ProfSessionPage *self = PROF_SESSION_PAGE(page);
-    self->has_saved_the_end |= saved == prof_session_get_reading(self->session)->whole &&
-                               (saved->has_ended || prof_session_outlives_its_file(self->session));
+    /* A range never counts as having ended. */
+    self->has_saved_the_end |=
+        saved && (saved->has_ended || (prof_session_outlives_its_file(self->session) &&
+                                       saved == prof_session_get_reading(self->session)->whole));
     g_signal_emit(page, save_finished_signal, 0, saved != NULL);
 }
 

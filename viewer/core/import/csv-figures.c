@@ -69,6 +69,9 @@ static gboolean complete_sums(ProfNumber *numbers, ProfFigures *figures, GError 
         return prof_refuse(error, _("it has neither a “total” nor a “mean”"));
 
     long double product = mean->value * count->value;
+    /* R writes 100000 as 1e+05, with nothing lost. */
+    if (mean->step <= 1 && fabsl(total->value - product) <= count->value / 2000)
+        count->step = total->step = MIN(total->step, 1);
     long double doubt = MAX(mean->step, 0.001L) * count->value +
                         (is_rounded(count) ? count->step * fabsl(mean->value) : 0);
     if (!figures->inexact &&

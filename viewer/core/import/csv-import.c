@@ -203,11 +203,12 @@ typedef struct {
     GHashTable *kinds; /* of each track's path, in a file that has none; or NULL */
 } Pass;
 
-static gboolean import_row(const char *const *cells, guint line, gpointer data, GError **error)
+static gboolean import_row(const char **cells, guint line, gpointer data, GError **error)
 {
     Pass *pass = data;
     Importer *self = &pass->importer;
     ProfCsvRow row = {cells, line, self->style};
+    prof_csv_blank_missing(cells);
     ProfKind kind;
     if (!(is_own_row(&row) ? self->wants_own_rows : self->wants_other_rows))
         return TRUE;
@@ -260,7 +261,7 @@ static ProfSnapshot *import_rows(const ProfSheet *table, ProfNumberStyle *style,
     return g_steal_pointer(&snapshot);
 }
 
-static gboolean learn_style(const char *const *cells, guint line, gpointer style,
+static gboolean learn_style(const char **cells, guint line, gpointer style,
                             GError **error G_GNUC_UNUSED)
 {
     ProfCsvRow row = {cells, line, style};

@@ -8,6 +8,19 @@ const char *const prof_csv_titles[PROF_CSV_COLUMNS + 1] = {
     "open", "exact",  "path",   "variant",      "track",   "program",  "pid",         "host",
     "rank", "run_id", "state",  "taken_at",     "elapsed", "location", "description", "histogram"};
 
+void prof_csv_blank_missing(const char **cells)
+{
+    const uint64_t names = PROF_CSV_BIT(NAME) | PROF_CSV_BIT(PATH) | PROF_CSV_BIT(TRACK) |
+                           PROF_CSV_BIT(PROGRAM) | PROF_CSV_BIT(HOST);
+    gboolean is_from_r = FALSE;
+    for (ProfCsvColumn column = PROF_CSV_COUNT; column <= PROF_CSV_EXACT; column++)
+        is_from_r |= *cells[column] == 'N';
+    is_from_r |= *cells[PROF_CSV_RANK] == 'N' || g_str_equal(cells[PROF_CSV_VARIANT], "NA");
+    for (ProfCsvColumn column = 0; is_from_r && column < PROF_CSV_COLUMNS; column++)
+        if (!(names >> column & 1) && g_str_equal(cells[column], "NA"))
+            cells[column] = "";
+}
+
 gboolean prof_csv_is_word(const ProfCsvRow *row, ProfCsvColumn column, const char *word)
 {
     const char *cell = row->cells[column];

@@ -59,6 +59,9 @@ static inline const char *prof_csv_text(const ProfCsvRow *row, ProfCsvColumn col
     return row->cells[column] + (*row->cells[column] == '\'');
 }
 
+/* R writes NA in the empty cells of any column that has no text. */
+void prof_csv_blank_missing(const char **cells);
+
 /* In any letter case, and with any spaces around it. */
 gboolean prof_csv_is_word(const ProfCsvRow *row, ProfCsvColumn column, const char *word);
 

@@ -18,8 +18,7 @@ typedef struct {
 } ProfSheet;
 
 /* `cells` has one for each of the table's columns: empty if the file lacks it. */
-typedef gboolean (*ProfRowFunc)(const char *const *cells, guint line, gpointer user_data,
-                                GError **error);
+typedef gboolean (*ProfRowFunc)(const char **cells, guint line, gpointer user_data, GError **error);
 
 /* Without a header, `present` is what the nearest thing to one had. */
 gboolean prof_sheet_find(ProfSheet *table);
