@@ -258,10 +258,10 @@ static void write_loss(FILE *out, const ProfRun *run, const ProfLoss *loss)
 }
 
 /* Those of runs with no series come last, since that is where a reader puts such runs. */
-static void write_losses(FILE *out, const ProfSnapshot *snapshot, bool of_runs_with_series)
+static void write_losses(FILE *out, const ProfRun *run, const ProfNode *track,
+                         bool of_runs_with_series)
 {
-    const ProfNode *track = snapshot->tracks->top->first_child;
-    for (const ProfRun *run = snapshot->runs; run; run = run->next) {
+    for (; run; run = run->next) {
         bool has_series = track && track->run == run;
         while (track && track->run == run)
             track = track->next_sibling;
@@ -273,11 +273,12 @@ static void write_losses(FILE *out, const ProfSnapshot *snapshot, bool of_runs_w
 static int write_table(FILE *out, const ProfSnapshot *snapshot)
 {
     fputs(header, out);
-    for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node))
+    const ProfNode *first_track = snapshot->tracks->top->first_child;
+    for (const ProfNode *node = first_track; node; node = prof_node_next(node))
         if (!write_node(out, node))
             return -ENOMEM;
-    write_losses(out, snapshot, true);
-    write_losses(out, snapshot, false);
+    write_losses(out, snapshot->runs, first_track, true);
+    write_losses(out, snapshot->runs, first_track, false);
     return 0;
 }
 

@@ -71,7 +71,8 @@ static void test_a_prof_file_keeps_figures_and_history(void)
     /* A file for each run makes the same timeline. */
     for (guint i = 0; i < paths->len; i++) {
         g_auto(Loaded) part = LOAD(paths->pdata[i]);
-        save(&part, (const char *[]){"0.prof", "1.prof", "2.prof"}[i]);
+        g_autofree char *name = g_strdup_printf("%u.prof", i);
+        save(&part, name);
     }
     g_auto(Loaded) parts = LOAD("0.prof", "1.prof", "2.prof", "all.prof");
     assert_same_history(parts.history, live.history);

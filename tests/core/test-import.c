@@ -73,8 +73,8 @@ static void test_a_range_with_open_zones_survives_too(void)
 
 typedef struct {
     char separator, decimal_mark;
-    const char *digit_group, *above, *row_end, *date_format;
     gboolean is_reversed, shouts, pads_whole_numbers;
+    const char *digit_group, *above, *row_end, *date_format;
     const char *dropped; /* such as " min max " */
 } Form;
 
@@ -144,9 +144,9 @@ static void test_resaved_forms_give_the_clean_file_back(void)
         {',', .above = "\xEF\xBB\xBF", .row_end = "\r\n,,,,\r\n",
          .date_format = "%Y-%m-%d %H:%M:%S"},
         {';', ',', .above = "sep=;\nRun 7; after the fix\n\n", .date_format = "%d.%m.%Y %H:%M:%S"},
-        {';', ',', ".", .shouts = TRUE, .date_format = "%e %B %Y, %T"},
-        {',', ',', "\u202F", .is_reversed = TRUE, .row_end = "\r"},
-        {',', 0, ",", .date_format = "%b %d, %Y %I:%M:%S %p"},
+        {';', ',', .digit_group = ".", .shouts = TRUE, .date_format = "%e %B %Y, %T"},
+        {',', ',', .digit_group = "\u202F", .is_reversed = TRUE, .row_end = "\r"},
+        {',', .digit_group = ",", .date_format = "%b %d, %Y %I:%M:%S %p"},
         {'\t', .is_reversed = TRUE, .row_end = "\n\n", .date_format = "%Y/%m/%d %T"},
         {'\t', .pads_whole_numbers = TRUE},
         {';', ',', .pads_whole_numbers = TRUE},

@@ -94,7 +94,7 @@ static gboolean run_command(const ProfLaunch *launch, const ProfOutputs *outputs
 /* So that the reports of a job's ranks, which end together, do not mix line by line. */
 static void print_at_once(const ProfFormat *format, const ProfSnapshot *snapshot)
 {
-    g_autofree char *buffer = g_malloc(REPORT_BUFFER_BYTES);
+    static char buffer[REPORT_BUFFER_BYTES];
     FILE *out = fdopen(dup(STDERR_FILENO), "w");
     if (!out)
         return;

@@ -145,13 +145,13 @@ static char *summarise_files(const ProfSnapshot *snapshot)
     const ProfRun *first = snapshot->runs;
     guint runs = 0, ranks = 0, dead = 0;
     uint64_t longest = 0;
+    g_autoptr(GString) text =
+        g_string_new(*first->program ? first->program : _("An unnamed program"));
     for (const ProfRun *run = first; run; run = run->next, runs++) {
         ranks += run->rank >= 0;
         dead += run->state == PROF_RUN_DIED;
         longest = MAX(longest, run->elapsed);
     }
-    g_autoptr(GString) text =
-        g_string_new(*first->program ? first->program : _("An unnamed program"));
     if (runs > 1)
         g_string_append_printf(text,
                                ranks == runs ? g_dngettext(NULL, " · %u rank", " · %u ranks", runs)

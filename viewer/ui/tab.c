@@ -46,7 +46,7 @@ static void on_program_chosen(ProfTab *self, const ProfProgram *program)
     g_autoptr(ProfSession) session = self->link
                                          ? prof_session_new_for_link(self->link, &program->run)
                                          : prof_session_new(program->path, &error);
-    if (session)
+    if (!error)
         prof_tab_show_session(self, session);
     else if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
         prof_show_toast(self, _("That program has just exited"));

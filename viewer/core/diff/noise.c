@@ -35,7 +35,7 @@ static double chance_within(double angle, guint freedom)
 
 static double quantile(ProfNoise *noise, double degrees)
 {
-    guint freedom = (guint)MIN(degrees, G_N_ELEMENTS(noise->quantiles));
+    guint freedom = (guint)MIN(degrees, PROF_MOST_FREEDOM);
     double *known = &noise->quantiles[freedom - 1], angle = 0;
     if (*known == 0) {
         for (int halvings = 1; halvings < 50; halvings++) {

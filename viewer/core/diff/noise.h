@@ -16,9 +16,11 @@ typedef struct {
  * that is kept, which makes up for the spread that leaving them out hides (Yuen, 1974). */
 ProfSample prof_sample_of(const double *figures, guint count, guint kept);
 
+#define PROF_MOST_FREEDOM 200 /* past it, Student's t hardly changes */
+
 typedef struct {
     double chance; /* of a false alarm, for each series */
-    double quantiles[200];
+    double quantiles[PROF_MOST_FREEDOM];
 } ProfNoise;
 
 ProfNoise prof_noise_for(guint series_count);

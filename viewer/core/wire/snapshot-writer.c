@@ -95,7 +95,7 @@ static const ProfNode *pack_step(GString *out, const ProfTree *tree, const ProfN
            !prof_tree_find(tree, node->parent, (*old)->kind, (*old)->name);
          *old = (*old)->next_sibling)
         prof_pack(out, PROF_STEP_DROP);
-    if (!is_namesake(node, *old)) {
+    if (!*old || !is_namesake(node, *old)) {
         prof_pack(out, PROF_STEP_NEW);
         prof_pack(out, node->kind);
         prof_pack_text(out, node->name);
