@@ -2,14 +2,16 @@
 
 #include "snapshot/merge.h"
 
+#include <stdlib.h>
+
 /* The tree's roots are those of a tree by name, and a node for each program, with its tree by path
- * inside. A program's figures are of its ranks' numbers. Below, `time` is the latest run's, and
+ * inside. A program's figures are of its ranks' numbers. Below, `time` is the latest rank's, and
  * the balance's `mean` is still a sum. */
 #define PROGRAM PROF_KIND_PATH
 
 static void add_time(ProfNode *sum, const ProfRun *run, ProfWide time)
 {
-    sum->time = (sum->run == run ? sum->time : 0) + time;
+    sum->time = (sum->run && sum->run->rank == run->rank ? sum->time : 0) + time;
     sum->run = run;
     sum->balance.mean += (double)time;
     if ((double)sum->time > sum->balance.most) {
@@ -43,7 +45,10 @@ bool prof_ranks_add_run(ProfTree **ranks, const ProfRun *run, const ProfNode *tr
     ProfTree *tree = *ranks = *ranks ? *ranks : prof_tree_new();
     ProfNode *program = tree ? prof_tree_child(tree, tree->top, PROGRAM, run->program) : NULL;
     ProfFigures rank = {.count = 1, .min = (uint64_t)run->rank, .max = (uint64_t)run->rank};
-    bool ok = program && prof_figures_merge(&program->figures, &rank);
+    bool is_known = program && program->run && program->run->rank == run->rank;
+    bool ok = is_known || (program && prof_figures_merge(&program->figures, &rank));
+    if (ok)
+        program->run = run;
     for (; ok && track && track->run == run; track = track->next_sibling)
         ok = add_node(
             tree, prof_tree_child(tree, program, track->kind, prof_merge_track_name(track)),
@@ -51,16 +56,37 @@ bool prof_ranks_add_run(ProfTree **ranks, const ProfRun *run, const ProfNode *tr
     return ok;
 }
 
+typedef struct {
+    const ProfRun *run;
+    const ProfNode *track;
+} Member;
+
+static int compare_ranks(const void *a, const void *b)
+{
+    return ((const Member *)a)->run->rank - ((const Member *)b)->run->rank;
+}
+
 bool prof_ranks_gather(ProfSnapshot *snapshot)
 {
+    size_t count = 0;
+    for (const ProfRun *run = snapshot->runs; run; run = run->next)
+        count += run->rank >= 0;
+    Member *members = count > 0 ? calloc(count, sizeof *members) : NULL, *next = members;
+    if (!members)
+        return count == 0;
     const ProfNode *track = snapshot->tracks->top->first_child;
     for (const ProfRun *run = snapshot->runs; run; run = run->next) {
-        if (!prof_ranks_add_run(&snapshot->ranks, run, track))
-            return false;
+        if (run->rank >= 0)
+            *next++ = (Member){run, track};
         while (track && track->run == run)
             track = track->next_sibling;
     }
-    return true;
+    qsort(members, count, sizeof *members, compare_ranks);
+    bool ok = true;
+    for (const Member *each = members; ok && each < next; each++)
+        ok = prof_ranks_add_run(&snapshot->ranks, each->run, each->track);
+    free(members);
+    return ok;
 }
 
 static void mark(const ProfTree *ranks, ProfNode *node, const ProfNode *sum)

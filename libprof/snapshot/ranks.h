@@ -5,7 +5,8 @@
 #include "snapshot/snapshot.h"
 
 /* Adds a run if it has a rank, and makes `*ranks` with the first. The run must outlast that. Its
- * tracks, if it has any, start at `track`. False if memory ran out. */
+ * tracks, if it has any, start at `track`. A rank's runs must come one after another. False if
+ * memory ran out. */
 bool prof_ranks_add_run(ProfTree **ranks, const ProfRun *run, const ProfNode *track);
 
 /* All of a snapshot's runs, into its own `ranks`. */

@@ -149,7 +149,8 @@ static void test_diff_lists_changes_and_gates(void)
     assert_succeeds("diff base new --fail-above 30 --only slower --min-time 1ms --stat p99");
     assert_succeeds("diff base new --fail-above 0 --stat count");
     assert_succeeds("diff base/0.csv base/0.csv --fail-above 0");
-    assert_refused("diff base new --only nothing", 2, "no path in common");
+    assert_refused("diff base new --only nothing", 2, "No path or name matches --only “nothing”");
+    assert_refused("diff base new --only added", 2, "no path in common");
     assert_refused("diff base \"$G_TEST_SRCDIR/formats/v1.prof\"", 2,
                    "no path with finished calls in common");
     assert_refused("diff base", 2, "needs two");
@@ -157,6 +158,8 @@ static void test_diff_lists_changes_and_gates(void)
     assert_refused("diff base new --fail-above ten", 2, "takes a percentage");
     assert_refused("diff base new --min-time 3days", 2, "takes a time");
     assert_refused("diff base new --stat median", 2, "mean, total, count or p99");
+    g_assert_true(g_file_set_contents("new/empty.csv", "path,kind,metric,count,total\n", -1, NULL));
+    assert_refused("diff base new", 2, "“new/empty.csv” recorded nothing");
 }
 
 static void test_a_folder_of_ranks_is_one_run(void)
@@ -171,6 +174,7 @@ static void test_a_folder_of_ranks_is_one_run(void)
     }
     g_auto(Result) result = cli("diff jobs jobs/first");
     assert_contains(result.out, "2 base runs and 1 new");
+    assert_contains(result.out, "have runs in common");
     assert_succeeds("report jobs/first jobs/second -o 'jobs/%r-%p.csv'");
     assert_refused("diff jobs jobs/first", 2, "the ranks of more than one job");
 }

@@ -292,6 +292,29 @@ static void test_ranks_merge_exactly_with_their_imbalance(void)
     }
 }
 
+static void test_a_ranks_processes_add_up_in_any_order(void)
+{
+    static const char *const processes[][2] = {
+        {"a.csv", "3"}, {"b.csv", "2"}, {"c.csv", "3"}, {"d.csv", "3"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(processes); i++) {
+        g_autofree char *settings =
+            g_strdup_printf("PROF_CSV=%s PMI_RANK=%s", processes[i][0], processes[i][1]);
+        g_autoptr(Program) program = program_start("one_rank", settings);
+        program_finish_quietly(program);
+    }
+    gpointer orders[][4] = {{"a.csv", "b.csv", "c.csv", "d.csv"},
+                            {"a.csv", "c.csv", "d.csv", "b.csv"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(orders); i++) {
+        g_autoptr(GPtrArray) notices = g_ptr_array_new_with_free_func(g_free);
+        g_autoptr(ProfSnapshot) snapshot = prof_load_sources(
+            &(GPtrArray){orders[i], 4}, &(ProfLoading){.folds = TRUE, .notices = notices}, NULL);
+        g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot);
+        assert_balance(node_at(tree, "main/solve"), 9.0 / 8 - 1, 3);
+        g_assert_cmpuint(notices->len, ==, 1);
+        assert_contains(notices->pdata[0], "Rank 0 is not among these");
+    }
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -307,5 +330,7 @@ int main(int argc, char **argv)
              test_changes_rebuild_each_snapshot_and_are_small);
     test_add("/files/ranks-merge-exactly-with-their-imbalance",
              test_ranks_merge_exactly_with_their_imbalance);
+    test_add("/files/a-ranks-processes-add-up-in-any-order",
+             test_a_ranks_processes_add_up_in_any_order);
     return g_test_run();
 }

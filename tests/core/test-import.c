@@ -269,6 +269,31 @@ static void test_sorted_rows_change_only_the_order(void)
     g_assert_cmpstr(got, ==, expected);
 }
 
+static void test_rows_above_the_header_count_and_a_cut_is_noticed(void)
+{
+    g_autofree char *clean = NULL;
+    g_assert_true(g_file_get_contents(g_test_get_filename(G_TEST_DIST, "formats", "v1.csv", NULL),
+                                      &clean, NULL, NULL));
+    g_autofree char *sorted = dup_sorted_lines(clean);
+    g_autoptr(ProfSnapshot) read = import(sorted, NULL);
+    g_autofree char *saved = dup_as("csv", read), *again = dup_sorted_lines(saved);
+    g_assert_cmpstr(again, ==, sorted);
+
+    g_autoptr(GString) edited = g_string_new(clean);
+    g_string_replace(edited, "=7\r\n", "=7,look here\r\n", 1);
+    assert_saved_as(edited->str, clean);
+    g_string_replace(g_string_assign(edited, clean), "\r\n", ";;\r\n", 0);
+    assert_saved_as(edited->str, clean);
+
+    const char *row = strstr(clean, "\nspan,span,time,") + 1, *end = strstr(row, "\r\n");
+    const char *histogram = g_strrstr_len(row, end - row, ",") + 1;
+    for (const char *cut = row + strlen("span,s"); cut < end; cut += 1 + (cut + 1 == histogram)) {
+        g_autofree char *part = g_strndup(clean, (size_t)(cut - clean));
+        g_autoptr(GPtrArray) notices = g_ptr_array_new_with_free_func(g_free);
+        g_assert_null(prof_csv_import(part, strlen(part), notices, NULL, NULL));
+    }
+}
+
 static void test_a_date_that_could_be_two_is_kept_as_written(void)
 {
     const uint64_t christmas = UINT64_C(1798191000) * 1000000000;
@@ -277,11 +302,14 @@ static void test_a_date_that_could_be_two_is_kept_as_written(void)
                                             "25-Dec-26 9:30"};
     for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
         g_assert_cmpuint(prof_date_parse(spellings[i]), ==, christmas);
+    g_assert_cmpuint(prof_date_parse("25.12.2026 10:30:00 +01:00") +
+                         prof_date_parse("25.12.2026 10:30 CET"),
+                     ==, 0);
 
     g_autofree char *notice = NULL;
     g_autoptr(ProfSnapshot) read =
         import("path,kind,metric,count,total,taken_at\na,zone,time,1,1,03/04/2026 9:30\n", &notice);
-    assert_contains(notice, "line 2: the day and month of “03/04/2026 9:30”");
+    assert_contains(notice, "line 2: “03/04/2026 9:30” is not clearly");
     g_autofree char *saved = dup_as("csv", read);
     assert_contains(saved, ",03/04/2026 9:30,");
 }
@@ -309,6 +337,9 @@ static void test_a_refusal_names_the_line_and_the_cause(void)
         {HEADER "a;zome;time;t;1;1\n", "its kind"},
         {HEADER "\"a;zone\n\n", "line 2: a quotation mark"},
         {"count;" HEADER, "two columns named “count”"},
+        {HEADER "a;zone;time;t;10;11000;;1000;1200;1100;26377\n", "its “stddev” does not fit"},
+        {HEADER "a;zone;time;t;10;11000;;1;5\n", "its “mean” does not fit"},
+        {HEADER "a;;;t;1;1\n", "its kind"},
         {HEADER "caf\xE9", "line 2: it is not UTF-8"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -353,5 +384,7 @@ int main(int argc, char **argv)
     test_add("/import/a-huge-file-is-refused-and-reading-can-be-cancelled",
              test_a_huge_file_is_refused_and_reading_can_be_cancelled);
     test_add("/import/a-file-from-r-loses-nothing", test_a_file_from_r_loses_nothing);
+    test_add("/import/rows-above-the-header-count-and-a-cut-is-noticed",
+             test_rows_above_the_header_count_and_a_cut_is_noticed);
     return g_test_run();
 }

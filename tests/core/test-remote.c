@@ -109,6 +109,20 @@ static void test_what_the_ring_lost_meanwhile_is_a_gap(void)
     follow_through_a_drop("PROF_RING=4K", TRUE);
 }
 
+static void test_an_attempt_that_hangs_can_be_given_up(void)
+{
+    g_autoptr(ProfLink) link = far_end_connect();
+    WAIT_UNTIL(prof_link_get_state(link) == PROF_LINK_UP);
+    g_assert_true(g_file_set_contents("hang", "", 0, NULL));
+    far_end_cut();
+    far_end_mend();
+    WAIT_UNTIL(g_file_test("hung", G_FILE_TEST_EXISTS));
+    prof_link_retry(link);
+    WAIT_UNTIL(prof_link_get_state(link) == PROF_LINK_UP);
+    g_autofree char *problem = prof_link_dup_problem(link);
+    g_assert_cmpstr(problem, ==, "the last attempt got no answer");
+}
+
 /* What a far end of that version sent. The file never changes. */
 static void test_a_stream_of_version_1_is_understood(void)
 {
@@ -163,5 +177,7 @@ int main(int argc, char **argv)
              test_a_bad_far_end_is_named_for_what_it_is);
     test_add("/remote/a-stream-of-version-1-is-understood",
              test_a_stream_of_version_1_is_understood);
+    test_add("/remote/an-attempt-that-hangs-can-be-given-up",
+             test_an_attempt_that_hangs_can_be_given_up);
     return g_test_run();
 }

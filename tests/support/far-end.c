@@ -10,6 +10,7 @@ ProfLink *far_end_connect(void)
     g_autofree char *script =
         g_strdup_printf("cd %s || exit\n"
                         "[ -e cut ] && echo No route to host >&2 && exit 255\n"
+                        "[ -e hang ] && mv hang hung && exec sleep 600\n"
                         "echo Welcome; echo $$ >far-end.pid\n"
                         "[ \"$1\" = prof-cli ] && PROF_DIR=segments exec %s \"$2\"\n",
                         folder, cli);

@@ -112,6 +112,9 @@ static void test_a_far_program_is_listed_followed_and_kept_when_the_link_drops(v
     far_end_cut();
     WAIT_UNTIL(find(scene.window, has_text, "Disconnected") &&
                find(scene.window, has_text, "*Reconnecting*No route to host"));
+    gtk_widget_activate_action(GTK_WIDGET(scene.window), "win.go-back", NULL);
+    WAIT_UNTIL(find_message("*may be the only copy."));
+    gtk_window_destroy(find_message("*"));
     next_round(&scene);
     far_end_mend();
     WAIT_UNTIL(find(scene.window, has_text, "Running") && count_shown(&scene, "solve") == 20);

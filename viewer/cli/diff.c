@@ -156,6 +156,12 @@ static void print_sides(const ProfDiff *diff)
            runs[0] + runs[1] > 2 ? "measured between the runs"
                                  : "the spread within them, which misses drift:\nfor a gate, give "
                                    "folders of repeated runs");
+    double processes[] = {(double)diff->processes[0] / runs[0],
+                          (double)diff->processes[1] / runs[1]};
+    if (processes[0] != processes[1])
+        printf("A run has %g processes in BASE, but %g in NEW.\n", processes[0], processes[1]);
+    if (diff->shared_processes > 0)
+        puts("BASE and NEW have runs in common.");
     if (prof_diff_trims(diff))
         puts("Each side's slowest third is left out.");
     for (ProfSide side = 0; side < PROF_SIDES; side++) {

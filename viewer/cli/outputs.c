@@ -33,6 +33,10 @@ gboolean prof_outputs_check(ProfOutputs *outputs, GError **error)
         !(outputs->chosen = prof_format_by_name(outputs->format_name, error)))
         return FALSE;
     for (GStrv pattern = outputs->patterns; pattern && *pattern; pattern++) {
+        if (g_str_equal(*pattern, "-")) {
+            g_free(*pattern);
+            *pattern = g_strdup("/dev/stdout");
+        }
         g_autofree char *folder = g_path_get_dirname(*pattern);
         gboolean folder_is_known = !strchr(folder, '%');
         if (!prof_format_for_path(*pattern, outputs->chosen, error) ||

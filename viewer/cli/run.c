@@ -139,6 +139,11 @@ static gboolean report(const ProfOutputs *outputs, ProfTaps *taps, const ProfLau
     if (snapshot->runs)
         print_at_once(format, snapshot);
     explain(launch, snapshot);
+    /* Said by one rank only. */
+    for (GStrv each = outputs->patterns;
+         each && *each && snapshot->runs && snapshot->runs->rank == 1; each++)
+        if (!prof_output_pattern_has(*each, 'r') && !prof_output_pattern_has(*each, 'p'))
+            prof_cli_say("Each rank replaces “%s”. Put %%r in its name", *each);
     if (paths->len == 0 && outputs->patterns)
         prof_cli_say("No file was saved");
     return saved;

@@ -16,6 +16,9 @@ struct ProfGathering {
     guint run_count;
     GHashTable *ids;
     GHashTable *roots; /* when it folds: by program, kind and name */
+    GHashTable *ranks; /* each one, plus 1 */
+    int last_rank;
+    gboolean has_scattered_rank;
 };
 
 ProfGathering *prof_gathering_new(gboolean folds)
@@ -26,7 +29,10 @@ ProfGathering *prof_gathering_new(gboolean folds)
                                &whole->runs,
                                0,
                                g_hash_table_new(g_str_hash, g_str_equal),
-                               g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+                               g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                               g_hash_table_new(NULL, NULL),
+                               -1,
+                               FALSE};
     return g_memdup2(&gathering, sizeof gathering);
 }
 
@@ -34,6 +40,7 @@ void prof_gathering_free(ProfGathering *gathering)
 {
     g_hash_table_unref(gathering->ids);
     g_hash_table_unref(gathering->roots);
+    g_hash_table_unref(gathering->ranks);
     prof_snapshot_free(gathering->whole);
     g_free(gathering);
 }
@@ -83,6 +90,30 @@ static void add_track(ProfGathering *self, ProfNode *track)
     add_children(self, root, track);
 }
 
+static void add_rank(ProfGathering *self, const ProfRun *run, const ProfNode *track)
+{
+    gboolean is_new = g_hash_table_add(self->ranks, GUINT_TO_POINTER((guint)run->rank + 1));
+    if (self->folds) {
+        self->has_scattered_rank |= !is_new && run->rank != self->last_rank;
+        prof_expect_true(prof_ranks_add_run(&self->whole->ranks, run, track));
+    }
+    self->last_rank = run->rank;
+}
+
+gboolean prof_gathering_has_scattered_rank(const ProfGathering *gathering)
+{
+    return gathering->has_scattered_rank;
+}
+
+int prof_gathering_find_missing_rank(const ProfGathering *gathering)
+{
+    guint count = g_hash_table_size(gathering->ranks);
+    for (guint rank = 0; count > 1 && rank < count; rank++)
+        if (!g_hash_table_contains(gathering->ranks, GUINT_TO_POINTER(rank + 1)))
+            return (int)rank;
+    return -1;
+}
+
 gboolean prof_gathering_add(ProfGathering *self, ProfSnapshot *taken, const guint8 *is_wanted,
                             GError **error)
 {
@@ -98,8 +129,8 @@ gboolean prof_gathering_add(ProfGathering *self, ProfSnapshot *taken, const guin
         self->whole->tracks = g_steal_pointer(&part->tracks);
     }
     for (ProfRun **link = &part->runs, *run; (run = *link); is_wanted++) {
-        if (*is_wanted)
-            prof_expect_true(prof_ranks_add_run(&self->whole->ranks, run, track));
+        if (*is_wanted && run->rank >= 0)
+            add_rank(self, run, track);
         for (; track && track->run == run; track = track->next_sibling)
             if (*is_wanted && !takes_tree)
                 add_track(self, track);
@@ -123,5 +154,7 @@ ProfSnapshot *prof_gathering_finish(ProfGathering *self)
 {
     self->whole->is_folded = self->folds;
     prof_node_add_up(self->whole->tracks->top);
+    if (!self->folds)
+        prof_expect_true(prof_ranks_gather(self->whole));
     return g_steal_pointer(&self->whole);
 }

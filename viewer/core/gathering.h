@@ -23,4 +23,10 @@ const ProfRun *prof_gathering_get_first_run(const ProfGathering *gathering);
 gboolean prof_gathering_add(ProfGathering *gathering, ProfSnapshot *part, const guint8 *is_wanted,
                             GError **error);
 
+/* It has folded a rank's runs with another's between them, so its imbalance is wrong. */
+gboolean prof_gathering_has_scattered_rank(const ProfGathering *gathering);
+
+/* The lowest rank below the highest that no run has, or -1. */
+int prof_gathering_find_missing_rank(const ProfGathering *gathering);
+
 ProfSnapshot *prof_gathering_finish(ProfGathering *gathering);

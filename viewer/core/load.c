@@ -188,6 +188,12 @@ static gboolean load_source(Loader *self, const char *path, GError **error)
     return TRUE;
 }
 
+static int put_events_first(gconstpointer a, gconstpointer b)
+{
+    return g_str_has_suffix(*(char *const *)a, ".csv") -
+           g_str_has_suffix(*(char *const *)b, ".csv");
+}
+
 ProfSnapshot *prof_load_sources(const GPtrArray *paths, const ProfLoading *how, GError **error)
 {
     ProfLoading wanted = how ? *how : (ProfLoading){0};
@@ -199,15 +205,32 @@ ProfSnapshot *prof_load_sources(const GPtrArray *paths, const ProfLoading *how, 
     g_autoptr(GPtrArray) notices = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Loader self = {wanted, gathering, notices, files};
+    /* Of a run that was saved both ways, the first counts. */
+    g_autoptr(GPtrArray) in_order = g_ptr_array_new();
+    g_ptr_array_extend(in_order, (GPtrArray *)paths, NULL, NULL);
+    if (wanted.history)
+        g_ptr_array_sort(in_order, put_events_first);
+    guint known_notices = wanted.notices ? wanted.notices->len : 0;
     for (guint i = 0; i < paths->len; i++) {
         prof_job_begin_part(self.how.job, i, paths->len);
-        if (!load_source(&self, paths->pdata[i], error))
+        if (!load_source(&self, in_order->pdata[i], error))
             return NULL;
         if (!prof_job_report(self.how.job, 1, 1)) {
             g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _("Cancelled"));
             return NULL;
         }
     }
+    if (prof_gathering_has_scattered_rank(gathering)) {
+        if (wanted.notices)
+            g_ptr_array_set_size(wanted.notices, (int)known_notices);
+        wanted.folds = FALSE;
+        return prof_load_sources(paths, &wanted, error);
+    }
+    int missing = prof_gathering_find_missing_rank(gathering);
+    if (missing >= 0 && wanted.notices)
+        g_ptr_array_add(
+            wanted.notices,
+            g_strdup_printf(_("Rank %d is not among these, although higher ones are"), missing));
     return prof_gathering_finish(gathering);
 }
 

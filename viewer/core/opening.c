@@ -28,7 +28,7 @@ static gpointer open_files(gpointer data)
                        .notices = self->notices,
                        .job = self->job};
     ProfSnapshot *snapshot = prof_load_sources(self->paths, &how, &error);
-    if (how.folds)
+    if (snapshot && snapshot->is_folded)
         g_ptr_array_insert(
             self->notices, 0,
             g_strdup_printf(_("These files have more than %d MiB, so their runs are merged as they "

@@ -11,10 +11,10 @@ typedef struct {
     ProfTake *take, *whole;
     ProfExport what;
     const ProfFormat *format;
-    void (*finish)(GtkWidget *widget, const ProfTake *saved);
+    void (*finish)(GtkWidget *widget, ProfTake *saved);
 } Save;
 
-static const ProfTake *take_saved(const Save *save)
+static ProfTake *take_saved(const Save *save)
 {
     return save->format->needs == PROF_DETAIL_EVENTS ? save->whole : save->take;
 }
@@ -32,6 +32,7 @@ static void on_saved(GtkWidget *widget, const char *name, gpointer data)
 {
     g_autofree Save *save = data;
     g_autoptr(ProfTake) take G_GNUC_UNUSED = save->take, whole G_GNUC_UNUSED = save->whole;
+    prof_excerpt_free(save->what.excerpt);
     uint64_t missed = save->what.traced.missed;
     if (name && missed > 0)
         prof_show_toast(widget,
@@ -46,7 +47,7 @@ static void on_saved(GtkWidget *widget, const char *name, gpointer data)
 }
 
 void prof_ask_to_save(GtkWidget *widget, ProfSession *session, ProfTake *take, const char *format,
-                      void (*finish)(GtkWidget *widget, const ProfTake *saved))
+                      void (*finish)(GtkWidget *widget, ProfTake *saved))
 {
     ProfTake *whole = prof_session_get_reading(session)->whole;
     const char *const texts[][3] = {
@@ -61,7 +62,7 @@ void prof_ask_to_save(GtkWidget *widget, ProfSession *session, ProfTake *take, c
         which--;
     Save save = {prof_take_ref(take),
                  prof_take_ref(whole),
-                 {.history = prof_session_get_history(session)},
+                 {.excerpt = prof_excerpt_copy(prof_session_get_history(session))},
                  prof_format_by_name(texts[which][0], NULL),
                  finish};
     prof_file_dialog_run(widget, &(ProfFileRequest){.title = texts[which][1],

@@ -9,4 +9,4 @@
  * is for those without a timeline: the others have the whole run. `finish` gets what was saved in a
  * form that can be opened again, or NULL. */
 void prof_ask_to_save(GtkWidget *widget, ProfSession *session, ProfTake *take, const char *format,
-                      void (*finish)(GtkWidget *widget, const ProfTake *saved));
+                      void (*finish)(GtkWidget *widget, ProfTake *saved));

@@ -40,6 +40,7 @@ struct _ProfSessionPage {
     ProfSession *session;
     ProfRestart *restart;
     GActionMap *actions;
+    ProfTake *saved; /* the last one, or NULL */
     gboolean wants_details, wants_rerun, has_saved_the_end, has_seen_the_end;
 };
 
@@ -47,13 +48,15 @@ G_DEFINE_FINAL_TYPE(ProfSessionPage, prof_session_page, GTK_TYPE_BOX)
 
 static guint save_finished_signal, rerun_signal, restarted_signal;
 
-static void on_saved(GtkWidget *page, const ProfTake *saved)
+static void on_saved(GtkWidget *page, ProfTake *saved)
 {
     ProfSessionPage *self = PROF_SESSION_PAGE(page);
     /* A range never counts as having ended. */
-    self->has_saved_the_end |=
-        saved && (saved->has_ended || (prof_session_outlives_its_file(self->session) &&
-                                       saved == prof_session_get_reading(self->session)->whole));
+    self->has_saved_the_end |= saved && saved->has_ended;
+    if (saved && prof_session_get_link(self->session)) {
+        g_clear_pointer(&self->saved, prof_take_unref);
+        self->saved = prof_take_ref(saved);
+    }
     g_signal_emit(page, save_finished_signal, 0, saved != NULL);
 }
 
@@ -282,6 +285,10 @@ ProfLeavingCost prof_session_page_get_leaving_cost(ProfSessionPage *self)
     /* A paused reading says nothing of what came after it. */
     const ProfReading *reading = prof_session_get_reading(self->session);
     const char *path = prof_session_get_path(self->session);
+    if (reading && reading->whole == self->saved)
+        return PROF_LEAVING_IS_FREE;
+    if (reading && prof_session_is_cut_off(self->session))
+        return PROF_LEAVING_MAY_LOSE_THE_FIGURES;
     gboolean is_only_copy =
         child
             ? prof_reading_has_data(reading) || (reading && !reading->whole->has_ended)
@@ -352,6 +359,7 @@ static void prof_session_page_finalize(GObject *object)
     ProfSessionPage *self = PROF_SESSION_PAGE(object);
     g_clear_object(&self->actions);
     g_clear_object(&self->restart);
+    g_clear_pointer(&self->saved, prof_take_unref);
     g_clear_object(&self->session);
     G_OBJECT_CLASS(prof_session_page_parent_class)->finalize(object);
 }

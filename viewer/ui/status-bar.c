@@ -143,20 +143,22 @@ static void show_child(ProfStatusBar *self, ProfChildState child, gboolean has_l
 static char *summarise_files(const ProfSnapshot *snapshot)
 {
     const ProfRun *first = snapshot->runs;
-    guint runs = 0, ranks = 0, dead = 0;
+    g_autoptr(GHashTable) rank_set = g_hash_table_new(NULL, NULL);
+    guint runs = 0, dead = 0;
     uint64_t longest = 0;
     g_autoptr(GString) text =
         g_string_new(*first->program ? first->program : _("An unnamed program"));
     for (const ProfRun *run = first; run; run = run->next, runs++) {
-        ranks += run->rank >= 0;
+        if (run->rank >= 0)
+            g_hash_table_add(rank_set, GINT_TO_POINTER(run->rank));
         dead += run->state == PROF_RUN_DIED;
         longest = MAX(longest, run->elapsed);
     }
-    if (runs > 1)
-        g_string_append_printf(text,
-                               ranks == runs ? g_dngettext(NULL, " · %u rank", " · %u ranks", runs)
-                                             : g_dngettext(NULL, " · %u run", " · %u runs", runs),
-                               runs);
+    guint ranks = g_hash_table_size(rank_set);
+    if (ranks > 1)
+        g_string_append_printf(text, g_dngettext(NULL, " · %u rank", " · %u ranks", ranks), ranks);
+    else if (runs > 1)
+        g_string_append_printf(text, g_dngettext(NULL, " · %u run", " · %u runs", runs), runs);
     else if (*first->host)
         g_string_append_printf(text, " · %s", first->host);
     if (!first->lacks_elapsed)

@@ -179,7 +179,9 @@ gboolean prof_tab_ask_before(ProfTab *self, void (*leave)(ProfTab *))
         GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self))),
         stops ? _("Stop the Program?") : _("Save a Snapshot?"),
         stops ? _("Leaving stops the program, and its figures will be lost unless they are saved.")
-              : _("The program has ended, so its figures will be lost unless they are saved.")));
+        : cost == PROF_LEAVING_MAY_LOSE_THE_FIGURES
+            ? _("The connection is lost, so these figures may be the only copy.")
+            : _("The program has ended, so its figures will be lost unless they are saved.")));
     adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "discard",
                                      stops ? _("S_top") : _("_Discard"), "save", _("_Save…"), NULL);
     offer_to_save(dialog, NULL, g_action_group_get_action_enabled(actions, "save-whole"));

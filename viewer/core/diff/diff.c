@@ -4,7 +4,6 @@
 #include "core/source.h"
 #include "snapshot/path.h"
 
-#include <glib/gi18n.h>
 #include <math.h>
 
 static void change_free(gpointer data)
@@ -20,14 +19,17 @@ static void change_free(gpointer data)
 ProfDiff *prof_diff_new(ProfDiffRule rule)
 {
     ProfDiff diff = {.rule = rule,
-                     .changes =
-                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, change_free)};
+                     .changes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, change_free),
+                     .matched = g_hash_table_new(NULL, NULL),
+                     .ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     return g_memdup2(&diff, sizeof diff);
 }
 
 void prof_diff_free(ProfDiff *diff)
 {
     g_hash_table_unref(diff->changes);
+    g_hash_table_unref(diff->matched);
+    g_hash_table_unref(diff->ids);
     g_free(diff);
 }
 
@@ -53,6 +55,19 @@ static double figure_of(const ProfFigures *figures, ProfStatistic statistic)
     return (double)prof_series_statistic(figures, NULL, statistic);
 }
 
+static double spread_of(const ProfFigures *figures)
+{
+    double spread = figure_of(figures, PROF_STAT_STDDEV), mean = figure_of(figures, PROF_STAT_MEAN),
+           squares = 0;
+    if (!isnan(spread) || figures->bucket_count == 0)
+        return spread;
+    for (const ProfBucket *each = figures->buckets; each < figures->buckets + figures->bucket_count;
+         each++)
+        squares +=
+            (double)each->count * pow(((double)each->low + (double)each->high) / 2 - mean, 2);
+    return sqrt(squares / (double)figures->count);
+}
+
 /* Half the range of the ranks that the 99th percentile could as well have fallen on. */
 static double error_of_p99(const ProfFigures *figures)
 {
@@ -63,7 +78,7 @@ static double error_of_p99(const ProfFigures *figures)
     double high = (double)prof_figures_at_rank(figures, (uint64_t)MIN(rank + reach, 0x1p63));
     const double bucket_width = 0.01;
     /* With few calls it is the max, which may lie anywhere in the tail. */
-    double spread = rank + reach > calls ? figure_of(figures, PROF_STAT_STDDEV) : (high - low) / 4;
+    double spread = rank + reach > calls ? spread_of(figures) : (high - low) / 4;
     return p99 > 0 ? hypot(spread / p99, bucket_width) : 0;
 }
 
@@ -76,22 +91,25 @@ static double error_within(const ProfFigures *figures, ProfStatistic statistic)
     if (statistic == PROF_STAT_P99)
         return error_of_p99(figures);
     double mean = figure_of(figures, PROF_STAT_MEAN);
-    return mean > 0 ? figure_of(figures, PROF_STAT_STDDEV) / mean / sqrt((double)figures->count - 1)
-                    : 0;
+    return mean > 0 ? spread_of(figures) / mean / sqrt((double)figures->count - 1) : 0;
 }
 
-static gboolean is_chosen(const ProfDiffRule *rule, const char *path, const char *name)
+static gboolean is_chosen(ProfDiff *diff, const char *path, const char *name)
 {
-    for (GStrv pattern = rule->patterns; pattern && *pattern; pattern++)
-        if (g_pattern_match_simple(*pattern, path) || g_pattern_match_simple(*pattern, name))
-            return TRUE;
-    return !rule->patterns;
+    gboolean matches = !diff->rule.patterns;
+    for (GStrv pattern = diff->rule.patterns; pattern && *pattern; pattern++) {
+        if (g_pattern_match_simple(*pattern, path) || g_pattern_match_simple(*pattern, name)) {
+            g_hash_table_add(diff->matched, *pattern);
+            matches = TRUE;
+        }
+    }
+    return matches;
 }
 
 static void add_series(ProfDiff *diff, ProfSide which, const ProfNode *node)
 {
     g_autofree char *path = prof_expect_memory(prof_path_dup(node));
-    if (!is_chosen(&diff->rule, path, node->name))
+    if (!is_chosen(diff, path, node->name))
         return;
     g_autofree char *key = g_strdup_printf("%d %s", node->kind, path);
     ProfChange *change = g_hash_table_lookup(diff->changes, key);
@@ -125,6 +143,10 @@ void prof_diff_add_run(ProfDiff *diff, ProfSide side, const ProfSnapshot *snapsh
     prof_tree_free(tree);
     diff->runs[side]++;
     for (const ProfRun *run = snapshot->runs; run; run = run->next) {
+        guint sides = GPOINTER_TO_UINT(g_hash_table_lookup(diff->ids, run->id));
+        g_hash_table_insert(diff->ids, g_strdup(run->id), GUINT_TO_POINTER(sides | 1U << side));
+        diff->shared_processes += *run->id && sides & ~(1U << side);
+        diff->processes[side]++;
         diff->unfinished[side] += run->state != PROF_RUN_EXITED;
         for (size_t i = 0; i < run->loss_count; i++)
             diff->losses[side] += run->losses[i].count;
@@ -214,6 +236,12 @@ static int compare_changes(gconstpointer a, gconstpointer b)
 
 GPtrArray *prof_diff_judge(ProfDiff *diff, GError **error)
 {
+    for (GStrv pattern = diff->rule.patterns; pattern && *pattern; pattern++) {
+        if (!g_hash_table_contains(diff->matched, *pattern)) {
+            prof_refuse(error, "No path or name matches --only “%s”", *pattern);
+            return NULL;
+        }
+    }
     g_autoptr(GPtrArray) changes = g_ptr_array_new();
     guint common = 0;
     GHashTableIter iter;
@@ -227,8 +255,7 @@ GPtrArray *prof_diff_judge(ProfDiff *diff, GError **error)
         if (MAX(base[PROF_FIGURE_TOTAL].mean, new[PROF_FIGURE_TOTAL].mean) < diff->rule.least_time)
             continue;
         if (isnan(base[PROF_FIGURE_CHOSEN].mean + new[PROF_FIGURE_CHOSEN].mean)) {
-            prof_refuse(error,
-                        _("The p99 of “%s” is unknown, since a file has no histogram for it"),
+            prof_refuse(error, "The p99 of “%s” is unknown, since a file has no histogram for it",
                         change->path);
             return NULL;
         }
@@ -238,8 +265,8 @@ GPtrArray *prof_diff_judge(ProfDiff *diff, GError **error)
     if (common == 0) {
         prof_refuse(error, "%s",
                     diff->rule.patterns || diff->rule.least_time > 0
-                        ? _("BASE and NEW have no path in common that passes --only and --min-time")
-                        : _("BASE and NEW have no path with finished calls in common"));
+                        ? "BASE and NEW have no path in common that passes --only and --min-time"
+                        : "BASE and NEW have no path with finished calls in common");
         return NULL;
     }
     ProfNoise noise = prof_noise_for(common);

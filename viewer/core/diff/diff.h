@@ -59,7 +59,9 @@ typedef struct {
 typedef struct {
     ProfDiffRule rule;
     GHashTable *changes;
-    guint runs[PROF_SIDES];
+    GHashTable *matched; /* the patterns that have */
+    GHashTable *ids;     /* of the processes, each with a bit for each side that has it */
+    guint runs[PROF_SIDES], processes[PROF_SIDES], shared_processes;
     uint64_t losses[PROF_SIDES];
     guint unfinished[PROF_SIDES]; /* processes that died, or were still running */
 } ProfDiff;

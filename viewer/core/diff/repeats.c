@@ -4,18 +4,17 @@
 #include "core/refusal.h"
 #include "core/source.h"
 
-#include <glib/gi18n.h>
-
 typedef struct {
     ProfDiff *diff;
     ProfSide side;
-    GHashTable *ids; /* of the runs so far: a copy of one would make the noise look smaller */
+
     GPtrArray *notices;
 } Adder;
 
-static gboolean is_folder(const char *path)
+static gboolean has_recordings(const char *folder)
 {
-    return g_file_test(path, G_FILE_TEST_IS_DIR);
+    g_autoptr(GPtrArray) files = prof_programs_list_files(folder, prof_source_has_known_ending);
+    return files->len > 0;
 }
 
 static gboolean add_run(const Adder *self, const char *source, GError **error)
@@ -29,17 +28,22 @@ static gboolean add_run(const Adder *self, const char *source, GError **error)
     if (!snapshot)
         return FALSE;
     g_autofree char *name = g_filename_display_name(source);
-    if (!*snapshot->runs->id || g_hash_table_add(self->ids, g_strdup(snapshot->runs->id)))
+    if (snapshot->tracks->node_count == 0)
+        return prof_refuse(error, "“%s” recorded nothing, so it cannot count as a run", name);
+    /* A copy of a run would make the noise look smaller. */
+    guint sides = GPOINTER_TO_UINT(g_hash_table_lookup(self->diff->ids, snapshot->runs->id));
+    if (!*snapshot->runs->id || !(sides & 1U << self->side))
         prof_diff_add_run(self->diff, self->side, snapshot);
     else if (self->notices)
         g_ptr_array_add(self->notices,
-                        g_strdup_printf(_("“%s” repeats an earlier run, which counts once"), name));
+                        g_strdup_printf("“%s” repeats an earlier run, which counts once", name));
     return TRUE;
 }
 
-/* Sets `*ranks` to how many different ones the files start with. It stops at a file with none. */
-static gboolean count_ranks(const GPtrArray *files, guint *ranks, GError **error)
+/* How many different ranks and runs the files start with. No ranks, if any file is not of one. */
+static gboolean count_ranks(const GPtrArray *files, guint *ranks, guint *runs, GError **error)
 {
+    g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < files->len; i++) {
         g_autoptr(ProfSnapshot) snapshot =
@@ -54,7 +58,9 @@ static gboolean count_ranks(const GPtrArray *files, guint *ranks, GError **error
             break;
         }
         g_hash_table_add(seen, GINT_TO_POINTER(snapshot->runs->rank + 1));
+        g_hash_table_add(ids, g_strdup(*snapshot->runs->id ? snapshot->runs->id : files->pdata[i]));
     }
+    *runs = g_hash_table_size(ids);
     *ranks = g_hash_table_size(seen);
     return TRUE;
 }
@@ -62,18 +68,17 @@ static gboolean count_ranks(const GPtrArray *files, guint *ranks, GError **error
 gboolean prof_diff_add_source(ProfDiff *diff, ProfSide side, const char *source, GPtrArray *notices,
                               GError **error)
 {
-    g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Adder self = {diff, side, ids, notices};
+    Adder self = {diff, side, notices};
     g_autoptr(GPtrArray) files = prof_programs_list_files(source, prof_source_has_known_ending);
-    g_autoptr(GPtrArray) folders = prof_programs_list_files(source, is_folder);
-    guint ranks;
-    if (!count_ranks(files, &ranks, error))
+    g_autoptr(GPtrArray) folders = prof_programs_list_files(source, has_recordings);
+    guint ranks, runs;
+    if (!count_ranks(files, &ranks, &runs, error))
         return FALSE;
     g_autofree char *name = g_filename_display_name(source);
-    if (ranks > 1 && (ranks < files->len || folders->len > 0))
+    if (ranks > 1 && (ranks < runs || folders->len > 0))
         return prof_refuse(error,
-                           _("“%s” has the ranks of more than one job. Put each job’s files in a "
-                             "folder of their own inside it"),
+                           "“%s” has the ranks of more than one job. Put each job’s files in a "
+                           "folder of their own inside it",
                            name);
     if (ranks > 1 || files->len + folders->len == 0)
         return add_run(&self, source, error);

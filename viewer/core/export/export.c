@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <glib/gi18n.h>
+#include <locale.h>
 #include <unistd.h>
 
 static int write_tree(FILE *out, ProfExport *what)
@@ -65,7 +66,8 @@ static int write_folded(FILE *out, ProfExport *what)
 static int write_trace(FILE *out, ProfExport *what)
 {
     ProfTrace *trace = prof_trace_begin(out);
-    g_autoptr(ProfExcerpt) excerpt = prof_excerpt_copy(what->history);
+    g_autoptr(ProfExcerpt) copy = what->excerpt ? NULL : prof_excerpt_copy(what->history);
+    const ProfExcerpt *excerpt = copy ? copy : what->excerpt;
     prof_trace_add(trace, excerpt, what->job);
     what->traced = prof_trace_end(trace, excerpt, what->snapshot);
     return 0;
@@ -81,9 +83,9 @@ static int write_prof(FILE *out, ProfExport *what)
     if (start->len > PROF_LARGEST_CHUNK)
         return -EFBIG;
     fwrite(start->str, 1, start->len, out);
-    g_autoptr(ProfExcerpt) excerpt = prof_excerpt_copy(what->history);
+    g_autoptr(ProfExcerpt) copy = what->excerpt ? NULL : prof_excerpt_copy(what->history);
     g_autoptr(ProfHistoryWriter) writer = prof_history_writer_new();
-    prof_history_write(writer, out, excerpt, what->job);
+    prof_history_write(writer, out, copy ? copy : what->excerpt, what->job);
     return 0;
 }
 
@@ -155,7 +157,11 @@ typedef struct {
 static int write_unless_cancelled(FILE *out, void *data)
 {
     const Save *save = data;
+    /* The viewer's numbers follow the locale, and a file's never do. glibc's "C" needs no freeing.
+     */
+    locale_t own = uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
     int result = save->format->write(out, save->what);
+    uselocale(own);
     return save->what->job && prof_job_is_cancelled(save->what->job) ? -ECANCELED : result;
 }
 

@@ -9,6 +9,7 @@
 typedef struct {
     const ProfSnapshot *snapshot;
     ProfHistory *history;   /* for the formats with events */
+    ProfExcerpt *excerpt;   /* in its place, if it goes on growing after the snapshot */
     ProfJob *job;           /* or NULL. A cancelled save leaves the old file as it was */
     ProfTraceCounts traced; /* set by that format */
 } ProfExport;

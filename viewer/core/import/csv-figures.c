@@ -83,6 +83,36 @@ static gboolean complete_sums(ProfNumber *numbers, ProfFigures *figures, GError 
     return TRUE;
 }
 
+static long double slack_of(const ProfNumber *number)
+{
+    return number->step + fabsl(number->value) / 1e9L;
+}
+
+/* A spreadsheet with another decimal mark takes 1.234 for 1234. An empty cell passes. */
+static gboolean check_bounds(const ProfNumber *numbers, gboolean is_counter, GError **error)
+{
+    const ProfNumber *total = &numbers[PROF_CSV_TOTAL], *count = &numbers[PROF_CSV_COUNT];
+    long double least = numbers[PROF_CSV_MIN].value - slack_of(&numbers[PROF_CSV_MIN]);
+    long double most = numbers[PROF_CSV_MAX].value + slack_of(&numbers[PROF_CSV_MAX]);
+    if (!is_counter) {
+        least = isnan(least) ? 0 : least;
+        most = isnan(most) ? total->value + slack_of(total) : most;
+    }
+    ProfNumber mean = {total->value / count->value,
+                       slack_of(total) / count->value +
+                           (is_rounded(count) ? fabsl(total->value) : 0)};
+    for (ProfCsvColumn column = PROF_CSV_MEAN; column <= PROF_CSV_P99; column++) {
+        const ProfNumber *figure = column == PROF_CSV_MEAN ? &mean : &numbers[column];
+        long double low = figure->value - slack_of(figure), high = figure->value + slack_of(figure);
+        if (column == PROF_CSV_STDDEV ? low > (most - least) / 2 : low > most || high < least)
+            return prof_refuse(error,
+                               _("its “%s” does not fit its “min” and “max”. One of them was "
+                                 "edited, or had its decimal mark misread"),
+                               prof_csv_titles[column]);
+    }
+    return TRUE;
+}
+
 static void fill_values(const ProfNumber *numbers, ProfStated *stated, ProfNode *calls)
 {
     long double count = (long double)calls->figures.count, total = numbers[PROF_CSV_TOTAL].value;
@@ -194,6 +224,12 @@ gboolean prof_csv_read_figures(const ProfCsvRow *row, ProfCsvScratch *scratch, P
         return FALSE;
 
     figures->count = prof_csv_whole(numbers[PROF_CSV_COUNT].value);
+    if (figures->count > 0 && !figures->inexact && !check_bounds(numbers, is_counter, error))
+        return FALSE;
+    if (row->may_be_cut && figures->bucket_count > 0 && !figures->inexact &&
+        !is_rounded(&numbers[PROF_CSV_COUNT]) &&
+        prof_figures_histogram_sum(figures) < figures->count)
+        return prof_refuse(error, _("its histogram ends early. The file may have been cut short"));
     figures->items = prof_csv_whole(numbers[PROF_CSV_ITEMS].value);
     if (figures->count == 0) {
         figures->bucket_count = 0;

@@ -203,23 +203,44 @@ typedef struct {
     GHashTable *kinds; /* of each track's path, in a file that has none; or NULL */
 } Pass;
 
-static gboolean import_row(const char **cells, guint line, gpointer data, GError **error)
+static gboolean check_shape(const Importer *self, const ProfSheetRow *shape, const ProfCsvRow *row,
+                            GError **error)
+{
+    if (shape->absent & (IDENTITY & ~BIT(VARIANT)) || (shape->absent && shape->is_unended))
+        return prof_refuse(error,
+                           _("it ends before the header does. The file may have been cut short"));
+    /* Further cells are remarks only if a stray separator would have spoilt one of these. */
+    const ProfSheet *table = self->table;
+    if (shape->extra_cells > 0 &&
+        !(has(self, BIT(ELAPSED) | BIT(TAKEN_AT)) &&
+          table->places[PROF_CSV_HISTOGRAM] == table->width - 1 &&
+          (*row->cells[PROF_CSV_HISTOGRAM] || !*row->cells[PROF_CSV_P50])))
+        return prof_refuse(error, _("it has %u cells, but the header has %u"),
+                           table->width + shape->extra_cells, table->width);
+    return TRUE;
+}
+
+static gboolean import_row(const ProfSheetRow *shape, gpointer data, GError **error)
 {
     Pass *pass = data;
     Importer *self = &pass->importer;
-    ProfCsvRow row = {cells, line, self->style};
+    const char **cells = shape->cells;
+    ProfCsvRow row = {cells, shape->line, self->style, shape->is_unended};
     prof_csv_blank_missing(cells);
     ProfKind kind;
     if (!(is_own_row(&row) ? self->wants_own_rows : self->wants_other_rows))
         return TRUE;
     /* Such a row is a note or a sum that someone has added. */
-    if (!*cells[PROF_CSV_KIND] && !*cells[PROF_CSV_METRIC] && !prof_csv_loss_cause(&row) &&
+    if (!*cells[PROF_CSV_KIND] && !*cells[PROF_CSV_METRIC] && !*cells[PROF_CSV_TRACK] &&
+        !prof_csv_loss_cause(&row) &&
         (!*path_of(self, &row) || has(self, BIT(KIND)) || has(self, BIT(METRIC))))
         return TRUE;
-    if (!read_kind(self, &row, &kind, error))
+    if (!check_shape(self, shape, &row, error) || !read_kind(self, &row, &kind, error))
         return FALSE;
     if (kind == LOSS_ROW)
         return prof_csv_runs_add_loss(self->runs, &row, error);
+    if (!*path_of(self, &row) && *cells[PROF_CSV_NAME])
+        return prof_refuse(error, _("its path is empty"));
     if (self->tree->node_count > PROF_MOST_PATHS)
         return prof_refuse(error, _("there are more than %d paths"), PROF_MOST_PATHS);
 
@@ -261,10 +282,10 @@ static ProfSnapshot *import_rows(const ProfSheet *table, ProfNumberStyle *style,
     return g_steal_pointer(&snapshot);
 }
 
-static gboolean learn_style(const char **cells, guint line, gpointer style,
-                            GError **error G_GNUC_UNUSED)
+static gboolean learn_style(const ProfSheetRow *shape, gpointer style, GError **error G_GNUC_UNUSED)
 {
-    ProfCsvRow row = {cells, line, style};
+    const char **cells = shape->cells;
+    ProfCsvRow row = {.cells = cells};
     gboolean is_counter =
         prof_csv_is_word(&row, PROF_CSV_KIND, prof_kind_name(PROF_KIND_COUNTER)) ||
         prof_csv_is_word(&row, PROF_CSV_METRIC, PROF_METRIC_VALUE);
@@ -310,7 +331,7 @@ static gboolean find_table(ProfSheet *table, GError **error)
     if (prof_sheet_find(table))
         return TRUE;
     if (__builtin_popcountll(table->present) < 2)
-        return prof_refuse(error, _("none of its first 100 lines is a snapshot’s header"));
+        return prof_refuse(error, _("none of its lines is a snapshot’s header"));
     return prof_refuse(error, "%s",
                        table->present & KEYS ? _("it has no column “count”, “total” or “mean”")
                                              : _("it has no column “path” or “name”"));

@@ -44,6 +44,11 @@ ProfNumberType prof_csv_number_type(ProfCsvColumn column, gboolean is_of_counter
 gboolean prof_csv_number(const ProfCsvRow *row, ProfCsvColumn column, gboolean is_of_counter,
                          ProfNumber *number, GError **error)
 {
+    if (column == PROF_CSV_EXACT &&
+        (prof_csv_is_word(row, column, "true") || prof_csv_is_word(row, column, "false"))) {
+        *number = (ProfNumber){prof_csv_is_word(row, column, "true"), 1};
+        return TRUE;
+    }
     if (prof_number_parse(row->style, row->cells[column],
                           prof_csv_number_type(column, is_of_counter), number, error))
         return TRUE;

@@ -51,6 +51,7 @@ typedef struct {
     const char *const *cells;
     guint line;
     ProfNumberStyle *style; /* the file's */
+    gboolean may_be_cut;
 } ProfCsvRow;
 
 /* Without the ' that kept a spreadsheet from running it. */

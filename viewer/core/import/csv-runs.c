@@ -81,7 +81,7 @@ static void read_date(ProfCsvRuns *self, const ProfCsvRow *row, ProfRun *run)
     copy_text(run->taken_as_written, sizeof run->taken_as_written, row, PROF_CSV_TAKEN_AT);
     if (!self->has_told_of_date)
         g_ptr_array_add(self->notices,
-                        g_strdup_printf(_("line %u: the day and month of “%s” cannot be told, so "
+                        g_strdup_printf(_("line %u: “%s” is not clearly one date and time, so "
                                           "it is kept as it is written"),
                                         row->line, run->taken_as_written));
     self->has_told_of_date = TRUE;

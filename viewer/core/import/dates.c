@@ -35,6 +35,9 @@ static Parts split(const char *text)
 
 static GDateTime *read_spelled(const char *text)
 {
+    /* Another time zone would have to be guessed at. */
+    if (g_regex_match_simple(":\\d\\d\\s*([-+]\\d|(?![AP]M|UTC$|GMT$)[A-Z]{3,5})", text, 0, 0))
+        return NULL;
     Parts parts = split(text);
     const int *number = parts.numbers, *time = number + (parts.named_month ? 2 : 3);
     int day = number[0], month = number[1], year = number[2];

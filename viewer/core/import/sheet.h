@@ -15,14 +15,28 @@ typedef struct {
     /* From prof_sheet_find(). */
     char separator;
     uint64_t present;
+    guint header_line, width;
+    const char *named_twice;               /* or NULL */
+    guint places[PROF_SHEET_MOST_COLUMNS]; /* of each column in a row, or past any row's end */
+    gboolean is_padded;                    /* by spaces after its separators */
+    gboolean has_stray_semicolons; /* after each row, from a spreadsheet that saw one column */
 } ProfSheet;
 
-/* `cells` has one for each of the table's columns: empty if the file lacks it. */
-typedef gboolean (*ProfRowFunc)(const char **cells, guint line, gpointer user_data, GError **error);
+typedef struct {
+    const char **cells; /* one for each of the table's columns: empty if the file lacks it */
+    guint line;
+    uint64_t absent;   /* the file's columns that this row ends before */
+    guint extra_cells; /* past the header's end */
+    gboolean
+        is_unended; /* it is the last, and has no line break: the file may have been cut there */
+} ProfSheetRow;
+
+typedef gboolean (*ProfRowFunc)(const ProfSheetRow *row, gpointer user_data, GError **error);
 
 /* Without a header, `present` is what the nearest thing to one had. */
 gboolean prof_sheet_find(ProfSheet *table);
 
-/* Empty rows and repeats of the header are skipped. An error's message starts with its line. */
+/* Empty rows, titles and repeats of the header are skipped. An error's message starts with its
+ * line. */
 gboolean prof_sheet_read(const ProfSheet *table, ProfRowFunc on_row, gpointer user_data,
                          ProfJob *job, GError **error);

@@ -8,9 +8,9 @@
 #include <poll.h>
 #include <signal.h>
 
-/* The far end says something every few seconds. Until it first has, a person may be typing a
- * password, or a job be waiting in a queue, so there is no limit. */
+/* The far end says something every few seconds. */
 #define SILENCE_SECONDS 20
+#define REQUEST_PIPE_BYTES (1 << 20)
 #define LAST_WORDS_MS 500
 #define LAST_WORDS_BYTES 600
 
@@ -27,12 +27,17 @@ struct ProfConnection {
     ProfInbox inbox;
     GString *last_words;
     gint64 heard_at;
+    gboolean is_patient;
 };
 
-ProfConnection *prof_connection_open(const char *const *arguments, GError **error)
+ProfConnection *prof_connection_open(const char *const *arguments, gboolean is_patient,
+                                     GError **error)
 {
     ProfConnection *self = g_new(ProfConnection, 1);
-    *self = (ProfConnection){.pipes = {-1, -1, -1}, .last_words = g_string_new(NULL)};
+    *self = (ProfConnection){.pipes = {-1, -1, -1},
+                             .last_words = g_string_new(NULL),
+                             .heard_at = g_get_monotonic_time(),
+                             .is_patient = is_patient};
     g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_NONE);
     void (*const hand_over[PIPES])(GSubprocessLauncher *, int) = {
         g_subprocess_launcher_take_stdin_fd, g_subprocess_launcher_take_stdout_fd,
@@ -48,6 +53,7 @@ ProfConnection *prof_connection_open(const char *const *arguments, GError **erro
         prof_connection_close(self);
         return NULL;
     }
+    fcntl(self->pipes[INPUT], F_SETPIPE_SZ, REQUEST_PIPE_BYTES);
     g_autoptr(GString) start = g_string_new(NULL);
     prof_pack_start(start);
     prof_connection_send(self, start);
@@ -72,8 +78,13 @@ void prof_connection_send(ProfConnection *self, GString *requests)
     if (requests->len == 0)
         return;
     prof_pack_beat(requests);
-    /* If that fails, the command has ended or hangs, which its output will show. */
-    prof_write_quietly(self->pipes[INPUT], requests->str, requests->len);
+    /* Nothing can follow half a request. Without its input the far end stops, and is started anew.
+     */
+    if (self->pipes[INPUT] >= 0 &&
+        prof_write_quietly(self->pipes[INPUT], requests->str, requests->len) != 0) {
+        close(self->pipes[INPUT]);
+        self->pipes[INPUT] = -1;
+    }
     g_string_truncate(requests, 0);
 }
 
@@ -118,13 +129,13 @@ gboolean prof_connection_receive(ProfConnection *self, int wake, ProfWireChunk *
             return explain_end(self, error);
         struct pollfd watched[] = {
             {wake, POLLIN, 0}, {self->pipes[OUTPUT], POLLIN, 0}, {self->pipes[ERRORS], POLLIN, 0}};
-        poll(watched, G_N_ELEMENTS(watched), self->inbox.has_started ? 1000 : -1);
+        poll(watched, G_N_ELEMENTS(watched), 1000);
         if (watched[0].revents)
             return FALSE;
         for (int which = OUTPUT; which <= ERRORS; which++)
             if (watched[which].revents)
                 read_pipe(self, which);
-        if (self->inbox.has_started &&
+        if ((self->inbox.has_started || !self->is_patient) &&
             g_get_monotonic_time() - self->heard_at > SILENCE_SECONDS * G_TIME_SPAN_SECOND)
             return prof_refuse(error, _("nothing has come for %d s"), SILENCE_SECONDS);
     }

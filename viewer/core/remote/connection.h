@@ -5,7 +5,10 @@
 
 typedef struct ProfConnection ProfConnection;
 
-ProfConnection *prof_connection_open(const char *const *arguments, GError **error);
+/* A patient one waits for the far end's first word for any time: a person may be typing a password,
+ * or a job be waiting in a queue. */
+ProfConnection *prof_connection_open(const char *const *arguments, gboolean is_patient,
+                                     GError **error);
 void prof_connection_close(ProfConnection *connection);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfConnection, prof_connection_close)
 

@@ -85,7 +85,8 @@ static void send_requests(ProfLink *self, ProfConnection *connection, gboolean i
 static void converse(ProfLink *self, GError **error)
 {
     g_autoptr(ProfConnection) connection =
-        prof_connection_open((const char *const *)self->arguments, error);
+        prof_connection_open((const char *const *)self->arguments,
+                             prof_link_get_state(self) == PROF_LINK_CONNECTING, error);
     if (!connection)
         return;
     send_requests(self, connection, TRUE);
@@ -95,6 +96,9 @@ static void converse(ProfLink *self, GError **error)
             hand_over(self, &chunk, &channel);
             if (chunk.body.is_broken)
                 prof_refuse(error, _("what it sends is damaged, or past the limits"));
+        } else if (!*error && g_atomic_int_get(&self->wants_retry) &&
+                   prof_link_get_state(self) != PROF_LINK_UP) {
+            prof_refuse(error, _("the last attempt got no answer"));
         } else if (!*error) {
             eventfd_read(self->wake, &(eventfd_t){0});
             send_requests(self, connection, FALSE);
@@ -116,6 +120,7 @@ static gpointer keep_up(gpointer data)
     for (int pause = -1; !g_atomic_int_get(&self->is_stopping);) {
         g_autoptr(GError) error = NULL;
         gint64 start = g_get_monotonic_time();
+        g_atomic_int_set(&self->wants_retry, FALSE);
         converse(self, &error);
         /* One that fails again as soon as it is up does not start afresh. */
         gboolean has_lasted = g_get_monotonic_time() - start > (gint64)pause * 1000;
@@ -123,7 +128,6 @@ static gpointer keep_up(gpointer data)
             pause = FIRST_RETRY_MS;
         else if (pause > 0)
             pause = MIN(2 * pause, LONGEST_RETRY_MS);
-        g_atomic_int_set(&self->wants_retry, FALSE);
         set_state(self, pause < 0 ? PROF_LINK_FAILED : PROF_LINK_RECONNECTING, error);
         rest(self, pause);
         if (pause < 0)

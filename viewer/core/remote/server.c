@@ -8,14 +8,13 @@
 #include "core/wire/snapshot-format.h"
 #include "snapshot/read-segment.h"
 
-#include <glib/gi18n.h>
 #include <poll.h>
 #include <unistd.h>
 
 #define BUSY_PERIOD_US 200000
 #define QUIET_PERIOD_US 1000000
 #define LARGEST_REQUEST (2 * PROF_LONGEST_PLACES)
-#define MOST_CHANNELS 64
+#define MOST_CHANNELS 256
 
 /* The most that waits for a slow link, which keeps the totals from queueing behind old events. */
 #define BUFFER_BYTES ((size_t)8 << 20)
@@ -227,14 +226,14 @@ static gboolean serve(Server *self, int input, GError **error)
             return inbox.has_started ||
                    prof_refuse(
                        error,
-                       _("Nothing came on stdin. The command for --via must pass it on, as docker "
-                         "exec and kubectl exec do with -i"));
+                       "Nothing came on stdin. The command for --via must pass it on, as docker "
+                       "exec and kubectl exec do with -i");
         prof_inbox_add(&inbox, bytes, (size_t)length);
         GError *fault = NULL;
         for (ProfWireChunk request; prof_inbox_take(&inbox, LARGEST_REQUEST, &request, &fault);)
             obey(self, &request);
         if (fault) {
-            g_propagate_prefixed_error(error, fault, _("Cannot serve this viewer: "));
+            g_propagate_prefixed_error(error, fault, "Cannot serve this viewer: ");
             return FALSE;
         }
     }
