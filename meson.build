@@ -20,39 +20,41 @@ add_project_arguments(
   language: 'c',
 )
 
-opencl = dependency('OpenCL', required: get_option('opencl'))
+# Another project gets the library alone, unless it asks for more.
+features = {}
+foreach name : ['gui', 'cli', 'opencl', 'auto']
+  features += {name: get_option(name).disable_auto_if(meson.is_subproject())}
+endforeach
+
+opencl = dependency('OpenCL', required: features['opencl'])
 
 # GCC's C++ runtime has the demangler.
-demangler = cc.find_library('supc++', static: true, required: get_option('auto'))
-build_auto = get_option('auto').require(
+demangler = cc.find_library('supc++', static: true, required: features['auto'])
+build_auto = features['auto'].require(
   demangler.found() and cc.has_function('_dl_find_object', dependencies: dependency('dl')),
   error_message: 'libprof-auto needs glibc 2.35',
 ).allowed()
 
 subdir('libprof')
 
-gtk = dependency('gtk4', version: '>= 4.8', required: get_option('gui'))
-adwaita = dependency('libadwaita-1', version: '>= 1.2', required: get_option('gui'))
-libcsv = cc.find_library(
-  'csv',
-  has_headers: 'csv.h',
-  required: get_option('cli').enabled() or get_option('gui').enabled(),
-)
-json = dependency(
-  'json-glib-1.0',
-  required: get_option('cli').enabled() or get_option('gui').enabled(),
-)
-build_gui = gtk.found() and adwaita.found() and libcsv.found() and json.found()
+gtk = dependency('gtk4', version: '>= 4.8', required: features['gui'])
+adwaita = dependency('libadwaita-1', version: '>= 1.2', required: features['gui'])
+# Required if either program is, and not looked for if neither is allowed.
+programs = features['gui'].enabled() or features['cli'].disabled() ? features['gui'] : features['cli']
+libcsv = cc.find_library('csv', has_headers: 'csv.h', required: programs)
+json = dependency('json-glib-1.0', required: programs)
+gio = dependency('gio-2.0', version: '>= 2.74', required: programs)
+has_core = gio.found() and libcsv.found() and json.found()
+build_gui = has_core and gtk.found() and adwaita.found()
+build_cli = has_core and features['cli'].allowed()
 
-gio = dependency('gio-2.0', version: '>= 2.74', required: get_option('cli').enabled() or build_gui)
-build_cli = gio.found() and libcsv.found() and json.found() and get_option('cli').allowed()
-
+completion_folder = get_option('datadir') / 'bash-completion' / 'completions'
 schema_folder = get_option('datadir') / 'glib-2.0' / 'schemas'
 if build_cli or build_gui
   subdir('viewer')
+  subdir('data')
 endif
 if build_gui
-  subdir('data')
   subdir('po')
 endif
 if build_cli and get_option('tests')

@@ -1,29 +1,61 @@
-schema = files('org.libprof.ProfViewer.gschema.xml')
+if build_cli
+  install_man('prof-cli.1')
+  install_data('prof-cli.bash', rename: 'prof-cli', install_dir: completion_folder)
+endif
+if not build_gui
+  subdir_done()
+endif
+
+id = 'org.libprof.ProfViewer'
+data_folder = get_option('datadir')
+gnome = import('gnome')
+i18n = import('i18n')
+
+install_man('prof-viewer.1')
+install_data('prof-viewer.bash', rename: 'prof-viewer', install_dir: completion_folder)
+
+schema = files(id + '.gschema.xml')
 install_data(schema, install_dir: schema_folder)
-import('gnome').post_install(glib_compile_schemas: true)
 
 # For a viewer that is run from the build folder.
-compiled_schema = import('gnome').compile_schemas(build_by_default: true, depend_files: schema)
+compiled_schema = gnome.compile_schemas(build_by_default: true, depend_files: schema)
 
-# So that a file manager opens recordings with the viewer, which need not be on its PATH.
-import('i18n').merge_file(
-  input: configure_file(
-    input: 'org.libprof.ProfViewer.desktop.in',
-    output: 'org.libprof.ProfViewer.desktop.in',
-    configuration: {'viewer': '"@0@"'.format(get_option('prefix') / get_option('bindir') / 'prof-viewer')},
-  ),
-  output: 'org.libprof.ProfViewer.desktop',
-  type: 'desktop',
-  po_dir: '../po',
-  install: true,
-  install_dir: get_option('datadir') / 'applications',
-)
+install_data(id + '.svg', install_dir: data_folder / 'icons/hicolor/scalable/apps')
 install_data(
-  'org.libprof.ProfViewer.mime.xml',
-  rename: 'org.libprof.ProfViewer.xml',
-  install_dir: get_option('datadir') / 'mime' / 'packages',
+  '../viewer/ui/icons/prof-flame-symbolic.svg',
+  rename: id + '-symbolic.svg',
+  install_dir: data_folder / 'icons/hicolor/symbolic/apps',
 )
-import('gnome').post_install(
+install_data(id + '.mime.xml', rename: id + '.xml', install_dir: data_folder / 'mime/packages')
+
+screenshots = get_option('screenshots_url')
+if screenshots == ''
+  screenshot_folder = data_folder / 'libprof' / 'screenshots'
+  screenshots = 'file://' + get_option('prefix') / screenshot_folder
+  foreach name : ['overview', 'kernels', 'timeline']
+    install_data('../docs/images' / name + '.png', install_dir: screenshot_folder)
+  endforeach
+endif
+
+# By its full path, since a desktop's PATH need not have the prefix.
+values = {
+  'viewer': '"@0@"'.format(get_option('prefix') / get_option('bindir') / 'prof-viewer'),
+  'screenshots': screenshots.replace(' ', '%20'),
+  'version': meson.project_version(),
+}
+foreach name, details : {'.desktop': ['desktop', 'applications'], '.metainfo.xml': ['xml', 'metainfo']}
+  i18n.merge_file(
+    input: configure_file(input: id + name + '.in', output: id + name + '.in', configuration: values),
+    output: id + name,
+    type: details[0],
+    po_dir: '../po',
+    install: true,
+    install_dir: data_folder / details[1],
+  )
+endforeach
+
+gnome.post_install(
+  glib_compile_schemas: true,
   update_desktop_database: find_program('update-desktop-database', required: false).found(),
   update_mime_database: find_program('update-mime-database', required: false).found(),
 )

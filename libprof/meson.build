@@ -117,4 +117,8 @@ endif
 if opencl.found()
   subdir('opencl')
 endif
-subdir('examples')
+subdir('cmake')
+if not meson.is_subproject()
+  install_man('libprof.3')
+  subdir('examples')
+endif

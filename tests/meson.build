@@ -127,7 +127,7 @@ foreach entry : [
   )
 endforeach
 
-foreach entry : [['install', 'install'], ['install', 'guide'], ['auto', 'auto']]
+foreach entry : [['install', 'install'], ['install', 'guide'], ['install', 'packaging'], ['auto', 'auto']]
   test(
     entry[1],
     find_program(entry[0] / 'test-' + entry[1] + '.sh'),
@@ -137,7 +137,7 @@ foreach entry : [['install', 'install'], ['install', 'guide'], ['auto', 'auto']]
       get_option('prefix'),
       get_option('libdir'),
     ],
-    suite: 'install',
+    suite: entry[1] == 'packaging' ? 'programs' : 'install',
     depends: [libprof, libprof_auto, libprof_opencl, layer, prof_cli, prof_viewer],
     protocol: 'tap',
     timeout: 120,

@@ -12,7 +12,7 @@ viewer_args = [
   '-DLAYER_FROM_BINDIR="@0@"'.format(prefix_from_bindir / get_option('libdir') / 'libprof'),
   '-DSCHEMAS_FROM_BINDIR="@0@"'.format(prefix_from_bindir / schema_folder),
   '-DGETTEXT_PACKAGE="@0@"'.format(meson.project_name()),
-  '-DLOCALEDIR="@0@"'.format(get_option('prefix') / get_option('localedir')),
+  '-DLOCALE_FROM_BINDIR="@0@"'.format(prefix_from_bindir / get_option('localedir')),
   '-DPROF_VERSION="@0@"'.format(meson.project_version()),
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
 ]

@@ -67,6 +67,16 @@ needs_only_the_c_library() {
         ! grep NEEDED dynamic | grep -vE '\[(libc\.so|libm\.so|ld-linux)'
 }
 
+# A line that leaves that file breaks the programs built with an earlier release.
+exports_what_is_listed() {
+    local library soname
+    for library in "$libdir"/libprof{,-auto,-opencl}.so "$libdir/libprof/libprof-layer.so"; do
+        soname=$(readelf --dynamic "$library" | grep -oP 'soname: \[\K[^]]+')
+        nm --dynamic --defined-only "$library" |
+            awk -v soname="$soname" '$2 != "A" && $3 !~ /@LIBPROF_PRIVATE/ { print soname, $3 }'
+    done | LC_ALL=C sort | diff "$here/exports.txt" -
+}
+
 # Debian's Python, which is the one that python3-pandas serves.
 opens_in_pandas() {
     records cc && /usr/bin/python3 "$here/read_in_pandas.py" user.csv
@@ -84,6 +94,7 @@ check /install/openmp builds_under_openmp
 check /install/c99-compiles-away compiles_away cc -std=c99
 check /install/c++11-compiles-away compiles_away c++ -std=c++11 -x c++
 check /install/libprof-needs-only-the-c-library needs_only_the_c_library
+check /install/exports exports_what_is_listed
 check /install/csv-opens-in-pandas opens_in_pandas
 check /install/layer-captures-opencl captures_opencl "$2"
 finish

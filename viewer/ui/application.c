@@ -4,6 +4,7 @@
 #include "snapshot/text.h"
 #include "ui/open-actions.h"
 #include "ui/preferences.h"
+#include "ui/sandbox.h"
 #include "ui/settings.h"
 #include "ui/window.h"
 
@@ -11,15 +12,18 @@
 #include <glib/gi18n.h>
 
 #define EXIT_BAD_INPUT 2
+#define APPLICATION_ID "org.libprof.ProfViewer"
 
 static void show_about(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
                        gpointer application)
 {
     adw_show_about_window(gtk_application_get_active_window(application), "application-name",
-                          g_get_application_name(), "application-icon", "prof-flame-symbolic",
-                          "version", PROF_VERSION, "comments",
+                          g_get_application_name(), "application-icon", APPLICATION_ID, "version",
+                          PROF_VERSION, "comments",
                           _("Watch C, C++ and OpenCL programs as they run"), "license-type",
-                          GTK_LICENSE_MIT_X11, NULL);
+                          GTK_LICENSE_MIT_X11,
+                          /* Translators: who or what made this translation. */
+                          "translator-credits", _("translator-credits"), NULL);
 }
 
 static void show_preferences(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC_UNUSED,
@@ -88,6 +92,7 @@ static void on_startup(GtkApplication *application)
         {"win.new-tab", "<Control>t"},
         {"win.open", "<Control>o"},
     };
+    gtk_window_set_default_icon_name(APPLICATION_ID);
     g_autoptr(GAction) logarithmic = g_settings_create_action(prof_settings(), "logarithmic");
     g_action_map_add_action(G_ACTION_MAP(application), logarithmic);
     prof_settings_watch("color-scheme", G_CALLBACK(apply_color_scheme),
@@ -115,6 +120,7 @@ typedef struct {
     GPtrArray *sessions, *files;
     ProfLink *link;
     GStrv far_sources;
+    char *forbidden_via; /* in a sandbox */
     int status;
 } Request;
 
@@ -153,6 +159,10 @@ static int on_local_options(GApplication *application G_GNUC_UNUSED, GVariantDic
         if (request->command)
             return refuse(
                 _("--via cannot launch a command. Start it there, and it will be listed."));
+        if (prof_is_sandboxed()) {
+            request->forbidden_via = g_strdup(via);
+            return -1;
+        }
         request->far_sources = g_strdupv((GStrv)sources);
         return (request->link = prof_link_new(via, &error)) ? -1 : refuse(error->message);
     }
@@ -166,7 +176,7 @@ static int on_local_options(GApplication *application G_GNUC_UNUSED, GVariantDic
 static void on_activate(GtkApplication *application, Request *request)
 {
     g_autoptr(ProfChild) child = NULL;
-    if (request->command) {
+    if (request->command && !prof_is_sandboxed()) {
         g_autoptr(GError) error = NULL;
         g_autoptr(ProfCommandLine) command = prof_command_line_new(
             (const char *const *)request->command, NULL, request->captures_opencl);
@@ -188,6 +198,10 @@ static void on_activate(GtkApplication *application, Request *request)
     if (child)
         prof_window_show_child(window, child);
     gtk_window_present(GTK_WINDOW(window));
+    if (request->command && !child)
+        prof_sandbox_explain_launching(GTK_WINDOW(window), (const char *const *)request->command);
+    if (request->forbidden_via)
+        prof_sandbox_explain_connecting(GTK_WINDOW(window), request->forbidden_via);
     g_ptr_array_set_size(request->sessions, 0);
     request->command = NULL;
 }
@@ -196,8 +210,7 @@ GtkApplication *prof_application_new(void)
 {
     g_set_application_name(_("Prof Viewer"));
     /* Not unique: each viewer watches the folder that its own PROF_DIR names. */
-    AdwApplication *application =
-        adw_application_new("org.libprof.ProfViewer", G_APPLICATION_NON_UNIQUE);
+    AdwApplication *application = adw_application_new(APPLICATION_ID, G_APPLICATION_NON_UNIQUE);
     g_signal_connect_after(application, "startup", G_CALLBACK(on_startup), NULL);
     return GTK_APPLICATION(application);
 }
@@ -241,5 +254,6 @@ int prof_application_run(int argc, char **argv)
     prof_children_remove_recordings();
     g_clear_object(&request.link);
     g_strfreev(request.far_sources);
+    g_free(request.forbidden_via);
     return status != 0 ? status : request.status;
 }

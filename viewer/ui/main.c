@@ -1,3 +1,4 @@
+#include "core/own-files.h"
 #include "ui/application.h"
 
 #include <glib/gi18n.h>
@@ -6,7 +7,8 @@
 int main(int argc, char **argv)
 {
     setlocale(LC_ALL, "");
-    bindtextdomain(GETTEXT_PACKAGE, LOCALEDIR);
+    g_autofree char *catalogues = prof_own_file_find(".", LOCALE_FROM_BINDIR, "po");
+    bindtextdomain(GETTEXT_PACKAGE, catalogues);
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
     textdomain(GETTEXT_PACKAGE);
     return prof_application_run(argc, argv);

@@ -34,6 +34,7 @@ ui_library = static_library(
   'preferences.c',
   'programs-page.c',
   'range-button.c',
+  'sandbox.c',
   'saving.c',
   'session-page.c',
   'settings.c',
@@ -57,7 +58,7 @@ ui_library = static_library(
   'variants-list.c',
   'window.c',
   'wording.c',
-  import('gnome').compile_resources('resources', 'prof-viewer.gresource.xml', c_name: 'prof'),
+  import('gnome').compile_resources('resources', 'prof-viewer.gresource.xml', c_name: 'prof', source_dir: ['.', '../../data']),
   dependencies: ui_base,
 )
 

@@ -2,6 +2,7 @@
 
 #include "core/source.h"
 #include "ui/messages.h"
+#include "ui/sandbox.h"
 #include "ui/settings.h"
 
 #include <glib/gi18n.h>
@@ -132,6 +133,10 @@ static void on_command_given(AdwMessageDialog *dialog, const char *response G_GN
 static void ask_for_command(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_GNUC_UNUSED,
                             gpointer window)
 {
+    if (prof_is_sandboxed()) {
+        prof_sandbox_explain_connecting(window, NULL);
+        return;
+    }
     AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(
         adw_message_dialog_new(window, _("Connect to Another Machine"),
                                _("Give a command that runs another one there, such as “ssh node7” "

@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/libprof/ProfViewer">
+    <file alias="icons/scalable/apps/org.libprof.ProfViewer.svg">org.libprof.ProfViewer.svg</file>
     <file>banners.ui</file>
     <file>details.ui</file>
     <file>flame-pane.ui</file>

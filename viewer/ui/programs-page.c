@@ -2,6 +2,7 @@
 
 #include "core/columns.h"
 #include "core/programs.h"
+#include "ui/sandbox.h"
 #include "ui/wording.h"
 
 #include <glib/gi18n.h>
@@ -195,7 +196,11 @@ static void prof_programs_page_init(ProfProgramsPage *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     gtk_list_box_set_sort_func(self->list, compare_rows, NULL, NULL);
     g_autofree char *folders = prof_programs_dup_folders();
-    g_autofree char *note = g_strdup_printf(_("Watching %s"), folders);
+    g_autofree char *note =
+        prof_is_sandboxed()
+            ? g_strdup(_("From its sandbox, the viewer sees only programs that record in "
+                         "$XDG_RUNTIME_DIR/prof, as those in your desktop session do"))
+            : g_strdup_printf(_("Watching %s"), folders);
     gtk_label_set_text(self->folders, note);
 }
 

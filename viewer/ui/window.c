@@ -3,6 +3,7 @@
 #include "ui/drawing.h"
 #include "ui/launch-dialog.h"
 #include "ui/open-actions.h"
+#include "ui/sandbox.h"
 #include "ui/settings.h"
 #include "ui/tab.h"
 
@@ -183,6 +184,10 @@ static void disconnect(GtkWidget *widget, const char *action G_GNUC_UNUSED,
 static void launch(GtkWidget *widget, const char *action G_GNUC_UNUSED,
                    GVariant *none G_GNUC_UNUSED)
 {
+    if (prof_is_sandboxed()) {
+        prof_sandbox_explain_launching(GTK_WINDOW(widget), NULL);
+        return;
+    }
     GtkWindow *dialog = prof_launch_dialog_new(GTK_WINDOW(widget));
     g_signal_connect_object(dialog, "launched", G_CALLBACK(prof_window_show_child), widget,
                             G_CONNECT_SWAPPED);

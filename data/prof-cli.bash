@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+# Completes prof-cli's commands, options, and the programs that it lists.
+
+_prof_cli_offer() {
+    local word
+    # Not compgen -W, which would expand whatever a program has named itself.
+    for word; do
+        [[ $word != "$current"* ]] || COMPREPLY+=("$(printf %q "$word")")
+    done
+}
+
+_prof_cli_offer_programs() {
+    local words
+    mapfile -t words < <("$1" list 2>/dev/null | awk -F '  +' 'NR > 1 { sub(/^ +/, ""); print $1; print $4 }')
+    _prof_cli_offer "${words[@]}"
+}
+
+_prof_cli() {
+    local current=$2 i
+    COMPREPLY=()
+    for ((i = 1; i < COMP_CWORD; i++)); do
+        if [ "${COMP_WORDS[i]}" = -- ]; then
+            ((i + 1 < COMP_CWORD)) || mapfile -t COMPREPLY < <(compgen -c -- "$current")
+            return
+        fi
+    done
+    case $3 in
+    -f | --format) _prof_cli_offer tree table csv folded trace prof ;;
+    --stat) _prof_cli_offer mean total count p99 ;;
+    -o | --output | --fail-above | --only | --min-time) ;;
+    *)
+        case $COMP_CWORD,${COMP_WORDS[1]},$current in
+        1,*) _prof_cli_offer list run report diff stream --help --version ;;
+        *,run,-*) _prof_cli_offer --format --output --no-opencl --help -- ;;
+        *,report,-*) _prof_cli_offer --format --output --watch --help ;;
+        *,diff,-*) _prof_cli_offer --fail-above --stat --only --min-time --help ;;
+        *,report,* | *,diff,*)
+            _prof_cli_offer_programs "$1"
+            ((${#COMPREPLY[@]} == 0)) || mapfile -t -O ${#COMPREPLY[@]} COMPREPLY < <(compgen -f -- "$current")
+            ;;
+        esac
+        ;;
+    esac
+}
+
+complete -o default -F _prof_cli prof-cli

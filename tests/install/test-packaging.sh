@@ -1,0 +1,97 @@
+#!/bin/bash
+# What is installed beside the programs: CMake's package, desktop files, manuals and completion.
+# Prints TAP.
+set -uo pipefail
+here=$(dirname "$(realpath "$0")")
+# shellcheck source=tests/support/installed.sh
+. "$here/../support/installed.sh"
+share=$prefix/share id=org.libprof.ProfViewer
+
+links_through_cmake() {
+    cat >CMakeLists.txt <<CMAKE
+cmake_minimum_required(VERSION 3.16)
+project(user C)
+find_package(libprof 0.1 REQUIRED COMPONENTS opencl auto)
+add_executable(outline "$here/../../libprof/examples/outline.c")
+target_link_libraries(outline libprof::libprof)
+add_executable(user "$here/user.c")
+target_link_libraries(user libprof::opencl)
+add_executable(unmarked unmarked.c)
+target_compile_options(unmarked PRIVATE -finstrument-functions -flto)
+target_link_libraries(unmarked libprof::auto -flto)
+CMAKE
+    echo 'int main(void) { return 0; }' >unmarked.c
+    cmake -G Ninja -B cmake -DCMAKE_PREFIX_PATH="$prefix" && ninja -C cmake &&
+        "$prefix/bin/prof-cli" run -- cmake/outline 2>&1 | grep -E '^ +75 .* step' &&
+        cmake/user && grep -q '^inner,zone,time,ns,1,' user.csv &&
+        PROF_PRINT=1 cmake/unmarked 2>&1 | grep -E '^ +1 .* main$' &&
+        sed -i 's/libprof 0.1/libprof 99/' CMakeLists.txt && ! cmake -B cmake
+}
+
+desktop_files_are_valid() {
+    desktop-file-validate "$share/applications/$id.desktop" | diff /dev/null - &&
+        grep -q '^Comment\[de\]=' "$share/applications/$id.desktop" &&
+        xmllint --noout "$share"/icons/hicolor/{scalable/apps/$id,symbolic/apps/$id-symbolic}.svg || return
+    # The project has no web site, so the pictures are the installed ones and there is no home page.
+    appstreamcli validate --no-net "$share/metainfo/$id.metainfo.xml" | tee findings
+    grep -q 'Validation' findings && ! grep -E '^[EW]: ' findings | grep -vE 'url-homepage-missing|web-url-expected file://' &&
+        grep -q '<summary xml:lang="fr">' "$share/metainfo/$id.metainfo.xml" &&
+        [ "$(grep -o 'file://[^<]*' "$share/metainfo/$id.metainfo.xml" | sed "s|file://|$work/root|" | sort -u | xargs ls | wc -l)" = 3 ]
+}
+
+the_viewer_is_offered_for_a_recording() {
+    cp "$here/../formats/v1.prof" named.prof && cp named.prof nameless &&
+        update-mime-database "$share/mime" && update-desktop-database "$share/applications" || return
+    # GIO passes over an entry whose program is missing, and this one is not at its prefix.
+    sed -i "s|^Exec=\"|&$work/root|" "$share/applications/$id.desktop"
+    export XDG_DATA_HOME=$share
+    [ "$(gio info -a standard::content-type named.prof nameless | grep -c 'application/x-libprof$')" = 2 ] &&
+        gio mime application/x-libprof | grep -F "$id.desktop" && gio mime text/csv | grep -F "$id.desktop"
+}
+
+# complete_words PROGRAM WORD…
+complete_words() {
+    # shellcheck disable=SC1090
+    . "$share/bash-completion/completions/$1"
+    COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
+    "_${1//-/_}" "$prefix/bin/$1" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
+    printf '%s\n' "${COMPREPLY[@]}"
+}
+
+# options_are_documented PROGRAM [COMMAND]
+options_are_documented() {
+    local options option
+    options=$(LC_ALL=C "$prefix/bin/$1" "${@:2}" --help | grep -oP '^ +(-\w, )?\K--(?!help-)[a-z-]+') || return
+    for option in $options; do
+        mandoc -T ascii "$share/man/man1/$1.1" | sed 's/.\x08//g' | grep -F -- "$option" &&
+            complete_words "$@" -- | grep -xF -- "$option" || return
+    done
+}
+
+completes_programs_as_text() {
+    # shellcheck disable=SC2016
+    build libprof cc "$here/../../libprof/examples/outline.c" -o 'out$(>ran)' && PROF_KEEP=1 './out$(>ran)' || return
+    # shellcheck disable=SC2016
+    complete_words prof-cli report out | grep -xF 'out\$\(\>ran\)' && [ ! -e ran ] &&
+        [ "$(complete_words prof-cli run -f t | xargs)" = 'tree table trace' ]
+}
+
+manuals_are_whole() {
+    local name
+    mandoc -T lint -W warning "$share"/man/man?/* || return
+    for name in $(grep -ohP '^\S+ \Kprof_\w+[a-z](?=@@LIBPROF_(OPENCL_)?0)' "$here/exports.txt"); do
+        grep -qw "$name" "$share/man/man3/libprof.3" || { echo "no $name" && return 1; }
+    done
+}
+
+check /packaging/cmake links_through_cmake
+check /packaging/desktop-files desktop_files_are_valid
+check /packaging/file-manager the_viewer_is_offered_for_a_recording
+for command in run report diff; do
+    check "/packaging/options-of-$command" options_are_documented prof-cli "$command"
+done
+check /packaging/options-of-the-viewer options_are_documented prof-viewer
+check /packaging/completion completes_programs_as_text
+check /packaging/manuals manuals_are_whole
+check /packaging/flatpak-manifest /usr/bin/python3 "$here/check_flatpak.py" "$here/../../flatpak/$id.json"
+finish
