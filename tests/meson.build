@@ -1,4 +1,5 @@
-assert(build_gui and opencl.found() and build_auto, 'The tests need every feature')
+# Without every feature, as in a cross build, there are only the library's own tests.
+has_everything = build_gui and opencl.found() and build_auto
 
 support_base = declare_dependency(
   include_directories: '.',
@@ -17,26 +18,6 @@ support_dep = declare_dependency(
   ),
   dependencies: support_base,
 )
-device_dep = declare_dependency(
-  link_with: static_library(
-    'devices',
-    'support/device.c',
-    'support/mock.c',
-    dependencies: [support_base, opencl_dep],
-  ),
-  dependencies: [opencl_dep, libdl],
-)
-screen_dep = declare_dependency(sources: files('support/screen.c'))
-scene_dep = declare_dependency(sources: files('support/scene.c'), dependencies: [screen_dep, ui_dep])
-clock_dep = declare_dependency(link_with: collector_library)
-
-mock_driver = shared_library(
-  'mock-driver',
-  'opencl/mock/driver.c',
-  dependencies: opencl_headers,
-  gnu_symbol_visibility: 'hidden',
-)
-subdir('opencl/blind')
 subdir('guest/plug-ins')
 
 test_env = {
@@ -45,11 +26,45 @@ test_env = {
   'G_DEBUG': 'fatal-warnings',
   'POCL_CACHE_DIR': meson.current_build_dir() / 'pocl-cache',
   'TEST_CLI': prof_cli.full_path(),
-  'TEST_DEMO': demo.full_path(),
-  'TEST_LAYER': layer.full_path(),
-  'TEST_MOCK': mock_driver.full_path(),
-  'TEST_VIEWER': prof_viewer.full_path(),
 }
+test_depends = [prof_cli] + plug_in_parts
+
+if has_everything
+  device_dep = declare_dependency(
+    link_with: static_library(
+      'devices',
+      'support/device.c',
+      'support/mock.c',
+      dependencies: [support_base, opencl_dep],
+    ),
+    dependencies: [opencl_dep, libdl],
+  )
+  screen_dep = declare_dependency(sources: files('support/screen.c'))
+  scene_dep = declare_dependency(sources: files('support/scene.c'), dependencies: [screen_dep, ui_dep])
+  clock_dep = declare_dependency(link_with: collector_library)
+
+  mock_driver = shared_library(
+    'mock-driver',
+    'opencl/mock/driver.c',
+    dependencies: opencl_headers,
+    gnu_symbol_visibility: 'hidden',
+  )
+  subdir('opencl/blind')
+
+  test_env += {
+    'TEST_DEMO': demo.full_path(),
+    'TEST_LAYER': layer.full_path(),
+    'TEST_MOCK': mock_driver.full_path(),
+    'TEST_VIEWER': prof_viewer.full_path(),
+  }
+  # Not linked_user: Meson would put its loader on every test's LD_LIBRARY_PATH.
+  test_depends += [demo, prof_viewer, compiled_schema, layer, mock_driver, opening_user]
+else
+  # The table of tests names these.
+  foreach name : ['clock', 'device', 'libprof_opencl', 'scene', 'screen', 'ui']
+    set_variable(name + '_dep', [])
+  endforeach
+endif
 with_display = find_program('with-display.sh')
 
 # `./dev check` runs these under TSan too. It cannot see into GTK or a real driver.
@@ -105,6 +120,9 @@ foreach entry : [
   ['ui', 'launch', [ui_dep, screen_dep, device_dep]],
   ['ui', 'viewer', []],
 ]
+  if not has_everything and entry[0] not in ['record', 'guest', 'snapshot']
+    continue
+  endif
   program = executable(
     'test-' + entry[1],
     entry[0] / 'test-' + entry[1] + '.c',
@@ -119,13 +137,16 @@ foreach entry : [
     args: on_screen ? [program] : [],
     suite: [entry[0]] + (entry[1] in threaded ? ['threaded'] : []),
     env: test_env,
-    # Not linked_user: Meson would put its loader on every test's LD_LIBRARY_PATH.
-    depends: [prof_cli, demo, prof_viewer, compiled_schema, layer, mock_driver, opening_user] + plug_in_parts,
+    depends: test_depends,
     protocol: 'tap',
     is_parallel: not on_screen,
     timeout: 180,
   )
 endforeach
+
+if not has_everything
+  subdir_done()
+endif
 
 foreach entry : [['install', 'install'], ['install', 'guide'], ['install', 'packaging'], ['auto', 'auto']]
   test(
