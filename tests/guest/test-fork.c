@@ -85,6 +85,8 @@ SCENARIO(leaves_a_child)
 
 static void test_a_living_child_does_not_keep_its_parent_alive(void)
 {
+    if (skip_if_emulated("qemu-user ignores MADV_DONTFORK"))
+        return;
     g_autoptr(Program) program = program_start("leaves_a_child", NULL);
     program_await_checkpoint(program);
     program_kill(program);
@@ -178,6 +180,8 @@ SCENARIO(forks_without_handlers)
 
 static void test_a_child_made_without_fork_handlers_leaves_its_parent_alone(void)
 {
+    if (skip_if_emulated("qemu-user ignores MADV_WIPEONFORK"))
+        return;
     g_autoptr(Program) program = program_start("forks_without_handlers", NULL);
     program_await_checkpoint(program);
     g_autoptr(ProfSnapshot) all = read_all_runs();

@@ -74,7 +74,7 @@ SCENARIO(exits_under_threads)
 
 static void test_exit_keeps_its_status_while_threads_record(void)
 {
-    for (int round = 0; round < 20; round++) {
+    for (int round = 0; round < test_rounds(20, 4); round++) {
         g_autoptr(Program) program = program_start("exits_under_threads", "PROF_CSV=exit.csv");
         g_subprocess_wait(program->process, NULL, NULL);
         g_assert_true(g_subprocess_get_if_exited(program->process));
@@ -133,8 +133,7 @@ static ProfSnapshot *record_host(const char *order, const char *plug_ins)
         g_strv_builder_add(builder, path);
     }
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
-    g_autoptr(Program) program =
-        program_start_command((const char *const *)arguments, "PROF_KEEP=1");
+    g_autoptr(Program) program = program_start_built((const char *const *)arguments, "PROF_KEEP=1");
     program_finish_quietly(program);
     ProfSnapshot *snapshot = read_all_runs();
     g_assert_null(snapshot->runs->next);

@@ -77,19 +77,29 @@ SCENARIO(on_a_disarmed_stack)
     work_under_alarms_on_another_stack(AUTODISARM);
 }
 
-static void test_a_zone_in_a_handler_is_recorded_or_counted(void)
+static void assert_handlers_are_recorded_or_counted(const char *scenario)
 {
-    static const char *const scenarios[] = {"interrupted", "on_another_stack",
-                                            "on_a_disarmed_stack"};
-    for (size_t i = 0; i < 2 * G_N_ELEMENTS(scenarios); i++) {
+    for (int i = 0; i < 2; i++) {
         unlink("tallies");
-        g_autoptr(ProfSnapshot) snapshot =
-            record(scenarios[i / 2], i % 2 ? "PROF_CLOCK=monotonic" : NULL);
+        g_autoptr(ProfSnapshot) snapshot = record(scenario, i ? "PROF_CLOCK=monotonic" : NULL);
         g_assert_cmpuint(count_calls(snapshot->tracks, "leaf"), ==, *(uint64_t *)map_tallies());
         g_assert_cmpuint(count_calls(snapshot->tracks, "handler") +
                              count_losses(snapshot, PROF_LOSS_REENTERED),
                          ==, ALARMS);
     }
+}
+
+static void test_a_zone_in_a_handler_is_recorded_or_counted(void)
+{
+    assert_handlers_are_recorded_or_counted("interrupted");
+    assert_handlers_are_recorded_or_counted("on_another_stack");
+}
+
+static void test_a_zone_on_a_disarmed_stack_is_recorded_or_counted(void)
+{
+    if (skip_if_emulated("qemu-user refuses SS_AUTODISARM"))
+        return;
+    assert_handlers_are_recorded_or_counted("on_a_disarmed_stack");
 }
 
 static sigjmp_buf way_out;
@@ -261,6 +271,8 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     test_add("/signals/a-zone-in-a-handler-is-recorded-or-counted",
              test_a_zone_in_a_handler_is_recorded_or_counted);
+    test_add("/signals/a-zone-on-a-disarmed-stack-is-recorded-or-counted",
+             test_a_zone_on_a_disarmed_stack_is_recorded_or_counted);
     test_add("/signals/recording-goes-on-after-a-handler-jumps-out-of-libprof",
              test_recording_goes_on_after_a_handler_jumps_out_of_libprof);
     test_add("/signals/a-child-can-return-from-the-handler-that-forked-it",

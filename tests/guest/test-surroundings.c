@@ -26,9 +26,13 @@ static bool enter_container(int more)
 {
     g_autofree char *user = g_strdup_printf("%u %u 1", geteuid(), geteuid());
     g_autofree char *group = g_strdup_printf("%u %u 1", getegid(), getegid());
-    if (unshare(CLONE_NEWUSER | CLONE_NEWNS | more) != 0 ||
+    /* An emulator's own threads rule out a user namespace, but root needs none. */
+    int new_user = test_is_emulated() ? 0 : CLONE_NEWUSER;
+    if (unshare(new_user | CLONE_NEWNS | more) != 0 ||
         mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) != 0)
         return false;
+    if (!new_user)
+        return true;
     write_proc_file("/proc/self/setgroups", "deny");
     write_proc_file("/proc/self/uid_map", user);
     write_proc_file("/proc/self/gid_map", group);
@@ -45,7 +49,8 @@ static bool skip_without_containers(void)
     g_autoptr(Program) program = program_start("tries_a_container", NULL);
     bool is_allowed = g_subprocess_wait_check(program->process, NULL, NULL);
     if (!is_allowed)
-        g_test_skip("This kernel does not allow user namespaces");
+        g_test_skip(test_is_emulated() ? "Under qemu-user, only root can have mounts of its own"
+                                       : "This kernel does not allow user namespaces");
     return !is_allowed;
 }
 
@@ -230,11 +235,18 @@ static void test_limits_on_files_lose_no_total(void)
 {
     g_assert_true(g_file_set_contents("old.csv", "whole", -1, NULL));
     assert_nothing_lost("few_files", NULL, "Too many open files");
-    assert_nothing_lost("no_file_size", NULL, "File too large");
     assert_nothing_lost("small_files", "PROF_KEEP=1", "cannot grow the segment: File too large");
     g_autoptr(ProfSnapshot) from_outside = read_all_runs();
     assert_losses(from_outside, "1 segment incomplete");
+    assert_old_file_is_whole("old.csv");
+}
 
+static void test_a_file_size_limit_of_zero_loses_no_total(void)
+{
+    if (skip_if_emulated("qemu-user itself writes a file to stand for /proc/self/cmdline"))
+        return;
+    g_assert_true(g_file_set_contents("old.csv", "whole", -1, NULL));
+    assert_nothing_lost("no_file_size", NULL, "File too large");
     g_autoptr(Program) program = program_start("no_file_size_to_the_end", "PROF_CSV=old.csv");
     program_finish_with_one_line(program, "If PROF_CSV is not saved, the cause is the same");
     assert_old_file_is_whole("old.csv");
@@ -266,6 +278,8 @@ SCENARIO(has_no_address_space)
 
 static void test_a_limit_on_address_space_stays_the_hosts(void)
 {
+    if (skip_if_emulated("qemu-user ignores RLIMIT_AS"))
+        return;
     g_autoptr(ProfSnapshot) snapshot = record("needs_its_address_space", NULL);
     g_assert_cmpuint(count_calls(snapshot->tracks, NULL), ==, NAMES);
     g_autoptr(Program) program = program_start("has_no_address_space", NULL);
@@ -309,7 +323,11 @@ static void test_a_warning_never_waits_for_stderr(void)
 
 SCENARIO(unknown_counter)
 {
-    mount_tmpfs("/sys/devices/system", 0);
+    /* An emulator may open another folder in its place. */
+    g_autofree char *link =
+        g_strdup_printf("/proc/self/fd/%d", open("/sys/devices/system", O_PATH));
+    g_autofree char *folder = g_file_read_link(link, NULL);
+    mount_tmpfs(folder, 0);
     PROF_SCOPE("nap");
     g_usleep(2000);
 }
@@ -395,6 +413,8 @@ int main(int argc, char **argv)
     test_add("/surroundings/links-among-the-segments-are-not-followed",
              test_links_among_the_segments_are_not_followed);
     test_add("/surroundings/limits-on-files-lose-no-total", test_limits_on_files_lose_no_total);
+    test_add("/surroundings/a-file-size-limit-of-zero-loses-no-total",
+             test_a_file_size_limit_of_zero_loses_no_total);
 #if !defined(__SANITIZE_ADDRESS__)
     test_add("/surroundings/a-limit-on-address-space-stays-the-hosts",
              test_a_limit_on_address_space_stays_the_hosts);

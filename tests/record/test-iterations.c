@@ -136,7 +136,8 @@ static void test_a_live_reader_never_sees_part_of_an_iteration(void)
     g_autoptr(Program) program = program_start("never_resting", NULL);
     program_await_checkpoint(program);
     program_continue(program);
-    for (uint64_t seen = 0, readings = 0; readings < 3000;) {
+    uint64_t seen = 0;
+    for (int readings = 0; readings < test_rounds(3000, 100);) {
         g_autoptr(ProfSnapshot) snapshot = program_read(program);
         const ProfNode *root = snapshot->tracks->top->first_child;
         const ProfFigures *sums =

@@ -8,7 +8,7 @@
 #include <pthread.h>
 #include <semaphore.h>
 
-#define SEEDS 40
+#define SEEDS test_rounds(40, 10)
 #define TURNS 150
 #define LONGEST_TURN 600
 #define DEEPEST 7
@@ -35,6 +35,14 @@ static int roll(int sides)
 
 static int64_t now(void)
 {
+#if defined(__aarch64__)
+    /* qemu's counter moves in whole microseconds, so no finer clock can bracket its readings. */
+    if (test_is_emulated() && !g_getenv("PROF_CLOCK")) {
+        uint64_t hertz;
+        __asm__("mrs %0, cntfrq_el0" : "=r"(hertz));
+        return (int64_t)((ProfWide)prof_read_counter() * PROF_NS_PER_SECOND / hertz);
+    }
+#endif
     return (int64_t)prof_read_clock(CLOCK_MONOTONIC);
 }
 
@@ -166,9 +174,9 @@ static void test_random_programs_match_the_model(void)
 {
     static const char *const settings[] = {"", "PROF_RING=4K", "", "PROF_CLOCK=monotonic",
                                            "PROF_INSTRUMENTS=page_faults"};
-    for (unsigned seed = 0; seed < SEEDS; seed++) {
+    for (int seed = 0; seed < SEEDS; seed++) {
         g_autofree char *all =
-            g_strdup_printf("SEED=%u %s", seed, settings[seed % G_N_ELEMENTS(settings)]);
+            g_strdup_printf("SEED=%d %s", seed, settings[seed % G_N_ELEMENTS(settings)]);
         g_test_message("%s", all);
         g_autoptr(Program) program = program_start("random_program", all);
         program_finish_quietly(program);

@@ -5,6 +5,8 @@
 #include <prof.h>
 #include <pthread.h>
 
+#define THREADS_IN_TURN test_rounds(100000, 1000)
+
 static void *name_inside_a_zone(void *name)
 {
     PROF_SCOPE("job");
@@ -15,14 +17,17 @@ static void *name_inside_a_zone(void *name)
 
 SCENARIO(many_in_turn)
 {
-    for (int i = 0; i < 100000; i++)
+    for (int i = 0; i < THREADS_IN_TURN; i++)
         run_thread(name_inside_a_zone, i % 5 ? "worker" : "helper");
 }
 
 static void test_ended_threads_fold_by_name_in_flat_memory(void)
 {
     g_autoptr(ProfSnapshot) snapshot = record("many_in_turn", "PROF_MEMORY=128K");
-    assert_outline(snapshot->tracks, "helper(job:20000(step:20000)) worker(job:80000(step:80000))");
+    int helpers = THREADS_IN_TURN / 5, workers = 4 * helpers;
+    g_autofree char *outline = g_strdup_printf("helper(job:%d(step:%d)) worker(job:%d(step:%d))",
+                                               helpers, helpers, workers, workers);
+    assert_outline(snapshot->tracks, outline);
     assert_losses(snapshot, "");
 }
 

@@ -270,6 +270,8 @@ SCENARIO(sandboxed)
 
 static void test_recording_makes_no_system_call(void)
 {
+    if (skip_if_emulated("qemu-user refuses seccomp filters"))
+        return;
     /* The smallest segment is whole from the start, so it never has to grow. */
     g_autoptr(ProfSnapshot) snapshot = record("sandboxed", "PROF_MEMORY=64K");
     assert_outline(snapshot->tracks,

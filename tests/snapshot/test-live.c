@@ -88,12 +88,14 @@ static void test_a_kill_at_any_moment_costs_only_the_calls_in_flight(void)
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     tallies = map_tallies();
     uint64_t calls = 0;
-    for (int round = 0; round < KILLS; round++) {
+    /* An emulator has to translate the code before the first call. */
+    int longest_life_us = test_is_emulated() ? 150000 : 4000;
+    for (int round = 0; round < test_rounds(KILLS, 30); round++) {
         memset(tallies, 0, TALLIES_SIZE);
         g_autoptr(Program) program = program_start("busy", round % 2 ? "PROF_RING=4K" : NULL);
         program_await_checkpoint(program);
         program_continue(program);
-        g_usleep(g_rand_int_range(random, 0, 4000));
+        g_usleep(g_rand_int_range(random, 0, longest_life_us));
         program_kill(program);
 
         g_autoptr(ProfSnapshot) snapshot = program_read(program);
@@ -150,7 +152,7 @@ static void test_live_counts_only_grow_and_an_ending_thread_counts_once(void)
     g_autoptr(Program) program = program_start("threads_come_and_go", NULL);
     program_await_checkpoint(program);
     g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (int round = 0; round < 300; round++) {
+    for (int round = 0; round < test_rounds(300, 100); round++) {
         uint64_t least = prof_acquire(tallies->finished);
         g_autoptr(ProfSnapshot) snapshot = program_read(program);
         g_assert_cmpuint(count_calls(snapshot->tracks, NULL), <=, prof_acquire(tallies->begun));

@@ -91,7 +91,7 @@ static void damage_at_random(GBytes *bytes)
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     FILE *nowhere = fopen("/dev/null", "w");
     gsize size = g_bytes_get_size(bytes);
-    for (int round = 0; round < 1500; round++) {
+    for (int round = 0; round < test_rounds(1500, 75); round++) {
         g_autofree uint32_t *words = g_memdup2(g_bytes_get_data(bytes, NULL), size);
         for (int i = 0; i < 60; i++) {
             uint32_t plausible = (uint32_t)g_rand_int_range(random, 32, 128) * PROF_NODE_ALIGNMENT;

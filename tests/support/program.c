@@ -95,11 +95,47 @@ Program *program_start_command(const char *const *arguments, const char *setting
     return program;
 }
 
+/* Meson sets this in a cross build. */
+static const char *emulator(void)
+{
+    return g_getenv("MESON_EXE_WRAPPER");
+}
+
+bool test_is_emulated(void)
+{
+    return emulator() != NULL;
+}
+
+bool skip_if_emulated(const char *reason)
+{
+    if (test_is_emulated())
+        g_test_skip(reason);
+    return test_is_emulated();
+}
+
+int test_rounds(int usual, int emulated)
+{
+    return test_is_emulated() ? emulated : usual;
+}
+
+Program *program_start_built(const char *const *arguments, const char *settings)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    if (test_is_emulated()) {
+        g_auto(GStrv) words = NULL;
+        g_assert_true(g_shell_parse_argv(emulator(), NULL, &words, NULL));
+        g_strv_builder_addv(builder, (const char **)words);
+    }
+    g_strv_builder_addv(builder, (const char **)arguments);
+    g_auto(GStrv) command = g_strv_builder_end(builder);
+    return program_start_command((const char *const *)command, settings);
+}
+
 Program *program_start(const char *scenario, const char *settings)
 {
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     Program *program =
-        program_start_command((const char *[]){self, "--scenario", scenario, NULL}, settings);
+        program_start_built((const char *[]){self, "--scenario", scenario, NULL}, settings);
     g_autofree char *pid = g_data_input_stream_read_line(program->output, NULL, NULL, NULL);
     g_assert_nonnull(pid);
     program->pid = (int)g_ascii_strtoll(pid, NULL, 10);

@@ -24,6 +24,14 @@ void test_init(int *argc, char ***argv);
 /* Adds a test that gets an empty folder as its current one, with PROF_DIR inside it. */
 void test_add(const char *path, void (*test)(void));
 
+bool test_is_emulated(void);
+
+/* Returns whether it skipped the test. */
+bool skip_if_emulated(const char *reason);
+
+/* For a loop that would take too long under an emulator. */
+int test_rounds(int usual, int emulated);
+
 typedef struct {
     GSubprocess *process;
     GDataInputStream *output;
@@ -33,6 +41,10 @@ typedef struct {
 /* `settings` is NULL, or such as "PROF_KEEP=1 PROF_DIR="; an empty value unsets the variable. */
 Program *program_start(const char *scenario, const char *settings);
 Program *program_start_command(const char *const *arguments, const char *settings);
+
+/* The same for a program of this build, which may need an emulator in front. */
+Program *program_start_built(const char *const *arguments, const char *settings);
+
 void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 

@@ -43,6 +43,7 @@ int main(int argc, char **argv)
         return EXIT_FAILURE;
     is_nested = strcmp(argv[1], "nested") == 0;
     next_plug_in = argv + 2;
+    pthread_setname_np(pthread_self(), "host"); /* not an emulator's name */
     pthread_t thread;
     return pthread_create(&thread, NULL, use_all, NULL) || pthread_join(thread, NULL);
 }
