@@ -253,6 +253,8 @@ SCENARIO(has_own_handlers)
 
 static void test_the_hosts_fork_handlers_neither_deadlock_nor_count_twice(void)
 {
+    if (skip_if_emulated("qemu-user ignores MADV_WIPEONFORK"))
+        return;
     g_autoptr(ProfSnapshot) snapshot = record("has_own_handlers", NULL);
     assert_outline(snapshot->tracks, "main(work:2) holder(locked:1)");
 }

@@ -166,7 +166,7 @@ static void test_a_folder_that_is_not_ours_alone_is_refused(void)
     g_assert_no_errno(symlink("private", "planted"));
     if (lchown("planted", NOBODY, NOBODY) == 0)
         assert_nothing_lost("plain", "PROF_DIR=planted PROF_KEEP=1", "another user owns it");
-    const char *others = chown("private", NOBODY, NOBODY) == 0 ? "private" : "/usr";
+    const char *others = chown("private", NOBODY, NOBODY) == 0 ? "private" : "/proc";
     g_assert_no_errno(symlink(others, "own-link"));
     assert_nothing_lost("plain", "PROF_DIR=own-link PROF_KEEP=1", "another user owns it");
     g_assert_no_errno(g_rmdir("private"));
