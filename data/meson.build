@@ -28,19 +28,15 @@ install_data(
 )
 install_data(id + '.mime.xml', rename: id + '.xml', install_dir: data_folder / 'mime/packages')
 
+# AppStream accepts only pictures on the web, so without an address they are commented out.
 screenshots = get_option('screenshots_url')
-if screenshots == ''
-  screenshot_folder = data_folder / 'libprof' / 'screenshots'
-  screenshots = 'file://' + get_option('prefix') / screenshot_folder
-  foreach name : ['overview', 'kernels', 'timeline']
-    install_data('../docs/images' / name + '.png', install_dir: screenshot_folder)
-  endforeach
-endif
 
 # By its full path, since a desktop's PATH need not have the prefix.
 values = {
   'viewer': '"@0@"'.format(get_option('prefix') / get_option('bindir') / 'prof-viewer'),
-  'screenshots': screenshots.replace(' ', '%20'),
+  'screenshots': screenshots == '' ? 'docs/images' : screenshots,
+  'before_screenshots': screenshots == '' ? '<!--' : '',
+  'after_screenshots': screenshots == '' ? '-->' : '',
   'version': meson.project_version(),
 }
 foreach name, details : {'.desktop': ['desktop', 'applications'], '.metainfo.xml': ['xml', 'metainfo']}

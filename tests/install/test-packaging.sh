@@ -31,12 +31,9 @@ CMAKE
 desktop_files_are_valid() {
     desktop-file-validate "$share/applications/$id.desktop" | diff /dev/null - &&
         grep -q '^Comment\[de\]=' "$share/applications/$id.desktop" &&
-        xmllint --noout "$share"/icons/hicolor/{scalable/apps/$id,symbolic/apps/$id-symbolic}.svg || return
-    # The project has no web site, so the pictures are the installed ones and there is no home page.
-    appstreamcli validate --no-net "$share/metainfo/$id.metainfo.xml" | tee findings
-    grep -q 'Validation' findings && ! grep -E '^[EW]: ' findings | grep -vE 'url-homepage-missing|web-url-expected file://' &&
-        grep -q '<summary xml:lang="fr">' "$share/metainfo/$id.metainfo.xml" &&
-        [ "$(grep -o 'file://[^<]*' "$share/metainfo/$id.metainfo.xml" | sed "s|file://|$work/root|" | sort -u | xargs ls | wc -l)" = 3 ]
+        xmllint --noout "$share"/icons/hicolor/{scalable/apps/$id,symbolic/apps/$id-symbolic}.svg &&
+        appstreamcli validate --no-net "$share/metainfo/$id.metainfo.xml" &&
+        grep -q '<summary xml:lang="fr">' "$share/metainfo/$id.metainfo.xml"
 }
 
 the_viewer_is_offered_for_a_recording() {

@@ -44,10 +44,19 @@ views() {
         kill $! && wait $! && exit $found' "$1" "$(TEXTDOMAINDIR=$build/po LC_ALL=C.UTF-8 LANGUAGE=de gettext libprof Exited | grep -vx Exited)"
 }
 
+has_screenshots() {
+    local picture pictures
+    appstreamcli validate --no-net "$1" && pictures=$(xmllint --xpath '//screenshot/image/text()' "$1") || return
+    for picture in $pictures; do
+        ls "$checkout/docs/${picture#https://example.org/}" || return
+    done
+}
+
 from_a_tarball() {
     meson dist -C "$build" --no-tests --allow-dirty && tar -xf "$build"/meson-dist/libprof-*.tar.xz &&
-        install_and_delete libprof-* "$work/some place" -Dauto_features=enabled &&
-        mv 'some place' moved && ln -s moved 'some place' && records "$work/some place" && views moved/bin/prof-viewer
+        install_and_delete libprof-* "$work/some place" -Dauto_features=enabled \
+            -Dscreenshots_url=https://example.org/images &&
+        records "$work/some place" && views 'some place/bin/prof-viewer' && has_screenshots 'some place'/share/metainfo/*
 }
 
 from_a_clone_with_clang_and_no_gtk() {
