@@ -67,7 +67,8 @@ options_are_documented() {
 
 completes_programs_as_text() {
     # shellcheck disable=SC2016
-    build libprof cc "$here/../../libprof/examples/outline.c" -o 'out$(>ran)' && PROF_KEEP=1 './out$(>ran)' || return
+    local name='out$(>ran)'
+    build libprof cc "$here/../../libprof/examples/outline.c" -o "$name" && PROF_KEEP=1 "./$name" || return
     # shellcheck disable=SC2016
     complete_words prof-cli report out | grep -xF 'out\$\(\>ran\)' && [ ! -e ran ] &&
         [ "$(complete_words prof-cli run -f t | xargs)" = 'tree table trace' ]
@@ -76,7 +77,7 @@ completes_programs_as_text() {
 manuals_are_whole() {
     local name
     mandoc -T lint -W warning "$share"/man/man?/* || return
-    for name in $(grep -ohP '^\S+ \Kprof_\w+[a-z](?=@@LIBPROF_(OPENCL_)?0)' "$here/exports.txt"); do
+    grep -oP ' \Kprof_\w+[a-z](?=@@)' "$here/exports.txt" | while read -r name; do
         grep -qw "$name" "$share/man/man3/libprof.3" || { echo "no $name" && return 1; }
     done
 }
