@@ -76,8 +76,9 @@ void prof_trace_json_time(ProfTraceJson *json, const char *key, int64_t ns)
 
 void prof_trace_json_begin(ProfTraceJson *json, char phase, ProfTraceTrack track, ProfMoment at)
 {
-    g_string_append_c(g_string_append(g_string_append(json->text, json->separator), "{\"ph\":\""),
-                      phase);
+    g_string_append(json->text, json->separator);
+    g_string_append(json->text, "{\"ph\":\"");
+    g_string_append_c(json->text, phase);
     json->separator = ",\n";
     prof_trace_json_number(json, "\",\"pid\":", (uint64_t)track.pid);
     prof_trace_json_number(json, ",\"tid\":", (uint64_t)track.tid);
@@ -100,7 +101,8 @@ void prof_trace_json_name(ProfTraceJson *json, const ProfSeries *series)
 void prof_trace_json_text(ProfTraceJson *json, const char *key, const char *text)
 {
     g_autofree char *quoted = quote(text);
-    g_string_append(g_string_append(json->text, key), quoted);
+    g_string_append(json->text, key);
+    g_string_append(json->text, quoted);
 }
 
 void prof_trace_json_end(ProfTraceJson *json, const char *closing)

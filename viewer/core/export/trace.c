@@ -200,8 +200,8 @@ static void write_value(ProfTrace *self, const Track *track, const ProfRowEvent 
     char value[G_ASCII_DTOSTR_BUF_SIZE];
     prof_trace_json_begin(&self->json, 'C', track->id, event->end);
     prof_trace_json_name(&self->json, self->excerpt->series->pdata[event->series]);
-    g_string_append(g_string_append(self->json.text, ",\"args\":{\"value\":"),
-                    g_ascii_dtostr(value, sizeof value, event->value));
+    g_string_append(self->json.text, ",\"args\":{\"value\":");
+    g_string_append(self->json.text, g_ascii_dtostr(value, sizeof value, event->value));
     prof_trace_json_end(&self->json, "}}");
 }
 
