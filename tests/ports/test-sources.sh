@@ -38,7 +38,7 @@ views() {
     # shellcheck disable=SC2016
     "$here/../with-display.sh" bash -c '
         LANGUAGE=de G_DEBUG=fatal-warnings "$0" -- timeout 2 ./hello &
-        timeout 60 xdotool search --sync --onlyvisible --name "^timeout . Prof Viewer \($1\)$" &&
+        timeout 60 xdotool search --sync --onlyvisible --name "^timeout .* Prof Viewer \($1\)$" &&
             timeout 9 xdotool search --onlyvisible --name "Prof Viewer" windowfocus --sync key alt+2 sleep 0.5 key alt+3 sleep 0.5
         found=$?
         kill $! && wait $! && exit $found' "$1" "$(TEXTDOMAINDIR=$build/po LC_ALL=C.UTF-8 LANGUAGE=de gettext libprof Exited | grep -vx Exited)"

@@ -27,7 +27,8 @@ struct _ProfTable {
     ProfSession *session;
     char *metric;
     uint32_t useful_columns;
-    GPtrArray *rows;   /* ProfItem; the slots catch up with them */
+    GPtrArray *rows; /* ProfItem; the slots catch up with them */
+    gulong sorter_handler;
     GHashTable *cells; /* the bound GtkListItem of each cell */
     ProfTableOrder order;
     ProfSteadyOrder steady;
@@ -454,6 +455,15 @@ void prof_table_set_session(ProfTable *self, ProfSession *session)
                             G_CONNECT_SWAPPED);
 }
 
+/* A newer GTK clears the sorter as it takes the view down. */
+static void prof_table_dispose(GObject *object)
+{
+    ProfTable *self = PROF_TABLE(object);
+    if (self->sorter_handler)
+        g_clear_signal_handler(&self->sorter_handler, gtk_column_view_get_sorter(self->view));
+    G_OBJECT_CLASS(prof_table_parent_class)->dispose(object);
+}
+
 static void prof_table_finalize(GObject *object)
 {
     ProfTable *self = PROF_TABLE(object);
@@ -467,6 +477,7 @@ static void prof_table_finalize(GObject *object)
 static void prof_table_class_init(ProfTableClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = prof_table_dispose;
     G_OBJECT_CLASS(class)->finalize = prof_table_finalize;
     gtk_widget_class_set_template_from_resource(widget_class, "/org/libprof/ProfViewer/table.ui");
     gtk_widget_class_bind_template_child(widget_class, ProfTable, view);
@@ -495,8 +506,8 @@ static void prof_table_init(ProfTable *self)
     self->cells = g_hash_table_new(NULL, NULL);
     gtk_widget_init_template(GTK_WIDGET(self));
     prof_steady_order_init(&self->steady, GTK_WIDGET(self->view), G_CALLBACK(on_updated), self);
-    g_signal_connect_object(gtk_column_view_get_sorter(self->view), "changed",
-                            G_CALLBACK(on_sorter_changed), self, G_CONNECT_SWAPPED);
+    self->sorter_handler = g_signal_connect_swapped(gtk_column_view_get_sorter(self->view),
+                                                    "changed", G_CALLBACK(on_sorter_changed), self);
     for (ProfColumn column = 0; column < PROF_COLUMN_COUNT; column++)
         add_column(self, column);
     align_titles(self);
