@@ -16,7 +16,10 @@ _prof_cli_offer_programs() {
 }
 
 _prof_cli() {
-    local current=$2 i
+    local current=$2 option=$3 i
+    # Bash splits --format=csv at the sign.
+    [ "$current" != = ] || current=
+    [ "$option" != = ] || option=${COMP_WORDS[COMP_CWORD - 2]}
     COMPREPLY=()
     for ((i = 1; i < COMP_CWORD; i++)); do
         if [ "${COMP_WORDS[i]}" = -- ]; then
@@ -24,7 +27,7 @@ _prof_cli() {
             return
         fi
     done
-    case $3 in
+    case $option in
     -f | --format) _prof_cli_offer tree table csv folded trace prof ;;
     --stat) _prof_cli_offer mean total count p99 ;;
     -o | --output | --fail-above | --only | --min-time) ;;

@@ -109,6 +109,7 @@ pkgconfig.generate(
   filebase: 'libprof',
   description: 'Live profiler for C, C++ and OpenCL programs',
   libraries: get_option('prefix') == '/usr' ? [] : ['-Wl,-rpath,${libdir}'],
+  uninstalled_variables: {'libdir': '${prefix}/libprof'},
 )
 
 if build_auto

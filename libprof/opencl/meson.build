@@ -78,4 +78,6 @@ pkgconfig.generate(
   description: 'Times OpenCL commands with libprof',
   requires: [libprof, opencl],
   variables: {'layer': '${libdir}/libprof/libprof-layer.so'},
+  libraries: get_option('prefix') == '/usr' ? [] : ['-Wl,-rpath,${libdir}'],
+  uninstalled_variables: {'libdir': '${prefix}/libprof/opencl', 'layer': '${libdir}/libprof-layer.so'},
 )

@@ -1,10 +1,11 @@
 /* prof-cli's traces, folded stacks, diff and --watch. tests/elsewhere has their outside readers. */
+#include "core/export/export.h"
 #include "support/cli.h"
 #include "support/inspect.h"
 #include "support/recording.h"
 
 #include <json-glib/json-glib.h>
-#include <math.h>
+#include <locale.h>
 #include <prof.h>
 #include <pty.h>
 #include <sys/wait.h>
@@ -68,6 +69,34 @@ static void test_a_trace_has_every_kind_of_event(void)
     assert_contains(folded, "\n(losses);end without begin (1) 0\n");
     g_assert_null(strstr(folded, "wide"));
     assert_refused("report all.csv -f trace", 2, "A trace needs events");
+}
+
+SCENARIO(saves_in_its_locale)
+{
+    setlocale(LC_NUMERIC, "");
+    g_assert_cmpstr(prof_format_duration(1500).text, ==, "1,50 µs");
+    g_autofree char *path = g_build_filename(g_getenv("G_TEST_SRCDIR"), "formats", "v1.prof", NULL);
+    g_autoptr(ProfHistory) history = prof_history_new();
+    g_autoptr(ProfSnapshot) snapshot =
+        prof_load_one(path, &(ProfLoading){.history = history}, NULL);
+    ProfExport what = {.snapshot = snapshot, .history = history};
+    g_assert_true(prof_export_save(&what, prof_format_by_name("tree", NULL), "german.txt", NULL));
+    g_assert_true(prof_export_save(&what, prof_format_by_name("trace", NULL), "german.json", NULL));
+}
+
+/* As the viewer does. */
+static void test_saved_files_ignore_a_comma_locale(void)
+{
+    g_autoptr(Program) compiler = program_start_command(
+        (const char *[]){"localedef", "-i", "de_DE", "-f", "ISO-8859-1", "./de_DE", NULL}, NULL);
+    program_finish_quietly(compiler);
+    g_autoptr(Program) saver = program_start("saves_in_its_locale", "LOCPATH=. LC_ALL=de_DE");
+    program_finish_quietly(saver);
+    assert_succeeds("report \"$G_TEST_SRCDIR/formats/v1.prof\" -o plain.txt -o plain.json");
+    g_assert_true(g_spawn_command_line_sync(
+        "sh -c 'cmp plain.txt german.txt && cmp plain.json german.json && touch same'", NULL, NULL,
+        NULL, NULL));
+    g_assert_true(g_file_test("same", G_FILE_TEST_EXISTS));
 }
 
 /* Many times what its ring holds, and slowly enough to be followed only in part. */
@@ -232,5 +261,6 @@ int main(int argc, char **argv)
     test_add("/exports/a-folder-of-ranks-is-one-run", test_a_folder_of_ranks_is_one_run);
     test_add("/exports/watch-redraws-until-the-program-ends",
              test_watch_redraws_until_the_program_ends);
+    test_add("/exports/saved-files-ignore-a-comma-locale", test_saved_files_ignore_a_comma_locale);
     return g_test_run();
 }

@@ -34,9 +34,9 @@ fragments_compile() {
     { echo '#include <prof.h>' && blocks c docs/instruments.md; } >declarations.c
     printf '%s\n' '#define CL_TARGET_OPENCL_VERSION 300' '#include <CL/cl.h>' '#include <prof-opencl.h>' \
         'void run(cl_command_queue queue, cl_kernel kernel, size_t size) {' "$(blocks c docs/opencl.md)" '}' >events.c
-    printf '%s\n' "$(blocks c README.md | head -n 1)" 'int main(void) {' "$(blocks c README.md | tail -n +2)" '}' >three-lines.c
+    blocks c README.md >three-lines.c
     cc "${strict[@]}" -I"$prefix/include" -c declarations.c events.c && build libprof cc "${strict[@]}" three-lines.c &&
-        PROF_PRINT=1 ./a.out 2>&1 | grep -E '^ +1 .* solve' &&
+        PROF_PRINT=1 ./a.out 2>&1 | grep -E '^ +9 .* solve' &&
         cp "$here/../formats/v1.csv" snapshot.csv && blocks python docs/csv.md | /usr/bin/python3 | grep '^step ' &&
         [ "$(cd "$here/../.." && grep -lE '^.{3}(c|c\+\+)$' README.md docs/*.md | xargs)" = \
             'README.md docs/guide.md docs/instruments.md docs/opencl.md docs/tour.md' ]

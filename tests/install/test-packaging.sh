@@ -14,6 +14,7 @@ project(user C)
 find_package(libprof 0.1 REQUIRED COMPONENTS opencl auto)
 add_executable(outline "$here/../../libprof/examples/outline.c")
 target_link_libraries(outline libprof::libprof)
+install(TARGETS outline)
 add_executable(user "$here/user.c")
 target_link_libraries(user libprof::opencl)
 add_executable(unmarked unmarked.c)
@@ -22,7 +23,7 @@ target_link_libraries(unmarked libprof::auto -flto)
 CMAKE
     echo 'int main(void) { return 0; }' >unmarked.c
     cmake -G Ninja -B cmake -DCMAKE_PREFIX_PATH="$prefix" && ninja -C cmake &&
-        "$prefix/bin/prof-cli" run -- cmake/outline 2>&1 | grep -E '^ +10 .* solve' &&
+        cmake --install cmake --prefix own && "$prefix/bin/prof-cli" run -- own/bin/outline 2>&1 | grep -E '^ +10 .* solve' &&
         cmake/user && grep -q '^inner,zone,time,ns,1,' user.csv &&
         PROF_PRINT=1 cmake/unmarked 2>&1 | grep -E '^ +1 .* main$' &&
         sed -i 's/libprof 0.1/libprof 99/' CMakeLists.txt && ! cmake -B cmake
@@ -43,7 +44,8 @@ the_viewer_is_offered_for_a_recording() {
     sed -i "s|^Exec=\"|&$work/root|" "$share/applications/$id.desktop"
     export XDG_DATA_HOME=$share
     [ "$(gio info -a standard::content-type named.prof nameless | grep -c 'application/x-libprof$')" = 2 ] &&
-        gio mime application/x-libprof | grep -F "$id.desktop" && gio mime text/csv | grep -F "$id.desktop"
+        gio mime application/x-libprof | grep -F "$id.desktop" && ! gio mime text/csv | grep -F "$id.desktop" &&
+        echo 'of another profiler' >other.prof && ! gio info -a standard::content-type other.prof | grep x-libprof
 }
 
 # complete_words PROGRAM WORD…
@@ -71,7 +73,8 @@ completes_programs_as_text() {
     build libprof cc "$here/../../libprof/examples/outline.c" -o "$name" && PROF_KEEP=1 "./$name" || return
     # shellcheck disable=SC2016
     complete_words prof-cli report out | grep -xF 'out\$\(\>ran\)' && [ ! -e ran ] &&
-        [ "$(complete_words prof-cli run -f t | xargs)" = 'tree table trace' ]
+        [ "$(complete_words prof-cli run -f t | xargs)" = 'tree table trace' ] && [ "$(complete_words prof-cli run --format = c)" = csv ] &&
+        PATH=$prefix/bin:$PATH complete_words prof-viewer out | grep -F ran
 }
 
 manuals_are_whole() {

@@ -28,7 +28,7 @@ records() {
     local flags
     flags=$(PKG_CONFIG_PATH=$(dirname "$(find "$1" -name libprof.pc)") pkg-config --cflags --libs libprof) &&
         xargs cc "$checkout/libprof/examples/hello.c" -o hello <<<"$flags" &&
-        "$1/bin/prof-cli" run -- sh -c 'timeout 1 ./hello; true' 2>&1 | grep -E '^ +[0-9]+ .* \* work \(hello.c' &&
+        "$1/bin/prof-cli" run -- sh -c 'timeout 1 ./hello; true' 2>&1 | grep -E '^ +[0-9]+ .* \* work .*\(hello.c' &&
         "$1/bin/prof-cli" run -- "$build/tests/opencl/blind/opening-user" libOpenCL.so.1 2>&1 |
         grep -E '^ +3 .* clEnqueueMarkerWithWaitList'
 }
@@ -59,6 +59,13 @@ from_a_tarball() {
         records "$work/some place" && views 'some place/bin/prof-viewer' && has_screenshots 'some place'/share/metainfo/*
 }
 
+uninstalled() {
+    local -x PKG_CONFIG_PATH=$build/meson-uninstalled
+    pkg-config --cflags --libs libprof | xargs cc "$checkout/libprof/examples/hello.c" -o hello &&
+        "$build/viewer/prof-cli" run -- sh -c 'timeout 1 ./hello; true' 2>&1 | grep ' work ' &&
+        ls "$(pkg-config --variable=layer libprof-opencl)" && views "$build/viewer/ui/prof-viewer"
+}
+
 from_a_clone_with_clang_and_no_gtk() {
     git clone --quiet "$checkout" clone &&
         CC=clang hiding 'gtk*|libadwaita*' install_and_delete clone "$work/node" -Dauto_features=enabled -Dgui=disabled --libdir=lib64 &&
@@ -86,7 +93,7 @@ as_a_subproject() {
 }
 
 check /sources/tarball from_a_tarball
-check /sources/uninstalled views "$build/viewer/ui/prof-viewer"
+check /sources/uninstalled uninstalled
 check /sources/clone-with-clang-and-no-gtk from_a_clone_with_clang_and_no_gtk
 check /sources/clang-and-current-gtk with_clang_and_current_gtk
 check /sources/subproject as_a_subproject

@@ -2,6 +2,8 @@
 #include "core/columns.h"
 #include "core/programs.h"
 
+#include <unistd.h>
+
 static void write_padded(const char *text, glong width)
 {
     prof_text_write_printable(stdout, text);
@@ -22,8 +24,8 @@ int prof_cli_list(GStrv *arguments)
     }
 
     g_autoptr(GPtrArray) programs = prof_programs_list();
+    g_autofree char *folders = prof_programs_dup_folders();
     if (programs->len == 0) {
-        g_autofree char *folders = prof_programs_dup_folders();
         prof_cli_say("No program is using libprof (looked in %s)", folders);
         return 0;
     }
@@ -41,5 +43,7 @@ int prof_cli_list(GStrv *arguments)
         prof_text_write_printable(stdout, program->run.command);
         putchar('\n');
     }
+    if (isatty(STDOUT_FILENO))
+        printf("\nLooked in %s\n", folders);
     return 0;
 }

@@ -58,7 +58,7 @@ void prof_kernel_card_show(ProfKernelCard *self, ProfSession *session, ProfItem 
     g_autofree char *sort = describe_sort(item), *device = prof_dup_printable(item->root->name);
     g_autofree char *where = g_strdup_printf("%s · %s", sort, device);
     gtk_inscription_set_text(self->device, where);
-    gtk_inscription_set_text(self->total, total);
+    prof_show_figure(self->total, total);
     gtk_inscription_set_text(self->figures, figures);
     g_autofree char *change = prof_describe_change(node);
     gtk_inscription_set_text(self->change, change);
