@@ -108,8 +108,9 @@ pkgconfig.generate(
   name: 'libprof',
   filebase: 'libprof',
   description: 'Live profiler for C, C++ and OpenCL programs',
-  libraries: get_option('prefix') == '/usr' ? [] : ['-Wl,-rpath,${libdir}'],
-  uninstalled_variables: {'libdir': '${prefix}/libprof'},
+  libraries: get_option('prefix') == '/usr' ? [] : ['-Wl,-rpath,${rpath}'],
+  variables: {'rpath': '${libdir}'},
+  uninstalled_variables: {'rpath': '${prefix}/libprof'},
 )
 
 if build_auto

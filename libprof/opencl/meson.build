@@ -77,7 +77,7 @@ pkgconfig.generate(
   filebase: 'libprof-opencl',
   description: 'Times OpenCL commands with libprof',
   requires: [libprof, opencl],
-  variables: {'layer': '${libdir}/libprof/libprof-layer.so'},
-  libraries: get_option('prefix') == '/usr' ? [] : ['-Wl,-rpath,${libdir}'],
-  uninstalled_variables: {'libdir': '${prefix}/libprof/opencl', 'layer': '${libdir}/libprof-layer.so'},
+  variables: {'rpath': '${libdir}', 'layer': '${libdir}/libprof/libprof-layer.so'},
+  libraries: get_option('prefix') == '/usr' ? [] : ['-Wl,-rpath,${rpath}'],
+  uninstalled_variables: {'rpath': '${prefix}/libprof/opencl', 'layer': '${rpath}/libprof-layer.so'},
 )
