@@ -81,7 +81,8 @@ static void test_a_range_is_saved_and_serves_as_a_baseline(void)
     g_auto(Scene) scene = scene_attach("slowing", NULL);
     act(&scene, "session.mark");
     next_round(&scene);
-    WAIT_UNTIL(find(scene.table, has_text, "20.0 µs") && count_shown(&scene, "solve") == 10);
+    WAIT_UNTIL(find(scene.window, has_text, "*since the mark*") &&
+               count_shown(&scene, "tidy") == 1);
     act(&scene, "session.save");
     answer_file_dialog("range.csv");
     WAIT_UNTIL(find(scene.window, has_text, "Saved “range.csv”"));
