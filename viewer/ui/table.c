@@ -460,7 +460,8 @@ static void prof_table_dispose(GObject *object)
 {
     ProfTable *self = PROF_TABLE(object);
     if (self->sorter_handler)
-        g_clear_signal_handler(&self->sorter_handler, gtk_column_view_get_sorter(self->view));
+        g_signal_handler_disconnect(gtk_column_view_get_sorter(self->view), self->sorter_handler);
+    self->sorter_handler = 0;
     G_OBJECT_CLASS(prof_table_parent_class)->dispose(object);
 }
 
