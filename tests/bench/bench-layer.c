@@ -12,7 +12,6 @@
 #define ROUNDS_PER_PAIR 20
 #define ROUNDS (PAIRS * ROUNDS_PER_PAIR)
 #define BATCH 10000
-#define GOAL 1.15
 
 /* The longest backlog so far decides the last few percent. A leak of 3 bytes a launch is more. */
 #define FLAT 1.05
@@ -129,16 +128,9 @@ static gboolean measure_cost(const char *layer)
         stop_worker(&workers[0]);
         stop_worker(&workers[1]);
     }
-    qsort(ns[0], ROUNDS, sizeof **ns, compare_doubles);
-    qsort(ns[1], ROUNDS, sizeof **ns, compare_doubles);
-    qsort(ratios, ROUNDS, sizeof *ratios, compare_doubles);
-    gboolean met = ratios[ROUNDS / 2] <= GOAL;
-    printf("\nAn empty kernel in batches of %d; medians of %d rounds, with quartiles\n"
-           "%.0f ns without the layer, %.0f ns with it: ratio %.2f  (%.2f to %.2f)   goal %.2f  "
-           "%s\n",
-           BATCH, ROUNDS, ns[0][ROUNDS / 2], ns[1][ROUNDS / 2], ratios[ROUNDS / 2],
-           ratios[ROUNDS / 4], ratios[ROUNDS * 3 / 4], GOAL, met ? "met" : "MISSED");
-    return met;
+    printf("\nAn empty kernel in batches of %d: %.0f ns without the layer, %.0f ns with it\n", BATCH,
+           spread_of(ns[0], ROUNDS).median, spread_of(ns[1], ROUNDS).median);
+    return report("through the layer, against none", spread_of(ratios, ROUNDS), (Goal){1.15, 1.05});
 }
 
 int main(int argc, char **argv)

@@ -62,28 +62,24 @@ static double with_no_track(void)
     return ns;
 }
 
-static void report(const char *title, double (*run)(void))
+static void compare(const char *title, double (*run)(void))
 {
     double ratios[ROUNDS];
     for (int round = 0; round < ROUNDS; round++)
         ratios[round] = run() / time_zones(false);
-    qsort(ratios, ROUNDS, sizeof *ratios, compare_doubles);
-    printf("%-32s %5.1f  (%.1f to %.1f)\n", title, ratios[ROUNDS / 2], ratios[ROUNDS / 4],
-           ratios[3 * ROUNDS / 4]);
+    report(title, spread_of(ratios, ROUNDS), NO_GOAL);
 }
 
 int main(void)
 {
-    g_unsetenv("PROF_MEMORY");
+    unsetenv("PROF_MEMORY");
     long before = resident_kib();
-    printf(
-        "\nPast a limit, against a zone that is recorded; medians of %d rounds, with quartiles\n",
-        ROUNDS);
-    report("nested too deep", too_deep);
+    puts("\nPast a limit, against a zone that is recorded");
+    compare("nested too deep", too_deep);
     for (int i = 0; i < NAMES_TO_FILL / ZONES_PER_ROUND; i++)
         with_new_names();
-    report("a new name, with the cap reached", with_new_names);
-    report("a thread with no room", with_no_track);
+    compare("a new name, with the cap reached", with_new_names);
+    compare("a thread with no room", with_no_track);
 
     long growth = resident_kib() - before;
     bool is_capped = growth <= CAP_KIB + SLACK_KIB;

@@ -1,5 +1,5 @@
 /* Built with -finstrument-functions. */
-#include "workloads.h"
+#include "styles.h"
 
 static __attribute__((noinline)) void timed(void)
 {
@@ -11,14 +11,16 @@ static __attribute__((noinline)) void left_out(void)
     __asm__ volatile("");
 }
 
-void workload_functions(long zones)
+long instrumented_functions(long zones)
 {
     for (long i = 0; i < zones; i++)
         timed();
+    return zones;
 }
 
-void workload_excluded_functions(long zones)
+long excluded_functions(long zones)
 {
     for (long i = 0; i < zones; i++)
         left_out();
+    return zones;
 }

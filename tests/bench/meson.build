@@ -1,13 +1,31 @@
-executable(
-  'bench-zones',
-  'bench-zones.c',
-  'workloads.c',
-  link_with: static_library('instrumented', 'instrumented.c', c_args: '-finstrument-functions'),
-  dependencies: [support_base, libprof_auto_dep],
+shapes = static_library(
+  'shapes',
+  'shapes-bare.c',
+  'shapes-libprof.c',
+  'styles.c',
+  include_directories: private_include,
 )
-executable('bench-latency', 'bench-latency.c', dependencies: [support_base, device_dep, libprof_opencl_dep, ui_dep])
-executable('bench-viewer', 'bench-viewer.c', dependencies: [support_dep, scene_dep])
-executable('bench-layer', 'bench-layer.c', dependencies: [support_base, device_dep])
-executable('bench-files', 'bench-files.c', dependencies: support_base)
-executable('bench-gate', 'bench-gate.c', dependencies: support_base)
-executable('bench-limits', 'bench-limits.c', dependencies: support_base)
+shapes_dep = declare_dependency(
+  link_with: shapes,
+  include_directories: private_include,
+  dependencies: libprof_dep,
+)
+styles_dep = declare_dependency(
+  link_with: static_library('instrumented', 'instrumented.c', c_args: '-finstrument-functions'),
+  dependencies: [shapes_dep, libprof_auto_dep],
+)
+
+foreach name, needs : {
+  'company': [shapes_dep, gio],
+  'files': [support_base],
+  'footprint': [shapes_dep, threads],
+  'gate': [support_base],
+  'latency': [support_base, device_dep, libprof_opencl_dep, ui_dep],
+  'layer': [support_base, device_dep],
+  'limits': [shapes_dep, threads],
+  'reading': [support_base, shapes_dep],
+  'viewer': [support_dep, scene_dep],
+  'zones': [styles_dep],
+}
+  executable('bench-' + name, 'bench-' + name + '.c', dependencies: needs)
+endforeach
