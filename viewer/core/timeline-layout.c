@@ -1,5 +1,6 @@
 #include "core/timeline-layout.h"
 
+#include "core/history/open-calls.h"
 #include "snapshot/text.h"
 
 #include <math.h>
@@ -197,16 +198,12 @@ static void add_call(const Layout *layout, const ProfCursor *at)
 
 static void add_open_zones(const Layout *layout)
 {
-    const ProfLane *lane = layout->row->lane;
-    ProfMoment now = ((ProfHistoryRun *)layout->history->runs->pdata[lane->run])->now;
-    for (guint i = 0; i < lane->open_zones->len; i++) {
-        ProfOpenZone zone = g_array_index(lane->open_zones, ProfOpenZone, i);
-        const ProfSeries *series = layout->history->series->pdata[zone.series];
-        if (series->row != layout->row || !prof_open_zone_is_current(zone, layout->row->last_end) ||
-            zone.begin > now || !prof_stretch_touches(layout->scale->stretch, zone.begin, now))
+    ProfRowEvent open;
+    for (guint place = 0; prof_open_calls_next(layout->history, layout->row, &place, &open);) {
+        if (open.ns < 0 ||
+            !prof_stretch_touches(layout->scale->stretch, open.end - open.ns, open.end))
             continue;
-        ProfTimelineBox box = box_of(
-            layout, &(ProfRowEvent){.end = now, .ns = now - zone.begin, .series = zone.series});
+        ProfTimelineBox box = box_of(layout, &open);
         box.is_open = TRUE;
         g_array_append_val(layout->boxes, box);
     }

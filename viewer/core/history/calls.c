@@ -1,5 +1,6 @@
 #include "core/history/calls.h"
 
+#include "core/history/open-calls.h"
 #include "snapshot/text.h"
 
 /* For the lists, which are made at each update. The first source has the max. */
@@ -229,14 +230,10 @@ static int64_t distance(Found call, ProfMoment moment)
 static gboolean find_open(const ProfHistory *history, const ProfRow *row, ProfMoment moment,
                           ProfCall *call)
 {
-    const ProfLane *lane = row->lane;
-    ProfMoment now = ((ProfHistoryRun *)history->runs->pdata[lane->run])->now;
-    for (guint i = 0; i < lane->open_zones->len; i++) {
-        ProfOpenZone zone = g_array_index(lane->open_zones, ProfOpenZone, i);
-        const ProfSeries *series = history->series->pdata[zone.series];
-        if (series->row == row && prof_open_zone_is_current(zone, row->last_end) &&
-            moment >= zone.begin && moment <= now) {
-            give((Found){series, row, {.end = now, .ns = now - zone.begin}, NULL}, call);
+    ProfRowEvent open;
+    for (guint place = 0; prof_open_calls_next(history, row, &place, &open);) {
+        if (moment >= prof_event_begin(row, &open) && moment <= open.end) {
+            give((Found){history->series->pdata[open.series], row, open, NULL}, call);
             call->state = PROF_CALL_OPEN;
             return TRUE;
         }

@@ -1,5 +1,6 @@
 #include "core/range/tally.h"
 
+#include "core/history/open-calls.h"
 #include "core/range/derive.h"
 #include "core/source.h"
 #include "segment/buckets.h"
@@ -62,11 +63,14 @@ static void add_call(Sum *sum, uint64_t ns, unsigned precision, ProfMoment at)
     g_array_append_val(sum->places, place);
 }
 
-static void add_open_call(Tallier *self, const ProfSeries *series, ProfMoment begin)
+static void add_open_call(Tallier *self, const ProfRowEvent *call)
 {
+    const ProfSeries *series = self->history->series->pdata[call->series];
     const ProfHistoryRun *run = self->history->runs->pdata[series->origin.run];
-    ProfMoment until = MIN(self->stretch.to, run->now);
-    if (series->kind != PROF_KIND_ZONE || until <= MAX(begin, self->stretch.from))
+    if (series->kind != PROF_KIND_ZONE)
+        return;
+    ProfMoment begin = call->end - call->ns, until = MIN(self->stretch.to, run->now);
+    if (until <= MAX(begin, self->stretch.from))
         return;
     ProfFigures *figures = &tally_of(self, series)->time.figures;
     figures->open_calls++;
@@ -102,8 +106,7 @@ static gboolean add_some(Tallier *self, const ProfRow *row, ProfMoment *done)
     for (guint count = 0; prof_cursor_event(&at); prof_cursor_next(&at), count++) {
         const ProfRowEvent *event = prof_cursor_event(&at);
         if (event->end > self->stretch.to) {
-            add_open_call(self, self->history->series->pdata[event->series],
-                          prof_event_begin(row, event));
+            add_open_call(self, event);
             return FALSE;
         }
         if (count >= PROF_CHUNK_EVENTS && event->end > *done)
@@ -111,12 +114,9 @@ static gboolean add_some(Tallier *self, const ProfRow *row, ProfMoment *done)
         add_event(self, prof_cursor_chunk(&at), event);
         *done = event->end;
     }
-    for (guint i = 0; i < row->lane->open_zones->len; i++) {
-        ProfOpenZone zone = g_array_index(row->lane->open_zones, ProfOpenZone, i);
-        const ProfSeries *series = self->history->series->pdata[zone.series];
-        if (series->row == row && prof_open_zone_is_current(zone, row->last_end))
-            add_open_call(self, series, zone.begin);
-    }
+    ProfRowEvent open;
+    for (guint place = 0; prof_open_calls_next(self->history, row, &place, &open);)
+        add_open_call(self, &open);
     return FALSE;
 }
 
