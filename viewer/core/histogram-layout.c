@@ -33,6 +33,13 @@ double prof_histogram_y(const ProfHistogramLayout *layout, double count)
     return count < 1 ? 0 : (log10(count) + LOG_FOOT) / (log10(layout->top) + LOG_FOOT);
 }
 
+const ProfBucket *prof_histogram_bar(const ProfHistogramLayout *layout, guint number)
+{
+    return number == 0                  ? &layout->below
+           : number > layout->bar_count ? &layout->above
+                                        : &layout->bars[number - 1];
+}
+
 uint64_t prof_histogram_count_in(const ProfFigures *part, const ProfBucket *bar)
 {
     size_t first = 0;
@@ -217,11 +224,10 @@ static void add_count_tick(ProfHistogramLayout *layout, double count)
 static void make_count_axis(ProfHistogramLayout *layout)
 {
     const int room = 4;
-    double tallest = (double)MAX(layout->below.count, layout->above.count);
-    for (guint i = 0; i < layout->bar_count; i++)
-        tallest = MAX(tallest, (double)layout->bars[i].count);
-    for (guint i = 0; i < layout->bar_count + 2; i++)
-        tallest = MAX(tallest, layout->baseline[i]);
+    double tallest = 0;
+    for (guint i = 0; i < prof_histogram_count_bars(layout); i++)
+        tallest =
+            MAX(tallest, MAX((double)prof_histogram_bar(layout, i)->count, layout->baseline[i]));
 
     if (layout->logarithmic) {
         layout->top = round_step_up(MAX(tallest, 10));
@@ -243,10 +249,8 @@ static void part_from_baseline(ProfHistogramLayout *layout, const ProfFigures *f
 {
     double weight =
         (double)prof_figures_histogram_sum(figures) / (double)prof_figures_histogram_sum(baseline);
-    for (guint i = 0; i < layout->bar_count + 2; i++) {
-        ProfBucket *bar = i == 0                  ? &layout->below
-                          : i > layout->bar_count ? &layout->above
-                                                  : &layout->bars[i - 1];
+    for (guint i = 0; i < prof_histogram_count_bars(layout); i++) {
+        ProfBucket *bar = (ProfBucket *)prof_histogram_bar(layout, i);
         uint64_t own = bar->count > 0 ? MIN(prof_histogram_count_in(figures, bar), bar->count) : 0;
         layout->baseline[i] = (double)(bar->count - own) * weight;
         bar->count = own;

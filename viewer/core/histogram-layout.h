@@ -28,7 +28,7 @@ typedef struct {
     guint bar_count;
     ProfBucket below, above; /* count is 0 if there are no such calls */
 
-    /* The baseline's calls in `below`, in each bar and in `above`, scaled to as many in all. */
+    /* The baseline's calls by each bar's number, scaled to as many in all. */
     double baseline[PROF_HISTOGRAM_MOST_BARS + 2];
 
     const char *unit; /* the multiple of the duration ticks; NULL if each label has its own */
@@ -41,6 +41,14 @@ typedef struct {
 void prof_histogram_lay_out(ProfHistogramLayout *layout, const ProfFigures *figures,
                             const ProfFigures *baseline, ProfScale scale, gboolean logarithmic,
                             guint bars, guint ticks);
+
+/* Bars are numbered from 0, which is `below`, to the last, which is `above`. Any may be empty. */
+const ProfBucket *prof_histogram_bar(const ProfHistogramLayout *layout, guint number);
+
+static inline guint prof_histogram_count_bars(const ProfHistogramLayout *layout)
+{
+    return layout->bar_count + 2;
+}
 
 /* How many of the calls in a bar belong to one part of what was laid out. */
 uint64_t prof_histogram_count_in(const ProfFigures *part, const ProfBucket *bar);

@@ -174,24 +174,17 @@ static void draw_marks(const Drawing *drawing, const ProfFigures *figures)
                    &drawing->painter->ink);
 }
 
-const ProfBucket *prof_histogram_plot_bar(const ProfHistogramPlot *plot, guint number)
-{
-    const ProfHistogramLayout *layout = &plot->layout;
-    return number == 0                  ? &layout->below
-           : number > layout->bar_count ? &layout->above
-                                        : &layout->bars[number - 1];
-}
-
 static void draw_baseline(const Drawing *drawing)
 {
     const ProfHistogramPlot *plot = drawing->plot;
+    const ProfHistogramLayout *layout = &plot->layout;
     const ProfPainter *painter = drawing->painter;
     float last_x = 0, last_y = plot->bottom;
-    for (guint i = 0; i <= prof_histogram_plot_count(plot); i++) {
+    for (guint i = 0; i <= prof_histogram_count_bars(layout); i++) {
         float from = INFINITY, to = from, y = plot->bottom;
-        double count = i < prof_histogram_plot_count(plot) ? plot->layout.baseline[i] : 0;
+        double count = i < prof_histogram_count_bars(layout) ? layout->baseline[i] : 0;
         if (count > 0) {
-            prof_histogram_plot_span(plot, prof_histogram_plot_bar(plot, i), &from, &to);
+            prof_histogram_plot_span(plot, prof_histogram_bar(layout, i), &from, &to);
             y = MIN(y_of(plot, count), plot->bottom - LOWEST_BAR);
         }
         if (from > last_x + 1) {
@@ -231,9 +224,9 @@ void prof_histogram_paint(ProfHistogramPlot *plot, const ProfPainter *painter, c
     Drawing drawing = {plot, painter, item, prof_color_of(item, PROF_SHADE_STRONG)};
     draw_count_axis(&drawing, start);
     draw_duration_axis(&drawing);
-    for (guint i = 0; i < prof_histogram_plot_count(plot); i++)
-        if (prof_histogram_plot_bar(plot, i)->count > 0)
-            draw_bar(&drawing, prof_histogram_plot_bar(plot, i));
+    for (guint i = 0; i < prof_histogram_count_bars(layout); i++)
+        if (prof_histogram_bar(layout, i)->count > 0)
+            draw_bar(&drawing, prof_histogram_bar(layout, i));
     if (has_below)
         draw_break(&drawing, &layout->below, start + OUTLIER_BAR_WIDTH - 1);
     if (has_above)

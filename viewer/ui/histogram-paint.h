@@ -14,13 +14,5 @@ typedef struct {
 void prof_histogram_paint(ProfHistogramPlot *plot, const ProfPainter *painter, const ProfItem *item,
                           gboolean logarithmic);
 
-/* Bars are numbered from 0, which is the outliers below; the last is those above. Either may be
- * empty, and so may any that is there only for the baseline. */
-const ProfBucket *prof_histogram_plot_bar(const ProfHistogramPlot *plot, guint number);
 void prof_histogram_plot_span(const ProfHistogramPlot *plot, const ProfBucket *bar, float *from,
                               float *to);
-
-static inline guint prof_histogram_plot_count(const ProfHistogramPlot *plot)
-{
-    return plot->layout.bar_count + 2;
-}

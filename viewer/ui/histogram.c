@@ -30,9 +30,9 @@ static gboolean has_bars(ProfHistogram *self)
 
 static const ProfBucket *bar_number(ProfHistogram *self, guint number)
 {
-    if (!has_bars(self) || number >= prof_histogram_plot_count(&self->plot))
+    if (!has_bars(self) || number >= prof_histogram_count_bars(&self->plot.layout))
         return NULL;
-    const ProfBucket *bar = prof_histogram_plot_bar(&self->plot, number);
+    const ProfBucket *bar = prof_histogram_bar(&self->plot.layout, number);
     return bar->count > 0 ? bar : NULL;
 }
 
@@ -73,7 +73,7 @@ static guint bar_at(ProfHistogram *self, double x)
 {
     guint nearest = NO_BAR;
     double least = REACH;
-    for (guint i = 0; i < prof_histogram_plot_count(&self->plot); i++) {
+    for (guint i = 0; i < prof_histogram_count_bars(&self->plot.layout); i++) {
         if (!bar_number(self, i))
             continue;
         float from, to;
@@ -150,7 +150,7 @@ static gboolean on_key_pressed(ProfHistogram *self, guint key, guint code G_GNUC
         jump_from(self, self->current);
         return TRUE;
     }
-    int count = (int)prof_histogram_plot_count(&self->plot);
+    int count = (int)prof_histogram_count_bars(&self->plot.layout);
     gboolean starts_over = key == GDK_KEY_Home || key == GDK_KEY_End || self->current == NO_BAR;
     int number = !starts_over ? (int)self->current + step : step > 0 ? 0 : count - 1;
     while (number >= 0 && number < count && !bar_number(self, (guint)number))
