@@ -2,8 +2,8 @@
 
 #include "cli/commands.h"
 #include "core/load.h"
+#include "core/memory.h"
 #include "core/refusal.h"
-#include "core/source.h"
 
 #include <inttypes.h>
 #include <unistd.h>

@@ -3,7 +3,8 @@
 #include "cli/taps.h"
 #include "core/launch.h"
 #include "core/load.h"
-#include "core/source.h"
+#include "core/memory.h"
+#include "core/programs.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
 #include "core/callers.h"
 
-#include "core/source.h"
+#include "core/memory.h"
 #include "snapshot/merge.h"
 
 /* Each path counts once at every level, so a large tree gets fewer. */

@@ -1,7 +1,7 @@
 #include "core/gathering.h"
 
+#include "core/memory.h"
 #include "core/refusal.h"
-#include "core/source.h"
 #include "snapshot/merge.h"
 #include "snapshot/ranks.h"
 

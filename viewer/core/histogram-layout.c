@@ -1,6 +1,6 @@
 #include "core/histogram-layout.h"
 
-#include "core/source.h"
+#include "core/memory.h"
 
 #include <math.h>
 

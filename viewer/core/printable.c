@@ -1,6 +1,6 @@
 #include "core/printable.h"
 
-#include "core/source.h"
+#include "core/memory.h"
 #include "snapshot/text.h"
 
 char *prof_dup_printable(const char *text)

@@ -2,7 +2,7 @@
 
 #include "core/callers.h"
 #include "core/compare.h"
-#include "core/source.h"
+#include "core/memory.h"
 #include "snapshot/merge.h"
 
 static const char *unit_of(const ProfMetricList *metrics, const char *metric)

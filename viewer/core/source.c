@@ -137,15 +137,3 @@ gboolean prof_source_open_segment(ProfSegmentView *view, const char *path, GErro
                     name, g_strerror(-result));
     return FALSE;
 }
-
-void prof_expect_success(int result)
-{
-    if (result != 0)
-        g_error("Out of memory while reading a snapshot");
-}
-
-gpointer prof_expect_memory(gpointer allocated)
-{
-    prof_expect_success(allocated ? 0 : -ENOMEM);
-    return allocated;
-}

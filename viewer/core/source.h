@@ -1,13 +1,12 @@
 /* A source is where a snapshot comes from: a listed program's pid or name, or a file. */
 #pragma once
 
+#include "core/memory.h"
 #include "core/programs.h"
-#include "snapshot/snapshot.h"
 
 #include <gio/gio.h>
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProfSegmentView, prof_segment_view_close)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfSnapshot, prof_snapshot_free)
 
 static inline gboolean prof_source_is_segment(const char *path)
 {
@@ -29,16 +28,3 @@ const ProfProgram *prof_source_find_program(const GPtrArray *programs, const cha
 
 /* `view` must be closed even after a failure. */
 gboolean prof_source_open_segment(ProfSegmentView *view, const char *path, GError **error);
-
-/* The snapshot code reports a lack of memory, for its host's sake. Our programs end, as GLib
- * does. Returns `allocated`. */
-gpointer prof_expect_memory(gpointer allocated);
-
-/* The same, for a call that returns 0 or -ENOMEM. */
-void prof_expect_success(int result);
-
-/* And for one that returns false. */
-static inline void prof_expect_true(bool succeeded)
-{
-    prof_expect_success(!succeeded);
-}

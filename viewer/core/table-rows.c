@@ -1,6 +1,6 @@
 #include "core/table-rows.h"
 
-#include "core/source.h"
+#include "core/memory.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "core/take.h"
 
+#include "core/memory.h"
 #include "core/range/subtract.h"
-#include "core/source.h"
 #include "segment/ticks.h"
 #include "snapshot/ranks.h"
 #include "snapshot/read-segment.h"

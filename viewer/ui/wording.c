@@ -1,7 +1,6 @@
 #include "ui/wording.h"
 
 #include "core/columns.h"
-#include "core/source.h"
 #include "core/variant-text.h"
 
 #include <glib/gi18n.h>

@@ -1,7 +1,7 @@
 #include "core/diff/diff.h"
 
+#include "core/memory.h"
 #include "core/refusal.h"
-#include "core/source.h"
 #include "snapshot/path.h"
 
 #include <math.h>

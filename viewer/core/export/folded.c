@@ -1,7 +1,7 @@
 #include "core/export/folded.h"
 
+#include "core/memory.h"
 #include "core/printable.h"
-#include "core/source.h"
 #include "snapshot/merge.h"
 
 #include <inttypes.h>

@@ -3,8 +3,8 @@
 #include "core/import/csv-figures.h"
 #include "core/import/csv-runs.h"
 #include "core/import/sheet.h"
+#include "core/memory.h"
 #include "core/refusal.h"
-#include "core/source.h"
 
 #include <glib/gi18n.h>
 

@@ -1,8 +1,8 @@
 #include "core/import/csv-runs.h"
 
 #include "core/import/dates.h"
+#include "core/memory.h"
 #include "core/refusal.h"
-#include "core/source.h"
 #include "segment/ticks.h"
 #include "snapshot/text.h"
 

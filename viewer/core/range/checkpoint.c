@@ -1,7 +1,7 @@
 #include "core/range/checkpoint.h"
 
+#include "core/memory.h"
 #include "core/range/derive.h"
-#include "core/source.h"
 #include "core/wire/figures-format.h"
 #include "segment/hash.h"
 #include "segment/ticks.h"

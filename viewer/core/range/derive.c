@@ -1,6 +1,6 @@
 #include "core/range/derive.h"
 
-#include "core/source.h"
+#include "core/memory.h"
 
 typedef struct {
     ProfTree *tree;

@@ -1,8 +1,8 @@
 #include "core/range/tally.h"
 
 #include "core/history/open-calls.h"
+#include "core/memory.h"
 #include "core/range/derive.h"
-#include "core/source.h"
 #include "segment/buckets.h"
 
 #define COLUMNS (2U << PROF_PRECISION_FINE)

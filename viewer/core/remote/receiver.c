@@ -1,8 +1,9 @@
 #include "core/remote/receiver.h"
 
+#include "core/memory.h"
+#include "core/programs.h"
 #include "core/refusal.h"
 #include "core/remote/inbox.h"
-#include "core/source.h"
 #include "core/wire/history-reader.h"
 #include "core/wire/snapshot-format.h"
 #include "segment/hash.h"

@@ -1,4 +1,4 @@
-#include "core/source.h"
+#include "core/memory.h"
 #include "core/wire/snapshot-format.h"
 #include "snapshot/text.h"
 

@@ -1,5 +1,5 @@
+#include "core/memory.h"
 #include "core/refusal.h"
-#include "core/source.h"
 #include "core/wire/figures-format.h"
 #include "core/wire/snapshot-format.h"
 
