@@ -1,4 +1,5 @@
 #include "core/child.h"
+#include "core/recent-commands.h"
 #include "core/variant-text.h"
 #include "support/program.h"
 

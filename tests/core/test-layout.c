@@ -3,6 +3,7 @@
 #include "core/flame-layout.h"
 #include "core/histogram-layout.h"
 #include "core/table-rows.h"
+#include "core/table-text.h"
 #include "core/time-window.h"
 #include "segment/buckets.h"
 #include "snapshot/merge.h"

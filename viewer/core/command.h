@@ -1,4 +1,4 @@
-/* What to launch, and the list of what was launched lately. */
+/* What to launch. */
 #pragma once
 
 #include <gio/gio.h>
@@ -23,10 +23,3 @@ ProfCommandLine *prof_command_line_parse(const char *program, const char *argume
 
 /* The reverse: words joined, and quoted where they need it. */
 char *prof_join_words(const char *const *words);
-
-/* ProfCommandLine, newest first. */
-GPtrArray *prof_recent_commands_load(void);
-
-/* A list that cannot be saved is no reason not to launch, so these say nothing. */
-void prof_recent_commands_add(const ProfCommandLine *command);
-void prof_recent_commands_remove(const ProfCommandLine *command);

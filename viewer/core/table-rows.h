@@ -30,7 +30,3 @@ GPtrArray *prof_table_rows(ProfItems *items, const ProfTableOrder *order, guint 
 
 /* Whether the rows inside it are shown. */
 gboolean prof_table_row_is_open(const ProfItem *item, const ProfTableOrder *order);
-
-/* With a row of titles, as a spreadsheet pastes it: tabs between cells, and plain numbers in the
- * metric's unit. `columns` has a bit for each ProfColumn. */
-char *prof_table_rows_as_text(ProfItem *const *rows, guint count, uint32_t columns);

@@ -1,6 +1,7 @@
 #include "ui/launch-dialog.h"
 
 #include "core/child.h"
+#include "core/recent-commands.h"
 #include "ui/wording.h"
 
 #include <glib/gi18n.h>

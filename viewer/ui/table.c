@@ -1,6 +1,7 @@
 #include "ui/table.h"
 
 #include "core/table-rows.h"
+#include "core/table-text.h"
 #include "ui/context-menu.h"
 #include "ui/jump.h"
 #include "ui/messages.h"

@@ -1,5 +1,6 @@
 #include "ui/window.h"
 
+#include "core/recent-commands.h"
 #include "ui/drawing.h"
 #include "ui/launch-dialog.h"
 #include "ui/open-actions.h"
