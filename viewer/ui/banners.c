@@ -1,8 +1,8 @@
 #include "ui/banners.h"
 
 #include "core/columns.h"
+#include "core/printable.h"
 #include "ui/drawing.h"
-#include "ui/wording.h"
 
 #include <glib/gi18n.h>
 

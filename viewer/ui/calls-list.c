@@ -3,6 +3,7 @@
 #include "core/columns.h"
 #include "ui/bar.h"
 #include "ui/jump.h"
+#include "ui/labels.h"
 #include "ui/wording.h"
 
 #include <glib/gi18n.h>

@@ -1,8 +1,8 @@
 #include "ui/kernels-page.h"
 
 #include "ui/kernel-card.h"
+#include "ui/labels.h"
 #include "ui/steady-order.h"
-#include "ui/wording.h"
 
 /* Each card is a dozen widgets, all laid out at once. The table lists the rest. */
 #define MOST_CARDS 120

@@ -1,8 +1,9 @@
 #include "ui/launch-dialog.h"
 
 #include "core/child.h"
+#include "core/printable.h"
 #include "core/recent-commands.h"
-#include "ui/wording.h"
+#include "ui/labels.h"
 
 #include <glib/gi18n.h>
 
@@ -128,16 +129,10 @@ static void on_forget(GtkWidget *row)
                            gtk_list_box_get_row_at_index(self->recent, 0) != NULL);
 }
 
-static char *dup_markup(const char *text)
-{
-    g_autofree char *printable = prof_dup_printable(text);
-    return g_markup_escape_text(printable, -1);
-}
-
 static void add_recent(ProfLaunchDialog *self, const ProfCommandLine *command)
 {
     g_autofree char *words = prof_join_words((const char *const *)command->arguments);
-    g_autofree char *title = dup_markup(words), *subtitle = dup_markup(command->folder);
+    g_autofree char *title = prof_dup_markup(words), *subtitle = prof_dup_markup(command->folder);
     GtkWidget *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "title-lines", 1, "subtitle",
                                   subtitle, "subtitle-lines", 1, "activatable", TRUE, NULL);
     g_object_set_data_full(G_OBJECT(row), "command", prof_command_line_copy(command),

@@ -24,6 +24,7 @@ ui_library = static_library(
   'jump.c',
   'kernel-card.c',
   'kernels-page.c',
+  'labels.c',
   'launch-dialog.c',
   'lens-actions.c',
   'messages.c',

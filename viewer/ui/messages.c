@@ -1,6 +1,7 @@
 #include "ui/messages.h"
 
-#include "ui/wording.h"
+#include "core/printable.h"
+#include "ui/labels.h"
 
 #include <glib/gi18n.h>
 
@@ -18,8 +19,7 @@ void prof_show_toast(gpointer widget, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *printable = prof_dup_printable(text);
-    g_autofree char *markup = g_markup_escape_text(printable, -1);
+    g_autofree char *markup = prof_dup_markup(text);
 
     /* The newest is about what the user has just done, so it does not queue behind the last. */
     AdwToast *toast = adw_toast_new(markup), *last = g_object_get_data(G_OBJECT(overlay), "toast");

@@ -1,6 +1,7 @@
 #include "ui/metrics-list.h"
 
 #include "core/columns.h"
+#include "ui/labels.h"
 #include "ui/wording.h"
 
 #include <glib/gi18n.h>

@@ -1,6 +1,6 @@
 #include "ui/output-page.h"
 
-#include "ui/wording.h"
+#include "core/printable.h"
 
 #include <glib/gi18n.h>
 

@@ -2,6 +2,7 @@
 
 #include "core/columns.h"
 #include "core/programs.h"
+#include "ui/labels.h"
 #include "ui/sandbox.h"
 #include "ui/wording.h"
 
@@ -39,14 +40,12 @@ static GtkLabel *add_suffix_label(AdwActionRow *row, const char *key)
 static GtkWidget *new_row(const ProfProgram *program)
 {
     const ProfRun *run = &program->run;
-    g_autofree char *name =
-        prof_dup_printable(program->problem ? _("Unreadable Recording") : run->program);
+    g_autofree char *title =
+        prof_dup_markup(program->problem ? _("Unreadable Recording") : run->program);
     g_autofree char *detail = program->problem
                                   ? g_strdup(program->problem)
                                   : g_strdup_printf(_("pid %d · %s"), run->pid, run->command);
-    g_autofree char *printable = prof_dup_printable(detail);
-    g_autofree char *title = g_markup_escape_text(name, -1);
-    g_autofree char *subtitle = g_markup_escape_text(printable, -1);
+    g_autofree char *subtitle = prof_dup_markup(detail);
     AdwActionRow *row =
         g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle, "subtitle-lines",
                      program->problem ? 3 : 1, "activatable", !program->problem, NULL);

@@ -2,6 +2,7 @@
 
 #include "core/columns.h"
 #include "segment/ticks.h"
+#include "ui/labels.h"
 #include "ui/metric-chooser.h"
 #include "ui/range-button.h"
 #include "ui/wording.h"

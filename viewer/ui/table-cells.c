@@ -3,6 +3,7 @@
 #include "ui/bar.h"
 #include "ui/drawing.h"
 #include "ui/jump.h"
+#include "ui/labels.h"
 #include "ui/wording.h"
 
 #include <glib/gi18n.h>

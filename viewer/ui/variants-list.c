@@ -2,6 +2,7 @@
 
 #include "core/columns.h"
 #include "ui/bar.h"
+#include "ui/labels.h"
 #include "ui/steady-order.h"
 #include "ui/wording.h"
 

@@ -6,8 +6,6 @@
 #include "core/printable.h"
 #include "snapshot/text.h"
 
-#include <gtk/gtk.h>
-
 /* Its name, printable; for a variant, its work sizes. */
 char *prof_describe_name(const ProfItem *item);
 char *prof_describe_name_briefly(const ProfItem *item);
@@ -28,7 +26,7 @@ char *prof_describe_place(const ProfItem *item);
 /* What the program said of it with prof_describe(), or nothing. */
 char *prof_describe_purpose(const ProfItem *item);
 
-/* What the item's share is a share of, such as "12.5% of the time in thread “main”". */
+/* What the item's share is a share of, such as "12.5% of this thread’s time in zones". */
 char *prof_describe_share(const ProfItem *item);
 
 /* Its main figures on a few lines, for tooltips and screen readers. */
@@ -40,7 +38,7 @@ char *prof_describe_change(const ProfNode *node);
 /* How long a call took, or a counter's value. */
 ProfLabel prof_describe_amount(const ProfCall *call);
 
-/* Such as "12 calls"; or iterations or values, if those are what the node counts. */
+/* Such as "12 calls"; or sums or values, if those are what the node counts. */
 char *prof_describe_calls(const ProfNode *node, uint64_t count);
 
 /* NULL is time. */
@@ -51,12 +49,3 @@ char *prof_describe_axis(const ProfNode *node, const char *multiple);
 
 /* All that a transfer has moved. Empty for anything else. */
 ProfLabel prof_describe_bytes(const ProfNode *node);
-
-/* Makes the label a badge in the colour of that state. */
-void prof_show_badge(GtkLabel *label, const char *text, ProfRunState look);
-
-/* Says how many more there are in the table, or hides the label. */
-void prof_show_overflow(GtkLabel *label, guint rest);
-
-/* Widens it if need be, and never narrows it, so that it does not twitch. */
-void prof_show_figure(GtkInscription *place, const char *text);

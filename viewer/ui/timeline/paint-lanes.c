@@ -1,6 +1,6 @@
+#include "core/printable.h"
 #include "snapshot/text.h"
 #include "ui/timeline/private.h"
-#include "ui/wording.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
