@@ -143,12 +143,12 @@ static void add_new_segments(ProfTaps *self)
 }
 
 /* A script can start more processes, one after another, than we may have files and threads. */
-static void finish_if_over(gpointer file G_GNUC_UNUSED, gpointer data, gpointer self)
+static void add_if_over(gpointer file G_GNUC_UNUSED, gpointer data, gpointer over)
 {
     Tap *tap = data;
     if (tap->drainer && tap->only_pid > 0 && prof_drainer_has_finished(tap->drainer) &&
         kill(tap->only_pid, 0) != 0)
-        g_ptr_array_add(self, tap);
+        g_ptr_array_add(over, tap);
 }
 
 static gpointer look_for_segments(gpointer data)
@@ -157,7 +157,7 @@ static gpointer look_for_segments(gpointer data)
     while (!g_atomic_int_get(&self->is_ending)) {
         gint64 start = g_get_monotonic_time();
         g_autoptr(GPtrArray) over = g_ptr_array_new();
-        g_hash_table_foreach(self->taps, finish_if_over, over);
+        g_hash_table_foreach(self->taps, add_if_over, over);
         /* After that, since a process may have made one more run by exec() before it ended. */
         add_new_segments(self);
         gint64 spent = g_get_monotonic_time() - start;

@@ -18,12 +18,6 @@
 #define CLEAR_LINE "\033[2K"
 #define CLEAR_BELOW "\033[J"
 
-static void view_free(gpointer view)
-{
-    prof_segment_view_close(view);
-    g_free(view);
-}
-
 static void draw(const ProfSnapshot *snapshot, ProfReportStyle style)
 {
     g_autofree char *report = NULL;
@@ -103,7 +97,7 @@ gboolean prof_watch(const ProfOutputs *outputs, const GPtrArray *paths, GError *
     if (outputs->patterns || (outputs->chosen && !g_str_equal(outputs->chosen->ending, ".txt")))
         return prof_refuse(error, "--watch shows a table or a tree, and saves no files");
     /* They stay open, since a clean exit removes the segment. */
-    g_autoptr(GPtrArray) views = g_ptr_array_new_with_free_func(view_free);
+    g_autoptr(GPtrArray) views = g_ptr_array_new_with_free_func(prof_source_free_view);
     for (guint i = 0; i < paths->len; i++) {
         if (!prof_source_is_segment(paths->pdata[i]))
             return prof_refuse(error, "--watch needs a program, but “%s” is a saved file",

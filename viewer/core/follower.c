@@ -73,18 +73,12 @@ static void announce_events(gpointer data)
     g_mutex_unlock(&self->mutex);
 }
 
-static void view_free(gpointer view)
-{
-    prof_segment_view_close(view);
-    g_free(view);
-}
-
 static gboolean add_segment(ProfFollower *self, const char *path, GError **error)
 {
     ProfSegmentView *view = g_new0(ProfSegmentView, 1);
     if (!prof_source_open_segment(view, path, error) ||
         !prof_drainer_add(self->drainer, path, error)) {
-        view_free(view);
+        prof_source_free_view(view);
         return FALSE;
     }
     /* A script can leave more runs behind than a process may have files open. */
@@ -103,7 +97,7 @@ static void add_new_segments(ProfFollower *self)
         return;
     gboolean is_settled = time(NULL) > status.st_mtime + 2;
     g_autoptr(GPtrArray) paths = prof_programs_list_segments(self->folder);
-    for (guint i = 0; paths && i < paths->len; i++) {
+    for (guint i = 0; i < paths->len; i++) {
         if (g_hash_table_contains(self->known_paths, paths->pdata[i]))
             continue;
         if (add_segment(self, paths->pdata[i], NULL))
@@ -159,6 +153,14 @@ typedef struct {
     gboolean is_last_offer;
 } Orders;
 
+static void show(ProfFollower *self, const Orders *orders, gboolean is_new, ProfRunState state)
+{
+    ProfTake *take = orders->is_paused ? orders->held : self->take;
+    gboolean shows = take && (is_new || orders->has_new_lens);
+    announce(self, shows ? prof_arranger_arrange(self->arranger, take, &orders->lens) : NULL,
+             state);
+}
+
 static void show_offered(ProfFollower *self, const Orders *orders)
 {
     if (!orders->offered)
@@ -173,10 +175,7 @@ static void show_offered(ProfFollower *self, const Orders *orders)
     self->was_cut = orders->is_last_offer;
     if (state == PROF_RUN_RUNNING && (orders->offered->has_ended || self->was_cut))
         state = PROF_RUN_EXITED;
-    ProfTake *take = orders->is_paused ? orders->held : self->take;
-    gboolean shows = take && (is_new || orders->has_new_lens);
-    announce(self, shows ? prof_arranger_arrange(self->arranger, take, &orders->lens) : NULL,
-             state);
+    show(self, orders, is_new, state);
 }
 
 /* Returns how long to rest. */
@@ -197,10 +196,7 @@ static gint64 follow(ProfFollower *self, const Orders *orders)
         self->activity = activity;
         self->has_read_all = is_drained && state != PROF_RUN_RUNNING;
     }
-    ProfTake *take = orders->is_paused ? orders->held : self->take;
-    gboolean shows = take && (is_due || orders->has_new_lens);
-    announce(self, shows ? prof_arranger_arrange(self->arranger, take, &orders->lens) : NULL,
-             state);
+    show(self, orders, is_due, state);
 
     gint64 end = g_get_monotonic_time(), spent = end - start;
     if (is_due) {
@@ -266,13 +262,12 @@ static void deliver(gpointer data)
 ProfFollower *prof_follower_new(ProfHistory *history, ProfItems *items, ProfFollowerFunc on_news,
                                 gpointer user_data)
 {
-
     ProfFollower *self = g_new0(ProfFollower, 1);
     self->on_news = on_news;
     self->user_data = user_data;
     self->arranger = prof_arranger_new(history, items);
     self->known_paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    self->views = g_ptr_array_new_with_free_func(view_free);
+    self->views = g_ptr_array_new_with_free_func(prof_source_free_view);
     g_mutex_init(&self->mutex);
     g_cond_init(&self->changed);
 

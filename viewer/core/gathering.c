@@ -7,8 +7,6 @@
 
 #include <glib/gi18n.h>
 
-#define MOST_PATHS (2 * PROF_MOST_PATHS)
-
 struct ProfGathering {
     gboolean folds;
     ProfSnapshot *whole;
@@ -144,10 +142,10 @@ gboolean prof_gathering_add(ProfGathering *self, ProfSnapshot *taken, const guin
         self->run_count++;
         g_hash_table_add(self->ids, run->id);
     }
-    return (self->whole->tracks->node_count <= (size_t)MOST_PATHS &&
+    return (self->whole->tracks->node_count <= (size_t)PROF_MOST_MERGED_PATHS &&
             self->run_count <= PROF_MOST_RUNS) ||
-           prof_refuse(error, _("with it there are more than %d paths or %d runs"), MOST_PATHS,
-                       PROF_MOST_RUNS);
+           prof_refuse(error, _("with it there are more than %d paths or %d runs"),
+                       PROF_MOST_MERGED_PATHS, PROF_MOST_RUNS);
 }
 
 ProfSnapshot *prof_gathering_finish(ProfGathering *self)

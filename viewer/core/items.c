@@ -1,7 +1,6 @@
 #include "core/items.h"
 
 #include "core/columns.h"
-
 #include "segment/hash.h"
 #include "snapshot/merge.h"
 
@@ -91,11 +90,15 @@ static ProfItem *item_for(const Binder *binder, ProfItem *parent, const ProfNode
     return item;
 }
 
+static gboolean is_own_zone(const ProfNode *node)
+{
+    return node->kind == PROF_KIND_ZONE && !prof_is_opencl_call(node);
+}
+
 static uint32_t useful_columns_of(const ProfNode *node, uint32_t known)
 {
-    gboolean is_own_zone = node->kind == PROF_KIND_ZONE && !prof_is_opencl_call(node);
     for (ProfColumn column = 0; column < PROF_COLUMN_COUNT; column++)
-        if (!(known >> column & 1) && (column != PROF_COLUMN_SELF || is_own_zone) &&
+        if (!(known >> column & 1) && (column != PROF_COLUMN_SELF || is_own_zone(node)) &&
             !isnan(prof_column_value(node, column)))
             known |= 1U << column;
     return known;
@@ -230,8 +233,7 @@ static int interest_of(const ProfNode *node)
 {
     if (node->kind == PROF_KIND_COUNTER)
         return -1;
-    gboolean is_own_zone = node->kind == PROF_KIND_ZONE && !prof_is_opencl_call(node);
-    return 3 * (node->figures.count > 1) + (is_own_zone ? 2 : node->kind == PROF_KIND_KERNEL);
+    return 3 * (node->figures.count > 1) + (is_own_zone(node) ? 2 : node->kind == PROF_KIND_KERNEL);
 }
 
 gboolean prof_node_is_hotter(const ProfNode *node, const ProfNode *other, unsigned factor)

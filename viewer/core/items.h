@@ -17,7 +17,7 @@ struct ProfItem {
     guint depth;         /* a root's is 0 */
     ProfItem *callee;    /* in the inverted tree, the first-level item whose calls it counts */
 
-    const ProfNode *node; /* in the current reading; NULL if its thread has been renamed since */
+    const ProfNode *node; /* NULL if the current reading lacks it, as after a reset */
 
     /* The row of the table by name that counts it: itself for such a row, NULL without calls. */
     ProfItem *by_name;

@@ -27,6 +27,7 @@ typedef struct {
 /* Replaces what `to` held. */
 void prof_lens_copy(ProfLens *to, const ProfLens *from);
 void prof_lens_clear(ProfLens *lens);
+
 /* A dragged range is made from events, which have only time and a command's wait. */
 static inline gboolean prof_lens_metric_is_in_events(const ProfLens *lens)
 {

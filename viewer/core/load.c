@@ -132,7 +132,7 @@ static gboolean load_prof(Loader *self, FILE *file, uint64_t size, GError **erro
     ProfSnapshot *part = prof_unpack_snapshot(&chunk.body, NULL, origins);
     if (!part)
         return prof_refuse(error, _("it is damaged, or has more than %d paths"),
-                           2 * PROF_MOST_PATHS);
+                           PROF_MOST_MERGED_PATHS);
     g_autoptr(GByteArray) is_wanted = choose_runs(self, part);
     if (self->how.history)
         load_history(self, &from, part, is_wanted->data, origins);

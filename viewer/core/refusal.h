@@ -3,9 +3,11 @@
 
 #include <gio/gio.h>
 
-#define PROF_MOST_PATHS 1000000
+#define PROF_MOST_PATHS 1000000 /* in a CSV file */
+#define PROF_MOST_MERGED_PATHS (2 * PROF_MOST_PATHS)
 #define PROF_MOST_RUNS 100000
 #define PROF_MOST_METRICS 2048
+#define PROF_MOST_LOSSES 1024 /* for each run */
 
 /* Sets G_IO_ERROR_INVALID_DATA. It is false, so that it can be returned. */
 #define prof_refuse(error, ...)                                               \

@@ -100,10 +100,11 @@ char *prof_source_resolve(const char *source, GError **error)
 gboolean prof_source_add_paths(const char *source, GPtrArray *paths, GError **error)
 {
     g_autofree char *path = prof_source_resolve(source, error);
-    if (!path || !g_file_test(path, G_FILE_TEST_IS_DIR)) {
-        if (path)
-            g_ptr_array_add(paths, g_strdup(path));
-        return path != NULL;
+    if (!path)
+        return FALSE;
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        g_ptr_array_add(paths, g_steal_pointer(&path));
+        return TRUE;
     }
     g_autoptr(GPtrArray) files = prof_programs_list_files(path, prof_source_has_known_ending);
     g_autofree char *name = g_filename_display_name(path);
@@ -136,4 +137,10 @@ gboolean prof_source_open_segment(ProfSegmentView *view, const char *path, GErro
         g_set_error(error, G_IO_ERROR, g_io_error_from_errno(-result), _("Cannot open “%s”: %s"),
                     name, g_strerror(-result));
     return FALSE;
+}
+
+void prof_source_free_view(gpointer view)
+{
+    prof_segment_view_close(view);
+    g_free(view);
 }

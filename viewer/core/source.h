@@ -28,3 +28,6 @@ const ProfProgram *prof_source_find_program(const GPtrArray *programs, const cha
 
 /* `view` must be closed even after a failure. */
 gboolean prof_source_open_segment(ProfSegmentView *view, const char *path, GError **error);
+
+/* Closes one that is on the heap, and frees it. */
+void prof_source_free_view(gpointer view);

@@ -9,7 +9,7 @@ typedef struct {
     ProfStretch covers;
     gboolean has_ended;      /* every run, and any launched command, before it was taken */
     GPtrArray *checkpoints;  /* up to its own time, oldest first; or NULL */
-    uint64_t missing_events; /* if it was summed from events */
+    uint64_t missing_events; /* if summed from events; a file can add to the losses that say so */
 } ProfTake;
 
 /* Takes the snapshot. */

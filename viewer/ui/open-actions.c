@@ -13,7 +13,8 @@ static void take_session(ProfWindow *window, ProfSession *session)
     g_object_unref(session);
 }
 
-void prof_open_paths(ProfWindow *window, const GPtrArray *paths)
+/* Each segment gets a tab, and all other files share one. */
+static void open_paths(ProfWindow *window, const GPtrArray *paths)
 {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < paths->len; i++) {
@@ -46,7 +47,7 @@ static void open_files(ProfWindow *window, const GSList *files)
     if (error)
         prof_show_error(window, _("File Not Opened"), error);
     else
-        prof_open_paths(window, paths);
+        open_paths(window, paths);
 }
 
 static gboolean on_drop(ProfWindow *window, const GValue *files)

@@ -6,8 +6,5 @@
 /* win.open and win.connect. */
 void prof_open_actions_add(ProfWindow *window);
 
-/* Each segment gets a tab, and all other files share one. */
-void prof_open_paths(ProfWindow *window, const GPtrArray *paths);
-
 /* Lists the link's programs and, once it is up, attaches to those pids or names. */
 void prof_open_link(ProfWindow *window, ProfLink *link, const char *const *sources);

@@ -39,8 +39,8 @@ void prof_sandbox_explain_launching(GtkWindow *window, const char *const *comman
     explain(
         window, _("Start It in a Terminal"),
         _("This viewer runs in a sandbox, and cannot launch your programs. Install libprof outside "
-          "it, and "
-          "start the program like this. It then appears in the list, with its OpenCL commands."),
+          "it, and start the program like this. It then appears in the list, with its OpenCL "
+          "commands."),
         g_strdup_printf("OPENCL_LAYERS=$(pkg-config --variable=layer libprof-opencl) %s", words));
 }
 
@@ -48,10 +48,8 @@ void prof_sandbox_explain_connecting(GtkWindow *window, const char *command)
 {
     explain(window, _("Fetch It in a Terminal"),
             _("This viewer runs in a sandbox, and cannot reach other machines. Save a recording of "
-              "the program "
-              "like this, with its name or pid, and open the file here. To watch it live, install "
-              "the viewer "
-              "without Flatpak."),
+              "the program like this, with its name or pid, and open the file here. To watch it "
+              "live, install the viewer without Flatpak."),
             g_strdup_printf("%s prof-cli report -f prof app > app.prof",
                             command ? command : "ssh node7"));
 }

@@ -4,7 +4,6 @@
 #include "ui/banners.h"
 #include "ui/chart.h"
 #include "ui/details.h"
-
 #include "ui/flame-pane.h"
 #include "ui/jump.h"
 #include "ui/kernels-page.h"

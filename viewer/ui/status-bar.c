@@ -196,22 +196,20 @@ static void show_status(ProfStatusBar *self, ProfSession *session)
     const ProfReading *reading = prof_session_get_reading(session);
     if (!reading)
         return;
+    const ProfSnapshot *snapshot = reading->whole->snapshot;
     ProfRunState state = prof_session_get_state(session);
     ProfChild *child = prof_session_get_child(session);
     g_autofree char *program = prof_dup_printable(prof_session_get_name(session));
     gtk_label_set_label(self->program, program);
     gtk_widget_set_visible(self->paused, prof_session_get_paused(session));
-    show_losses(self, reading->whole->snapshot);
+    show_losses(self, snapshot);
     if (child) {
         gtk_widget_set_visible(self->stop, state == PROF_RUN_RUNNING);
         gtk_widget_set_visible(self->rerun, state != PROF_RUN_RUNNING);
         show_child(self, prof_child_get_state(child),
-                   state == PROF_RUN_RUNNING &&
-                       prof_snapshot_has_running_run(reading->whole->snapshot),
-                   reading->whole->snapshot);
+                   state == PROF_RUN_RUNNING && prof_snapshot_has_running_run(snapshot), snapshot);
         return;
     }
-    const ProfSnapshot *snapshot = reading->whole->snapshot;
     gtk_widget_set_visible(GTK_WIDGET(self->range), prof_session_has_timeline(session));
     if (prof_session_get_files(session)) {
         show_summary(self, summarise_files(snapshot), snapshot);

@@ -62,13 +62,13 @@ static void show_cell(ProfTable *self, GtkListItem *cell, gboolean may_resize)
                              may_resize);
 }
 
-/* GTK binds some 200 rows however few are on screen. The others get their figures as they appear.
- */
+/* GTK binds some 200 rows however few are on screen. The rest get figures as they appear. */
 static void show_cell_if_visible(ProfTable *self, GtkListItem *cell)
 {
     if (column_of(cell) == PROF_COLUMN_NAME || gtk_widget_get_mapped(gtk_list_item_get_child(cell)))
         show_cell(self, cell, TRUE);
 }
+
 static void show_visible_cells(ProfTable *self)
 {
     GHashTableIter iter;

@@ -8,5 +8,5 @@
 #define PROF_TYPE_VARIANTS_LIST prof_variants_list_get_type()
 G_DECLARE_FINAL_TYPE(ProfVariantsList, prof_variants_list, PROF, VARIANTS_LIST, AdwBin)
 
-/* Call it after each update, too. Returns how many there are. */
+/* Call it after each update, too. Returns how many it shows. */
 guint prof_variants_list_show(ProfVariantsList *self, ProfSession *session);

@@ -7,7 +7,6 @@
 typedef struct {
     ProfDiff *diff;
     ProfSide side;
-
     GPtrArray *notices;
 } Adder;
 

@@ -9,8 +9,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define MOST_LOSSES 1024 /* for each run */
-
 typedef struct {
     ProfRun *run;
     GPtrArray *roots;
@@ -175,8 +173,8 @@ gboolean prof_csv_runs_add_loss(ProfCsvRuns *self, const ProfCsvRow *row, GError
     Run *run = obtain_run(self, row, error);
     if (!run || !prof_csv_number(row, PROF_CSV_COUNT, FALSE, &count, error))
         return FALSE;
-    if (run->run->loss_count == MOST_LOSSES)
-        return prof_refuse(error, _("its run has more than %d rows of losses"), MOST_LOSSES);
+    if (run->run->loss_count == PROF_MOST_LOSSES)
+        return prof_refuse(error, _("its run has more than %d rows of losses"), PROF_MOST_LOSSES);
     ProfLossCause cause = prof_csv_loss_cause(row);
     const char *name = prof_csv_text(row, PROF_CSV_DESCRIPTION);
     /* A later version's cause is still named. */

@@ -14,6 +14,7 @@ static ProfTotals read_at(const ProfCheckpoint *checkpoint, const ProfCheckpoint
 static ProfTrendPoint measure_step(const ProfCheckpoint *from, const ProfCheckpoint *to,
                                    const ProfNode *node)
 {
+    /* Not the last step's `after`, since a run that has been reset starts from nothing. */
     ProfTotals before = from ? read_at(from, to, node) : (ProfTotals){0};
     ProfTotals after = read_at(to, to, node);
     ProfFigures calls = prof_subtract_figures(&after.figures, &before.figures);

@@ -2,7 +2,6 @@
 
 #include "core/memory.h"
 #include "core/programs.h"
-#include "core/refusal.h"
 #include "core/remote/inbox.h"
 #include "core/wire/history-reader.h"
 #include "core/wire/snapshot-format.h"
@@ -21,8 +20,7 @@ struct ProfReceiver {
     gpointer user_data;
     ProfOrigins *origins;
     ProfHistoryReader *events;
-    GString *
-        update; /* its chunks count only once all have come, so that a lost link cuts none in two */
+    GString *update; /* it counts only once it is whole, so that a lost link cuts none in two */
     GString *places;
     ProfTake *take;
     GHashTable *paths; /* their hashes */

@@ -5,7 +5,6 @@
 
 #include <math.h>
 
-#define MOST_SERIES (2 * PROF_MOST_PATHS)
 #define MOST_TEXT ((size_t)256 << 20)
 #define MOST_COMMANDS_SORTED (4 << 20)
 #define MOST_DISCARDED 8
@@ -41,7 +40,6 @@ ProfHistoryReader *prof_history_reader_new(ProfHistory *history, ProfOrigins *or
                                 .shift = shift,
                                 .runs = g_array_new(FALSE, FALSE, sizeof(guint)),
                                 .known = g_array_new(FALSE, FALSE, sizeof(Known)),
-
                                 .commands = g_array_new(FALSE, FALSE, sizeof(Command))};
     return g_memdup2(&reader, sizeof reader);
 }
@@ -50,7 +48,6 @@ void prof_history_reader_free(ProfHistoryReader *reader)
 {
     g_array_unref(reader->runs);
     g_array_unref(reader->known);
-
     g_array_unref(reader->commands);
     g_free(reader);
 }
@@ -132,7 +129,8 @@ static ProfSeries *obtain_series(ProfHistoryReader *self, ProfUnpacker *in, Prof
     gboolean fits = parent ? prof_kind_may_contain(parent->kind, kind) &&
                                  parent->depth <= PROF_MAX_DEPTH && parent->origin.run == origin.run
                            : kind == PROF_KIND_THREAD || kind == PROF_KIND_DEVICE;
-    if (series || !prof_unpack_require(in, fits && self->history->series->len < MOST_SERIES) ||
+    if (series ||
+        !prof_unpack_require(in, fits && self->history->series->len < PROF_MOST_MERGED_PATHS) ||
         !admit_text(self, in, name))
         return series;
     return prof_history_add_series(self->history, origin, kind, name, parent);
@@ -140,7 +138,8 @@ static ProfSeries *obtain_series(ProfHistoryReader *self, ProfUnpacker *in, Prof
 
 static void read_series(ProfHistoryReader *self, ProfUnpacker *in)
 {
-    while (prof_unpack_has_more(in) && prof_unpack_require(in, self->known->len < MOST_SERIES)) {
+    while (prof_unpack_has_more(in) &&
+           prof_unpack_require(in, self->known->len < PROF_MOST_MERGED_PATHS)) {
         Known known = {NULL, (guint)prof_unpack(in, PROF_MOST_RUNS)};
         ProfOrigin origin = {number_of_run(self, known.run),
                              prof_origins_unpack(self->origins, in, known.run)};

@@ -1,8 +1,7 @@
 #include "core/memory.h"
+#include "core/refusal.h"
 #include "core/wire/snapshot-format.h"
 #include "snapshot/text.h"
-
-#define MOST_LOSSES 1024
 
 enum {
     HAS_LAYER = 1,
@@ -73,7 +72,7 @@ static void unpack_losses(ProfUnpacker *in, ProfRun *run)
 {
     while (run->loss_count > 0)
         free(run->losses[--run->loss_count].name);
-    for (uint64_t left = prof_unpack(in, MOST_LOSSES); left > 0; left--) {
+    for (uint64_t left = prof_unpack(in, PROF_MOST_LOSSES); left > 0; left--) {
         ProfLossCause cause = (ProfLossCause)prof_unpack(in, UINT32_MAX);
         uint64_t count = prof_unpack(in, UINT64_MAX);
         prof_expect_true(prof_run_add_loss(run, cause, prof_unpack_optional_text(in), count));

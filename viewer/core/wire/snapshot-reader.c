@@ -41,7 +41,7 @@ static void spend_on_node(Reader *reader, const ProfNode *node)
 
 static ProfNode *append(Reader *reader, ProfNode *parent, ProfKind kind, const char *name)
 {
-    prof_unpack_require(reader->in, reader->tree->node_count < (size_t)2 * PROF_MOST_PATHS);
+    prof_unpack_require(reader->in, reader->tree->node_count < (size_t)PROF_MOST_MERGED_PATHS);
     return prof_expect_memory(prof_tree_append(reader->tree, parent, kind, name));
 }
 
