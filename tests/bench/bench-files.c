@@ -2,7 +2,7 @@
 #include "bench/measure.h"
 #include "core/export/export.h"
 #include "core/source.h"
-#include "segment/buckets.h"
+#include "support/calls.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
@@ -41,18 +41,9 @@ G_GNUC_PRINTF(1, 2) static Cost run(const char *format, ...)
 
 static void add_calls(ProfNode *node, GRand *random, int calls, double usual)
 {
-    for (; calls > 0; calls--) {
-        uint64_t ns = (uint64_t)(usual * exp(g_rand_double(random)));
-        size_t row = prof_bucket_row(ns, PROF_PRECISION_ZONE);
-        ProfBucket bucket = prof_bucket_at(row, ns >> row, 1);
-        prof_figures_merge(&node->figures, &(ProfFigures){.count = 1,
-                                                          .min = ns,
-                                                          .max = ns,
-                                                          .total = ns,
-                                                          .squares = (ProfWide)ns * ns,
-                                                          .buckets = &bucket,
-                                                          .bucket_count = 1});
-    }
+    for (; calls > 0; calls--)
+        add_call(&node->figures, (uint64_t)(usual * exp(g_rand_double(random))),
+                 PROF_PRECISION_ZONE);
 }
 
 static void save_rank(const char *path, int rank, int series, int calls)

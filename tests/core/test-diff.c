@@ -1,6 +1,6 @@
 /* The regression gate, on seeded runs that drift as real ones do. */
 #include "core/diff/diff.h"
-#include "segment/buckets.h"
+#include "support/calls.h"
 #include "support/inspect.h"
 
 #include <math.h>
@@ -12,20 +12,6 @@
 static double gaussian(GRand *random)
 {
     return sqrt(-2 * log(1 - g_rand_double(random))) * cos(2 * G_PI * g_rand_double(random));
-}
-
-static void add_call(ProfNode *node, double duration)
-{
-    uint64_t ns = (uint64_t)duration;
-    size_t row = prof_bucket_row(ns, PROF_PRECISION_ZONE);
-    ProfBucket bucket = prof_bucket_at(row, ns >> row, 1);
-    prof_figures_merge(&node->figures, &(ProfFigures){.count = 1,
-                                                      .min = ns,
-                                                      .max = ns,
-                                                      .total = ns,
-                                                      .squares = (ProfWide)ns * ns,
-                                                      .buckets = &bucket,
-                                                      .bucket_count = 1});
 }
 
 /* Calls vary by 10 %. Each run, and each zone in it, is off by `drift` or so. */
@@ -44,7 +30,8 @@ static void add_runs(ProfDiff *diff, ProfSide side, GRand *random, int runs, dou
             double usual = 1e4 * (zone + 1) * of_run * exp(drift * gaussian(random)) *
                            (zone == SLOWED ? slowdown : 1);
             for (int call = 0; call < CALLS; call++)
-                add_call(node, usual * exp(0.1 * gaussian(random)));
+                add_call(&node->figures, (uint64_t)(usual * exp(0.1 * gaussian(random))),
+                         PROF_PRECISION_ZONE);
         }
         prof_diff_add_run(diff, side, snapshot);
     }

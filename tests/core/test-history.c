@@ -2,6 +2,7 @@
 #include "core/session.h"
 #include "core/timeline-layout.h"
 #include "record/commands.h"
+#include "support/calls.h"
 #include "support/inspect.h"
 
 #include <prof.h>
@@ -135,7 +136,7 @@ static void test_a_crowded_row_costs_its_pixels_and_hides_no_match(void)
     ProfCall rare = find_max(&scene, "main/rare"), found;
     ProfSearch search = {(char *)"rar", 1};
     g_assert_true(prof_calls_find_match(scene.history, &search, PROF_ALL_TIME.to, -1, &found));
-    g_assert_true(prof_call_is_same(&found, &rare));
+    g_assert_true(is_same_call(&found, &rare));
 
     ProfTimeScale scale = {prof_history_get_extent(scene.history), 300};
     PROF_LOCK_HISTORY(scene.history);

@@ -5,26 +5,12 @@
 #include "core/table-rows.h"
 #include "core/table-text.h"
 #include "core/time-window.h"
-#include "segment/buckets.h"
 #include "snapshot/merge.h"
+#include "support/calls.h"
 #include "support/inspect.h"
 #include "support/program.h"
 
 #include <math.h>
-
-static void add_call(ProfFigures *figures, uint64_t ns, unsigned precision)
-{
-    size_t row = prof_bucket_row(ns, precision);
-    ProfBucket bucket = {ns >> row << row, (((ns >> row) + 1) << row) - 1, 1};
-    ProfFigures call = {.count = 1,
-                        .min = ns,
-                        .max = ns,
-                        .total = ns,
-                        .squares = (ProfWide)ns * ns,
-                        .buckets = &bucket,
-                        .bucket_count = 1};
-    g_assert_true(prof_figures_merge(figures, &call));
-}
 
 static void assert_sound(const ProfHistogramLayout *layout, const ProfFigures *figures)
 {

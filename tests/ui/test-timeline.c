@@ -1,6 +1,7 @@
 /* From a figure to its call, and around the timeline, with real clicks and key presses. */
 #include "core/columns.h"
 #include "record/commands.h"
+#include "support/calls.h"
 #include "support/scene.h"
 #include "ui/timeline/private.h"
 
@@ -218,7 +219,7 @@ static void test_the_strip_leads_to_an_iteration_and_the_ruler_makes_a_range(voi
              timeline->ruler_top - 4);
     send_input("click 1");
     WAIT_UNTIL(has_picked(&scene, PROF_ITERATION_SPAN));
-    g_assert_true(prof_call_is_same(prof_session_get_call(scene.session), &longest));
+    g_assert_true(is_same_call(prof_session_get_call(scene.session), &longest));
 
     /* It now fills the middle half of the view, so just its own frame ends in here. */
     point_at(timeline, 0.5, timeline->lanes_top - 6);

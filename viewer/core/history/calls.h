@@ -70,8 +70,3 @@ static inline gboolean prof_call_has_queue(const ProfCall *call)
 {
     return call->state == PROF_CALL_SEEN && call->row->kind == PROF_ROW_COMMANDS;
 }
-
-static inline gboolean prof_call_is_same(const ProfCall *call, const ProfCall *other)
-{
-    return call->series == other->series && call->begin == other->begin && call->end == other->end;
-}
