@@ -69,8 +69,8 @@ with_display = find_program('with-display.sh')
 
 # `./dev check` runs these under TSan too. It cannot see into GTK or a real driver.
 threaded = [
-  'annotations', 'control', 'fork', 'history', 'hostile', 'instruments', 'iterations', 'life-cycle',
-  'live', 'mock', 'model', 'pause', 'readout', 'remote', 'reset', 'ring', 'threads',
+  'annotations', 'control', 'exits', 'fork', 'history', 'hostile', 'instruments', 'iterations',
+  'life-cycle', 'live', 'mock', 'model', 'pause', 'readout', 'remote', 'reset', 'ring', 'threads',
 ]
 
 test_programs = {}
@@ -101,6 +101,7 @@ foreach entry : [
   ['opencl', 'events', [device_dep, libprof_opencl_dep]],
   ['opencl', 'layer', [device_dep]],
   ['opencl', 'mock', [device_dep]],
+  ['opencl', 'exits', [device_dep]],
   ['opencl', 'names', [device_dep, libprof_opencl_dep]],
   ['opencl', 'control', [device_dep, libprof_opencl_dep]],
   ['core', 'layout', []],
