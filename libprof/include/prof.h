@@ -72,11 +72,8 @@ extern "C" {
  * closed, and an end that names no open zone is ignored; both are reported as losses. */
 #define PROF_END(name) PROF_CALL_(prof_site_end_, "" name)
 
-#if defined(__clang__)
+/* Not noplt: with many sites, indirect calls cost more than one shared jump. */
 #define PROF_API_ __attribute__((visibility("default"), nothrow))
-#else
-#define PROF_API_ __attribute__((visibility("default"), nothrow, noplt))
-#endif
 
 /* PROF_BEGIN for a name made at run time. */
 PROF_API_ void prof_begin(const char *name);

@@ -103,11 +103,6 @@ void *prof_arena_alloc(size_t size, uint32_t alignment)
     }
 }
 
-bool prof_arena_holds(const void *record)
-{
-    return (uintptr_t)record - (uintptr_t)prof_arena_base < prof_header()->capacity;
-}
-
 ProfArenaCopy prof_arena_copy(void)
 {
     uint32_t size = prof_arena_size();

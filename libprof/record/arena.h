@@ -29,7 +29,10 @@ bool prof_arena_open(const char *file_name);
 /* Zeroed memory, or NULL at the cap. It takes the lock only when the file must grow. */
 void *prof_arena_alloc(size_t size, uint32_t alignment);
 
-bool prof_arena_holds(const void *record);
+static inline bool prof_arena_holds(const void *record)
+{
+    return (uintptr_t)record - (uintptr_t)prof_arena_base < prof_header()->capacity;
+}
 
 typedef struct {
     char *bytes; /* a private mapping, or NULL */

@@ -1,6 +1,7 @@
 #include "record/commands.h"
 
 #include "record/catch-up.h"
+#include "record/histogram.h"
 #include "record/iterations.h"
 #include "record/losses.h"
 #include "record/names.h"
@@ -168,7 +169,7 @@ static void end_rebuild(ProfSegNode *node, Shadow *shadow, uint64_t begin, uint6
     if (shadow->is_being_rebuilt)
         prof_series_set_totals(node, shadow->rebuilt);
     shadow->is_being_rebuilt = false;
-    prof_series_take_from_bucket(node, value);
+    prof_histogram_remove(node, value);
 }
 
 void prof_private_settle_command(const ProfCommandRecord *command)

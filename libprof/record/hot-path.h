@@ -8,6 +8,7 @@
 #include "segment/atomics.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #if defined(__x86_64__)
@@ -20,14 +21,23 @@
  * of 1 MHz or more. Longer zones can afford the slow path, which also refines the rate. */
 #define PROF_SHORT_TICKS (UINT64_C(1) << 20)
 
+/* In a thread's gate: it would be open, but for a pause. See thread.h for the other values. */
+#define PROF_GATE_PAUSED ((void *)-2)
+
 typedef struct {
     _Alignas(PROF_LARGEST_PAGE) uintptr_t begin_ceiling; /* a hot begin has its gate below this */
     uint64_t short_ticks;                                /* a hot end has its duration below this */
-    bool has_run;                                        /* one that this very process started */
+    const void *skipping_gate; /* PROF_GATE_PAUSED during a pause, and otherwise NULL */
+    bool has_run;              /* one that this very process started */
 } ProfHotPath;
 
 extern __attribute__((visibility("hidden"))) ProfHotPath prof_hot_path;
 
+/* Before the run starts, when only a thread that sets its own gate can use it. Modes are ignored.
+ */
+void prof_hot_path_open_for_trial(void);
+
+/* After the trial, for every thread. */
 void prof_hot_path_open(void);
 void prof_hot_path_shut(void);
 

@@ -1,6 +1,7 @@
 #include "record/iterations.h"
 
 #include "record/clock.h"
+#include "record/histogram.h"
 #include "record/losses.h"
 #include "record/series.h"
 
@@ -36,7 +37,7 @@ void prof_iterations_list(ProfTrack *track, ProfSegNode *node)
 
 static void add_sum(ProfSegNode *sums, uint64_t now, uint64_t ns, uint64_t calls_covered)
 {
-    prof_series_count_in_bucket(sums, ns);
+    prof_histogram_add(sums, ns);
     prof_series_update(sums, now, ns, calls_covered);
 }
 

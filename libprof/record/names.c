@@ -12,11 +12,11 @@
  * grow, and millions of names are a dozen steps deep. A text's second branch lies just before it.
  */
 static ProfRef roots[1 << ROOT_BITS];
-static uint32_t run_number;
+uint32_t prof_run_number;
 
 void prof_names_reset(void)
 {
-    if (run_number++ > 0)
+    if (prof_run_number++ > 0)
         memset(roots, 0, sizeof roots);
 }
 
@@ -112,14 +112,4 @@ ProfRef prof_name_accept(const char *text)
     if (prof_name_is_too_long(text))
         prof_count_named_loss(PROF_LOSS_LONG_NAME, text);
     return prof_name_intern(prof_name_as_recorded(text));
-}
-
-uint64_t prof_name_key(ProfRef name)
-{
-    return (uint64_t)run_number << 32 | name;
-}
-
-bool prof_name_key_is_current(uint64_t key)
-{
-    return key >> 32 == run_number;
 }

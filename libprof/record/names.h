@@ -3,6 +3,8 @@
 
 #include "record/arena.h"
 
+#include <string.h>
+
 #define PROF_UNNAMED "(unnamed)"
 
 /* For a new run. Needs the lock. */
@@ -26,11 +28,32 @@ bool prof_name_is_too_long(const char *text);
 /* How much of it fits in `most` bytes without splitting a character. */
 size_t prof_text_cut(const char *text, size_t most);
 
+extern __attribute__((visibility("hidden"))) uint32_t prof_run_number;
+
 /* A name together with its run, for caches that a forked child inherits. Never 0. */
-uint64_t prof_name_key(ProfRef name);
-bool prof_name_key_is_current(uint64_t key);
+static inline uint64_t prof_name_key(ProfRef name)
+{
+    return (uint64_t)prof_run_number << 32 | name;
+}
+
+static inline bool prof_name_key_is_current(uint64_t key)
+{
+    return key >> 32 == prof_run_number;
+}
 
 static inline const char *prof_name_text(ProfRef name)
 {
     return ((const ProfSegText *)prof_at(name))->bytes;
+}
+
+/* prof_hash_text() of an interned name. */
+static inline uint32_t prof_name_hash(ProfRef name)
+{
+    return ((const ProfSegText *)prof_at(name))->hash;
+}
+
+/* `name` may be 0. */
+static inline bool prof_name_is(ProfRef name, const char *text)
+{
+    return name && strcmp(prof_name_text(name), text) == 0;
 }

@@ -92,7 +92,7 @@ void prof_open_zones_before_fork(void)
     for (; zone->depth > 0; zone = prof_at(zone->parent))
         forking.zones[zone->depth - 1] =
             (ForkedZone){prof_seg_node_name(zone), zone->location, zone->token};
-    const ProfThreadBelongings *own = &prof_thread.track->belongings;
+    const ProfThreadBelongings *own = prof_thread_belongings();
     for (forking.skipped_count = 0; forking.skipped_count < own->skipped_count;
          forking.skipped_count++)
         forking.skipped[forking.skipped_count] = own->skipped[forking.skipped_count];
@@ -161,7 +161,7 @@ void prof_open_zones_inherit(void)
         reopen(prof_name_intern(inherited_text(zone->name)),
                zone->location ? prof_name_intern(inherited_text(zone->location)) : 0, zone->token,
                inherited.fork_ticks);
-    for (unsigned i = 0; i < stack->skipped_count; i++)
+    for (unsigned i = 0; i < stack->skipped_count && prof_skipped_make_room(); i++)
         prof_skipped_push(stack->skipped[i]);
     release_inherited();
 }

@@ -8,6 +8,7 @@
 #include "record/instrument-list.h"
 #include "record/lock.h"
 #include "record/names.h"
+#include "record/overhead.h"
 #include "record/readout.h"
 #include "record/segment-file.h"
 #include "record/settings.h"
@@ -89,6 +90,7 @@ static bool create_run(void)
     prof_tracks_reset();
     prof_rings_reset();
     prof_clock_start();
+    prof_header()->overhead = prof_overhead_measure();
     prof_header()->is_paused = prof_is_paused();
     prof_descriptions_start();
     prof_notes_start();

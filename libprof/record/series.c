@@ -1,46 +1,13 @@
 #include "record/series.h"
 
+#include "record/histogram.h"
 #include "record/iterations.h"
 #include "record/losses.h"
-#include "segment/buckets.h"
 
 #include <string.h>
 
 /* With every value below this and their sum below 2^64, the squares stay below 2^124. */
 #define LONGEST_NS (UINT64_C(1) << 60)
-
-static unsigned precision_of(const ProfSegNode *node)
-{
-    return prof_bucket_precision(node->kind, node->metric);
-}
-
-__attribute__((noinline, cold)) static ProfRef add_row(ProfSegNode *node, unsigned row)
-{
-    unsigned precision = precision_of(node);
-    uint32_t first = prof_bucket_first_column(row, precision);
-    uint32_t columns = prof_bucket_end_column(precision) - first;
-    uint64_t *counters = prof_arena_alloc(columns * sizeof *counters, PROF_CACHE_LINE);
-    if (counters) {
-        prof_publish(node->rows[row], prof_ref_of(counters - first));
-    } else {
-        prof_store(node->flags, node->flags | PROF_NODE_LACKS_BUCKETS);
-        prof_count_loss(PROF_LOSS_HISTOGRAM, 0);
-    }
-    return node->rows[row];
-}
-
-static inline void count_in_bucket(char *base, ProfSegNode *node, uint64_t ns, unsigned precision)
-{
-    size_t row = prof_bucket_row(ns, precision);
-    ProfRef counters = node->rows[row];
-    if (counters || (counters = add_row(node, row)))
-        prof_increase(((uint64_t *)(base + counters))[ns >> row], 1);
-}
-
-void prof_series_count_in_bucket(ProfSegNode *node, uint64_t value)
-{
-    count_in_bucket(prof_arena_base, node, value, precision_of(node));
-}
 
 /* The hot path leaves histograms for later: in a batch their cache misses overlap. */
 void prof_series_end_batch(ProfTrack *track)
@@ -49,7 +16,8 @@ void prof_series_end_batch(ProfTrack *track)
     const ProfSegSlot *first = prof_ring_slot(&track->cursor, track->cursor.batch_start);
     const ProfSegSlot *end = prof_ring_slot(&track->cursor, track->shared.ring.head);
     for (const ProfSegSlot *slot = first; slot != end; slot++)
-        count_in_bucket(base, (ProfSegNode *)(base + slot->tag), slot->ns, PROF_PRECISION_ZONE);
+        prof_histogram_add_inline(base, (ProfSegNode *)(base + slot->tag), slot->ns,
+                                  PROF_PRECISION_ZONE);
     if (track->shared.iteration > 0)
         for (const ProfSegSlot *slot = first; slot != end; slot++)
             prof_iterations_mark(track, (ProfSegNode *)(base + slot->tag));
@@ -63,7 +31,7 @@ static bool count_if_in_range(ProfSegNode *node, uint64_t value)
         prof_count_loss(PROF_LOSS_OUT_OF_RANGE, prof_seg_node_name(node));
         return false;
     }
-    prof_series_count_in_bucket(node, value);
+    prof_histogram_add(node, value);
     return true;
 }
 
@@ -121,30 +89,11 @@ void prof_series_set_totals(ProfSegNode *node, const ProfSegNode *totals)
     prof_publish(node->sequence, totals->sequence);
 }
 
-static void clear_buckets(ProfSegNode *node)
-{
-    unsigned precision = precision_of(node);
-    for (unsigned row = 0; row < PROF_HISTOGRAM_ROWS; row++) {
-        uint64_t *counters = prof_at(node->rows[row]);
-        for (uint32_t column = prof_bucket_first_column(row, precision);
-             node->rows[row] && column < prof_bucket_end_column(precision); column++)
-            prof_store(counters[column], 0);
-    }
-}
-
 void prof_series_clear(ProfSegNode *node)
 {
     if (node->sequence > 0 && prof_kind_is_timed(node->kind))
-        clear_buckets(node);
+        prof_histogram_clear(node);
     prof_series_set_totals(node, &(ProfSegNode){.min = UINT64_MAX});
     prof_store(node->flags, 0);
     prof_store(node->items, 0);
-}
-
-void prof_series_take_from_bucket(ProfSegNode *node, uint64_t value)
-{
-    size_t row = prof_bucket_row(value, precision_of(node));
-    uint64_t *counter = node->rows[row] ? (uint64_t *)prof_at(node->rows[row]) + (value >> row) : 0;
-    if (counter && *counter > 0)
-        prof_store(*counter, *counter - 1);
 }

@@ -36,8 +36,6 @@ static inline void prof_series_add_totals(ProfSegNode *node, uint64_t begin, uin
     prof_series_update(node, begin, ns, 0);
 }
 
-void prof_series_count_in_bucket(ProfSegNode *node, uint64_t value);
-
 /* Finishes the work that the hot path has left for later. */
 void prof_series_end_batch(ProfTrack *track);
 
@@ -52,6 +50,6 @@ bool prof_series_add_value(ProfSegNode *node, uint64_t begin, uint64_t value);
 /* Forgets its finished calls. Readers must not be trusting the track. */
 void prof_series_clear(ProfSegNode *node);
 
-/* These take calls back. Totals come first, so that the histogram never holds too few. */
+/* Takes calls back. It comes before prof_histogram_remove(), or the histogram would hold too few.
+ */
 void prof_series_set_totals(ProfSegNode *node, const ProfSegNode *totals);
-void prof_series_take_from_bucket(ProfSegNode *node, uint64_t value);

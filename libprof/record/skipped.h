@@ -1,8 +1,8 @@
 /* Zones that began during a pause. They are in no tree, but each thread keeps a stack of them, so
- * that their ends close nothing else. All of these need prof_thread_enter(). */
+ * that their ends close nothing else. All of these need a track, and the gate closed. */
 #pragma once
 
-#include "segment/layout.h"
+#include "record/thread.h"
 
 typedef struct ProfSkippedZone {
     uint64_t token;
@@ -10,9 +10,46 @@ typedef struct ProfSkippedZone {
     uint16_t depth; /* of the recorded zone that it is in */
 } ProfSkippedZone;
 
-/* Returns its token, or 0 if there is no room. */
-uint64_t prof_skipped_begin(const char *text);
-bool prof_skipped_push(ProfSkippedZone zone);
+uint32_t prof_skipped_hash(const char *text);
+
+static inline bool prof_skipped_has_room(void)
+{
+    return prof_thread_belongings()->skipped_count < prof_thread_belongings()->skipped_room;
+}
+
+/* For one more. False at a limit. */
+bool prof_skipped_make_room(void);
+
+/* These two need that room. */
+static inline void prof_skipped_push(ProfSkippedZone zone)
+{
+    ProfThreadBelongings *stack = prof_thread_belongings();
+    stack->skipped[stack->skipped_count++] = zone;
+}
+
+static inline uint64_t prof_skipped_begin(uint32_t name_hash)
+{
+    ProfSegNode *outer = prof_thread.zone;
+    uint64_t token = ++prof_thread.last_token;
+    prof_skipped_push((ProfSkippedZone){token, name_hash, outer->depth});
+    if (!(outer->token & PROF_TOKEN_HAS_EXTRAS))
+        outer->token |= PROF_TOKEN_HAS_EXTRAS;
+    return token;
+}
+
+/* The last to begin, if it is inside `outer`. Otherwise NULL. */
+static inline const ProfSkippedZone *prof_skipped_innermost_in(const ProfSegNode *outer)
+{
+    const ProfThreadBelongings *stack = prof_thread_belongings();
+    unsigned count = stack->skipped_count;
+    return count > 0 && stack->skipped[count - 1].depth >= outer->depth ? &stack->skipped[count - 1]
+                                                                        : NULL;
+}
+
+static inline bool prof_skipped_is_innermost(void)
+{
+    return prof_skipped_innermost_in(prof_thread.zone) != NULL;
+}
 
 /* These end a skipped zone, with all that is inside it, and say whether there was one. By name, it
  * must be inside `outer`; a NULL text is any name. */
@@ -20,5 +57,3 @@ bool prof_skipped_end_token(uint64_t token);
 bool prof_skipped_end_named(const char *text, const ProfSegNode *outer);
 
 void prof_skipped_end_inside(const ProfSegNode *outer);
-
-bool prof_skipped_is_innermost(void);

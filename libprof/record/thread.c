@@ -247,7 +247,9 @@ void prof_thread_leave(void)
                prof_clock_is_counter();
     errno = prof_thread.saved_errno;
     prof_fence_for_signals();
-    prof_thread.gate = hot ? prof_thread.zone : PROF_GATE_CLOSED;
+    prof_thread.gate = !hot               ? PROF_GATE_CLOSED
+                       : prof_is_paused() ? PROF_GATE_PAUSED
+                                          : prof_thread.zone;
 }
 
 /* A track that holds only this thread's work, under a default name, is renamed whole. Otherwise

@@ -7,7 +7,7 @@
 /* Initial-exec TLS comes out of a small reserve when the library is opened with dlopen(). */
 typedef struct {
     /* The innermost zone while the hot path may run; a busy gate inside one of our calls, which
-     * keeps signal handlers out; and otherwise PROF_GATE_CLOSED. */
+     * keeps signal handlers out; and otherwise PROF_GATE_PAUSED or PROF_GATE_CLOSED. */
     ProfSegNode *gate;
     ProfRef *hint; /* the hint that predicts the next begin */
     uint64_t last_token;
@@ -26,6 +26,11 @@ static_assert(sizeof(ProfThread) < 64, "dlopen() must keep working");
 extern __attribute__((visibility("hidden"),
                       tls_model("initial-exec"))) _Thread_local ProfThread prof_thread;
 
+static inline ProfThreadBelongings *prof_thread_belongings(void)
+{
+    return &prof_thread.track->belongings;
+}
+
 #define PROF_GATE_CLOSED ((ProfSegNode *)-1)
 
 /* It is the negative of the call's place on the stack. That shows whether a later call is inside
@@ -39,7 +44,7 @@ static inline bool prof_gate_is_open(const ProfSegNode *gate)
 
 static inline bool prof_gate_is_busy(const ProfSegNode *gate)
 {
-    return (intptr_t)gate < (intptr_t)PROF_GATE_CLOSED;
+    return (intptr_t)gate < (intptr_t)PROF_GATE_PAUSED;
 }
 
 /* In an open zone's token, it sends the end down the slow path: the call has a note, instruments'
@@ -49,6 +54,13 @@ static inline bool prof_gate_is_busy(const ProfSegNode *gate)
 static inline uint64_t prof_token_of(const ProfSegNode *zone)
 {
     return zone->token & ~PROF_TOKEN_HAS_EXTRAS;
+}
+
+/* Gives a call that is beginning its token. */
+static inline uint64_t prof_thread_prepare_zone(ProfSegNode *zone)
+{
+    prof_thread.hint = &zone->child_hint;
+    return zone->token = ++prof_thread.last_token;
 }
 
 typedef enum {

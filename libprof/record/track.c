@@ -109,15 +109,9 @@ void prof_track_abandon(ProfTrack *track)
     prof_store(track->shared.ended, 1);
 }
 
-static ProfRef *chain_of(const ProfTrack *track, ProfRef parent, ProfSeriesKey key)
-{
-    uint32_t hash = prof_hash_pair(parent + key.metric, key.name + key.variant);
-    return &track->chains[hash & (track->chain_count - 1)];
-}
-
 static void chain_node(ProfTrack *track, ProfSegNode *node)
 {
-    ProfRef *chain = chain_of(track, node->parent, prof_metric_key(node, node->metric));
+    ProfRef *chain = prof_track_chain(track, node->parent, prof_metric_key(node, node->metric));
     node->hash_next = *chain;
     *chain = prof_ref_of(node);
 }
@@ -133,18 +127,6 @@ static void grow_chains(ProfTrack *track)
     track->chain_count = count;
     PROF_FOR_EACH_NODE (node, track)
         chain_node(track, node);
-}
-
-ProfSegNode *prof_track_find(const ProfTrack *track, ProfRef parent, ProfSeriesKey key)
-{
-    for (ProfRef ref = *chain_of(track, parent, key); ref;) {
-        ProfSegNode *node = prof_at(ref);
-        if (node->parent == parent && prof_seg_node_name(node) == key.name &&
-            node->kind == key.kind && node->variant == key.variant && node->metric == key.metric)
-            return node;
-        ref = node->hash_next;
-    }
-    return NULL;
 }
 
 ProfSegNode *prof_track_series(ProfTrack *track, const ProfSegNode *parent, ProfSeriesKey key)

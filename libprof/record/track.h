@@ -3,11 +3,12 @@
 
 #include "record/arena.h"
 #include "record/ring.h"
+#include "segment/hash.h"
 
 /* What stays with a thread when it moves to another track. */
 typedef struct {
     struct ProfSkippedZone *skipped;
-    uint16_t skipped_count, skipped_room;
+    uint32_t skipped_count, skipped_room;
     struct ProfPerfEvents *perf_events;
 } ProfThreadBelongings;
 
@@ -72,8 +73,25 @@ static inline ProfSeriesKey prof_metric_key(const ProfSegNode *node, ProfRef met
     return (ProfSeriesKey){node->kind, prof_seg_node_name(node), node->variant, metric};
 }
 
+static inline ProfRef *prof_track_chain(const ProfTrack *track, ProfRef parent, ProfSeriesKey key)
+{
+    uint32_t hash = prof_hash_pair(parent + key.metric, key.name + key.variant);
+    return &track->chains[hash & (track->chain_count - 1)];
+}
+
 /* NULL if there is none. */
-ProfSegNode *prof_track_find(const ProfTrack *track, ProfRef parent, ProfSeriesKey key);
+static inline ProfSegNode *prof_track_find(const ProfTrack *track, ProfRef parent,
+                                           ProfSeriesKey key)
+{
+    for (ProfRef ref = *prof_track_chain(track, parent, key); ref;) {
+        ProfSegNode *node = prof_at(ref);
+        if (node->parent == parent && prof_seg_node_name(node) == key.name &&
+            node->kind == key.kind && node->variant == key.variant && node->metric == key.metric)
+            return node;
+        ref = node->hash_next;
+    }
+    return NULL;
+}
 
 /* Finds the child or adds it. NULL if there is no room, or `parent` is NULL, or the name is 0. */
 ProfSegNode *prof_track_series(ProfTrack *track, const ProfSegNode *parent, ProfSeriesKey key);

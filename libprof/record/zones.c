@@ -1,25 +1,21 @@
-/* Begins and ends zones. The inline functions are the hot path: no lock, system call, allocation
- * or shared write. Anything unusual goes through prof_thread_enter(), out of line. */
+/* The hot path of zones: no lock, system call, allocation or shared write.
+ *
+ * An Intel core does not read its counter until the loads before it are done, and starts little of
+ * what follows. So what a zone costs is the longest chain of dependent loads between two readings.
+ * Each reading comes two loads into its call, before the checks, which cuts those chains in half.
+ */
 #include "prof.h"
-#include "record/clock.h"
-#include "record/instruments.h"
-#include "record/losses.h"
 #include "record/names.h"
 #include "record/series.h"
 #include "record/skipped.h"
+#include "record/slow-zones.h"
 #include "record/thread.h"
-#include "segment/hash.h"
-
-#include <stdio.h>
-#include <string.h>
+#include "segment/ticks.h"
 
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #define HOT static inline __attribute__((always_inline))
-#define RARE static __attribute__((noinline))
-
-/* The token of a zone that was not recorded: this bit, and how many such zones were open. */
-#define DROPPED_TOKEN (UINT64_C(1) << 63)
+#define APART static __attribute__((noinline))
 
 HOT void close_gate(void)
 {
@@ -27,257 +23,238 @@ HOT void close_gate(void)
     prof_fence_for_signals();
 }
 
-HOT void open_gate(ProfSegNode *zone)
+HOT void set_gate(ProfSegNode *gate)
 {
     prof_fence_for_signals();
-    prof_thread.gate = zone;
+    prof_thread.gate = gate;
 }
 
-HOT bool may_begin_hot(const ProfSegNode *gate)
+/* Keeps the compiler from moving a load to the other side. */
+HOT uint64_t read_counter_here(void)
+{
+    prof_fence_for_signals();
+    uint64_t now = prof_read_counter();
+    prof_fence_for_signals();
+    return now;
+}
+
+HOT bool may_begin(const ProfSegNode *gate)
 {
     return (uintptr_t)gate < prof_load(prof_hot_path.begin_ceiling);
 }
 
-HOT bool may_end_hot(const ProfSegNode *gate)
+HOT uint64_t begin_found(ProfSegNode *zone, uint64_t now)
 {
-    return prof_gate_is_open(gate) && !(gate->token & PROF_TOKEN_HAS_EXTRAS);
-}
-
-HOT uint64_t prepare_zone(ProfSegNode *zone)
-{
-    prof_thread.hint = &zone->child_hint;
-    return zone->token = ++prof_thread.last_token;
-}
-
-HOT uint64_t begin_predicted(ProfSegNode *zone)
-{
-    uint64_t token = prepare_zone(zone);
-    prof_store(zone->open_since, prof_read_counter());
-    open_gate(zone);
+    uint64_t token = prof_thread_prepare_zone(zone);
+    prof_store(zone->open_since, now);
+    set_gate(zone);
     return token;
 }
 
-static ProfRef site_name(ProfSite_ *site)
+/* With the gate closed. After a signal handler's fork, `parent` may be another process's. */
+HOT ProfSegNode *find_child(const ProfSegNode *parent, ProfRef name)
 {
-    /* Acquire and publish, since the thread that reads the key goes on to link to the text. */
-    uint64_t key = prof_acquire(site->cache);
-    if (prof_name_key_is_current(key))
-        return (ProfRef)key;
-    ProfRef name = prof_name_accept(site->name);
-    if (name && !prof_name_is_too_long(site->name))
-        prof_publish(site->cache, prof_name_key(name));
-    return name;
+    if (unlikely(!prof_thread.track || !prof_arena_holds(parent)))
+        return NULL;
+    return prof_track_find(prof_thread.track, prof_ref_of(parent),
+                           (ProfSeriesKey){.kind = PROF_KIND_ZONE, .name = name});
 }
 
-RARE void locate(ProfSegNode *zone, const ProfSite_ *site)
+/* It reads the counter anew, so that the search is no part of the zone. */
+HOT uint64_t begin_unpredicted(ProfSegNode *zone)
 {
-    /* The end of a long path says the most. */
-    const size_t longest_file = 240;
-    size_t length = strlen(site->file);
-    char location[256];
-    snprintf(location, sizeof location, "%s:%u",
-             site->file + (length > longest_file ? length - longest_file : 0), site->line);
-    prof_publish(zone->location, prof_name_intern(location));
-}
-
-static uint64_t filter_bits(const char *text)
-{
-    uint32_t hash = prof_hash_pair(prof_hash_text(prof_name_as_recorded(text)), 0);
-    return UINT64_C(1) << hash % 64 | UINT64_C(1) << hash / 64 % 64;
-}
-
-static uint64_t drop_zone(const char *text, bool is_loss)
-{
-    ProfTrack *track = prof_thread.track;
-    track->dropped_names = (prof_thread.dropped ? track->dropped_names : 0) | filter_bits(text);
-    bool too_deep = prof_thread.zone->depth + track->belongings.skipped_count >= PROF_MAX_DEPTH;
-    if (is_loss)
-        prof_count_loss(too_deep ? PROF_LOSS_TOO_DEEP : PROF_LOSS_MEMORY, 0);
-    return DROPPED_TOKEN | prof_thread.dropped++;
-}
-
-static uint64_t skip_zone(const char *text)
-{
-    uint64_t token = prof_thread.dropped ? 0 : prof_skipped_begin(text);
-    return token ? token : drop_zone(text, false);
-}
-
-static uint64_t begin_zone(ProfSite_ *site, const char *text)
-{
-    ProfSegNode *zone = NULL;
-    if (!prof_thread.dropped && prof_thread.zone->depth < PROF_MAX_DEPTH)
-        zone = prof_track_child(prof_thread.track, prof_thread.zone, PROF_KIND_ZONE,
-                                site ? site_name(site) : prof_name_accept(text));
-    if (!zone)
-        return drop_zone(text, true);
-    if (site && site->file && !zone->location)
-        locate(zone, site);
     *prof_thread.hint = prof_ref_of(zone);
-    uint64_t token = prepare_zone(zone);
-    prof_thread.zone = zone;
-    if (prof_mode_is_on(PROF_MODE_INSTRUMENTS))
-        prof_instruments_begin(zone);
-    prof_store(zone->open_since, prof_clock_now());
-    return token;
+    return begin_found(zone, read_counter_here());
+}
+
+APART uint64_t search_and_begin(ProfSite_ *site, ProfSegNode *parent, uint64_t key)
+{
+    ProfSegNode *zone = find_child(parent, (ProfRef)key);
+    if (likely(zone && zone->name_key == key && (zone->location || !site->file)))
+        return begin_unpredicted(zone);
+    set_gate(parent);
+    return prof_slow_begin(site, site->name);
+}
+
+/* Closes the gate for a zone that a pause leaves out. A signal handler's fork may have taken the
+ * track away since the gate was read. */
+HOT bool enter_paused(const ProfSegNode *gate)
+{
+    if (unlikely(gate != prof_load(prof_hot_path.skipping_gate)))
+        return false;
+    close_gate();
+    if (unlikely(!prof_thread.track))
+        set_gate(PROF_GATE_CLOSED);
+    return prof_thread.track;
+}
+
+HOT bool has_name_hash(const ProfSite_ *site, const char *text, uint32_t *hash)
+{
+    uint64_t key = site ? prof_acquire(site->cache) : 0;
+    if (site && unlikely(!prof_name_key_is_current(key)))
+        return false;
+    *hash = site ? prof_name_hash((ProfRef)key) : prof_skipped_hash(text);
+    return true;
 }
 
 /* `site` is NULL for a name made at run time. */
-RARE uint64_t begin_slowly(ProfSite_ *site, const char *text)
+HOT uint64_t skip_or_begin_slowly(const ProfSegNode *gate, ProfSite_ *site, const char *text)
 {
-    if (!prof_thread_enter(PROF_ENTER_ADDING))
-        return 0;
-    uint64_t token = prof_is_paused() ? skip_zone(text) : begin_zone(site, text);
-    prof_thread_leave();
-    return token;
+    if (likely(enter_paused(gate))) {
+        uint32_t hash;
+        if (likely(prof_skipped_has_room() && has_name_hash(site, text, &hash))) {
+            uint64_t token = prof_skipped_begin(hash);
+            set_gate(PROF_GATE_PAUSED);
+            return token;
+        }
+        set_gate(PROF_GATE_PAUSED);
+    }
+    return prof_slow_begin(site, site ? site->name : text);
 }
 
-uint64_t prof_site_begin_(ProfSite_ *site)
+__attribute__((nonnull)) uint64_t prof_site_begin_(ProfSite_ *site)
 {
     ProfSegNode *parent = prof_thread.gate;
-    if (likely(may_begin_hot(parent))) {
-        close_gate();
-        ProfSegNode *zone = prof_at(*prof_thread.hint);
-        if (likely(zone->name_key == prof_load(site->cache)))
-            return begin_predicted(zone);
-        open_gate(parent);
-    }
-    return begin_slowly(site, site->name);
+    if (unlikely(!may_begin(parent)))
+        return skip_or_begin_slowly(parent, site, NULL);
+    close_gate();
+    const ProfRef *hint = prof_thread.hint;
+    char *base = prof_arena_base;
+    uint64_t key = prof_load(site->cache), now = read_counter_here();
+    ProfSegNode *zone = (ProfSegNode *)(base + *hint);
+    return likely(zone->name_key == key) ? begin_found(zone, now)
+                                         : search_and_begin(site, parent, key);
 }
 
-HOT bool is_named(const ProfSegNode *zone, const char *text)
+APART void search_and_begin_named(const char *name, ProfSegNode *parent)
 {
-    ProfRef name = prof_seg_node_name(zone);
-    return name && strcmp(prof_name_text(name), text) == 0;
+    ProfSegNode *zone = prof_thread.track ? find_child(parent, prof_name_find(name)) : NULL;
+    if (zone) {
+        begin_unpredicted(zone);
+    } else {
+        set_gate(parent);
+        prof_slow_begin(NULL, name);
+    }
 }
 
 void prof_begin(const char *name)
 {
     ProfSegNode *parent = prof_thread.gate;
-    if (likely(may_begin_hot(parent) && name)) {
-        close_gate();
-        ProfSegNode *zone = prof_at(*prof_thread.hint);
-        if (likely(is_named(zone, name))) {
-            begin_predicted(zone);
-            return;
-        }
-        open_gate(parent);
+    if (unlikely(!may_begin(parent) || !name)) {
+        skip_or_begin_slowly(parent, NULL, name);
+        return;
     }
-    begin_slowly(NULL, name);
+    close_gate();
+    ProfSegNode *zone = prof_at(*prof_thread.hint);
+    ProfRef predicted = prof_seg_node_name(zone);
+    uint64_t now = read_counter_here();
+    if (likely(prof_name_is(predicted, name)))
+        begin_found(zone, now);
+    else
+        search_and_begin_named(name, parent);
 }
 
-RARE void end_innermost_slowly(uint64_t now)
-{
-    if (prof_thread_enter(PROF_ENTER_ENDING)) {
-        if (prof_thread.zone->depth > 0)
-            prof_thread_end_zone(now);
-        prof_thread_leave();
-    }
-}
+/* What an end has at hand once it has read the counter. */
+typedef struct {
+    ProfTrack *track;
+    char *base;
+    uint64_t now;
+} Ending;
 
-HOT void end_innermost(ProfSegNode *zone, uint64_t now)
+HOT Ending start_ending(void)
 {
     close_gate();
-    ProfTrack *track = prof_thread.track;
-    uint64_t begin = zone->open_since;
-    uint64_t ticks = now - begin;
-    char *base = prof_arena_base;
-    const ProfSegHeader *header = (ProfSegHeader *)base;
+    Ending ending = {prof_thread.track, prof_arena_base, 0};
+    ending.now = read_counter_here();
+    return ending;
+}
+
+HOT void end_innermost(ProfSegNode *zone, Ending ending)
+{
+    ProfTrack *track = ending.track;
+    const ProfSegHeader *header = (ProfSegHeader *)ending.base;
+    uint64_t begin = zone->open_since, ticks = ending.now - begin;
     /* The duration first: after a signal handler's fork, there is no track. */
     if (unlikely(ticks >= prof_load(prof_hot_path.short_ticks) ||
                  track->shared.ring.head + prof_load(header->epoch) >= track->cursor.batch_end)) {
-        open_gate(zone);
-        end_innermost_slowly(begin + ticks);
+        set_gate(zone);
+        prof_slow_end_innermost(begin + ticks);
         return;
     }
     uint64_t head = track->shared.ring.head;
     uint64_t ns = ticks * prof_load(header->tick_rate) >> PROF_RATE_SHIFT;
     prof_ring_put_short(&track->shared.ring, &track->cursor, head,
-                        (ProfSegSlot){begin, (ProfRef)((char *)zone - base), (uint32_t)ns});
+                        (ProfSegSlot){begin, (ProfRef)((char *)zone - ending.base), (uint32_t)ns});
     prof_series_add_totals(zone, begin, ns);
+    __builtin_prefetch(zone->rows); /* for the end of the batch */
     prof_thread.hint = &zone->sibling_hint;
-    open_gate((ProfSegNode *)(base + zone->parent));
+    set_gate((ProfSegNode *)(ending.base + zone->parent));
 }
 
-static void end_with_those_inside(const ProfSegNode *zone)
+/* Ends the innermost zone if it was skipped, and has that token or else that name. */
+HOT bool end_skipped(const ProfSegNode *gate, uint64_t token, ProfSite_ *site, const char *text)
 {
-    uint64_t now = prof_clock_now();
-    prof_thread_end_inside(zone, now);
-    prof_thread_end_zone(now);
-}
-
-RARE void end_token_slowly(uint64_t token)
-{
-    if (!prof_thread_enter(PROF_ENTER_ENDING))
-        return;
-    if (token & DROPPED_TOKEN) {
-        if ((token & ~DROPPED_TOKEN) < prof_thread.dropped)
-            prof_thread.dropped = (uint32_t)token;
-    } else if (!prof_skipped_end_token(token)) {
-        const ProfSegNode *zone = prof_thread.zone;
-        while (zone->depth > 0 && prof_token_of(zone) != token)
-            zone = prof_at(zone->parent);
-        if (zone->depth > 0)
-            end_with_those_inside(zone);
-    }
-    prof_thread_leave();
+    if (unlikely(!enter_paused(gate)))
+        return false;
+    const ProfSkippedZone *zone = prof_skipped_innermost_in(prof_thread.zone);
+    uint32_t hash;
+    bool matches =
+        zone && (site || text ? has_name_hash(site, text, &hash) && zone->name_hash == hash
+                              : zone->token == token);
+    if (likely(matches))
+        prof_thread_belongings()->skipped_count--;
+    set_gate(PROF_GATE_PAUSED);
+    return matches;
 }
 
 /* The header never passes 0, which is the token of a track's root. */
 void prof_token_end_(uint64_t token)
 {
     ProfSegNode *zone = prof_thread.gate;
-    if (likely(prof_gate_is_open(zone) && zone->token == token))
-        end_innermost(zone, prof_read_counter());
-    else
-        end_token_slowly(token);
-}
-
-static void end_named(const char *text)
-{
-    const char *name = prof_name_as_recorded(text);
-    const ProfSegNode *zone = prof_thread.zone;
-    while (text && zone->depth > 0 && !is_named(zone, name))
-        zone = prof_at(zone->parent);
-    if (prof_skipped_end_named(text, zone))
+    if (likely(prof_gate_is_open(zone))) {
+        Ending ending = start_ending();
+        if (likely(zone->token == token)) {
+            end_innermost(zone, ending);
+            return;
+        }
+        set_gate(zone);
+    } else if (likely(end_skipped(zone, token, NULL, NULL))) {
         return;
-    if (zone->depth > 0)
-        end_with_those_inside(zone);
-    else
-        prof_count_named_loss(PROF_LOSS_STRAY_END, text);
+    }
+    prof_slow_end_token(token);
 }
 
-RARE void end_named_slowly(ProfSite_ *site, const char *text)
+HOT bool is_ended_by(const ProfSegNode *zone, const ProfSite_ *site, const char *text)
 {
-    if (!prof_thread_enter(PROF_ENTER_ENDING))
-        return;
-    /* An end that may be a dropped zone's is taken to be the innermost one's. */
-    if (prof_thread.dropped && (!text || !(filter_bits(text) & ~prof_thread.track->dropped_names)))
-        prof_thread.dropped--;
-    else
-        end_named(text);
-    if (site && !prof_name_is_too_long(text) && !prof_is_paused())
-        site_name(site);
-    prof_thread_leave();
+    if (zone->token & PROF_TOKEN_HAS_EXTRAS)
+        return false;
+    if (site)
+        return zone->name_key == prof_load(site->cache);
+    return text ? prof_name_is(prof_seg_node_name(zone), text) : zone->depth > 0;
 }
 
-void prof_site_end_(ProfSite_ *site)
+HOT void end_named(ProfSite_ *site, const char *text)
 {
     ProfSegNode *zone = prof_thread.gate;
-    if (likely(may_end_hot(zone) && zone->name_key == prof_load(site->cache)))
-        end_innermost(zone, prof_read_counter());
-    else
-        end_named_slowly(site, site->name);
+    if (likely(prof_gate_is_open(zone))) {
+        Ending ending = start_ending();
+        if (likely(is_ended_by(zone, site, text))) {
+            end_innermost(zone, ending);
+            return;
+        }
+        set_gate(zone);
+    } else if (end_skipped(zone, 0, site, text)) {
+        return;
+    }
+    prof_slow_end_named(site, site ? site->name : text);
+}
+
+__attribute__((nonnull)) void prof_site_end_(ProfSite_ *site)
+{
+    end_named(site, NULL);
 }
 
 void prof_end(const char *name)
 {
-    ProfSegNode *zone = prof_thread.gate;
-    if (likely(may_end_hot(zone))) {
-        uint64_t now = prof_read_counter(); /* first, so that the comparison overlaps with it */
-        if (likely(name ? is_named(zone, name) : zone->depth > 0)) {
-            end_innermost(zone, now);
-            return;
-        }
-    }
-    end_named_slowly(NULL, name);
+    end_named(NULL, name);
 }

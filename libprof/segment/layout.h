@@ -18,8 +18,9 @@
  *
  * A reader opens every version up to its own and refuses a later one by number. A change that an
  * older reader would misread needs a new version; a new node kind, metric or slot type does not,
- * since readers skip those that they do not know. Version 1 is version 2 without resets,
- * iterations, items, counters, notes, metrics on threads and spans that cross threads. */
+ * since readers skip those that they do not know. Version 2 is version 3 without narrow
+ * histogram rows and `overhead`. Version 1 also lacks resets, iterations, items, counters,
+ * notes, metrics on threads and spans that cross threads. */
 #pragma once
 
 #include <assert.h>
@@ -28,7 +29,7 @@
 #include <stdint.h>
 
 #define PROF_SEG_MAGIC "PROFSEG"
-#define PROF_SEG_VERSION 2
+#define PROF_SEG_VERSION 3
 #define PROF_SEG_SUFFIX ".profseg"
 
 #define PROF_OTHER "(other)" /* the name of all that has no room for its own */
@@ -119,6 +120,12 @@ typedef enum {
     PROF_TICKS_COUNTER = 1,   /* the processor's counter */
 } ProfTickSource;
 
+/* What libprof's own work adds to the figures, in ns a call. Zeroes if it is unknown. */
+typedef struct {
+    uint16_t inside; /* to the zone's own time */
+    uint16_t around; /* to that of each zone around it */
+} ProfOverhead;
+
 typedef struct {
     char magic[8];
     uint32_t version;
@@ -140,7 +147,8 @@ typedef struct {
     uint64_t iteration;          /* how many have ended */
     uint64_t reset_ticks;        /* of the last reset, or 0 */
     uint32_t is_paused;
-    uint32_t spare[13];
+    ProfOverhead overhead;
+    uint32_t spare[12];
     uint32_t has_layer;        /* nonzero once an OpenCL loader has started our layer */
     uint32_t pending_commands; /* enqueued but not yet recorded: losses, if the run has ended */
     char program[256];

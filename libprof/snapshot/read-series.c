@@ -92,16 +92,17 @@ static void read_buckets(ProfSeriesReader *reader, const ProfSegNode *node, unsi
     for (size_t row = prof_bucket_row(figures->min, precision); row <= last_row; row++) {
         uint64_t first = prof_bucket_first_column(row, precision);
         uint64_t end = prof_bucket_end_column(precision);
-        uint64_t ref = prof_acquire(node->rows[row]), size = (end - first) * sizeof(uint64_t);
-        const uint64_t *counters = NULL;
+        ProfRef ref = prof_acquire(node->rows[row]);
+        uint32_t width = prof_bucket_size(ref);
+        const char *counter = NULL;
         if (ref && reader->bytes_read < (uint64_t)HISTOGRAM_TRIES * reader->view->size)
-            counters = prof_segment_view_at(reader->view, ref + first * sizeof(uint64_t), size,
-                                            sizeof(uint64_t));
-        if (!counters)
+            counter = prof_segment_view_at(reader->view, prof_bucket_offset(ref, first),
+                                           (end - first) * width, width);
+        if (!counter)
             continue;
-        reader->bytes_read += size;
-        for (uint64_t column = first; column < end; column++) {
-            ProfBucket bucket = prof_bucket_at(row, column, prof_load(counters[column - first]));
+        reader->bytes_read += (end - first) * width;
+        for (uint64_t column = first; column < end; column++, counter += width) {
+            ProfBucket bucket = prof_bucket_at(row, column, prof_bucket_load(ref, counter));
             if (bucket.count && bucket.high >= figures->min && bucket.low <= figures->max)
                 figures->buckets[figures->bucket_count++] = bucket;
         }

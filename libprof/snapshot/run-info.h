@@ -25,6 +25,8 @@ typedef struct ProfRun {
     uint64_t started_at, taken_at; /* ns since 1970 */
     uint64_t elapsed;              /* the time covered, ns */
 
+    ProfOverhead overhead;
+
     /* What a CSV file left out; its pid is then -1, and `taken_at` 0. A date that could not be read
      * is kept as it was written. */
     bool lacks_state, lacks_elapsed;

@@ -162,7 +162,8 @@ static void test_figures_that_contradict_each_other_are_not_exact(void)
     nodes[4]->squares_high = UINT64_MAX;
     size_t row = prof_bucket_row(nodes[5]->min, PROF_PRECISION_ZONE);
     g_assert_cmpuint(nodes[5]->rows[row], !=, 0);
-    ((uint64_t *)(forgery.base + nodes[5]->rows[row]))[nodes[5]->min >> row] = UINT64_MAX;
+    *(uint32_t *)(forgery.base + prof_bucket_offset(nodes[5]->rows[row], nodes[5]->min >> row)) =
+        UINT32_MAX;
     g_autoptr(ProfSnapshot) snapshot = read_forgery(&forgery);
     const ProfNode *node = snapshot->tracks->top->first_child->first_child;
     for (int i = 0; i < NAMES; i++, node = node->next_sibling)

@@ -1,10 +1,13 @@
+#include "segment/buckets.h"
 #include "snapshot/csv.h"
 #include "snapshot/read-segment.h"
 
 #include "support/inspect.h"
 #include "support/program.h"
 
+#include <fcntl.h>
 #include <prof.h>
+#include <sys/mman.h>
 
 SCENARIO(varied)
 {
@@ -31,6 +34,62 @@ static void test_histograms_include_the_calls_still_queued_in_the_ring(void)
         g_assert_cmpuint(prof_figures_histogram_sum(figures), ==, figures->count);
         g_assert_true(least <= figures->total && figures->total <= most);
     }
+}
+
+SCENARIO(spans_around_a_wait)
+{
+    prof_record("span", 1000);
+    prof_record("span", 1010);
+    checkpoint();
+    for (int i = 0; i < 3; i++)
+        prof_record("span", 1000);
+    checkpoint();
+    prof_reset();
+    prof_record("span", 1000);
+    checkpoint();
+}
+
+/* Stands in for four billion more calls of 1,000 ns. */
+static void nearly_fill_a_counter(const Program *program)
+{
+    g_autofree char *path = program_dup_segment_path(program);
+    int file = open(path, O_RDWR | O_CLOEXEC);
+    size_t size = (size_t)lseek(file, 0, SEEK_END);
+    char *base = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    g_assert_true(base != MAP_FAILED);
+    const ProfSegTrack *track = (ProfSegTrack *)(base + ((ProfSegHeader *)base)->first_track);
+    ProfSegNode *span = (ProfSegNode *)(base + ((ProfSegNode *)(base + track->root))->next);
+    const uint64_t more = UINT32_MAX - 2;
+    size_t row = prof_bucket_row(1000, PROF_PRECISION_FINE);
+    *(uint32_t *)(base + prof_bucket_offset(span->rows[row], 1000 >> row)) += more;
+    span->sequence += 2 * more;
+    span->total += 1000 * more;
+    span->squares_low += more * 1000 * 1000;
+    munmap(base, size);
+    close(file);
+}
+
+static void assert_buckets(const Program *program, uint64_t first, uint64_t second)
+{
+    g_autoptr(ProfSnapshot) snapshot = program_read(program);
+    const ProfFigures *span = &node_at(snapshot->tracks, "main/span")->figures;
+    g_assert_false(span->inexact);
+    g_assert_cmpuint(span->count, ==, first + second);
+    g_assert_cmpuint(span->buckets[0].count, ==, first);
+    g_assert_cmpuint(prof_figures_histogram_sum(span), ==, first + second);
+}
+
+static void test_a_bucket_counts_past_32_bits(void)
+{
+    g_autoptr(Program) program = program_start("spans_around_a_wait", NULL);
+    program_await_checkpoint(program);
+    nearly_fill_a_counter(program);
+    program_continue(program);
+    program_await_checkpoint(program);
+    assert_buckets(program, UINT32_MAX + UINT64_C(2), 1);
+    program_continue(program);
+    program_await_checkpoint(program);
+    assert_buckets(program, 1, 0);
 }
 
 static GBytes *record_bytes(void)
@@ -134,6 +193,19 @@ static void test_stored_version_1_variants_and_metrics_open_whole(void)
     g_assert_cmpfloat(prof_statistic(write, PROF_STAT_THROUGHPUT), ==, 2.5);
 }
 
+static void test_a_stored_version_3_segment_opens_whole(void)
+{
+    g_autoptr(GBytes) bytes = load_sample("v3.profseg");
+    g_autoptr(ProfSnapshot) snapshot =
+        read_bytes(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), NULL);
+    assert_outline(snapshot->tracks, "sample(span:4294967298 frame:200(step:200))");
+    assert_losses(snapshot, "");
+    g_assert_cmpuint(snapshot->runs->overhead.inside, ==, 10);
+    g_assert_cmpuint(snapshot->runs->overhead.around, ==, 21);
+    for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node))
+        g_assert_cmpuint(prof_figures_histogram_sum(&node->figures), ==, node->figures.count);
+}
+
 static void test_a_stored_version_2_segment_opens_whole(void)
 {
     g_autoptr(GBytes) bytes = load_sample("v2.profseg");
@@ -176,6 +248,7 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     test_add("/reading/histograms-include-the-calls-still-queued-in-the-ring",
              test_histograms_include_the_calls_still_queued_in_the_ring);
+    test_add("/reading/a-bucket-counts-past-32-bits", test_a_bucket_counts_past_32_bits);
     test_add("/reading/a-run-given-twice-counts-once", test_a_run_given_twice_counts_once);
     test_add("/reading/other-files-and-versions-are-refused-by-name",
              test_other_files_and_versions_are_refused_by_name);
@@ -189,5 +262,7 @@ int main(int argc, char **argv)
              test_a_stored_version_1_segment_opens_whole);
     test_add("/reading/a-stored-version-2-segment-opens-whole",
              test_a_stored_version_2_segment_opens_whole);
+    test_add("/reading/a-stored-version-3-segment-opens-whole",
+             test_a_stored_version_3_segment_opens_whole);
     return g_test_run();
 }

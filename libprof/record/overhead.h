@@ -1,0 +1,8 @@
+/* Measures what a zone costs on this machine, so that reports can say how much of a time is ours.
+ */
+#pragma once
+
+#include "segment/layout.h"
+
+/* Needs the lock, and a segment that no thread has begun to record in. */
+ProfOverhead prof_overhead_measure(void);

@@ -1,0 +1,157 @@
+#include "record/slow-zones.h"
+
+#include "record/clock.h"
+#include "record/instruments.h"
+#include "record/losses.h"
+#include "record/names.h"
+#include "record/skipped.h"
+#include "record/thread.h"
+#include "segment/hash.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* The token of a zone that was not recorded: this bit, and how many such zones were open. */
+#define DROPPED_TOKEN (UINT64_C(1) << 63)
+
+static ProfRef site_name(ProfSite_ *site)
+{
+    /* Acquire and publish, since the thread that reads the key goes on to link to the text. */
+    uint64_t key = prof_acquire(site->cache);
+    if (prof_name_key_is_current(key))
+        return (ProfRef)key;
+    ProfRef name = prof_name_accept(site->name);
+    if (name && !prof_name_is_too_long(site->name))
+        prof_publish(site->cache, prof_name_key(name));
+    return name;
+}
+
+/* For the hot path's sake, where the name is not needed now and so is no loss. */
+static void learn_name(ProfSite_ *site)
+{
+    if (site && !prof_name_is_too_long(site->name))
+        site_name(site);
+}
+
+static __attribute__((noinline)) void locate(ProfSegNode *zone, const ProfSite_ *site)
+{
+    /* The end of a long path says the most. */
+    const size_t longest_file = 240;
+    size_t length = strlen(site->file);
+    char location[256];
+    snprintf(location, sizeof location, "%s:%u",
+             site->file + (length > longest_file ? length - longest_file : 0), site->line);
+    prof_publish(zone->location, prof_name_intern(location));
+}
+
+static uint64_t filter_bits(const char *text)
+{
+    uint32_t hash = prof_hash_pair(prof_skipped_hash(text), 0);
+    return UINT64_C(1) << hash % 64 | UINT64_C(1) << hash / 64 % 64;
+}
+
+static uint64_t drop_zone(const char *text, bool is_loss)
+{
+    ProfTrack *track = prof_thread.track;
+    track->dropped_names = (prof_thread.dropped ? track->dropped_names : 0) | filter_bits(text);
+    bool too_deep = prof_thread.zone->depth + track->belongings.skipped_count >= PROF_MAX_DEPTH;
+    if (is_loss)
+        prof_count_loss(too_deep ? PROF_LOSS_TOO_DEEP : PROF_LOSS_MEMORY, 0);
+    return DROPPED_TOKEN | prof_thread.dropped++;
+}
+
+static uint64_t skip_zone(ProfSite_ *site, const char *text)
+{
+    learn_name(site);
+    return !prof_thread.dropped && prof_skipped_make_room()
+               ? prof_skipped_begin(prof_skipped_hash(text))
+               : drop_zone(text, false);
+}
+
+static uint64_t begin_zone(ProfSite_ *site, const char *text)
+{
+    ProfSegNode *zone = NULL;
+    if (!prof_thread.dropped && prof_thread.zone->depth < PROF_MAX_DEPTH)
+        zone = prof_track_child(prof_thread.track, prof_thread.zone, PROF_KIND_ZONE,
+                                site ? site_name(site) : prof_name_accept(text));
+    if (!zone)
+        return drop_zone(text, true);
+    if (site && site->file && !zone->location)
+        locate(zone, site);
+    *prof_thread.hint = prof_ref_of(zone);
+    uint64_t token = prof_thread_prepare_zone(zone);
+    prof_thread.zone = zone;
+    if (prof_mode_is_on(PROF_MODE_INSTRUMENTS))
+        prof_instruments_begin(zone);
+    prof_store(zone->open_since, prof_clock_now());
+    return token;
+}
+
+uint64_t prof_slow_begin(ProfSite_ *site, const char *text)
+{
+    if (!prof_thread_enter(PROF_ENTER_ADDING))
+        return 0;
+    uint64_t token = prof_is_paused() ? skip_zone(site, text) : begin_zone(site, text);
+    prof_thread_leave();
+    return token;
+}
+
+static void end_with_those_inside(const ProfSegNode *zone)
+{
+    uint64_t now = prof_clock_now();
+    prof_thread_end_inside(zone, now);
+    prof_thread_end_zone(now);
+}
+
+void prof_slow_end_token(uint64_t token)
+{
+    if (!prof_thread_enter(PROF_ENTER_ENDING))
+        return;
+    if (token & DROPPED_TOKEN) {
+        if ((token & ~DROPPED_TOKEN) < prof_thread.dropped)
+            prof_thread.dropped = (uint32_t)token;
+    } else if (!prof_skipped_end_token(token)) {
+        const ProfSegNode *zone = prof_thread.zone;
+        while (zone->depth > 0 && prof_token_of(zone) != token)
+            zone = prof_at(zone->parent);
+        if (zone->depth > 0)
+            end_with_those_inside(zone);
+    }
+    prof_thread_leave();
+}
+
+static void end_named(const char *text)
+{
+    const char *name = prof_name_as_recorded(text);
+    const ProfSegNode *zone = prof_thread.zone;
+    while (text && zone->depth > 0 && !prof_name_is(prof_seg_node_name(zone), name))
+        zone = prof_at(zone->parent);
+    if (prof_skipped_end_named(text, zone))
+        return;
+    if (zone->depth > 0)
+        end_with_those_inside(zone);
+    else
+        prof_count_named_loss(PROF_LOSS_STRAY_END, text);
+}
+
+void prof_slow_end_named(ProfSite_ *site, const char *text)
+{
+    if (!prof_thread_enter(PROF_ENTER_ENDING))
+        return;
+    /* An end that may be a dropped zone's is taken to be the innermost one's. */
+    if (prof_thread.dropped && (!text || !(filter_bits(text) & ~prof_thread.track->dropped_names)))
+        prof_thread.dropped--;
+    else
+        end_named(text);
+    learn_name(site);
+    prof_thread_leave();
+}
+
+void prof_slow_end_innermost(uint64_t now)
+{
+    if (!prof_thread_enter(PROF_ENTER_ENDING))
+        return;
+    if (prof_thread.zone->depth > 0)
+        prof_thread_end_zone(now);
+    prof_thread_leave();
+}
