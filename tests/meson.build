@@ -85,6 +85,7 @@ foreach entry : [
   ['record', 'instruments', []],
   ['record', 'annotations', []],
   ['record', 'readout', []],
+  ['record', 'overhead', []],
   ['record', 'model', [declare_dependency(sources: 'record/model.c')]],
   ['guest', 'life-cycle', []],
   ['guest', 'fork', []],

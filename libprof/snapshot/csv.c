@@ -15,10 +15,13 @@
 
 #define SPREADSHEET_CELL_LIMIT 32767
 
-static const char header[] =
-    "name,kind,metric,unit,count,total,self,min,max,mean,stddev,trimmed_mean,p50,p90,p99,items,"
-    "open,exact,path,variant,track,program,pid,host,rank,run_id,state,taken_at,elapsed,location,"
-    "description,histogram\r\n";
+/* clang-format off */
+const char *const prof_csv_titles[PROF_CSV_COLUMNS + 1] = {
+    "name", "kind", "metric", "unit", "count", "total", "self", "min", "max", "mean", "stddev",
+    "trimmed_mean", "p50", "p90", "p99", "items", "open", "exact", "path", "variant", "track",
+    "program", "pid", "host", "rank", "run_id", "state", "taken_at", "elapsed", "location",
+    "description", "histogram", "overhead_inside", "overhead_around"};
+/* clang-format on */
 
 /* Each put_ function writes whole cells, with the comma that follows each. */
 
@@ -184,6 +187,15 @@ static void put_run(FILE *out, const ProfRun *run)
     put_whole_if(out, !run->lacks_elapsed, run->elapsed);
 }
 
+/* What follows the histogram. */
+static void end_row(FILE *out, const ProfRun *run)
+{
+    if (run->overhead.around > 0)
+        fprintf(out, ",%u,%u\r\n", run->overhead.inside, run->overhead.around);
+    else
+        fputs(",,\r\n", out);
+}
+
 static uint64_t end_on_grid(uint64_t value, unsigned precision)
 {
     return value | ((UINT64_C(1) << prof_bucket_row(value, precision)) - 1);
@@ -233,7 +245,7 @@ static bool write_series(FILE *out, const ProfNode *node, const ProfMetric *metr
     while (write_buckets(NULL, figures, precision) > SPREADSHEET_CELL_LIMIT)
         precision--;
     write_buckets(out, figures, precision);
-    fputs("\r\n", out);
+    end_row(out, node->root->run);
     return ok;
 }
 
@@ -254,7 +266,7 @@ static void write_loss(FILE *out, const ProfRun *run, const ProfLoss *loss)
     put_run(out, run);
     put_empty(out, 1); /* location */
     put_text(out, loss->name);
-    fputs("\r\n", out);
+    end_row(out, run);
 }
 
 /* Those of runs with no series come last, since that is where a reader puts such runs. */
@@ -272,7 +284,8 @@ static void write_losses(FILE *out, const ProfRun *run, const ProfNode *track,
 
 static int write_table(FILE *out, const ProfSnapshot *snapshot)
 {
-    fputs(header, out);
+    for (const char *const *title = prof_csv_titles; *title; title++)
+        fprintf(out, "%s%s", *title, title[1] ? "," : "\r\n");
     const ProfNode *first_track = snapshot->tracks->top->first_child;
     for (const ProfNode *node = first_track; node; node = prof_node_next(node))
         if (!write_node(out, node))

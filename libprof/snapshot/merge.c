@@ -8,14 +8,21 @@
 
 #define ALL_THREADS "all threads"
 
-static bool merge_children(ProfTree *tree, ProfNode *into, const ProfNode *from)
+/* Adds the calls of all the zones below `from` to `calls`. */
+static bool merge_children(ProfTree *tree, ProfNode *into, const ProfNode *from, double *calls)
 {
+    const ProfOverhead *cost = &from->root->run->overhead;
     PROF_FOR_EACH_CHILD (child, from) {
         ProfNode *twin = prof_tree_child(tree, into, child->kind, child->name);
-        if (!twin || !prof_node_absorb(twin, child) || !merge_children(tree, twin, child))
+        double own = (double)child->figures.count, within = 0;
+        if (!twin || !prof_node_absorb(twin, child) || !merge_children(tree, twin, child, &within))
             return false;
         if (child->kind == PROF_KIND_VARIANT && !prof_node_absorb(into, child))
             return false;
+        if (child->kind == PROF_KIND_ZONE) {
+            twin->overhead += own * cost->inside + within * cost->around;
+            *calls += own + within;
+        }
     }
     return true;
 }
@@ -50,7 +57,7 @@ static ProfNode *root_for(ProfTree *tree, const ProfNode *track, bool name_progr
 static bool merge_track(ProfTree *tree, const ProfNode *track, bool name_program, bool is_apart)
 {
     ProfNode *root = root_for(tree, track, name_program, is_apart);
-    if (!root || !merge_children(tree, root, track))
+    if (!root || !merge_children(tree, root, track, &(double){0}))
         return false;
     if (tree->ranks && track->run->rank >= 0)
         prof_ranks_mark_paths(tree->ranks, root, track);
@@ -125,6 +132,7 @@ static void add_time_once(ProfNode *named, const ProfNode *node)
     const ProfFigures *cpu_time = prof_node_metric(node, PROF_METRIC_CPU_TIME);
     if (named->visits++ == 0 || is_of_notes) {
         named->time += node->time;
+        named->overhead += node->overhead;
         named->lacks_items |= node->figures.items == 0;
     } else if (cpu_time) {
         named->nested_cpu_time += cpu_time->total;

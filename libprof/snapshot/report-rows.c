@@ -43,14 +43,16 @@ static void put_cell(const ProfReportTable *table, ProfStatistic statistic, cons
     int extra = is_of_counters(table) ? 3 : strstr(text, "µ") || strstr(text, "×");
     if (statistic == PROF_STAT_CALLS)
         fprintf(table->out, "%*s", table->calls_width, text);
-    else if (table->columns >> statistic & 1)
+    else
         fprintf(table->out, " %*s", columns[statistic].width - 1 + extra, text);
 }
 
 void prof_report_write_titles(const ProfReportTable *table)
 {
     for (ProfStatistic each = 0; each < PROF_STAT_OWN_COUNT; each++)
-        put_cell(table, each, each == PROF_STAT_CALLS ? table->calls_title : columns[each].title);
+        if (table->columns >> each & 1)
+            put_cell(table, each,
+                     each == PROF_STAT_CALLS ? table->calls_title : columns[each].title);
     bool has_marks = !table->style.is_flat && !table->style.has_colour && !is_of_counters(table);
     fputs(has_marks ? "   name (* is a leaf)\n" : "   name\n", table->out);
 }
@@ -137,6 +139,9 @@ void prof_report_write_row(const ProfReportTable *table, const ProfNode *node, i
         fprintf(table->out, " [%s]", prof_kind_name(node->kind));
     if (!node->metric)
         put_remarks(table->out, node);
+    if (prof_node_is_mostly_overhead(node))
+        fprintf(table->out, " [%.0f%% overhead]",
+                100 * prof_statistic(node, PROF_STAT_OVERHEAD) / (double)node->time);
     if (node->is_partial)
         fputs(" [partly measured]", table->out);
     if (node->figures.inexact)

@@ -57,6 +57,26 @@ static void write_runs(FILE *out, const ProfSnapshot *snapshot)
         fprintf(out, "and %zu more\n", count - RUNS_LISTED);
 }
 
+/* The runs of one report rarely differ much, so the dearest speaks for all. */
+static void write_overhead(FILE *out, const ProfSnapshot *snapshot)
+{
+    ProfOverhead most = {0};
+    for (const ProfRun *run = snapshot->runs; run; run = run->next)
+        most = run->overhead.around > most.around ? run->overhead : most;
+    if (most.around > 0)
+        fprintf(out,
+                "\nOverhead: a call adds about %u ns to its zone, and %u ns to each around it\n",
+                most.inside, most.around);
+}
+
+static bool has_zones(const ProfTree *tree)
+{
+    const ProfNode *node = tree->top;
+    while (node && node->kind != PROF_KIND_ZONE)
+        node = prof_node_next(node);
+    return node != NULL;
+}
+
 static void write_losses(FILE *out, const ProfSnapshot *snapshot)
 {
     const char *heading = "\nLosses\n";
@@ -229,6 +249,8 @@ int prof_report_write(FILE *out, const ProfSnapshot *snapshot, ProfReportStyle s
         ok = write_tracks(out, projected, style);
         prof_tree_free(projected);
     }
+    if (ok && has_zones(by_path))
+        write_overhead(out, snapshot);
     write_losses(out, snapshot);
     prof_metrics_clear(&metrics);
     prof_tree_free(by_path);

@@ -150,7 +150,7 @@ int main(int argc, char **argv)
            time_thread() / 1000);
     ok &= compare_start("of a process", NULL, (Goal){30, 10});
     ok &= compare_start("of a new thread", time_zone_under_new_name, (Goal){1, 0.3});
-    ok &= compare_start("of one that follows an ended thread of its name", time_zone,
-                        (Goal){1, 0.3});
+    ok &=
+        compare_start("of one that follows an ended thread of its name", time_zone, (Goal){1, 0.3});
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -128,8 +128,8 @@ static gboolean measure_cost(const char *layer)
         stop_worker(&workers[0]);
         stop_worker(&workers[1]);
     }
-    printf("\nAn empty kernel in batches of %d: %.0f ns without the layer, %.0f ns with it\n", BATCH,
-           spread_of(ns[0], ROUNDS).median, spread_of(ns[1], ROUNDS).median);
+    printf("\nAn empty kernel in batches of %d: %.0f ns without the layer, %.0f ns with it\n",
+           BATCH, spread_of(ns[0], ROUNDS).median, spread_of(ns[1], ROUNDS).median);
     return report("through the layer, against none", spread_of(ratios, ROUNDS), (Goal){1.15, 1.05});
 }
 

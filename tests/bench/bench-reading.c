@@ -137,8 +137,8 @@ static char *record_in_child(const char *what, int count)
 static double time_report(const char *path, const char *format_name)
 {
     g_autofree char *answer = NULL;
-    g_autoptr(GSubprocess) child = g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL,
-                                                    "/proc/self/exe", "-f", format_name, path, NULL);
+    g_autoptr(GSubprocess) child = g_subprocess_new(
+        G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL, "/proc/self/exe", "-f", format_name, path, NULL);
     g_subprocess_communicate_utf8(child, NULL, NULL, &answer, NULL, NULL);
     g_assert_true(g_subprocess_get_successful(child));
     return g_ascii_strtod(answer, NULL);

@@ -269,28 +269,40 @@ static void test_sorted_rows_change_only_the_order(void)
     g_assert_cmpstr(got, ==, expected);
 }
 
-static void test_rows_above_the_header_count_and_a_cut_is_noticed(void)
+static void assert_cuts_are_refused(const char *clean)
 {
-    g_autofree char *clean = NULL;
-    g_assert_true(g_file_get_contents(g_test_get_filename(G_TEST_DIST, "formats", "v1.csv", NULL),
-                                      &clean, NULL, NULL));
-    g_autofree char *sorted = dup_sorted_lines(clean);
-    g_autoptr(ProfSnapshot) read = import(sorted, NULL);
-    g_autofree char *saved = dup_as("csv", read), *again = dup_sorted_lines(saved);
-    g_assert_cmpstr(again, ==, sorted);
-
-    g_autoptr(GString) edited = g_string_new(clean);
-    g_string_replace(edited, "=7\r\n", "=7,look here\r\n", 1);
-    assert_saved_as(edited->str, clean);
-    g_string_replace(g_string_assign(edited, clean), "\r\n", ";;\r\n", 0);
-    assert_saved_as(edited->str, clean);
-
     const char *row = strstr(clean, "\nspan,span,time,") + 1, *end = strstr(row, "\r\n");
-    const char *histogram = g_strrstr_len(row, end - row, ",") + 1;
-    for (const char *cut = row + strlen("span,s"); cut < end; cut += 1 + (cut + 1 == histogram)) {
+    const char *last_cell = g_strrstr_len(row, end - row, ",") + 1;
+    /* What is left of a last number is a number. */
+    if (!memchr(last_cell, '=', (size_t)(end - last_cell)))
+        end = last_cell;
+    for (const char *cut = row + strlen("span,s"); cut < end; cut += 1 + (cut + 1 == last_cell)) {
         g_autofree char *part = g_strndup(clean, (size_t)(cut - clean));
         g_autoptr(GPtrArray) notices = g_ptr_array_new_with_free_func(g_free);
         g_assert_null(prof_csv_import(part, strlen(part), notices, NULL, NULL));
+    }
+}
+
+static void test_rows_above_the_header_count_and_a_cut_is_noticed(void)
+{
+    for (const char *const *name = (const char *[]){"v1.csv", "v2.csv", NULL}; *name; name++) {
+        g_autofree char *stored = NULL;
+        g_assert_true(g_file_get_contents(g_test_get_filename(G_TEST_DIST, "formats", *name, NULL),
+                                          &stored, NULL, NULL));
+        g_autoptr(ProfSnapshot) whole = import(stored, NULL);
+        g_autofree char *clean = dup_as("csv", whole), *sorted = dup_sorted_lines(stored);
+        g_autoptr(ProfSnapshot) read = import(sorted, NULL);
+        g_autofree char *saved = dup_as("csv", read), *again = dup_sorted_lines(saved);
+        g_autofree char *expected = dup_sorted_lines(clean);
+        g_assert_cmpstr(again, ==, expected);
+
+        g_autoptr(GString) edited = g_string_new(stored);
+        const char *second_row_end = strstr(strchr(stored, '\n'), "\r\n");
+        g_string_insert(edited, second_row_end - stored, ",look here");
+        assert_saved_as(edited->str, clean);
+        g_string_replace(g_string_assign(edited, stored), "\r\n", ";;\r\n", 0);
+        assert_saved_as(edited->str, clean);
+        assert_cuts_are_refused(stored);
     }
 }
 

@@ -5,8 +5,8 @@ import sys
 import pandas
 
 table = pandas.read_csv(sys.argv[1])
-assert table.shape[1] == 32, table.shape
-for column in ["count", "total", "self", "min", "mean", "p99", "elapsed"]:
+assert table.shape[1] == 34, table.shape
+for column in ["count", "total", "self", "min", "mean", "p99", "elapsed", "overhead_inside"]:
     assert pandas.api.types.is_numeric_dtype(table[column]), column
 assert set(table["kind"]) == {"zone", "span", "counter", "loss"}
 assert table[table.metric == "value"]["mean"].item() == 3

@@ -49,7 +49,7 @@ void scene_clear(Scene *scene)
     g_object_add_weak_pointer(G_OBJECT(scene->session), (gpointer *)&scene->session);
     gtk_window_destroy(GTK_WINDOW(scene->window));
     WAIT_UNTIL(scene->session == NULL);
-    program_free(scene->program);
+    g_clear_pointer(&scene->program, program_free);
 }
 
 void send_input(const char *format, ...)

@@ -59,6 +59,21 @@ static void drop(const Scene *scene, const char *first, const char *second)
     g_assert_true(was_taken);
 }
 
+static void test_a_zone_that_is_mostly_overhead_is_marked(void)
+{
+    g_auto(Scene) scene = scene_open();
+    g_assert_true(
+        g_file_set_contents("short.csv",
+                            "path,kind,metric,count,total,overhead_inside,overhead_around\n"
+                            "tiny,zone,time,1000,12000,10,30\n",
+                            -1, NULL));
+    drop(&scene, "short.csv", NULL);
+    await_session(&scene);
+    WAIT_UNTIL(find(scene.window, has_text, "tiny *Mostly overhead") &&
+               find(scene.window, has_text, "Most of this time is libprof’s own.*") &&
+               find(scene.window, has_text, "≈*10.0*µs"));
+}
+
 static GtkWindow *find_message(const char *pattern)
 {
     g_autoptr(GList) windows = gtk_window_list_toplevels();
@@ -126,6 +141,8 @@ int main(int argc, char **argv)
     scene_init(&argc, &argv);
     test_add("/opening/a-saved-recording-opens-with-its-timeline",
              test_a_saved_recording_opens_with_its_timeline);
+    test_add("/opening/a-zone-that-is-mostly-overhead-is-marked",
+             test_a_zone_that_is_mostly_overhead_is_marked);
     test_add("/opening/dropped-ranks-are-merged-and-a-bad-file-is-explained",
              test_dropped_ranks_are_merged_and_a_bad_file_is_explained);
     test_add("/opening/a-far-program-is-listed-followed-and-kept-when-the-link-drops",

@@ -56,6 +56,7 @@ const char *prof_figure_title(ProfStatistic statistic)
         [PROF_STAT_THROUGHPUT] = N_("GB/s"),
         [PROF_STAT_IMBALANCE] = N_("Imbalance"),
         [PROF_STAT_SLOWEST_RANK] = N_("Slowest Rank"),
+        [PROF_STAT_OVERHEAD] = N_("Overhead"),
         [PROF_STAT_BASELINE_MEAN] = N_("Old Mean"),
         [PROF_STAT_MEAN_CHANGE] = N_("Δ Mean"),
         [PROF_STAT_P99_CHANGE] = N_("Δ p99"),
@@ -93,7 +94,7 @@ ProfLabel prof_column_text(const ProfNode *node, ProfColumn column)
 
 static const char *qualifier_of(const ProfFigures *figures, ProfStatistic statistic)
 {
-    if (figures->inexact ||
+    if (figures->inexact || statistic == PROF_STAT_OVERHEAD ||
         (statistic == PROF_STAT_TRIMMED_MEAN && !prof_figures_are_exact(figures)))
         return "≈";
     if (statistic == PROF_STAT_MIN && figures->rough_min)

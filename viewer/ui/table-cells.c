@@ -100,6 +100,8 @@ static const char *caveat_of(const ProfItem *item)
 {
     if (item->left_open)
         return _("Open at the end");
+    if (item->node && prof_node_is_mostly_overhead(item->node))
+        return _("Mostly overhead");
     return item->node && item->node->is_partial ? _("Partly measured") : NULL;
 }
 

@@ -267,6 +267,13 @@ ProfLabel prof_describe_bytes(const ProfNode *node)
     return bytes ? prof_format_bytes((double)bytes->total) : (ProfLabel){""};
 }
 
+const char *prof_describe_overhead(const ProfNode *node)
+{
+    return prof_node_is_mostly_overhead(node)
+               ? _("Most of this time is libprof’s own. Time a larger piece of work instead.")
+               : "";
+}
+
 char *prof_describe_figures(const ProfItem *item)
 {
     const ProfNode *node = item->node;
@@ -308,6 +315,8 @@ char *prof_describe_figures(const ProfItem *item)
         g_string_append_printf(text, _("%s at %s GB/s"), prof_describe_bytes(node).text,
                                prof_column_text(node, PROF_COLUMN_THROUGHPUT).text);
     }
+    if (prof_node_is_mostly_overhead(node))
+        g_string_append_printf(text, "\n%s", prof_describe_overhead(node));
     if (node->is_partial) {
         g_string_append_c(text, '\n');
         g_string_append(text,

@@ -49,3 +49,6 @@ char *prof_describe_axis(const ProfNode *node, const char *multiple);
 
 /* All that a transfer has moved. Empty for anything else. */
 ProfLabel prof_describe_bytes(const ProfNode *node);
+
+/* Empty unless libprof's own cost makes up most of the zone's time. */
+const char *prof_describe_overhead(const ProfNode *node);

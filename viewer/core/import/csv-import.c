@@ -211,9 +211,12 @@ static gboolean check_shape(const Importer *self, const ProfSheetRow *shape, con
                            _("it ends before the header does. The file may have been cut short"));
     /* Further cells are remarks only if a stray separator would have spoilt one of these. */
     const ProfSheet *table = self->table;
+    guint histogram = table->places[PROF_CSV_HISTOGRAM];
+    gboolean ends_as_written = histogram == table->width - 1 ||
+                               (histogram == table->width - 3 && has(self, BIT(OVERHEAD_INSIDE)) &&
+                                table->places[PROF_CSV_OVERHEAD_AROUND] == table->width - 1);
     if (shape->extra_cells > 0 &&
-        !(has(self, BIT(ELAPSED) | BIT(TAKEN_AT)) &&
-          table->places[PROF_CSV_HISTOGRAM] == table->width - 1 &&
+        !(has(self, BIT(ELAPSED) | BIT(TAKEN_AT)) && ends_as_written &&
           (*row->cells[PROF_CSV_HISTOGRAM] || !*row->cells[PROF_CSV_P50])))
         return prof_refuse(error, _("it has %u cells, but the header has %u"),
                            table->width + shape->extra_cells, table->width);

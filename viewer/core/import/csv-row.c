@@ -2,12 +2,6 @@
 
 #include <glib/gi18n.h>
 
-const char *const prof_csv_titles[PROF_CSV_COLUMNS + 1] = {
-    "name", "kind",   "metric", "unit",         "count",   "total",    "self",        "min",
-    "max",  "mean",   "stddev", "trimmed_mean", "p50",     "p90",      "p99",         "items",
-    "open", "exact",  "path",   "variant",      "track",   "program",  "pid",         "host",
-    "rank", "run_id", "state",  "taken_at",     "elapsed", "location", "description", "histogram"};
-
 void prof_csv_blank_missing(const char **cells)
 {
     const uint64_t names = PROF_CSV_BIT(NAME) | PROF_CSV_BIT(PATH) | PROF_CSV_BIT(TRACK) |

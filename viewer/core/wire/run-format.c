@@ -11,6 +11,10 @@ enum {
     LACKS_ELAPSED = 16
 };
 
+/* Among the flags, where older readers ignore them. */
+#define INSIDE_SHIFT 16
+#define AROUND_SHIFT 32
+
 static gboolean have_same_losses(const ProfRun *run, const ProfRun *other)
 {
     gboolean are_same = run->loss_count == other->loss_count;
@@ -37,7 +41,9 @@ void prof_pack_run(GString *out, const ProfRun *run, const ProfRun *before)
     const uint64_t numbers[] = {run->state,
                                 run->has_layer * HAS_LAYER | run->is_paused * IS_PAUSED |
                                     run->was_cut * WAS_CUT | run->lacks_state * LACKS_STATE |
-                                    run->lacks_elapsed * LACKS_ELAPSED,
+                                    run->lacks_elapsed * LACKS_ELAPSED |
+                                    (uint64_t)run->overhead.inside << INSIDE_SHIFT |
+                                    (uint64_t)run->overhead.around << AROUND_SHIFT,
                                 run->generation,
                                 run->started_at,
                                 run->taken_at,
@@ -99,6 +105,8 @@ ProfRun *prof_unpack_run(ProfUnpacker *in, const ProfRun *before)
     run->was_cut = flags & WAS_CUT;
     run->lacks_state = flags & LACKS_STATE;
     run->lacks_elapsed = flags & LACKS_ELAPSED;
+    run->overhead =
+        (ProfOverhead){(uint16_t)(flags >> INSIDE_SHIFT), (uint16_t)(flags >> AROUND_SHIFT)};
     run->generation = (uint32_t)prof_unpack(in, UINT32_MAX);
     uint64_t *const numbers[] = {&run->started_at,  &run->taken_at,  &run->elapsed,
                                  &run->start_ticks, &run->end_ticks, &run->from_ticks,
