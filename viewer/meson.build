@@ -45,6 +45,7 @@ core_library = static_library(
   'core/history/calls.c',
   'core/history/drain.c',
   'core/history/drainer.c',
+  'core/history/filer.c',
   'core/history/excerpt.c',
   'core/history/history.c',
   'core/history/lane.c',

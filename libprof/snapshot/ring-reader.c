@@ -50,19 +50,20 @@ static unsigned type_of(const ProfSegSlot *slot)
     return slot->tag & PROF_SLOT_TYPE_MASK;
 }
 
-static const char *decode_note(const ProfSegSlot *slots, size_t count, char *note)
+/* The text takes the place of the event's slots, once the rest is decoded. */
+static const char *decode_note(ProfSegSlot *slots, size_t length)
 {
-    char *end = note;
-    for (size_t i = 0; i < count; i++) {
-        end = mempcpy(end, &slots[i].value, sizeof slots[i].value);
-        end = mempcpy(end, &slots[i].ns, sizeof slots[i].ns);
+    char *end = (char *)slots;
+    for (size_t i = 2; i < length; i++) {
+        ProfSegSlot piece = slots[i];
+        end = mempcpy(end, &piece.value, sizeof piece.value);
+        end = mempcpy(end, &piece.ns, sizeof piece.ns);
     }
     *end = '\0';
-    return note;
+    return (const char *)slots;
 }
 
-/* `note` has room for the text of `length` slots, or is NULL. */
-static bool decode(const ProfSegSlot *slots, size_t length, ProfEvent *event, char *note)
+static bool decode(ProfSegSlot *slots, size_t length, ProfEvent *event)
 {
     unsigned type = type_of(slots);
     *event = (ProfEvent){.node = slots->tag & ~(ProfRef)PROF_SLOT_TYPE_MASK,
@@ -80,13 +81,34 @@ static bool decode(const ProfSegSlot *slots, size_t length, ProfEvent *event, ch
         event->enqueued_in = slots[1].ns;
         event->queue_wait = slots[2].value;
     }
-    if (type == PROF_SLOT_NOTED && note)
-        event->note = decode_note(slots + 2, length - 2, note);
+    if (type == PROF_SLOT_NOTED)
+        event->note = decode_note(slots, length);
     return type != PROF_SLOT_COMMAND || length > 2;
 }
 
-size_t prof_ring_read(ProfRingReader *reader, ProfSegmentView *view, const ProfSegTrack *track,
-                      ProfEvent *events, size_t room)
+bool prof_ring_take_long(ProfRingCopy *copy, ProfEvent *event)
+{
+    while (copy->at < copy->end) {
+        size_t first = copy->at++;
+        while (copy->at < copy->end && type_of(&copy->slots[copy->at]) == PROF_SLOT_MORE)
+            copy->at++;
+        if (decode(&copy->slots[first], copy->at - first, event))
+            return true;
+    }
+    return false;
+}
+
+/* The last event of a copy may go on in the next, so it is left for that. */
+static size_t start_of_last_event(const ProfSegSlot *slots, size_t at, size_t end)
+{
+    size_t last = end - 1;
+    while (last > at && type_of(&slots[last]) == PROF_SLOT_MORE)
+        last--;
+    return last > 0 ? last : end;
+}
+
+void prof_ring_read(ProfRingReader *reader, ProfSegmentView *view, const ProfSegTrack *track,
+                    ProfRingCopy *copy)
 {
     const ProfSegRing *ring = &track->ring;
     uint64_t head = prof_acquire(ring->head);
@@ -96,38 +118,29 @@ size_t prof_ring_read(ProfRingReader *reader, ProfSegmentView *view, const ProfS
     if (reader->tail > from)
         from = reader->tail < head ? reader->tail : head;
 
-    ProfSegSlot slots[PROF_RING_READ_SLOTS];
-    size_t count = room < PROF_RING_READ_SLOTS ? room : PROF_RING_READ_SLOTS;
-    count = head - from < count ? head - from : count;
-    bool copied = copy_slots(view, ring, size, from, count, slots);
+    size_t count = head - from < PROF_RING_READ_SLOTS ? head - from : PROF_RING_READ_SLOTS;
+    bool copied = copy_slots(view, ring, size, from, count, copy->slots);
     prof_fence_after_copy();
     uint64_t intact = oldest_intact(prof_load(ring->head), ring_size(ring));
 
-    size_t at = 0, delivered = 0;
+    size_t at = 0, events = 0;
     if (!copied || intact > from)
         at = copied && intact - from < count ? intact - from : count;
     if (from + at > reader->tail)
         reader->skipped_slots += from + at - reader->tail;
-    while (at < count) {
-        size_t length = 1;
-        while (at + length < count && type_of(&slots[at + length]) == PROF_SLOT_MORE)
-            length++;
-        /* The batch's last event may go on in the next batch. */
-        if (at > 0 && at + length == count && from + count < head)
-            break;
-        delivered +=
-            decode(&slots[at], length, &events[delivered],
-                   reader->notes ? reader->notes->bytes + at * PROF_SLOT_TEXT_BYTES : NULL);
-        at += length;
-    }
+    if (at < count && from + count < head)
+        count = start_of_last_event(copy->slots, at, count);
+    for (size_t i = at; i < count; i++)
+        events += type_of(&copy->slots[i]) != PROF_SLOT_MORE;
+    copy->at = at;
+    copy->end = count;
 
-    reader->tail = from + at;
-    reader->delivered += delivered;
+    reader->tail = from + count;
+    reader->delivered += events;
     reader->caught_up = reader->tail == head;
     /* `more_slots` can run ahead of `head`, which only puts the count off until the next read. */
     if (reader->caught_up && head > more_slots + reader->delivered + reader->missed)
         reader->missed = head - more_slots - reader->delivered;
-    return delivered;
 }
 
 size_t prof_ring_read_newest(ProfSegmentView *view, const ProfSegTrack *track, ProfEvent *events,
@@ -135,5 +148,10 @@ size_t prof_ring_read_newest(ProfSegmentView *view, const ProfSegTrack *track, P
 {
     uint64_t head = prof_acquire(track->ring.head);
     ProfRingReader reader = {.tail = head > slots ? head - slots : 0};
-    return prof_ring_read(&reader, view, track, events, slots);
+    ProfRingCopy copy;
+    prof_ring_read(&reader, view, track, &copy);
+    size_t count = 0;
+    while (count < slots && prof_ring_take(&copy, &events[count]))
+        events[count++].note = NULL;
+    return count;
 }

@@ -45,12 +45,13 @@ typedef struct {
 static uint64_t copy_events(Reading *reading)
 {
     const ProfSegTrack *track = prof_segment_view_next_track(&reading->view, NULL, NULL);
-    ProfEvent events[PROF_RING_READ_SLOTS];
     uint64_t count = 0;
-    do
-        count +=
-            prof_ring_read(&reading->reader, &reading->view, track, events, PROF_RING_READ_SLOTS);
-    while (!reading->reader.caught_up);
+    do {
+        ProfRingCopy copy;
+        prof_ring_read(&reading->reader, &reading->view, track, &copy);
+        for (ProfEvent event; prof_ring_take(&copy, &event); count++)
+            __asm__ volatile("" : : "m"(event));
+    } while (!reading->reader.caught_up);
     return count;
 }
 

@@ -330,8 +330,13 @@ static void test_device_time_follows_a_drifting_clock(void)
 
     g_autofree ProfEvent *events = g_new(ProfEvent, DRIFT_COMMANDS + 256);
     ProfRingReader reader = {0};
-    while (!reader.caught_up)
-        prof_ring_read(&reader, &view, device, events + reader.delivered, 256);
+    while (!reader.caught_up) {
+        ProfRingCopy copy;
+        ProfEvent *next = events + reader.delivered;
+        prof_ring_read(&reader, &view, device, &copy);
+        while (prof_ring_take(&copy, next))
+            next++;
+    }
     g_assert_cmpuint(reader.delivered, ==, DRIFT_COMMANDS);
     for (int i = 0; i < DRIFT_COMMANDS; i++) {
         g_assert_cmpuint(events[i].begin_ticks, >=, truths[i].before_call);

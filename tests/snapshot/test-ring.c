@@ -53,11 +53,11 @@ static void catch_up(Listener *listener)
 {
     const ProfSegTrack *track = prof_segment_view_next_track(&listener->view, NULL, NULL);
     do {
-        ProfEvent events[100];
-        size_t count = prof_ring_read(&listener->reader, &listener->view, track, events, 100);
-        for (size_t i = 0; i < count; i++) {
-            uint64_t number = events[i].ns % LONG_NS;
-            g_assert_cmpuint(events[i].ns, ==, duration_of(number));
+        ProfRingCopy copy;
+        prof_ring_read(&listener->reader, &listener->view, track, &copy);
+        for (ProfEvent event; prof_ring_take(&copy, &event);) {
+            uint64_t number = event.ns % LONG_NS;
+            g_assert_cmpuint(event.ns, ==, duration_of(number));
             g_assert_cmpuint(number, >=, listener->next);
             listener->skipped += number - listener->next;
             listener->next = number + 1;

@@ -150,16 +150,18 @@ static void append(ProfHistory *history, ProfRow *row, ProfRowEvent event, const
                    size_t extra_size)
 {
     if (G_UNLIKELY(!row->open_chunk)) {
-        ProfChunk *chunk = prof_row_grow(row);
-        if (chunk->count == 0)
-            file_by_age(history, chunk, event.end);
-        recount(history, chunk);
-    }
-    if (extra_size > 0) {
-        event.extra = prof_chunk_add_extra(row->open_chunk, extra, extra_size);
+        if (prof_row_grow(row)->count == 0)
+            file_by_age(history, row->open_chunk, event.end);
         recount(history, row->open_chunk);
     }
-    prof_row_append(row, event);
+    ProfChunk *chunk = row->open_chunk;
+    ProfRowEvent *stored = prof_row_append(row, event.end, event.ns, event.series);
+    if (row->kind == PROF_ROW_BUSY)
+        chunk->sum += event.ns;
+    if (extra_size > 0) {
+        stored->extra = prof_chunk_add_extra(chunk, extra, extra_size);
+        recount(history, chunk);
+    }
 }
 
 static void keep(ProfKeptCall *place, ProfRow *row, const ProfRowEvent *event, const void *extra,

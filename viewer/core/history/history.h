@@ -110,7 +110,23 @@ ProfSeries *prof_history_add_series(ProfHistory *history, ProfOrigin origin, Pro
 void prof_history_add_call(ProfHistory *history, ProfRow *row, ProfRowEvent event,
                            const void *extra, size_t extra_size);
 
-/* The same, but only among its series' latest and slowest. */
+/* The same for a zone with no note that ended after the last reset, unless it needs more than to be
+ * stored: then it returns FALSE. The caller adds to `event_count`. */
+static inline gboolean prof_series_add_plain_zone(ProfSeries *series, ProfMoment end, int64_t ns)
+{
+    ProfRow *row = series->row;
+    if (ns > series->slow_from || series->kind != PROF_KIND_ZONE || !row->open_chunk)
+        return FALSE;
+    ProfKeptCall *oldest = &series->latest[series->count % PROF_LATEST_CALLS];
+    if (oldest->extra)
+        return FALSE;
+    end = prof_row_append(row, end, ns, series->number)->end;
+    *oldest = (ProfKeptCall){.end = end, .ns = ns, .row = row};
+    series->count++;
+    return TRUE;
+}
+
+/* As prof_history_add_call(), but only among its series' latest and slowest. */
 void prof_history_keep_call(ProfHistory *history, ProfRow *row, ProfRowEvent event,
                             const void *extra, size_t extra_size);
 

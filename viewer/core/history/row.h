@@ -101,23 +101,28 @@ static inline double prof_event_amount(const ProfRow *row, const ProfRowEvent *e
     return row->kind == PROF_ROW_COUNTER ? event->value : (double)event->ns;
 }
 
-/* The open chunk must have room. An event that ended before the last is moved up to it. */
-static inline void prof_row_append(ProfRow *row, ProfRowEvent event)
+/* The open chunk must have room. An event that ended before the last is moved up to it. It is made
+ * in place: to copy one that was just put together stalls the processor. */
+static inline ProfRowEvent *prof_row_append(ProfRow *row, ProfMoment end, int64_t ns_or_value,
+                                            uint32_t series)
 {
     ProfChunk *chunk = row->open_chunk;
-    event.end = chunk->last_end = row->last_end = MAX(event.end, row->last_end);
-    chunk->earliest = MIN(chunk->earliest, prof_event_begin(row, &event));
-    double amount = prof_event_amount(row, &event);
-    if (row->kind == PROF_ROW_BUSY)
-        chunk->sum += event.ns;
-    chunk->least = MIN(chunk->least, amount);
+    ProfRowEvent *event = &chunk->events[chunk->count++];
+    __builtin_prefetch((char *)event + 512, 1);
+    end = chunk->last_end = row->last_end = MAX(end, row->last_end);
+    *event = (ProfRowEvent){.end = end, .ns = ns_or_value, .series = series};
+    if (prof_event_begin(row, event) < chunk->earliest)
+        chunk->earliest = prof_event_begin(row, event);
+    double amount = prof_event_amount(row, event);
+    if (amount < chunk->least)
+        chunk->least = amount;
     if (amount > chunk->most) {
         chunk->most = amount;
-        chunk->longest_series = event.series;
+        chunk->longest_series = series;
     }
-    chunk->events[chunk->count++] = event;
     if (chunk->count == chunk->room)
         row->open_chunk = NULL;
+    return event;
 }
 
 /* At the first event that ended after `moment`. */
