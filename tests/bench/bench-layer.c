@@ -1,5 +1,5 @@
 /* bench-layer LAYER: what the layer adds to an empty kernel on PoCL, and whether memory stays flat.
- * A loader reads its layers once, so the two sides are two worker processes that take turns. */
+ * A loader reads its layers once, so the sides are worker processes that take turns. */
 #include "core/load.h"
 #include "core/source.h"
 #include "measure.h"
@@ -8,18 +8,38 @@
 
 #include <stdio.h>
 
-#define PAIRS 10
-#define ROUNDS_PER_PAIR 20
-#define ROUNDS (PAIRS * ROUNDS_PER_PAIR)
+#define ROUNDS 210
+#define ROUNDS_PER_START 21
 #define BATCH 10000
 
 /* The longest backlog so far decides the last few percent. A leak of 3 bytes a launch is more. */
 #define FLAT 1.05
 
-/* For each byte that it reads it runs a batch, and answers with ns per launch and its memory. */
-static void work(void)
+typedef enum {
+    SIDE_NONE,
+    SIDE_BY_HAND, /* the least that the driver charges for timing: see read_times() */
+    SIDE_LAYER,
+    SIDE_COUNT,
+} Side;
+
+static void read_times(const cl_event *events)
 {
-    Device device = device_open(0, 0);
+    static const cl_profiling_info times[] = {
+        CL_PROFILING_COMMAND_QUEUED, CL_PROFILING_COMMAND_START, CL_PROFILING_COMMAND_END};
+    for (int i = 0; i < BATCH; i++) {
+        cl_ulong ns;
+        for (size_t j = 0; j < G_N_ELEMENTS(times); j++)
+            g_assert_cmpint(clGetEventProfilingInfo(events[i], times[j], sizeof ns, &ns, NULL), ==,
+                            CL_SUCCESS);
+        clReleaseEvent(events[i]);
+    }
+}
+
+/* For each byte that it reads it runs a batch, and answers with ns per launch and its memory. */
+static void work(gboolean by_hand)
+{
+    static cl_event events[BATCH];
+    Device device = device_open(0, by_hand ? CL_QUEUE_PROFILING_ENABLE : 0);
     const char *source = "kernel void empty(void) {}";
     cl_program program = clCreateProgramWithSource(device.context, 1, &source, NULL, NULL);
     clBuildProgram(program, 0, NULL, NULL, NULL, NULL);
@@ -28,8 +48,10 @@ static void work(void)
         uint64_t start = prof_read_clock(CLOCK_MONOTONIC);
         for (int i = 0; i < BATCH; i++)
             clEnqueueNDRangeKernel(device.queue, kernel, 1, NULL, (size_t[]){1}, NULL, 0, NULL,
-                                   NULL);
+                                   by_hand ? &events[i] : NULL);
         clFinish(device.queue);
+        if (by_hand)
+            read_times(events);
         double ns = (double)(prof_read_clock(CLOCK_MONOTONIC) - start) / BATCH;
         printf("%f %ld\n", ns, resident_kib());
         fflush(stdout);
@@ -43,12 +65,12 @@ typedef struct {
     long resident_kib;
 } Worker;
 
-static Worker start_worker(const char *layer)
+static Worker start_worker(Side side, const char *layer)
 {
-    g_setenv("OPENCL_LAYERS", layer ? layer : "", TRUE);
+    g_setenv("OPENCL_LAYERS", side == SIDE_LAYER ? layer : "", TRUE);
     GSubprocess *process =
         g_subprocess_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL,
-                         "/proc/self/exe", "--work", NULL);
+                         "/proc/self/exe", side == SIDE_BY_HAND ? "--time-by-hand" : "--work", NULL);
     return (Worker){process, g_data_input_stream_new(g_subprocess_get_stdout_pipe(process)), 0, 0};
 }
 
@@ -92,7 +114,7 @@ static gboolean measure_memory(const char *layer)
 {
     long resident[2][3];
     for (int layered = 0; layered < 2; layered++) {
-        Worker worker = start_worker(layered ? layer : NULL);
+        Worker worker = start_worker(layered ? SIDE_LAYER : SIDE_NONE, layer);
         for (uint64_t stage = 0, launches = 100000; stage < 3; stage++) {
             while (worker.batches * BATCH < launches)
                 run_batch(&worker);
@@ -112,33 +134,49 @@ static gboolean measure_memory(const char *layer)
     return met;
 }
 
+static Spread compare(double ns[SIDE_COUNT][ROUNDS], Side side, Side yardstick)
+{
+    double ratios[ROUNDS];
+    for (int round = 0; round < ROUNDS; round++)
+        ratios[round] = ns[side][round] / ns[yardstick][round];
+    return spread_of(ratios, ROUNDS);
+}
+
 static gboolean measure_cost(const char *layer)
 {
-    double ns[2][ROUNDS], ratios[ROUNDS];
-    for (int pair = 0, round = 0; pair < PAIRS; pair++) {
-        Worker workers[] = {start_worker(NULL), start_worker(layer)};
-        run_batch(&workers[0]);
-        run_batch(&workers[1]);
-        for (int i = 0; i < ROUNDS_PER_PAIR; i++, round++) {
-            for (int turn = 0; turn < 2; turn++)
-                ns[turn ^ i % 2][round] = run_batch(&workers[turn ^ i % 2]);
-            ratios[round] = ns[1][round] / ns[0][round];
+    double ns[SIDE_COUNT][ROUNDS];
+    for (int round = 0; round < ROUNDS;) {
+        Worker workers[SIDE_COUNT];
+        for (Side side = 0; side < SIDE_COUNT; side++) {
+            workers[side] = start_worker(side, layer);
+            run_batch(&workers[side]);
         }
-        check_count(&workers[1]);
-        stop_worker(&workers[0]);
-        stop_worker(&workers[1]);
+        for (int i = 0; i < ROUNDS_PER_START; i++, round++) {
+            for (int turn = 0; turn < SIDE_COUNT; turn++) {
+                Side side = (turn + i) % SIDE_COUNT;
+                ns[side][round] = run_batch(&workers[side]);
+            }
+        }
+        check_count(&workers[SIDE_LAYER]);
+        for (Side side = 0; side < SIDE_COUNT; side++)
+            stop_worker(&workers[side]);
     }
-    printf("\nAn empty kernel in batches of %d: %.0f ns without the layer, %.0f ns with it\n",
-           BATCH, spread_of(ns[0], ROUNDS).median, spread_of(ns[1], ROUNDS).median);
-    return report("through the layer, against none", spread_of(ratios, ROUNDS), (Goal){1.15, 1.05});
+    Spread layered = compare(ns, SIDE_LAYER, SIDE_NONE), by_hand = compare(ns, SIDE_BY_HAND, SIDE_NONE);
+    Spread beyond = compare(ns, SIDE_LAYER, SIDE_BY_HAND);
+    printf("\nAn empty kernel in batches of %d (%.0f ns untimed)\n", BATCH,
+           spread_of(ns[SIDE_NONE], ROUNDS).median);
+    gboolean ok = report("through the layer, against none", layered, (Goal){1.15, 1.05});
+    report("with the program reading its own events, against none", by_hand, NO_GOAL);
+    report("through the layer, against that", beyond, NO_GOAL);
+    return ok;
 }
 
 int main(int argc, char **argv)
 {
     if (argc != 2)
         g_error("Usage: bench-layer LAYER");
-    if (g_str_equal(argv[1], "--work")) {
-        work();
+    if (g_str_has_prefix(argv[1], "--")) {
+        work(g_str_equal(argv[1], "--time-by-hand"));
         return EXIT_SUCCESS;
     }
     gboolean is_cheap = measure_cost(argv[1]);
