@@ -29,3 +29,12 @@ foreach name, needs : {
 }
   executable('bench-' + name, 'bench-' + name + '.c', dependencies: needs)
 endforeach
+
+test(
+  'instructions',
+  find_program('test-instructions.sh'),
+  args: executable('counted-zones', 'counted-zones.c', dependencies: styles_dep),
+  suite: 'programs',
+  protocol: 'tap',
+  timeout: 300,
+)
