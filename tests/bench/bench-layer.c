@@ -24,8 +24,8 @@ typedef enum {
 
 static void read_times(const cl_event *events)
 {
-    static const cl_profiling_info times[] = {
-        CL_PROFILING_COMMAND_QUEUED, CL_PROFILING_COMMAND_START, CL_PROFILING_COMMAND_END};
+    static const cl_profiling_info times[] = {CL_PROFILING_COMMAND_QUEUED,
+                                              CL_PROFILING_COMMAND_START, CL_PROFILING_COMMAND_END};
     for (int i = 0; i < BATCH; i++) {
         cl_ulong ns;
         for (size_t j = 0; j < G_N_ELEMENTS(times); j++)
@@ -68,9 +68,9 @@ typedef struct {
 static Worker start_worker(Side side, const char *layer)
 {
     g_setenv("OPENCL_LAYERS", side == SIDE_LAYER ? layer : "", TRUE);
-    GSubprocess *process =
-        g_subprocess_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL,
-                         "/proc/self/exe", side == SIDE_BY_HAND ? "--time-by-hand" : "--work", NULL);
+    GSubprocess *process = g_subprocess_new(
+        G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL, "/proc/self/exe",
+        side == SIDE_BY_HAND ? "--time-by-hand" : "--work", NULL);
     return (Worker){process, g_data_input_stream_new(g_subprocess_get_stdout_pipe(process)), 0, 0};
 }
 
@@ -161,7 +161,8 @@ static gboolean measure_cost(const char *layer)
         for (Side side = 0; side < SIDE_COUNT; side++)
             stop_worker(&workers[side]);
     }
-    Spread layered = compare(ns, SIDE_LAYER, SIDE_NONE), by_hand = compare(ns, SIDE_BY_HAND, SIDE_NONE);
+    Spread layered = compare(ns, SIDE_LAYER, SIDE_NONE),
+           by_hand = compare(ns, SIDE_BY_HAND, SIDE_NONE);
     Spread beyond = compare(ns, SIDE_LAYER, SIDE_BY_HAND);
     printf("\nAn empty kernel in batches of %d (%.0f ns untimed)\n", BATCH,
            spread_of(ns[SIDE_NONE], ROUNDS).median);

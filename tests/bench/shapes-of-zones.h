@@ -3,6 +3,11 @@
 
 #include "shapes.h"
 
+/* For a ZONE: declares a variable, whose address goes to `end`. */
+#define UNTIL_BLOCK_ENDS(type, end) __attribute__((cleanup(end), unused)) type UNIQUE(__COUNTER__)
+#define UNIQUE(id) JOIN(zone_, id)
+#define JOIN(prefix, id) prefix##id
+
 static __thread uint64_t seed = 1;
 
 static inline unsigned random_below(unsigned end)
