@@ -109,7 +109,7 @@ HOT uint64_t skip_or_begin_slowly(const ProfSegNode *gate, ProfSite_ *site, cons
         }
         set_gate(PROF_GATE_PAUSED);
     }
-    return prof_slow_begin(site, site ? site->name : text);
+    return prof_load(prof_off_) ? 0 : prof_slow_begin(site, site ? site->name : text);
 }
 
 __attribute__((nonnull)) uint64_t prof_site_begin_(ProfSite_ *site)
@@ -243,7 +243,7 @@ HOT void end_named(ProfSite_ *site, const char *text)
             return;
         }
         set_gate(zone);
-    } else if (end_skipped(zone, 0, site, text)) {
+    } else if (end_skipped(zone, 0, site, text) || prof_load(prof_off_)) {
         return;
     }
     prof_slow_end_named(site, site ? site->name : text);

@@ -13,7 +13,7 @@
 
 #define DRAIN_ROUNDS 600 /* enough to fill the history, so that most rounds discard too */
 #define ZONES_PER_DRAIN 50000
-#define SCALING_ROUNDS 11
+#define SCALING_ROUNDS 21
 
 static double cpu_ns(void)
 {
