@@ -219,8 +219,9 @@ bool prof_thread_enter_as(ProfEnterReason reason, const char *name, ProfSegNode 
     prof_thread.gate = busy_gate;
     prof_fence_for_signals();
     prof_thread.saved_errno = errno;
-    /* A signal handler's fork can leave a zone of the parent's in the gate. */
-    if (prof_thread.track && prof_gate_is_open(gate))
+    /* A signal handler may have opened the gate since it was read, or forked and so left a zone of
+     * the parent's in it. */
+    if (prof_thread.track && (prof_gate_is_open(gate) || !prof_thread.knows_zone))
         prof_thread.zone =
             prof_arena_holds(gate) ? gate : prof_open_zones_find_innermost(prof_thread.track);
     if (prof_thread.track || (prof_run_start() && attach_now_and_then(name))) {
@@ -245,11 +246,13 @@ void prof_thread_leave(void)
     }
     bool hot = prof_thread.track && !prof_thread.dropped && !prof_thread.is_ending &&
                prof_clock_is_counter();
+    ProfSegNode *gate = !hot               ? PROF_GATE_CLOSED
+                        : prof_is_paused() ? PROF_GATE_PAUSED
+                                           : prof_thread.zone;
+    prof_thread.knows_zone = prof_thread.track && !prof_gate_is_open(gate);
     errno = prof_thread.saved_errno;
     prof_fence_for_signals();
-    prof_thread.gate = !hot               ? PROF_GATE_CLOSED
-                       : prof_is_paused() ? PROF_GATE_PAUSED
-                                          : prof_thread.zone;
+    prof_thread.gate = gate;
 }
 
 /* A track that holds only this thread's work, under a default name, is renamed whole. Otherwise

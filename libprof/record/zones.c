@@ -76,16 +76,17 @@ APART uint64_t search_and_begin(ProfSite_ *site, ProfSegNode *parent, uint64_t k
     return prof_slow_begin(site, site->name);
 }
 
-/* Closes the gate for a zone that a pause leaves out. A signal handler's fork may have taken the
- * track away since the gate was read. */
+/* Closes the gate for a zone that a pause leaves out. Since the gate was read, a signal handler may
+ * have forked, or resumed and recorded. */
 HOT bool enter_paused(const ProfSegNode *gate)
 {
     if (unlikely(gate != prof_load(prof_hot_path.skipping_gate)))
         return false;
     close_gate();
-    if (unlikely(!prof_thread.track))
-        set_gate(PROF_GATE_CLOSED);
-    return prof_thread.track;
+    if (likely(prof_thread.knows_zone))
+        return true;
+    set_gate(PROF_GATE_CLOSED);
+    return false;
 }
 
 HOT bool has_name_hash(const ProfSite_ *site, const char *text, uint32_t *hash)

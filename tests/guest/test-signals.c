@@ -102,6 +102,31 @@ static void test_a_zone_on_a_disarmed_stack_is_recorded_or_counted(void)
     assert_handlers_are_recorded_or_counted("on_a_disarmed_stack");
 }
 
+static void record_between_pauses(int number)
+{
+    prof_resume();
+    record_in_handler(number);
+    prof_pause();
+}
+
+SCENARIO(interrupted_while_paused)
+{
+    PROF_SCOPE("all");
+    prof_pause();
+    catch_alarms(record_between_pauses, 0);
+    for (set_alarm(); alarms < ALARMS;)
+        leaf();
+}
+
+static void test_a_handler_that_resumes_leaves_the_thread_in_its_zone(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = record("interrupted_while_paused", NULL);
+    uint64_t dropped = count_losses(snapshot, PROF_LOSS_REENTERED);
+    g_autofree char *outline = g_strdup_printf("main(all:1(handler:%d))", ALARMS - (int)dropped);
+    assert_outline(snapshot->tracks, outline);
+    g_assert_cmpuint(snapshot->runs->loss_count, ==, dropped > 0);
+}
+
 static sigjmp_buf way_out;
 
 static void jump_out(int number G_GNUC_UNUSED)
@@ -273,6 +298,8 @@ int main(int argc, char **argv)
              test_a_zone_in_a_handler_is_recorded_or_counted);
     test_add("/signals/a-zone-on-a-disarmed-stack-is-recorded-or-counted",
              test_a_zone_on_a_disarmed_stack_is_recorded_or_counted);
+    test_add("/signals/a-handler-that-resumes-leaves-the-thread-in-its-zone",
+             test_a_handler_that_resumes_leaves_the_thread_in_its_zone);
     test_add("/signals/recording-goes-on-after-a-handler-jumps-out-of-libprof",
              test_recording_goes_on_after_a_handler_jumps_out_of_libprof);
     test_add("/signals/a-child-can-return-from-the-handler-that-forked-it",
