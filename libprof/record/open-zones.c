@@ -24,6 +24,7 @@ typedef struct {
     ForkedZone zones[PROF_MAX_DEPTH];
     unsigned skipped_count;
     ProfSkippedZone skipped[PROF_MAX_DEPTH];
+    uint64_t dropped_names;
 } ForkedStack;
 
 static ForkedStack forking;
@@ -96,6 +97,7 @@ void prof_open_zones_before_fork(void)
     for (forking.skipped_count = 0; forking.skipped_count < own->skipped_count;
          forking.skipped_count++)
         forking.skipped[forking.skipped_count] = own->skipped[forking.skipped_count];
+    forking.dropped_names = own->dropped_names;
 }
 
 /* Zeroes take its place, for a hot call that a signal handler's fork has overtaken. */
@@ -136,6 +138,7 @@ void prof_open_zones_after_fork_in_child(void)
     inherited.stack.skipped_count = forking.skipped_count;
     memcpy(inherited.stack.skipped, forking.skipped,
            forking.skipped_count * sizeof *forking.skipped);
+    inherited.stack.dropped_names = forking.dropped_names;
     if (!prof_thread.track)
         release_inherited();
 }
@@ -163,5 +166,6 @@ void prof_open_zones_inherit(void)
                inherited.fork_ticks);
     for (unsigned i = 0; i < stack->skipped_count && prof_skipped_make_room(); i++)
         prof_skipped_push(stack->skipped[i]);
+    prof_thread_belongings()->dropped_names = stack->dropped_names;
     release_inherited();
 }

@@ -52,9 +52,9 @@ static uint64_t filter_bits(const char *text)
 
 static uint64_t drop_zone(const char *text, bool is_loss)
 {
-    ProfTrack *track = prof_thread.track;
-    track->dropped_names = (prof_thread.dropped ? track->dropped_names : 0) | filter_bits(text);
-    bool too_deep = prof_thread.zone->depth + track->belongings.skipped_count >= PROF_MAX_DEPTH;
+    ProfThreadBelongings *own = prof_thread_belongings();
+    own->dropped_names = (prof_thread.dropped ? own->dropped_names : 0) | filter_bits(text);
+    bool too_deep = prof_thread.zone->depth + own->skipped_count >= PROF_MAX_DEPTH;
     if (is_loss)
         prof_count_loss(too_deep ? PROF_LOSS_TOO_DEEP : PROF_LOSS_MEMORY, 0);
     return DROPPED_TOKEN | prof_thread.dropped++;
@@ -139,7 +139,8 @@ void prof_slow_end_named(ProfSite_ *site, const char *text)
     if (!prof_thread_enter(PROF_ENTER_ENDING))
         return;
     /* An end that may be a dropped zone's is taken to be the innermost one's. */
-    if (prof_thread.dropped && (!text || !(filter_bits(text) & ~prof_thread.track->dropped_names)))
+    if (prof_thread.dropped &&
+        (!text || !(filter_bits(text) & ~prof_thread_belongings()->dropped_names)))
         prof_thread.dropped--;
     else
         end_named(text);

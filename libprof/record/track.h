@@ -9,6 +9,7 @@
 typedef struct {
     struct ProfSkippedZone *skipped;
     uint32_t skipped_count, skipped_room;
+    uint64_t dropped_names; /* a Bloom filter of the open zones that could not be recorded */
     struct ProfPerfEvents *perf_events;
 } ProfThreadBelongings;
 
@@ -21,7 +22,6 @@ typedef struct ProfTrack {
     uint32_t chain_count;
     uint32_t node_count;
     struct ProfTrack *next_ended;
-    uint64_t dropped_names; /* a Bloom filter of the open zones that could not be recorded */
     ProfThreadBelongings belongings;
     ProfRef first_changed; /* see iterations.h */
     bool is_reused;

@@ -1,5 +1,6 @@
 #include "support/inspect.h"
 #include "support/program.h"
+#include "support/work.h"
 
 #include <prof.h>
 #include <sys/wait.h>
@@ -136,6 +137,40 @@ static void test_skipped_zones_survive_depth_a_rename_and_a_fork(void)
     assert_cells(rows, "leaf", "count=1 path=deep/leaf track=second");
 }
 
+static void recurse_and_move(int depth, pid_t *child)
+{
+    PROF_BEGIN("deep");
+    if (depth > 0) {
+        recurse_and_move(depth - 1, child);
+    } else {
+        prof_resume();
+        prof_thread_name("second");
+        *child = fork();
+    }
+    PROF_END("deep");
+}
+
+SCENARIO(moves_while_too_deep)
+{
+    prof_thread_name("first");
+    PROF_BEGIN("deep");
+    prof_pause();
+    pid_t child;
+    recurse_and_move(PROF_MAX_DEPTH + 9, &child);
+    leaf();
+    PROF_END("deep");
+    if (child != 0)
+        await_child(child);
+}
+
+static void test_zones_past_the_depth_limit_survive_them_too(void)
+{
+    prof_snapshot_free(record("moves_while_too_deep", NULL));
+    g_autoptr(ProfSnapshot) all = read_all_runs();
+    assert_outline(all->tracks, "second(deep:1(leaf:1)) second(deep:1(leaf:1))");
+    g_assert_cmpuint(count_losses(all, PROF_LOSS_STRAY_END), ==, 0);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -146,5 +181,7 @@ int main(int argc, char **argv)
     test_add("/pause/misuse-is-still-counted", test_misuse_is_still_counted);
     test_add("/pause/skipped-zones-survive-depth-a-rename-and-a-fork",
              test_skipped_zones_survive_depth_a_rename_and_a_fork);
+    test_add("/pause/zones-past-the-depth-limit-survive-them-too",
+             test_zones_past_the_depth_limit_survive_them_too);
     return g_test_run();
 }
