@@ -8,6 +8,7 @@
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
 #include <inttypes.h>
+#include <prof.h>
 
 #define MOST_PENDING 262144
 
@@ -249,6 +250,9 @@ SCENARIO(extensions)
     g_assert_null(clGetExtensionFunctionAddressForPlatform(mock.platform, "clEnqueueNothingMOCK"));
     for (int i = 0; i < 3; i++)
         call_with(&mock, function, "xxxxxxxxx", NULL);
+    prof_pause();
+    call_with(&mock, function, "xxxxxxxxx", NULL);
+    prof_resume();
     mock.control->fate = MOCK_IS_REFUSED;
     g_assert_cmpint((cl_int)call(function, (MockWord[MOCK_MOST_WORDS]){0}), ==, CL_INVALID_VALUE);
 

@@ -50,7 +50,8 @@ __attribute__((noinline)) static Word pass_on(const Extension *extension, PARAME
 {
     Word result = extension->real(ARGUMENTS);
     /* Errors are small and negative; anything else is success, or a mapping's address. */
-    if ((cl_int)result >= CL_SUCCESS || (cl_int)result < INT16_MIN)
+    bool was_enqueued = (cl_int)result >= CL_SUCCESS || (cl_int)result < INT16_MIN;
+    if (was_enqueued && !prof_private_is_paused())
         count_unseen(extension->name);
     return result;
 }
