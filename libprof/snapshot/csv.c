@@ -109,8 +109,7 @@ static void put_statistics(FILE *out, const ProfFigures *figures, const ProfValu
         PROF_STAT_MIN,          PROF_STAT_MAX, PROF_STAT_MEAN, PROF_STAT_STDDEV,
         PROF_STAT_TRIMMED_MEAN, PROF_STAT_P50, PROF_STAT_P90,  PROF_STAT_P99};
     for (size_t i = 0; i < sizeof columns / sizeof *columns; i++) {
-        long double value =
-            figures->count > 0 ? prof_series_statistic(figures, values, columns[i]) : NAN;
+        long double value = prof_series_statistic(figures, values, columns[i]);
         if (isnan(value))
             put_empty(out, 1);
         else if (values)

@@ -1,5 +1,7 @@
 #include "snapshot/query.h"
 
+#include "snapshot/statistic.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -39,45 +41,27 @@ static void add(Sum *sum, const ProfNode *node)
     sum->self += prof_node_self_of(node, metric, &self) ? (double)self : NAN;
 }
 
-static void fill_in_figures(ProfStats *stats, const ProfFigures *figures)
-{
-    stats->total = (double)figures->total;
-    if (figures->count == 0)
-        return;
-    stats->min = (double)figures->min;
-    stats->max = (double)figures->max;
-    stats->mean = (double)prof_figures_mean(figures);
-    stats->stddev = (double)prof_figures_stddev(figures);
-    stats->trimmed_mean = (double)prof_figures_trimmed_mean(figures);
-    stats->p50 = (double)prof_figures_percentile(figures, 50);
-    stats->p90 = (double)prof_figures_percentile(figures, 90);
-    stats->p99 = (double)prof_figures_percentile(figures, 99);
-}
-
-static void fill_in_values(ProfStats *stats, const ProfValues *values)
-{
-    stats->total = (double)values->total;
-    stats->min = values->min;
-    stats->max = values->max;
-    stats->mean = prof_values_mean(values);
-    stats->stddev = prof_values_stddev(values);
-    stats->trimmed_mean = prof_values_trimmed_mean(values);
-}
-
 static void fill_in(ProfStats *stats, const Sum *sum, ProfKind kind)
 {
+    const ProfFigures *figures = &sum->figures;
+    const ProfValues *values = kind == PROF_KIND_COUNTER ? &sum->values : NULL;
     bool may_be_open = kind == PROF_KIND_ZONE && strcmp(sum->metric, PROF_METRIC_TIME) == 0;
-    *stats = (ProfStats){.count = sum->figures.count,
-                         .self = sum->self,
-                         .items = sum->figures.items,
-                         .open = may_be_open ? (double)sum->figures.open : NAN,
-                         .exact = !sum->figures.inexact};
-    stats->min = stats->max = stats->mean = stats->stddev = stats->trimmed_mean = NAN;
-    stats->p50 = stats->p90 = stats->p99 = NAN;
-    if (kind == PROF_KIND_COUNTER)
-        fill_in_values(stats, &sum->values);
-    else
-        fill_in_figures(stats, &sum->figures);
+    *stats = (ProfStats){
+        .count = figures->count,
+        .total = values ? (double)values->total : (double)figures->total,
+        .self = sum->self,
+        .min = (double)prof_series_statistic(figures, values, PROF_STAT_MIN),
+        .max = (double)prof_series_statistic(figures, values, PROF_STAT_MAX),
+        .mean = (double)prof_series_statistic(figures, values, PROF_STAT_MEAN),
+        .stddev = (double)prof_series_statistic(figures, values, PROF_STAT_STDDEV),
+        .trimmed_mean = (double)prof_series_statistic(figures, values, PROF_STAT_TRIMMED_MEAN),
+        .p50 = (double)prof_series_statistic(figures, values, PROF_STAT_P50),
+        .p90 = (double)prof_series_statistic(figures, values, PROF_STAT_P90),
+        .p99 = (double)prof_series_statistic(figures, values, PROF_STAT_P99),
+        .items = figures->items,
+        .open = may_be_open ? (double)figures->open : NAN,
+        .exact = !figures->inexact,
+    };
 }
 
 int prof_snapshot_query(const ProfSnapshot *snapshot, const ProfPath *path, const char *metric,

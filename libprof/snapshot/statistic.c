@@ -52,6 +52,8 @@ static bool is_lacking(const ProfFigures *figures, ProfStatistic statistic)
 long double prof_series_statistic(const ProfFigures *figures, const ProfValues *values,
                                   ProfStatistic statistic)
 {
+    if (figures->count == 0)
+        return NAN;
     double stated = figures->stated ? as_stated(figures->stated, statistic) : NAN;
     if (!isnan(stated) || is_lacking(figures, statistic))
         return stated;
@@ -177,9 +179,7 @@ double prof_statistic(const ProfNode *node, ProfStatistic statistic)
     case PROF_STAT_SLOWEST_RANK:
         return node->balance.slowest ? (double)node->balance.slowest->rank : NAN;
     default:
-        return node->figures.count > 0
-                   ? (double)prof_series_statistic(&node->figures, NULL, statistic)
-                   : NAN;
+        return (double)prof_series_statistic(&node->figures, NULL, statistic);
     }
 }
 

@@ -34,7 +34,7 @@ typedef enum {
     PROF_STAT_COUNT,
 } ProfStatistic;
 
-/* From PROF_STAT_MIN to PROF_STAT_P99, of one series with calls. `values` is NULL but for a
+/* From PROF_STAT_MIN to PROF_STAT_P99, of one series. `values` is NULL but for a
  * counter. NaN where it does not apply, or is unknown. */
 long double prof_series_statistic(const ProfFigures *figures, const ProfValues *values,
                                   ProfStatistic statistic);
