@@ -119,7 +119,7 @@ PROF_API_ void prof_pause(void);
 PROF_API_ void prof_resume(void);
 
 /* Forgets every figure and loss, on all threads and devices. Open zones and spans are timed from
- * now. Instruments and descriptions stay. */
+ * now. Instruments and descriptions stay, as do the losses that are about the machine. */
 PROF_API_ void prof_reset(void);
 
 /* Measures `metric` around every zone that begins from now on. `read` returns a running total; it
@@ -127,14 +127,15 @@ PROF_API_ void prof_reset(void);
  * Views scale the units "ns" and "B"; NULL is "count". With a NULL `read`, `metric` names a
  * built-in instrument, such as "cpu_time".
  *
- * Fails with -EEXIST if it is on already, -EINVAL for a name that is empty, too long, libprof's
- * own or known with another unit, and the system's reason if the machine cannot give it. */
+ * Fails with -EEXIST if it is on already; -EINVAL for a name that is empty, too long, libprof's
+ * own, known with another unit or, with a NULL `read`, not built in; -ENOSPC past 1,024 metrics;
+ * -ENOMEM; and the system's reason if the machine cannot give it. */
 PROF_API_ int prof_instrument_add(const char *metric, const char *unit, uint64_t (*read)(void *),
                                   void *data);
 
 /* Its figures stay. Once this has returned 0 or -ENOENT, `read` is neither running nor called.
  * Fails with -ENOENT if it is not on, and with -EBUSY, to be called again, if another thread has
- * been inside `read` for a second. */
+ * been inside `read` for a second or `read` itself is the caller. */
 PROF_API_ int prof_instrument_remove(const char *metric);
 
 /* The last three first collect the OpenCL commands that have finished. Under PROF_OFF=1 they write

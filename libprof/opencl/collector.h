@@ -1,6 +1,5 @@
 /* Holds commands until they finish. A thread of ours polls them, since event callbacks delay the
- * next kernel and, on PoCL, never fire for a command that failed. Nothing here waits for a device.
- */
+ * next kernel and, on PoCL, never fire for a command that failed. Nothing waits for a device. */
 #pragma once
 
 #include "opencl/command.h"

@@ -10,7 +10,7 @@
 /* These four are for any thread. */
 void prof_late_names_open(ProfCommand *command);
 
-/* A name of 0 leaves the default. False if no command is open for that event. */
+/* A name of 0 leaves the default. False if the name finds no command, open or skipped. */
 bool prof_late_names_give(cl_event event, ProfRef name);
 
 /* The event belongs to a command that a pause has left out, so a name for it is no mistake. */

@@ -1,6 +1,5 @@
-/* Memory for commands. It is not malloc()'s, whose lock would hang an exit() from a signal handler
- * that interrupted us, and which the driver's threads are busy with. It is reused, never returned.
- */
+/* Memory for commands, reused and never returned. Not malloc(), whose lock would hang an exit()
+ * from a signal handler that interrupted us, and which the driver's threads are busy with. */
 #pragma once
 
 #include "opencl/command.h"

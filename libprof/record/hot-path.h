@@ -33,8 +33,8 @@ typedef struct {
 
 extern __attribute__((visibility("hidden"))) ProfHotPath prof_hot_path;
 
-/* Before the run starts, when only a thread that sets its own gate can use it. Modes are ignored.
- */
+/* For overhead.h, before the run starts: only a thread that sets its own gate can use it yet.
+ * Modes are ignored. */
 void prof_hot_path_open_for_trial(void);
 
 /* After the trial, for every thread. */

@@ -1,4 +1,4 @@
-/* The one lock, for rare work: starting the run, growing the segment, handing out tracks.
+/* The one lock, for rare work such as starting the run, growing the segment and handing out tracks.
  * Its holder takes no signal and cannot be cancelled, so it is always let go. It nests.
  *
  * It is not held across a fork. Other fork handlers and the C library go on to take their own

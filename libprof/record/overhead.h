@@ -1,5 +1,4 @@
-/* Measures what a zone costs on this machine, so that reports can say how much of a time is ours.
- */
+/* Measures what a zone costs here, so that reports can say how much of a time is ours. */
 #pragma once
 
 #include "segment/layout.h"

@@ -14,6 +14,8 @@ static inline bool prof_run_has_started(void)
     return prof_acquire(prof_hot_path.has_run);
 }
 
-/* In a forked child. If its parent had a run, it records nothing until the second. */
+/* In a forked child. */
 void prof_run_note_fork(void);
+
+/* Lets a child whose parent had a run start its own. Without this it records nothing. */
 void prof_run_forget(void);

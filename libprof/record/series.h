@@ -50,6 +50,5 @@ bool prof_series_add_value(ProfSegNode *node, uint64_t begin, uint64_t value);
 /* Forgets its finished calls. Readers must not be trusting the track. */
 void prof_series_clear(ProfSegNode *node);
 
-/* Takes calls back. It comes before prof_histogram_remove(), or the histogram would hold too few.
- */
+/* Takes calls back. Before prof_histogram_remove(), or the histogram would hold too few. */
 void prof_series_set_totals(ProfSegNode *node, const ProfSegNode *totals);

@@ -2,8 +2,7 @@
  *
  * An Intel core does not read its counter until the loads before it are done, and starts little of
  * what follows. So what a zone costs is the longest chain of dependent loads between two readings.
- * Each reading comes two loads into its call, before the checks, which cuts those chains in half.
- */
+ * Each reading comes two loads into its call, before the checks, which halves those chains. */
 #include "prof.h"
 #include "record/names.h"
 #include "record/series.h"

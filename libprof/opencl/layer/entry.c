@@ -80,8 +80,7 @@ static cl_icd_dispatch table;
 static const cl_icd_dispatch *first_target;
 static size_t first_slots;
 
-/* A second loader in the process shares the first one's way down, which ends at the same drivers.
- */
+/* A second loader shares the first one's way down, which ends at the same drivers. */
 static void set_up(void)
 {
     /* With PROF_OFF the table stays empty, and the loader leaves the layer out. */
