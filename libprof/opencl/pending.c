@@ -26,9 +26,7 @@ static ProfCommand *last_looked_at;            /* in that lane */
 
 void prof_pending_add(ProfCommand *command)
 {
-    command->next = prof_load(incoming);
-    while (!prof_swap_if(incoming, command->next, command))
-        continue;
+    prof_push(incoming, command);
 }
 
 static Lane *lane_of(cl_command_queue queue)

@@ -43,9 +43,7 @@ ProfCommand *prof_pool_take(void)
 
 void prof_pool_give_back(ProfCommand *command)
 {
-    command->next = prof_load(given_back);
-    while (!prof_swap_if(given_back, command->next, command))
-        continue;
+    prof_push(given_back, command);
 }
 
 void prof_pool_forget(void)

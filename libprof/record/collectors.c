@@ -15,9 +15,7 @@ static bool expects_names;
 
 void prof_private_add_collector(ProfCollector *collector)
 {
-    collector->next = prof_acquire(collectors);
-    while (!prof_swap_if(collectors, collector->next, collector))
-        continue;
+    prof_push(collectors, collector);
 }
 
 void prof_collectors_collect(void)

@@ -31,9 +31,8 @@ static bool describe(ProfRef name, const char *text)
 
     Described *entry = prof_arena_alloc(sizeof *entry, _Alignof(Described));
     if (entry) {
-        *entry = (Described){stored, prof_load(described)};
-        while (!prof_swap_if(described, entry->next, entry))
-            continue;
+        entry->name = stored;
+        prof_push(described, entry);
     }
     return true;
 }

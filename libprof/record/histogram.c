@@ -1,5 +1,6 @@
 #include "record/histogram.h"
 
+#include "record/arena.h"
 #include "record/losses.h"
 
 static unsigned precision_of(const ProfSegNode *node)

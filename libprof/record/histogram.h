@@ -1,7 +1,6 @@
 /* Counts values in a node's histogram, whose rows are made on demand. */
 #pragma once
 
-#include "record/arena.h"
 #include "segment/buckets.h"
 
 /* For a value whose row is missing, or whose counter is full. */

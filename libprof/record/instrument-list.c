@@ -5,7 +5,6 @@
 #include "record/losses.h"
 #include "record/names.h"
 #include "record/run.h"
-#include "record/settings.h"
 #include "record/thread.h"
 #include "record/warn.h"
 #include "segment/ticks.h"
@@ -119,16 +118,15 @@ static bool is_usable(const char *metric, const char *unit)
 {
     static const char *const taken[] = {"", PROF_METRIC_TIME, PROF_METRIC_ITERATION_TIME,
                                         PROF_METRIC_NOTED_TIME, PROF_METRIC_VALUE};
-    for (size_t i = 0; metric && i < sizeof taken / sizeof *taken; i++)
+    if (!metric || prof_name_is_too_long(metric) || prof_name_is_too_long(unit))
+        return false;
+    for (size_t i = 0; i < sizeof taken / sizeof *taken; i++)
         if (strcmp(metric, taken[i]) == 0)
             return false;
     /* Commands have these two, and a view has one unit for each metric. */
-    const char *required = !metric                                       ? NULL
-                           : strcmp(metric, PROF_METRIC_BYTES) == 0      ? "B"
-                           : strcmp(metric, PROF_METRIC_QUEUE_WAIT) == 0 ? "ns"
-                                                                         : NULL;
-    return metric && !prof_name_is_too_long(metric) && !prof_name_is_too_long(unit) &&
-           (!required || (unit && strcmp(unit, required) == 0));
+    if (strcmp(metric, PROF_METRIC_BYTES) == 0)
+        return unit && strcmp(unit, "B") == 0;
+    return strcmp(metric, PROF_METRIC_QUEUE_WAIT) != 0 || (unit && strcmp(unit, "ns") == 0);
 }
 
 /* The texts are not kept in the segment, which a forked child does not share. */

@@ -4,7 +4,6 @@
 #include "segment/atomics.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #define LONG_NAME_EXCERPT 60
 

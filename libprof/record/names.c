@@ -8,9 +8,8 @@
 
 #define ROOT_BITS 14
 
-/* Names form trees that branch on the bits of their hashes. Those need no rebuilding as they
- * grow, and millions of names are a dozen steps deep. A text's second branch lies just before it.
- */
+/* Names form trees that branch on the bits of their hashes. They grow without rebuilding, and
+ * millions of names are a dozen steps deep. A text's second branch lies just before it. */
 static ProfRef roots[1 << ROOT_BITS];
 uint32_t prof_run_number;
 
@@ -28,7 +27,7 @@ bool prof_name_is_too_long(const char *text)
 const char *prof_name_as_recorded(const char *text)
 {
     if (!text || !*text)
-        return PROF_UNNAMED;
+        return "(unnamed)";
     return prof_name_is_too_long(text) ? PROF_OTHER : text;
 }
 

@@ -5,12 +5,10 @@
 
 #include <string.h>
 
-#define PROF_UNNAMED "(unnamed)"
-
 /* For a new run. Needs the lock. */
 void prof_names_reset(void);
 
-/* The name that `text` is recorded under: itself, PROF_UNNAMED or, if too long, PROF_OTHER. */
+/* The name that `text` is recorded under: itself, "(unnamed)" or, if too long, PROF_OTHER. */
 const char *prof_name_as_recorded(const char *text);
 
 /* Both take a name as recorded. They return 0 if it is unknown, or there is no room for it. */

@@ -84,11 +84,8 @@ static bool reopen(Descriptor *descriptor, const ProfPerfEvent *event)
 static ProfPerfEvents *obtain_events(ProfTrack *track)
 {
     ProfPerfEvents *events = track->belongings.perf_events;
-    if (!events && (events = prof_arena_alloc(sizeof *events, PROF_CACHE_LINE))) {
-        events->next = prof_load(all_threads);
-        while (!prof_swap_if(all_threads, events->next, events))
-            continue;
-    }
+    if (!events && (events = prof_arena_alloc(sizeof *events, PROF_CACHE_LINE)))
+        prof_push(all_threads, events);
     return track->belongings.perf_events = events;
 }
 

@@ -12,7 +12,7 @@
 #include "record/readout.h"
 #include "record/segment-file.h"
 #include "record/settings.h"
-#include "record/thread.h"
+#include "record/track.h"
 #include "segment/own-stack.h"
 
 #include <errno.h>

@@ -4,7 +4,6 @@
 #include "record/names.h"
 #include "record/settings.h"
 #include "segment/buckets.h"
-#include "segment/hash.h"
 
 #include <string.h>
 

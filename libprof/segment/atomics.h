@@ -8,14 +8,7 @@
 #define prof_set_bits(field, bits) __atomic_fetch_or(&(field), (bits), __ATOMIC_RELAXED)
 #define prof_clear_bits(field, bits) __atomic_fetch_and(&(field), ~(bits), __ATOMIC_RELAXED)
 
-/* The same for a double, which those built-ins do not take. */
-static inline double prof_load_double(const double *field)
-{
-    double value;
-    __atomic_load(field, &value, __ATOMIC_RELAXED);
-    return value;
-}
-
+/* For a double, which those built-ins do not take. */
 static inline void prof_store_double(double *field, double value)
 {
     __atomic_store(field, &value, __ATOMIC_RELAXED);
@@ -42,6 +35,12 @@ static inline void prof_store_double(double *field, double value)
                                 __ATOMIC_ACQUIRE)
 
 #define prof_exchange(field, value) __atomic_exchange_n(&(field), (value), __ATOMIC_ACQ_REL)
+
+/* Puts `item` first in a list that is linked by `next`, from any thread. */
+#define prof_push(first, item)           \
+    do {                                 \
+        (item)->next = prof_load(first); \
+    } while (!prof_swap_if(first, (item)->next, item))
 
 /* For two threads that each set a flag and then check the other's: one at least sees both. Without
  * it, a thread could fall asleep just as another, seeing it awake, left it work. */

@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Shared buckets follow their count of users, in one block. */
 static void release_buckets(const ProfFigures *figures)

@@ -1,7 +1,7 @@
 #include "snapshot/text.h"
 
 #include <math.h>
-#include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
 /* The length of the well-formed UTF-8 sequence at `bytes`, or 0. libc's decoders follow the

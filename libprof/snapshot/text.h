@@ -3,7 +3,6 @@
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
 #include <stdio.h>
 
 /* Copies at most `length` bytes, up to a NUL, and terminates the copy. A byte that is not UTF-8
