@@ -54,7 +54,7 @@ static unsigned type_of(const ProfSegSlot *slot)
 static const char *decode_note(ProfSegSlot *slots, size_t length)
 {
     char *end = (char *)slots;
-    for (size_t i = 2; i < length; i++) {
+    for (size_t i = 2; i < length && i < PROF_RING_MAX_EVENT_SLOTS; i++) {
         ProfSegSlot piece = slots[i];
         end = mempcpy(end, &piece.value, sizeof piece.value);
         end = mempcpy(end, &piece.ns, sizeof piece.ns);

@@ -1,9 +1,11 @@
 /* The events that a session keeps, and the calls that it finds among them. */
+#include "core/history/filer.h"
 #include "core/session.h"
 #include "core/timeline-layout.h"
 #include "record/commands.h"
 #include "support/calls.h"
 #include "support/inspect.h"
+#include "support/recording.h"
 
 #include <prof.h>
 
@@ -193,6 +195,69 @@ static void test_a_command_has_its_queue_its_wait_and_its_zone(void)
         ==, 10);
 }
 
+SCENARIO(mixed)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    for (int i = 0; i < QUICK_CALLS; i++) {
+        int lot = g_rand_int_range(random, 0, 100);
+        prof_begin(lot % 2 ? "odd" : "even");
+        if (lot < 4)
+            prof_note("noted");
+        else if (lot < 8)
+            prof_record("span", 5);
+        prof_end(NULL);
+    }
+}
+
+/* With a reset a quarter of the way in, and a rate that moves later events back. */
+static ProfHistory *file_ring(ProfSegmentView *view, gboolean has_short_cut)
+{
+    ProfHistory *history = prof_history_new();
+    g_autofree ProfRun *run = g_new0(ProfRun, 1);
+    prof_run_read(run, view);
+    ProfFiler filer = prof_filer_start(history, 0, view, run, run->started_at);
+    const ProfSegTrack *track = prof_segment_view_next_track(view, NULL, NULL);
+    ProfLane *lane = prof_filer_series(&filer, track->root)->lane;
+    lane->label = "main";
+    ProfRingReader reader = {0};
+    for (int turn = 0; !reader.caught_up; turn++) {
+        ProfRingCopy copy;
+        prof_ring_read(&reader, view, track, &copy);
+        if (turn == 10)
+            prof_filer_set_rate(&filer, filer.rate / 10 * 9, run->start_ticks);
+        if (turn == 20)
+            prof_history_note_reset(history->runs->pdata[0], lane->last_end + 5000);
+        for (ProfEvent event; prof_ring_take(&copy, &event);) {
+            prof_filer_add(&filer, lane, prof_filer_series(&filer, event.node), &event);
+            if (has_short_cut)
+                prof_filer_add_plain_zones(&filer, lane, &copy);
+        }
+    }
+    return history;
+}
+
+static void test_the_short_cut_for_plain_zones_changes_nothing(void)
+{
+    g_autoptr(Program) program = program_start("mixed", "PROF_KEEP=1");
+    program_finish_quietly(program);
+    g_autofree char *path = program_dup_segment_path(program);
+    g_auto(ProfSegmentView) view;
+    g_assert_true(prof_source_open_segment(&view, path, NULL));
+    g_autoptr(ProfHistory) slow = file_ring(&view, FALSE), quick = file_ring(&view, TRUE);
+    g_autofree char *expected = describe_history(slow), *got = describe_history(quick);
+    g_assert_true(g_str_equal(got, expected));
+    g_assert_cmpuint(quick->event_count, ==, slow->event_count);
+    for (guint i = 1; i < slow->series->len; i++) {
+        const ProfSeries *a = quick->series->pdata[i], *b = slow->series->pdata[i];
+        g_assert_cmpuint(a->count, ==, b->count);
+        for (int j = 0; j < PROF_LATEST_CALLS + PROF_SLOWEST_CALLS; j++) {
+            g_assert_true(a->latest[j].end == b->latest[j].end &&
+                          a->latest[j].ns == b->latest[j].ns);
+            g_assert_cmpstr(a->latest[j].extra, ==, b->latest[j].extra);
+        }
+    }
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -200,5 +265,6 @@ int main(int argc, char **argv)
     test_add("/history/limit", test_the_slowest_calls_outlast_the_history);
     test_add("/history/crowds", test_a_crowded_row_costs_its_pixels_and_hides_no_match);
     test_add("/history/commands", test_a_command_has_its_queue_its_wait_and_its_zone);
+    test_add("/history/short-cut", test_the_short_cut_for_plain_zones_changes_nothing);
     return g_test_run();
 }

@@ -112,8 +112,6 @@ void prof_filer_add_plain_zones(const ProfFiler *filer, ProfLane *lane, ProfRing
     const ProfFiler clock = *filer;
     const ProfSegSlot *first = copy->slots + copy->at, *slot = first;
     ProfMoment end = lane->last_zone_end;
-    if (lane->kind != PROF_KIND_THREAD || end < run->reset_at)
-        return;
     for (const ProfSegSlot *stop = copy->slots + copy->end; slot < stop; slot++) {
         guint place = slot->tag / PROF_NODE_ALIGNMENT;
         ProfSeries *series = place < by_place.len ? by_place.pdata[place] : NULL;

@@ -110,8 +110,9 @@ ProfSeries *prof_history_add_series(ProfHistory *history, ProfOrigin origin, Pro
 void prof_history_add_call(ProfHistory *history, ProfRow *row, ProfRowEvent event,
                            const void *extra, size_t extra_size);
 
-/* The same for a zone with no note that ended after the last reset, unless it needs more than to be
- * stored: then it returns FALSE. The caller adds to `event_count`. */
+/* The same for a zone with no note, unless it needs more than to be stored: then it returns FALSE.
+ * So it does for one from before a reset, as `slow_from` is then -1. The caller adds to
+ * `event_count`. */
 static inline gboolean prof_series_add_plain_zone(ProfSeries *series, ProfMoment end, int64_t ns)
 {
     ProfRow *row = series->row;
