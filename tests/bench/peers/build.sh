@@ -28,6 +28,6 @@ if pkg-config --exists sysprof-4; then
     compile cc sysprof sysprof-capture-4 "$out/worker.o" shapes-sysprof.c
     compile cc sysprof-record sysprof-4 sysprof-record.c
 fi
-if pkg-config --exists lttng-ust; then
+if pkg-config --exists lttng-ust && [ -e "$build/tools/lttng" ]; then
     compile cc lttng lttng-ust "$out/worker.o" shapes-lttng.c
 fi

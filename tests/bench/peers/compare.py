@@ -1,6 +1,7 @@
 """compare.py BUILD [ROUNDS]: the profilers take turns at the same work."""
 
 import os
+import signal
 import statistics
 import sys
 import tempfile
@@ -105,16 +106,15 @@ def compare(build, folder, rounds):
         )
     for kind in set(PROFILERS) - set(installed):
         print(f"  {kind.title}: not installed")
+    print("docs/performance.md says how each was recorded.")
     return counting == profilers
 
 
 if os.getpid() != 1:
     sys.exit("Run this through compare.sh.")
-with tempfile.TemporaryDirectory(dir=Path(sys.argv[1]) / "peers") as scratch:
-    sys.exit(
-        not compare(
-            Path(sys.argv[1]),
-            Path(scratch),
-            int(sys.argv[2]) if sys.argv[2:] else ROUNDS,
-        )
-    )
+# The first process of a namespace ignores what it has no handler for.
+for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+    signal.signal(number, lambda number, _: sys.exit(128 + number))
+build, rounds = Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else ROUNDS
+with tempfile.TemporaryDirectory(dir=build / "peers") as scratch:
+    sys.exit(not compare(build, Path(scratch), rounds))

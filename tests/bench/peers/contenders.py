@@ -1,12 +1,34 @@
 """How each profiler is started, and how we learn what it really recorded."""
 
 import csv
+import io
 import os
 import re
 import signal
 import subprocess
 import time
 from pathlib import Path
+
+
+def read_number(file):
+    byte = file.read(1)[0]
+    return byte if byte < 0x80 else byte - 0x80 + (read_number(file) << 7)
+
+
+def count_missed(path):
+    """From the LANE chunks of a .prof file: see docs/formats.md."""
+    missed = 0
+    with path.open("rb") as file:
+        file.seek(12)
+        while letters := file.read(4):
+            chunk = io.BytesIO(
+                file.read(int.from_bytes(file.read(4), "little"))
+            )
+            if letters == b"LANE":
+                read_number(chunk)  # its root
+                chunk.read(read_number(chunk))  # its label
+                missed += read_number(chunk)
+    return missed
 
 
 class Contender:
@@ -110,7 +132,7 @@ class Floor(Contender):
 
 
 class Libprof(Contender):
-    title, needs = "libprof", "libprof"
+    title, needs = "libprof, nothing attached", "libprof"
     saved = "run.csv"
 
     def start(self):
@@ -150,6 +172,10 @@ class LibprofWithReader(Libprof):
             "--",
             self.programs / "libprof",
         )
+
+    def end_and_count(self):
+        """Totals are exact whatever the reader does, so ask for its misses."""
+        return super().end_and_count() - count_missed(self.folder / self.saved)
 
 
 class Tracy(Contender):
