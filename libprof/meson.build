@@ -17,6 +17,7 @@ snapshot_library = static_library(
   'snapshot/merge.c',
   'snapshot/metrics.c',
   'snapshot/output-file.c',
+  'snapshot/overhead.c',
   'snapshot/path.c',
   'snapshot/query.c',
   'snapshot/ranks.c',

@@ -54,5 +54,14 @@ ProfOverhead prof_overhead_measure(void)
         best = round.around < best.around ? round : best;
     }
     uint16_t inside = (best.inside + CALLS / 2) / CALLS, around = (best.around + CALLS / 2) / CALLS;
-    return inside > 0 ? (ProfOverhead){inside, around} : (ProfOverhead){0};
+    return inside > 0 ? (ProfOverhead){.inside = inside, .around = around} : (ProfOverhead){0};
+}
+
+/* The end takes as long again. The quickest counts, since instruments come and go. */
+void prof_overhead_note_instruments(uint64_t began_at)
+{
+    uint64_t ns = 2 * prof_ns_between(began_at, prof_clock_now(), prof_clock_rate());
+    uint16_t least = prof_load(prof_header()->overhead.instruments);
+    if (least == 0 || ns < least)
+        prof_store(prof_header()->overhead.instruments, ns < UINT16_MAX ? ns : UINT16_MAX);
 }

@@ -4,6 +4,7 @@
 #include "record/instruments.h"
 #include "record/losses.h"
 #include "record/names.h"
+#include "record/overhead.h"
 #include "record/skipped.h"
 #include "record/thread.h"
 #include "segment/hash.h"
@@ -13,6 +14,8 @@
 
 /* The token of a zone that was not recorded: this bit, and how many such zones were open. */
 #define DROPPED_TOKEN (UINT64_C(1) << 63)
+
+#define CALLS_PER_TIMED_READING 61
 
 static ProfRef site_name(ProfSite_ *site)
 {
@@ -68,6 +71,14 @@ static uint64_t skip_zone(ProfSite_ *site, const char *text)
                : drop_zone(text, false);
 }
 
+static void read_instruments(ProfSegNode *zone, bool is_timed)
+{
+    uint64_t start = is_timed ? prof_clock_now() : 0;
+    prof_instruments_begin(zone);
+    if (is_timed)
+        prof_overhead_note_instruments(start);
+}
+
 static uint64_t begin_zone(ProfSite_ *site, const char *text)
 {
     ProfSegNode *zone = NULL;
@@ -82,7 +93,7 @@ static uint64_t begin_zone(ProfSite_ *site, const char *text)
     uint64_t token = prof_thread_prepare_zone(zone);
     prof_thread.zone = zone;
     if (prof_mode_is_on(PROF_MODE_INSTRUMENTS))
-        prof_instruments_begin(zone);
+        read_instruments(zone, token % CALLS_PER_TIMED_READING == 0);
     prof_store(zone->open_since, prof_clock_now());
     return token;
 }

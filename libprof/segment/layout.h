@@ -120,10 +120,12 @@ typedef enum {
     PROF_TICKS_COUNTER = 1,   /* the processor's counter */
 } ProfTickSource;
 
-/* What libprof's own work adds to the figures, in ns a call. Zeroes if it is unknown. */
+/* What libprof's own work adds to the figures, in ns a call, at least. Zero if it is unknown. */
 typedef struct {
-    uint16_t inside; /* to the zone's own time */
-    uint16_t around; /* to that of each zone around it */
+    uint16_t inside;      /* to the zone's own time */
+    uint16_t around;      /* to that of each zone around it */
+    uint16_t instruments; /* to those too, if the call had any; it can fall as the run goes on */
+    uint16_t spare;
 } ProfOverhead;
 
 typedef struct {
@@ -148,7 +150,7 @@ typedef struct {
     uint64_t reset_ticks;        /* of the last reset, or 0 */
     uint32_t is_paused;
     ProfOverhead overhead;
-    uint32_t spare[12];
+    uint32_t spare[11];
     uint32_t has_layer;        /* nonzero once an OpenCL loader has started our layer */
     uint32_t pending_commands; /* enqueued but not yet recorded: losses, if the run has ended */
     char program[256];

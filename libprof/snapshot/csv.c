@@ -20,7 +20,7 @@ const char *const prof_csv_titles[PROF_CSV_COLUMNS + 1] = {
     "name", "kind", "metric", "unit", "count", "total", "self", "min", "max", "mean", "stddev",
     "trimmed_mean", "p50", "p90", "p99", "items", "open", "exact", "path", "variant", "track",
     "program", "pid", "host", "rank", "run_id", "state", "taken_at", "elapsed", "location",
-    "description", "histogram", "overhead_inside", "overhead_around"};
+    "description", "histogram", "overhead_inside", "overhead_around", "overhead_instruments"};
 /* clang-format on */
 
 /* Each put_ function writes whole cells, with the comma that follows each. */
@@ -189,10 +189,13 @@ static void put_run(FILE *out, const ProfRun *run)
 /* What follows the histogram. */
 static void end_row(FILE *out, const ProfRun *run)
 {
-    if (run->overhead.around > 0)
-        fprintf(out, ",%u,%u\r\n", run->overhead.inside, run->overhead.around);
-    else
-        fputs(",,\r\n", out);
+    const ProfOverhead *cost = &run->overhead;
+    fputc(',', out);
+    put_whole_if(out, cost->around > 0, cost->inside);
+    put_whole_if(out, cost->around > 0, cost->around);
+    if (cost->around > 0 && cost->instruments > 0)
+        fprintf(out, "%u", cost->instruments);
+    fputs("\r\n", out);
 }
 
 static uint64_t end_on_grid(uint64_t value, unsigned precision)

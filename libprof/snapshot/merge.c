@@ -1,5 +1,6 @@
 #include "snapshot/merge.h"
 
+#include "snapshot/overhead.h"
 #include "snapshot/ranks.h"
 
 #include <stdio.h>
@@ -8,21 +9,22 @@
 
 #define ALL_THREADS "all threads"
 
-/* Adds the calls of all the zones below `from` to `calls`. */
-static bool merge_children(ProfTree *tree, ProfNode *into, const ProfNode *from, double *calls)
+/* A folded track has several runs in it, and was charged for their overheads as it was made. */
+static bool merge_children(ProfTree *tree, ProfNode *into, const ProfNode *from, bool is_folded,
+                           double *overhead)
 {
-    const ProfOverhead *cost = &from->root->run->overhead;
     PROF_FOR_EACH_CHILD (child, from) {
         ProfNode *twin = prof_tree_child(tree, into, child->kind, child->name);
-        double own = (double)child->figures.count, within = 0;
-        if (!twin || !prof_node_absorb(twin, child) || !merge_children(tree, twin, child, &within))
+        double inner = 0;
+        if (!twin || !prof_node_absorb(twin, child) ||
+            !merge_children(tree, twin, child, is_folded, &inner))
             return false;
         if (child->kind == PROF_KIND_VARIANT && !prof_node_absorb(into, child))
             return false;
-        if (child->kind == PROF_KIND_ZONE) {
-            twin->overhead += own * cost->inside + within * cost->around;
-            *calls += own + within;
-        }
+        if (is_folded)
+            prof_overhead_add(twin, child);
+        else
+            *overhead += prof_overhead_charge(twin, child, inner);
     }
     return true;
 }
@@ -54,10 +56,9 @@ static ProfNode *root_for(ProfTree *tree, const ProfNode *track, bool name_progr
     return root;
 }
 
-static bool merge_track(ProfTree *tree, const ProfNode *track, bool name_program, bool is_apart)
+static bool merge_track(ProfTree *tree, ProfNode *root, const ProfNode *track, bool is_folded)
 {
-    ProfNode *root = root_for(tree, track, name_program, is_apart);
-    if (!root || !merge_children(tree, root, track, &(double){0}))
+    if (!root || !merge_children(tree, root, track, is_folded, &(double){0}))
         return false;
     if (tree->ranks && track->run->rank >= 0)
         prof_ranks_mark_paths(tree->ranks, root, track);
@@ -102,7 +103,8 @@ static ProfTree *merge_tracks(const ProfSnapshot *snapshot, bool are_apart)
     for (ProfKind kind = PROF_KIND_THREAD; kind <= PROF_KIND_DEVICE; kind++)
         PROF_FOR_EACH_CHILD (track, snapshot->tracks->top)
             if (ok && track->kind == kind)
-                ok = merge_track(tree, track, name_programs, are_apart);
+                ok = merge_track(tree, root_for(tree, track, name_programs, are_apart), track,
+                                 snapshot->is_folded);
     if (ok) {
         copy_items_to_devices(tree);
         prof_node_add_up(tree->top);
@@ -132,7 +134,7 @@ static void add_time_once(ProfNode *named, const ProfNode *node)
     const ProfFigures *cpu_time = prof_node_metric(node, PROF_METRIC_CPU_TIME);
     if (named->visits++ == 0 || is_of_notes) {
         named->time += node->time;
-        named->overhead += node->overhead;
+        prof_overhead_add(named, node);
         named->lacks_items |= node->figures.items == 0;
     } else if (cpu_time) {
         named->nested_cpu_time += cpu_time->total;

@@ -1,4 +1,5 @@
 #include "snapshot/report-rows.h"
+#include "snapshot/overhead.h"
 
 #include <string.h>
 
@@ -139,9 +140,8 @@ void prof_report_write_row(const ProfReportTable *table, const ProfNode *node, i
         fprintf(table->out, " [%s]", prof_kind_name(node->kind));
     if (!node->metric)
         put_remarks(table->out, node);
-    if (prof_node_is_mostly_overhead(node))
-        fprintf(table->out, " [%.0f%% overhead]",
-                100 * prof_statistic(node, PROF_STAT_OVERHEAD) / (double)node->time);
+    if (prof_overhead_judge(node))
+        fputs(" [mostly overhead]", table->out);
     if (node->is_partial)
         fputs(" [partly measured]", table->out);
     if (node->figures.inexact)

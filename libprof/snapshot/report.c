@@ -57,16 +57,21 @@ static void write_runs(FILE *out, const ProfSnapshot *snapshot)
         fprintf(out, "and %zu more\n", count - RUNS_LISTED);
 }
 
-/* The runs of one report rarely differ much, so the dearest speaks for all. */
 static void write_overhead(FILE *out, const ProfSnapshot *snapshot)
 {
-    ProfOverhead most = {0};
+    ProfOverhead least = {0};
     for (const ProfRun *run = snapshot->runs; run; run = run->next)
-        most = run->overhead.around > most.around ? run->overhead : most;
-    if (most.around > 0)
-        fprintf(out,
-                "\nOverhead: a call adds about %u ns to its zone, and %u ns to each around it\n",
-                most.inside, most.around);
+        if (run->overhead.around > 0 && (!least.around || run->overhead.around < least.around))
+            least = run->overhead;
+    if (least.around == 0)
+        return;
+    fprintf(out,
+            "\nOverhead: a call adds at least %u ns to its own time, and %u ns to each enclosing "
+            "zone's",
+            least.inside, least.around);
+    if (least.instruments > 0)
+        fprintf(out, " (%u with instruments)", least.around + least.instruments);
+    fputc('\n', out);
 }
 
 static bool has_zones(const ProfTree *tree)

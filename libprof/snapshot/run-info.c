@@ -58,7 +58,8 @@ void prof_run_read(ProfRun *run, ProfSegmentView *view)
     prof_text_copy_valid(run->command, sizeof run->command, header->command, sizeof run->command);
     run->pid = header->pid;
     run->rank = header->rank;
-    run->overhead = header->overhead;
+    run->overhead = (ProfOverhead){header->overhead.inside, header->overhead.around,
+                                   .instruments = prof_load(header->overhead.instruments)};
     run->has_layer = prof_load(header->has_layer);
     run->generation = prof_acquire(header->generation);
     run->from_ticks = prof_seg_covers_from(header);

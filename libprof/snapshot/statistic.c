@@ -175,17 +175,14 @@ double prof_statistic(const ProfNode *node, ProfStatistic statistic)
     case PROF_STAT_IMBALANCE:
         return node->balance.slowest ? fmax(node->balance.most / node->balance.mean - 1, 0) : NAN;
     case PROF_STAT_OVERHEAD:
-        return has_calls && node->overhead > 0 ? fmin(node->overhead, (double)node->time) : NAN;
+        return has_calls && node->own_overhead > 0
+                   ? fmin(node->own_overhead + node->inner_overhead, (double)node->time)
+                   : NAN;
     case PROF_STAT_SLOWEST_RANK:
         return node->balance.slowest ? (double)node->balance.slowest->rank : NAN;
     default:
         return (double)prof_series_statistic(&node->figures, NULL, statistic);
     }
-}
-
-bool prof_node_is_mostly_overhead(const ProfNode *node)
-{
-    return node->time > 0 && prof_statistic(node, PROF_STAT_OVERHEAD) >= (double)node->time / 2;
 }
 
 ProfLabel prof_statistic_text(const ProfNode *node, ProfStatistic statistic)

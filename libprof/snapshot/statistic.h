@@ -26,7 +26,7 @@ typedef enum {
     PROF_STAT_THROUGHPUT, /* a transfer's bytes per nanosecond, which is GB/s */
     PROF_STAT_IMBALANCE,  /* how far the slowest rank's total is above the ranks' mean */
     PROF_STAT_SLOWEST_RANK,
-    PROF_STAT_OVERHEAD,  /* an estimate of how much of the total is libprof's own work */
+    PROF_STAT_OVERHEAD,  /* how much of the total is libprof's own work, at least */
     PROF_STAT_OWN_COUNT, /* the rest are against its baseline */
     PROF_STAT_BASELINE_MEAN = PROF_STAT_OWN_COUNT,
     PROF_STAT_MEAN_CHANGE, /* from the baseline's: 0.5 is half as much again */
@@ -44,9 +44,6 @@ double prof_statistic(const ProfNode *node, ProfStatistic statistic);
 
 /* Empty where it does not apply, and "?" where it is unknown. */
 ProfLabel prof_statistic_text(const ProfNode *node, ProfStatistic statistic);
-
-/* Whether at least half of a zone's time is overhead, so that its figures say little. */
-bool prof_node_is_mostly_overhead(const ProfNode *node);
 
 /* All that a transfer has moved, or NULL. */
 const ProfFigures *prof_node_bytes(const ProfNode *node);

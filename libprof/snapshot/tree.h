@@ -50,9 +50,9 @@ struct ProfNode {
      * little. */
     bool is_partial;
 
-    /* In a merged tree of time: about how much of a zone's is libprof's own work, in ns. 0 if that
-     * is unknown. */
-    double overhead;
+    /* In a merged or folded tree of time, see overhead.h: ns for its calls, and for those inside.
+     */
+    double own_overhead, inner_overhead;
 
     /* By name: some of `time` is on paths with no items; and the cpu_time of recursive calls. */
     bool lacks_items;

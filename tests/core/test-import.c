@@ -273,9 +273,6 @@ static void assert_cuts_are_refused(const char *clean)
 {
     const char *row = strstr(clean, "\nspan,span,time,") + 1, *end = strstr(row, "\r\n");
     const char *last_cell = g_strrstr_len(row, end - row, ",") + 1;
-    /* What is left of a last number is a number. */
-    if (!memchr(last_cell, '=', (size_t)(end - last_cell)))
-        end = last_cell;
     for (const char *cut = row + strlen("span,s"); cut < end; cut += 1 + (cut + 1 == last_cell)) {
         g_autofree char *part = g_strndup(clean, (size_t)(cut - clean));
         g_autoptr(GPtrArray) notices = g_ptr_array_new_with_free_func(g_free);

@@ -70,8 +70,8 @@ static void test_a_zone_that_is_mostly_overhead_is_marked(void)
     drop(&scene, "short.csv", NULL);
     await_session(&scene);
     WAIT_UNTIL(find(scene.window, has_text, "tiny *Mostly overhead") &&
-               find(scene.window, has_text, "Most of this time is libprof’s own.*") &&
-               find(scene.window, has_text, "≈*10.0*µs"));
+               find(scene.window, has_text, "Most calls are too short*") &&
+               find(scene.window, has_text, "≥*10.0*µs"));
 }
 
 static GtkWindow *find_message(const char *pattern)

@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "snapshot/merge.h"
+#include "snapshot/overhead.h"
 
 /* Each path counts once at every level, so a large tree gets fewer. */
 #define MOST_LEVELS 32
@@ -16,8 +17,10 @@ static void invert(ProfTree *tree, ProfNode *group, const ProfNode *node, size_t
         prof_expect_true(prof_node_absorb(last, node));
         last->self += node->self;
         /* A recursive call is inside one that has been counted. */
-        if (last->visits++ == 0)
+        if (last->visits++ == 0) {
             last->time += node->time;
+            prof_overhead_add(last, node);
+        }
         last->lacks_items = true;
         caller = caller->parent;
     }

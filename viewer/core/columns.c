@@ -94,7 +94,9 @@ ProfLabel prof_column_text(const ProfNode *node, ProfColumn column)
 
 static const char *qualifier_of(const ProfFigures *figures, ProfStatistic statistic)
 {
-    if (figures->inexact || statistic == PROF_STAT_OVERHEAD ||
+    if (statistic == PROF_STAT_OVERHEAD)
+        return "≥";
+    if (figures->inexact ||
         (statistic == PROF_STAT_TRIMMED_MEAN && !prof_figures_are_exact(figures)))
         return "≈";
     if (statistic == PROF_STAT_MIN && figures->rough_min)

@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "core/refusal.h"
 #include "snapshot/merge.h"
+#include "snapshot/overhead.h"
 #include "snapshot/ranks.h"
 
 #include <glib/gi18n.h>
@@ -58,8 +59,10 @@ const ProfRun *prof_gathering_get_first_run(const ProfGathering *gathering)
     return gathering->whole->runs;
 }
 
-static void add_children(ProfGathering *self, ProfNode *into, ProfNode *from)
+/* Returns the overhead that they add to `from`, if it folds. */
+static double add_children(ProfGathering *self, ProfNode *into, ProfNode *from)
 {
+    double overhead = 0;
     for (ProfNode *child = from->first_child; child; child = child->next_sibling) {
         child->source_count = self->folds ? 0 : child->source_count;
         for (size_t i = 0; i < child->source_count; i++)
@@ -67,8 +70,10 @@ static void add_children(ProfGathering *self, ProfNode *into, ProfNode *from)
         ProfNode *twin = prof_expect_memory(
             prof_tree_child(self->whole->tracks, into, child->kind, child->name));
         prof_expect_true(prof_node_absorb(twin, child));
-        add_children(self, twin, child);
+        double inner = add_children(self, twin, child);
+        overhead += self->folds ? prof_overhead_charge(twin, child, inner) : 0;
     }
+    return overhead;
 }
 
 static void add_track(ProfGathering *self, ProfNode *track)

@@ -1,5 +1,6 @@
 #include "ui/table-cells.h"
 
+#include "snapshot/overhead.h"
 #include "ui/bar.h"
 #include "ui/drawing.h"
 #include "ui/jump.h"
@@ -100,7 +101,7 @@ static const char *caveat_of(const ProfItem *item)
 {
     if (item->left_open)
         return _("Open at the end");
-    if (item->node && prof_node_is_mostly_overhead(item->node))
+    if (item->node && prof_overhead_judge(item->node))
         return _("Mostly overhead");
     return item->node && item->node->is_partial ? _("Partly measured") : NULL;
 }

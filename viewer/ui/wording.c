@@ -2,6 +2,7 @@
 
 #include "core/columns.h"
 #include "core/variant-text.h"
+#include "snapshot/overhead.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -269,9 +270,14 @@ ProfLabel prof_describe_bytes(const ProfNode *node)
 
 const char *prof_describe_overhead(const ProfNode *node)
 {
-    return prof_node_is_mostly_overhead(node)
-               ? _("Most of this time is libprof’s own. Time a larger piece of work instead.")
-               : "";
+    switch (prof_overhead_judge(node)) {
+    case PROF_OVERHEAD_TOO_SHORT:
+        return _("Most calls are too short to time. Time a larger piece of work instead.");
+    case PROF_OVERHEAD_CROWDED:
+        return _("Most of this time goes on timing the zones inside it. Remove the shortest.");
+    default:
+        return "";
+    }
 }
 
 char *prof_describe_figures(const ProfItem *item)
@@ -315,7 +321,7 @@ char *prof_describe_figures(const ProfItem *item)
         g_string_append_printf(text, _("%s at %s GB/s"), prof_describe_bytes(node).text,
                                prof_column_text(node, PROF_COLUMN_THROUGHPUT).text);
     }
-    if (prof_node_is_mostly_overhead(node))
+    if (prof_overhead_judge(node))
         g_string_append_printf(text, "\n%s", prof_describe_overhead(node));
     if (node->is_partial) {
         g_string_append_c(text, '\n');

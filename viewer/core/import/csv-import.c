@@ -212,9 +212,10 @@ static gboolean check_shape(const Importer *self, const ProfSheetRow *shape, con
     /* Further cells are remarks only if a stray separator would have spoilt one of these. */
     const ProfSheet *table = self->table;
     guint histogram = table->places[PROF_CSV_HISTOGRAM];
-    gboolean ends_as_written = histogram == table->width - 1 ||
-                               (histogram == table->width - 3 && has(self, BIT(OVERHEAD_INSIDE)) &&
-                                table->places[PROF_CSV_OVERHEAD_AROUND] == table->width - 1);
+    const guint later_columns = PROF_CSV_COLUMNS - 1 - PROF_CSV_HISTOGRAM;
+    gboolean ends_as_written =
+        histogram == table->width - 1 || (histogram + later_columns == table->width - 1 &&
+                                          table->places[PROF_CSV_COLUMNS - 1] == table->width - 1);
     if (shape->extra_cells > 0 &&
         !(has(self, BIT(ELAPSED) | BIT(TAKEN_AT)) && ends_as_written &&
           (*row->cells[PROF_CSV_HISTOGRAM] || !*row->cells[PROF_CSV_P50])))

@@ -87,17 +87,20 @@ static void read_date(ProfCsvRuns *self, const ProfCsvRow *row, ProfRun *run)
 
 static gboolean read_run(ProfCsvRuns *self, const ProfCsvRow *row, ProfRun *run, GError **error)
 {
-    ProfNumber pid, rank, elapsed, inside, around;
+    ProfNumber pid, rank, elapsed, inside, around, instruments;
     if (!prof_csv_number(row, PROF_CSV_PID, FALSE, &pid, error) ||
         !prof_csv_number(row, PROF_CSV_RANK, FALSE, &rank, error) ||
         !prof_csv_number(row, PROF_CSV_ELAPSED, FALSE, &elapsed, error) ||
         !prof_csv_number(row, PROF_CSV_OVERHEAD_INSIDE, FALSE, &inside, error) ||
-        !prof_csv_number(row, PROF_CSV_OVERHEAD_AROUND, FALSE, &around, error))
+        !prof_csv_number(row, PROF_CSV_OVERHEAD_AROUND, FALSE, &around, error) ||
+        !prof_csv_number(row, PROF_CSV_OVERHEAD_INSTRUMENTS, FALSE, &instruments, error))
         return FALSE;
     run->pid = pid.value <= G_MAXINT32 && pid.step <= 1 ? (int32_t)pid.value : -1;
     run->rank = rank.value <= G_MAXINT32 ? (int32_t)rank.value : -1;
     if (inside.value <= around.value && around.value <= G_MAXUINT16)
-        run->overhead = (ProfOverhead){prof_csv_whole(inside.value), prof_csv_whole(around.value)};
+        run->overhead =
+            (ProfOverhead){prof_csv_whole(inside.value), prof_csv_whole(around.value),
+                           .instruments = MIN(prof_csv_whole(instruments.value), G_MAXUINT16)};
     run->lacks_elapsed = isnan(elapsed.value);
     run->end_ticks = run->elapsed = prof_csv_whole(elapsed.value);
     copy_text(run->id, sizeof run->id, row, PROF_CSV_RUN_ID);

@@ -14,6 +14,7 @@ enum {
 /* Among the flags, where older readers ignore them. */
 #define INSIDE_SHIFT 16
 #define AROUND_SHIFT 32
+#define INSTRUMENTS_SHIFT 48
 
 static gboolean have_same_losses(const ProfRun *run, const ProfRun *other)
 {
@@ -43,7 +44,8 @@ void prof_pack_run(GString *out, const ProfRun *run, const ProfRun *before)
                                     run->was_cut * WAS_CUT | run->lacks_state * LACKS_STATE |
                                     run->lacks_elapsed * LACKS_ELAPSED |
                                     (uint64_t)run->overhead.inside << INSIDE_SHIFT |
-                                    (uint64_t)run->overhead.around << AROUND_SHIFT,
+                                    (uint64_t)run->overhead.around << AROUND_SHIFT |
+                                    (uint64_t)run->overhead.instruments << INSTRUMENTS_SHIFT,
                                 run->generation,
                                 run->started_at,
                                 run->taken_at,
@@ -106,7 +108,8 @@ ProfRun *prof_unpack_run(ProfUnpacker *in, const ProfRun *before)
     run->lacks_state = flags & LACKS_STATE;
     run->lacks_elapsed = flags & LACKS_ELAPSED;
     run->overhead =
-        (ProfOverhead){(uint16_t)(flags >> INSIDE_SHIFT), (uint16_t)(flags >> AROUND_SHIFT)};
+        (ProfOverhead){(uint16_t)(flags >> INSIDE_SHIFT), (uint16_t)(flags >> AROUND_SHIFT),
+                       .instruments = (uint16_t)(flags >> INSTRUMENTS_SHIFT)};
     run->generation = (uint32_t)prof_unpack(in, UINT32_MAX);
     uint64_t *const numbers[] = {&run->started_at,  &run->taken_at,  &run->elapsed,
                                  &run->start_ticks, &run->end_ticks, &run->from_ticks,
