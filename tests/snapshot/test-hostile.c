@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #define NAMES 1000
+#define SPARE_BYTES (sizeof(ProfSegText) + PROF_MAX_TEXT)
 
 SCENARIO(many_names)
 {
@@ -97,6 +98,7 @@ static void test_other_bus_errors_are_not_hidden(void)
 typedef struct {
     char *base;
     gsize size;
+    void *spare; /* SPARE_BYTES that no record uses */
     ProfSegTrack *track;
     ProfSegNode *nodes[NAMES];
 } Forgery;
@@ -113,6 +115,10 @@ static Forgery start_forgery(void)
     Forgery forgery;
     g_autofree char *path = record_file();
     g_assert_true(g_file_get_contents(path, &forgery.base, &forgery.size, NULL));
+    /* The program may have filled its file to the end. */
+    forgery.base = g_realloc(forgery.base, forgery.size + SPARE_BYTES);
+    forgery.spare = memset(forgery.base + forgery.size, 0, SPARE_BYTES);
+    forgery.size += SPARE_BYTES;
     forgery.track = (ProfSegTrack *)(forgery.base + ((ProfSegHeader *)forgery.base)->first_track);
     ProfSegNode *node = (ProfSegNode *)(forgery.base + forgery.track->root);
     for (int i = 0; i < NAMES; i++)
@@ -175,7 +181,7 @@ static void test_a_small_file_cannot_ask_for_endless_work(void)
 {
     g_auto(Forgery) forgery = start_forgery();
     ProfSegNode **nodes = forgery.nodes;
-    ProfSegText *text = (ProfSegText *)(forgery.base + forgery.size - 2 * PROF_MAX_TEXT);
+    ProfSegText *text = forgery.spare;
     text->length = PROF_MAX_TEXT;
     memset(text->bytes, 'x', PROF_MAX_TEXT);
     for (int i = 0; i < NAMES; i++) {
