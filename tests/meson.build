@@ -190,5 +190,8 @@ test(
   timeout: 600,
 )
 
-subdir('bench')
+# Under a sanitizer the benchmarks take minutes to compile, and their figures mean nothing.
+if get_option('b_sanitize') == 'none'
+  subdir('bench')
+endif
 subdir('fuzz')
