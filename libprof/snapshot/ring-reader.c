@@ -27,6 +27,8 @@ static bool copy_slots(ProfSegmentView *view, const ProfSegRing *ring, uint32_t 
     while (count > 0) {
         uint32_t position = (uint32_t)from & (size - 1);
         unsigned chunk = prof_ring_chunk_of(position);
+        if (chunk >= PROF_RING_CHUNKS)
+            return false;
         size_t run = prof_ring_chunk_start(chunk + 1) - position;
         run = run < count ? run : count;
         uint64_t start = prof_load(ring->chunks[chunk]);
