@@ -6,7 +6,8 @@ import pandas
 
 table = pandas.read_csv(sys.argv[1])
 assert table.shape[1] == 35, table.shape
-for column in ["count", "total", "self", "min", "mean", "p99", "elapsed", "overhead_inside"]:
+for column in ["count", "total", "self", "min", "mean", "p99", "elapsed",
+               "overhead_inside"]:
     assert pandas.api.types.is_numeric_dtype(table[column]), column
 assert set(table["kind"]) == {"zone", "span", "counter", "loss"}
 assert table[table.metric == "value"]["mean"].item() == 3
