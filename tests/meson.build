@@ -39,8 +39,15 @@ if has_everything
     ),
     dependencies: [opencl_dep, libdl],
   )
-  screen_dep = declare_dependency(sources: files('support/screen.c'))
-  scene_dep = declare_dependency(sources: files('support/scene.c'), dependencies: [screen_dep, ui_dep])
+  scene_dep = declare_dependency(
+    link_with: static_library(
+      'scenes',
+      'support/scene.c',
+      'support/screen.c',
+      dependencies: [support_base, ui_base],
+    ),
+    dependencies: ui_dep,
+  )
   clock_dep = declare_dependency(link_with: collector_library)
 
   mock_driver = shared_library(
@@ -58,10 +65,10 @@ if has_everything
     'TEST_VIEWER': prof_viewer.full_path(),
   }
   # Not linked_user: Meson would put its loader on every test's LD_LIBRARY_PATH.
-  test_depends += [demo, prof_viewer, compiled_schema, layer, mock_driver, opening_user]
+  test_depends += [demo, layer, mock_driver, opening_user]
 else
   # The table of tests names these.
-  foreach name : ['clock', 'device', 'libprof_opencl', 'scene', 'screen', 'ui']
+  foreach name : ['clock', 'device', 'libprof_opencl', 'scene']
     set_variable(name + '_dep', [])
   endforeach
 endif
@@ -74,6 +81,7 @@ threaded = [
 ]
 
 test_programs = {}
+threaded_programs = []
 # Folder, name, and what it needs besides the support code.
 foreach entry : [
   ['record', 'zones', []],
@@ -119,7 +127,7 @@ foreach entry : [
   ['ui', 'timeline', [scene_dep]],
   ['ui', 'investigating', [scene_dep]],
   ['ui', 'opening', [scene_dep]],
-  ['ui', 'launch', [ui_dep, screen_dep, device_dep]],
+  ['ui', 'launch', [scene_dep, device_dep]],
   ['ui', 'viewer', []],
 ]
   if not has_everything and entry[0] not in ['record', 'guest', 'snapshot']
@@ -132,6 +140,7 @@ foreach entry : [
     dependencies: [support_dep] + entry[2],
   )
   test_programs += {entry[1]: program}
+  threaded_programs += entry[1] in threaded ? [program] : []
   on_screen = entry[0] == 'ui'
   test(
     entry[1],
@@ -139,12 +148,13 @@ foreach entry : [
     args: on_screen ? [program] : [],
     suite: [entry[0]] + (entry[1] in threaded ? ['threaded'] : []),
     env: test_env,
-    depends: test_depends,
+    depends: test_depends + (on_screen ? [prof_viewer, compiled_schema] : []),
     protocol: 'tap',
     is_parallel: not on_screen,
     timeout: 180,
   )
 endforeach
+alias_target('threaded-tests', threaded_programs + test_depends)
 
 if not has_everything
   subdir_done()

@@ -1,4 +1,11 @@
 # libFuzzer targets. Only `./dev fuzz` builds them, with clang.
+uses = static_library(
+  'uses',
+  'uses.c',
+  include_directories: '..',
+  dependencies: core_dep,
+  build_by_default: false,
+)
 fuzzers = []
 foreach name, objects : {
   'segment': [],
@@ -13,8 +20,8 @@ foreach name, objects : {
   fuzzers += executable(
     'fuzz-' + name,
     'fuzz-' + name + '.c',
-    'uses.c',
     objects: objects,
+    link_with: uses,
     include_directories: '..',
     dependencies: [core_dep, threads],
     link_args: '-fsanitize=fuzzer',
