@@ -150,7 +150,6 @@ foreach entry : [
     env: test_env,
     depends: test_depends + (on_screen ? [prof_viewer, compiled_schema] : []),
     protocol: 'tap',
-    is_parallel: not on_screen,
     timeout: 180,
   )
 endforeach
