@@ -115,7 +115,7 @@ bool skip_if_emulated(const char *reason)
 
 int test_rounds(int usual, int emulated)
 {
-#ifdef __SANITIZE_THREAD__
+#if defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__
     usual = MAX(usual / 4, emulated);
 #endif
     return test_is_emulated() ? emulated : usual;

@@ -29,7 +29,7 @@ bool test_is_emulated(void);
 /* Returns whether it skipped the test. */
 bool skip_if_emulated(const char *reason);
 
-/* For a loop that would take too long under an emulator, or ThreadSanitizer. */
+/* For a loop that would take too long under an emulator, or a sanitizer. */
 int test_rounds(int usual, int emulated);
 
 typedef struct {
