@@ -94,9 +94,6 @@ libprof = shared_library(
     '-Wa,-mbranches-within-32B-boundaries',
     '-mbranches-within-32B-boundaries',
   ) + ['-fno-plt', '-falign-functions=64'],
-  # In a debug build too. A thread tells by its depth on the stack that a signal handler has jumped
-  # out of a call, which needs the slow paths to be reached by tail calls.
-  override_options: ['optimization=2'],
   dependencies: [snapshot_dep, threads],
   gnu_symbol_visibility: 'hidden',
   link_args: guest_link_args + ['-Wl,--version-script=' + meson.current_source_dir() / 'libprof.map'],

@@ -98,9 +98,9 @@ static uint64_t begin_zone(ProfSite_ *site, const char *text)
     return token;
 }
 
-uint64_t prof_slow_begin(ProfSite_ *site, const char *text)
+uint64_t prof_slow_begin(ProfSite_ *site, const char *text, ProfSegNode *busy_gate)
 {
-    if (!prof_thread_enter(PROF_ENTER_ADDING))
+    if (!prof_thread_enter_as(PROF_ENTER_ADDING, NULL, busy_gate))
         return 0;
     uint64_t token = prof_is_paused() ? skip_zone(site, text) : begin_zone(site, text);
     prof_thread_leave();
@@ -114,9 +114,9 @@ static void end_with_those_inside(const ProfSegNode *zone)
     prof_thread_end_zone(now);
 }
 
-void prof_slow_end_token(uint64_t token)
+void prof_slow_end_token(uint64_t token, ProfSegNode *busy_gate)
 {
-    if (!prof_thread_enter(PROF_ENTER_ENDING))
+    if (!prof_thread_enter_as(PROF_ENTER_ENDING, NULL, busy_gate))
         return;
     if (token & DROPPED_TOKEN) {
         if ((token & ~DROPPED_TOKEN) < prof_thread.dropped)
@@ -145,9 +145,9 @@ static void end_named(const char *text)
         prof_count_named_loss(PROF_LOSS_STRAY_END, text);
 }
 
-void prof_slow_end_named(ProfSite_ *site, const char *text)
+void prof_slow_end_named(ProfSite_ *site, const char *text, ProfSegNode *busy_gate)
 {
-    if (!prof_thread_enter(PROF_ENTER_ENDING))
+    if (!prof_thread_enter_as(PROF_ENTER_ENDING, NULL, busy_gate))
         return;
     /* An end that may be a dropped zone's is taken to be the innermost one's. */
     if (prof_thread.dropped &&
@@ -159,9 +159,9 @@ void prof_slow_end_named(ProfSite_ *site, const char *text)
     prof_thread_leave();
 }
 
-void prof_slow_end_innermost(uint64_t now)
+void prof_slow_end_innermost(uint64_t now, ProfSegNode *busy_gate)
 {
-    if (!prof_thread_enter(PROF_ENTER_ENDING))
+    if (!prof_thread_enter_as(PROF_ENTER_ENDING, NULL, busy_gate))
         return;
     if (prof_thread.zone->depth > 0)
         prof_thread_end_zone(now);

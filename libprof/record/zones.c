@@ -66,13 +66,14 @@ HOT uint64_t begin_unpredicted(ProfSegNode *zone)
     return begin_found(zone, read_counter_here());
 }
 
-APART uint64_t search_and_begin(ProfSite_ *site, ProfSegNode *parent, uint64_t key)
+APART uint64_t search_and_begin(ProfSite_ *site, ProfSegNode *parent, uint64_t key,
+                                ProfSegNode *busy_gate)
 {
     ProfSegNode *zone = find_child(parent, (ProfRef)key);
     if (likely(zone && zone->name_key == key && (zone->location || !site->file)))
         return begin_unpredicted(zone);
     set_gate(parent);
-    return prof_slow_begin(site, site->name);
+    return prof_slow_begin(site, site->name, busy_gate);
 }
 
 /* Closes the gate for a zone that a pause leaves out. Since the gate was read, a signal handler may
@@ -101,7 +102,7 @@ HOT bool has_name_hash(const ProfSite_ *site, const char *text, uint32_t *hash)
 HOT uint64_t skip_or_begin_slowly(const ProfSegNode *gate, ProfSite_ *site, const char *text)
 {
     if (likely(enter_paused(gate))) {
-        uint32_t hash;
+        uint32_t hash = 0;
         if (likely(prof_skipped_has_room() && has_name_hash(site, text, &hash))) {
             uint64_t token = prof_skipped_begin(hash);
             set_gate(PROF_GATE_PAUSED);
@@ -109,7 +110,9 @@ HOT uint64_t skip_or_begin_slowly(const ProfSegNode *gate, ProfSite_ *site, cons
         }
         set_gate(PROF_GATE_PAUSED);
     }
-    return prof_load(prof_off_) ? 0 : prof_slow_begin(site, site ? site->name : text);
+    return prof_load(prof_off_)
+               ? 0
+               : prof_slow_begin(site, site ? site->name : text, PROF_GATE_BUSY_HERE);
 }
 
 __attribute__((nonnull)) uint64_t prof_site_begin_(ProfSite_ *site)
@@ -123,17 +126,17 @@ __attribute__((nonnull)) uint64_t prof_site_begin_(ProfSite_ *site)
     uint64_t key = prof_load(site->cache), now = read_counter_here();
     ProfSegNode *zone = (ProfSegNode *)(base + *hint);
     return likely(zone->name_key == key) ? begin_found(zone, now)
-                                         : search_and_begin(site, parent, key);
+                                         : search_and_begin(site, parent, key, PROF_GATE_BUSY_HERE);
 }
 
-APART void search_and_begin_named(const char *name, ProfSegNode *parent)
+APART void search_and_begin_named(const char *name, ProfSegNode *parent, ProfSegNode *busy_gate)
 {
     ProfSegNode *zone = prof_thread.track ? find_child(parent, prof_name_find(name)) : NULL;
     if (zone) {
         begin_unpredicted(zone);
     } else {
         set_gate(parent);
-        prof_slow_begin(NULL, name);
+        prof_slow_begin(NULL, name, busy_gate);
     }
 }
 
@@ -151,7 +154,7 @@ void prof_begin(const char *name)
     if (likely(prof_name_is(predicted, name)))
         begin_found(zone, now);
     else
-        search_and_begin_named(name, parent);
+        search_and_begin_named(name, parent, PROF_GATE_BUSY_HERE);
 }
 
 /* What an end has at hand once it has read the counter. */
@@ -178,7 +181,7 @@ HOT void end_innermost(ProfSegNode *zone, Ending ending)
     if (unlikely(ticks >= prof_load(prof_hot_path.short_ticks) ||
                  track->shared.ring.head + prof_load(header->epoch) >= track->cursor.batch_end)) {
         set_gate(zone);
-        prof_slow_end_innermost(begin + ticks);
+        prof_slow_end_innermost(begin + ticks, PROF_GATE_BUSY_HERE);
         return;
     }
     uint64_t head = track->shared.ring.head;
@@ -197,7 +200,7 @@ HOT bool end_skipped(const ProfSegNode *gate, uint64_t token, ProfSite_ *site, c
     if (unlikely(!enter_paused(gate)))
         return false;
     const ProfSkippedZone *zone = prof_skipped_innermost_in(prof_thread.zone);
-    uint32_t hash;
+    uint32_t hash = 0;
     bool matches =
         zone && (site || text ? has_name_hash(site, text, &hash) && zone->name_hash == hash
                               : zone->token == token);
@@ -221,7 +224,7 @@ void prof_token_end_(uint64_t token)
     } else if (likely(end_skipped(zone, token, NULL, NULL))) {
         return;
     }
-    prof_slow_end_token(token);
+    prof_slow_end_token(token, PROF_GATE_BUSY_HERE);
 }
 
 HOT bool is_ended_by(const ProfSegNode *zone, const ProfSite_ *site, const char *text)
@@ -246,7 +249,7 @@ HOT void end_named(ProfSite_ *site, const char *text)
     } else if (end_skipped(zone, 0, site, text) || prof_load(prof_off_)) {
         return;
     }
-    prof_slow_end_named(site, site ? site->name : text);
+    prof_slow_end_named(site, site ? site->name : text, PROF_GATE_BUSY_HERE);
 }
 
 __attribute__((nonnull)) void prof_site_end_(ProfSite_ *site)
