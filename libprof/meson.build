@@ -9,32 +9,32 @@ libdl = dependency('dl')
 # The reading side, shared by libprof and the programs.
 snapshot_library = static_library(
   'prof-snapshot',
+  'base/loader-check.c',
+  'base/quiet-write.c',
   'segment/folder.c',
-  'segment/loader.c',
-  'segment/quiet-write.c',
-  'snapshot/csv.c',
-  'snapshot/figures.c',
-  'snapshot/merge.c',
-  'snapshot/metrics.c',
-  'snapshot/output-file.c',
-  'snapshot/overhead.c',
-  'snapshot/path.c',
-  'snapshot/query.c',
-  'snapshot/ranks.c',
-  'snapshot/read-segment.c',
-  'snapshot/read-series.c',
-  'snapshot/read-track.c',
-  'snapshot/report-rows.c',
-  'snapshot/report.c',
-  'snapshot/ring-reader.c',
-  'snapshot/run-info.c',
-  'snapshot/segment-view.c',
-  'snapshot/snapshot.c',
-  'snapshot/statistic.c',
-  'snapshot/text.c',
-  'snapshot/track-labels.c',
-  'snapshot/tree.c',
-  'snapshot/values.c',
+  'snapshot/analysis/merge.c',
+  'snapshot/analysis/metrics.c',
+  'snapshot/analysis/overhead-share.c',
+  'snapshot/analysis/query.c',
+  'snapshot/analysis/ranks.c',
+  'snapshot/analysis/statistic.c',
+  'snapshot/model/figures.c',
+  'snapshot/model/parsed-path.c',
+  'snapshot/model/run.c',
+  'snapshot/model/snapshot.c',
+  'snapshot/model/tree.c',
+  'snapshot/model/values.c',
+  'snapshot/output/csv-writer.c',
+  'snapshot/output/output-file.c',
+  'snapshot/output/report-rows.c',
+  'snapshot/output/report.c',
+  'snapshot/read/read-segment.c',
+  'snapshot/read/read-series.c',
+  'snapshot/read/read-track.c',
+  'snapshot/read/ring-reader.c',
+  'snapshot/read/segment-view.c',
+  'snapshot/read/track-labels.c',
+  'snapshot/text/text.c',
   include_directories: private_include,
   dependencies: libm,
   gnu_symbol_visibility: 'hidden',
@@ -52,6 +52,7 @@ guest_link_args = ['-Wl,-z,nodelete', '-Wl,-z,now', '-Wl,-Bsymbolic-functions']
 
 libprof = shared_library(
   'prof',
+  'base/own-stack.c',
   'record/annotations.c',
   'record/arena.c',
   'record/built-in-instruments.c',
@@ -88,7 +89,6 @@ libprof = shared_library(
   'record/track.c',
   'record/warn.c',
   'record/zones.c',
-  'segment/own-stack.c',
   # Intel cores from Skylake to Cascade Lake slow down on a jump that crosses a 32-byte boundary.
   c_args: cc.first_supported_argument(
     '-Wa,-mbranches-within-32B-boundaries',
@@ -118,7 +118,7 @@ pkgconfig.generate(
 )
 
 if build_auto
-  subdir('auto')
+  subdir('adapters/auto')
 endif
 if opencl.found()
   subdir('opencl')

@@ -105,7 +105,7 @@ foreach entry : [
   ['snapshot', 'figures', []],
   ['snapshot', 'csv', []],
   ['snapshot', 'ring', []],
-  ['snapshot', 'reading', []],
+  ['snapshot', 'read-segment', []],
   ['opencl', 'clock', [clock_dep]],
   ['opencl', 'events', [device_dep, libprof_opencl_dep]],
   ['opencl', 'layer', [device_dep]],
@@ -113,14 +113,14 @@ foreach entry : [
   ['opencl', 'exits', [device_dep]],
   ['opencl', 'names', [device_dep, libprof_opencl_dep]],
   ['opencl', 'control', [device_dep, libprof_opencl_dep]],
-  ['core', 'layout', []],
-  ['core', 'launching', []],
-  ['core', 'history', []],
-  ['core', 'ranges', []],
-  ['core', 'import', []],
-  ['core', 'files', []],
-  ['core', 'diff', []],
-  ['core', 'remote', []],
+  ['core/layout', 'layout', []],
+  ['core/launch', 'launching', []],
+  ['core/history', 'history', []],
+  ['core/range', 'ranges', []],
+  ['core/formats', 'csv-import', []],
+  ['core/formats', 'files', []],
+  ['core/diff', 'diff', []],
+  ['core/remote', 'remote', []],
   ['cli', 'cli', []],
   ['cli', 'exports', []],
   ['ui', 'window', [scene_dep]],
@@ -146,7 +146,7 @@ foreach entry : [
     entry[1],
     on_screen ? with_display : program,
     args: on_screen ? [program] : [],
-    suite: [entry[0]] + (entry[1] in threaded ? ['threaded'] : []),
+    suite: [entry[0].split('/')[0]] + (entry[1] in threaded ? ['threaded'] : []),
     env: test_env,
     depends: test_depends + (on_screen ? [prof_viewer, compiled_schema] : []),
     protocol: 'tap',
@@ -159,7 +159,7 @@ if not has_everything
   subdir_done()
 endif
 
-foreach entry : [['install', 'install'], ['install', 'guide'], ['install', 'packaging'], ['auto', 'auto']]
+foreach entry : [['install', 'install'], ['install', 'guide'], ['install', 'packaging'], ['adapters/auto', 'auto']]
   test(
     entry[1],
     find_program(entry[0] / 'test-' + entry[1] + '.sh'),

@@ -1,8 +1,8 @@
 #include "opencl/events.h"
 
+#include "base/atomics.h"
 #include "opencl/collector.h"
 #include "opencl/command-types.h"
-#include "segment/atomics.h"
 
 bool prof_event_ask_queue(cl_event event, cl_command_queue *queue)
 {

@@ -1,6 +1,6 @@
 #include "opencl/iteration-sums.h"
 
-#include "segment/hash.h"
+#include "base/hash.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 #include "opencl/late-names.h"
 
+#include "base/atomics.h"
+#include "base/hash.h"
 #include "opencl/iteration-sums.h"
 #include "opencl/pool.h"
-#include "segment/atomics.h"
-#include "segment/hash.h"
 
 #include <pthread.h>
 #include <string.h>

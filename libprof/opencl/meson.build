@@ -31,6 +31,7 @@ collector_library = static_library(
 layer_folder = get_option('libdir') / 'libprof'
 layer = shared_library(
   'prof-layer',
+  '../base/loader-check.c',
   'layer/capture.c',
   'layer/commands.c',
   'layer/entry.c',
@@ -42,7 +43,6 @@ layer = shared_library(
   'layer/transfers.c',
   'layer/variants.c',
   'layer/waits.c',
-  '../segment/loader.c',
   link_with: collector_library,
   include_directories: private_include,
   dependencies: [libprof_dep, opencl_headers, threads, libdl],

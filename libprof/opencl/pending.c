@@ -1,9 +1,9 @@
 #include "opencl/pending.h"
 
+#include "base/atomics.h"
 #include "opencl/iteration-sums.h"
 #include "opencl/late-names.h"
 #include "opencl/pool.h"
-#include "segment/atomics.h"
 
 #define MOST_LANES 64
 

@@ -1,6 +1,6 @@
 #include "opencl/pool.h"
 
-#include "segment/atomics.h"
+#include "base/atomics.h"
 
 #include <pthread.h>
 #include <sys/mman.h>

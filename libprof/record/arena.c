@@ -1,10 +1,10 @@
 #include "record/arena.h"
 
+#include "base/atomics.h"
 #include "record/lock.h"
 #include "record/segment-file.h"
 #include "record/settings.h"
 #include "record/warn.h"
-#include "segment/atomics.h"
 
 #include <errno.h>
 #include <string.h>

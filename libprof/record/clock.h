@@ -1,8 +1,8 @@
 /* Ticks, and their rate against CLOCK_MONOTONIC. The rate lives in the segment's header. */
 #pragma once
 
+#include "base/atomics.h"
 #include "record/arena.h"
-#include "segment/atomics.h"
 #include "segment/ticks.h"
 
 /* Picks the source and takes the first pair of readings. The work of creating the segment then

@@ -1,10 +1,10 @@
 #include "record/descriptions.h"
 
+#include "base/atomics.h"
 #include "prof.h"
 #include "record/losses.h"
 #include "record/names.h"
 #include "record/run.h"
-#include "segment/atomics.h"
 
 #include <string.h>
 #include <sys/mman.h>

@@ -5,7 +5,7 @@
  * after _Fork() or clone(). */
 #pragma once
 
-#include "segment/atomics.h"
+#include "base/atomics.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -2,11 +2,11 @@
  * order, so that the instruments measure as little of libprof as they can. */
 #include "record/instruments.h"
 
+#include "base/hash.h"
 #include "record/instrument-list.h"
 #include "record/losses.h"
 #include "record/series.h"
 #include "record/thread.h"
-#include "segment/hash.h"
 
 /* Ties a reading to one call, and to one spell of its instrument. */
 static uint64_t claim_of(const ProfSegNode *zone, uint32_t serial)

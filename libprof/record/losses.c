@@ -1,7 +1,7 @@
 #include "record/losses.h"
 
+#include "base/atomics.h"
 #include "record/names.h"
-#include "segment/atomics.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 #include "record/names.h"
 
+#include "base/atomics.h"
+#include "base/hash.h"
 #include "record/losses.h"
-#include "segment/atomics.h"
-#include "segment/hash.h"
 
 #include <string.h>
 

@@ -1,5 +1,6 @@
 #include "record/readout.h"
 
+#include "base/quiet-write.h"
 #include "prof.h"
 #include "record/clock.h"
 #include "record/collectors.h"
@@ -9,13 +10,12 @@
 #include "record/settings.h"
 #include "record/thread.h"
 #include "record/warn.h"
-#include "segment/quiet-write.h"
-#include "snapshot/csv.h"
-#include "snapshot/output-file.h"
-#include "snapshot/path.h"
-#include "snapshot/query.h"
-#include "snapshot/read-segment.h"
-#include "snapshot/report.h"
+#include "snapshot/analysis/query.h"
+#include "snapshot/model/parsed-path.h"
+#include "snapshot/output/csv-writer.h"
+#include "snapshot/output/output-file.h"
+#include "snapshot/output/report.h"
+#include "snapshot/read/read-segment.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* The writing end of a track's ring. It overwrites the oldest events and never looks at readers. */
 #pragma once
 
-#include "segment/atomics.h"
+#include "base/atomics.h"
 #include "segment/layout.h"
 
 /* The hot path writes one batch of slots, all in one chunk. Each slow write starts a new batch.

@@ -1,5 +1,6 @@
 #include "record/run.h"
 
+#include "base/own-stack.h"
 #include "prof.h"
 #include "record/annotations.h"
 #include "record/clock.h"
@@ -13,7 +14,6 @@
 #include "record/segment-file.h"
 #include "record/settings.h"
 #include "record/track.h"
-#include "segment/own-stack.h"
 
 #include <errno.h>
 #include <fcntl.h>

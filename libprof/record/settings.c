@@ -1,8 +1,8 @@
 #include "record/settings.h"
 
+#include "base/env-switch.h"
 #include "record/warn.h"
 #include "segment/layout.h"
-#include "segment/switch.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 #include "record/skipped.h"
 
+#include "base/hash.h"
 #include "record/clock.h"
 #include "record/names.h"
-#include "segment/hash.h"
 
 #define FIRST_ROOM 8
 

@@ -1,5 +1,6 @@
 #include "record/slow-zones.h"
 
+#include "base/hash.h"
 #include "record/clock.h"
 #include "record/instruments.h"
 #include "record/losses.h"
@@ -7,7 +8,6 @@
 #include "record/overhead.h"
 #include "record/skipped.h"
 #include "record/thread.h"
-#include "segment/hash.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,10 +1,10 @@
+#include "base/hash.h"
 #include "prof.h"
 #include "record/clock.h"
 #include "record/losses.h"
 #include "record/names.h"
 #include "record/series.h"
 #include "record/thread.h"
-#include "segment/hash.h"
 
 enum {
     SPAN_NAME,

@@ -1,9 +1,9 @@
 /* A track as its writer sees it: the call tree, and who may write to it. */
 #pragma once
 
+#include "base/hash.h"
 #include "record/arena.h"
 #include "record/ring.h"
-#include "segment/hash.h"
 
 /* What stays with a thread when it moves to another track. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "record/warn.h"
 
-#include "segment/atomics.h"
-#include "segment/quiet-write.h"
+#include "base/atomics.h"
+#include "base/quiet-write.h"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -7,7 +7,7 @@
  * that is before their storage. */
 #pragma once
 
-#include "segment/atomics.h"
+#include "base/atomics.h"
 #include "segment/layout.h"
 
 #define PROF_HISTOGRAM_ROWS 64

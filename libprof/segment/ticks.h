@@ -1,7 +1,7 @@
 /* The clock behind every tick in a segment. A live run's readers use it too, to time open zones. */
 #pragma once
 
-#include "segment/atomics.h"
+#include "base/atomics.h"
 #include "segment/layout.h"
 
 #include <sys/syscall.h>

@@ -1,7 +1,7 @@
 /* What merging, reading and tracing cost. Usage: bench-files PROF_CLI */
 #include "bench/measure.h"
-#include "core/export/export.h"
-#include "core/source.h"
+#include "core/discovery/source-lookup.h"
+#include "core/formats/export.h"
 #include "support/calls.h"
 
 #include <glib/gstdio.h>

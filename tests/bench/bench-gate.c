@@ -1,7 +1,7 @@
 /* How often the regression gate is wrong about real runs of a real program. */
 #include "core/diff/diff.h"
-#include "core/load.h"
-#include "core/source.h"
+#include "core/discovery/source-lookup.h"
+#include "core/formats/load.h"
 
 #include <glib/gstdio.h>
 #include <math.h>

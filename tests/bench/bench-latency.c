@@ -1,10 +1,10 @@
 /* How long after a kernel finishes the window has painted it, in a program that is otherwise quiet.
  */
-#include "core/source.h"
+#include "core/discovery/source-lookup.h"
 #include "measure.h"
 #include "support/device.h"
-#include "ui/application.h"
-#include "ui/window.h"
+#include "ui/app/application.h"
+#include "ui/app/window.h"
 
 #include <prof-opencl.h>
 

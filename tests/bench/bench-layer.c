@@ -1,7 +1,7 @@
 /* bench-layer LAYER: what the layer adds to an empty kernel on PoCL, and whether memory stays flat.
  * A loader reads its layers once, so the sides are worker processes that take turns. */
-#include "core/load.h"
-#include "core/source.h"
+#include "core/discovery/source-lookup.h"
+#include "core/formats/load.h"
 #include "measure.h"
 #include "segment/ticks.h"
 #include "support/device.h"

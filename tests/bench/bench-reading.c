@@ -1,11 +1,11 @@
 /* bench-reading: how quickly a reader drains a ring, and how reading and reporting scale. */
-#include "core/export/export.h"
-#include "core/history/drain.h"
-#include "core/load.h"
-#include "core/source.h"
+#include "core/discovery/source-lookup.h"
+#include "core/formats/export.h"
+#include "core/formats/load.h"
+#include "core/live/ring-drain.h"
 #include "measure.h"
 #include "rounds.h"
-#include "snapshot/ring-reader.h"
+#include "snapshot/read/ring-reader.h"
 
 #include <glib/gstdio.h>
 #include <prof.h>

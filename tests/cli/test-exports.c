@@ -1,5 +1,5 @@
 /* prof-cli's traces, folded stacks, diff and --watch. tests/elsewhere has their outside readers. */
-#include "core/export/export.h"
+#include "core/formats/export.h"
 #include "support/cli.h"
 #include "support/inspect.h"
 #include "support/recording.h"

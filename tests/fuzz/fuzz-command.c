@@ -1,7 +1,7 @@
 /* What the viewer reads around a launch: the typed command, its output, and variants' texts. */
-#include "core/command.h"
-#include "core/output-log.h"
-#include "core/variant-text.h"
+#include "core/launch/command-line.h"
+#include "core/launch/output-log.h"
+#include "core/view/variant-text.h"
 #include "fuzz/fuzz.h"
 
 /* A recent command is offered as text, which must mean the same words again. */

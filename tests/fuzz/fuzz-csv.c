@@ -1,5 +1,5 @@
 /* A CSV file. */
-#include "core/import/csv-import.h"
+#include "core/formats/csv/csv-import.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/uses.h"
 

@@ -1,5 +1,5 @@
 /* A program or library, as libprof-auto reads it. */
-#include "auto/symbols.h"
+#include "adapters/auto/symbols.h"
 #include "fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

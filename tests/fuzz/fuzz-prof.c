@@ -1,5 +1,5 @@
 /* A .prof file, with all of its runs or only some. */
-#include "core/load.h"
+#include "core/formats/load.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/uses.h"
 

@@ -1,6 +1,6 @@
 /* A segment. */
-#include "core/history/drain.h"
-#include "core/source.h"
+#include "core/discovery/source-lookup.h"
+#include "core/live/ring-drain.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/uses.h"
 

@@ -1,7 +1,7 @@
 /* What a far end sends, in pieces, with a new connection at each request for one. */
+#include "core/discovery/source-lookup.h"
 #include "core/remote/inbox.h"
 #include "core/remote/receiver.h"
-#include "core/source.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/uses.h"
 

@@ -1,7 +1,7 @@
 /* Names as UTF-8, against GLib's idea of it; and prof_query's paths. */
 #include "fuzz/fuzz.h"
-#include "snapshot/path.h"
-#include "snapshot/text.h"
+#include "snapshot/model/parsed-path.h"
+#include "snapshot/text/text.h"
 
 static void try_name(const char *name)
 {

@@ -1,11 +1,11 @@
 /* The PROF_* variables, and the function names that patterns are matched against. */
-#include "auto/patterns.h"
-#include "auto/store.h"
+#include "adapters/auto/patterns.h"
+#include "adapters/auto/store.h"
 #include "fuzz/fuzz.h"
 #include "record/instrument-list.h"
 #include "record/run.h"
 #include "record/settings.h"
-#include "snapshot/output-file.h"
+#include "snapshot/output/output-file.h"
 
 static GPtrArray *stored;
 

@@ -1,13 +1,13 @@
 #include "fuzz/uses.h"
 
-#include "core/arranger.h"
 #include "core/diff/diff.h"
-#include "core/export/export.h"
-#include "core/flame-layout.h"
-#include "core/histogram-layout.h"
+#include "core/formats/export.h"
 #include "core/history/calls.h"
-#include "core/table-rows.h"
-#include "core/timeline-layout.h"
+#include "core/layout/flame-layout.h"
+#include "core/layout/histogram-layout.h"
+#include "core/layout/table-rows.h"
+#include "core/layout/timeline-layout.h"
+#include "core/view/view-builder.h"
 
 static void check_node(const ProfNode *node)
 {

@@ -1,4 +1,4 @@
-#include "segment/atomics.h"
+#include "base/atomics.h"
 #include "support/inspect.h"
 #include "support/program.h"
 #include "support/work.h"

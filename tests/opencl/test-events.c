@@ -1,4 +1,4 @@
-#include "snapshot/merge.h"
+#include "snapshot/analysis/merge.h"
 #include "support/device.h"
 #include "support/inspect.h"
 #include "support/program.h"

@@ -1,6 +1,6 @@
 /* The layer on a driver that does what no real one does on request. */
 #include "segment/ticks.h"
-#include "snapshot/ring-reader.h"
+#include "snapshot/read/ring-reader.h"
 #include "support/inspect.h"
 #include "support/mock.h"
 #include "support/program.h"

@@ -1,7 +1,7 @@
 /* A plain model of what the recording calls mean, with none of libprof's shortcuts. */
 #pragma once
 
-#include "snapshot/snapshot.h"
+#include "snapshot/model/snapshot.h"
 
 #include <glib.h>
 

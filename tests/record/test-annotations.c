@@ -1,6 +1,6 @@
 /* Counters, spans across threads, items, notes and descriptions. */
 #include "core/history/calls.h"
-#include "core/history/drain.h"
+#include "core/live/ring-drain.h"
 #include "support/inspect.h"
 #include "support/program.h"
 

@@ -1,4 +1,4 @@
-#include "snapshot/metrics.h"
+#include "snapshot/analysis/metrics.h"
 #include "support/inspect.h"
 #include "support/program.h"
 

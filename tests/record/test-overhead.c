@@ -1,6 +1,6 @@
 /* What libprof says of its own cost. The cost itself is for the benchmarks. */
-#include "core/callers.h"
-#include "snapshot/overhead.h"
+#include "core/view/callers.h"
+#include "snapshot/analysis/overhead-share.h"
 #include "support/inspect.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "core/programs.h"
+#include "core/discovery/programs.h"
 #include "support/inspect.h"
 #include "support/program.h"
 #include "support/work.h"

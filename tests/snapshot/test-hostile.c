@@ -1,8 +1,8 @@
 /* Segments that were damaged, or made to mislead. tests/fuzz looks for more. */
-#include "core/export/export.h"
-#include "core/session.h"
+#include "core/formats/export.h"
+#include "core/session/session.h"
 #include "segment/buckets.h"
-#include "snapshot/read-segment.h"
+#include "snapshot/read/read-segment.h"
 #include "support/inspect.h"
 #include "support/program.h"
 #include "support/work.h"

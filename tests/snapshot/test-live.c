@@ -1,5 +1,5 @@
 /* Reads segments whose writers are busy, or were killed while they were. */
-#include "segment/atomics.h"
+#include "base/atomics.h"
 #include "support/inspect.h"
 #include "support/program.h"
 #include "support/work.h"

@@ -1,4 +1,4 @@
-#include "snapshot/ring-reader.h"
+#include "snapshot/read/ring-reader.h"
 #include "support/inspect.h"
 #include "support/program.h"
 

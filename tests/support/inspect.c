@@ -1,6 +1,6 @@
 #include "support/inspect.h"
 
-#include "core/export/export.h"
+#include "core/formats/export.h"
 
 #include <csv.h>
 #include <inttypes.h>

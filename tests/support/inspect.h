@@ -1,10 +1,10 @@
 /* Short ways to ask what a snapshot or a CSV file holds. */
 #pragma once
 
-#include "core/programs.h"
-#include "core/source.h"
-#include "snapshot/merge.h"
-#include "snapshot/statistic.h"
+#include "core/discovery/programs.h"
+#include "core/discovery/source-lookup.h"
+#include "snapshot/analysis/merge.h"
+#include "snapshot/analysis/statistic.h"
 #include "support/program.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfTree, prof_tree_free)

@@ -1,6 +1,6 @@
 #include "support/program.h"
 
-#include "core/programs.h"
+#include "core/discovery/programs.h"
 
 #include <ftw.h>
 #include <glib/gstdio.h>

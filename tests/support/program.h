@@ -2,8 +2,8 @@
  * A scenario is a function that a fresh copy of the test program runs in place of the tests. */
 #pragma once
 
-#include "core/load.h"
-#include "core/source.h"
+#include "core/discovery/source-lookup.h"
+#include "core/formats/load.h"
 
 #define SCENARIO(name)                                             \
     static void name##_scenario(void);                             \

@@ -1,6 +1,6 @@
 #include "support/recording.h"
 
-#include "core/history/excerpt.h"
+#include "core/history/history-slice.h"
 #include "support/work.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "support/scene.h"
 
 #include "support/inspect.h"
-#include "ui/application.h"
+#include "ui/app/application.h"
 
 #define SETTLING_FRAMES 6
 

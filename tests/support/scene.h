@@ -3,7 +3,7 @@
 
 #include "support/program.h"
 #include "support/screen.h"
-#include "ui/window.h"
+#include "ui/app/window.h"
 
 typedef struct {
     Program *program;

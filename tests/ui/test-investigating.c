@@ -1,9 +1,9 @@
 /* Ranges, search, comparison, copying and tabs, in the real window. */
-#include "core/columns.h"
+#include "core/view/columns.h"
 #include "support/scene.h"
-#include "ui/chart.h"
-#include "ui/settings.h"
-#include "ui/table-columns.h"
+#include "ui/common/chart.h"
+#include "ui/common/settings.h"
+#include "ui/table/table-columns.h"
 
 #include <prof.h>
 

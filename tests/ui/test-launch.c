@@ -3,8 +3,8 @@
 #include "support/mock.h"
 #include "support/program.h"
 #include "support/screen.h"
-#include "ui/application.h"
-#include "ui/window.h"
+#include "ui/app/application.h"
+#include "ui/app/window.h"
 
 #include <signal.h>
 

@@ -3,7 +3,7 @@
 #include "support/far-end.h"
 #include "support/inspect.h"
 #include "support/scene.h"
-#include "ui/open-actions.h"
+#include "ui/app/open-actions.h"
 
 #include <prof.h>
 

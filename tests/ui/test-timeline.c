@@ -1,9 +1,9 @@
 /* From a figure to its call, and around the timeline, with real clicks and key presses. */
-#include "core/columns.h"
+#include "core/view/columns.h"
 #include "record/commands.h"
 #include "support/calls.h"
 #include "support/scene.h"
-#include "ui/timeline/private.h"
+#include "ui/timeline/timeline-private.h"
 
 #include <prof.h>
 

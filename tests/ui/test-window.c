@@ -1,9 +1,9 @@
 /* Looks inside the real window while a second process records. */
-#include "core/columns.h"
+#include "core/view/columns.h"
 #include "support/inspect.h"
 #include "support/scene.h"
-#include "ui/flame.h"
-#include "ui/kernel-card.h"
+#include "ui/flame/flame.h"
+#include "ui/kernels/kernel-card.h"
 
 #include "record/commands.h"
 

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
+#include "core/base/printable.h"
 #include "core/diff/repeats.h"
-#include "core/printable.h"
 
 #include <inttypes.h>
 #include <math.h>

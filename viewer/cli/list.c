@@ -1,6 +1,6 @@
 #include "cli/commands.h"
-#include "core/columns.h"
-#include "core/programs.h"
+#include "core/discovery/programs.h"
+#include "core/view/columns.h"
 
 #include <unistd.h>
 

@@ -1,9 +1,9 @@
 #include "cli/outputs.h"
 
 #include "cli/commands.h"
-#include "core/load.h"
-#include "core/memory.h"
-#include "core/refusal.h"
+#include "core/base/input-errors.h"
+#include "core/base/out-of-memory.h"
+#include "core/formats/load.h"
 
 #include <inttypes.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 /* The -f and -o options that `report` and `run` share. */
 #pragma once
 
-#include "core/export/export.h"
+#include "core/formats/export.h"
 
 typedef struct {
     char *format_name;

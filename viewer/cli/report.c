@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/outputs.h"
 #include "cli/watch.h"
-#include "core/source.h"
+#include "core/discovery/source-lookup.h"
 
 int prof_cli_report(GStrv *arguments)
 {

@@ -1,10 +1,10 @@
 #include "cli/commands.h"
+#include "cli/event-recorder.h"
 #include "cli/outputs.h"
-#include "cli/taps.h"
-#include "core/launch.h"
-#include "core/load.h"
-#include "core/memory.h"
-#include "core/programs.h"
+#include "core/base/out-of-memory.h"
+#include "core/discovery/programs.h"
+#include "core/formats/load.h"
+#include "core/launch/launch.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,9 +1,9 @@
 #include "cli/watch.h"
 
-#include "core/refusal.h"
-#include "core/source.h"
-#include "core/take.h"
-#include "snapshot/report.h"
+#include "core/base/input-errors.h"
+#include "core/discovery/source-lookup.h"
+#include "core/range/timed-snapshot.h"
+#include "snapshot/output/report.h"
 
 #include <signal.h>
 #include <sys/ioctl.h>

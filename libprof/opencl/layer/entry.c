@@ -1,4 +1,5 @@
 /* What a loader calls: the cl_loader_layers interface, in both its versions. */
+#include "base/loader-check.h"
 #include "opencl/collector.h"
 #include "opencl/command-types.h"
 #include "opencl/events.h"
@@ -6,7 +7,6 @@
 #include "opencl/layer/hooks.h"
 #include "opencl/layer/queues.h"
 #include "opencl/layer/variants.h"
-#include "segment/loader.h"
 
 #include <dlfcn.h>
 #include <link.h>

@@ -1,7 +1,7 @@
 #include "opencl/layer/handles.h"
 
-#include "segment/atomics.h"
-#include "segment/hash.h"
+#include "base/atomics.h"
+#include "base/hash.h"
 
 #include <pthread.h>
 #include <stdlib.h>

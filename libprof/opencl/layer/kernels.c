@@ -1,10 +1,10 @@
 /* Launches: each is named after its function, and told from the others by its variant. */
+#include "base/hash.h"
 #include "opencl/layer/capture.h"
 #include "opencl/layer/handles.h"
 #include "opencl/layer/hooks.h"
 #include "opencl/layer/programs.h"
 #include "opencl/layer/variants.h"
-#include "segment/hash.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
 #include "opencl/layer/programs.h"
 
+#include "base/hash.h"
 #include "opencl/layer/handles.h"
 #include "opencl/layer/hooks.h"
 #include "record/collectors.h"
-#include "segment/hash.h"
 
 #include <stdio.h>
 #include <stdlib.h>

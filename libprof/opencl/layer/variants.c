@@ -1,8 +1,8 @@
 #include "opencl/layer/variants.h"
 
+#include "base/atomics.h"
+#include "base/hash.h"
 #include "record/collectors.h"
-#include "segment/atomics.h"
-#include "segment/hash.h"
 
 #include <pthread.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "core/diff/diff.h"
 
-#include "core/memory.h"
-#include "core/refusal.h"
-#include "snapshot/path.h"
+#include "core/base/input-errors.h"
+#include "core/base/out-of-memory.h"
+#include "snapshot/model/parsed-path.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/diff/noise.h"
-#include "snapshot/snapshot.h"
-#include "snapshot/statistic.h"
+#include "snapshot/analysis/statistic.h"
+#include "snapshot/model/snapshot.h"
 
 typedef enum {
     PROF_SIDE_BASE,

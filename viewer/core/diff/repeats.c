@@ -1,8 +1,8 @@
 #include "core/diff/repeats.h"
 
-#include "core/load.h"
-#include "core/refusal.h"
-#include "core/source.h"
+#include "core/base/input-errors.h"
+#include "core/discovery/source-lookup.h"
+#include "core/formats/load.h"
 
 typedef struct {
     ProfDiff *diff;

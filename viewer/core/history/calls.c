@@ -1,7 +1,7 @@
 #include "core/history/calls.h"
 
 #include "core/history/open-calls.h"
-#include "snapshot/text.h"
+#include "snapshot/text/text.h"
 
 /* For the lists, which are made at each update. The first source has the max. */
 #define MOST_SOURCES_LISTED 2000

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/history/history.h"
-#include "snapshot/snapshot.h"
+#include "snapshot/model/snapshot.h"
 
 typedef enum {
     PROF_CALL_SEEN,

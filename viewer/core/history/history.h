@@ -2,9 +2,9 @@
  * other may look, with the history locked. */
 #pragma once
 
+#include "core/base/search.h"
 #include "core/history/lane.h"
-#include "core/search.h"
-#include "snapshot/snapshot.h"
+#include "snapshot/model/snapshot.h"
 
 #define PROF_LATEST_CALLS 16
 #define PROF_SLOWEST_CALLS 8

@@ -1,9 +1,9 @@
 #include "core/range/checkpoint.h"
 
-#include "core/memory.h"
-#include "core/range/derive.h"
-#include "core/wire/figures-format.h"
-#include "segment/hash.h"
+#include "base/hash.h"
+#include "core/base/out-of-memory.h"
+#include "core/codec/figures-format.h"
+#include "core/range/map-snapshot.h"
 #include "segment/ticks.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/history/row.h"
-#include "snapshot/snapshot.h"
+#include "snapshot/model/snapshot.h"
 
 typedef struct {
     ProfMoment at;

@@ -1,6 +1,6 @@
 #include "core/range/subtract.h"
 
-#include "core/range/derive.h"
+#include "core/range/map-snapshot.h"
 #include "segment/ticks.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* How one node's calls have changed over the run, from one checkpoint to the next. */
 #pragma once
 
-#include "core/take.h"
+#include "core/range/timed-snapshot.h"
 
 typedef struct {
     ProfStretch stretch;

@@ -1,7 +1,7 @@
 #include "core/remote/connection.h"
 
-#include "core/refusal.h"
-#include "segment/quiet-write.h"
+#include "base/quiet-write.h"
+#include "core/base/input-errors.h"
 
 #include <glib-unix.h>
 #include <glib/gi18n.h>

@@ -1,6 +1,6 @@
 #include "core/remote/inbox.h"
 
-#include "core/refusal.h"
+#include "core/base/input-errors.h"
 
 #include <glib/gi18n.h>
 

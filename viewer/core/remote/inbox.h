@@ -1,7 +1,7 @@
 /* Collects the bytes of a stream, as they come, into chunks. */
 #pragma once
 
-#include "core/wire/packing.h"
+#include "core/codec/packing.h"
 
 /* Requests are never waited for, so they have to fit in a pipe. */
 #define PROF_LONGEST_PLACES 16384

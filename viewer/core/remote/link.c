@@ -1,8 +1,8 @@
 #include "core/remote/link.h"
 
-#include "core/refusal.h"
+#include "core/base/input-errors.h"
+#include "core/base/wakeup.h"
 #include "core/remote/connection.h"
-#include "core/wakeup.h"
 
 #include <glib/gi18n.h>
 #include <poll.h>

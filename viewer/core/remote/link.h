@@ -4,7 +4,7 @@
  * Signal: "changed", in the default main context, when its state or its list has. */
 #pragma once
 
-#include "core/programs.h"
+#include "core/discovery/programs.h"
 #include "core/remote/receiver.h"
 
 #define PROF_TYPE_LINK prof_link_get_type()

@@ -1,11 +1,11 @@
 #include "core/remote/receiver.h"
 
-#include "core/memory.h"
-#include "core/programs.h"
+#include "base/hash.h"
+#include "core/base/out-of-memory.h"
+#include "core/discovery/programs.h"
+#include "core/formats/prof/history-reader.h"
+#include "core/formats/prof/snapshot-format.h"
 #include "core/remote/inbox.h"
-#include "core/wire/history-reader.h"
-#include "core/wire/snapshot-format.h"
-#include "segment/hash.h"
 
 #define MOST_PROGRAMS 2000
 #define LONGEST_PROBLEM 1000

@@ -1,9 +1,9 @@
 /* Turns what the far end sends of one run into takes and history. It is untrusted. */
 #pragma once
 
+#include "core/codec/packing.h"
 #include "core/history/history.h"
-#include "core/take.h"
-#include "core/wire/packing.h"
+#include "core/range/timed-snapshot.h"
 
 typedef struct ProfReceiver ProfReceiver;
 

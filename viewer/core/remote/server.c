@@ -1,12 +1,12 @@
 #include "core/remote/server.h"
 
-#include "core/history/drainer.h"
-#include "core/refusal.h"
+#include "core/base/input-errors.h"
+#include "core/discovery/source-lookup.h"
+#include "core/formats/prof/history-writer.h"
+#include "core/formats/prof/snapshot-format.h"
+#include "core/live/drain-thread.h"
 #include "core/remote/inbox.h"
-#include "core/source.h"
-#include "core/wire/history-writer.h"
-#include "core/wire/snapshot-format.h"
-#include "snapshot/read-segment.h"
+#include "snapshot/read/read-segment.h"
 
 #include <poll.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #include "ui/timeline/call-text.h"
 
-#include "core/columns.h"
-#include "ui/wording.h"
+#include "core/view/columns.h"
+#include "core/view/display-text.h"
 
 #include <glib/gi18n.h>
 

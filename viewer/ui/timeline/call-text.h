@@ -1,7 +1,7 @@
 /* Puts one call into words, as plain text. */
 #pragma once
 
-#include "core/session.h"
+#include "core/session/session.h"
 
 /* Its name and how long it took. */
 char *prof_describe_call_title(ProfSession *session, const ProfCall *call);

@@ -1,4 +1,4 @@
-#include "ui/timeline/private.h"
+#include "ui/timeline/timeline-private.h"
 
 #define PAN_WIDTHS 0.15
 #define ZOOM_FACTOR 1.6

@@ -1,7 +1,7 @@
 /* The strip of the whole history, the ruler, and the range. */
-#include "core/columns.h"
-#include "snapshot/text.h"
-#include "ui/timeline/private.h"
+#include "core/view/columns.h"
+#include "snapshot/text/text.h"
+#include "ui/timeline/timeline-private.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

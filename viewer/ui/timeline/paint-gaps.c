@@ -1,6 +1,6 @@
 /* Where a lane's events are missing, and how many. */
-#include "core/columns.h"
-#include "ui/timeline/private.h"
+#include "core/view/columns.h"
+#include "ui/timeline/timeline-private.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

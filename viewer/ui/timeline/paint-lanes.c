@@ -1,6 +1,6 @@
-#include "core/printable.h"
-#include "snapshot/text.h"
-#include "ui/timeline/private.h"
+#include "core/base/printable.h"
+#include "snapshot/text/text.h"
+#include "ui/timeline/timeline-private.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 /* The picked call: its stretch across all lanes and, for a command, its way from the host. */
-#include "ui/timeline/private.h"
+#include "ui/timeline/timeline-private.h"
 
 #include <math.h>
 

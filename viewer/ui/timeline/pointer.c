@@ -1,6 +1,6 @@
 /* The mouse, the touchpad and the touch screen. */
-#include "ui/chart.h"
-#include "ui/timeline/private.h"
+#include "ui/common/chart.h"
+#include "ui/timeline/timeline-private.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
-#include "ui/chart.h"
+#include "ui/common/chart.h"
 #include "ui/timeline/call-text.h"
-#include "ui/timeline/private.h"
+#include "ui/timeline/timeline-private.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

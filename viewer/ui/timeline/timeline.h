@@ -3,8 +3,8 @@
  * Signal: "moved", when it shows another stretch. */
 #pragma once
 
-#include "core/session.h"
-#include "core/time-window.h"
+#include "core/layout/time-window.h"
+#include "core/session/session.h"
 
 #include <gtk/gtk.h>
 

@@ -1,0 +1,191 @@
+#include "snapshot/analysis/merge.h"
+
+#include "snapshot/analysis/overhead-share.h"
+#include "snapshot/analysis/ranks.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ALL_THREADS "all threads"
+
+/* A folded track has several runs in it, and was charged for their overheads as it was made. */
+static bool merge_children(ProfTree *tree, ProfNode *into, const ProfNode *from, bool is_folded,
+                           double *overhead)
+{
+    PROF_FOR_EACH_CHILD (child, from) {
+        ProfNode *twin = prof_tree_child(tree, into, child->kind, child->name);
+        double inner = 0;
+        if (!twin || !prof_node_absorb(twin, child) ||
+            !merge_children(tree, twin, child, is_folded, &inner))
+            return false;
+        if (child->kind == PROF_KIND_VARIANT && !prof_node_absorb(into, child))
+            return false;
+        if (is_folded)
+            prof_overhead_add(twin, child);
+        else
+            *overhead += prof_overhead_charge(twin, child, inner);
+    }
+    return true;
+}
+
+static bool has_several_programs(const ProfSnapshot *snapshot)
+{
+    for (const ProfRun *run = snapshot->runs; run; run = run->next)
+        if (strcmp(run->program, snapshot->runs->program) != 0)
+            return true;
+    return false;
+}
+
+static ProfNode *root_for(ProfTree *tree, const ProfNode *track, bool name_program, bool is_apart)
+{
+    const char *name = is_apart ? track->name : prof_merge_track_name(track);
+    char *full_name = NULL;
+    if (name_program && is_apart) {
+        const ProfRun *run = track->run;
+        if ((run->rank >= 0 ? asprintf(&full_name, "%s %d, rank %d: %s", run->program, run->pid,
+                                       run->rank, name)
+                            : asprintf(&full_name, "%s %d: %s", run->program, run->pid, name)) < 0)
+            return NULL;
+    } else if (name_program && strcmp(name, track->run->program) != 0 &&
+               asprintf(&full_name, "%s: %s", track->run->program, name) < 0) {
+        return NULL;
+    }
+    ProfNode *root = prof_tree_child(tree, tree->top, track->kind, full_name ? full_name : name);
+    free(full_name);
+    return root;
+}
+
+static bool merge_track(ProfTree *tree, ProfNode *root, const ProfNode *track, bool is_folded)
+{
+    if (!root || !merge_children(tree, root, track, is_folded, &(double){0}))
+        return false;
+    if (tree->ranks && track->run->rank >= 0)
+        prof_ranks_mark_paths(tree->ranks, root, track);
+    return true;
+}
+
+/* So that a command has a time per item too. */
+static void copy_items(ProfTree *tree, ProfNode *on_device, const ProfNode *on_host)
+{
+    for (ProfNode *path = on_device->first_child; path; path = path->next_sibling) {
+        const ProfNode *zone = prof_tree_find(tree, on_host, PROF_KIND_ZONE, path->name);
+        if (zone && path->kind == PROF_KIND_PATH) {
+            path->figures.items += zone->figures.items;
+            copy_items(tree, path, zone);
+        }
+    }
+}
+
+static void copy_items_to_devices(ProfTree *tree)
+{
+    for (ProfNode *device = tree->top->first_child; device; device = device->next_sibling)
+        if (device->kind == PROF_KIND_DEVICE)
+            PROF_FOR_EACH_CHILD (thread, tree->top)
+                copy_items(tree, device, thread);
+}
+
+static ProfTree *unless_failed(ProfTree *tree, bool ok)
+{
+    if (ok)
+        return tree;
+    prof_tree_free(tree);
+    return NULL;
+}
+
+static ProfTree *merge_tracks(const ProfSnapshot *snapshot, bool are_apart)
+{
+    ProfTree *tree = prof_tree_new();
+    bool ok = tree != NULL, name_programs = has_several_programs(snapshot) ||
+                                            (are_apart && snapshot->runs && snapshot->runs->next);
+    if (ok && !are_apart)
+        tree->ranks = snapshot->ranks;
+    for (ProfKind kind = PROF_KIND_THREAD; kind <= PROF_KIND_DEVICE; kind++)
+        PROF_FOR_EACH_CHILD (track, snapshot->tracks->top)
+            if (ok && track->kind == kind)
+                ok = merge_track(tree, root_for(tree, track, name_programs, are_apart), track,
+                                 snapshot->is_folded);
+    if (ok) {
+        copy_items_to_devices(tree);
+        prof_node_add_up(tree->top);
+    }
+    return unless_failed(tree, ok);
+}
+
+ProfTree *prof_merge_by_path(const ProfSnapshot *snapshot)
+{
+    return merge_tracks(snapshot, false);
+}
+
+ProfTree *prof_merge_by_track(const ProfSnapshot *snapshot)
+{
+    return merge_tracks(snapshot, true);
+}
+
+const char *prof_merge_group_name(const ProfNode *root)
+{
+    return root->kind == PROF_KIND_THREAD ? ALL_THREADS : root->name;
+}
+
+static void add_time_once(ProfNode *named, const ProfNode *node)
+{
+    /* A call with a note need not be inside another that has one. */
+    bool is_of_notes = node->metric && strcmp(node->metric, PROF_METRIC_NOTED_TIME) == 0;
+    const ProfFigures *cpu_time = prof_node_metric(node, PROF_METRIC_CPU_TIME);
+    if (named->visits++ == 0 || is_of_notes) {
+        named->time += node->time;
+        prof_overhead_add(named, node);
+        named->lacks_items |= node->figures.items == 0;
+    } else if (cpu_time) {
+        named->nested_cpu_time += cpu_time->total;
+    }
+}
+
+static bool gather_names(ProfTree *tree, ProfNode *group, const ProfNode *node)
+{
+    ProfNode *named = NULL;
+    if (prof_node_has_calls(node)) {
+        named = prof_tree_child(tree, group, node->kind, node->name);
+        if (!named || !prof_node_absorb(named, node))
+            return false;
+        named->self += node->self;
+        add_time_once(named, node);
+    }
+    PROF_FOR_EACH_CHILD (child, node)
+        if (!gather_names(tree, named && child->kind == PROF_KIND_VARIANT ? named : group, child))
+            return false;
+    if (named)
+        named->visits--;
+    return true;
+}
+
+ProfTree *prof_merge_by_name(const ProfTree *by_path)
+{
+    ProfTree *tree = prof_tree_new();
+    bool ok = tree != NULL;
+    if (ok) {
+        tree->top->metric = by_path->top->metric;
+        tree->top->unit = by_path->top->unit;
+    }
+    for (const ProfNode *root = by_path->top->first_child; ok && root; root = root->next_sibling) {
+        ProfNode *group = prof_tree_child(tree, tree->top, root->kind, prof_merge_group_name(root));
+        ok = group && gather_names(tree, group, root);
+        if (ok)
+            group->time += root->time;
+    }
+    if (ok && by_path->ranks)
+        for (ProfNode *group = tree->top->first_child; group; group = group->next_sibling)
+            prof_ranks_mark_names(by_path->ranks, group);
+    return unless_failed(tree, ok);
+}
+
+const ProfNode *prof_merge_find_by_name(const ProfTree *by_name, const ProfNode *node)
+{
+    if (!prof_node_has_calls(node))
+        return NULL;
+    const ProfNode *parent = node->kind == PROF_KIND_VARIANT
+                                 ? prof_merge_find_by_name(by_name, node->parent)
+                                 : prof_tree_find(by_name, by_name->top, node->root->kind,
+                                                  prof_merge_group_name(node->root));
+    return prof_tree_find(by_name, parent, node->kind, node->name);
+}

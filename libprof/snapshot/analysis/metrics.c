@@ -1,0 +1,92 @@
+#include "snapshot/analysis/metrics.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool add_to_list(ProfMetricList *list, const ProfMetric *metric, size_t likely_place)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->first_of_each[(likely_place + i) % list->count]->name, metric->name) == 0)
+            return true;
+    const ProfMetric **all = reallocarray(list->first_of_each, list->count + 1, sizeof *all);
+    if (all) {
+        all[list->count++] = metric;
+        list->first_of_each = all;
+    }
+    return all != NULL;
+}
+
+bool prof_metrics_gather(ProfMetricList *list, const ProfTree *tree)
+{
+    for (const ProfNode *node = tree->top; node; node = prof_node_next(node)) {
+        size_t place = 0;
+        for (const ProfMetric *metric = node->metrics; metric; metric = metric->next)
+            if (!add_to_list(list, metric, place++))
+                return false;
+    }
+    return true;
+}
+
+void prof_metrics_clear(ProfMetricList *list)
+{
+    free(list->first_of_each);
+    *list = (ProfMetricList){0};
+}
+
+/* A node on the way down. Its copy is made once something in it has the metric. */
+typedef struct Step {
+    struct Step *outer;
+    const ProfNode *node;
+    ProfNode *copy;
+} Step;
+
+static ProfNode *make_copy(ProfTree *tree, Step *step)
+{
+    if (step->copy || !make_copy(tree, step->outer))
+        return step->copy;
+    const ProfNode *node = step->node;
+    ProfNode *copy = prof_tree_append(tree, step->outer->copy, node->kind, node->name);
+    if (copy) {
+        copy->figures.items = node->figures.items;
+        copy->is_partial = node->kind == PROF_KIND_ZONE && prof_metric_nests(copy->metric) &&
+                           !prof_node_is_covered_by(node, prof_node_metric(node, copy->metric));
+    }
+    return step->copy = copy;
+}
+
+static bool fill_copy(ProfNode *copy, const ProfNode *node, const ProfMetric *shown)
+{
+    ProfNode swapped = *node;
+    ProfMetric time = {
+        .next = node->metrics, .name = PROF_METRIC_TIME, .unit = "ns", .figures = node->figures};
+    swapped.metrics = &time;
+    swapped.figures = shown->figures;
+    return copy && prof_node_absorb(copy, &swapped);
+}
+
+static bool project_children(ProfTree *tree, Step *parent)
+{
+    PROF_FOR_EACH_CHILD (node, parent->node) {
+        Step step = {parent, node, NULL};
+        const ProfMetric *shown = prof_node_find_metric(node, tree->top->metric);
+        if ((shown && !fill_copy(make_copy(tree, &step), node, shown)) ||
+            !project_children(tree, &step))
+            return false;
+    }
+    return true;
+}
+
+ProfTree *prof_metrics_project(const ProfTree *by_path, const char *metric, const char *unit)
+{
+    ProfTree *tree = prof_tree_new();
+    if (!tree)
+        return NULL;
+    tree->top->metric = metric;
+    tree->top->unit = unit;
+    if (!project_children(tree, &(Step){NULL, by_path->top, tree->top})) {
+        prof_tree_free(tree);
+        return NULL;
+    }
+    prof_node_add_up(tree->top);
+    return tree;
+}

@@ -1,0 +1,213 @@
+#include "snapshot/analysis/statistic.h"
+
+#include "snapshot/model/run.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static const ProfFigures *command_metric(const ProfNode *node, const char *name)
+{
+    return node->root->kind == PROF_KIND_DEVICE ? prof_node_metric(node, name) : NULL;
+}
+
+const ProfFigures *prof_node_bytes(const ProfNode *node)
+{
+    return command_metric(node, PROF_METRIC_BYTES);
+}
+
+static double as_stated(const ProfStated *stated, ProfStatistic statistic)
+{
+    switch (statistic) {
+    case PROF_STAT_MEAN:
+        return stated->mean;
+    case PROF_STAT_TRIMMED_MEAN:
+        return stated->trimmed_mean;
+    case PROF_STAT_STDDEV:
+        return stated->stddev;
+    case PROF_STAT_P50:
+        return stated->p50;
+    case PROF_STAT_P90:
+        return stated->p90;
+    case PROF_STAT_P99:
+        return stated->p99;
+    default:
+        return NAN;
+    }
+}
+
+static bool is_lacking(const ProfFigures *figures, ProfStatistic statistic)
+{
+    static const uint8_t needs[PROF_STAT_COUNT] = {
+        [PROF_STAT_MIN] = PROF_LACKS_MIN,
+        [PROF_STAT_MAX] = PROF_LACKS_MAX,
+        [PROF_STAT_TRIMMED_MEAN] = PROF_LACKS_MIN | PROF_LACKS_MAX,
+        [PROF_STAT_STDDEV] = PROF_LACKS_STDDEV,
+        [PROF_STAT_P50] = PROF_LACKS_BUCKETS,
+        [PROF_STAT_P90] = PROF_LACKS_BUCKETS,
+        [PROF_STAT_P99] = PROF_LACKS_BUCKETS,
+    };
+    return figures->lacks & needs[statistic];
+}
+
+long double prof_series_statistic(const ProfFigures *figures, const ProfValues *values,
+                                  ProfStatistic statistic)
+{
+    if (figures->count == 0)
+        return NAN;
+    double stated = figures->stated ? as_stated(figures->stated, statistic) : NAN;
+    if (!isnan(stated) || is_lacking(figures, statistic))
+        return stated;
+    switch (statistic) {
+    case PROF_STAT_MIN:
+        return values ? values->min : (long double)figures->min;
+    case PROF_STAT_MEAN:
+        return values ? prof_values_mean(values) : prof_figures_mean(figures);
+    case PROF_STAT_TRIMMED_MEAN:
+        return values ? prof_values_trimmed_mean(values) : prof_figures_trimmed_mean(figures);
+    case PROF_STAT_MAX:
+        return values ? values->max : (long double)figures->max;
+    case PROF_STAT_STDDEV:
+        return values ? prof_values_stddev(values) : prof_figures_stddev(figures);
+    case PROF_STAT_P50:
+        return values ? NAN : (long double)prof_figures_percentile(figures, 50);
+    case PROF_STAT_P90:
+        return values ? NAN : (long double)prof_figures_percentile(figures, 90);
+    case PROF_STAT_P99:
+        return values ? NAN : (long double)prof_figures_percentile(figures, 99);
+    default:
+        return NAN;
+    }
+}
+
+static double of_counter(const ProfNode *node, ProfStatistic statistic)
+{
+    switch (statistic) {
+    case PROF_STAT_CALLS:
+        return (double)node->values.count;
+    case PROF_STAT_TOTAL:
+        return (double)node->values.total;
+    case PROF_STAT_LAST:
+        return node->values.last;
+    default:
+        return (double)prof_series_statistic(&node->figures, &node->values, statistic);
+    }
+}
+
+/* A live snapshot reads a child a moment after its parent. */
+static double share_of(const ProfNode *node, const ProfNode *whole)
+{
+    if (node->kind == PROF_KIND_SPAN)
+        return NAN;
+    return whole->time == 0 ? 0 : fmin((double)node->time / (double)whole->time, 1);
+}
+
+static double per_item(const ProfNode *node)
+{
+    const ProfNode *holder = node;
+    while (holder && holder->figures.items == 0)
+        holder = holder->parent;
+    bool applies = holder && prof_metric_nests(node->metric) && !holder->lacks_items &&
+                   !node->is_partial && !holder->is_partial;
+    return applies ? (double)node->time / (double)holder->figures.items : NAN;
+}
+
+static double beside_time(const ProfNode *node, ProfStatistic statistic)
+{
+    const ProfFigures *other =
+        statistic == PROF_STAT_CPU    ? prof_node_metric(node, PROF_METRIC_CPU_TIME)
+        : statistic == PROF_STAT_WAIT ? command_metric(node, PROF_METRIC_QUEUE_WAIT)
+                                      : prof_node_bytes(node);
+    if (!other || node->metric)
+        return NAN;
+    if (statistic == PROF_STAT_CPU)
+        return prof_node_is_covered_by(node, other) ? (double)(other->total - node->nested_cpu_time)
+                                                    : NAN;
+    if (statistic == PROF_STAT_WAIT)
+        return (double)prof_figures_mean(other);
+    /* By the means, since a live snapshot reads the two series a few calls apart. */
+    return node->figures.total == 0
+               ? NAN
+               : (double)(prof_figures_mean(other) / prof_figures_mean(&node->figures));
+}
+
+static double against_baseline(const ProfNode *node, ProfStatistic statistic)
+{
+    const ProfNode *baseline = node->baseline;
+    bool is_of_p99 = statistic == PROF_STAT_P99_CHANGE;
+    if (!baseline || baseline->figures.count == 0)
+        return NAN;
+    ProfStatistic compared = is_of_p99 ? PROF_STAT_P99 : PROF_STAT_MEAN;
+    double before = prof_statistic(baseline, compared), now = prof_statistic(node, compared);
+    if (statistic == PROF_STAT_BASELINE_MEAN)
+        return before;
+    return now == before ? 0 : before == 0 ? NAN : (now - before) / fabs(before);
+}
+
+double prof_statistic(const ProfNode *node, ProfStatistic statistic)
+{
+    if (statistic >= PROF_STAT_OWN_COUNT)
+        return against_baseline(node, statistic);
+    if (node->kind == PROF_KIND_COUNTER)
+        return of_counter(node, statistic);
+    bool has_calls = prof_node_has_calls(node);
+    switch (statistic) {
+    case PROF_STAT_CALLS:
+        return has_calls ? (double)node->figures.count : NAN;
+    case PROF_STAT_TOTAL:
+        return (double)node->time;
+    case PROF_STAT_SELF:
+        return has_calls && node->kind != PROF_KIND_SPAN && prof_metric_nests(node->metric) &&
+                       !node->is_partial
+                   ? (double)node->self
+                   : NAN;
+    case PROF_STAT_SHARE:
+        return share_of(node, node->root);
+    case PROF_STAT_SHARE_OF_PARENT:
+        return share_of(node, node->parent);
+    case PROF_STAT_ITEMS:
+        return node->figures.items > 0 ? (double)node->figures.items : NAN;
+    case PROF_STAT_PER_ITEM:
+        return per_item(node);
+    case PROF_STAT_CPU:
+    case PROF_STAT_WAIT:
+    case PROF_STAT_THROUGHPUT:
+        return beside_time(node, statistic);
+    case PROF_STAT_IMBALANCE:
+        return node->balance.slowest ? fmax(node->balance.most / node->balance.mean - 1, 0) : NAN;
+    case PROF_STAT_OVERHEAD:
+        return has_calls && node->own_overhead > 0
+                   ? fmin(node->own_overhead + node->inner_overhead, (double)node->time)
+                   : NAN;
+    case PROF_STAT_SLOWEST_RANK:
+        return node->balance.slowest ? (double)node->balance.slowest->rank : NAN;
+    default:
+        return (double)prof_series_statistic(&node->figures, NULL, statistic);
+    }
+}
+
+ProfLabel prof_statistic_text(const ProfNode *node, ProfStatistic statistic)
+{
+    double value = prof_statistic(node, statistic);
+    ProfLabel label = {""};
+    if (isnan(value))
+        return is_lacking(&node->figures, statistic) ? (ProfLabel){"?"} : label;
+    if (statistic == PROF_STAT_CALLS)
+        snprintf(label.text, sizeof label.text, "%" PRIu64, node->figures.count);
+    else if (statistic == PROF_STAT_SHARE || statistic == PROF_STAT_SHARE_OF_PARENT)
+        snprintf(label.text, sizeof label.text, "%.1f%%", 100 * value);
+    else if (statistic == PROF_STAT_MEAN_CHANGE || statistic == PROF_STAT_P99_CHANGE ||
+             statistic == PROF_STAT_IMBALANCE)
+        label = prof_format_change(value);
+    else if (statistic == PROF_STAT_SLOWEST_RANK)
+        snprintf(label.text, sizeof label.text, "%.0f", value);
+    else if (statistic == PROF_STAT_THROUGHPUT)
+        label = prof_format_throughput(value);
+    else if (statistic == PROF_STAT_ITEMS || node->kind == PROF_KIND_COUNTER)
+        label = prof_format_number(value);
+    else if (statistic == PROF_STAT_PER_ITEM && value > 0 && value < 99.95 &&
+             prof_scale_of(node->unit) != PROF_SCALE_PLAIN)
+        snprintf(label.text, sizeof label.text, "%.*g %s", value < 0.1 ? 1 : 3, value, node->unit);
+    else
+        label = prof_format_amount(value, prof_scale_of(node->unit));
+    return label;
+}

@@ -1,0 +1,49 @@
+/* The figures that reports and views show for a node of a merged tree, as numbers and as text. */
+#pragma once
+
+#include "snapshot/model/tree.h"
+#include "snapshot/text/text.h"
+
+typedef enum {
+    PROF_STAT_CALLS,
+    PROF_STAT_TOTAL,
+    PROF_STAT_SELF,
+    PROF_STAT_SHARE, /* of the track, from 0 to 1 */
+    PROF_STAT_SHARE_OF_PARENT,
+    PROF_STAT_MIN,
+    PROF_STAT_MEAN,
+    PROF_STAT_TRIMMED_MEAN,
+    PROF_STAT_MAX,
+    PROF_STAT_STDDEV,
+    PROF_STAT_P50,
+    PROF_STAT_P90,
+    PROF_STAT_P99,
+    PROF_STAT_LAST,       /* a counter's latest value */
+    PROF_STAT_CPU,        /* the total of cpu_time, beside that of time */
+    PROF_STAT_ITEMS,      /* its own */
+    PROF_STAT_PER_ITEM,   /* by its own items, or else its nearest ancestor's */
+    PROF_STAT_WAIT,       /* a command's mean, in its queue */
+    PROF_STAT_THROUGHPUT, /* a transfer's bytes per nanosecond, which is GB/s */
+    PROF_STAT_IMBALANCE,  /* how far the slowest rank's total is above the ranks' mean */
+    PROF_STAT_SLOWEST_RANK,
+    PROF_STAT_OVERHEAD,  /* how much of the total is libprof's own work, at least */
+    PROF_STAT_OWN_COUNT, /* the rest are against its baseline */
+    PROF_STAT_BASELINE_MEAN = PROF_STAT_OWN_COUNT,
+    PROF_STAT_MEAN_CHANGE, /* from the baseline's: 0.5 is half as much again */
+    PROF_STAT_P99_CHANGE,
+    PROF_STAT_COUNT,
+} ProfStatistic;
+
+/* From PROF_STAT_MIN to PROF_STAT_P99, of one series. `values` is NULL but for a
+ * counter. NaN where it does not apply, or is unknown. */
+long double prof_series_statistic(const ProfFigures *figures, const ProfValues *values,
+                                  ProfStatistic statistic);
+
+/* NaN where it does not apply, or is unknown. */
+double prof_statistic(const ProfNode *node, ProfStatistic statistic);
+
+/* Empty where it does not apply, and "?" where it is unknown. */
+ProfLabel prof_statistic_text(const ProfNode *node, ProfStatistic statistic);
+
+/* All that a transfer has moved, or NULL. */
+const ProfFigures *prof_node_bytes(const ProfNode *node);

@@ -1,0 +1,74 @@
+#include "snapshot/model/parsed-path.h"
+
+#include "snapshot/read/segment-view.h"
+#include "snapshot/text/text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool prof_path_append(ProfPath *path, const char *name)
+{
+    char valid[PROF_TEXT_SIZE];
+    prof_text_copy_valid(valid, sizeof valid, name, strlen(name));
+    char **names = reallocarray(path->names, path->count + 1, sizeof *names);
+    if (!names)
+        return false;
+    path->names = names;
+    names[path->count] = strdup(valid);
+    return names[path->count++] != NULL;
+}
+
+int prof_path_parse(ProfPath *path, const char *text)
+{
+    while (*text) {
+        char name[PROF_TEXT_SIZE];
+        size_t length = 0;
+        for (; *text && *text != '/' && length < sizeof name; text++) {
+            text += *text == '\\' && (text[1] == '/' || text[1] == '\\');
+            name[length++] = *text;
+        }
+        if (length == sizeof name || path->count > PROF_MAX_DEPTH)
+            return -ENOENT;
+        name[length] = '\0';
+        if (!prof_path_append(path, name))
+            return -ENOMEM;
+        text += *text == '/';
+    }
+    return path->count > 0 ? 0 : -ENOENT;
+}
+
+void prof_path_clear(ProfPath *path)
+{
+    for (size_t i = 0; i < path->count; i++)
+        free(path->names[i]);
+    free(path->names);
+    *path = (ProfPath){0};
+}
+
+static void write_path(FILE *out, const ProfNode *node)
+{
+    if (node->parent != node->root) {
+        write_path(out, node->parent);
+        fputc('/', out);
+    }
+    for (const char *c = node->name; *c; c++) {
+        if (*c == '/' || *c == '\\')
+            fputc('\\', out);
+        fputc(*c, out);
+    }
+}
+
+char *prof_path_dup(const ProfNode *node)
+{
+    char *path = NULL;
+    size_t length;
+    FILE *stream = open_memstream(&path, &length);
+    if (!stream)
+        return NULL;
+    write_path(stream, node);
+    if (!(ferror(stream) | fclose(stream)))
+        return path;
+    free(path);
+    return NULL;
+}

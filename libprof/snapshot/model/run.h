@@ -1,0 +1,56 @@
+/* What is known about a run apart from its series. */
+#pragma once
+
+#include "snapshot/read/segment-view.h"
+
+typedef struct {
+    ProfLossCause cause;
+    uint64_t count;
+    char *name; /* the offending name, or NULL */
+} ProfLoss;
+
+typedef struct ProfRun {
+    struct ProfRun *next;
+    char id[37];
+    char program[sizeof((ProfSegHeader *)0)->program];
+    char host[sizeof((ProfSegHeader *)0)->host];
+    char command[sizeof((ProfSegHeader *)0)->command];
+    int32_t pid;
+    int32_t rank;        /* or -1 */
+    bool has_layer;      /* an OpenCL loader started our layer in it */
+    bool is_paused;      /* by prof_pause(), while it runs */
+    bool was_cut;        /* its file has lost its end since it was opened */
+    uint32_t generation; /* how many resets there have been */
+    ProfRunState state;
+    uint64_t started_at, taken_at; /* ns since 1970 */
+    uint64_t elapsed;              /* the time covered, ns */
+
+    ProfOverhead overhead;
+
+    /* What a CSV file left out; its pid is then -1, and `taken_at` 0. A date that could not be read
+     * is kept as it was written. */
+    bool lacks_state, lacks_elapsed;
+    char taken_as_written[48];
+
+    /* For turning the segment's ticks into time. */
+    uint64_t start_ticks, end_ticks, tick_rate;
+    uint64_t from_ticks; /* the last reset, or the start */
+
+    ProfLoss *losses;
+    size_t loss_count;
+} ProfRun;
+
+/* Fills in all but the losses. */
+void prof_run_read(ProfRun *run, ProfSegmentView *view);
+
+/* These return false if memory ran out. Adding a count of 0 does nothing. */
+bool prof_run_read_losses(ProfRun *run, ProfSegmentView *view);
+bool prof_run_add_loss(ProfRun *run, ProfLossCause cause, const char *name, uint64_t count);
+
+/* A copy that is in no list. NULL if memory ran out. */
+ProfRun *prof_run_copy(const ProfRun *run);
+void prof_run_free(ProfRun *run);
+
+/* As in the CSV. */
+const char *prof_run_state_name(ProfRunState state);
+const char *prof_loss_cause_name(ProfLossCause cause);

@@ -1,0 +1,321 @@
+#include "snapshot/output/csv-writer.h"
+
+#include "segment/buckets.h"
+#include "segment/ticks.h"
+#include "snapshot/analysis/statistic.h"
+#include "snapshot/model/parsed-path.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define SPREADSHEET_CELL_LIMIT 32767
+
+/* clang-format off */
+const char *const prof_csv_titles[PROF_CSV_COLUMNS + 1] = {
+    "name", "kind", "metric", "unit", "count", "total", "self", "min", "max", "mean", "stddev",
+    "trimmed_mean", "p50", "p90", "p99", "items", "open", "exact", "path", "variant", "track",
+    "program", "pid", "host", "rank", "run_id", "state", "taken_at", "elapsed", "location",
+    "description", "histogram", "overhead_inside", "overhead_around", "overhead_instruments"};
+/* clang-format on */
+
+/* Each put_ function writes whole cells, with the comma that follows each. */
+
+static void put_empty(FILE *out, int cells)
+{
+    while (cells-- > 0)
+        fputc(',', out);
+}
+
+static void put_text(FILE *out, const char *text)
+{
+    if (text && *text) {
+        bool guarded = *text == '\'' || prof_text_is_formula(text);
+        /* Quoting ; and tab too stops a spreadsheet that splits on them from finding a formula. */
+        bool quoted = strpbrk(text, ",\"\r\n;\t") != NULL;
+        if (quoted)
+            fputc('"', out);
+        if (guarded)
+            fputc('\'', out);
+        for (; *text; text++) {
+            if (*text == '"')
+                fputc('"', out);
+            fputc(*text, out);
+        }
+        if (quoted)
+            fputc('"', out);
+    }
+    fputc(',', out);
+}
+
+static void write_digits(FILE *out, ProfWide value)
+{
+    const uint64_t nineteen_digits = UINT64_C(10000000000000000000);
+    if (value < nineteen_digits) {
+        fprintf(out, "%" PRIu64, (uint64_t)value);
+        return;
+    }
+    write_digits(out, value / nineteen_digits);
+    fprintf(out, "%019" PRIu64, (uint64_t)(value % nineteen_digits));
+}
+
+static void put_whole(FILE *out, ProfWide value)
+{
+    write_digits(out, value);
+    fputc(',', out);
+}
+
+static void put_whole_if(FILE *out, bool applies, ProfWide value)
+{
+    if (applies)
+        write_digits(out, value);
+    fputc(',', out);
+}
+
+/* By hand, since printf would use the host's decimal mark. */
+static void put_decimal(FILE *out, long double value)
+{
+    ProfWide whole = (ProfWide)value;
+    unsigned thousandths = (unsigned)((value - (long double)whole) * 1000 + 0.5L);
+    write_digits(out, whole + thousandths / 1000);
+    int digits = 3;
+    for (thousandths %= 1000; digits > 0 && thousandths % 10 == 0; digits--)
+        thousandths /= 10;
+    if (digits > 0)
+        fprintf(out, ".%0*u", digits, thousandths);
+    fputc(',', out);
+}
+
+/* The fewest digits that read back as the same double. */
+static void put_double(FILE *out, double value)
+{
+    /* glibc's "C" locale is a static object, so this cannot fail and needs no freeing. */
+    locale_t hosts = uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+    char text[32] = "";
+    for (int digits = 15; digits <= 17 && (!*text || strtod(text, NULL) != value); digits++)
+        snprintf(text, sizeof text, "%.*g", digits, value);
+    uselocale(hosts);
+    fprintf(out, "%s,", text);
+}
+
+/* min to p99. `values` is NULL but for a counter. */
+static void put_statistics(FILE *out, const ProfFigures *figures, const ProfValues *values)
+{
+    static const ProfStatistic columns[] = {
+        PROF_STAT_MIN,          PROF_STAT_MAX, PROF_STAT_MEAN, PROF_STAT_STDDEV,
+        PROF_STAT_TRIMMED_MEAN, PROF_STAT_P50, PROF_STAT_P90,  PROF_STAT_P99};
+    for (size_t i = 0; i < sizeof columns / sizeof *columns; i++) {
+        long double value = prof_series_statistic(figures, values, columns[i]);
+        if (isnan(value))
+            put_empty(out, 1);
+        else if (values)
+            put_double(out, (double)value);
+        else
+            put_decimal(out, value);
+    }
+}
+
+/* metric to open. */
+static void put_values(FILE *out, const ProfNode *node)
+{
+    fputs(PROF_METRIC_VALUE ",,", out);
+    put_whole(out, node->values.count);
+    put_double(out, (double)node->values.total);
+    put_empty(out, 1); /* self */
+    put_statistics(out, &node->figures, &node->values);
+    put_empty(out, 2);
+}
+
+/* The same. A NULL metric is time. */
+static void put_figures(FILE *out, const ProfNode *node, const ProfMetric *metric)
+{
+    const ProfFigures *figures = metric ? &metric->figures : &node->figures;
+    put_text(out, metric ? metric->name : PROF_METRIC_TIME);
+    put_text(out, metric ? metric->unit : "ns");
+    put_whole(out, figures->count);
+    put_whole(out, figures->total);
+    ProfWide self;
+    bool has_self = prof_node_self_of(node, metric, &self);
+    put_whole_if(out, has_self, self);
+    put_statistics(out, figures, NULL);
+    put_whole_if(out, figures->items > 0, figures->items);
+    put_whole_if(out, node->kind == PROF_KIND_ZONE && !metric, figures->open);
+}
+
+static bool put_description(FILE *out, const ProfNode *node, const ProfMetric *metric)
+{
+    const char *own = metric && metric->note ? metric->note : node->description;
+    const char *kernels = node->kind == PROF_KIND_VARIANT ? node->parent->description : NULL;
+    char *both = NULL;
+    if (own && kernels && asprintf(&both, "%s; %s", kernels, own) < 0)
+        return false;
+    put_text(out, both ? both : own ? own : kernels);
+    free(both);
+    return true;
+}
+
+static bool put_path(FILE *out, const ProfNode *node)
+{
+    char *path = prof_path_dup(node);
+    bool ok = path != NULL;
+    put_text(out, path);
+    free(path);
+    return ok;
+}
+
+/* program to elapsed. */
+static void put_run(FILE *out, const ProfRun *run)
+{
+    time_t seconds = (time_t)(run->taken_at / PROF_NS_PER_SECOND);
+    struct tm utc;
+    char taken_at[32] = "";
+    if (run->taken_at && gmtime_r(&seconds, &utc))
+        strftime(taken_at, sizeof taken_at, "%Y-%m-%dT%H:%M:%SZ", &utc);
+
+    put_text(out, run->program);
+    put_whole_if(out, run->pid >= 0, (uint32_t)run->pid);
+    put_text(out, run->host);
+    put_whole_if(out, run->rank >= 0, (uint32_t)run->rank);
+    put_text(out, run->id);
+    put_text(out, run->lacks_state ? NULL : prof_run_state_name(run->state));
+    put_text(out, run->taken_at ? taken_at : run->taken_as_written);
+    put_whole_if(out, !run->lacks_elapsed, run->elapsed);
+}
+
+/* What follows the histogram. */
+static void end_row(FILE *out, const ProfRun *run)
+{
+    const ProfOverhead *cost = &run->overhead;
+    fputc(',', out);
+    put_whole_if(out, cost->around > 0, cost->inside);
+    put_whole_if(out, cost->around > 0, cost->around);
+    if (cost->around > 0 && cost->instruments > 0)
+        fprintf(out, "%u", cost->instruments);
+    fputs("\r\n", out);
+}
+
+static uint64_t end_on_grid(uint64_t value, unsigned precision)
+{
+    return value | ((UINT64_C(1) << prof_bucket_row(value, precision)) - 1);
+}
+
+/* Neighbours that share a bucket of that grid are written as one, so that those of two files never
+ * straddle each other. If `out` is NULL, it only measures. */
+static size_t write_buckets(FILE *out, const ProfFigures *figures, unsigned precision)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < figures->bucket_count;) {
+        ProfBucket merged = figures->buckets[i++];
+        for (uint64_t end = end_on_grid(merged.low, precision);
+             i < figures->bucket_count && figures->buckets[i].low <= end; i++) {
+            merged.high = figures->buckets[i].high;
+            merged.count += figures->buckets[i].count;
+        }
+        char text[72];
+        length += (size_t)snprintf(text, sizeof text, "%s%" PRIu64 "..%" PRIu64 "=%" PRIu64,
+                                   length > 0 ? " " : "", merged.low, merged.high, merged.count);
+        if (out)
+            fputs(text, out);
+    }
+    return length;
+}
+
+/* A NULL metric is time. */
+static bool write_series(FILE *out, const ProfNode *node, const ProfMetric *metric)
+{
+    const ProfFigures *figures = metric ? &metric->figures : &node->figures;
+    const ProfNode *named = node->kind == PROF_KIND_VARIANT ? node->parent : node;
+    put_text(out, named->name);
+    put_text(out, prof_kind_name(named->kind));
+    if (node->kind == PROF_KIND_COUNTER)
+        put_values(out, node);
+    else
+        put_figures(out, node, metric);
+    put_whole(out, prof_figures_are_exact(figures));
+    bool ok = put_path(out, named);
+    put_text(out, named == node ? NULL : node->name);
+    put_text(out, node->root->name);
+    put_run(out, node->root->run);
+    put_text(out, node->location);
+    ok &= put_description(out, node, metric);
+
+    unsigned precision = PROF_PRECISION_FINE;
+    while (write_buckets(NULL, figures, precision) > SPREADSHEET_CELL_LIMIT)
+        precision--;
+    write_buckets(out, figures, precision);
+    end_row(out, node->root->run);
+    return ok;
+}
+
+static bool write_node(FILE *out, const ProfNode *node)
+{
+    bool ok = !prof_node_has_calls(node) || write_series(out, node, NULL);
+    for (const ProfMetric *metric = node->metrics; ok && metric; metric = metric->next)
+        ok = write_series(out, node, metric);
+    return ok;
+}
+
+static void write_loss(FILE *out, const ProfRun *run, const ProfLoss *loss)
+{
+    put_text(out, prof_loss_cause_name(loss->cause));
+    fputs("loss,,,", out);
+    put_whole(out, loss->count);
+    put_empty(out, 16); /* total to track */
+    put_run(out, run);
+    put_empty(out, 1); /* location */
+    put_text(out, loss->name);
+    end_row(out, run);
+}
+
+/* Those of runs with no series come last, since that is where a reader puts such runs. */
+static void write_losses(FILE *out, const ProfRun *run, const ProfNode *track,
+                         bool of_runs_with_series)
+{
+    for (; run; run = run->next) {
+        bool has_series = track && track->run == run;
+        while (track && track->run == run)
+            track = track->next_sibling;
+        for (size_t i = 0; has_series == of_runs_with_series && i < run->loss_count; i++)
+            write_loss(out, run, &run->losses[i]);
+    }
+}
+
+static int write_table(FILE *out, const ProfSnapshot *snapshot)
+{
+    for (const char *const *title = prof_csv_titles; *title; title++)
+        fprintf(out, "%s%s", *title, title[1] ? "," : "\r\n");
+    const ProfNode *first_track = snapshot->tracks->top->first_child;
+    for (const ProfNode *node = first_track; node; node = prof_node_next(node))
+        if (!write_node(out, node))
+            return -ENOMEM;
+    write_losses(out, snapshot->runs, first_track, true);
+    write_losses(out, snapshot->runs, first_track, false);
+    return 0;
+}
+
+/* A file keeps a name's control characters, but a terminal would obey them. */
+static int write_to_terminal(FILE *out, const ProfSnapshot *snapshot)
+{
+    char *table = NULL;
+    size_t length;
+    FILE *buffer = open_memstream(&table, &length);
+    int result = buffer ? write_table(buffer, snapshot) : -ENOMEM;
+    if (buffer && (ferror(buffer) | fclose(buffer)))
+        result = -ENOMEM;
+    for (char *row = table, *end; result == 0 && (end = strstr(row, "\r\n")); row = end + 2) {
+        *end = '\0';
+        prof_text_write_printable(out, row);
+        fputc('\n', out);
+    }
+    free(table);
+    return result;
+}
+
+int prof_csv_write(FILE *out, const ProfSnapshot *snapshot)
+{
+    return isatty(fileno(out)) ? write_to_terminal(out, snapshot) : write_table(out, snapshot);
+}

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "snapshot/model/snapshot.h"
+
+#include <stdio.h>
+
+/* In the order in which they are written. From COUNT to EXACT they are numbers. */
+typedef enum {
+    PROF_CSV_NAME,
+    PROF_CSV_KIND,
+    PROF_CSV_METRIC,
+    PROF_CSV_UNIT,
+    PROF_CSV_COUNT,
+    PROF_CSV_TOTAL,
+    PROF_CSV_SELF,
+    PROF_CSV_MIN,
+    PROF_CSV_MAX,
+    PROF_CSV_MEAN,
+    PROF_CSV_STDDEV,
+    PROF_CSV_TRIMMED_MEAN,
+    PROF_CSV_P50,
+    PROF_CSV_P90,
+    PROF_CSV_P99,
+    PROF_CSV_ITEMS,
+    PROF_CSV_OPEN,
+    PROF_CSV_EXACT,
+    PROF_CSV_PATH,
+    PROF_CSV_VARIANT,
+    PROF_CSV_TRACK,
+    PROF_CSV_PROGRAM,
+    PROF_CSV_PID,
+    PROF_CSV_HOST,
+    PROF_CSV_RANK,
+    PROF_CSV_RUN_ID,
+    PROF_CSV_STATE,
+    PROF_CSV_TAKEN_AT,
+    PROF_CSV_ELAPSED,
+    PROF_CSV_LOCATION,
+    PROF_CSV_DESCRIPTION,
+    PROF_CSV_HISTOGRAM,
+    PROF_CSV_OVERHEAD_INSIDE,
+    PROF_CSV_OVERHEAD_AROUND,
+    PROF_CSV_OVERHEAD_INSTRUMENTS,
+    PROF_CSV_COLUMNS,
+} ProfCsvColumn;
+
+/* NULL ends them. */
+extern const char *const prof_csv_titles[PROF_CSV_COLUMNS + 1];
+
+/* Writes the snapshot as docs/csv.md describes it, whatever the locale. Returns 0 or -ENOMEM;
+ * the caller checks the stream for errors. */
+int prof_csv_write(FILE *out, const ProfSnapshot *snapshot);

@@ -1,0 +1,149 @@
+#include "snapshot/output/output-file.h"
+
+#include "base/quiet-write.h"
+#include "segment/ticks.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct {
+    int fd;
+    int error;
+} Sink;
+
+static ssize_t write_to_sink(void *data, const char *bytes, size_t length)
+{
+    Sink *sink = data;
+    if (!sink->error)
+        sink->error = prof_write_quietly(sink->fd, bytes, length);
+    return sink->error ? 0 : (ssize_t)length;
+}
+
+static int write_and_close(int fd, ProfWriteFunc write, void *data, bool sync)
+{
+    Sink sink = {.fd = fd};
+    FILE *out = fopencookie(&sink, "w", (cookie_io_functions_t){.write = write_to_sink});
+    int result = out ? write(out, data) : -ENOMEM;
+    if (out)
+        fclose(out);
+    if (result == 0)
+        result = sink.error;
+    if (result == 0 && sync && fsync(fd) != 0)
+        result = -errno;
+    if (close(fd) != 0 && result == 0)
+        result = -errno;
+    return result;
+}
+
+/* Through a plain stream, by which the writer can tell that it is a terminal. */
+static int show_and_close(int fd, ProfWriteFunc write, void *data)
+{
+    FILE *out = fdopen(fd, "w");
+    if (!out) {
+        close(fd);
+        return -ENOMEM;
+    }
+    int result = write(out, data);
+    return fclose(out) != 0 && result == 0 ? -errno : result;
+}
+
+static int replace(const char *path, const struct stat *old, ProfWriteFunc write, void *data)
+{
+    /* Not mkstemp(), whose mode ignores the umask. */
+    const char *slash = strrchr(path, '/');
+    char *temporary;
+    if (asprintf(&temporary, "%.*s.prof-%d-%" PRIx64 ".tmp", slash ? (int)(slash + 1 - path) : 0,
+                 path, gettid(), prof_read_clock(CLOCK_REALTIME)) < 0)
+        return -ENOMEM;
+
+    int fd = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    int result = fd < 0 ? -errno : 0;
+    if (fd >= 0) {
+        if (old)
+            fchmod(fd, old->st_mode & 0777);
+        result = write_and_close(fd, write, data, true);
+        if (result == 0 && rename(temporary, path) != 0)
+            result = -errno;
+        if (result != 0)
+            unlink(temporary);
+    }
+    free(temporary);
+    return result;
+}
+
+/* As with /dev/stdout redirected to a file: replacing it would lose the rest of the output. */
+static int standard_stream_for(const struct stat *file)
+{
+    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
+        struct stat stream;
+        if (fstat(fd, &stream) == 0 && stream.st_dev == file->st_dev &&
+            stream.st_ino == file->st_ino)
+            return fd;
+    }
+    return -1;
+}
+
+int prof_output_save(const char *path, ProfWriteFunc write, void *data)
+{
+    struct stat old;
+    if (stat(path, &old) != 0)
+        return errno == ENOENT ? replace(path, NULL, write, data) : -errno;
+
+    int stream = standard_stream_for(&old);
+    if (stream >= 0 || !S_ISREG(old.st_mode)) {
+        /* O_NONBLOCK makes a pipe that nobody reads an error rather than a hang. */
+        int fd = stream >= 0 ? fcntl(stream, F_DUPFD_CLOEXEC, 0)
+                             : open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+        if (fd < 0)
+            return -errno;
+        if (stream < 0)
+            fcntl(fd, F_SETFL, 0);
+        return isatty(fd) ? show_and_close(fd, write, data)
+                          : write_and_close(fd, write, data, false);
+    }
+
+    /* A link stays a link, and a file that was made read-only stays as it is. */
+    if (faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) != 0)
+        return -errno;
+    char *target = realpath(path, NULL);
+    int result = target ? replace(target, &old, write, data) : -errno;
+    free(target);
+    return result;
+}
+
+char *prof_output_expand(const char *pattern, int32_t pid, const char *host, int32_t rank)
+{
+    char *path = NULL;
+    size_t length;
+    FILE *out = open_memstream(&path, &length);
+    if (!out)
+        return NULL;
+    for (const char *c = pattern; *c; c++) {
+        if (*c != '%' || !c[1] || !strchr("phr%", c[1]))
+            fputc(*c, out);
+        else if (*++c == 'p')
+            fprintf(out, "%d", pid);
+        else if (*c == 'r')
+            fprintf(out, "%d", rank < 0 ? 0 : rank);
+        else if (*c == '%')
+            fputc('%', out);
+        else
+            for (const char *h = host; *h; h++)
+                fputc(*h == '/' ? '_' : *h, out);
+    }
+    fclose(out);
+    return path;
+}
+
+bool prof_output_pattern_has(const char *pattern, char placeholder)
+{
+    for (const char *c = pattern; (c = strchr(c, '%')) && c[1]; c += 2)
+        if (c[1] == placeholder)
+            return true;
+    return false;
+}

@@ -1,0 +1,152 @@
+#include "snapshot/output/report-rows.h"
+#include "snapshot/analysis/overhead-share.h"
+
+#include <string.h>
+
+#define LEAF_COLOUR "\033[1;32m"
+#define DIM "\033[2m"
+#define PLAIN "\033[m"
+
+static const struct {
+    const char *title;
+    int width; /* with the gap before it */
+} columns[PROF_STAT_OWN_COUNT] = {
+    [PROF_STAT_TOTAL] = {"total", 9},
+    [PROF_STAT_SELF] = {"self", 9},
+    [PROF_STAT_SHARE] = {"share", 8},
+    [PROF_STAT_SHARE_OF_PARENT] = {"of parent", 10},
+    [PROF_STAT_MIN] = {"min", 9},
+    [PROF_STAT_MEAN] = {"mean", 9},
+    [PROF_STAT_TRIMMED_MEAN] = {"trimmed", 9},
+    [PROF_STAT_MAX] = {"max", 9},
+    [PROF_STAT_STDDEV] = {"stddev", 9},
+    [PROF_STAT_P50] = {"p50", 9},
+    [PROF_STAT_P90] = {"p90", 9},
+    [PROF_STAT_P99] = {"p99", 9},
+    [PROF_STAT_LAST] = {"last", 9},
+    [PROF_STAT_CPU] = {"cpu", 9},
+    [PROF_STAT_ITEMS] = {"items", 9},
+    [PROF_STAT_PER_ITEM] = {"per item", 10},
+    [PROF_STAT_WAIT] = {"wait", 9},
+    [PROF_STAT_THROUGHPUT] = {"GB/s", 8},
+    [PROF_STAT_IMBALANCE] = {"imbalance", 11},
+    [PROF_STAT_SLOWEST_RANK] = {"slowest rank", 14},
+};
+
+static bool is_of_counters(const ProfReportTable *table)
+{
+    return table->columns & PROF_COLUMN_OF(LAST);
+}
+
+static void put_cell(const ProfReportTable *table, ProfStatistic statistic, const char *text)
+{
+    /* A counter's figures can have a sign and an exponent. */
+    int extra = is_of_counters(table) ? 3 : strstr(text, "µ") || strstr(text, "×");
+    if (statistic == PROF_STAT_CALLS)
+        fprintf(table->out, "%*s", table->calls_width, text);
+    else
+        fprintf(table->out, " %*s", columns[statistic].width - 1 + extra, text);
+}
+
+void prof_report_write_titles(const ProfReportTable *table)
+{
+    for (ProfStatistic each = 0; each < PROF_STAT_OWN_COUNT; each++)
+        if (table->columns >> each & 1)
+            put_cell(table, each,
+                     each == PROF_STAT_CALLS ? table->calls_title : columns[each].title);
+    bool has_marks = !table->style.is_flat && !table->style.has_colour && !is_of_counters(table);
+    fputs(has_marks ? "   name (* is a leaf)\n" : "   name\n", table->out);
+}
+
+static void put_figures(const ProfReportTable *table, const ProfNode *node)
+{
+    bool repeats_kernel =
+        node->kind == PROF_KIND_VARIANT && node->parent->first_child == node && !node->next_sibling;
+    for (ProfStatistic each = 0; each < PROF_STAT_OWN_COUNT; each++) {
+        if (!(table->columns >> each & 1))
+            continue;
+        ProfLabel label = prof_statistic_text(node, each);
+        put_cell(table, each, repeats_kernel ? "" : *label.text ? label.text : "-");
+    }
+}
+
+/* Where time is spent rather than passed on. */
+static bool is_leaf(const ProfNode *node)
+{
+    if (node->kind != PROF_KIND_ZONE)
+        return prof_kind_is_command(node->kind);
+    PROF_FOR_EACH_CHILD (child, node)
+        if (child->kind == PROF_KIND_ZONE)
+            return false;
+    return true;
+}
+
+static void put_name(const ProfReportTable *table, const ProfNode *node, int depth)
+{
+    bool stands_out = !table->style.is_flat && is_leaf(node);
+    bool is_coloured = stands_out && table->style.has_colour;
+    fprintf(table->out, " %*s%c %s", 2 * depth, "", stands_out && !is_coloured ? '*' : ' ',
+            is_coloured ? LEAF_COLOUR : "");
+
+    const char *name = node->name;
+    size_t length = strlen(node->parent->name);
+    if (node->kind == PROF_KIND_VARIANT && strncmp(name, node->parent->name, length) == 0 &&
+        name[length] == ' ')
+        name += length + 1;
+    prof_text_write_printable(table->out, name);
+    fputs(is_coloured ? PLAIN : "", table->out);
+}
+
+static void put_remarks(FILE *out, const ProfNode *node)
+{
+    const ProfFigures *bytes = prof_node_bytes(node);
+    if (bytes && node->kind != PROF_KIND_VARIANT)
+        fprintf(out, " %s in all", prof_format_bytes((double)bytes->total).text);
+    if (node->figures.open_calls > 0)
+        fprintf(out, " [open for %s]", prof_format_duration((double)node->figures.open).text);
+    const ProfMetric *noted = prof_node_find_metric(node, PROF_METRIC_NOTED_TIME);
+    if (noted && noted->note) {
+        fprintf(out, " [slowest with a note, %s: ",
+                prof_format_duration((double)noted->figures.max).text);
+        prof_text_write_printable(out, noted->note);
+        fputc(']', out);
+    }
+}
+
+static void put_origin(const ProfReportTable *table, const ProfNode *node)
+{
+    FILE *out = table->out;
+    if (!node->description && !node->location)
+        return;
+    fputs(table->style.has_colour ? DIM : "", out);
+    if (node->description) {
+        fputs(node->kind == PROF_KIND_VARIANT ? " " : " - ", out);
+        prof_text_write_printable(out, node->description);
+    }
+    if (node->location) {
+        const char *slash = strrchr(node->location, '/');
+        fputs(" (", out);
+        prof_text_write_printable(out, slash ? slash + 1 : node->location);
+        fputc(')', out);
+    }
+    fputs(table->style.has_colour ? PLAIN : "", out);
+}
+
+void prof_report_write_row(const ProfReportTable *table, const ProfNode *node, int depth)
+{
+    put_figures(table, node);
+    put_name(table, node, depth);
+    if (prof_node_has_calls(node) && prof_kind_is_timed(node->kind) && node->kind != PROF_KIND_ZONE)
+        fprintf(table->out, " [%s]", prof_kind_name(node->kind));
+    if (!node->metric)
+        put_remarks(table->out, node);
+    if (prof_overhead_judge(node))
+        fputs(" [mostly overhead]", table->out);
+    if (node->is_partial)
+        fputs(" [partly measured]", table->out);
+    if (node->figures.inexact)
+        fputs(" [not exact]", table->out);
+    if (!node->metric)
+        put_origin(table, node);
+    fputc('\n', table->out);
+}

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "prof.h"
-#include "snapshot/path.h"
-#include "snapshot/snapshot.h"
-
-/* One metric of a path, summed over tracks and variants. Returns 0, -ENOENT or -ENOMEM. */
-int prof_snapshot_query(const ProfSnapshot *snapshot, const ProfPath *path, const char *metric,
-                        ProfStats *stats);

@@ -1,0 +1,273 @@
+#include "snapshot/read/read-series.h"
+
+#include "base/atomics.h"
+#include "segment/buckets.h"
+#include "segment/ticks.h"
+#include "snapshot/read/ring-reader.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A busy writer leaves a gap within a few tries. One that lost its processor in mid-update needs
+ * us to step aside, and one that was stopped there never finishes. */
+#define TRIES_PER_NAP 200
+#define NAPS_PER_SNAPSHOT 100
+#define NAP_NS 200000
+#define HISTOGRAM_TRIES 3
+
+/* Stands for a metric that has no text. */
+#define ANY_METRIC 1
+
+bool prof_series_reader_init(ProfSeriesReader *reader, ProfSegmentView *view, const ProfRun *run)
+{
+    size_t most_buckets = (size_t)PROF_HISTOGRAM_ROWS << PROF_PRECISION_FINE;
+    *reader = (ProfSeriesReader){.view = view,
+                                 .run = run,
+                                 .naps_left = run->state == PROF_RUN_DIED ? 0 : NAPS_PER_SNAPSHOT,
+                                 .buckets = malloc(most_buckets * sizeof(ProfBucket))};
+    return reader->buckets != NULL;
+}
+
+void prof_series_reader_clear(ProfSeriesReader *reader)
+{
+    free(reader->buckets);
+}
+
+static bool try_to_copy(const ProfSegNode *node, ProfSegNode *copy)
+{
+    copy->sequence = prof_acquire(node->sequence);
+    copy->open_since = prof_load(node->open_since);
+    copy->total = prof_load(node->total);
+    copy->min = prof_load(node->min);
+    copy->max = prof_load(node->max);
+    copy->squares_low = prof_load(node->squares_low);
+    copy->squares_high = prof_load(node->squares_high);
+    copy->token = prof_load(node->kind) == PROF_KIND_COUNTER ? prof_load(node->token) : 0;
+    copy->max_at = prof_load(node->max_at);
+    prof_fence_after_copy();
+    return copy->sequence % 2 == 0 && prof_load(node->sequence) == copy->sequence;
+}
+
+static bool copy_scalars(ProfSeriesReader *reader, const ProfSegNode *node, ProfSegNode *copy)
+{
+    for (;; reader->naps_left--) {
+        for (int i = 0; i < TRIES_PER_NAP; i++)
+            if (try_to_copy(node, copy))
+                return true;
+        if (reader->naps_left == 0 || prof_load(node->flags) & PROF_NODE_IS_TORN)
+            return false;
+        prof_nap(NAP_NS);
+    }
+}
+
+/* Makes min ≤ mean ≤ max hold, whatever was copied. */
+static void clamp(ProfFigures *figures)
+{
+    if (figures->min > figures->max) {
+        figures->min = figures->max;
+        figures->inexact = true;
+    }
+    ProfWide others = figures->count - 1;
+    ProfWide least = others * figures->min + figures->max;
+    ProfWide most = others * figures->max + figures->min;
+    if (figures->total < least || figures->total > most) {
+        figures->total = figures->total < least ? least : most;
+        figures->inexact = true;
+    }
+    figures->inexact |= figures->squares < figures->total * figures->min ||
+                        figures->squares > figures->total * figures->max;
+}
+
+static void read_buckets(ProfSeriesReader *reader, const ProfSegNode *node, unsigned precision,
+                         ProfFigures *figures)
+{
+    figures->bucket_count = 0;
+    if (!prof_segment_view_at(reader->view, prof_segment_view_ref(reader->view, node),
+                              sizeof *node + PROF_HISTOGRAM_ROWS * sizeof(ProfRef), 1))
+        return;
+
+    /* Rows outside [min, max] can only hold calls that ended after the totals were copied. */
+    size_t last_row = prof_bucket_row(figures->max, precision);
+    for (size_t row = prof_bucket_row(figures->min, precision); row <= last_row; row++) {
+        uint64_t first = prof_bucket_first_column(row, precision);
+        uint64_t end = prof_bucket_end_column(precision);
+        ProfRef ref = prof_acquire(node->rows[row]);
+        uint32_t width = prof_bucket_size(ref);
+        const char *counter = NULL;
+        if (ref && reader->bytes_read < (uint64_t)HISTOGRAM_TRIES * reader->view->size)
+            counter = prof_segment_view_at(reader->view, prof_bucket_offset(ref, first),
+                                           (end - first) * width, width);
+        if (!counter)
+            continue;
+        reader->bytes_read += (end - first) * width;
+        for (uint64_t column = first; column < end; column++, counter += width) {
+            ProfBucket bucket = prof_bucket_at(row, column, prof_bucket_load(ref, counter));
+            if (bucket.count && bucket.high >= figures->min && bucket.low <= figures->max)
+                figures->buckets[figures->bucket_count++] = bucket;
+        }
+    }
+}
+
+static void count_in_bucket(ProfFigures *figures, uint64_t ns)
+{
+    size_t row = prof_bucket_row(ns, PROF_PRECISION_ZONE);
+    ProfBucket bucket = prof_bucket_at(row, ns >> row, 1);
+    size_t at = 0;
+    while (at < figures->bucket_count && figures->buckets[at].low < bucket.low)
+        at++;
+    if (at < figures->bucket_count && figures->buckets[at].low == bucket.low) {
+        figures->buckets[at].count++;
+        return;
+    }
+    memmove(figures->buckets + at + 1, figures->buckets + at,
+            (figures->bucket_count++ - at) * sizeof bucket);
+    figures->buckets[at] = bucket;
+}
+
+/* Adds the calls that the writer has yet to count in buckets. Returns how many it did not find. */
+static uint64_t add_queued_calls(ProfSeriesReader *reader, const ProfSegTrack *track,
+                                 const ProfSegNode *node, uint64_t missing, ProfFigures *figures)
+{
+    ProfEvent events[PROF_RING_BATCH_SLOTS];
+    ProfRef ref = prof_segment_view_ref(reader->view, node);
+    size_t count = prof_ring_read_newest(reader->view, track, events, PROF_RING_BATCH_SLOTS);
+    while (missing > 0 && count-- > 0) {
+        uint64_t ns = events[count].ns;
+        if (events[count].node == ref && ns >= figures->min && ns <= figures->max) {
+            count_in_bucket(figures, ns);
+            missing--;
+        }
+    }
+    return missing;
+}
+
+static bool read_histogram(ProfSeriesReader *reader, const ProfSegTrack *track,
+                           const ProfSegNode *node, ProfKind kind, ProfRef metric,
+                           ProfFigures *figures)
+{
+    /* If the queued calls have left the ring meanwhile, they have reached the buckets. */
+    figures->buckets = reader->buckets;
+    for (int i = 0; i < HISTOGRAM_TRIES; i++) {
+        read_buckets(reader, node, prof_bucket_precision(kind, metric), figures);
+        uint64_t sum = prof_figures_histogram_sum(figures);
+        /* It may have more recent calls, but not more than there have been. */
+        prof_fence_after_copy();
+        if (sum >= figures->count)
+            return sum <= prof_load(node->sequence) / 2 + PROF_RING_BATCH_SLOTS;
+        if (kind != PROF_KIND_ZONE || metric || prof_load(node->flags) & PROF_NODE_LACKS_BUCKETS)
+            return false;
+        if (add_queued_calls(reader, track, node, figures->count - sum, figures) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void add_open_call(const ProfRun *run, uint64_t since, ProfFigures *figures)
+{
+    figures->open_calls = since != 0;
+    if (since)
+        figures->open = prof_ns_between(since > run->from_ticks ? since : run->from_ticks,
+                                        run->end_ticks, run->tick_rate);
+}
+
+static ProfFigures read_figures(ProfSeriesReader *reader, const ProfSegTrack *track,
+                                const ProfSegNode *node, ProfKind kind, ProfRef metric,
+                                ProfSegNode *copy)
+{
+    const ProfRun *run = reader->run;
+    ProfFigures figures = {.inexact = !copy_scalars(reader, node, copy)};
+    figures.count = copy->sequence / 2;
+    if (figures.count == 0)
+        return figures;
+
+    figures.total = copy->total;
+    figures.min = copy->min;
+    figures.max = copy->max;
+    figures.max_at = prof_ns_between(run->start_ticks, copy->max_at, run->tick_rate);
+    figures.squares = (ProfWide)copy->squares_high << 64 | copy->squares_low;
+    clamp(&figures);
+    figures.inexact |= !read_histogram(reader, track, node, kind, metric, &figures);
+    return figures;
+}
+
+ProfFigures prof_series_read(ProfSeriesReader *reader, const ProfSegTrack *track,
+                             const ProfSegNode *node, ProfKind kind, ProfRef metric)
+{
+    ProfSegNode copy;
+    ProfFigures figures = read_figures(reader, track, node, kind, metric, &copy);
+    if (kind == PROF_KIND_ZONE && !metric) {
+        add_open_call(reader->run, copy.open_since, &figures);
+        figures.items = prof_load(node->items);
+    }
+    return figures;
+}
+
+ProfFigures prof_series_read_open_call(const ProfSeriesReader *reader, const ProfSegNode *node)
+{
+    ProfFigures figures = {0};
+    add_open_call(reader->run, prof_load(node->open_since), &figures);
+    return figures;
+}
+
+static void add_value(ProfFigures *figures, uint64_t ns)
+{
+    figures->min = figures->count == 0 || ns < figures->min ? ns : figures->min;
+    figures->max = ns > figures->max ? ns : figures->max;
+    figures->count++;
+    figures->total += ns;
+    figures->squares += (ProfWide)ns * ns;
+    count_in_bucket(figures, ns);
+}
+
+ProfFigures prof_series_read_iterations(ProfSeriesReader *reader, const ProfSegTrack *track,
+                                        const ProfSegNode *node, ProfKind kind)
+{
+    /* The calls that no sum covers are one iteration's only if the track was behind, and stayed
+     * there, all the while that they were copied. */
+    uint64_t iteration = prof_acquire(track->iteration);
+    bool is_behind = !prof_kind_is_command(kind) &&
+                     iteration < prof_load(prof_segment_view_header(reader->view)->iteration);
+    ProfSegNode calls = {0}, closed = {0};
+    bool is_exact = !is_behind || copy_scalars(reader, node, &calls);
+    is_behind &= prof_acquire(track->iteration) == iteration;
+    bool lacks_some = prof_load(node->flags) & PROF_NODE_LACKS_ITERATIONS;
+
+    const ProfSegNode *sums = prof_segment_view_node(reader->view, prof_acquire(node->iterations));
+    ProfFigures figures = {0};
+    if (sums)
+        figures = read_figures(reader, track, sums, PROF_KIND_ZONE, ANY_METRIC, &closed);
+    figures.buckets = reader->buckets;
+    if (is_behind && !lacks_some && calls.sequence / 2 > closed.open_since &&
+        calls.total >= closed.total)
+        add_value(&figures, calls.total - closed.total);
+    figures.inexact |= !is_exact || lacks_some;
+    return figures;
+}
+
+bool prof_series_read_values(ProfSeriesReader *reader, const ProfSegNode *node, ProfValues *values)
+{
+    const ProfRun *run = reader->run;
+    ProfSegNode copy;
+    bool is_exact = copy_scalars(reader, node, &copy);
+    const ProfSegValues *stored = &copy.values;
+    *values = (ProfValues){
+        .count = stored->sequence / 2,
+        .min = stored->min,
+        .max = stored->max,
+        .last = stored->last,
+        .last_at = run->started_at + prof_ns_between(run->start_ticks, copy.max_at, run->tick_rate),
+    };
+    const double all[] = {stored->min,   stored->max,        stored->last,
+                          stored->total, stored->total_rest, stored->spread};
+    for (size_t i = 0; i < sizeof all / sizeof *all; i++)
+        if (!isfinite(all[i]))
+            values->count = 0;
+    if (values->count == 0 || values->min > values->max) {
+        *values = (ProfValues){0};
+        return stored->sequence == 0;
+    }
+    values->total = (long double)stored->total + stored->total_rest;
+    values->squares = (long double)stored->spread * stored->spread;
+    return is_exact;
+}

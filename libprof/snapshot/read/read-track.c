@@ -1,0 +1,356 @@
+#include "snapshot/read/read-track.h"
+
+#include "base/atomics.h"
+#include "base/hash.h"
+#include "snapshot/read/read-series.h"
+#include "snapshot/read/track-labels.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Both are beyond any real run. They keep a small file from costing much time or memory. */
+#define MOST_METRICS 2048
+#define MOST_TEXT(segment_size) ((UINT64_C(64) << 20) + 16 * (uint64_t)(segment_size))
+
+/* A stored node. It enters the snapshot only if it, or one below it, has calls. */
+typedef struct {
+    ProfRef ref;
+    ProfRef name, variant;
+    uint32_t parent; /* an index */
+    uint16_t depth;
+    uint8_t kind;
+    const ProfSegTrack *track;
+    ProfTrackLabel *label; /* of a root */
+    ProfNode *node;
+} Entry;
+
+typedef struct {
+    Entry *all;
+    size_t count, room;
+} Entries;
+
+typedef struct {
+    ProfTree *tree;
+    ProfRun *run;
+    uint32_t run_number;
+    ProfSegmentView *view;
+    const ProfPath *only;
+
+    bool unreadable;
+    ProfSeriesReader series;
+    ProfTrackLabels labels;
+    Entries nodes;  /* of the track being read, ascending; the first is its root */
+    Entries roots;  /* of every track so far, ascending */
+    Entries guests; /* spans that began on another track */
+    size_t nodes_read, metric_count;
+    ProfRef metrics[2 * MOST_METRICS]; /* a hash set */
+    char text[PROF_TEXT_SIZE], description[PROF_TEXT_SIZE], note[PROF_TEXT_SIZE];
+} Reader;
+
+static Entry *add_entry(Entries *entries, Entry entry)
+{
+    if (entries->count == entries->room) {
+        size_t room = entries->room * 2 + 64;
+        Entry *all = reallocarray(entries->all, room, sizeof *all);
+        if (!all)
+            return NULL;
+        *entries = (Entries){all, entries->count, room};
+    }
+    entries->all[entries->count] = entry;
+    return &entries->all[entries->count++];
+}
+
+static int compare_refs(const void *key, const void *element)
+{
+    ProfRef a = *(const ProfRef *)key, b = ((const Entry *)element)->ref;
+    return (a > b) - (a < b);
+}
+
+static Entry *find_entry(const Entries *entries, ProfRef ref)
+{
+    return entries->all ? bsearch(&ref, entries->all, entries->count, sizeof(Entry), compare_refs)
+                        : NULL;
+}
+
+static const ProfSegNode *stored_of(const Reader *reader, const Entry *entry)
+{
+    return (const ProfSegNode *)(reader->view->base + entry->ref);
+}
+
+static const char *read_name(Reader *reader, ProfRef name)
+{
+    bool named = prof_segment_view_text(reader->view, name, reader->text);
+    reader->unreadable |= !named;
+    return named ? reader->text : PROF_OTHER;
+}
+
+/* From here on, NULL or false means that memory ran out. */
+
+static ProfNode *make_root(Reader *reader, const Entry *entry)
+{
+    ProfTrackLabel *label = entry->label;
+    if (!label->root) {
+        ProfNode *root =
+            prof_tree_append(reader->tree, reader->tree->top, entry->kind, label->text);
+        if (!root || !(root->track_name = strdup(label->track_name)))
+            return NULL;
+        root->run = reader->run;
+        label->root = root;
+    }
+    return label->root;
+}
+
+static ProfNode *make_child(Reader *reader, ProfNode *parent, ProfKind kind, ProfRef name)
+{
+    ProfNode *node = prof_tree_child(reader->tree, parent, kind, read_name(reader, name));
+    if (node && !node->description &&
+        prof_segment_view_description(reader->view, name, reader->description) &&
+        !(node->description = strdup(reader->description)))
+        return NULL;
+    return node;
+}
+
+static ProfNode *make_node(Reader *reader, Entry *entry)
+{
+    if (!entry->node && entry->depth == 0)
+        entry->node = make_root(reader, entry);
+    else if (!entry->node)
+        entry->node = make_child(reader, make_node(reader, &reader->nodes.all[entry->parent]),
+                                 entry->kind, entry->name);
+    return entry->node;
+}
+
+static bool add_calls(Reader *reader, Entry *entry, ProfNode *calls)
+{
+    const ProfSegNode *stored = stored_of(reader, entry);
+    ProfNode *node = make_node(reader, entry);
+    if (entry->variant)
+        node = make_child(reader, node, PROF_KIND_VARIANT, entry->variant);
+    ProfOrigin origin = {reader->run_number, entry->ref};
+    calls->sources = &origin;
+    calls->source_count = 1;
+    if (prof_segment_view_text(reader->view, prof_acquire(stored->location), reader->text))
+        calls->location = reader->text;
+    bool ok = node && prof_node_absorb(node, calls);
+    calls->sources = NULL;
+    if (!ok || calls->figures.count == 0 || entry->kind == PROF_KIND_COUNTER)
+        return ok;
+
+    ProfMetric sums = {
+        .name = PROF_METRIC_ITERATION_TIME,
+        .unit = "ns",
+        .figures = prof_series_read_iterations(&reader->series, entry->track, stored, entry->kind)};
+    return sums.figures.count == 0 || prof_node_absorb_metric(node, &sums);
+}
+
+static bool is_behind_reset(const Reader *reader, const Entry *entry)
+{
+    return prof_acquire(entry->track->generation) != reader->run->generation;
+}
+
+static ProfFigures read_time(Reader *reader, const Entry *entry)
+{
+    const ProfSegNode *stored = stored_of(reader, entry);
+    if (!is_behind_reset(reader, entry))
+        return prof_series_read(&reader->series, entry->track, stored, entry->kind, 0);
+    return entry->kind == PROF_KIND_ZONE ? prof_series_read_open_call(&reader->series, stored)
+                                         : (ProfFigures){0};
+}
+
+static bool add_time(Reader *reader, Entry *entry)
+{
+    ProfNode calls = {.figures = read_time(reader, entry)};
+    return !prof_node_has_calls(&calls) || add_calls(reader, entry, &calls);
+}
+
+static bool add_counter(Reader *reader, Entry *entry)
+{
+    if (is_behind_reset(reader, entry))
+        return true;
+    ProfNode calls = {0};
+    calls.figures.inexact =
+        !prof_series_read_values(&reader->series, stored_of(reader, entry), &calls.values);
+    calls.figures.count = calls.values.count;
+    return calls.values.count == 0 || add_calls(reader, entry, &calls);
+}
+
+static bool read_note(Reader *reader, const ProfSegNode *stored)
+{
+    ProfRef note = prof_acquire(stored->location);
+    bool has_note = prof_segment_view_text(reader->view, note, reader->note);
+    prof_fence_after_copy();
+    return has_note && prof_load(stored->location) == note;
+}
+
+/* A metric whose first call was recorded after its time had been read is left for next time. */
+static bool add_metric(Reader *reader, const Entry *entry, ProfRef name)
+{
+    ProfNode *node = prof_tree_find(reader->tree, reader->nodes.all[entry->parent].node,
+                                    entry->kind, read_name(reader, entry->name));
+    if (entry->variant)
+        node = prof_tree_find(reader->tree, node, PROF_KIND_VARIANT,
+                              read_name(reader, entry->variant));
+    if (!node || node->figures.count == 0 || is_behind_reset(reader, entry))
+        return true;
+
+    const ProfSegNode *stored = stored_of(reader, entry);
+    bool has_unit = prof_segment_view_description(reader->view, name, reader->description);
+    ProfMetric metric = {
+        .name = read_name(reader, name),
+        .unit = has_unit ? reader->description : "",
+        .figures = prof_series_read(&reader->series, entry->track, stored, entry->kind, name),
+        .note = read_note(reader, stored) ? reader->note : NULL};
+    return metric.figures.count == 0 || prof_node_absorb_metric(node, &metric);
+}
+
+static bool leads_to_wanted(Reader *reader, const Entry *entry)
+{
+    const ProfPath *only = reader->only;
+    if (!only || entry->depth > only->count)
+        return !only || entry->depth == only->count + 1;
+    return strcmp(read_name(reader, entry->name), only->names[entry->depth - 1]) == 0;
+}
+
+static bool admit_metric(Reader *reader, ProfRef metric)
+{
+    const size_t places = sizeof reader->metrics / sizeof *reader->metrics;
+    size_t place = prof_hash_pair(metric, 0) % places;
+    while (reader->metrics[place] && reader->metrics[place] != metric)
+        place = (place + 1) % places;
+    if (!reader->metrics[place] && reader->metric_count < MOST_METRICS) {
+        reader->metrics[place] = metric;
+        reader->metric_count++;
+    }
+    reader->unreadable |= !reader->metrics[place];
+    return reader->metrics[place];
+}
+
+/* More nodes than fit means that tracks share them. */
+static bool has_read_too_much(Reader *reader)
+{
+    const ProfSegmentView *view = reader->view;
+    bool is_too_much = reader->nodes_read > view->size / sizeof(ProfSegNode) ||
+                       view->text_bytes_read > MOST_TEXT(view->size);
+    reader->unreadable |= is_too_much;
+    return is_too_much;
+}
+
+static bool read_node(Reader *reader, const ProfSegTrack *track, const ProfSegNode *stored)
+{
+    uint8_t kind = prof_load(stored->kind);
+    ProfRef metric = prof_load(stored->metric);
+    if (kind > PROF_KIND_COUNTER || kind == PROF_KIND_VARIANT ||
+        (metric && !prof_kind_is_timed(kind)))
+        return true; /* a later libprof's */
+
+    Entry found = {.ref = prof_segment_view_ref(reader->view, stored),
+                   .name = prof_seg_node_name(stored),
+                   .variant = kind == PROF_KIND_KERNEL ? prof_load(stored->variant) : 0,
+                   .kind = kind,
+                   .track = track};
+    const Entry *parent = find_entry(&reader->nodes, prof_load(stored->parent));
+    if (!parent && kind == PROF_KIND_SPAN && !metric)
+        return add_entry(&reader->guests, found) != NULL;
+    if (!parent || parent->depth > PROF_MAX_DEPTH || !prof_kind_may_contain(parent->kind, kind)) {
+        reader->unreadable |= !reader->only;
+        return true;
+    }
+    found.parent = (uint32_t)(parent - reader->nodes.all);
+    found.depth = parent->depth + 1;
+    if (!leads_to_wanted(reader, &found))
+        return true;
+
+    Entry *entry = add_entry(&reader->nodes, found);
+    if (!entry || kind == PROF_KIND_PATH || (reader->only && entry->depth < reader->only->count))
+        return entry != NULL;
+    if (kind == PROF_KIND_COUNTER)
+        return add_counter(reader, entry);
+    if (metric)
+        return !admit_metric(reader, metric) || add_metric(reader, entry, metric);
+    return add_time(reader, entry);
+}
+
+static bool read_track(Reader *reader, const ProfSegTrack *track)
+{
+    ProfSegmentView *view = reader->view;
+    const ProfSegNode *node = prof_segment_view_next_node(view, track, NULL, NULL);
+    uint8_t kind = node ? prof_load(node->kind) : 0;
+    if ((kind != PROF_KIND_THREAD && kind != PROF_KIND_DEVICE) ||
+        !prof_segment_view_text(view, prof_acquire(track->name), reader->text)) {
+        reader->unreadable = true;
+        return true;
+    }
+
+    bool ended = kind == PROF_KIND_THREAD && prof_load(track->ended);
+    Entry root = {.ref = prof_segment_view_ref(view, node),
+                  .kind = kind,
+                  .label = prof_track_labels_assign(&reader->labels, reader->text, ended)};
+    reader->nodes.count = 0;
+    bool ok = root.label && add_entry(&reader->nodes, root) && add_entry(&reader->roots, root);
+    while (ok && !has_read_too_much(reader) &&
+           (node = prof_segment_view_next_node(view, track, node, &reader->unreadable))) {
+        reader->nodes_read++;
+        ok = read_node(reader, track, node);
+    }
+    return ok;
+}
+
+/* Files a span under the zone in which it began, by climbing from that zone to its thread. */
+static bool read_guest(Reader *reader, Entry span)
+{
+    ProfRef zones[PROF_MAX_DEPTH], outer = prof_load(stored_of(reader, &span)->parent);
+    uint16_t depth = 0;
+    for (const ProfSegNode *zone; depth < PROF_MAX_DEPTH &&
+                                  (zone = prof_segment_view_node(reader->view, outer)) &&
+                                  prof_load(zone->kind) == PROF_KIND_ZONE;) {
+        zones[depth++] = prof_seg_node_name(zone);
+        outer = prof_load(zone->parent);
+    }
+    const Entry *root = find_entry(&reader->roots, outer);
+    if (!root || root->kind != PROF_KIND_THREAD) {
+        reader->unreadable = true;
+        return true;
+    }
+
+    reader->nodes.count = 0;
+    bool ok = add_entry(&reader->nodes, *root);
+    for (uint16_t i = 0; ok && i < depth; i++)
+        ok = add_entry(&reader->nodes, (Entry){.name = zones[depth - 1 - i],
+                                               .parent = i,
+                                               .depth = i + 1,
+                                               .kind = PROF_KIND_ZONE});
+    span.parent = depth;
+    span.depth = depth + 1;
+    return ok && add_time(reader, &span);
+}
+
+bool prof_tracks_read(ProfTracksWanted wanted, bool *unreadable)
+{
+    /* Not on the stack, which in a host may be a small thread's. */
+    Reader *reader = calloc(1, sizeof *reader);
+    if (!reader)
+        return false;
+    reader->tree = wanted.tree;
+    reader->run = wanted.run;
+    reader->run_number = wanted.run_number;
+    reader->view = wanted.view;
+    reader->only = wanted.only;
+    reader->view->text_bytes_read = 0;
+
+    bool ok = prof_series_reader_init(&reader->series, reader->view, reader->run);
+    for (const ProfSegTrack *track = NULL;
+         ok && !has_read_too_much(reader) &&
+         (track = prof_segment_view_next_track(reader->view, track, &reader->unreadable));)
+        ok = read_track(reader, track);
+    for (size_t i = 0; ok && i < reader->guests.count && !has_read_too_much(reader); i++)
+        ok = read_guest(reader, reader->guests.all[i]);
+
+    prof_series_reader_clear(&reader->series);
+    prof_track_labels_clear(&reader->labels);
+    free(reader->nodes.all);
+    free(reader->roots.all);
+    free(reader->guests.all);
+    *unreadable = reader->unreadable;
+    free(reader);
+    return ok;
+}

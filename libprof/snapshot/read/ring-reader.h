@@ -1,0 +1,59 @@
+/* The reading end of a track's ring. The writer never knows of it. */
+#pragma once
+
+#include "snapshot/read/segment-view.h"
+
+typedef struct {
+    ProfRef node;
+    uint64_t begin_ticks; /* for a span, when it was recorded */
+    uint64_t ns;
+    uint64_t queue_wait; /* these three are for device commands only */
+    uint32_t queue_tag;
+    ProfRef enqueued_in;
+    double value;     /* counters only */
+    const char *note; /* or NULL; not checked to be UTF-8. It is in the ProfRingCopy */
+} ProfEvent;
+
+#define PROF_RING_READ_SLOTS 256
+
+/* Whole events, oldest first, in the slots from `at` to `end`. */
+typedef struct {
+    size_t at, end;
+    ProfSegSlot slots[PROF_RING_READ_SLOTS];
+} ProfRingCopy;
+
+/* Starts as zeroes, at the run's first event. */
+typedef struct {
+    uint64_t tail; /* the next slot to read */
+    uint64_t delivered;
+    uint64_t missed; /* overwritten before they were read; brought up to date when caught up */
+    uint64_t skipped_slots; /* the same in slots, and always up to date */
+    bool caught_up;         /* with what had been written when the last read began */
+} ProfRingReader;
+
+void prof_ring_read(ProfRingReader *reader, ProfSegmentView *view, const ProfSegTrack *track,
+                    ProfRingCopy *copy);
+
+/* Most events are one such slot, whose tag is its node. */
+static inline bool prof_slot_is_short(const ProfSegSlot *slot)
+{
+    return (slot->tag & PROF_SLOT_TYPE_MASK) == PROF_SLOT_SHORT;
+}
+
+bool prof_ring_take_long(ProfRingCopy *copy, ProfEvent *event);
+
+/* Takes the next event out of a copy. False if there is none. */
+static inline bool prof_ring_take(ProfRingCopy *copy, ProfEvent *event)
+{
+    const ProfSegSlot *slot = &copy->slots[copy->at];
+    if (copy->at == copy->end || !prof_slot_is_short(slot))
+        return prof_ring_take_long(copy, event);
+    *event = (ProfEvent){.node = slot->tag, .begin_ticks = slot->value, .ns = slot->ns};
+    copy->at++;
+    return true;
+}
+
+/* The events in the last `slots` slots, at most PROF_RING_BATCH_SLOTS; oldest first, and without
+ * their notes. */
+size_t prof_ring_read_newest(ProfSegmentView *view, const ProfSegTrack *track, ProfEvent *events,
+                             size_t slots);

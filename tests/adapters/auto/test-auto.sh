@@ -1,0 +1,144 @@
+#!/bin/bash
+# Programs built with -finstrument-functions and the installed libprof-auto. Prints TAP.
+set -uo pipefail
+here=$(dirname "$(realpath "$0")")
+# shellcheck source=tests/support/installed.sh
+. "$here/../../support/installed.sh"
+
+instrument() {
+    build libprof-auto "$@" -finstrument-functions -pthread
+}
+
+# Runs a command, and prints "count path" for each row of its CSV.
+paths() {
+    rm -f out.csv
+    env PROF_CSV=out.csv "$@" >output && /usr/bin/python3 -c '
+import csv
+for row in csv.DictReader(open("out.csv")):
+    print(row["count"], row["path"] or "lost: " + row["name"])'
+}
+
+# expect LINE…; compares standard input.
+expect() {
+    diff - <(printf '%s\n' "$@")
+}
+
+names_every_c_function() {
+    instrument "$@" "$here/program.c" -o program &&
+        paths ./program | expect '1 main' '1 main/static_leaf' '1 main/recurse' \
+            '1 main/recurse/recurse' '1 main/recurse/recurse/recurse' '1 in_thread' \
+            '1000 in_thread/static_leaf'
+}
+
+obeys_patterns() {
+    paths PROF_EXCLUDE='rec*, in_thread' ./program |
+        expect '1 main' '1 main/static_leaf' '1000 static_leaf' &&
+        paths PROF_INCLUDE='*_*,main' PROF_EXCLUDE='*leaf' ./program | expect '1 main' '1 in_thread'
+}
+
+names_stripped_functions_by_place() {
+    local address
+    address=$(nm program | sed -n 's/^0*\(.*\) t static_leaf$/\1/p')
+    strip program -o stripped && paths ./stripped | grep "^1000 .*/stripped+0x$address$"
+}
+
+demangles() {
+    instrument g++ "$@" "$here/program.cc" -o cxx &&
+        paths PROF_EXCLUDE='Long*,geometry::Box::put' ./cxx | expect '1 main' '1 main/geometry::scale(int)' \
+            '1 main/geometry::scale(double)' '1 main/geometry::Vector geometry::make<char>(char)' \
+            '1 main/geometry::Vector::operator()(int) const' \
+            '1 main/(anonymous namespace)::fail()' '1 main/(anonymous namespace)::fail()/own'
+}
+
+demangles_on_a_small_stack() {
+    cat >small.cc <<'CODE'
+#include <map>
+#include <pthread.h>
+#include <string>
+#include <vector>
+static void *fill(void *) { std::map<std::string, std::vector<std::string>>()["a"]; return 0; }
+int main() {
+    pthread_attr_t small; pthread_t thread;
+    pthread_attr_init(&small); pthread_attr_setstacksize(&small, 16384);
+    return pthread_create(&thread, &small, fill, 0) || pthread_join(thread, 0);
+}
+CODE
+    instrument g++ small.cc -pthread -o small && paths ./small | grep -c '^1 fill(void\*)/std::map<'
+}
+
+survives_timeouts() {
+    {
+        printf '#include <%s.h>\n' setjmp signal unistd
+        printf 'static void f%d(void) {}\n' {1..2000}
+        echo "static void (*all[])(void) = {$(printf 'f%d,' {1..2000})};"
+        echo 'static sigjmp_buf out; static volatile int next; static void later(void) {}'
+        echo '__attribute__((no_instrument_function)) static void jump(int n) { siglongjmp(out, n); }'
+        echo 'static void try(void) { if (sigsetjmp(out, 1)) return; ualarm(100, 0);'
+        echo '    while (next < 2000) all[next++](); ualarm(0, 0); }'
+        echo 'int main(void) { signal(SIGALRM, jump); while (next < 2000) try(); later(); }'
+    } >timeouts.c
+    instrument cc timeouts.c -o timeouts && paths ./timeouts | grep '^1 main/.*later$'
+}
+
+matches_bare_cxx_names() {
+    paths PROF_INCLUDE='geometry::make,geometry::scale(int),*::operator()' ./cxx |
+        expect '1 geometry::scale(int)' '1 geometry::Vector geometry::make<char>(char)' \
+            '1 geometry::Vector::operator()(int) const' '1 own' &&
+        paths PROF_INCLUDE='geometry::Box<int>::put(int)' ./cxx |
+        expect '1 geometry::Box<int>::put[abi:cxx11](int)' '1 own' &&
+        paths PROF_INCLUDE='geometry::Vector*' ./cxx |
+        expect '1 geometry::Vector::operator()(int) const' '1 own'
+}
+
+keeps_long_names_apart() {
+    [ "$(paths PROF_INCLUDE='Long*' ./cxx | grep -cE '^1 Long<0, .*…[0-9a-f]{8}$')" = 2 ]
+}
+
+# In a host that has not heard of libprof, and each at the address of the one before.
+follows_plug_ins() {
+    local name
+    cc "$here/program.c" -pthread -o host || return
+    for name in one two; do
+        echo "static void $name(void) {} void enter(void) { $name(); }" >plug-in.c
+        instrument cc "$@" -shared -fPIC plug-in.c -o "$name.so" || return
+    done
+    paths ./host ./one.so ./one.so ./two.so ./one.so | expect '4 enter' '3 enter/one' '1 enter/two' &&
+        [ "$(tail -3 output | uniq | wc -l)" = 1 ]
+}
+
+# The same path, rebuilt between two loads; and then replaced while it is loaded.
+follows_a_rebuild() {
+    echo 'static void one(void) {} void enter(void) { one(); }' >one.c
+    echo 'static void two(void) {} void enter(void) { two(); two(); }' >two.c
+    echo '#include <stdio.h>
+        __attribute__((constructor, no_instrument_function))
+        static void swap(void) { rename("next.so", "same.so"); }' >swap.c
+    instrument cc -shared -fPIC one.c -o same.so && instrument cc -shared -fPIC two.c -o next.so &&
+        echo 'void enter(void) {}' | cc -shared -fPIC -x c swap.c - -o swap.so &&
+        paths ./host ./same.so ./swap.so ./same.so | expect '2 enter' '1 enter/one' '2 enter/two' &&
+        instrument cc -shared -fPIC one.c swap.c -o same.so && cp two.so next.so &&
+        [ "$(paths ./host ./same.so | grep -c '^1 same.so+0x')" = 2 ]
+}
+
+needs_no_cxx_runtime() {
+    readelf --dynamic "$libdir/libprof-auto.so" >dynamic &&
+        ! grep NEEDED dynamic | grep -vE '\[(libc\.so|libprof\.so|ld-linux)'
+}
+
+check /auto/clang names_every_c_function clang -O2
+check /auto/link-time-optimised names_every_c_function gcc -O2 -flto
+check /auto/not-position-independent names_every_c_function gcc -no-pie
+check /auto/gcc names_every_c_function gcc
+check /auto/patterns obeys_patterns
+check /auto/stripped names_stripped_functions_by_place
+check /auto/demangles-optimised demangles -O2
+check /auto/demangles demangles
+check /auto/cxx-patterns matches_bare_cxx_names
+check /auto/long-names keeps_long_names_apart
+check /auto/plug-ins follows_plug_ins
+check /auto/plug-ins-without-build-id follows_plug_ins -Wl,--build-id=none
+check /auto/rebuilt-plug-ins follows_a_rebuild
+check /auto/demangles-on-a-small-stack demangles_on_a_small_stack
+check /auto/survives-timeouts survives_timeouts
+check /auto/needs-no-cxx-runtime needs_no_cxx_runtime
+finish

@@ -1,0 +1,291 @@
+/* Ranges by subtraction and by events, against what the program is known to have recorded. */
+#include "core/live/ring-drain.h"
+#include "core/range/sum-events.h"
+#include "core/range/trend.h"
+#include "segment/ticks.h"
+#include "support/inspect.h"
+
+#include <prof.h>
+#include <pthread.h>
+
+#define PHASES 4
+#define NAMES 6
+
+static void record_phase(guint32 phase)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(phase);
+    for (int i = g_rand_int_range(random, 200, 2000); i > 0; i--) {
+        int which = g_rand_int_range(random, 0, NAMES);
+        char name[] = {(char)('a' + which), '\0'};
+        prof_record(name, (uint64_t)g_rand_int_range(random, 0, 10 << (4 * which)));
+        prof_counter("level", g_rand_double_range(random, -5, 5) + phase);
+    }
+}
+
+SCENARIO(phases)
+{
+    for (guint32 phase = 0; phase < PHASES; phase++) {
+        record_phase(phase);
+        checkpoint();
+    }
+}
+
+SCENARIO(late_phases)
+{
+    for (guint32 phase = 2; phase < PHASES; phase++)
+        record_phase(phase);
+}
+
+typedef struct {
+    Program *program;
+    ProfSegmentView *view;
+    ProfHistory *history;
+    ProfDrain *drain;
+    GPtrArray *takes;
+} Watch;
+
+static void watch_clear(Watch *watch)
+{
+    g_ptr_array_unref(watch->takes);
+    prof_drain_free(watch->drain);
+    prof_history_free(watch->history);
+    prof_segment_view_close(watch->view);
+    g_free(watch->view);
+    program_free(watch->program);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Watch, watch_clear)
+
+/* With a take, and a checkpoint, at each of the scenario's stops. */
+static Watch watch(const char *scenario, const char *settings, int stops)
+{
+    Watch self = {program_start(scenario, settings), g_new0(ProfSegmentView, 1), prof_history_new(),
+                  NULL, g_ptr_array_new_with_free_func((GDestroyNotify)prof_take_unref)};
+    for (int i = 0; i < stops; i++) {
+        if (i > 0)
+            program_continue(self.program);
+        program_await_checkpoint(self.program);
+        if (i == 0) {
+            g_autofree char *path = program_dup_segment_path(self.program);
+            g_assert_true(prof_source_open_segment(self.view, path, NULL));
+            self.drain = prof_drain_new(self.history, 0, self.view,
+                                        prof_segment_view_header(self.view)->start_unix_ns);
+        }
+        prof_drain_rings(self.drain);
+        prof_drain_survey(self.drain);
+        g_usleep(5000);
+        g_ptr_array_add(self.takes, prof_take_read(&self.view, 1, TRUE,
+                                                   i > 0 ? self.takes->pdata[i - 1] : NULL));
+        g_usleep(5000);
+    }
+    return self;
+}
+
+static ProfTake *since(const Watch *watch, guint stop)
+{
+    ProfTake *last = watch->takes->pdata[watch->takes->len - 1];
+    return prof_take_since(last, last->checkpoints->pdata[stop]);
+}
+
+static ProfSnapshot *tally(const Watch *watch, guint from, guint to, uint64_t *missing)
+{
+    ProfTake **takes = (ProfTake **)watch->takes->pdata;
+    return prof_tally_snapshot(takes[watch->takes->len - 1]->snapshot, watch->history,
+                               (ProfStretch){takes[from]->covers.to, takes[to]->covers.to}, NULL,
+                               missing);
+}
+
+static void assert_same_calls(const ProfNode *node, const ProfNode *expected)
+{
+    const ProfFigures *got = &node->figures, *real = &expected->figures;
+    g_assert_true(got->count == real->count && got->total == real->total &&
+                  got->squares == real->squares && !got->inexact);
+    g_assert_cmpmem(got->buckets, got->bucket_count * sizeof(ProfBucket), real->buckets,
+                    real->bucket_count * sizeof(ProfBucket));
+    double min = prof_statistic(node, PROF_STAT_MIN), max = prof_statistic(node, PROF_STAT_MAX);
+    double real_min = prof_statistic(expected, PROF_STAT_MIN);
+    double real_max = prof_statistic(expected, PROF_STAT_MAX);
+    g_assert_true(got->rough_min ? min <= real_min : min == real_min);
+    g_assert_true(got->rough_max ? max >= real_max : max == real_max);
+    if (node->kind != PROF_KIND_COUNTER)
+        g_assert_true(min >= real_min * 0.996 && max <= real_max * 1.004);
+    for (ProfStatistic each = PROF_STAT_MEAN; each <= PROF_STAT_STDDEV; each += 3)
+        g_assert_cmpfloat_with_epsilon(prof_statistic(node, each), prof_statistic(expected, each),
+                                       1e-6);
+}
+
+static void assert_is_the_late_phases(const ProfSnapshot *range)
+{
+    g_assert_cmpuint(range->tracks->node_count, ==, 1 + NAMES + 1);
+    g_autoptr(Program) program = program_start("late_phases", "PROF_KEEP=1");
+    program_finish_quietly(program);
+    g_autoptr(ProfSnapshot) expected = program_read(program);
+    PROF_FOR_EACH_CHILD (node, expected->tracks->top->first_child)
+        assert_same_calls(
+            prof_tree_find(range->tracks, range->tracks->top->first_child, node->kind, node->name),
+            node);
+}
+
+static void test_subtraction_equals_a_run_of_the_range_alone_with_no_events(void)
+{
+    g_auto(Watch) run = watch("phases", "PROF_RING=4K", PHASES);
+    g_autoptr(ProfTake) range = since(&run, 1);
+    assert_is_the_late_phases(range->snapshot);
+    g_autoptr(ProfTake) nothing = since(&run, PHASES - 1);
+    g_assert_cmpuint(nothing->snapshot->tracks->node_count, ==, 0);
+}
+
+static void test_events_add_up_to_the_same(void)
+{
+    g_auto(Watch) run = watch("phases", NULL, PHASES);
+    uint64_t missing;
+    g_autoptr(ProfSnapshot) range = tally(&run, 1, PHASES - 1, &missing);
+    g_assert_cmpuint(missing, ==, 0);
+    assert_is_the_late_phases(range);
+    g_assert_true(prof_figures_are_exact(&node_at(range->tracks, "main/f")->figures));
+
+    g_autoptr(ProfJob) job = prof_job_new("");
+    prof_job_cancel(job);
+    const ProfTake *last = run.takes->pdata[PHASES - 1];
+    g_assert_null(prof_tally_snapshot(last->snapshot, run.history, last->covers, job, &missing));
+}
+
+static void test_a_range_with_gaps_says_so(void)
+{
+    g_auto(Watch) run = watch("phases", "PROF_RING=4K", PHASES);
+    uint64_t missing;
+    g_autoptr(ProfSnapshot) range = tally(&run, 1, PHASES - 1, &missing);
+    g_assert_cmpuint(missing, >, 0);
+    g_assert_cmpuint(count_losses(range, PROF_LOSS_NOT_IN_RANGE), ==, missing);
+    g_assert_true(node_at(range->tracks, "main/level")->figures.inexact);
+}
+
+static void test_the_trend_has_each_stretch_apart(void)
+{
+    g_auto(Watch) run = watch("phases", NULL, PHASES);
+    const ProfTake *last = run.takes->pdata[PHASES - 1];
+    const ProfNode *level = node_at(last->snapshot->tracks, "main/level");
+    g_autoptr(GArray) points = prof_trend_measure(last, level);
+    g_assert_cmpuint(points->len, ==, PHASES);
+    uint64_t count = 0;
+    for (guint i = 0; i < PHASES; i++) {
+        g_assert_cmpfloat_with_epsilon(g_array_index(points, ProfTrendPoint, i).mean, i, 0.45);
+        count += g_array_index(points, ProfTrendPoint, i).count;
+    }
+    g_assert_cmpuint(count, ==, level->figures.count);
+}
+
+static pthread_barrier_t turn;
+
+static void *work_twice(void *unused)
+{
+    prof_thread_name("worker");
+    for (int i = 0; i < 2; i++) {
+        prof_record("job", i ? 7 : 1000);
+        pthread_barrier_wait(&turn);
+        pthread_barrier_wait(&turn);
+    }
+    return unused;
+}
+
+SCENARIO(changes)
+{
+    pthread_t threads[2];
+    pthread_barrier_init(&turn, NULL, 3);
+    PROF_BEGIN("long");
+    PROF_END("stray");
+    for (int i = 0; i < 2; i++)
+        pthread_create(&threads[i], NULL, work_twice, NULL);
+    for (int i = 0; i < 4; i++) {
+        pthread_barrier_wait(&turn);
+        if (i == 0)
+            checkpoint();
+    }
+    for (int i = 0; i < 2; i++)
+        pthread_join(threads[i], NULL);
+    checkpoint();
+    PROF_END("long");
+    checkpoint();
+    prof_reset();
+    prof_record("after", 5);
+    checkpoint();
+}
+
+static void test_threads_that_end_zones_that_straddle_and_resets(void)
+{
+    g_auto(Watch) run = watch("changes", NULL, 4);
+    ProfTake *ended = run.takes->pdata[2];
+    g_autoptr(ProfTake) range = prof_take_since(ended, ended->checkpoints->pdata[0]);
+    assert_outline(range->snapshot->tracks, "main(long:1) worker(job:2)");
+    assert_losses(range->snapshot, "");
+    g_assert_cmpuint(node_at(range->snapshot->tracks, "worker/job")->figures.max, ==, 7);
+    const ProfNode *straddling = node_at(range->snapshot->tracks, "main/long");
+    g_assert_true(straddling->time <= range->snapshot->runs->elapsed);
+    g_assert_true(straddling->time + 5000000 <= straddling->figures.total);
+
+    uint64_t missing;
+    ProfTake **takes = (ProfTake **)run.takes->pdata;
+    ProfStretch inside = {takes[0]->covers.to, takes[1]->covers.to};
+    g_autoptr(ProfSnapshot) summed =
+        prof_tally_snapshot(ended->snapshot, run.history, inside, NULL, &missing);
+    assert_outline(summed->tracks, "main(long:0+) worker(job:2)");
+    g_assert_cmpint(node_at(summed->tracks, "main/long")->time, ==, inside.to - inside.from);
+
+    g_autoptr(ProfTake) over_a_reset = since(&run, 0);
+    assert_outline(over_a_reset->snapshot->tracks, "main(after:1)");
+}
+
+static void test_a_zone_that_was_open_at_death_ends_there(void)
+{
+    g_auto(Watch) run = watch("changes", NULL, 1);
+    program_kill(run.program);
+    g_assert_cmpint(prof_segment_view_state(run.view), ==, PROF_RUN_DIED);
+    prof_drain_finish(run.drain);
+    g_usleep(20000);
+    g_autoptr(ProfTake) dead = prof_take_read(&run.view, 1, TRUE, NULL);
+    ProfMoment death = run.history->now, later = 100 * (ProfMoment)PROF_NS_PER_SECOND + death;
+    uint64_t missing;
+    g_autoptr(ProfSnapshot) across =
+        prof_tally_snapshot(dead->snapshot, run.history, (ProfStretch){0, later}, NULL, &missing);
+    g_assert_true(node_at(across->tracks, "main/long")->time <= (ProfWide)death);
+    g_autoptr(ProfSnapshot) after = prof_tally_snapshot(
+        dead->snapshot, run.history, (ProfStretch){death + 1, later}, NULL, &missing);
+    g_assert_cmpuint(after->tracks->node_count, ==, 0);
+
+    g_autoptr(ProfTake) in_a_live_command = prof_take_read(&run.view, 1, FALSE, NULL);
+    g_assert_cmpint(in_a_live_command->covers.to, >, dead->covers.to + 10000000);
+}
+
+static void test_checkpoints_stay_few_and_near_any_moment(void)
+{
+    g_autoptr(ProfSnapshot) empty = prof_snapshot_new();
+    const int64_t second = PROF_NS_PER_SECOND;
+    ProfTake take = {0};
+    for (; take.covers.to < 3600 * second; take.covers.to += second / 2) {
+        g_autoptr(GPtrArray) old = take.checkpoints;
+        ProfCheckpoint *newest = prof_checkpoint_new(empty, take.covers.to);
+        take.checkpoints = prof_checkpoints_add(old, newest);
+        prof_checkpoint_unref(newest);
+    }
+    g_assert_cmpuint(take.checkpoints->len, <=, 128);
+    for (guint seconds = 5; seconds < 3400; seconds++) {
+        double ago = (double)(take.covers.to - prof_take_look_back(&take, seconds)->at) / 1e9;
+        g_assert_cmpfloat_with_epsilon(ago, seconds, 0.3 + seconds * 0.07);
+    }
+    g_assert_null(prof_take_look_back(&take, 4000));
+    g_ptr_array_unref(take.checkpoints);
+}
+
+int main(int argc, char **argv)
+{
+    test_init(&argc, &argv);
+    test_add("/ranges/subtraction",
+             test_subtraction_equals_a_run_of_the_range_alone_with_no_events);
+    test_add("/ranges/events", test_events_add_up_to_the_same);
+    test_add("/ranges/gaps", test_a_range_with_gaps_says_so);
+    test_add("/ranges/trend", test_the_trend_has_each_stretch_apart);
+    test_add("/ranges/changes", test_threads_that_end_zones_that_straddle_and_resets);
+    test_add("/ranges/death", test_a_zone_that_was_open_at_death_ends_there);
+    test_add("/ranges/checkpoints", test_checkpoints_stay_few_and_near_any_moment);
+    return g_test_run();
+}

@@ -1,0 +1,14 @@
+#include "core/base/printable.h"
+
+#include "core/base/out-of-memory.h"
+#include "snapshot/text/text.h"
+
+char *prof_dup_printable(const char *text)
+{
+    char *printable = NULL;
+    size_t length;
+    FILE *stream = prof_expect_memory(open_memstream(&printable, &length));
+    prof_text_write_printable(stream, text);
+    fclose(stream);
+    return prof_expect_memory(printable);
+}

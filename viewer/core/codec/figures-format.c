@@ -1,0 +1,162 @@
+#include "core/codec/figures-format.h"
+
+#include <math.h>
+
+enum {
+    INEXACT = 1,
+    ROUGH_MIN = 2,
+    ROUGH_MAX = 4,
+    HAS_STATED = 8,
+    LACKS_SHIFT = 4
+};
+
+#define MAX_AT 4
+
+typedef struct {
+    ProfWide numbers[11];
+} Sums;
+
+static Sums sums_of(const ProfFigures *figures)
+{
+    unsigned flags = figures->inexact * INEXACT | figures->rough_min * ROUGH_MIN |
+                     figures->rough_max * ROUGH_MAX | (figures->stated ? HAS_STATED : 0) |
+                     figures->lacks << LACKS_SHIFT;
+    return (Sums){{flags, figures->count, figures->min, figures->max, figures->max_at,
+                   figures->items, figures->open_calls, figures->total, figures->squares,
+                   figures->open, figures->earlier}};
+}
+
+/* A count of 0 takes a bucket away. */
+static void pack_bucket(GString *out, const ProfBucket *bucket, uint64_t count, uint64_t *last)
+{
+    prof_pack(out, (ProfWide)(bucket->high - bucket->low) + 1);
+    prof_pack(out, bucket->low - *last);
+    prof_pack(out, count);
+    *last = bucket->low;
+}
+
+static gboolean pack_buckets(GString *out, const ProfFigures *figures, const ProfFigures *before)
+{
+    size_t start = out->len;
+    uint64_t last = 0;
+    for (size_t a = 0, b = 0; a < figures->bucket_count || b < before->bucket_count;) {
+        const ProfBucket *new = a < figures->bucket_count ? &figures->buckets[a] : NULL;
+        const ProfBucket *old = b < before->bucket_count ? &before->buckets[b] : NULL;
+        if (old && (!new || old->low < new->low)) {
+            pack_bucket(out, &before->buckets[b++], 0, &last);
+        } else if (new) {
+            if (!old || memcmp(new, old, sizeof *new) != 0)
+                pack_bucket(out, new, new->count, &last);
+            b += old && old->low == new->low;
+            a++;
+        }
+    }
+    prof_pack(out, 0);
+    return out->len > start + 1;
+}
+
+gboolean prof_pack_figures(GString *out, const ProfFigures *figures, const ProfFigures *before)
+{
+    Sums sums = sums_of(figures), old = sums_of(before);
+    for (size_t i = 0; i < G_N_ELEMENTS(sums.numbers); i++)
+        prof_pack(out, sums.numbers[i]);
+    prof_pack_signed(out, figures->self_shift);
+    if (figures->stated) {
+        const ProfStated *stated = figures->stated;
+        const double cells[] = {stated->mean, stated->stddev, stated->trimmed_mean,
+                                stated->p50,  stated->p90,    stated->p99};
+        for (size_t i = 0; i < G_N_ELEMENTS(cells); i++)
+            prof_pack_real(out, cells[i]);
+    }
+    /* It moves a little whenever the clock's rate is refined, and truly only with the max. */
+    old.numbers[MAX_AT] = sums.numbers[MAX_AT];
+    return pack_buckets(out, figures, before) || memcmp(&sums, &old, sizeof sums) != 0 ||
+           figures->stated || figures->self_shift != before->self_shift;
+}
+
+void prof_pack_values(GString *out, const ProfValues *values)
+{
+    const long double reals[] = {values->min, values->max, values->last, values->total,
+                                 values->squares};
+    for (size_t i = 0; i < G_N_ELEMENTS(reals); i++)
+        prof_pack_real(out, reals[i]);
+    prof_pack(out, values->last_at);
+}
+
+static void append_bucket(ProfUnpacker *in, GArray *buckets, ProfBucket bucket)
+{
+    if (bucket.count > 0 &&
+        prof_unpack_require(in, buckets->len == 0 ||
+                                    g_array_index(buckets, ProfBucket, buckets->len - 1).high <
+                                        bucket.low))
+        g_array_append_val(buckets, bucket);
+}
+
+static void unpack_buckets(ProfUnpacker *in, ProfFigures *figures, const ProfFigures *before)
+{
+    GArray *buckets = g_array_new(FALSE, FALSE, sizeof(ProfBucket));
+    size_t old = 0;
+    for (uint64_t low = 0, width; (width = prof_unpack(in, UINT64_MAX));) {
+        low += prof_unpack(in, UINT64_MAX - low);
+        prof_unpack_require(in, width - 1 <= UINT64_MAX - low);
+        for (; old < before->bucket_count && before->buckets[old].low <= low; old++)
+            if (before->buckets[old].low < low)
+                append_bucket(in, buckets, before->buckets[old]);
+        append_bucket(in, buckets, (ProfBucket){low, low + width - 1, prof_unpack(in, UINT64_MAX)});
+    }
+    while (old < before->bucket_count)
+        append_bucket(in, buckets, before->buckets[old++]);
+    figures->bucket_count = figures->count > 0 ? buckets->len : 0;
+    figures->buckets = (ProfBucket *)g_array_free(buckets, FALSE);
+}
+
+static double unpack_double(ProfUnpacker *in)
+{
+    long double real = prof_unpack_real(in);
+    return prof_unpack_require(in, !(fabsl(real) > G_MAXDOUBLE)) ? (double)real : 0;
+}
+
+static ProfStated *unpack_stated(ProfUnpacker *in)
+{
+    ProfStated stated;
+    double *const cells[] = {&stated.mean, &stated.stddev, &stated.trimmed_mean,
+                             &stated.p50,  &stated.p90,    &stated.p99};
+    for (size_t i = 0; i < G_N_ELEMENTS(cells); i++)
+        *cells[i] = unpack_double(in);
+    return g_memdup2(&stated, sizeof stated);
+}
+
+ProfFigures prof_unpack_figures(ProfUnpacker *in, const ProfFigures *before)
+{
+    uint64_t flags = prof_unpack(in, UINT8_MAX);
+    ProfFigures figures = {.inexact = flags & INEXACT,
+                           .rough_min = flags & ROUGH_MIN,
+                           .rough_max = flags & ROUGH_MAX,
+                           .lacks = (uint8_t)(flags >> LACKS_SHIFT)};
+    uint64_t *const numbers[] = {&figures.count, &figures.min, &figures.max, &figures.max_at,
+                                 &figures.items};
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+        *numbers[i] = prof_unpack(in, UINT64_MAX);
+    figures.open_calls = (uint32_t)prof_unpack(in, UINT32_MAX);
+    ProfWide *const sums[] = {&figures.total, &figures.squares, &figures.open, &figures.earlier};
+    for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
+        *sums[i] = prof_unpack_wide(in);
+    figures.self_shift = prof_unpack_signed(in);
+    figures.stated = flags & HAS_STATED ? unpack_stated(in) : NULL;
+    unpack_buckets(in, &figures, before);
+    prof_unpack_require(in, figures.min <= figures.max);
+    return figures;
+}
+
+ProfValues prof_unpack_values(ProfUnpacker *in, uint64_t count)
+{
+    ProfValues values = {.count = count};
+    values.min = unpack_double(in);
+    values.max = unpack_double(in);
+    values.last = unpack_double(in);
+    values.total = prof_unpack_real(in);
+    values.squares = prof_unpack_real(in);
+    values.last_at = prof_unpack(in, UINT64_MAX);
+    prof_unpack_require(in, values.min <= values.max);
+    return values;
+}

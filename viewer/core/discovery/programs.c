@@ -1,0 +1,100 @@
+#include "core/discovery/programs.h"
+
+#include "core/discovery/source-lookup.h"
+#include "segment/folder.h"
+
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+void prof_program_free(gpointer data)
+{
+    ProfProgram *program = data;
+    g_free(program->path);
+    g_free(program->problem);
+    g_free(program);
+}
+
+static int compare_paths(gconstpointer a, gconstpointer b)
+{
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+GPtrArray *prof_programs_list_files(const char *folder, gboolean (*is_wanted)(const char *path))
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+    for (const char *name; dir && (name = g_dir_read_name(dir));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (*name != '.' && is_wanted(path))
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+    }
+    g_ptr_array_sort(paths, compare_paths);
+    return paths;
+}
+
+GPtrArray *prof_programs_list_segments(const char *folder)
+{
+    return prof_programs_list_files(folder, prof_source_is_segment);
+}
+
+static void add_program(GPtrArray *programs, const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    g_auto(ProfSegmentView) view;
+    gboolean opened = prof_source_open_segment(&view, path, &error);
+    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
+        return; /* it has just exited */
+
+    ProfProgram *program = g_new0(ProfProgram, 1);
+    program->path = g_strdup(path);
+    if (opened)
+        prof_run_read(&program->run, &view);
+    else
+        program->problem = g_strdup(error->message);
+    g_ptr_array_add(programs, program);
+}
+
+static int compare_programs(gconstpointer a, gconstpointer b)
+{
+    const ProfProgram *first = *(ProfProgram *const *)a, *second = *(ProfProgram *const *)b;
+    int first_runs = !first->problem && first->run.state == PROF_RUN_RUNNING;
+    int second_runs = !second->problem && second->run.state == PROF_RUN_RUNNING;
+    if (first_runs != second_runs)
+        return second_runs - first_runs;
+    if (first->run.started_at != second->run.started_at)
+        return first->run.started_at > second->run.started_at ? -1 : 1;
+    return strcmp(first->path, second->path);
+}
+
+/* Anyone can make a folder of the default's name in /dev/shm, and fill it with forgeries. */
+static gboolean is_trusted(const char *folder)
+{
+    GStatBuf link;
+    return g_strcmp0(folder, g_getenv("PROF_DIR")) == 0 ||
+           (g_lstat(folder, &link) == 0 && link.st_uid == geteuid());
+}
+
+GPtrArray *prof_programs_list(void)
+{
+    ProfFolders folders;
+    prof_folders_find(&folders);
+    GPtrArray *programs = g_ptr_array_new_with_free_func(prof_program_free);
+    for (size_t i = 0; i < folders.count; i++) {
+        if (!is_trusted(folders.paths[i]))
+            continue;
+        g_autoptr(GPtrArray) paths = prof_programs_list_segments(folders.paths[i]);
+        for (guint j = 0; j < paths->len; j++)
+            add_program(programs, paths->pdata[j]);
+    }
+    g_ptr_array_sort(programs, compare_programs);
+    return programs;
+}
+
+char *prof_programs_dup_folders(void)
+{
+    ProfFolders folders;
+    prof_folders_find(&folders);
+    g_autofree char *list =
+        g_strjoin(", ", folders.paths[0], folders.count > 1 ? folders.paths[1] : NULL, NULL);
+    return g_filename_display_name(list);
+}

@@ -1,0 +1,146 @@
+#include "core/discovery/source-lookup.h"
+
+#include "core/discovery/truncation-guard.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+
+static gboolean is_source(const ProfProgram *program, const char *source)
+{
+    guint64 pid;
+    if (program->problem)
+        return FALSE;
+    return strcmp(program->run.program, source) == 0 ||
+           (g_ascii_string_to_unsigned(source, 10, 1, G_MAXINT32, &pid, NULL) &&
+            program->run.pid == (int32_t)pid);
+}
+
+/* Programs in different containers can have the same pid. */
+static char *describe_choices(const GPtrArray *programs)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < programs->len; i++) {
+        const ProfProgram *program = programs->pdata[i];
+        guint twins = 0;
+        for (guint j = 0; j < programs->len; j++)
+            twins += ((ProfProgram *)programs->pdata[j])->run.pid == program->run.pid;
+        g_autofree char *path = g_filename_display_name(program->path);
+        g_string_append(text, i > 0 ? ", " : "");
+        if (twins == 1)
+            g_string_append_printf(text, "%d", program->run.pid);
+        else
+            g_string_append_printf(text, "%s (%s, %s)", path, program->run.program,
+                                   program->run.host);
+    }
+    return g_string_free(text, FALSE);
+}
+
+const ProfProgram *prof_source_find_program(const GPtrArray *programs, const char *source,
+                                            GError **error)
+{
+    g_autoptr(GPtrArray) running = g_ptr_array_new();
+    const ProfProgram *first = NULL;
+    for (guint i = 0; i < programs->len; i++) {
+        ProfProgram *program = programs->pdata[i];
+        if (!is_source(program, source))
+            continue;
+        first = first ? first : program;
+        if (program->run.state == PROF_RUN_RUNNING)
+            g_ptr_array_add(running, program);
+    }
+    if (running->len <= 1)
+        return first;
+    g_autofree char *choices = describe_choices(running), *name = g_filename_display_name(source);
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                _("Several running programs match “%s”. Give one of these instead: %s"), name,
+                choices);
+    return NULL;
+}
+
+gboolean prof_source_has_known_ending(const char *path)
+{
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    return prof_source_is_segment(path) || g_str_has_suffix(lower, ".csv") ||
+           g_str_has_suffix(lower, ".tsv") || g_str_has_suffix(lower, ".prof");
+}
+
+char *prof_source_resolve(const char *source, GError **error)
+{
+    if (prof_source_is_segment(source) ||
+        (prof_source_has_known_ending(source) && g_file_test(source, G_FILE_TEST_EXISTS)))
+        return g_strdup(source);
+    g_autoptr(GPtrArray) programs = prof_programs_list();
+    GError *ambiguity = NULL;
+    const ProfProgram *program = prof_source_find_program(programs, source, &ambiguity);
+    if (program)
+        return g_strdup(program->path);
+
+    g_autofree char *name = g_filename_display_name(source), *folders = prof_programs_dup_folders();
+    if (ambiguity)
+        g_propagate_error(error, ambiguity);
+    else if (g_file_test(source, G_FILE_TEST_IS_REGULAR) &&
+             g_file_test(source, G_FILE_TEST_IS_EXECUTABLE))
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+                    _("“%s” is a program. To launch it, use prof-viewer -- COMMAND or prof-cli run "
+                      "-- COMMAND"),
+                    name);
+    else if (g_file_test(source, G_FILE_TEST_EXISTS))
+        return g_strdup(source);
+    else if (prof_source_has_known_ending(source) || strchr(source, '/'))
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _("There is no file “%s”"), name);
+    else
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+                    _("No program with the name or pid “%s” has a segment in %s. A program "
+                      "appears with its first zone and, unless PROF_KEEP=1 is set, goes when it "
+                      "exits"),
+                    name, folders);
+    return NULL;
+}
+
+gboolean prof_source_add_paths(const char *source, GPtrArray *paths, GError **error)
+{
+    g_autofree char *path = prof_source_resolve(source, error);
+    if (!path)
+        return FALSE;
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        g_ptr_array_add(paths, g_steal_pointer(&path));
+        return TRUE;
+    }
+    g_autoptr(GPtrArray) files = prof_programs_list_files(path, prof_source_has_known_ending);
+    g_autofree char *name = g_filename_display_name(path);
+    for (guint i = 0; i < files->len; i++)
+        g_ptr_array_add(paths, g_strdup(files->pdata[i]));
+    if (files->len == 0)
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+                    _("The folder “%s” has no .csv, .prof or .profseg files"), name);
+    return files->len > 0;
+}
+
+gboolean prof_source_open_segment(ProfSegmentView *view, const char *path, GError **error)
+{
+    int result = prof_segment_view_open(view, path);
+    if (result == 0) {
+        prof_truncation_guard_add(view);
+        return TRUE;
+    }
+
+    g_autofree char *name = g_filename_display_name(path);
+    if (result == -EPROTONOSUPPORT)
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+                    _("“%s” needs a newer libprof: it has format version %u, and this one reads "
+                      "up to version %u"),
+                    name, view->version, PROF_SEG_VERSION);
+    else if (result == -EBADMSG)
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+                    _("“%s” is not a libprof segment, or its header is damaged"), name);
+    else
+        g_set_error(error, G_IO_ERROR, g_io_error_from_errno(-result), _("Cannot open “%s”: %s"),
+                    name, g_strerror(-result));
+    return FALSE;
+}
+
+void prof_source_free_view(gpointer view)
+{
+    prof_segment_view_close(view);
+    g_free(view);
+}

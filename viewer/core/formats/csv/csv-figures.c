@@ -1,0 +1,278 @@
+#include "core/formats/csv/csv-figures.h"
+
+#include "core/base/input-errors.h"
+#include "snapshot/analysis/statistic.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* In `lacks`, until the rows inside a zone are known: `self_shift` has yet to allow for them. */
+#define LACKS_INSIDE (PROF_LACKS_ANY + 1)
+
+static const char *read_bound(const char *text, const char *follower, uint64_t *value)
+{
+    const char *c = text;
+    for (*value = 0; *c >= '0' && *c <= '9' && c < text + 19; c++)
+        *value = *value * 10 + (uint64_t)(*c - '0');
+    if (c == text)
+        return NULL;
+    for (; *follower; follower++)
+        if (*c++ != *follower)
+            return NULL;
+    return c;
+}
+
+static gboolean read_histogram(const char *text, ProfCsvScratch *scratch, ProfFigures *figures,
+                               GError **error)
+{
+    size_t count = 0;
+    for (ProfBucket bucket; *text; text += *text == ' ') {
+        if (*text == ' ')
+            continue;
+        if (!(text = read_bound(text, "..", &bucket.low)) ||
+            !(text = read_bound(text, "=", &bucket.high)) ||
+            !(text = read_bound(text, "", &bucket.count)) || bucket.low > bucket.high ||
+            bucket.high > INT64_MAX || bucket.count == 0 || bucket.count > (uint64_t)1 << 48 ||
+            (count > 0 && bucket.low <= scratch->buckets[count - 1].high))
+            return prof_refuse(error, _("its histogram is damaged"));
+        if (count == scratch->room)
+            scratch->buckets =
+                g_renew(ProfBucket, scratch->buckets, scratch->room = 2 * count + 64);
+        scratch->buckets[count++] = bucket;
+    }
+    figures->buckets = scratch->buckets;
+    figures->bucket_count = count;
+    return TRUE;
+}
+
+static gboolean is_rounded(const ProfNumber *number)
+{
+    return number->step > 1;
+}
+
+/* Any two of count, total and mean give the third. */
+static gboolean complete_sums(ProfNumber *numbers, ProfFigures *figures, GError **error)
+{
+    ProfNumber *count = &numbers[PROF_CSV_COUNT], *total = &numbers[PROF_CSV_TOTAL];
+    const ProfNumber *mean = &numbers[PROF_CSV_MEAN];
+    if (isnan(count->value) && figures->bucket_count > 0)
+        count->value = (long double)prof_figures_histogram_sum(figures);
+    else if (isnan(count->value) && total->value == 0 && isnan(mean->value))
+        count->value = 0;
+    else if (isnan(count->value) && mean->value != 0)
+        count->value = roundl(total->value / mean->value);
+    if (isnan(count->value))
+        return prof_refuse(error, _("it has no “count”, and nothing to work it out from"));
+    if (count->value < 1)
+        return TRUE;
+    if (isnan(total->value) && isnan(mean->value))
+        return prof_refuse(error, _("it has neither a “total” nor a “mean”"));
+
+    long double product = mean->value * count->value;
+    /* R writes 100000 as 1e+05, with nothing lost. */
+    if (mean->step <= 1 && fabsl(total->value - product) <= count->value / 2000)
+        count->step = total->step = MIN(total->step, 1);
+    long double doubt = MAX(mean->step, 0.001L) * count->value +
+                        (is_rounded(count) ? count->step * fabsl(mean->value) : 0);
+    if (!figures->inexact &&
+        fabsl(total->value - product) > doubt + total->step + fabsl(product) / 1000)
+        return prof_refuse(error, _("its “mean” is not its “total” divided by its “count”. One of "
+                                    "them was edited, or had its decimal mark misread"));
+    if (isnan(total->value) || (is_rounded(total) && doubt < total->step))
+        *total = (ProfNumber){product, total->step + doubt};
+    return TRUE;
+}
+
+static long double slack_of(const ProfNumber *number)
+{
+    return number->step + fabsl(number->value) / 1e9L;
+}
+
+/* A spreadsheet with another decimal mark takes 1.234 for 1234. An empty cell passes. */
+static gboolean check_bounds(const ProfNumber *numbers, gboolean is_counter, GError **error)
+{
+    const ProfNumber *total = &numbers[PROF_CSV_TOTAL], *count = &numbers[PROF_CSV_COUNT];
+    long double least = numbers[PROF_CSV_MIN].value - slack_of(&numbers[PROF_CSV_MIN]);
+    long double most = numbers[PROF_CSV_MAX].value + slack_of(&numbers[PROF_CSV_MAX]);
+    if (!is_counter) {
+        least = isnan(least) ? 0 : least;
+        most = isnan(most) ? total->value + slack_of(total) : most;
+    }
+    ProfNumber mean = {total->value / count->value,
+                       slack_of(total) / count->value +
+                           (is_rounded(count) ? fabsl(total->value) : 0)};
+    for (ProfCsvColumn column = PROF_CSV_MEAN; column <= PROF_CSV_P99; column++) {
+        const ProfNumber *figure = column == PROF_CSV_MEAN ? &mean : &numbers[column];
+        long double low = figure->value - slack_of(figure), high = figure->value + slack_of(figure);
+        if (column == PROF_CSV_STDDEV ? low > (most - least) / 2 : low > most || high < least)
+            return prof_refuse(error,
+                               _("its “%s” does not fit its “min” and “max”. One of them was "
+                                 "edited, or had its decimal mark misread"),
+                               prof_csv_titles[column]);
+    }
+    return TRUE;
+}
+
+static void fill_values(const ProfNumber *numbers, ProfStated *stated, ProfNode *calls)
+{
+    long double count = (long double)calls->figures.count, total = numbers[PROF_CSV_TOTAL].value;
+    long double mean = fminl(fmaxl(total / count, -G_MAXDOUBLE), G_MAXDOUBLE);
+    long double min = numbers[PROF_CSV_MIN].value, max = numbers[PROF_CSV_MAX].value;
+    long double spread = fmaxl(numbers[PROF_CSV_STDDEV].value, 0);
+    calls->values = (ProfValues){.count = calls->figures.count,
+                                 .min = isnan(min) ? -G_MAXDOUBLE : (double)min,
+                                 .max = isnan(max) ? G_MAXDOUBLE : (double)max,
+                                 .last = NAN,
+                                 .total = fminl(fmaxl(total, -G_MAXDOUBLE), G_MAXDOUBLE),
+                                 .squares = spread * spread * count};
+    if (calls->values.min > calls->values.max)
+        calls->values.min = calls->values.max = (double)mean;
+    /* The file's total is rounded to a double, so these would come out a digit off. */
+    *stated = (ProfStated){(double)numbers[PROF_CSV_MEAN].value,
+                           (double)numbers[PROF_CSV_STDDEV].value,
+                           (double)numbers[PROF_CSV_TRIMMED_MEAN].value,
+                           NAN,
+                           NAN,
+                           NAN};
+    calls->figures.stated = stated;
+    calls->figures.bucket_count = 0;
+}
+
+static void fill_extremes(const ProfNumber *numbers, ProfFigures *figures)
+{
+    const ProfBucket *first = figures->bucket_count > 0 ? figures->buckets : NULL;
+    uint64_t mean = (uint64_t)(figures->total / figures->count);
+    figures->min = prof_csv_whole(numbers[PROF_CSV_MIN].value);
+    figures->max = prof_csv_whole(numbers[PROF_CSV_MAX].value);
+    if (figures->lacks & PROF_LACKS_MIN)
+        figures->min = first ? first->low : 0;
+    if (figures->lacks & PROF_LACKS_MAX)
+        figures->max = first ? first[figures->bucket_count - 1].high : INT64_MAX;
+    figures->min = MIN(figures->min, mean);
+    figures->max = MAX(figures->max, mean + (figures->total % figures->count > 0));
+    figures->max =
+        (uint64_t)MIN(figures->max, figures->total - (ProfWide)figures->min * (figures->count - 1));
+}
+
+/* About the mean's whole part, as prof_figures_stddev() takes them, so that it gives `spread` back.
+ */
+static void fill_squares(long double spread, ProfFigures *figures)
+{
+    ProfWide whole = figures->total / figures->count, rest = figures->total % figures->count;
+    long double count = (long double)figures->count, fraction = (long double)rest / count;
+    long double about_whole = count * (spread * spread + fraction * fraction) + 0.5L;
+    figures->squares = whole * (figures->total + rest) + (ProfWide)MIN(about_whole, 0x1p127L);
+}
+
+static void keep_stated(const ProfNumber *numbers, ProfStated *stated, ProfFigures *figures)
+{
+    const struct {
+        double *kept;
+        ProfCsvColumn column;
+        ProfStatistic statistic;
+    } cells[] = {{&stated->stddev, PROF_CSV_STDDEV, PROF_STAT_STDDEV},
+                 {&stated->trimmed_mean, PROF_CSV_TRIMMED_MEAN, PROF_STAT_TRIMMED_MEAN},
+                 {&stated->p50, PROF_CSV_P50, PROF_STAT_P50},
+                 {&stated->p90, PROF_CSV_P90, PROF_STAT_P90},
+                 {&stated->p99, PROF_CSV_P99, PROF_STAT_P99}};
+    gboolean has_any = FALSE;
+    stated->mean = NAN;
+    for (size_t i = 0; i < G_N_ELEMENTS(cells); i++) {
+        const ProfNumber *cell = &numbers[cells[i].column];
+        gboolean is_kept = cell->value >= 0 && cell->value <= (long double)INT64_MAX &&
+                           !(fabsl(prof_series_statistic(figures, NULL, cells[i].statistic) -
+                                   cell->value) <= cell->step / 2);
+        *cells[i].kept = is_kept ? (double)cell->value : NAN;
+        has_any |= is_kept;
+    }
+    figures->stated = has_any ? stated : NULL;
+}
+
+static void fill_calls(const ProfNumber *numbers, ProfStated *stated, ProfFigures *figures)
+{
+    long double total = numbers[PROF_CSV_TOTAL].value + 0.5L;
+    figures->total = total > 0 ? (ProfWide)MIN(total, (long double)figures->count * 0x1p62L) : 0;
+    figures->lacks |= figures->bucket_count == 0 ? PROF_LACKS_BUCKETS : 0;
+    fill_extremes(numbers, figures);
+    fill_squares(numbers[PROF_CSV_STDDEV].value > 0 ? numbers[PROF_CSV_STDDEV].value : 0, figures);
+    keep_stated(numbers, stated, figures);
+    for (ProfCsvColumn column = PROF_CSV_COUNT; column <= PROF_CSV_MAX; column++)
+        figures->inexact |= column != PROF_CSV_SELF && is_rounded(&numbers[column]);
+}
+
+static void keep_self(const ProfNumber *self, ProfFigures *figures)
+{
+    long double shift = self->value - (long double)(figures->total + figures->open);
+    if (!is_rounded(self) && fabsl(shift) < 0x1p62L) {
+        figures->self_shift = (int64_t)shift;
+        figures->lacks |= LACKS_INSIDE;
+    }
+}
+
+gboolean prof_csv_read_figures(const ProfCsvRow *row, ProfCsvScratch *scratch, ProfNode *calls,
+                               GError **error)
+{
+    ProfFigures *figures = &calls->figures;
+    gboolean is_counter = calls->kind == PROF_KIND_COUNTER;
+    ProfNumber numbers[PROF_CSV_EXACT + 1];
+    for (ProfCsvColumn column = PROF_CSV_COUNT; column <= PROF_CSV_EXACT; column++)
+        if (!prof_csv_number(row, column, is_counter, &numbers[column], error))
+            return FALSE;
+    figures->inexact = numbers[PROF_CSV_EXACT].value == 0;
+    if (!read_histogram(row->cells[PROF_CSV_HISTOGRAM], scratch, figures, error) ||
+        !complete_sums(numbers, figures, error))
+        return FALSE;
+
+    figures->count = prof_csv_whole(numbers[PROF_CSV_COUNT].value);
+    if (figures->count > 0 && !figures->inexact && !check_bounds(numbers, is_counter, error))
+        return FALSE;
+    if (row->may_be_cut && figures->bucket_count > 0 && !figures->inexact &&
+        !is_rounded(&numbers[PROF_CSV_COUNT]) &&
+        prof_figures_histogram_sum(figures) < figures->count)
+        return prof_refuse(error, _("its histogram ends early. The file may have been cut short"));
+    figures->items = prof_csv_whole(numbers[PROF_CSV_ITEMS].value);
+    if (figures->count == 0) {
+        figures->bucket_count = 0;
+    } else {
+        figures->lacks = (isnan(numbers[PROF_CSV_MIN].value) ? PROF_LACKS_MIN : 0) |
+                         (isnan(numbers[PROF_CSV_MAX].value) ? PROF_LACKS_MAX : 0) |
+                         (isnan(numbers[PROF_CSV_STDDEV].value) ? PROF_LACKS_STDDEV : 0);
+        if (is_counter)
+            fill_values(numbers, &scratch->stated, calls);
+        else
+            fill_calls(numbers, &scratch->stated, figures);
+    }
+    if (calls->kind == PROF_KIND_ZONE) {
+        figures->open = prof_csv_whole(numbers[PROF_CSV_OPEN].value);
+        figures->open_calls = figures->open > 0 || figures->count == 0;
+        keep_self(&numbers[PROF_CSV_SELF], figures);
+    }
+    return TRUE;
+}
+
+static void allow_for_inside(const ProfNode *node, ProfMetric *metric, ProfFigures *figures)
+{
+    if (!(figures->lacks & LACKS_INSIDE))
+        return;
+    figures->lacks &= PROF_LACKS_ANY;
+    long double self = (long double)(figures->total + figures->open) + figures->self_shift;
+    long double shift = figures->self_shift + (long double)prof_node_sum_inside(node, metric);
+    /* A `self` of 0 may have been held there. */
+    figures->self_shift = (self == 0 && shift > 0) || fabsl(shift) > 0x1p62L ? 0 : (int64_t)shift;
+}
+
+static void allow_for_rows(ProfNode *node)
+{
+    allow_for_inside(node, NULL, &node->figures);
+    for (ProfMetric *metric = node->metrics; metric; metric = metric->next)
+        allow_for_inside(node, metric, &metric->figures);
+    for (ProfNode *child = node->first_child; child; child = child->next_sibling)
+        allow_for_rows(child);
+}
+
+void prof_csv_add_up(ProfTree *tree)
+{
+    prof_node_add_up(tree->top);
+    allow_for_rows(tree->top);
+    prof_node_add_up(tree->top);
+}

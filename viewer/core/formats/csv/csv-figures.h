@@ -1,0 +1,19 @@
+/* Turns a row's numbers into a series' figures, as far as they are still there. */
+#pragma once
+
+#include "core/formats/csv/csv-row.h"
+#include "snapshot/model/tree.h"
+
+/* What one row's figures borrow, until the next. It starts as zeroes. */
+typedef struct {
+    ProfStated stated;
+    ProfBucket *buckets;
+    size_t room;
+} ProfCsvScratch;
+
+/* `calls` needs its kind. */
+gboolean prof_csv_read_figures(const ProfCsvRow *row, ProfCsvScratch *scratch, ProfNode *calls,
+                               GError **error);
+
+/* Once a tree has all its rows: adds it up, so that each `self` is the file's. */
+void prof_csv_add_up(ProfTree *tree);

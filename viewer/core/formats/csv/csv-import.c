@@ -1,0 +1,369 @@
+#include "core/formats/csv/csv-import.h"
+
+#include "core/base/input-errors.h"
+#include "core/base/out-of-memory.h"
+#include "core/formats/csv/csv-figures.h"
+#include "core/formats/csv/csv-runs.h"
+#include "core/formats/csv/sheet.h"
+
+#include <glib/gi18n.h>
+
+#define BIT PROF_CSV_BIT
+#define KEYS (BIT(PATH) | BIT(NAME))
+#define FIGURES (BIT(COUNT) | BIT(TOTAL) | BIT(MEAN))
+#define IDENTITY (BIT(PATH) | BIT(KIND) | BIT(VARIANT) | BIT(TRACK) | BIT(RUN_ID))
+#define VARIANTS_OWN "local_memory="
+
+#define LOSS_ROW ((ProfKind)0)
+#define UNKNOWN_KIND PROF_KIND_PATH
+
+typedef struct {
+    const ProfSheet *table;
+    ProfNumberStyle *style;
+    ProfTree *tree;
+    ProfCsvRuns *runs;
+    ProfCsvScratch scratch;
+    GString *name;
+
+    /* With no kinds, the rows of time are read first, and say what the others are of. */
+    gboolean wants_own_rows, wants_other_rows;
+} Importer;
+
+static gboolean has(const Importer *self, uint64_t columns)
+{
+    return (self->table->present & columns) == columns;
+}
+
+static gboolean is_own_row(const ProfCsvRow *row)
+{
+    return !*row->cells[PROF_CSV_METRIC] ||
+           prof_csv_is_word(row, PROF_CSV_METRIC, PROF_METRIC_TIME) ||
+           (prof_csv_is_word(row, PROF_CSV_METRIC, PROF_METRIC_VALUE) &&
+            !*row->cells[PROF_CSV_UNIT] && !*row->cells[PROF_CSV_HISTOGRAM]);
+}
+
+/* From which of its cells are filled. */
+static ProfKind infer_kind(const Importer *self, const ProfCsvRow *row)
+{
+    const char *const *cells = row->cells;
+    if (!*cells[PROF_CSV_TOTAL] && !*cells[PROF_CSV_MEAN] && prof_csv_loss_cause(row))
+        return LOSS_ROW;
+    if (prof_csv_is_word(row, PROF_CSV_METRIC, PROF_METRIC_VALUE) ||
+        (!has(self, BIT(METRIC)) && has(self, BIT(UNIT)) && !*cells[PROF_CSV_UNIT]))
+        return PROF_KIND_COUNTER;
+    if (*cells[PROF_CSV_VARIANT])
+        return PROF_KIND_KERNEL;
+    if (!is_own_row(row))
+        return UNKNOWN_KIND;
+    if (has(self, BIT(SELF)) && !*cells[PROF_CSV_SELF])
+        return PROF_KIND_SPAN;
+    return has(self, BIT(SELF) | BIT(OPEN)) && !*cells[PROF_CSV_OPEN] ? PROF_KIND_COMMAND
+                                                                      : PROF_KIND_ZONE;
+}
+
+static gboolean read_kind(const Importer *self, const ProfCsvRow *row, ProfKind *kind,
+                          GError **error)
+{
+    *kind = has(self, BIT(KIND)) ? LOSS_ROW : infer_kind(self, row);
+    if (!has(self, BIT(KIND)) || prof_csv_is_word(row, PROF_CSV_KIND, "loss"))
+        return TRUE;
+    for (*kind = PROF_KIND_ZONE; *kind <= PROF_KIND_COUNTER; ++*kind)
+        if (*kind != PROF_KIND_VARIANT &&
+            prof_csv_is_word(row, PROF_CSV_KIND, prof_kind_name(*kind)))
+            return TRUE;
+    return prof_refuse(
+        error, _("its kind is none of zone, span, kernel, transfer, command, counter and loss"));
+}
+
+/* Leaves it in `name`, and returns what follows: NULL after the last. */
+static const char *take_name(Importer *self, const char *path)
+{
+    g_string_truncate(self->name, 0);
+    for (;; path++) {
+        size_t length = has(self, BIT(PATH)) ? strcspn(path, "/\\") : strlen(path);
+        g_string_append_len(self->name, path, (gssize)length);
+        path += length;
+        if (*path != '\\')
+            return *path ? path + 1 : NULL;
+        path += path[1] == '/' || path[1] == '\\';
+        g_string_append_c(self->name, *path);
+    }
+}
+
+static const char *path_of(const Importer *self, const ProfCsvRow *row)
+{
+    return prof_csv_text(row, has(self, BIT(PATH)) ? PROF_CSV_PATH : PROF_CSV_NAME);
+}
+
+static ProfNode *obtain_node(Importer *self, const ProfCsvRow *row, ProfKind kind, GError **error)
+{
+    gboolean is_command = prof_kind_is_command(kind);
+    ProfNode *node = prof_csv_runs_obtain_track(
+        self->runs, row, is_command ? PROF_KIND_DEVICE : PROF_KIND_THREAD, error);
+    ProfKind outer = is_command ? PROF_KIND_PATH : PROF_KIND_ZONE;
+    guint depth = 0;
+    for (const char *rest = path_of(self, row); node && rest;) {
+        rest = take_name(self, rest);
+        if (depth++ > PROF_MAX_DEPTH || self->name->len >= PROF_TEXT_SIZE) {
+            prof_refuse(error, _("its path is longer than any that libprof records"));
+            return NULL;
+        }
+        node = prof_expect_memory(
+            prof_tree_child(self->tree, node, rest ? outer : kind, self->name->str));
+    }
+    const char *variant = prof_csv_text(row, PROF_CSV_VARIANT);
+    return node && kind == PROF_KIND_KERNEL && *variant
+               ? prof_expect_memory(prof_tree_child(self->tree, node, PROF_KIND_VARIANT, variant))
+               : node;
+}
+
+static char *text_or_null(const char *text)
+{
+    return *text ? (char *)text : NULL;
+}
+
+/* A variant's cell starts with its kernel's description. */
+static const char *split_description(ProfNode *node, const char *text)
+{
+    if (node->kind != PROF_KIND_VARIANT || g_str_has_prefix(text, VARIANTS_OWN))
+        return text;
+    const char *own = strstr(text, "; " VARIANTS_OWN);
+    if (*text && !node->parent->description)
+        node->parent->description = own ? g_strndup(text, (size_t)(own - text)) : g_strdup(text);
+    return own ? own + 2 : "";
+}
+
+static const char *unit_of(const Importer *self, const ProfCsvRow *row, const char *metric)
+{
+    if (has(self, BIT(UNIT)))
+        return prof_csv_text(row, PROF_CSV_UNIT);
+    if (g_str_has_suffix(metric, PROF_METRIC_TIME) || g_str_equal(metric, PROF_METRIC_QUEUE_WAIT))
+        return "ns";
+    return g_str_equal(metric, PROF_METRIC_BYTES) ? "B" : "";
+}
+
+static gboolean check_series(const Importer *self, const ProfCsvRow *row, const ProfNode *node,
+                             const char *metric, GError **error)
+{
+    gboolean is_repeat =
+        metric ? prof_node_find_metric(node, metric) != NULL : prof_node_has_calls(node);
+    if (is_repeat && !has(self, BIT(METRIC)))
+        return prof_refuse(error, _("an earlier row has the same path, and there is no column "
+                                    "“metric” to tell which is the time"));
+    /* Without those columns, rows of several tracks, runs or variants look alike, and are summed.
+     */
+    if (is_repeat && has(self, IDENTITY))
+        return prof_refuse(error, _("an earlier row has the same path, metric, track and run"));
+    if (!metric && node->kind != PROF_KIND_COUNTER && *row->cells[PROF_CSV_UNIT] &&
+        !prof_csv_is_word(row, PROF_CSV_UNIT, "ns"))
+        return prof_refuse(error, _("it is taken for a time, but its unit is not “ns”"));
+    guint metrics = 0;
+    for (const ProfMetric *each = node->metrics; metric && each; each = each->next)
+        metrics++;
+    return metrics < PROF_MOST_METRICS ||
+           prof_refuse(error, _("its path has more than %d metrics"), PROF_MOST_METRICS);
+}
+
+static gboolean add_series(Importer *self, const ProfCsvRow *row, ProfKind kind, GError **error)
+{
+    ProfNode calls = {.kind = kind};
+    if (!prof_csv_read_figures(row, &self->scratch, &calls, error))
+        return FALSE;
+    const char *metric =
+        kind == PROF_KIND_COUNTER || is_own_row(row) ? NULL : prof_csv_text(row, PROF_CSV_METRIC);
+    if (metric ? calls.figures.count == 0 : !prof_node_has_calls(&calls))
+        return TRUE;
+    ProfNode *node = obtain_node(self, row, kind, error);
+    if (!node || !check_series(self, row, node, metric, error))
+        return FALSE;
+
+    char *description =
+        text_or_null(split_description(node, prof_csv_text(row, PROF_CSV_DESCRIPTION)));
+    gboolean is_note = g_strcmp0(metric, PROF_METRIC_NOTED_TIME) == 0;
+    ProfMetric other = {.name = metric, .note = is_note ? description : NULL};
+    if (metric) {
+        other.unit = unit_of(self, row, metric);
+        other.figures = calls.figures;
+        calls = (ProfNode){.metrics = &other};
+    }
+    calls.kind = node->kind;
+    calls.location = text_or_null(prof_csv_text(row, PROF_CSV_LOCATION));
+    calls.description = is_note ? NULL : description;
+    prof_expect_true(prof_node_absorb(node, &calls));
+    return TRUE;
+}
+
+static char *dup_series_key(const Importer *self, const ProfCsvRow *row)
+{
+    return g_strjoin("\xFF", row->cells[PROF_CSV_TRACK], path_of(self, row), NULL);
+}
+
+typedef struct {
+    Importer importer;
+    GHashTable *kinds; /* of each track's path, in a file that has none; or NULL */
+} Pass;
+
+static gboolean check_shape(const Importer *self, const ProfSheetRow *shape, const ProfCsvRow *row,
+                            GError **error)
+{
+    if (shape->absent & (IDENTITY & ~BIT(VARIANT)) || (shape->absent && shape->is_unended))
+        return prof_refuse(error,
+                           _("it ends before the header does. The file may have been cut short"));
+    /* Further cells are remarks only if a stray separator would have spoilt one of these. */
+    const ProfSheet *table = self->table;
+    guint histogram = table->places[PROF_CSV_HISTOGRAM];
+    const guint later_columns = PROF_CSV_COLUMNS - 1 - PROF_CSV_HISTOGRAM;
+    gboolean ends_as_written =
+        histogram == table->width - 1 || (histogram + later_columns == table->width - 1 &&
+                                          table->places[PROF_CSV_COLUMNS - 1] == table->width - 1);
+    if (shape->extra_cells > 0 &&
+        !(has(self, BIT(ELAPSED) | BIT(TAKEN_AT)) && ends_as_written &&
+          (*row->cells[PROF_CSV_HISTOGRAM] || !*row->cells[PROF_CSV_P50])))
+        return prof_refuse(error, _("it has %u cells, but the header has %u"),
+                           table->width + shape->extra_cells, table->width);
+    return TRUE;
+}
+
+static gboolean import_row(const ProfSheetRow *shape, gpointer data, GError **error)
+{
+    Pass *pass = data;
+    Importer *self = &pass->importer;
+    const char **cells = shape->cells;
+    ProfCsvRow row = {cells, shape->line, self->style, shape->is_unended};
+    prof_csv_blank_missing(cells);
+    ProfKind kind;
+    if (!(is_own_row(&row) ? self->wants_own_rows : self->wants_other_rows))
+        return TRUE;
+    /* Such a row is a note or a sum that someone has added. */
+    if (!*cells[PROF_CSV_KIND] && !*cells[PROF_CSV_METRIC] && !*cells[PROF_CSV_TRACK] &&
+        !prof_csv_loss_cause(&row) &&
+        (!*path_of(self, &row) || has(self, BIT(KIND)) || has(self, BIT(METRIC))))
+        return TRUE;
+    if (!check_shape(self, shape, &row, error) || !read_kind(self, &row, &kind, error))
+        return FALSE;
+    if (kind == LOSS_ROW)
+        return prof_csv_runs_add_loss(self->runs, &row, error);
+    if (!*path_of(self, &row) && *cells[PROF_CSV_NAME])
+        return prof_refuse(error, _("its path is empty"));
+    if (self->tree->node_count > PROF_MOST_PATHS)
+        return prof_refuse(error, _("there are more than %d paths"), PROF_MOST_PATHS);
+
+    if (kind == UNKNOWN_KIND) {
+        g_autofree char *key = dup_series_key(self, &row);
+        kind = MAX(GPOINTER_TO_UINT(g_hash_table_lookup(pass->kinds, key)), PROF_KIND_ZONE);
+    } else if (pass->kinds && kind != PROF_KIND_COUNTER) {
+        g_hash_table_insert(pass->kinds, dup_series_key(self, &row), GUINT_TO_POINTER(kind));
+    }
+    return add_series(self, &row, kind, error);
+}
+
+static ProfSnapshot *import_rows(const ProfSheet *table, ProfNumberStyle *style, GPtrArray *notices,
+                                 ProfJob *job, GError **error)
+{
+    g_autoptr(ProfSnapshot) snapshot = prof_expect_memory(prof_snapshot_new());
+    g_autoptr(ProfCsvRuns) runs = prof_csv_runs_new(snapshot, notices);
+    g_autoptr(GString) name = g_string_new(NULL);
+    g_autoptr(GHashTable) kinds =
+        table->present & BIT(KIND) ? NULL
+                                   : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Pass pass = {{.table = table,
+                  .style = style,
+                  .tree = snapshot->tracks,
+                  .runs = runs,
+                  .name = name,
+                  .wants_own_rows = TRUE,
+                  .wants_other_rows = !kinds},
+                 kinds};
+    gboolean ok = prof_sheet_read(table, import_row, &pass, job, error);
+    pass.importer.wants_own_rows = FALSE;
+    pass.importer.wants_other_rows = TRUE;
+    ok = ok && (!kinds || prof_sheet_read(table, import_row, &pass, job, error));
+    g_free(pass.importer.scratch.buckets);
+    if (!ok)
+        return NULL;
+    prof_csv_runs_finish(runs);
+    prof_csv_add_up(snapshot->tracks);
+    return g_steal_pointer(&snapshot);
+}
+
+static gboolean learn_style(const ProfSheetRow *shape, gpointer style, GError **error G_GNUC_UNUSED)
+{
+    const char **cells = shape->cells;
+    ProfCsvRow row = {.cells = cells};
+    gboolean is_counter =
+        prof_csv_is_word(&row, PROF_CSV_KIND, prof_kind_name(PROF_KIND_COUNTER)) ||
+        prof_csv_is_word(&row, PROF_CSV_METRIC, PROF_METRIC_VALUE);
+    for (ProfCsvColumn column = PROF_CSV_COUNT; column <= PROF_CSV_EXACT; column++)
+        prof_number_style_learn(style, cells[column], prof_csv_number_type(column, is_counter));
+    return TRUE;
+}
+
+/* A clean file takes one pass. Any other is first read for its decimal mark. */
+static ProfSnapshot *import_table(const ProfSheet *table, GPtrArray *notices, ProfJob *job,
+                                  GError **error)
+{
+    guint known = notices->len;
+    ProfNumberStyle style = {.has_point = TRUE};
+    ProfSnapshot *snapshot =
+        table->separator == ',' ? import_rows(table, &style, notices, job, NULL) : NULL;
+    if (snapshot && !style.has_comma)
+        return snapshot;
+    prof_snapshot_free(snapshot);
+    g_ptr_array_set_size(notices, (int)known);
+    style = (ProfNumberStyle){0};
+    if (!prof_sheet_read(table, learn_style, &style, job, error))
+        return NULL;
+    style.has_point |= table->separator == ',' && !style.has_comma;
+    return import_rows(table, &style, notices, job, error);
+}
+
+static gboolean find_table(ProfSheet *table, GError **error)
+{
+    const char *invalid;
+    if (!g_utf8_validate_len(table->text, table->length, &invalid)) {
+        guint line = 1;
+        for (const char *c = table->text; c < invalid; c++)
+            line += *c == '\n';
+        return prof_refuse(
+            error, _("line %u: it is not UTF-8 text. In a spreadsheet, save it as “CSV UTF-8”"),
+            line);
+    }
+    if (g_str_has_prefix(table->text, "\xEF\xBB\xBF")) {
+        table->text += 3;
+        table->length -= 3;
+    }
+    if (prof_sheet_find(table))
+        return TRUE;
+    if (__builtin_popcountll(table->present) < 2)
+        return prof_refuse(error, _("none of its lines is a snapshot’s header"));
+    return prof_refuse(error, "%s",
+                       table->present & KEYS ? _("it has no column “count”, “total” or “mean”")
+                                             : _("it has no column “path” or “name”"));
+}
+
+ProfSnapshot *prof_csv_import(const char *text, size_t length, GPtrArray *notices, ProfJob *job,
+                              GError **error)
+{
+    static const struct {
+        uint64_t column;
+        const char *notice;
+    } assumptions[] = {
+        {BIT(PATH), N_("it has no column “path”, so zones are not nested, and shares count inner "
+                       "zones twice")},
+        {BIT(KIND),
+         N_("it has no column “kind”, so what is not clearly of another kind counts as a "
+            "zone")},
+        {BIT(METRIC), N_("it has no column “metric”, so each row is taken for a time")},
+    };
+    ProfSheet table = {.text = text,
+                       .length = length,
+                       .columns = prof_csv_titles,
+                       .keys = KEYS,
+                       .figures = FIGURES};
+    if (!find_table(&table, error))
+        return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(assumptions); i++)
+        if (!(table.present & assumptions[i].column))
+            g_ptr_array_add(notices, g_strdup(_(assumptions[i].notice)));
+    return import_table(&table, notices, job, error);
+}

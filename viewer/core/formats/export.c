@@ -1,0 +1,172 @@
+#include "core/formats/export.h"
+
+#include "core/formats/folded-stacks.h"
+#include "core/formats/prof/history-writer.h"
+#include "core/formats/prof/snapshot-format.h"
+#include "snapshot/output/csv-writer.h"
+#include "snapshot/output/report.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <locale.h>
+#include <unistd.h>
+
+static int write_tree(FILE *out, ProfExport *what)
+{
+    return prof_report_write(out, what->snapshot,
+                             (ProfReportStyle){.has_colour = prof_report_wants_colour(out)});
+}
+
+static int write_table(FILE *out, ProfExport *what)
+{
+    return prof_report_write(
+        out, what->snapshot,
+        (ProfReportStyle){.is_flat = true, .has_colour = prof_report_wants_colour(out)});
+}
+
+typedef struct {
+    ProfJob *job;
+    FILE *out;
+    uint64_t rows, expected_rows;
+} Watch;
+
+static ssize_t count_and_pass_on(void *data, const char *bytes, size_t length)
+{
+    Watch *watch = data;
+    for (size_t i = 0; i < length; i++)
+        watch->rows += bytes[i] == '\n';
+    if (prof_job_report(watch->job, watch->rows, watch->expected_rows))
+        fwrite(bytes, 1, length, watch->out);
+    return (ssize_t)length;
+}
+
+static int write_csv(FILE *out, ProfExport *what)
+{
+    if (!what->job)
+        return prof_csv_write(out, what->snapshot);
+    Watch watch = {what->job, out, 0, 0};
+    for (const ProfNode *node = what->snapshot->tracks->top; node; node = prof_node_next(node)) {
+        watch.expected_rows++;
+        for (const ProfMetric *metric = node->metrics; metric; metric = metric->next)
+            watch.expected_rows++;
+    }
+    FILE *counted = fopencookie(&watch, "w", (cookie_io_functions_t){.write = count_and_pass_on});
+    int result = counted ? prof_csv_write(counted, what->snapshot) : -ENOMEM;
+    if (counted)
+        fclose(counted);
+    return result;
+}
+
+static int write_folded(FILE *out, ProfExport *what)
+{
+    prof_folded_write(out, what->snapshot);
+    return 0;
+}
+
+static int write_trace(FILE *out, ProfExport *what)
+{
+    ProfTrace *trace = prof_trace_begin(out);
+    g_autoptr(ProfExcerpt) copy = what->excerpt ? NULL : prof_excerpt_copy(what->history);
+    const ProfExcerpt *excerpt = copy ? copy : what->excerpt;
+    prof_trace_add(trace, excerpt, what->job);
+    what->traced = prof_trace_end(trace, excerpt, what->snapshot);
+    return 0;
+}
+
+static int write_prof(FILE *out, ProfExport *what)
+{
+    if (isatty(fileno(out)))
+        return -ENOTSUP;
+    g_autoptr(GString) start = g_string_new(NULL);
+    prof_pack_start(start);
+    prof_pack_snapshot(start, what->snapshot, NULL);
+    if (start->len > PROF_LARGEST_CHUNK)
+        return -EFBIG;
+    fwrite(start->str, 1, start->len, out);
+    g_autoptr(ProfExcerpt) copy = what->excerpt ? NULL : prof_excerpt_copy(what->history);
+    g_autoptr(ProfHistoryWriter) writer = prof_history_writer_new();
+    prof_history_write(writer, out, copy ? copy : what->excerpt, what->job);
+    return 0;
+}
+
+static const ProfFormat formats[] = {
+    {"tree", ".txt", PROF_DETAIL_MERGED, write_tree},
+    {"table", ".txt", PROF_DETAIL_MERGED, write_table},
+    {"csv", ".csv", PROF_DETAIL_RUNS, write_csv},
+    {"folded", ".folded", PROF_DETAIL_MERGED, write_folded},
+    {"trace", ".json", PROF_DETAIL_EVENTS, write_trace},
+    {"prof", ".prof", PROF_DETAIL_EVENTS, write_prof},
+};
+
+const ProfFormat *prof_format_by_name(const char *name, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (g_ascii_strcasecmp(name, formats[i].name) == 0)
+            return &formats[i];
+    g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                _("There is no format “%s”. Choose %s"), name, PROF_FORMAT_NAMES);
+    return NULL;
+}
+
+const ProfFormat *prof_format_for_path(const char *path, const ProfFormat *preferred,
+                                       GError **error)
+{
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    if (preferred && g_str_has_suffix(lower, preferred->ending))
+        return preferred;
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (g_str_has_suffix(lower, formats[i].ending))
+            return &formats[i];
+    if (!preferred)
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                    _("Cannot tell the format of “%s”. End its name with .csv, .prof, .json, "
+                      ".folded or .txt"),
+                    path);
+    return preferred;
+}
+
+static gboolean succeeded(int errno_value, const char *path, GError **error)
+{
+    if (errno_value != 0) {
+        g_autofree char *name = g_filename_display_name(path);
+        g_set_error(error, G_IO_ERROR, g_io_error_from_errno(errno_value),
+                    _("Cannot save “%s”: %s"), name, g_strerror(errno_value));
+    }
+    return errno_value == 0;
+}
+
+gboolean prof_export_check_path(const char *path, GError **error)
+{
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return succeeded(EISDIR, path, error);
+    g_autofree char *folder = g_path_get_dirname(path);
+    const char *needed = g_file_test(path, G_FILE_TEST_EXISTS) ? path : folder;
+    return succeeded(access(needed, W_OK) == 0 ? 0 : errno, path, error);
+}
+
+gboolean prof_export_save_with(ProfWriteFunc write, void *data, const char *path, GError **error)
+{
+    return succeeded(-prof_output_save(path, write, data), path, error);
+}
+
+typedef struct {
+    ProfExport *what;
+    const ProfFormat *format;
+} Save;
+
+static int write_unless_cancelled(FILE *out, void *data)
+{
+    const Save *save = data;
+    /* The viewer's numbers follow the locale, and a file's never do. glibc's "C" needs no freeing.
+     */
+    locale_t own = uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+    int result = save->format->write(out, save->what);
+    uselocale(own);
+    return save->what->job && prof_job_is_cancelled(save->what->job) ? -ECANCELED : result;
+}
+
+gboolean prof_export_save(ProfExport *what, const ProfFormat *format, const char *path,
+                          GError **error)
+{
+    return prof_export_save_with(write_unless_cancelled, &(Save){what, format}, path, error);
+}

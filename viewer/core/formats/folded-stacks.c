@@ -1,0 +1,46 @@
+#include "core/formats/folded-stacks.h"
+
+#include "core/base/out-of-memory.h"
+#include "core/base/printable.h"
+#include "snapshot/analysis/merge.h"
+
+#include <inttypes.h>
+
+static void append_frame(GString *stack, const char *name)
+{
+    g_autofree char *frame = g_strdelimit(prof_dup_printable(*name ? name : "(unnamed)"), ";", ':');
+    /* flamegraph.pl takes a last word that is a number for a second count. */
+    char *space = strrchr(frame, ' ');
+    if (space && !space[1 + strspn(space + 1, "0123456789.")])
+        *space = '_';
+    g_string_append(stack->len > 0 ? g_string_append_c(stack, ';') : stack, frame);
+}
+
+static void write_node(FILE *out, GString *stack, const ProfNode *node)
+{
+    if (node->kind == PROF_KIND_SPAN || node->kind == PROF_KIND_COUNTER ||
+        node->kind == PROF_KIND_VARIANT)
+        return;
+    size_t outer_length = stack->len;
+    append_frame(stack, node->name);
+    if (prof_node_has_calls(node))
+        fprintf(out, "%s %" PRIu64 "\n", stack->str, (uint64_t)MIN(node->self, UINT64_MAX));
+    PROF_FOR_EACH_CHILD (child, node)
+        write_node(out, stack, child);
+    g_string_truncate(stack, outer_length);
+}
+
+void prof_folded_write(FILE *out, const ProfSnapshot *snapshot)
+{
+    ProfTree *tree = prof_expect_memory(prof_merge_by_path(snapshot));
+    g_autoptr(GString) stack = g_string_new(NULL);
+    PROF_FOR_EACH_CHILD (root, tree->top)
+        write_node(out, stack, root);
+    prof_tree_free(tree);
+
+    /* The format has no comments, so they are stacks that take no time. */
+    for (const ProfRun *run = snapshot->runs; run; run = run->next)
+        for (size_t i = 0; i < run->loss_count; i++)
+            fprintf(out, "(losses);%s (%" PRIu64 ") 0\n",
+                    prof_loss_cause_name(run->losses[i].cause), run->losses[i].count);
+}

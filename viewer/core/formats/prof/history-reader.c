@@ -1,0 +1,325 @@
+#include "core/formats/prof/history-reader.h"
+
+#include "core/base/input-errors.h"
+#include "snapshot/read/segment-view.h"
+
+#include <math.h>
+
+#define MOST_TEXT ((size_t)256 << 20)
+#define MOST_COMMANDS_SORTED (4 << 20)
+#define MOST_DISCARDED 8
+#define LEFT_OUT G_MAXUINT
+
+typedef struct {
+    ProfSeries *series; /* NULL if its run is left out */
+    guint run;          /* as the input numbers them */
+} Known;
+
+typedef struct {
+    ProfLane *lane;
+    ProfStretch stretch;
+} Command;
+
+struct ProfHistoryReader {
+    ProfHistory *history;
+    ProfOrigins *origins;
+    ProfMoment shift;
+    GArray *runs;  /* the history's number for each */
+    GArray *known; /* by the input's numbers for its series */
+
+    GArray *commands; /* they come row by row, but make a device busy in order */
+    size_t text_bytes;
+    gboolean has_resumed;
+};
+
+ProfHistoryReader *prof_history_reader_new(ProfHistory *history, ProfOrigins *origins,
+                                           ProfMoment shift)
+{
+    ProfHistoryReader reader = {.history = history,
+                                .origins = origins,
+                                .shift = shift,
+                                .runs = g_array_new(FALSE, FALSE, sizeof(guint)),
+                                .known = g_array_new(FALSE, FALSE, sizeof(Known)),
+                                .commands = g_array_new(FALSE, FALSE, sizeof(Command))};
+    return g_memdup2(&reader, sizeof reader);
+}
+
+void prof_history_reader_free(ProfHistoryReader *reader)
+{
+    g_array_unref(reader->runs);
+    g_array_unref(reader->known);
+    g_array_unref(reader->commands);
+    g_free(reader);
+}
+
+void prof_history_reader_add_run(ProfHistoryReader *self, const ProfRun *run, guint number)
+{
+    PROF_LOCK_HISTORY(self->history);
+    if (run) {
+        ProfHistoryRun *seen = prof_history_obtain_run(self->history, number);
+        seen->pid = run->pid;
+        seen->rank = run->rank;
+    }
+    g_array_append_vals(self->runs, &(guint){run ? number : LEFT_OUT}, 1);
+}
+
+void prof_history_reader_resume(ProfHistoryReader *self)
+{
+    self->has_resumed |= self->known->len > 0;
+    g_array_set_size(self->known, 0);
+}
+
+static ProfMoment bounded(__int128 ns)
+{
+    return (ProfMoment)CLAMP(ns, -PROF_LAST_MOMENT, PROF_LAST_MOMENT);
+}
+
+static ProfMoment unpack_moment(const ProfHistoryReader *self, ProfUnpacker *in)
+{
+    return bounded((__int128)prof_unpack_signed(in) + self->shift);
+}
+
+static guint number_of_run(const ProfHistoryReader *self, guint run)
+{
+    return run < self->runs->len ? g_array_index(self->runs, guint, run) : LEFT_OUT;
+}
+
+static Known unpack_known(const ProfHistoryReader *self, ProfUnpacker *in)
+{
+    uint64_t number = prof_unpack(in, UINT32_MAX);
+    return prof_unpack_require(in, number < self->known->len)
+               ? g_array_index(self->known, Known, number)
+               : (Known){0};
+}
+
+static ProfLane *unpack_lane(const ProfHistoryReader *self, ProfUnpacker *in)
+{
+    const ProfSeries *root = unpack_known(self, in).series;
+    return root ? root->lane : NULL;
+}
+
+static gboolean admit_text(ProfHistoryReader *self, ProfUnpacker *in, const char *text)
+{
+    size_t length = strlen(text);
+    return prof_unpack_require(in, length < PROF_TEXT_SIZE + 16 &&
+                                       (self->text_bytes += length) <= MOST_TEXT);
+}
+
+static void read_clocks(ProfHistoryReader *self, ProfUnpacker *in)
+{
+    for (guint i = 0; prof_unpack_has_more(in); i++) {
+        ProfMoment start = unpack_moment(self, in), first_seen = unpack_moment(self, in);
+        ProfMoment reset_at = unpack_moment(self, in), now = unpack_moment(self, in);
+        if (number_of_run(self, i) == LEFT_OUT)
+            continue;
+        ProfHistoryRun *run = self->history->runs->pdata[number_of_run(self, i)];
+        run->start = start;
+        run->first_seen = self->has_resumed ? run->first_seen : first_seen;
+        /* Each connection places a reset a little differently. */
+        if (reset_at > MAX(run->reset_at, start) && reset_at - run->reset_at > PROF_CLOCK_SLACK_NS)
+            prof_history_note_reset(run, reset_at);
+        prof_history_set_now(self->history, run, now);
+    }
+}
+
+static ProfSeries *obtain_series(ProfHistoryReader *self, ProfUnpacker *in, ProfOrigin origin,
+                                 ProfKind kind, ProfSeries *parent, const char *name)
+{
+    ProfSeries *series = prof_history_find_series(self->history, origin);
+    gboolean fits = parent ? prof_kind_may_contain(parent->kind, kind) &&
+                                 parent->depth <= PROF_MAX_DEPTH && parent->origin.run == origin.run
+                           : kind == PROF_KIND_THREAD || kind == PROF_KIND_DEVICE;
+    if (series ||
+        !prof_unpack_require(in, fits && self->history->series->len < PROF_MOST_MERGED_PATHS) ||
+        !admit_text(self, in, name))
+        return series;
+    return prof_history_add_series(self->history, origin, kind, name, parent);
+}
+
+static void read_series(ProfHistoryReader *self, ProfUnpacker *in)
+{
+    while (prof_unpack_has_more(in) &&
+           prof_unpack_require(in, self->known->len < PROF_MOST_MERGED_PATHS)) {
+        Known known = {NULL, (guint)prof_unpack(in, PROF_MOST_RUNS)};
+        ProfOrigin origin = {number_of_run(self, known.run),
+                             prof_origins_unpack(self->origins, in, known.run)};
+        ProfKind kind = (ProfKind)prof_unpack(in, PROF_KIND_COUNTER);
+        guint outer = (guint)prof_unpack(in, self->known->len);
+        ProfSeries *parent = outer > 0 ? g_array_index(self->known, Known, outer - 1).series : NULL;
+        const char *name = prof_unpack_text(in);
+        if (origin.run != LEFT_OUT && prof_unpack_require(in, origin.node != 0))
+            known.series = obtain_series(self, in, origin, kind, parent, name);
+        g_array_append_val(self->known, known);
+    }
+}
+
+static void read_lane(ProfHistoryReader *self, ProfUnpacker *in, ProfLane *lane)
+{
+    const char *label = prof_unpack_text(in);
+    if (!g_str_equal(label, lane->label) && admit_text(self, in, label))
+        lane->label = g_string_chunk_insert_const(self->history->names, label);
+    lane->ring.missed = prof_unpack(in, UINT64_MAX);
+    g_array_set_size(lane->open_zones, 0);
+    while (prof_unpack_has_more(in) && lane->open_zones->len < PROF_MAX_DEPTH) {
+        const ProfSeries *zone = unpack_known(self, in).series;
+        ProfMoment begin = unpack_moment(self, in);
+        if (zone && zone->kind == PROF_KIND_ZONE && zone->lane == lane)
+            g_array_append_val(lane->open_zones, ((ProfOpenZone){zone->number, begin}));
+    }
+}
+
+static void read_gaps(ProfHistoryReader *self, ProfUnpacker *in, ProfLane *lane)
+{
+    while (prof_unpack_has_more(in)) {
+        ProfGap gap = {.cause = (ProfGapCause)prof_unpack(in, PROF_GAP_DISCARDED)};
+        gap.from = unpack_moment(self, in);
+        gap.to = unpack_moment(self, in);
+        gap.count = prof_unpack(in, UINT64_MAX);
+        gap.is_estimate = (gboolean)prof_unpack(in, 1);
+        /* A new connection does not know when the last one's events ended. */
+        if (self->has_resumed)
+            gap.from = MAX(gap.from, lane->last_end);
+        gap.from = MIN(gap.from, gap.to);
+        if (gap.cause == PROF_GAP_DISCARDED)
+            prof_lane_note_discarded(
+                lane, gap, lane->discarded->len < MOST_DISCARDED ? PROF_ALL_TIME : PROF_NO_STRETCH);
+        else
+            prof_lane_add_gap(lane, gap);
+    }
+}
+
+static int compare_commands(gconstpointer a, gconstpointer b)
+{
+    ProfMoment first = ((const Command *)a)->stretch.to, second = ((const Command *)b)->stretch.to;
+    return (first > second) - (first < second);
+}
+
+static void add_busy_times(ProfHistoryReader *self)
+{
+    g_array_sort(self->commands, compare_commands);
+    for (guint i = 0; i < self->commands->len; i++) {
+        const Command *command = &g_array_index(self->commands, Command, i);
+        prof_history_add_busy(self->history, command->lane, command->stretch);
+    }
+    g_array_set_size(self->commands, 0);
+}
+
+typedef struct {
+    ProfRowEvent event;
+    size_t extra_size;
+    union {
+        ProfCommandExtra command;
+        char note[2 * PROF_MAX_NOTE];
+    };
+} Call;
+
+static void unpack_call(ProfHistoryReader *self, ProfUnpacker *in, Known known, Call *call)
+{
+    call->extra_size = 0;
+    if (known.series->kind == PROF_KIND_COUNTER) {
+        const char *bytes = prof_unpack_bytes(in, sizeof call->event.ns);
+        if (bytes)
+            memcpy(&call->event.ns, bytes, sizeof call->event.ns);
+        call->event.ns = GINT64_FROM_LE(call->event.ns);
+        prof_unpack_require(in, isfinite(call->event.value));
+    } else if (prof_kind_is_command(known.series->kind)) {
+        call->event.ns = (int64_t)prof_unpack(in, PROF_LAST_MOMENT);
+        call->command =
+            (ProfCommandExtra){.queue_wait = (int64_t)prof_unpack(in, PROF_LAST_MOMENT)};
+        call->command.enqueued_in = prof_origins_unpack(self->origins, in, known.run);
+        call->extra_size = sizeof call->command;
+    } else {
+        uint64_t flagged = prof_unpack(in, 2 * PROF_LAST_MOMENT + 1);
+        size_t length = flagged & 1 ? (size_t)prof_unpack(in, sizeof call->note - 1) : 0;
+        const char *note = flagged & 1 ? prof_unpack_bytes(in, length) : NULL;
+        call->event.ns = (int64_t)(flagged >> 1);
+        if (note) {
+            memcpy(call->note, note, length);
+            call->note[length] = '\0';
+            call->extra_size = length + 1;
+        }
+    }
+}
+
+static ProfRow *row_for(ProfHistory *history, ProfLane *lane, ProfSeries *series, guint group,
+                        guint level)
+{
+    level = MIN(level, PROF_MOST_LEVELS - 1);
+    if (series->row || !prof_kind_is_timed(series->kind))
+        return series->row;
+    if (series->kind == PROF_KIND_SPAN)
+        return prof_history_iteration_row(history, lane, series)
+                   ? series->row
+                   : prof_lane_obtain_row(lane, PROF_ROW_SPANS, 0, level);
+    while (lane->queue_tags->len <= group)
+        prof_lane_queue_number(lane, lane->queue_tags->len);
+    return prof_lane_obtain_row(lane, PROF_ROW_COMMANDS, group, level);
+}
+
+static void read_events(ProfHistoryReader *self, ProfUnpacker *in, ProfLane *lane,
+                        gboolean are_only_kept)
+{
+    guint group = (guint)prof_unpack(in, PROF_MOST_PLOTS),
+          level = (guint)prof_unpack(in, PROF_MAX_DEPTH);
+    Call call = {0};
+    for (__int128 end = self->shift; prof_unpack_has_more(in);) {
+        Known known = unpack_known(self, in);
+        if (!prof_unpack_require(in, known.series && known.series->lane->run == lane->run) ||
+            !known.series)
+            return;
+        call.event = (ProfRowEvent){.end = bounded(end += prof_unpack_signed(in)),
+                                    .series = known.series->number};
+        unpack_call(self, in, known, &call);
+        ProfRow *row =
+            row_for(self->history, lane, known.series, MIN(group, PROF_MOST_QUEUES - 1), level);
+        if (!prof_unpack_require(in, row != NULL) || !row)
+            continue;
+        if (are_only_kept) {
+            prof_history_keep_call(self->history, row, call.event, call.note, call.extra_size);
+            continue;
+        }
+
+        lane->last_end = MAX(lane->last_end, call.event.end);
+        prof_history_add_call(self->history, row, call.event, call.note, call.extra_size);
+        prof_history_trim(self->history);
+        if (row->kind == PROF_ROW_COMMANDS)
+            g_array_append_vals(self->commands,
+                                &(Command){lane, {call.event.end - call.event.ns, call.event.end}},
+                                1);
+        if (self->commands->len == MOST_COMMANDS_SORTED)
+            add_busy_times(self);
+    }
+}
+
+void prof_history_read(ProfHistoryReader *self, ProfWireChunk *chunk)
+{
+    PROF_LOCK_HISTORY(self->history);
+    ProfUnpacker *in = &chunk->body;
+    ProfLane *lane;
+    switch (chunk->type) {
+    case PROF_WIRE_CLOCKS:
+        read_clocks(self, in);
+        break;
+    case PROF_WIRE_SERIES:
+        read_series(self, in);
+        break;
+    case PROF_WIRE_LANE:
+        if ((lane = unpack_lane(self, in)))
+            read_lane(self, in, lane);
+        break;
+    case PROF_WIRE_GAPS:
+        if ((lane = unpack_lane(self, in)))
+            read_gaps(self, in, lane);
+        break;
+    case PROF_WIRE_KEPT:
+    case PROF_WIRE_EVENTS:
+        if ((lane = unpack_lane(self, in)))
+            read_events(self, in, lane, chunk->type == PROF_WIRE_KEPT);
+        break;
+    case PROF_WIRE_DONE:
+        add_busy_times(self);
+        break;
+    default:
+        break;
+    }
+}

@@ -1,0 +1,44 @@
+#include "core/formats/prof/origins.h"
+
+#include "core/base/input-errors.h"
+
+struct ProfOrigins {
+    GPtrArray *runs; /* a GHashTable for each, or NULL */
+    guint count;
+};
+
+static void table_free(gpointer table)
+{
+    if (table)
+        g_hash_table_unref(table);
+}
+
+ProfOrigins *prof_origins_new(void)
+{
+    return g_memdup2(&(ProfOrigins){g_ptr_array_new_with_free_func(table_free), 0},
+                     sizeof(ProfOrigins));
+}
+
+void prof_origins_free(ProfOrigins *origins)
+{
+    g_ptr_array_unref(origins->runs);
+    g_free(origins);
+}
+
+ProfRef prof_origins_unpack(ProfOrigins *origins, ProfUnpacker *in, guint run)
+{
+    gpointer ref = GUINT_TO_POINTER(prof_unpack(in, UINT32_MAX));
+    if (!ref)
+        return 0;
+    if (run >= origins->runs->len)
+        g_ptr_array_set_size(origins->runs, (int)run + 1);
+    if (!origins->runs->pdata[run])
+        origins->runs->pdata[run] = g_hash_table_new(NULL, NULL);
+    GHashTable *table = origins->runs->pdata[run];
+    ProfRef known = GPOINTER_TO_UINT(g_hash_table_lookup(table, ref));
+    if (known || !prof_unpack_require(in, origins->count++ < 4 * PROF_MOST_PATHS))
+        return known;
+    known = (g_hash_table_size(table) + 1) * PROF_NODE_ALIGNMENT;
+    g_hash_table_insert(table, ref, GUINT_TO_POINTER(known));
+    return known;
+}

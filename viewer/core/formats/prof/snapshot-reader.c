@@ -1,0 +1,199 @@
+#include "core/base/input-errors.h"
+#include "core/base/out-of-memory.h"
+#include "core/codec/figures-format.h"
+#include "core/formats/prof/snapshot-format.h"
+
+#include <math.h>
+
+/* A stream can add a little with each change, for ever. */
+#define MOST_BYTES ((size_t)4 << 30)
+
+static const ProfNode nothing;
+
+typedef struct {
+    ProfUnpacker *in;
+    ProfOrigins *origins;
+    ProfTree *tree;
+    guint run;
+    size_t bytes;
+} Reader;
+
+static gboolean spend(Reader *reader, size_t bytes)
+{
+    return prof_unpack_require(reader->in, (reader->bytes += bytes) <= MOST_BYTES);
+}
+
+static size_t size_of_text(const char *text)
+{
+    return text ? strlen(text) : 0;
+}
+
+static void spend_on_node(Reader *reader, const ProfNode *node)
+{
+    spend(reader, sizeof *node + strlen(node->name) + size_of_text(node->location) +
+                      size_of_text(node->description) + node->source_count * sizeof(ProfOrigin) +
+                      node->figures.bucket_count * sizeof(ProfBucket));
+    for (const ProfMetric *metric = node->metrics; metric; metric = metric->next)
+        spend(reader, sizeof *metric + strlen(metric->name) + strlen(metric->unit) +
+                          size_of_text(metric->note) +
+                          metric->figures.bucket_count * sizeof(ProfBucket));
+}
+
+static ProfNode *append(Reader *reader, ProfNode *parent, ProfKind kind, const char *name)
+{
+    prof_unpack_require(reader->in, reader->tree->node_count < (size_t)PROF_MOST_MERGED_PATHS);
+    return prof_expect_memory(prof_tree_append(reader->tree, parent, kind, name));
+}
+
+static void copy_node(Reader *reader, ProfNode *parent, const ProfNode *old)
+{
+    ProfNode *node = append(reader, parent, old->kind, old->name);
+    prof_expect_true(prof_node_absorb(node, old));
+    spend_on_node(reader, node);
+    PROF_FOR_EACH_CHILD (child, old)
+        copy_node(reader, node, child);
+}
+
+/* What a CSV file says of calls is never negative. */
+static ProfFigures unpack_calls(Reader *reader, const ProfFigures *before)
+{
+    ProfFigures figures = prof_unpack_figures(reader->in, before);
+    const ProfStated *stated = figures.stated;
+    if (stated) {
+        const double cells[] = {stated->stddev, stated->trimmed_mean, stated->p50, stated->p90,
+                                stated->p99};
+        prof_unpack_require(reader->in, isnan(stated->mean));
+        for (size_t i = 0; i < G_N_ELEMENTS(cells); i++)
+            prof_unpack_require(reader->in, !(cells[i] < 0 || cells[i] > 0x1p64));
+    }
+    return figures;
+}
+
+static void unpack_metrics(Reader *reader, ProfNode *node, const ProfMetric *old)
+{
+    ProfUnpacker *in = reader->in;
+    guint count = 0;
+    for (uint64_t step; (step = prof_unpack(in, PROF_STEP_CHANGE)) != PROF_STEP_END;) {
+        const ProfMetric *was = step == PROF_STEP_CHANGE ? old : NULL;
+        prof_unpack_require(in, (step == PROF_STEP_NEW || was) && count++ < PROF_MOST_METRICS);
+        ProfMetric metric = {.name = was ? was->name : prof_unpack_text(in)};
+        metric.unit = was ? was->unit : prof_unpack_text(in);
+        metric.note = (char *)prof_unpack_optional_text(in);
+        metric.figures = unpack_calls(reader, was ? &was->figures : &nothing.figures);
+        prof_expect_true(prof_node_absorb_metric(node, &metric));
+        prof_figures_clear(&metric.figures);
+        old = was ? was->next : old;
+    }
+}
+
+static void unpack_parts(Reader *reader, ProfNode *node, const ProfNode *before)
+{
+    ProfUnpacker *in = reader->in;
+    uint64_t parts = prof_unpack(in, PROF_PART_LOSSES - 1);
+    prof_unpack_require(in, node->kind != PROF_KIND_PATH ||
+                                !(parts & (PROF_PART_FIGURES | PROF_PART_METRICS)));
+    ProfNode calls = *before;
+    calls.kind = node->kind;
+    if (parts & PROF_PART_TEXTS) {
+        calls.location = (char *)prof_unpack_optional_text(in);
+        calls.description = (char *)prof_unpack_optional_text(in);
+    }
+    ProfOrigin *sources = NULL;
+    if (parts & PROF_PART_SOURCES) {
+        calls.source_count = prof_unpack_count(in);
+        calls.sources = sources = g_new(ProfOrigin, calls.source_count);
+        for (size_t i = 0; i < calls.source_count; i++)
+            sources[i] =
+                (ProfOrigin){reader->run, prof_origins_unpack(reader->origins, in, reader->run)};
+    }
+    if (parts & PROF_PART_FIGURES && node->kind == PROF_KIND_COUNTER) {
+        calls.figures = prof_unpack_figures(in, &before->figures);
+        calls.values = prof_unpack_values(in, calls.figures.count);
+        prof_unpack_require(in, calls.figures.count > 0 && calls.figures.bucket_count == 0);
+    } else if (parts & PROF_PART_FIGURES) {
+        calls.figures = unpack_calls(reader, &before->figures);
+    }
+    calls.metrics = parts & PROF_PART_METRICS ? NULL : before->metrics;
+    prof_expect_true(prof_node_absorb(node, &calls));
+    if (parts & PROF_PART_FIGURES)
+        prof_figures_clear(&calls.figures);
+    g_free(sources);
+    if (parts & PROF_PART_METRICS)
+        unpack_metrics(reader, node, before->metrics);
+    prof_unpack_require(in, node->kind != PROF_KIND_COUNTER ||
+                                (!node->metrics && node->values.count > 0));
+    spend_on_node(reader, node);
+}
+
+static void unpack_children(Reader *reader, ProfNode *parent, const ProfNode **old, guint depth);
+
+static void unpack_node(Reader *reader, ProfNode *parent, const ProfNode *before, guint depth)
+{
+    ProfUnpacker *in = reader->in;
+    ProfKind kind = before ? before->kind : (ProfKind)prof_unpack(in, PROF_KIND_COUNTER);
+    const char *name = before ? before->name : prof_unpack_text(in);
+    gboolean fits = depth == 0 ? kind == PROF_KIND_THREAD || kind == PROF_KIND_DEVICE
+                    : kind == PROF_KIND_VARIANT ? parent->kind == PROF_KIND_KERNEL
+                                                : prof_kind_may_contain(parent->kind, kind);
+    if (!prof_unpack_require(in, fits && depth <= PROF_MAX_DEPTH + 2))
+        return;
+    ProfNode *node = append(reader, parent, kind, name);
+    if (depth == 0) {
+        node->track_name = g_strdup(prof_unpack_text(in));
+        spend(reader, strlen(name) + strlen(node->track_name));
+    } else {
+        unpack_parts(reader, node, before ? before : &nothing);
+    }
+    const ProfNode *old = before ? before->first_child : NULL;
+    unpack_children(reader, node, &old, depth + 1);
+}
+
+static const ProfNode *take_old(Reader *reader, const ProfNode **old)
+{
+    const ProfNode *taken = *old;
+    prof_unpack_require(reader->in, taken != NULL);
+    *old = taken ? taken->next_sibling : NULL;
+    return taken;
+}
+
+static void unpack_children(Reader *reader, ProfNode *parent, const ProfNode **old, guint depth)
+{
+    for (uint64_t step;
+         (step = prof_unpack(reader->in, depth > 0 ? PROF_STEP_KEEP : PROF_STEP_DROP));) {
+        if (step == PROF_STEP_DROP)
+            take_old(reader, old);
+        else if (step != PROF_STEP_KEEP)
+            unpack_node(reader, parent, step == PROF_STEP_NEW ? NULL : take_old(reader, old),
+                        depth);
+        const ProfNode *kept;
+        for (uint64_t left = step == PROF_STEP_KEEP ? prof_unpack(reader->in, UINT32_MAX) : 0;
+             left > 0 && (kept = take_old(reader, old)); left--)
+            copy_node(reader, parent, kept);
+    }
+}
+
+ProfSnapshot *prof_unpack_snapshot(ProfUnpacker *in, const ProfSnapshot *before,
+                                   ProfOrigins *origins)
+{
+    g_autoptr(ProfSnapshot) snapshot = prof_expect_memory(prof_snapshot_new());
+    ProfNode *top = snapshot->tracks->top;
+    Reader reader = {in, origins, snapshot->tracks, 0, 0};
+    const ProfRun *old_run = before ? before->runs : NULL;
+    const ProfNode *old = before ? before->tracks->top->first_child : NULL;
+    for (ProfRun **link = &snapshot->runs; prof_unpack_has_more(in);
+         link = &(*link)->next, reader.run++) {
+        *link = prof_unpack_run(in, old_run);
+        old_run = old_run ? old_run->next : NULL;
+        for (size_t i = 0; i < (*link)->loss_count; i++)
+            spend(&reader, sizeof(ProfLoss) + size_of_text((*link)->losses[i].name));
+        /* A stream has one run. So no old source can be left pointing at a run that is gone. */
+        prof_unpack_require(in, reader.run < (before ? 1 : PROF_MOST_RUNS));
+        ProfNode *last = top->last_child;
+        unpack_children(&reader, top, &old, 0);
+        for (ProfNode *root = last ? last->next_sibling : top->first_child; root;
+             root = root->next_sibling)
+            root->run = *link;
+    }
+    prof_node_add_up(top);
+    return prof_unpack_require(in, snapshot->runs != NULL) ? g_steal_pointer(&snapshot) : NULL;
+}

@@ -1,0 +1,161 @@
+#include "core/codec/figures-format.h"
+#include "core/formats/prof/snapshot-format.h"
+
+static const ProfNode nothing;
+
+/* Each part is packed, and taken back if it turns out the same. They return whether it stays. */
+
+static gboolean keep_if(GString *out, size_t start, gboolean differs)
+{
+    if (!differs)
+        g_string_truncate(out, start);
+    return differs;
+}
+
+static gboolean pack_texts(GString *out, const ProfNode *node, const ProfNode *before)
+{
+    if (g_strcmp0(node->location, before->location) == 0 &&
+        g_strcmp0(node->description, before->description) == 0)
+        return FALSE;
+    prof_pack_text(out, node->location);
+    prof_pack_text(out, node->description);
+    return TRUE;
+}
+
+static gboolean pack_sources(GString *out, const ProfNode *node, const ProfNode *before)
+{
+    size_t start = out->len;
+    gboolean differs = node->source_count != before->source_count;
+    prof_pack(out, node->source_count);
+    for (size_t i = 0; i < node->source_count; i++) {
+        prof_pack(out, node->sources[i].node);
+        differs = differs || node->sources[i].node != before->sources[i].node;
+    }
+    return keep_if(out, start, differs);
+}
+
+static gboolean pack_own_figures(GString *out, const ProfNode *node, const ProfNode *before)
+{
+    size_t start = out->len;
+    gboolean differs = prof_pack_figures(out, &node->figures, &before->figures);
+    if (node->kind == PROF_KIND_COUNTER)
+        prof_pack_values(out, &node->values);
+    return keep_if(out, start, differs || node->values.last_at != before->values.last_at);
+}
+
+static gboolean pack_metrics(GString *out, const ProfNode *node, const ProfNode *before)
+{
+    size_t start = out->len;
+    gboolean differs = FALSE;
+    const ProfMetric *old = before->metrics;
+    for (const ProfMetric *metric = node->metrics; metric; metric = metric->next) {
+        gboolean is_same = old && g_str_equal(old->name, metric->name);
+        prof_pack(out, is_same ? PROF_STEP_CHANGE : PROF_STEP_NEW);
+        if (!is_same) {
+            prof_pack_text(out, metric->name);
+            prof_pack_text(out, metric->unit);
+        }
+        prof_pack_text(out, metric->note);
+        differs |=
+            prof_pack_figures(out, &metric->figures, is_same ? &old->figures : &nothing.figures) ||
+            !is_same || g_strcmp0(metric->note, old->note) != 0;
+        old = is_same ? old->next : old;
+    }
+    prof_pack(out, PROF_STEP_END);
+    return keep_if(out, start, differs || old);
+}
+
+static gboolean pack_children(GString *out, const ProfTree *tree, const ProfNode *node,
+                              const ProfNode *before);
+
+static gboolean pack_node(GString *out, const ProfTree *tree, const ProfNode *node,
+                          const ProfNode *before)
+{
+    size_t place = out->len;
+    prof_pack(out, 0);
+    unsigned parts = pack_texts(out, node, before) ? PROF_PART_TEXTS : 0;
+    parts |= pack_sources(out, node, before) ? PROF_PART_SOURCES : 0;
+    parts |= pack_own_figures(out, node, before) ? PROF_PART_FIGURES : 0;
+    parts |= pack_metrics(out, node, before) ? PROF_PART_METRICS : 0;
+    out->str[place] = (char)parts;
+    return pack_children(out, tree, node, before) || parts;
+}
+
+static gboolean is_namesake(const ProfNode *node, const ProfNode *old)
+{
+    return old && old->kind == node->kind && g_str_equal(old->name, node->name);
+}
+
+/* Passes the old children that are gone, and says whether `node` is the next, or is new. Returns
+ * what it was. */
+static const ProfNode *pack_step(GString *out, const ProfTree *tree, const ProfNode *node,
+                                 const ProfNode **old)
+{
+    for (; *old && !is_namesake(node, *old) &&
+           !prof_tree_find(tree, node->parent, (*old)->kind, (*old)->name);
+         *old = (*old)->next_sibling)
+        prof_pack(out, PROF_STEP_DROP);
+    if (!*old || !is_namesake(node, *old)) {
+        prof_pack(out, PROF_STEP_NEW);
+        prof_pack(out, node->kind);
+        prof_pack_text(out, node->name);
+        return &nothing;
+    }
+    prof_pack(out, PROF_STEP_CHANGE);
+    const ProfNode *before = *old;
+    *old = before->next_sibling;
+    return before;
+}
+
+static void pack_kept(GString *out, size_t place, size_t count)
+{
+    if (count == 0)
+        return;
+    g_autoptr(GString) step = g_string_new(NULL);
+    prof_pack(step, PROF_STEP_KEEP);
+    prof_pack(step, count);
+    g_string_insert_len(out, (gssize)place, step->str, (gssize)step->len);
+}
+
+static gboolean pack_children(GString *out, const ProfTree *tree, const ProfNode *node,
+                              const ProfNode *before)
+{
+    const ProfNode *old = before->first_child;
+    gboolean differs = FALSE;
+    size_t kept = 0;
+    PROF_FOR_EACH_CHILD (child, node) {
+        size_t start = out->len;
+        gboolean is_in_place = is_namesake(child, old);
+        if (!keep_if(out, start,
+                     pack_node(out, tree, child, pack_step(out, tree, child, &old)) ||
+                         !is_in_place)) {
+            kept++;
+            continue;
+        }
+        pack_kept(out, start, kept);
+        kept = 0;
+        differs = TRUE;
+    }
+    pack_kept(out, out->len, kept);
+    prof_pack(out, PROF_STEP_END);
+    return differs || old;
+}
+
+void prof_pack_snapshot(GString *out, const ProfSnapshot *snapshot, const ProfSnapshot *before)
+{
+    size_t chunk = prof_pack_begin_chunk(out, PROF_WIRE_SNAPSHOT);
+    const ProfRun *old_run = before ? before->runs : NULL;
+    const ProfNode *old = before ? before->tracks->top->first_child : NULL;
+    const ProfNode *track = snapshot->tracks->top->first_child;
+    for (const ProfRun *run = snapshot->runs; run; run = run->next) {
+        prof_pack_run(out, run, old_run);
+        old_run = old_run ? old_run->next : NULL;
+        for (; track && track->run == run; track = track->next_sibling) {
+            const ProfNode *was = pack_step(out, snapshot->tracks, track, &old);
+            prof_pack_text(out, track->track_name);
+            pack_children(out, snapshot->tracks, track, was);
+        }
+        prof_pack(out, PROF_STEP_END);
+    }
+    prof_pack_end_chunk(out, chunk);
+}

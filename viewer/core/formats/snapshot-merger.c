@@ -1,0 +1,163 @@
+#include "core/formats/snapshot-merger.h"
+
+#include "core/base/input-errors.h"
+#include "core/base/out-of-memory.h"
+#include "snapshot/analysis/merge.h"
+#include "snapshot/analysis/overhead-share.h"
+#include "snapshot/analysis/ranks.h"
+
+#include <glib/gi18n.h>
+
+struct ProfGathering {
+    gboolean folds;
+    ProfSnapshot *whole;
+    ProfRun **last_run;
+    guint run_count;
+    GHashTable *ids;
+    GHashTable *roots; /* when it folds: by program, kind and name */
+    GHashTable *ranks; /* each one, plus 1 */
+    int last_rank;
+    gboolean has_scattered_rank;
+};
+
+ProfGathering *prof_gathering_new(gboolean folds)
+{
+    ProfSnapshot *whole = prof_expect_memory(prof_snapshot_new());
+    ProfGathering gathering = {folds,
+                               whole,
+                               &whole->runs,
+                               0,
+                               g_hash_table_new(g_str_hash, g_str_equal),
+                               g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                               g_hash_table_new(NULL, NULL),
+                               -1,
+                               FALSE};
+    return g_memdup2(&gathering, sizeof gathering);
+}
+
+void prof_gathering_free(ProfGathering *gathering)
+{
+    g_hash_table_unref(gathering->ids);
+    g_hash_table_unref(gathering->roots);
+    g_hash_table_unref(gathering->ranks);
+    prof_snapshot_free(gathering->whole);
+    g_free(gathering);
+}
+
+gboolean prof_gathering_has_run(const ProfGathering *gathering, const ProfRun *run)
+{
+    return *run->id && g_hash_table_contains(gathering->ids, run->id);
+}
+
+guint prof_gathering_count_runs(const ProfGathering *gathering)
+{
+    return gathering->run_count;
+}
+
+const ProfRun *prof_gathering_get_first_run(const ProfGathering *gathering)
+{
+    return gathering->whole->runs;
+}
+
+/* Returns the overhead that they add to `from`, if it folds. */
+static double add_children(ProfGathering *self, ProfNode *into, ProfNode *from)
+{
+    double overhead = 0;
+    for (ProfNode *child = from->first_child; child; child = child->next_sibling) {
+        child->source_count = self->folds ? 0 : child->source_count;
+        for (size_t i = 0; i < child->source_count; i++)
+            child->sources[i].run = self->run_count;
+        ProfNode *twin = prof_expect_memory(
+            prof_tree_child(self->whole->tracks, into, child->kind, child->name));
+        prof_expect_true(prof_node_absorb(twin, child));
+        double inner = add_children(self, twin, child);
+        overhead += self->folds ? prof_overhead_charge(twin, child, inner) : 0;
+    }
+    return overhead;
+}
+
+static void add_track(ProfGathering *self, ProfNode *track)
+{
+    const char *name = self->folds ? prof_merge_track_name(track) : track->name;
+    g_autofree char *key =
+        self->folds ? g_strdup_printf("%s\xFF%d %s", track->run->program, track->kind, name) : NULL;
+    ProfNode *root = key ? g_hash_table_lookup(self->roots, key) : NULL;
+    if (!root) {
+        ProfTree *tree = self->whole->tracks;
+        root = prof_expect_memory(prof_tree_append(tree, tree->top, track->kind, name));
+        root->run = track->run;
+        root->track_name = g_strdup(track->track_name);
+        if (key)
+            g_hash_table_insert(self->roots, g_steal_pointer(&key), root);
+    }
+    add_children(self, root, track);
+}
+
+static void add_rank(ProfGathering *self, const ProfRun *run, const ProfNode *track)
+{
+    gboolean is_new = g_hash_table_add(self->ranks, GUINT_TO_POINTER((guint)run->rank + 1));
+    if (self->folds) {
+        self->has_scattered_rank |= !is_new && run->rank != self->last_rank;
+        prof_expect_true(prof_ranks_add_run(&self->whole->ranks, run, track));
+    }
+    self->last_rank = run->rank;
+}
+
+gboolean prof_gathering_has_scattered_rank(const ProfGathering *gathering)
+{
+    return gathering->has_scattered_rank;
+}
+
+int prof_gathering_find_missing_rank(const ProfGathering *gathering)
+{
+    guint count = g_hash_table_size(gathering->ranks);
+    for (guint rank = 0; count > 1 && rank < count; rank++)
+        if (!g_hash_table_contains(gathering->ranks, GUINT_TO_POINTER(rank + 1)))
+            return (int)rank;
+    return -1;
+}
+
+gboolean prof_gathering_add(ProfGathering *self, ProfSnapshot *taken, const guint8 *is_wanted,
+                            GError **error)
+{
+    g_autoptr(ProfSnapshot) part = taken;
+    ProfNode *track = part->tracks->top->first_child;
+    /* A single large file then takes no room for a copy. */
+    gboolean takes_tree = !self->folds && self->run_count == 0;
+    guint place = 0;
+    for (const ProfRun *run = part->runs; run; run = run->next)
+        takes_tree = takes_tree && is_wanted[place++];
+    if (takes_tree) {
+        prof_tree_free(self->whole->tracks);
+        self->whole->tracks = g_steal_pointer(&part->tracks);
+    }
+    for (ProfRun **link = &part->runs, *run; (run = *link); is_wanted++) {
+        if (*is_wanted && run->rank >= 0)
+            add_rank(self, run, track);
+        for (; track && track->run == run; track = track->next_sibling)
+            if (*is_wanted && !takes_tree)
+                add_track(self, track);
+        if (!*is_wanted) {
+            link = &run->next;
+            continue;
+        }
+        *link = g_steal_pointer(&run->next);
+        *self->last_run = run;
+        self->last_run = &run->next;
+        self->run_count++;
+        g_hash_table_add(self->ids, run->id);
+    }
+    return (self->whole->tracks->node_count <= (size_t)PROF_MOST_MERGED_PATHS &&
+            self->run_count <= PROF_MOST_RUNS) ||
+           prof_refuse(error, _("with it there are more than %d paths or %d runs"),
+                       PROF_MOST_MERGED_PATHS, PROF_MOST_RUNS);
+}
+
+ProfSnapshot *prof_gathering_finish(ProfGathering *self)
+{
+    self->whole->is_folded = self->folds;
+    prof_node_add_up(self->whole->tracks->top);
+    if (!self->folds)
+        prof_expect_true(prof_ranks_gather(self->whole));
+    return g_steal_pointer(&self->whole);
+}

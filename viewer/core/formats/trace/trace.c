@@ -1,0 +1,364 @@
+#include "core/formats/trace/trace.h"
+
+#include "core/formats/trace/trace-json.h"
+
+#include <inttypes.h>
+
+#define NEVER G_MAXINT64
+
+/* Readers drop or misplace slices that overlap without nesting, by as little as a nanosecond. */
+typedef struct {
+    ProfMoment last_end;
+    ProfMoment first_begin; /* since a zone around them last ended, or NEVER */
+
+    /* In the excerpt being written. */
+    ProfChunk **chunk, **end;
+    guint index;
+} Level;
+
+typedef struct {
+    ProfTraceTrack id;
+    const ProfLane *lane;
+    const ProfRow *row; /* NULL for the lane's own, which has its zones or enqueues */
+    GArray *levels;
+} Track;
+
+struct ProfTrace {
+    ProfTraceJson json;
+    const ProfExcerpt *excerpt; /* being written */
+    ProfJob *job;
+    GPtrArray *tracks;
+    GHashTable *by_owner;  /* a lane or a row */
+    GHashTable *by_origin; /* the zones' series, in which commands are enqueued */
+    guint series_count;
+    uint64_t last_id, events, discarded;
+};
+
+static void track_free(gpointer track)
+{
+    g_array_unref(((Track *)track)->levels);
+    g_free(track);
+}
+
+static guint hash_origin(gconstpointer key)
+{
+    const ProfOrigin *origin = key;
+    return origin->node / PROF_NODE_ALIGNMENT + origin->run * 7919;
+}
+
+static gboolean are_same_origin(gconstpointer a, gconstpointer b)
+{
+    return memcmp(a, b, sizeof(ProfOrigin)) == 0;
+}
+
+ProfTrace *prof_trace_begin(FILE *out)
+{
+    ProfTrace trace = {.tracks = g_ptr_array_new_with_free_func(track_free),
+                       .by_owner = g_hash_table_new(NULL, NULL),
+                       .by_origin = g_hash_table_new(hash_origin, are_same_origin)};
+    prof_trace_json_init(&trace.json, out);
+    return g_memdup2(&trace, sizeof trace);
+}
+
+static Track *track_for(ProfTrace *self, const ProfLane *lane, const ProfRow *row)
+{
+    gpointer owner = row ? (gpointer)row : (gpointer)lane;
+    Track *track = g_hash_table_lookup(self->by_owner, owner);
+    if (!track) {
+        ProfTraceTrack id = {prof_trace_json_pid(&self->json, self->excerpt, lane->run),
+                             (int)self->tracks->len + 1};
+        track = g_memdup2(&(Track){id, lane, row, g_array_new(FALSE, FALSE, sizeof(Level))},
+                          sizeof *track);
+        g_ptr_array_add(self->tracks, track);
+        g_hash_table_insert(self->by_owner, owner, track);
+    }
+    return track;
+}
+
+static Level *level_of(const ProfTrace *self, Track *track, guint depth)
+{
+    while (track->levels->len <= depth)
+        g_array_append_vals(track->levels,
+                            &(Level){.last_end = self->json.origin - 1, .first_begin = NEVER}, 1);
+    return &g_array_index(track->levels, Level, depth);
+}
+
+static void begin_slice(ProfTrace *self, const Track *track, guint series, ProfStretch call)
+{
+    prof_trace_json_begin(&self->json, 'X', track->id, call.from);
+    prof_trace_json_time(&self->json, ",\"dur\":", call.to - call.from);
+    prof_trace_json_name(&self->json, self->excerpt->series->pdata[series]);
+}
+
+/* A refined clock can put a long zone's begin a little after that of the first zone in it. */
+static ProfStretch nest(ProfTrace *self, Track *track, guint depth, ProfStretch call)
+{
+    Level *inner = level_of(self, track, depth + 1), *own = inner - 1;
+    if (inner->first_begin < call.from &&
+        call.from - inner->first_begin < 1000 + (call.to - call.from) / 1000)
+        call.from = inner->first_begin;
+    for (const Level *outer = own - depth; outer <= own; outer++)
+        call.from = MAX(call.from, outer->last_end + 1);
+    call.to = MAX(call.to, call.from);
+    inner->first_begin = NEVER;
+    own->first_begin = MIN(own->first_begin, call.from);
+    own->last_end = call.to;
+    return call;
+}
+
+/* Not among the zone's own args, by which speedscope would tell its calls apart. */
+static void write_note(ProfTrace *self, const Track *track, ProfMoment end, const char *note)
+{
+    prof_trace_json_begin(&self->json, 'i', track->id, end - 1);
+    prof_trace_json_text(&self->json, ",\"s\":\"t\",\"cat\":\"note\",\"name\":", note);
+    prof_trace_json_end(&self->json, "}");
+}
+
+/* In the order in which they ended, which puts a zone after those inside it. */
+static void write_zones(ProfTrace *self, Track *track, guint depth, ProfMoment until)
+{
+    Level *level = level_of(self, track, depth);
+    gboolean has_inner = depth + 2 < track->levels->len;
+    while (level->chunk != level->end && (*level->chunk)->events[level->index].end <= until) {
+        const ProfChunk *chunk = *level->chunk;
+        const ProfRowEvent *event = &chunk->events[level->index];
+        if (has_inner)
+            write_zones(self, track, depth + 1, event->end);
+        ProfStretch call =
+            nest(self, track, depth, (ProfStretch){event->end - event->ns, event->end});
+        begin_slice(self, track, event->series, call);
+        prof_trace_json_end(&self->json, "}");
+        if (event->extra)
+            write_note(self, track, call.to, prof_chunk_note(chunk, event));
+        self->events++;
+        if (++level->index == chunk->count) {
+            level->index = 0;
+            level->chunk = prof_job_report(self->job, self->events, self->excerpt->event_count)
+                               ? level->chunk + 1
+                               : level->end;
+        }
+    }
+    if (has_inner)
+        write_zones(self, track, depth + 1, until);
+}
+
+/* Such slices need not nest. */
+static void write_async(ProfTrace *self, const Track *track, const ProfRowEvent *event)
+{
+    self->last_id++;
+    for (const char *phase = "be"; *phase; phase++) {
+        prof_trace_json_begin(&self->json, *phase, track->id,
+                              event->end - (*phase == 'b' ? event->ns : 0));
+        prof_trace_json_name(&self->json, self->excerpt->series->pdata[event->series]);
+        prof_trace_json_number(&self->json, ",\"id\":", self->last_id);
+        prof_trace_json_end(&self->json, "}");
+    }
+}
+
+static void write_flow(ProfTrace *self, const Track *queue, ProfMoment begin,
+                       ProfCommandExtra command)
+{
+    const ProfSeries *zone =
+        g_hash_table_lookup(self->by_origin, &(ProfOrigin){queue->lane->run, command.enqueued_in});
+    /* An arrow has to start in a slice. Outside any zone, the thread is unknown too. */
+    ProfTraceTrack thread = track_for(self, zone ? zone->lane : queue->lane, NULL)->id;
+    if (!zone) {
+        prof_trace_json_begin(&self->json, 'X', thread, begin - command.queue_wait);
+        prof_trace_json_end(&self->json, ",\"dur\":0,\"cat\":\"enqueue\",\"name\":\"enqueue\"}");
+    }
+    self->last_id++;
+    prof_trace_json_begin(&self->json, 's', thread, begin - command.queue_wait);
+    prof_trace_json_number(&self->json,
+                           ",\"cat\":\"enqueue\",\"name\":\"enqueue\",\"id\":", self->last_id);
+    prof_trace_json_end(&self->json, "}");
+    prof_trace_json_begin(&self->json, 'f', queue->id, begin);
+    prof_trace_json_number(
+        &self->json,
+        ",\"bp\":\"e\",\"cat\":\"enqueue\",\"name\":\"enqueue\",\"id\":", self->last_id);
+    prof_trace_json_end(&self->json, "}");
+}
+
+/* A command or an iteration. One that only touches the last is moved clear of it. */
+static void write_in_turn(ProfTrace *self, Track *track, const ProfChunk *chunk,
+                          const ProfRowEvent *event)
+{
+    Level *level = level_of(self, track, 0);
+    ProfMoment begin = MAX(event->end - event->ns, level->last_end + 1);
+    if (begin - (event->end - event->ns) > PROF_CLOCK_SLACK_NS) {
+        write_async(self, track, event);
+        return;
+    }
+    level->last_end = begin + event->ns;
+    begin_slice(self, track, event->series, (ProfStretch){begin, level->last_end});
+    prof_trace_json_end(&self->json, "}");
+    if (chunk->row->kind == PROF_ROW_COMMANDS)
+        write_flow(self, track, begin, prof_chunk_command(chunk, event));
+}
+
+static void write_value(ProfTrace *self, const Track *track, const ProfRowEvent *event)
+{
+    char value[G_ASCII_DTOSTR_BUF_SIZE];
+    prof_trace_json_begin(&self->json, 'C', track->id, event->end);
+    prof_trace_json_name(&self->json, self->excerpt->series->pdata[event->series]);
+    g_string_append(self->json.text, ",\"args\":{\"value\":");
+    g_string_append(self->json.text, g_ascii_dtostr(value, sizeof value, event->value));
+    prof_trace_json_end(&self->json, "}}");
+}
+
+static void write_chunk(ProfTrace *self, const ProfChunk *chunk)
+{
+    const ProfRow *row = chunk->row;
+    gboolean has_own_track = row->kind == PROF_ROW_COMMANDS || row->kind == PROF_ROW_ITERATIONS;
+    Track *track = track_for(self, row->lane, has_own_track ? row : NULL);
+    for (const ProfRowEvent *event = chunk->events; event < chunk->events + chunk->count; event++) {
+        if (has_own_track)
+            write_in_turn(self, track, chunk, event);
+        else if (row->kind == PROF_ROW_COUNTER)
+            write_value(self, track, event);
+        else
+            write_async(self, track, event);
+    }
+    self->events += chunk->count;
+}
+
+static void write_lane(ProfTrace *self, const ProfLaneExcerpt *lane)
+{
+    ProfChunk **chunk = (ProfChunk **)lane->chunks->pdata;
+    guint left = lane->chunks->len;
+    if (left > 0 && (*chunk)->row->kind == PROF_ROW_ZONES) {
+        Track *track = track_for(self, lane->lane, NULL);
+        for (; left > 0 && (*chunk)->row->kind == PROF_ROW_ZONES; chunk++, left--) {
+            Level *level = level_of(self, track, (*chunk)->row->level + 1) - 1;
+            level->chunk = level->end == chunk && level->chunk != level->end ? level->chunk : chunk;
+            level->end = chunk + 1;
+        }
+        write_zones(self, track, 0, NEVER);
+    }
+    for (; left > 0 && prof_job_report(self->job, self->events, self->excerpt->event_count); left--)
+        write_chunk(self, *chunk++);
+
+    for (guint i = 0; i < lane->gaps->len; i++) {
+        const ProfGap *gap = &g_array_index(lane->gaps, ProfGap, i);
+        self->discarded += gap->cause == PROF_GAP_DISCARDED ? gap->count : 0;
+        prof_trace_json_begin(&self->json, 'i', track_for(self, lane->lane, NULL)->id, gap->to);
+        prof_trace_json_number(
+            &self->json,
+            ",\"s\":\"t\",\"cat\":\"gap\",\"name\":\"events missed\",\"args\":{\"count\":",
+            gap->count);
+        prof_trace_json_end(&self->json, "}}");
+    }
+}
+
+void prof_trace_add(ProfTrace *self, const ProfExcerpt *excerpt, ProfJob *job)
+{
+    self->excerpt = excerpt;
+    self->job = job;
+    for (guint i = 0; self->tracks->len == 0 && i < excerpt->runs->len; i++)
+        self->json.origin =
+            MIN(self->json.origin, g_array_index(excerpt->runs, ProfHistoryRun, i).start);
+    for (; self->series_count < excerpt->series->len; self->series_count++) {
+        ProfSeries *series = excerpt->series->pdata[self->series_count];
+        if (series->kind == PROF_KIND_ZONE)
+            g_hash_table_insert(self->by_origin, &series->origin, series);
+    }
+    for (guint i = 0; i < excerpt->lanes->len; i++)
+        write_lane(self, &g_array_index(excerpt->lanes, ProfLaneExcerpt, i));
+}
+
+static void write_open_zones(ProfTrace *self, const ProfLaneExcerpt *lane)
+{
+    ProfMoment end = g_array_index(self->excerpt->runs, ProfHistoryRun, lane->lane->run).now;
+    for (guint i = lane->open_zones->len; i-- > 0;) {
+        ProfOpenZone zone = g_array_index(lane->open_zones, ProfOpenZone, i);
+        guint depth = ((ProfSeries *)self->excerpt->series->pdata[zone.series])->depth - 1;
+        Track *track = track_for(self, lane->lane, NULL);
+        const Level *inner = level_of(self, track, depth + 1);
+        if (!prof_open_zone_is_current(zone, inner[-1].last_end))
+            continue;
+        end = MAX(end, inner->last_end + 1);
+        begin_slice(self, track, zone.series,
+                    nest(self, track, depth, (ProfStretch){zone.begin, end}));
+        prof_trace_json_end(&self->json, ",\"args\":{\"open\":true}}");
+    }
+}
+
+static void write_name(ProfTrace *self, ProfTraceTrack id, const char *what, char *name)
+{
+    prof_trace_json_begin(&self->json, 'M', id, self->json.origin);
+    prof_trace_json_text(&self->json, ",\"name\":", what);
+    prof_trace_json_text(&self->json, ",\"args\":{\"name\":", name);
+    prof_trace_json_end(&self->json, "}}");
+    g_free(name);
+}
+
+static char *name_track(const Track *track, const char *label)
+{
+    const ProfRow *row = track->row;
+    if (!row && track->lane->kind == PROF_KIND_DEVICE)
+        return g_strdup_printf("%s, enqueued", label);
+    if (!row || row->kind == PROF_ROW_ITERATIONS)
+        return g_strdup(row ? "iterations" : label);
+    return g_strdup_printf("%s, queue %u%s", label, row->group + 1,
+                           row->level > 0 ? ", overlapping" : "");
+}
+
+/* A program that cannot grow its ring misses events that no reader can count. */
+static uint64_t count_missed(const ProfTrace *self, const ProfSnapshot *snapshot)
+{
+    uint64_t missed = self->discarded, calls = 0;
+    for (guint i = 0; i < self->excerpt->lanes->len; i++)
+        missed += g_array_index(self->excerpt->lanes, ProfLaneExcerpt, i).ring.missed;
+    for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node))
+        calls += node->figures.count;
+    return MAX(missed, calls - MIN(calls, self->events));
+}
+
+static void write_summary(ProfTrace *self, ProfTraceCounts counts, const ProfSnapshot *snapshot)
+{
+    prof_trace_json_number(&self->json, "\n],\"otherData\":{\"events\":", counts.events);
+    prof_trace_json_number(&self->json, ",\"missed_events\":", counts.missed);
+    prof_trace_json_end(&self->json, ",\"losses\":[");
+    const char *start = "{\"cause\":";
+    for (const ProfRun *run = snapshot->runs; run; run = run->next) {
+        for (size_t i = 0; i < run->loss_count; i++, start = ",{\"cause\":") {
+            prof_trace_json_text(&self->json, start, prof_loss_cause_name(run->losses[i].cause));
+            prof_trace_json_text(&self->json,
+                                 ",\"name\":", run->losses[i].name ? run->losses[i].name : "");
+            prof_trace_json_number(&self->json, ",\"count\":", run->losses[i].count);
+            prof_trace_json_end(&self->json, "}");
+        }
+    }
+    prof_trace_json_end(&self->json, "]}}\n");
+}
+
+ProfTraceCounts prof_trace_end(ProfTrace *self, const ProfExcerpt *last,
+                               const ProfSnapshot *snapshot)
+{
+    self->excerpt = last;
+    g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < last->lanes->len; i++) {
+        const ProfLaneExcerpt *lane = &g_array_index(last->lanes, ProfLaneExcerpt, i);
+        write_open_zones(self, lane);
+        g_hash_table_insert(labels, (gpointer)lane->lane, (gpointer)lane->label);
+    }
+    for (guint i = 0; i < self->tracks->len; i++) {
+        const Track *track = self->tracks->pdata[i];
+        write_name(self, track->id, "thread_name",
+                   name_track(track, g_hash_table_lookup(labels, track->lane)));
+    }
+    guint number = 0;
+    for (const ProfRun *run = snapshot->runs; run; run = run->next)
+        write_name(self, (ProfTraceTrack){prof_trace_json_pid(&self->json, last, number++), 0},
+                   "process_name",
+                   run->rank >= 0 ? g_strdup_printf("%s, rank %d", run->program, run->rank)
+                                  : g_strdup(run->program));
+
+    ProfTraceCounts counts = {self->events, count_missed(self, snapshot)};
+    write_summary(self, counts, snapshot);
+    prof_trace_json_clear(&self->json);
+    g_ptr_array_unref(self->tracks);
+    g_hash_table_unref(self->by_owner);
+    g_hash_table_unref(self->by_origin);
+    g_free(self);
+    return counts;
+}

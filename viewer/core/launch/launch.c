@@ -1,0 +1,158 @@
+#include "core/launch/launch.h"
+
+#include "base/env-switch.h"
+#include "segment/folder.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+
+static char *make_folder(GError **error)
+{
+    ProfFolders folders;
+    prof_folders_find(&folders);
+    int reason = 0;
+    for (size_t i = 0; i < folders.count; i++) {
+        g_autofree char *parent = g_canonicalize_filename(folders.paths[i], NULL);
+        g_autofree char *folder = g_build_filename(parent, "run-XXXXXX", NULL);
+        if ((g_mkdir(parent, 0700) == 0 || errno == EEXIST) && g_mkdtemp(folder))
+            return g_steal_pointer(&folder);
+        reason = errno;
+    }
+    g_set_error(error, G_IO_ERROR, g_io_error_from_errno(reason),
+                _("Cannot make a folder for the recording in %s: %s"),
+                folders.paths[folders.count - 1], g_strerror(reason));
+    return NULL;
+}
+
+void prof_launch_remove_folder(const ProfLaunch *launch)
+{
+    const char *folder = launch->folder;
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+    for (const char *name; dir && (name = g_dir_read_name(dir));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_unlink(path);
+    }
+    g_rmdir(folder);
+}
+
+ProfLaunch *prof_launch_new(const ProfCommandLine *command, GError **error)
+{
+    char *folder = make_folder(error);
+    if (!folder)
+        return NULL;
+    ProfLaunch *launch = g_new0(ProfLaunch, 1);
+    launch->command = prof_command_line_copy(command);
+    launch->folder = folder;
+    launch->environment = g_environ_setenv(g_get_environ(), "PROF_DIR", folder, TRUE);
+    launch->environment = g_environ_setenv(launch->environment, "PROF_KEEP", "1", TRUE);
+    if (command->captures_opencl)
+        prof_opencl_setup_init(&launch->opencl, command, folder, &launch->environment);
+    return launch;
+}
+
+void prof_launch_free(ProfLaunch *launch)
+{
+    if (!launch->keeps_folder)
+        prof_launch_remove_folder(launch);
+    prof_opencl_setup_clear(&launch->opencl);
+    prof_command_line_free(launch->command);
+    g_strfreev(launch->environment);
+    g_free(launch->folder);
+    g_free(launch);
+}
+
+static char *explain_loader(const ProfLaunch *launch, const char *name, const char *loader)
+{
+    const ProfOpenclSetup *setup = &launch->opencl;
+    g_autofree char *blind = g_filename_display_name(loader);
+    g_autofree char *capable =
+        g_filename_display_name(setup->capable_loader ? setup->capable_loader : "");
+    g_autofree char *cause = g_strdup_printf(
+        _("The OpenCL commands of “%s” could not be captured: its loader, %s, ignores layers."),
+        name, blind);
+    g_autofree char *remedy = NULL;
+    if (!setup->capable_loader)
+        remedy = g_strdup(_("Install ocl-icd 2.3 or later (on Debian, ocl-icd-libopencl1), and it "
+                            "will be used instead."));
+    else if (setup->blind_loader || !strstr(blind, "libOpenCL"))
+        remedy = g_strdup_printf(_("It has that loader built in or opens it by its full path. Make "
+                                   "it use %s, or time its commands with prof_cl_event()."),
+                                 capable);
+    else
+        remedy = g_strdup_printf(_("Launch it with LD_PRELOAD=%s or, if it opens the loader by its "
+                                   "full path, make it open that one."),
+                                 capable);
+    return g_strjoin(" ", cause, remedy, NULL);
+}
+
+static char *explain_nothing(const ProfLaunch *launch, const char *name)
+{
+    if (prof_switch_parse(g_environ_getenv(launch->environment, "PROF_OFF")) == PROF_SWITCH_ON)
+        return g_strdup_printf(_("“%s” recorded nothing, and PROF_OFF is set."), name);
+    if (!launch->command->captures_opencl)
+        return g_strdup_printf(
+            _("“%s” recorded nothing. With OpenCL capture off, it must be linked "
+              "with libprof and reach a zone."),
+            name);
+    if (!launch->opencl.layer)
+        return g_strdup_printf(_("“%s” recorded nothing. OpenCL cannot be captured, since "
+                                 "libprof-layer.so is missing: build libprof with "
+                                 "-Dopencl=enabled."),
+                               name);
+    return g_strdup_printf(
+        _("“%s” recorded nothing: it reached no libprof zone, and no OpenCL loader started the "
+          "layer. If it does use OpenCL, check that clinfo lists a device, and that it does not "
+          "call a driver directly or lose its environment, as under sudo or in a container."),
+        name);
+}
+
+typedef struct {
+    gboolean has_layer, has_commands, has_losses;
+    const char *blind_loader;
+} Findings;
+
+static Findings examine(const ProfSnapshot *snapshot)
+{
+    Findings findings = {0};
+    PROF_FOR_EACH_CHILD (track, snapshot->tracks->top)
+        findings.has_commands |= track->kind == PROF_KIND_DEVICE;
+    for (const ProfRun *run = snapshot->runs; run; run = run->next) {
+        findings.has_layer |= run->has_layer;
+        findings.has_losses |= run->loss_count > 0;
+        for (size_t i = 0; i < run->loss_count; i++)
+            if (run->losses[i].cause == PROF_LOSS_CL_LOADER && run->losses[i].name)
+                findings.blind_loader = run->losses[i].name;
+    }
+    return findings;
+}
+
+char *prof_launch_explain(const ProfLaunch *launch, const ProfSnapshot *snapshot,
+                          gboolean has_ended)
+{
+    const ProfOpenclSetup *setup = &launch->opencl;
+    g_autofree char *name = g_filename_display_name(launch->command->arguments[0]);
+    Findings findings = examine(snapshot);
+    if (findings.has_commands)
+        return NULL;
+    if (findings.blind_loader)
+        return explain_loader(launch, name, findings.blind_loader);
+    if (!has_ended)
+        return NULL;
+    if (findings.has_layer && findings.has_losses)
+        return g_strdup_printf(_("“%s” used OpenCL, but no command could be timed. The losses say "
+                                 "why."),
+                               name);
+    if (findings.has_layer)
+        return g_strdup_printf(_("“%s” used OpenCL, but enqueued no commands. If it should have, "
+                                 "check its output, and that clinfo lists a device."),
+                               name);
+    if (setup->blind_loader && !setup->capable_loader && (setup->is_linked || !snapshot->runs))
+        return explain_loader(launch, name, setup->blind_loader);
+    if (snapshot->runs && setup->is_linked)
+        return g_strdup_printf(
+            _("No OpenCL loader started the layer in “%s”. If it did use OpenCL, "
+              "check that it is linked with this release of libprof."),
+            name);
+    return snapshot->runs ? NULL : explain_nothing(launch, name);
+}

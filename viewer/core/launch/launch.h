@@ -1,0 +1,26 @@
+/* Prepares to run a command so that its segments, and those of its children, outlive it in a
+ * private folder. */
+#pragma once
+
+#include "core/launch/opencl-setup.h"
+#include "snapshot/model/snapshot.h"
+
+typedef struct {
+    ProfCommandLine *command;
+    char *folder; /* beside the usual segments */
+    gboolean keeps_folder;
+    GStrv environment;
+    ProfOpenclSetup opencl;
+} ProfLaunch;
+
+ProfLaunch *prof_launch_new(const ProfCommandLine *command, GError **error);
+
+void prof_launch_remove_folder(const ProfLaunch *launch);
+
+/* Also removes the folder, unless it is to be kept. */
+void prof_launch_free(ProfLaunch *launch);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfLaunch, prof_launch_free)
+
+/* Why the snapshot lacks what the user came for, and what to do. NULL if nothing is amiss. */
+char *prof_launch_explain(const ProfLaunch *launch, const ProfSnapshot *snapshot,
+                          gboolean has_ended);

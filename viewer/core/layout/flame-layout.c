@@ -1,0 +1,158 @@
+#include "core/layout/flame-layout.h"
+
+#include <math.h>
+
+#define NARROWEST (1.0 / 2000)
+#define GAP_BETWEEN_BANDS 0.5
+
+ProfFlameLayout *prof_flame_layout_new(void)
+{
+    ProfFlameLayout *layout = g_new0(ProfFlameLayout, 1);
+    layout->boxes = g_array_new(FALSE, FALSE, sizeof(ProfFlameBox));
+    layout->crowds = g_array_new(FALSE, FALSE, sizeof(ProfFlameCrowd));
+    layout->band_heights = g_hash_table_new(NULL, NULL);
+    return layout;
+}
+
+void prof_flame_layout_free(ProfFlameLayout *layout)
+{
+    g_array_unref(layout->boxes);
+    g_array_unref(layout->crowds);
+    g_hash_table_unref(layout->band_heights);
+    g_free(layout);
+}
+
+static double time_of(const ProfItem *item)
+{
+    return item->node && item->kind != PROF_KIND_SPAN ? (double)item->node->time : 0;
+}
+
+static void add_box(ProfFlameLayout *layout, ProfItem *item, double x, double width)
+{
+    ProfFlameBox box = {item, x, width, layout->height + item->depth};
+    g_array_append_val(layout->boxes, box);
+}
+
+/* Adds the crowd that ends at `x`, if it can be seen, and starts the next. */
+static gboolean close_crowd(ProfFlameLayout *layout, ProfFlameCrowd *crowd, double x)
+{
+    crowd->box.x = x - crowd->box.width;
+    gboolean visible = crowd->box.width >= NARROWEST || crowd->has_match;
+    if (visible)
+        g_array_append_vals(layout->crowds, crowd, 1);
+    *crowd = (ProfFlameCrowd){.box = {.item = crowd->box.item, .y = crowd->box.y}};
+    return visible;
+}
+
+/* Returns the depth of the deepest box. */
+static guint add_subtree(ProfFlameLayout *layout, ProfItem *item, double x, double width)
+{
+    add_box(layout, item, x, width);
+    if (item->kind == PROF_KIND_KERNEL && !prof_item_has_several_variants(item))
+        return item->depth;
+
+    /* In a live reading the children, read a moment later, can add up to more than the parent. */
+    double inside = 0;
+    for (guint i = 0; i < item->children->len; i++)
+        inside += time_of(item->children->pdata[i]);
+    double scale = inside > 0 ? width / MAX(inside, time_of(item)) : 0;
+
+    guint deepest = item->depth;
+    ProfFlameCrowd crowd = {.box = {.item = item, .y = layout->height + item->depth + 1}};
+    for (guint i = 0; i < item->children->len; i++) {
+        ProfItem *child = item->children->pdata[i];
+        double child_width = time_of(child) * scale;
+        if (child_width >= NARROWEST) {
+            close_crowd(layout, &crowd, x);
+            guint depth = add_subtree(layout, child, x, child_width);
+            deepest = MAX(deepest, depth);
+        } else if (child_width > 0) {
+            crowd.box.width += child_width;
+            crowd.count++;
+            crowd.has_match |= prof_item_leads_to_match(child, layout->search);
+        }
+        x += child_width;
+    }
+    return close_crowd(layout, &crowd, x) ? MAX(deepest, item->depth + 1) : deepest;
+}
+
+static void add_ancestors(ProfFlameLayout *layout, const ProfItem *item)
+{
+    if (item != item->root) {
+        add_ancestors(layout, item->parent);
+        add_box(layout, item->parent, 0, 1);
+    }
+}
+
+static void add_band(ProfFlameLayout *layout, ProfItem *item)
+{
+    if (layout->height > 0)
+        layout->height += GAP_BETWEEN_BANDS;
+    add_ancestors(layout, item);
+    guint rows = add_subtree(layout, item, 0, 1) + 1;
+    rows = MAX(rows, GPOINTER_TO_UINT(g_hash_table_lookup(layout->band_heights, item)));
+    g_hash_table_insert(layout->band_heights, item, GUINT_TO_POINTER(rows));
+    layout->height += rows;
+}
+
+void prof_flame_layout_update(ProfFlameLayout *layout, const ProfItems *items, ProfItem *zoom,
+                              const ProfSearch *search)
+{
+    layout->search = search;
+    prof_items_search(items, search);
+    g_array_set_size(layout->boxes, 0);
+    g_array_set_size(layout->crowds, 0);
+    layout->height = 0;
+    if (zoom) {
+        add_band(layout, zoom);
+        return;
+    }
+    for (guint i = 0; i < items->by_path->children->len; i++) {
+        ProfItem *root = items->by_path->children->pdata[i];
+        if (root->node && root->node->time > 0)
+            add_band(layout, root);
+    }
+}
+
+static const ProfFlameBox *box_number(const ProfFlameLayout *layout, guint i)
+{
+    return i < layout->boxes->len ? &g_array_index(layout->boxes, ProfFlameBox, i) : NULL;
+}
+
+const ProfFlameBox *prof_flame_layout_box_at(const ProfFlameLayout *layout, double x, double y)
+{
+    const ProfFlameBox *box;
+    for (guint i = 0; (box = box_number(layout, i)); i++)
+        if (y >= box->y && y < box->y + 1 && x >= box->x && x < box->x + box->width)
+            break;
+    return box;
+}
+
+const ProfFlameBox *prof_flame_layout_box_of(const ProfFlameLayout *layout, const ProfItem *item)
+{
+    const ProfFlameBox *box;
+    for (guint i = 0; (box = box_number(layout, i)); i++)
+        if (prof_item_is_selected_by(box->item, item))
+            break;
+    return box;
+}
+
+const ProfFlameBox *prof_flame_layout_neighbour(const ProfFlameLayout *layout,
+                                                const ProfFlameBox *box, int dx, int dy)
+{
+    const ProfFlameBox *best = NULL, *other;
+    double best_distance = INFINITY;
+    for (guint i = 0; (other = box_number(layout, i)); i++) {
+        double distance = dx ? (other->x - box->x) * dx : (other->y - box->y) * dy;
+        gboolean in_line = other->y == box->y;
+        if (dy && other->item->root == box->item->root)
+            in_line = other->item->parent == box->item || other->item == box->item->parent;
+        else if (dy)
+            in_line = other->item == other->item->root;
+        if (in_line && distance > 0 && distance < best_distance) {
+            best = other;
+            best_distance = distance;
+        }
+    }
+    return best;
+}

@@ -1,0 +1,58 @@
+/* Turns a series' buckets into bars, and axes to read them by.
+ *
+ * The axis covers the body of the distribution. Calls far outside it are summed into one bar at
+ * either end, so that an outlier cannot flatten the shape. Every bar is a whole number of
+ * buckets, so its count is exact. */
+#pragma once
+
+#include "snapshot/model/figures.h"
+#include "snapshot/text/text.h"
+
+#include <glib.h>
+
+#define PROF_HISTOGRAM_MOST_BARS 128
+#define PROF_HISTOGRAM_MOST_TICKS 16
+
+typedef struct {
+    double value;
+    ProfLabel label;
+} ProfTick;
+
+typedef struct {
+    ProfScale scale;
+    gboolean logarithmic; /* both axes */
+    double from, to;      /* the durations at the two ends of the axis */
+    double top;           /* the count at the top */
+
+    ProfBucket bars[PROF_HISTOGRAM_MOST_BARS]; /* ascending; empty only if the baseline's is not */
+    guint bar_count;
+    ProfBucket below, above; /* count is 0 if there are no such calls */
+
+    /* The baseline's calls by each bar's number, scaled to as many in all. */
+    double baseline[PROF_HISTOGRAM_MOST_BARS + 2];
+
+    const char *unit; /* the multiple of the duration ticks; NULL if each label has its own */
+    ProfTick duration_ticks[PROF_HISTOGRAM_MOST_TICKS], count_ticks[PROF_HISTOGRAM_MOST_TICKS];
+    guint duration_tick_count, count_tick_count;
+} ProfHistogramLayout;
+
+/* `figures` needs at least one bucket, and so does `baseline` unless it is NULL. `bars` and `ticks`
+ * are how many there is room for. */
+void prof_histogram_lay_out(ProfHistogramLayout *layout, const ProfFigures *figures,
+                            const ProfFigures *baseline, ProfScale scale, gboolean logarithmic,
+                            guint bars, guint ticks);
+
+/* Bars are numbered from 0, which is `below`, to the last, which is `above`. Any may be empty. */
+const ProfBucket *prof_histogram_bar(const ProfHistogramLayout *layout, guint number);
+
+static inline guint prof_histogram_count_bars(const ProfHistogramLayout *layout)
+{
+    return layout->bar_count + 2;
+}
+
+/* How many of the calls in a bar belong to one part of what was laid out. */
+uint64_t prof_histogram_count_in(const ProfFigures *part, const ProfBucket *bar);
+
+/* From 0 to 1 along each axis; beyond that for a duration off the axis. */
+double prof_histogram_x(const ProfHistogramLayout *layout, double ns);
+double prof_histogram_y(const ProfHistogramLayout *layout, double count);

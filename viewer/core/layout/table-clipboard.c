@@ -1,0 +1,54 @@
+#include "core/layout/table-clipboard.h"
+
+#include "core/base/out-of-memory.h"
+#include "core/view/columns.h"
+
+#include <math.h>
+
+static void write_name(FILE *out, const char *name)
+{
+    if (*name == '\'' || *name == '"' || prof_text_is_formula(name))
+        fputc('\'', out);
+    prof_text_write_printable(out, name);
+}
+
+static void write_title(FILE *out, ProfColumn column, const char *unit)
+{
+    fprintf(out, "\t%s", prof_column_title(column));
+    if (prof_column_is_ratio(column))
+        fputs(" (%)", out);
+    else if (column != PROF_COLUMN_CALLS && column != PROF_COLUMN_THROUGHPUT && *unit) {
+        fputs(" (", out);
+        prof_text_write_printable(out, unit);
+        fputc(')', out);
+    }
+}
+
+char *prof_table_rows_as_text(ProfItem *const *rows, guint count, uint32_t columns)
+{
+    char *text = NULL;
+    size_t length;
+    FILE *out = prof_expect_memory(open_memstream(&text, &length));
+    fputs(prof_column_title(PROF_COLUMN_NAME), out);
+    for (ProfColumn column = PROF_COLUMN_NAME + 1; count > 0 && column < PROF_COLUMN_COUNT;
+         column++)
+        if (columns >> column & 1)
+            write_title(out, column, rows[0]->node->unit);
+    for (guint i = 0; i < count; i++) {
+        fputc('\n', out);
+        write_name(out, rows[i]->name);
+        for (ProfColumn column = PROF_COLUMN_NAME + 1; column < PROF_COLUMN_COUNT; column++) {
+            if (!(columns >> column & 1))
+                continue;
+            double value = prof_column_value(rows[i]->node, column);
+            value *= prof_column_is_ratio(column) ? 100 : 1;
+            fputc('\t', out);
+            /* The locale's decimal mark is the spreadsheet's too. */
+            if (!isnan(value))
+                fprintf(out, "%.15g", fabs(value) < 1 ? value : round(value * 1000) / 1000);
+        }
+    }
+    fputc('\n', out);
+    fclose(out);
+    return prof_expect_memory(text);
+}

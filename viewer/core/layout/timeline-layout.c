@@ -1,0 +1,250 @@
+#include "core/layout/timeline-layout.h"
+
+#include "core/history/open-calls.h"
+#include "snapshot/text/text.h"
+
+#include <math.h>
+
+#define TITLE_LINES 1.25
+#define PLOT_LINES 2.0
+#define GAP_BETWEEN_LANES 0.3
+
+/* Calls that are shorter than a column are drawn together. Columns lie on a grid that starts with
+ * the run, so that a crowd does not shimmer as it scrolls. */
+#define COLUMN_PIXELS 2
+#define NARROWEST_COLOUR 8 /* within a crowd */
+#define NARROWEST_NOTE 60
+#define MOST_SAMPLED 8 /* calls of one chunk, for a column's colour */
+
+static void add_band(GArray *bands, ProfBand band)
+{
+    if (bands->len > 0) {
+        const ProfBand *last = &g_array_index(bands, ProfBand, bands->len - 1);
+        band.y = last->y + last->height + (band.kind == PROF_BAND_TITLE ? GAP_BETWEEN_LANES : 0);
+    }
+    g_array_append_val(bands, band);
+}
+
+static gboolean is_drawn(const ProfRow *row)
+{
+    return row->kind != PROF_ROW_BUSY && row->kind != PROF_ROW_ITERATIONS &&
+           (row->kind != PROF_ROW_COUNTER || row->group < PROF_MOST_PLOTS);
+}
+
+static void add_lane(GArray *bands, const ProfLane *lane)
+{
+    gboolean has_title = FALSE;
+    for (guint i = 0; i < lane->rows->len; i++) {
+        const ProfRow *row = lane->rows->pdata[i];
+        if (!is_drawn(row))
+            continue;
+        if (!has_title)
+            add_band(bands, (ProfBand){PROF_BAND_TITLE, lane, NULL, 0, TITLE_LINES});
+        has_title = TRUE;
+        if (row->kind == PROF_ROW_COMMANDS && row->level == 0 && lane->queue_tags->len > 1)
+            add_band(bands, (ProfBand){PROF_BAND_QUEUE, lane, row, 0, 1});
+        add_band(bands, (ProfBand){PROF_BAND_ROW, lane, row, 0,
+                                   row->kind == PROF_ROW_COUNTER ? PLOT_LINES : 1});
+    }
+}
+
+GArray *prof_timeline_list_bands(const ProfHistory *history)
+{
+    GArray *bands = g_array_new(FALSE, FALSE, sizeof(ProfBand));
+    /* Devices follow the first thread, so that a pool of workers cannot push them out of sight. */
+    const ProfLane *first = NULL;
+    for (guint i = 0; i < history->lanes->len && bands->len == 0; i++)
+        if (((ProfLane *)history->lanes->pdata[i])->kind == PROF_KIND_THREAD)
+            add_lane(bands, first = history->lanes->pdata[i]);
+    static const ProfKind kinds[] = {PROF_KIND_DEVICE, PROF_KIND_THREAD};
+    for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++) {
+        for (guint i = 0; i < history->lanes->len; i++) {
+            const ProfLane *lane = history->lanes->pdata[i];
+            if (lane->kind == kinds[k] && lane != first)
+                add_lane(bands, lane);
+        }
+    }
+    return bands;
+}
+
+static double ns_per_pixel(const ProfTimeScale *scale)
+{
+    return (double)MAX(scale->stretch.to - scale->stretch.from, 1) / MAX(scale->width, 1);
+}
+
+double prof_time_scale_x(const ProfTimeScale *scale, ProfMoment moment)
+{
+    return (double)(moment - scale->stretch.from) / ns_per_pixel(scale);
+}
+
+ProfMoment prof_time_scale_moment(const ProfTimeScale *scale, double x)
+{
+    return scale->stretch.from +
+           (int64_t)(CLAMP(x, -scale->width, 2 * scale->width) * ns_per_pixel(scale));
+}
+
+int64_t prof_time_scale_step(const ProfTimeScale *scale, double pixels)
+{
+    static const int64_t seconds[] = {10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600};
+    double least = MAX(pixels * ns_per_pixel(scale), 1), unit = least > 3.6e12 ? 3.6e12 : 1;
+    for (size_t i = 0; least > 5e9 && i < G_N_ELEMENTS(seconds); i++)
+        if ((double)seconds[i] * 1e9 >= least)
+            return seconds[i] * 1000000000;
+    least /= unit;
+    double power = pow(10, floor(log10(least)));
+    double lead = least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10;
+    return (int64_t)MIN(lead * power * unit, (double)PROF_LAST_MOMENT);
+}
+
+typedef struct {
+    const ProfHistory *history;
+    const ProfRow *row;
+    const ProfTimeScale *scale;
+    gboolean is_searching, is_plot;
+    GArray *boxes;
+} Layout;
+
+/* Far enough outside that a box's rounded ends are out of sight, and near enough for a float. */
+static float x_of(const Layout *layout, ProfMoment moment)
+{
+    double x = prof_time_scale_x(layout->scale, moment);
+    return (float)CLAMP(x, -NARROWEST_COLOUR, layout->scale->width + NARROWEST_COLOUR);
+}
+
+static ProfTimelineBox box_of(const Layout *layout, const ProfRowEvent *event)
+{
+    double amount = prof_event_amount(layout->row, event);
+    return (ProfTimelineBox){.left = x_of(layout, prof_event_begin(layout->row, event)),
+                             .right = x_of(layout, event->end),
+                             .series = layout->history->series->pdata[event->series],
+                             .least = amount,
+                             .most = amount,
+                             .last = amount,
+                             .is_match = layout->is_searching &&
+                                         layout->history->matches->data[event->series]};
+}
+
+static void widen(const Layout *layout, ProfTimelineBox *box, double least, double most,
+                  uint32_t series)
+{
+    box->least = MIN(box->least, least);
+    if (most > box->most && !box->is_match)
+        box->series = layout->history->series->pdata[series];
+    box->most = MAX(box->most, most);
+}
+
+/* The events from `first` up to `end`. */
+static void gather(const Layout *layout, ProfTimelineBox *box, ProfChunk *chunk, guint first,
+                   guint end)
+{
+    const ProfRowEvent *events = chunk->events;
+    if (end - first == chunk->count || (!layout->is_plot && end - first > MOST_SAMPLED)) {
+        widen(layout, box, chunk->least, chunk->most, chunk->longest_series);
+    } else {
+        for (guint i = first; i < end; i++) {
+            double amount = prof_event_amount(layout->row, &events[i]);
+            widen(layout, box, amount, amount, events[i].series);
+        }
+    }
+    gboolean may_match = layout->is_searching && !box->is_match &&
+                         prof_history_chunk_matches(layout->history, chunk);
+    for (guint i = first; may_match && i < end && !box->is_match; i++) {
+        box->is_match = layout->history->matches->data[events[i].series];
+        if (box->is_match)
+            box->series = layout->history->series->pdata[events[i].series];
+    }
+    box->last = prof_event_amount(layout->row, &events[end - 1]);
+    box->right = x_of(layout, events[end - 1].end);
+}
+
+static void add_crowd(const Layout *layout, ProfTimelineBox box)
+{
+    GArray *boxes = layout->boxes;
+    ProfTimelineBox *last =
+        boxes->len > 0 ? &g_array_index(boxes, ProfTimelineBox, boxes->len - 1) : NULL;
+    if (!layout->is_plot && last && last->is_crowd && box.left - last->right < 1 &&
+        last->is_match == box.is_match &&
+        (last->series == box.series || last->right - last->left < NARROWEST_COLOUR))
+        last->right = box.right;
+    else
+        g_array_append_val(boxes, box);
+}
+
+static void add_column(const Layout *layout, ProfCursor *at, int64_t column_ns)
+{
+    const ProfRowEvent *first = prof_cursor_event(at);
+    ProfTimelineBox box = box_of(layout, first);
+    box.is_crowd = TRUE;
+    ProfCursor end = *at;
+    prof_cursor_skip_to(&end, MAX((first->end / column_ns + 1) * column_ns, first->end));
+    for (; at->chunk < end.chunk; prof_cursor_next_chunk(at))
+        gather(layout, &box, prof_cursor_chunk(at), at->index, prof_cursor_chunk(at)->count);
+    if (at->index < end.index)
+        gather(layout, &box, prof_cursor_chunk(at), at->index, end.index);
+    *at = end;
+    add_crowd(layout, box);
+}
+
+static void add_call(const Layout *layout, const ProfCursor *at)
+{
+    ProfTimelineBox box = box_of(layout, prof_cursor_event(at));
+    const char *note = prof_chunk_note(prof_cursor_chunk(at), prof_cursor_event(at));
+    if (note && box.right - box.left >= NARROWEST_NOTE) {
+        const size_t size = (size_t)2 * PROF_MAX_NOTE;
+        prof_text_copy_valid(box.note = g_malloc(size), size, note, strlen(note));
+    }
+    g_array_append_val(layout->boxes, box);
+}
+
+static void add_open_zones(const Layout *layout)
+{
+    ProfRowEvent open;
+    for (guint place = 0; prof_open_calls_next(layout->history, layout->row, &place, &open);) {
+        if (open.ns < 0 ||
+            !prof_stretch_touches(layout->scale->stretch, open.end - open.ns, open.end))
+            continue;
+        ProfTimelineBox box = box_of(layout, &open);
+        box.is_open = TRUE;
+        g_array_append_val(layout->boxes, box);
+    }
+}
+
+static void box_clear(gpointer box)
+{
+    g_free(((ProfTimelineBox *)box)->note);
+}
+
+GArray *prof_timeline_lay_out_row(ProfHistory *history, const ProfRow *row,
+                                  const ProfTimeScale *scale, const ProfSearch *search)
+{
+    Layout layout = {.history = history,
+                     .row = row,
+                     .scale = scale,
+                     .is_searching = search->folded != NULL,
+                     .is_plot = row->kind == PROF_ROW_COUNTER || row->kind == PROF_ROW_ITERATIONS,
+                     .boxes = g_array_new(FALSE, FALSE, sizeof(ProfTimelineBox))};
+    g_array_set_clear_func(layout.boxes, box_clear);
+    if (layout.is_searching)
+        prof_history_search(history, search);
+
+    int64_t column_ns = (int64_t)ceil(COLUMN_PIXELS * ns_per_pixel(scale));
+    ProfCursor at = prof_row_seek(row, scale->stretch.from), before = at;
+    if (row->kind == PROF_ROW_COUNTER && prof_cursor_back(&before))
+        add_call(&layout, &before);
+    for (const ProfRowEvent *event;
+         (event = prof_cursor_event(&at)) && prof_event_begin(row, event) <= scale->stretch.to;) {
+        if (row->kind == PROF_ROW_COUNTER || event->ns < column_ns) {
+            add_column(&layout, &at, column_ns);
+            continue;
+        }
+        add_call(&layout, &at);
+        /* Where too many overlap for a row each, those that end together are drawn once. */
+        ProfMoment end = event->end;
+        prof_cursor_next(&at);
+        event = prof_cursor_event(&at);
+        if (event && event->ns >= column_ns && event->end < end + column_ns)
+            prof_cursor_skip_to(&at, end + column_ns);
+    }
+    add_open_zones(&layout);
+    return layout.boxes;
+}

@@ -1,0 +1,202 @@
+#include "core/live/drain-thread.h"
+
+#include "core/discovery/source-lookup.h"
+#include "core/live/ring-drain.h"
+
+#define BUSY_PAUSE_US 1000
+#define QUIET_PAUSE_US 32000
+#define BUSY_EVENTS 1024
+#define NEWS_PERIOD_US 40000
+
+/* A survey visits every node, so the time between two is also a multiple of its cost. */
+#define SURVEY_PERIOD_US 50000
+#define SURVEY_COST_FACTOR 50
+#define QUIET_SURVEY_FACTOR 10
+
+typedef struct {
+    guint number;
+    ProfSegmentView view;
+    ProfDrain *drain; /* NULL until its first turn */
+    gint64 surveyed_at, survey_period;
+    gboolean has_events_since_survey;
+} Run;
+
+struct ProfDrainer {
+    ProfHistory *history;
+    void (*on_events)(gpointer user_data);
+    gpointer user_data;
+    GThread *thread;
+    gboolean has_news; /* the thread's own */
+
+    GMutex mutex; /* for the rest */
+    GCond changed;
+    GPtrArray *runs; /* that have yet to finish; only the thread removes */
+    guint run_count;
+    uint64_t first_start;
+    gboolean paused, stopping;
+};
+
+static void run_free(gpointer data)
+{
+    Run *run = data;
+    g_clear_pointer(&run->drain, prof_drain_free);
+    prof_segment_view_close(&run->view);
+    g_free(run);
+}
+
+static void survey_if_due(Run *run)
+{
+    gint64 now = g_get_monotonic_time();
+    gint64 period = run->survey_period * (run->has_events_since_survey ? 1 : QUIET_SURVEY_FACTOR);
+    if (now - run->surveyed_at < period)
+        return;
+    prof_drain_survey(run->drain);
+    run->surveyed_at = now;
+    run->survey_period = MAX(SURVEY_PERIOD_US, SURVEY_COST_FACTOR * (g_get_monotonic_time() - now));
+    run->has_events_since_survey = FALSE;
+}
+
+static ProfDrain *obtain_drain(ProfDrainer *self, Run *run)
+{
+    if (!run->drain)
+        run->drain = prof_drain_new(self->history, run->number, &run->view, self->first_start);
+    return run->drain;
+}
+
+/* Returns the most events from one ring, or -1 once the run is finished. */
+static int64_t drain_run(ProfDrainer *self, Run *run, gboolean is_busy)
+{
+    obtain_drain(self, run);
+    /* Asking takes a system call, which a busy run makes needless. */
+    if (!is_busy && prof_segment_view_state(&run->view) != PROF_RUN_RUNNING) {
+        prof_drain_finish(run->drain);
+        return -1;
+    }
+    int64_t count = (int64_t)prof_drain_rings(run->drain);
+    run->has_events_since_survey |= count > 0;
+    survey_if_due(run);
+    return count;
+}
+
+/* With the mutex held, which it lets go meanwhile. Returns how long to rest. */
+static gint64 drain_runs(ProfDrainer *self, gint64 pause)
+{
+    gint64 next_pause = MIN(2 * pause, QUIET_PAUSE_US);
+    for (guint i = 0; i < self->runs->len && !self->stopping;) {
+        Run *run = self->runs->pdata[i];
+        g_mutex_unlock(&self->mutex);
+        int64_t count = drain_run(self, run, pause == BUSY_PAUSE_US);
+        g_mutex_lock(&self->mutex);
+        self->has_news |= count != 0;
+        next_pause = count >= BUSY_EVENTS ? BUSY_PAUSE_US : next_pause;
+        if (count < 0)
+            g_ptr_array_remove_index(self->runs, i);
+        else
+            i++;
+    }
+    return next_pause;
+}
+
+static gpointer drain_rings(gpointer data)
+{
+    ProfDrainer *self = data;
+    gint64 pause = QUIET_PAUSE_US, told_at = 0;
+    g_mutex_lock(&self->mutex);
+    while (!self->stopping) {
+        if (self->paused || (self->runs->len == 0 && !self->has_news)) {
+            pause = QUIET_PAUSE_US;
+            g_cond_wait(&self->changed, &self->mutex);
+            continue;
+        }
+        pause = drain_runs(self, pause);
+        gint64 now = g_get_monotonic_time();
+        if (self->has_news && now - told_at >= NEWS_PERIOD_US) {
+            self->has_news = FALSE;
+            told_at = now;
+            if (self->on_events)
+                self->on_events(self->user_data);
+        }
+        gint64 deadline = self->has_news ? MIN(now + pause, told_at + NEWS_PERIOD_US) : now + pause;
+        if (!self->stopping)
+            g_cond_wait_until(&self->changed, &self->mutex, deadline);
+    }
+    g_mutex_unlock(&self->mutex);
+    return NULL;
+}
+
+ProfDrainer *prof_drainer_new(ProfHistory *history, void (*on_events)(gpointer user_data),
+                              gpointer user_data)
+{
+    ProfDrainer *self = g_new(ProfDrainer, 1);
+    *self = (ProfDrainer){.history = history,
+                          .on_events = on_events,
+                          .user_data = user_data,
+                          .runs = g_ptr_array_new_with_free_func(run_free)};
+    g_mutex_init(&self->mutex);
+    g_cond_init(&self->changed);
+    self->thread = g_thread_new("drain-rings", drain_rings, self);
+    return self;
+}
+
+static void set_flag(ProfDrainer *self, gboolean *flag, gboolean value)
+{
+    g_mutex_lock(&self->mutex);
+    *flag = value;
+    g_cond_signal(&self->changed);
+    g_mutex_unlock(&self->mutex);
+}
+
+static void stop(ProfDrainer *self)
+{
+    set_flag(self, &self->stopping, TRUE);
+    g_clear_pointer(&self->thread, g_thread_join);
+}
+
+void prof_drainer_finish(ProfDrainer *self)
+{
+    stop(self);
+    for (guint i = 0; i < self->runs->len; i++)
+        prof_drain_finish(obtain_drain(self, self->runs->pdata[i]));
+    prof_drainer_free(self);
+}
+
+void prof_drainer_free(ProfDrainer *self)
+{
+    stop(self);
+    g_ptr_array_unref(self->runs);
+    g_cond_clear(&self->changed);
+    g_mutex_clear(&self->mutex);
+    g_free(self);
+}
+
+gboolean prof_drainer_add(ProfDrainer *self, const char *path, GError **error)
+{
+    Run *run = g_new0(Run, 1);
+    if (!prof_source_open_segment(&run->view, path, error)) {
+        run_free(run);
+        return FALSE;
+    }
+    if (prof_segment_view_state(&run->view) != PROF_RUN_RUNNING)
+        prof_segment_view_close_file(&run->view);
+    g_mutex_lock(&self->mutex);
+    run->number = self->run_count++;
+    if (run->number == 0)
+        self->first_start = prof_segment_view_header(&run->view)->start_unix_ns;
+    g_ptr_array_add(self->runs, run);
+    g_cond_signal(&self->changed);
+    g_mutex_unlock(&self->mutex);
+    return TRUE;
+}
+
+void prof_drainer_set_paused(ProfDrainer *self, gboolean paused)
+{
+    set_flag(self, &self->paused, paused);
+}
+
+gboolean prof_drainer_has_finished(ProfDrainer *self)
+{
+    g_mutex_lock(&self->mutex);
+    gboolean has_finished = self->runs->len == 0;
+    g_mutex_unlock(&self->mutex);
+    return has_finished;
+}

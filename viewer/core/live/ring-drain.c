@@ -1,0 +1,262 @@
+#include "core/live/ring-drain.h"
+
+#include "base/atomics.h"
+#include "core/live/event-decoder.h"
+#include "segment/ticks.h"
+#include "snapshot/model/run.h"
+#include "snapshot/read/track-labels.h"
+
+/* Copying is much quicker than filing, so a ring is copied first. A reader that cannot keep up
+ * then has long stretches and few gaps. This is the default ring's size. */
+#define BATCHES 256
+
+typedef struct {
+    ProfRingCopy copy;
+    uint64_t slots_skipped_before;
+    ProfRingPlace after;
+} Batch;
+
+typedef struct {
+    ProfRingReader reader;
+    uint64_t skipped_slots; /* since the last event that was filed */
+    uint64_t in_gaps;       /* events, by the lane's gaps */
+    gboolean has_events;
+} Track;
+
+struct ProfDrain {
+    ProfFiler filer;
+    GArray *tracks;
+    uint32_t generation;
+};
+
+static GPrivate batches_of_thread = G_PRIVATE_INIT(g_free);
+
+static void set_now(ProfDrain *drain, uint64_t ticks)
+{
+    ProfHistory *history = drain->filer.history;
+    prof_history_set_now(history, prof_history_obtain_run(history, drain->filer.run_number),
+                         prof_filer_moment(&drain->filer, ticks));
+}
+
+ProfDrain *prof_drain_new(ProfHistory *history, guint run_number, ProfSegmentView *view,
+                          uint64_t first_start)
+{
+    g_autofree ProfRun *run = g_new0(ProfRun, 1);
+    prof_run_read(run, view);
+    ProfDrain *drain = g_new(ProfDrain, 1);
+    *drain = (ProfDrain){.filer = prof_filer_start(history, run_number, view, run, first_start),
+                         .tracks = g_array_new(FALSE, TRUE, sizeof(Track))};
+    PROF_LOCK_HISTORY(history);
+    set_now(drain, run->end_ticks);
+    ProfHistoryRun *seen = prof_history_obtain_run(history, run_number);
+    seen->first_seen = prof_filer_moment(&drain->filer, run->end_ticks);
+    seen->start = drain->filer.anchor;
+    seen->pid = run->pid;
+    seen->rank = run->rank;
+    return drain;
+}
+
+void prof_drain_free(ProfDrain *drain)
+{
+    g_array_unref(drain->tracks);
+    g_free(drain);
+}
+
+static ProfLane *lane_of(ProfDrain *drain, const ProfSegTrack *track)
+{
+    const ProfSeries *root = prof_filer_series(&drain->filer, prof_load(track->root));
+    return root ? root->lane : NULL;
+}
+
+/* Until the reader has caught up, it knows only how many slots it has missed. */
+static void add_gap(Track *track, const ProfSegRing *ring, ProfLane *lane, ProfMoment until)
+{
+    uint64_t head = MAX(prof_load(ring->head), 1), more = MIN(prof_load(ring->more_slots), head);
+    ProfGap gap = {.cause = track->has_events ? PROF_GAP_MISSED : PROF_GAP_BEFORE_VIEWER,
+                   .from = MIN(lane->last_end, until),
+                   .to = until,
+                   .count =
+                       MAX((uint64_t)((ProfWide)track->skipped_slots * (head - more) / head), 1),
+                   .is_estimate = more > 0};
+    prof_lane_add_gap(lane, gap);
+    track->in_gaps += gap.count;
+    track->skipped_slots = 0;
+}
+
+static void correct_last_gap(Track *track, ProfLane *lane)
+{
+    if (!track->reader.caught_up || lane->gaps->len == 0 || track->skipped_slots > 0)
+        return;
+    ProfGap *gap = &g_array_index(lane->gaps, ProfGap, lane->gaps->len - 1);
+    uint64_t in_others = track->in_gaps - gap->count;
+    if (gap->is_estimate && track->reader.missed > in_others) {
+        gap->count = track->reader.missed - in_others;
+        gap->is_estimate = lane->gaps->len > 1 && gap[-1].is_estimate;
+        track->in_gaps = track->reader.missed;
+    }
+}
+
+static void file_batch(ProfDrain *drain, const ProfSegTrack *stored, Track *track, Batch *batch,
+                       gboolean is_last)
+{
+    PROF_LOCK_HISTORY(drain->filer.history);
+    ProfLane *lane = lane_of(drain, stored);
+    track->skipped_slots += batch->slots_skipped_before;
+    for (ProfEvent event; lane && prof_ring_take(&batch->copy, &event);) {
+        ProfSeries *series = prof_filer_series(&drain->filer, event.node);
+        if (!series)
+            continue;
+        if (track->skipped_slots > 0)
+            add_gap(track, &stored->ring, lane,
+                    prof_filer_stretch(&drain->filer, series, &event).to - 1);
+        track->has_events = TRUE;
+        prof_filer_add(&drain->filer, lane, series, &event);
+        prof_filer_add_plain_zones(&drain->filer, lane, &batch->copy);
+    }
+    if (lane)
+        lane->ring = batch->after;
+    if (lane && is_last)
+        correct_last_gap(track, lane);
+    prof_history_trim(drain->filer.history);
+}
+
+static size_t copy_ring(ProfDrain *drain, const ProfSegTrack *stored, ProfRingReader *reader,
+                        uint64_t goal, Batch *batches)
+{
+    size_t count = 0;
+    for (uint64_t before = UINT64_MAX;
+         count < BATCHES && reader->tail < goal && reader->tail != before;) {
+        Batch *batch = &batches[count++];
+        uint64_t skipped = reader->skipped_slots;
+        before = reader->tail;
+        prof_ring_read(reader, drain->filer.view, stored, &batch->copy);
+        batch->slots_skipped_before = reader->skipped_slots - skipped;
+        batch->after = (ProfRingPlace){reader->tail, reader->delivered, reader->missed};
+    }
+    return count;
+}
+
+/* It stops at what was there when it began: chasing a busy writer would slow that down. */
+static void drain_track(ProfDrain *drain, const ProfSegTrack *stored, Track *track)
+{
+    Batch *batches = g_private_get(&batches_of_thread);
+    if (!batches)
+        g_private_set(&batches_of_thread, batches = g_new(Batch, BATCHES));
+    uint64_t goal = prof_load(stored->ring.head);
+    for (size_t count = BATCHES; count == BATCHES;) {
+        count = copy_ring(drain, stored, &track->reader, goal, batches);
+        for (size_t i = 0; i < count; i++)
+            file_batch(drain, stored, track, &batches[i], i == count - 1);
+    }
+}
+
+static void follow_header(ProfDrain *drain, uint64_t now)
+{
+    const ProfSegHeader *header = prof_segment_view_header(drain->filer.view);
+    prof_filer_set_rate(&drain->filer, prof_load(header->tick_rate), now);
+    uint32_t generation = prof_acquire(header->generation);
+    PROF_LOCK_HISTORY(drain->filer.history);
+    if (generation != drain->generation) {
+        drain->generation = generation;
+        prof_history_note_reset(drain->filer.history->runs->pdata[drain->filer.run_number],
+                                prof_filer_moment(&drain->filer, prof_seg_covers_from(header)));
+    }
+    set_now(drain, now);
+}
+
+static Track begin_track(const ProfDrain *drain, const ProfSegTrack *stored)
+{
+    GHashTable *resumes = drain->filer.history->resumes;
+    const ProfRingPlace *place =
+        resumes ? g_hash_table_lookup(resumes, GUINT_TO_POINTER(prof_load(stored->root))) : NULL;
+    if (!place)
+        return (Track){0};
+    return (Track){
+        .reader = {.tail = place->tail, .delivered = place->delivered, .missed = place->missed},
+        .in_gaps = place->missed,
+        .has_events = TRUE};
+}
+
+static uint64_t drain_until(ProfDrain *drain, uint64_t now)
+{
+    follow_header(drain, now);
+    uint64_t most = 0;
+    guint index = 0;
+    for (const ProfSegTrack *stored = NULL;
+         (stored = prof_segment_view_next_track(drain->filer.view, stored, NULL)); index++) {
+        if (index == drain->tracks->len)
+            g_array_append_vals(drain->tracks, (Track[]){begin_track(drain, stored)}, 1);
+        Track *track = &g_array_index(drain->tracks, Track, index);
+        uint64_t before = track->reader.delivered;
+        drain_track(drain, stored, track);
+        most = MAX(most, track->reader.delivered - before);
+    }
+    return most;
+}
+
+uint64_t prof_drain_rings(ProfDrain *drain)
+{
+    return drain_until(drain,
+                       prof_read_ticks(prof_segment_view_header(drain->filer.view)->tick_source));
+}
+
+typedef struct {
+    ProfRef node;
+    uint64_t since;
+} Open;
+
+static void note_track(ProfDrain *drain, const ProfSegTrack *track, const char *label,
+                       const GArray *open)
+{
+    PROF_LOCK_HISTORY(drain->filer.history);
+    ProfLane *lane = lane_of(drain, track);
+    if (!lane)
+        return;
+    lane->label = g_string_chunk_insert_const(drain->filer.history->names, label);
+    g_array_set_size(lane->open_zones, 0);
+    for (guint i = 0; i < open->len; i++) {
+        const Open *zone = &g_array_index(open, Open, i);
+        const ProfSeries *series = prof_filer_series(&drain->filer, zone->node);
+        if (series && series->kind == PROF_KIND_ZONE)
+            g_array_append_val(
+                lane->open_zones,
+                ((ProfOpenZone){series->number, prof_filer_moment(&drain->filer, zone->since)}));
+    }
+}
+
+void prof_drain_survey(ProfDrain *drain)
+{
+    ProfSegmentView *view = drain->filer.view;
+    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(Open));
+    char name[PROF_TEXT_SIZE];
+    ProfTrackLabels labels = {0};
+    size_t nodes_left = view->size / sizeof(ProfSegNode);
+
+    for (const ProfSegTrack *track = NULL;
+         (track = prof_segment_view_next_track(view, track, NULL));) {
+        g_array_set_size(open, 0);
+        for (const ProfSegNode *node = NULL;
+             nodes_left > 0 && open->len < PROF_MAX_DEPTH &&
+             (node = prof_segment_view_next_node(view, track, node, NULL));
+             nodes_left--) {
+            Open zone = {prof_segment_view_ref(view, node), 0};
+            if (prof_load(node->kind) == PROF_KIND_ZONE && !prof_load(node->metric) &&
+                (zone.since = prof_load(node->open_since)))
+                g_array_append_val(open, zone);
+        }
+        const ProfTrackLabel *label =
+            prof_segment_view_text(view, prof_acquire(track->name), name)
+                ? prof_track_labels_assign(&labels, name, prof_load(track->ended))
+                : NULL;
+        note_track(drain, track, label ? label->text : PROF_OTHER, open);
+    }
+    prof_track_labels_clear(&labels);
+}
+
+void prof_drain_finish(ProfDrain *drain)
+{
+    g_autofree ProfRun *run = g_new0(ProfRun, 1);
+    prof_run_read(run, drain->filer.view);
+    drain_until(drain, run->end_ticks);
+    prof_drain_survey(drain);
+}

@@ -1,0 +1,18 @@
+/* Watches for the next run of a program that has ended, and attaches to it at once, so that a run
+ * which is soon over is not missed.
+ *
+ * Signal: "found", for each new run. */
+#pragma once
+
+#include "core/session/session.h"
+
+#define PROF_TYPE_RESTART prof_restart_get_type()
+G_DECLARE_FINAL_TYPE(ProfRestart, prof_restart, PROF, RESTART, GObject)
+
+ProfRestart *prof_restart_new(const ProfRun *ended);
+
+/* The newest run's, or NULL. */
+ProfSession *prof_restart_get_session(ProfRestart *self);
+
+/* Lets that one go. Later runs are still found. */
+void prof_restart_decline(ProfRestart *self);

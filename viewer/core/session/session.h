@@ -1,0 +1,102 @@
+/* One attached program, launched command or set of files: its latest reading, and what all the
+ * views share.
+ *
+ * Signals: "updated" after a new reading or a change of state or pause; "history-grew";
+ * "selection-changed"; "search-changed"; "call-changed"; "call-shown" when the timeline should go
+ * to the call; "job-started"; "failed" (GError *) if it will never have a reading. */
+#pragma once
+
+#include "core/history/calls.h"
+#include "core/launch/child.h"
+#include "core/remote/link.h"
+#include "core/session/file-source.h"
+#include "core/view/view-nodes.h"
+
+#include <gio/gio.h>
+
+#define PROF_TYPE_SESSION prof_session_get_type()
+G_DECLARE_FINAL_TYPE(ProfSession, prof_session, PROF, SESSION, GObject)
+
+ProfSession *prof_session_new(const char *segment_path, GError **error);
+
+/* Follows all that the command and its child processes record. */
+ProfSession *prof_session_new_for_child(ProfChild *child);
+
+/* The files are merged. Reading them is its first job. */
+ProfSession *prof_session_new_for_files(GPtrArray *paths);
+
+ProfSession *prof_session_new_for_link(ProfLink *link, const ProfRun *run);
+
+/* For views that have only now connected: says that the reading and the selection are new. */
+void prof_session_announce(ProfSession *self);
+
+/* A session has one of these four; the others are NULL. */
+const ProfOpening *prof_session_get_files(ProfSession *self);
+ProfLink *prof_session_get_link(ProfSession *self);
+const char *prof_session_get_path(ProfSession *self);
+ProfChild *prof_session_get_child(ProfSession *self);
+
+/* NULL until the first reading has arrived. */
+ProfReading *prof_session_get_reading(ProfSession *self);
+
+/* It waits for more, but its link is down. */
+gboolean prof_session_is_cut_off(ProfSession *self);
+
+/* False for CSV snapshots. */
+gboolean prof_session_has_timeline(ProfSession *self);
+
+/* Of the program, command or files. It needs a reading. */
+const char *prof_session_get_name(ProfSession *self);
+
+/* Up to date even while paused, unlike the reading's. */
+ProfRunState prof_session_get_state(ProfSession *self);
+
+/* Its segment has been cut short, or went while the link was down, so the last whole reading stays.
+ */
+gboolean prof_session_outlives_its_file(ProfSession *self);
+
+ProfItems *prof_session_get_items(ProfSession *self);
+ProfHistory *prof_session_get_history(ProfSession *self);
+
+/* The part of the history whose calls the figures count. It needs a reading. */
+ProfStretch prof_session_get_stretch(ProfSession *self);
+
+/* Until something is selected, the session selects the hottest zone. NULL if there is none. */
+ProfItem *prof_session_get_selection(ProfSession *self);
+void prof_session_select(ProfSession *self, ProfItem *item);
+
+/* The one call that is picked out, or NULL. Picking one also selects its path. */
+const ProfCall *prof_session_get_call(ProfSession *self);
+void prof_session_pick_call(ProfSession *self, const ProfCall *call);
+
+/* Picks it out, and has the timeline go to it. The selection stays. */
+void prof_session_show_call(ProfSession *self, const ProfCall *call);
+
+const ProfSearch *prof_session_get_search(ProfSession *self);
+void prof_session_set_search(ProfSession *self, const char *text);
+
+/* What has been asked for; a reading with it follows. To change it, pass a changed copy of the
+ * struct, whose pointers may be borrowed. */
+const ProfLens *prof_session_get_lens(ProfSession *self);
+void prof_session_set_lens(ProfSession *self, const ProfLens *lens);
+
+/* These two also make it the range. A mark needs a reading. */
+void prof_session_set_mark(ProfSession *self);
+void prof_session_drag_range(ProfSession *self, ProfStretch stretch);
+
+/* NULL ends the comparison. The title says what the baseline is. */
+void prof_session_set_baseline(ProfSession *self, ProfTake *baseline, const char *title);
+const char *prof_session_get_baseline_title(ProfSession *self);
+
+/* Takes on the lens of a program's last run, which needs a reading, and has that as the baseline.
+ */
+void prof_session_succeed(ProfSession *self, ProfSession *earlier);
+
+/* The long work that is under way, or NULL. */
+ProfJob *prof_session_get_job(ProfSession *self);
+void prof_session_start_job(ProfSession *self, ProfJob *job);
+void prof_session_cancel_job(ProfSession *self);
+
+/* Pausing holds the views still. The program goes on recording. */
+gboolean prof_session_get_paused(ProfSession *self);
+void prof_session_set_paused(ProfSession *self, gboolean paused);

@@ -1,0 +1,69 @@
+/* The figures that the views show for a node, as numbers to sort by and as text. */
+#pragma once
+
+#include "snapshot/analysis/statistic.h"
+
+#include <glib.h>
+
+typedef enum {
+    PROF_COLUMN_NAME,
+    PROF_COLUMN_MEAN_CHANGE, /* these three are against the baseline */
+    PROF_COLUMN_P99_CHANGE,
+    PROF_COLUMN_BASELINE_MEAN,
+    PROF_COLUMN_CALLS,
+    PROF_COLUMN_TOTAL,
+    PROF_COLUMN_SELF,
+    PROF_COLUMN_CPU,
+    PROF_COLUMN_SHARE,
+    PROF_COLUMN_IMBALANCE,
+    PROF_COLUMN_SLOWEST_RANK,
+    PROF_COLUMN_PER_ITEM,
+    PROF_COLUMN_MIN,
+    PROF_COLUMN_MEAN,
+    PROF_COLUMN_MAX,
+    PROF_COLUMN_WAIT, /* the mean, in the queue */
+    PROF_COLUMN_THROUGHPUT,
+    PROF_COLUMN_STDDEV,
+    PROF_COLUMN_P50,
+    PROF_COLUMN_P99,
+    PROF_COLUMN_COUNT,
+} ProfColumn;
+
+const char *prof_column_title(ProfColumn column);
+
+/* Never translated: for settings and actions. */
+const char *prof_column_id(ProfColumn column);
+
+static inline gboolean prof_column_is_change(ProfColumn column)
+{
+    return column == PROF_COLUMN_MEAN_CHANGE || column == PROF_COLUMN_P99_CHANGE;
+}
+
+static inline gboolean prof_column_is_ratio(ProfColumn column)
+{
+    return column == PROF_COLUMN_SHARE || column == PROF_COLUMN_IMBALANCE ||
+           prof_column_is_change(column);
+}
+
+/* NaN where it does not apply, and for the name. */
+double prof_column_value(const ProfNode *node, ProfColumn column);
+
+/* Empty where it does not apply. A figure that is not exact starts with "≈", and one that is only
+ * a bound with "≥" or "≤". */
+ProfLabel prof_column_text(const ProfNode *node, ProfColumn column);
+
+/* The same for any figure, whether or not the table has it. */
+const char *prof_figure_title(ProfStatistic statistic);
+ProfLabel prof_figure_text(const ProfNode *node, ProfStatistic statistic);
+
+/* "Calls", or whatever else the node counts. */
+const char *prof_count_title(const ProfNode *node);
+
+/* A time from the program's start, such as "1:05.250", to so many decimals. */
+ProfLabel prof_format_moment(int64_t ns, int decimals);
+
+/* With the locale's digit groups. */
+ProfLabel prof_format_count(uint64_t count);
+
+/* Such as "42 s", "12 min 5 s" or "3 d 4 h". */
+ProfLabel prof_format_elapsed(uint64_t ns);

@@ -1,0 +1,337 @@
+#include "core/view/display-text.h"
+
+#include "core/view/columns.h"
+#include "core/view/variant-text.h"
+#include "snapshot/analysis/overhead-share.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static char *dup_sizes(const ProfItem *variant, const char *field)
+{
+    g_autofree char *sizes = prof_variant_dup_field(variant->name, field);
+    GString *text = g_string_new(sizes);
+    g_string_replace(text, "x", "×", 0);
+    return g_string_free(text, FALSE);
+}
+
+static char *describe_sizes(const ProfItem *item, gboolean is_brief)
+{
+    g_autofree char *global = item->kind == PROF_KIND_VARIANT ? dup_sizes(item, "global") : NULL;
+    if (!global || !*global)
+        return prof_dup_printable(item->name);
+    g_autofree char *local = dup_sizes(item, "local");
+    /* Translators: a kernel's work sizes. */
+    g_autofree char *sizes =
+        g_strdup_printf(is_brief ? "%s / %s" : _("Global %s, local %s"), global, local);
+    return prof_dup_printable(sizes);
+}
+
+char *prof_describe_name(const ProfItem *item)
+{
+    return describe_sizes(item, FALSE);
+}
+
+char *prof_describe_name_briefly(const ProfItem *item)
+{
+    return describe_sizes(item, TRUE);
+}
+
+char *prof_describe_build(const ProfItem *variant)
+{
+    g_autofree char *build = prof_variant_dup_field(variant->name, "build");
+    if (!build)
+        return g_strdup(_("All that came after the first 32"));
+    g_autofree char *function = prof_variant_dup_function(variant->name);
+    g_autofree char *text = g_str_equal(function, variant->parent->name)
+                                ? g_strdup_printf(_("Build %s"), build)
+                                : g_strdup_printf(_("%s, build %s"), function, build);
+    return prof_dup_printable(text);
+}
+
+char *prof_describe_name_in_full(const ProfItem *item)
+{
+    g_autofree char *name = prof_describe_name(item);
+    g_autofree char *build = item->kind == PROF_KIND_VARIANT ? prof_describe_build(item) : NULL;
+    return g_strjoin(" · ", name, build, NULL);
+}
+
+static ProfLabel format_memory(const ProfItem *variant, const char *field)
+{
+    g_autofree char *bytes = prof_variant_dup_field(variant->node->description, field);
+    ProfLabel label = {"–"};
+    /* Whole, since it is compared with a device's limit. */
+    if (bytes)
+        g_snprintf(label.text, sizeof label.text, "%s B",
+                   prof_format_count(g_ascii_strtoull(bytes, NULL, 10)).text);
+    return label;
+}
+
+char *prof_describe_memory(const ProfItem *variant)
+{
+    if (!variant->node->description)
+        return g_strdup("");
+    return g_strdup_printf(_("Memory: %s local, %s private"),
+                           format_memory(variant, "local_memory").text,
+                           format_memory(variant, "private_memory").text);
+}
+
+char *prof_describe_options(const ProfItem *variant)
+{
+    g_autofree char *options = prof_variant_dup_field(variant->node->description, "options");
+    return prof_dup_printable(!options ? "" : *options ? options : _("No build options"));
+}
+
+const char *prof_describe_kind(ProfKind kind)
+{
+    static const char *const kinds[] = {
+        [PROF_KIND_THREAD] = N_("Thread"),       [PROF_KIND_DEVICE] = N_("Device"),
+        [PROF_KIND_PATH] = N_("Enqueuing zone"), [PROF_KIND_ZONE] = N_("Zone"),
+        [PROF_KIND_SPAN] = N_("Span"),           [PROF_KIND_KERNEL] = N_("Kernel"),
+        [PROF_KIND_TRANSFER] = N_("Transfer"),   [PROF_KIND_COMMAND] = N_("Command"),
+        [PROF_KIND_VARIANT] = N_("Variant"),     [PROF_KIND_COUNTER] = N_("Counter"),
+    };
+    return _(kinds[kind]);
+}
+
+const char *prof_describe_state(ProfRunState state)
+{
+    static const char *const states[] = {
+        [PROF_RUN_RUNNING] = N_("Running"),
+        [PROF_RUN_EXITED] = N_("Exited"),
+        [PROF_RUN_DIED] = N_("Died"),
+    };
+    return _(states[state]);
+}
+
+static char *dup_metric_title(const char *metric)
+{
+    static const char *const titles[][2] = {
+        {PROF_METRIC_TIME, N_("Time")},
+        {PROF_METRIC_ITERATION_TIME, N_("Iteration Time")},
+        {PROF_METRIC_NOTED_TIME, N_("Noted Time")},
+        {PROF_METRIC_QUEUE_WAIT, N_("Wait in Queue")},
+        {PROF_METRIC_BYTES, N_("Bytes")},
+        {PROF_METRIC_CPU_TIME, N_("CPU Time")},
+        {"page_faults", N_("Page Faults")},
+        {"context_switches", N_("Context Switches")},
+        {"cycles", N_("Cycles")},
+        {"instructions", N_("Instructions")},
+        {"cache_misses", N_("Cache Misses")},
+        {"branch_misses", N_("Branch Misses")},
+        {"task_clock", N_("Task Clock")},
+        {"minor_faults", N_("Minor Faults")},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
+        if (!metric || g_str_equal(metric, titles[i][0]))
+            return g_strdup(_(titles[i][1]));
+    return prof_dup_printable(metric);
+}
+
+static char *add_unit(const char *title, const char *unit, const char *multiple)
+{
+    gboolean is_own = prof_scale_of(unit) == PROF_SCALE_PLAIN && !g_str_equal(unit, "count");
+    g_autofree char *own = prof_dup_printable(is_own ? unit : "");
+    g_autofree char *both = g_strstrip(g_strjoin(" ", multiple ? multiple : "", own, NULL));
+    return *both ? g_strdup_printf("%s (%s)", title, both) : g_strdup(title);
+}
+
+char *prof_describe_metric(const ProfMetric *metric)
+{
+    g_autofree char *title = dup_metric_title(metric ? metric->name : NULL);
+    return add_unit(title, metric ? metric->unit : "ns", NULL);
+}
+
+char *prof_describe_axis(const ProfNode *node, const char *multiple)
+{
+    g_autofree char *title =
+        node->metric ? dup_metric_title(node->metric) : g_strdup(_("Duration"));
+    return add_unit(title, node->unit, multiple);
+}
+
+const char *prof_describe_loss(ProfLossCause cause)
+{
+    static const char *const causes[] = {
+        [PROF_LOSS_TOO_DEEP] =
+            N_("Zones more than 512 deep; their time is in the zone around them"),
+        [PROF_LOSS_MEMORY] = N_("Calls that did not fit; raise PROF_MEMORY"),
+        [PROF_LOSS_HISTOGRAM] = N_("Calls missing from histograms; raise PROF_MEMORY"),
+        [PROF_LOSS_LONG_NAME] = N_("Names over 1,024 bytes, shown as “(other)”"),
+        [PROF_LOSS_LEFT_OPEN] =
+            N_("Zones left open, and closed with the zone or thread around them"),
+        [PROF_LOSS_STRAY_END] = N_("Ends that matched no open zone"),
+        [PROF_LOSS_REENTERED] =
+            N_("Calls from, or cut short by, a signal handler that interrupted libprof"),
+        [PROF_LOSS_OUT_OF_RANGE] = N_("Durations or other values too large to be real"),
+        [PROF_LOSS_CL_NO_PROFILING] = N_("Commands on a queue without CL_QUEUE_PROFILING_ENABLE"),
+        [PROF_LOSS_CL_BAD_EVENT] = N_("Null, invalid or user events"),
+        [PROF_LOSS_CL_FAILED] = N_("Commands that failed"),
+        [PROF_LOSS_CL_BAD_TIMES] = N_("Commands with impossible times from the driver"),
+        [PROF_LOSS_CL_TOO_MANY] = N_("Commands enqueued while too many were unfinished"),
+        [PROF_LOSS_CL_PENDING] = N_("Commands not seen to finish before the program ended"),
+        [PROF_LOSS_INCOMPLETE] = N_("The shared file could not grow, so newer zones are not shown"),
+        [PROF_LOSS_DAMAGED] = N_("Part of the shared file is damaged"),
+        [PROF_LOSS_CL_BAD_QUEUE_TIME] = N_("Commands whose wait in the queue is unknown"),
+        [PROF_LOSS_CL_VARIANTS] = N_("Launches past a kernel’s 32nd variant, shown as “(other)”"),
+        [PROF_LOSS_CL_EXTENSION] = N_("Commands of extensions, which the layer cannot time"),
+        [PROF_LOSS_CL_LOADER] = N_("OpenCL loaders that ignore layers, and so hide all commands"),
+        [PROF_LOSS_CL_LATE_NAME] = N_("Names given twice or too late; each command counts once"),
+        [PROF_LOSS_NOT_IN_RANGE] = N_("Events that the dragged range may lack"),
+        [PROF_LOSS_NOT_FINITE] = N_("Counter values that were NaN or infinite"),
+        [PROF_LOSS_NO_ZONE] = N_("Items or notes outside any zone"),
+        [PROF_LOSS_LONG_TEXT] = N_("Notes over 256 bytes or descriptions over 1,024, cut short"),
+        [PROF_LOSS_NO_INSTRUMENT] = N_("Instruments that are unknown, or that this machine lacks"),
+        [PROF_LOSS_NO_READING] = N_("Calls for which an instrument could not be read"),
+    };
+    return cause < G_N_ELEMENTS(causes) && causes[cause] ? _(causes[cause]) : _("Unknown cause");
+}
+
+static char *describe_callers(const ProfItem *item)
+{
+    g_autoptr(GString) callers = g_string_new(item->name);
+    for (item = item->parent; prof_item_is_caller(item); item = item->parent)
+        g_string_append_printf(callers, " › %s", item->name);
+    g_autofree char *printable = prof_dup_printable(callers->str);
+    return g_strdup_printf(_("Only its calls from %s"), printable);
+}
+
+char *prof_describe_change(const ProfNode *node)
+{
+    ProfLabel change = prof_figure_text(node, PROF_STAT_MEAN_CHANGE);
+    ProfLabel old = prof_statistic_text(node, PROF_STAT_BASELINE_MEAN);
+    if (*change.text)
+        return g_strdup_printf(_("Mean %s; it was %s"), change.text, old.text);
+    gboolean is_new = prof_node_is_compared(node) && node->figures.count > 0 && !*old.text;
+    return g_strdup(is_new ? _("New: the baseline has no such calls") : "");
+}
+
+ProfLabel prof_describe_amount(const ProfCall *call)
+{
+    return prof_format_amount(call->amount,
+                              call->kind == PROF_KIND_COUNTER ? PROF_SCALE_PLAIN : PROF_SCALE_TIME);
+}
+
+char *prof_describe_place(const ProfItem *item)
+{
+    if (prof_item_is_caller(item))
+        return describe_callers(item);
+    if ((prof_item_is_by_name(item) || item->callee) && item->root->kind == PROF_KIND_THREAD)
+        return g_strdup(_("All threads and paths"));
+    g_autoptr(GString) place = g_string_new(NULL);
+    for (const ProfItem *outer = item->parent; outer->root; outer = outer->parent) {
+        if (place->len > 0)
+            g_string_prepend(place, " › ");
+        g_string_prepend(place, outer->name);
+    }
+    return prof_dup_printable(place->str);
+}
+
+char *prof_describe_purpose(const ProfItem *item)
+{
+    const ProfNode *node = item->kind == PROF_KIND_VARIANT ? item->node->parent : item->node;
+    return prof_dup_printable(node->description ? node->description : "");
+}
+
+char *prof_describe_share(const ProfItem *item)
+{
+    if (item->kind == PROF_KIND_SPAN)
+        return g_strdup(_("Timed apart, and no part of its zone’s time"));
+    if (item->kind == PROF_KIND_COUNTER)
+        return g_strdup("");
+    ProfLabel share = prof_column_text(item->node, PROF_COLUMN_SHARE);
+    gboolean is_of_all = prof_item_is_by_name(item) || item->callee;
+    if (item->node->metric)
+        return g_strdup_printf(item->root->kind == PROF_KIND_DEVICE ? _("%s of this device’s total")
+                               : is_of_all ? _("%s of all threads’ total")
+                                           : _("%s of this thread’s total"),
+                               share.text);
+    if (item->root->kind == PROF_KIND_DEVICE)
+        return g_strdup_printf(_("%s of this device’s time in commands"), share.text);
+    if (is_of_all)
+        return g_strdup_printf(_("%s of all threads’ time in zones"), share.text);
+    return g_strdup_printf(_("%s of this thread’s time in zones"), share.text);
+}
+
+char *prof_describe_calls(const ProfNode *node, uint64_t count)
+{
+    ProfLabel number = prof_format_count(count);
+    if (node->kind == PROF_KIND_COUNTER)
+        return g_strdup_printf(g_dngettext(NULL, "%s value", "%s values", count), number.text);
+    if (prof_node_is_per_iteration(node))
+        return g_strdup_printf(g_dngettext(NULL, "%s sum", "%s sums", count), number.text);
+    return g_strdup_printf(g_dngettext(NULL, "%s call", "%s calls", count), number.text);
+}
+
+ProfLabel prof_describe_bytes(const ProfNode *node)
+{
+    const ProfFigures *bytes = prof_node_bytes(node);
+    return bytes ? prof_format_bytes((double)bytes->total) : (ProfLabel){""};
+}
+
+const char *prof_describe_overhead(const ProfNode *node)
+{
+    switch (prof_overhead_judge(node)) {
+    case PROF_OVERHEAD_TOO_SHORT:
+        return _("Most calls are too short to time. Time a larger piece of work instead.");
+    case PROF_OVERHEAD_CROWDED:
+        return _("Most of this time goes on timing the zones inside it. Remove the shortest.");
+    default:
+        return "";
+    }
+}
+
+char *prof_describe_figures(const ProfItem *item)
+{
+    const ProfNode *node = item->node;
+    ProfLabel total = prof_column_text(node, PROF_COLUMN_TOTAL);
+    if (item == item->root)
+        return g_strdup_printf(
+            item->kind == PROF_KIND_THREAD ? _("%s in zones") : _("%s in commands"), total.text);
+
+    g_autofree char *share = prof_describe_share(item);
+    g_autofree char *description = prof_describe_purpose(item);
+    GString *text = g_string_new(NULL);
+    g_string_append_printf(text, "%s%s%s%s", description, *description ? "\n" : "", share,
+                           *share ? "\n" : "");
+    if (item->kind == PROF_KIND_ZONE && !isnan(prof_statistic(node, PROF_STAT_SELF)))
+        g_string_append_printf(text, _("Total %s, self %s"), total.text,
+                               prof_column_text(node, PROF_COLUMN_SELF).text);
+    else
+        g_string_append_printf(text, _("Total %s"), total.text);
+
+    if (node->figures.count > 0) {
+        g_autofree char *calls = prof_describe_calls(node, node->figures.count);
+        g_string_append_c(text, '\n');
+        /* Translators: the first is a number of calls, such as "12 calls". */
+        g_string_append_printf(text, _("%s: min %s, mean %s, max %s"), calls,
+                               prof_column_text(node, PROF_COLUMN_MIN).text,
+                               prof_column_text(node, PROF_COLUMN_MEAN).text,
+                               prof_column_text(node, PROF_COLUMN_MAX).text);
+    }
+    g_autofree char *change = prof_describe_change(node);
+    if (*change)
+        g_string_append_printf(text, "\n%s", change);
+    if (!isnan(prof_statistic(node, PROF_STAT_WAIT))) {
+        g_string_append_c(text, '\n');
+        g_string_append_printf(text, _("Mean wait in the queue: %s"),
+                               prof_column_text(node, PROF_COLUMN_WAIT).text);
+    }
+    if (!isnan(prof_statistic(node, PROF_STAT_THROUGHPUT))) {
+        g_string_append_c(text, '\n');
+        g_string_append_printf(text, _("%s at %s GB/s"), prof_describe_bytes(node).text,
+                               prof_column_text(node, PROF_COLUMN_THROUGHPUT).text);
+    }
+    if (prof_overhead_judge(node))
+        g_string_append_printf(text, "\n%s", prof_describe_overhead(node));
+    if (node->is_partial) {
+        g_string_append_c(text, '\n');
+        g_string_append(text,
+                        _("Leaves out calls that are open, or began with the instrument off"));
+    }
+    if (node->figures.open_calls > 0) {
+        g_string_append_c(text, '\n');
+        g_string_append_printf(text, _("Includes %s in calls that have not ended"),
+                               prof_format_duration((double)node->figures.open).text);
+    }
+    return g_string_free(text, FALSE);
+}

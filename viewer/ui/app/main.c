@@ -1,0 +1,15 @@
+#include "core/base/own-files.h"
+#include "ui/app/application.h"
+
+#include <glib/gi18n.h>
+#include <locale.h>
+
+int main(int argc, char **argv)
+{
+    setlocale(LC_ALL, "");
+    g_autofree char *catalogues = prof_own_file_find(".", LOCALE_FROM_BINDIR, "po");
+    bindtextdomain(GETTEXT_PACKAGE, catalogues);
+    bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+    textdomain(GETTEXT_PACKAGE);
+    return prof_application_run(argc, argv);
+}

@@ -1,0 +1,34 @@
+#include "ui/app/preferences.h"
+
+#include "ui/common/settings.h"
+
+static const char *const schemes[] = {"system", "light", "dark"};
+
+static gboolean scheme_to_place(GValue *place, GVariant *scheme, gpointer data G_GNUC_UNUSED)
+{
+    for (guint i = 0; i < G_N_ELEMENTS(schemes); i++)
+        if (g_str_equal(schemes[i], g_variant_get_string(scheme, NULL)))
+            g_value_set_uint(place, i);
+    return TRUE;
+}
+
+static GVariant *place_to_scheme(const GValue *place, const GVariantType *type G_GNUC_UNUSED,
+                                 gpointer data G_GNUC_UNUSED)
+{
+    return g_variant_new_string(schemes[g_value_get_uint(place) % G_N_ELEMENTS(schemes)]);
+}
+
+void prof_preferences_show(GtkWindow *parent)
+{
+    g_autoptr(GtkBuilder) builder =
+        gtk_builder_new_from_resource("/org/libprof/ProfViewer/app/preferences.ui");
+    g_settings_bind(prof_settings(), "history-size",
+                    gtk_builder_get_object(builder, "history_size"), "value",
+                    G_SETTINGS_BIND_DEFAULT);
+    g_settings_bind_with_mapping(
+        prof_settings(), "color-scheme", gtk_builder_get_object(builder, "color_scheme"),
+        "selected", G_SETTINGS_BIND_DEFAULT, scheme_to_place, place_to_scheme, NULL, NULL);
+    GtkWindow *window = GTK_WINDOW(gtk_builder_get_object(builder, "window"));
+    gtk_window_set_transient_for(window, parent);
+    gtk_window_present(window);
+}

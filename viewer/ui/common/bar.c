@@ -1,0 +1,62 @@
+#include "ui/common/bar.h"
+
+#include "ui/common/drawing.h"
+
+#include <math.h>
+
+#define RADIUS 2.5F
+#define STEPS 200 /* finer changes cannot be seen, and are not worth a redraw */
+
+struct _ProfBar {
+    GtkWidget parent_instance;
+    const ProfItem *item;
+    double fraction;
+};
+
+G_DEFINE_FINAL_TYPE(ProfBar, prof_bar, GTK_TYPE_WIDGET)
+
+static void prof_bar_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+    ProfBar *self = PROF_BAR(widget);
+    if (!self->item)
+        return;
+    float width = (float)gtk_widget_get_width(widget),
+          height = (float)gtk_widget_get_height(widget);
+    float filled = ceilf(width * (float)self->fraction);
+    float x = gtk_widget_get_direction(widget) == GTK_TEXT_DIR_RTL ? width - filled : 0;
+    GdkRGBA trough = prof_color_of_text(widget, 0.08F);
+    GdkRGBA color = prof_color_of(self->item, PROF_SHADE_STRONG);
+    if (filled < width)
+        prof_draw_rounded(snapshot, &GRAPHENE_RECT_INIT(0, 0, width, height), RADIUS, &trough);
+    prof_draw_rounded(snapshot, &GRAPHENE_RECT_INIT(x, 0, filled, height), RADIUS, &color);
+}
+
+void prof_bar_set(ProfBar *self, const ProfItem *item, double fraction)
+{
+    if (isnan(fraction))
+        item = NULL;
+    fraction = item ? ceil(CLAMP(fraction, 0, 1) * STEPS) / STEPS : 0;
+    if (item != self->item || fraction != self->fraction)
+        gtk_widget_queue_draw(GTK_WIDGET(self));
+    self->item = item;
+    self->fraction = fraction;
+}
+
+static void prof_bar_class_init(ProfBarClass *class)
+{
+    GTK_WIDGET_CLASS(class)->snapshot = prof_bar_snapshot;
+    gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(class), "bar");
+    gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(class), GTK_ACCESSIBLE_ROLE_PRESENTATION);
+}
+
+static void prof_bar_init(ProfBar *self)
+{
+    gtk_widget_set_valign(GTK_WIDGET(self), GTK_ALIGN_CENTER);
+}
+
+GtkWidget *prof_bar_new(const char *style_class)
+{
+    GtkWidget *self = g_object_new(PROF_TYPE_BAR, NULL);
+    gtk_widget_add_css_class(self, style_class);
+    return self;
+}

@@ -1,0 +1,15 @@
+/* A bar in an item's colour. Filled and square, it serves as that item's swatch. */
+#pragma once
+
+#include "core/view/view-nodes.h"
+
+#include <gtk/gtk.h>
+
+#define PROF_TYPE_BAR prof_bar_get_type()
+G_DECLARE_FINAL_TYPE(ProfBar, prof_bar, PROF, BAR, GtkWidget)
+
+/* CSS gives it its size, by `style_class`. */
+GtkWidget *prof_bar_new(const char *style_class);
+
+/* A NULL item, or a NaN fraction, draws nothing. */
+void prof_bar_set(ProfBar *self, const ProfItem *item, double fraction);

@@ -1,0 +1,57 @@
+#include "ui/common/context-menu.h"
+
+static void remove_popover(gpointer popover)
+{
+    gtk_widget_unparent(popover);
+    g_object_unref(popover);
+}
+
+/* Later, since an item's action is activated after the menu has closed. */
+static void on_closed(GtkWidget *popover)
+{
+    g_idle_add_once(remove_popover, g_object_ref(popover));
+}
+
+static void open_at(GtkWidget *widget, double x, double y)
+{
+    GtkWidget *popover =
+        gtk_popover_menu_new_from_model(g_object_get_data(G_OBJECT(widget), "context-menu"));
+    g_object_set(popover, "has-arrow", FALSE, "halign", GTK_ALIGN_START, "pointing-to",
+                 &(GdkRectangle){(int)x, (int)y, 1, 1}, NULL);
+    gtk_widget_set_parent(popover, widget);
+    g_signal_connect(popover, "closed", G_CALLBACK(on_closed), NULL);
+    g_signal_connect_object(widget, "unrealize", G_CALLBACK(gtk_widget_unparent), popover,
+                            G_CONNECT_SWAPPED);
+    gtk_popover_popup(GTK_POPOVER(popover));
+}
+
+static void on_pressed(GtkWidget *widget, int presses G_GNUC_UNUSED, double x, double y)
+{
+    open_at(widget, x, y);
+}
+
+static gboolean on_key(GtkWidget *widget, GVariant *arguments G_GNUC_UNUSED,
+                       gpointer data G_GNUC_UNUSED)
+{
+    open_at(widget, gtk_widget_get_width(widget) / 2.0, MIN(gtk_widget_get_height(widget) / 2, 60));
+    return TRUE;
+}
+
+void prof_context_menu_attach(GtkWidget *widget, GMenuModel *menu)
+{
+    g_object_set_data_full(G_OBJECT(widget), "context-menu", g_object_ref(menu), g_object_unref);
+    GtkGesture *click = gtk_gesture_click_new(), *hold = gtk_gesture_long_press_new();
+    gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(click), GDK_BUTTON_SECONDARY);
+    g_signal_connect_swapped(click, "pressed", G_CALLBACK(on_pressed), widget);
+    gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(click));
+    gtk_gesture_single_set_touch_only(GTK_GESTURE_SINGLE(hold), TRUE);
+    g_signal_connect_swapped(hold, "pressed", G_CALLBACK(open_at), widget);
+    gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(hold));
+
+    GtkEventController *keys = gtk_shortcut_controller_new();
+    gtk_shortcut_controller_add_shortcut(
+        GTK_SHORTCUT_CONTROLLER(keys),
+        gtk_shortcut_new(gtk_shortcut_trigger_parse_string("Menu|<Shift>F10"),
+                         gtk_callback_action_new(on_key, NULL, NULL)));
+    gtk_widget_add_controller(widget, keys);
+}

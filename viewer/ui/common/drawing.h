@@ -1,0 +1,57 @@
+/* What the custom widgets share: colours, and a few ways to paint. */
+#pragma once
+
+#include "core/view/view-nodes.h"
+
+#include <adwaita.h>
+
+typedef enum {
+    PROF_SHADE_BEHIND_TEXT,
+    PROF_SHADE_STRONG, /* for marks on the window's background */
+} ProfShade;
+
+/* It follows from the name alone, so a zone has one colour in every view and in every run. */
+GdkRGBA prof_color_of(const ProfItem *item, ProfShade shade);
+GdkRGBA prof_color_of_name(const char *name, ProfShade shade);
+
+/* Orange for a rise and blue for a fall, which colour-blind people can tell apart too. It is grey
+ * for 0, and at its fullest for twice or half as much. */
+GdkRGBA prof_color_of_change(double change, ProfShade shade);
+
+/* Behind the text of a search's matches. All else is then drawn faded. */
+GdkRGBA prof_color_of_match(void);
+#define PROF_FADED 0.3F
+
+/* High contrast raises the opacity. */
+GdkRGBA prof_color_of_text(GtkWidget *widget, float opacity);
+
+/* From the theme, such as "view_bg_color". */
+GdkRGBA prof_color_named(GtkWidget *widget, const char *name);
+
+void prof_draw_rounded(GtkSnapshot *snapshot, const graphene_rect_t *area, float radius,
+                       const GdkRGBA *color);
+void prof_draw_outline(GtkSnapshot *snapshot, const graphene_rect_t *area, float radius,
+                       float thickness, const GdkRGBA *color);
+void prof_draw_layout(GtkSnapshot *snapshot, PangoLayout *layout, float x, float y,
+                      const GdkRGBA *color);
+
+int prof_line_height(GtkWidget *widget);
+
+/* For one snapshot of a chart. */
+typedef struct {
+    GtkSnapshot *snapshot;
+    PangoLayout *text;
+    float line_height, width, height;
+    GdkRGBA ink, dim, faint;
+} ProfPainter;
+
+ProfPainter prof_painter_start(GtkWidget *widget, GtkSnapshot *snapshot);
+void prof_painter_clear(ProfPainter *painter);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProfPainter, prof_painter_clear)
+
+void prof_paint_fill(const ProfPainter *painter, const GdkRGBA *color, float x, float y,
+                     float width, float height);
+
+/* Sets the text to put next, and returns its width. */
+float prof_paint_measure(const ProfPainter *painter, const char *text);
+void prof_paint_put(const ProfPainter *painter, float x, float y, const GdkRGBA *color);

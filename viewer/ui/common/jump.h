@@ -1,0 +1,13 @@
+/* From a figure to its call on the timeline. If there is none, a toast by `widget` says why. */
+#pragma once
+
+#include "core/session/session.h"
+
+#include <gtk/gtk.h>
+
+void prof_jump_to_max(GtkWidget *widget, ProfSession *session, ProfItem *item);
+void prof_jump_to_bar(GtkWidget *widget, ProfSession *session, ProfItem *item,
+                      const ProfBucket *bar);
+
+/* Whether its figures are the durations of single calls. */
+gboolean prof_can_jump_from(const ProfItem *item);

@@ -1,0 +1,36 @@
+#include "ui/common/labels.h"
+
+#include "core/base/printable.h"
+
+#include <glib/gi18n.h>
+
+char *prof_dup_markup(const char *text)
+{
+    g_autofree char *printable = prof_dup_printable(text);
+    return g_markup_escape_text(printable, -1);
+}
+
+void prof_show_badge(GtkLabel *label, const char *text, ProfRunState look)
+{
+    if (g_str_equal(gtk_label_get_label(label), text))
+        return;
+    gtk_label_set_label(label, text);
+    gtk_widget_set_css_classes(GTK_WIDGET(label),
+                               (const char *[]){"state", prof_run_state_name(look), NULL});
+}
+
+void prof_show_figure(GtkInscription *place, const char *text)
+{
+    guint chars = (guint)g_utf8_strlen(text, -1);
+    gtk_inscription_set_text(place, text);
+    if (chars > gtk_inscription_get_min_chars(place))
+        gtk_inscription_set_min_chars(place, chars);
+}
+
+void prof_show_overflow(GtkLabel *label, guint rest)
+{
+    g_autofree char *note = g_strdup_printf(
+        g_dngettext(NULL, "%u more is in the table", "%u more are in the table", rest), rest);
+    gtk_label_set_label(label, note);
+    gtk_widget_set_visible(GTK_WIDGET(label), rest > 0);
+}

@@ -1,0 +1,43 @@
+#include "ui/common/messages.h"
+
+#include "core/base/printable.h"
+#include "ui/common/labels.h"
+
+#include <glib/gi18n.h>
+
+static void forget_toast(GObject *overlay)
+{
+    g_object_set_data(overlay, "toast", NULL);
+}
+
+void prof_show_toast(gpointer widget, const char *format, ...)
+{
+    GtkWidget *overlay = gtk_widget_get_ancestor(widget, ADW_TYPE_TOAST_OVERLAY);
+    if (!overlay)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *markup = prof_dup_markup(text);
+
+    /* The newest is about what the user has just done, so it does not queue behind the last. */
+    AdwToast *toast = adw_toast_new(markup), *last = g_object_get_data(G_OBJECT(overlay), "toast");
+    if (last)
+        adw_toast_dismiss(last);
+    g_signal_connect_object(toast, "dismissed", G_CALLBACK(forget_toast), overlay,
+                            G_CONNECT_SWAPPED);
+    g_object_set_data(G_OBJECT(overlay), "toast", toast);
+    adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(overlay), toast);
+}
+
+void prof_show_error(gpointer widget, const char *heading, const GError *error)
+{
+    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        return;
+    g_autofree char *cause = prof_dup_printable(error->message);
+    GtkWidget *dialog =
+        adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(widget)), heading, cause);
+    adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
+    gtk_window_present(GTK_WINDOW(dialog));
+}

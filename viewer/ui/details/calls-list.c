@@ -1,0 +1,132 @@
+#include "ui/details/calls-list.h"
+
+#include "core/view/columns.h"
+#include "core/view/display-text.h"
+#include "ui/common/bar.h"
+#include "ui/common/jump.h"
+#include "ui/common/labels.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+    GtkWidget *row;
+    GtkInscription *began, *duration, *note;
+    ProfBar *bar;
+} Row;
+
+struct _ProfCallsList {
+    AdwBin parent_instance;
+    GtkListBox *list;
+    Row rows[PROF_LATEST_CALLS];
+    ProfCall calls[PROF_LATEST_CALLS];
+    ProfSession *session;
+};
+
+G_DEFINE_FINAL_TYPE(ProfCallsList, prof_calls_list, ADW_TYPE_BIN)
+
+static GtkInscription *append_text(GtkWidget *box, guint chars, float alignment, const char *style)
+{
+    GtkInscription *text =
+        g_object_new(GTK_TYPE_INSCRIPTION, "min-chars", chars, "xalign", alignment, "css-classes",
+                     (const char *[]){style, NULL}, NULL);
+    gtk_box_append(GTK_BOX(box), GTK_WIDGET(text));
+    return text;
+}
+
+static void build_row(ProfCallsList *self, Row *row)
+{
+    GtkWidget *line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6),
+              *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
+    row->began = append_text(line, 9, 0, "dim-label");
+    row->bar = PROF_BAR(prof_bar_new("call"));
+    gtk_widget_set_hexpand(GTK_WIDGET(row->bar), TRUE);
+    gtk_box_append(GTK_BOX(line), GTK_WIDGET(row->bar));
+    row->duration = append_text(line, 9, 1, NULL);
+    gtk_box_append(GTK_BOX(box), line);
+    row->note = append_text(box, 0, 0, "note");
+    gtk_inscription_set_text_overflow(row->note, GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END);
+    row->row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
+    gtk_accessible_update_relation(GTK_ACCESSIBLE(row->row), GTK_ACCESSIBLE_RELATION_LABELLED_BY,
+                                   row->duration, NULL, -1);
+    gtk_list_box_append(self->list, row->row);
+}
+
+static void show_row(const Row *row, const ProfCall *call)
+{
+    prof_show_figure(row->began, prof_format_moment(call->begin, 3).text);
+    prof_show_figure(row->duration, prof_describe_amount(call).text);
+    g_autofree char *note =
+        call->state == PROF_CALL_BEFORE_VIEWER ? g_strdup(_("From before the viewer attached"))
+        : call->state == PROF_CALL_NOT_SEEN    ? g_strdup(_("Among the missed events"))
+        : *call->note                          ? prof_dup_printable(call->note)
+                                               : NULL;
+    gtk_widget_set_visible(GTK_WIDGET(row->note), note != NULL);
+    if (g_strcmp0(note, gtk_inscription_get_text(row->note)) != 0) {
+        gtk_inscription_set_text(row->note, note);
+        gtk_widget_set_tooltip_text(GTK_WIDGET(row->note), note);
+    }
+}
+
+static guint show_calls(ProfCallsList *self, ProfSession *session, const ProfItem *item,
+                        guint count)
+{
+    self->session = session;
+    double least = 0, most = 0;
+    for (guint i = 0; i < count; i++) {
+        least = MIN(least, self->calls[i].amount);
+        most = MAX(most, self->calls[i].amount);
+    }
+    for (guint i = 0; i < count; i++) {
+        Row *row = &self->rows[i];
+        if (!row->row)
+            build_row(self, row);
+        show_row(row, &self->calls[i]);
+        prof_bar_set(row->bar, item,
+                     most > least ? (self->calls[i].amount - least) / (most - least) : 0);
+    }
+    for (guint i = 0; i < PROF_LATEST_CALLS && self->rows[i].row; i++)
+        gtk_widget_set_visible(self->rows[i].row, i < count);
+    return count;
+}
+
+guint prof_calls_list_show_latest(ProfCallsList *self, ProfSession *session, const ProfItem *item)
+{
+    return show_calls(self, session, item,
+                      prof_calls_get_latest(prof_session_get_history(session), item->node,
+                                            prof_session_get_stretch(session), self->calls));
+}
+
+guint prof_calls_list_show_slowest(ProfCallsList *self, ProfSession *session, const ProfItem *item)
+{
+    if (!prof_can_jump_from(item))
+        return show_calls(self, session, item, 0);
+    ProfHistory *history = prof_session_get_history(session);
+    const ProfReading *reading = prof_session_get_reading(session);
+    const ProfFigures *figures = &item->node->figures;
+    guint count =
+        prof_calls_get_slowest(history, item->node, prof_session_get_stretch(session), self->calls);
+    if (reading->shown == reading->whole &&
+        (count == 0 || self->calls[0].amount < (double)figures->max)) {
+        memmove(self->calls + 1, self->calls, count * sizeof(ProfCall));
+        prof_calls_recall_max(history, item->node, reading->whole->snapshot, self->calls);
+        count = MIN(count + 1, PROF_SLOWEST_CALLS);
+    }
+    return show_calls(self, session, item, count);
+}
+
+static void on_row_activated(ProfCallsList *self, GtkListBoxRow *row)
+{
+    prof_session_show_call(self->session, &self->calls[gtk_list_box_row_get_index(row)]);
+}
+
+static void prof_calls_list_class_init(ProfCallsListClass *class)
+{
+    gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(class), "calls");
+}
+
+static void prof_calls_list_init(ProfCallsList *self)
+{
+    self->list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
+    g_signal_connect_swapped(self->list, "row-activated", G_CALLBACK(on_row_activated), self);
+    adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->list));
+}

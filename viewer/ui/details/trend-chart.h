@@ -1,0 +1,12 @@
+/* An item's mean and p99, plotted over the run. */
+#pragma once
+
+#include "core/session/session.h"
+
+#include <gtk/gtk.h>
+
+#define PROF_TYPE_TREND prof_trend_get_type()
+G_DECLARE_FINAL_TYPE(ProfTrend, prof_trend, PROF, TREND, GtkWidget)
+
+/* Call it after each update, too. */
+void prof_trend_show(ProfTrend *self, ProfReading *reading, const ProfItem *item);

@@ -1,0 +1,376 @@
+#include "ui/flame/flame.h"
+
+#include "core/layout/flame-layout.h"
+#include "core/view/columns.h"
+#include "core/view/display-text.h"
+#include "ui/common/chart.h"
+#include "ui/common/drawing.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define ROW_PADDING 6
+#define TEXT_INSET 6
+#define NARROWEST_LABEL 22
+#define RADIUS 3
+
+struct _ProfFlame {
+    GtkWidget parent_instance;
+    ProfSession *session;
+    ProfFlameLayout *layout;
+    GPtrArray *zooms; /* each inside the one before */
+    gboolean has_pointer;
+    double pointer_x, pointer_y;
+    const ProfItem *hovered;
+    GtkLabel *tooltip; /* our own, so that its figures stay live */
+    const ProfItem *described;
+    int row_height;
+};
+
+G_DEFINE_FINAL_TYPE(ProfFlame, prof_flame, GTK_TYPE_WIDGET)
+
+static guint zoom_changed_signal;
+
+static graphene_rect_t area_of(ProfFlame *self, const ProfFlameBox *box)
+{
+    /* Whole pixels keep the edges sharp; the last pixel is the gap to the next box. */
+    double width = gtk_widget_get_width(GTK_WIDGET(self)) + 1;
+    float left = (float)round(box->x * width), right = (float)round((box->x + box->width) * width);
+    return GRAPHENE_RECT_INIT(left, (float)floor(box->y * self->row_height),
+                              right - left > 1 ? right - left - 1 : right - left,
+                              (float)self->row_height - 1);
+}
+
+static ProfItem *item_at(ProfFlame *self, double x, double y)
+{
+    const ProfFlameBox *box = prof_flame_layout_box_at(
+        self->layout, x / gtk_widget_get_width(GTK_WIDGET(self)), y / self->row_height);
+    return box ? box->item : NULL;
+}
+
+static void draw_label(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text,
+                       const ProfItem *item, const graphene_rect_t *area)
+{
+    GtkWidget *widget = GTK_WIDGET(self);
+    gboolean is_root = item == item->root;
+    g_autofree char *name = prof_describe_name_in_full(item);
+    g_autofree char *markup = g_markup_printf_escaped(is_root ? "<b>%s</b>" : "%s", name);
+    float room = area->size.width - 2 * TEXT_INSET, y = area->origin.y + ROW_PADDING / 2.0F - 1;
+    int name_width, figure_width;
+    GdkRGBA color = prof_color_of_text(widget, item->kind == PROF_KIND_PATH ? 0.8F : 1);
+    pango_layout_set_markup(text, markup, -1);
+    pango_layout_set_width(text, (int)room * PANGO_SCALE);
+    pango_layout_get_pixel_size(text, &name_width, NULL);
+    prof_draw_layout(snapshot, text, area->origin.x + TEXT_INSET, y, &color);
+
+    ProfLabel total = prof_column_text(item->node, PROF_COLUMN_TOTAL);
+    if (prof_node_is_compared(item->node) && item->node->figures.count > 0) {
+        total = prof_column_text(item->node, PROF_COLUMN_MEAN_CHANGE);
+        if (!*total.text)
+            g_strlcpy(total.text, _("new"), sizeof total.text);
+    }
+    g_autofree char *figure =
+        is_root ? g_markup_printf_escaped("%s · %s", prof_describe_kind(item->kind), total.text)
+                : g_strdup(total.text);
+    color = prof_color_of_text(widget, 0.7F);
+    pango_layout_set_markup(text, figure, -1);
+    pango_layout_set_width(text, -1);
+    pango_layout_get_pixel_size(text, &figure_width, NULL);
+    if ((float)(name_width + figure_width + 2 * TEXT_INSET) <= room)
+        prof_draw_layout(snapshot, text, area->origin.x + (float)name_width + 2.5F * TEXT_INSET, y,
+                         &color);
+}
+
+static GdkRGBA color_of(ProfFlame *self, const ProfItem *item)
+{
+    const ProfSearch *search = prof_session_get_search(self->session);
+    const ProfNode *node = item->node;
+    if (prof_search_matches(search, item->folded_name))
+        return prof_color_of_match();
+    GdkRGBA color = prof_color_of(item, PROF_SHADE_BEHIND_TEXT);
+    if (prof_node_is_compared(node) && item != item->root) {
+        double change = prof_statistic(node, PROF_STAT_MEAN_CHANGE);
+        color = prof_color_of_change(!isnan(change)            ? change
+                                     : node->figures.count > 0 ? 1
+                                                               : 0,
+                                     PROF_SHADE_BEHIND_TEXT);
+    }
+    color.alpha *= search->folded ? PROF_FADED : 1;
+    return color;
+}
+
+static void draw_crowd(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text,
+                       const ProfFlameCrowd *crowd, const graphene_rect_t *area)
+{
+    guint count = crowd->count;
+    GdkRGBA color =
+        crowd->has_match ? prof_color_of_match() : prof_color_of_text(GTK_WIDGET(self), 0.12F);
+    prof_draw_rounded(snapshot, area, RADIUS, &color);
+    if (area->size.width < 3 * NARROWEST_LABEL)
+        return;
+    g_autofree char *label =
+        g_strdup_printf(g_dngettext(NULL, "%s too narrow to show", "%s too narrow to show", count),
+                        prof_format_count(count).text);
+    color = prof_color_of_text(GTK_WIDGET(self), 0.7F);
+    pango_layout_set_attributes(text, NULL);
+    pango_layout_set_text(text, label, -1);
+    pango_layout_set_width(text, (int)(area->size.width - 2 * TEXT_INSET) * PANGO_SCALE);
+    prof_draw_layout(snapshot, text, area->origin.x + TEXT_INSET,
+                     area->origin.y + ROW_PADDING / 2.0F - 1, &color);
+}
+
+static void prof_flame_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+    ProfFlame *self = PROF_FLAME(widget);
+    g_autoptr(PangoLayout) text = gtk_widget_create_pango_layout(widget, NULL);
+    pango_layout_set_ellipsize(text, PANGO_ELLIPSIZE_END);
+    pango_layout_set_auto_dir(text, FALSE);
+    GdkRGBA highlight = prof_color_of_text(widget, 0.14F), ink = prof_color_of_text(widget, 1);
+    graphene_rect_t in_view;
+    if (!gtk_widget_compute_bounds(gtk_widget_get_parent(widget), widget, &in_view))
+        return;
+
+    for (guint i = 0; i < self->layout->crowds->len; i++) {
+        const ProfFlameCrowd *crowd = &g_array_index(self->layout->crowds, ProfFlameCrowd, i);
+        graphene_rect_t area = area_of(self, &crowd->box);
+        area.size.width = MAX(area.size.width, crowd->has_match ? 2 : 0);
+        if (graphene_rect_intersection(&area, &in_view, NULL))
+            draw_crowd(self, snapshot, text, crowd, &area);
+    }
+
+    for (guint i = 0; i < self->layout->boxes->len; i++) {
+        const ProfFlameBox *box = &g_array_index(self->layout->boxes, ProfFlameBox, i);
+        graphene_rect_t area = area_of(self, box);
+        if (!graphene_rect_intersection(&area, &in_view, NULL))
+            continue;
+        GdkRGBA color = color_of(self, box->item);
+        prof_draw_rounded(snapshot, &area, RADIUS, &color);
+        if (box->item == self->hovered)
+            prof_draw_rounded(snapshot, &area, RADIUS, &highlight);
+        if (area.size.width >= NARROWEST_LABEL + 2 * TEXT_INSET)
+            draw_label(self, snapshot, text, box->item, &area);
+        if (prof_item_is_selected_by(box->item, prof_session_get_selection(self->session)))
+            prof_draw_outline(snapshot, &area, RADIUS, 2, &ink);
+    }
+}
+
+static void prof_flame_measure(GtkWidget *widget, GtkOrientation orientation,
+                               int for_size G_GNUC_UNUSED, int *minimum, int *natural,
+                               int *minimum_baseline G_GNUC_UNUSED,
+                               int *natural_baseline G_GNUC_UNUSED)
+{
+    ProfFlame *self = PROF_FLAME(widget);
+    self->row_height = prof_line_height(widget) + ROW_PADDING;
+    *minimum = *natural = orientation == GTK_ORIENTATION_VERTICAL
+                              ? (int)ceil(self->layout->height * self->row_height)
+                              : 0;
+}
+
+static void update_hover(ProfFlame *self)
+{
+    const ProfItem *item =
+        self->has_pointer ? item_at(self, self->pointer_x, self->pointer_y) : NULL;
+    if (item != self->hovered)
+        gtk_widget_queue_draw(GTK_WIDGET(self));
+    self->hovered = item;
+}
+
+static void lay_out(ProfFlame *self)
+{
+    double height = self->layout->height;
+    prof_flame_layout_update(self->layout, prof_session_get_items(self->session),
+                             prof_flame_get_zoom(self), prof_session_get_search(self->session));
+    if (height != self->layout->height)
+        gtk_widget_queue_resize(GTK_WIDGET(self));
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+    update_hover(self);
+}
+
+static void update_tooltip(ProfFlame *self)
+{
+    const ProfItem *item = self->described;
+    if (!item || !item->node)
+        return;
+    g_autofree char *name = prof_describe_name_in_full(item);
+    g_autofree char *figures = prof_describe_figures(item);
+    g_autofree char *markup = g_markup_printf_escaped("<b>%s</b> · %s\n%s", name,
+                                                      prof_describe_kind(item->kind), figures);
+    gtk_label_set_label(self->tooltip, markup);
+}
+
+static void on_updated(ProfFlame *self)
+{
+    if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
+        return;
+    const ProfItem *zoom = prof_flame_get_zoom(self);
+    if (zoom && !zoom->node)
+        prof_flame_zoom_to(self, NULL);
+    else
+        lay_out(self);
+    if (gtk_widget_get_mapped(GTK_WIDGET(self->tooltip)))
+        update_tooltip(self);
+}
+
+static void on_selection_changed(ProfFlame *self)
+{
+    const ProfItem *selection = prof_session_get_selection(self->session);
+    g_autofree char *figures = selection ? prof_describe_figures(selection) : NULL;
+    g_autofree char *description =
+        selection ? g_strjoin("\n", selection->name, figures, NULL) : NULL;
+    prof_chart_describe(self, description);
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static gboolean prof_flame_query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keyboard,
+                                         GtkTooltip *tooltip)
+{
+    ProfFlame *self = PROF_FLAME(widget);
+    const ProfItem *item =
+        by_keyboard ? prof_session_get_selection(self->session) : item_at(self, x, y);
+    if (!item)
+        return FALSE;
+    self->described = item;
+    update_tooltip(self);
+    gtk_tooltip_set_custom(tooltip, GTK_WIDGET(self->tooltip));
+
+    /* Anchoring it to the pointer's row keeps it beside the box, not under the whole widget. */
+    gtk_tooltip_set_tip_area(
+        tooltip, &(GdkRectangle){x - 8, y - self->row_height / 2, 16, self->row_height});
+    return TRUE;
+}
+
+static void on_motion(ProfFlame *self, double x, double y)
+{
+    self->has_pointer = TRUE;
+    self->pointer_x = x;
+    self->pointer_y = y;
+    update_hover(self);
+}
+
+static void on_leave(ProfFlame *self)
+{
+    self->has_pointer = FALSE;
+    update_hover(self);
+}
+
+static void toggle_zoom(ProfFlame *self, ProfItem *item)
+{
+    if (!item || item == prof_flame_get_zoom(self))
+        prof_flame_zoom_back(self);
+    else
+        prof_flame_zoom_to(self, item);
+}
+
+static void on_pressed(ProfFlame *self, int presses, double x, double y)
+{
+    ProfItem *item = item_at(self, x, y);
+    gtk_widget_grab_focus(GTK_WIDGET(self));
+    if (presses == 2)
+        toggle_zoom(self, item);
+    else if (item)
+        prof_session_select(self->session, item);
+}
+
+static gboolean on_key_pressed(ProfFlame *self, guint key, guint code G_GNUC_UNUSED,
+                               GdkModifierType modifiers)
+{
+    int dx = (key == GDK_KEY_Right) - (key == GDK_KEY_Left);
+    int dy = (key == GDK_KEY_Down) - (key == GDK_KEY_Up);
+    gboolean is_enter = key == GDK_KEY_Return || key == GDK_KEY_KP_Enter;
+    if ((!dx && !dy && !is_enter) || (modifiers & gtk_accelerator_get_default_mod_mask()) ||
+        self->layout->boxes->len == 0)
+        return FALSE;
+
+    const ProfFlameBox *box =
+        prof_flame_layout_box_of(self->layout, prof_session_get_selection(self->session));
+    if (box && is_enter) {
+        toggle_zoom(self, box->item);
+        return TRUE;
+    }
+    box = box ? prof_flame_layout_neighbour(self->layout, box, dx, dy)
+              : &g_array_index(self->layout->boxes, ProfFlameBox, 0);
+    if (box)
+        prof_session_select(self->session, box->item);
+    return TRUE;
+}
+
+ProfItem *prof_flame_get_zoom(ProfFlame *self)
+{
+    return self->zooms->len > 0 ? self->zooms->pdata[self->zooms->len - 1] : NULL;
+}
+
+void prof_flame_zoom_to(ProfFlame *self, ProfItem *item)
+{
+    while (self->zooms->len > 0 && !(item && prof_item_is_inside(item, prof_flame_get_zoom(self))))
+        g_ptr_array_remove_index(self->zooms, self->zooms->len - 1);
+    if (item)
+        g_ptr_array_add(self->zooms, item);
+    lay_out(self);
+    g_signal_emit(self, zoom_changed_signal, 0);
+}
+
+gboolean prof_flame_zoom_back(ProfFlame *self)
+{
+    guint count = self->zooms->len;
+    if (count > 0)
+        prof_flame_zoom_to(self, count > 1 ? self->zooms->pdata[count - 2] : NULL);
+    return count > 0;
+}
+
+gboolean prof_flame_get_item_area(ProfFlame *self, const ProfItem *item, graphene_rect_t *area)
+{
+    const ProfFlameBox *box = prof_flame_layout_box_of(self->layout, item);
+    if (box)
+        *area = area_of(self, box);
+    return box != NULL;
+}
+
+void prof_flame_set_session(ProfFlame *self, ProfSession *session)
+{
+    self->session = g_object_ref(session);
+    g_signal_connect_object(session, "updated", G_CALLBACK(on_updated), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "search-changed", G_CALLBACK(on_updated), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_after(self, "map", G_CALLBACK(on_updated), NULL);
+    g_signal_connect_object(session, "selection-changed", G_CALLBACK(on_selection_changed), self,
+                            G_CONNECT_SWAPPED);
+}
+
+static void prof_flame_finalize(GObject *object)
+{
+    ProfFlame *self = PROF_FLAME(object);
+    prof_flame_layout_free(self->layout);
+    g_ptr_array_unref(self->zooms);
+    g_clear_object(&self->tooltip);
+    g_clear_object(&self->session);
+    G_OBJECT_CLASS(prof_flame_parent_class)->finalize(object);
+}
+
+static void prof_flame_class_init(ProfFlameClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->finalize = prof_flame_finalize;
+    widget_class->snapshot = prof_flame_snapshot;
+    widget_class->measure = prof_flame_measure;
+    widget_class->query_tooltip = prof_flame_query_tooltip;
+    prof_chart_class_init(widget_class, "flame");
+    zoom_changed_signal = g_signal_new("zoom-changed", PROF_TYPE_FLAME, G_SIGNAL_RUN_LAST, 0, NULL,
+                                       NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void prof_flame_init(ProfFlame *self)
+{
+    GtkWidget *widget = GTK_WIDGET(self);
+    self->layout = prof_flame_layout_new();
+    self->zooms = g_ptr_array_new();
+    self->row_height = 1;
+    self->tooltip = g_object_ref_sink(
+        g_object_new(GTK_TYPE_LABEL, "use-markup", TRUE, "wrap", TRUE, "wrap-mode",
+                     PANGO_WRAP_WORD_CHAR, "max-width-chars", 70, "xalign", 0.0, "css-classes",
+                     (const char *[]){"numeric", NULL}, NULL));
+    prof_chart_init(widget, _("Flame Tree"));
+    prof_chart_connect(widget, &(ProfChartInput){.motion = G_CALLBACK(on_motion),
+                                                 .leave = G_CALLBACK(on_leave),
+                                                 .pressed = G_CALLBACK(on_pressed),
+                                                 .key_pressed = G_CALLBACK(on_key_pressed)});
+}

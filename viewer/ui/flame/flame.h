@@ -1,0 +1,24 @@
+/* The flame tree. A click selects, a double click zooms in, and Esc goes back.
+ * It draws only what its parent has in view, so it must be redrawn when that scrolls.
+ *
+ * Signal: "zoom-changed". */
+#pragma once
+
+#include "core/session/session.h"
+
+#include <gtk/gtk.h>
+
+#define PROF_TYPE_FLAME prof_flame_get_type()
+G_DECLARE_FINAL_TYPE(ProfFlame, prof_flame, PROF, FLAME, GtkWidget)
+
+void prof_flame_set_session(ProfFlame *self, ProfSession *session);
+
+/* NULL is the whole tree. */
+ProfItem *prof_flame_get_zoom(ProfFlame *self);
+void prof_flame_zoom_to(ProfFlame *self, ProfItem *item);
+
+/* To where it was before the last zoom in. False if the whole tree is showing already. */
+gboolean prof_flame_zoom_back(ProfFlame *self);
+
+/* False if the item has no box. */
+gboolean prof_flame_get_item_area(ProfFlame *self, const ProfItem *item, graphene_rect_t *area);

@@ -1,0 +1,14 @@
+/* One kernel or transfer on one device: its main figures and its histogram. */
+#pragma once
+
+#include "core/session/session.h"
+
+#include <gtk/gtk.h>
+
+#define PROF_TYPE_KERNEL_CARD prof_kernel_card_get_type()
+G_DECLARE_FINAL_TYPE(ProfKernelCard, prof_kernel_card, PROF, KERNEL_CARD, GtkFlowBoxChild)
+
+ProfKernelCard *prof_kernel_card_new(void);
+
+/* `item` is a row by name. Call it after each update, too. */
+void prof_kernel_card_show(ProfKernelCard *self, ProfSession *session, ProfItem *item);

@@ -1,0 +1,169 @@
+#include "ui/kernels/kernels-page.h"
+
+#include "ui/common/labels.h"
+#include "ui/common/steady-order.h"
+#include "ui/kernels/kernel-card.h"
+
+/* Each card is a dozen widgets, all laid out at once. The table lists the rest. */
+#define MOST_CARDS 120
+
+struct _ProfKernelsPage {
+    AdwBin parent_instance;
+    GtkStack *pages;
+    GtkFlowBox *cards;
+    GtkLabel *overflow;
+
+    ProfSession *session;
+    GPtrArray *commands; /* ProfItem, in the order of the cards */
+    GHashTable *known;
+    ProfSteadyOrder steady;
+    gboolean is_syncing;
+};
+
+G_DEFINE_FINAL_TYPE(ProfKernelsPage, prof_kernels_page, ADW_TYPE_BIN)
+
+static int compare_commands(gconstpointer a, gconstpointer b)
+{
+    const ProfItem *first = *(ProfItem *const *)a, *second = *(ProfItem *const *)b;
+    if (first->kind != second->kind)
+        return (int)first->kind - (int)second->kind;
+    return (first->node->time < second->node->time) - (first->node->time > second->node->time);
+}
+
+static gboolean is_shown(ProfKernelsPage *self, const ProfItem *item)
+{
+    const ProfSearch *search = prof_session_get_search(self->session);
+    return item->node && (!search->folded || prof_search_matches(search, item->folded_name));
+}
+
+static void gather_commands(ProfKernelsPage *self)
+{
+    /* A reset, a range, a search or another metric can take a command away. */
+    for (guint i = self->commands->len; i-- > 0;)
+        if (!is_shown(self, self->commands->pdata[i]))
+            g_hash_table_remove(self->known, g_ptr_array_steal_index(self->commands, i));
+
+    const GPtrArray *groups = prof_session_get_items(self->session)->by_name->children;
+    for (guint i = 0; i < groups->len; i++) {
+        const ProfItem *group = groups->pdata[i];
+        for (guint j = 0; group->kind == PROF_KIND_DEVICE && j < group->children->len; j++) {
+            ProfItem *item = group->children->pdata[j];
+            if (is_shown(self, item) && g_hash_table_add(self->known, item))
+                g_ptr_array_add(self->commands, item);
+        }
+    }
+}
+
+static void sync_selection(ProfKernelsPage *self)
+{
+    const ProfItem *selection = prof_session_get_selection(self->session);
+    GtkFlowBoxChild *card = NULL;
+    guint place;
+    if (selection && selection->kind == PROF_KIND_VARIANT)
+        selection = selection->parent;
+    if (selection && g_ptr_array_find(self->commands, selection->by_name, &place))
+        card = gtk_flow_box_get_child_at_index(self->cards, (int)place);
+    self->is_syncing = TRUE;
+    if (card)
+        gtk_flow_box_select_child(self->cards, card);
+    else
+        gtk_flow_box_unselect_all(self->cards);
+    self->is_syncing = FALSE;
+}
+
+static const char *why_empty(ProfKernelsPage *self)
+{
+    const ProfReading *reading = prof_session_get_reading(self->session);
+    if (!reading)
+        return "empty";
+    PROF_FOR_EACH_CHILD (track, reading->whole->snapshot->tracks->top)
+        if (track->kind == PROF_KIND_DEVICE)
+            return reading->lens.metric ? "other-metric" : "none-shown";
+    for (const ProfRun *run = reading->whole->snapshot->runs; run; run = run->next)
+        if (run->has_layer)
+            return "none-yet";
+    return "empty";
+}
+
+static void show_cards(ProfKernelsPage *self, gboolean hold)
+{
+    gather_commands(self);
+    if (!hold)
+        g_ptr_array_sort(self->commands, compare_commands);
+
+    /* Cards stay where they are and take turns with the items, so the view never scrolls. */
+    int count = (int)MIN(self->commands->len, MOST_CARDS);
+    for (int i = 0; i < count; i++) {
+        if (!gtk_flow_box_get_child_at_index(self->cards, i))
+            gtk_flow_box_append(self->cards, GTK_WIDGET(prof_kernel_card_new()));
+        prof_kernel_card_show(PROF_KERNEL_CARD(gtk_flow_box_get_child_at_index(self->cards, i)),
+                              self->session, self->commands->pdata[i]);
+    }
+    for (GtkFlowBoxChild *card; (card = gtk_flow_box_get_child_at_index(self->cards, count));)
+        gtk_flow_box_remove(self->cards, GTK_WIDGET(card));
+    sync_selection(self);
+
+    guint rest = self->commands->len - (guint)count;
+    prof_show_overflow(self->overflow, rest);
+    gtk_stack_set_visible_child_name(self->pages, count > 0 ? "cards" : why_empty(self));
+}
+
+static void on_updated(ProfKernelsPage *self)
+{
+    if (gtk_widget_get_mapped(GTK_WIDGET(self)))
+        show_cards(self, prof_steady_order_should_hold(&self->steady, self->session));
+}
+
+static void on_map(ProfKernelsPage *self)
+{
+    show_cards(self, FALSE);
+}
+
+static void on_card_selected(ProfKernelsPage *self)
+{
+    g_autoptr(GList) selected =
+        self->is_syncing ? NULL : gtk_flow_box_get_selected_children(self->cards);
+    if (selected)
+        prof_session_select(self->session,
+                            self->commands->pdata[gtk_flow_box_child_get_index(selected->data)]);
+}
+
+void prof_kernels_page_set_session(ProfKernelsPage *self, ProfSession *session)
+{
+    self->session = g_object_ref(session);
+    g_signal_connect_object(session, "updated", G_CALLBACK(on_updated), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "search-changed", G_CALLBACK(on_updated), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "selection-changed", G_CALLBACK(sync_selection), self,
+                            G_CONNECT_SWAPPED);
+}
+
+static void prof_kernels_page_finalize(GObject *object)
+{
+    ProfKernelsPage *self = PROF_KERNELS_PAGE(object);
+    g_ptr_array_unref(self->commands);
+    g_hash_table_unref(self->known);
+    g_clear_object(&self->session);
+    G_OBJECT_CLASS(prof_kernels_page_parent_class)->finalize(object);
+}
+
+static void prof_kernels_page_class_init(ProfKernelsPageClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->finalize = prof_kernels_page_finalize;
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/org/libprof/ProfViewer/kernels/kernels-page.ui");
+    gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, pages);
+    gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, cards);
+    gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, overflow);
+    gtk_widget_class_bind_template_callback(widget_class, on_card_selected);
+    gtk_widget_class_bind_template_callback(widget_class, on_map);
+}
+
+static void prof_kernels_page_init(ProfKernelsPage *self)
+{
+    self->commands = g_ptr_array_new();
+    self->known = g_hash_table_new(NULL, NULL);
+    gtk_widget_init_template(GTK_WIDGET(self));
+    prof_steady_order_init(&self->steady, GTK_WIDGET(self->cards), G_CALLBACK(on_updated), self);
+}

@@ -1,0 +1,13 @@
+/* Lines above the views that say what is unusual about them: a range, a comparison, long work, a
+ * launch that has captured nothing, a restart. */
+#pragma once
+
+#include "core/session/session.h"
+
+#include <adwaita.h>
+
+#define PROF_TYPE_BANNERS prof_banners_get_type()
+G_DECLARE_FINAL_TYPE(ProfBanners, prof_banners, PROF, BANNERS, GtkBox)
+
+void prof_banners_set_session(ProfBanners *self, ProfSession *session);
+void prof_banners_offer_restart(ProfBanners *self, gboolean is_offered);

@@ -1,0 +1,78 @@
+#include "ui/session/save-dialog.h"
+
+#include "core/formats/export.h"
+#include "core/view/columns.h"
+#include "ui/common/file-dialog.h"
+#include "ui/common/messages.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+    ProfTake *take, *whole;
+    ProfExport what;
+    const ProfFormat *format;
+    void (*finish)(GtkWidget *widget, ProfTake *saved);
+} Save;
+
+static ProfTake *take_saved(const Save *save)
+{
+    return save->format->needs == PROF_DETAIL_EVENTS ? save->whole : save->take;
+}
+
+static gboolean write_file(const char *path, gpointer data, ProfJob *job, GError **error)
+{
+    Save *save = data;
+    save->format = prof_format_for_path(path, save->format, NULL);
+    save->what.snapshot = take_saved(save)->snapshot;
+    save->what.job = job;
+    return prof_export_save(&save->what, save->format, path, error);
+}
+
+static void on_saved(GtkWidget *widget, const char *name, gpointer data)
+{
+    g_autofree Save *save = data;
+    g_autoptr(ProfTake) take G_GNUC_UNUSED = save->take, whole G_GNUC_UNUSED = save->whole;
+    prof_excerpt_free(save->what.excerpt);
+    uint64_t missed = save->what.traced.missed;
+    if (name && missed > 0)
+        prof_show_toast(widget,
+                        g_dngettext(NULL, "Saved “%s”; it lacks %s event",
+                                    "Saved “%s”; it lacks %s events", missed),
+                        name, prof_format_count(missed).text);
+    else if (name)
+        prof_show_toast(widget, _("Saved “%s”"), name);
+    gboolean reopens =
+        g_str_equal(save->format->name, "csv") || g_str_equal(save->format->name, "prof");
+    save->finish(widget, name && reopens ? take_saved(save) : NULL);
+}
+
+void prof_ask_to_save(GtkWidget *widget, ProfSession *session, ProfTake *take, const char *format,
+                      void (*finish)(GtkWidget *widget, ProfTake *saved))
+{
+    ProfTake *whole = prof_session_get_reading(session)->whole;
+    const char *const texts[][3] = {
+        {"csv", take == whole ? _("Save Snapshot") : _("Save Snapshot of the Range"),
+         _("CSV Files")},
+        {"prof", _("Save with Timeline"), _("Recordings")},
+        {"trace", _("Export Trace"), _("JSON Files")},
+        {"folded", _("Export Folded Stacks"), _("Folded Stacks")},
+    };
+    size_t which = G_N_ELEMENTS(texts) - 1;
+    while (which > 0 && !g_str_equal(texts[which][0], format))
+        which--;
+    Save save = {prof_take_ref(take),
+                 prof_take_ref(whole),
+                 {.excerpt = prof_excerpt_copy(prof_session_get_history(session))},
+                 prof_format_by_name(texts[which][0], NULL),
+                 finish};
+    prof_file_dialog_run(widget, &(ProfFileRequest){.title = texts[which][1],
+                                                    .kind = texts[which][2],
+                                                    .ending = save.format->ending + 1,
+                                                    .stem = take->snapshot->runs->program,
+                                                    .failure = _("Snapshot Not Saved"),
+                                                    .session = session,
+                                                    .doing = _("Saving…"),
+                                                    .work = write_file,
+                                                    .finish = on_saved,
+                                                    .data = g_memdup2(&save, sizeof save)});
+}

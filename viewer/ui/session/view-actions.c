@@ -1,0 +1,193 @@
+#include "ui/session/view-actions.h"
+
+#include "core/formats/load.h"
+#include "core/view/columns.h"
+#include "ui/common/file-dialog.h"
+#include "ui/common/messages.h"
+#include "ui/common/settings.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+    GtkWidget *page;
+    ProfSession *session;
+    GActionMap *actions;
+} Owner;
+
+static const char *const range_names[] = {[PROF_RANGE_WHOLE] = "whole",
+                                          [PROF_RANGE_LAST] = "last",
+                                          [PROF_RANGE_SINCE_MARK] = "mark",
+                                          [PROF_RANGE_DRAGGED] = "dragged"};
+
+void prof_action_enable(GActionMap *actions, const char *name, gboolean enabled)
+{
+    g_simple_action_set_enabled(G_SIMPLE_ACTION(g_action_map_lookup_action(actions, name)),
+                                enabled);
+}
+
+static Owner *owner_of(GActionMap *actions)
+{
+    return g_object_get_data(G_OBJECT(actions), "lens-owner");
+}
+
+static void show_states(GActionMap *actions)
+{
+    ProfSession *session = owner_of(actions)->session;
+    const ProfLens *lens = prof_session_get_lens(session);
+    const ProfReading *reading = prof_session_get_reading(session);
+    g_simple_action_set_state(G_SIMPLE_ACTION(g_action_map_lookup_action(actions, "range")),
+                              g_variant_new_string(range_names[lens->range]));
+    g_simple_action_set_state(G_SIMPLE_ACTION(g_action_map_lookup_action(actions, "threads-apart")),
+                              g_variant_new_boolean(lens->has_threads_apart));
+    prof_action_enable(actions, "range", reading && prof_session_has_timeline(session));
+    prof_action_enable(actions, "threads-apart", !reading || !reading->whole->snapshot->is_folded);
+    prof_action_enable(actions, "mark", reading && !reading->whole->has_ended);
+    prof_action_enable(actions, "baseline-now", reading && reading->whole->snapshot->runs);
+    prof_action_enable(actions, "clear-baseline", lens->baseline != NULL);
+}
+
+static void set_range(const Owner *owner, ProfRangeKind range)
+{
+    ProfLens lens = *prof_session_get_lens(owner->session);
+    lens.range = range;
+    lens.seconds = g_settings_get_uint(prof_settings(), "last-seconds");
+    if (range == PROF_RANGE_DRAGGED && lens.dragged.to == lens.dragged.from) {
+        g_action_group_activate_action(G_ACTION_GROUP(owner->actions), "page",
+                                       g_variant_new_string("timeline"));
+        prof_show_toast(owner->page, _("Drag along the ruler to choose a range"));
+    } else if (range == PROF_RANGE_DRAGGED) {
+        prof_session_drag_range(owner->session, lens.dragged);
+    } else if (range == PROF_RANGE_LAST && prof_session_get_files(owner->session)) {
+        /* A file has only its events to make a range from. */
+        ProfMoment end = prof_session_get_reading(owner->session)->whole->covers.to;
+        prof_session_drag_range(
+            owner->session,
+            (ProfStretch){end - (ProfMoment)lens.seconds * G_TIME_SPAN_SECOND * 1000, end});
+    } else if (range != PROF_RANGE_SINCE_MARK || lens.mark) {
+        prof_session_set_lens(owner->session, &lens);
+    } else if (prof_session_get_reading(owner->session)->whole->has_ended) {
+        prof_show_toast(owner->page,
+                        _("No mark was set while it ran. Drag a range on the timeline."));
+    } else {
+        prof_session_set_mark(owner->session);
+    }
+    show_states(owner->actions);
+}
+
+static void change_range(GSimpleAction *action G_GNUC_UNUSED, GVariant *name, gpointer owner)
+{
+    for (ProfRangeKind range = 0; range < G_N_ELEMENTS(range_names); range++)
+        if (g_str_equal(range_names[range], g_variant_get_string(name, NULL)))
+            set_range(owner, range);
+}
+
+static void on_seconds_changed(GActionMap *actions)
+{
+    if (prof_session_get_lens(owner_of(actions)->session)->range == PROF_RANGE_LAST)
+        set_range(owner_of(actions), PROF_RANGE_LAST);
+}
+
+static void show_whole_run(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_GNUC_UNUSED,
+                           gpointer owner)
+{
+    set_range(owner, PROF_RANGE_WHOLE);
+}
+
+static void mark(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_GNUC_UNUSED, gpointer owner)
+{
+    prof_session_set_mark(((Owner *)owner)->session);
+}
+
+static void change_threads(GSimpleAction *action, GVariant *apart, gpointer owner)
+{
+    ProfLens lens = *prof_session_get_lens(((Owner *)owner)->session);
+    lens.has_threads_apart = g_variant_get_boolean(apart);
+    g_simple_action_set_state(action, apart);
+    prof_session_set_lens(((Owner *)owner)->session, &lens);
+}
+
+static void take_baseline(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_GNUC_UNUSED,
+                          gpointer owner)
+{
+    ProfSession *session = ((Owner *)owner)->session;
+    const ProfReading *reading = prof_session_get_reading(session);
+    g_autofree char *title = g_strdup_printf(
+        _("the figures from %s to %s"), prof_format_moment(reading->shown->covers.from, 1).text,
+        prof_format_moment(reading->shown->covers.to, 1).text);
+    prof_session_set_baseline(session, reading->shown, title);
+    /* Otherwise the baseline's own calls would water down the change. */
+    ProfRangeKind range = reading->lens.range;
+    if (!reading->whole->has_ended && (range == PROF_RANGE_WHOLE || range == PROF_RANGE_SINCE_MARK))
+        prof_session_set_mark(session);
+}
+
+typedef struct {
+    ProfSession *session;
+    ProfTake *take;
+} Import;
+
+static gboolean read_file(const char *path, gpointer import, ProfJob *job, GError **error)
+{
+    ProfSnapshot *snapshot = prof_load_one(path, &(ProfLoading){.job = job}, error);
+    if (snapshot)
+        ((Import *)import)->take = prof_take_new(snapshot, (ProfStretch){0});
+    return snapshot != NULL;
+}
+
+static void on_file_read(GtkWidget *page G_GNUC_UNUSED, const char *name, gpointer data)
+{
+    g_autofree Import *import = data;
+    g_autoptr(ProfTake) take = import->take;
+    g_autofree char *title = name ? g_strdup_printf(_("“%s”"), name) : NULL;
+    if (take)
+        prof_session_set_baseline(import->session, take, title);
+}
+
+static void open_baseline(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_GNUC_UNUSED,
+                          gpointer data)
+{
+    const Owner *owner = data;
+    prof_file_dialog_run(owner->page,
+                         &(ProfFileRequest){.title = _("Compare with a Snapshot"),
+                                            .kind = _("Snapshots and Recordings"),
+                                            .other_ending = "prof",
+                                            .ending = "csv",
+                                            .failure = _("Snapshot Not Opened"),
+                                            .session = owner->session,
+                                            .doing = _("Reading the baseline…"),
+                                            .work = read_file,
+                                            .finish = on_file_read,
+                                            .data = g_memdup2(&(Import){.session = owner->session},
+                                                              sizeof(Import))});
+}
+
+static void clear_baseline(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_GNUC_UNUSED,
+                           gpointer owner)
+{
+    prof_session_set_baseline(((Owner *)owner)->session, NULL, NULL);
+}
+
+static void owner_free(gpointer owner)
+{
+    g_object_unref(((Owner *)owner)->session);
+    g_free(owner);
+}
+
+void prof_lens_actions_add(GActionMap *actions, GtkWidget *page, ProfSession *session)
+{
+    static const GActionEntry entries[] = {
+        {.name = "range", .parameter_type = "s", .state = "'whole'", .change_state = change_range},
+        {.name = "whole-run", .activate = show_whole_run},
+        {.name = "mark", .activate = mark},
+        {.name = "threads-apart", .state = "false", .change_state = change_threads},
+        {.name = "baseline-now", .activate = take_baseline},
+        {.name = "baseline-file", .activate = open_baseline},
+        {.name = "clear-baseline", .activate = clear_baseline},
+    };
+    Owner *owner = g_memdup2(&(Owner){page, g_object_ref(session), actions}, sizeof(Owner));
+    g_object_set_data_full(G_OBJECT(actions), "lens-owner", owner, owner_free);
+    g_action_map_add_action_entries(actions, entries, G_N_ELEMENTS(entries), owner);
+    g_signal_connect_object(session, "updated", G_CALLBACK(show_states), actions,
+                            G_CONNECT_SWAPPED);
+    prof_settings_watch("last-seconds", G_CALLBACK(on_seconds_changed), actions);
+}

@@ -1,0 +1,12 @@
+/* The actions that change what the figures cover, and what they are compared with. */
+#pragma once
+
+#include "core/session/session.h"
+
+#include <gtk/gtk.h>
+
+/* range, whole-run, mark, threads-apart, baseline-now, baseline-file and clear-baseline. `page`
+ * holds the session and the actions. */
+void prof_lens_actions_add(GActionMap *actions, GtkWidget *page, ProfSession *session);
+
+void prof_action_enable(GActionMap *actions, const char *name, gboolean enabled);
