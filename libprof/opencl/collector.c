@@ -17,7 +17,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#define MOST_PENDING (UINT32_C(1) << 18)
+#define MAX_PENDING (UINT32_C(1) << 18)
 #define POLL_NS UINT64_C(10000000)
 #define LONGEST_POLL_NS UINT64_C(50000000)
 
@@ -249,10 +249,10 @@ void prof_collector_add(const ProfCommand *command)
     pthread_once(&once, set_up);
 
     uint32_t pending = prof_private_count_pending(1);
-    ProfCommand *copy = pending <= MOST_PENDING ? prof_pool_take() : NULL;
+    ProfCommand *copy = pending <= MAX_PENDING ? prof_pool_take() : NULL;
     if (!copy) {
         prof_private_count_pending(-1);
-        prof_private_count_loss(PROF_LOSS_CL_TOO_MANY, command->record.name);
+        prof_private_count_loss(PROF_LOSS_DEVICE_TOO_MANY, command->record.name);
         prof_driver.clReleaseEvent(command->event);
         return;
     }

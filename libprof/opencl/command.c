@@ -33,7 +33,7 @@ static ProfLossCause take_figures(ProfCommand *command)
     /* Rusticl 22 answers with these constants. */
     bool is_placeholder = times.queued == 0 && times.start == 2 && times.end == 3;
     if (is_placeholder || !is_possible(&times, times.start, times.end, rate))
-        return PROF_LOSS_CL_BAD_TIMES;
+        return PROF_LOSS_DEVICE_BAD_TIMES;
     if (!is_possible(&times, times.queued, times.start, rate))
         times.queued = 0;
     ProfDevice *device = prof_device_get(&command->queue);
@@ -68,7 +68,7 @@ bool prof_command_try_to_finish(ProfCommand *command)
     cl_int status = ask_status(command->event);
     if (status > CL_COMPLETE)
         return false;
-    command->loss = status < CL_COMPLETE ? PROF_LOSS_CL_FAILED : take_figures(command);
+    command->loss = status < CL_COMPLETE ? PROF_LOSS_DEVICE_FAILED : take_figures(command);
     prof_driver.clReleaseEvent(command->event);
     return true;
 }
@@ -84,7 +84,7 @@ void prof_command_record(ProfCommand *command, bool is_provisional)
             record->values[i] = PROF_NO_VALUE;
     } else {
         if (is_current && record->values[PROF_VALUE_QUEUE_WAIT] == PROF_NO_VALUE)
-            prof_private_count_loss(PROF_LOSS_CL_BAD_QUEUE_TIME, record->name);
+            prof_private_count_loss(PROF_LOSS_DEVICE_BAD_QUEUE_TIME, record->name);
         prof_private_add_command(record, is_provisional);
         prof_iteration_sums_add(record);
     }

@@ -1,7 +1,7 @@
 #include "opencl/device-clock.h"
 
 /* Crystals are within 100 ppm. The rest covers NTP's slewing, and our own rate early in a run. */
-#define MOST_DRIFT 500e-6
+#define MAX_DRIFT 500e-6
 #define RATE_ERROR 10e-6 /* a measured rate is used once it is this good */
 #define ANCHOR_NS 10e9   /* drift changes with temperature */
 
@@ -37,7 +37,7 @@ static double middle_of(const ProfClockBracket *bracket)
 static bool narrow(ProfClockBracket *bracket, const ProfClockBracket *known, double rate)
 {
     double passed = difference(bracket->ns, known->ns) * rate;
-    double drift = greatest(passed, -passed) * MOST_DRIFT;
+    double drift = greatest(passed, -passed) * MAX_DRIFT;
     double earliest = greatest(bracket->earliest, known->earliest + passed - drift);
     double latest = least(bracket->latest, known->latest + passed + drift);
     if (earliest > latest)
@@ -74,7 +74,7 @@ uint64_t prof_device_clock_place(ProfDeviceClock *clock, const ProfCommandTimes 
 
     /* Its end bounds it too, which is the only useful upper bound for a blocking call. */
     ProfClockBracket bracket = {.ns = times->queued ? times->queued : times->start};
-    bracket.latest = finished - (double)(times->end - bracket.ns) * rate * (1 - MOST_DRIFT);
+    bracket.latest = finished - (double)(times->end - bracket.ns) * rate * (1 - MAX_DRIFT);
     if (times->queued)
         bracket.latest = least(bracket.latest, after_call);
     bracket.earliest = times->before_call ? difference(times->before_call, clock->epoch)

@@ -3,10 +3,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#define MOST_DEVICES 256
+#define MAX_DEVICES 256
 #define NAME_SIZE 512
 
-static ProfDevice devices[MOST_DEVICES];
+static ProfDevice devices[MAX_DEVICES];
 static size_t device_count;
 
 void prof_devices_forget(void)
@@ -24,14 +24,14 @@ static void ask_name(cl_device_id id, char name[NAME_SIZE])
 static unsigned number_among_namesakes(cl_device_id id, const char *name)
 {
     cl_platform_id platform = NULL;
-    cl_device_id ids[MOST_DEVICES];
+    cl_device_id ids[MAX_DEVICES];
     cl_uint count = 0;
     prof_driver.clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
     if (platform)
-        prof_driver.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count);
+        prof_driver.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count);
 
     unsigned number = 1;
-    for (cl_uint i = 0; i < count && i < MOST_DEVICES; i++) {
+    for (cl_uint i = 0; i < count && i < MAX_DEVICES; i++) {
         if (ids[i] == id)
             return number;
         char other[NAME_SIZE];
@@ -50,7 +50,7 @@ ProfDevice *prof_device_get(const ProfQueue *queue)
             return device;
         part += device->whole == whole && device->id != whole;
     }
-    if (device_count == MOST_DEVICES)
+    if (device_count == MAX_DEVICES)
         return NULL;
 
     char label[NAME_SIZE + 32];

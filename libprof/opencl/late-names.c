@@ -9,7 +9,7 @@
 #include <string.h>
 
 #define CHAINS 32768
-#define MOST_KEPT 131072
+#define MAX_KEPT 131072
 #define GRACE_NS 200e6
 
 /* It covers `chains`, `closed`, and each command's names, is_open, is_kept and naming.next. It
@@ -127,7 +127,7 @@ static ProfCommand *take_closed(void)
     if (pthread_mutex_lock(&lock) != 0)
         return NULL;
     ProfCommandRecord *oldest = TAILQ_FIRST(&provisional);
-    for (size_t count = kept_count; oldest && count > MOST_KEPT; count--) {
+    for (size_t count = kept_count; oldest && count > MAX_KEPT; count--) {
         if (((ProfCommand *)oldest)->naming.is_open)
             close_locked(((ProfCommand *)oldest)->event, 0);
         oldest = TAILQ_NEXT(oldest, link);

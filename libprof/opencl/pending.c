@@ -5,7 +5,7 @@
 #include "opencl/late-names.h"
 #include "opencl/pool.h"
 
-#define MOST_LANES 64
+#define MAX_LANES 64
 
 /* A harvest on the host looks at this many unfinished commands, and a few for each new one. */
 #define QUICK_LOOKS 256
@@ -19,7 +19,7 @@ typedef struct {
 static ProfCommand *incoming; /* newest first */
 
 /* The first is for commands in no order, and for the queues that find no lane free. */
-static Lane lanes[MOST_LANES];
+static Lane lanes[MAX_LANES];
 static size_t lane_count = 1;
 static size_t unordered_left, unordered_added; /* at and since the last look at that lane */
 static ProfCommand *last_looked_at;            /* in that lane */
@@ -34,7 +34,7 @@ static Lane *lane_of(cl_command_queue queue)
     for (Lane *lane = lanes; lane < lanes + lane_count; lane++)
         if (lane->queue == queue)
             return lane;
-    if (lane_count == MOST_LANES)
+    if (lane_count == MAX_LANES)
         return lanes;
     lanes[lane_count] = (Lane){.queue = queue};
     return &lanes[lane_count++];
@@ -142,7 +142,7 @@ void prof_pending_give_up(void)
     prof_pending_sort();
     for (const Lane *lane = lanes; lane < lanes + lane_count; lane++) {
         for (ProfCommand *command = lane->first; command; command = command->next) {
-            prof_private_count_loss(PROF_LOSS_CL_PENDING, prof_load(command->record.name));
+            prof_private_count_loss(PROF_LOSS_DEVICE_PENDING, prof_load(command->record.name));
             prof_iteration_sums_release(&command->record);
             prof_private_count_pending(-1);
         }

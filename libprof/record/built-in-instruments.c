@@ -89,10 +89,10 @@ const char *prof_built_in_explain(int error)
     return prof_error_text(-error);
 }
 
-bool prof_built_in_read(const ProfBuiltIn *built_in, ProfTrack *track, ProfSample *sample)
+bool prof_built_in_read(const ProfBuiltIn *built_in, ProfTrack *track, ProfInstrumentValue *reading)
 {
     if (!built_in->read)
-        return prof_perf_event_read(track, &built_in->event, sample);
-    *sample = (ProfSample){.value = built_in->read()};
+        return prof_perf_event_read(track, &built_in->event, reading);
+    *reading = (ProfInstrumentValue){.value = built_in->read()};
     return true;
 }

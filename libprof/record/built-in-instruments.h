@@ -19,4 +19,5 @@ int prof_built_in_probe(const ProfBuiltIn *built_in);
 
 const char *prof_built_in_explain(int error);
 
-bool prof_built_in_read(const ProfBuiltIn *built_in, ProfTrack *track, ProfSample *sample);
+bool prof_built_in_read(const ProfBuiltIn *built_in, ProfTrack *track,
+                        ProfInstrumentValue *reading);

@@ -64,7 +64,7 @@ static void measure_rate(void)
     uint64_t ticks = now.ticks - anchor.ticks, ns = now.ns - anchor.ns;
     uint64_t wait = ticks;
     if (ticks > 0 && ns > 0) {
-        uint64_t rate = (uint64_t)(((ProfWide)ns << PROF_RATE_SHIFT) / ticks);
+        uint64_t rate = (uint64_t)(((ProfU128)ns << PROF_RATE_SHIFT) / ticks);
         if (!settled || rates_agree(rate, measured_rate))
             prof_store(prof_header()->tick_rate, rate);
         measured_rate = rate;

@@ -14,7 +14,7 @@
 #define ABANDONED_AFTER_SECONDS 60
 
 typedef struct {
-    ProfWide age_key;
+    ProfU128 age_key;
     char name[NAME_MAX + 1];
 } Dead;
 
@@ -23,7 +23,7 @@ static size_t newest_count;
 
 /* Orders the dead by when they were first found so, and then by their start: a long run that has
  * only just crashed is the newest. 0 if it is alive, or the file is not a segment. */
-static ProfWide age_key_of(int folder_fd, const char *name, uint64_t now)
+static ProfU128 age_key_of(int folder_fd, const char *name, uint64_t now)
 {
     static ProfSegHeader header;
     const size_t size = offsetof(ProfSegHeader, program);
@@ -37,12 +37,12 @@ static ProfWide age_key_of(int folder_fd, const char *name, uint64_t now)
         is_dead = pwrite(fd, &now, sizeof now, offsetof(ProfSegHeader, found_dead_unix_ns)) > 0;
     }
     close(fd);
-    return is_dead ? (ProfWide)header.found_dead_unix_ns << 64 | header.start_unix_ns : 0;
+    return is_dead ? (ProfU128)header.found_dead_unix_ns << 64 | header.start_unix_ns : 0;
 }
 
 static void keep_if_among_newest(int folder_fd, const char *name, uint64_t now)
 {
-    ProfWide age_key = age_key_of(folder_fd, name, now);
+    ProfU128 age_key = age_key_of(folder_fd, name, now);
     if (!age_key)
         return;
     size_t place = newest_count++;

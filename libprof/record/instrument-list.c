@@ -12,12 +12,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MOST_INSTRUMENTS 1024
+#define MAX_INSTRUMENTS 1024
 #define LONGEST_REMOVAL_NS PROF_NS_PER_SECOND
 #define NAP_NS 50000
 #define SEPARATORS ", "
 
-static ProfInstrument instruments[MOST_INSTRUMENTS];
+static ProfInstrument instruments[MAX_INSTRUMENTS];
 static size_t instrument_count, count_on;
 
 size_t prof_instrument_list_get(ProfInstrument **entries)
@@ -55,7 +55,7 @@ static int turn_on(ProfInstrument *wanted)
     if (entry && strcmp(entry->unit, wanted->unit) != 0)
         return -EINVAL;
     if (!entry) {
-        if (instrument_count == MOST_INSTRUMENTS)
+        if (instrument_count == MAX_INSTRUMENTS)
             return -ENOSPC;
         entry = &instruments[instrument_count];
         *entry = (ProfInstrument){.metric = wanted->metric,
@@ -199,11 +199,11 @@ int prof_instrument_remove(const char *metric)
     return result;
 }
 
-bool prof_instrument_read(ProfInstrument *instrument, uint32_t serial, ProfSample *sample)
+bool prof_instrument_read(ProfInstrument *instrument, uint32_t serial, ProfInstrumentValue *reading)
 {
     const ProfBuiltIn *built_in = prof_load(instrument->built_in);
     if (built_in)
-        return prof_built_in_read(built_in, prof_thread.track, sample);
+        return prof_built_in_read(built_in, prof_thread.track, reading);
 
     uint64_t (*read)(void *) = prof_load(instrument->read);
     void *data = prof_load(instrument->data);
@@ -212,7 +212,7 @@ bool prof_instrument_read(ProfInstrument *instrument, uint32_t serial, ProfSampl
     bool is_unchanged = prof_load(instrument->serial) == serial;
     if (is_unchanged) {
         prof_thread.is_in_instrument = true;
-        *sample = (ProfSample){.value = read(data)};
+        *reading = (ProfInstrumentValue){.value = read(data)};
         prof_thread.is_in_instrument = false;
     }
     prof_add_and_publish(instrument->readers, -1);

@@ -24,4 +24,5 @@ void prof_instrument_list_start(void);
 void prof_instrument_list_turn_on(const char *names);
 
 /* False if it could not be read, or is no longer as it was at `serial`. */
-bool prof_instrument_read(ProfInstrument *instrument, uint32_t serial, ProfSample *sample);
+bool prof_instrument_read(ProfInstrument *instrument, uint32_t serial,
+                          ProfInstrumentValue *reading);

@@ -42,11 +42,11 @@ void prof_instruments_begin(ProfSegNode *zone)
 
     for (ProfInstrument *each = first; each < first + count; each++) {
         uint32_t serial;
-        ProfSample sample;
+        ProfInstrumentValue reading;
         ProfSegNode *node = find_node(zone, each, &serial);
-        if (node && prof_instrument_read(each, serial, &sample)) {
-            prof_store(node->open_since, sample.value);
-            prof_store(node->items, sample.gaps);
+        if (node && prof_instrument_read(each, serial, &reading)) {
+            prof_store(node->open_since, reading.value);
+            prof_store(node->items, reading.gaps);
             node->token = claim_of(zone, serial);
             zone->token |= PROF_TOKEN_HAS_EXTRAS;
         } else if (node) {
@@ -61,12 +61,12 @@ void prof_instruments_end(const ProfSegNode *zone)
     ProfRef measured = 0; /* a list, through sibling_hint */
     for (size_t i = prof_instrument_list_get(&first); i-- > 0;) {
         uint32_t serial;
-        ProfSample sample;
+        ProfInstrumentValue reading;
         ProfSegNode *node = find_node(zone, &first[i], &serial);
         if (!node || node->token != claim_of(zone, serial))
             continue;
-        if (prof_instrument_read(&first[i], serial, &sample) && sample.gaps == node->items) {
-            prof_store(node->open_since, sample.value - node->open_since);
+        if (prof_instrument_read(&first[i], serial, &reading) && reading.gaps == node->items) {
+            prof_store(node->open_since, reading.value - node->open_since);
             node->sibling_hint = measured;
             measured = prof_ref_of(node);
         } else {

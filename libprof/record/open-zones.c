@@ -93,7 +93,7 @@ void prof_open_zones_before_fork(void)
     for (; zone->depth > 0; zone = prof_at(zone->parent))
         forking.zones[zone->depth - 1] =
             (ForkedZone){prof_seg_node_name(zone), zone->location, zone->token};
-    const ProfThreadBelongings *own = prof_thread_belongings();
+    const ProfThreadResources *own = prof_thread_resources();
     for (forking.skipped_count = 0; forking.skipped_count < own->skipped_count;
          forking.skipped_count++)
         forking.skipped[forking.skipped_count] = own->skipped[forking.skipped_count];
@@ -166,6 +166,6 @@ void prof_open_zones_inherit(void)
                inherited.fork_ticks);
     for (unsigned i = 0; i < stack->skipped_count && prof_skipped_make_room(); i++)
         prof_skipped_push(stack->skipped[i]);
-    prof_thread_belongings()->dropped_names = stack->dropped_names;
+    prof_thread_resources()->dropped_names = stack->dropped_names;
     release_inherited();
 }

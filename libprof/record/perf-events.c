@@ -20,7 +20,7 @@ typedef struct {
 } Descriptor;
 
 typedef struct ProfPerfEvents {
-    Descriptor descriptors[PROF_MOST_PERF_EVENTS];
+    Descriptor descriptors[PROF_MAX_PERF_EVENTS];
     struct ProfPerfEvents *next;
 } ProfPerfEvents;
 
@@ -83,13 +83,13 @@ static bool reopen(Descriptor *descriptor, const ProfPerfEvent *event)
 
 static ProfPerfEvents *obtain_events(ProfTrack *track)
 {
-    ProfPerfEvents *events = track->belongings.perf_events;
+    ProfPerfEvents *events = track->resources.perf_events;
     if (!events && (events = prof_arena_alloc(sizeof *events, PROF_CACHE_LINE)))
         prof_push(all_threads, events);
-    return track->belongings.perf_events = events;
+    return track->resources.perf_events = events;
 }
 
-bool prof_perf_event_read(ProfTrack *track, const ProfPerfEvent *event, ProfSample *sample)
+bool prof_perf_event_read(ProfTrack *track, const ProfPerfEvent *event, ProfInstrumentValue *result)
 {
     ProfPerfEvents *events = obtain_events(track);
     Descriptor *descriptor = events ? &events->descriptors[event->number] : NULL;
@@ -100,15 +100,15 @@ bool prof_perf_event_read(ProfTrack *track, const ProfPerfEvent *event, ProfSamp
         syscall(SYS_read, descriptor->fd, &reading, sizeof reading) != sizeof reading)
         return false;
     /* Events take turns when there are too few counters, and a reopened one starts afresh. */
-    *sample = (ProfSample){reading.value,
-                           reading.time_enabled - reading.time_running + (descriptor->id << 40)};
+    *result = (ProfInstrumentValue){reading.value, reading.time_enabled - reading.time_running +
+                                                       (descriptor->id << 40)};
     return true;
 }
 
 void prof_perf_events_close(ProfTrack *track)
 {
-    ProfPerfEvents *events = track->belongings.perf_events;
-    for (int i = 0; events && i < PROF_MOST_PERF_EVENTS; i++) {
+    ProfPerfEvents *events = track->resources.perf_events;
+    for (int i = 0; events && i < PROF_MAX_PERF_EVENTS; i++) {
         Descriptor *descriptor = &events->descriptors[i];
         if (is_still_ours(descriptor))
             syscall(SYS_close, descriptor->fd);
@@ -121,7 +121,7 @@ void prof_perf_events_close(ProfTrack *track)
 void prof_perf_events_after_fork_in_child(void)
 {
     for (const ProfPerfEvents *events = all_threads; events; events = events->next) {
-        for (int i = 0; i < PROF_MOST_PERF_EVENTS; i++) {
+        for (int i = 0; i < PROF_MAX_PERF_EVENTS; i++) {
             Descriptor copy = events->descriptors[i]; /* the parent's threads run on */
             if (is_still_ours(&copy))
                 syscall(SYS_close, copy.fd);

@@ -3,10 +3,10 @@
 
 #include "record/track.h"
 
-#define PROF_MOST_PERF_EVENTS 8
+#define PROF_MAX_PERF_EVENTS 8
 
 typedef struct {
-    unsigned number; /* ours, below PROF_MOST_PERF_EVENTS */
+    unsigned number; /* ours, below PROF_MAX_PERF_EVENTS */
     uint32_t type;
     uint64_t config;
 } ProfPerfEvent;
@@ -14,13 +14,14 @@ typedef struct {
 typedef struct {
     uint64_t value;
     uint64_t gaps; /* it changes whenever something went uncounted */
-} ProfSample;
+} ProfInstrumentValue;
 
 /* Returns 0 if the calling thread could open it, or -errno. */
 int prof_perf_event_probe(const ProfPerfEvent *event);
 
 /* For the calling thread, which holds `track`. */
-bool prof_perf_event_read(ProfTrack *track, const ProfPerfEvent *event, ProfSample *sample);
+bool prof_perf_event_read(ProfTrack *track, const ProfPerfEvent *event,
+                          ProfInstrumentValue *result);
 
 void prof_perf_events_close(ProfTrack *track);
 

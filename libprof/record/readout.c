@@ -24,7 +24,7 @@
 typedef int (*Use)(const ProfSnapshot *snapshot, const void *request);
 
 /* `only`, unless it is NULL, is the one path to read. */
-static int use_snapshot(const ProfPath *only, Use use, const void *request)
+static int use_snapshot(const ProfParsedPath *only, Use use, const void *request)
 {
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
@@ -94,7 +94,7 @@ int prof_print(FILE *out, unsigned flags)
 }
 
 typedef struct {
-    ProfPath path;
+    ProfParsedPath path;
     const char *metric;
     ProfStats *stats;
 } Query;
@@ -105,13 +105,14 @@ static int answer(const ProfSnapshot *snapshot, const void *request)
     return prof_snapshot_query(snapshot, &query->path, query->metric, query->stats);
 }
 
-static bool append_zones(ProfPath *path, const ProfSegNode *zone)
+static bool append_zones(ProfParsedPath *path, const ProfSegNode *zone)
 {
-    return zone->depth == 0 || (append_zones(path, prof_at(zone->parent)) &&
-                                prof_path_append(path, prof_name_text(prof_seg_node_name(zone))));
+    return zone->depth == 0 ||
+           (append_zones(path, prof_at(zone->parent)) &&
+            prof_parsed_path_append(path, prof_name_text(prof_seg_node_name(zone))));
 }
 
-static int parse_path(ProfPath *path, const char *text)
+static int parse_path(ProfParsedPath *path, const char *text)
 {
     if (strncmp(text, "./", 2) == 0) {
         if (!prof_thread_enter(PROF_ENTER_ENDING))
@@ -122,7 +123,7 @@ static int parse_path(ProfPath *path, const char *text)
             return -ENOMEM;
         text += 2;
     }
-    return prof_path_parse(path, text);
+    return prof_parsed_path_parse(path, text);
 }
 
 int prof_query(const char *path, const char *metric, ProfStats *out, size_t out_size)
@@ -135,7 +136,7 @@ int prof_query(const char *path, const char *metric, ProfStats *out, size_t out_
     int result = prof_run_start() ? parse_path(&query.path, path) : -ENOENT;
     if (result == 0)
         result = use_snapshot(&query.path, answer, &query);
-    prof_path_clear(&query.path);
+    prof_parsed_path_clear(&query.path);
     memset(out, 0, out_size);
     memcpy(out, &stats, out_size < sizeof stats ? out_size : sizeof stats);
     errno = saved_errno;

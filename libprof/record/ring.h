@@ -4,14 +4,15 @@
 #include "base/atomics.h"
 #include "segment/layout.h"
 
-/* The hot path writes one batch of slots, all in one chunk. Each slow write starts a new batch.
+/* The hot path writes one batch of slots, all in one section. Each slow write starts a new batch.
  *
  * `batch_end` has the epoch added, which grows by more than a batch. So the hot path's one check
  * for room also finds out about a reset or an iteration. */
 typedef struct {
-    uintptr_t origin; /* where slot number 0 would be, if the current chunk reached back that far */
-    uint64_t batch_start, batch_end, chunk_end; /* slot numbers */
-    uint64_t epoch;                             /* the header's, when the track last caught up */
+    uintptr_t
+        origin; /* where slot number 0 would be, if the current section reached back that far */
+    uint64_t batch_start, batch_end, section_end; /* slot numbers */
+    uint64_t epoch;                               /* the header's, when the track last caught up */
 } ProfRingCursor;
 
 #define PROF_EPOCH_STEP (2 * PROF_RING_BATCH_SLOTS)

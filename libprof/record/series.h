@@ -24,7 +24,7 @@ static inline void prof_series_update(ProfSegNode *node, uint64_t begin, uint64_
     if (__builtin_expect(__builtin_add_overflow(node->squares_low, ns * ns, &squares_low), 0))
         prof_increase(node->squares_high, 1);
     if (ns > UINT32_MAX)
-        prof_increase(node->squares_high, (uint64_t)((ProfWide)ns * ns >> 64));
+        prof_increase(node->squares_high, (uint64_t)((ProfU128)ns * ns >> 64));
     prof_store(node->squares_low, squares_low);
 
     prof_fence_before_overwrite();

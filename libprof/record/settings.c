@@ -42,7 +42,7 @@ static uint32_t read_size(const char *name, uint32_t usual, uint32_t least, uint
 
     static const char units[] = "KMG";
     char *rest;
-    ProfWide size = strtoull(value, &rest, 10);
+    ProfU128 size = strtoull(value, &rest, 10);
     const char *unit = *rest ? strchr(units, toupper((unsigned char)*rest)) : NULL;
     if (unit) {
         size <<= 10 * (unit - units + 1);
@@ -104,7 +104,7 @@ void prof_settings_read(void)
     prof_settings.memory =
         read_size("PROF_MEMORY", usual_memory(), LEAST_MEMORY, PROF_MAX_CAPACITY);
     uint32_t slots = read_size("PROF_RING", MIB, 4 * KIB, 64 * MIB) / sizeof(ProfSegSlot);
-    prof_settings.ring_slots = prof_ring_chunk_start(prof_ring_chunk_of(slots));
+    prof_settings.ring_slots = prof_ring_section_start(prof_ring_section_of(slots));
 
     const char *clock = variable("PROF_CLOCK");
     prof_settings.monotonic = clock && strcasecmp(clock, "monotonic") == 0;

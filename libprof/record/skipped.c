@@ -15,7 +15,7 @@ bool prof_skipped_make_room(void)
 {
     if (prof_skipped_has_room())
         return true;
-    ProfThreadBelongings *stack = prof_thread_belongings();
+    ProfThreadResources *stack = prof_thread_resources();
     unsigned room = stack->skipped_room ? stack->skipped_room * 4U : FIRST_ROOM;
     ProfSkippedZone *zones =
         room <= PROF_MAX_DEPTH ? prof_arena_alloc(room * sizeof *zones, PROF_CACHE_LINE) : NULL;
@@ -28,7 +28,7 @@ bool prof_skipped_make_room(void)
     return true;
 }
 
-static bool end_from(ProfThreadBelongings *stack, unsigned index)
+static bool end_from(ProfThreadResources *stack, unsigned index)
 {
     const ProfSegNode *outer = prof_thread.zone;
     while (outer->depth > stack->skipped[index].depth)
@@ -40,7 +40,7 @@ static bool end_from(ProfThreadBelongings *stack, unsigned index)
 
 bool prof_skipped_end_token(uint64_t token)
 {
-    ProfThreadBelongings *stack = prof_thread_belongings();
+    ProfThreadResources *stack = prof_thread_resources();
     for (unsigned i = stack->skipped_count; i-- > 0 && stack->skipped[i].token >= token;)
         if (stack->skipped[i].token == token)
             return end_from(stack, i);
@@ -49,7 +49,7 @@ bool prof_skipped_end_token(uint64_t token)
 
 bool prof_skipped_end_named(const char *text, const ProfSegNode *outer)
 {
-    ProfThreadBelongings *stack = prof_thread_belongings();
+    ProfThreadResources *stack = prof_thread_resources();
     uint32_t hash = stack->skipped_count > 0 && text ? prof_skipped_hash(text) : 0;
     for (unsigned i = stack->skipped_count; i-- > 0 && stack->skipped[i].depth >= outer->depth;)
         if (!text || stack->skipped[i].name_hash == hash)
@@ -60,5 +60,5 @@ bool prof_skipped_end_named(const char *text, const ProfSegNode *outer)
 void prof_skipped_end_inside(const ProfSegNode *outer)
 {
     while (prof_skipped_innermost_in(outer))
-        prof_thread_belongings()->skipped_count--;
+        prof_thread_resources()->skipped_count--;
 }

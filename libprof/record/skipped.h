@@ -14,7 +14,7 @@ uint32_t prof_skipped_hash(const char *text);
 
 static inline bool prof_skipped_has_room(void)
 {
-    return prof_thread_belongings()->skipped_count < prof_thread_belongings()->skipped_room;
+    return prof_thread_resources()->skipped_count < prof_thread_resources()->skipped_room;
 }
 
 /* For one more. False at a limit. */
@@ -23,7 +23,7 @@ bool prof_skipped_make_room(void);
 /* These two need that room. */
 static inline void prof_skipped_push(ProfSkippedZone zone)
 {
-    ProfThreadBelongings *stack = prof_thread_belongings();
+    ProfThreadResources *stack = prof_thread_resources();
     stack->skipped[stack->skipped_count++] = zone;
 }
 
@@ -40,7 +40,7 @@ static inline uint64_t prof_skipped_begin(uint32_t name_hash)
 /* The last to begin, if it is inside `outer`. Otherwise NULL. */
 static inline const ProfSkippedZone *prof_skipped_innermost_in(const ProfSegNode *outer)
 {
-    const ProfThreadBelongings *stack = prof_thread_belongings();
+    const ProfThreadResources *stack = prof_thread_resources();
     unsigned count = stack->skipped_count;
     return count > 0 && stack->skipped[count - 1].depth >= outer->depth ? &stack->skipped[count - 1]
                                                                         : NULL;

@@ -55,7 +55,7 @@ static uint64_t filter_bits(const char *text)
 
 static uint64_t drop_zone(const char *text, bool is_loss)
 {
-    ProfThreadBelongings *own = prof_thread_belongings();
+    ProfThreadResources *own = prof_thread_resources();
     own->dropped_names = (prof_thread.dropped ? own->dropped_names : 0) | filter_bits(text);
     bool too_deep = prof_thread.zone->depth + own->skipped_count >= PROF_MAX_DEPTH;
     if (is_loss)
@@ -151,7 +151,7 @@ void prof_slow_end_named(ProfSite_ *site, const char *text, ProfSegNode *busy_ga
         return;
     /* An end that may be a dropped zone's is taken to be the innermost one's. */
     if (prof_thread.dropped &&
-        (!text || !(filter_bits(text) & ~prof_thread_belongings()->dropped_names)))
+        (!text || !(filter_bits(text) & ~prof_thread_resources()->dropped_names)))
         prof_thread.dropped--;
     else
         end_named(text);

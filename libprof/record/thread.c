@@ -146,9 +146,9 @@ static void move_to(ProfTrack *track)
 {
     ProfTrack *old = prof_thread.track;
     ProfSegNode *innermost = prof_thread.zone;
-    ProfThreadBelongings left_behind = track->belongings;
-    track->belongings = old->belongings;
-    old->belongings = left_behind;
+    ProfThreadResources left_behind = track->resources;
+    track->resources = old->resources;
+    old->resources = left_behind;
     start_at_root_of(track);
     prof_open_zones_move(old, innermost);
 }

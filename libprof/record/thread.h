@@ -29,9 +29,9 @@ static_assert(sizeof(ProfThread) < 64, "dlopen() must keep working");
 extern __attribute__((visibility("hidden"),
                       tls_model("initial-exec"))) _Thread_local ProfThread prof_thread;
 
-static inline ProfThreadBelongings *prof_thread_belongings(void)
+static inline ProfThreadResources *prof_thread_resources(void)
 {
-    return &prof_thread.track->belongings;
+    return &prof_thread.track->resources;
 }
 
 #define PROF_GATE_CLOSED ((ProfSegNode *)-1)

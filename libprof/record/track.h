@@ -11,7 +11,7 @@ typedef struct {
     uint32_t skipped_count, skipped_room;
     uint64_t dropped_names; /* a Bloom filter of the open zones that could not be recorded */
     struct ProfPerfEvents *perf_events;
-} ProfThreadBelongings;
+} ProfThreadResources;
 
 /* It lives in the segment so that PROF_MEMORY covers it; readers see only `shared`. */
 typedef struct ProfTrack {
@@ -22,7 +22,7 @@ typedef struct ProfTrack {
     uint32_t chain_count;
     uint32_t node_count;
     struct ProfTrack *next_ended;
-    ProfThreadBelongings belongings;
+    ProfThreadResources resources;
     ProfRef first_changed; /* see iterations.h */
     bool is_reused;
 } ProfTrack;

@@ -205,7 +205,7 @@ HOT bool end_skipped(const ProfSegNode *gate, uint64_t token, ProfSite_ *site, c
         zone && (site || text ? has_name_hash(site, text, &hash) && zone->name_hash == hash
                               : zone->token == token);
     if (likely(matches))
-        prof_thread_belongings()->skipped_count--;
+        prof_thread_resources()->skipped_count--;
     set_gate(PROF_GATE_PAUSED);
     return matches;
 }

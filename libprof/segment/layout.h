@@ -6,7 +6,7 @@
  *                             │                           ├─ name ─▶ text
  *                             │                           ├─ iterations ─▶ a node in no list
  *                             │                           └─ rows[] ─▶ histogram counters
- *                             └─ ring.chunks[] ─▶ slots, the newest events
+ *                             └─ ring.sections[] ─▶ slots, the newest events
  *
  * Records refer to each other by ProfRef, a byte offset; 0 is none. They are appended and never
  * moved or freed, so `next` always points forwards and `parent` backwards, which rules out cycles.
@@ -43,7 +43,7 @@
 #define PROF_MAX_VARIANTS 32
 
 typedef uint32_t ProfRef;
-__extension__ typedef unsigned __int128 ProfWide;
+__extension__ typedef unsigned __int128 ProfU128;
 
 typedef enum {
     PROF_KIND_THREAD = 1, /* the root of a track */
@@ -88,14 +88,14 @@ typedef enum {
     PROF_LOSS_OUT_OF_RANGE = 8,
     PROF_LOSS_CL_NO_PROFILING = 9,
     PROF_LOSS_CL_BAD_EVENT = 10,
-    PROF_LOSS_CL_FAILED = 11,
-    PROF_LOSS_CL_BAD_TIMES = 12,
-    PROF_LOSS_CL_TOO_MANY = 13,
-    PROF_LOSS_CL_PENDING = 14,
+    PROF_LOSS_DEVICE_FAILED = 11,
+    PROF_LOSS_DEVICE_BAD_TIMES = 12,
+    PROF_LOSS_DEVICE_TOO_MANY = 13,
+    PROF_LOSS_DEVICE_PENDING = 14,
     PROF_LOSS_INCOMPLETE = 15, /* found by readers */
     PROF_LOSS_DAMAGED = 16,    /* found by readers */
-    PROF_LOSS_CL_BAD_QUEUE_TIME = 17,
-    PROF_LOSS_CL_VARIANTS = 18,
+    PROF_LOSS_DEVICE_BAD_QUEUE_TIME = 17,
+    PROF_LOSS_DEVICE_VARIANTS = 18,
     PROF_LOSS_CL_EXTENSION = 19,
     PROF_LOSS_CL_LOADER = 20,
     PROF_LOSS_CL_LATE_NAME = 21,
@@ -279,29 +279,29 @@ enum {
 #define PROF_RING_MAX_EVENT_SLOTS 24
 #define PROF_RING_BATCH_SLOTS 128
 #define PROF_RING_FIRST_SLOTS 256
-#define PROF_RING_CHUNKS 15
+#define PROF_RING_SECTIONS 15
 
-/* Slot number n lies at position n % slots. Chunk 0 holds the first 256 positions and each later
- * chunk doubles the ring, so it grows during its first lap without moving anything. */
+/* Slot number n lies at position n % slots. Section 0 holds the first 256 positions and each later
+ * section doubles the ring, so it grows during its first lap without moving anything. */
 typedef struct {
     uint64_t head;       /* slots written */
     uint64_t more_slots; /* how many of them are MORE; stored before `head` */
     uint32_t slots;      /* a power of two, or 0. It shrinks in the first lap if memory runs out */
-    ProfRef chunks[PROF_RING_CHUNKS];
+    ProfRef sections[PROF_RING_SECTIONS];
 } ProfSegRing;
 
-/* The first position in a chunk, which is also the end of the one before. */
-static inline uint32_t prof_ring_chunk_start(unsigned chunk)
+/* The first position in a section, which is also the end of the one before. */
+static inline uint32_t prof_ring_section_start(unsigned section)
 {
-    return chunk == 0 ? 0 : (uint32_t)PROF_RING_FIRST_SLOTS / 2 << chunk;
+    return section == 0 ? 0 : (uint32_t)PROF_RING_FIRST_SLOTS / 2 << section;
 }
 
-static inline unsigned prof_ring_chunk_of(uint32_t position)
+static inline unsigned prof_ring_section_of(uint32_t position)
 {
-    unsigned chunk = 0;
-    while (chunk < PROF_RING_CHUNKS && position >= prof_ring_chunk_start(chunk + 1))
-        chunk++;
-    return chunk;
+    unsigned section = 0;
+    while (section < PROF_RING_SECTIONS && position >= prof_ring_section_start(section + 1))
+        section++;
+    return section;
 }
 
 /* A thread that ends leaves its track to the next thread of the same name. `ended` then stays set,

@@ -50,7 +50,7 @@ static inline uint64_t prof_read_ticks(uint32_t source)
 /* Zero if `to` comes first, as it can when two processors' counters differ a little. */
 static inline uint64_t prof_ns_between(uint64_t from, uint64_t to, uint64_t rate)
 {
-    return to > from ? (uint64_t)((ProfWide)(to - from) * rate >> PROF_RATE_SHIFT) : 0;
+    return to > from ? (uint64_t)((ProfU128)(to - from) * rate >> PROF_RATE_SHIFT) : 0;
 }
 
 /* When the time that the figures cover began. */

@@ -124,7 +124,7 @@ int main(int argc, char **argv)
         solve[round] = prof_statistic(frame->last_child, PROF_STAT_MEAN);
     }
     g_rmdir(folder);
-    ProfSample spread = prof_sample_of(solve, ROUNDS, ROUNDS);
+    ProfRunStats spread = prof_run_stats_of(solve, ROUNDS, ROUNDS);
     printf("The gate on %d real runs of 8 zones, of which one does 20%% more work in every third "
            "run.\n"
            "That zone's mean varies by %.1f%% between unchanged runs.\n"

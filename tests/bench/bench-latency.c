@@ -16,8 +16,8 @@ static uint64_t painted_count, announced_events;
 
 static void note_painted_figures(void)
 {
-    const ProfReading *reading = prof_session_get_reading(session);
-    const ProfNode *device = reading ? reading->by_path->top->first_child : NULL;
+    const ProfViewModel *model = prof_session_get_model(session);
+    const ProfNode *device = model ? model->by_path->top->first_child : NULL;
     painted_count = device ? device->first_child->figures.count : 0;
 }
 
@@ -91,7 +91,7 @@ int main(void)
     launch_and_finish(&device);
 
     g_autofree char *pid = g_strdup_printf("%d", getpid());
-    g_autofree char *path = prof_source_resolve(pid, NULL);
+    g_autofree char *path = prof_lookup_resolve(pid, NULL);
     session = prof_session_new(path, NULL);
     g_signal_connect(session, "history-grew", note_events, NULL);
     ProfWindow *window = prof_window_new(application);

@@ -91,7 +91,7 @@ static double run_batch(Worker *worker)
 static void check_count(const Worker *worker)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    char *path = prof_source_resolve(g_subprocess_get_identifier(worker->process), NULL);
+    char *path = prof_lookup_resolve(g_subprocess_get_identifier(worker->process), NULL);
     if (!path)
         g_error("The layer was not loaded");
     g_ptr_array_add(paths, path);

@@ -23,7 +23,7 @@ static double cpu_ns(void)
 static char *segment_of(const char *pid)
 {
     g_autoptr(GError) error = NULL;
-    char *path = prof_source_resolve(pid, &error);
+    char *path = prof_lookup_resolve(pid, &error);
     g_assert_no_error(error);
     return path;
 }
@@ -39,7 +39,7 @@ static void move_to_another_processor(const cpu_set_t *allowed)
 typedef struct {
     ProfSegmentView view;
     ProfRingReader reader;
-    ProfDrain *drain;
+    ProfRingDrain *drain;
 } Reading;
 
 static uint64_t copy_events(Reading *reading)
@@ -49,7 +49,7 @@ static uint64_t copy_events(Reading *reading)
     do {
         ProfRingCopy copy;
         prof_ring_read(&reading->reader, &reading->view, track, &copy);
-        for (ProfEvent event; prof_ring_take(&copy, &event); count++)
+        for (ProfEvent event; prof_ring_next_event(&copy, &event); count++)
             __asm__ volatile("" : : "m"(event));
     } while (!reading->reader.caught_up);
     return count;
@@ -57,7 +57,7 @@ static uint64_t copy_events(Reading *reading)
 
 static uint64_t file_events(Reading *reading)
 {
-    return prof_drain_rings(reading->drain);
+    return prof_ring_drain_read(reading->drain);
 }
 
 static bool compare_rates(const char *title, uint64_t (*drain)(Reading *), Reading *reading)
@@ -87,12 +87,12 @@ static bool measure_draining(void)
     profiled_shapes[SHAPE_NESTED](ZONES_PER_ROUND);
     g_autofree char *pid = g_strdup_printf("%d", getpid()), *path = segment_of(pid);
     Reading reading = {0};
-    g_assert_true(prof_source_open_segment(&reading.view, path, NULL));
+    g_assert_true(prof_segment_open(&reading.view, path, NULL));
     g_autoptr(ProfHistory) history = prof_history_new();
-    reading.drain = prof_drain_new(history, 0, &reading.view, 0);
+    reading.drain = prof_ring_drain_new(history, 0, &reading.view, 0);
     bool ok = compare_rates("copying and decoding its events", copy_events, &reading);
     ok &= compare_rates("filing them in the viewer's history too", file_events, &reading);
-    prof_drain_free(reading.drain);
+    prof_ring_drain_free(reading.drain);
     prof_segment_view_close(&reading.view);
     return ok;
 }
@@ -153,9 +153,9 @@ static void read_and_report(const char *format_name, const char *path)
     g_autoptr(ProfHistory) history =
         format->needs == PROF_DETAIL_EVENTS ? prof_history_new() : NULL;
     g_autoptr(ProfSnapshot) snapshot =
-        prof_load_one(path, &(ProfLoading){.history = history}, NULL);
+        prof_load_one(path, &(ProfLoadOptions){.history = history}, NULL);
     g_assert_true(snapshot && out);
-    prof_expect_success(format->write(out, &(ProfExport){snapshot, history, NULL, NULL, {0}}));
+    prof_abort_if_error(format->write(out, &(ProfExport){snapshot, history, NULL, NULL, {0}}));
     fclose(out);
     printf("%f\n", (double)prof_read_clock(CLOCK_PROCESS_CPUTIME_ID) - start);
 }

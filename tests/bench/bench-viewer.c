@@ -125,8 +125,8 @@ static gboolean measure_views(const Scene *scene)
         run_for(1);
     printf("\nMain-loop stalls in ms, with %u paths and from %" PRIu64
            " events; goal: 99 %% under %d\n",
-           (guint)prof_session_get_reading(scene->session)->by_path->node_count,
-           history->event_count, STALL_GOAL_MS);
+           (guint)prof_session_get_model(scene->session)->by_path->node_count, history->event_count,
+           STALL_GOAL_MS);
     guint browsing = g_timeout_add(100, browse, (gpointer)scene);
     gboolean met = measure_stalls("the overview, searching, selecting");
     g_source_remove(browsing);
@@ -160,7 +160,7 @@ static gboolean measure_memory(const Scene *scene)
             last = MAX(last, resident_kib());
         }
         printf("  at most %ld MiB up to second %.0f of the run\n", last / 1024,
-               (double)prof_session_get_reading(scene->session)->whole->covers.to / 1e9);
+               (double)prof_session_get_model(scene->session)->whole->covers.to / 1e9);
     }
     double growth = 100.0 * (double)(last - first) / (double)first;
     printf("  growth %.1f %%; %s\n", growth, verdict(growth < GROWTH_GOAL_PERCENT));

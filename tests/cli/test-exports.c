@@ -78,7 +78,7 @@ SCENARIO(saves_in_its_locale)
     g_autofree char *path = g_build_filename(g_getenv("G_TEST_SRCDIR"), "formats", "v1.prof", NULL);
     g_autoptr(ProfHistory) history = prof_history_new();
     g_autoptr(ProfSnapshot) snapshot =
-        prof_load_one(path, &(ProfLoading){.history = history}, NULL);
+        prof_load_one(path, &(ProfLoadOptions){.history = history}, NULL);
     ProfExport what = {.snapshot = snapshot, .history = history};
     g_assert_true(prof_export_save(&what, prof_format_by_name("tree", NULL), "german.txt", NULL));
     g_assert_true(prof_export_save(&what, prof_format_by_name("trace", NULL), "german.json", NULL));

@@ -13,8 +13,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         g_assert_true(g_utf8_validate(error->message, -1, NULL));
         return 0;
     }
-    g_autoptr(ProfTake) take = prof_take_new_saved(snapshot);
+    g_autoptr(ProfTimedSnapshot) timed = prof_timed_snapshot_new_saved(snapshot);
     g_autoptr(ProfHistory) history = prof_history_new();
-    use_everywhere(take, history, size);
+    use_everywhere(timed, history, size);
     return 0;
 }

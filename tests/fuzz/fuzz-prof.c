@@ -19,12 +19,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_assert_cmpint(write(fd, data, size), ==, size);
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fd);
     g_autoptr(ProfHistory) history = prof_history_new();
-    ProfLoading how = {
-        .folds = size % 7 == 0, .history = history, .wants = size % 2 ? is_odd : NULL};
+    ProfLoadOptions how = {
+        .merges_runs = size % 7 == 0, .history = history, .wants = size % 2 ? is_odd : NULL};
     ProfSnapshot *snapshot = prof_load_one(path, &how, NULL);
     if (snapshot) {
-        g_autoptr(ProfTake) take = prof_take_new_saved(snapshot);
-        use_everywhere(take, history, size / 2);
+        g_autoptr(ProfTimedSnapshot) timed = prof_timed_snapshot_new_saved(snapshot);
+        use_everywhere(timed, history, size / 2);
     }
     close(fd);
     return 0;

@@ -10,11 +10,11 @@
 static void use(ProfSegmentView *view)
 {
     g_autoptr(ProfHistory) history = prof_history_new();
-    g_autoptr(ProfDrain) drain =
-        prof_drain_new(history, 0, view, prof_segment_view_header(view)->start_unix_ns);
-    prof_drain_finish(drain);
-    g_autoptr(ProfTake) take = prof_take_read(&view, 1, TRUE, NULL);
-    use_everywhere(take, history, view->size);
+    g_autoptr(ProfRingDrain) drain =
+        prof_ring_drain_new(history, 0, view, prof_segment_view_header(view)->start_unix_ns);
+    prof_ring_drain_finish(drain);
+    g_autoptr(ProfTimedSnapshot) timed = prof_timed_snapshot_read(&view, 1, TRUE, NULL);
+    use_everywhere(timed, history, view->size);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -23,7 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_assert_cmpint(write(fd, data, size), ==, size);
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fd);
     g_auto(ProfSegmentView) mapped;
-    if (prof_source_open_segment(&mapped, path, NULL)) {
+    if (prof_segment_open(&mapped, path, NULL)) {
         /* ASan knows where a heap block ends, but not where a file does. */
         ProfSegmentView view = mapped;
         void *copy = NULL;

@@ -22,13 +22,13 @@ static void try_name(const char *name)
         g_assert_false(g_unichar_iscntrl(g_utf8_get_char(c)));
 }
 
-static char *dup_written(const ProfPath *path)
+static char *dup_written(const ProfParsedPath *path)
 {
     ProfTree *tree = prof_tree_new();
     ProfNode *node = prof_tree_append(tree, tree->top, PROF_KIND_THREAD, "thread");
     for (size_t i = 0; i < path->count; i++)
         node = prof_tree_append(tree, node, PROF_KIND_ZONE, path->names[i]);
-    char *text = prof_path_dup(node);
+    char *text = prof_node_dup_path(node);
     prof_tree_free(tree);
     return text;
 }
@@ -36,16 +36,16 @@ static char *dup_written(const ProfPath *path)
 /* What is written reads back the same. No recorded name is empty, so the last one cannot be. */
 static void try_path(const char *text)
 {
-    ProfPath first = {0}, second = {0};
-    if (prof_path_parse(&first, text) == 0 && *first.names[first.count - 1]) {
+    ProfParsedPath first = {0}, second = {0};
+    if (prof_parsed_path_parse(&first, text) == 0 && *first.names[first.count - 1]) {
         g_autofree char *written = dup_written(&first);
-        g_assert_cmpint(prof_path_parse(&second, written), ==, 0);
+        g_assert_cmpint(prof_parsed_path_parse(&second, written), ==, 0);
         g_assert_cmpuint(second.count, ==, first.count);
         for (size_t i = 0; i < first.count; i++)
             g_assert_cmpstr(second.names[i], ==, first.names[i]);
     }
-    prof_path_clear(&first);
-    prof_path_clear(&second);
+    prof_parsed_path_clear(&first);
+    prof_parsed_path_clear(&second);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

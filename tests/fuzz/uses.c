@@ -18,7 +18,7 @@ static void check_node(const ProfNode *node)
         return;
     double min = prof_statistic(node, PROF_STAT_MIN), max = prof_statistic(node, PROF_STAT_MAX);
     double mean = prof_statistic(node, PROF_STAT_MEAN);
-    g_assert_true(node->figures.stated || !(min > mean || mean > max));
+    g_assert_true(node->figures.imported || !(min > mean || mean > max));
     for (int is_log = 0; is_log < 2 && node->figures.bucket_count > 0; is_log++) {
         ProfHistogramLayout layout;
         prof_histogram_lay_out(&layout, &node->figures, NULL, prof_scale_of(node->unit), is_log, 60,
@@ -26,21 +26,21 @@ static void check_node(const ProfNode *node)
     }
 }
 
-static void lay_out(const ProfReading *reading, ProfItems *items, ProfHistory *history)
+static void lay_out(const ProfViewModel *model, ProfViewNodes *view_nodes, ProfHistory *history)
 {
-    prof_items_update(items, reading);
+    prof_view_nodes_update(view_nodes, model);
     ProfFlameLayout *flame = prof_flame_layout_new();
-    prof_flame_layout_update(flame, items, NULL, NULL);
+    prof_flame_layout_update(flame, view_nodes, NULL, NULL);
     prof_flame_layout_free(flame);
     for (ProfTableShape shape = 0; shape <= PROF_TABLE_CALLERS; shape++)
         g_ptr_array_unref(prof_table_rows(
-            items, &(ProfTableOrder){.shape = shape, .column = PROF_COLUMN_MEAN}, NULL));
-    for (guint i = 0; i < reading->bindings->len; i++) {
+            view_nodes, &(ProfTableOrder){.shape = shape, .column = PROF_COLUMN_MEAN}, NULL));
+    for (guint i = 0; i < model->bindings->len; i++) {
         static ProfCall calls[PROF_LATEST_CALLS];
-        const ProfNode *node = g_array_index(reading->bindings, ProfBinding, i).node;
+        const ProfNode *node = g_array_index(model->bindings, ProfBinding, i).node;
         check_node(node);
         prof_calls_get_latest(history, node, PROF_ALL_TIME, calls);
-        if (prof_calls_find_max(history, node, reading->whole->snapshot, PROF_ALL_TIME, calls))
+        if (prof_calls_find_max(history, node, model->whole->snapshot, PROF_ALL_TIME, calls))
             prof_calls_find_enqueuer(history, calls, calls + 1);
     }
 }
@@ -55,7 +55,7 @@ static void lay_out_timeline(ProfHistory *history)
             g_array_unref(prof_timeline_lay_out_row(history, band->row, &scale,
                                                     &(ProfSearch){(char *)"a", 1}));
         else
-            prof_lane_measure_busy(band->lane, scale.stretch);
+            prof_lane_measure_busy(band->lane, scale.interval);
     }
 }
 
@@ -87,29 +87,29 @@ static void compare_with_itself(const ProfSnapshot *snapshot, size_t seed)
         g_assert_cmpint(((ProfChange *)changes->pdata[i])->verdict, ==, PROF_VERDICT_SAME);
 }
 
-void use_everywhere(ProfTake *take, ProfHistory *history, size_t seed)
+void use_everywhere(ProfTimedSnapshot *timed, ProfHistory *history, size_t seed)
 {
     lay_out_timeline(history);
-    write_out(take->snapshot, history);
-    compare_with_itself(take->snapshot, seed);
-    ProfItems *items = prof_items_new();
-    g_autoptr(ProfArranger) arranger = prof_arranger_new(history, items);
-    g_autoptr(ProfReading) reading = prof_arranger_arrange(arranger, take, &(ProfLens){0});
-    lay_out(reading, items, history);
+    write_out(timed->snapshot, history);
+    compare_with_itself(timed->snapshot, seed);
+    ProfViewNodes *view_nodes = prof_view_nodes_new();
+    g_autoptr(ProfViewBuilder) builder = prof_view_builder_new(history, view_nodes);
+    g_autoptr(ProfViewModel) model = prof_view_builder_build(builder, timed, &(ProfViewOptions){0});
+    lay_out(model, view_nodes, history);
 
     /* The seed picks one of the other ways to see it. */
     g_autoptr(ProfJob) job = prof_job_new("");
-    size_t choice = seed % (reading->metrics.count + 1);
-    ProfLens lens = {.range = seed / 3 % (PROF_RANGE_DRAGGED + 1),
-                     .mark = take,
-                     .dragged = {0, MAX(take->covers.to / 2, 1)},
-                     .summing = job,
-                     .metric =
-                         choice ? (char *)reading->metrics.first_of_each[choice - 1]->name : NULL,
-                     .has_threads_apart = TRUE,
-                     .has_callers = TRUE,
-                     .baseline = take};
-    g_autoptr(ProfReading) other = prof_arranger_arrange(arranger, take, &lens);
-    lay_out(other, items, history);
-    prof_items_free(items);
+    size_t choice = seed % (model->metrics.count + 1);
+    ProfViewOptions options = {
+        .range = seed / 3 % (PROF_RANGE_DRAGGED + 1),
+        .mark = timed,
+        .dragged = {0, MAX(timed->covers.to / 2, 1)},
+        .summing = job,
+        .metric = choice ? (char *)model->metrics.first_of_each[choice - 1]->name : NULL,
+        .has_threads_apart = TRUE,
+        .has_callers = TRUE,
+        .baseline = timed};
+    g_autoptr(ProfViewModel) other = prof_view_builder_build(builder, timed, &options);
+    lay_out(other, view_nodes, history);
+    prof_view_nodes_free(view_nodes);
 }

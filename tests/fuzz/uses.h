@@ -4,4 +4,4 @@
 #include "core/range/timed-snapshot.h"
 
 /* Puts what was read through every format, and all that the viewer lays out. */
-void use_everywhere(ProfTake *take, ProfHistory *history, size_t seed);
+void use_everywhere(ProfTimedSnapshot *timed, ProfHistory *history, size_t seed);

@@ -172,7 +172,7 @@ static void test_recording_goes_on_after_a_handler_jumps_out_of_libprof(void)
         g_assert_cmpuint(figures->open_calls, ==, 0);
         g_assert_true(figures->total <= snapshot->runs->elapsed);
         if (node->kind == PROF_KIND_SPAN && !figures->inexact)
-            g_assert_true(figures->total == (ProfWide)7 * figures->count);
+            g_assert_true(figures->total == (ProfU128)7 * figures->count);
     }
 }
 

@@ -367,7 +367,7 @@ static void test_programs_with_one_pid_stay_apart(void)
     g_assert_cmpuint(count_calls(both->tracks, NULL), ==, 2);
 
     g_autoptr(GError) error = NULL;
-    g_assert_null(prof_source_resolve("1", &error));
+    g_assert_null(prof_lookup_resolve("1", &error));
     g_autoptr(GPtrArray) paths = prof_programs_list_segments("segments");
     assert_contains(error->message, paths->pdata[0]);
     assert_contains(error->message, paths->pdata[1]);

@@ -213,7 +213,7 @@ static void test_exit_from_a_signal_handler_does_not_hang(void)
     for (int round = 0; round < 8; round++) {
         g_autoptr(ProfSnapshot) snapshot = record("interrupted", NULL);
         g_assert_cmpint(snapshot->runs->state, ==, PROF_RUN_EXITED);
-        g_assert_cmpuint(count_losses(snapshot, PROF_LOSS_CL_PENDING), >, 0);
+        g_assert_cmpuint(count_losses(snapshot, PROF_LOSS_DEVICE_PENDING), >, 0);
     }
 }
 

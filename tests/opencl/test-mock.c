@@ -10,7 +10,7 @@
 #include <inttypes.h>
 #include <prof.h>
 
-#define MOST_PENDING 262144
+#define MAX_PENDING 262144
 
 typedef MockWord (*Enqueue)(MOCK_PARAMETERS);
 
@@ -67,7 +67,7 @@ static void call_with(const Mock *mock, void *function, const char *letters, cl_
     static const size_t region[] = {2, 3, 5};
     void *objects[] = {mock->context, mock->context};
     void *allocation = clSVMAlloc(mock->context, 0, 777, 0);
-    MockWord words[MOCK_MOST_WORDS] = {(MockWord)mock->queue};
+    MockWord words[MOCK_MAX_WORDS] = {(MockWord)mock->queue};
     g_autofree char *with_waits = g_strconcat(letters, "xx", NULL);
     size_t count = 1;
     for (const char *letter = with_waits; *letter; letter++, count++)
@@ -163,9 +163,9 @@ SCENARIO(floods)
 {
     Mock mock = mock_open();
     mock.control->fate = MOCK_NEVER_ENDS;
-    for (int i = 0; i < MOST_PENDING + 10; i++)
+    for (int i = 0; i < MAX_PENDING + 10; i++)
         mock_launch(&mock, 1, NULL);
-    g_assert_cmpint(mock.control->live_events, ==, MOST_PENDING);
+    g_assert_cmpint(mock.control->live_events, ==, MAX_PENDING);
     clFinish(mock.queue);
     WAIT_UNTIL(g_atomic_int_get(&mock.control->live_events) == 0);
     mock_launch(&mock, 1, NULL);
@@ -177,7 +177,7 @@ static void test_held_events_are_bounded(void)
     g_autoptr(ProfSnapshot) snapshot = record_with_layer("floods", NULL);
     assert_losses(snapshot, "10 too many pending commands: step");
     g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot);
-    g_assert_cmpuint(count_calls(tree, "step"), ==, MOST_PENDING + 1);
+    g_assert_cmpuint(count_calls(tree, "step"), ==, MAX_PENDING + 1);
 }
 
 SCENARIO(waits_behind_a_backlog)
@@ -254,7 +254,7 @@ SCENARIO(extensions)
     call_with(&mock, function, "xxxxxxxxx", NULL);
     prof_resume();
     mock.control->fate = MOCK_IS_REFUSED;
-    g_assert_cmpint((cl_int)call(function, (MockWord[MOCK_MOST_WORDS]){0}), ==, CL_INVALID_VALUE);
+    g_assert_cmpint((cl_int)call(function, (MockWord[MOCK_MAX_WORDS]){0}), ==, CL_INVALID_VALUE);
 
     mock.control->fate = MOCK_SUCCEEDS;
     clCreateCommandQueueWithPropertiesKHR_fn create = clGetExtensionFunctionAddressForPlatform(
@@ -328,7 +328,7 @@ static void test_device_time_follows_a_drifting_clock(void)
     g_assert_true(g_file_get_contents("truths", (char **)&truths, NULL, NULL));
     g_autoptr(GPtrArray) paths = prof_programs_list_segments("segments");
     g_auto(ProfSegmentView) view;
-    g_assert_true(prof_source_open_segment(&view, paths->pdata[0], NULL));
+    g_assert_true(prof_segment_open(&view, paths->pdata[0], NULL));
     const ProfSegTrack *thread = prof_segment_view_next_track(&view, NULL, NULL);
     const ProfSegTrack *device = prof_segment_view_next_track(&view, thread, NULL);
 
@@ -338,7 +338,7 @@ static void test_device_time_follows_a_drifting_clock(void)
         ProfRingCopy copy;
         ProfEvent *next = events + reader.delivered;
         prof_ring_read(&reader, &view, device, &copy);
-        while (prof_ring_take(&copy, next))
+        while (prof_ring_next_event(&copy, next))
             next++;
     }
     g_assert_cmpuint(reader.delivered, ==, DRIFT_COMMANDS);

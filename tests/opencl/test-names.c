@@ -5,7 +5,7 @@
 
 #include <prof-opencl.h>
 
-#define MOST_KEPT 131072
+#define MAX_KEPT 131072
 
 SCENARIO(names_at_every_stage)
 {
@@ -31,7 +31,7 @@ static void test_a_named_command_counts_once_where_it_was_enqueued(void)
     assert_merged_outline(snapshot,
                           "main(frame:1 clFinish:1) device(frame(running:1 finished:1 step:1))");
     g_assert_cmpuint(count_losses(snapshot, PROF_LOSS_CL_LATE_NAME), ==, 1);
-    g_assert_cmpuint(count_losses(snapshot, PROF_LOSS_CL_FAILED), ==, 1);
+    g_assert_cmpuint(count_losses(snapshot, PROF_LOSS_DEVICE_FAILED), ==, 1);
     g_assert_cmpuint(count_losses(snapshot, PROF_LOSS_CL_BAD_EVENT), ==, 1);
     assert_contains(node_at(snapshot->tracks, "mock/frame/finished")->first_child->name,
                     "step global=1");
@@ -135,7 +135,7 @@ SCENARIO(holds_too_many)
 {
     Mock mock = mock_open();
     cl_event first = mock_launch_lasting(&mock, 1), last = NULL;
-    for (int i = 0; i < MOST_KEPT; i++)
+    for (int i = 0; i < MAX_KEPT; i++)
         last = mock_launch_lasting(&mock, 1);
     clFinish(mock.queue);
     for (int i = 0; i < 2; i++)

@@ -10,7 +10,7 @@ typedef struct {
     uint64_t count, items, open_calls;
     int64_t least_total, most_total;
     uint64_t min, max; /* of spans */
-    ProfWide squares;
+    ProfU128 squares;
 } Series;
 
 void model_init(Model *model)
@@ -100,7 +100,7 @@ void model_record(Model *model, ModelThread *thread, const char *name, uint64_t 
     series->min = series->count++ ? MIN(series->min, ns) : ns;
     series->max = MAX(series->max, ns);
     series->least_total += (int64_t)ns;
-    series->squares += (ProfWide)ns * ns;
+    series->squares += (ProfU128)ns * ns;
 }
 
 void model_items(Model *model, ModelThread *thread, uint64_t items)

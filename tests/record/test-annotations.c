@@ -171,10 +171,11 @@ static void test_a_note_stays_with_its_call(void)
 
     g_autofree char *path = program_dup_segment_path(program);
     g_auto(ProfSegmentView) view;
-    g_assert_true(prof_source_open_segment(&view, path, NULL));
+    g_assert_true(prof_segment_open(&view, path, NULL));
     g_autoptr(ProfHistory) history = prof_history_new();
-    g_autoptr(ProfDrain) drain = prof_drain_new(history, 0, &view, snapshot->runs->started_at);
-    prof_drain_finish(drain);
+    g_autoptr(ProfRingDrain) drain =
+        prof_ring_drain_new(history, 0, &view, snapshot->runs->started_at);
+    prof_ring_drain_finish(drain);
     ProfCall calls[PROF_LATEST_CALLS];
     const ProfNode *load = node_at(snapshot->tracks, "main/load");
     g_assert_cmpuint(prof_calls_get_latest(history, load, PROF_ALL_TIME, calls), ==, 5);

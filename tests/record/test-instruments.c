@@ -245,15 +245,15 @@ static uint64_t amount_at(const ProfSnapshot *snapshot, const char *path, const 
 
 /* ASan's shadow memory adds an eighth, and TSan's two pages for each. */
 #ifdef __SANITIZE_THREAD__
-#define MOST_FAULTS (PAGES * 7 / 2)
+#define MAX_FAULTS (PAGES * 7 / 2)
 #else
-#define MOST_FAULTS (PAGES * 3 / 2)
+#define MAX_FAULTS (PAGES * 3 / 2)
 #endif
 
 static void assert_page_count(uint64_t faults)
 {
     g_assert_cmpuint(faults, >=, PAGES);
-    g_assert_cmpuint(faults, <, MOST_FAULTS);
+    g_assert_cmpuint(faults, <, MAX_FAULTS);
 }
 
 static void test_built_in_instruments_count_the_threads_own(void)

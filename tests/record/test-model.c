@@ -40,7 +40,7 @@ static int64_t now(void)
     if (test_is_emulated() && !g_getenv("PROF_CLOCK")) {
         uint64_t hertz;
         __asm__("mrs %0, cntfrq_el0" : "=r"(hertz));
-        return (int64_t)((ProfWide)prof_read_counter() * PROF_NS_PER_SECOND / hertz);
+        return (int64_t)((ProfU128)prof_read_counter() * PROF_NS_PER_SECOND / hertz);
     }
 #endif
     return (int64_t)prof_read_clock(CLOCK_MONOTONIC);

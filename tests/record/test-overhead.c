@@ -46,11 +46,12 @@ static void test_instruments_are_timed_only_if_there_are_any(void)
     g_assert_cmpuint(without->runs->overhead.instruments, ==, 0);
 }
 
-static ProfSnapshot *open_table(const char *text, gboolean folds)
+static ProfSnapshot *open_table(const char *text, gboolean merges_runs)
 {
     g_assert_true(g_file_set_contents("rows.csv", text, -1, NULL));
     g_autoptr(GError) error = NULL;
-    ProfSnapshot *snapshot = prof_load_one("rows.csv", &(ProfLoading){.folds = folds}, &error);
+    ProfSnapshot *snapshot =
+        prof_load_one("rows.csv", &(ProfLoadOptions){.merges_runs = merges_runs}, &error);
     g_assert_no_error(error);
     return snapshot;
 }
@@ -62,7 +63,7 @@ static double overhead_at(const ProfTree *tree, const char *path)
     return prof_statistic(node_at(tree, path), PROF_STAT_OVERHEAD);
 }
 
-static void assert_charges(gboolean folds)
+static void assert_charges(gboolean merges_runs)
 {
     g_autoptr(ProfSnapshot) snapshot =
         open_table(COLUMNS "\n"
@@ -73,7 +74,7 @@ static void assert_charges(gboolean folds)
                            "1,10,30,c,zone,time,main,10,70\n"
                            "2,20,50,a,zone,time,main,3,900000\n"
                            "3,,,old,zone,time,main,1000,1000\n",
-                   folds);
+                   merges_runs);
     g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot);
     g_assert_cmpfloat(overhead_at(tree, "main/a/b/a"), ==, 1000 * 10);
     g_assert_cmpfloat(overhead_at(tree, "main/a/b"), ==, 100 * 10 + 1000 * 30);

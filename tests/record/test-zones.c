@@ -179,7 +179,7 @@ static void test_a_reader_that_saw_a_hang_keeps_it_after_a_kill(void)
     program_await_checkpoint(program);
     g_autofree char *path = program_dup_segment_path(program);
     g_auto(ProfSegmentView) view;
-    g_assert_true(prof_source_open_segment(&view, path, NULL));
+    g_assert_true(prof_segment_open(&view, path, NULL));
     ProfRun alive, dead;
     prof_run_read(&alive, &view);
     program_kill(program);

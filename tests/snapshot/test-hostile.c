@@ -42,7 +42,7 @@ static void test_a_file_cut_while_mapped_is_flagged(void)
     for (size_t i = 0; i < 2 * G_N_ELEMENTS(sizes); i++) {
         g_autofree char *path = record_file();
         g_auto(ProfSegmentView) view;
-        g_assert_true(prof_source_open_segment(&view, path, NULL));
+        g_assert_true(prof_segment_open(&view, path, NULL));
         if (i % 2)
             prof_segment_view_close_file(&view);
         g_assert_no_errno(truncate(path, sizes[i / 2]));
@@ -59,8 +59,8 @@ static void test_a_file_cut_while_mapped_is_flagged(void)
 
 static uint64_t count_damage(ProfSession *session)
 {
-    const ProfReading *reading = prof_session_get_reading(session);
-    return reading ? count_losses(reading->whole->snapshot, PROF_LOSS_DAMAGED) : UINT64_MAX;
+    const ProfViewModel *model = prof_session_get_model(session);
+    return model ? count_losses(model->whole->snapshot, PROF_LOSS_DAMAGED) : UINT64_MAX;
 }
 
 SCENARIO(waits)
@@ -78,7 +78,7 @@ static void test_a_viewers_threads_survive_a_cut(void)
     WAIT_UNTIL(count_damage(session) == 0);
     g_assert_no_errno(truncate(path, 0));
     WAIT_UNTIL(prof_session_outlives_its_file(session));
-    g_assert_cmpuint(count_calls(prof_session_get_reading(session)->by_path, NULL), ==, NAMES);
+    g_assert_cmpuint(count_calls(prof_session_get_model(session)->by_path, NULL), ==, NAMES);
 }
 
 SCENARIO(has_a_bus_error_of_its_own)
@@ -136,7 +136,7 @@ static ProfSnapshot *read_forgery(const Forgery *forgery)
     g_assert_true(
         g_file_set_contents("forged.profseg", forgery->base, (gssize)forgery->size, NULL));
     g_auto(ProfSegmentView) view;
-    g_assert_true(prof_source_open_segment(&view, "forged.profseg", NULL));
+    g_assert_true(prof_segment_open(&view, "forged.profseg", NULL));
     return read_view(&view);
 }
 

@@ -14,12 +14,12 @@
 
 typedef struct {
     _Alignas(PROF_CACHE_LINE) uint64_t begun, finished; /* calls */
-} Tally;
+} SeriesSums;
 
 /* Mostly the hot path, but also new paths, which grow the file, and events of several slots. */
-static void make_a_call(Tally *tally)
+static void make_a_call(SeriesSums *sums)
 {
-    uint64_t number = prof_add(tally->begun, 1);
+    uint64_t number = prof_add(sums->begun, 1);
     char name[32];
     if (number % 64 == 1) {
         g_snprintf(name, sizeof name, "path %d", (int)(number / 64 % 200));
@@ -33,28 +33,28 @@ static void make_a_call(Tally *tally)
     } else {
         PROF_SCOPE("call");
     }
-    prof_add_and_publish(tally->finished, 1);
+    prof_add_and_publish(sums->finished, 1);
 }
 
-static Tally *tallies;
+static SeriesSums *series_sums;
 
-static void *work_for_ever(void *tally)
+static void *work_for_ever(void *sums)
 {
-    prof_thread_name((char[]){(char)('0' + ((Tally *)tally - tallies)), '\0'});
+    prof_thread_name((char[]){(char)('0' + ((SeriesSums *)sums - series_sums)), '\0'});
     PROF_SCOPE("loop");
     for (;;)
-        make_a_call(tally);
+        make_a_call(sums);
     return NULL;
 }
 
 SCENARIO(busy)
 {
-    tallies = map_tallies();
+    series_sums = map_tallies();
     prof_thread_name("main");
     checkpoint();
     for (int i = 0; i < THREADS; i++) {
         pthread_t thread;
-        pthread_create(&thread, NULL, work_for_ever, &tallies[i]);
+        pthread_create(&thread, NULL, work_for_ever, &series_sums[i]);
     }
     pause();
 }
@@ -71,27 +71,27 @@ static void assert_off_by_one_call_at_most(const ProfSnapshot *snapshot)
         g_assert_true(node->kind == PROF_KIND_SPAN ||
                       node->time <= snapshot->runs->elapsed + snapshot->runs->elapsed / 100);
         if (node->kind == PROF_KIND_SPAN)
-            g_assert_true(figures->total == (ProfWide)SPAN_NS * figures->count);
+            g_assert_true(figures->total == (ProfU128)SPAN_NS * figures->count);
         if (node->kind != PROF_KIND_COUNTER)
             g_assert_cmpuint(
                 prof_figures_histogram_sum(figures) + figures->inexact - figures->count, <=, 2);
     }
     for (int i = 0; i < THREADS; i++) {
-        g_assert_cmpuint(calls[i], >=, tallies[i].finished);
-        g_assert_cmpuint(calls[i], <=, tallies[i].begun);
+        g_assert_cmpuint(calls[i], >=, series_sums[i].finished);
+        g_assert_cmpuint(calls[i], <=, series_sums[i].begun);
         g_assert_cmpuint(inexact[i], <=, 1);
     }
 }
 
-static void test_a_kill_at_any_moment_costs_only_the_calls_in_flight(void)
+static void test_a_kill_at_any_timestamp_costs_only_the_calls_in_flight(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    tallies = map_tallies();
+    series_sums = map_tallies();
     uint64_t calls = 0;
     /* An emulator has to translate the code before the first call. */
     int longest_life_us = test_is_emulated() ? 150000 : 4000;
     for (int round = 0; round < test_rounds(KILLS, 30); round++) {
-        memset(tallies, 0, TALLIES_SIZE);
+        memset(series_sums, 0, TALLIES_SIZE);
         g_autoptr(Program) program = program_start("busy", round % 2 ? "PROF_RING=4K" : NULL);
         program_await_checkpoint(program);
         program_continue(program);
@@ -108,28 +108,28 @@ static void test_a_kill_at_any_moment_costs_only_the_calls_in_flight(void)
     g_assert_cmpuint(calls, >, KILLS);
 }
 
-static void *work_briefly(void *tally)
+static void *work_briefly(void *sums)
 {
     prof_thread_name("worker");
     for (int i = 0; i < 500; i++)
-        make_a_call(tally);
+        make_a_call(sums);
     return NULL;
 }
 
-static void *start_threads_for_ever(void *tally)
+static void *start_threads_for_ever(void *sums)
 {
     for (;;)
-        run_thread(work_briefly, tally);
+        run_thread(work_briefly, sums);
     return NULL;
 }
 
 SCENARIO(threads_come_and_go)
 {
-    tallies = map_tallies();
+    series_sums = map_tallies();
     prof_thread_name("worker");
     for (int i = 0; i < THREADS; i++) {
         pthread_t thread;
-        pthread_create(&thread, NULL, start_threads_for_ever, tallies);
+        pthread_create(&thread, NULL, start_threads_for_ever, series_sums);
     }
     checkpoint();
 }
@@ -148,14 +148,14 @@ static void assert_no_count_has_fallen(const ProfSnapshot *snapshot, GHashTable 
 
 static void test_live_counts_only_grow_and_an_ending_thread_counts_once(void)
 {
-    tallies = map_tallies();
+    series_sums = map_tallies();
     g_autoptr(Program) program = program_start("threads_come_and_go", NULL);
     program_await_checkpoint(program);
     g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (int round = 0; round < test_rounds(300, 100); round++) {
-        uint64_t least = prof_acquire(tallies->finished);
+        uint64_t least = prof_acquire(series_sums->finished);
         g_autoptr(ProfSnapshot) snapshot = program_read(program);
-        g_assert_cmpuint(count_calls(snapshot->tracks, NULL), <=, prof_acquire(tallies->begun));
+        g_assert_cmpuint(count_calls(snapshot->tracks, NULL), <=, prof_acquire(series_sums->begun));
         g_assert_cmpuint(count_calls(snapshot->tracks, NULL), >=, least);
         g_assert_cmpint(snapshot->runs->state, ==, PROF_RUN_RUNNING);
         assert_consistent(snapshot);
@@ -168,7 +168,7 @@ int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     test_add("/live/a-kill-at-any-moment-costs-only-the-calls-in-flight",
-             test_a_kill_at_any_moment_costs_only_the_calls_in_flight);
+             test_a_kill_at_any_timestamp_costs_only_the_calls_in_flight);
     test_add("/live/live-counts-only-grow-and-an-ending-thread-counts-once",
              test_live_counts_only_grow_and_an_ending_thread_counts_once);
     return g_test_run();

@@ -45,7 +45,7 @@ static void listen_to(Listener *listener, Program *program)
     program_await_checkpoint(program);
     g_autofree char *path = program_dup_segment_path(program);
     *listener = (Listener){0};
-    g_assert_true(prof_source_open_segment(&listener->view, path, NULL));
+    g_assert_true(prof_segment_open(&listener->view, path, NULL));
 }
 
 /* Whatever arrives must be whole and in order. */
@@ -55,7 +55,7 @@ static void catch_up(Listener *listener)
     do {
         ProfRingCopy copy;
         prof_ring_read(&listener->reader, &listener->view, track, &copy);
-        for (ProfEvent event; prof_ring_take(&copy, &event);) {
+        for (ProfEvent event; prof_ring_next_event(&copy, &event);) {
             uint64_t number = event.ns % LONG_NS;
             g_assert_cmpuint(event.ns, ==, duration_of(number));
             g_assert_cmpuint(number, >=, listener->next);

@@ -12,7 +12,7 @@ static inline void add_call(ProfFigures *figures, uint64_t ns, unsigned precisio
                         .min = ns,
                         .max = ns,
                         .total = ns,
-                        .squares = (ProfWide)ns * ns,
+                        .squares = (ProfU128)ns * ns,
                         .buckets = &bucket,
                         .bucket_count = 1};
     g_assert_true(prof_figures_merge(figures, &call));

@@ -200,7 +200,7 @@ char *program_dup_segment_path(const Program *program)
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *pid = g_strdup_printf("%d", program->pid);
-    char *path = prof_source_resolve(pid, &error);
+    char *path = prof_lookup_resolve(pid, &error);
     g_assert_no_error(error);
     return path;
 }
@@ -246,7 +246,7 @@ ProfSnapshot *record_with_layer(const char *scenario, const char *settings)
     return record(scenario, all);
 }
 
-void test_wait_a_moment(gint64 deadline, const char *condition)
+void test_wait_a_timestamp(gint64 deadline, const char *condition)
 {
     if (g_get_monotonic_time() > deadline)
         g_error("Gave up waiting until %s", condition);

@@ -65,16 +65,16 @@ ProfSnapshot *record_awkward_and_kernels(void)
     return prof_load_sources(paths, NULL, NULL);
 }
 
-static void describe_chunk(GString *text, const ProfHistory *history, const ProfChunk *chunk)
+static void describe_block(GString *text, const ProfHistory *history, const ProfEventBlock *block)
 {
-    for (const ProfRowEvent *event = chunk->events; event < chunk->events + chunk->count; event++) {
-        ProfCommandExtra command = prof_chunk_command(chunk, event);
+    for (const ProfRowEvent *event = block->events; event < block->events + block->count; event++) {
+        ProfCommandExtra command = prof_block_command(block, event);
         const ProfSeries *series = history->series->pdata[event->series];
         const ProfSeries *zone = prof_history_find_series(
             history, (ProfOrigin){series->origin.run, command.enqueued_in});
-        const char *note = prof_chunk_note(chunk, event);
+        const char *note = prof_block_note(block, event);
         g_string_append_printf(text, "%d.%u.%u %s %" PRId64 " %" PRId64 " %" PRId64 " %s %s\n",
-                               chunk->row->kind, chunk->row->group, chunk->row->level, series->name,
+                               block->row->kind, block->row->group, block->row->level, series->name,
                                event->end, event->ns, command.queue_wait, zone ? zone->name : "-",
                                note ? note : "-");
     }
@@ -83,16 +83,16 @@ static void describe_chunk(GString *text, const ProfHistory *history, const Prof
 char *describe_history(ProfHistory *history)
 {
     GString *text = g_string_new(NULL);
-    g_autoptr(ProfExcerpt) excerpt = prof_excerpt_copy(history);
-    for (guint i = 0; i < excerpt->lanes->len; i++) {
-        const ProfLaneExcerpt *lane = &g_array_index(excerpt->lanes, ProfLaneExcerpt, i);
+    g_autoptr(ProfHistorySlice) slice = prof_history_slice_copy(history);
+    for (guint i = 0; i < slice->lanes->len; i++) {
+        const ProfLaneSlice *lane = &g_array_index(slice->lanes, ProfLaneSlice, i);
         g_string_append_printf(text,
                                "%s of run %u: %u open, %" PRIu64 " missing, busy %" PRId64 "\n",
                                lane->label, lane->lane->run, lane->open_zones->len,
                                prof_lane_count_missing(lane->lane, PROF_ALL_TIME),
                                prof_lane_measure_busy(lane->lane, PROF_ALL_TIME));
-        for (guint j = 0; j < lane->chunks->len; j++)
-            describe_chunk(text, history, lane->chunks->pdata[j]);
+        for (guint j = 0; j < lane->blocks->len; j++)
+            describe_block(text, history, lane->blocks->pdata[j]);
     }
     return g_string_free(text, FALSE);
 }

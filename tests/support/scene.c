@@ -83,7 +83,7 @@ gboolean is_selected_row(GtkWidget *widget, gconstpointer pattern)
 
 uint64_t count_shown(const Scene *scene, const char *name)
 {
-    return count_calls(prof_session_get_reading(scene->session)->by_path, name);
+    return count_calls(prof_session_get_model(scene->session)->by_path, name);
 }
 
 void next_round(const Scene *scene)
@@ -124,7 +124,7 @@ guint count_rows(const Scene *scene)
     return g_list_model_get_n_items(G_LIST_MODEL(rows_of(scene)));
 }
 
-ProfItem *select_row(const Scene *scene, guint position)
+ProfViewNode *select_row(const Scene *scene, guint position)
 {
     gtk_single_selection_set_selected(rows_of(scene), position);
     return prof_session_get_selection(scene->session);

@@ -36,7 +36,7 @@ void settle(const Scene *scene);
 uint64_t count_shown(const Scene *scene, const char *name);
 GtkSingleSelection *rows_of(const Scene *scene);
 guint count_rows(const Scene *scene);
-ProfItem *select_row(const Scene *scene, guint position);
+ProfViewNode *select_row(const Scene *scene, guint position);
 gboolean is_selected_row(GtkWidget *widget, gconstpointer pattern);
 
 /* Real input, as xdotool's arguments. */

@@ -50,9 +50,9 @@ void *map_tallies(void)
 {
     int fd = open("tallies", O_RDWR | O_CREAT, 0600);
     g_assert_no_errno(ftruncate(fd, TALLIES_SIZE));
-    void *tallies = mmap(NULL, TALLIES_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    void *series_sums = mmap(NULL, TALLIES_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     close(fd);
-    return tallies;
+    return series_sums;
 }
 
 char *dup_own_segment_path(void)

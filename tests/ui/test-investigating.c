@@ -58,11 +58,12 @@ static void test_a_dragged_range_stays_within_the_run_and_goes_back_to_time(void
 {
     g_auto(Scene) scene = scene_attach("slowing", NULL);
     WAIT_UNTIL(prof_session_get_history(scene.session)->event_count == 32);
-    prof_session_set_lens(scene.session, &(ProfLens){.metric = PROF_METRIC_ITERATION_TIME});
+    prof_session_set_options(scene.session,
+                             &(ProfViewOptions){.metric = PROF_METRIC_ITERATION_TIME});
     WAIT_UNTIL(count_shown(&scene, "solve") == 0);
     prof_session_drag_range(scene.session, PROF_ALL_TIME);
     WAIT_UNTIL(count_shown(&scene, "solve") == 10);
-    ProfStretch covers = prof_session_get_reading(scene.session)->shown->covers;
+    ProfInterval covers = prof_session_get_model(scene.session)->shown->covers;
     g_assert_true(covers.from >= 0 && covers.to <= prof_session_get_history(scene.session)->now);
 }
 
@@ -95,7 +96,7 @@ static void test_a_range_is_saved_and_serves_as_a_baseline(void)
     WAIT_UNTIL(find(scene.table, has_text, "+100%"));
 }
 
-static void test_the_present_moment_serves_as_a_baseline(void)
+static void test_the_present_timestamp_serves_as_a_baseline(void)
 {
     g_auto(Scene) scene = scene_attach("slowing", NULL);
     g_assert_false(shows_column(&scene, PROF_COLUMN_MEAN_CHANGE));
@@ -119,7 +120,7 @@ static void test_a_search_filters_the_table_and_steps_through_its_matches(void)
     send_input("key Return");
     WAIT_UNTIL(find(scene.table, is_selected_row, "=load*"));
     WAIT_UNTIL(count_rows(&scene) == 5);
-    const ProfItem *first = prof_session_get_selection(scene.session);
+    const ProfViewNode *first = prof_session_get_selection(scene.session);
     send_input("key ctrl+g");
     WAIT_UNTIL(prof_session_get_selection(scene.session) != first);
     g_assert_cmpstr(prof_session_get_selection(scene.session)->name, ==, "=load");
@@ -241,7 +242,7 @@ int main(int argc, char **argv)
     test_add("/investigating/a-range-is-saved-and-serves-as-a-baseline",
              test_a_range_is_saved_and_serves_as_a_baseline);
     test_add("/investigating/the-present-moment-serves-as-a-baseline",
-             test_the_present_moment_serves_as_a_baseline);
+             test_the_present_timestamp_serves_as_a_baseline);
     test_add("/investigating/a-search-filters-the-table-and-steps-through-its-matches",
              test_a_search_filters_the_table_and_steps_through_its_matches);
     test_add("/investigating/callers-are-opened-and-copied-from-the-keyboard",

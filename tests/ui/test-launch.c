@@ -81,8 +81,8 @@ static gboolean has_output(GtkWidget *widget, gconstpointer pattern)
 
 static uint64_t count_shown(gpointer window, const char *name)
 {
-    const ProfReading *reading = prof_session_get_reading(prof_window_get_session(window));
-    return reading && reading->whole->has_ended ? count_calls(reading->by_path, name) : 0;
+    const ProfViewModel *model = prof_session_get_model(prof_window_get_session(window));
+    return model && model->whole->has_ended ? count_calls(model->by_path, name) : 0;
 }
 
 static void test_a_program_that_is_over_at_once_is_shown_whole(void)
@@ -100,7 +100,7 @@ static void test_a_program_that_is_over_at_once_is_shown_whole(void)
     g_assert_nonnull(find(variants, has_text, "-DMOCK=1"));
     gtk_widget_activate(gtk_widget_get_ancestor(find(variants, has_text, "Global 256, local auto"),
                                                 GTK_TYPE_LIST_BOX_ROW));
-    const ProfItem *selection = prof_session_get_selection(prof_window_get_session(window));
+    const ProfViewNode *selection = prof_session_get_selection(prof_window_get_session(window));
     g_assert_true(selection->kind == PROF_KIND_VARIANT && selection->node->figures.count == 3);
 
     gtk_widget_activate_action(window, "session.page", "s", "kernels");
@@ -194,8 +194,8 @@ static void test_closing_while_paused_asks_about_what_came_later(void)
 
 static uint64_t count_in_baseline(gpointer window)
 {
-    const ProfReading *reading = prof_session_get_reading(prof_window_get_session(window));
-    return reading && reading->baseline ? count_calls(reading->baseline->by_path, "step") : 0;
+    const ProfViewModel *model = prof_session_get_model(prof_window_get_session(window));
+    return model && model->baseline ? count_calls(model->baseline->by_path, "step") : 0;
 }
 
 static void test_the_baseline_is_the_whole_of_the_last_run_that_recorded(void)

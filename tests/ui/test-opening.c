@@ -22,7 +22,7 @@ static void await_session(Scene *scene)
 {
     ProfSession *before = scene->session;
     WAIT_UNTIL((scene->session = prof_window_get_session(scene->window)) != before &&
-               scene->session && prof_session_get_reading(scene->session));
+               scene->session && prof_session_get_model(scene->session));
 }
 
 static void test_a_saved_recording_opens_with_its_timeline(void)

@@ -39,7 +39,7 @@ static void assert_is_on_the_stall(const Scene *scene)
 {
     WAIT_UNTIL(timeline_of(scene) && has_picked(scene, "step"));
     const ProfCall *call = prof_session_get_call(scene->session);
-    ProfStretch view = timeline_of(scene)->window.stretch;
+    ProfInterval view = timeline_of(scene)->window.interval;
     g_assert_cmpfloat(call->amount, >=, STALL_NS);
     g_assert_true(view.from <= call->begin && call->end <= view.to);
     g_assert_cmpint(view.to - view.from, <, 3 * (call->end - call->begin));
@@ -153,7 +153,7 @@ static gboolean has_picked_frame(const Scene *scene, const char *number)
 
 static int64_t span_of(const Scene *scene)
 {
-    return timeline_of(scene)->window.stretch.to - timeline_of(scene)->window.stretch.from;
+    return timeline_of(scene)->window.interval.to - timeline_of(scene)->window.interval.from;
 }
 
 static void test_keys_move_among_calls_and_lanes(void)
@@ -161,7 +161,7 @@ static void test_keys_move_among_calls_and_lanes(void)
     g_auto(Scene) scene = watch_frames();
     send_input("key ctrl+f type frame");
     send_input("key Return Return Escape alt+3");
-    WAIT_UNTIL(has_picked_frame(&scene, "1") && !prof_session_get_search(scene.session)->folded);
+    WAIT_UNTIL(has_picked_frame(&scene, "1") && !prof_session_get_search(scene.session)->key);
     send_input("key Right Right Left");
     settle(&scene);
     WAIT_UNTIL(has_picked_frame(&scene, "2"));
@@ -188,18 +188,18 @@ static void test_it_follows_the_present_until_it_is_dragged_back(void)
     ProfTimeline *timeline = timeline_of(&scene);
     click(scene.window, "Follow");
     prof_timeline_zoom(timeline, 0.1);
-    ProfMoment end = timeline->window.stretch.to;
+    ProfTimestamp end = timeline->window.interval.to;
     next_round(&scene);
-    WAIT_UNTIL(timeline->window.stretch.to > end);
+    WAIT_UNTIL(timeline->window.interval.to > end);
 
     point_at(timeline, 0.2, 300);
     send_input("mousedown 1 mousemove_relative 100 0 mousemove_relative 100 0 mouseup 1");
     WAIT_UNTIL(!timeline->window.follows && !timeline->drag.has_moved && timeline->drag.x > 300);
-    end = timeline->window.stretch.to;
+    end = timeline->window.interval.to;
     g_assert_cmpint(end, <, timeline->window.extent.to);
     next_round(&scene);
     WAIT_UNTIL(count_shown(&scene, "frame") == 30);
-    g_assert_cmpint(timeline->window.stretch.to, ==, end);
+    g_assert_cmpint(timeline->window.interval.to, ==, end);
 
     int64_t span = span_of(&scene);
     send_input("click 4 click 4");

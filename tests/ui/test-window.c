@@ -70,7 +70,7 @@ static void test_selection_expansion_and_scroll_hold_under_updates(void)
     guint rows = count_rows(&scene);
     g_signal_emit_by_name(scene.table, "activate", rows - 4);
     g_assert_cmpuint(count_rows(&scene), ==, rows - 3);
-    ProfItem *chosen = select_row(&scene, 3);
+    ProfViewNode *chosen = select_row(&scene, 3);
     GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(scene.table));
     settle(&scene);
     gtk_adjustment_set_value(scroll, 1500);
@@ -105,7 +105,7 @@ static void test_rows_hold_under_the_pointer_and_sort_when_it_leaves(void)
     program_kill(scene.program);
     WAIT_UNTIL(find(scene.window, has_text, "The program was killed or crashed*"));
 
-    /* Long enough for the last reading, so that only the pointer can start the sort. */
+    /* Long enough for the last view model, so that only the pointer can start the sort. */
     gint64 quiet = g_get_monotonic_time() + G_TIME_SPAN_SECOND;
     WAIT_UNTIL(g_get_monotonic_time() > quiet);
     g_assert_cmpuint(gtk_single_selection_get_selected(rows_of(&scene)), ==, 3);
@@ -136,7 +136,7 @@ static void test_one_selection_runs_through_every_view(void)
     GtkFlowBoxChild *card = find(scene.window, has_type, "ProfKernelCard");
     g_assert_false(gtk_flow_box_child_is_selected(card));
     gtk_widget_activate(GTK_WIDGET(card));
-    ProfItem *kernel = prof_session_get_selection(scene.session);
+    ProfViewNode *kernel = prof_session_get_selection(scene.session);
     g_assert_cmpstr(kernel->name, ==, "advect");
     WAIT_UNTIL(find(find(scene.window, has_type, "ProfCallsList"), has_text, "4.32 µs"));
 
@@ -144,7 +144,7 @@ static void test_one_selection_runs_through_every_view(void)
     WAIT_UNTIL(find(scene.table, is_selected_row, "advect*"));
     graphene_rect_t area;
     g_assert_true(
-        prof_flame_get_item_area(find(scene.window, has_type, "ProfFlame"), kernel, &area));
+        prof_flame_get_node_area(find(scene.window, has_type, "ProfFlame"), kernel, &area));
     select_row(&scene, 1);
     g_assert_false(gtk_flow_box_child_is_selected(card));
 }
@@ -153,13 +153,13 @@ static void test_the_flame_zooms_in_and_back_out(void)
 {
     g_auto(Scene) scene = attach();
     ProfFlame *flame = find(scene.window, has_type, "ProfFlame");
-    ProfItem *solve = prof_session_get_selection(scene.session);
+    ProfViewNode *solve = prof_session_get_selection(scene.session);
     prof_flame_zoom_to(flame, solve->root);
     prof_flame_zoom_to(flame, solve);
     next_round(&scene);
     WAIT_UNTIL(count_shown(&scene, "solve") == 4);
     graphene_rect_t area;
-    g_assert_true(prof_flame_get_item_area(flame, solve, &area));
+    g_assert_true(prof_flame_get_node_area(flame, solve, &area));
     g_assert_cmpfloat(area.size.width, ==, gtk_widget_get_width(GTK_WIDGET(flame)));
 
     g_assert_true(prof_flame_zoom_back(flame));
@@ -257,7 +257,7 @@ static Scene attach_to_metrics(void)
     WAIT_UNTIL(find(scene.window, has_text, "-7.25"));
     scene.session = prof_window_get_session(scene.window);
     scene.table = find(scene.window, has_type, "GtkColumnView");
-    ProfItem *thread = prof_session_get_items(scene.session)->by_path->children->pdata[0];
+    ProfViewNode *thread = prof_session_get_view_nodes(scene.session)->by_path->children->pdata[0];
     prof_session_select(scene.session, thread->children->pdata[0]);
     return scene;
 }
@@ -287,11 +287,11 @@ static void test_every_view_switches_to_another_metric_even_while_paused(void)
     g_assert_nonnull(find(details, has_text, "25.0% of this thread’s total"));
     g_assert_null(find(details, has_type, "ProfCallsList"));
 
-    ProfItem *few = prof_session_get_selection(scene.session);
+    ProfViewNode *few = prof_session_get_selection(scene.session);
     ProfFlame *flame = find(scene.window, has_type, "ProfFlame");
     graphene_rect_t area;
     WAIT_UNTIL(gtk_widget_get_width(GTK_WIDGET(flame)) > 0);
-    g_assert_true(prof_flame_get_item_area(flame, few, &area));
+    g_assert_true(prof_flame_get_node_area(flame, few, &area));
     g_assert_cmpfloat_with_epsilon(area.size.width, gtk_widget_get_width(GTK_WIDGET(flame)) / 4.0,
                                    2);
     g_assert_cmpuint(few->node->figures.buckets[0].high, ==, 111);

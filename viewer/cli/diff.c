@@ -85,19 +85,19 @@ static void print_cell(const char *text)
     printf("%*s%s", (int)MAX(10 - g_utf8_strlen(text, -1), 1), "", text);
 }
 
-static ProfLabel change_text(double change)
+static ProfShortText change_text(double change)
 {
-    return isnan(change)   ? (ProfLabel){"-"}
-           : isinf(change) ? (ProfLabel){"from 0"}
+    return isnan(change)   ? (ProfShortText){"-"}
+           : isinf(change) ? (ProfShortText){"from 0"}
                            : prof_format_change(change);
 }
 
-static ProfLabel figure_text(const ProfSample *sample, ProfStatistic statistic)
+static ProfShortText figure_text(const ProfRunStats *stats, ProfStatistic statistic)
 {
-    return sample->runs == 0
-               ? (ProfLabel){"-"}
-               : prof_format_amount(sample->mean, statistic == PROF_STAT_CALLS ? PROF_SCALE_PLAIN
-                                                                               : PROF_SCALE_TIME);
+    return stats->runs == 0
+               ? (ProfShortText){"-"}
+               : prof_format_amount(stats->mean, statistic == PROF_STAT_CALLS ? PROF_SCALE_PLAIN
+                                                                              : PROF_SCALE_TIME);
 }
 
 static void print_change(const ProfChange *change, ProfStatistic statistic)
@@ -110,8 +110,8 @@ static void print_change(const ProfChange *change, ProfStatistic statistic)
                              : change->noise >= 9                ? g_strdup(">900%")
                                                   : g_strdup_printf("±%.1f%%", 100 * change->noise);
     print_cell(time);
-    print_cell(figure_text(&base->samples[PROF_FIGURE_CHOSEN], statistic).text);
-    print_cell(figure_text(&new->samples[PROF_FIGURE_CHOSEN], statistic).text);
+    print_cell(figure_text(&base->stats[PROF_FIGURE_CHOSEN], statistic).text);
+    print_cell(figure_text(&new->stats[PROF_FIGURE_CHOSEN], statistic).text);
     print_cell(change_text(prof_change_in(change, PROF_FIGURE_CHOSEN)).text);
     print_cell(noise);
     if (statistic != PROF_STAT_MEAN)

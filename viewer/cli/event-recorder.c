@@ -21,7 +21,7 @@ typedef struct {
     int only_pid; /* if the file is named after one; or 0 */
     GPtrArray *paths;
     ProfHistory *history;
-    ProfDrainer *drainer;
+    ProfDrainThread *drain_thread;
     GThread *thread;
     gboolean is_ending; /* atomic; `paths` is then complete */
     ProfTraceCounts traced;
@@ -48,14 +48,14 @@ static int stream_trace(FILE *out, void *data)
     Tap *tap = data;
     ProfTrace *trace = prof_trace_begin(out);
     while (!g_atomic_int_get(&tap->is_ending)) {
-        g_autoptr(ProfExcerpt) excerpt = prof_excerpt_take(tap->history);
-        prof_trace_add(trace, excerpt, NULL);
-        g_usleep(excerpt->event_count > 100000 ? 0 : WRITE_US);
+        g_autoptr(ProfHistorySlice) slice = prof_history_slice_steal(tap->history);
+        prof_trace_add(trace, slice, NULL);
+        g_usleep(slice->event_count > 100000 ? 0 : WRITE_US);
     }
-    g_autoptr(ProfExcerpt) last = prof_excerpt_take(tap->history);
+    g_autoptr(ProfHistorySlice) last = prof_history_slice_steal(tap->history);
     prof_trace_add(trace, last, NULL);
     g_autoptr(ProfSnapshot) snapshot = prof_load_sources(tap->paths, NULL, NULL);
-    g_autoptr(ProfSnapshot) none = prof_expect_memory(prof_snapshot_new());
+    g_autoptr(ProfSnapshot) none = prof_abort_if_null(prof_snapshot_new());
     tap->traced = prof_trace_end(trace, last, snapshot ? snapshot : none);
     return snapshot ? 0 : -EIO;
 }
@@ -75,7 +75,7 @@ static Tap *tap_new(const char *file, const ProfFormat *format, int only_pid)
                  .only_pid = only_pid,
                  .paths = g_ptr_array_new_with_free_func(g_free),
                  .history = prof_history_new()};
-    tap->drainer = prof_drainer_new(tap->history, NULL, NULL);
+    tap->drain_thread = prof_drain_thread_new(tap->history, NULL, NULL);
     if (streams(tap)) {
         prof_history_set_limit(tap->history, TRACE_BUFFER_BYTES);
         tap->thread = g_thread_new("write-trace", write_trace, tap);
@@ -85,7 +85,7 @@ static Tap *tap_new(const char *file, const ProfFormat *format, int only_pid)
 
 static void tap_finish(Tap *tap)
 {
-    prof_drainer_finish(g_steal_pointer(&tap->drainer));
+    prof_drain_thread_finish(g_steal_pointer(&tap->drain_thread));
     g_atomic_int_set(&tap->is_ending, TRUE);
     g_clear_pointer(&tap->thread, g_thread_join);
     g_autoptr(ProfSnapshot) snapshot =
@@ -117,10 +117,11 @@ static void add_to_taps(ProfTaps *self, const char *path, const ProfRun *run, GE
             tap = tap_new(file, format, prof_output_pattern_has(*pattern, 'p') ? run->pid : 0);
             g_hash_table_insert(self->taps, tap->file, tap);
         }
-        if (!tap->drainer)
-            prof_refuse(error, "Cannot save “%s” for two processes that had the same pid", file);
+        if (!tap->drain_thread)
+            prof_set_invalid_data(error, "Cannot save “%s” for two processes that had the same pid",
+                                  file);
         else if (!g_ptr_array_find_with_equal_func(tap->paths, path, g_str_equal, NULL) &&
-                 prof_drainer_add(tap->drainer, path, error))
+                 prof_drain_thread_add(tap->drain_thread, path, error))
             g_ptr_array_add(tap->paths, g_strdup(path));
     }
 }
@@ -134,7 +135,7 @@ static void add_new_segments(ProfTaps *self)
         g_autoptr(GError) error = NULL;
         g_auto(ProfSegmentView) view;
         ProfRun run = {0};
-        if (prof_source_open_segment(&view, paths->pdata[i], &error)) {
+        if (prof_segment_open(&view, paths->pdata[i], &error)) {
             prof_run_read(&run, &view);
             add_to_taps(self, paths->pdata[i], &run, &error);
         }
@@ -146,8 +147,8 @@ static void add_new_segments(ProfTaps *self)
 static void add_if_over(gpointer file G_GNUC_UNUSED, gpointer data, gpointer over)
 {
     Tap *tap = data;
-    if (tap->drainer && tap->only_pid > 0 && prof_drainer_has_finished(tap->drainer) &&
-        kill(tap->only_pid, 0) != 0)
+    if (tap->drain_thread && tap->only_pid > 0 &&
+        prof_drain_thread_has_finished(tap->drain_thread) && kill(tap->only_pid, 0) != 0)
         g_ptr_array_add(over, tap);
 }
 
@@ -196,7 +197,7 @@ gboolean prof_taps_finish(ProfTaps *self, GError **error)
     Tap *tap;
     for (g_hash_table_iter_init(&iter, self->taps);
          g_hash_table_iter_next(&iter, NULL, (gpointer *)&tap);) {
-        if (tap->drainer)
+        if (tap->drain_thread)
             tap_finish(tap);
         if (!tap->error && streams(tap))
             prof_outputs_say_traced(tap->file, tap->traced);

@@ -48,7 +48,7 @@ gboolean prof_outputs_check(ProfOutputs *outputs, GError **error)
 
 char *prof_outputs_dup_file(const char *pattern, const ProfRun *run)
 {
-    return prof_expect_memory(prof_output_expand(pattern, run->pid, run->host, run->rank));
+    return prof_abort_if_null(prof_output_expand(pattern, run->pid, run->host, run->rank));
 }
 
 void prof_outputs_say_traced(const char *file, ProfTraceCounts counts)
@@ -77,7 +77,7 @@ static gboolean write_output(const Output *output, const GPtrArray *paths, GErro
     g_autoptr(ProfHistory) history =
         format->needs == PROF_DETAIL_EVENTS ? prof_history_new() : NULL;
 
-    ProfLoading how = {
+    ProfLoadOptions how = {
         format->needs == PROF_DETAIL_MERGED, history, belongs_in_file, output, notices, NULL};
     g_autoptr(ProfSnapshot) snapshot = prof_load_sources(paths, &how, error);
     if (!snapshot)
@@ -86,15 +86,17 @@ static gboolean write_output(const Output *output, const GPtrArray *paths, GErro
         prof_cli_say_notices(notices);
     gboolean is_trace = g_str_equal(format->name, "trace");
     if (is_trace && history && history->lanes->len == 0 && snapshot->tracks->node_count > 0)
-        return prof_refuse(error, "A trace needs events, and a CSV snapshot has none. Record with "
-                                  "prof-cli run -o FILE.json, or give a .prof file");
+        return prof_set_invalid_data(
+            error, "A trace needs events, and a CSV snapshot has none. Record with "
+                   "prof-cli run -o FILE.json, or give a .prof file");
     ProfExport what = {.snapshot = snapshot, .history = history};
     if (output->file && !prof_export_save(&what, format, output->file, error))
         return FALSE;
     int result = output->file ? 0 : format->write(stdout, &what);
     if (result == 0 && is_trace)
         prof_outputs_say_traced(output->file, what.traced);
-    return result == 0 || prof_refuse(error, "Cannot write the output: %s", g_strerror(-result));
+    return result == 0 ||
+           prof_set_invalid_data(error, "Cannot write the output: %s", g_strerror(-result));
 }
 
 gboolean prof_outputs_print(const ProfOutputs *outputs, const GPtrArray *paths, GError **error)
@@ -102,7 +104,8 @@ gboolean prof_outputs_print(const ProfOutputs *outputs, const GPtrArray *paths, 
     Output output = {outputs->chosen ? outputs->chosen : prof_format_by_name("tree", NULL), NULL,
                      NULL, TRUE};
     if (g_str_equal(output.format->name, "prof") && isatty(STDOUT_FILENO))
-        return prof_refuse(error, "The format prof is not text. Save it with -o FILE.prof");
+        return prof_set_invalid_data(error,
+                                     "The format prof is not text. Save it with -o FILE.prof");
     return write_output(&output, paths, error);
 }
 
@@ -127,7 +130,7 @@ static GHashTable *group_by_file(const char *pattern, const GPtrArray *paths, GE
             continue;
         }
         g_autoptr(ProfSnapshot) snapshot =
-            prof_load_one(paths->pdata[i], &(ProfLoading){.folds = TRUE}, error);
+            prof_load_one(paths->pdata[i], &(ProfLoadOptions){.merges_runs = TRUE}, error);
         if (!snapshot)
             return NULL;
         for (const ProfRun *run = snapshot->runs; run; run = run->next)

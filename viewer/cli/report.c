@@ -29,7 +29,7 @@ int prof_cli_report(GStrv *arguments)
 
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     for (GStrv source = *arguments + 1; *source; source++)
-        if (!prof_source_add_paths(*source, paths, &error))
+        if (!prof_lookup_add_paths(*source, paths, &error))
             return prof_cli_fail(error);
     gboolean ok = watches ? prof_watch(&outputs, paths, &error)
                   : outputs.patterns

@@ -100,7 +100,7 @@ static void print_at_once(const ProfFormat *format, const ProfSnapshot *snapshot
     if (!out)
         return;
     setvbuf(out, buffer, _IOFBF, REPORT_BUFFER_BYTES);
-    prof_expect_success(format->write(out, &(ProfExport){.snapshot = snapshot}));
+    prof_abort_if_error(format->write(out, &(ProfExport){.snapshot = snapshot}));
     fclose(out);
 }
 
@@ -134,7 +134,8 @@ static gboolean report(const ProfOutputs *outputs, ProfTaps *taps, const ProfLau
     if (!format || format->needs == PROF_DETAIL_EVENTS)
         format = prof_format_by_name("tree", NULL);
     g_autoptr(ProfSnapshot) snapshot = prof_load_sources(
-        paths, &(ProfLoading){.folds = format->needs == PROF_DETAIL_MERGED}, saved ? error : NULL);
+        paths, &(ProfLoadOptions){.merges_runs = format->needs == PROF_DETAIL_MERGED},
+        saved ? error : NULL);
     if (!snapshot)
         return FALSE;
     if (snapshot->runs)

@@ -22,9 +22,9 @@ static void draw(const ProfSnapshot *snapshot, ProfReportStyle style)
 {
     g_autofree char *report = NULL;
     size_t length;
-    FILE *buffer = prof_expect_memory(open_memstream(&report, &length));
+    FILE *buffer = prof_abort_if_null(open_memstream(&report, &length));
     style.is_of_time_alone = true;
-    prof_expect_success(prof_report_write(buffer, snapshot, style));
+    prof_abort_if_error(prof_report_write(buffer, snapshot, style));
     fclose(buffer);
 
     struct winsize size = {0};
@@ -58,7 +58,8 @@ static void put_now(const char *text)
 }
 
 /* Returns the last snapshot's take. */
-static ProfTake *follow(const ProfOutputs *outputs, const GPtrArray *views, gboolean is_on_screen)
+static ProfTimedSnapshot *follow(const ProfOutputs *outputs, const GPtrArray *views,
+                                 gboolean is_on_screen)
 {
     static const int awaited[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGWINCH};
     sigset_t signals;
@@ -68,15 +69,15 @@ static ProfTake *follow(const ProfOutputs *outputs, const GPtrArray *views, gboo
     sigprocmask(SIG_BLOCK, &signals, NULL);
     for (int number = -1;;) {
         gint64 start = g_get_monotonic_time();
-        g_autoptr(ProfTake) take =
-            prof_take_read((ProfSegmentView **)views->pdata, views->len, FALSE, NULL);
-        if (!prof_snapshot_has_running_run(take->snapshot) || ferror(stdout) ||
+        g_autoptr(ProfTimedSnapshot) timed =
+            prof_timed_snapshot_read((ProfSegmentView **)views->pdata, views->len, FALSE, NULL);
+        if (!prof_snapshot_has_running_run(timed->snapshot) || ferror(stdout) ||
             (number > 0 && number != SIGWINCH && number != SIGTSTP))
-            return g_steal_pointer(&take);
+            return g_steal_pointer(&timed);
         if (is_on_screen)
-            draw(take->snapshot, style_for(outputs));
+            draw(timed->snapshot, style_for(outputs));
         else
-            prof_expect_success(prof_report_write(stdout, take->snapshot, style_for(outputs)));
+            prof_abort_if_error(prof_report_write(stdout, timed->snapshot, style_for(outputs)));
         put_now(is_on_screen ? "" : "\n");
 
         /* A large profile gets no more than a fifth of a core. */
@@ -95,21 +96,21 @@ static ProfTake *follow(const ProfOutputs *outputs, const GPtrArray *views, gboo
 gboolean prof_watch(const ProfOutputs *outputs, const GPtrArray *paths, GError **error)
 {
     if (outputs->patterns || (outputs->chosen && !g_str_equal(outputs->chosen->ending, ".txt")))
-        return prof_refuse(error, "--watch shows a table or a tree, and saves no files");
+        return prof_set_invalid_data(error, "--watch shows a table or a tree, and saves no files");
     /* They stay open, since a clean exit removes the segment. */
-    g_autoptr(GPtrArray) views = g_ptr_array_new_with_free_func(prof_source_free_view);
+    g_autoptr(GPtrArray) views = g_ptr_array_new_with_free_func(prof_lookup_free_view);
     for (guint i = 0; i < paths->len; i++) {
-        if (!prof_source_is_segment(paths->pdata[i]))
-            return prof_refuse(error, "--watch needs a program, but “%s” is a saved file",
-                               (char *)paths->pdata[i]);
+        if (!prof_is_segment_path(paths->pdata[i]))
+            return prof_set_invalid_data(error, "--watch needs a program, but “%s” is a saved file",
+                                         (char *)paths->pdata[i]);
         g_ptr_array_add(views, g_new0(ProfSegmentView, 1));
-        if (!prof_source_open_segment(views->pdata[i], paths->pdata[i], error))
+        if (!prof_segment_open(views->pdata[i], paths->pdata[i], error))
             return FALSE;
     }
     gboolean is_on_screen = isatty(STDOUT_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     put_now(is_on_screen ? ENTER_SCREEN : "");
-    g_autoptr(ProfTake) last = follow(outputs, views, is_on_screen);
+    g_autoptr(ProfTimedSnapshot) last = follow(outputs, views, is_on_screen);
     put_now(is_on_screen ? LEAVE_SCREEN : "");
-    prof_expect_success(prof_report_write(stdout, last->snapshot, style_for(outputs)));
+    prof_abort_if_error(prof_report_write(stdout, last->snapshot, style_for(outputs)));
     return TRUE;
 }

@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 
 #define CHUNK_SIZE ((size_t)256 << 10)
-#define MOST_CHUNKS 256
+#define MAX_CHUNKS 256
 
 void *prof_store_allocate(size_t size)
 {
@@ -13,7 +13,7 @@ void *prof_store_allocate(size_t size)
     static size_t left, chunk_count;
     size = (size + alignof(void *) - 1) & ~(alignof(void *) - 1);
     if (size > left) {
-        char *fresh = size > CHUNK_SIZE || chunk_count == MOST_CHUNKS
+        char *fresh = size > CHUNK_SIZE || chunk_count == MAX_CHUNKS
                           ? MAP_FAILED
                           : mmap(NULL, CHUNK_SIZE, PROT_READ | PROT_WRITE,
                                  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

@@ -44,7 +44,7 @@ static ProfLossCause loss_of(const ProfCapture *capture, cl_int error)
 {
     /* Any other error means that nothing was enqueued. */
     if (error != CL_SUCCESS)
-        return error == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST ? PROF_LOSS_CL_FAILED : 0;
+        return error == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST ? PROF_LOSS_DEVICE_FAILED : 0;
     if (!capture->command.event)
         return PROF_LOSS_CL_BAD_EVENT;
     return capture->command.queue.properties & CL_QUEUE_PROFILING_ENABLE

@@ -33,10 +33,10 @@ typedef struct {
     EIGHT(each, 00)           \
     EIGHT(each, 01)           \
     EIGHT(each, 02) EIGHT(each, 03) EIGHT(each, 04) EIGHT(each, 05) EIGHT(each, 06) EIGHT(each, 07)
-#define MOST_EXTENSIONS 64
+#define MAX_EXTENSIONS 64
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static Extension extensions[MOST_EXTENSIONS];
+static Extension extensions[MAX_EXTENSIONS];
 
 static void count_unseen(const char *name)
 {
@@ -65,12 +65,12 @@ __attribute__((noinline)) static Word pass_on(const Extension *extension, PARAME
 
 FOR_EACH_NUMBER(DEFINE_STAND_IN)
 
-static const Enqueue stand_ins[MOST_EXTENSIONS] = {FOR_EACH_NUMBER(NAME_STAND_IN)};
+static const Enqueue stand_ins[MAX_EXTENSIONS] = {FOR_EACH_NUMBER(NAME_STAND_IN)};
 
 static void *stand_in_for(void *real, const char *name)
 {
     pthread_mutex_lock(&lock);
-    Extension *extension = extensions, *end = extensions + MOST_EXTENSIONS;
+    Extension *extension = extensions, *end = extensions + MAX_EXTENSIONS;
     while (extension < end && extension->real &&
            (extension->real != (Enqueue)real || strcmp(extension->name, name) != 0))
         extension++;

@@ -9,7 +9,7 @@
 #include <sys/queue.h>
 
 #define CHAINS 1024
-#define MOST_NOTES 8192
+#define MAX_NOTES 8192
 #define CACHED_SIZE 40
 
 typedef struct Entry {
@@ -82,7 +82,7 @@ void prof_handles_put(ProfHandleKind kind, const void *handle, const void *note,
     Table *table = &tables[kind];
     prof_increase(changes[kind], 1);
     drop(table, handle);
-    if (table->count == MOST_NOTES)
+    if (table->count == MAX_NOTES)
         drop_least_used(table);
     Entry *entry = malloc(sizeof *entry + size);
     if (entry) {

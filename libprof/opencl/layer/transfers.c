@@ -21,20 +21,20 @@ static uint64_t pixel_bytes(cl_mem image, const size_t *region)
 }
 
 /* An unmap is not told its size, and one address can be mapped several times over. */
-#define MOST_MAPPINGS 8
+#define MAX_MAPPINGS 8
 
 typedef struct {
     size_t count;
-    uint64_t sizes[MOST_MAPPINGS]; /* newest first */
+    uint64_t sizes[MAX_MAPPINGS]; /* newest first */
 } Mappings;
 
 static uint64_t note_mapping(const void *pointer, uint64_t bytes)
 {
     Mappings mappings = {0};
     prof_handles_get(PROF_HANDLES_MAPPINGS, pointer, &mappings, sizeof mappings);
-    memmove(mappings.sizes + 1, mappings.sizes, (MOST_MAPPINGS - 1) * sizeof bytes);
+    memmove(mappings.sizes + 1, mappings.sizes, (MAX_MAPPINGS - 1) * sizeof bytes);
     mappings.sizes[0] = bytes;
-    mappings.count += mappings.count < MOST_MAPPINGS;
+    mappings.count += mappings.count < MAX_MAPPINGS;
     prof_handles_put(PROF_HANDLES_MAPPINGS, pointer, &mappings, sizeof mappings);
     return bytes;
 }
@@ -45,7 +45,7 @@ static uint64_t take_mapping(const void *pointer)
     if (!prof_handles_get(PROF_HANDLES_MAPPINGS, pointer, &mappings, sizeof mappings))
         return PROF_NO_VALUE;
     uint64_t bytes = mappings.sizes[0];
-    memmove(mappings.sizes, mappings.sizes + 1, (MOST_MAPPINGS - 1) * sizeof bytes);
+    memmove(mappings.sizes, mappings.sizes + 1, (MAX_MAPPINGS - 1) * sizeof bytes);
     if (--mappings.count > 0)
         prof_handles_put(PROF_HANDLES_MAPPINGS, pointer, &mappings, sizeof mappings);
     else

@@ -50,7 +50,7 @@ ProfRef prof_variant_find(const ProfVariantKey *key)
             return function->texts[i];
     if (count < PROF_MAX_VARIANTS)
         return 0;
-    prof_private_count_loss(PROF_LOSS_CL_VARIANTS, key->function);
+    prof_private_count_loss(PROF_LOSS_DEVICE_VARIANTS, key->function);
     return function->other;
 }
 

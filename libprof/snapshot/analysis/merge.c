@@ -10,18 +10,18 @@
 #define ALL_THREADS "all threads"
 
 /* A folded track has several runs in it, and was charged for their overheads as it was made. */
-static bool merge_children(ProfTree *tree, ProfNode *into, const ProfNode *from, bool is_folded,
-                           double *overhead)
+static bool merge_children(ProfTree *tree, ProfNode *into, const ProfNode *from,
+                           bool has_merged_runs, double *overhead)
 {
     PROF_FOR_EACH_CHILD (child, from) {
         ProfNode *twin = prof_tree_child(tree, into, child->kind, child->name);
         double inner = 0;
-        if (!twin || !prof_node_absorb(twin, child) ||
-            !merge_children(tree, twin, child, is_folded, &inner))
+        if (!twin || !prof_node_merge(twin, child) ||
+            !merge_children(tree, twin, child, has_merged_runs, &inner))
             return false;
-        if (child->kind == PROF_KIND_VARIANT && !prof_node_absorb(into, child))
+        if (child->kind == PROF_KIND_VARIANT && !prof_node_merge(into, child))
             return false;
-        if (is_folded)
+        if (has_merged_runs)
             prof_overhead_add(twin, child);
         else
             *overhead += prof_overhead_charge(twin, child, inner);
@@ -56,9 +56,9 @@ static ProfNode *root_for(ProfTree *tree, const ProfNode *track, bool name_progr
     return root;
 }
 
-static bool merge_track(ProfTree *tree, ProfNode *root, const ProfNode *track, bool is_folded)
+static bool merge_track(ProfTree *tree, ProfNode *root, const ProfNode *track, bool has_merged_runs)
 {
-    if (!root || !merge_children(tree, root, track, is_folded, &(double){0}))
+    if (!root || !merge_children(tree, root, track, has_merged_runs, &(double){0}))
         return false;
     if (tree->ranks && track->run->rank >= 0)
         prof_ranks_mark_paths(tree->ranks, root, track);
@@ -104,7 +104,7 @@ static ProfTree *merge_tracks(const ProfSnapshot *snapshot, bool are_apart)
         PROF_FOR_EACH_CHILD (track, snapshot->tracks->top)
             if (ok && track->kind == kind)
                 ok = merge_track(tree, root_for(tree, track, name_programs, are_apart), track,
-                                 snapshot->is_folded);
+                                 snapshot->has_merged_runs);
     if (ok) {
         copy_items_to_devices(tree);
         prof_node_add_up(tree->top);
@@ -146,7 +146,7 @@ static bool gather_names(ProfTree *tree, ProfNode *group, const ProfNode *node)
     ProfNode *named = NULL;
     if (prof_node_has_calls(node)) {
         named = prof_tree_child(tree, group, node->kind, node->name);
-        if (!named || !prof_node_absorb(named, node))
+        if (!named || !prof_node_merge(named, node))
             return false;
         named->self += node->self;
         add_time_once(named, node);

@@ -16,7 +16,7 @@ static bool add_to_list(ProfMetricList *list, const ProfMetric *metric, size_t l
     return all != NULL;
 }
 
-bool prof_metrics_gather(ProfMetricList *list, const ProfTree *tree)
+bool prof_metrics_list(ProfMetricList *list, const ProfTree *tree)
 {
     for (const ProfNode *node = tree->top; node; node = prof_node_next(node)) {
         size_t place = 0;
@@ -61,7 +61,7 @@ static bool fill_copy(ProfNode *copy, const ProfNode *node, const ProfMetric *sh
         .next = node->metrics, .name = PROF_METRIC_TIME, .unit = "ns", .figures = node->figures};
     swapped.metrics = &time;
     swapped.figures = shown->figures;
-    return copy && prof_node_absorb(copy, &swapped);
+    return copy && prof_node_merge(copy, &swapped);
 }
 
 static bool project_children(ProfTree *tree, Step *parent)

@@ -10,7 +10,7 @@ typedef struct {
 } ProfMetricList;
 
 /* Every metric but time, in the order in which they appear. False if memory ran out. */
-bool prof_metrics_gather(ProfMetricList *list, const ProfTree *tree);
+bool prof_metrics_list(ProfMetricList *list, const ProfTree *tree);
 void prof_metrics_clear(ProfMetricList *list);
 
 /* A copy of a tree by path, in which `figures`, `time` and `self` are that metric's, and time is

@@ -13,7 +13,7 @@ typedef struct {
     bool is_out_of_memory;
 } Sum;
 
-static const ProfNode *find(const ProfTree *tree, const ProfNode *root, const ProfPath *path,
+static const ProfNode *find(const ProfTree *tree, const ProfNode *root, const ProfParsedPath *path,
                             ProfKind kind)
 {
     ProfKind outer = root->kind == PROF_KIND_THREAD ? PROF_KIND_ZONE : PROF_KIND_PATH;
@@ -37,7 +37,7 @@ static void add(Sum *sum, const ProfNode *node)
     sum->is_out_of_memory |=
         !prof_figures_merge(&sum->figures, metric ? &metric->figures : &node->figures);
     prof_values_merge(&sum->values, &node->values);
-    ProfWide self;
+    ProfU128 self;
     sum->self += prof_node_self_of(node, metric, &self) ? (double)self : NAN;
 }
 
@@ -64,8 +64,8 @@ static void fill_in(ProfStats *stats, const Sum *sum, ProfKind kind)
     };
 }
 
-int prof_snapshot_query(const ProfSnapshot *snapshot, const ProfPath *path, const char *metric,
-                        ProfStats *stats)
+int prof_snapshot_query(const ProfSnapshot *snapshot, const ProfParsedPath *path,
+                        const char *metric, ProfStats *stats)
 {
     static const ProfKind kinds[] = {PROF_KIND_ZONE,     PROF_KIND_SPAN,    PROF_KIND_KERNEL,
                                      PROF_KIND_TRANSFER, PROF_KIND_COMMAND, PROF_KIND_COUNTER};

@@ -5,5 +5,5 @@
 #include "snapshot/model/snapshot.h"
 
 /* One metric of a path, summed over tracks and variants. Returns 0, -ENOENT or -ENOMEM. */
-int prof_snapshot_query(const ProfSnapshot *snapshot, const ProfPath *path, const char *metric,
-                        ProfStats *stats);
+int prof_snapshot_query(const ProfSnapshot *snapshot, const ProfParsedPath *path,
+                        const char *metric, ProfStats *stats);

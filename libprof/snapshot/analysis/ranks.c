@@ -9,7 +9,7 @@
  * the balance's `mean` is still a sum. */
 #define PROGRAM PROF_KIND_PATH
 
-static void add_time(ProfNode *sum, const ProfRun *run, ProfWide time)
+static void add_time(ProfNode *sum, const ProfRun *run, ProfU128 time)
 {
     sum->time = (sum->run && sum->run->rank == run->rank ? sum->time : 0) + time;
     sum->run = run;

@@ -15,21 +15,21 @@ const ProfFigures *prof_node_bytes(const ProfNode *node)
     return command_metric(node, PROF_METRIC_BYTES);
 }
 
-static double as_stated(const ProfStated *stated, ProfStatistic statistic)
+static double as_imported(const ProfImportedStats *imported, ProfStatistic statistic)
 {
     switch (statistic) {
     case PROF_STAT_MEAN:
-        return stated->mean;
+        return imported->mean;
     case PROF_STAT_TRIMMED_MEAN:
-        return stated->trimmed_mean;
+        return imported->trimmed_mean;
     case PROF_STAT_STDDEV:
-        return stated->stddev;
+        return imported->stddev;
     case PROF_STAT_P50:
-        return stated->p50;
+        return imported->p50;
     case PROF_STAT_P90:
-        return stated->p90;
+        return imported->p90;
     case PROF_STAT_P99:
-        return stated->p99;
+        return imported->p99;
     default:
         return NAN;
     }
@@ -38,15 +38,15 @@ static double as_stated(const ProfStated *stated, ProfStatistic statistic)
 static bool is_lacking(const ProfFigures *figures, ProfStatistic statistic)
 {
     static const uint8_t needs[PROF_STAT_COUNT] = {
-        [PROF_STAT_MIN] = PROF_LACKS_MIN,
-        [PROF_STAT_MAX] = PROF_LACKS_MAX,
-        [PROF_STAT_TRIMMED_MEAN] = PROF_LACKS_MIN | PROF_LACKS_MAX,
-        [PROF_STAT_STDDEV] = PROF_LACKS_STDDEV,
-        [PROF_STAT_P50] = PROF_LACKS_BUCKETS,
-        [PROF_STAT_P90] = PROF_LACKS_BUCKETS,
-        [PROF_STAT_P99] = PROF_LACKS_BUCKETS,
+        [PROF_STAT_MIN] = PROF_MISSING_MIN,
+        [PROF_STAT_MAX] = PROF_MISSING_MAX,
+        [PROF_STAT_TRIMMED_MEAN] = PROF_MISSING_MIN | PROF_MISSING_MAX,
+        [PROF_STAT_STDDEV] = PROF_MISSING_STDDEV,
+        [PROF_STAT_P50] = PROF_MISSING_BUCKETS,
+        [PROF_STAT_P90] = PROF_MISSING_BUCKETS,
+        [PROF_STAT_P99] = PROF_MISSING_BUCKETS,
     };
-    return figures->lacks & needs[statistic];
+    return figures->missing & needs[statistic];
 }
 
 long double prof_series_statistic(const ProfFigures *figures, const ProfValues *values,
@@ -54,9 +54,9 @@ long double prof_series_statistic(const ProfFigures *figures, const ProfValues *
 {
     if (figures->count == 0)
         return NAN;
-    double stated = figures->stated ? as_stated(figures->stated, statistic) : NAN;
-    if (!isnan(stated) || is_lacking(figures, statistic))
-        return stated;
+    double imported = figures->imported ? as_imported(figures->imported, statistic) : NAN;
+    if (!isnan(imported) || is_lacking(figures, statistic))
+        return imported;
     switch (statistic) {
     case PROF_STAT_MIN:
         return values ? values->min : (long double)figures->min;
@@ -185,12 +185,12 @@ double prof_statistic(const ProfNode *node, ProfStatistic statistic)
     }
 }
 
-ProfLabel prof_statistic_text(const ProfNode *node, ProfStatistic statistic)
+ProfShortText prof_statistic_text(const ProfNode *node, ProfStatistic statistic)
 {
     double value = prof_statistic(node, statistic);
-    ProfLabel label = {""};
+    ProfShortText label = {""};
     if (isnan(value))
-        return is_lacking(&node->figures, statistic) ? (ProfLabel){"?"} : label;
+        return is_lacking(&node->figures, statistic) ? (ProfShortText){"?"} : label;
     if (statistic == PROF_STAT_CALLS)
         snprintf(label.text, sizeof label.text, "%" PRIu64, node->figures.count);
     else if (statistic == PROF_STAT_SHARE || statistic == PROF_STAT_SHARE_OF_PARENT)

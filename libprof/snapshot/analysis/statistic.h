@@ -43,7 +43,7 @@ long double prof_series_statistic(const ProfFigures *figures, const ProfValues *
 double prof_statistic(const ProfNode *node, ProfStatistic statistic);
 
 /* Empty where it does not apply, and "?" where it is unknown. */
-ProfLabel prof_statistic_text(const ProfNode *node, ProfStatistic statistic);
+ProfShortText prof_statistic_text(const ProfNode *node, ProfStatistic statistic);
 
 /* All that a transfer has moved, or NULL. */
 const ProfFigures *prof_node_bytes(const ProfNode *node);

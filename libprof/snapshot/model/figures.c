@@ -25,15 +25,15 @@ static void replace_buckets(ProfFigures *figures, size_t *users, size_t count)
 void prof_figures_clear(ProfFigures *figures)
 {
     release_buckets(figures);
-    free(figures->stated);
+    free(figures->imported);
     *figures = (ProfFigures){0};
 }
 
 static bool merge_buckets(ProfFigures *into, const ProfFigures *from)
 {
-    if (into->lacks & PROF_LACKS_BUCKETS)
+    if (into->missing & PROF_MISSING_BUCKETS)
         into->bucket_count = 0;
-    if (from->bucket_count == 0 || into->lacks & PROF_LACKS_BUCKETS)
+    if (from->bucket_count == 0 || into->missing & PROF_MISSING_BUCKETS)
         return true;
     if (into->bucket_count == 0 && from->bucket_users) {
         prof_add(*from->bucket_users, 1);
@@ -64,21 +64,21 @@ static bool merge_buckets(ProfFigures *into, const ProfFigures *from)
     return true;
 }
 
-static bool merge_stated(ProfFigures *into, const ProfFigures *from)
+static bool merge_imported(ProfFigures *into, const ProfFigures *from)
 {
-    free(into->stated);
-    into->stated = NULL;
-    if (into->count > 0 || !from->stated)
+    free(into->imported);
+    into->imported = NULL;
+    if (into->count > 0 || !from->imported)
         return true;
-    if ((into->stated = malloc(sizeof *into->stated)))
-        *into->stated = *from->stated;
-    return into->stated != NULL;
+    if ((into->imported = malloc(sizeof *into->imported)))
+        *into->imported = *from->imported;
+    return into->imported != NULL;
 }
 
 bool prof_figures_merge(ProfFigures *into, const ProfFigures *from)
 {
     if (from->count > 0) {
-        if (!merge_stated(into, from))
+        if (!merge_imported(into, from))
             return false;
 
         if (into->count == 0 || from->min < into->min) {
@@ -91,7 +91,7 @@ bool prof_figures_merge(ProfFigures *into, const ProfFigures *from)
             into->rough_max = from->rough_max;
         }
     }
-    into->lacks |= from->lacks;
+    into->missing |= from->missing;
     into->inexact |= from->inexact;
     into->inexact |= __builtin_add_overflow(into->count, from->count, &into->count);
     into->inexact |= __builtin_add_overflow(into->squares, from->squares, &into->squares);
@@ -112,7 +112,7 @@ long double prof_figures_mean(const ProfFigures *figures)
 
 long double prof_figures_trimmed_mean(const ProfFigures *figures)
 {
-    ProfWide ends = (ProfWide)figures->min + figures->max;
+    ProfU128 ends = (ProfU128)figures->min + figures->max;
     if (figures->count <= 2 || figures->total < ends)
         return prof_figures_mean(figures);
     return fminl((long double)(figures->total - ends) / (figures->count - 2), figures->max);
@@ -121,8 +121,8 @@ long double prof_figures_trimmed_mean(const ProfFigures *figures)
 long double prof_figures_stddev(const ProfFigures *figures)
 {
     /* The squares are taken about the mean's whole part, in integers, so nothing cancels. */
-    ProfWide whole = figures->total / figures->count, rest = figures->total % figures->count;
-    ProfWide about_whole = figures->squares - whole * (figures->total + rest);
+    ProfU128 whole = figures->total / figures->count, rest = figures->total % figures->count;
+    ProfU128 about_whole = figures->squares - whole * (figures->total + rest);
     long double fraction = (long double)rest / figures->count;
     long double variance = (long double)about_whole / figures->count - fraction * fraction;
 
@@ -166,6 +166,6 @@ uint64_t prof_figures_at_rank(const ProfFigures *figures, uint64_t rank)
 
 uint64_t prof_figures_percentile(const ProfFigures *figures, unsigned percent)
 {
-    ProfWide sum = prof_figures_histogram_sum(figures);
+    ProfU128 sum = prof_figures_histogram_sum(figures);
     return prof_figures_at_rank(figures, (uint64_t)((sum * percent + 99) / 100));
 }

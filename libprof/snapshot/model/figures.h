@@ -16,34 +16,34 @@ static inline ProfBucket prof_bucket_at(size_t row, uint64_t column, uint64_t co
 
 /* What a file's columns left out. A min or max that is lacking is only a bound or a guess. */
 enum {
-    PROF_LACKS_MIN = 1,
-    PROF_LACKS_MAX = 2,
-    PROF_LACKS_STDDEV = 4,
-    PROF_LACKS_BUCKETS = 8,
-    PROF_LACKS_ANY = 15,
+    PROF_MISSING_MIN = 1,
+    PROF_MISSING_MAX = 2,
+    PROF_MISSING_STDDEV = 4,
+    PROF_MISSING_BUCKETS = 8,
+    PROF_MISSING_ANY = 15,
 };
 
 /* A file's cells that the rest of their row does not give back. NaN where it does. */
 typedef struct {
     double mean, stddev, trimmed_mean, p50, p90, p99;
-} ProfStated;
+} ProfImportedStats;
 
 typedef struct {
     uint64_t count; /* finished calls, which are all that the statistics cover */
     uint64_t min, max;
     uint64_t max_at; /* when the longest call began, from the start of its run */
-    ProfWide total, squares;
-    ProfWide open;    /* the time so far of calls that are still running */
-    ProfWide earlier; /* in a range, the part of `total` and `open` that was spent before it */
+    ProfU128 total, squares;
+    ProfU128 open;    /* the time so far of calls that are still running */
+    ProfU128 earlier; /* in a range, the part of `total` and `open` that was spent before it */
     uint64_t items;   /* of open calls too */
     uint32_t open_calls;
     bool inexact;
     bool rough_min, rough_max; /* in a range, these may be only bounds */
 
     /* These three are for what was read from a CSV file. */
-    uint8_t lacks;
-    int64_t self_shift; /* its `self`, less what the rows that are left would make it */
-    ProfStated *stated; /* or NULL; it lasts until other calls are merged in */
+    uint8_t missing;
+    int64_t self_shift;          /* its `self`, less what the rows that are left would make it */
+    ProfImportedStats *imported; /* or NULL; it lasts until other calls are merged in */
 
     /* Ascending, none empty. In a live snapshot they can hold a few calls more than `count`. */
     ProfBucket *buckets;

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool prof_path_append(ProfPath *path, const char *name)
+bool prof_parsed_path_append(ProfParsedPath *path, const char *name)
 {
     char valid[PROF_TEXT_SIZE];
     prof_text_copy_valid(valid, sizeof valid, name, strlen(name));
@@ -19,7 +19,7 @@ bool prof_path_append(ProfPath *path, const char *name)
     return names[path->count++] != NULL;
 }
 
-int prof_path_parse(ProfPath *path, const char *text)
+int prof_parsed_path_parse(ProfParsedPath *path, const char *text)
 {
     while (*text) {
         char name[PROF_TEXT_SIZE];
@@ -31,19 +31,19 @@ int prof_path_parse(ProfPath *path, const char *text)
         if (length == sizeof name || path->count > PROF_MAX_DEPTH)
             return -ENOENT;
         name[length] = '\0';
-        if (!prof_path_append(path, name))
+        if (!prof_parsed_path_append(path, name))
             return -ENOMEM;
         text += *text == '/';
     }
     return path->count > 0 ? 0 : -ENOENT;
 }
 
-void prof_path_clear(ProfPath *path)
+void prof_parsed_path_clear(ProfParsedPath *path)
 {
     for (size_t i = 0; i < path->count; i++)
         free(path->names[i]);
     free(path->names);
-    *path = (ProfPath){0};
+    *path = (ProfParsedPath){0};
 }
 
 static void write_path(FILE *out, const ProfNode *node)
@@ -59,7 +59,7 @@ static void write_path(FILE *out, const ProfNode *node)
     }
 }
 
-char *prof_path_dup(const ProfNode *node)
+char *prof_node_dup_path(const ProfNode *node)
 {
     char *path = NULL;
     size_t length;

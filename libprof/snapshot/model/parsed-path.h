@@ -8,15 +8,15 @@
 typedef struct {
     char **names; /* as a snapshot has them */
     size_t count;
-} ProfPath;
+} ProfParsedPath;
 
 /* False if memory ran out. */
-bool prof_path_append(ProfPath *path, const char *name);
+bool prof_parsed_path_append(ProfParsedPath *path, const char *name);
 
 /* Appends the names in `text`. Returns 0, -ENOMEM, or -ENOENT if nothing could have that path. */
-int prof_path_parse(ProfPath *path, const char *text);
+int prof_parsed_path_parse(ProfParsedPath *path, const char *text);
 
-void prof_path_clear(ProfPath *path);
+void prof_parsed_path_clear(ProfParsedPath *path);
 
 /* Free it with free(). NULL if memory ran out. */
-char *prof_path_dup(const ProfNode *node);
+char *prof_node_dup_path(const ProfNode *node);

@@ -27,7 +27,7 @@ static uint64_t last_event_end(ProfSegmentView *view, const ProfSegTrack *track,
     uint64_t end = 0;
     for (const ProfEvent *event = events; event < events + count && rate > 0; event++) {
         const ProfSegNode *node = prof_segment_view_node(view, event->node);
-        ProfWide ns = node && prof_load(node->kind) != PROF_KIND_SPAN ? event->ns : 0;
+        ProfU128 ns = node && prof_load(node->kind) != PROF_KIND_SPAN ? event->ns : 0;
         end = later(end, event->begin_ticks + (uint64_t)((ns << PROF_RATE_SHIFT) / rate));
     }
     return end;
@@ -109,7 +109,7 @@ bool prof_run_read_losses(ProfRun *run, ProfSegmentView *view)
     for (unsigned cause = 0; ok && cause < PROF_SEG_CAUSES; cause++)
         ok = prof_run_add_loss(run, cause, NULL,
                                prof_load(header->losses[cause]) +
-                                   (cause == PROF_LOSS_CL_PENDING ? pending : 0));
+                                   (cause == PROF_LOSS_DEVICE_PENDING ? pending : 0));
     return ok;
 }
 
@@ -158,14 +158,14 @@ const char *prof_loss_cause_name(ProfLossCause cause)
         [PROF_LOSS_OUT_OF_RANGE] = "value out of range",
         [PROF_LOSS_CL_NO_PROFILING] = "queue without profiling",
         [PROF_LOSS_CL_BAD_EVENT] = "event without a command",
-        [PROF_LOSS_CL_FAILED] = "command failed",
-        [PROF_LOSS_CL_BAD_TIMES] = "bad device timestamps",
-        [PROF_LOSS_CL_TOO_MANY] = "too many pending commands",
-        [PROF_LOSS_CL_PENDING] = "command pending at exit",
+        [PROF_LOSS_DEVICE_FAILED] = "command failed",
+        [PROF_LOSS_DEVICE_BAD_TIMES] = "bad device timestamps",
+        [PROF_LOSS_DEVICE_TOO_MANY] = "too many pending commands",
+        [PROF_LOSS_DEVICE_PENDING] = "command pending at exit",
         [PROF_LOSS_INCOMPLETE] = "segment incomplete",
         [PROF_LOSS_DAMAGED] = "segment damaged",
-        [PROF_LOSS_CL_BAD_QUEUE_TIME] = "bad queue timestamp",
-        [PROF_LOSS_CL_VARIANTS] = "too many variants",
+        [PROF_LOSS_DEVICE_BAD_QUEUE_TIME] = "bad queue timestamp",
+        [PROF_LOSS_DEVICE_VARIANTS] = "too many variants",
         [PROF_LOSS_CL_EXTENSION] = "extension command not timed",
         [PROF_LOSS_CL_LOADER] = "loader ignores layers",
         [PROF_LOSS_CL_LATE_NAME] = "name given too late",

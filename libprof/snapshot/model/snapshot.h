@@ -10,7 +10,7 @@ typedef struct {
     ProfTree *ranks;  /* or NULL; see ranks.h */
 
     /* Nothing is merged, unless this is set: one run of each program then has the tracks of all. */
-    bool is_folded;
+    bool has_merged_runs;
 } ProfSnapshot;
 
 /* NULL if memory ran out. */

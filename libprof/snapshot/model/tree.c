@@ -22,7 +22,7 @@ static void free_node(ProfNode *node)
     }
     free(node->location);
     free(node->description);
-    free(node->sources);
+    free(node->origins);
     free(node->track_name);
     free(node);
 }
@@ -157,7 +157,7 @@ static ProfMetric *new_metric(const char *name, const char *unit)
     return metric;
 }
 
-bool prof_node_absorb_metric(ProfNode *node, const ProfMetric *from)
+bool prof_node_merge_metric(ProfNode *node, const ProfMetric *from)
 {
     ProfMetric **link = &node->metrics;
     while (*link && strcmp((*link)->name, from->name) != 0)
@@ -176,30 +176,30 @@ static bool keep_first(char **text, const char *offered)
     return *text || !offered || (*text = strdup(offered));
 }
 
-static bool absorb_sources(ProfNode *node, const ProfNode *from)
+static bool absorb_origins(ProfNode *node, const ProfNode *from)
 {
-    size_t own = node->source_count;
-    ProfOrigin *all = reallocarray(node->sources, own + from->source_count, sizeof *all);
+    size_t own = node->origin_count;
+    ProfOrigin *all = reallocarray(node->origins, own + from->origin_count, sizeof *all);
     if (!all)
         return false;
-    memcpy(all + own, from->sources, from->source_count * sizeof *all);
+    memcpy(all + own, from->origins, from->origin_count * sizeof *all);
     if (from->figures.max > node->figures.max) {
         all[own] = all[0];
-        all[0] = from->sources[0];
+        all[0] = from->origins[0];
     }
-    node->sources = all;
-    node->source_count += from->source_count;
+    node->origins = all;
+    node->origin_count += from->origin_count;
     return true;
 }
 
-bool prof_node_absorb(ProfNode *node, const ProfNode *from)
+bool prof_node_merge(ProfNode *node, const ProfNode *from)
 {
     if (!keep_first(&node->location, from->location) ||
         (node->kind == from->kind && !keep_first(&node->description, from->description)) ||
-        (from->source_count > 0 && !absorb_sources(node, from)))
+        (from->origin_count > 0 && !absorb_origins(node, from)))
         return false;
     for (const ProfMetric *metric = from->metrics; metric; metric = metric->next)
-        if (!prof_node_absorb_metric(node, metric))
+        if (!prof_node_merge_metric(node, metric))
             return false;
     node->is_partial |= from->is_partial;
     prof_values_merge(&node->values, &from->values);
@@ -239,15 +239,15 @@ bool prof_node_is_per_iteration(const ProfNode *node)
     return node->metric && strcmp(node->metric, PROF_METRIC_ITERATION_TIME) == 0;
 }
 
-static ProfWide self_from(ProfWide whole, ProfWide inside, const ProfFigures *figures)
+static ProfU128 self_from(ProfU128 whole, ProfU128 inside, const ProfFigures *figures)
 {
-    __extension__ __int128 self = (__int128)(whole - inside + (ProfWide)figures->self_shift);
-    return self > 0 ? (ProfWide)self : 0;
+    __extension__ __int128 self = (__int128)(whole - inside + (ProfU128)figures->self_shift);
+    return self > 0 ? (ProfU128)self : 0;
 }
 
-ProfWide prof_node_sum_inside(const ProfNode *node, const ProfMetric *metric)
+ProfU128 prof_node_sum_inside(const ProfNode *node, const ProfMetric *metric)
 {
-    ProfWide inside = 0;
+    ProfU128 inside = 0;
     PROF_FOR_EACH_CHILD (child, node) {
         const ProfFigures *figures = metric ? prof_node_metric(child, metric->name) : NULL;
         if (figures)
@@ -258,7 +258,7 @@ ProfWide prof_node_sum_inside(const ProfNode *node, const ProfMetric *metric)
     return inside;
 }
 
-bool prof_node_self_of(const ProfNode *node, const ProfMetric *metric, ProfWide *self)
+bool prof_node_self_of(const ProfNode *node, const ProfMetric *metric, ProfU128 *self)
 {
     *self = metric ? self_from(metric->figures.total, prof_node_sum_inside(node, metric),
                                &metric->figures)
@@ -272,8 +272,8 @@ void prof_node_add_up(ProfNode *node)
 {
     for (ProfNode *child = node->first_child; child; child = child->next_sibling)
         prof_node_add_up(child);
-    ProfWide inside = prof_node_sum_inside(node, NULL);
-    ProfWide whole = node->figures.total + node->figures.open, earlier = node->figures.earlier;
+    ProfU128 inside = prof_node_sum_inside(node, NULL);
+    ProfU128 whole = node->figures.total + node->figures.open, earlier = node->figures.earlier;
     node->time = !prof_node_has_calls(node) ? inside : whole > earlier ? whole - earlier : 0;
     if (prof_kind_is_command(node->kind))
         inside = 0; /* its variants are itself */

@@ -44,7 +44,7 @@ struct ProfNode {
     /* What widths and shares are made of: finished and open calls together. A node with no calls
      * of its own, such as a root, has the time of what is in it. Spans and counters are no
      * part of either. */
-    ProfWide time, self;
+    ProfU128 time, self;
 
     /* Under an instrument's metric: it misses enough calls, finished or open, that `time` says
      * little. */
@@ -56,15 +56,15 @@ struct ProfNode {
 
     /* By name: some of `time` is on paths with no items; and the cpu_time of recursive calls. */
     bool lacks_items;
-    ProfWide nested_cpu_time;
+    ProfU128 nested_cpu_time;
 
     char *location;    /* "file:line", or NULL */
     char *description; /* or NULL */
 
     /* The segment's nodes that this one sums, which is what ring events refer to. The
      * first has the longest call. */
-    ProfOrigin *sources;
-    size_t source_count;
+    ProfOrigin *origins;
+    size_t origin_count;
 
     ProfBalance balance; /* in a merged tree of time */
 
@@ -107,8 +107,8 @@ void prof_tree_truncate(ProfTree *tree, ProfNode *last_kept);
 ProfNode *prof_tree_child(ProfTree *tree, ProfNode *parent, ProfKind kind, const char *name);
 
 /* Adds one node's calls to another. The first location and description are kept. */
-bool prof_node_absorb(ProfNode *node, const ProfNode *from);
-bool prof_node_absorb_metric(ProfNode *node, const ProfMetric *from);
+bool prof_node_merge(ProfNode *node, const ProfNode *from);
+bool prof_node_merge_metric(ProfNode *node, const ProfMetric *from);
 
 /* NULL if it has no such figures. */
 const ProfMetric *prof_node_find_metric(const ProfNode *node, const char *name);
@@ -123,10 +123,10 @@ bool prof_metric_nests(const char *name);
 bool prof_node_is_per_iteration(const ProfNode *node);
 
 /* The total of one of its metrics, or the time, of what is directly in a node. */
-ProfWide prof_node_sum_inside(const ProfNode *node, const ProfMetric *metric);
+ProfU128 prof_node_sum_inside(const ProfNode *node, const ProfMetric *metric);
 
 /* The CSV's `self` for one of a snapshot node's metrics, or for time. False if it has none. */
-bool prof_node_self_of(const ProfNode *node, const ProfMetric *metric, ProfWide *self);
+bool prof_node_self_of(const ProfNode *node, const ProfMetric *metric, ProfU128 *self);
 
 /* Works out `time` and `self` for `node` and all below it. */
 void prof_node_add_up(ProfNode *node);

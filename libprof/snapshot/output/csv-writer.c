@@ -52,7 +52,7 @@ static void put_text(FILE *out, const char *text)
     fputc(',', out);
 }
 
-static void write_digits(FILE *out, ProfWide value)
+static void write_digits(FILE *out, ProfU128 value)
 {
     const uint64_t nineteen_digits = UINT64_C(10000000000000000000);
     if (value < nineteen_digits) {
@@ -63,13 +63,13 @@ static void write_digits(FILE *out, ProfWide value)
     fprintf(out, "%019" PRIu64, (uint64_t)(value % nineteen_digits));
 }
 
-static void put_whole(FILE *out, ProfWide value)
+static void put_whole(FILE *out, ProfU128 value)
 {
     write_digits(out, value);
     fputc(',', out);
 }
 
-static void put_whole_if(FILE *out, bool applies, ProfWide value)
+static void put_whole_if(FILE *out, bool applies, ProfU128 value)
 {
     if (applies)
         write_digits(out, value);
@@ -79,7 +79,7 @@ static void put_whole_if(FILE *out, bool applies, ProfWide value)
 /* By hand, since printf would use the host's decimal mark. */
 static void put_decimal(FILE *out, long double value)
 {
-    ProfWide whole = (ProfWide)value;
+    ProfU128 whole = (ProfU128)value;
     unsigned thousandths = (unsigned)((value - (long double)whole) * 1000 + 0.5L);
     write_digits(out, whole + thousandths / 1000);
     int digits = 3;
@@ -138,7 +138,7 @@ static void put_figures(FILE *out, const ProfNode *node, const ProfMetric *metri
     put_text(out, metric ? metric->unit : "ns");
     put_whole(out, figures->count);
     put_whole(out, figures->total);
-    ProfWide self;
+    ProfU128 self;
     bool has_self = prof_node_self_of(node, metric, &self);
     put_whole_if(out, has_self, self);
     put_statistics(out, figures, NULL);
@@ -160,7 +160,7 @@ static bool put_description(FILE *out, const ProfNode *node, const ProfMetric *m
 
 static bool put_path(FILE *out, const ProfNode *node)
 {
-    char *path = prof_path_dup(node);
+    char *path = prof_node_dup_path(node);
     bool ok = path != NULL;
     put_text(out, path);
     free(path);

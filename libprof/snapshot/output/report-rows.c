@@ -65,7 +65,7 @@ static void put_figures(const ProfReportTable *table, const ProfNode *node)
     for (ProfStatistic each = 0; each < PROF_STAT_OWN_COUNT; each++) {
         if (!(table->columns >> each & 1))
             continue;
-        ProfLabel label = prof_statistic_text(node, each);
+        ProfShortText label = prof_statistic_text(node, each);
         put_cell(table, each, repeats_kernel ? "" : *label.text ? label.text : "-");
     }
 }

@@ -247,7 +247,7 @@ int prof_report_write(FILE *out, const ProfSnapshot *snapshot, ProfReportStyle s
         fputs("\nNothing has been recorded.\n", out);
     ProfMetricList metrics = {0};
     bool ok = write_tracks(out, by_path, style) &&
-              (style.is_of_time_alone || prof_metrics_gather(&metrics, by_path));
+              (style.is_of_time_alone || prof_metrics_list(&metrics, by_path));
     for (size_t i = 0; ok && i < metrics.count; i++) {
         const ProfMetric *metric = metrics.first_of_each[i];
         ProfTree *projected = prof_metrics_project(by_path, metric->name, metric->unit);

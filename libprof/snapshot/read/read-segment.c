@@ -19,7 +19,7 @@ static void mark_not_exact(ProfNode *node)
 }
 
 static bool read_run(ProfTree *tree, ProfRun *run, uint32_t number, ProfSegmentView *view,
-                     const ProfPath *only)
+                     const ProfParsedPath *only)
 {
     const ProfSegHeader *header = prof_segment_view_header(view);
     ProfNode *last_old_root = tree->top->last_child;
@@ -51,7 +51,8 @@ static bool read_run(ProfTree *tree, ProfRun *run, uint32_t number, ProfSegmentV
                                       NULL, incomplete || unreadable || was_cut));
 }
 
-int prof_snapshot_add_part(ProfSnapshot *snapshot, ProfSegmentView *view, const ProfPath *only)
+int prof_snapshot_add_part(ProfSnapshot *snapshot, ProfSegmentView *view,
+                           const ProfParsedPath *only)
 {
     ProfRun *run = calloc(1, sizeof *run);
     if (!run)

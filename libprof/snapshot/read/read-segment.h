@@ -8,4 +8,5 @@
 int prof_snapshot_add_segment(ProfSnapshot *snapshot, ProfSegmentView *view);
 
 /* The same, but it need not read more than `only` and what is directly inside. NULL is all. */
-int prof_snapshot_add_part(ProfSnapshot *snapshot, ProfSegmentView *view, const ProfPath *only);
+int prof_snapshot_add_part(ProfSnapshot *snapshot, ProfSegmentView *view,
+                           const ProfParsedPath *only);

@@ -68,9 +68,9 @@ static void clamp(ProfFigures *figures)
         figures->min = figures->max;
         figures->inexact = true;
     }
-    ProfWide others = figures->count - 1;
-    ProfWide least = others * figures->min + figures->max;
-    ProfWide most = others * figures->max + figures->min;
+    ProfU128 others = figures->count - 1;
+    ProfU128 least = others * figures->min + figures->max;
+    ProfU128 most = others * figures->max + figures->min;
     if (figures->total < least || figures->total > most) {
         figures->total = figures->total < least ? least : most;
         figures->inexact = true;
@@ -185,7 +185,7 @@ static ProfFigures read_figures(ProfSeriesReader *reader, const ProfSegTrack *tr
     figures.min = copy->min;
     figures.max = copy->max;
     figures.max_at = prof_ns_between(run->start_ticks, copy->max_at, run->tick_rate);
-    figures.squares = (ProfWide)copy->squares_high << 64 | copy->squares_low;
+    figures.squares = (ProfU128)copy->squares_high << 64 | copy->squares_low;
     clamp(&figures);
     figures.inexact |= !read_histogram(reader, track, node, kind, metric, &figures);
     return figures;
@@ -216,7 +216,7 @@ static void add_value(ProfFigures *figures, uint64_t ns)
     figures->max = ns > figures->max ? ns : figures->max;
     figures->count++;
     figures->total += ns;
-    figures->squares += (ProfWide)ns * ns;
+    figures->squares += (ProfU128)ns * ns;
     count_in_bucket(figures, ns);
 }
 

@@ -9,8 +9,8 @@
 #include <string.h>
 
 /* Both are beyond any real run. They keep a small file from costing much time or memory. */
-#define MOST_METRICS 2048
-#define MOST_TEXT(segment_size) ((UINT64_C(64) << 20) + 16 * (uint64_t)(segment_size))
+#define MAX_METRICS 2048
+#define MAX_TEXT(segment_size) ((UINT64_C(64) << 20) + 16 * (uint64_t)(segment_size))
 
 /* A stored node. It enters the snapshot only if it, or one below it, has calls. */
 typedef struct {
@@ -34,7 +34,7 @@ typedef struct {
     ProfRun *run;
     uint32_t run_number;
     ProfSegmentView *view;
-    const ProfPath *only;
+    const ProfParsedPath *only;
 
     bool unreadable;
     ProfSeriesReader series;
@@ -43,7 +43,7 @@ typedef struct {
     Entries roots;  /* of every track so far, ascending */
     Entries guests; /* spans that began on another track */
     size_t nodes_read, metric_count;
-    ProfRef metrics[2 * MOST_METRICS]; /* a hash set */
+    ProfRef metrics[2 * MAX_METRICS]; /* a hash set */
     char text[PROF_TEXT_SIZE], description[PROF_TEXT_SIZE], note[PROF_TEXT_SIZE];
 } Reader;
 
@@ -127,12 +127,12 @@ static bool add_calls(Reader *reader, Entry *entry, ProfNode *calls)
     if (entry->variant)
         node = make_child(reader, node, PROF_KIND_VARIANT, entry->variant);
     ProfOrigin origin = {reader->run_number, entry->ref};
-    calls->sources = &origin;
-    calls->source_count = 1;
+    calls->origins = &origin;
+    calls->origin_count = 1;
     if (prof_segment_view_text(reader->view, prof_acquire(stored->location), reader->text))
         calls->location = reader->text;
-    bool ok = node && prof_node_absorb(node, calls);
-    calls->sources = NULL;
+    bool ok = node && prof_node_merge(node, calls);
+    calls->origins = NULL;
     if (!ok || calls->figures.count == 0 || entry->kind == PROF_KIND_COUNTER)
         return ok;
 
@@ -140,7 +140,7 @@ static bool add_calls(Reader *reader, Entry *entry, ProfNode *calls)
         .name = PROF_METRIC_ITERATION_TIME,
         .unit = "ns",
         .figures = prof_series_read_iterations(&reader->series, entry->track, stored, entry->kind)};
-    return sums.figures.count == 0 || prof_node_absorb_metric(node, &sums);
+    return sums.figures.count == 0 || prof_node_merge_metric(node, &sums);
 }
 
 static bool is_behind_reset(const Reader *reader, const Entry *entry)
@@ -200,12 +200,12 @@ static bool add_metric(Reader *reader, const Entry *entry, ProfRef name)
         .unit = has_unit ? reader->description : "",
         .figures = prof_series_read(&reader->series, entry->track, stored, entry->kind, name),
         .note = read_note(reader, stored) ? reader->note : NULL};
-    return metric.figures.count == 0 || prof_node_absorb_metric(node, &metric);
+    return metric.figures.count == 0 || prof_node_merge_metric(node, &metric);
 }
 
 static bool leads_to_wanted(Reader *reader, const Entry *entry)
 {
-    const ProfPath *only = reader->only;
+    const ProfParsedPath *only = reader->only;
     if (!only || entry->depth > only->count)
         return !only || entry->depth == only->count + 1;
     return strcmp(read_name(reader, entry->name), only->names[entry->depth - 1]) == 0;
@@ -217,7 +217,7 @@ static bool admit_metric(Reader *reader, ProfRef metric)
     size_t place = prof_hash_pair(metric, 0) % places;
     while (reader->metrics[place] && reader->metrics[place] != metric)
         place = (place + 1) % places;
-    if (!reader->metrics[place] && reader->metric_count < MOST_METRICS) {
+    if (!reader->metrics[place] && reader->metric_count < MAX_METRICS) {
         reader->metrics[place] = metric;
         reader->metric_count++;
     }
@@ -230,7 +230,7 @@ static bool has_read_too_much(Reader *reader)
 {
     const ProfSegmentView *view = reader->view;
     bool is_too_much = reader->nodes_read > view->size / sizeof(ProfSegNode) ||
-                       view->text_bytes_read > MOST_TEXT(view->size);
+                       view->text_bytes_read > MAX_TEXT(view->size);
     reader->unreadable |= is_too_much;
     return is_too_much;
 }

@@ -9,7 +9,7 @@ typedef struct {
     ProfRun *run;
     uint32_t run_number;
     ProfSegmentView *view;
-    const ProfPath *only; /* or NULL */
+    const ProfParsedPath *only; /* or NULL */
 } ProfTracksWanted;
 
 /* False if memory ran out. `unreadable` says whether something had to be left out. */

@@ -8,7 +8,7 @@ static uint32_t ring_size(const ProfSegRing *ring)
 {
     uint32_t slots = prof_load(ring->slots);
     bool valid = (slots & (slots - 1)) == 0 && slots >= PROF_RING_FIRST_SLOTS &&
-                 slots <= prof_ring_chunk_start(PROF_RING_CHUNKS);
+                 slots <= prof_ring_section_start(PROF_RING_SECTIONS);
     return valid ? slots : 0;
 }
 
@@ -26,13 +26,13 @@ static bool copy_slots(ProfSegmentView *view, const ProfSegRing *ring, uint32_t 
 {
     while (count > 0) {
         uint32_t position = (uint32_t)from & (size - 1);
-        unsigned chunk = prof_ring_chunk_of(position);
-        if (chunk >= PROF_RING_CHUNKS)
+        unsigned section = prof_ring_section_of(position);
+        if (section >= PROF_RING_SECTIONS)
             return false;
-        size_t run = prof_ring_chunk_start(chunk + 1) - position;
+        size_t run = prof_ring_section_start(section + 1) - position;
         run = run < count ? run : count;
-        uint64_t start = prof_load(ring->chunks[chunk]);
-        uint64_t offset = (position - prof_ring_chunk_start(chunk)) * sizeof *copy;
+        uint64_t start = prof_load(ring->sections[section]);
+        uint64_t offset = (position - prof_ring_section_start(section)) * sizeof *copy;
         const ProfSegSlot *slots =
             start ? prof_segment_view_at(view, start + offset, run * sizeof *copy, sizeof *copy)
                   : NULL;
@@ -88,7 +88,7 @@ static bool decode(ProfSegSlot *slots, size_t length, ProfEvent *event)
     return type != PROF_SLOT_COMMAND || length > 2;
 }
 
-bool prof_ring_take_long(ProfRingCopy *copy, ProfEvent *event)
+bool prof_ring_next_event_long(ProfRingCopy *copy, ProfEvent *event)
 {
     while (copy->at < copy->end) {
         size_t first = copy->at++;
@@ -153,7 +153,7 @@ size_t prof_ring_read_newest(ProfSegmentView *view, const ProfSegTrack *track, P
     ProfRingCopy copy;
     prof_ring_read(&reader, view, track, &copy);
     size_t count = 0;
-    while (count < slots && prof_ring_take(&copy, &events[count]))
+    while (count < slots && prof_ring_next_event(&copy, &events[count]))
         events[count++].note = NULL;
     return count;
 }

@@ -40,14 +40,14 @@ static inline bool prof_slot_is_short(const ProfSegSlot *slot)
     return (slot->tag & PROF_SLOT_TYPE_MASK) == PROF_SLOT_SHORT;
 }
 
-bool prof_ring_take_long(ProfRingCopy *copy, ProfEvent *event);
+bool prof_ring_next_event_long(ProfRingCopy *copy, ProfEvent *event);
 
 /* Takes the next event out of a copy. False if there is none. */
-static inline bool prof_ring_take(ProfRingCopy *copy, ProfEvent *event)
+static inline bool prof_ring_next_event(ProfRingCopy *copy, ProfEvent *event)
 {
     const ProfSegSlot *slot = &copy->slots[copy->at];
     if (copy->at == copy->end || !prof_slot_is_short(slot))
-        return prof_ring_take_long(copy, event);
+        return prof_ring_next_event_long(copy, event);
     *event = (ProfEvent){.node = slot->tag, .begin_ticks = slot->value, .ns = slot->ns};
     copy->at++;
     return true;

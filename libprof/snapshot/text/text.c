@@ -95,32 +95,32 @@ const char *prof_scale_multiple(ProfScale scale, double amount, double *size)
     return *multiple;
 }
 
-static ProfLabel three_digits(double amount, ProfScale scale)
+static ProfShortText three_digits(double amount, ProfScale scale)
 {
     double size;
     const char *multiple = prof_scale_multiple(scale, amount, &size);
     double value = amount / size;
     int decimals = size == 1 || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2;
-    ProfLabel label;
+    ProfShortText label;
     snprintf(label.text, sizeof label.text, "%.*f %s", decimals, value, multiple);
     return label;
 }
 
-ProfLabel prof_format_duration(double ns)
+ProfShortText prof_format_duration(double ns)
 {
     return three_digits(ns, PROF_SCALE_TIME);
 }
 
-ProfLabel prof_format_bytes(double bytes)
+ProfShortText prof_format_bytes(double bytes)
 {
     return three_digits(bytes, PROF_SCALE_BYTES);
 }
 
-ProfLabel prof_format_number(double value)
+ProfShortText prof_format_number(double value)
 {
     double magnitude = fabs(value), size;
     const char *multiple = prof_scale_multiple(PROF_SCALE_PLAIN, magnitude, &size);
-    ProfLabel label;
+    ProfShortText label;
     if (magnitude < 9999.5 || magnitude >= 1e21)
         snprintf(label.text, sizeof label.text, "%.*g", magnitude < 0.1 ? 3 : 4, value);
     else if (magnitude < 999999.5)
@@ -130,14 +130,14 @@ ProfLabel prof_format_number(double value)
     return label;
 }
 
-ProfLabel prof_format_amount(double amount, ProfScale scale)
+ProfShortText prof_format_amount(double amount, ProfScale scale)
 {
     return scale == PROF_SCALE_PLAIN ? prof_format_number(amount) : three_digits(amount, scale);
 }
 
-ProfLabel prof_format_change(double change)
+ProfShortText prof_format_change(double change)
 {
-    ProfLabel label = {"0%"};
+    ProfShortText label = {"0%"};
     if (change >= 9)
         snprintf(label.text, sizeof label.text, "×%.3g", change + 1);
     else if (fabs(change) >= 0.0005)
@@ -145,10 +145,10 @@ ProfLabel prof_format_change(double change)
     return label;
 }
 
-ProfLabel prof_format_throughput(double gb_per_s)
+ProfShortText prof_format_throughput(double gb_per_s)
 {
     int decimals = gb_per_s >= 99.95 ? 0 : gb_per_s >= 9.995 ? 1 : gb_per_s >= 0.9995 ? 2 : 3;
-    ProfLabel label;
+    ProfShortText label;
     snprintf(label.text, sizeof label.text, "%s%.*f", gb_per_s < 0.001 ? "<" : "", decimals,
              gb_per_s < 0.001 ? 0.001 : gb_per_s);
     return label;

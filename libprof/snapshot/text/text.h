@@ -19,7 +19,7 @@ bool prof_text_is_formula(const char *text);
 /* Returned by value, so that a call can be an argument. */
 typedef struct {
     char text[48];
-} ProfLabel;
+} ProfShortText;
 
 typedef enum {
     PROF_SCALE_TIME,
@@ -34,19 +34,19 @@ ProfScale prof_scale_of(const char *unit);
 const char *prof_scale_multiple(ProfScale scale, double amount, double *size);
 
 /* Three significant digits and a unit, such as "52.3 µs". The locale gives the decimal mark. */
-ProfLabel prof_format_duration(double ns);
+ProfShortText prof_format_duration(double ns);
 
 /* The same in powers of 1,000, as GB/s is: "4.19 MB". */
-ProfLabel prof_format_bytes(double bytes);
+ProfShortText prof_format_bytes(double bytes);
 
 /* Any finite number, to three significant digits or more: "-0.25", "1234", "12.35 M", "1.5e-09". */
-ProfLabel prof_format_number(double value);
+ProfShortText prof_format_number(double value);
 
 /* One of the three above. A plain amount comes without its unit, which is the user's text. */
-ProfLabel prof_format_amount(double amount, ProfScale scale);
+ProfShortText prof_format_amount(double amount, ProfScale scale);
 
 /* 0.5 is "+50.0%", and 11 is "×12". */
-ProfLabel prof_format_change(double change);
+ProfShortText prof_format_change(double change);
 
 /* The number alone, so that a column of them compares at a glance. */
-ProfLabel prof_format_throughput(double gb_per_s);
+ProfShortText prof_format_throughput(double gb_per_s);

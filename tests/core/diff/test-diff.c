@@ -126,8 +126,8 @@ static void test_noise_follows_students_table(void)
     for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {
         ProfNoise noise = prof_noise_for(1);
         guint runs = (guint)table[i][0] + 1;
-        ProfSample base = {.runs = runs, .mean = 1, .squares = table[i][0] * 1e-4},
-                   new = {.runs = 1, .mean = 5};
+        ProfRunStats base = {.runs = runs, .mean = 1, .squares = table[i][0] * 1e-4},
+                     new = {.runs = 1, .mean = 5};
         double error = 0.01 * sqrt(1.0 / runs + 1);
         g_assert_cmpfloat_with_epsilon(log1p(prof_noise_between(&noise, &base, &new)) / error,
                                        table[i][1], 0.001);

@@ -64,8 +64,9 @@ static void test_a_range_with_open_zones_survives_too(void)
     ProfCheckpoint *mark = prof_checkpoint_new(first, 0);
     program_continue(program);
     program_await_checkpoint(program);
-    g_autoptr(ProfTake) whole = prof_take_new(program_read(program), (ProfStretch){0, 1});
-    g_autoptr(ProfTake) range = prof_take_since(whole, mark);
+    g_autoptr(ProfTimedSnapshot) whole =
+        prof_timed_snapshot_new(program_read(program), (ProfInterval){0, 1});
+    g_autoptr(ProfTimedSnapshot) range = prof_timed_snapshot_since(whole, mark);
     assert_round_trip(whole->snapshot);
     assert_round_trip(range->snapshot);
     prof_checkpoint_unref(mark);
@@ -365,10 +366,10 @@ static void test_a_huge_file_is_refused_and_reading_can_be_cancelled(void)
     g_assert_true(g_file_set_contents("file.csv", HEADER, -1, NULL));
     g_autoptr(ProfJob) job = prof_job_new("");
     prof_job_cancel(job);
-    g_assert_null(prof_load_one("file.csv", &(ProfLoading){.job = job}, &cancelled));
+    g_assert_null(prof_load_one("file.csv", &(ProfLoadOptions){.job = job}, &cancelled));
     g_assert_error(cancelled, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 
-    g_assert_no_errno(truncate("file.csv", ((off_t)PROF_LARGEST_CSV_MIB << 20) + 1));
+    g_assert_no_errno(truncate("file.csv", ((off_t)PROF_MAX_CSV_MIB << 20) + 1));
     g_assert_null(prof_load_one("file.csv", NULL, &error));
     g_assert_cmpstr(error->message, ==, "Cannot read “file.csv”: it is larger than 256 MiB");
 }

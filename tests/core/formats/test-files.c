@@ -29,7 +29,7 @@ static Loaded load(const GPtrArray *paths)
     g_autoptr(GError) error = NULL;
     Loaded loaded = {NULL, prof_history_new(), g_ptr_array_new_with_free_func(g_free)};
     loaded.snapshot = prof_load_sources(
-        paths, &(ProfLoading){.history = loaded.history, .notices = loaded.notices}, &error);
+        paths, &(ProfLoadOptions){.history = loaded.history, .notices = loaded.notices}, &error);
     g_assert_no_error(error);
     return loaded;
 }
@@ -215,7 +215,7 @@ SCENARIO(changes_at_random)
 static void test_changes_rebuild_each_snapshot_and_are_small(void)
 {
     g_autoptr(Program) program = program_start("changes_at_random", NULL);
-    g_autoptr(ProfOrigins) origins = prof_origins_new();
+    g_autoptr(ProfOriginMap) origins = prof_origin_map_new();
     ProfSnapshot *sent = NULL, *received = NULL;
     size_t sizes[40];
     for (size_t round = 0; round < G_N_ELEMENTS(sizes); round++) {
@@ -271,10 +271,10 @@ static void test_ranks_merge_exactly_with_their_imbalance(void)
     }
     g_autoptr(ProfSnapshot) live = read_all_runs();
     g_autoptr(ProfTree) exact = prof_merge_by_path(live);
-    for (gboolean folds = FALSE; folds <= TRUE; folds++) {
+    for (gboolean merges_runs = FALSE; merges_runs <= TRUE; merges_runs++) {
         g_autoptr(ProfSnapshot) snapshot =
-            prof_load_sources(files, &(ProfLoading){.folds = folds}, NULL);
-        g_assert_cmpuint(snapshot->tracks->node_count, ==, folds ? 7 : 25);
+            prof_load_sources(files, &(ProfLoadOptions){.merges_runs = merges_runs}, NULL);
+        g_assert_cmpuint(snapshot->tracks->node_count, ==, merges_runs ? 7 : 25);
         g_autoptr(ProfTree) by_path = prof_merge_by_path(snapshot),
                             by_name = prof_merge_by_name(by_path);
         const ProfFigures *solve = &node_at(by_path, "main/solve")->figures;
@@ -306,8 +306,9 @@ static void test_a_ranks_processes_add_up_in_any_order(void)
                             {"a.csv", "c.csv", "d.csv", "b.csv"}};
     for (size_t i = 0; i < G_N_ELEMENTS(orders); i++) {
         g_autoptr(GPtrArray) notices = g_ptr_array_new_with_free_func(g_free);
-        g_autoptr(ProfSnapshot) snapshot = prof_load_sources(
-            &(GPtrArray){orders[i], 4}, &(ProfLoading){.folds = TRUE, .notices = notices}, NULL);
+        g_autoptr(ProfSnapshot) snapshot =
+            prof_load_sources(&(GPtrArray){orders[i], 4},
+                              &(ProfLoadOptions){.merges_runs = TRUE, .notices = notices}, NULL);
         g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot);
         assert_balance(node_at(tree, "main/solve"), 9.0 / 8 - 1, 3);
         g_assert_cmpuint(notices->len, ==, 1);

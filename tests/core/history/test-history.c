@@ -33,7 +33,7 @@ static Scene attach(const char *scenario, const char *settings)
     g_autofree char *path = program_dup_segment_path(scene.program);
     scene.session = prof_session_new(path, NULL);
     scene.history = prof_session_get_history(scene.session);
-    WAIT_UNTIL(prof_session_get_reading(scene.session));
+    WAIT_UNTIL(prof_session_get_model(scene.session));
     return scene;
 }
 
@@ -41,12 +41,12 @@ static void finish(const Scene *scene)
 {
     program_continue(scene->program);
     program_finish_quietly(scene->program);
-    WAIT_UNTIL(prof_session_get_reading(scene->session)->whole->has_ended);
+    WAIT_UNTIL(prof_session_get_model(scene->session)->whole->has_ended);
 }
 
 static const ProfNode *node_of(const Scene *scene, const char *path)
 {
-    return node_at(prof_session_get_reading(scene->session)->by_path, path);
+    return node_at(prof_session_get_model(scene->session)->by_path, path);
 }
 
 /* Kept, missed or discarded. */
@@ -63,7 +63,7 @@ static ProfCall find_max(const Scene *scene, const char *path)
 {
     ProfCall call;
     g_assert_true(prof_calls_find_max(scene->history, node_of(scene, path),
-                                      prof_session_get_reading(scene->session)->whole->snapshot,
+                                      prof_session_get_model(scene->session)->whole->snapshot,
                                       PROF_ALL_TIME, &call));
     return call;
 }
@@ -191,7 +191,7 @@ static void test_a_command_has_its_queue_its_wait_and_its_zone(void)
     PROF_LOCK_HISTORY(scene.history);
     g_assert_cmpint(prof_lane_measure_busy(kernel.row->lane, PROF_ALL_TIME), ==, 1000000);
     g_assert_cmpint(
-        prof_lane_measure_busy(kernel.row->lane, (ProfStretch){kernel.end - 10, kernel.end + 10}),
+        prof_lane_measure_busy(kernel.row->lane, (ProfInterval){kernel.end - 10, kernel.end + 10}),
         ==, 10);
 }
 
@@ -215,22 +215,23 @@ static ProfHistory *file_ring(ProfSegmentView *view, gboolean has_short_cut)
     ProfHistory *history = prof_history_new();
     g_autofree ProfRun *run = g_new0(ProfRun, 1);
     prof_run_read(run, view);
-    ProfFiler filer = prof_filer_start(history, 0, view, run, run->started_at);
+    ProfEventDecoder decoder = prof_event_decoder_start(history, 0, view, run, run->started_at);
     const ProfSegTrack *track = prof_segment_view_next_track(view, NULL, NULL);
-    ProfLane *lane = prof_filer_series(&filer, track->root)->lane;
+    ProfLane *lane = prof_event_decoder_series(&decoder, track->root)->lane;
     lane->label = "main";
     ProfRingReader reader = {0};
     for (int turn = 0; !reader.caught_up; turn++) {
         ProfRingCopy copy;
         prof_ring_read(&reader, view, track, &copy);
         if (turn == 10)
-            prof_filer_set_rate(&filer, filer.rate / 10 * 9, run->start_ticks);
+            prof_event_decoder_set_rate(&decoder, decoder.rate / 10 * 9, run->start_ticks);
         if (turn == 20)
             prof_history_note_reset(history->runs->pdata[0], lane->last_end + 5000);
-        for (ProfEvent event; prof_ring_take(&copy, &event);) {
-            prof_filer_add(&filer, lane, prof_filer_series(&filer, event.node), &event);
+        for (ProfEvent event; prof_ring_next_event(&copy, &event);) {
+            prof_event_decoder_add(&decoder, lane, prof_event_decoder_series(&decoder, event.node),
+                                   &event);
             if (has_short_cut)
-                prof_filer_add_plain_zones(&filer, lane, &copy);
+                prof_event_decoder_add_plain_zones(&decoder, lane, &copy);
         }
     }
     return history;
@@ -242,7 +243,7 @@ static void test_the_short_cut_for_plain_zones_changes_nothing(void)
     program_finish_quietly(program);
     g_autofree char *path = program_dup_segment_path(program);
     g_auto(ProfSegmentView) view;
-    g_assert_true(prof_source_open_segment(&view, path, NULL));
+    g_assert_true(prof_segment_open(&view, path, NULL));
     g_autoptr(ProfHistory) slow = file_ring(&view, FALSE), quick = file_ring(&view, TRUE);
     g_autofree char *expected = describe_history(slow), *got = describe_history(quick);
     g_assert_true(g_str_equal(got, expected));

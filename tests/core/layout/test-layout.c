@@ -73,22 +73,22 @@ static void test_any_distribution_gets_a_sound_histogram(void)
 }
 
 typedef struct {
-    ProfItems *items;
-    ProfReading reading;
+    ProfViewNodes *view_nodes;
+    ProfViewModel model;
 } Model;
 
-static void clear_reading(ProfReading *reading)
+static void clear_reading(ProfViewModel *model)
 {
-    g_clear_pointer(&reading->bindings, g_array_unref);
-    prof_tree_free(reading->by_caller);
-    prof_tree_free(reading->by_name);
-    prof_tree_free(reading->by_path);
+    g_clear_pointer(&model->bindings, g_array_unref);
+    prof_tree_free(model->by_caller);
+    prof_tree_free(model->by_name);
+    prof_tree_free(model->by_path);
 }
 
 static void model_clear(Model *model)
 {
-    prof_items_free(model->items);
-    clear_reading(&model->reading);
+    prof_view_nodes_free(model->view_nodes);
+    clear_reading(&model->model);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Model, model_clear)
@@ -108,24 +108,24 @@ static void model_show(Model *model, const char *calls)
         add_call(&node->figures, g_ascii_strtoull(*name, NULL, 10), PROF_PRECISION_ZONE);
     }
     prof_node_add_up(tree->top);
-    clear_reading(&model->reading);
-    static ProfTake running;
-    model->reading = (ProfReading){.whole = &running,
+    clear_reading(&model->model);
+    static ProfTimedSnapshot running;
+    model->model = (ProfViewModel){.whole = &running,
                                    .by_path = tree,
                                    .by_name = prof_merge_by_name(tree),
                                    .by_caller = prof_callers_invert(tree)};
-    prof_items_bind(model->items, &model->reading);
-    prof_items_update(model->items, &model->reading);
+    prof_view_nodes_bind(model->view_nodes, &model->model);
+    prof_view_nodes_update(model->view_nodes, &model->model);
 }
 
-static void assert_boxes(ProfFlameLayout *layout, const Model *model, ProfItem *zoom,
+static void assert_boxes(ProfFlameLayout *layout, const Model *model, ProfViewNode *zoom,
                          const char *expected)
 {
-    prof_flame_layout_update(layout, model->items, zoom, NULL);
+    prof_flame_layout_update(layout, model->view_nodes, zoom, NULL);
     g_autoptr(GString) boxes = g_string_new(NULL);
     for (guint i = 0; i < layout->boxes->len; i++) {
         const ProfFlameBox *box = &g_array_index(layout->boxes, ProfFlameBox, i);
-        g_string_append_printf(boxes, "%s%s@%g:%g+%g", i ? " " : "", box->item->name, box->y,
+        g_string_append_printf(boxes, "%s%s@%g:%g+%g", i ? " " : "", box->view_node->name, box->y,
                                box->x, box->width);
     }
     g_assert_cmpstr(boxes->str, ==, expected);
@@ -133,16 +133,16 @@ static void assert_boxes(ProfFlameLayout *layout, const Model *model, ProfItem *
 
 static void test_flame_boxes_keep_their_order_and_zoom(void)
 {
-    g_auto(Model) model = {.items = prof_items_new()};
+    g_auto(Model) model = {.view_nodes = prof_view_nodes_new()};
     ProfFlameLayout *layout = prof_flame_layout_new();
     model_show(&model, "t/a=75 t/b=25 t/b/c=5 t/b/~span=999 u/d=1");
     assert_boxes(layout, &model, NULL,
                  "t@0:0+1 a@1:0+0.75 b@1:0.75+0.25 c@2:0.75+0.05 u@3.5:0+1 d@4.5:0+1");
-    ProfItem *b = prof_flame_layout_box_at(layout, 0.8, 1.5)->item;
+    ProfViewNode *b = prof_flame_layout_box_at(layout, 0.8, 1.5)->view_node;
     g_assert_null(prof_flame_layout_box_at(layout, 0.5, 2.5));
     const ProfFlameBox *box = prof_flame_layout_box_of(layout, b);
-    g_assert_cmpstr(prof_flame_layout_neighbour(layout, box, -1, 0)->item->name, ==, "a");
-    g_assert_cmpstr(prof_flame_layout_neighbour(layout, box, 0, 1)->item->name, ==, "c");
+    g_assert_cmpstr(prof_flame_layout_neighbour(layout, box, -1, 0)->view_node->name, ==, "a");
+    g_assert_cmpstr(prof_flame_layout_neighbour(layout, box, 0, 1)->view_node->name, ==, "c");
 
     /* Now b is larger and comes first in the data, and c has become too narrow to see. */
     model_show(&model, "u/d=1 t/b=90000 t/b/c=9 t/a=10000");
@@ -159,16 +159,16 @@ static void test_flame_boxes_keep_their_order_and_zoom(void)
 
 static void assert_rows(const Model *model, ProfTableOrder order, const char *expected)
 {
-    g_autoptr(GPtrArray) rows = prof_table_rows(model->items, &order, NULL);
+    g_autoptr(GPtrArray) rows = prof_table_rows(model->view_nodes, &order, NULL);
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < rows->len; i++)
-        g_string_append(names, ((ProfItem *)rows->pdata[i])->name);
+        g_string_append(names, ((ProfViewNode *)rows->pdata[i])->name);
     g_assert_cmpstr(names->str, ==, expected);
 }
 
 static void test_rows_sort_within_their_parent_and_can_hold(void)
 {
-    g_auto(Model) model = {.items = prof_items_new()};
+    g_auto(Model) model = {.view_nodes = prof_view_nodes_new()};
     ProfTableOrder by_total = {.column = PROF_COLUMN_TOTAL, .descending = TRUE};
     model_show(&model, "T/b=20 T/a=30 T/a/y=1 T/a/x=27 U/b=90");
     assert_rows(&model, (ProfTableOrder){.column = PROF_COLUMN_SELF, .descending = TRUE},
@@ -183,18 +183,18 @@ static void test_rows_sort_within_their_parent_and_can_hold(void)
     by_total.hold = TRUE;
     assert_rows(&model, by_total, "TaxybcUb");
     by_total.hold = FALSE;
-    ProfItem *thread = model.items->by_path->children->pdata[0];
-    ((ProfItem *)thread->children->pdata[1])->expanded = FALSE;
+    ProfViewNode *thread = model.view_nodes->by_path->children->pdata[0];
+    ((ProfViewNode *)thread->children->pdata[1])->expanded = FALSE;
     assert_rows(&model, by_total, "TcbaUb");
 }
 
 static void test_a_search_keeps_the_way_to_each_match(void)
 {
-    g_auto(Model) model = {.items = prof_items_new()};
+    g_auto(Model) model = {.view_nodes = prof_view_nodes_new()};
     ProfSearch search = {0};
     ProfTableOrder order = {.column = PROF_COLUMN_NAME, .search = &search};
     model_show(&model, "T/a=30 T/a/Été=9 T/a/Été/y=1 T/b=20 T/b/x=1 U/c=9");
-    ((ProfItem *)model.items->by_path->children->pdata[0])->expanded = FALSE;
+    ((ProfViewNode *)model.view_nodes->by_path->children->pdata[0])->expanded = FALSE;
     prof_search_set(&search, " éT");
     assert_rows(&model, order, "TaÉté");
     model_show(&model, "T/a=30 T/a/Été=9 U/c=9 U/c/été=1");
@@ -207,27 +207,27 @@ static void test_a_search_keeps_the_way_to_each_match(void)
 
 static void test_rows_past_the_limit_are_counted_and_the_selection_stays(void)
 {
-    g_auto(Model) model = {.items = prof_items_new()};
+    g_auto(Model) model = {.view_nodes = prof_view_nodes_new()};
     g_autoptr(GString) calls = g_string_new("T/least=1");
     for (int i = 0; i < 4500; i++)
         g_string_append_printf(calls, " T/%d=%d", i, 2 + i * 7919 % 4500);
     model_show(&model, calls->str);
-    const ProfItem *thread = model.items->by_path->children->pdata[0];
+    const ProfViewNode *thread = model.view_nodes->by_path->children->pdata[0];
     ProfTableOrder order = {
         .column = PROF_COLUMN_TOTAL, .descending = TRUE, .kept = thread->children->pdata[0]};
     guint left_out;
-    g_autoptr(GPtrArray) rows = prof_table_rows(model.items, &order, &left_out);
-    g_assert_cmpuint(left_out, ==, 4500 - PROF_MOST_SIBLING_ROWS);
-    for (guint i = 1; i <= PROF_MOST_SIBLING_ROWS; i++)
-        g_assert_cmpuint(((ProfItem *)rows->pdata[i])->node->time, ==, 4502 - i);
+    g_autoptr(GPtrArray) rows = prof_table_rows(model.view_nodes, &order, &left_out);
+    g_assert_cmpuint(left_out, ==, 4500 - PROF_MAX_SIBLING_ROWS);
+    for (guint i = 1; i <= PROF_MAX_SIBLING_ROWS; i++)
+        g_assert_cmpuint(((ProfViewNode *)rows->pdata[i])->node->time, ==, 4502 - i);
     g_assert_true(rows->pdata[rows->len - 1] == order.kept);
 }
 
 static void test_the_inverted_tree_splits_a_name_by_its_callers(void)
 {
-    g_auto(Model) model = {.items = prof_items_new()};
+    g_auto(Model) model = {.view_nodes = prof_view_nodes_new()};
     model_show(&model, "T/a=50 T/a/x=30 T/a/x/x=10 T/b=20 T/b/x=5 U/b=9 U/b/x=1");
-    const ProfTree *tree = model.reading.by_caller;
+    const ProfTree *tree = model.model.by_caller;
     assert_outline(tree, "all threads(a:1 x:4(a:1 x:1(a:1) b:2) b:2)");
     g_assert_cmpuint(node_at(tree, "all threads/x")->time, ==, 36);
     g_assert_cmpuint(node_at(tree, "all threads/x/x")->time, ==, 10);
@@ -236,13 +236,14 @@ static void test_the_inverted_tree_splits_a_name_by_its_callers(void)
 
 static void test_a_baseline_matches_by_path(void)
 {
-    g_auto(Model) old = {.items = prof_items_new()}, new = {.items = prof_items_new()};
+    g_auto(Model) old = {.view_nodes = prof_view_nodes_new()},
+                  new = {.view_nodes = prof_view_nodes_new()};
     model_show(&old, "v1/a=100 v1/a/x=40 v1/gone=5 w/a=7 ended/a=1");
     model_show(&new, "v2/a=125 v2/a/x=10 v2/x=1 v2/y=1 w/a=7 other/a=1");
-    ProfTree *tree = new.reading.by_path;
-    prof_compare_trees(tree, old.reading.by_path, false);
+    ProfTree *tree = new.model.by_path;
+    prof_compare_trees(tree, old.model.by_path, false);
     g_assert_null(node_at(tree, "v2/a")->baseline);
-    ProfDifference difference = prof_compare_trees(tree, old.reading.by_path, true);
+    ProfDifference difference = prof_compare_trees(tree, old.model.by_path, true);
     g_assert_true(difference.added == 3 && difference.gone == 2);
     g_assert_cmpstr(prof_column_text(node_at(tree, "v2/a"), PROF_COLUMN_MEAN_CHANGE).text, ==,
                     "+25.0%");
@@ -254,11 +255,11 @@ static void test_a_baseline_matches_by_path(void)
 
 static void test_copied_rows_are_plain_numbers_and_harmless_names(void)
 {
-    g_auto(Model) model = {.items = prof_items_new()};
+    g_auto(Model) model = {.view_nodes = prof_view_nodes_new()};
     model_show(&model, "T/@SUM(1)=1500 T/a\tb=500");
-    g_autoptr(GPtrArray) rows = prof_table_rows(model.items, &(ProfTableOrder){0}, NULL);
+    g_autoptr(GPtrArray) rows = prof_table_rows(model.view_nodes, &(ProfTableOrder){0}, NULL);
     g_autofree char *text = prof_table_rows_as_text(
-        (ProfItem **)rows->pdata, rows->len,
+        (ProfViewNode **)rows->pdata, rows->len,
         1U << PROF_COLUMN_CALLS | 1U << PROF_COLUMN_TOTAL | 1U << PROF_COLUMN_SHARE);
     g_assert_cmpstr(text, ==,
                     "Name\tCalls\tTotal (ns)\tShare (%)\nT\t\t2000\t100\n"
@@ -280,25 +281,25 @@ static void test_the_time_window_zooms_about_its_anchor_and_stays_near_the_run(v
     const int64_t second = 1000000000;
     ProfTimeWindow window;
     prof_time_window_init(&window);
-    prof_time_window_update(&window, (ProfStretch){0, 10 * second}, FALSE);
-    g_assert_true(window.stretch.from == 9 * second && window.stretch.to == 10 * second);
+    prof_time_window_update(&window, (ProfInterval){0, 10 * second}, FALSE);
+    g_assert_true(window.interval.from == 9 * second && window.interval.to == 10 * second);
 
     prof_time_window_zoom(&window, 0.5, 0.25);
-    prof_time_window_update(&window, (ProfStretch){0, 20 * second}, FALSE);
-    g_assert_cmpint(window.stretch.from, ==, 9 * second + second / 8);
-    g_assert_cmpint(window.stretch.to - window.stretch.from, ==, second / 2);
+    prof_time_window_update(&window, (ProfInterval){0, 20 * second}, FALSE);
+    g_assert_cmpint(window.interval.from, ==, 9 * second + second / 8);
+    g_assert_cmpint(window.interval.to - window.interval.from, ==, second / 2);
 
     for (int i = 0; i < 100; i++)
         prof_time_window_pan(&window, -1);
-    g_assert_cmpint(window.stretch.to, >, 0);
+    g_assert_cmpint(window.interval.to, >, 0);
     for (int i = 0; i < 100; i++)
         prof_time_window_pan(&window, 1);
-    g_assert_true(window.follows && window.stretch.to == 20 * second);
+    g_assert_true(window.follows && window.interval.to == 20 * second);
 
     prof_time_window_zoom(&window, 1e-30, 0.5);
-    g_assert_cmpint(window.stretch.to, >, window.stretch.from);
+    g_assert_cmpint(window.interval.to, >, window.interval.from);
     prof_time_window_zoom(&window, 1e30, 0.5);
-    g_assert_cmpint(window.stretch.to - window.stretch.from, ==, 30 * second);
+    g_assert_cmpint(window.interval.to - window.interval.from, ==, 30 * second);
 }
 
 int main(int argc, char **argv)

@@ -40,14 +40,14 @@ typedef struct {
     Program *program;
     ProfSegmentView *view;
     ProfHistory *history;
-    ProfDrain *drain;
+    ProfRingDrain *drain;
     GPtrArray *takes;
 } Watch;
 
 static void watch_clear(Watch *watch)
 {
     g_ptr_array_unref(watch->takes);
-    prof_drain_free(watch->drain);
+    prof_ring_drain_free(watch->drain);
     prof_history_free(watch->history);
     prof_segment_view_close(watch->view);
     g_free(watch->view);
@@ -60,39 +60,40 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Watch, watch_clear)
 static Watch watch(const char *scenario, const char *settings, int stops)
 {
     Watch self = {program_start(scenario, settings), g_new0(ProfSegmentView, 1), prof_history_new(),
-                  NULL, g_ptr_array_new_with_free_func((GDestroyNotify)prof_take_unref)};
+                  NULL, g_ptr_array_new_with_free_func((GDestroyNotify)prof_timed_snapshot_unref)};
     for (int i = 0; i < stops; i++) {
         if (i > 0)
             program_continue(self.program);
         program_await_checkpoint(self.program);
         if (i == 0) {
             g_autofree char *path = program_dup_segment_path(self.program);
-            g_assert_true(prof_source_open_segment(self.view, path, NULL));
-            self.drain = prof_drain_new(self.history, 0, self.view,
-                                        prof_segment_view_header(self.view)->start_unix_ns);
+            g_assert_true(prof_segment_open(self.view, path, NULL));
+            self.drain = prof_ring_drain_new(self.history, 0, self.view,
+                                             prof_segment_view_header(self.view)->start_unix_ns);
         }
-        prof_drain_rings(self.drain);
-        prof_drain_survey(self.drain);
+        prof_ring_drain_read(self.drain);
+        prof_ring_drain_scan_nodes(self.drain);
         g_usleep(5000);
-        g_ptr_array_add(self.takes, prof_take_read(&self.view, 1, TRUE,
-                                                   i > 0 ? self.takes->pdata[i - 1] : NULL));
+        g_ptr_array_add(
+            self.takes,
+            prof_timed_snapshot_read(&self.view, 1, TRUE, i > 0 ? self.takes->pdata[i - 1] : NULL));
         g_usleep(5000);
     }
     return self;
 }
 
-static ProfTake *since(const Watch *watch, guint stop)
+static ProfTimedSnapshot *since(const Watch *watch, guint stop)
 {
-    ProfTake *last = watch->takes->pdata[watch->takes->len - 1];
-    return prof_take_since(last, last->checkpoints->pdata[stop]);
+    ProfTimedSnapshot *last = watch->takes->pdata[watch->takes->len - 1];
+    return prof_timed_snapshot_since(last, last->checkpoints->pdata[stop]);
 }
 
-static ProfSnapshot *tally(const Watch *watch, guint from, guint to, uint64_t *missing)
+static ProfSnapshot *sums(const Watch *watch, guint from, guint to, uint64_t *missing)
 {
-    ProfTake **takes = (ProfTake **)watch->takes->pdata;
-    return prof_tally_snapshot(takes[watch->takes->len - 1]->snapshot, watch->history,
-                               (ProfStretch){takes[from]->covers.to, takes[to]->covers.to}, NULL,
-                               missing);
+    ProfTimedSnapshot **takes = (ProfTimedSnapshot **)watch->takes->pdata;
+    return prof_sum_events(takes[watch->takes->len - 1]->snapshot, watch->history,
+                           (ProfInterval){takes[from]->covers.to, takes[to]->covers.to}, NULL,
+                           missing);
 }
 
 static void assert_same_calls(const ProfNode *node, const ProfNode *expected)
@@ -129,9 +130,9 @@ static void assert_is_the_late_phases(const ProfSnapshot *range)
 static void test_subtraction_equals_a_run_of_the_range_alone_with_no_events(void)
 {
     g_auto(Watch) run = watch("phases", "PROF_RING=4K", PHASES);
-    g_autoptr(ProfTake) range = since(&run, 1);
+    g_autoptr(ProfTimedSnapshot) range = since(&run, 1);
     assert_is_the_late_phases(range->snapshot);
-    g_autoptr(ProfTake) nothing = since(&run, PHASES - 1);
+    g_autoptr(ProfTimedSnapshot) nothing = since(&run, PHASES - 1);
     g_assert_cmpuint(nothing->snapshot->tracks->node_count, ==, 0);
 }
 
@@ -139,31 +140,31 @@ static void test_events_add_up_to_the_same(void)
 {
     g_auto(Watch) run = watch("phases", NULL, PHASES);
     uint64_t missing;
-    g_autoptr(ProfSnapshot) range = tally(&run, 1, PHASES - 1, &missing);
+    g_autoptr(ProfSnapshot) range = sums(&run, 1, PHASES - 1, &missing);
     g_assert_cmpuint(missing, ==, 0);
     assert_is_the_late_phases(range);
     g_assert_true(prof_figures_are_exact(&node_at(range->tracks, "main/f")->figures));
 
     g_autoptr(ProfJob) job = prof_job_new("");
     prof_job_cancel(job);
-    const ProfTake *last = run.takes->pdata[PHASES - 1];
-    g_assert_null(prof_tally_snapshot(last->snapshot, run.history, last->covers, job, &missing));
+    const ProfTimedSnapshot *last = run.takes->pdata[PHASES - 1];
+    g_assert_null(prof_sum_events(last->snapshot, run.history, last->covers, job, &missing));
 }
 
 static void test_a_range_with_gaps_says_so(void)
 {
     g_auto(Watch) run = watch("phases", "PROF_RING=4K", PHASES);
     uint64_t missing;
-    g_autoptr(ProfSnapshot) range = tally(&run, 1, PHASES - 1, &missing);
+    g_autoptr(ProfSnapshot) range = sums(&run, 1, PHASES - 1, &missing);
     g_assert_cmpuint(missing, >, 0);
     g_assert_cmpuint(count_losses(range, PROF_LOSS_NOT_IN_RANGE), ==, missing);
     g_assert_true(node_at(range->tracks, "main/level")->figures.inexact);
 }
 
-static void test_the_trend_has_each_stretch_apart(void)
+static void test_the_trend_has_each_interval_apart(void)
 {
     g_auto(Watch) run = watch("phases", NULL, PHASES);
-    const ProfTake *last = run.takes->pdata[PHASES - 1];
+    const ProfTimedSnapshot *last = run.takes->pdata[PHASES - 1];
     const ProfNode *level = node_at(last->snapshot->tracks, "main/level");
     g_autoptr(GArray) points = prof_trend_measure(last, level);
     g_assert_cmpuint(points->len, ==, PHASES);
@@ -214,8 +215,9 @@ SCENARIO(changes)
 static void test_threads_that_end_zones_that_straddle_and_resets(void)
 {
     g_auto(Watch) run = watch("changes", NULL, 4);
-    ProfTake *ended = run.takes->pdata[2];
-    g_autoptr(ProfTake) range = prof_take_since(ended, ended->checkpoints->pdata[0]);
+    ProfTimedSnapshot *ended = run.takes->pdata[2];
+    g_autoptr(ProfTimedSnapshot) range =
+        prof_timed_snapshot_since(ended, ended->checkpoints->pdata[0]);
     assert_outline(range->snapshot->tracks, "main(long:1) worker(job:2)");
     assert_losses(range->snapshot, "");
     g_assert_cmpuint(node_at(range->snapshot->tracks, "worker/job")->figures.max, ==, 7);
@@ -224,14 +226,14 @@ static void test_threads_that_end_zones_that_straddle_and_resets(void)
     g_assert_true(straddling->time + 5000000 <= straddling->figures.total);
 
     uint64_t missing;
-    ProfTake **takes = (ProfTake **)run.takes->pdata;
-    ProfStretch inside = {takes[0]->covers.to, takes[1]->covers.to};
+    ProfTimedSnapshot **takes = (ProfTimedSnapshot **)run.takes->pdata;
+    ProfInterval inside = {takes[0]->covers.to, takes[1]->covers.to};
     g_autoptr(ProfSnapshot) summed =
-        prof_tally_snapshot(ended->snapshot, run.history, inside, NULL, &missing);
+        prof_sum_events(ended->snapshot, run.history, inside, NULL, &missing);
     assert_outline(summed->tracks, "main(long:0+) worker(job:2)");
     g_assert_cmpint(node_at(summed->tracks, "main/long")->time, ==, inside.to - inside.from);
 
-    g_autoptr(ProfTake) over_a_reset = since(&run, 0);
+    g_autoptr(ProfTimedSnapshot) over_a_reset = since(&run, 0);
     assert_outline(over_a_reset->snapshot->tracks, "main(after:1)");
 }
 
@@ -240,40 +242,42 @@ static void test_a_zone_that_was_open_at_death_ends_there(void)
     g_auto(Watch) run = watch("changes", NULL, 1);
     program_kill(run.program);
     g_assert_cmpint(prof_segment_view_state(run.view), ==, PROF_RUN_DIED);
-    prof_drain_finish(run.drain);
+    prof_ring_drain_finish(run.drain);
     g_usleep(20000);
-    g_autoptr(ProfTake) dead = prof_take_read(&run.view, 1, TRUE, NULL);
-    ProfMoment death = run.history->now, later = 100 * (ProfMoment)PROF_NS_PER_SECOND + death;
+    g_autoptr(ProfTimedSnapshot) dead = prof_timed_snapshot_read(&run.view, 1, TRUE, NULL);
+    ProfTimestamp death = run.history->now, later = 100 * (ProfTimestamp)PROF_NS_PER_SECOND + death;
     uint64_t missing;
     g_autoptr(ProfSnapshot) across =
-        prof_tally_snapshot(dead->snapshot, run.history, (ProfStretch){0, later}, NULL, &missing);
-    g_assert_true(node_at(across->tracks, "main/long")->time <= (ProfWide)death);
-    g_autoptr(ProfSnapshot) after = prof_tally_snapshot(
-        dead->snapshot, run.history, (ProfStretch){death + 1, later}, NULL, &missing);
+        prof_sum_events(dead->snapshot, run.history, (ProfInterval){0, later}, NULL, &missing);
+    g_assert_true(node_at(across->tracks, "main/long")->time <= (ProfU128)death);
+    g_autoptr(ProfSnapshot) after = prof_sum_events(
+        dead->snapshot, run.history, (ProfInterval){death + 1, later}, NULL, &missing);
     g_assert_cmpuint(after->tracks->node_count, ==, 0);
 
-    g_autoptr(ProfTake) in_a_live_command = prof_take_read(&run.view, 1, FALSE, NULL);
+    g_autoptr(ProfTimedSnapshot) in_a_live_command =
+        prof_timed_snapshot_read(&run.view, 1, FALSE, NULL);
     g_assert_cmpint(in_a_live_command->covers.to, >, dead->covers.to + 10000000);
 }
 
-static void test_checkpoints_stay_few_and_near_any_moment(void)
+static void test_checkpoints_stay_few_and_near_any_timestamp(void)
 {
     g_autoptr(ProfSnapshot) empty = prof_snapshot_new();
     const int64_t second = PROF_NS_PER_SECOND;
-    ProfTake take = {0};
-    for (; take.covers.to < 3600 * second; take.covers.to += second / 2) {
-        g_autoptr(GPtrArray) old = take.checkpoints;
-        ProfCheckpoint *newest = prof_checkpoint_new(empty, take.covers.to);
-        take.checkpoints = prof_checkpoints_add(old, newest);
+    ProfTimedSnapshot timed = {0};
+    for (; timed.covers.to < 3600 * second; timed.covers.to += second / 2) {
+        g_autoptr(GPtrArray) old = timed.checkpoints;
+        ProfCheckpoint *newest = prof_checkpoint_new(empty, timed.covers.to);
+        timed.checkpoints = prof_checkpoints_add(old, newest);
         prof_checkpoint_unref(newest);
     }
-    g_assert_cmpuint(take.checkpoints->len, <=, 128);
+    g_assert_cmpuint(timed.checkpoints->len, <=, 128);
     for (guint seconds = 5; seconds < 3400; seconds++) {
-        double ago = (double)(take.covers.to - prof_take_look_back(&take, seconds)->at) / 1e9;
+        double ago =
+            (double)(timed.covers.to - prof_timed_snapshot_look_back(&timed, seconds)->at) / 1e9;
         g_assert_cmpfloat_with_epsilon(ago, seconds, 0.3 + seconds * 0.07);
     }
-    g_assert_null(prof_take_look_back(&take, 4000));
-    g_ptr_array_unref(take.checkpoints);
+    g_assert_null(prof_timed_snapshot_look_back(&timed, 4000));
+    g_ptr_array_unref(timed.checkpoints);
 }
 
 int main(int argc, char **argv)
@@ -283,9 +287,9 @@ int main(int argc, char **argv)
              test_subtraction_equals_a_run_of_the_range_alone_with_no_events);
     test_add("/ranges/events", test_events_add_up_to_the_same);
     test_add("/ranges/gaps", test_a_range_with_gaps_says_so);
-    test_add("/ranges/trend", test_the_trend_has_each_stretch_apart);
+    test_add("/ranges/trend", test_the_trend_has_each_interval_apart);
     test_add("/ranges/changes", test_threads_that_end_zones_that_straddle_and_resets);
     test_add("/ranges/death", test_a_zone_that_was_open_at_death_ends_there);
-    test_add("/ranges/checkpoints", test_checkpoints_stay_few_and_near_any_moment);
+    test_add("/ranges/checkpoints", test_checkpoints_stay_few_and_near_any_timestamp);
     return g_test_run();
 }

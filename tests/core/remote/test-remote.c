@@ -27,16 +27,16 @@ static ProfSession *attach(ProfLink *link, const Program *program)
 {
     g_autoptr(GPtrArray) programs = prof_link_list_programs(link);
     g_autofree char *pid = g_strdup_printf("%d", program->pid);
-    return prof_session_new_for_link(link, &prof_source_find_program(programs, pid, NULL)->run);
+    return prof_session_new_for_link(link, &prof_lookup_find_program(programs, pid, NULL)->run);
 }
 
 static gboolean has_steps(ProfSession *session, uint64_t count)
 {
-    const ProfReading *reading = prof_session_get_reading(session);
+    const ProfViewModel *model = prof_session_get_model(session);
     ProfHistory *history = prof_session_get_history(session);
     PROF_LOCK_HISTORY(history);
     const ProfLane *lane = history->lanes->len > 0 ? history->lanes->pdata[0] : NULL;
-    return reading && lane && count_calls(reading->by_path, "step") == count &&
+    return model && lane && count_calls(model->by_path, "step") == count &&
            history->event_count + prof_lane_count_missing(lane, PROF_ALL_TIME) == count;
 }
 
@@ -64,10 +64,10 @@ static void test_a_link_lists_attaches_and_follows_to_the_end(void)
     program_continue(program);
     program_finish_quietly(program);
     program_kill(other);
-    WAIT_UNTIL(prof_session_get_reading(session)->whole->has_ended &&
-               prof_session_get_reading(beside)->whole->has_ended);
-    assert_outline(prof_session_get_reading(session)->by_path, "main(all along:1(step:3000))");
-    assert_outline(prof_session_get_reading(beside)->by_path, "main(all along:0+(step:1000))");
+    WAIT_UNTIL(prof_session_get_model(session)->whole->has_ended &&
+               prof_session_get_model(beside)->whole->has_ended);
+    assert_outline(prof_session_get_model(session)->by_path, "main(all along:1(step:3000))");
+    assert_outline(prof_session_get_model(beside)->by_path, "main(all along:0+(step:1000))");
     g_assert_cmpint(prof_session_get_state(beside), ==, PROF_RUN_DIED);
     g_assert_cmpuint(prof_session_get_history(session)->event_count, ==, 3001);
 }
@@ -130,12 +130,12 @@ static void test_a_stream_of_version_1_is_understood(void)
         "sh -c 'grep -qa ATCH && cat \"$G_TEST_SRCDIR/formats/v1.stream\" && cat >/dev/null'",
         NULL);
     g_autoptr(ProfSession) session = prof_session_new_for_link(link, &(ProfRun){.id = "any"});
-    WAIT_UNTIL(prof_session_get_reading(session) &&
-               prof_session_get_reading(session)->whole->has_ended);
-    const ProfReading *reading = prof_session_get_reading(session);
-    assert_outline(reading->by_path,
+    WAIT_UNTIL(prof_session_get_model(session) &&
+               prof_session_get_model(session)->whole->has_ended);
+    const ProfViewModel *model = prof_session_get_model(session);
+    assert_outline(model->by_path,
                    "main(whole run:1(frame:5(span:5 late:1)) level:5 (iteration):5)");
-    assert_losses(reading->whole->snapshot, "1 end without begin: stray");
+    assert_losses(model->whole->snapshot, "1 end without begin: stray");
     g_assert_cmpuint(prof_session_get_history(session)->event_count, ==, 22);
 }
 

@@ -24,7 +24,7 @@ typedef enum {
 
 /* Enqueue calls take only integers and pointers, so one signature stands for all. */
 typedef uintptr_t MockWord;
-#define MOCK_MOST_WORDS 14
+#define MOCK_MAX_WORDS 14
 #define MOCK_PARAMETERS                                                                 \
     MockWord a, MockWord b, MockWord c, MockWord d, MockWord e, MockWord f, MockWord g, \
         MockWord h, MockWord i, MockWord j, MockWord k, MockWord l, MockWord m, MockWord n
@@ -38,7 +38,7 @@ typedef struct {
     cl_bool hangs; /* in every question about an event, as a wedged driver does */
 
     /* Of the last command. Its start is by CLOCK_MONOTONIC. */
-    MockWord arguments[MOCK_MOST_WORDS];
+    MockWord arguments[MOCK_MAX_WORDS];
     uint64_t true_start;
 
     int live_events;

@@ -300,7 +300,7 @@ static void *allocate(cl_context context, cl_svm_mem_flags flags, size_t size, u
         cl_int error = enqueue(CL_COMMAND_##type, words, event_at);                   \
         return strncmp(#call, "Map", 3) == 0 ? (MockWord)&anything : (MockWord)error; \
     }                                                                                 \
-    _Static_assert((event_at) < MOCK_MOST_WORDS, #call)
+    _Static_assert((event_at) < MOCK_MAX_WORDS, #call)
 
 FOR_EACH_CALL(DEFINE_CALL);
 DEFINE_CALL(Extension, EXTENSION, 12);

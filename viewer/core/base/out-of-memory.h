@@ -8,21 +8,21 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfSnapshot, prof_snapshot_free)
 
-static inline void prof_expect_true(bool succeeded)
+static inline void prof_abort_if_false(bool succeeded)
 {
     if (!succeeded)
         g_error("Out of memory while reading a snapshot");
 }
 
 /* For a call that returns 0 or -ENOMEM. */
-static inline void prof_expect_success(int result)
+static inline void prof_abort_if_error(int result)
 {
-    prof_expect_true(result == 0);
+    prof_abort_if_false(result == 0);
 }
 
 /* Returns `allocated`. */
-static inline gpointer prof_expect_memory(gpointer allocated)
+static inline gpointer prof_abort_if_null(gpointer allocated)
 {
-    prof_expect_true(allocated != NULL);
+    prof_abort_if_false(allocated != NULL);
     return allocated;
 }

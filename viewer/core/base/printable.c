@@ -7,8 +7,8 @@ char *prof_dup_printable(const char *text)
 {
     char *printable = NULL;
     size_t length;
-    FILE *stream = prof_expect_memory(open_memstream(&printable, &length));
+    FILE *stream = prof_abort_if_null(open_memstream(&printable, &length));
     prof_text_write_printable(stream, text);
     fclose(stream);
-    return prof_expect_memory(printable);
+    return prof_abort_if_null(printable);
 }

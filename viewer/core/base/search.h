@@ -4,16 +4,16 @@
 #include <glib.h>
 
 typedef struct {
-    char *folded; /* NULL while there is no search */
-    guint stamp;  /* differs for each, so that results can be kept */
+    char *key;   /* NULL while there is no search */
+    guint stamp; /* differs for each, so that results can be kept */
 } ProfSearch;
 
 /* False if that changes nothing. An empty text, or NULL, ends the search. */
 gboolean prof_search_set(ProfSearch *search, const char *text);
 
-char *prof_search_fold(const char *text);
+char *prof_search_key_for(const char *text);
 
-static inline gboolean prof_search_matches(const ProfSearch *search, const char *folded_name)
+static inline gboolean prof_search_matches(const ProfSearch *search, const char *search_key)
 {
-    return search->folded && strstr(folded_name, search->folded);
+    return search->key && strstr(search_key, search->key);
 }

@@ -7,7 +7,7 @@
 GSource *prof_wakeup_new(void (*wake)(gpointer user_data), gpointer user_data);
 void prof_wakeup_free(GSource *wakeup);
 
-static inline void prof_wakeup_ring(GSource *wakeup)
+static inline void prof_wakeup_schedule(GSource *wakeup)
 {
     g_source_set_ready_time(wakeup, 0);
 }

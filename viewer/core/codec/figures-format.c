@@ -6,21 +6,21 @@ enum {
     INEXACT = 1,
     ROUGH_MIN = 2,
     ROUGH_MAX = 4,
-    HAS_STATED = 8,
-    LACKS_SHIFT = 4
+    HAS_IMPORTED = 8,
+    MISSING_SHIFT = 4
 };
 
 #define MAX_AT 4
 
 typedef struct {
-    ProfWide numbers[11];
+    ProfU128 numbers[11];
 } Sums;
 
 static Sums sums_of(const ProfFigures *figures)
 {
     unsigned flags = figures->inexact * INEXACT | figures->rough_min * ROUGH_MIN |
-                     figures->rough_max * ROUGH_MAX | (figures->stated ? HAS_STATED : 0) |
-                     figures->lacks << LACKS_SHIFT;
+                     figures->rough_max * ROUGH_MAX | (figures->imported ? HAS_IMPORTED : 0) |
+                     figures->missing << MISSING_SHIFT;
     return (Sums){{flags, figures->count, figures->min, figures->max, figures->max_at,
                    figures->items, figures->open_calls, figures->total, figures->squares,
                    figures->open, figures->earlier}};
@@ -29,7 +29,7 @@ static Sums sums_of(const ProfFigures *figures)
 /* A count of 0 takes a bucket away. */
 static void pack_bucket(GString *out, const ProfBucket *bucket, uint64_t count, uint64_t *last)
 {
-    prof_pack(out, (ProfWide)(bucket->high - bucket->low) + 1);
+    prof_pack(out, (ProfU128)(bucket->high - bucket->low) + 1);
     prof_pack(out, bucket->low - *last);
     prof_pack(out, count);
     *last = bucket->low;
@@ -61,17 +61,17 @@ gboolean prof_pack_figures(GString *out, const ProfFigures *figures, const ProfF
     for (size_t i = 0; i < G_N_ELEMENTS(sums.numbers); i++)
         prof_pack(out, sums.numbers[i]);
     prof_pack_signed(out, figures->self_shift);
-    if (figures->stated) {
-        const ProfStated *stated = figures->stated;
-        const double cells[] = {stated->mean, stated->stddev, stated->trimmed_mean,
-                                stated->p50,  stated->p90,    stated->p99};
+    if (figures->imported) {
+        const ProfImportedStats *imported = figures->imported;
+        const double cells[] = {imported->mean, imported->stddev, imported->trimmed_mean,
+                                imported->p50,  imported->p90,    imported->p99};
         for (size_t i = 0; i < G_N_ELEMENTS(cells); i++)
             prof_pack_real(out, cells[i]);
     }
     /* It moves a little whenever the clock's rate is refined, and truly only with the max. */
     old.numbers[MAX_AT] = sums.numbers[MAX_AT];
     return pack_buckets(out, figures, before) || memcmp(&sums, &old, sizeof sums) != 0 ||
-           figures->stated || figures->self_shift != before->self_shift;
+           figures->imported || figures->self_shift != before->self_shift;
 }
 
 void prof_pack_values(GString *out, const ProfValues *values)
@@ -116,14 +116,14 @@ static double unpack_double(ProfUnpacker *in)
     return prof_unpack_require(in, !(fabsl(real) > G_MAXDOUBLE)) ? (double)real : 0;
 }
 
-static ProfStated *unpack_stated(ProfUnpacker *in)
+static ProfImportedStats *unpack_imported(ProfUnpacker *in)
 {
-    ProfStated stated;
-    double *const cells[] = {&stated.mean, &stated.stddev, &stated.trimmed_mean,
-                             &stated.p50,  &stated.p90,    &stated.p99};
+    ProfImportedStats imported;
+    double *const cells[] = {&imported.mean, &imported.stddev, &imported.trimmed_mean,
+                             &imported.p50,  &imported.p90,    &imported.p99};
     for (size_t i = 0; i < G_N_ELEMENTS(cells); i++)
         *cells[i] = unpack_double(in);
-    return g_memdup2(&stated, sizeof stated);
+    return g_memdup2(&imported, sizeof imported);
 }
 
 ProfFigures prof_unpack_figures(ProfUnpacker *in, const ProfFigures *before)
@@ -132,17 +132,17 @@ ProfFigures prof_unpack_figures(ProfUnpacker *in, const ProfFigures *before)
     ProfFigures figures = {.inexact = flags & INEXACT,
                            .rough_min = flags & ROUGH_MIN,
                            .rough_max = flags & ROUGH_MAX,
-                           .lacks = (uint8_t)(flags >> LACKS_SHIFT)};
+                           .missing = (uint8_t)(flags >> MISSING_SHIFT)};
     uint64_t *const numbers[] = {&figures.count, &figures.min, &figures.max, &figures.max_at,
                                  &figures.items};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
         *numbers[i] = prof_unpack(in, UINT64_MAX);
     figures.open_calls = (uint32_t)prof_unpack(in, UINT32_MAX);
-    ProfWide *const sums[] = {&figures.total, &figures.squares, &figures.open, &figures.earlier};
+    ProfU128 *const sums[] = {&figures.total, &figures.squares, &figures.open, &figures.earlier};
     for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
-        *sums[i] = prof_unpack_wide(in);
+        *sums[i] = prof_unpack_u128(in);
     figures.self_shift = prof_unpack_signed(in);
-    figures.stated = flags & HAS_STATED ? unpack_stated(in) : NULL;
+    figures.imported = flags & HAS_IMPORTED ? unpack_imported(in) : NULL;
     unpack_buckets(in, &figures, before);
     prof_unpack_require(in, figures.min <= figures.max);
     return figures;

@@ -69,12 +69,12 @@ void prof_pack_number_chunk(GString *out, ProfWireType type, uint64_t number)
     prof_pack_end_chunk(out, chunk);
 }
 
-ProfWide prof_unpack_wide(ProfUnpacker *in)
+ProfU128 prof_unpack_u128(ProfUnpacker *in)
 {
-    ProfWide number = 0;
+    ProfU128 number = 0;
     for (unsigned shift = 0; prof_unpack_require(in, in->at < in->end && shift < 128); shift += 7) {
         guint8 byte = *in->at++;
-        number |= (ProfWide)(byte & 0x7F) << shift;
+        number |= (ProfU128)(byte & 0x7F) << shift;
         if (byte < 0x80)
             return number;
     }
@@ -83,7 +83,7 @@ ProfWide prof_unpack_wide(ProfUnpacker *in)
 
 uint64_t prof_unpack(ProfUnpacker *in, uint64_t most)
 {
-    ProfWide number = prof_unpack_wide(in);
+    ProfU128 number = prof_unpack_u128(in);
     return prof_unpack_require(in, number <= most) ? (uint64_t)number : 0;
 }
 
@@ -150,7 +150,7 @@ gboolean prof_unpack_chunk(ProfUnpacker *in, ProfWireChunk *chunk)
     if (left < PROF_CHUNK_HEADER_SIZE)
         return FALSE;
     uint32_t length = prof_unpack_chunk_length(in->at);
-    if (!prof_unpack_require(in, length <= PROF_LARGEST_CHUNK) ||
+    if (!prof_unpack_require(in, length <= PROF_MAX_CHUNK_BYTES) ||
         left - PROF_CHUNK_HEADER_SIZE < length)
         return FALSE;
     const guint8 *body = in->at + PROF_CHUNK_HEADER_SIZE;

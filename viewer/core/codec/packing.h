@@ -10,7 +10,7 @@
 #define PROF_WIRE_START_SIZE 12
 #define PROF_WIRE_VERSION 1
 #define PROF_CHUNK_HEADER_SIZE 8
-#define PROF_LARGEST_CHUNK ((uint32_t)1 << 30)
+#define PROF_MAX_CHUNK_BYTES ((uint32_t)1 << 30)
 
 #define PROF_FOUR_LETTERS(a, b, c, d) ((a) | (b) << 8 | (c) << 16 | (d) << 24)
 
@@ -41,7 +41,7 @@ void prof_pack_real(GString *out, long double number);
 /* NULL and an empty text stay different. */
 void prof_pack_text(GString *out, const char *text);
 
-static inline void prof_pack(GString *out, ProfWide number)
+static inline void prof_pack(GString *out, ProfU128 number)
 {
     for (; number >= 0x80; number >>= 7)
         g_string_append_c(out, (char)(number | 0x80));
@@ -60,7 +60,7 @@ typedef struct {
     gboolean is_broken;
 } ProfUnpacker;
 
-ProfWide prof_unpack_wide(ProfUnpacker *in);
+ProfU128 prof_unpack_u128(ProfUnpacker *in);
 uint64_t prof_unpack(ProfUnpacker *in, uint64_t most);
 int64_t prof_unpack_signed(ProfUnpacker *in);
 long double prof_unpack_real(ProfUnpacker *in);

@@ -42,8 +42,8 @@ static void merge_paths(ProfTree *tree, ProfNode *into, const ProfNode *from)
         ProfNode *twin =
             child->kind == PROF_KIND_VARIANT
                 ? into
-                : prof_expect_memory(prof_tree_child(tree, into, child->kind, child->name));
-        prof_expect_true(prof_figures_merge(&twin->figures, &child->figures));
+                : prof_abort_if_null(prof_tree_child(tree, into, child->kind, child->name));
+        prof_abort_if_false(prof_figures_merge(&twin->figures, &child->figures));
         merge_paths(tree, twin, child);
     }
 }
@@ -108,7 +108,7 @@ static gboolean is_chosen(ProfDiff *diff, const char *path, const char *name)
 
 static void add_series(ProfDiff *diff, ProfSide which, const ProfNode *node)
 {
-    g_autofree char *path = prof_expect_memory(prof_path_dup(node));
+    g_autofree char *path = prof_abort_if_null(prof_node_dup_path(node));
     if (!is_chosen(diff, path, node->name))
         return;
     g_autofree char *key = g_strdup_printf("%d %s", node->kind, path);
@@ -133,9 +133,9 @@ static void add_series(ProfDiff *diff, ProfSide which, const ProfNode *node)
 
 void prof_diff_add_run(ProfDiff *diff, ProfSide side, const ProfSnapshot *snapshot)
 {
-    ProfTree *tree = prof_expect_memory(prof_tree_new());
+    ProfTree *tree = prof_abort_if_null(prof_tree_new());
     PROF_FOR_EACH_CHILD (track, snapshot->tracks->top)
-        merge_paths(tree, prof_expect_memory(prof_tree_child(tree, tree->top, track->kind, "")),
+        merge_paths(tree, prof_abort_if_null(prof_tree_child(tree, tree->top, track->kind, "")),
                     track);
     for (const ProfNode *node = tree->top; node; node = prof_node_next(node))
         if (node->figures.count > 0)
@@ -155,8 +155,8 @@ void prof_diff_add_run(ProfDiff *diff, ProfSide side, const ProfSnapshot *snapsh
 
 double prof_change_in(const ProfChange *change, ProfDiffFigure figure)
 {
-    const ProfSample *base = &change->sides[PROF_SIDE_BASE].samples[figure],
-                     *new = &change->sides[PROF_SIDE_NEW].samples[figure];
+    const ProfRunStats *base = &change->sides[PROF_SIDE_BASE].stats[figure],
+                       *new = &change->sides[PROF_SIDE_NEW].stats[figure];
     if (base->runs == 0 || new->runs == 0)
         return NAN;
     return new->mean == base->mean ? 0 : (new->mean - base->mean) / base->mean;
@@ -168,14 +168,14 @@ static int compare_figures(gconstpointer a, gconstpointer b)
 }
 
 /* Whatever else a machine is doing only ever makes a run slower, and by a lot. */
-static ProfSample sum_up(const ProfDiff *diff, GArray *figures)
+static ProfRunStats sum_up(const ProfDiff *diff, GArray *figures)
 {
     for (guint i = 0; i < figures->len; i++)
         if (isnan(g_array_index(figures, double, i)))
-            return (ProfSample){.runs = figures->len, .mean = NAN};
+            return (ProfRunStats){.runs = figures->len, .mean = NAN};
     g_array_sort(figures, compare_figures);
     guint left_out = prof_diff_trims(diff) && figures->len > 3 ? figures->len / 3 : 0;
-    return prof_sample_of((const double *)figures->data, figures->len, figures->len - left_out);
+    return prof_run_stats_of((const double *)figures->data, figures->len, figures->len - left_out);
 }
 
 static void sum_up_side(const ProfDiff *diff, ProfDiffSide *side, guint runs)
@@ -187,9 +187,9 @@ static void sum_up_side(const ProfDiff *diff, ProfDiffSide *side, guint runs)
     if (diff->rule.statistic == PROF_STAT_CALLS || diff->rule.statistic == PROF_STAT_TOTAL)
         g_array_set_size(side->runs[PROF_FIGURE_CHOSEN], runs);
     for (ProfDiffFigure each = 0; each < PROF_FIGURES; each++)
-        side->samples[each] = sum_up(diff, side->runs[each]);
-    side->samples[PROF_FIGURE_CHOSEN].error_within = side->error_within;
-    side->samples[PROF_FIGURE_CHOSEN].calls = side->calls;
+        side->stats[each] = sum_up(diff, side->runs[each]);
+    side->stats[PROF_FIGURE_CHOSEN].error_within = side->error_within;
+    side->stats[PROF_FIGURE_CHOSEN].calls = side->calls;
 }
 
 static gboolean is_on_both_sides(const ProfChange *change)
@@ -199,8 +199,8 @@ static gboolean is_on_both_sides(const ProfChange *change)
 
 static void judge(ProfChange *change, ProfNoise *noise, const ProfDiffRule *rule)
 {
-    const ProfSample *base = change->sides[PROF_SIDE_BASE].samples,
-                     *new = change->sides[PROF_SIDE_NEW].samples;
+    const ProfRunStats *base = change->sides[PROF_SIDE_BASE].stats,
+                       *new = change->sides[PROF_SIDE_NEW].stats;
     double limit = rule->limit, rise = prof_change_in(change, PROF_FIGURE_CHOSEN);
     change->time_change = new[PROF_FIGURE_TOTAL].mean - base[PROF_FIGURE_TOTAL].mean;
     if (!is_on_both_sides(change)) {
@@ -238,7 +238,7 @@ GPtrArray *prof_diff_judge(ProfDiff *diff, GError **error)
 {
     for (GStrv pattern = diff->rule.patterns; pattern && *pattern; pattern++) {
         if (!g_hash_table_contains(diff->matched, *pattern)) {
-            prof_refuse(error, "No path or name matches --only “%s”", *pattern);
+            prof_set_invalid_data(error, "No path or name matches --only “%s”", *pattern);
             return NULL;
         }
     }
@@ -250,23 +250,25 @@ GPtrArray *prof_diff_judge(ProfDiff *diff, GError **error)
          g_hash_table_iter_next(&iter, NULL, (gpointer *)&change);) {
         for (ProfSide side = 0; side < PROF_SIDES; side++)
             sum_up_side(diff, &change->sides[side], diff->runs[side]);
-        const ProfSample *base = change->sides[PROF_SIDE_BASE].samples,
-                         *new = change->sides[PROF_SIDE_NEW].samples;
+        const ProfRunStats *base = change->sides[PROF_SIDE_BASE].stats,
+                           *new = change->sides[PROF_SIDE_NEW].stats;
         if (MAX(base[PROF_FIGURE_TOTAL].mean, new[PROF_FIGURE_TOTAL].mean) < diff->rule.least_time)
             continue;
         if (isnan(base[PROF_FIGURE_CHOSEN].mean + new[PROF_FIGURE_CHOSEN].mean)) {
-            prof_refuse(error, "The p99 of “%s” is unknown, since a file has no histogram for it",
-                        change->path);
+            prof_set_invalid_data(
+                error, "The p99 of “%s” is unknown, since a file has no histogram for it",
+                change->path);
             return NULL;
         }
         common += is_on_both_sides(change);
         g_ptr_array_add(changes, change);
     }
     if (common == 0) {
-        prof_refuse(error, "%s",
-                    diff->rule.patterns || diff->rule.least_time > 0
-                        ? "BASE and NEW have no path in common that passes --only and --min-time"
-                        : "BASE and NEW have no path with finished calls in common");
+        prof_set_invalid_data(
+            error, "%s",
+            diff->rule.patterns || diff->rule.least_time > 0
+                ? "BASE and NEW have no path in common that passes --only and --min-time"
+                : "BASE and NEW have no path with finished calls in common");
         return NULL;
     }
     ProfNoise noise = prof_noise_for(common);

@@ -42,7 +42,7 @@ typedef enum {
 typedef struct {
     GArray *runs[PROF_FIGURES];       /* each figure in each run that had the series; or NULL */
     double error_within, calls;       /* of the last */
-    ProfSample samples[PROF_FIGURES]; /* from prof_diff_judge() */
+    ProfRunStats stats[PROF_FIGURES]; /* from prof_diff_judge() */
 } ProfDiffSide;
 
 typedef struct {

@@ -4,17 +4,17 @@
 
 #define FALSE_ALARMS 0.01 /* for all series together */
 
-ProfSample prof_sample_of(const double *figures, guint count, guint kept)
+ProfRunStats prof_run_stats_of(const double *figures, guint count, guint kept)
 {
-    ProfSample sample = {.runs = kept};
+    ProfRunStats stats = {.runs = kept};
     double middle = 0;
     for (guint i = 0; i < count; i++) {
         double figure = figures[MIN(i, kept - 1)], distance = figure - middle;
         middle += distance / (i + 1);
-        sample.squares += distance * (figure - middle);
-        sample.mean = i < kept ? middle : sample.mean;
+        stats.squares += distance * (figure - middle);
+        stats.mean = i < kept ? middle : stats.mean;
     }
-    return sample;
+    return stats;
 }
 
 ProfNoise prof_noise_for(guint series_count)
@@ -35,7 +35,7 @@ static double chance_within(double angle, guint freedom)
 
 static double quantile(ProfNoise *noise, double degrees)
 {
-    guint freedom = (guint)MIN(degrees, PROF_MOST_FREEDOM);
+    guint freedom = (guint)MIN(degrees, PROF_MAX_FREEDOM);
     double *known = &noise->quantiles[freedom - 1], angle = 0;
     if (*known == 0) {
         for (int halvings = 1; halvings < 50; halvings++) {
@@ -47,12 +47,12 @@ static double quantile(ProfNoise *noise, double degrees)
     return *known;
 }
 
-static double relative_squares(const ProfSample *sample)
+static double relative_squares(const ProfRunStats *stats)
 {
-    return sample->mean > 0 ? sample->squares / (sample->mean * sample->mean) : 0;
+    return stats->mean > 0 ? stats->squares / (stats->mean * stats->mean) : 0;
 }
 
-double prof_noise_between(ProfNoise *noise, const ProfSample *base, const ProfSample *new)
+double prof_noise_between(ProfNoise *noise, const ProfRunStats *base, const ProfRunStats *new)
 {
     double freedom = base->runs + new->runs - 2, error;
     if (freedom > 0) {

@@ -10,20 +10,20 @@ typedef struct {
 
     /* Of a single run: the figure's standard error as a part of it, or NaN; and its calls. */
     double error_within, calls;
-} ProfSample;
+} ProfRunStats;
 
 /* Of the lowest `kept` of `count` ascending figures. For the squares the rest count as the highest
  * that is kept, which makes up for the spread that leaving them out hides (Yuen, 1974). */
-ProfSample prof_sample_of(const double *figures, guint count, guint kept);
+ProfRunStats prof_run_stats_of(const double *figures, guint count, guint kept);
 
-#define PROF_MOST_FREEDOM 200 /* past it, Student's t hardly changes */
+#define PROF_MAX_FREEDOM 200 /* past it, Student's t hardly changes */
 
 typedef struct {
     double chance; /* of a false alarm, for each series */
-    double quantiles[PROF_MOST_FREEDOM];
+    double quantiles[PROF_MAX_FREEDOM];
 } ProfNoise;
 
 ProfNoise prof_noise_for(guint series_count);
 
 /* 0.1 means that a ratio up to 1.1, either way, is noise. NaN if nothing tells. */
-double prof_noise_between(ProfNoise *noise, const ProfSample *base, const ProfSample *new);
+double prof_noise_between(ProfNoise *noise, const ProfRunStats *base, const ProfRunStats *new);

@@ -12,7 +12,7 @@ typedef struct {
 
 static gboolean has_recordings(const char *folder)
 {
-    g_autoptr(GPtrArray) files = prof_programs_list_files(folder, prof_source_has_known_ending);
+    g_autoptr(GPtrArray) files = prof_programs_list_files(folder, prof_lookup_has_known_ending);
     return files->len > 0;
 }
 
@@ -20,15 +20,16 @@ static gboolean add_run(const Adder *self, const char *source, GError **error)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(ProfSnapshot) snapshot =
-        prof_source_add_paths(source, paths, error)
-            ? prof_load_sources(paths, &(ProfLoading){.folds = TRUE, .notices = self->notices},
-                                error)
+        prof_lookup_add_paths(source, paths, error)
+            ? prof_load_sources(
+                  paths, &(ProfLoadOptions){.merges_runs = TRUE, .notices = self->notices}, error)
             : NULL;
     if (!snapshot)
         return FALSE;
     g_autofree char *name = g_filename_display_name(source);
     if (snapshot->tracks->node_count == 0)
-        return prof_refuse(error, "“%s” recorded nothing, so it cannot count as a run", name);
+        return prof_set_invalid_data(error, "“%s” recorded nothing, so it cannot count as a run",
+                                     name);
     /* A copy of a run would make the noise look smaller. */
     guint sides = GPOINTER_TO_UINT(g_hash_table_lookup(self->diff->ids, snapshot->runs->id));
     if (!*snapshot->runs->id || !(sides & 1U << self->side))
@@ -46,7 +47,7 @@ static gboolean count_ranks(const GPtrArray *files, guint *ranks, guint *runs, G
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < files->len; i++) {
         g_autoptr(ProfSnapshot) snapshot =
-            prof_load_one(files->pdata[i], &(ProfLoading){.folds = TRUE}, error);
+            prof_load_one(files->pdata[i], &(ProfLoadOptions){.merges_runs = TRUE}, error);
         if (!snapshot)
             return FALSE;
         gboolean is_one_rank = snapshot->runs->rank >= 0;
@@ -68,17 +69,18 @@ gboolean prof_diff_add_source(ProfDiff *diff, ProfSide side, const char *source,
                               GError **error)
 {
     Adder self = {diff, side, notices};
-    g_autoptr(GPtrArray) files = prof_programs_list_files(source, prof_source_has_known_ending);
+    g_autoptr(GPtrArray) files = prof_programs_list_files(source, prof_lookup_has_known_ending);
     g_autoptr(GPtrArray) folders = prof_programs_list_files(source, has_recordings);
     guint ranks, runs;
     if (!count_ranks(files, &ranks, &runs, error))
         return FALSE;
     g_autofree char *name = g_filename_display_name(source);
     if (ranks > 1 && (ranks < runs || folders->len > 0))
-        return prof_refuse(error,
-                           "“%s” has the ranks of more than one job. Put each job’s files in a "
-                           "folder of their own inside it",
-                           name);
+        return prof_set_invalid_data(
+            error,
+            "“%s” has the ranks of more than one job. Put each job’s files in a "
+            "folder of their own inside it",
+            name);
     if (ranks > 1 || files->len + folders->len == 0)
         return add_run(&self, source, error);
     g_ptr_array_extend_and_steal(files, g_steal_pointer(&folders));

@@ -34,14 +34,14 @@ GPtrArray *prof_programs_list_files(const char *folder, gboolean (*is_wanted)(co
 
 GPtrArray *prof_programs_list_segments(const char *folder)
 {
-    return prof_programs_list_files(folder, prof_source_is_segment);
+    return prof_programs_list_files(folder, prof_is_segment_path);
 }
 
 static void add_program(GPtrArray *programs, const char *path)
 {
     g_autoptr(GError) error = NULL;
     g_auto(ProfSegmentView) view;
-    gboolean opened = prof_source_open_segment(&view, path, &error);
+    gboolean opened = prof_segment_open(&view, path, &error);
     if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
         return; /* it has just exited */
 

@@ -35,7 +35,7 @@ static char *describe_choices(const GPtrArray *programs)
     return g_string_free(text, FALSE);
 }
 
-const ProfProgram *prof_source_find_program(const GPtrArray *programs, const char *source,
+const ProfProgram *prof_lookup_find_program(const GPtrArray *programs, const char *source,
                                             GError **error)
 {
     g_autoptr(GPtrArray) running = g_ptr_array_new();
@@ -57,21 +57,21 @@ const ProfProgram *prof_source_find_program(const GPtrArray *programs, const cha
     return NULL;
 }
 
-gboolean prof_source_has_known_ending(const char *path)
+gboolean prof_lookup_has_known_ending(const char *path)
 {
     g_autofree char *lower = g_ascii_strdown(path, -1);
-    return prof_source_is_segment(path) || g_str_has_suffix(lower, ".csv") ||
+    return prof_is_segment_path(path) || g_str_has_suffix(lower, ".csv") ||
            g_str_has_suffix(lower, ".tsv") || g_str_has_suffix(lower, ".prof");
 }
 
-char *prof_source_resolve(const char *source, GError **error)
+char *prof_lookup_resolve(const char *source, GError **error)
 {
-    if (prof_source_is_segment(source) ||
-        (prof_source_has_known_ending(source) && g_file_test(source, G_FILE_TEST_EXISTS)))
+    if (prof_is_segment_path(source) ||
+        (prof_lookup_has_known_ending(source) && g_file_test(source, G_FILE_TEST_EXISTS)))
         return g_strdup(source);
     g_autoptr(GPtrArray) programs = prof_programs_list();
     GError *ambiguity = NULL;
-    const ProfProgram *program = prof_source_find_program(programs, source, &ambiguity);
+    const ProfProgram *program = prof_lookup_find_program(programs, source, &ambiguity);
     if (program)
         return g_strdup(program->path);
 
@@ -86,7 +86,7 @@ char *prof_source_resolve(const char *source, GError **error)
                     name);
     else if (g_file_test(source, G_FILE_TEST_EXISTS))
         return g_strdup(source);
-    else if (prof_source_has_known_ending(source) || strchr(source, '/'))
+    else if (prof_lookup_has_known_ending(source) || strchr(source, '/'))
         g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _("There is no file “%s”"), name);
     else
         g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
@@ -97,16 +97,16 @@ char *prof_source_resolve(const char *source, GError **error)
     return NULL;
 }
 
-gboolean prof_source_add_paths(const char *source, GPtrArray *paths, GError **error)
+gboolean prof_lookup_add_paths(const char *source, GPtrArray *paths, GError **error)
 {
-    g_autofree char *path = prof_source_resolve(source, error);
+    g_autofree char *path = prof_lookup_resolve(source, error);
     if (!path)
         return FALSE;
     if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
         g_ptr_array_add(paths, g_steal_pointer(&path));
         return TRUE;
     }
-    g_autoptr(GPtrArray) files = prof_programs_list_files(path, prof_source_has_known_ending);
+    g_autoptr(GPtrArray) files = prof_programs_list_files(path, prof_lookup_has_known_ending);
     g_autofree char *name = g_filename_display_name(path);
     for (guint i = 0; i < files->len; i++)
         g_ptr_array_add(paths, g_strdup(files->pdata[i]));
@@ -116,7 +116,7 @@ gboolean prof_source_add_paths(const char *source, GPtrArray *paths, GError **er
     return files->len > 0;
 }
 
-gboolean prof_source_open_segment(ProfSegmentView *view, const char *path, GError **error)
+gboolean prof_segment_open(ProfSegmentView *view, const char *path, GError **error)
 {
     int result = prof_segment_view_open(view, path);
     if (result == 0) {
@@ -139,7 +139,7 @@ gboolean prof_source_open_segment(ProfSegmentView *view, const char *path, GErro
     return FALSE;
 }
 
-void prof_source_free_view(gpointer view)
+void prof_lookup_free_view(gpointer view)
 {
     prof_segment_view_close(view);
     g_free(view);

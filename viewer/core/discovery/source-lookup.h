@@ -8,26 +8,26 @@
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProfSegmentView, prof_segment_view_close)
 
-static inline gboolean prof_source_is_segment(const char *path)
+static inline gboolean prof_is_segment_path(const char *path)
 {
     return g_str_has_suffix(path, PROF_SEG_SUFFIX);
 }
 
-gboolean prof_source_has_known_ending(const char *path);
+gboolean prof_lookup_has_known_ending(const char *path);
 
 /* The path of the source's file or segment. A name means the one running program of that name or,
  * if none is running, the newest that has ended. */
-char *prof_source_resolve(const char *source, GError **error);
+char *prof_lookup_resolve(const char *source, GError **error);
 
 /* Adds that to `paths`, or for a folder the paths of the recordings in it. */
-gboolean prof_source_add_paths(const char *source, GPtrArray *paths, GError **error);
+gboolean prof_lookup_add_paths(const char *source, GPtrArray *paths, GError **error);
 
 /* The one of `programs` that a pid or a name means. If none matches, there is no error either. */
-const ProfProgram *prof_source_find_program(const GPtrArray *programs, const char *source,
+const ProfProgram *prof_lookup_find_program(const GPtrArray *programs, const char *source,
                                             GError **error);
 
 /* `view` must be closed even after a failure. */
-gboolean prof_source_open_segment(ProfSegmentView *view, const char *path, GError **error);
+gboolean prof_segment_open(ProfSegmentView *view, const char *path, GError **error);
 
 /* Closes one that is on the heap, and frees it. */
-void prof_source_free_view(gpointer view);
+void prof_lookup_free_view(gpointer view);

@@ -59,17 +59,17 @@ static int write_csv(FILE *out, ProfExport *what)
 
 static int write_folded(FILE *out, ProfExport *what)
 {
-    prof_folded_write(out, what->snapshot);
+    prof_folded_stacks_write(out, what->snapshot);
     return 0;
 }
 
 static int write_trace(FILE *out, ProfExport *what)
 {
     ProfTrace *trace = prof_trace_begin(out);
-    g_autoptr(ProfExcerpt) copy = what->excerpt ? NULL : prof_excerpt_copy(what->history);
-    const ProfExcerpt *excerpt = copy ? copy : what->excerpt;
-    prof_trace_add(trace, excerpt, what->job);
-    what->traced = prof_trace_end(trace, excerpt, what->snapshot);
+    g_autoptr(ProfHistorySlice) copy = what->slice ? NULL : prof_history_slice_copy(what->history);
+    const ProfHistorySlice *slice = copy ? copy : what->slice;
+    prof_trace_add(trace, slice, what->job);
+    what->traced = prof_trace_end(trace, slice, what->snapshot);
     return 0;
 }
 
@@ -80,12 +80,12 @@ static int write_prof(FILE *out, ProfExport *what)
     g_autoptr(GString) start = g_string_new(NULL);
     prof_pack_start(start);
     prof_pack_snapshot(start, what->snapshot, NULL);
-    if (start->len > PROF_LARGEST_CHUNK)
+    if (start->len > PROF_MAX_CHUNK_BYTES)
         return -EFBIG;
     fwrite(start->str, 1, start->len, out);
-    g_autoptr(ProfExcerpt) copy = what->excerpt ? NULL : prof_excerpt_copy(what->history);
+    g_autoptr(ProfHistorySlice) copy = what->slice ? NULL : prof_history_slice_copy(what->history);
     g_autoptr(ProfHistoryWriter) writer = prof_history_writer_new();
-    prof_history_write(writer, out, copy ? copy : what->excerpt, what->job);
+    prof_history_write(writer, out, copy ? copy : what->slice, what->job);
     return 0;
 }
 

@@ -8,10 +8,10 @@
 
 typedef struct {
     const ProfSnapshot *snapshot;
-    ProfHistory *history;   /* for the formats with events */
-    ProfExcerpt *excerpt;   /* in its place, if it goes on growing after the snapshot */
-    ProfJob *job;           /* or NULL. A cancelled save leaves the old file as it was */
-    ProfTraceCounts traced; /* set by that format */
+    ProfHistory *history;    /* for the formats with events */
+    ProfHistorySlice *slice; /* in its place, if it goes on growing after the snapshot */
+    ProfJob *job;            /* or NULL. A cancelled save leaves the old file as it was */
+    ProfTraceCounts traced;  /* set by that format */
 } ProfExport;
 
 typedef enum {

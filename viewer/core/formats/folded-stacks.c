@@ -30,9 +30,9 @@ static void write_node(FILE *out, GString *stack, const ProfNode *node)
     g_string_truncate(stack, outer_length);
 }
 
-void prof_folded_write(FILE *out, const ProfSnapshot *snapshot)
+void prof_folded_stacks_write(FILE *out, const ProfSnapshot *snapshot)
 {
-    ProfTree *tree = prof_expect_memory(prof_merge_by_path(snapshot));
+    ProfTree *tree = prof_abort_if_null(prof_merge_by_path(snapshot));
     g_autoptr(GString) stack = g_string_new(NULL);
     PROF_FOR_EACH_CHILD (root, tree->top)
         write_node(out, stack, root);

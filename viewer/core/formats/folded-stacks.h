@@ -5,4 +5,4 @@
 
 #include <stdio.h>
 
-void prof_folded_write(FILE *out, const ProfSnapshot *snapshot);
+void prof_folded_stacks_write(FILE *out, const ProfSnapshot *snapshot);

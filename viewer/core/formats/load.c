@@ -17,8 +17,8 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
 typedef struct {
-    ProfLoading how;
-    ProfGathering *gathering;
+    ProfLoadOptions how;
+    ProfSnapshotMerger *merger;
     GPtrArray *notices; /* of the file being read */
     GHashTable *files;  /* those read so far, since a CSV file may lack its runs' ids */
 } Loader;
@@ -26,7 +26,7 @@ typedef struct {
 /* When the first run began, which is what a history's moments are counted from. */
 static uint64_t first_start(const Loader *self, const ProfSnapshot *part, const guint8 *is_wanted)
 {
-    const ProfRun *first = prof_gathering_get_first_run(self->gathering);
+    const ProfRun *first = prof_snapshot_merger_get_first_run(self->merger);
     for (const ProfRun *run = part->runs; run && !first; run = run->next)
         first = *is_wanted++ ? run : NULL;
     return first ? first->started_at : 0;
@@ -37,7 +37,7 @@ static GByteArray *choose_runs(Loader *self, const ProfSnapshot *part)
     GByteArray *is_wanted = g_byte_array_new();
     gboolean has_repeat = FALSE;
     for (const ProfRun *run = part->runs; run; run = run->next) {
-        gboolean is_repeat = prof_gathering_has_run(self->gathering, run);
+        gboolean is_repeat = prof_snapshot_merger_has_run(self->merger, run);
         guint8 wants = !is_repeat && (!self->how.wants || self->how.wants(run, self->how.data));
         g_byte_array_append(is_wanted, &wants, 1);
         has_repeat |= is_repeat;
@@ -51,18 +51,18 @@ static GByteArray *choose_runs(Loader *self, const ProfSnapshot *part)
 static gboolean load_segment(Loader *self, const char *path, GError **error)
 {
     g_auto(ProfSegmentView) view;
-    if (!prof_source_open_segment(&view, path, error))
+    if (!prof_segment_open(&view, path, error))
         return FALSE;
-    ProfSnapshot *part = prof_expect_memory(prof_snapshot_new());
-    prof_expect_success(prof_snapshot_add_segment(part, &view));
+    ProfSnapshot *part = prof_abort_if_null(prof_snapshot_new());
+    prof_abort_if_error(prof_snapshot_add_segment(part, &view));
     g_autoptr(GByteArray) is_wanted = choose_runs(self, part);
     if (self->how.history && is_wanted->data[0]) {
-        g_autoptr(ProfDrain) drain =
-            prof_drain_new(self->how.history, prof_gathering_count_runs(self->gathering), &view,
-                           first_start(self, part, is_wanted->data));
-        prof_drain_finish(drain);
+        g_autoptr(ProfRingDrain) drain =
+            prof_ring_drain_new(self->how.history, prof_snapshot_merger_count_runs(self->merger),
+                                &view, first_start(self, part, is_wanted->data));
+        prof_ring_drain_finish(drain);
     }
-    return prof_gathering_add(self->gathering, part, is_wanted->data, error);
+    return prof_snapshot_merger_add(self->merger, part, is_wanted->data, error);
 }
 
 static gboolean load_csv(Loader *self, const char *path, GError **error)
@@ -74,7 +74,7 @@ static gboolean load_csv(Loader *self, const char *path, GError **error)
                              : NULL;
     g_clear_pointer(&text, g_free);
     g_autoptr(GByteArray) is_wanted = part ? choose_runs(self, part) : NULL;
-    return part && prof_gathering_add(self->gathering, part, is_wanted->data, error);
+    return part && prof_snapshot_merger_add(self->merger, part, is_wanted->data, error);
 }
 
 typedef struct {
@@ -90,7 +90,7 @@ static gboolean read_chunk(ChunkFile *from, ProfWireChunk *chunk)
         return FALSE;
     uint32_t length = prof_unpack_chunk_length(buffer->data);
     from->done += PROF_CHUNK_HEADER_SIZE + (uint64_t)length;
-    if (from->done > from->size || length > PROF_LARGEST_CHUNK)
+    if (from->done > from->size || length > PROF_MAX_CHUNK_BYTES)
         return FALSE;
     g_byte_array_set_size(buffer, PROF_CHUNK_HEADER_SIZE + length);
     return fread(buffer->data + PROF_CHUNK_HEADER_SIZE, 1, length, from->file) == length &&
@@ -99,12 +99,13 @@ static gboolean read_chunk(ChunkFile *from, ProfWireChunk *chunk)
 }
 
 static void load_history(Loader *self, ChunkFile *from, const ProfSnapshot *part,
-                         const guint8 *is_wanted, ProfOrigins *origins)
+                         const guint8 *is_wanted, ProfOriginMap *origins)
 {
     __int128 shift = (__int128)part->runs->started_at - first_start(self, part, is_wanted);
     g_autoptr(ProfHistoryReader) reader = prof_history_reader_new(
-        self->how.history, origins, (ProfMoment)CLAMP(shift, -PROF_LAST_MOMENT, PROF_LAST_MOMENT));
-    guint number = prof_gathering_count_runs(self->gathering);
+        self->how.history, origins,
+        (ProfTimestamp)CLAMP(shift, -PROF_MAX_TIMESTAMP, PROF_MAX_TIMESTAMP));
+    guint number = prof_snapshot_merger_count_runs(self->merger);
     for (const ProfRun *run = part->runs; run; run = run->next, number += *is_wanted++)
         prof_history_reader_add_run(reader, *is_wanted ? run : NULL, number);
 
@@ -123,26 +124,26 @@ static void load_history(Loader *self, ChunkFile *from, const ProfSnapshot *part
 static gboolean load_prof(Loader *self, FILE *file, uint64_t size, GError **error)
 {
     g_autoptr(GByteArray) buffer = g_byte_array_new();
-    g_autoptr(ProfOrigins) origins = prof_origins_new();
+    g_autoptr(ProfOriginMap) origins = prof_origin_map_new();
     ChunkFile from = {file, size, PROF_WIRE_START_SIZE, buffer};
     ProfWireChunk chunk = {0};
     while (chunk.type != PROF_WIRE_SNAPSHOT)
         if (!read_chunk(&from, &chunk))
-            return prof_refuse(error, _("it is cut short"));
+            return prof_set_invalid_data(error, _("it is cut short"));
     ProfSnapshot *part = prof_unpack_snapshot(&chunk.body, NULL, origins);
     if (!part)
-        return prof_refuse(error, _("it is damaged, or has more than %d paths"),
-                           PROF_MOST_MERGED_PATHS);
+        return prof_set_invalid_data(error, _("it is damaged, or has more than %d paths"),
+                                     PROF_MAX_MERGED_PATHS);
     g_autoptr(GByteArray) is_wanted = choose_runs(self, part);
     if (self->how.history)
         load_history(self, &from, part, is_wanted->data, origins);
-    return prof_gathering_add(self->gathering, part, is_wanted->data, error);
+    return prof_snapshot_merger_add(self->merger, part, is_wanted->data, error);
 }
 
 static gboolean check_size(const struct stat *status, int most_mib, GError **error)
 {
     return status->st_size <= (off_t)most_mib << 20 ||
-           prof_refuse(error, _("it is larger than %d MiB"), most_mib);
+           prof_set_invalid_data(error, _("it is larger than %d MiB"), most_mib);
 }
 
 /* By what it starts with, since files get renamed. */
@@ -151,31 +152,31 @@ static gboolean load_file(Loader *self, const char *path, GError **error)
     struct stat status;
     gboolean exists = stat(path, &status) == 0;
     if (exists && !S_ISREG(status.st_mode))
-        return prof_refuse(error, _("it is not a plain file"));
+        return prof_set_invalid_data(error, _("it is not a plain file"));
     if (exists &&
         !g_hash_table_add(self->files, g_strdup_printf("%ju %ju", (uintmax_t)status.st_dev,
                                                        (uintmax_t)status.st_ino)))
         return TRUE;
     g_autoptr(FILE) file = exists ? fopen(path, "rbe") : NULL;
     if (!file)
-        return prof_refuse(error, "%s", g_strerror(errno));
+        return prof_set_invalid_data(error, "%s", g_strerror(errno));
     char start[PROF_WIRE_START_SIZE] = "";
     if (fread(start, 1, sizeof start, file) > 0 &&
         memcmp(start, PROF_WIRE_MAGIC, PROF_WIRE_MAGIC_SIZE) == 0)
-        return check_size(&status, PROF_LARGEST_PROF_MIB, error) &&
+        return check_size(&status, PROF_MAX_PROF_MIB, error) &&
                prof_unpack_check_version(start, error) &&
                load_prof(self, file, (uint64_t)status.st_size, error);
     if (memcmp(start, PROF_SEG_MAGIC, sizeof PROF_SEG_MAGIC) == 0)
         return load_segment(self, path, error);
     if (g_str_has_suffix(path, ".prof"))
-        return prof_refuse(error, _("it is not one of libprof’s .prof files"));
-    return check_size(&status, PROF_LARGEST_CSV_MIB, error) && load_csv(self, path, error);
+        return prof_set_invalid_data(error, _("it is not one of libprof’s .prof files"));
+    return check_size(&status, PROF_MAX_CSV_MIB, error) && load_csv(self, path, error);
 }
 
 static gboolean load_source(Loader *self, const char *path, GError **error)
 {
     g_autofree char *name = g_filename_display_name(path);
-    gboolean is_segment = prof_source_is_segment(path);
+    gboolean is_segment = prof_is_segment_path(path);
     g_ptr_array_set_size(self->notices, 0);
     if (!(is_segment ? load_segment(self, path, error) : load_file(self, path, error))) {
         if (!is_segment)
@@ -194,17 +195,17 @@ static int put_events_first(gconstpointer a, gconstpointer b)
            g_str_has_suffix(*(char *const *)b, ".csv");
 }
 
-ProfSnapshot *prof_load_sources(const GPtrArray *paths, const ProfLoading *how, GError **error)
+ProfSnapshot *prof_load_sources(const GPtrArray *paths, const ProfLoadOptions *how, GError **error)
 {
-    ProfLoading wanted = how ? *how : (ProfLoading){0};
-    wanted.history = wanted.folds ? NULL : wanted.history;
+    ProfLoadOptions wanted = how ? *how : (ProfLoadOptions){0};
+    wanted.history = wanted.merges_runs ? NULL : wanted.history;
     /* What was saved once should not shrink when it is opened. */
     if (wanted.history)
-        prof_history_set_limit(wanted.history, (size_t)PROF_LARGEST_PROF_MIB << 20);
-    g_autoptr(ProfGathering) gathering = prof_gathering_new(wanted.folds);
+        prof_history_set_limit(wanted.history, (size_t)PROF_MAX_PROF_MIB << 20);
+    g_autoptr(ProfSnapshotMerger) merger = prof_snapshot_merger_new(wanted.merges_runs);
     g_autoptr(GPtrArray) notices = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Loader self = {wanted, gathering, notices, files};
+    Loader self = {wanted, merger, notices, files};
     /* Of a run that was saved both ways, the first counts. */
     g_autoptr(GPtrArray) in_order = g_ptr_array_new();
     g_ptr_array_extend(in_order, (GPtrArray *)paths, NULL, NULL);
@@ -220,21 +221,21 @@ ProfSnapshot *prof_load_sources(const GPtrArray *paths, const ProfLoading *how, 
             return NULL;
         }
     }
-    if (prof_gathering_has_scattered_rank(gathering)) {
+    if (prof_snapshot_merger_has_scattered_rank(merger)) {
         if (wanted.notices)
             g_ptr_array_set_size(wanted.notices, (int)known_notices);
-        wanted.folds = FALSE;
+        wanted.merges_runs = FALSE;
         return prof_load_sources(paths, &wanted, error);
     }
-    int missing = prof_gathering_find_missing_rank(gathering);
+    int missing = prof_snapshot_merger_find_missing_rank(merger);
     if (missing >= 0 && wanted.notices)
         g_ptr_array_add(
             wanted.notices,
             g_strdup_printf(_("Rank %d is not among these, although higher ones are"), missing));
-    return prof_gathering_finish(gathering);
+    return prof_snapshot_merger_finish(merger);
 }
 
-ProfSnapshot *prof_load_one(const char *path, const ProfLoading *how, GError **error)
+ProfSnapshot *prof_load_one(const char *path, const ProfLoadOptions *how, GError **error)
 {
     return prof_load_sources(&(GPtrArray){(gpointer *)&path, 1}, how, error);
 }

@@ -4,18 +4,18 @@
 #include "core/base/job.h"
 #include "core/history/history.h"
 
-#define PROF_LARGEST_PROF_MIB 4096
+#define PROF_MAX_PROF_MIB 4096
 
 /* Any of its pointers may be NULL. */
 typedef struct {
-    gboolean folds;       /* see gathering.h; there is then no history */
+    gboolean merges_runs; /* see gathering.h; there is then no history */
     ProfHistory *history; /* an empty one, for their events */
     gboolean (*wants)(const ProfRun *run, gconstpointer data);
     gconstpointer data;
     GPtrArray *notices; /* gets a text for each thing that had to be assumed or left out */
     ProfJob *job;
-} ProfLoading;
+} ProfLoadOptions;
 
 /* `how` may be NULL too. An error's message names the file. */
-ProfSnapshot *prof_load_sources(const GPtrArray *paths, const ProfLoading *how, GError **error);
-ProfSnapshot *prof_load_one(const char *path, const ProfLoading *how, GError **error);
+ProfSnapshot *prof_load_sources(const GPtrArray *paths, const ProfLoadOptions *how, GError **error);
+ProfSnapshot *prof_load_one(const char *path, const ProfLoadOptions *how, GError **error);

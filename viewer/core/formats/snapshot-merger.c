@@ -8,8 +8,8 @@
 
 #include <glib/gi18n.h>
 
-struct ProfGathering {
-    gboolean folds;
+struct ProfSnapshotMerger {
+    gboolean merges_runs;
     ProfSnapshot *whole;
     ProfRun **last_run;
     guint run_count;
@@ -20,71 +20,72 @@ struct ProfGathering {
     gboolean has_scattered_rank;
 };
 
-ProfGathering *prof_gathering_new(gboolean folds)
+ProfSnapshotMerger *prof_snapshot_merger_new(gboolean merges_runs)
 {
-    ProfSnapshot *whole = prof_expect_memory(prof_snapshot_new());
-    ProfGathering gathering = {folds,
-                               whole,
-                               &whole->runs,
-                               0,
-                               g_hash_table_new(g_str_hash, g_str_equal),
-                               g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                               g_hash_table_new(NULL, NULL),
-                               -1,
-                               FALSE};
-    return g_memdup2(&gathering, sizeof gathering);
+    ProfSnapshot *whole = prof_abort_if_null(prof_snapshot_new());
+    ProfSnapshotMerger merger = {merges_runs,
+                                 whole,
+                                 &whole->runs,
+                                 0,
+                                 g_hash_table_new(g_str_hash, g_str_equal),
+                                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                                 g_hash_table_new(NULL, NULL),
+                                 -1,
+                                 FALSE};
+    return g_memdup2(&merger, sizeof merger);
 }
 
-void prof_gathering_free(ProfGathering *gathering)
+void prof_snapshot_merger_free(ProfSnapshotMerger *merger)
 {
-    g_hash_table_unref(gathering->ids);
-    g_hash_table_unref(gathering->roots);
-    g_hash_table_unref(gathering->ranks);
-    prof_snapshot_free(gathering->whole);
-    g_free(gathering);
+    g_hash_table_unref(merger->ids);
+    g_hash_table_unref(merger->roots);
+    g_hash_table_unref(merger->ranks);
+    prof_snapshot_free(merger->whole);
+    g_free(merger);
 }
 
-gboolean prof_gathering_has_run(const ProfGathering *gathering, const ProfRun *run)
+gboolean prof_snapshot_merger_has_run(const ProfSnapshotMerger *merger, const ProfRun *run)
 {
-    return *run->id && g_hash_table_contains(gathering->ids, run->id);
+    return *run->id && g_hash_table_contains(merger->ids, run->id);
 }
 
-guint prof_gathering_count_runs(const ProfGathering *gathering)
+guint prof_snapshot_merger_count_runs(const ProfSnapshotMerger *merger)
 {
-    return gathering->run_count;
+    return merger->run_count;
 }
 
-const ProfRun *prof_gathering_get_first_run(const ProfGathering *gathering)
+const ProfRun *prof_snapshot_merger_get_first_run(const ProfSnapshotMerger *merger)
 {
-    return gathering->whole->runs;
+    return merger->whole->runs;
 }
 
 /* Returns the overhead that they add to `from`, if it folds. */
-static double add_children(ProfGathering *self, ProfNode *into, ProfNode *from)
+static double add_children(ProfSnapshotMerger *self, ProfNode *into, ProfNode *from)
 {
     double overhead = 0;
     for (ProfNode *child = from->first_child; child; child = child->next_sibling) {
-        child->source_count = self->folds ? 0 : child->source_count;
-        for (size_t i = 0; i < child->source_count; i++)
-            child->sources[i].run = self->run_count;
-        ProfNode *twin = prof_expect_memory(
+        child->origin_count = self->merges_runs ? 0 : child->origin_count;
+        for (size_t i = 0; i < child->origin_count; i++)
+            child->origins[i].run = self->run_count;
+        ProfNode *twin = prof_abort_if_null(
             prof_tree_child(self->whole->tracks, into, child->kind, child->name));
-        prof_expect_true(prof_node_absorb(twin, child));
+        prof_abort_if_false(prof_node_merge(twin, child));
         double inner = add_children(self, twin, child);
-        overhead += self->folds ? prof_overhead_charge(twin, child, inner) : 0;
+        overhead += self->merges_runs ? prof_overhead_charge(twin, child, inner) : 0;
     }
     return overhead;
 }
 
-static void add_track(ProfGathering *self, ProfNode *track)
+static void add_track(ProfSnapshotMerger *self, ProfNode *track)
 {
-    const char *name = self->folds ? prof_merge_track_name(track) : track->name;
+    const char *name = self->merges_runs ? prof_merge_track_name(track) : track->name;
     g_autofree char *key =
-        self->folds ? g_strdup_printf("%s\xFF%d %s", track->run->program, track->kind, name) : NULL;
+        self->merges_runs ? g_strdup_printf("%s\xFF%d %s", track->run->program, track->kind, name)
+                          : NULL;
     ProfNode *root = key ? g_hash_table_lookup(self->roots, key) : NULL;
     if (!root) {
         ProfTree *tree = self->whole->tracks;
-        root = prof_expect_memory(prof_tree_append(tree, tree->top, track->kind, name));
+        root = prof_abort_if_null(prof_tree_append(tree, tree->top, track->kind, name));
         root->run = track->run;
         root->track_name = g_strdup(track->track_name);
         if (key)
@@ -93,37 +94,37 @@ static void add_track(ProfGathering *self, ProfNode *track)
     add_children(self, root, track);
 }
 
-static void add_rank(ProfGathering *self, const ProfRun *run, const ProfNode *track)
+static void add_rank(ProfSnapshotMerger *self, const ProfRun *run, const ProfNode *track)
 {
     gboolean is_new = g_hash_table_add(self->ranks, GUINT_TO_POINTER((guint)run->rank + 1));
-    if (self->folds) {
+    if (self->merges_runs) {
         self->has_scattered_rank |= !is_new && run->rank != self->last_rank;
-        prof_expect_true(prof_ranks_add_run(&self->whole->ranks, run, track));
+        prof_abort_if_false(prof_ranks_add_run(&self->whole->ranks, run, track));
     }
     self->last_rank = run->rank;
 }
 
-gboolean prof_gathering_has_scattered_rank(const ProfGathering *gathering)
+gboolean prof_snapshot_merger_has_scattered_rank(const ProfSnapshotMerger *merger)
 {
-    return gathering->has_scattered_rank;
+    return merger->has_scattered_rank;
 }
 
-int prof_gathering_find_missing_rank(const ProfGathering *gathering)
+int prof_snapshot_merger_find_missing_rank(const ProfSnapshotMerger *merger)
 {
-    guint count = g_hash_table_size(gathering->ranks);
+    guint count = g_hash_table_size(merger->ranks);
     for (guint rank = 0; count > 1 && rank < count; rank++)
-        if (!g_hash_table_contains(gathering->ranks, GUINT_TO_POINTER(rank + 1)))
+        if (!g_hash_table_contains(merger->ranks, GUINT_TO_POINTER(rank + 1)))
             return (int)rank;
     return -1;
 }
 
-gboolean prof_gathering_add(ProfGathering *self, ProfSnapshot *taken, const guint8 *is_wanted,
-                            GError **error)
+gboolean prof_snapshot_merger_add(ProfSnapshotMerger *self, ProfSnapshot *taken,
+                                  const guint8 *is_wanted, GError **error)
 {
     g_autoptr(ProfSnapshot) part = taken;
     ProfNode *track = part->tracks->top->first_child;
     /* A single large file then takes no room for a copy. */
-    gboolean takes_tree = !self->folds && self->run_count == 0;
+    gboolean takes_tree = !self->merges_runs && self->run_count == 0;
     guint place = 0;
     for (const ProfRun *run = part->runs; run; run = run->next)
         takes_tree = takes_tree && is_wanted[place++];
@@ -147,17 +148,17 @@ gboolean prof_gathering_add(ProfGathering *self, ProfSnapshot *taken, const guin
         self->run_count++;
         g_hash_table_add(self->ids, run->id);
     }
-    return (self->whole->tracks->node_count <= (size_t)PROF_MOST_MERGED_PATHS &&
-            self->run_count <= PROF_MOST_RUNS) ||
-           prof_refuse(error, _("with it there are more than %d paths or %d runs"),
-                       PROF_MOST_MERGED_PATHS, PROF_MOST_RUNS);
+    return (self->whole->tracks->node_count <= (size_t)PROF_MAX_MERGED_PATHS &&
+            self->run_count <= PROF_MAX_RUNS) ||
+           prof_set_invalid_data(error, _("with it there are more than %d paths or %d runs"),
+                                 PROF_MAX_MERGED_PATHS, PROF_MAX_RUNS);
 }
 
-ProfSnapshot *prof_gathering_finish(ProfGathering *self)
+ProfSnapshot *prof_snapshot_merger_finish(ProfSnapshotMerger *self)
 {
-    self->whole->is_folded = self->folds;
+    self->whole->has_merged_runs = self->merges_runs;
     prof_node_add_up(self->whole->tracks->top);
-    if (!self->folds)
-        prof_expect_true(prof_ranks_gather(self->whole));
+    if (!self->merges_runs)
+        prof_abort_if_false(prof_ranks_gather(self->whole));
     return g_steal_pointer(&self->whole);
 }

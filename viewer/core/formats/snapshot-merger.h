@@ -5,28 +5,28 @@
 
 #include <gio/gio.h>
 
-typedef struct ProfGathering ProfGathering;
+typedef struct ProfSnapshotMerger ProfSnapshotMerger;
 
 /* Folded, its size follows the number of distinct paths rather than that of the runs. */
-ProfGathering *prof_gathering_new(gboolean folds);
-void prof_gathering_free(ProfGathering *gathering);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfGathering, prof_gathering_free)
+ProfSnapshotMerger *prof_snapshot_merger_new(gboolean merges_runs);
+void prof_snapshot_merger_free(ProfSnapshotMerger *merger);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfSnapshotMerger, prof_snapshot_merger_free)
 
-gboolean prof_gathering_has_run(const ProfGathering *gathering, const ProfRun *run);
-guint prof_gathering_count_runs(const ProfGathering *gathering);
+gboolean prof_snapshot_merger_has_run(const ProfSnapshotMerger *merger, const ProfRun *run);
+guint prof_snapshot_merger_count_runs(const ProfSnapshotMerger *merger);
 
 /* NULL until it has one. */
-const ProfRun *prof_gathering_get_first_run(const ProfGathering *gathering);
+const ProfRun *prof_snapshot_merger_get_first_run(const ProfSnapshotMerger *merger);
 
 /* Takes `part`. `is_wanted` has a place for each of its runs; those wanted are numbered on from the
  * count so far. */
-gboolean prof_gathering_add(ProfGathering *gathering, ProfSnapshot *part, const guint8 *is_wanted,
-                            GError **error);
+gboolean prof_snapshot_merger_add(ProfSnapshotMerger *merger, ProfSnapshot *part,
+                                  const guint8 *is_wanted, GError **error);
 
 /* It has folded a rank's runs with another's between them, so its imbalance is wrong. */
-gboolean prof_gathering_has_scattered_rank(const ProfGathering *gathering);
+gboolean prof_snapshot_merger_has_scattered_rank(const ProfSnapshotMerger *merger);
 
 /* The lowest rank below the highest that no run has, or -1. */
-int prof_gathering_find_missing_rank(const ProfGathering *gathering);
+int prof_snapshot_merger_find_missing_rank(const ProfSnapshotMerger *merger);
 
-ProfSnapshot *prof_gathering_finish(ProfGathering *gathering);
+ProfSnapshot *prof_snapshot_merger_finish(ProfSnapshotMerger *merger);

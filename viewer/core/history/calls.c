@@ -4,7 +4,7 @@
 #include "snapshot/text/text.h"
 
 /* For the lists, which are made at each update. The first source has the max. */
-#define MOST_SOURCES_LISTED 2000
+#define MAX_ORIGINS_LISTED 2000
 
 /* A call as it is stored, which is cheap to pass around. */
 typedef struct {
@@ -19,17 +19,17 @@ static Found from_kept(const ProfSeries *series, const ProfKeptCall *kept)
     return (Found){series, kept->row, {.end = kept->end, .ns = kept->ns}, kept->extra};
 }
 
-static Found from_chunk(const ProfHistory *history, const ProfChunk *chunk,
+static Found from_block(const ProfHistory *history, const ProfEventBlock *block,
                         const ProfRowEvent *event)
 {
-    return (Found){history->series->pdata[event->series], chunk->row, *event,
-                   event->extra ? (const char *)chunk->extras->data + event->extra - 1 : NULL};
+    return (Found){history->series->pdata[event->series], block->row, *event,
+                   event->extra ? (const char *)block->extras->data + event->extra - 1 : NULL};
 }
 
 static Found from_cursor(const ProfHistory *history, const ProfCursor *at)
 {
-    const ProfChunk *chunk = prof_cursor_chunk(at);
-    return chunk ? from_chunk(history, chunk, prof_cursor_event(at)) : (Found){0};
+    const ProfEventBlock *block = prof_cursor_block(at);
+    return block ? from_block(history, block, prof_cursor_event(at)) : (Found){0};
 }
 
 static gboolean give(Found found, ProfCall *call)
@@ -51,7 +51,7 @@ static gboolean give(Found found, ProfCall *call)
     return TRUE;
 }
 
-static gboolean ended_within(ProfMoment end, ProfStretch within)
+static gboolean ended_within(ProfTimestamp end, ProfInterval within)
 {
     return end > within.from && end <= within.to;
 }
@@ -69,14 +69,14 @@ static guint insert_in_order(Found *list, guint count, guint room, Found call, g
     return MIN(count + 1, room);
 }
 
-static guint list_kept(ProfHistory *history, const ProfNode *node, ProfStretch within,
+static guint list_kept(ProfHistory *history, const ProfNode *node, ProfInterval within,
                        gboolean slowest, ProfCall *calls)
 {
     PROF_LOCK_HISTORY(history);
     Found list[PROF_LATEST_CALLS];
     guint count = 0, room = slowest ? PROF_SLOWEST_CALLS : PROF_LATEST_CALLS;
-    for (size_t i = 0; i < MIN(node->source_count, MOST_SOURCES_LISTED); i++) {
-        const ProfSeries *series = prof_history_find_series(history, node->sources[i]);
+    for (size_t i = 0; i < MIN(node->origin_count, MAX_ORIGINS_LISTED); i++) {
+        const ProfSeries *series = prof_history_find_series(history, node->origins[i]);
         for (guint j = 0; series && series->latest && j < room; j++) {
             const ProfKeptCall *kept =
                 &series->latest[slowest ? PROF_LATEST_CALLS + j : (series->count + j) % room];
@@ -89,62 +89,63 @@ static guint list_kept(ProfHistory *history, const ProfNode *node, ProfStretch w
     return count;
 }
 
-guint prof_calls_get_latest(ProfHistory *history, const ProfNode *node, ProfStretch within,
+guint prof_calls_get_latest(ProfHistory *history, const ProfNode *node, ProfInterval within,
                             ProfCall calls[PROF_LATEST_CALLS])
 {
     return list_kept(history, node, within, FALSE, calls);
 }
 
-guint prof_calls_get_slowest(ProfHistory *history, const ProfNode *node, ProfStretch within,
+guint prof_calls_get_slowest(ProfHistory *history, const ProfNode *node, ProfInterval within,
                              ProfCall calls[PROF_SLOWEST_CALLS])
 {
     return list_kept(history, node, within, TRUE, calls);
 }
 
 typedef struct {
-    ProfStretch within;
+    ProfInterval within;
     int64_t low, high;
     gboolean wants_longest; /* rather than the last */
     guint8 *is_wanted;      /* for each series */
     Found best;
-} Hunt;
+} CallQuery;
 
-static void consider(Hunt *hunt, Found call)
+static void consider(CallQuery *query, Found call)
 {
-    if (call.event.ns < hunt->low || call.event.ns > hunt->high ||
-        !ended_within(call.event.end, hunt->within))
+    if (call.event.ns < query->low || call.event.ns > query->high ||
+        !ended_within(call.event.end, query->within))
         return;
-    hunt->best = call;
-    if (hunt->wants_longest)
-        hunt->low = call.event.ns + 1;
+    query->best = call;
+    if (query->wants_longest)
+        query->low = call.event.ns + 1;
     else
-        hunt->within.from = call.event.end;
+        query->within.from = call.event.end;
 }
 
-static void hunt_in_row(const ProfHistory *history, Hunt *hunt, const ProfRow *row)
+static void search_row(const ProfHistory *history, CallQuery *query, const ProfRow *row)
 {
-    for (guint i = row->chunks->len; i-- > 0;) {
-        const ProfChunk *chunk = row->chunks->pdata[i];
-        if (chunk->last_end <= hunt->within.from)
+    for (guint i = row->blocks->len; i-- > 0;) {
+        const ProfEventBlock *block = row->blocks->pdata[i];
+        if (block->last_end <= query->within.from)
             return;
-        if (chunk->earliest > hunt->within.to || chunk->most < (double)hunt->low ||
-            chunk->least > (double)hunt->high)
+        if (block->earliest > query->within.to || block->most < (double)query->low ||
+            block->least > (double)query->high)
             continue;
-        for (const ProfRowEvent *event = chunk->events; event < chunk->events + chunk->count;
+        for (const ProfRowEvent *event = block->events; event < block->events + block->count;
              event++)
-            if (hunt->is_wanted[event->series])
-                consider(hunt, from_chunk(history, chunk, event));
+            if (query->is_wanted[event->series])
+                consider(query, from_block(history, block, event));
     }
 }
 
-static gboolean run_hunt(ProfHistory *history, const ProfNode *node, Hunt hunt, ProfCall *call)
+static gboolean run_query(ProfHistory *history, const ProfNode *node, CallQuery query,
+                          ProfCall *call)
 {
     PROF_LOCK_HISTORY(history);
-    guint8 *is_wanted = hunt.is_wanted = g_new0(guint8, history->series->len + 1);
+    guint8 *is_wanted = query.is_wanted = g_new0(guint8, history->series->len + 1);
     g_autoptr(GHashTable) rows = g_hash_table_new(NULL, NULL);
     gboolean may_be_anywhere = FALSE;
-    for (size_t i = 0; node->kind != PROF_KIND_COUNTER && i < node->source_count; i++) {
-        const ProfSeries *series = prof_history_find_series(history, node->sources[i]);
+    for (size_t i = 0; node->kind != PROF_KIND_COUNTER && i < node->origin_count; i++) {
+        const ProfSeries *series = prof_history_find_series(history, node->origins[i]);
         if (!series || !series->latest)
             continue;
         is_wanted[series->number] = TRUE;
@@ -152,7 +153,7 @@ static gboolean run_hunt(ProfHistory *history, const ProfNode *node, Hunt hunt, 
         may_be_anywhere |= !series->row;
         for (int j = 0; j < PROF_LATEST_CALLS + PROF_SLOWEST_CALLS; j++)
             if (series->latest[j].row)
-                consider(&hunt, from_kept(series, &series->latest[j]));
+                consider(&query, from_kept(series, &series->latest[j]));
     }
     for (guint i = 0; i < history->lanes->len; i++) {
         const ProfLane *lane = history->lanes->pdata[i];
@@ -160,36 +161,38 @@ static gboolean run_hunt(ProfHistory *history, const ProfNode *node, Hunt hunt, 
             const ProfRow *row = lane->rows->pdata[j];
             gboolean is_shared = row->kind == PROF_ROW_SPANS || row->kind == PROF_ROW_COMMANDS;
             if (is_shared ? may_be_anywhere : g_hash_table_contains(rows, row))
-                hunt_in_row(history, &hunt, row);
+                search_row(history, &query, row);
         }
     }
     g_free(is_wanted);
-    return give(hunt.best, call);
+    return give(query.best, call);
 }
 
 static int64_t bounded(uint64_t ns)
 {
-    return (int64_t)MIN(ns, (uint64_t)PROF_LAST_MOMENT);
+    return (int64_t)MIN(ns, (uint64_t)PROF_MAX_TIMESTAMP);
 }
 
-gboolean prof_calls_find_by_duration(ProfHistory *history, const ProfNode *node, ProfStretch within,
-                                     uint64_t low, uint64_t high, ProfCall *call)
+gboolean prof_calls_find_by_duration(ProfHistory *history, const ProfNode *node,
+                                     ProfInterval within, uint64_t low, uint64_t high,
+                                     ProfCall *call)
 {
-    return run_hunt(history, node,
-                    (Hunt){.within = within, .low = bounded(low), .high = bounded(high)}, call);
+    return run_query(history, node,
+                     (CallQuery){.within = within, .low = bounded(low), .high = bounded(high)},
+                     call);
 }
 
 void prof_calls_recall_max(ProfHistory *history, const ProfNode *node, const ProfSnapshot *snapshot,
                            ProfCall *call)
 {
-    ProfOrigin origin = node->sources[0];
+    ProfOrigin origin = node->origins[0];
     const ProfRun *run = snapshot->runs;
     for (guint i = 0; i < origin.run; i++)
         run = run->next;
     int64_t ns = bounded(node->figures.max);
     int64_t start = (int64_t)(run->started_at - snapshot->runs->started_at);
-    ProfMoment begin = CLAMP(start, -PROF_LAST_MOMENT, PROF_LAST_MOMENT) +
-                       bounded(node->figures.max_at) - (node->kind == PROF_KIND_SPAN ? ns : 0);
+    ProfTimestamp begin = CLAMP(start, -PROF_MAX_TIMESTAMP, PROF_MAX_TIMESTAMP) +
+                          bounded(node->figures.max_at) - (node->kind == PROF_KIND_SPAN ? ns : 0);
 
     PROF_LOCK_HISTORY(history);
     const ProfSeries *series = prof_history_find_series(history, origin);
@@ -205,34 +208,35 @@ void prof_calls_recall_max(ProfHistory *history, const ProfNode *node, const Pro
 }
 
 gboolean prof_calls_find_max(ProfHistory *history, const ProfNode *node,
-                             const ProfSnapshot *snapshot, ProfStretch within, ProfCall *call)
+                             const ProfSnapshot *snapshot, ProfInterval within, ProfCall *call)
 {
     const ProfFigures *figures = &node->figures;
-    if (figures->count == 0 || node->source_count == 0 || node->kind == PROF_KIND_COUNTER)
+    if (figures->count == 0 || node->origin_count == 0 || node->kind == PROF_KIND_COUNTER)
         return FALSE;
-    Hunt hunt = {within, bounded(figures->max), bounded(figures->max), .wants_longest = TRUE};
+    CallQuery query = {within, bounded(figures->max), bounded(figures->max), .wants_longest = TRUE};
     if (figures->rough_max && figures->bucket_count > 0)
-        hunt.low = bounded(MIN(figures->buckets[figures->bucket_count - 1].low, figures->max));
-    if (run_hunt(history, node, hunt, call))
+        query.low = bounded(MIN(figures->buckets[figures->bucket_count - 1].low, figures->max));
+    if (run_query(history, node, query, call))
         return TRUE;
     if (!figures->rough_max)
         prof_calls_recall_max(history, node, snapshot, call);
     return !figures->rough_max;
 }
 
-static int64_t distance(Found call, ProfMoment moment)
+static int64_t distance(Found call, ProfTimestamp timestamp)
 {
     if (!call.series)
         return G_MAXINT64;
-    return MAX(MAX(prof_event_begin(call.row, &call.event) - moment, moment - call.event.end), 0);
+    return MAX(MAX(prof_event_begin(call.row, &call.event) - timestamp, timestamp - call.event.end),
+               0);
 }
 
-static gboolean find_open(const ProfHistory *history, const ProfRow *row, ProfMoment moment,
+static gboolean find_open(const ProfHistory *history, const ProfRow *row, ProfTimestamp timestamp,
                           ProfCall *call)
 {
     ProfRowEvent open;
     for (guint place = 0; prof_open_calls_next(history, row, &place, &open);) {
-        if (moment >= prof_event_begin(row, &open) && moment <= open.end) {
+        if (timestamp >= prof_event_begin(row, &open) && timestamp <= open.end) {
             give((Found){history->series->pdata[open.series], row, open, NULL}, call);
             call->state = PROF_CALL_OPEN;
             return TRUE;
@@ -241,32 +245,32 @@ static gboolean find_open(const ProfHistory *history, const ProfRow *row, ProfMo
     return FALSE;
 }
 
-gboolean prof_calls_find_near(ProfHistory *history, const ProfRow *row, ProfMoment moment,
+gboolean prof_calls_find_near(ProfHistory *history, const ProfRow *row, ProfTimestamp timestamp,
                               int64_t reach, ProfCall *call)
 {
     PROF_LOCK_HISTORY(history);
-    ProfCursor at = prof_row_seek(row, moment);
+    ProfCursor at = prof_row_seek(row, timestamp);
     Found after = from_cursor(history, &at);
     Found before = prof_cursor_back(&at) ? from_cursor(history, &at) : (Found){0};
     /* A counter keeps its value until the next. */
-    if (row->kind == PROF_ROW_COUNTER && before.series && distance(after, moment) > reach)
+    if (row->kind == PROF_ROW_COUNTER && before.series && distance(after, timestamp) > reach)
         return give(before, call);
-    Found nearest = distance(after, moment) <= distance(before, moment) ? after : before;
-    return find_open(history, row, moment, call) ||
-           (distance(nearest, moment) <= reach && give(nearest, call));
+    Found nearest = distance(after, timestamp) <= distance(before, timestamp) ? after : before;
+    return find_open(history, row, timestamp, call) ||
+           (distance(nearest, timestamp) <= reach && give(nearest, call));
 }
 
-gboolean prof_calls_find_longest_iteration(ProfHistory *history, ProfStretch stretch,
+gboolean prof_calls_find_longest_iteration(ProfHistory *history, ProfInterval interval,
                                            ProfCall *call)
 {
     PROF_LOCK_HISTORY(history);
     if (!history->iterations)
         return FALSE;
     Found best = {0};
-    for (ProfCursor at = prof_row_seek(history->iterations, stretch.from); prof_cursor_chunk(&at);
+    for (ProfCursor at = prof_row_seek(history->iterations, interval.from); prof_cursor_block(&at);
          prof_cursor_next(&at)) {
         Found each = from_cursor(history, &at);
-        if (prof_event_begin(history->iterations, &each.event) > stretch.to)
+        if (prof_event_begin(history->iterations, &each.event) > interval.to)
             break;
         if (!best.series || each.event.ns > best.event.ns)
             best = each;
@@ -297,7 +301,7 @@ gboolean prof_calls_find_enqueuer(ProfHistory *history, const ProfCall *command,
         return FALSE;
     zone->series = series;
 
-    ProfMoment queued = command->begin - command->command.queue_wait;
+    ProfTimestamp queued = command->begin - command->command.queue_wait;
     ProfCursor at = prof_row_seek(series->row, queued);
     for (int i = 0; i < neighbours; i++)
         prof_cursor_back(&at);
@@ -315,13 +319,13 @@ gboolean prof_calls_find_enqueuer(ProfHistory *history, const ProfCall *command,
     return distance(best, queued) <= reach && give(best, zone);
 }
 
-static Found match_in_row(const ProfHistory *history, const ProfRow *row, ProfMoment past,
+static Found match_in_row(const ProfHistory *history, const ProfRow *row, ProfTimestamp past,
                           int direction)
 {
     ProfCursor at = prof_row_seek(row, direction > 0 ? past : past - 1);
-    while (direction > 0 ? prof_cursor_chunk(&at) != NULL : prof_cursor_back(&at)) {
-        if (!prof_history_chunk_matches(history, prof_cursor_chunk(&at)))
-            at.index = direction > 0 ? prof_cursor_chunk(&at)->count - 1 : 0;
+    while (direction > 0 ? prof_cursor_block(&at) != NULL : prof_cursor_back(&at)) {
+        if (!prof_history_block_matches(history, prof_cursor_block(&at)))
+            at.index = direction > 0 ? prof_cursor_block(&at)->count - 1 : 0;
         else if (history->matches->data[prof_cursor_event(&at)->series])
             return from_cursor(history, &at);
         if (direction > 0)
@@ -330,7 +334,7 @@ static Found match_in_row(const ProfHistory *history, const ProfRow *row, ProfMo
     return (Found){0};
 }
 
-gboolean prof_calls_find_match(ProfHistory *history, const ProfSearch *search, ProfMoment past,
+gboolean prof_calls_find_match(ProfHistory *history, const ProfSearch *search, ProfTimestamp past,
                                int direction, ProfCall *call)
 {
     PROF_LOCK_HISTORY(history);

@@ -18,36 +18,37 @@ typedef struct {
     ProfKind kind;
     const ProfSeries *series; /* these two may be NULL if the call was not seen */
     const ProfRow *row;
-    ProfMoment begin, end;
+    ProfTimestamp begin, end;
     double amount; /* ns, or a counter's value */
     ProfCommandExtra command;
     char note[2 * PROF_MAX_NOTE]; /* valid UTF-8 */
 } ProfCall;
 
-/* A node's calls that ended within a stretch, newest or slowest first. They return how many. */
-guint prof_calls_get_latest(ProfHistory *history, const ProfNode *node, ProfStretch within,
+/* A node's calls that ended within an interval, newest or slowest first. They return how many. */
+guint prof_calls_get_latest(ProfHistory *history, const ProfNode *node, ProfInterval within,
                             ProfCall calls[PROF_LATEST_CALLS]);
-guint prof_calls_get_slowest(ProfHistory *history, const ProfNode *node, ProfStretch within,
+guint prof_calls_get_slowest(ProfHistory *history, const ProfNode *node, ProfInterval within,
                              ProfCall calls[PROF_SLOWEST_CALLS]);
 
 /* The last of them that took from `low` to `high` ns. */
-gboolean prof_calls_find_by_duration(ProfHistory *history, const ProfNode *node, ProfStretch within,
-                                     uint64_t low, uint64_t high, ProfCall *call);
+gboolean prof_calls_find_by_duration(ProfHistory *history, const ProfNode *node,
+                                     ProfInterval within, uint64_t low, uint64_t high,
+                                     ProfCall *call);
 
 /* The call behind the node's max. False if a range has lost track of it. */
 gboolean prof_calls_find_max(ProfHistory *history, const ProfNode *node,
-                             const ProfSnapshot *snapshot, ProfStretch within, ProfCall *call);
+                             const ProfSnapshot *snapshot, ProfInterval within, ProfCall *call);
 
 /* What the figures alone say of that call. The node needs calls, sources and an exact max. */
 void prof_calls_recall_max(ProfHistory *history, const ProfNode *node, const ProfSnapshot *snapshot,
                            ProfCall *call);
 
 /* The call in a row that is nearest to a moment, if it is within `reach` ns. */
-gboolean prof_calls_find_near(ProfHistory *history, const ProfRow *row, ProfMoment moment,
+gboolean prof_calls_find_near(ProfHistory *history, const ProfRow *row, ProfTimestamp timestamp,
                               int64_t reach, ProfCall *call);
 
-/* The longest of the iterations that touch a stretch. */
-gboolean prof_calls_find_longest_iteration(ProfHistory *history, ProfStretch stretch,
+/* The longest of the iterations that touch an interval. */
+gboolean prof_calls_find_longest_iteration(ProfHistory *history, ProfInterval interval,
                                            ProfCall *call);
 
 /* The next (1) or the previous (-1) in its row. */
@@ -59,7 +60,7 @@ gboolean prof_calls_find_beside(ProfHistory *history, const ProfCall *from, int 
 gboolean prof_calls_find_enqueuer(ProfHistory *history, const ProfCall *command, ProfCall *zone);
 
 /* The first (1) or last (-1) call that matches a search, and that ended past a moment. */
-gboolean prof_calls_find_match(ProfHistory *history, const ProfSearch *search, ProfMoment past,
+gboolean prof_calls_find_match(ProfHistory *history, const ProfSearch *search, ProfTimestamp past,
                                int direction, ProfCall *call);
 
 /* The track and the zones around a series, such as "main › frame". */

@@ -4,43 +4,44 @@
 
 static void lane_clear(gpointer data)
 {
-    ProfLaneExcerpt *lane = data;
+    ProfLaneSlice *lane = data;
     g_array_unref(lane->gaps);
     g_array_unref(lane->open_zones);
-    g_ptr_array_unref(lane->chunks);
+    g_ptr_array_unref(lane->blocks);
 }
 
-static ProfLaneExcerpt copy_lane(const ProfLane *lane)
+static ProfLaneSlice copy_lane(const ProfLane *lane)
 {
-    ProfLaneExcerpt copy = {lane,
-                            lane->label,
-                            lane->ring,
-                            g_array_copy(lane->gaps),
-                            g_array_copy(lane->open_zones),
-                            g_ptr_array_new_with_free_func(prof_chunk_unref)};
+    ProfLaneSlice copy = {lane,
+                          lane->label,
+                          lane->ring,
+                          g_array_copy(lane->gaps),
+                          g_array_copy(lane->open_zones),
+                          g_ptr_array_new_with_free_func(prof_block_unref)};
     g_array_append_vals(copy.gaps, lane->discarded->data, lane->discarded->len);
     for (guint i = 0; i < lane->rows->len; i++) {
         const ProfRow *row = lane->rows->pdata[i];
-        for (guint j = 0; row->kind != PROF_ROW_BUSY && j < row->chunks->len; j++)
-            g_ptr_array_add(copy.chunks, prof_chunk_share(row->chunks->pdata[j]));
+        for (guint j = 0; row->kind != PROF_ROW_BUSY && j < row->blocks->len; j++)
+            g_ptr_array_add(copy.blocks, prof_block_ref_or_copy(row->blocks->pdata[j]));
     }
     return copy;
 }
 
-static ProfExcerpt *copy_rows(const ProfHistory *history)
+static ProfHistorySlice *copy_rows(const ProfHistory *history)
 {
-    ProfExcerpt excerpt = {g_array_new(FALSE, FALSE, sizeof(ProfHistoryRun)), g_ptr_array_new(),
-                           g_array_new(FALSE, FALSE, sizeof(ProfLaneExcerpt)),
-                           g_ptr_array_new_with_free_func(prof_chunk_unref), history->event_count};
+    ProfHistorySlice slice = {g_array_new(FALSE, FALSE, sizeof(ProfHistoryRun)), g_ptr_array_new(),
+                              g_array_new(FALSE, FALSE, sizeof(ProfLaneSlice)),
+                              g_ptr_array_new_with_free_func(prof_block_unref),
+                              history->event_count};
     for (guint i = 0; i < history->runs->len; i++)
-        g_array_append_vals(excerpt.runs, history->runs->pdata[i], 1);
-    g_ptr_array_extend(excerpt.series, history->series, NULL, NULL);
-    g_array_set_clear_func(excerpt.lanes, lane_clear);
+        g_array_append_vals(slice.runs, history->runs->pdata[i], 1);
+    g_ptr_array_extend(slice.series, history->series, NULL, NULL);
+    g_array_set_clear_func(slice.lanes, lane_clear);
     for (guint i = 0; i < history->lanes->len; i++) {
-        ProfLaneExcerpt lane = copy_lane(history->lanes->pdata[i]);
-        g_array_append_val(excerpt.lanes, lane);
+        ProfLaneSlice lane = copy_lane(history->lanes->pdata[i]);
+        g_array_append_val(slice.lanes, lane);
     }
-    return g_memdup2(&excerpt, sizeof excerpt);
+    return g_memdup2(&slice, sizeof slice);
 }
 
 static gboolean is_only_kept(const ProfKeptCall *all, const ProfKeptCall *call)
@@ -56,66 +57,66 @@ static gboolean is_only_kept(const ProfKeptCall *all, const ProfKeptCall *call)
 
 static int compare_ends(gconstpointer a, gconstpointer b, gpointer unused G_GNUC_UNUSED)
 {
-    ProfMoment first = ((const ProfKeptCall *)a)->end, second = ((const ProfKeptCall *)b)->end;
+    ProfTimestamp first = ((const ProfKeptCall *)a)->end, second = ((const ProfKeptCall *)b)->end;
     return (first > second) - (first < second);
 }
 
-static void copy_kept_calls(GPtrArray *chunks, const ProfSeries *series)
+static void copy_kept_calls(GPtrArray *blocks, const ProfSeries *series)
 {
     ProfKeptCall calls[KEPT_CALLS];
     memcpy(calls, series->latest, sizeof calls);
     g_qsort_with_data(calls, KEPT_CALLS, sizeof *calls, compare_ends, NULL);
-    ProfChunk *chunk = NULL;
+    ProfEventBlock *block = NULL;
     for (const ProfKeptCall *call = calls; call < calls + KEPT_CALLS; call++) {
         if (!is_only_kept(calls, call))
             continue;
-        if (!chunk || chunk->row != call->row)
-            g_ptr_array_add(chunks, chunk = prof_chunk_new(call->row, KEPT_CALLS));
+        if (!block || block->row != call->row)
+            g_ptr_array_add(blocks, block = prof_block_new(call->row, KEPT_CALLS));
         ProfRowEvent event = {.end = call->end, .ns = call->ns, .series = series->number};
         if (call->extra)
-            event.extra = prof_chunk_add_extra(chunk, call->extra,
+            event.extra = prof_block_add_extra(block, call->extra,
                                                call->row->kind == PROF_ROW_COMMANDS
                                                    ? sizeof(ProfCommandExtra)
                                                    : strlen(call->extra) + 1);
-        chunk->events[chunk->count++] = event;
+        block->events[block->count++] = event;
     }
 }
 
-ProfExcerpt *prof_excerpt_copy(ProfHistory *history)
+ProfHistorySlice *prof_history_slice_copy(ProfHistory *history)
 {
     PROF_LOCK_HISTORY(history);
-    ProfExcerpt *excerpt = copy_rows(history);
+    ProfHistorySlice *slice = copy_rows(history);
     for (guint i = 0; i < history->series->len; i++)
         if (((ProfSeries *)history->series->pdata[i])->latest)
-            copy_kept_calls(excerpt->kept, history->series->pdata[i]);
-    return excerpt;
+            copy_kept_calls(slice->kept, history->series->pdata[i]);
+    return slice;
 }
 
-ProfExcerpt *prof_excerpt_take(ProfHistory *history)
+ProfHistorySlice *prof_history_slice_steal(ProfHistory *history)
 {
     PROF_LOCK_HISTORY(history);
-    ProfExcerpt *excerpt = copy_rows(history);
+    ProfHistorySlice *slice = copy_rows(history);
     for (guint i = 0; i < history->lanes->len; i++) {
         ProfLane *lane = history->lanes->pdata[i];
         g_array_set_size(lane->gaps, 0);
         g_array_set_size(lane->discarded, 0);
         for (guint j = 0; j < lane->rows->len; j++) {
             ProfRow *row = lane->rows->pdata[j];
-            row->open_chunk = NULL;
-            g_ptr_array_set_size(row->chunks, 0);
+            row->open_block = NULL;
+            g_ptr_array_set_size(row->blocks, 0);
         }
     }
     g_sequence_remove_range(g_sequence_get_begin_iter(history->by_age),
                             g_sequence_get_end_iter(history->by_age));
     history->bytes = history->event_count = 0;
-    return excerpt;
+    return slice;
 }
 
-void prof_excerpt_free(ProfExcerpt *excerpt)
+void prof_history_slice_free(ProfHistorySlice *slice)
 {
-    g_array_unref(excerpt->runs);
-    g_ptr_array_unref(excerpt->series);
-    g_array_unref(excerpt->lanes);
-    g_ptr_array_unref(excerpt->kept);
-    g_free(excerpt);
+    g_array_unref(slice->runs);
+    g_ptr_array_unref(slice->series);
+    g_array_unref(slice->lanes);
+    g_ptr_array_unref(slice->kept);
+    g_free(slice);
 }

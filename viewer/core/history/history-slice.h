@@ -10,21 +10,21 @@ typedef struct {
     ProfRingPlace ring;
     GArray *gaps; /* of every cause */
     GArray *open_zones;
-    GPtrArray *chunks; /* row by row */
-} ProfLaneExcerpt;
+    GPtrArray *blocks; /* row by row */
+} ProfLaneSlice;
 
 typedef struct {
     GArray *runs; /* ProfHistoryRun */
     GPtrArray *series;
     GArray *lanes;
-    GPtrArray *kept; /* chunks of the latest and slowest calls that are in no row any more */
+    GPtrArray *kept; /* blocks of the latest and slowest calls that are in no row any more */
     uint64_t event_count;
-} ProfExcerpt;
+} ProfHistorySlice;
 
-ProfExcerpt *prof_excerpt_copy(ProfHistory *history);
+ProfHistorySlice *prof_history_slice_copy(ProfHistory *history);
 
 /* Takes the events and gaps away, which makes the history a buffer between two threads. */
-ProfExcerpt *prof_excerpt_take(ProfHistory *history);
+ProfHistorySlice *prof_history_slice_steal(ProfHistory *history);
 
-void prof_excerpt_free(ProfExcerpt *excerpt);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfExcerpt, prof_excerpt_free)
+void prof_history_slice_free(ProfHistorySlice *slice);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfHistorySlice, prof_history_slice_free)

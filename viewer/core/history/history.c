@@ -2,8 +2,8 @@
 
 #define KEPT_CALLS (PROF_LATEST_CALLS + PROF_SLOWEST_CALLS)
 
-/* How many busy stretches wait for late commands of other queues. */
-#define UNSETTLED_STRETCHES 1024
+/* How many busy intervals wait for late commands of other queues. */
+#define UNSETTLED_INTERVALS 1024
 
 static void forget_kept_calls(ProfSeries *series)
 {
@@ -35,9 +35,9 @@ ProfHistory *prof_history_new(void)
                       .series = g_ptr_array_new_with_free_func(series_free),
                       .names = g_string_chunk_new(4096),
 
-                      .most_bytes = PROF_DEFAULT_HISTORY_BYTES,
+                      .max_bytes = PROF_DEFAULT_HISTORY_BYTES,
                       .by_age = g_sequence_new(NULL),
-                      .pin = PROF_NO_STRETCH,
+                      .pin = PROF_NO_INTERVAL,
                       .pinned = g_ptr_array_new(),
                       .matches = g_byte_array_new()};
     g_mutex_init(&history->mutex);
@@ -63,13 +63,13 @@ ProfHistoryRun *prof_history_obtain_run(ProfHistory *history, guint number)
     while (history->runs->len <= number) {
         ProfHistoryRun *run = g_new0(ProfHistoryRun, 1);
         run->series = g_ptr_array_new();
-        run->reset_at = -PROF_LAST_MOMENT;
+        run->reset_at = -PROF_MAX_TIMESTAMP;
         g_ptr_array_add(history->runs, run);
     }
     return history->runs->pdata[number];
 }
 
-void prof_history_set_now(ProfHistory *history, ProfHistoryRun *run, ProfMoment now)
+void prof_history_set_now(ProfHistory *history, ProfHistoryRun *run, ProfTimestamp now)
 {
     gboolean goes_back = now < run->now;
     run->now = now;
@@ -81,14 +81,14 @@ void prof_history_set_now(ProfHistory *history, ProfHistoryRun *run, ProfMoment 
 ProfSeries *prof_history_add_series(ProfHistory *history, ProfOrigin origin, ProfKind kind,
                                     const char *name, ProfSeries *parent)
 {
-    g_autofree char *folded = prof_search_fold(name);
+    g_autofree char *key = prof_search_key_for(name);
     ProfSeries *series = g_new(ProfSeries, 1);
     *series = (ProfSeries){.number = history->series->len,
                            .origin = origin,
                            .kind = kind,
                            .depth = parent ? parent->depth + 1 : 0,
                            .name = g_string_chunk_insert_const(history->names, name),
-                           .folded_name = g_string_chunk_insert_const(history->names, folded),
+                           .search_key = g_string_chunk_insert_const(history->names, key),
                            .parent = parent,
                            .lane = parent ? parent->lane
                                           : prof_lane_new(kind, origin.run, history->series->len),
@@ -118,7 +118,7 @@ ProfRow *prof_history_iteration_row(ProfHistory *history, ProfLane *lane, ProfSe
     return span->row = history->iterations->lane->run == lane->run ? history->iterations : NULL;
 }
 
-void prof_history_note_reset(ProfHistoryRun *run, ProfMoment at)
+void prof_history_note_reset(ProfHistoryRun *run, ProfTimestamp at)
 {
     run->reset_at = at;
     for (guint i = 0; i < run->series->len; i++)
@@ -128,39 +128,39 @@ void prof_history_note_reset(ProfHistoryRun *run, ProfMoment at)
 
 static int compare_ages(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED)
 {
-    ProfMoment first = ((const ProfChunk *)a)->aged_from,
-               second = ((const ProfChunk *)b)->aged_from;
+    ProfTimestamp first = ((const ProfEventBlock *)a)->aged_from,
+                  second = ((const ProfEventBlock *)b)->aged_from;
     return (first > second) - (first < second);
 }
 
-static void file_by_age(ProfHistory *history, ProfChunk *chunk, ProfMoment last_end)
+static void file_by_age(ProfHistory *history, ProfEventBlock *block, ProfTimestamp last_end)
 {
-    chunk->aged_from = last_end;
-    g_sequence_insert_sorted(history->by_age, chunk, compare_ages, NULL);
+    block->aged_from = last_end;
+    g_sequence_insert_sorted(history->by_age, block, compare_ages, NULL);
 }
 
-static void recount(ProfHistory *history, ProfChunk *chunk)
+static void recount(ProfHistory *history, ProfEventBlock *block)
 {
-    history->bytes -= chunk->bytes;
-    chunk->bytes = prof_chunk_measure(chunk);
-    history->bytes += chunk->bytes;
+    history->bytes -= block->bytes;
+    block->bytes = prof_block_measure(block);
+    history->bytes += block->bytes;
 }
 
 static void append(ProfHistory *history, ProfRow *row, ProfRowEvent event, const void *extra,
                    size_t extra_size)
 {
-    if (G_UNLIKELY(!row->open_chunk)) {
+    if (G_UNLIKELY(!row->open_block)) {
         if (prof_row_grow(row)->count == 0)
-            file_by_age(history, row->open_chunk, event.end);
-        recount(history, row->open_chunk);
+            file_by_age(history, row->open_block, event.end);
+        recount(history, row->open_block);
     }
-    ProfChunk *chunk = row->open_chunk;
+    ProfEventBlock *block = row->open_block;
     ProfRowEvent *stored = prof_row_append(row, event.end, event.ns, event.series);
     if (row->kind == PROF_ROW_BUSY)
-        chunk->sum += event.ns;
+        block->sum += event.ns;
     if (extra_size > 0) {
-        stored->extra = prof_chunk_add_extra(chunk, extra, extra_size);
-        recount(history, chunk);
+        stored->extra = prof_block_add_extra(block, extra, extra_size);
+        recount(history, block);
     }
 }
 
@@ -220,46 +220,46 @@ void prof_history_keep_call(ProfHistory *history, ProfRow *row, ProfRowEvent eve
     }
 }
 
-void prof_history_add_busy(ProfHistory *history, ProfLane *lane, ProfStretch command)
+void prof_history_add_busy(ProfHistory *history, ProfLane *lane, ProfInterval command)
 {
     prof_lane_add_busy(lane, command);
-    if (lane->recently_busy->len < 2 * UNSETTLED_STRETCHES)
+    if (lane->recently_busy->len < 2 * UNSETTLED_INTERVALS)
         return;
     ProfRow *row = prof_lane_obtain_row(lane, PROF_ROW_BUSY, 0, 0);
-    for (guint i = 0; i < UNSETTLED_STRETCHES; i++) {
-        ProfStretch busy = g_array_index(lane->recently_busy, ProfStretch, i);
+    for (guint i = 0; i < UNSETTLED_INTERVALS; i++) {
+        ProfInterval busy = g_array_index(lane->recently_busy, ProfInterval, i);
         int64_t ns = busy.to - MAX(busy.from, row->last_end);
         if (ns > 0)
             append(history, row, (ProfRowEvent){.end = busy.to, .ns = ns}, NULL, 0);
     }
-    g_array_remove_range(lane->recently_busy, 0, UNSETTLED_STRETCHES);
+    g_array_remove_range(lane->recently_busy, 0, UNSETTLED_INTERVALS);
 }
 
-static void discard(ProfHistory *history, ProfChunk *chunk)
+static void discard(ProfHistory *history, ProfEventBlock *block)
 {
-    ProfRow *row = chunk->row;
-    guint count = row->kind == PROF_ROW_BUSY ? 0 : chunk->count;
-    ProfGap gap = {PROF_GAP_DISCARDED, chunk->events[0].end, chunk->last_end, count, FALSE};
+    ProfRow *row = block->row;
+    guint count = row->kind == PROF_ROW_BUSY ? 0 : block->count;
+    ProfGap gap = {PROF_GAP_DISCARDED, block->events[0].end, block->last_end, count, FALSE};
     prof_lane_note_discarded(row->lane, gap, history->pin);
     history->event_count -= count;
-    history->bytes -= chunk->bytes;
-    prof_row_remove(row, chunk);
+    history->bytes -= block->bytes;
+    prof_row_remove(row, block);
 }
 
 void prof_history_trim(ProfHistory *history)
 {
-    while (history->bytes > history->most_bytes && !g_sequence_is_empty(history->by_age)) {
+    while (history->bytes > history->max_bytes && !g_sequence_is_empty(history->by_age)) {
         GSequenceIter *oldest = g_sequence_get_begin_iter(history->by_age);
-        ProfChunk *chunk = g_sequence_get(oldest);
+        ProfEventBlock *block = g_sequence_get(oldest);
         g_sequence_remove(oldest);
-        if (chunk->last_end > chunk->aged_from) {
-            file_by_age(history, chunk, chunk->last_end);
-        } else if (prof_stretch_touches(history->pin, chunk->earliest, chunk->last_end) &&
-                   history->pinned_bytes + chunk->bytes <= history->most_bytes / 2) {
-            history->pinned_bytes += chunk->bytes;
-            g_ptr_array_add(history->pinned, chunk);
+        if (block->last_end > block->aged_from) {
+            file_by_age(history, block, block->last_end);
+        } else if (prof_interval_touches(history->pin, block->earliest, block->last_end) &&
+                   history->pinned_bytes + block->bytes <= history->max_bytes / 2) {
+            history->pinned_bytes += block->bytes;
+            g_ptr_array_add(history->pinned, block);
         } else {
-            discard(history, chunk);
+            discard(history, block);
         }
     }
 }
@@ -267,8 +267,8 @@ void prof_history_trim(ProfHistory *history)
 static void unpin(ProfHistory *history)
 {
     for (guint i = 0; i < history->pinned->len; i++) {
-        ProfChunk *chunk = history->pinned->pdata[i];
-        file_by_age(history, chunk, chunk->last_end);
+        ProfEventBlock *block = history->pinned->pdata[i];
+        file_by_age(history, block, block->last_end);
     }
     g_ptr_array_set_size(history->pinned, 0);
     history->pinned_bytes = 0;
@@ -277,31 +277,31 @@ static void unpin(ProfHistory *history)
 void prof_history_set_limit(ProfHistory *history, size_t bytes)
 {
     PROF_LOCK_HISTORY(history);
-    history->most_bytes = bytes;
+    history->max_bytes = bytes;
     unpin(history);
     prof_history_trim(history);
 }
 
-void prof_history_pin(ProfHistory *history, ProfStretch stretch)
+void prof_history_pin(ProfHistory *history, ProfInterval interval)
 {
     PROF_LOCK_HISTORY(history);
-    history->pin = stretch;
+    history->pin = interval;
     unpin(history);
 }
 
-ProfStretch prof_history_get_extent(ProfHistory *history)
+ProfInterval prof_history_get_extent(ProfHistory *history)
 {
     PROF_LOCK_HISTORY(history);
-    ProfStretch extent = {history->now, history->now};
+    ProfInterval extent = {history->now, history->now};
     for (guint i = 0; i < history->lanes->len; i++) {
         const ProfLane *lane = history->lanes->pdata[i];
         for (guint j = 0; j < lane->rows->len; j++) {
             ProfCursor first = {.row = lane->rows->pdata[j]};
-            if (prof_cursor_chunk(&first))
-                extent.from = MIN(extent.from, prof_cursor_chunk(&first)->earliest);
+            if (prof_cursor_block(&first))
+                extent.from = MIN(extent.from, prof_cursor_block(&first)->earliest);
         }
     }
-    ProfMoment start = MIN(history->now, 0);
+    ProfTimestamp start = MIN(history->now, 0);
     for (guint i = 0; i < history->runs->len; i++)
         start = MIN(start, ((ProfHistoryRun *)history->runs->pdata[i])->start);
     extent.from = MAX(extent.from, start);
@@ -317,17 +317,17 @@ void prof_history_search(ProfHistory *history, const ProfSearch *search)
     g_byte_array_set_size(history->matches, history->series->len);
     for (guint i = known; i < history->series->len; i++)
         history->matches->data[i] =
-            prof_search_matches(search, ((ProfSeries *)history->series->pdata[i])->folded_name);
+            prof_search_matches(search, ((ProfSeries *)history->series->pdata[i])->search_key);
 }
 
-gboolean prof_history_chunk_matches(const ProfHistory *history, ProfChunk *chunk)
+gboolean prof_history_block_matches(const ProfHistory *history, ProfEventBlock *block)
 {
-    if (chunk->search_stamp != history->search_stamp) {
-        chunk->has_match = FALSE;
-        chunk->searched = 0;
+    if (block->search_stamp != history->search_stamp) {
+        block->has_match = FALSE;
+        block->searched = 0;
     }
-    chunk->search_stamp = history->search_stamp;
-    while (chunk->searched < chunk->count && !chunk->has_match)
-        chunk->has_match = history->matches->data[chunk->events[chunk->searched++].series];
-    return chunk->has_match;
+    block->search_stamp = history->search_stamp;
+    while (block->searched < block->count && !block->has_match)
+        block->has_match = history->matches->data[block->events[block->searched++].series];
+    return block->has_match;
 }

@@ -12,7 +12,7 @@
 
 /* A call that outlasts the rest of the history. */
 typedef struct {
-    ProfMoment end;
+    ProfTimestamp end;
     union {
         int64_t ns;
         double value;
@@ -27,7 +27,7 @@ typedef struct ProfSeries {
     ProfOrigin origin;
     ProfKind kind;
     guint depth; /* a root's is 0 */
-    const char *name, *folded_name;
+    const char *name, *search_key;
     struct ProfSeries *parent;
     ProfLane *lane;
     ProfRow *row; /* if all its calls go in one */
@@ -39,9 +39,9 @@ typedef struct ProfSeries {
 
 typedef struct {
     GPtrArray *series; /* or NULL, by a node's place in the segment */
-    ProfMoment now;    /* or when it ended */
-    ProfMoment start, first_seen;
-    ProfMoment reset_at; /* calls that ended earlier are not kept */
+    ProfTimestamp now; /* or when it ended */
+    ProfTimestamp start, first_seen;
+    ProfTimestamp reset_at; /* calls that ended earlier are not kept */
     int pid, rank;
 } ProfHistoryRun;
 
@@ -53,14 +53,14 @@ typedef struct {
     GStringChunk *names;
     GHashTable *resumes; /* or NULL. Where each ring is read from: ProfRingPlace, by its root */
     ProfRow *iterations; /* of the first run to have any, or NULL */
-    ProfMoment now;
+    ProfTimestamp now;
 
-    size_t bytes, most_bytes;
+    size_t bytes, max_bytes;
     uint64_t event_count;
-    GSequence *by_age; /* chunks */
+    GSequence *by_age; /* blocks */
 
     /* What the user is looking at stays, in up to half of the room. */
-    ProfStretch pin;
+    ProfInterval pin;
     GPtrArray *pinned;
     size_t pinned_bytes;
 
@@ -69,8 +69,8 @@ typedef struct {
     guint search_stamp;
 } ProfHistory;
 
-#define PROF_NO_STRETCH ((ProfStretch){G_MAXINT64, G_MININT64})
-#define PROF_ALL_TIME ((ProfStretch){-2 * PROF_LAST_MOMENT, 2 * PROF_LAST_MOMENT})
+#define PROF_NO_INTERVAL ((ProfInterval){G_MAXINT64, G_MININT64})
+#define PROF_ALL_TIME ((ProfInterval){-2 * PROF_MAX_TIMESTAMP, 2 * PROF_MAX_TIMESTAMP})
 
 /* Until the block ends. */
 #define PROF_LOCK_HISTORY(history) \
@@ -82,10 +82,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfHistory, prof_history_free)
 
 /* These three take the lock themselves. */
 void prof_history_set_limit(ProfHistory *history, size_t bytes);
-void prof_history_pin(ProfHistory *history, ProfStretch stretch);
+void prof_history_pin(ProfHistory *history, ProfInterval interval);
 
 /* From the first event that is kept to the present. */
-ProfStretch prof_history_get_extent(ProfHistory *history);
+ProfInterval prof_history_get_extent(ProfHistory *history);
 
 /* The rest need it held. */
 
@@ -100,7 +100,7 @@ static inline ProfSeries *prof_history_find_series(const ProfHistory *history, P
 
 ProfHistoryRun *prof_history_obtain_run(ProfHistory *history, guint number);
 
-void prof_history_set_now(ProfHistory *history, ProfHistoryRun *run, ProfMoment now);
+void prof_history_set_now(ProfHistory *history, ProfHistoryRun *run, ProfTimestamp now);
 
 /* A series with no parent is a root, and gets a lane. */
 ProfSeries *prof_history_add_series(ProfHistory *history, ProfOrigin origin, ProfKind kind,
@@ -113,10 +113,10 @@ void prof_history_add_call(ProfHistory *history, ProfRow *row, ProfRowEvent even
 /* The same for a zone with no note, unless it needs more than to be stored: then it returns FALSE.
  * So it does for one from before a reset, as `slow_from` is then -1. The caller adds to
  * `event_count`. */
-static inline gboolean prof_series_add_plain_zone(ProfSeries *series, ProfMoment end, int64_t ns)
+static inline gboolean prof_series_add_plain_zone(ProfSeries *series, ProfTimestamp end, int64_t ns)
 {
     ProfRow *row = series->row;
-    if (ns > series->slow_from || series->kind != PROF_KIND_ZONE || !row->open_chunk)
+    if (ns > series->slow_from || series->kind != PROF_KIND_ZONE || !row->open_block)
         return FALSE;
     ProfKeptCall *oldest = &series->latest[series->count % PROF_LATEST_CALLS];
     if (oldest->extra)
@@ -134,13 +134,13 @@ void prof_history_keep_call(ProfHistory *history, ProfRow *row, ProfRowEvent eve
 /* The row of iterations, if a span on that lane is one and belongs there. Otherwise NULL. */
 ProfRow *prof_history_iteration_row(ProfHistory *history, ProfLane *lane, ProfSeries *span);
 
-void prof_history_add_busy(ProfHistory *history, ProfLane *lane, ProfStretch command);
+void prof_history_add_busy(ProfHistory *history, ProfLane *lane, ProfInterval command);
 
 /* Discards the oldest events while there are too many. */
 void prof_history_trim(ProfHistory *history);
 
-void prof_history_note_reset(ProfHistoryRun *run, ProfMoment at);
+void prof_history_note_reset(ProfHistoryRun *run, ProfTimestamp at);
 
 /* Brings `matches` up to date. */
 void prof_history_search(ProfHistory *history, const ProfSearch *search);
-gboolean prof_history_chunk_matches(const ProfHistory *history, ProfChunk *chunk);
+gboolean prof_history_block_matches(const ProfHistory *history, ProfEventBlock *block);

@@ -1,6 +1,6 @@
 #include "core/history/lane.h"
 
-#define MOST_GAPS 4096
+#define MAX_GAPS 4096
 
 ProfLane *prof_lane_new(ProfKind kind, guint run, guint root)
 {
@@ -8,7 +8,7 @@ ProfLane *prof_lane_new(ProfKind kind, guint run, guint root)
     *lane = (ProfLane){.kind = kind,
                        .run = run,
                        .root = root,
-                       .last_zone_end = -PROF_LAST_MOMENT,
+                       .last_zone_end = -PROF_MAX_TIMESTAMP,
                        .label = "",
                        .rows = g_ptr_array_new_with_free_func((GDestroyNotify)prof_row_free),
                        .queue_tags = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
@@ -16,7 +16,7 @@ ProfLane *prof_lane_new(ProfKind kind, guint run, guint root)
                        .gaps = g_array_new(FALSE, FALSE, sizeof(ProfGap)),
                        .discarded = g_array_new(FALSE, FALSE, sizeof(ProfGap)),
                        .open_zones = g_array_new(FALSE, FALSE, sizeof(ProfOpenZone)),
-                       .recently_busy = g_array_new(FALSE, FALSE, sizeof(ProfStretch))};
+                       .recently_busy = g_array_new(FALSE, FALSE, sizeof(ProfInterval))};
     return lane;
 }
 
@@ -57,13 +57,13 @@ ProfRow *prof_lane_obtain_row(ProfLane *lane, ProfRowKind kind, guint group, gui
     return row;
 }
 
-ProfRow *prof_lane_free_row(ProfLane *lane, ProfRowKind kind, guint group, ProfStretch call)
+ProfRow *prof_lane_free_row(ProfLane *lane, ProfRowKind kind, guint group, ProfInterval call)
 {
     int64_t slack =
         kind == PROF_ROW_COMMANDS ? MIN((call.to - call.from) / 2, PROF_CLOCK_SLACK_NS) : 0;
     for (guint level = 0;; level++) {
         ProfRow *row = prof_lane_obtain_row(lane, kind, group, level);
-        if (row->last_end <= call.from + slack || level == PROF_MOST_LEVELS - 1)
+        if (row->last_end <= call.from + slack || level == PROF_MAX_LEVELS - 1)
             return row;
     }
 }
@@ -74,16 +74,16 @@ guint prof_lane_queue_number(ProfLane *lane, uint32_t tag)
     while (number < lane->queue_tags->len &&
            g_array_index(lane->queue_tags, uint32_t, number) != tag)
         number++;
-    if (number == lane->queue_tags->len && number < PROF_MOST_QUEUES)
+    if (number == lane->queue_tags->len && number < PROF_MAX_QUEUES)
         g_array_append_val(lane->queue_tags, tag);
-    return MIN(number, PROF_MOST_QUEUES - 1);
+    return MIN(number, PROF_MAX_QUEUES - 1);
 }
 
 ProfRow *prof_lane_counter_row(ProfLane *lane, const char *name)
 {
     ProfRow *row = g_hash_table_lookup(lane->counters, name);
     if (!row) {
-        guint group = MIN(g_hash_table_size(lane->counters), PROF_MOST_PLOTS);
+        guint group = MIN(g_hash_table_size(lane->counters), PROF_MAX_PLOTS);
         row = prof_lane_obtain_row(lane, PROF_ROW_COUNTER, group, 0);
         row->name = name;
         g_hash_table_insert(lane->counters, (gpointer)name, row);
@@ -101,7 +101,7 @@ static void join(ProfGap *gap, const ProfGap *other)
 
 void prof_lane_add_gap(ProfLane *lane, ProfGap gap)
 {
-    if (lane->gaps->len == MOST_GAPS) {
+    if (lane->gaps->len == MAX_GAPS) {
         ProfGap *oldest = &g_array_index(lane->gaps, ProfGap, 1);
         join(oldest, oldest + 1);
         g_array_remove_index(lane->gaps, 2);
@@ -109,12 +109,12 @@ void prof_lane_add_gap(ProfLane *lane, ProfGap gap)
     g_array_append_val(lane->gaps, gap);
 }
 
-void prof_lane_note_discarded(ProfLane *lane, ProfGap gap, ProfStretch kept)
+void prof_lane_note_discarded(ProfLane *lane, ProfGap gap, ProfInterval kept)
 {
     for (guint i = lane->discarded->len; i-- > 0;) {
         const ProfGap *other = &g_array_index(lane->discarded, ProfGap, i);
-        ProfStretch between = {MIN(gap.to, other->to), MAX(gap.from, other->from)};
-        if (between.from >= between.to || !prof_stretch_touches(kept, between.from, between.to)) {
+        ProfInterval between = {MIN(gap.to, other->to), MAX(gap.from, other->from)};
+        if (between.from >= between.to || !prof_interval_touches(kept, between.from, between.to)) {
             join(&gap, other);
             g_array_remove_index(lane->discarded, i);
         }
@@ -122,71 +122,72 @@ void prof_lane_note_discarded(ProfLane *lane, ProfGap gap, ProfStretch kept)
     g_array_append_val(lane->discarded, gap);
 }
 
-static uint64_t count_in(const GArray *gaps, ProfStretch stretch)
+static uint64_t count_in(const GArray *gaps, ProfInterval interval)
 {
     uint64_t count = 0;
     for (guint i = 0; i < gaps->len; i++) {
         const ProfGap *gap = &g_array_index(gaps, ProfGap, i);
-        count += prof_stretch_touches(stretch, gap->from, gap->to) ? gap->count : 0;
+        count += prof_interval_touches(interval, gap->from, gap->to) ? gap->count : 0;
     }
     return count;
 }
 
-uint64_t prof_lane_count_missing(const ProfLane *lane, ProfStretch stretch)
+uint64_t prof_lane_count_missing(const ProfLane *lane, ProfInterval interval)
 {
-    return count_in(lane->gaps, stretch) + count_in(lane->discarded, stretch);
+    return count_in(lane->gaps, interval) + count_in(lane->discarded, interval);
 }
 
-void prof_lane_add_busy(ProfLane *lane, ProfStretch command)
+void prof_lane_add_busy(ProfLane *lane, ProfInterval command)
 {
     GArray *busy = lane->recently_busy;
     guint end = busy->len;
-    while (end > 0 && g_array_index(busy, ProfStretch, end - 1).from > command.to)
+    while (end > 0 && g_array_index(busy, ProfInterval, end - 1).from > command.to)
         end--;
     guint first = end;
-    for (; first > 0 && g_array_index(busy, ProfStretch, first - 1).to >= command.from; first--) {
-        ProfStretch other = g_array_index(busy, ProfStretch, first - 1);
-        command = (ProfStretch){MIN(command.from, other.from), MAX(command.to, other.to)};
+    for (; first > 0 && g_array_index(busy, ProfInterval, first - 1).to >= command.from; first--) {
+        ProfInterval other = g_array_index(busy, ProfInterval, first - 1);
+        command = (ProfInterval){MIN(command.from, other.from), MAX(command.to, other.to)};
     }
     if (first < end)
         g_array_remove_range(busy, first, end - first);
     g_array_insert_val(busy, first, command);
 }
 
-static int64_t overlap(ProfStretch stretch, ProfMoment from, ProfMoment to)
+static int64_t overlap(ProfInterval interval, ProfTimestamp from, ProfTimestamp to)
 {
-    return MAX(MIN(to, stretch.to) - MAX(from, stretch.from), 0);
+    return MAX(MIN(to, interval.to) - MAX(from, interval.from), 0);
 }
 
-static int64_t measure_row(const ProfRow *row, ProfStretch stretch)
+static int64_t measure_row(const ProfRow *row, ProfInterval interval)
 {
     int64_t sum = 0;
-    const ProfChunk *chunk;
-    for (ProfCursor at = prof_row_seek(row, stretch.from);
-         (chunk = prof_cursor_chunk(&at)) && chunk->earliest < stretch.to;
-         prof_cursor_next_chunk(&at)) {
-        gboolean is_inside = chunk->earliest >= stretch.from && chunk->last_end <= stretch.to;
-        sum += is_inside ? chunk->sum : 0;
-        for (guint i = 0; !is_inside && i < chunk->count; i++)
-            sum += overlap(stretch, prof_event_begin(row, &chunk->events[i]), chunk->events[i].end);
+    const ProfEventBlock *block;
+    for (ProfCursor at = prof_row_seek(row, interval.from);
+         (block = prof_cursor_block(&at)) && block->earliest < interval.to;
+         prof_cursor_next_block(&at)) {
+        gboolean is_inside = block->earliest >= interval.from && block->last_end <= interval.to;
+        sum += is_inside ? block->sum : 0;
+        for (guint i = 0; !is_inside && i < block->count; i++)
+            sum +=
+                overlap(interval, prof_event_begin(row, &block->events[i]), block->events[i].end);
     }
     return sum;
 }
 
-int64_t prof_lane_measure_busy(const ProfLane *lane, ProfStretch stretch)
+int64_t prof_lane_measure_busy(const ProfLane *lane, ProfInterval interval)
 {
     int64_t sum = 0;
-    ProfMoment settled = stretch.from;
+    ProfTimestamp settled = interval.from;
     for (guint i = 0; i < lane->rows->len; i++) {
         const ProfRow *row = lane->rows->pdata[i];
         if (row->kind == PROF_ROW_BUSY) {
-            sum += measure_row(row, stretch);
+            sum += measure_row(row, interval);
             settled = row->last_end;
         }
     }
     for (guint i = 0; i < lane->recently_busy->len; i++) {
-        ProfStretch busy = g_array_index(lane->recently_busy, ProfStretch, i);
-        sum += overlap(stretch, MAX(busy.from, settled), busy.to);
+        ProfInterval busy = g_array_index(lane->recently_busy, ProfInterval, i);
+        sum += overlap(interval, MAX(busy.from, settled), busy.to);
     }
     return sum;
 }

@@ -4,11 +4,11 @@
 #include "core/history/row.h"
 
 /* Later queues share the last one's rows. Later counters are kept, but not drawn. */
-#define PROF_MOST_QUEUES 16
-#define PROF_MOST_PLOTS 16
+#define PROF_MAX_QUEUES 16
+#define PROF_MAX_PLOTS 16
 
 /* Of spans or commands that overlap. Any more share the last level's row. */
-#define PROF_MOST_LEVELS 8
+#define PROF_MAX_LEVELS 8
 
 /* A device's clock is mapped anew as the run goes on, which can move neighbours together. */
 #define PROF_CLOCK_SLACK_NS 20000
@@ -21,18 +21,18 @@ typedef enum {
 
 typedef struct {
     ProfGapCause cause;
-    ProfMoment from, to;
+    ProfTimestamp from, to;
     uint64_t count;
     gboolean is_estimate;
 } ProfGap;
 
 typedef struct {
-    ProfMoment from, to;
-} ProfStretch;
+    ProfTimestamp from, to;
+} ProfInterval;
 
 typedef struct {
     uint32_t series;
-    ProfMoment begin;
+    ProfTimestamp begin;
 } ProfOpenZone;
 
 /* How far a lane's ring has been read. Unlike the gaps' counts, `missed` is never an estimate. */
@@ -51,8 +51,8 @@ struct ProfLane {
     GArray *gaps;         /* ProfGap in the ring, oldest first */
     GArray *discarded;    /* ProfGap: one, or one on each side of what the user is looking at */
     GArray *open_zones;
-    GArray *recently_busy; /* ProfStretch, ascending; a late command may still fall between them */
-    ProfMoment last_end, last_zone_end;
+    GArray *recently_busy; /* ProfInterval, ascending; a late command may still fall between them */
+    ProfTimestamp last_end, last_zone_end;
     ProfRingPlace ring;
 };
 
@@ -62,7 +62,7 @@ void prof_lane_free(ProfLane *lane);
 ProfRow *prof_lane_obtain_row(ProfLane *lane, ProfRowKind kind, guint group, guint level);
 
 /* The first row of the group in which a call would not overlap the one before. */
-ProfRow *prof_lane_free_row(ProfLane *lane, ProfRowKind kind, guint group, ProfStretch call);
+ProfRow *prof_lane_free_row(ProfLane *lane, ProfRowKind kind, guint group, ProfInterval call);
 
 guint prof_lane_queue_number(ProfLane *lane, uint32_t tag);
 
@@ -71,24 +71,25 @@ ProfRow *prof_lane_counter_row(ProfLane *lane, const char *name);
 
 void prof_lane_add_gap(ProfLane *lane, ProfGap gap);
 
-/* It joins the other discarded stretches, unless `kept` lies between them. */
-void prof_lane_note_discarded(ProfLane *lane, ProfGap gap, ProfStretch kept);
+/* It joins the other discarded intervals, unless `kept` lies between them. */
+void prof_lane_note_discarded(ProfLane *lane, ProfGap gap, ProfInterval kept);
 
-/* How many events are missing in gaps that touch the stretch. */
-uint64_t prof_lane_count_missing(const ProfLane *lane, ProfStretch stretch);
+/* How many events are missing in gaps that touch the interval. */
+uint64_t prof_lane_count_missing(const ProfLane *lane, ProfInterval interval);
 
-void prof_lane_add_busy(ProfLane *lane, ProfStretch command);
+void prof_lane_add_busy(ProfLane *lane, ProfInterval command);
 
 /* How long at least one command was running. */
-int64_t prof_lane_measure_busy(const ProfLane *lane, ProfStretch stretch);
+int64_t prof_lane_measure_busy(const ProfLane *lane, ProfInterval interval);
 
-static inline gboolean prof_stretch_touches(ProfStretch stretch, ProfMoment from, ProfMoment to)
+static inline gboolean prof_interval_touches(ProfInterval interval, ProfTimestamp from,
+                                             ProfTimestamp to)
 {
-    return from <= stretch.to && to >= stretch.from;
+    return from <= interval.to && to >= interval.from;
 }
 
 /* Open zones are noted now and then, so the call may have ended since. */
-static inline gboolean prof_open_zone_is_current(ProfOpenZone zone, ProfMoment last_end_in_row)
+static inline gboolean prof_open_zone_is_current(ProfOpenZone zone, ProfTimestamp last_end_in_row)
 {
     const int64_t rounding = 1000;
     return last_end_in_row <= zone.begin + rounding;

@@ -11,7 +11,7 @@ static inline gboolean prof_open_calls_next(const ProfHistory *history, const Pr
         ProfOpenZone zone = g_array_index(row->lane->open_zones, ProfOpenZone, (*place)++);
         const ProfSeries *series = history->series->pdata[zone.series];
         if (series->row == row && prof_open_zone_is_current(zone, row->last_end)) {
-            ProfMoment now = ((ProfHistoryRun *)history->runs->pdata[row->lane->run])->now;
+            ProfTimestamp now = ((ProfHistoryRun *)history->runs->pdata[row->lane->run])->now;
             *call = (ProfRowEvent){.end = now, .ns = now - zone.begin, .series = zone.series};
             return TRUE;
         }

@@ -1,4 +1,4 @@
-/* A row of the timeline: events in the order in which they ended, in chunks. Each chunk sums up
+/* A row of the timeline: events in the order in which they ended, in blocks. Each block sums up
  * its events, so that a view of millions need not touch them. */
 #pragma once
 
@@ -6,22 +6,22 @@
 
 #include <glib.h>
 
-#define PROF_CHUNK_EVENTS 1024
+#define PROF_BLOCK_EVENTS 1024
 
 /* Nanoseconds since the first run began. */
-typedef int64_t ProfMoment;
+typedef int64_t ProfTimestamp;
 
 /* Nothing is later or longer, so that sums of a few cannot overflow. It is 36 years. */
-#define PROF_LAST_MOMENT (INT64_C(1) << 60)
+#define PROF_MAX_TIMESTAMP (INT64_C(1) << 60)
 
 typedef struct {
-    ProfMoment end;
+    ProfTimestamp end;
     union {
         int64_t ns;
         double value; /* in a counter's row */
     };
     uint32_t series;
-    uint32_t extra; /* 1 + where its note or ProfCommandExtra is in the chunk's extras, or 0 */
+    uint32_t extra; /* 1 + where its note or ProfCommandExtra is in the block's extras, or 0 */
 } ProfRowEvent;
 
 typedef struct {
@@ -46,16 +46,17 @@ typedef struct {
     guint group;      /* which of the lane's queues or counters */
     guint level;      /* the depth of zones; for others, how many overlap above it */
     const char *name; /* a counter's */
-    GPtrArray *chunks;
-    struct ProfChunk *open_chunk; /* the last, while it has room */
-    ProfMoment last_end;
+    GPtrArray *blocks;
+    struct ProfEventBlock *open_block; /* the last, while it has room */
+    ProfTimestamp last_end;
 } ProfRow;
 
-typedef struct ProfChunk {
+typedef struct ProfEventBlock {
     ProfRow *row;
-    ProfMoment aged_from; /* its place in the history's order of age: `last_end`, as it once was */
-    size_t bytes;         /* as the history last counted them */
-    ProfMoment earliest, last_end;
+    ProfTimestamp
+        aged_from; /* its place in the history's order of age: `last_end`, as it once was */
+    size_t bytes;  /* as the history last counted them */
+    ProfTimestamp earliest, last_end;
     double least, most; /* of the durations or values */
     int64_t sum;        /* of the durations, in a row of busy times */
     guint longest_series;
@@ -66,31 +67,31 @@ typedef struct ProfChunk {
     /* Whether any of the first `searched` events matches the search with that stamp. */
     guint search_stamp, searched;
     gboolean has_match;
-} ProfChunk;
+} ProfEventBlock;
 
-/* A place in a row. Past the last event, `chunk` is the number of chunks. */
+/* A place in a row. Past the last event, `block` is the number of blocks. */
 typedef struct {
     const ProfRow *row;
-    guint chunk, index;
+    guint block, index;
 } ProfCursor;
 
 ProfRow *prof_row_new(ProfRowKind kind, ProfLane *lane, guint group, guint level);
 void prof_row_free(ProfRow *row);
 
-/* It is in no row's list. A full chunk never changes, so others may hold it too. */
-ProfChunk *prof_chunk_new(ProfRow *row, guint room);
-ProfChunk *prof_chunk_share(ProfChunk *chunk);
-void prof_chunk_unref(gpointer chunk);
+/* It is in no row's list. A full block never changes, so others may hold it too. */
+ProfEventBlock *prof_block_new(ProfRow *row, guint room);
+ProfEventBlock *prof_block_ref_or_copy(ProfEventBlock *block);
+void prof_block_unref(gpointer block);
 
-/* Makes room for one more event, and returns the chunk that has it. */
-ProfChunk *prof_row_grow(ProfRow *row);
-void prof_row_remove(ProfRow *row, ProfChunk *chunk);
+/* Makes room for one more event, and returns the block that has it. */
+ProfEventBlock *prof_row_grow(ProfRow *row);
+void prof_row_remove(ProfRow *row, ProfEventBlock *block);
 
 /* Returns what an event's `extra` should be. */
-uint32_t prof_chunk_add_extra(ProfChunk *chunk, const void *bytes, size_t size);
-size_t prof_chunk_measure(const ProfChunk *chunk);
+uint32_t prof_block_add_extra(ProfEventBlock *block, const void *bytes, size_t size);
+size_t prof_block_measure(const ProfEventBlock *block);
 
-static inline ProfMoment prof_event_begin(const ProfRow *row, const ProfRowEvent *event)
+static inline ProfTimestamp prof_event_begin(const ProfRow *row, const ProfRowEvent *event)
 {
     return row->kind == PROF_ROW_COUNTER ? event->end : event->end - event->ns;
 }
@@ -101,64 +102,64 @@ static inline double prof_event_amount(const ProfRow *row, const ProfRowEvent *e
     return row->kind == PROF_ROW_COUNTER ? event->value : (double)event->ns;
 }
 
-/* The open chunk must have room. An event that ended before the last is moved up to it. It is made
+/* The open block must have room. An event that ended before the last is moved up to it. It is made
  * in place: to copy one that was just put together stalls the processor. */
-static inline ProfRowEvent *prof_row_append(ProfRow *row, ProfMoment end, int64_t ns_or_value,
+static inline ProfRowEvent *prof_row_append(ProfRow *row, ProfTimestamp end, int64_t ns_or_value,
                                             uint32_t series)
 {
-    ProfChunk *chunk = row->open_chunk;
-    ProfRowEvent *event = &chunk->events[chunk->count++];
+    ProfEventBlock *block = row->open_block;
+    ProfRowEvent *event = &block->events[block->count++];
     __builtin_prefetch((char *)event + 512, 1);
-    end = chunk->last_end = row->last_end = MAX(end, row->last_end);
+    end = block->last_end = row->last_end = MAX(end, row->last_end);
     *event = (ProfRowEvent){.end = end, .ns = ns_or_value, .series = series};
-    if (prof_event_begin(row, event) < chunk->earliest)
-        chunk->earliest = prof_event_begin(row, event);
+    if (prof_event_begin(row, event) < block->earliest)
+        block->earliest = prof_event_begin(row, event);
     double amount = prof_event_amount(row, event);
-    if (amount < chunk->least)
-        chunk->least = amount;
-    if (amount > chunk->most) {
-        chunk->most = amount;
-        chunk->longest_series = series;
+    if (amount < block->least)
+        block->least = amount;
+    if (amount > block->most) {
+        block->most = amount;
+        block->longest_series = series;
     }
-    if (chunk->count == chunk->room)
-        row->open_chunk = NULL;
+    if (block->count == block->room)
+        row->open_block = NULL;
     return event;
 }
 
-/* At the first event that ended after `moment`. */
-ProfCursor prof_row_seek(const ProfRow *row, ProfMoment moment);
+/* At the first event that ended after `timestamp`. */
+ProfCursor prof_row_seek(const ProfRow *row, ProfTimestamp timestamp);
 
 /* The same, from where the cursor is. It never goes back. */
-void prof_cursor_skip_to(ProfCursor *cursor, ProfMoment moment);
+void prof_cursor_skip_to(ProfCursor *cursor, ProfTimestamp timestamp);
 
 /* These two are NULL past the last event. */
-static inline ProfChunk *prof_cursor_chunk(const ProfCursor *cursor)
+static inline ProfEventBlock *prof_cursor_block(const ProfCursor *cursor)
 {
-    const GPtrArray *chunks = cursor->row->chunks;
-    return cursor->chunk < chunks->len ? chunks->pdata[cursor->chunk] : NULL;
+    const GPtrArray *blocks = cursor->row->blocks;
+    return cursor->block < blocks->len ? blocks->pdata[cursor->block] : NULL;
 }
 
 static inline const ProfRowEvent *prof_cursor_event(const ProfCursor *cursor)
 {
-    const ProfChunk *chunk = prof_cursor_chunk(cursor);
-    return chunk ? &chunk->events[cursor->index] : NULL;
+    const ProfEventBlock *block = prof_cursor_block(cursor);
+    return block ? &block->events[cursor->index] : NULL;
 }
 
-static inline void prof_cursor_next_chunk(ProfCursor *cursor)
+static inline void prof_cursor_next_block(ProfCursor *cursor)
 {
-    cursor->chunk++;
+    cursor->block++;
     cursor->index = 0;
 }
 
 static inline void prof_cursor_next(ProfCursor *cursor)
 {
-    if (++cursor->index == prof_cursor_chunk(cursor)->count)
-        prof_cursor_next_chunk(cursor);
+    if (++cursor->index == prof_cursor_block(cursor)->count)
+        prof_cursor_next_block(cursor);
 }
 
 /* False if it was at the first event. */
 gboolean prof_cursor_back(ProfCursor *cursor);
 
 /* The first is NULL, and the second zeroes, if the event has none. */
-const char *prof_chunk_note(const ProfChunk *chunk, const ProfRowEvent *event);
-ProfCommandExtra prof_chunk_command(const ProfChunk *chunk, const ProfRowEvent *event);
+const char *prof_block_note(const ProfEventBlock *block, const ProfRowEvent *event);
+ProfCommandExtra prof_block_command(const ProfEventBlock *block, const ProfRowEvent *event);

@@ -1,6 +1,6 @@
 #include "core/launch/recent-commands.h"
 
-#define MOST_RECENT 8
+#define MAX_RECENT 8
 
 static char *dup_recent_path(void)
 {
@@ -17,7 +17,7 @@ GPtrArray *prof_recent_commands_load(void)
     g_autoptr(GVariant) list = NULL;
     if (g_file_get_contents(path, &text, NULL, NULL))
         list = g_variant_parse(G_VARIANT_TYPE(RECENT_TYPE), text, NULL, NULL, NULL);
-    for (gsize i = 0; list && i < MIN(g_variant_n_children(list), MOST_RECENT); i++) {
+    for (gsize i = 0; list && i < MIN(g_variant_n_children(list), MAX_RECENT); i++) {
         g_auto(GStrv) arguments = NULL;
         g_autofree char *folder = NULL;
         gboolean captures_opencl;
@@ -46,7 +46,7 @@ static void update_recent(const ProfCommandLine *command, gboolean is_kept)
 
     GVariantBuilder builder;
     g_variant_builder_init(&builder, G_VARIANT_TYPE(RECENT_TYPE));
-    for (guint i = 0; i < MIN(commands->len, MOST_RECENT); i++) {
+    for (guint i = 0; i < MIN(commands->len, MAX_RECENT); i++) {
         const ProfCommandLine *each = commands->pdata[i];
         g_variant_builder_add(&builder, "(^aay^ayb)", each->arguments, each->folder,
                               each->captures_opencl);

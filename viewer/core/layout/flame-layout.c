@@ -22,14 +22,14 @@ void prof_flame_layout_free(ProfFlameLayout *layout)
     g_free(layout);
 }
 
-static double time_of(const ProfItem *item)
+static double time_of(const ProfViewNode *view_node)
 {
-    return item->node && item->kind != PROF_KIND_SPAN ? (double)item->node->time : 0;
+    return view_node->node && view_node->kind != PROF_KIND_SPAN ? (double)view_node->node->time : 0;
 }
 
-static void add_box(ProfFlameLayout *layout, ProfItem *item, double x, double width)
+static void add_box(ProfFlameLayout *layout, ProfViewNode *view_node, double x, double width)
 {
-    ProfFlameBox box = {item, x, width, layout->height + item->depth};
+    ProfFlameBox box = {view_node, x, width, layout->height + view_node->depth};
     g_array_append_val(layout->boxes, box);
 }
 
@@ -40,27 +40,29 @@ static gboolean close_crowd(ProfFlameLayout *layout, ProfFlameCrowd *crowd, doub
     gboolean visible = crowd->box.width >= NARROWEST || crowd->has_match;
     if (visible)
         g_array_append_vals(layout->crowds, crowd, 1);
-    *crowd = (ProfFlameCrowd){.box = {.item = crowd->box.item, .y = crowd->box.y}};
+    *crowd = (ProfFlameCrowd){.box = {.view_node = crowd->box.view_node, .y = crowd->box.y}};
     return visible;
 }
 
 /* Returns the depth of the deepest box. */
-static guint add_subtree(ProfFlameLayout *layout, ProfItem *item, double x, double width)
+static guint add_subtree(ProfFlameLayout *layout, ProfViewNode *view_node, double x, double width)
 {
-    add_box(layout, item, x, width);
-    if (item->kind == PROF_KIND_KERNEL && !prof_item_has_several_variants(item))
-        return item->depth;
+    add_box(layout, view_node, x, width);
+    if (view_node->kind == PROF_KIND_KERNEL && !prof_view_node_has_several_variants(view_node))
+        return view_node->depth;
 
-    /* In a live reading the children, read a moment later, can add up to more than the parent. */
+    /* In a live view model the children, read a moment later, can add up to more than the parent.
+     */
     double inside = 0;
-    for (guint i = 0; i < item->children->len; i++)
-        inside += time_of(item->children->pdata[i]);
-    double scale = inside > 0 ? width / MAX(inside, time_of(item)) : 0;
+    for (guint i = 0; i < view_node->children->len; i++)
+        inside += time_of(view_node->children->pdata[i]);
+    double scale = inside > 0 ? width / MAX(inside, time_of(view_node)) : 0;
 
-    guint deepest = item->depth;
-    ProfFlameCrowd crowd = {.box = {.item = item, .y = layout->height + item->depth + 1}};
-    for (guint i = 0; i < item->children->len; i++) {
-        ProfItem *child = item->children->pdata[i];
+    guint deepest = view_node->depth;
+    ProfFlameCrowd crowd = {
+        .box = {.view_node = view_node, .y = layout->height + view_node->depth + 1}};
+    for (guint i = 0; i < view_node->children->len; i++) {
+        ProfViewNode *child = view_node->children->pdata[i];
         double child_width = time_of(child) * scale;
         if (child_width >= NARROWEST) {
             close_crowd(layout, &crowd, x);
@@ -69,37 +71,37 @@ static guint add_subtree(ProfFlameLayout *layout, ProfItem *item, double x, doub
         } else if (child_width > 0) {
             crowd.box.width += child_width;
             crowd.count++;
-            crowd.has_match |= prof_item_leads_to_match(child, layout->search);
+            crowd.has_match |= prof_view_node_leads_to_match(child, layout->search);
         }
         x += child_width;
     }
-    return close_crowd(layout, &crowd, x) ? MAX(deepest, item->depth + 1) : deepest;
+    return close_crowd(layout, &crowd, x) ? MAX(deepest, view_node->depth + 1) : deepest;
 }
 
-static void add_ancestors(ProfFlameLayout *layout, const ProfItem *item)
+static void add_ancestors(ProfFlameLayout *layout, const ProfViewNode *view_node)
 {
-    if (item != item->root) {
-        add_ancestors(layout, item->parent);
-        add_box(layout, item->parent, 0, 1);
+    if (view_node != view_node->root) {
+        add_ancestors(layout, view_node->parent);
+        add_box(layout, view_node->parent, 0, 1);
     }
 }
 
-static void add_band(ProfFlameLayout *layout, ProfItem *item)
+static void add_band(ProfFlameLayout *layout, ProfViewNode *view_node)
 {
     if (layout->height > 0)
         layout->height += GAP_BETWEEN_BANDS;
-    add_ancestors(layout, item);
-    guint rows = add_subtree(layout, item, 0, 1) + 1;
-    rows = MAX(rows, GPOINTER_TO_UINT(g_hash_table_lookup(layout->band_heights, item)));
-    g_hash_table_insert(layout->band_heights, item, GUINT_TO_POINTER(rows));
+    add_ancestors(layout, view_node);
+    guint rows = add_subtree(layout, view_node, 0, 1) + 1;
+    rows = MAX(rows, GPOINTER_TO_UINT(g_hash_table_lookup(layout->band_heights, view_node)));
+    g_hash_table_insert(layout->band_heights, view_node, GUINT_TO_POINTER(rows));
     layout->height += rows;
 }
 
-void prof_flame_layout_update(ProfFlameLayout *layout, const ProfItems *items, ProfItem *zoom,
-                              const ProfSearch *search)
+void prof_flame_layout_update(ProfFlameLayout *layout, const ProfViewNodes *view_nodes,
+                              ProfViewNode *zoom, const ProfSearch *search)
 {
     layout->search = search;
-    prof_items_search(items, search);
+    prof_view_nodes_search(view_nodes, search);
     g_array_set_size(layout->boxes, 0);
     g_array_set_size(layout->crowds, 0);
     layout->height = 0;
@@ -107,8 +109,8 @@ void prof_flame_layout_update(ProfFlameLayout *layout, const ProfItems *items, P
         add_band(layout, zoom);
         return;
     }
-    for (guint i = 0; i < items->by_path->children->len; i++) {
-        ProfItem *root = items->by_path->children->pdata[i];
+    for (guint i = 0; i < view_nodes->by_path->children->len; i++) {
+        ProfViewNode *root = view_nodes->by_path->children->pdata[i];
         if (root->node && root->node->time > 0)
             add_band(layout, root);
     }
@@ -128,11 +130,12 @@ const ProfFlameBox *prof_flame_layout_box_at(const ProfFlameLayout *layout, doub
     return box;
 }
 
-const ProfFlameBox *prof_flame_layout_box_of(const ProfFlameLayout *layout, const ProfItem *item)
+const ProfFlameBox *prof_flame_layout_box_of(const ProfFlameLayout *layout,
+                                             const ProfViewNode *view_node)
 {
     const ProfFlameBox *box;
     for (guint i = 0; (box = box_number(layout, i)); i++)
-        if (prof_item_is_selected_by(box->item, item))
+        if (prof_view_node_is_selected_by(box->view_node, view_node))
             break;
     return box;
 }
@@ -145,10 +148,11 @@ const ProfFlameBox *prof_flame_layout_neighbour(const ProfFlameLayout *layout,
     for (guint i = 0; (other = box_number(layout, i)); i++) {
         double distance = dx ? (other->x - box->x) * dx : (other->y - box->y) * dy;
         gboolean in_line = other->y == box->y;
-        if (dy && other->item->root == box->item->root)
-            in_line = other->item->parent == box->item || other->item == box->item->parent;
+        if (dy && other->view_node->root == box->view_node->root)
+            in_line = other->view_node->parent == box->view_node ||
+                      other->view_node == box->view_node->parent;
         else if (dy)
-            in_line = other->item == other->item->root;
+            in_line = other->view_node == other->view_node->root;
         if (in_line && distance > 0 && distance < best_distance) {
             best = other;
             best_distance = distance;

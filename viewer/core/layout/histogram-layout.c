@@ -151,7 +151,7 @@ static void make_bars(ProfHistogramLayout *layout, const ProfBucket *first, cons
         ProfBucket bar = bar_around(layout, bucket, size);
         guint count = layout->bar_count;
         if (count == 0 ||
-            (bar.low > layout->bars[count - 1].high && count < PROF_HISTOGRAM_MOST_BARS))
+            (bar.low > layout->bars[count - 1].high && count < PROF_HISTOGRAM_MAX_BARS))
             layout->bar_count++;
         add_to(&layout->bars[layout->bar_count - 1], &bar);
     }
@@ -173,8 +173,8 @@ static double round_step_up(double value)
 
 static ProfTick *add_tick(ProfTick *ticks, guint *count, double value)
 {
-    ProfTick *tick = &ticks[MIN(*count, PROF_HISTOGRAM_MOST_TICKS - 1)];
-    *count = MIN(*count + 1, PROF_HISTOGRAM_MOST_TICKS);
+    ProfTick *tick = &ticks[MIN(*count, PROF_HISTOGRAM_MAX_TICKS - 1)];
+    *count = MIN(*count + 1, PROF_HISTOGRAM_MAX_TICKS);
     tick->value = value;
     return tick;
 }
@@ -269,17 +269,18 @@ void prof_histogram_lay_out(ProfHistogramLayout *layout, const ProfFigures *figu
     add_body(&body, figures);
     if (baseline) {
         add_body(&body, baseline);
-        prof_expect_true(prof_figures_merge(&both, figures) && prof_figures_merge(&both, baseline));
+        prof_abort_if_false(prof_figures_merge(&both, figures) &&
+                            prof_figures_merge(&both, baseline));
     }
     const ProfBucket *first, *last;
     set_outliers_apart(layout, baseline ? &both : figures, body, &first, &last);
-    make_bars(layout, first, last, CLAMP(bars, 8, PROF_HISTOGRAM_MOST_BARS - 2));
+    make_bars(layout, first, last, CLAMP(bars, 8, PROF_HISTOGRAM_MAX_BARS - 2));
     if (baseline)
         part_from_baseline(layout, figures, baseline);
     prof_figures_clear(&both);
 
     /* Less than a decade has too few round numbers of its own. */
-    ticks = CLAMP(ticks, 5, PROF_HISTOGRAM_MOST_TICKS - 2);
+    ticks = CLAMP(ticks, 5, PROF_HISTOGRAM_MAX_TICKS - 2);
     if (logarithmic && layout->to >= 10 * MAX(layout->from, 1))
         make_decade_ticks(layout, ticks);
     else

@@ -10,12 +10,12 @@
 
 #include <glib.h>
 
-#define PROF_HISTOGRAM_MOST_BARS 128
-#define PROF_HISTOGRAM_MOST_TICKS 16
+#define PROF_HISTOGRAM_MAX_BARS 128
+#define PROF_HISTOGRAM_MAX_TICKS 16
 
 typedef struct {
     double value;
-    ProfLabel label;
+    ProfShortText label;
 } ProfTick;
 
 typedef struct {
@@ -24,15 +24,15 @@ typedef struct {
     double from, to;      /* the durations at the two ends of the axis */
     double top;           /* the count at the top */
 
-    ProfBucket bars[PROF_HISTOGRAM_MOST_BARS]; /* ascending; empty only if the baseline's is not */
+    ProfBucket bars[PROF_HISTOGRAM_MAX_BARS]; /* ascending; empty only if the baseline's is not */
     guint bar_count;
     ProfBucket below, above; /* count is 0 if there are no such calls */
 
     /* The baseline's calls by each bar's number, scaled to as many in all. */
-    double baseline[PROF_HISTOGRAM_MOST_BARS + 2];
+    double baseline[PROF_HISTOGRAM_MAX_BARS + 2];
 
     const char *unit; /* the multiple of the duration ticks; NULL if each label has its own */
-    ProfTick duration_ticks[PROF_HISTOGRAM_MOST_TICKS], count_ticks[PROF_HISTOGRAM_MOST_TICKS];
+    ProfTick duration_ticks[PROF_HISTOGRAM_MAX_TICKS], count_ticks[PROF_HISTOGRAM_MAX_TICKS];
     guint duration_tick_count, count_tick_count;
 } ProfHistogramLayout;
 

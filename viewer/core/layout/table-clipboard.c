@@ -24,11 +24,11 @@ static void write_title(FILE *out, ProfColumn column, const char *unit)
     }
 }
 
-char *prof_table_rows_as_text(ProfItem *const *rows, guint count, uint32_t columns)
+char *prof_table_rows_as_text(ProfViewNode *const *rows, guint count, uint32_t columns)
 {
     char *text = NULL;
     size_t length;
-    FILE *out = prof_expect_memory(open_memstream(&text, &length));
+    FILE *out = prof_abort_if_null(open_memstream(&text, &length));
     fputs(prof_column_title(PROF_COLUMN_NAME), out);
     for (ProfColumn column = PROF_COLUMN_NAME + 1; count > 0 && column < PROF_COLUMN_COUNT;
          column++)
@@ -50,5 +50,5 @@ char *prof_table_rows_as_text(ProfItem *const *rows, guint count, uint32_t colum
     }
     fputc('\n', out);
     fclose(out);
-    return prof_expect_memory(text);
+    return prof_abort_if_null(text);
 }

@@ -3,7 +3,7 @@
 #include <math.h>
 
 typedef struct {
-    ProfItem *item;
+    ProfViewNode *view_node;
     double value;
     guint rank; /* the same for all unless the order is held */
 } Candidate;
@@ -24,7 +24,7 @@ static int compare_candidates(gconstpointer a, gconstpointer b, gpointer data)
 
     int result;
     if (order->column == PROF_COLUMN_NAME)
-        result = strverscmp(first->item->folded_name, second->item->folded_name);
+        result = strverscmp(first->view_node->search_key, second->view_node->search_key);
     else if (isnan(first->value) || isnan(second->value))
         return !!isnan(first->value) - !!isnan(second->value); /* blanks last, either way */
     else
@@ -37,57 +37,60 @@ typedef struct {
     GArray *best;
     gboolean is_full;
     guint offered;
-    Candidate kept; /* its item is NULL unless it leads to the one that must be shown */
+    Candidate kept; /* its view node is NULL unless it leads to the one that must be shown */
 } Siblings;
 
 static void cut_siblings(Siblings *siblings, const ProfTableOrder *order)
 {
     g_array_sort_with_data(siblings->best, compare_candidates, (gpointer)order);
-    siblings->is_full = siblings->best->len >= PROF_MOST_SIBLING_ROWS;
+    siblings->is_full = siblings->best->len >= PROF_MAX_SIBLING_ROWS;
     if (siblings->is_full)
-        g_array_set_size(siblings->best, PROF_MOST_SIBLING_ROWS);
+        g_array_set_size(siblings->best, PROF_MAX_SIBLING_ROWS);
 }
 
-static void offer_children(const Lister *lister, Siblings *siblings, const ProfItem *parent)
+static void offer_children(const Lister *lister, Siblings *siblings, const ProfViewNode *parent)
 {
     const ProfTableOrder *order = lister->order;
-    const ProfItem *on_the_way = order->kept;
+    const ProfViewNode *on_the_way = order->kept;
     while (on_the_way && on_the_way->parent != parent)
         on_the_way = on_the_way->parent;
     gboolean is_filtered =
         lister->search && (order->shape == PROF_TABLE_TREE || parent->depth == 0);
     for (guint i = 0; i < parent->children->len; i++) {
-        ProfItem *item = parent->children->pdata[i];
-        if (!item->node || (is_filtered && !prof_item_leads_to_match(item, lister->search)))
+        ProfViewNode *view_node = parent->children->pdata[i];
+        if (!view_node->node ||
+            (is_filtered && !prof_view_node_leads_to_match(view_node, lister->search)))
             continue;
         /* A counter's values are not in the unit of the rest. */
-        gboolean is_apart = item->kind == PROF_KIND_COUNTER && order->column != PROF_COLUMN_CALLS;
-        Candidate candidate = {item, is_apart ? NAN : prof_column_value(item->node, order->column),
-                               order->hold ? item->rank : 0};
-        item->rank = G_MAXUINT;
+        gboolean is_apart =
+            view_node->kind == PROF_KIND_COUNTER && order->column != PROF_COLUMN_CALLS;
+        Candidate candidate = {view_node,
+                               is_apart ? NAN : prof_column_value(view_node->node, order->column),
+                               order->hold ? view_node->rank : 0};
+        view_node->rank = G_MAXUINT;
         siblings->offered++;
-        if (item == on_the_way)
+        if (view_node == on_the_way)
             siblings->kept = candidate;
         if (!siblings->is_full ||
-            compare_candidates(
-                &candidate, &g_array_index(siblings->best, Candidate, PROF_MOST_SIBLING_ROWS - 1),
-                (gpointer)order) < 0)
+            compare_candidates(&candidate,
+                               &g_array_index(siblings->best, Candidate, PROF_MAX_SIBLING_ROWS - 1),
+                               (gpointer)order) < 0)
             g_array_append_val(siblings->best, candidate);
-        if (siblings->best->len == 2 * PROF_MOST_SIBLING_ROWS)
+        if (siblings->best->len == 2 * PROF_MAX_SIBLING_ROWS)
             cut_siblings(siblings, order);
     }
 }
 
-static void add_children(Lister *lister, ProfItem *const *parents, guint count);
+static void add_children(Lister *lister, ProfViewNode *const *parents, guint count);
 
-static void add_row(Lister *lister, ProfItem *item)
+static void add_row(Lister *lister, ProfViewNode *view_node)
 {
-    g_ptr_array_add(lister->rows, item);
-    if (item->children->len > 0 && prof_table_row_is_open(item, lister->order))
-        add_children(lister, &item, 1);
+    g_ptr_array_add(lister->rows, view_node);
+    if (view_node->children->len > 0 && prof_table_row_is_open(view_node, lister->order))
+        add_children(lister, &view_node, 1);
 }
 
-static void add_children(Lister *lister, ProfItem *const *parents, guint count)
+static void add_children(Lister *lister, ProfViewNode *const *parents, guint count)
 {
     g_autoptr(GArray) best = g_array_new(FALSE, FALSE, sizeof(Candidate));
     Siblings siblings = {.best = best};
@@ -96,43 +99,45 @@ static void add_children(Lister *lister, ProfItem *const *parents, guint count)
     cut_siblings(&siblings, lister->order);
 
     guint shown = 0;
-    for (; shown < best->len && lister->rows->len < PROF_MOST_ROWS; shown++) {
-        ProfItem *item = g_array_index(best, Candidate, shown).item;
-        item->rank = shown;
-        add_row(lister, item);
+    for (; shown < best->len && lister->rows->len < PROF_MAX_ROWS; shown++) {
+        ProfViewNode *view_node = g_array_index(best, Candidate, shown).view_node;
+        view_node->rank = shown;
+        add_row(lister, view_node);
     }
-    if (siblings.kept.item && siblings.kept.item->rank == G_MAXUINT) {
+    if (siblings.kept.view_node && siblings.kept.view_node->rank == G_MAXUINT) {
         shown++;
-        add_row(lister, siblings.kept.item);
+        add_row(lister, siblings.kept.view_node);
     }
     lister->left_out += siblings.offered - shown;
 }
 
 static const ProfSearch *search_of(const ProfTableOrder *order)
 {
-    return order->search && order->search->folded ? order->search : NULL;
+    return order->search && order->search->key ? order->search : NULL;
 }
 
-gboolean prof_table_row_is_open(const ProfItem *item, const ProfTableOrder *order)
+gboolean prof_table_row_is_open(const ProfViewNode *view_node, const ProfTableOrder *order)
 {
     const ProfSearch *search = order->shape == PROF_TABLE_TREE ? search_of(order) : NULL;
-    return search ? item->inner_match_stamp == search->stamp : item->expanded;
+    return search ? view_node->inner_match_stamp == search->stamp : view_node->expanded;
 }
 
-GPtrArray *prof_table_rows(ProfItems *items, const ProfTableOrder *order, guint *left_out)
+GPtrArray *prof_table_rows(ProfViewNodes *view_nodes, const ProfTableOrder *order, guint *left_out)
 {
     Lister lister = {order, search_of(order), g_ptr_array_new(), 0};
-    prof_items_search(items, lister.search);
+    prof_view_nodes_search(view_nodes, lister.search);
     if (order->shape == PROF_TABLE_TREE) {
-        for (guint i = 0; i < items->by_path->children->len; i++) {
-            ProfItem *root = items->by_path->children->pdata[i];
-            if (root->node && (!lister.search || prof_item_leads_to_match(root, lister.search)))
+        for (guint i = 0; i < view_nodes->by_path->children->len; i++) {
+            ProfViewNode *root = view_nodes->by_path->children->pdata[i];
+            if (root->node &&
+                (!lister.search || prof_view_node_leads_to_match(root, lister.search)))
                 add_row(&lister, root);
         }
     } else {
         const GPtrArray *groups =
-            (order->shape == PROF_TABLE_BY_NAME ? items->by_name : items->by_caller)->children;
-        add_children(&lister, (ProfItem **)groups->pdata, groups->len);
+            (order->shape == PROF_TABLE_BY_NAME ? view_nodes->by_name : view_nodes->by_caller)
+                ->children;
+        add_children(&lister, (ProfViewNode **)groups->pdata, groups->len);
     }
     if (left_out)
         *left_out = lister.left_out;

@@ -14,7 +14,7 @@
 #define COLUMN_PIXELS 2
 #define NARROWEST_COLOUR 8 /* within a crowd */
 #define NARROWEST_NOTE 60
-#define MOST_SAMPLED 8 /* calls of one chunk, for a column's colour */
+#define MAX_SAMPLED 8 /* calls of one block, for a column's colour */
 
 static void add_band(GArray *bands, ProfBand band)
 {
@@ -28,7 +28,7 @@ static void add_band(GArray *bands, ProfBand band)
 static gboolean is_drawn(const ProfRow *row)
 {
     return row->kind != PROF_ROW_BUSY && row->kind != PROF_ROW_ITERATIONS &&
-           (row->kind != PROF_ROW_COUNTER || row->group < PROF_MOST_PLOTS);
+           (row->kind != PROF_ROW_COUNTER || row->group < PROF_MAX_PLOTS);
 }
 
 static void add_lane(GArray *bands, const ProfLane *lane)
@@ -69,17 +69,17 @@ GArray *prof_timeline_list_bands(const ProfHistory *history)
 
 static double ns_per_pixel(const ProfTimeScale *scale)
 {
-    return (double)MAX(scale->stretch.to - scale->stretch.from, 1) / MAX(scale->width, 1);
+    return (double)MAX(scale->interval.to - scale->interval.from, 1) / MAX(scale->width, 1);
 }
 
-double prof_time_scale_x(const ProfTimeScale *scale, ProfMoment moment)
+double prof_time_scale_x(const ProfTimeScale *scale, ProfTimestamp timestamp)
 {
-    return (double)(moment - scale->stretch.from) / ns_per_pixel(scale);
+    return (double)(timestamp - scale->interval.from) / ns_per_pixel(scale);
 }
 
-ProfMoment prof_time_scale_moment(const ProfTimeScale *scale, double x)
+ProfTimestamp prof_time_scale_timestamp(const ProfTimeScale *scale, double x)
 {
-    return scale->stretch.from +
+    return scale->interval.from +
            (int64_t)(CLAMP(x, -scale->width, 2 * scale->width) * ns_per_pixel(scale));
 }
 
@@ -93,7 +93,7 @@ int64_t prof_time_scale_step(const ProfTimeScale *scale, double pixels)
     least /= unit;
     double power = pow(10, floor(log10(least)));
     double lead = least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10;
-    return (int64_t)MIN(lead * power * unit, (double)PROF_LAST_MOMENT);
+    return (int64_t)MIN(lead * power * unit, (double)PROF_MAX_TIMESTAMP);
 }
 
 typedef struct {
@@ -105,9 +105,9 @@ typedef struct {
 } Layout;
 
 /* Far enough outside that a box's rounded ends are out of sight, and near enough for a float. */
-static float x_of(const Layout *layout, ProfMoment moment)
+static float x_of(const Layout *layout, ProfTimestamp timestamp)
 {
-    double x = prof_time_scale_x(layout->scale, moment);
+    double x = prof_time_scale_x(layout->scale, timestamp);
     return (float)CLAMP(x, -NARROWEST_COLOUR, layout->scale->width + NARROWEST_COLOUR);
 }
 
@@ -134,12 +134,12 @@ static void widen(const Layout *layout, ProfTimelineBox *box, double least, doub
 }
 
 /* The events from `first` up to `end`. */
-static void gather(const Layout *layout, ProfTimelineBox *box, ProfChunk *chunk, guint first,
+static void gather(const Layout *layout, ProfTimelineBox *box, ProfEventBlock *block, guint first,
                    guint end)
 {
-    const ProfRowEvent *events = chunk->events;
-    if (end - first == chunk->count || (!layout->is_plot && end - first > MOST_SAMPLED)) {
-        widen(layout, box, chunk->least, chunk->most, chunk->longest_series);
+    const ProfRowEvent *events = block->events;
+    if (end - first == block->count || (!layout->is_plot && end - first > MAX_SAMPLED)) {
+        widen(layout, box, block->least, block->most, block->longest_series);
     } else {
         for (guint i = first; i < end; i++) {
             double amount = prof_event_amount(layout->row, &events[i]);
@@ -147,7 +147,7 @@ static void gather(const Layout *layout, ProfTimelineBox *box, ProfChunk *chunk,
         }
     }
     gboolean may_match = layout->is_searching && !box->is_match &&
-                         prof_history_chunk_matches(layout->history, chunk);
+                         prof_history_block_matches(layout->history, block);
     for (guint i = first; may_match && i < end && !box->is_match; i++) {
         box->is_match = layout->history->matches->data[events[i].series];
         if (box->is_match)
@@ -177,10 +177,10 @@ static void add_column(const Layout *layout, ProfCursor *at, int64_t column_ns)
     box.is_crowd = TRUE;
     ProfCursor end = *at;
     prof_cursor_skip_to(&end, MAX((first->end / column_ns + 1) * column_ns, first->end));
-    for (; at->chunk < end.chunk; prof_cursor_next_chunk(at))
-        gather(layout, &box, prof_cursor_chunk(at), at->index, prof_cursor_chunk(at)->count);
+    for (; at->block < end.block; prof_cursor_next_block(at))
+        gather(layout, &box, prof_cursor_block(at), at->index, prof_cursor_block(at)->count);
     if (at->index < end.index)
-        gather(layout, &box, prof_cursor_chunk(at), at->index, end.index);
+        gather(layout, &box, prof_cursor_block(at), at->index, end.index);
     *at = end;
     add_crowd(layout, box);
 }
@@ -188,7 +188,7 @@ static void add_column(const Layout *layout, ProfCursor *at, int64_t column_ns)
 static void add_call(const Layout *layout, const ProfCursor *at)
 {
     ProfTimelineBox box = box_of(layout, prof_cursor_event(at));
-    const char *note = prof_chunk_note(prof_cursor_chunk(at), prof_cursor_event(at));
+    const char *note = prof_block_note(prof_cursor_block(at), prof_cursor_event(at));
     if (note && box.right - box.left >= NARROWEST_NOTE) {
         const size_t size = (size_t)2 * PROF_MAX_NOTE;
         prof_text_copy_valid(box.note = g_malloc(size), size, note, strlen(note));
@@ -201,7 +201,7 @@ static void add_open_zones(const Layout *layout)
     ProfRowEvent open;
     for (guint place = 0; prof_open_calls_next(layout->history, layout->row, &place, &open);) {
         if (open.ns < 0 ||
-            !prof_stretch_touches(layout->scale->stretch, open.end - open.ns, open.end))
+            !prof_interval_touches(layout->scale->interval, open.end - open.ns, open.end))
             continue;
         ProfTimelineBox box = box_of(layout, &open);
         box.is_open = TRUE;
@@ -220,7 +220,7 @@ GArray *prof_timeline_lay_out_row(ProfHistory *history, const ProfRow *row,
     Layout layout = {.history = history,
                      .row = row,
                      .scale = scale,
-                     .is_searching = search->folded != NULL,
+                     .is_searching = search->key != NULL,
                      .is_plot = row->kind == PROF_ROW_COUNTER || row->kind == PROF_ROW_ITERATIONS,
                      .boxes = g_array_new(FALSE, FALSE, sizeof(ProfTimelineBox))};
     g_array_set_clear_func(layout.boxes, box_clear);
@@ -228,18 +228,18 @@ GArray *prof_timeline_lay_out_row(ProfHistory *history, const ProfRow *row,
         prof_history_search(history, search);
 
     int64_t column_ns = (int64_t)ceil(COLUMN_PIXELS * ns_per_pixel(scale));
-    ProfCursor at = prof_row_seek(row, scale->stretch.from), before = at;
+    ProfCursor at = prof_row_seek(row, scale->interval.from), before = at;
     if (row->kind == PROF_ROW_COUNTER && prof_cursor_back(&before))
         add_call(&layout, &before);
     for (const ProfRowEvent *event;
-         (event = prof_cursor_event(&at)) && prof_event_begin(row, event) <= scale->stretch.to;) {
+         (event = prof_cursor_event(&at)) && prof_event_begin(row, event) <= scale->interval.to;) {
         if (row->kind == PROF_ROW_COUNTER || event->ns < column_ns) {
             add_column(&layout, &at, column_ns);
             continue;
         }
         add_call(&layout, &at);
         /* Where too many overlap for a row each, those that end together are drawn once. */
-        ProfMoment end = event->end;
+        ProfTimestamp end = event->end;
         prof_cursor_next(&at);
         event = prof_cursor_event(&at);
         if (event && event->ns >= column_ns && event->end < end + column_ns)

@@ -21,12 +21,12 @@ typedef struct {
 GArray *prof_timeline_list_bands(const ProfHistory *history);
 
 typedef struct {
-    ProfStretch stretch;
+    ProfInterval interval;
     double width; /* in pixels */
 } ProfTimeScale;
 
-double prof_time_scale_x(const ProfTimeScale *scale, ProfMoment moment);
-ProfMoment prof_time_scale_moment(const ProfTimeScale *scale, double x);
+double prof_time_scale_x(const ProfTimeScale *scale, ProfTimestamp timestamp);
+ProfTimestamp prof_time_scale_timestamp(const ProfTimeScale *scale, double x);
 
 /* A round step between the ruler's marks that is at least so many pixels. */
 int64_t prof_time_scale_step(const ProfTimeScale *scale, double pixels);
@@ -40,6 +40,6 @@ typedef struct {
     char *note; /* valid UTF-8; NULL if there is none or no room for it */
 } ProfTimelineBox;
 
-/* ProfTimelineBox from the left. A counter's start with the last value before the stretch. */
+/* ProfTimelineBox from the left. A counter's start with the last value before the interval. */
 GArray *prof_timeline_lay_out_row(ProfHistory *history, const ProfRow *row,
                                   const ProfTimeScale *scale, const ProfSearch *search);

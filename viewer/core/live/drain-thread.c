@@ -9,19 +9,19 @@
 #define NEWS_PERIOD_US 40000
 
 /* A survey visits every node, so the time between two is also a multiple of its cost. */
-#define SURVEY_PERIOD_US 50000
-#define SURVEY_COST_FACTOR 50
-#define QUIET_SURVEY_FACTOR 10
+#define SCAN_PERIOD_US 50000
+#define SCAN_COST_FACTOR 50
+#define QUIET_SCAN_FACTOR 10
 
 typedef struct {
     guint number;
     ProfSegmentView view;
-    ProfDrain *drain; /* NULL until its first turn */
-    gint64 surveyed_at, survey_period;
-    gboolean has_events_since_survey;
+    ProfRingDrain *drain; /* NULL until its first turn */
+    gint64 scanned_at, scan_period;
+    gboolean has_events_since_scan;
 } Run;
 
-struct ProfDrainer {
+struct ProfDrainThread {
     ProfHistory *history;
     void (*on_events)(gpointer user_data);
     gpointer user_data;
@@ -39,47 +39,47 @@ struct ProfDrainer {
 static void run_free(gpointer data)
 {
     Run *run = data;
-    g_clear_pointer(&run->drain, prof_drain_free);
+    g_clear_pointer(&run->drain, prof_ring_drain_free);
     prof_segment_view_close(&run->view);
     g_free(run);
 }
 
-static void survey_if_due(Run *run)
+static void scan_if_due(Run *run)
 {
     gint64 now = g_get_monotonic_time();
-    gint64 period = run->survey_period * (run->has_events_since_survey ? 1 : QUIET_SURVEY_FACTOR);
-    if (now - run->surveyed_at < period)
+    gint64 period = run->scan_period * (run->has_events_since_scan ? 1 : QUIET_SCAN_FACTOR);
+    if (now - run->scanned_at < period)
         return;
-    prof_drain_survey(run->drain);
-    run->surveyed_at = now;
-    run->survey_period = MAX(SURVEY_PERIOD_US, SURVEY_COST_FACTOR * (g_get_monotonic_time() - now));
-    run->has_events_since_survey = FALSE;
+    prof_ring_drain_scan_nodes(run->drain);
+    run->scanned_at = now;
+    run->scan_period = MAX(SCAN_PERIOD_US, SCAN_COST_FACTOR * (g_get_monotonic_time() - now));
+    run->has_events_since_scan = FALSE;
 }
 
-static ProfDrain *obtain_drain(ProfDrainer *self, Run *run)
+static ProfRingDrain *obtain_drain(ProfDrainThread *self, Run *run)
 {
     if (!run->drain)
-        run->drain = prof_drain_new(self->history, run->number, &run->view, self->first_start);
+        run->drain = prof_ring_drain_new(self->history, run->number, &run->view, self->first_start);
     return run->drain;
 }
 
 /* Returns the most events from one ring, or -1 once the run is finished. */
-static int64_t drain_run(ProfDrainer *self, Run *run, gboolean is_busy)
+static int64_t drain_run(ProfDrainThread *self, Run *run, gboolean is_busy)
 {
     obtain_drain(self, run);
     /* Asking takes a system call, which a busy run makes needless. */
     if (!is_busy && prof_segment_view_state(&run->view) != PROF_RUN_RUNNING) {
-        prof_drain_finish(run->drain);
+        prof_ring_drain_finish(run->drain);
         return -1;
     }
-    int64_t count = (int64_t)prof_drain_rings(run->drain);
-    run->has_events_since_survey |= count > 0;
-    survey_if_due(run);
+    int64_t count = (int64_t)prof_ring_drain_read(run->drain);
+    run->has_events_since_scan |= count > 0;
+    scan_if_due(run);
     return count;
 }
 
 /* With the mutex held, which it lets go meanwhile. Returns how long to rest. */
-static gint64 drain_runs(ProfDrainer *self, gint64 pause)
+static gint64 drain_runs(ProfDrainThread *self, gint64 pause)
 {
     gint64 next_pause = MIN(2 * pause, QUIET_PAUSE_US);
     for (guint i = 0; i < self->runs->len && !self->stopping;) {
@@ -99,7 +99,7 @@ static gint64 drain_runs(ProfDrainer *self, gint64 pause)
 
 static gpointer drain_rings(gpointer data)
 {
-    ProfDrainer *self = data;
+    ProfDrainThread *self = data;
     gint64 pause = QUIET_PAUSE_US, told_at = 0;
     g_mutex_lock(&self->mutex);
     while (!self->stopping) {
@@ -124,21 +124,21 @@ static gpointer drain_rings(gpointer data)
     return NULL;
 }
 
-ProfDrainer *prof_drainer_new(ProfHistory *history, void (*on_events)(gpointer user_data),
-                              gpointer user_data)
+ProfDrainThread *prof_drain_thread_new(ProfHistory *history, void (*on_events)(gpointer user_data),
+                                       gpointer user_data)
 {
-    ProfDrainer *self = g_new(ProfDrainer, 1);
-    *self = (ProfDrainer){.history = history,
-                          .on_events = on_events,
-                          .user_data = user_data,
-                          .runs = g_ptr_array_new_with_free_func(run_free)};
+    ProfDrainThread *self = g_new(ProfDrainThread, 1);
+    *self = (ProfDrainThread){.history = history,
+                              .on_events = on_events,
+                              .user_data = user_data,
+                              .runs = g_ptr_array_new_with_free_func(run_free)};
     g_mutex_init(&self->mutex);
     g_cond_init(&self->changed);
     self->thread = g_thread_new("drain-rings", drain_rings, self);
     return self;
 }
 
-static void set_flag(ProfDrainer *self, gboolean *flag, gboolean value)
+static void set_flag(ProfDrainThread *self, gboolean *flag, gboolean value)
 {
     g_mutex_lock(&self->mutex);
     *flag = value;
@@ -146,21 +146,21 @@ static void set_flag(ProfDrainer *self, gboolean *flag, gboolean value)
     g_mutex_unlock(&self->mutex);
 }
 
-static void stop(ProfDrainer *self)
+static void stop(ProfDrainThread *self)
 {
     set_flag(self, &self->stopping, TRUE);
     g_clear_pointer(&self->thread, g_thread_join);
 }
 
-void prof_drainer_finish(ProfDrainer *self)
+void prof_drain_thread_finish(ProfDrainThread *self)
 {
     stop(self);
     for (guint i = 0; i < self->runs->len; i++)
-        prof_drain_finish(obtain_drain(self, self->runs->pdata[i]));
-    prof_drainer_free(self);
+        prof_ring_drain_finish(obtain_drain(self, self->runs->pdata[i]));
+    prof_drain_thread_free(self);
 }
 
-void prof_drainer_free(ProfDrainer *self)
+void prof_drain_thread_free(ProfDrainThread *self)
 {
     stop(self);
     g_ptr_array_unref(self->runs);
@@ -169,10 +169,10 @@ void prof_drainer_free(ProfDrainer *self)
     g_free(self);
 }
 
-gboolean prof_drainer_add(ProfDrainer *self, const char *path, GError **error)
+gboolean prof_drain_thread_add(ProfDrainThread *self, const char *path, GError **error)
 {
     Run *run = g_new0(Run, 1);
-    if (!prof_source_open_segment(&run->view, path, error)) {
+    if (!prof_segment_open(&run->view, path, error)) {
         run_free(run);
         return FALSE;
     }
@@ -188,12 +188,12 @@ gboolean prof_drainer_add(ProfDrainer *self, const char *path, GError **error)
     return TRUE;
 }
 
-void prof_drainer_set_paused(ProfDrainer *self, gboolean paused)
+void prof_drain_thread_set_paused(ProfDrainThread *self, gboolean paused)
 {
     set_flag(self, &self->paused, paused);
 }
 
-gboolean prof_drainer_has_finished(ProfDrainer *self)
+gboolean prof_drain_thread_has_finished(ProfDrainThread *self)
 {
     g_mutex_lock(&self->mutex);
     gboolean has_finished = self->runs->len == 0;

@@ -3,21 +3,21 @@
 
 #include "core/history/history.h"
 
-typedef struct ProfDrainer ProfDrainer;
+typedef struct ProfDrainThread ProfDrainThread;
 
 /* `on_events`, which may be NULL, is called on that thread after events have come, up to 25 times a
  * second. */
-ProfDrainer *prof_drainer_new(ProfHistory *history, void (*on_events)(gpointer user_data),
-                              gpointer user_data);
-void prof_drainer_free(ProfDrainer *drainer);
+ProfDrainThread *prof_drain_thread_new(ProfHistory *history, void (*on_events)(gpointer user_data),
+                                       gpointer user_data);
+void prof_drain_thread_free(ProfDrainThread *drain_thread);
 
 /* The same, once it has taken all that the rings hold now. */
-void prof_drainer_finish(ProfDrainer *drainer);
+void prof_drain_thread_finish(ProfDrainThread *drain_thread);
 
 /* Runs are numbered in the order in which they are added. */
-gboolean prof_drainer_add(ProfDrainer *drainer, const char *path, GError **error);
+gboolean prof_drain_thread_add(ProfDrainThread *drain_thread, const char *path, GError **error);
 
-void prof_drainer_set_paused(ProfDrainer *drainer, gboolean paused);
+void prof_drain_thread_set_paused(ProfDrainThread *drain_thread, gboolean paused);
 
 /* Every run has ended, and has been drained. */
-gboolean prof_drainer_has_finished(ProfDrainer *drainer);
+gboolean prof_drain_thread_has_finished(ProfDrainThread *drain_thread);

@@ -7,7 +7,7 @@
 #include "snapshot/read/track-labels.h"
 
 /* Copying is much quicker than filing, so a ring is copied first. A reader that cannot keep up
- * then has long stretches and few gaps. This is the default ring's size. */
+ * then has long intervals and few gaps. This is the default ring's size. */
 #define BATCHES 256
 
 typedef struct {
@@ -23,60 +23,61 @@ typedef struct {
     gboolean has_events;
 } Track;
 
-struct ProfDrain {
-    ProfFiler filer;
+struct ProfRingDrain {
+    ProfEventDecoder decoder;
     GArray *tracks;
     uint32_t generation;
 };
 
 static GPrivate batches_of_thread = G_PRIVATE_INIT(g_free);
 
-static void set_now(ProfDrain *drain, uint64_t ticks)
+static void set_now(ProfRingDrain *drain, uint64_t ticks)
 {
-    ProfHistory *history = drain->filer.history;
-    prof_history_set_now(history, prof_history_obtain_run(history, drain->filer.run_number),
-                         prof_filer_moment(&drain->filer, ticks));
+    ProfHistory *history = drain->decoder.history;
+    prof_history_set_now(history, prof_history_obtain_run(history, drain->decoder.run_number),
+                         prof_event_decoder_timestamp(&drain->decoder, ticks));
 }
 
-ProfDrain *prof_drain_new(ProfHistory *history, guint run_number, ProfSegmentView *view,
-                          uint64_t first_start)
+ProfRingDrain *prof_ring_drain_new(ProfHistory *history, guint run_number, ProfSegmentView *view,
+                                   uint64_t first_start)
 {
     g_autofree ProfRun *run = g_new0(ProfRun, 1);
     prof_run_read(run, view);
-    ProfDrain *drain = g_new(ProfDrain, 1);
-    *drain = (ProfDrain){.filer = prof_filer_start(history, run_number, view, run, first_start),
-                         .tracks = g_array_new(FALSE, TRUE, sizeof(Track))};
+    ProfRingDrain *drain = g_new(ProfRingDrain, 1);
+    *drain = (ProfRingDrain){
+        .decoder = prof_event_decoder_start(history, run_number, view, run, first_start),
+        .tracks = g_array_new(FALSE, TRUE, sizeof(Track))};
     PROF_LOCK_HISTORY(history);
     set_now(drain, run->end_ticks);
     ProfHistoryRun *seen = prof_history_obtain_run(history, run_number);
-    seen->first_seen = prof_filer_moment(&drain->filer, run->end_ticks);
-    seen->start = drain->filer.anchor;
+    seen->first_seen = prof_event_decoder_timestamp(&drain->decoder, run->end_ticks);
+    seen->start = drain->decoder.anchor;
     seen->pid = run->pid;
     seen->rank = run->rank;
     return drain;
 }
 
-void prof_drain_free(ProfDrain *drain)
+void prof_ring_drain_free(ProfRingDrain *drain)
 {
     g_array_unref(drain->tracks);
     g_free(drain);
 }
 
-static ProfLane *lane_of(ProfDrain *drain, const ProfSegTrack *track)
+static ProfLane *lane_of(ProfRingDrain *drain, const ProfSegTrack *track)
 {
-    const ProfSeries *root = prof_filer_series(&drain->filer, prof_load(track->root));
+    const ProfSeries *root = prof_event_decoder_series(&drain->decoder, prof_load(track->root));
     return root ? root->lane : NULL;
 }
 
 /* Until the reader has caught up, it knows only how many slots it has missed. */
-static void add_gap(Track *track, const ProfSegRing *ring, ProfLane *lane, ProfMoment until)
+static void add_gap(Track *track, const ProfSegRing *ring, ProfLane *lane, ProfTimestamp until)
 {
     uint64_t head = MAX(prof_load(ring->head), 1), more = MIN(prof_load(ring->more_slots), head);
     ProfGap gap = {.cause = track->has_events ? PROF_GAP_MISSED : PROF_GAP_BEFORE_VIEWER,
                    .from = MIN(lane->last_end, until),
                    .to = until,
                    .count =
-                       MAX((uint64_t)((ProfWide)track->skipped_slots * (head - more) / head), 1),
+                       MAX((uint64_t)((ProfU128)track->skipped_slots * (head - more) / head), 1),
                    .is_estimate = more > 0};
     prof_lane_add_gap(lane, gap);
     track->in_gaps += gap.count;
@@ -96,31 +97,31 @@ static void correct_last_gap(Track *track, ProfLane *lane)
     }
 }
 
-static void file_batch(ProfDrain *drain, const ProfSegTrack *stored, Track *track, Batch *batch,
+static void file_batch(ProfRingDrain *drain, const ProfSegTrack *stored, Track *track, Batch *batch,
                        gboolean is_last)
 {
-    PROF_LOCK_HISTORY(drain->filer.history);
+    PROF_LOCK_HISTORY(drain->decoder.history);
     ProfLane *lane = lane_of(drain, stored);
     track->skipped_slots += batch->slots_skipped_before;
-    for (ProfEvent event; lane && prof_ring_take(&batch->copy, &event);) {
-        ProfSeries *series = prof_filer_series(&drain->filer, event.node);
+    for (ProfEvent event; lane && prof_ring_next_event(&batch->copy, &event);) {
+        ProfSeries *series = prof_event_decoder_series(&drain->decoder, event.node);
         if (!series)
             continue;
         if (track->skipped_slots > 0)
             add_gap(track, &stored->ring, lane,
-                    prof_filer_stretch(&drain->filer, series, &event).to - 1);
+                    prof_event_decoder_interval(&drain->decoder, series, &event).to - 1);
         track->has_events = TRUE;
-        prof_filer_add(&drain->filer, lane, series, &event);
-        prof_filer_add_plain_zones(&drain->filer, lane, &batch->copy);
+        prof_event_decoder_add(&drain->decoder, lane, series, &event);
+        prof_event_decoder_add_plain_zones(&drain->decoder, lane, &batch->copy);
     }
     if (lane)
         lane->ring = batch->after;
     if (lane && is_last)
         correct_last_gap(track, lane);
-    prof_history_trim(drain->filer.history);
+    prof_history_trim(drain->decoder.history);
 }
 
-static size_t copy_ring(ProfDrain *drain, const ProfSegTrack *stored, ProfRingReader *reader,
+static size_t copy_ring(ProfRingDrain *drain, const ProfSegTrack *stored, ProfRingReader *reader,
                         uint64_t goal, Batch *batches)
 {
     size_t count = 0;
@@ -129,7 +130,7 @@ static size_t copy_ring(ProfDrain *drain, const ProfSegTrack *stored, ProfRingRe
         Batch *batch = &batches[count++];
         uint64_t skipped = reader->skipped_slots;
         before = reader->tail;
-        prof_ring_read(reader, drain->filer.view, stored, &batch->copy);
+        prof_ring_read(reader, drain->decoder.view, stored, &batch->copy);
         batch->slots_skipped_before = reader->skipped_slots - skipped;
         batch->after = (ProfRingPlace){reader->tail, reader->delivered, reader->missed};
     }
@@ -137,7 +138,7 @@ static size_t copy_ring(ProfDrain *drain, const ProfSegTrack *stored, ProfRingRe
 }
 
 /* It stops at what was there when it began: chasing a busy writer would slow that down. */
-static void drain_track(ProfDrain *drain, const ProfSegTrack *stored, Track *track)
+static void drain_track(ProfRingDrain *drain, const ProfSegTrack *stored, Track *track)
 {
     Batch *batches = g_private_get(&batches_of_thread);
     if (!batches)
@@ -150,23 +151,24 @@ static void drain_track(ProfDrain *drain, const ProfSegTrack *stored, Track *tra
     }
 }
 
-static void follow_header(ProfDrain *drain, uint64_t now)
+static void follow_header(ProfRingDrain *drain, uint64_t now)
 {
-    const ProfSegHeader *header = prof_segment_view_header(drain->filer.view);
-    prof_filer_set_rate(&drain->filer, prof_load(header->tick_rate), now);
+    const ProfSegHeader *header = prof_segment_view_header(drain->decoder.view);
+    prof_event_decoder_set_rate(&drain->decoder, prof_load(header->tick_rate), now);
     uint32_t generation = prof_acquire(header->generation);
-    PROF_LOCK_HISTORY(drain->filer.history);
+    PROF_LOCK_HISTORY(drain->decoder.history);
     if (generation != drain->generation) {
         drain->generation = generation;
-        prof_history_note_reset(drain->filer.history->runs->pdata[drain->filer.run_number],
-                                prof_filer_moment(&drain->filer, prof_seg_covers_from(header)));
+        prof_history_note_reset(
+            drain->decoder.history->runs->pdata[drain->decoder.run_number],
+            prof_event_decoder_timestamp(&drain->decoder, prof_seg_covers_from(header)));
     }
     set_now(drain, now);
 }
 
-static Track begin_track(const ProfDrain *drain, const ProfSegTrack *stored)
+static Track begin_track(const ProfRingDrain *drain, const ProfSegTrack *stored)
 {
-    GHashTable *resumes = drain->filer.history->resumes;
+    GHashTable *resumes = drain->decoder.history->resumes;
     const ProfRingPlace *place =
         resumes ? g_hash_table_lookup(resumes, GUINT_TO_POINTER(prof_load(stored->root))) : NULL;
     if (!place)
@@ -177,13 +179,13 @@ static Track begin_track(const ProfDrain *drain, const ProfSegTrack *stored)
         .has_events = TRUE};
 }
 
-static uint64_t drain_until(ProfDrain *drain, uint64_t now)
+static uint64_t drain_until(ProfRingDrain *drain, uint64_t now)
 {
     follow_header(drain, now);
     uint64_t most = 0;
     guint index = 0;
     for (const ProfSegTrack *stored = NULL;
-         (stored = prof_segment_view_next_track(drain->filer.view, stored, NULL)); index++) {
+         (stored = prof_segment_view_next_track(drain->decoder.view, stored, NULL)); index++) {
         if (index == drain->tracks->len)
             g_array_append_vals(drain->tracks, (Track[]){begin_track(drain, stored)}, 1);
         Track *track = &g_array_index(drain->tracks, Track, index);
@@ -194,10 +196,10 @@ static uint64_t drain_until(ProfDrain *drain, uint64_t now)
     return most;
 }
 
-uint64_t prof_drain_rings(ProfDrain *drain)
+uint64_t prof_ring_drain_read(ProfRingDrain *drain)
 {
     return drain_until(drain,
-                       prof_read_ticks(prof_segment_view_header(drain->filer.view)->tick_source));
+                       prof_read_ticks(prof_segment_view_header(drain->decoder.view)->tick_source));
 }
 
 typedef struct {
@@ -205,28 +207,28 @@ typedef struct {
     uint64_t since;
 } Open;
 
-static void note_track(ProfDrain *drain, const ProfSegTrack *track, const char *label,
+static void note_track(ProfRingDrain *drain, const ProfSegTrack *track, const char *label,
                        const GArray *open)
 {
-    PROF_LOCK_HISTORY(drain->filer.history);
+    PROF_LOCK_HISTORY(drain->decoder.history);
     ProfLane *lane = lane_of(drain, track);
     if (!lane)
         return;
-    lane->label = g_string_chunk_insert_const(drain->filer.history->names, label);
+    lane->label = g_string_chunk_insert_const(drain->decoder.history->names, label);
     g_array_set_size(lane->open_zones, 0);
     for (guint i = 0; i < open->len; i++) {
         const Open *zone = &g_array_index(open, Open, i);
-        const ProfSeries *series = prof_filer_series(&drain->filer, zone->node);
+        const ProfSeries *series = prof_event_decoder_series(&drain->decoder, zone->node);
         if (series && series->kind == PROF_KIND_ZONE)
-            g_array_append_val(
-                lane->open_zones,
-                ((ProfOpenZone){series->number, prof_filer_moment(&drain->filer, zone->since)}));
+            g_array_append_val(lane->open_zones,
+                               ((ProfOpenZone){series->number, prof_event_decoder_timestamp(
+                                                                   &drain->decoder, zone->since)}));
     }
 }
 
-void prof_drain_survey(ProfDrain *drain)
+void prof_ring_drain_scan_nodes(ProfRingDrain *drain)
 {
-    ProfSegmentView *view = drain->filer.view;
+    ProfSegmentView *view = drain->decoder.view;
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(Open));
     char name[PROF_TEXT_SIZE];
     ProfTrackLabels labels = {0};
@@ -253,10 +255,10 @@ void prof_drain_survey(ProfDrain *drain)
     prof_track_labels_clear(&labels);
 }
 
-void prof_drain_finish(ProfDrain *drain)
+void prof_ring_drain_finish(ProfRingDrain *drain)
 {
     g_autofree ProfRun *run = g_new0(ProfRun, 1);
-    prof_run_read(run, drain->filer.view);
+    prof_run_read(run, drain->decoder.view);
     drain_until(drain, run->end_ticks);
-    prof_drain_survey(drain);
+    prof_ring_drain_scan_nodes(drain);
 }

@@ -8,9 +8,9 @@
 
 #include <math.h>
 
-#define MOST_CHECKPOINTS 128
+#define MAX_CHECKPOINTS 128
 #define FEWEST_CHECKPOINTS 4
-#define MOST_BYTES ((size_t)64 << 20)
+#define MAX_BYTES ((size_t)64 << 20)
 
 /* A node is filed under one of its sources. Later nodes only ever gain sources, as threads end. */
 typedef struct {
@@ -42,19 +42,19 @@ static void pack(ProfCheckpoint *self, Entry entry, const ProfFigures *figures)
     prof_pack_figures(self->packed, figures, &nothing);
 }
 
-ProfCheckpoint *prof_checkpoint_new(const ProfSnapshot *snapshot, ProfMoment at)
+ProfCheckpoint *prof_checkpoint_new(const ProfSnapshot *snapshot, ProfTimestamp at)
 {
     ProfCheckpoint *self = g_atomic_rc_box_new(ProfCheckpoint);
-    *self = (ProfCheckpoint){at, prof_derive_snapshot(snapshot, NULL, NULL),
+    *self = (ProfCheckpoint){at, prof_map_snapshot(snapshot, NULL, NULL),
                              g_array_new(FALSE, FALSE, sizeof(Entry)), g_string_new(NULL)};
     for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node)) {
-        if (node->source_count == 0)
+        if (node->origin_count == 0)
             continue;
-        pack(self, entry_for(node->sources[0], NULL), &node->figures);
+        pack(self, entry_for(node->origins[0], NULL), &node->figures);
         if (node->kind == PROF_KIND_COUNTER)
             prof_pack_values(self->packed, &node->values);
         for (const ProfMetric *metric = node->metrics; metric; metric = metric->next)
-            pack(self, entry_for(node->sources[0], metric->name), &metric->figures);
+            pack(self, entry_for(node->origins[0], metric->name), &metric->figures);
     }
     g_array_sort(self->index, compare_entries);
     return self;
@@ -94,8 +94,8 @@ ProfTotals prof_checkpoint_read(const ProfCheckpoint *checkpoint, const GPtrArra
                                 const ProfNode *node, const char *metric)
 {
     ProfTotals sum = {0};
-    for (size_t i = 0; i < node->source_count; i++) {
-        ProfOrigin source = node->sources[i];
+    for (size_t i = 0; i < node->origin_count; i++) {
+        ProfOrigin source = node->origins[i];
         Entry wanted = entry_for(source, metric);
         guint place;
         if (source.run >= matched_runs->len || !matched_runs->pdata[source.run] ||
@@ -107,14 +107,14 @@ ProfTotals prof_checkpoint_read(const ProfCheckpoint *checkpoint, const GPtrArra
         ProfTotals part = {.figures = prof_unpack_figures(&in, &nothing)};
         if (node->kind == PROF_KIND_COUNTER)
             part.values = prof_unpack_values(&in, part.figures.count);
-        prof_expect_true(prof_figures_merge(&sum.figures, &part.figures));
+        prof_abort_if_false(prof_figures_merge(&sum.figures, &part.figures));
         prof_values_merge(&sum.values, &part.values);
         prof_figures_clear(&part.figures);
     }
     return sum;
 }
 
-static ProfMoment moment_at(const GPtrArray *list, guint place)
+static ProfTimestamp timestamp_at(const GPtrArray *list, guint place)
 {
     return ((ProfCheckpoint *)list->pdata[place])->at;
 }
@@ -122,12 +122,12 @@ static ProfMoment moment_at(const GPtrArray *list, guint place)
 /* The one whose loss leaves the smallest gap for its age. The first and the last stay. */
 static guint least_needed(const GPtrArray *list)
 {
-    ProfMoment now = moment_at(list, list->len - 1);
-    double old = (double)(now - moment_at(list, 0)) / 4, least = INFINITY;
+    ProfTimestamp now = timestamp_at(list, list->len - 1);
+    double old = (double)(now - timestamp_at(list, 0)) / 4, least = INFINITY;
     guint found = 1;
     for (guint i = 1; i + 1 < list->len; i++) {
-        double age = MIN((double)(now - moment_at(list, i)), old) + PROF_NS_PER_SECOND;
-        double gap = (double)(moment_at(list, i + 1) - moment_at(list, i - 1)) / age;
+        double age = MIN((double)(now - timestamp_at(list, i)), old) + PROF_NS_PER_SECOND;
+        double gap = (double)(timestamp_at(list, i + 1) - timestamp_at(list, i - 1)) / age;
         if (gap < least) {
             least = gap;
             found = i;
@@ -154,8 +154,8 @@ GPtrArray *prof_checkpoints_add(const GPtrArray *list, ProfCheckpoint *newest)
     for (guint i = 0; list && i < list->len; i++)
         g_ptr_array_add(longer, prof_checkpoint_ref(list->pdata[i]));
     g_ptr_array_add(longer, prof_checkpoint_ref(newest));
-    while (longer->len > MOST_CHECKPOINTS ||
-           (longer->len > FEWEST_CHECKPOINTS && measure(longer) > MOST_BYTES))
+    while (longer->len > MAX_CHECKPOINTS ||
+           (longer->len > FEWEST_CHECKPOINTS && measure(longer) > MAX_BYTES))
         g_ptr_array_remove_index(longer, least_needed(longer));
     return longer;
 }

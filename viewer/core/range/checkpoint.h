@@ -5,13 +5,13 @@
 #include "snapshot/model/snapshot.h"
 
 typedef struct {
-    ProfMoment at;
+    ProfTimestamp at;
     ProfSnapshot *runs; /* with no tracks */
     GArray *index;
     GString *packed;
 } ProfCheckpoint;
 
-ProfCheckpoint *prof_checkpoint_new(const ProfSnapshot *snapshot, ProfMoment at);
+ProfCheckpoint *prof_checkpoint_new(const ProfSnapshot *snapshot, ProfTimestamp at);
 ProfCheckpoint *prof_checkpoint_ref(ProfCheckpoint *checkpoint);
 void prof_checkpoint_unref(ProfCheckpoint *checkpoint);
 

@@ -5,9 +5,9 @@
 typedef struct {
     ProfTree *tree;
     GHashTable *runs; /* each one's copy */
-    ProfDeriveFunc derive;
+    ProfMapFunc map;
     void *user_data;
-} Deriver;
+} Mapper;
 
 /* A node on the way down. Its copy is made once something in it has calls. */
 typedef struct Step {
@@ -16,27 +16,27 @@ typedef struct Step {
     ProfNode *copy;
 } Step;
 
-static ProfNode *make_copy(const Deriver *deriver, Step *step)
+static ProfNode *make_copy(const Mapper *mapper, Step *step)
 {
     if (step->copy)
         return step->copy;
     const ProfNode *node = step->node;
-    ProfNode *copy = prof_expect_memory(
-        prof_tree_append(deriver->tree, make_copy(deriver, step->outer), node->kind, node->name));
-    copy->run = g_hash_table_lookup(deriver->runs, node->run);
+    ProfNode *copy = prof_abort_if_null(
+        prof_tree_append(mapper->tree, make_copy(mapper, step->outer), node->kind, node->name));
+    copy->run = g_hash_table_lookup(mapper->runs, node->run);
     copy->track_name = g_strdup(node->track_name);
     copy->location = g_strdup(node->location);
     copy->description = g_strdup(node->description);
     return step->copy = copy;
 }
 
-static void derive_node(const Deriver *deriver, Step *step)
+static void map_node(const Mapper *mapper, Step *step)
 {
     const ProfNode *node = step->node;
-    ProfNode calls = {.sources = node->sources, .source_count = node->source_count};
-    deriver->derive(node, &calls, deriver->user_data);
+    ProfNode calls = {.origins = node->origins, .origin_count = node->origin_count};
+    mapper->map(node, &calls, mapper->user_data);
     if (prof_node_has_calls(&calls))
-        prof_expect_true(prof_node_absorb(make_copy(deriver, step), &calls));
+        prof_abort_if_false(prof_node_merge(make_copy(mapper, step), &calls));
     prof_figures_clear(&calls.figures);
     for (ProfMetric *metric = calls.metrics, *next; metric; metric = next) {
         next = metric->next;
@@ -45,27 +45,26 @@ static void derive_node(const Deriver *deriver, Step *step)
     }
 }
 
-static void derive_children(const Deriver *deriver, Step *parent)
+static void map_children(const Mapper *mapper, Step *parent)
 {
     PROF_FOR_EACH_CHILD (node, parent->node) {
         Step step = {parent, node, NULL};
         if (prof_node_has_calls(node))
-            derive_node(deriver, &step);
-        derive_children(deriver, &step);
+            map_node(mapper, &step);
+        map_children(mapper, &step);
     }
 }
 
-ProfSnapshot *prof_derive_snapshot(const ProfSnapshot *whole, ProfDeriveFunc derive,
-                                   void *user_data)
+ProfSnapshot *prof_map_snapshot(const ProfSnapshot *whole, ProfMapFunc map, void *user_data)
 {
-    ProfSnapshot *snapshot = prof_expect_memory(prof_snapshot_new());
+    ProfSnapshot *snapshot = prof_abort_if_null(prof_snapshot_new());
     g_autoptr(GHashTable) runs = g_hash_table_new(NULL, NULL);
     ProfRun **link = &snapshot->runs;
     for (ProfRun *run = whole->runs; run; run = run->next, link = &(*link)->next)
-        g_hash_table_insert(runs, run, *link = prof_expect_memory(prof_run_copy(run)));
-    if (derive)
-        derive_children(&(Deriver){snapshot->tracks, runs, derive, user_data},
-                        &(Step){NULL, whole->tracks->top, snapshot->tracks->top});
+        g_hash_table_insert(runs, run, *link = prof_abort_if_null(prof_run_copy(run)));
+    if (map)
+        map_children(&(Mapper){snapshot->tracks, runs, map, user_data},
+                     &(Step){NULL, whole->tracks->top, snapshot->tracks->top});
     prof_node_add_up(snapshot->tracks->top);
     return snapshot;
 }

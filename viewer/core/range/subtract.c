@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-static ProfWide less(ProfWide after, ProfWide before)
+static ProfU128 less(ProfU128 after, ProfU128 before)
 {
     return after > before ? after - before : 0;
 }
@@ -46,7 +46,7 @@ static void bound_extremes(ProfFigures *rest, const ProfFigures *after, const Pr
     uint64_t mean = (uint64_t)MIN(rest->total / rest->count, UINT64_MAX - 1);
     rest->min = MIN(rest->min, mean);
     rest->max = MAX(rest->max, mean + (rest->total % rest->count > 0));
-    rest->max = (uint64_t)MIN(rest->max, rest->total - (ProfWide)rest->min * (rest->count - 1));
+    rest->max = (uint64_t)MIN(rest->max, rest->total - (ProfU128)rest->min * (rest->count - 1));
     if (rest->count == 1 || rest->min == rest->max) {
         rest->min = rest->max = mean;
         rest->rough_min = rest->rough_max = false;
@@ -60,7 +60,7 @@ ProfFigures prof_subtract_figures(const ProfFigures *after, const ProfFigures *b
                         .open = after->open,
                         .open_calls = after->open_calls,
                         .earlier = before->open,
-                        .lacks = after->lacks,
+                        .missing = after->missing,
                         .inexact = after->inexact || before->inexact};
     if (rest.count == 0)
         return rest;
@@ -145,7 +145,7 @@ static void subtract_run(ProfRun *run, const ProfRun *before)
 ProfSnapshot *prof_subtract_snapshot(const ProfSnapshot *after, const ProfCheckpoint *before)
 {
     g_autoptr(GPtrArray) runs = prof_checkpoint_match_runs(before, after);
-    ProfSnapshot *rest = prof_derive_snapshot(after, subtract_node, &(Subtraction){before, runs});
+    ProfSnapshot *rest = prof_map_snapshot(after, subtract_node, &(Subtraction){before, runs});
     guint number = 0;
     for (ProfRun *run = rest->runs; run; run = run->next, number++)
         if (runs->pdata[number])

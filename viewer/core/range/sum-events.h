@@ -5,7 +5,7 @@
 #include "core/history/history.h"
 #include "snapshot/model/snapshot.h"
 
-/* The calls that ended in the stretch, on the paths of `whole`. Those of a track that lacks events
+/* The calls that ended in the interval, on the paths of `whole`. Those of a track that lacks events
  * there are not exact; `missing` says how many the gaps hold. NULL if the job is cancelled. */
-ProfSnapshot *prof_tally_snapshot(const ProfSnapshot *whole, ProfHistory *history,
-                                  ProfStretch stretch, ProfJob *job, uint64_t *missing);
+ProfSnapshot *prof_sum_events(const ProfSnapshot *whole, ProfHistory *history,
+                              ProfInterval interval, ProfJob *job, uint64_t *missing);

@@ -32,10 +32,10 @@ static ProfTrendPoint measure_step(const ProfCheckpoint *from, const ProfCheckpo
     return point;
 }
 
-GArray *prof_trend_measure(const ProfTake *take, const ProfNode *node)
+GArray *prof_trend_measure(const ProfTimedSnapshot *timed, const ProfNode *node)
 {
     GArray *points = g_array_new(FALSE, FALSE, sizeof(ProfTrendPoint));
-    const GPtrArray *list = take->checkpoints;
+    const GPtrArray *list = timed->checkpoints;
     for (guint i = 0; list && i < list->len; i++) {
         ProfTrendPoint point =
             measure_step(i > 0 ? list->pdata[i - 1] : NULL, list->pdata[i], node);

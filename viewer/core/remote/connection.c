@@ -113,14 +113,15 @@ static gboolean explain_end(ProfConnection *self, GError **error)
     g_autofree char *words =
         g_utf8_make_valid(self->last_words->str, (gssize)self->last_words->len);
     g_strstrip(g_strdelimit(words, "\r\n", ' '));
-    return prof_refuse(error, "%s", *words ? words : _("the command ended without a word"));
+    return prof_set_invalid_data(error, "%s",
+                                 *words ? words : _("the command ended without a word"));
 }
 
 gboolean prof_connection_receive(ProfConnection *self, int wake, ProfWireChunk *chunk,
                                  GError **error)
 {
     GError *fault = NULL;
-    while (!prof_inbox_take(&self->inbox, PROF_LARGEST_CHUNK, chunk, &fault)) {
+    while (!prof_inbox_take(&self->inbox, PROF_MAX_CHUNK_BYTES, chunk, &fault)) {
         if (fault) {
             g_propagate_error(error, fault);
             return FALSE;
@@ -137,7 +138,7 @@ gboolean prof_connection_receive(ProfConnection *self, int wake, ProfWireChunk *
                 read_pipe(self, which);
         if ((self->inbox.has_started || !self->is_patient) &&
             g_get_monotonic_time() - self->heard_at > SILENCE_SECONDS * G_TIME_SPAN_SECOND)
-            return prof_refuse(error, _("nothing has come for %d s"), SILENCE_SECONDS);
+            return prof_set_invalid_data(error, _("nothing has come for %d s"), SILENCE_SECONDS);
     }
     return TRUE;
 }

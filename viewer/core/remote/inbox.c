@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#define MOST_SKIPPED 65536
+#define MAX_SKIPPED 65536
 
 void prof_inbox_clear(ProfInbox *inbox)
 {
@@ -30,8 +30,8 @@ static gboolean find_start(ProfInbox *inbox, GError **error)
             inbox->used += PROF_WIRE_START_SIZE;
             return inbox->has_started = prof_unpack_check_version(start, error);
         }
-        if (inbox->skipped++ == MOST_SKIPPED)
-            return prof_refuse(error, _("what it sends is not from libprof"));
+        if (inbox->skipped++ == MAX_SKIPPED)
+            return prof_set_invalid_data(error, _("what it sends is not from libprof"));
     }
     return FALSE;
 }
@@ -44,7 +44,7 @@ gboolean prof_inbox_take(ProfInbox *inbox, uint32_t largest, ProfWireChunk *chun
         return FALSE;
     ProfUnpacker in = {bytes->data + inbox->used, bytes->data + bytes->len, FALSE};
     if (prof_unpack_chunk_length(in.at) > largest)
-        return prof_refuse(error, _("what it sends is damaged"));
+        return prof_set_invalid_data(error, _("what it sends is damaged"));
     gboolean is_whole = prof_unpack_chunk(&in, chunk);
     inbox->used = (size_t)(in.at - bytes->data);
     return is_whole;

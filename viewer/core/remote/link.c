@@ -44,7 +44,7 @@ static void set_state(ProfLink *self, ProfLinkState state, const GError *problem
     self->state = state;
     g_free(self->problem);
     self->problem = problem ? g_strdup(problem->message) : NULL;
-    prof_wakeup_ring(self->news);
+    prof_wakeup_schedule(self->news);
 }
 
 static void read_programs(ProfLink *self, ProfUnpacker *in)
@@ -55,7 +55,7 @@ static void read_programs(ProfLink *self, ProfUnpacker *in)
     self->programs = programs;
     self->listed_at = g_get_monotonic_time();
     self->state = PROF_LINK_UP;
-    prof_wakeup_ring(self->news);
+    prof_wakeup_schedule(self->news);
 }
 
 static void hand_over(ProfLink *self, ProfWireChunk *chunk, uint64_t *channel)
@@ -95,10 +95,10 @@ static void converse(ProfLink *self, GError **error)
         if (prof_connection_receive(connection, self->wake, &chunk, error)) {
             hand_over(self, &chunk, &channel);
             if (chunk.body.is_broken)
-                prof_refuse(error, _("what it sends is damaged, or past the limits"));
+                prof_set_invalid_data(error, _("what it sends is damaged, or past the limits"));
         } else if (!*error && g_atomic_int_get(&self->wants_retry) &&
                    prof_link_get_state(self) != PROF_LINK_UP) {
-            prof_refuse(error, _("the last attempt got no answer"));
+            prof_set_invalid_data(error, _("the last attempt got no answer"));
         } else if (!*error) {
             eventfd_read(self->wake, &(eventfd_t){0});
             send_requests(self, connection, FALSE);
@@ -150,7 +150,7 @@ ProfLink *prof_link_new(const char *command, GError **error)
     }
     int wake = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     if (wake < 0) {
-        prof_refuse(error, "%s", g_strerror(errno));
+        prof_set_invalid_data(error, "%s", g_strerror(errno));
         return NULL;
     }
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();

@@ -7,34 +7,34 @@
 #include "core/formats/prof/snapshot-format.h"
 #include "core/remote/inbox.h"
 
-#define MOST_PROGRAMS 2000
+#define MAX_PROGRAMS 2000
 #define LONGEST_PROBLEM 1000
 
 /* The views keep something for each path that they have ever shown. */
 #define BYTES_PER_PATH 256
-#define MOST_PATH_BYTES ((size_t)512 << 20)
+#define MAX_PATH_BYTES ((size_t)512 << 20)
 
 struct ProfReceiver {
     char id[sizeof((ProfRun *)0)->id];
-    ProfTakeFunc on_take;
+    ProfSnapshotFunc on_snapshot;
     gpointer user_data;
-    ProfOrigins *origins;
+    ProfOriginMap *origins;
     ProfHistoryReader *events;
     GString *update; /* it counts only once it is whole, so that a lost link cuts none in two */
     GString *places;
-    ProfTake *take;
+    ProfTimedSnapshot *timed;
     GHashTable *paths; /* their hashes */
     size_t path_bytes;
     gboolean is_over;
 };
 
-ProfReceiver *prof_receiver_new(const ProfRun *run, ProfHistory *history, ProfTakeFunc on_take,
-                                gpointer user_data)
+ProfReceiver *prof_receiver_new(const ProfRun *run, ProfHistory *history,
+                                ProfSnapshotFunc on_snapshot, gpointer user_data)
 {
     ProfReceiver *self = g_new(ProfReceiver, 1);
-    *self = (ProfReceiver){.on_take = on_take,
+    *self = (ProfReceiver){.on_snapshot = on_snapshot,
                            .user_data = user_data,
-                           .origins = prof_origins_new(),
+                           .origins = prof_origin_map_new(),
                            .update = g_string_new(NULL),
                            .places = g_string_new(NULL),
                            .paths = g_hash_table_new(NULL, NULL)};
@@ -47,10 +47,10 @@ ProfReceiver *prof_receiver_new(const ProfRun *run, ProfHistory *history, ProfTa
 void prof_receiver_free(ProfReceiver *self)
 {
     prof_history_reader_free(self->events);
-    prof_origins_free(self->origins);
+    prof_origin_map_free(self->origins);
     g_string_free(self->update, TRUE);
     g_string_free(self->places, TRUE);
-    g_clear_pointer(&self->take, prof_take_unref);
+    g_clear_pointer(&self->timed, prof_timed_snapshot_unref);
     g_hash_table_unref(self->paths);
     g_free(self);
 }
@@ -87,12 +87,12 @@ static void read_part(ProfReceiver *self, ProfWireChunk *chunk, ProfSnapshot **s
         g_string_append_len(g_string_truncate(self->places, 0), (const char *)in->at,
                             in->end - in->at);
     if (chunk->type != PROF_WIRE_SNAPSHOT ||
-        !prof_unpack_require(in, !*snapshot && self->path_bytes <= MOST_PATH_BYTES))
+        !prof_unpack_require(in, !*snapshot && self->path_bytes <= MAX_PATH_BYTES))
         return;
     if ((*snapshot =
-             prof_unpack_snapshot(in, self->take ? self->take->snapshot : NULL, self->origins))) {
+             prof_unpack_snapshot(in, self->timed ? self->timed->snapshot : NULL, self->origins))) {
         note_paths(self, (*snapshot)->tracks->top, 0);
-        prof_unpack_require(in, !(*snapshot)->runs->next && self->path_bytes <= MOST_PATH_BYTES);
+        prof_unpack_require(in, !(*snapshot)->runs->next && self->path_bytes <= MAX_PATH_BYTES);
     }
 }
 
@@ -107,10 +107,11 @@ static gboolean apply_update(ProfReceiver *self)
     g_string_truncate(self->update, 0);
     if (chunk.body.is_broken || !snapshot)
         return FALSE;
-    g_autoptr(ProfTake) previous = self->take;
+    g_autoptr(ProfTimedSnapshot) previous = self->timed;
     self->is_over = !prof_snapshot_has_running_run(snapshot);
-    self->take = prof_take_new_whole(g_steal_pointer(&snapshot), self->is_over, previous);
-    self->on_take(self->take, self->user_data);
+    self->timed =
+        prof_timed_snapshot_new_whole(g_steal_pointer(&snapshot), self->is_over, previous);
+    self->on_snapshot(self->timed, self->user_data);
     return TRUE;
 }
 
@@ -121,9 +122,9 @@ void prof_receiver_read(ProfReceiver *self, ProfWireChunk *chunk)
         return;
     if (chunk->type == PROF_WIRE_GONE) {
         self->is_over = TRUE;
-        self->on_take(NULL, self->user_data);
+        self->on_snapshot(NULL, self->user_data);
     } else if (prof_unpack_require(in, self->update->len + (size_t)(in->end - in->at) <=
-                                           PROF_LARGEST_CHUNK)) {
+                                           PROF_MAX_CHUNK_BYTES)) {
         size_t begun = prof_pack_begin_chunk(self->update, chunk->type);
         prof_pack_end_chunk(
             g_string_append_len(self->update, (const char *)in->at, in->end - in->at), begun);
@@ -135,7 +136,7 @@ GPtrArray *prof_unpack_programs(ProfUnpacker *in)
 {
     GPtrArray *programs = g_ptr_array_new_with_free_func(prof_program_free);
     g_autoptr(GHashTable) paths = g_hash_table_new(g_str_hash, g_str_equal);
-    while (prof_unpack_has_more(in) && programs->len < MOST_PROGRAMS) {
+    while (prof_unpack_has_more(in) && programs->len < MAX_PROGRAMS) {
         const char *problem = prof_unpack_optional_text(in);
         ProfRun *run = prof_unpack_run(in, NULL);
         ProfProgram program = {

@@ -8,10 +8,10 @@
 typedef struct ProfReceiver ProfReceiver;
 
 /* It borrows the take, which is NULL if the far end no longer has the run. */
-typedef void (*ProfTakeFunc)(ProfTake *take, gpointer user_data);
+typedef void (*ProfSnapshotFunc)(ProfTimedSnapshot *timed, gpointer user_data);
 
-ProfReceiver *prof_receiver_new(const ProfRun *run, ProfHistory *history, ProfTakeFunc on_take,
-                                gpointer user_data);
+ProfReceiver *prof_receiver_new(const ProfRun *run, ProfHistory *history,
+                                ProfSnapshotFunc on_snapshot, gpointer user_data);
 void prof_receiver_free(ProfReceiver *receiver);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfReceiver, prof_receiver_free)
 

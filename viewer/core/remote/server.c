@@ -14,7 +14,7 @@
 #define BUSY_PERIOD_US 200000
 #define QUIET_PERIOD_US 1000000
 #define LARGEST_REQUEST (2 * PROF_LONGEST_PLACES)
-#define MOST_CHANNELS 256
+#define MAX_CHANNELS 256
 
 /* The most that waits for a slow link, which keeps the totals from queueing behind old events. */
 #define BUFFER_BYTES ((size_t)8 << 20)
@@ -23,7 +23,7 @@ typedef struct {
     uint64_t number;
     ProfSegmentView view;
     ProfHistory *history;
-    ProfDrainer *drainer;
+    ProfDrainThread *drain_thread;
     ProfHistoryWriter *writer;
     GHashTable *places; /* as the history's `resumes`, but kept up to date */
     ProfSnapshot *sent;
@@ -41,7 +41,7 @@ typedef struct {
 static void channel_free(gpointer data)
 {
     Channel *channel = data;
-    g_clear_pointer(&channel->drainer, prof_drainer_free);
+    g_clear_pointer(&channel->drain_thread, prof_drain_thread_free);
     prof_history_writer_free(channel->writer);
     prof_history_free(channel->history);
     g_hash_table_unref(channel->places);
@@ -58,11 +58,11 @@ static void send_text(Server *self)
 
 /* The other end hands these back when it reconnects, so that no event comes twice. A lane that is
  * left out is read again from its ring's start. */
-static void pack_places(GString *out, GHashTable *places, const ProfExcerpt *excerpt)
+static void pack_places(GString *out, GHashTable *places, const ProfHistorySlice *slice)
 {
-    for (guint i = 0; i < excerpt->lanes->len; i++) {
-        const ProfLaneExcerpt *lane = &g_array_index(excerpt->lanes, ProfLaneExcerpt, i);
-        const ProfSeries *root = excerpt->series->pdata[lane->lane->root];
+    for (guint i = 0; i < slice->lanes->len; i++) {
+        const ProfLaneSlice *lane = &g_array_index(slice->lanes, ProfLaneSlice, i);
+        const ProfSeries *root = slice->series->pdata[lane->lane->root];
         if (lane->ring.tail > 0)
             g_hash_table_insert(places, GUINT_TO_POINTER(root->origin.node),
                                 g_memdup2(&lane->ring, sizeof lane->ring));
@@ -104,9 +104,9 @@ static Channel *open_channel(uint64_t number, const char *path, ProfUnpacker *pl
     prof_history_set_limit(channel->history, BUFFER_BYTES);
     channel->history->resumes = unpack_places(*places);
     channel->places = unpack_places(*places);
-    channel->drainer = prof_drainer_new(channel->history, NULL, NULL);
-    if (!prof_source_open_segment(&channel->view, path, NULL) ||
-        !prof_drainer_add(channel->drainer, path, NULL))
+    channel->drain_thread = prof_drain_thread_new(channel->history, NULL, NULL);
+    if (!prof_segment_open(&channel->view, path, NULL) ||
+        !prof_drain_thread_add(channel->drain_thread, path, NULL))
         g_clear_pointer(&channel, channel_free);
     return channel;
 }
@@ -117,7 +117,7 @@ static void attach(Server *self, uint64_t number, ProfUnpacker *request)
     const char *id = prof_unpack_text(request);
     g_autoptr(GPtrArray) programs = prof_programs_list();
     Channel *channel = NULL;
-    for (guint i = 0; !channel && self->channels->len < MOST_CHANNELS && i < programs->len; i++) {
+    for (guint i = 0; !channel && self->channels->len < MAX_CHANNELS && i < programs->len; i++) {
         const ProfProgram *program = programs->pdata[i];
         if (!program->problem && g_str_equal(program->run.id, id))
             channel = open_channel(number, program->path, request);
@@ -145,22 +145,22 @@ static gboolean send_changes(Server *self, Channel *channel, gint64 now)
 {
     gboolean is_running = prof_segment_view_state(&channel->view) == PROF_RUN_RUNNING;
     if (!is_running)
-        prof_drainer_finish(g_steal_pointer(&channel->drainer));
-    g_autoptr(ProfExcerpt) excerpt = prof_excerpt_take(channel->history);
-    if (is_running && channel->sent && excerpt->event_count == 0 &&
+        prof_drain_thread_finish(g_steal_pointer(&channel->drain_thread));
+    g_autoptr(ProfHistorySlice) slice = prof_history_slice_steal(channel->history);
+    if (is_running && channel->sent && slice->event_count == 0 &&
         now - channel->sent_at < QUIET_PERIOD_US)
         return TRUE;
-    ProfSnapshot *snapshot = prof_expect_memory(prof_snapshot_new());
-    prof_expect_success(prof_snapshot_add_segment(snapshot, &channel->view));
+    ProfSnapshot *snapshot = prof_abort_if_null(prof_snapshot_new());
+    prof_abort_if_error(prof_snapshot_add_segment(snapshot, &channel->view));
     /* It has ended only this moment, and its last events are yet to come. */
     if (is_running)
         snapshot->runs->state = PROF_RUN_RUNNING;
     prof_pack_number_chunk(self->text, PROF_WIRE_CHANNEL, channel->number);
     prof_pack_snapshot(self->text, snapshot, channel->sent);
-    if (excerpt->event_count > 0)
-        pack_places(self->text, channel->places, excerpt);
+    if (slice->event_count > 0)
+        pack_places(self->text, channel->places, slice);
     send_text(self);
-    prof_history_write(channel->writer, self->out, excerpt, NULL);
+    prof_history_write(channel->writer, self->out, slice, NULL);
     prof_snapshot_free(channel->sent);
     channel->sent = snapshot;
     channel->sent_at = now;
@@ -224,7 +224,7 @@ static gboolean serve(Server *self, int input, GError **error)
         ssize_t length = read(input, bytes, sizeof bytes);
         if (length <= 0)
             return inbox.has_started ||
-                   prof_refuse(
+                   prof_set_invalid_data(
                        error,
                        "Nothing came on stdin. The command for --via must pass it on, as docker "
                        "exec and kubectl exec do with -i");

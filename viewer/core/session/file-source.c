@@ -6,9 +6,9 @@
 #include <glib/gstdio.h>
 
 /* Past this, several CSV files are folded. Unfolded, they take about four times their size. */
-#define MOST_MIB_UNFOLDED 128
+#define MAX_MIB_KEPT_APART 128
 
-static gboolean should_fold(const GPtrArray *paths)
+static gboolean should_merge_runs(const GPtrArray *paths)
 {
     goffset size = 0;
     for (guint i = 0; i < paths->len; i++) {
@@ -16,28 +16,28 @@ static gboolean should_fold(const GPtrArray *paths)
         if (!g_str_has_suffix(paths->pdata[i], ".prof") && g_stat(paths->pdata[i], &status) == 0)
             size += status.st_size;
     }
-    return paths->len > 1 && size > (goffset)MOST_MIB_UNFOLDED << 20;
+    return paths->len > 1 && size > (goffset)MAX_MIB_KEPT_APART << 20;
 }
 
 static gpointer open_files(gpointer data)
 {
     ProfOpening *self = data;
     g_autoptr(GError) error = NULL;
-    ProfLoading how = {.folds = should_fold(self->paths),
-                       .history = self->history,
-                       .notices = self->notices,
-                       .job = self->job};
+    ProfLoadOptions how = {.merges_runs = should_merge_runs(self->paths),
+                           .history = self->history,
+                           .notices = self->notices,
+                           .job = self->job};
     ProfSnapshot *snapshot = prof_load_sources(self->paths, &how, &error);
-    if (snapshot && snapshot->is_folded)
+    if (snapshot && snapshot->has_merged_runs)
         g_ptr_array_insert(
             self->notices, 0,
             g_strdup_printf(_("These files have more than %d MiB, so their runs are merged as they "
                               "are read. They cannot be shown apart, or saved"),
-                            MOST_MIB_UNFOLDED));
+                            MAX_MIB_KEPT_APART));
     self->has_events = self->history->lanes->len > 0;
-    g_autoptr(ProfTake) take = snapshot ? prof_take_new_saved(snapshot) : NULL;
+    g_autoptr(ProfTimedSnapshot) timed = snapshot ? prof_timed_snapshot_new_saved(snapshot) : NULL;
     prof_job_finish(self->job);
-    prof_follower_offer(self->follower, take, error);
+    prof_follower_offer(self->follower, timed, error);
     return NULL;
 }
 

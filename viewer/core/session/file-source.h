@@ -11,7 +11,7 @@ typedef struct {
     ProfFollower *follower;
     GThread *thread;
 
-    /* These two are ready once there is a reading. */
+    /* These two are ready once there is a view model. */
     GPtrArray *notices;
     gboolean has_events;
 } ProfOpening;

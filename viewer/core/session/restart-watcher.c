@@ -8,7 +8,7 @@
 
 #define LOOK_MS 100
 
-struct _ProfRestart {
+struct _ProfRestartWatcher {
     GObject parent_instance;
     char *program;
     uint64_t since;   /* a run that began earlier is a sibling of ours, or is known */
@@ -18,11 +18,11 @@ struct _ProfRestart {
     guint source;
 };
 
-G_DEFINE_FINAL_TYPE(ProfRestart, prof_restart, G_TYPE_OBJECT)
+G_DEFINE_FINAL_TYPE(ProfRestartWatcher, prof_restart_watcher, G_TYPE_OBJECT)
 
 static guint found_signal;
 
-static gboolean may_have_changed(ProfRestart *self)
+static gboolean may_have_changed(ProfRestartWatcher *self)
 {
     ProfFolders folders;
     prof_folders_find(&folders);
@@ -39,7 +39,7 @@ static gboolean may_have_changed(ProfRestart *self)
 
 static gboolean look(gpointer data)
 {
-    ProfRestart *self = data;
+    ProfRestartWatcher *self = data;
     g_autoptr(GPtrArray) programs = may_have_changed(self) ? prof_programs_list() : NULL;
     for (guint i = 0; programs && i < programs->len; i++) {
         const ProfProgram *each = programs->pdata[i];
@@ -52,7 +52,7 @@ static gboolean look(gpointer data)
         ProfSession *session = prof_session_new(each->path, NULL);
         if (session) {
             self->since = each->run.started_at;
-            prof_restart_decline(self);
+            prof_restart_watcher_decline(self);
             self->session = session;
             g_signal_emit(self, found_signal, 0);
             break;
@@ -61,9 +61,9 @@ static gboolean look(gpointer data)
     return G_SOURCE_CONTINUE;
 }
 
-ProfRestart *prof_restart_new(const ProfRun *ended)
+ProfRestartWatcher *prof_restart_watcher_new(const ProfRun *ended)
 {
-    ProfRestart *self = g_object_new(PROF_TYPE_RESTART, NULL);
+    ProfRestartWatcher *self = g_object_new(PROF_TYPE_RESTART_WATCHER, NULL);
     self->program = g_strdup(ended->program);
     self->since =
         ended->started_at + prof_ns_between(ended->start_ticks, ended->end_ticks, ended->tick_rate);
@@ -71,32 +71,32 @@ ProfRestart *prof_restart_new(const ProfRun *ended)
     return self;
 }
 
-ProfSession *prof_restart_get_session(ProfRestart *self)
+ProfSession *prof_restart_watcher_get_session(ProfRestartWatcher *self)
 {
     return self->session;
 }
 
-void prof_restart_decline(ProfRestart *self)
+void prof_restart_watcher_decline(ProfRestartWatcher *self)
 {
     g_clear_object(&self->session);
 }
 
-static void prof_restart_finalize(GObject *object)
+static void prof_restart_watcher_finalize(GObject *object)
 {
-    ProfRestart *self = PROF_RESTART(object);
+    ProfRestartWatcher *self = PROF_RESTART_WATCHER(object);
     g_source_remove(self->source);
     g_clear_object(&self->session);
     g_free(self->program);
-    G_OBJECT_CLASS(prof_restart_parent_class)->finalize(object);
+    G_OBJECT_CLASS(prof_restart_watcher_parent_class)->finalize(object);
 }
 
-static void prof_restart_class_init(ProfRestartClass *class)
+static void prof_restart_watcher_class_init(ProfRestartWatcherClass *class)
 {
-    G_OBJECT_CLASS(class)->finalize = prof_restart_finalize;
-    found_signal = g_signal_new("found", PROF_TYPE_RESTART, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                G_TYPE_NONE, 0);
+    G_OBJECT_CLASS(class)->finalize = prof_restart_watcher_finalize;
+    found_signal = g_signal_new("found", PROF_TYPE_RESTART_WATCHER, G_SIGNAL_RUN_LAST, 0, NULL,
+                                NULL, NULL, G_TYPE_NONE, 0);
 }
 
-static void prof_restart_init(ProfRestart *self G_GNUC_UNUSED)
+static void prof_restart_watcher_init(ProfRestartWatcher *self G_GNUC_UNUSED)
 {
 }

@@ -6,13 +6,13 @@
 
 #include "core/session/session.h"
 
-#define PROF_TYPE_RESTART prof_restart_get_type()
-G_DECLARE_FINAL_TYPE(ProfRestart, prof_restart, PROF, RESTART, GObject)
+#define PROF_TYPE_RESTART_WATCHER prof_restart_watcher_get_type()
+G_DECLARE_FINAL_TYPE(ProfRestartWatcher, prof_restart_watcher, PROF, RESTART_WATCHER, GObject)
 
-ProfRestart *prof_restart_new(const ProfRun *ended);
+ProfRestartWatcher *prof_restart_watcher_new(const ProfRun *ended);
 
 /* The newest run's, or NULL. */
-ProfSession *prof_restart_get_session(ProfRestart *self);
+ProfSession *prof_restart_watcher_get_session(ProfRestartWatcher *self);
 
 /* Lets that one go. Later runs are still found. */
-void prof_restart_decline(ProfRestart *self);
+void prof_restart_watcher_decline(ProfRestartWatcher *self);

@@ -12,17 +12,17 @@ struct _ProfSession {
     ProfLink *link;
     ProfReceiver *receiver;
     ProfFollower *follower;
-    ProfReading *reading;
+    ProfViewModel *model;
     ProfRunState state;
-    ProfItems *items;
+    ProfViewNodes *view_nodes;
     ProfHistory *history;
-    ProfLens lens;
+    ProfViewOptions options;
     char *baseline_title;
     ProfSearch search;
     ProfCall *call;
     ProfJob *job;
-    ProfItem *selection;
-    ProfItem *chosen; /* by the user; a reset or another metric can take it away for a while */
+    ProfViewNode *selection;
+    ProfViewNode *chosen; /* by the user; a reset or another metric can take it away for a while */
     gboolean selection_is_settled;
     gboolean paused;
     gboolean outlives_its_file;
@@ -60,7 +60,7 @@ static gboolean choose_selection(ProfSession *self)
     const ProfNode *current = self->selection ? self->selection->node : NULL;
     if (current && self->selection_is_settled)
         return FALSE;
-    ProfItem *hottest = self->reading->hottest;
+    ProfViewNode *hottest = self->model->hottest;
     self->selection_is_settled = !self->child && hottest && hottest->node->figures.count > 1;
     gboolean moves = !current || self->selection_is_settled ||
                      (self->child && hottest && prof_node_is_hotter(hottest->node, current, 2));
@@ -77,13 +77,13 @@ static void on_news(const ProfNews *news, gpointer data)
         g_signal_emit(self, failed_signal, 0, news->error);
         return;
     }
-    gboolean selected = FALSE, is_update = news->reading || news->state != self->state;
+    gboolean selected = FALSE, is_update = news->model || news->state != self->state;
     self->state = news->state;
     self->outlives_its_file = news->outlives_its_file;
-    if (news->reading) {
-        g_clear_pointer(&self->reading, prof_reading_drop);
-        self->reading = prof_reading_ref(news->reading);
-        prof_items_update(self->items, self->reading);
+    if (news->model) {
+        g_clear_pointer(&self->model, prof_view_model_unref_in_background);
+        self->model = prof_view_model_ref(news->model);
+        prof_view_nodes_update(self->view_nodes, self->model);
         selected = choose_selection(self);
     }
     if (is_update)
@@ -97,22 +97,22 @@ static void on_news(const ProfNews *news, gpointer data)
 static void prof_session_finalize(GObject *object)
 {
     ProfSession *self = PROF_SESSION(object);
-    if (self->lens.summing)
-        prof_job_cancel(self->lens.summing);
+    if (self->options.summing)
+        prof_job_cancel(self->options.summing);
     g_clear_pointer(&self->files, prof_opening_free);
     if (self->link)
         prof_link_detach(self->link, self->receiver);
     g_clear_pointer(&self->receiver, prof_receiver_free);
     g_clear_object(&self->link);
     prof_follower_free(self->follower);
-    g_clear_pointer(&self->reading, prof_reading_drop);
+    g_clear_pointer(&self->model, prof_view_model_unref_in_background);
     g_clear_pointer(&self->job, prof_job_unref);
     g_clear_object(&self->child);
-    prof_items_free(self->items);
+    prof_view_nodes_free(self->view_nodes);
     prof_history_free(self->history);
-    prof_lens_clear(&self->lens);
+    prof_view_options_clear(&self->options);
     g_free(self->baseline_title);
-    g_free(self->search.folded);
+    g_free(self->search.key);
     g_free(self->call);
     g_free(self->path);
     G_OBJECT_CLASS(prof_session_parent_class)->finalize(object);
@@ -139,9 +139,9 @@ static void prof_session_class_init(ProfSessionClass *class)
 
 static void prof_session_init(ProfSession *self)
 {
-    self->items = prof_items_new();
+    self->view_nodes = prof_view_nodes_new();
     self->history = prof_history_new();
-    self->follower = prof_follower_new(self->history, self->items, on_news, self);
+    self->follower = prof_follower_new(self->history, self->view_nodes, on_news, self);
 }
 
 ProfSession *prof_session_new(const char *segment_path, GError **error)
@@ -174,11 +174,11 @@ ProfSession *prof_session_new_for_files(GPtrArray *paths)
     return self;
 }
 
-static void on_take_received(ProfTake *take, gpointer follower)
+static void on_snapshot_received(ProfTimedSnapshot *timed, gpointer follower)
 {
     g_autoptr(GError) gone =
         g_error_new_literal(G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _("That program has just exited"));
-    prof_follower_offer(follower, take, gone);
+    prof_follower_offer(follower, timed, gone);
 }
 
 static void on_link_changed(ProfSession *self)
@@ -191,7 +191,7 @@ ProfSession *prof_session_new_for_link(ProfLink *link, const ProfRun *run)
     ProfSession *self = g_object_new(PROF_TYPE_SESSION, NULL);
     prof_follower_start_offered(self->follower);
     self->link = g_object_ref(link);
-    self->receiver = prof_receiver_new(run, self->history, on_take_received, self->follower);
+    self->receiver = prof_receiver_new(run, self->history, on_snapshot_received, self->follower);
     prof_link_attach(link, self->receiver);
     g_signal_connect_object(link, "changed", G_CALLBACK(on_link_changed), self, G_CONNECT_SWAPPED);
     return self;
@@ -215,7 +215,7 @@ gboolean prof_session_is_cut_off(ProfSession *self)
 
 gboolean prof_session_has_timeline(ProfSession *self)
 {
-    return !self->files || (self->reading && self->files->has_events);
+    return !self->files || (self->model && self->files->has_events);
 }
 
 void prof_session_announce(ProfSession *self)
@@ -230,9 +230,9 @@ const char *prof_session_get_path(ProfSession *self)
     return self->path;
 }
 
-ProfReading *prof_session_get_reading(ProfSession *self)
+ProfViewModel *prof_session_get_model(ProfSession *self)
 {
-    return self->reading;
+    return self->model;
 }
 
 ProfChild *prof_session_get_child(ProfSession *self)
@@ -244,7 +244,7 @@ const char *prof_session_get_name(ProfSession *self)
 {
     return self->child   ? prof_child_get_name(self->child)
            : self->files ? self->files->name
-                         : self->reading->whole->snapshot->runs->program;
+                         : self->model->whole->snapshot->runs->program;
 }
 
 ProfRunState prof_session_get_state(ProfSession *self)
@@ -257,9 +257,9 @@ gboolean prof_session_outlives_its_file(ProfSession *self)
     return self->outlives_its_file;
 }
 
-ProfItems *prof_session_get_items(ProfSession *self)
+ProfViewNodes *prof_session_get_view_nodes(ProfSession *self)
 {
-    return self->items;
+    return self->view_nodes;
 }
 
 ProfHistory *prof_session_get_history(ProfSession *self)
@@ -267,28 +267,28 @@ ProfHistory *prof_session_get_history(ProfSession *self)
     return self->history;
 }
 
-ProfStretch prof_session_get_stretch(ProfSession *self)
+ProfInterval prof_session_get_interval(ProfSession *self)
 {
-    const ProfReading *reading = self->reading;
-    ProfStretch stretch = reading->shown->covers;
-    if (reading->lens.range != PROF_RANGE_DRAGGED)
-        stretch.to = PROF_ALL_TIME.to;
-    if (reading->shown == reading->whole && stretch.from <= 0)
-        stretch.from = PROF_ALL_TIME.from;
-    return stretch;
+    const ProfViewModel *model = self->model;
+    ProfInterval interval = model->shown->covers;
+    if (model->options.range != PROF_RANGE_DRAGGED)
+        interval.to = PROF_ALL_TIME.to;
+    if (model->shown == model->whole && interval.from <= 0)
+        interval.from = PROF_ALL_TIME.from;
+    return interval;
 }
 
-ProfItem *prof_session_get_selection(ProfSession *self)
+ProfViewNode *prof_session_get_selection(ProfSession *self)
 {
     return self->selection;
 }
 
-void prof_session_select(ProfSession *self, ProfItem *item)
+void prof_session_select(ProfSession *self, ProfViewNode *view_node)
 {
     self->selection_is_settled = TRUE;
-    self->chosen = item;
-    if (item != self->selection) {
-        self->selection = item;
+    self->chosen = view_node;
+    if (view_node != self->selection) {
+        self->selection = view_node;
         emit(self, SELECTION_CHANGED);
     }
 }
@@ -307,10 +307,11 @@ static void set_call(ProfSession *self, const ProfCall *call)
 
 void prof_session_pick_call(ProfSession *self, const ProfCall *call)
 {
-    ProfItem *item = call ? prof_items_find_origin(self->items, call->origin) : NULL;
+    ProfViewNode *view_node =
+        call ? prof_view_nodes_find_origin(self->view_nodes, call->origin) : NULL;
     set_call(self, call);
-    if (item)
-        prof_session_select(self, item);
+    if (view_node)
+        prof_session_select(self, view_node);
 }
 
 void prof_session_show_call(ProfSession *self, const ProfCall *call)
@@ -331,67 +332,68 @@ void prof_session_set_search(ProfSession *self, const char *text)
         emit(self, SEARCH_CHANGED);
 }
 
-const ProfLens *prof_session_get_lens(ProfSession *self)
+const ProfViewOptions *prof_session_get_options(ProfSession *self)
 {
-    return &self->lens;
+    return &self->options;
 }
 
-void prof_session_set_lens(ProfSession *self, const ProfLens *lens)
+void prof_session_set_options(ProfSession *self, const ProfViewOptions *options)
 {
-    ProfLens wanted = *lens;
+    ProfViewOptions wanted = *options;
     if (wanted.range != PROF_RANGE_DRAGGED)
         wanted.summing = NULL;
-    if (self->lens.summing && self->lens.summing != wanted.summing)
-        prof_job_cancel(self->lens.summing);
-    prof_lens_copy(&self->lens, &wanted);
-    prof_follower_set_lens(self->follower, &self->lens);
+    if (self->options.summing && self->options.summing != wanted.summing)
+        prof_job_cancel(self->options.summing);
+    prof_view_options_copy(&self->options, &wanted);
+    prof_follower_set_options(self->follower, &self->options);
 }
 
 void prof_session_set_mark(ProfSession *self)
 {
-    ProfLens lens = self->lens;
-    lens.range = PROF_RANGE_SINCE_MARK;
-    lens.mark = self->reading->whole;
-    prof_session_set_lens(self, &lens);
+    ProfViewOptions options = self->options;
+    options.range = PROF_RANGE_SINCE_MARK;
+    options.mark = self->model->whole;
+    prof_session_set_options(self, &options);
 }
 
-void prof_session_drag_range(ProfSession *self, ProfStretch stretch)
+void prof_session_drag_range(ProfSession *self, ProfInterval interval)
 {
     g_autoptr(ProfJob) job = prof_job_new(_("Adding up the events in the range…"));
-    ProfLens lens = self->lens;
-    lens.range = PROF_RANGE_DRAGGED;
-    lens.dragged = stretch;
-    lens.summing = job;
-    if (!prof_lens_metric_is_in_events(&lens))
-        lens.metric = NULL;
-    prof_session_set_lens(self, &lens);
+    ProfViewOptions options = self->options;
+    options.range = PROF_RANGE_DRAGGED;
+    options.dragged = interval;
+    options.summing = job;
+    if (!prof_view_options_metric_is_in_events(&options))
+        options.metric = NULL;
+    prof_session_set_options(self, &options);
     prof_session_start_job(self, job);
 }
 
-void prof_session_set_baseline(ProfSession *self, ProfTake *baseline, const char *title)
+void prof_session_set_baseline(ProfSession *self, ProfTimedSnapshot *baseline, const char *title)
 {
     g_autofree char *old G_GNUC_UNUSED = self->baseline_title;
     self->baseline_title = g_strdup(title);
-    ProfLens lens = self->lens;
-    lens.baseline = baseline;
-    prof_session_set_lens(self, &lens);
+    ProfViewOptions options = self->options;
+    options.baseline = baseline;
+    prof_session_set_options(self, &options);
 }
 
-void prof_session_succeed(ProfSession *self, ProfSession *earlier)
+void prof_session_continue_from(ProfSession *self, ProfSession *earlier)
 {
     /* A mark or a dragged range means nothing in another run, and like is compared with like. */
-    const ProfReading *reading = earlier->reading;
-    gboolean is_last = reading->lens.range == PROF_RANGE_LAST;
-    prof_session_set_lens(self, &(ProfLens){.range = is_last ? PROF_RANGE_LAST : PROF_RANGE_WHOLE,
-                                            .seconds = reading->lens.seconds,
-                                            .metric = reading->lens.metric,
-                                            .has_threads_apart = reading->lens.has_threads_apart});
+    const ProfViewModel *model = earlier->model;
+    gboolean is_last = model->options.range == PROF_RANGE_LAST;
+    prof_session_set_options(
+        self, &(ProfViewOptions){.range = is_last ? PROF_RANGE_LAST : PROF_RANGE_WHOLE,
+                                 .seconds = model->options.seconds,
+                                 .metric = model->options.metric,
+                                 .has_threads_apart = model->options.has_threads_apart});
     /* A run that recorded nothing, as after a compiler's error, must not cost the last good one. */
-    if (prof_reading_has_data(reading))
-        prof_session_set_baseline(self, is_last ? reading->shown : reading->whole,
+    if (prof_view_model_has_data(model))
+        prof_session_set_baseline(self, is_last ? model->shown : model->whole,
                                   _("the previous run"));
-    else if (earlier->lens.baseline)
-        prof_session_set_baseline(self, earlier->lens.baseline, earlier->baseline_title);
+    else if (earlier->options.baseline)
+        prof_session_set_baseline(self, earlier->options.baseline, earlier->baseline_title);
 }
 
 const char *prof_session_get_baseline_title(ProfSession *self)
@@ -416,10 +418,10 @@ void prof_session_cancel_job(ProfSession *self)
     if (!prof_session_get_job(self))
         return;
     prof_job_cancel(self->job);
-    if (self->job == self->lens.summing) {
-        ProfLens lens = self->lens;
-        lens.range = PROF_RANGE_WHOLE;
-        prof_session_set_lens(self, &lens);
+    if (self->job == self->options.summing) {
+        ProfViewOptions options = self->options;
+        options.range = PROF_RANGE_WHOLE;
+        prof_session_set_options(self, &options);
     }
 }
 

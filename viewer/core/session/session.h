@@ -1,9 +1,9 @@
-/* One attached program, launched command or set of files: its latest reading, and what all the
+/* One attached program, launched command or set of files: its latest view model, and what all the
  * views share.
  *
- * Signals: "updated" after a new reading or a change of state or pause; "history-grew";
+ * Signals: "updated" after a new view model or a change of state or pause; "history-grew";
  * "selection-changed"; "search-changed"; "call-changed"; "call-shown" when the timeline should go
- * to the call; "job-started"; "failed" (GError *) if it will never have a reading. */
+ * to the call; "job-started"; "failed" (GError *) if it will never have a view model. */
 #pragma once
 
 #include "core/history/calls.h"
@@ -27,7 +27,7 @@ ProfSession *prof_session_new_for_files(GPtrArray *paths);
 
 ProfSession *prof_session_new_for_link(ProfLink *link, const ProfRun *run);
 
-/* For views that have only now connected: says that the reading and the selection are new. */
+/* For views that have only now connected: says that the view model and the selection are new. */
 void prof_session_announce(ProfSession *self);
 
 /* A session has one of these four; the others are NULL. */
@@ -36,8 +36,8 @@ ProfLink *prof_session_get_link(ProfSession *self);
 const char *prof_session_get_path(ProfSession *self);
 ProfChild *prof_session_get_child(ProfSession *self);
 
-/* NULL until the first reading has arrived. */
-ProfReading *prof_session_get_reading(ProfSession *self);
+/* NULL until the first view model has arrived. */
+ProfViewModel *prof_session_get_model(ProfSession *self);
 
 /* It waits for more, but its link is down. */
 gboolean prof_session_is_cut_off(ProfSession *self);
@@ -45,25 +45,26 @@ gboolean prof_session_is_cut_off(ProfSession *self);
 /* False for CSV snapshots. */
 gboolean prof_session_has_timeline(ProfSession *self);
 
-/* Of the program, command or files. It needs a reading. */
+/* Of the program, command or files. It needs a view model. */
 const char *prof_session_get_name(ProfSession *self);
 
-/* Up to date even while paused, unlike the reading's. */
+/* Up to date even while paused, unlike the view model's. */
 ProfRunState prof_session_get_state(ProfSession *self);
 
-/* Its segment has been cut short, or went while the link was down, so the last whole reading stays.
+/* Its segment has been cut short, or went while the link was down, so the last whole view model
+ * stays.
  */
 gboolean prof_session_outlives_its_file(ProfSession *self);
 
-ProfItems *prof_session_get_items(ProfSession *self);
+ProfViewNodes *prof_session_get_view_nodes(ProfSession *self);
 ProfHistory *prof_session_get_history(ProfSession *self);
 
-/* The part of the history whose calls the figures count. It needs a reading. */
-ProfStretch prof_session_get_stretch(ProfSession *self);
+/* The part of the history whose calls the figures count. It needs a view model. */
+ProfInterval prof_session_get_interval(ProfSession *self);
 
 /* Until something is selected, the session selects the hottest zone. NULL if there is none. */
-ProfItem *prof_session_get_selection(ProfSession *self);
-void prof_session_select(ProfSession *self, ProfItem *item);
+ProfViewNode *prof_session_get_selection(ProfSession *self);
+void prof_session_select(ProfSession *self, ProfViewNode *view_node);
 
 /* The one call that is picked out, or NULL. Picking one also selects its path. */
 const ProfCall *prof_session_get_call(ProfSession *self);
@@ -75,22 +76,23 @@ void prof_session_show_call(ProfSession *self, const ProfCall *call);
 const ProfSearch *prof_session_get_search(ProfSession *self);
 void prof_session_set_search(ProfSession *self, const char *text);
 
-/* What has been asked for; a reading with it follows. To change it, pass a changed copy of the
+/* What has been asked for; a view model with it follows. To change it, pass a changed copy of the
  * struct, whose pointers may be borrowed. */
-const ProfLens *prof_session_get_lens(ProfSession *self);
-void prof_session_set_lens(ProfSession *self, const ProfLens *lens);
+const ProfViewOptions *prof_session_get_options(ProfSession *self);
+void prof_session_set_options(ProfSession *self, const ProfViewOptions *options);
 
-/* These two also make it the range. A mark needs a reading. */
+/* These two also make it the range. A mark needs a view model. */
 void prof_session_set_mark(ProfSession *self);
-void prof_session_drag_range(ProfSession *self, ProfStretch stretch);
+void prof_session_drag_range(ProfSession *self, ProfInterval interval);
 
 /* NULL ends the comparison. The title says what the baseline is. */
-void prof_session_set_baseline(ProfSession *self, ProfTake *baseline, const char *title);
+void prof_session_set_baseline(ProfSession *self, ProfTimedSnapshot *baseline, const char *title);
 const char *prof_session_get_baseline_title(ProfSession *self);
 
-/* Takes on the lens of a program's last run, which needs a reading, and has that as the baseline.
+/* Takes on the options of a program's last run, which needs a view model, and has that as the
+ * baseline.
  */
-void prof_session_succeed(ProfSession *self, ProfSession *earlier);
+void prof_session_continue_from(ProfSession *self, ProfSession *earlier);
 
 /* The long work that is under way, or NULL. */
 ProfJob *prof_session_get_job(ProfSession *self);

@@ -24,44 +24,44 @@ struct ProfFollower {
     ProfFollowerFunc on_news;
     gpointer user_data;
     GSource *delivery;
-    ProfDrainer *drainer;
+    ProfDrainThread *drain_thread;
     GThread *reader;
     gboolean command_is_running; /* atomic */
 
-    /* The reading thread's own. */
+    /* The view model thread's own. */
     char *folder;        /* or NULL */
     time_t settled_time; /* the folder's, when it last had nothing new; or 0 */
     GHashTable *known_paths;
     GPtrArray *views;
-    ProfArranger *arranger;
-    ProfTake *take;
+    ProfViewBuilder *builder;
+    ProfTimedSnapshot *timed;
     uint64_t activity; /* as it was before that take */
     gint64 due_at, quietly_due_at;
     gboolean has_read_all, was_cut;
 
     GMutex mutex; /* for the rest */
     GCond changed;
-    gboolean paused, stopping, has_new_lens;
-    ProfLens lens;
+    gboolean paused, stopping, has_new_options;
+    ProfViewOptions options;
     ProfNews news;
-    ProfTake *delivered; /* what the views show */
-    ProfTake *offered;   /* the newest, or NULL */
+    ProfTimedSnapshot *delivered; /* what the views show */
+    ProfTimedSnapshot *offered;   /* the newest, or NULL */
     gboolean has_new_offer, has_last_offer;
 };
 
-/* Takes `reading`, which may be NULL. One that the main loop was too busy for is dropped. */
-static void announce(ProfFollower *self, ProfReading *reading, ProfRunState state)
+/* Takes `model`, which may be NULL. One that the main loop was too busy for is dropped. */
+static void announce(ProfFollower *self, ProfViewModel *model, ProfRunState state)
 {
     g_mutex_lock(&self->mutex);
-    ProfReading *dropped = reading ? self->news.reading : NULL;
-    if (reading || state != self->news.state)
-        prof_wakeup_ring(self->delivery);
-    if (reading)
-        self->news.reading = reading;
+    ProfViewModel *dropped = model ? self->news.model : NULL;
+    if (model || state != self->news.state)
+        prof_wakeup_schedule(self->delivery);
+    if (model)
+        self->news.model = model;
     self->news.state = state;
     self->news.outlives_its_file = self->was_cut;
     g_mutex_unlock(&self->mutex);
-    g_clear_pointer(&dropped, prof_reading_unref);
+    g_clear_pointer(&dropped, prof_view_model_unref);
 }
 
 static void announce_events(gpointer data)
@@ -69,16 +69,16 @@ static void announce_events(gpointer data)
     ProfFollower *self = data;
     g_mutex_lock(&self->mutex);
     self->news.has_new_events = TRUE;
-    prof_wakeup_ring(self->delivery);
+    prof_wakeup_schedule(self->delivery);
     g_mutex_unlock(&self->mutex);
 }
 
 static gboolean add_segment(ProfFollower *self, const char *path, GError **error)
 {
     ProfSegmentView *view = g_new0(ProfSegmentView, 1);
-    if (!prof_source_open_segment(view, path, error) ||
-        !prof_drainer_add(self->drainer, path, error)) {
-        prof_source_free_view(view);
+    if (!prof_segment_open(view, path, error) ||
+        !prof_drain_thread_add(self->drain_thread, path, error)) {
+        prof_lookup_free_view(view);
         return FALSE;
     }
     /* A script can leave more runs behind than a process may have files open. */
@@ -133,31 +133,31 @@ static ProfRunState ask_state(ProfFollower *self, gboolean expects_more, uint64_
 
 static void take_anew(ProfFollower *self, ProfRunState state)
 {
-    ProfTake *old = self->take;
-    g_autoptr(ProfTake) take = prof_take_read((ProfSegmentView **)self->views->pdata,
-                                              self->views->len, state != PROF_RUN_RUNNING, old);
+    ProfTimedSnapshot *old = self->timed;
+    g_autoptr(ProfTimedSnapshot) timed = prof_timed_snapshot_read(
+        (ProfSegmentView **)self->views->pdata, self->views->len, state != PROF_RUN_RUNNING, old);
     /* What we have is then all that is left of the run. */
     self->was_cut |=
-        old && !self->folder && take->snapshot->runs->was_cut && !old->snapshot->runs->was_cut;
+        old && !self->folder && timed->snapshot->runs->was_cut && !old->snapshot->runs->was_cut;
     if (!self->was_cut) {
-        g_clear_pointer(&self->take, prof_take_unref);
-        self->take = g_steal_pointer(&take);
+        g_clear_pointer(&self->timed, prof_timed_snapshot_unref);
+        self->timed = g_steal_pointer(&timed);
     }
 }
 
 typedef struct {
-    gboolean is_paused, has_new_lens;
-    ProfLens lens;
-    ProfTake *held; /* while paused */
-    ProfTake *offered;
+    gboolean is_paused, has_new_options;
+    ProfViewOptions options;
+    ProfTimedSnapshot *held; /* while paused */
+    ProfTimedSnapshot *offered;
     gboolean is_last_offer;
 } Orders;
 
 static void show(ProfFollower *self, const Orders *orders, gboolean is_new, ProfRunState state)
 {
-    ProfTake *take = orders->is_paused ? orders->held : self->take;
-    gboolean shows = take && (is_new || orders->has_new_lens);
-    announce(self, shows ? prof_arranger_arrange(self->arranger, take, &orders->lens) : NULL,
+    ProfTimedSnapshot *timed = orders->is_paused ? orders->held : self->timed;
+    gboolean shows = timed && (is_new || orders->has_new_options);
+    announce(self, shows ? prof_view_builder_build(self->builder, timed, &orders->options) : NULL,
              state);
 }
 
@@ -165,10 +165,10 @@ static void show_offered(ProfFollower *self, const Orders *orders)
 {
     if (!orders->offered)
         return;
-    gboolean is_new = !orders->is_paused && orders->offered != self->take;
+    gboolean is_new = !orders->is_paused && orders->offered != self->timed;
     if (is_new) {
-        g_clear_pointer(&self->take, prof_take_unref);
-        self->take = prof_take_ref(orders->offered);
+        g_clear_pointer(&self->timed, prof_timed_snapshot_unref);
+        self->timed = prof_timed_snapshot_ref(orders->offered);
         announce_events(self);
     }
     ProfRunState state = orders->offered->snapshot->runs->state;
@@ -184,8 +184,8 @@ static gint64 follow(ProfFollower *self, const Orders *orders)
     gint64 start = g_get_monotonic_time();
     gboolean expects_more = g_atomic_int_get(&self->command_is_running);
     add_new_segments(self);
-    /* The last reading comes after the last drain, so that the views end up with both. */
-    gboolean is_drained = prof_drainer_has_finished(self->drainer);
+    /* The last view model comes after the last drain, so that the views end up with both. */
+    gboolean is_drained = prof_drain_thread_has_finished(self->drain_thread);
     uint64_t activity = 0;
     ProfRunState state = ask_state(self, expects_more, &activity);
     gboolean has_changed = activity != self->activity || state != PROF_RUN_RUNNING;
@@ -217,21 +217,21 @@ static gpointer take_readings(gpointer data)
     g_mutex_lock(&self->mutex);
     while (!self->stopping) {
         Orders orders = {.is_paused = self->paused,
-                         .has_new_lens = self->has_new_lens,
-                         .held = self->delivered ? prof_take_ref(self->delivered) : NULL,
-                         .offered = self->offered ? prof_take_ref(self->offered) : NULL,
+                         .has_new_options = self->has_new_options,
+                         .held = self->delivered ? prof_timed_snapshot_ref(self->delivered) : NULL,
+                         .offered = self->offered ? prof_timed_snapshot_ref(self->offered) : NULL,
                          .is_last_offer = self->has_last_offer};
-        prof_lens_copy(&orders.lens, &self->lens);
-        self->has_new_lens = self->has_new_offer = FALSE;
+        prof_view_options_copy(&orders.options, &self->options);
+        self->has_new_options = self->has_new_offer = FALSE;
         g_mutex_unlock(&self->mutex);
 
-        gint64 pause = self->drainer ? follow(self, &orders) : G_TIME_SPAN_HOUR;
+        gint64 pause = self->drain_thread ? follow(self, &orders) : G_TIME_SPAN_HOUR;
         show_offered(self, &orders);
-        g_clear_pointer(&orders.offered, prof_take_unref);
-        prof_lens_clear(&orders.lens);
-        g_clear_pointer(&orders.held, prof_take_unref);
+        g_clear_pointer(&orders.offered, prof_timed_snapshot_unref);
+        prof_view_options_clear(&orders.options);
+        g_clear_pointer(&orders.held, prof_timed_snapshot_unref);
         g_mutex_lock(&self->mutex);
-        if (!self->stopping && !self->has_new_lens && !self->has_new_offer)
+        if (!self->stopping && !self->has_new_options && !self->has_new_offer)
             g_cond_wait_until(&self->changed, &self->mutex, g_get_monotonic_time() + pause);
     }
     g_mutex_unlock(&self->mutex);
@@ -244,35 +244,35 @@ static void deliver(gpointer data)
     g_mutex_lock(&self->mutex);
 
     ProfNews news = self->news;
-    if (news.reading && self->paused && news.reading->whole != self->delivered) {
-        news.reading = NULL;
-    } else if (news.reading) {
-        self->news.reading = NULL;
-        g_clear_pointer(&self->delivered, prof_take_unref);
-        self->delivered = prof_take_ref(news.reading->whole);
+    if (news.model && self->paused && news.model->whole != self->delivered) {
+        news.model = NULL;
+    } else if (news.model) {
+        self->news.model = NULL;
+        g_clear_pointer(&self->delivered, prof_timed_snapshot_unref);
+        self->delivered = prof_timed_snapshot_ref(news.model->whole);
     }
     self->news.has_new_events = FALSE;
     self->news.error = NULL;
     g_mutex_unlock(&self->mutex);
     self->on_news(&news, self->user_data);
-    g_clear_pointer(&news.reading, prof_reading_unref);
+    g_clear_pointer(&news.model, prof_view_model_unref);
     g_clear_error(&news.error);
 }
 
-ProfFollower *prof_follower_new(ProfHistory *history, ProfItems *items, ProfFollowerFunc on_news,
-                                gpointer user_data)
+ProfFollower *prof_follower_new(ProfHistory *history, ProfViewNodes *view_nodes,
+                                ProfFollowerFunc on_news, gpointer user_data)
 {
     ProfFollower *self = g_new0(ProfFollower, 1);
     self->on_news = on_news;
     self->user_data = user_data;
-    self->arranger = prof_arranger_new(history, items);
+    self->builder = prof_view_builder_new(history, view_nodes);
     self->known_paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    self->views = g_ptr_array_new_with_free_func(prof_source_free_view);
+    self->views = g_ptr_array_new_with_free_func(prof_lookup_free_view);
     g_mutex_init(&self->mutex);
     g_cond_init(&self->changed);
 
     self->delivery = prof_wakeup_new(deliver, self);
-    self->drainer = prof_drainer_new(history, announce_events, self);
+    self->drain_thread = prof_drain_thread_new(history, announce_events, self);
     return self;
 }
 
@@ -292,25 +292,25 @@ void prof_follower_start_in_folder(ProfFollower *self, const char *folder)
 
 void prof_follower_start_offered(ProfFollower *self)
 {
-    g_clear_pointer(&self->drainer, prof_drainer_free);
+    g_clear_pointer(&self->drain_thread, prof_drain_thread_free);
     self->reader = g_thread_new("take-readings", take_readings, self);
 }
 
-void prof_follower_offer(ProfFollower *self, ProfTake *take, const GError *error)
+void prof_follower_offer(ProfFollower *self, ProfTimedSnapshot *timed, const GError *error)
 {
     g_mutex_lock(&self->mutex);
-    ProfTake *old = take ? self->offered : NULL;
-    if (take)
-        self->offered = prof_take_ref(take);
+    ProfTimedSnapshot *old = timed ? self->offered : NULL;
+    if (timed)
+        self->offered = prof_timed_snapshot_ref(timed);
     if (!self->offered) {
         self->news.error = g_error_copy(error);
-        prof_wakeup_ring(self->delivery);
+        prof_wakeup_schedule(self->delivery);
     }
-    self->has_last_offer = !take;
+    self->has_last_offer = !timed;
     self->has_new_offer = TRUE;
     g_cond_signal(&self->changed);
     g_mutex_unlock(&self->mutex);
-    g_clear_pointer(&old, prof_take_unref);
+    g_clear_pointer(&old, prof_timed_snapshot_unref);
 }
 
 void prof_follower_command_ended(ProfFollower *self)
@@ -325,16 +325,16 @@ void prof_follower_free(ProfFollower *self)
     g_cond_signal(&self->changed);
     g_mutex_unlock(&self->mutex);
     g_clear_pointer(&self->reader, g_thread_join);
-    g_clear_pointer(&self->drainer, prof_drainer_free);
+    g_clear_pointer(&self->drain_thread, prof_drain_thread_free);
 
     prof_wakeup_free(self->delivery);
     g_clear_error(&self->news.error);
-    g_clear_pointer(&self->offered, prof_take_unref);
-    g_clear_pointer(&self->news.reading, prof_reading_unref);
-    g_clear_pointer(&self->delivered, prof_take_unref);
-    g_clear_pointer(&self->take, prof_take_unref);
-    prof_arranger_free(self->arranger);
-    prof_lens_clear(&self->lens);
+    g_clear_pointer(&self->offered, prof_timed_snapshot_unref);
+    g_clear_pointer(&self->news.model, prof_view_model_unref);
+    g_clear_pointer(&self->delivered, prof_timed_snapshot_unref);
+    g_clear_pointer(&self->timed, prof_timed_snapshot_unref);
+    prof_view_builder_free(self->builder);
+    prof_view_options_clear(&self->options);
     g_ptr_array_unref(self->views);
     g_hash_table_unref(self->known_paths);
     g_free(self->folder);
@@ -345,21 +345,21 @@ void prof_follower_free(ProfFollower *self)
 
 void prof_follower_set_paused(ProfFollower *self, gboolean paused)
 {
-    if (self->drainer)
-        prof_drainer_set_paused(self->drainer, paused);
+    if (self->drain_thread)
+        prof_drain_thread_set_paused(self->drain_thread, paused);
     g_mutex_lock(&self->mutex);
     self->paused = paused;
-    /* A reading that the pause holds back may have been the one for the newest lens. */
-    self->has_new_lens = TRUE;
+    /* A view model that the pause holds back may have been the one for the newest options. */
+    self->has_new_options = TRUE;
     g_cond_signal(&self->changed);
     g_mutex_unlock(&self->mutex);
 }
 
-void prof_follower_set_lens(ProfFollower *self, const ProfLens *lens)
+void prof_follower_set_options(ProfFollower *self, const ProfViewOptions *options)
 {
     g_mutex_lock(&self->mutex);
-    prof_lens_copy(&self->lens, lens);
-    self->has_new_lens = TRUE;
+    prof_view_options_copy(&self->options, options);
+    self->has_new_options = TRUE;
     g_cond_signal(&self->changed);
     g_mutex_unlock(&self->mutex);
 }

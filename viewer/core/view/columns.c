@@ -86,9 +86,9 @@ double prof_column_value(const ProfNode *node, ProfColumn column)
     return column == PROF_COLUMN_NAME ? NAN : prof_statistic(node, columns[column].statistic);
 }
 
-ProfLabel prof_column_text(const ProfNode *node, ProfColumn column)
+ProfShortText prof_column_text(const ProfNode *node, ProfColumn column)
 {
-    return column == PROF_COLUMN_NAME ? (ProfLabel){""}
+    return column == PROF_COLUMN_NAME ? (ProfShortText){""}
                                       : prof_figure_text(node, columns[column].statistic);
 }
 
@@ -104,9 +104,9 @@ static const char *qualifier_of(const ProfFigures *figures, ProfStatistic statis
     return statistic == PROF_STAT_MAX && figures->rough_max ? "≤" : "";
 }
 
-ProfLabel prof_figure_text(const ProfNode *node, ProfStatistic statistic)
+ProfShortText prof_figure_text(const ProfNode *node, ProfStatistic statistic)
 {
-    ProfLabel label = prof_statistic_text(node, statistic), marked;
+    ProfShortText label = prof_statistic_text(node, statistic), marked;
     if (!*label.text || *label.text == '?' || statistic == PROF_STAT_SLOWEST_RANK)
         return label;
     if (statistic == PROF_STAT_CALLS)
@@ -116,14 +116,14 @@ ProfLabel prof_figure_text(const ProfNode *node, ProfStatistic statistic)
     return marked;
 }
 
-ProfLabel prof_format_moment(int64_t ns, int decimals)
+ProfShortText prof_format_timestamp(int64_t ns, int decimals)
 {
     uint64_t size = ns < 0 ? -(uint64_t)ns : (uint64_t)ns, minutes = size / 60000000000;
     uint64_t step = (uint64_t)pow(10, 9 - decimals), whole_steps = size % 60000000000 / step;
     double seconds = (double)(whole_steps * step) / 1e9;
     const char *sign = ns < 0 ? "−" : "";
     int width = decimals > 0 ? decimals + 3 : 2;
-    ProfLabel label;
+    ProfShortText label;
     if (minutes < 60)
         g_snprintf(label.text, sizeof label.text, "%s%" PRIu64 ":%0*.*f", sign, minutes, width,
                    decimals, seconds);
@@ -133,18 +133,18 @@ ProfLabel prof_format_moment(int64_t ns, int decimals)
     return label;
 }
 
-ProfLabel prof_format_count(uint64_t count)
+ProfShortText prof_format_count(uint64_t count)
 {
-    ProfLabel label;
+    ProfShortText label;
     g_snprintf(label.text, sizeof label.text, "%'" PRIu64, count);
     return label;
 }
 
-ProfLabel prof_format_elapsed(uint64_t ns)
+ProfShortText prof_format_elapsed(uint64_t ns)
 {
     guint64 seconds = ns / PROF_NS_PER_SECOND;
     guint minutes = (guint)(seconds / 60), hours = minutes / 60;
-    ProfLabel label;
+    ProfShortText label;
     if (seconds == 0)
         label = prof_format_duration((double)ns);
     else if (minutes == 0)

@@ -50,20 +50,20 @@ double prof_column_value(const ProfNode *node, ProfColumn column);
 
 /* Empty where it does not apply. A figure that is not exact starts with "≈", and one that is only
  * a bound with "≥" or "≤". */
-ProfLabel prof_column_text(const ProfNode *node, ProfColumn column);
+ProfShortText prof_column_text(const ProfNode *node, ProfColumn column);
 
 /* The same for any figure, whether or not the table has it. */
 const char *prof_figure_title(ProfStatistic statistic);
-ProfLabel prof_figure_text(const ProfNode *node, ProfStatistic statistic);
+ProfShortText prof_figure_text(const ProfNode *node, ProfStatistic statistic);
 
 /* "Calls", or whatever else the node counts. */
 const char *prof_count_title(const ProfNode *node);
 
 /* A time from the program's start, such as "1:05.250", to so many decimals. */
-ProfLabel prof_format_moment(int64_t ns, int decimals);
+ProfShortText prof_format_timestamp(int64_t ns, int decimals);
 
 /* With the locale's digit groups. */
-ProfLabel prof_format_count(uint64_t count);
+ProfShortText prof_format_count(uint64_t count);
 
 /* Such as "42 s", "12 min 5 s" or "3 d 4 h". */
-ProfLabel prof_format_elapsed(uint64_t ns);
+ProfShortText prof_format_elapsed(uint64_t ns);

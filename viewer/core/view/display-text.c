@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-static char *dup_sizes(const ProfItem *variant, const char *field)
+static char *dup_sizes(const ProfViewNode *variant, const char *field)
 {
     g_autofree char *sizes = prof_variant_dup_field(variant->name, field);
     GString *text = g_string_new(sizes);
@@ -15,29 +15,30 @@ static char *dup_sizes(const ProfItem *variant, const char *field)
     return g_string_free(text, FALSE);
 }
 
-static char *describe_sizes(const ProfItem *item, gboolean is_brief)
+static char *describe_sizes(const ProfViewNode *view_node, gboolean is_brief)
 {
-    g_autofree char *global = item->kind == PROF_KIND_VARIANT ? dup_sizes(item, "global") : NULL;
+    g_autofree char *global =
+        view_node->kind == PROF_KIND_VARIANT ? dup_sizes(view_node, "global") : NULL;
     if (!global || !*global)
-        return prof_dup_printable(item->name);
-    g_autofree char *local = dup_sizes(item, "local");
+        return prof_dup_printable(view_node->name);
+    g_autofree char *local = dup_sizes(view_node, "local");
     /* Translators: a kernel's work sizes. */
     g_autofree char *sizes =
         g_strdup_printf(is_brief ? "%s / %s" : _("Global %s, local %s"), global, local);
     return prof_dup_printable(sizes);
 }
 
-char *prof_describe_name(const ProfItem *item)
+char *prof_text_of_name(const ProfViewNode *view_node)
 {
-    return describe_sizes(item, FALSE);
+    return describe_sizes(view_node, FALSE);
 }
 
-char *prof_describe_name_briefly(const ProfItem *item)
+char *prof_text_of_name_briefly(const ProfViewNode *view_node)
 {
-    return describe_sizes(item, TRUE);
+    return describe_sizes(view_node, TRUE);
 }
 
-char *prof_describe_build(const ProfItem *variant)
+char *prof_text_of_build(const ProfViewNode *variant)
 {
     g_autofree char *build = prof_variant_dup_field(variant->name, "build");
     if (!build)
@@ -49,17 +50,18 @@ char *prof_describe_build(const ProfItem *variant)
     return prof_dup_printable(text);
 }
 
-char *prof_describe_name_in_full(const ProfItem *item)
+char *prof_text_of_name_in_full(const ProfViewNode *view_node)
 {
-    g_autofree char *name = prof_describe_name(item);
-    g_autofree char *build = item->kind == PROF_KIND_VARIANT ? prof_describe_build(item) : NULL;
+    g_autofree char *name = prof_text_of_name(view_node);
+    g_autofree char *build =
+        view_node->kind == PROF_KIND_VARIANT ? prof_text_of_build(view_node) : NULL;
     return g_strjoin(" · ", name, build, NULL);
 }
 
-static ProfLabel format_memory(const ProfItem *variant, const char *field)
+static ProfShortText format_memory(const ProfViewNode *variant, const char *field)
 {
     g_autofree char *bytes = prof_variant_dup_field(variant->node->description, field);
-    ProfLabel label = {"–"};
+    ProfShortText label = {"–"};
     /* Whole, since it is compared with a device's limit. */
     if (bytes)
         g_snprintf(label.text, sizeof label.text, "%s B",
@@ -67,7 +69,7 @@ static ProfLabel format_memory(const ProfItem *variant, const char *field)
     return label;
 }
 
-char *prof_describe_memory(const ProfItem *variant)
+char *prof_text_of_memory(const ProfViewNode *variant)
 {
     if (!variant->node->description)
         return g_strdup("");
@@ -76,13 +78,13 @@ char *prof_describe_memory(const ProfItem *variant)
                            format_memory(variant, "private_memory").text);
 }
 
-char *prof_describe_options(const ProfItem *variant)
+char *prof_text_of_options(const ProfViewNode *variant)
 {
     g_autofree char *options = prof_variant_dup_field(variant->node->description, "options");
     return prof_dup_printable(!options ? "" : *options ? options : _("No build options"));
 }
 
-const char *prof_describe_kind(ProfKind kind)
+const char *prof_text_of_kind(ProfKind kind)
 {
     static const char *const kinds[] = {
         [PROF_KIND_THREAD] = N_("Thread"),       [PROF_KIND_DEVICE] = N_("Device"),
@@ -94,7 +96,7 @@ const char *prof_describe_kind(ProfKind kind)
     return _(kinds[kind]);
 }
 
-const char *prof_describe_state(ProfRunState state)
+const char *prof_text_of_state(ProfRunState state)
 {
     static const char *const states[] = {
         [PROF_RUN_RUNNING] = N_("Running"),
@@ -136,20 +138,20 @@ static char *add_unit(const char *title, const char *unit, const char *multiple)
     return *both ? g_strdup_printf("%s (%s)", title, both) : g_strdup(title);
 }
 
-char *prof_describe_metric(const ProfMetric *metric)
+char *prof_text_of_metric(const ProfMetric *metric)
 {
     g_autofree char *title = dup_metric_title(metric ? metric->name : NULL);
     return add_unit(title, metric ? metric->unit : "ns", NULL);
 }
 
-char *prof_describe_axis(const ProfNode *node, const char *multiple)
+char *prof_text_of_axis(const ProfNode *node, const char *multiple)
 {
     g_autofree char *title =
         node->metric ? dup_metric_title(node->metric) : g_strdup(_("Duration"));
     return add_unit(title, node->unit, multiple);
 }
 
-const char *prof_describe_loss(ProfLossCause cause)
+const char *prof_text_of_loss(ProfLossCause cause)
 {
     static const char *const causes[] = {
         [PROF_LOSS_TOO_DEEP] =
@@ -165,14 +167,15 @@ const char *prof_describe_loss(ProfLossCause cause)
         [PROF_LOSS_OUT_OF_RANGE] = N_("Durations or other values too large to be real"),
         [PROF_LOSS_CL_NO_PROFILING] = N_("Commands on a queue without CL_QUEUE_PROFILING_ENABLE"),
         [PROF_LOSS_CL_BAD_EVENT] = N_("Null, invalid or user events"),
-        [PROF_LOSS_CL_FAILED] = N_("Commands that failed"),
-        [PROF_LOSS_CL_BAD_TIMES] = N_("Commands with impossible times from the driver"),
-        [PROF_LOSS_CL_TOO_MANY] = N_("Commands enqueued while too many were unfinished"),
-        [PROF_LOSS_CL_PENDING] = N_("Commands not seen to finish before the program ended"),
+        [PROF_LOSS_DEVICE_FAILED] = N_("Commands that failed"),
+        [PROF_LOSS_DEVICE_BAD_TIMES] = N_("Commands with impossible times from the driver"),
+        [PROF_LOSS_DEVICE_TOO_MANY] = N_("Commands enqueued while too many were unfinished"),
+        [PROF_LOSS_DEVICE_PENDING] = N_("Commands not seen to finish before the program ended"),
         [PROF_LOSS_INCOMPLETE] = N_("The shared file could not grow, so newer zones are not shown"),
         [PROF_LOSS_DAMAGED] = N_("Part of the shared file is damaged"),
-        [PROF_LOSS_CL_BAD_QUEUE_TIME] = N_("Commands whose wait in the queue is unknown"),
-        [PROF_LOSS_CL_VARIANTS] = N_("Launches past a kernel’s 32nd variant, shown as “(other)”"),
+        [PROF_LOSS_DEVICE_BAD_QUEUE_TIME] = N_("Commands whose wait in the queue is unknown"),
+        [PROF_LOSS_DEVICE_VARIANTS] =
+            N_("Launches past a kernel’s 32nd variant, shown as “(other)”"),
         [PROF_LOSS_CL_EXTENSION] = N_("Commands of extensions, which the layer cannot time"),
         [PROF_LOSS_CL_LOADER] = N_("OpenCL loaders that ignore layers, and so hide all commands"),
         [PROF_LOSS_CL_LATE_NAME] = N_("Names given twice or too late; each command counts once"),
@@ -186,39 +189,41 @@ const char *prof_describe_loss(ProfLossCause cause)
     return cause < G_N_ELEMENTS(causes) && causes[cause] ? _(causes[cause]) : _("Unknown cause");
 }
 
-static char *describe_callers(const ProfItem *item)
+static char *describe_callers(const ProfViewNode *view_node)
 {
-    g_autoptr(GString) callers = g_string_new(item->name);
-    for (item = item->parent; prof_item_is_caller(item); item = item->parent)
-        g_string_append_printf(callers, " › %s", item->name);
+    g_autoptr(GString) callers = g_string_new(view_node->name);
+    for (view_node = view_node->parent; prof_view_node_is_caller(view_node);
+         view_node = view_node->parent)
+        g_string_append_printf(callers, " › %s", view_node->name);
     g_autofree char *printable = prof_dup_printable(callers->str);
     return g_strdup_printf(_("Only its calls from %s"), printable);
 }
 
-char *prof_describe_change(const ProfNode *node)
+char *prof_text_of_change(const ProfNode *node)
 {
-    ProfLabel change = prof_figure_text(node, PROF_STAT_MEAN_CHANGE);
-    ProfLabel old = prof_statistic_text(node, PROF_STAT_BASELINE_MEAN);
+    ProfShortText change = prof_figure_text(node, PROF_STAT_MEAN_CHANGE);
+    ProfShortText old = prof_statistic_text(node, PROF_STAT_BASELINE_MEAN);
     if (*change.text)
         return g_strdup_printf(_("Mean %s; it was %s"), change.text, old.text);
     gboolean is_new = prof_node_is_compared(node) && node->figures.count > 0 && !*old.text;
     return g_strdup(is_new ? _("New: the baseline has no such calls") : "");
 }
 
-ProfLabel prof_describe_amount(const ProfCall *call)
+ProfShortText prof_text_of_amount(const ProfCall *call)
 {
     return prof_format_amount(call->amount,
                               call->kind == PROF_KIND_COUNTER ? PROF_SCALE_PLAIN : PROF_SCALE_TIME);
 }
 
-char *prof_describe_place(const ProfItem *item)
+char *prof_text_of_place(const ProfViewNode *view_node)
 {
-    if (prof_item_is_caller(item))
-        return describe_callers(item);
-    if ((prof_item_is_by_name(item) || item->callee) && item->root->kind == PROF_KIND_THREAD)
+    if (prof_view_node_is_caller(view_node))
+        return describe_callers(view_node);
+    if ((prof_view_node_is_by_name(view_node) || view_node->callee) &&
+        view_node->root->kind == PROF_KIND_THREAD)
         return g_strdup(_("All threads and paths"));
     g_autoptr(GString) place = g_string_new(NULL);
-    for (const ProfItem *outer = item->parent; outer->root; outer = outer->parent) {
+    for (const ProfViewNode *outer = view_node->parent; outer->root; outer = outer->parent) {
         if (place->len > 0)
             g_string_prepend(place, " › ");
         g_string_prepend(place, outer->name);
@@ -226,35 +231,37 @@ char *prof_describe_place(const ProfItem *item)
     return prof_dup_printable(place->str);
 }
 
-char *prof_describe_purpose(const ProfItem *item)
+char *prof_text_of_purpose(const ProfViewNode *view_node)
 {
-    const ProfNode *node = item->kind == PROF_KIND_VARIANT ? item->node->parent : item->node;
+    const ProfNode *node =
+        view_node->kind == PROF_KIND_VARIANT ? view_node->node->parent : view_node->node;
     return prof_dup_printable(node->description ? node->description : "");
 }
 
-char *prof_describe_share(const ProfItem *item)
+char *prof_text_of_share(const ProfViewNode *view_node)
 {
-    if (item->kind == PROF_KIND_SPAN)
+    if (view_node->kind == PROF_KIND_SPAN)
         return g_strdup(_("Timed apart, and no part of its zone’s time"));
-    if (item->kind == PROF_KIND_COUNTER)
+    if (view_node->kind == PROF_KIND_COUNTER)
         return g_strdup("");
-    ProfLabel share = prof_column_text(item->node, PROF_COLUMN_SHARE);
-    gboolean is_of_all = prof_item_is_by_name(item) || item->callee;
-    if (item->node->metric)
-        return g_strdup_printf(item->root->kind == PROF_KIND_DEVICE ? _("%s of this device’s total")
+    ProfShortText share = prof_column_text(view_node->node, PROF_COLUMN_SHARE);
+    gboolean is_of_all = prof_view_node_is_by_name(view_node) || view_node->callee;
+    if (view_node->node->metric)
+        return g_strdup_printf(view_node->root->kind == PROF_KIND_DEVICE
+                                   ? _("%s of this device’s total")
                                : is_of_all ? _("%s of all threads’ total")
                                            : _("%s of this thread’s total"),
                                share.text);
-    if (item->root->kind == PROF_KIND_DEVICE)
+    if (view_node->root->kind == PROF_KIND_DEVICE)
         return g_strdup_printf(_("%s of this device’s time in commands"), share.text);
     if (is_of_all)
         return g_strdup_printf(_("%s of all threads’ time in zones"), share.text);
     return g_strdup_printf(_("%s of this thread’s time in zones"), share.text);
 }
 
-char *prof_describe_calls(const ProfNode *node, uint64_t count)
+char *prof_text_of_calls(const ProfNode *node, uint64_t count)
 {
-    ProfLabel number = prof_format_count(count);
+    ProfShortText number = prof_format_count(count);
     if (node->kind == PROF_KIND_COUNTER)
         return g_strdup_printf(g_dngettext(NULL, "%s value", "%s values", count), number.text);
     if (prof_node_is_per_iteration(node))
@@ -262,13 +269,13 @@ char *prof_describe_calls(const ProfNode *node, uint64_t count)
     return g_strdup_printf(g_dngettext(NULL, "%s call", "%s calls", count), number.text);
 }
 
-ProfLabel prof_describe_bytes(const ProfNode *node)
+ProfShortText prof_text_of_bytes(const ProfNode *node)
 {
     const ProfFigures *bytes = prof_node_bytes(node);
-    return bytes ? prof_format_bytes((double)bytes->total) : (ProfLabel){""};
+    return bytes ? prof_format_bytes((double)bytes->total) : (ProfShortText){""};
 }
 
-const char *prof_describe_overhead(const ProfNode *node)
+const char *prof_text_of_overhead(const ProfNode *node)
 {
     switch (prof_overhead_judge(node)) {
     case PROF_OVERHEAD_TOO_SHORT:
@@ -280,27 +287,28 @@ const char *prof_describe_overhead(const ProfNode *node)
     }
 }
 
-char *prof_describe_figures(const ProfItem *item)
+char *prof_text_of_figures(const ProfViewNode *view_node)
 {
-    const ProfNode *node = item->node;
-    ProfLabel total = prof_column_text(node, PROF_COLUMN_TOTAL);
-    if (item == item->root)
-        return g_strdup_printf(
-            item->kind == PROF_KIND_THREAD ? _("%s in zones") : _("%s in commands"), total.text);
+    const ProfNode *node = view_node->node;
+    ProfShortText total = prof_column_text(node, PROF_COLUMN_TOTAL);
+    if (view_node == view_node->root)
+        return g_strdup_printf(view_node->kind == PROF_KIND_THREAD ? _("%s in zones")
+                                                                   : _("%s in commands"),
+                               total.text);
 
-    g_autofree char *share = prof_describe_share(item);
-    g_autofree char *description = prof_describe_purpose(item);
+    g_autofree char *share = prof_text_of_share(view_node);
+    g_autofree char *description = prof_text_of_purpose(view_node);
     GString *text = g_string_new(NULL);
     g_string_append_printf(text, "%s%s%s%s", description, *description ? "\n" : "", share,
                            *share ? "\n" : "");
-    if (item->kind == PROF_KIND_ZONE && !isnan(prof_statistic(node, PROF_STAT_SELF)))
+    if (view_node->kind == PROF_KIND_ZONE && !isnan(prof_statistic(node, PROF_STAT_SELF)))
         g_string_append_printf(text, _("Total %s, self %s"), total.text,
                                prof_column_text(node, PROF_COLUMN_SELF).text);
     else
         g_string_append_printf(text, _("Total %s"), total.text);
 
     if (node->figures.count > 0) {
-        g_autofree char *calls = prof_describe_calls(node, node->figures.count);
+        g_autofree char *calls = prof_text_of_calls(node, node->figures.count);
         g_string_append_c(text, '\n');
         /* Translators: the first is a number of calls, such as "12 calls". */
         g_string_append_printf(text, _("%s: min %s, mean %s, max %s"), calls,
@@ -308,7 +316,7 @@ char *prof_describe_figures(const ProfItem *item)
                                prof_column_text(node, PROF_COLUMN_MEAN).text,
                                prof_column_text(node, PROF_COLUMN_MAX).text);
     }
-    g_autofree char *change = prof_describe_change(node);
+    g_autofree char *change = prof_text_of_change(node);
     if (*change)
         g_string_append_printf(text, "\n%s", change);
     if (!isnan(prof_statistic(node, PROF_STAT_WAIT))) {
@@ -318,11 +326,11 @@ char *prof_describe_figures(const ProfItem *item)
     }
     if (!isnan(prof_statistic(node, PROF_STAT_THROUGHPUT))) {
         g_string_append_c(text, '\n');
-        g_string_append_printf(text, _("%s at %s GB/s"), prof_describe_bytes(node).text,
+        g_string_append_printf(text, _("%s at %s GB/s"), prof_text_of_bytes(node).text,
                                prof_column_text(node, PROF_COLUMN_THROUGHPUT).text);
     }
     if (prof_overhead_judge(node))
-        g_string_append_printf(text, "\n%s", prof_describe_overhead(node));
+        g_string_append_printf(text, "\n%s", prof_text_of_overhead(node));
     if (node->is_partial) {
         g_string_append_c(text, '\n');
         g_string_append(text,

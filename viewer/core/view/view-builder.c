@@ -2,85 +2,90 @@
 
 #include "core/range/sum-events.h"
 
-struct ProfArranger {
+struct ProfViewBuilder {
     ProfHistory *history;
-    ProfItems *items;
-    ProfLens lens; /* what the rest were made for; each is NULL until it is needed */
+    ProfViewNodes *view_nodes;
+    ProfViewOptions options; /* what the rest were made for; each is NULL until it is needed */
     ProfCheckpoint *mark;
-    ProfTake *dragged;
-    ProfReading *baseline;
+    ProfTimedSnapshot *dragged;
+    ProfViewModel *baseline;
 };
 
-ProfArranger *prof_arranger_new(ProfHistory *history, ProfItems *items)
+ProfViewBuilder *prof_view_builder_new(ProfHistory *history, ProfViewNodes *view_nodes)
 {
-    return g_memdup2(&(ProfArranger){.history = history, .items = items}, sizeof(ProfArranger));
+    return g_memdup2(&(ProfViewBuilder){.history = history, .view_nodes = view_nodes},
+                     sizeof(ProfViewBuilder));
 }
 
-static void change_lens(ProfArranger *self, const ProfLens *lens)
+static void change_options(ProfViewBuilder *self, const ProfViewOptions *options)
 {
-    const ProfLens *old = &self->lens;
-    if (lens->mark != old->mark)
+    const ProfViewOptions *old = &self->options;
+    if (options->mark != old->mark)
         g_clear_pointer(&self->mark, prof_checkpoint_unref);
-    if (lens->summing != old->summing)
-        g_clear_pointer(&self->dragged, prof_take_unref);
-    if (lens->baseline != old->baseline || g_strcmp0(lens->metric, old->metric) != 0 ||
-        lens->has_threads_apart != old->has_threads_apart || lens->has_callers != old->has_callers)
-        g_clear_pointer(&self->baseline, prof_reading_unref);
-    prof_lens_copy(&self->lens, lens);
+    if (options->summing != old->summing)
+        g_clear_pointer(&self->dragged, prof_timed_snapshot_unref);
+    if (options->baseline != old->baseline || g_strcmp0(options->metric, old->metric) != 0 ||
+        options->has_threads_apart != old->has_threads_apart ||
+        options->has_callers != old->has_callers)
+        g_clear_pointer(&self->baseline, prof_view_model_unref);
+    prof_view_options_copy(&self->options, options);
 }
 
-void prof_arranger_free(ProfArranger *arranger)
+void prof_view_builder_free(ProfViewBuilder *builder)
 {
-    change_lens(arranger, &(ProfLens){0});
-    g_free(arranger);
+    change_options(builder, &(ProfViewOptions){0});
+    g_free(builder);
 }
 
-static ProfTake *sum_events(ProfArranger *self, const ProfTake *whole)
+static ProfTimedSnapshot *sum_events(ProfViewBuilder *self, const ProfTimedSnapshot *whole)
 {
-    const ProfLens *lens = &self->lens;
+    const ProfViewOptions *options = &self->options;
     /* The paths come from the figures, and a reset takes them away. */
-    ProfStretch stretch = {MAX(lens->dragged.from, whole->covers.from),
-                           MIN(lens->dragged.to, prof_history_get_extent(self->history).to)};
-    stretch.to = MAX(stretch.to, stretch.from);
+    ProfInterval interval = {MAX(options->dragged.from, whole->covers.from),
+                             MIN(options->dragged.to, prof_history_get_extent(self->history).to)};
+    interval.to = MAX(interval.to, interval.from);
     uint64_t missing;
     ProfSnapshot *snapshot =
-        prof_tally_snapshot(whole->snapshot, self->history, stretch, lens->summing, &missing);
+        prof_sum_events(whole->snapshot, self->history, interval, options->summing, &missing);
     if (!snapshot)
         return NULL;
-    ProfTake *take = prof_take_new(snapshot, stretch);
-    take->missing_events = missing;
-    prof_job_finish(lens->summing);
-    return take;
+    ProfTimedSnapshot *timed = prof_timed_snapshot_new(snapshot, interval);
+    timed->missing_events = missing;
+    prof_job_finish(options->summing);
+    return timed;
 }
 
-static ProfTake *cut_range(ProfArranger *self, ProfTake *whole)
+static ProfTimedSnapshot *cut_range(ProfViewBuilder *self, ProfTimedSnapshot *whole)
 {
-    const ProfLens *lens = &self->lens;
-    switch (lens->range) {
+    const ProfViewOptions *options = &self->options;
+    switch (options->range) {
     case PROF_RANGE_LAST:
-        return prof_take_since(whole, prof_take_look_back(whole, lens->seconds));
+        return prof_timed_snapshot_since(whole,
+                                         prof_timed_snapshot_look_back(whole, options->seconds));
     case PROF_RANGE_SINCE_MARK:
         if (!self->mark)
-            self->mark = prof_checkpoint_new(lens->mark->snapshot, lens->mark->covers.to);
-        return prof_take_since(whole, self->mark);
+            self->mark = prof_checkpoint_new(options->mark->snapshot, options->mark->covers.to);
+        return prof_timed_snapshot_since(whole, self->mark);
     case PROF_RANGE_DRAGGED:
         if (!self->dragged)
             self->dragged = sum_events(self, whole);
-        return self->dragged ? prof_take_ref(self->dragged) : NULL;
+        return self->dragged ? prof_timed_snapshot_ref(self->dragged) : NULL;
     default:
-        return prof_take_ref(whole);
+        return prof_timed_snapshot_ref(whole);
     }
 }
 
-ProfReading *prof_arranger_arrange(ProfArranger *arranger, ProfTake *take, const ProfLens *lens)
+ProfViewModel *prof_view_builder_build(ProfViewBuilder *builder, ProfTimedSnapshot *timed,
+                                       const ProfViewOptions *options)
 {
-    change_lens(arranger, lens);
-    g_autoptr(ProfTake) shown = cut_range(arranger, take);
+    change_options(builder, options);
+    g_autoptr(ProfTimedSnapshot) shown = cut_range(builder, timed);
     if (!shown)
         return NULL;
-    if (lens->baseline && !arranger->baseline)
-        arranger->baseline = prof_reading_new(lens->baseline, lens->baseline, lens, NULL);
-    ProfReading *reading = prof_reading_new(take, shown, lens, arranger->baseline);
-    prof_items_bind(arranger->items, reading);
-    return reading;
+    if (options->baseline && !builder->baseline)
+        builder->baseline =
+            prof_view_model_new(options->baseline, options->baseline, options, NULL);
+    ProfViewModel *model = prof_view_model_new(timed, shown, options, builder->baseline);
+    prof_view_nodes_bind(builder->view_nodes, model);
+    return model;
 }

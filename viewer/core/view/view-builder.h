@@ -1,15 +1,17 @@
-/* Turns takes into readings, and keeps what one reading can share with the next. For one thread. */
+/* Turns takes into readings, and keeps what one view model can share with the next. For one thread.
+ */
 #pragma once
 
 #include "core/history/history.h"
 #include "core/view/view-nodes.h"
 
-typedef struct ProfArranger ProfArranger;
+typedef struct ProfViewBuilder ProfViewBuilder;
 
 /* It borrows both. */
-ProfArranger *prof_arranger_new(ProfHistory *history, ProfItems *items);
-void prof_arranger_free(ProfArranger *arranger);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfArranger, prof_arranger_free)
+ProfViewBuilder *prof_view_builder_new(ProfHistory *history, ProfViewNodes *view_nodes);
+void prof_view_builder_free(ProfViewBuilder *builder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfViewBuilder, prof_view_builder_free)
 
 /* NULL if the user cancelled the summing of a dragged range. */
-ProfReading *prof_arranger_arrange(ProfArranger *arranger, ProfTake *take, const ProfLens *lens);
+ProfViewModel *prof_view_builder_build(ProfViewBuilder *builder, ProfTimedSnapshot *timed,
+                                       const ProfViewOptions *options);

@@ -13,78 +13,78 @@ static const char *unit_of(const ProfMetricList *metrics, const char *metric)
     return "";
 }
 
-static void compare_with(ProfReading *reading, ProfReading *baseline)
+static void compare_with(ProfViewModel *model, ProfViewModel *baseline)
 {
-    reading->baseline = prof_reading_ref(baseline);
-    const ProfRun *run = reading->whole->snapshot->runs, *old = baseline->whole->snapshot->runs;
+    model->baseline = prof_view_model_ref(baseline);
+    const ProfRun *run = model->whole->snapshot->runs, *old = baseline->whole->snapshot->runs;
     gboolean is_another_run = run && old && !g_str_equal(run->id, old->id);
-    ProfDifference paths = prof_compare_trees(reading->by_path, baseline->by_path, is_another_run);
-    reading->new_paths = paths.added;
-    reading->gone_paths = paths.gone;
-    prof_compare_trees(reading->by_name, baseline->by_name, is_another_run);
-    if (reading->by_caller)
-        prof_compare_trees(reading->by_caller, baseline->by_caller, is_another_run);
+    ProfDifference paths = prof_compare_trees(model->by_path, baseline->by_path, is_another_run);
+    model->new_paths = paths.added;
+    model->gone_paths = paths.gone;
+    prof_compare_trees(model->by_name, baseline->by_name, is_another_run);
+    if (model->by_caller)
+        prof_compare_trees(model->by_caller, baseline->by_caller, is_another_run);
 }
 
-ProfReading *prof_reading_new(ProfTake *whole, ProfTake *shown, const ProfLens *lens,
-                              ProfReading *baseline)
+ProfViewModel *prof_view_model_new(ProfTimedSnapshot *whole, ProfTimedSnapshot *shown,
+                                   const ProfViewOptions *options, ProfViewModel *baseline)
 {
-    ProfReading *reading = g_atomic_rc_box_new0(ProfReading);
-    reading->whole = prof_take_ref(whole);
-    reading->shown = prof_take_ref(shown);
-    prof_lens_copy(&reading->lens, lens);
-    reading->by_path =
-        prof_expect_memory(lens->has_threads_apart ? prof_merge_by_track(shown->snapshot)
-                                                   : prof_merge_by_path(shown->snapshot));
-    prof_expect_true(prof_metrics_gather(&reading->metrics, reading->by_path));
-    const char *metric = reading->lens.metric;
+    ProfViewModel *model = g_atomic_rc_box_new0(ProfViewModel);
+    model->whole = prof_timed_snapshot_ref(whole);
+    model->shown = prof_timed_snapshot_ref(shown);
+    prof_view_options_copy(&model->options, options);
+    model->by_path =
+        prof_abort_if_null(options->has_threads_apart ? prof_merge_by_track(shown->snapshot)
+                                                      : prof_merge_by_path(shown->snapshot));
+    prof_abort_if_false(prof_metrics_list(&model->metrics, model->by_path));
+    const char *metric = model->options.metric;
     if (metric) {
-        reading->of_time = reading->by_path;
-        reading->by_path = prof_expect_memory(
-            prof_metrics_project(reading->of_time, metric, unit_of(&reading->metrics, metric)));
+        model->of_time = model->by_path;
+        model->by_path = prof_abort_if_null(
+            prof_metrics_project(model->of_time, metric, unit_of(&model->metrics, metric)));
     }
-    reading->by_name = prof_expect_memory(prof_merge_by_name(reading->by_path));
-    if (lens->has_callers)
-        reading->by_caller = prof_callers_invert(reading->by_path);
+    model->by_name = prof_abort_if_null(prof_merge_by_name(model->by_path));
+    if (options->has_callers)
+        model->by_caller = prof_callers_invert(model->by_path);
     if (baseline)
-        compare_with(reading, baseline);
-    return reading;
+        compare_with(model, baseline);
+    return model;
 }
 
-ProfReading *prof_reading_ref(ProfReading *reading)
+ProfViewModel *prof_view_model_ref(ProfViewModel *model)
 {
-    return g_atomic_rc_box_acquire(reading);
+    return g_atomic_rc_box_acquire(model);
 }
 
-static void reading_clear(gpointer data)
+static void model_clear(gpointer data)
 {
-    ProfReading *reading = data;
-    g_clear_pointer(&reading->bindings, g_array_unref);
-    g_clear_pointer(&reading->baseline, prof_reading_unref);
-    prof_tree_free(reading->by_caller);
-    prof_tree_free(reading->by_name);
-    prof_tree_free(reading->by_path);
-    prof_tree_free(reading->of_time);
-    prof_metrics_clear(&reading->metrics);
-    prof_lens_clear(&reading->lens);
-    prof_take_unref(reading->shown);
-    prof_take_unref(reading->whole);
+    ProfViewModel *model = data;
+    g_clear_pointer(&model->bindings, g_array_unref);
+    g_clear_pointer(&model->baseline, prof_view_model_unref);
+    prof_tree_free(model->by_caller);
+    prof_tree_free(model->by_name);
+    prof_tree_free(model->by_path);
+    prof_tree_free(model->of_time);
+    prof_metrics_clear(&model->metrics);
+    prof_view_options_clear(&model->options);
+    prof_timed_snapshot_unref(model->shown);
+    prof_timed_snapshot_unref(model->whole);
 }
 
-void prof_reading_unref(ProfReading *reading)
+void prof_view_model_unref(ProfViewModel *model)
 {
-    g_atomic_rc_box_release_full(reading, reading_clear);
+    g_atomic_rc_box_release_full(model, model_clear);
 }
 
-static void unref_in_pool(gpointer reading, gpointer unused G_GNUC_UNUSED)
+static void unref_in_pool(gpointer model, gpointer unused G_GNUC_UNUSED)
 {
-    prof_reading_unref(reading);
+    prof_view_model_unref(model);
 }
 
-void prof_reading_drop(ProfReading *reading)
+void prof_view_model_unref_in_background(ProfViewModel *model)
 {
     static GThreadPool *pool;
     if (g_once_init_enter(&pool))
         g_once_init_leave(&pool, g_thread_pool_new(unref_in_pool, NULL, 1, TRUE, NULL));
-    g_thread_pool_push(pool, reading, NULL);
+    g_thread_pool_push(pool, model, NULL);
 }

@@ -7,87 +7,88 @@
 #include <math.h>
 
 #define EXPANDED_DEPTH 5
-#define MOST_EXPANDED_NODES 2000
+#define MAX_EXPANDED_NODES 2000
 
-static guint item_hash(gconstpointer data)
+static guint view_node_hash(gconstpointer data)
 {
-    const ProfItem *item = data;
-    return prof_hash_pair(GPOINTER_TO_UINT(item->parent), prof_hash_text(item->name));
+    const ProfViewNode *view_node = data;
+    return prof_hash_pair(GPOINTER_TO_UINT(view_node->parent), prof_hash_text(view_node->name));
 }
 
-static gboolean item_equal(gconstpointer a, gconstpointer b)
+static gboolean view_node_equal(gconstpointer a, gconstpointer b)
 {
-    const ProfItem *first = a, *second = b;
+    const ProfViewNode *first = a, *second = b;
     return first->parent == second->parent && first->kind == second->kind &&
            strcmp(first->name, second->name) == 0;
 }
 
-static ProfItem *item_new(ProfItem *parent, ProfKind kind, const char *name)
+static ProfViewNode *view_node_new(ProfViewNode *parent, ProfKind kind, const char *name)
 {
-    ProfItem *item = g_new0(ProfItem, 1);
-    item->kind = kind;
-    item->name = g_strdup(name);
-    item->folded_name = prof_search_fold(name);
-    item->parent = parent;
-    item->children = g_ptr_array_new();
-    item->rank = G_MAXUINT;
+    ProfViewNode *view_node = g_new0(ProfViewNode, 1);
+    view_node->kind = kind;
+    view_node->name = g_strdup(name);
+    view_node->search_key = prof_search_key_for(name);
+    view_node->parent = parent;
+    view_node->children = g_ptr_array_new();
+    view_node->rank = G_MAXUINT;
     if (parent) {
-        item->root = parent->root ? parent->root : item;
-        item->depth = parent->root ? parent->depth + 1 : 0;
+        view_node->root = parent->root ? parent->root : view_node;
+        view_node->depth = parent->root ? parent->depth + 1 : 0;
     }
-    return item;
+    return view_node;
 }
 
-static void item_free(gpointer data)
+static void view_node_free(gpointer data)
 {
-    ProfItem *item = data;
-    g_free((char *)item->name);
-    g_free((char *)item->folded_name);
-    g_ptr_array_unref(item->children);
-    g_free(item);
+    ProfViewNode *view_node = data;
+    g_free((char *)view_node->name);
+    g_free((char *)view_node->search_key);
+    g_ptr_array_unref(view_node->children);
+    g_free(view_node);
 }
 
-ProfItems *prof_items_new(void)
+ProfViewNodes *prof_view_nodes_new(void)
 {
-    ProfItems *items = g_new0(ProfItems, 1);
-    items->by_path = item_new(NULL, PROF_KIND_PATH, "");
-    items->by_name = item_new(NULL, PROF_KIND_PATH, "");
-    items->by_caller = item_new(NULL, PROF_KIND_PATH, "");
-    items->all = g_hash_table_new_full(item_hash, item_equal, item_free, NULL);
-    return items;
+    ProfViewNodes *view_nodes = g_new0(ProfViewNodes, 1);
+    view_nodes->by_path = view_node_new(NULL, PROF_KIND_PATH, "");
+    view_nodes->by_name = view_node_new(NULL, PROF_KIND_PATH, "");
+    view_nodes->by_caller = view_node_new(NULL, PROF_KIND_PATH, "");
+    view_nodes->all = g_hash_table_new_full(view_node_hash, view_node_equal, view_node_free, NULL);
+    return view_nodes;
 }
 
-void prof_items_free(ProfItems *items)
+void prof_view_nodes_free(ProfViewNodes *view_nodes)
 {
-    g_clear_pointer(&items->bindings, g_array_unref);
-    g_hash_table_unref(items->all);
-    item_free(items->by_path);
-    item_free(items->by_name);
-    item_free(items->by_caller);
-    g_free(items);
+    g_clear_pointer(&view_nodes->bindings, g_array_unref);
+    g_hash_table_unref(view_nodes->all);
+    view_node_free(view_nodes->by_path);
+    view_node_free(view_nodes->by_name);
+    view_node_free(view_nodes->by_caller);
+    g_free(view_nodes);
 }
 
 typedef struct {
-    ProfItems *items;
-    ProfReading *reading;
-    GHashTable *named; /* the item of each node by name */
+    ProfViewNodes *view_nodes;
+    ProfViewModel *model;
+    GHashTable *named; /* the view node of each node by name */
     const ProfNode *hottest;
 } Binder;
 
-static ProfItem *item_for(const Binder *binder, ProfItem *parent, const ProfNode *node)
+static ProfViewNode *view_node_for(const Binder *binder, ProfViewNode *parent, const ProfNode *node)
 {
-    ProfItem key = {.parent = parent, .kind = node->kind, .name = node->name};
-    ProfItem *item = g_hash_table_lookup(binder->items->all, &key);
-    if (item)
-        return item;
-    item = item_new(parent, node->kind, node->name);
-    if (parent->root && parent->root->parent == binder->items->by_caller)
-        item->callee = parent->callee ? parent->callee : item;
+    ProfViewNode key = {.parent = parent, .kind = node->kind, .name = node->name};
+    ProfViewNode *view_node = g_hash_table_lookup(binder->view_nodes->all, &key);
+    if (view_node)
+        return view_node;
+    view_node = view_node_new(parent, node->kind, node->name);
+    if (parent->root && parent->root->parent == binder->view_nodes->by_caller)
+        view_node->callee = parent->callee ? parent->callee : view_node;
     guint open_levels =
-        binder->reading->by_path->node_count > MOST_EXPANDED_NODES ? 1 : EXPANDED_DEPTH;
-    item->expanded = item->depth < open_levels && item->kind != PROF_KIND_KERNEL && !item->callee;
-    g_hash_table_add(binder->items->all, item);
-    return item;
+        binder->model->by_path->node_count > MAX_EXPANDED_NODES ? 1 : EXPANDED_DEPTH;
+    view_node->expanded =
+        view_node->depth < open_levels && view_node->kind != PROF_KIND_KERNEL && !view_node->callee;
+    g_hash_table_add(binder->view_nodes->all, view_node);
+    return view_node;
 }
 
 static gboolean is_own_zone(const ProfNode *node)
@@ -104,121 +105,126 @@ static uint32_t useful_columns_of(const ProfNode *node, uint32_t known)
     return known;
 }
 
-static void bind_names(Binder *binder, ProfItem *parent, const ProfNode *outer)
+static void bind_names(Binder *binder, ProfViewNode *parent, const ProfNode *outer)
 {
-    ProfReading *reading = binder->reading;
+    ProfViewModel *model = binder->model;
     PROF_FOR_EACH_CHILD (node, outer) {
-        ProfItem *item = item_for(binder, parent, node);
-        ProfBinding binding = {item, node, item == item->root ? NULL : item, FALSE};
-        g_array_append_val(reading->bindings, binding);
-        g_hash_table_insert(binder->named, (gpointer)node, item);
-        reading->useful_columns = useful_columns_of(node, reading->useful_columns);
-        bind_names(binder, item, node);
+        ProfViewNode *view_node = view_node_for(binder, parent, node);
+        ProfBinding binding = {view_node, node, view_node == view_node->root ? NULL : view_node,
+                               FALSE};
+        g_array_append_val(model->bindings, binding);
+        g_hash_table_insert(binder->named, (gpointer)node, view_node);
+        model->useful_columns = useful_columns_of(node, model->useful_columns);
+        bind_names(binder, view_node, node);
     }
 }
 
-static ProfItem *item_by_name(const Binder *binder, const ProfNode *node)
+static ProfViewNode *view_node_by_name(const Binder *binder, const ProfNode *node)
 {
     return g_hash_table_lookup(binder->named,
-                               prof_merge_find_by_name(binder->reading->by_name, node));
+                               prof_merge_find_by_name(binder->model->by_name, node));
 }
 
-static void bind_paths(Binder *binder, ProfItem *parent, const ProfNode *outer)
+static void bind_paths(Binder *binder, ProfViewNode *parent, const ProfNode *outer)
 {
-    ProfReading *reading = binder->reading;
+    ProfViewModel *model = binder->model;
     PROF_FOR_EACH_CHILD (node, outer) {
-        ProfBinding binding = {item_for(binder, parent, node), node, item_by_name(binder, node),
-                               node->figures.open_calls > 0 && reading->whole->has_ended &&
-                                   !prof_snapshot_has_running_run(reading->whole->snapshot) &&
-                                   reading->lens.range != PROF_RANGE_DRAGGED};
-        g_array_append_val(reading->bindings, binding);
+        ProfBinding binding = {view_node_for(binder, parent, node), node,
+                               view_node_by_name(binder, node),
+                               node->figures.open_calls > 0 && model->whole->has_ended &&
+                                   !prof_snapshot_has_running_run(model->whole->snapshot) &&
+                                   model->options.range != PROF_RANGE_DRAGGED};
+        g_array_append_val(model->bindings, binding);
         if (binding.by_name && node->kind != PROF_KIND_VARIANT &&
             (!binder->hottest || prof_node_is_hotter(node, binder->hottest, 1))) {
             binder->hottest = node;
-            reading->hottest = binding.item;
+            model->hottest = binding.view_node;
         }
-        bind_paths(binder, binding.item, node);
+        bind_paths(binder, binding.view_node, node);
     }
 }
 
-static void bind_callers(Binder *binder, ProfItem *parent, const ProfNode *outer, ProfItem *callee)
+static void bind_callers(Binder *binder, ProfViewNode *parent, const ProfNode *outer,
+                         ProfViewNode *callee)
 {
     PROF_FOR_EACH_CHILD (node, outer) {
-        ProfBinding binding = {item_for(binder, parent, node), node,
-                               callee ? callee : item_by_name(binder, node), FALSE};
-        g_array_append_val(binder->reading->bindings, binding);
-        bind_callers(binder, binding.item, node, binding.by_name);
+        ProfBinding binding = {view_node_for(binder, parent, node), node,
+                               callee ? callee : view_node_by_name(binder, node), FALSE};
+        g_array_append_val(binder->model->bindings, binding);
+        bind_callers(binder, binding.view_node, node, binding.by_name);
     }
 }
 
-void prof_items_bind(ProfItems *items, ProfReading *reading)
+void prof_view_nodes_bind(ProfViewNodes *view_nodes, ProfViewModel *model)
 {
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
-    Binder binder = {items, reading, named, NULL};
-    reading->bindings = g_array_new(FALSE, FALSE, sizeof(ProfBinding));
-    bind_names(&binder, items->by_name, reading->by_name->top);
-    bind_paths(&binder, items->by_path, reading->by_path->top);
-    if (reading->by_caller)
-        bind_callers(&binder, items->by_caller, reading->by_caller->top, NULL);
+    Binder binder = {view_nodes, model, named, NULL};
+    model->bindings = g_array_new(FALSE, FALSE, sizeof(ProfBinding));
+    bind_names(&binder, view_nodes->by_name, model->by_name->top);
+    bind_paths(&binder, view_nodes->by_path, model->by_path->top);
+    if (model->by_caller)
+        bind_callers(&binder, view_nodes->by_caller, model->by_caller->top, NULL);
 }
 
-void prof_items_update(ProfItems *items, const ProfReading *reading)
+void prof_view_nodes_update(ProfViewNodes *view_nodes, const ProfViewModel *model)
 {
-    g_autoptr(GArray) old = items->bindings;
-    GArray *new = items->bindings = g_array_ref(reading->bindings);
-    /* Most items keep their place, and so need only one visit. */
+    g_autoptr(GArray) old = view_nodes->bindings;
+    GArray *new = view_nodes->bindings = g_array_ref(model->bindings);
+    /* Most view nodes keep their place, and so need only one visit. */
     for (guint i = 0; old && i < old->len; i++) {
-        ProfItem *item = g_array_index(old, ProfBinding, i).item;
-        if (i >= new->len || item != g_array_index(new, ProfBinding, i).item)
-            item->node = NULL;
+        ProfViewNode *view_node = g_array_index(old, ProfBinding, i).view_node;
+        if (i >= new->len || view_node != g_array_index(new, ProfBinding, i).view_node)
+            view_node->node = NULL;
     }
     for (guint i = 0; i < new->len; i++) {
         const ProfBinding *binding = &g_array_index(new, ProfBinding, i);
-        ProfItem *item = binding->item;
-        item->node = binding->node;
-        item->by_name = binding->by_name ? binding->by_name : item->by_name;
-        item->left_open = binding->left_open;
-        if (!item->is_listed) {
-            item->is_listed = TRUE;
-            item->place = item->parent->children->len;
-            g_ptr_array_add(item->parent->children, item);
+        ProfViewNode *view_node = binding->view_node;
+        view_node->node = binding->node;
+        view_node->by_name = binding->by_name ? binding->by_name : view_node->by_name;
+        view_node->left_open = binding->left_open;
+        if (!view_node->is_listed) {
+            view_node->is_listed = TRUE;
+            view_node->place = view_node->parent->children->len;
+            g_ptr_array_add(view_node->parent->children, view_node);
         }
     }
-    items->by_name->node = reading->by_name->top;
-    items->by_path->node = reading->by_path->top;
+    view_nodes->by_name->node = model->by_name->top;
+    view_nodes->by_path->node = model->by_path->top;
 }
 
-void prof_items_search(const ProfItems *items, const ProfSearch *search)
+void prof_view_nodes_search(const ProfViewNodes *view_nodes, const ProfSearch *search)
 {
-    for (guint i = 0; search && search->folded && items->bindings && i < items->bindings->len;
-         i++) {
-        ProfItem *item = g_array_index(items->bindings, ProfBinding, i).item;
-        if (item->searched_stamp == search->stamp)
+    for (guint i = 0;
+         search && search->key && view_nodes->bindings && i < view_nodes->bindings->len; i++) {
+        ProfViewNode *view_node = g_array_index(view_nodes->bindings, ProfBinding, i).view_node;
+        if (view_node->searched_stamp == search->stamp)
             continue;
-        item->searched_stamp = search->stamp;
-        if (prof_item_is_caller(item) || !prof_search_matches(search, item->folded_name))
+        view_node->searched_stamp = search->stamp;
+        if (prof_view_node_is_caller(view_node) ||
+            !prof_search_matches(search, view_node->search_key))
             continue;
-        item->search_stamp = search->stamp;
-        for (item = item->parent; item && item->inner_match_stamp != search->stamp;
-             item = item->parent)
-            item->search_stamp = item->inner_match_stamp = search->stamp;
+        view_node->search_stamp = search->stamp;
+        for (view_node = view_node->parent;
+             view_node && view_node->inner_match_stamp != search->stamp;
+             view_node = view_node->parent)
+            view_node->search_stamp = view_node->inner_match_stamp = search->stamp;
     }
 }
 
-static gboolean is_path(const ProfItems *items, const ProfItem *item)
+static gboolean is_path(const ProfViewNodes *view_nodes, const ProfViewNode *view_node)
 {
-    return item->root->parent == items->by_path;
+    return view_node->root->parent == view_nodes->by_path;
 }
 
-ProfItem *prof_items_find_origin(const ProfItems *items, ProfOrigin origin)
+ProfViewNode *prof_view_nodes_find_origin(const ProfViewNodes *view_nodes, ProfOrigin origin)
 {
-    for (guint i = 0; items->bindings && i < items->bindings->len; i++) {
-        const ProfBinding *binding = &g_array_index(items->bindings, ProfBinding, i);
-        if (binding->by_name == binding->item || !is_path(items, binding->item))
+    for (guint i = 0; view_nodes->bindings && i < view_nodes->bindings->len; i++) {
+        const ProfBinding *binding = &g_array_index(view_nodes->bindings, ProfBinding, i);
+        if (binding->by_name == binding->view_node || !is_path(view_nodes, binding->view_node))
             continue;
-        for (size_t j = 0; j < binding->node->source_count; j++)
-            if (memcmp(&binding->node->sources[j], &origin, sizeof origin) == 0)
-                return binding->item;
+        for (size_t j = 0; j < binding->node->origin_count; j++)
+            if (memcmp(&binding->node->origins[j], &origin, sizeof origin) == 0)
+                return binding->view_node;
     }
     return NULL;
 }
@@ -242,44 +248,45 @@ gboolean prof_node_is_hotter(const ProfNode *node, const ProfNode *other, unsign
     return lead != 0 ? lead > 0 : node->self > other->self * factor;
 }
 
-ProfItem *prof_items_find_path(const ProfItems *items, ProfItem *item)
+ProfViewNode *prof_view_nodes_find_path(const ProfViewNodes *view_nodes, ProfViewNode *view_node)
 {
-    if (!item || is_path(items, item))
-        return item;
-    ProfItem *best = NULL;
-    for (guint i = 0; i < items->bindings->len; i++) {
-        const ProfBinding *binding = &g_array_index(items->bindings, ProfBinding, i);
-        if (binding->by_name == item->by_name && is_path(items, binding->item) &&
+    if (!view_node || is_path(view_nodes, view_node))
+        return view_node;
+    ProfViewNode *best = NULL;
+    for (guint i = 0; i < view_nodes->bindings->len; i++) {
+        const ProfBinding *binding = &g_array_index(view_nodes->bindings, ProfBinding, i);
+        if (binding->by_name == view_node->by_name && is_path(view_nodes, binding->view_node) &&
             (!best || binding->node->time > best->node->time))
-            best = binding->item;
+            best = binding->view_node;
     }
     return best;
 }
 
-ProfItem *prof_items_find_callee(const ProfItems *items, ProfItem *item)
+ProfViewNode *prof_view_nodes_find_callee(const ProfViewNodes *view_nodes, ProfViewNode *view_node)
 {
-    if (item->callee)
-        return item;
-    for (guint i = 0; item->by_name && i < items->by_caller->children->len; i++) {
-        const GPtrArray *names = ((ProfItem *)items->by_caller->children->pdata[i])->children;
+    if (view_node->callee)
+        return view_node;
+    for (guint i = 0; view_node->by_name && i < view_nodes->by_caller->children->len; i++) {
+        const GPtrArray *names =
+            ((ProfViewNode *)view_nodes->by_caller->children->pdata[i])->children;
         for (guint j = 0; j < names->len; j++)
-            if (((ProfItem *)names->pdata[j])->by_name == item->by_name)
+            if (((ProfViewNode *)names->pdata[j])->by_name == view_node->by_name)
                 return names->pdata[j];
     }
     return NULL;
 }
 
-gboolean prof_item_is_selected_by(const ProfItem *item, const ProfItem *selection)
+gboolean prof_view_node_is_selected_by(const ProfViewNode *view_node, const ProfViewNode *selection)
 {
     if (selection && selection->callee)
         selection = selection->by_name;
-    return selection && (item == selection || item->by_name == selection);
+    return selection && (view_node == selection || view_node->by_name == selection);
 }
 
-gboolean prof_item_is_inside(const ProfItem *item, const ProfItem *ancestor)
+gboolean prof_view_node_is_inside(const ProfViewNode *view_node, const ProfViewNode *ancestor)
 {
-    for (item = item->parent; item; item = item->parent)
-        if (item == ancestor)
+    for (view_node = view_node->parent; view_node; view_node = view_node->parent)
+        if (view_node == ancestor)
             return TRUE;
     return FALSE;
 }

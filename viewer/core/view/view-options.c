@@ -1,20 +1,20 @@
 #include "core/view/view-options.h"
 
-void prof_lens_copy(ProfLens *to, const ProfLens *from)
+void prof_view_options_copy(ProfViewOptions *to, const ProfViewOptions *from)
 {
-    ProfLens copy = *from;
-    copy.mark = from->mark ? prof_take_ref(from->mark) : NULL;
+    ProfViewOptions copy = *from;
+    copy.mark = from->mark ? prof_timed_snapshot_ref(from->mark) : NULL;
     copy.summing = from->summing ? prof_job_ref(from->summing) : NULL;
     copy.metric = g_strdup(from->metric);
-    copy.baseline = from->baseline ? prof_take_ref(from->baseline) : NULL;
-    prof_lens_clear(to);
+    copy.baseline = from->baseline ? prof_timed_snapshot_ref(from->baseline) : NULL;
+    prof_view_options_clear(to);
     *to = copy;
 }
 
-void prof_lens_clear(ProfLens *lens)
+void prof_view_options_clear(ProfViewOptions *options)
 {
-    g_clear_pointer(&lens->mark, prof_take_unref);
-    g_clear_pointer(&lens->summing, prof_job_unref);
-    g_clear_pointer(&lens->metric, g_free);
-    g_clear_pointer(&lens->baseline, prof_take_unref);
+    g_clear_pointer(&options->mark, prof_timed_snapshot_unref);
+    g_clear_pointer(&options->summing, prof_job_unref);
+    g_clear_pointer(&options->metric, g_free);
+    g_clear_pointer(&options->baseline, prof_timed_snapshot_unref);
 }

@@ -14,22 +14,22 @@ typedef enum {
 /* Starts as zeroes. It owns what it points to. */
 typedef struct {
     ProfRangeKind range;
-    guint seconds;  /* for the last */
-    ProfTake *mark; /* or NULL */
-    ProfStretch dragged;
+    guint seconds;           /* for the last */
+    ProfTimedSnapshot *mark; /* or NULL */
+    ProfInterval dragged;
     ProfJob *summing; /* of the dragged range's events; each drag has a new one */
 
     char *metric; /* NULL is time */
     gboolean has_threads_apart, has_callers;
-    ProfTake *baseline; /* or NULL */
-} ProfLens;
+    ProfTimedSnapshot *baseline; /* or NULL */
+} ProfViewOptions;
 
 /* Replaces what `to` held. */
-void prof_lens_copy(ProfLens *to, const ProfLens *from);
-void prof_lens_clear(ProfLens *lens);
+void prof_view_options_copy(ProfViewOptions *to, const ProfViewOptions *from);
+void prof_view_options_clear(ProfViewOptions *options);
 
 /* A dragged range is made from events, which have only time and a command's wait. */
-static inline gboolean prof_lens_metric_is_in_events(const ProfLens *lens)
+static inline gboolean prof_view_options_metric_is_in_events(const ProfViewOptions *options)
 {
-    return !lens->metric || g_str_equal(lens->metric, PROF_METRIC_QUEUE_WAIT);
+    return !options->metric || g_str_equal(options->metric, PROF_METRIC_QUEUE_WAIT);
 }

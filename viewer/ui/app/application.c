@@ -126,9 +126,9 @@ typedef struct {
 
 static gboolean add_source(Request *request, const char *source, GError **error)
 {
-    g_autofree char *path = prof_source_resolve(source, error);
-    if (!path || !prof_source_is_segment(path))
-        return path && prof_source_add_paths(source, request->files, error);
+    g_autofree char *path = prof_lookup_resolve(source, error);
+    if (!path || !prof_is_segment_path(path))
+        return path && prof_lookup_add_paths(source, request->files, error);
     ProfSession *session = prof_session_new(path, error);
     if (session)
         g_ptr_array_add(request->sessions, session);

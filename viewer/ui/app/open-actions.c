@@ -19,7 +19,7 @@ static void open_paths(ProfWindow *window, const GPtrArray *paths)
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < paths->len; i++) {
         g_autoptr(GError) error = NULL;
-        ProfSession *session = prof_source_is_segment(paths->pdata[i])
+        ProfSession *session = prof_is_segment_path(paths->pdata[i])
                                    ? prof_session_new(paths->pdata[i], &error)
                                    : NULL;
         if (session)
@@ -39,7 +39,7 @@ static void open_files(ProfWindow *window, const GSList *files)
     g_autoptr(GError) error = NULL;
     for (; files && !error; files = files->next) {
         if (g_file_peek_path(files->data))
-            prof_source_add_paths(g_file_peek_path(files->data), paths, &error);
+            prof_lookup_add_paths(g_file_peek_path(files->data), paths, &error);
         else
             g_set_error_literal(&error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
                                 _("The file must be in a local or mounted folder"));
@@ -96,7 +96,7 @@ static void attach_to_sources(ProfLink *link, ProfWindow *window)
     g_autoptr(GPtrArray) programs = prof_link_list_programs(link);
     for (GStrv source = sources; source && *source; source++) {
         g_autoptr(GError) error = NULL;
-        const ProfProgram *program = prof_source_find_program(programs, *source, &error);
+        const ProfProgram *program = prof_lookup_find_program(programs, *source, &error);
         g_autofree char *name = g_filename_display_name(*source);
         if (!program && !error)
             g_set_error(&error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,

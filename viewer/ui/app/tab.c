@@ -86,15 +86,15 @@ static void on_failed(ProfTab *self, const GError *error, ProfSession *session)
 
 static void on_updated(ProfTab *self, ProfSession *session)
 {
-    const ProfReading *reading = prof_session_get_reading(session);
-    if (!reading || !self->page || session != prof_session_page_get_session(self->page))
+    const ProfViewModel *model = prof_session_get_model(session);
+    if (!model || !self->page || session != prof_session_page_get_session(self->page))
         return;
     ProfChild *child = prof_session_get_child(session);
     ProfRunState state = !child                               ? prof_session_get_state(session)
                          : prof_child_get_state(child).signal ? PROF_RUN_DIED
                                                               : PROF_RUN_EXITED;
-    const char *ending = reading->whole->has_ended && !prof_session_get_files(session)
-                             ? prof_describe_state(state)
+    const char *ending = model->whole->has_ended && !prof_session_get_files(session)
+                             ? prof_text_of_state(state)
                              : NULL;
     if (self->program && ending == self->ending)
         return;
@@ -116,7 +116,7 @@ static void show_next_run(ProfTab *self, ProfSession *session)
 {
     g_autoptr(ProfSessionPage) earlier = g_object_ref(self->page);
     prof_tab_show_session(self, session);
-    prof_session_page_succeed(self->page, earlier);
+    prof_session_page_continue_from(self->page, earlier);
 }
 
 static void on_rerun(ProfTab *self)

@@ -18,7 +18,8 @@ void prof_tab_show_session(ProfTab *self, ProfSession *session);
 ProfLink *prof_tab_get_link(ProfTab *self);
 void prof_tab_set_link(ProfTab *self, ProfLink *link);
 
-/* These two are NULL while the list is shown. The second is also NULL until the first reading. */
+/* These two are NULL while the list is shown. The second is also NULL until the first view model.
+ */
 ProfSessionPage *prof_tab_get_page(ProfTab *self);
 const char *prof_tab_get_program(ProfTab *self);
 

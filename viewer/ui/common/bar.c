@@ -9,7 +9,7 @@
 
 struct _ProfBar {
     GtkWidget parent_instance;
-    const ProfItem *item;
+    const ProfViewNode *view_node;
     double fraction;
 };
 
@@ -18,27 +18,27 @@ G_DEFINE_FINAL_TYPE(ProfBar, prof_bar, GTK_TYPE_WIDGET)
 static void prof_bar_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
     ProfBar *self = PROF_BAR(widget);
-    if (!self->item)
+    if (!self->view_node)
         return;
     float width = (float)gtk_widget_get_width(widget),
           height = (float)gtk_widget_get_height(widget);
     float filled = ceilf(width * (float)self->fraction);
     float x = gtk_widget_get_direction(widget) == GTK_TEXT_DIR_RTL ? width - filled : 0;
     GdkRGBA trough = prof_color_of_text(widget, 0.08F);
-    GdkRGBA color = prof_color_of(self->item, PROF_SHADE_STRONG);
+    GdkRGBA color = prof_color_of(self->view_node, PROF_SHADE_STRONG);
     if (filled < width)
         prof_draw_rounded(snapshot, &GRAPHENE_RECT_INIT(0, 0, width, height), RADIUS, &trough);
     prof_draw_rounded(snapshot, &GRAPHENE_RECT_INIT(x, 0, filled, height), RADIUS, &color);
 }
 
-void prof_bar_set(ProfBar *self, const ProfItem *item, double fraction)
+void prof_bar_set(ProfBar *self, const ProfViewNode *view_node, double fraction)
 {
     if (isnan(fraction))
-        item = NULL;
-    fraction = item ? ceil(CLAMP(fraction, 0, 1) * STEPS) / STEPS : 0;
-    if (item != self->item || fraction != self->fraction)
+        view_node = NULL;
+    fraction = view_node ? ceil(CLAMP(fraction, 0, 1) * STEPS) / STEPS : 0;
+    if (view_node != self->view_node || fraction != self->fraction)
         gtk_widget_queue_draw(GTK_WIDGET(self));
-    self->item = item;
+    self->view_node = view_node;
     self->fraction = fraction;
 }
 

@@ -1,4 +1,4 @@
-/* A bar in an item's colour. Filled and square, it serves as that item's swatch. */
+/* A bar in a view node's colour. Filled and square, it serves as that view node's swatch. */
 #pragma once
 
 #include "core/view/view-nodes.h"
@@ -11,5 +11,5 @@ G_DECLARE_FINAL_TYPE(ProfBar, prof_bar, PROF, BAR, GtkWidget)
 /* CSS gives it its size, by `style_class`. */
 GtkWidget *prof_bar_new(const char *style_class);
 
-/* A NULL item, or a NaN fraction, draws nothing. */
-void prof_bar_set(ProfBar *self, const ProfItem *item, double fraction);
+/* A NULL view node, or a NaN fraction, draws nothing. */
+void prof_bar_set(ProfBar *self, const ProfViewNode *view_node, double fraction);

@@ -73,18 +73,18 @@ GdkRGBA prof_color_of_name(const char *name, ProfShade shade)
     return color_in_series(name, 0, shade);
 }
 
-GdkRGBA prof_color_of(const ProfItem *item, ProfShade shade)
+GdkRGBA prof_color_of(const ProfViewNode *view_node, ProfShade shade)
 {
-    if (item == item->root)
+    if (view_node == view_node->root)
         return from_oklch(shade == PROF_SHADE_STRONG ? 0.65 : is_dark() ? 0.36 : 0.92, 0, 0);
     /* A kernel's first variant has the kernel's own. */
-    if (item->kind == PROF_KIND_VARIANT)
-        return color_in_series(item->parent->name, (item->by_name ? item->by_name : item)->place,
-                               shade);
+    if (view_node->kind == PROF_KIND_VARIANT)
+        return color_in_series(view_node->parent->name,
+                               (view_node->by_name ? view_node->by_name : view_node)->place, shade);
 
-    GdkRGBA color = prof_color_of_name(item->name, shade);
+    GdkRGBA color = prof_color_of_name(view_node->name, shade);
     /* On a device, the host's zones only lead to the commands. */
-    if (item->kind == PROF_KIND_PATH)
+    if (view_node->kind == PROF_KIND_PATH)
         color.alpha = 0.45F;
     return color;
 }

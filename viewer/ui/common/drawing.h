@@ -11,7 +11,7 @@ typedef enum {
 } ProfShade;
 
 /* It follows from the name alone, so a zone has one colour in every view and in every run. */
-GdkRGBA prof_color_of(const ProfItem *item, ProfShade shade);
+GdkRGBA prof_color_of(const ProfViewNode *view_node, ProfShade shade);
 GdkRGBA prof_color_of_name(const char *name, ProfShade shade);
 
 /* Orange for a rise and blue for a fall, which colour-blind people can tell apart too. It is grey

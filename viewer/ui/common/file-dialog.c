@@ -69,8 +69,8 @@ static void on_response(GtkFileChooser *chooser, int response, Errand *errand)
 static char *suggest_name(const ProfFileRequest *request)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
-    g_autofree char *moment = g_date_time_format(now, "%Y-%m-%d-%H%M%S");
-    return g_strdelimit(g_strdup_printf("%s-%s.%s", request->stem, moment, request->ending),
+    g_autofree char *timestamp = g_date_time_format(now, "%Y-%m-%d-%H%M%S");
+    return g_strdelimit(g_strdup_printf("%s-%s.%s", request->stem, timestamp, request->ending),
                         "/\n\t", '_');
 }
 

@@ -53,8 +53,8 @@ static void build_row(ProfCallsList *self, Row *row)
 
 static void show_row(const Row *row, const ProfCall *call)
 {
-    prof_show_figure(row->began, prof_format_moment(call->begin, 3).text);
-    prof_show_figure(row->duration, prof_describe_amount(call).text);
+    prof_show_figure(row->began, prof_format_timestamp(call->begin, 3).text);
+    prof_show_figure(row->duration, prof_text_of_amount(call).text);
     g_autofree char *note =
         call->state == PROF_CALL_BEFORE_VIEWER ? g_strdup(_("From before the viewer attached"))
         : call->state == PROF_CALL_NOT_SEEN    ? g_strdup(_("Among the missed events"))
@@ -67,7 +67,7 @@ static void show_row(const Row *row, const ProfCall *call)
     }
 }
 
-static guint show_calls(ProfCallsList *self, ProfSession *session, const ProfItem *item,
+static guint show_calls(ProfCallsList *self, ProfSession *session, const ProfViewNode *view_node,
                         guint count)
 {
     self->session = session;
@@ -81,7 +81,7 @@ static guint show_calls(ProfCallsList *self, ProfSession *session, const ProfIte
         if (!row->row)
             build_row(self, row);
         show_row(row, &self->calls[i]);
-        prof_bar_set(row->bar, item,
+        prof_bar_set(row->bar, view_node,
                      most > least ? (self->calls[i].amount - least) / (most - least) : 0);
     }
     for (guint i = 0; i < PROF_LATEST_CALLS && self->rows[i].row; i++)
@@ -89,29 +89,31 @@ static guint show_calls(ProfCallsList *self, ProfSession *session, const ProfIte
     return count;
 }
 
-guint prof_calls_list_show_latest(ProfCallsList *self, ProfSession *session, const ProfItem *item)
+guint prof_calls_list_show_latest(ProfCallsList *self, ProfSession *session,
+                                  const ProfViewNode *view_node)
 {
-    return show_calls(self, session, item,
-                      prof_calls_get_latest(prof_session_get_history(session), item->node,
-                                            prof_session_get_stretch(session), self->calls));
+    return show_calls(self, session, view_node,
+                      prof_calls_get_latest(prof_session_get_history(session), view_node->node,
+                                            prof_session_get_interval(session), self->calls));
 }
 
-guint prof_calls_list_show_slowest(ProfCallsList *self, ProfSession *session, const ProfItem *item)
+guint prof_calls_list_show_slowest(ProfCallsList *self, ProfSession *session,
+                                   const ProfViewNode *view_node)
 {
-    if (!prof_can_jump_from(item))
-        return show_calls(self, session, item, 0);
+    if (!prof_can_jump_from(view_node))
+        return show_calls(self, session, view_node, 0);
     ProfHistory *history = prof_session_get_history(session);
-    const ProfReading *reading = prof_session_get_reading(session);
-    const ProfFigures *figures = &item->node->figures;
-    guint count =
-        prof_calls_get_slowest(history, item->node, prof_session_get_stretch(session), self->calls);
-    if (reading->shown == reading->whole &&
+    const ProfViewModel *model = prof_session_get_model(session);
+    const ProfFigures *figures = &view_node->node->figures;
+    guint count = prof_calls_get_slowest(history, view_node->node,
+                                         prof_session_get_interval(session), self->calls);
+    if (model->shown == model->whole &&
         (count == 0 || self->calls[0].amount < (double)figures->max)) {
         memmove(self->calls + 1, self->calls, count * sizeof(ProfCall));
-        prof_calls_recall_max(history, item->node, reading->whole->snapshot, self->calls);
+        prof_calls_recall_max(history, view_node->node, model->whole->snapshot, self->calls);
         count = MIN(count + 1, PROF_SLOWEST_CALLS);
     }
-    return show_calls(self, session, item, count);
+    return show_calls(self, session, view_node, count);
 }
 
 static void on_row_activated(ProfCallsList *self, GtkListBoxRow *row)

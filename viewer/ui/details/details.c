@@ -17,7 +17,7 @@ static const ProfStatistic shown_figures[] = {
     PROF_STAT_MIN,          PROF_STAT_MEAN,     PROF_STAT_MAX,        PROF_STAT_TRIMMED_MEAN,
     PROF_STAT_ITEMS,        PROF_STAT_PER_ITEM, PROF_STAT_THROUGHPUT, PROF_STAT_IMBALANCE,
     PROF_STAT_SLOWEST_RANK, PROF_STAT_OVERHEAD};
-#define MOST_FIGURES (G_N_ELEMENTS(shown_figures) + 1)
+#define MAX_FIGURES (G_N_ELEMENTS(shown_figures) + 1)
 #define FIGURES_PER_ROW 3
 
 struct _ProfDetails {
@@ -34,26 +34,26 @@ struct _ProfDetails {
     ProfVariantsList *variants;
     ProfMetricsList *metrics;
 
-    GtkInscription *titles[MOST_FIGURES], *values[MOST_FIGURES];
+    GtkInscription *titles[MAX_FIGURES], *values[MAX_FIGURES];
     ProfSession *session;
 };
 
 G_DEFINE_FINAL_TYPE(ProfDetails, prof_details, ADW_TYPE_BIN)
 
-static void show_calls(ProfDetails *self, const ProfItem *item)
+static void show_calls(ProfDetails *self, const ProfViewNode *view_node)
 {
-    gboolean is_counter = item->kind == PROF_KIND_COUNTER;
+    gboolean is_counter = view_node->kind == PROF_KIND_COUNTER;
     const char *note = is_counter ? _("When each came, from the program’s start")
                                   : _("When each began, from the program’s start");
-    gtk_widget_set_visible(self->slowest_section,
-                           prof_calls_list_show_slowest(self->slowest, self->session, item) > 0);
-    if (prof_calls_list_show_latest(self->calls, self->session, item) == 0)
-        note = item->node->figures.count > 0 ? _("None kept; the figures cover them all")
-                                             : _("None yet");
+    gtk_widget_set_visible(self->slowest_section, prof_calls_list_show_slowest(
+                                                      self->slowest, self->session, view_node) > 0);
+    if (prof_calls_list_show_latest(self->calls, self->session, view_node) == 0)
+        note = view_node->node->figures.count > 0 ? _("None kept; the figures cover them all")
+                                                  : _("None yet");
     gtk_label_set_label(self->calls_title, is_counter ? _("Latest Values") : _("Latest Calls"));
     gtk_inscription_set_text(self->calls_note, note);
     gtk_widget_set_visible(self->calls_section,
-                           !item->node->metric && prof_session_has_timeline(self->session));
+                           !view_node->node->metric && prof_session_has_timeline(self->session));
 }
 
 static void put_figure(ProfDetails *self, guint *count, const char *title, const char *text)
@@ -76,8 +76,8 @@ static void show_grid(ProfDetails *self, const ProfNode *node)
                    each == PROF_STAT_CALLS ? prof_count_title(node) : prof_figure_title(each),
                    prof_figure_text(node, each).text);
     }
-    put_figure(self, &count, _("Moved"), node->metric ? "" : prof_describe_bytes(node).text);
-    for (guint i = 0; i < MOST_FIGURES; i++)
+    put_figure(self, &count, _("Moved"), node->metric ? "" : prof_text_of_bytes(node).text);
+    for (guint i = 0; i < MAX_FIGURES; i++)
         gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->values[i])), i < count);
 }
 
@@ -101,51 +101,53 @@ static char *describe_slowest_note(const ProfNode *node)
                            prof_format_duration((double)noted->figures.max).text, note);
 }
 
-static void show_identity(ProfDetails *self, const ProfItem *item)
+static void show_identity(ProfDetails *self, const ProfViewNode *view_node)
 {
-    take_optional_text(self->name, prof_describe_name_briefly(item->callee ? item->callee : item));
-    take_optional_text(self->purpose, prof_describe_purpose(item));
-    take_optional_text(self->place, prof_describe_place(item));
-    take_optional_text(self->location,
-                       prof_dup_printable(item->node->location ? item->node->location : ""));
-    gtk_label_set_label(self->kind, prof_describe_kind(item->kind));
-    prof_bar_set(self->swatch, item->callee ? item->callee : item, 1);
+    take_optional_text(
+        self->name, prof_text_of_name_briefly(view_node->callee ? view_node->callee : view_node));
+    take_optional_text(self->purpose, prof_text_of_purpose(view_node));
+    take_optional_text(self->place, prof_text_of_place(view_node));
+    take_optional_text(
+        self->location,
+        prof_dup_printable(view_node->node->location ? view_node->node->location : ""));
+    gtk_label_set_label(self->kind, prof_text_of_kind(view_node->kind));
+    prof_bar_set(self->swatch, view_node->callee ? view_node->callee : view_node, 1);
 }
 
 static void show_selection(ProfDetails *self)
 {
     if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
         return;
-    ProfItem *item = prof_session_get_selection(self->session);
-    gtk_widget_set_visible(self->content, item != NULL);
-    if (!item)
+    ProfViewNode *view_node = prof_session_get_selection(self->session);
+    gtk_widget_set_visible(self->content, view_node != NULL);
+    if (!view_node)
         return;
 
-    show_identity(self, item);
-    show_grid(self, item->node);
-    g_autofree char *share =
-        item == item->root ? prof_describe_figures(item) : prof_describe_share(item);
+    show_identity(self, view_node);
+    show_grid(self, view_node->node);
+    g_autofree char *share = view_node == view_node->root ? prof_text_of_figures(view_node)
+                                                          : prof_text_of_share(view_node);
     gtk_inscription_set_text(self->share, share);
     gtk_widget_set_visible(GTK_WIDGET(self->share), *share != '\0');
-    g_autofree char *comparison = prof_describe_change(item->node);
+    g_autofree char *comparison = prof_text_of_change(view_node->node);
     gtk_inscription_set_text(self->comparison, comparison);
     gtk_widget_set_visible(GTK_WIDGET(self->comparison), *comparison != '\0');
-    take_optional_text(self->warning, g_strdup(prof_describe_overhead(item->node)));
-    take_optional_text(self->note, describe_slowest_note(item->node));
+    take_optional_text(self->warning, g_strdup(prof_text_of_overhead(view_node->node)));
+    take_optional_text(self->note, describe_slowest_note(view_node->node));
 
-    gboolean has_calls = prof_node_has_calls(item->node);
+    gboolean has_calls = prof_node_has_calls(view_node->node);
     gtk_widget_set_visible(self->distribution, has_calls);
     gtk_widget_set_visible(GTK_WIDGET(self->no_distribution), !has_calls);
     gtk_widget_set_visible(GTK_WIDGET(self->histogram),
-                           item->kind != PROF_KIND_COUNTER &&
-                               !(item->node->figures.lacks & PROF_LACKS_BUCKETS));
-    prof_histogram_show(self->histogram, self->session, item);
+                           view_node->kind != PROF_KIND_COUNTER &&
+                               !(view_node->node->figures.missing & PROF_MISSING_BUCKETS));
+    prof_histogram_show(self->histogram, self->session, view_node);
     gtk_widget_set_visible(GTK_WIDGET(self->trend), !prof_session_get_files(self->session));
-    prof_trend_show(self->trend, prof_session_get_reading(self->session), item);
-    prof_metrics_list_show(self->metrics, item->node);
+    prof_trend_show(self->trend, prof_session_get_model(self->session), view_node);
+    prof_metrics_list_show(self->metrics, view_node->node);
     gtk_widget_set_visible(self->variants_section,
                            prof_variants_list_show(self->variants, self->session) > 0);
-    show_calls(self, item);
+    show_calls(self, view_node);
 }
 
 void prof_details_set_session(ProfDetails *self, ProfSession *session)
@@ -215,7 +217,7 @@ static GtkInscription *append_text(GtkWidget *cell, const char *const *classes)
 static void prof_details_init(ProfDetails *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    for (int i = 0; i < (int)MOST_FIGURES; i++) {
+    for (int i = 0; i < (int)MAX_FIGURES; i++) {
         GtkWidget *cell = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
         self->titles[i] = append_text(cell, (const char *[]){"caption", "dim-label", NULL});
         self->values[i] = append_text(cell, (const char *[]){"numeric", NULL});

@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 
 /* The chooser has them all. */
-#define MOST_ROWS 12
+#define MAX_ROWS 12
 #define FIGURE_CHARS 7
 
 static const ProfStatistic shown[] = {PROF_STAT_MIN, PROF_STAT_MEAN, PROF_STAT_MAX};
@@ -19,7 +19,7 @@ typedef struct {
 
 struct _ProfMetricsList {
     GtkBox parent_instance;
-    Row rows[MOST_ROWS];
+    Row rows[MAX_ROWS];
 };
 
 G_DEFINE_FINAL_TYPE(ProfMetricsList, prof_metrics_list, GTK_TYPE_BOX)
@@ -41,7 +41,7 @@ static Row append_row(ProfMetricsList *self)
 
 static void show_row(const Row *row, const ProfNode *node, const ProfMetric *metric)
 {
-    g_autofree char *title = prof_describe_metric(metric);
+    g_autofree char *title = prof_text_of_metric(metric);
     gtk_inscription_set_text(row->name, title);
     gtk_widget_set_tooltip_text(GTK_WIDGET(row->name), title);
     ProfNode by_metric = {.kind = node->kind, .figures = metric->figures, .unit = metric->unit};
@@ -52,7 +52,7 @@ static void show_row(const Row *row, const ProfNode *node, const ProfMetric *met
 void prof_metrics_list_show(ProfMetricsList *self, const ProfNode *node)
 {
     guint count = 0;
-    for (const ProfMetric *metric = node->metrics; metric && count < MOST_ROWS;
+    for (const ProfMetric *metric = node->metrics; metric && count < MAX_ROWS;
          metric = metric->next) {
         if (metric->figures.count == 0 || g_strcmp0(metric->name, node->metric) == 0)
             continue;
@@ -61,7 +61,7 @@ void prof_metrics_list_show(ProfMetricsList *self, const ProfNode *node)
             *row = append_row(self);
         show_row(row, node, metric);
     }
-    for (guint i = 0; i < MOST_ROWS && self->rows[i].box; i++)
+    for (guint i = 0; i < MAX_ROWS && self->rows[i].box; i++)
         gtk_widget_set_visible(self->rows[i].box, i < count);
     gtk_widget_set_visible(GTK_WIDGET(self), count > 0);
 }

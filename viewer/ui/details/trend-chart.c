@@ -13,9 +13,9 @@
 #define NO_POINT G_MAXUINT
 
 typedef struct {
-    ProfReading *reading;
+    ProfViewModel *model;
     const ProfNode *node;
-    const ProfItem *item;
+    const ProfViewNode *view_node;
 } Question;
 
 struct _ProfTrend {
@@ -25,7 +25,7 @@ struct _ProfTrend {
     gboolean is_measuring;
 
     GArray *points; /* or NULL */
-    const ProfItem *item;
+    const ProfViewNode *view_node;
     ProfScale scale;
     guint current; /* under the pointer, or reached by the keys */
     float left, right, top, bottom;
@@ -44,16 +44,16 @@ static const ProfTrendPoint *point_number(ProfTrend *self, guint number)
     return &g_array_index(self->points, ProfTrendPoint, number);
 }
 
-static ProfStretch extent_of(ProfTrend *self)
+static ProfInterval extent_of(ProfTrend *self)
 {
-    return (ProfStretch){point_number(self, 0)->stretch.from,
-                         point_number(self, count_points(self) - 1)->stretch.to};
+    return (ProfInterval){point_number(self, 0)->interval.from,
+                          point_number(self, count_points(self) - 1)->interval.to};
 }
 
-static double x_of(ProfTrend *self, ProfMoment moment)
+static double x_of(ProfTrend *self, ProfTimestamp timestamp)
 {
-    ProfStretch all = extent_of(self);
-    return self->left + (self->right - self->left) * (double)(moment - all.from) /
+    ProfInterval all = extent_of(self);
+    return self->left + (self->right - self->left) * (double)(timestamp - all.from) /
                             (double)MAX(all.to - all.from, 1);
 }
 
@@ -66,25 +66,25 @@ static double y_of(ProfTrend *self, double amount)
 
 static char *describe_point(ProfTrend *self, const ProfTrendPoint *point)
 {
-    ProfLabel at = prof_format_moment(point->stretch.to, 1),
-              mean = prof_format_amount(point->mean, self->scale);
+    ProfShortText at = prof_format_timestamp(point->interval.to, 1),
+                  mean = prof_format_amount(point->mean, self->scale);
     if (isnan(point->p99))
         return g_strdup_printf(_("%s · mean %s"), at.text, mean.text);
     return g_strdup_printf(_("%s · mean %s · p99 %s"), at.text, mean.text,
                            prof_format_amount(point->p99, self->scale).text);
 }
 
-/* A step for each stretch, since that is what was measured. */
+/* A step for each interval, since that is what was measured. */
 static void draw_line(ProfTrend *self, const ProfPainter *painter, const GdkRGBA *color,
                       gboolean is_p99)
 {
     float thickness = is_p99 ? 1 : 2, last_y = 0;
     for (guint i = 0; i < count_points(self); i++) {
         const ProfTrendPoint *point = point_number(self, i);
-        float from = (float)round(x_of(self, point->stretch.from)),
-              to = (float)round(x_of(self, point->stretch.to));
+        float from = (float)round(x_of(self, point->interval.from)),
+              to = (float)round(x_of(self, point->interval.to));
         float y = (float)y_of(self, is_p99 ? point->p99 : point->mean) - thickness + 1;
-        if (i > 0 && point[-1].stretch.to == point->stretch.from)
+        if (i > 0 && point[-1].interval.to == point->interval.from)
             prof_paint_fill(painter, color, from, MIN(y, last_y), 1, fabsf(y - last_y) + thickness);
         prof_paint_fill(painter, color, from, y, MAX(to - from, 1), thickness);
         last_y = y;
@@ -122,11 +122,11 @@ static void draw_axes(ProfTrend *self, const ProfPainter *painter)
                        &painter->dim);
         prof_paint_fill(painter, &painter->faint, self->left, y, self->right - self->left, 1);
     }
-    ProfStretch all = extent_of(self);
+    ProfInterval all = extent_of(self);
     int decimals = all.to - all.from < 10000000000;
-    prof_paint_measure(painter, prof_format_moment(all.from, decimals).text);
+    prof_paint_measure(painter, prof_format_timestamp(all.from, decimals).text);
     prof_paint_put(painter, self->left, self->bottom + GAP, &painter->dim);
-    float width = prof_paint_measure(painter, prof_format_moment(all.to, decimals).text);
+    float width = prof_paint_measure(painter, prof_format_timestamp(all.to, decimals).text);
     prof_paint_put(painter, self->right - width, self->bottom + GAP, &painter->dim);
 }
 
@@ -136,8 +136,8 @@ static void prof_trend_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     if (count_points(self) == 0)
         return;
     g_auto(ProfPainter) painter = prof_painter_start(widget, snapshot);
-    GdkRGBA color = prof_color_of(self->item, PROF_SHADE_STRONG);
-    gboolean has_p99 = self->item->kind != PROF_KIND_COUNTER;
+    GdkRGBA color = prof_color_of(self->view_node, PROF_SHADE_STRONG);
+    gboolean has_p99 = self->view_node->kind != PROF_KIND_COUNTER;
     draw_axes(self, &painter);
     if (has_p99)
         draw_line(self, &painter, &painter.dim, TRUE);
@@ -145,8 +145,8 @@ static void prof_trend_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 
     if (self->current < count_points(self)) {
         const ProfTrendPoint *point = point_number(self, self->current);
-        float from = (float)x_of(self, point->stretch.from),
-              to = (float)x_of(self, point->stretch.to);
+        float from = (float)x_of(self, point->interval.from),
+              to = (float)x_of(self, point->interval.to);
         prof_paint_fill(&painter, &painter.faint, from, self->top, MAX(to - from, 2),
                         self->bottom - self->top);
         g_autofree char *text = describe_point(self, point);
@@ -177,7 +177,7 @@ static void on_motion(ProfTrend *self, double x)
 {
     guint number = 0;
     while (number + 1 < count_points(self) &&
-           x_of(self, point_number(self, number)->stretch.to) < x)
+           x_of(self, point_number(self, number)->interval.to) < x)
         number++;
     make_current(self, number);
 }
@@ -201,7 +201,7 @@ static gboolean on_key_pressed(ProfTrend *self, guint key, guint code G_GNUC_UNU
 
 static void question_free(gpointer data)
 {
-    prof_reading_drop(((Question *)data)->reading);
+    prof_view_model_unref_in_background(((Question *)data)->model);
     g_free(data);
 }
 
@@ -209,7 +209,7 @@ static void measure(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
                     GCancellable *cancellable G_GNUC_UNUSED)
 {
     const Question *question = data;
-    g_task_return_pointer(task, prof_trend_measure(question->reading->whole, question->node),
+    g_task_return_pointer(task, prof_trend_measure(question->model->whole, question->node),
                           (GDestroyNotify)g_array_unref);
 }
 
@@ -220,7 +220,7 @@ static void on_measured(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpo
     g_autoptr(ProfTrend) self = data;
     const Question *question = g_task_get_task_data(G_TASK(result));
     self->is_measuring = FALSE;
-    if (question->item == self->item) {
+    if (question->view_node == self->view_node) {
         g_clear_pointer(&self->points, g_array_unref);
         self->points = g_task_propagate_pointer(G_TASK(result), NULL);
         self->scale = question->node->kind == PROF_KIND_COUNTER
@@ -242,23 +242,23 @@ static void start_measuring(ProfTrend *self)
     g_task_run_in_thread(task, measure);
 }
 
-void prof_trend_show(ProfTrend *self, ProfReading *reading, const ProfItem *item)
+void prof_trend_show(ProfTrend *self, ProfViewModel *model, const ProfViewNode *view_node)
 {
-    const GPtrArray *list = reading->whole->checkpoints;
+    const GPtrArray *list = model->whole->checkpoints;
     uint64_t asked =
-        prof_hash_word(prof_hash_text(item->node->metric ? item->node->metric : ""),
+        prof_hash_word(prof_hash_text(view_node->node->metric ? view_node->node->metric : ""),
                        list ? (uint64_t)((ProfCheckpoint *)list->pdata[list->len - 1])->at : 0);
-    if (item == self->item && asked == self->asked)
+    if (view_node == self->view_node && asked == self->asked)
         return;
-    if (item != self->item) {
+    if (view_node != self->view_node) {
         g_clear_pointer(&self->points, g_array_unref);
         gtk_widget_queue_draw(GTK_WIDGET(self));
     }
-    self->item = item;
+    self->view_node = view_node;
     self->asked = asked;
     g_clear_pointer(&self->waiting, question_free);
-    self->waiting =
-        g_memdup2(&(Question){prof_reading_ref(reading), item->node, item}, sizeof(Question));
+    self->waiting = g_memdup2(&(Question){prof_view_model_ref(model), view_node->node, view_node},
+                              sizeof(Question));
     start_measuring(self);
 }
 

@@ -1,4 +1,4 @@
-/* An item's mean and p99, plotted over the run. */
+/* A view node's mean and p99, plotted over the run. */
 #pragma once
 
 #include "core/session/session.h"
@@ -9,4 +9,4 @@
 G_DECLARE_FINAL_TYPE(ProfTrend, prof_trend, PROF, TREND, GtkWidget)
 
 /* Call it after each update, too. */
-void prof_trend_show(ProfTrend *self, ProfReading *reading, const ProfItem *item);
+void prof_trend_show(ProfTrend *self, ProfViewModel *model, const ProfViewNode *view_node);

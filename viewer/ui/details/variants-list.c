@@ -9,10 +9,10 @@
 #include <glib/gi18n.h>
 
 /* The largest. The table has them all. */
-#define MOST_ROWS 8
+#define MAX_ROWS 8
 
 typedef struct {
-    ProfItem *item;
+    ProfViewNode *view_node;
     GtkListBoxRow *row;
     ProfBar *swatch;
     GtkLabel *sizes, *build, *memory, *options;
@@ -23,8 +23,8 @@ struct _ProfVariantsList {
     AdwBin parent_instance;
     GtkListBox *list;
     GtkLabel *overflow;
-    Row rows[MOST_ROWS];
-    GPtrArray *variants; /* ProfItem, in the order of the rows */
+    Row rows[MAX_ROWS];
+    GPtrArray *variants; /* ProfViewNode, in the order of the rows */
     ProfSteadyOrder steady;
     ProfSession *session; /* the details pane holds it */
 };
@@ -84,21 +84,21 @@ static void keep_options_whole(GtkLabel *label)
     gtk_label_set_attributes(label, attributes);
 }
 
-static void show_row(Row *row, ProfItem *item, gboolean is_selected)
+static void show_row(Row *row, ProfViewNode *view_node, gboolean is_selected)
 {
-    if (item != row->item) {
-        prof_bar_set(row->swatch, item, 1);
-        take_text(row->sizes, prof_describe_name(item));
-        take_text(row->build, prof_describe_build(item));
-        take_text(row->memory, prof_describe_memory(item));
-        take_text(row->options, prof_describe_options(item));
+    if (view_node != row->view_node) {
+        prof_bar_set(row->swatch, view_node, 1);
+        take_text(row->sizes, prof_text_of_name(view_node));
+        take_text(row->build, prof_text_of_build(view_node));
+        take_text(row->memory, prof_text_of_memory(view_node));
+        take_text(row->options, prof_text_of_options(view_node));
         keep_options_whole(row->options);
     }
-    row->item = item;
+    row->view_node = view_node;
     gtk_label_set_ellipsize(row->options, is_selected ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END);
 
-    const ProfNode *node = item->node;
-    g_autofree char *calls = prof_describe_calls(node, node->figures.count);
+    const ProfNode *node = view_node->node;
+    g_autofree char *calls = prof_text_of_calls(node, node->figures.count);
     /* Translators: the first is a number of calls, such as "12 calls". */
     g_autofree char *figures = g_strdup_printf(_("%s · mean %s · total %s"), calls,
                                                prof_column_text(node, PROF_COLUMN_MEAN).text,
@@ -108,17 +108,18 @@ static void show_row(Row *row, ProfItem *item, gboolean is_selected)
 
 static int compare_variants(gconstpointer a, gconstpointer b)
 {
-    const ProfNode *first = (*(ProfItem *const *)a)->node, *second = (*(ProfItem *const *)b)->node;
-    ProfWide first_time = first ? first->time : 0, second_time = second ? second->time : 0;
+    const ProfNode *first = (*(ProfViewNode *const *)a)->node,
+                   *second = (*(ProfViewNode *const *)b)->node;
+    ProfU128 first_time = first ? first->time : 0, second_time = second ? second->time : 0;
     return (first_time < second_time) - (first_time > second_time);
 }
 
-static void order_variants(ProfVariantsList *self, const ProfItem *kernel)
+static void order_variants(ProfVariantsList *self, const ProfViewNode *kernel)
 {
     GPtrArray *variants = self->variants;
     guint count = kernel->kind == PROF_KIND_KERNEL && !kernel->callee ? kernel->children->len : 0;
-    gboolean is_same =
-        count > 0 && variants->len == count && ((ProfItem *)variants->pdata[0])->parent == kernel;
+    gboolean is_same = count > 0 && variants->len == count &&
+                       ((ProfViewNode *)variants->pdata[0])->parent == kernel;
     if (is_same && prof_steady_order_should_hold(&self->steady, self->session))
         return;
     g_ptr_array_set_size(variants, 0);
@@ -130,16 +131,16 @@ static void order_variants(ProfVariantsList *self, const ProfItem *kernel)
 guint prof_variants_list_show(ProfVariantsList *self, ProfSession *session)
 {
     self->session = session;
-    ProfItem *selection = prof_session_get_selection(session);
+    ProfViewNode *selection = prof_session_get_selection(session);
     gboolean is_variant = selection->kind == PROF_KIND_VARIANT;
     order_variants(self, is_variant ? selection->parent : selection);
 
     GtkListBoxRow *selected = NULL;
     guint count = 0, rest = 0;
     for (guint i = 0; i < self->variants->len; i++) {
-        ProfItem *variant = self->variants->pdata[i];
+        ProfViewNode *variant = self->variants->pdata[i];
         gboolean keeps_a_row = is_variant && !selected && variant != selection;
-        if (!variant->node || count + keeps_a_row >= MOST_ROWS) {
+        if (!variant->node || count + keeps_a_row >= MAX_ROWS) {
             rest += variant->node != NULL;
             continue;
         }
@@ -149,7 +150,7 @@ guint prof_variants_list_show(ProfVariantsList *self, ProfSession *session)
         show_row(row, variant, variant == selection);
         selected = variant == selection ? row->row : selected;
     }
-    for (guint i = 0; i < MOST_ROWS && self->rows[i].row; i++)
+    for (guint i = 0; i < MAX_ROWS && self->rows[i].row; i++)
         gtk_widget_set_visible(GTK_WIDGET(self->rows[i].row), i < count);
     gtk_list_box_select_row(self->list, selected);
 
@@ -166,7 +167,7 @@ static void on_order_released(ProfVariantsList *self)
 /* A second click goes back to the whole kernel. */
 static void on_row_activated(ProfVariantsList *self, GtkListBoxRow *row)
 {
-    ProfItem *variant = self->rows[gtk_list_box_row_get_index(row)].item;
+    ProfViewNode *variant = self->rows[gtk_list_box_row_get_index(row)].view_node;
     gboolean is_selected = prof_session_get_selection(self->session) == variant;
     prof_session_select(self->session, is_selected ? variant->parent : variant);
 }

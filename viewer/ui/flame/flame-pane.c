@@ -5,7 +5,7 @@
 
 #include <glib/gi18n.h>
 
-#define MOST_CRUMBS 4
+#define MAX_CRUMBS 4
 
 struct _ProfFlamePane {
     GtkBox parent_instance;
@@ -20,10 +20,10 @@ G_DEFINE_FINAL_TYPE(ProfFlamePane, prof_flame_pane, GTK_TYPE_BOX)
 static void on_crumb_clicked(ProfFlamePane *self, GObject *button)
 {
     gtk_widget_grab_focus(GTK_WIDGET(self->flame));
-    prof_flame_zoom_to(self->flame, g_object_get_data(button, "item"));
+    prof_flame_zoom_to(self->flame, g_object_get_data(button, "view-node"));
 }
 
-static void prepend_crumb(ProfFlamePane *self, ProfItem *item, const char *text)
+static void prepend_crumb(ProfFlamePane *self, ProfViewNode *view_node, const char *text)
 {
     gboolean is_last = gtk_widget_get_first_child(GTK_WIDGET(self->trail)) == NULL;
     if (!is_last)
@@ -34,7 +34,7 @@ static void prepend_crumb(ProfFlamePane *self, ProfItem *item, const char *text)
     GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "child", label, "has-frame", FALSE, NULL);
     if (!is_last)
         gtk_widget_add_css_class(label, "dim-label");
-    g_object_set_data(G_OBJECT(button), "item", item);
+    g_object_set_data(G_OBJECT(button), "view-node", view_node);
     g_signal_connect_swapped(button, "clicked", G_CALLBACK(on_crumb_clicked), self);
     gtk_box_prepend(self->trail, button);
 }
@@ -44,10 +44,12 @@ static void on_zoom_changed(ProfFlamePane *self)
     for (GtkWidget *crumb; (crumb = gtk_widget_get_first_child(GTK_WIDGET(self->trail)));)
         gtk_box_remove(self->trail, crumb);
 
-    ProfItem *zoom = prof_flame_get_zoom(self->flame), *item = zoom;
-    for (int count = 1; item && item->root && count <= MOST_CRUMBS; count++, item = item->parent) {
-        g_autofree char *name = prof_describe_name(item);
-        prepend_crumb(self, item, count == MOST_CRUMBS && item != item->root ? "…" : name);
+    ProfViewNode *zoom = prof_flame_get_zoom(self->flame), *view_node = zoom;
+    for (int count = 1; view_node && view_node->root && count <= MAX_CRUMBS;
+         count++, view_node = view_node->parent) {
+        g_autofree char *name = prof_text_of_name(view_node);
+        prepend_crumb(self, view_node,
+                      count == MAX_CRUMBS && view_node != view_node->root ? "…" : name);
     }
     prepend_crumb(self, NULL, _("Whole Program"));
     gtk_label_set_text(self->hint,
@@ -58,7 +60,7 @@ static void reveal_selection(ProfFlamePane *self, ProfSession *session)
 {
     graphene_rect_t area;
     if (gtk_widget_get_height(GTK_WIDGET(self->flame)) > 0 &&
-        prof_flame_get_item_area(self->flame, prof_session_get_selection(session), &area))
+        prof_flame_get_node_area(self->flame, prof_session_get_selection(session), &area))
         gtk_adjustment_clamp_page(gtk_scrolled_window_get_vadjustment(self->scroller),
                                   area.origin.y, area.origin.y + area.size.height + 4);
 }

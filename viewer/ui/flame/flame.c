@@ -21,9 +21,9 @@ struct _ProfFlame {
     GPtrArray *zooms; /* each inside the one before */
     gboolean has_pointer;
     double pointer_x, pointer_y;
-    const ProfItem *hovered;
+    const ProfViewNode *hovered;
     GtkLabel *tooltip; /* our own, so that its figures stay live */
-    const ProfItem *described;
+    const ProfViewNode *described;
     int row_height;
 };
 
@@ -41,36 +41,36 @@ static graphene_rect_t area_of(ProfFlame *self, const ProfFlameBox *box)
                               (float)self->row_height - 1);
 }
 
-static ProfItem *item_at(ProfFlame *self, double x, double y)
+static ProfViewNode *view_node_at(ProfFlame *self, double x, double y)
 {
     const ProfFlameBox *box = prof_flame_layout_box_at(
         self->layout, x / gtk_widget_get_width(GTK_WIDGET(self)), y / self->row_height);
-    return box ? box->item : NULL;
+    return box ? box->view_node : NULL;
 }
 
 static void draw_label(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text,
-                       const ProfItem *item, const graphene_rect_t *area)
+                       const ProfViewNode *view_node, const graphene_rect_t *area)
 {
     GtkWidget *widget = GTK_WIDGET(self);
-    gboolean is_root = item == item->root;
-    g_autofree char *name = prof_describe_name_in_full(item);
+    gboolean is_root = view_node == view_node->root;
+    g_autofree char *name = prof_text_of_name_in_full(view_node);
     g_autofree char *markup = g_markup_printf_escaped(is_root ? "<b>%s</b>" : "%s", name);
     float room = area->size.width - 2 * TEXT_INSET, y = area->origin.y + ROW_PADDING / 2.0F - 1;
     int name_width, figure_width;
-    GdkRGBA color = prof_color_of_text(widget, item->kind == PROF_KIND_PATH ? 0.8F : 1);
+    GdkRGBA color = prof_color_of_text(widget, view_node->kind == PROF_KIND_PATH ? 0.8F : 1);
     pango_layout_set_markup(text, markup, -1);
     pango_layout_set_width(text, (int)room * PANGO_SCALE);
     pango_layout_get_pixel_size(text, &name_width, NULL);
     prof_draw_layout(snapshot, text, area->origin.x + TEXT_INSET, y, &color);
 
-    ProfLabel total = prof_column_text(item->node, PROF_COLUMN_TOTAL);
-    if (prof_node_is_compared(item->node) && item->node->figures.count > 0) {
-        total = prof_column_text(item->node, PROF_COLUMN_MEAN_CHANGE);
+    ProfShortText total = prof_column_text(view_node->node, PROF_COLUMN_TOTAL);
+    if (prof_node_is_compared(view_node->node) && view_node->node->figures.count > 0) {
+        total = prof_column_text(view_node->node, PROF_COLUMN_MEAN_CHANGE);
         if (!*total.text)
             g_strlcpy(total.text, _("new"), sizeof total.text);
     }
     g_autofree char *figure =
-        is_root ? g_markup_printf_escaped("%s · %s", prof_describe_kind(item->kind), total.text)
+        is_root ? g_markup_printf_escaped("%s · %s", prof_text_of_kind(view_node->kind), total.text)
                 : g_strdup(total.text);
     color = prof_color_of_text(widget, 0.7F);
     pango_layout_set_markup(text, figure, -1);
@@ -81,21 +81,21 @@ static void draw_label(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text
                          &color);
 }
 
-static GdkRGBA color_of(ProfFlame *self, const ProfItem *item)
+static GdkRGBA color_of(ProfFlame *self, const ProfViewNode *view_node)
 {
     const ProfSearch *search = prof_session_get_search(self->session);
-    const ProfNode *node = item->node;
-    if (prof_search_matches(search, item->folded_name))
+    const ProfNode *node = view_node->node;
+    if (prof_search_matches(search, view_node->search_key))
         return prof_color_of_match();
-    GdkRGBA color = prof_color_of(item, PROF_SHADE_BEHIND_TEXT);
-    if (prof_node_is_compared(node) && item != item->root) {
+    GdkRGBA color = prof_color_of(view_node, PROF_SHADE_BEHIND_TEXT);
+    if (prof_node_is_compared(node) && view_node != view_node->root) {
         double change = prof_statistic(node, PROF_STAT_MEAN_CHANGE);
         color = prof_color_of_change(!isnan(change)            ? change
                                      : node->figures.count > 0 ? 1
                                                                : 0,
                                      PROF_SHADE_BEHIND_TEXT);
     }
-    color.alpha *= search->folded ? PROF_FADED : 1;
+    color.alpha *= search->key ? PROF_FADED : 1;
     return color;
 }
 
@@ -143,13 +143,14 @@ static void prof_flame_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
         graphene_rect_t area = area_of(self, box);
         if (!graphene_rect_intersection(&area, &in_view, NULL))
             continue;
-        GdkRGBA color = color_of(self, box->item);
+        GdkRGBA color = color_of(self, box->view_node);
         prof_draw_rounded(snapshot, &area, RADIUS, &color);
-        if (box->item == self->hovered)
+        if (box->view_node == self->hovered)
             prof_draw_rounded(snapshot, &area, RADIUS, &highlight);
         if (area.size.width >= NARROWEST_LABEL + 2 * TEXT_INSET)
-            draw_label(self, snapshot, text, box->item, &area);
-        if (prof_item_is_selected_by(box->item, prof_session_get_selection(self->session)))
+            draw_label(self, snapshot, text, box->view_node, &area);
+        if (prof_view_node_is_selected_by(box->view_node,
+                                          prof_session_get_selection(self->session)))
             prof_draw_outline(snapshot, &area, RADIUS, 2, &ink);
     }
 }
@@ -168,17 +169,17 @@ static void prof_flame_measure(GtkWidget *widget, GtkOrientation orientation,
 
 static void update_hover(ProfFlame *self)
 {
-    const ProfItem *item =
-        self->has_pointer ? item_at(self, self->pointer_x, self->pointer_y) : NULL;
-    if (item != self->hovered)
+    const ProfViewNode *view_node =
+        self->has_pointer ? view_node_at(self, self->pointer_x, self->pointer_y) : NULL;
+    if (view_node != self->hovered)
         gtk_widget_queue_draw(GTK_WIDGET(self));
-    self->hovered = item;
+    self->hovered = view_node;
 }
 
 static void lay_out(ProfFlame *self)
 {
     double height = self->layout->height;
-    prof_flame_layout_update(self->layout, prof_session_get_items(self->session),
+    prof_flame_layout_update(self->layout, prof_session_get_view_nodes(self->session),
                              prof_flame_get_zoom(self), prof_session_get_search(self->session));
     if (height != self->layout->height)
         gtk_widget_queue_resize(GTK_WIDGET(self));
@@ -188,13 +189,13 @@ static void lay_out(ProfFlame *self)
 
 static void update_tooltip(ProfFlame *self)
 {
-    const ProfItem *item = self->described;
-    if (!item || !item->node)
+    const ProfViewNode *view_node = self->described;
+    if (!view_node || !view_node->node)
         return;
-    g_autofree char *name = prof_describe_name_in_full(item);
-    g_autofree char *figures = prof_describe_figures(item);
+    g_autofree char *name = prof_text_of_name_in_full(view_node);
+    g_autofree char *figures = prof_text_of_figures(view_node);
     g_autofree char *markup = g_markup_printf_escaped("<b>%s</b> · %s\n%s", name,
-                                                      prof_describe_kind(item->kind), figures);
+                                                      prof_text_of_kind(view_node->kind), figures);
     gtk_label_set_label(self->tooltip, markup);
 }
 
@@ -202,7 +203,7 @@ static void on_updated(ProfFlame *self)
 {
     if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
         return;
-    const ProfItem *zoom = prof_flame_get_zoom(self);
+    const ProfViewNode *zoom = prof_flame_get_zoom(self);
     if (zoom && !zoom->node)
         prof_flame_zoom_to(self, NULL);
     else
@@ -213,8 +214,8 @@ static void on_updated(ProfFlame *self)
 
 static void on_selection_changed(ProfFlame *self)
 {
-    const ProfItem *selection = prof_session_get_selection(self->session);
-    g_autofree char *figures = selection ? prof_describe_figures(selection) : NULL;
+    const ProfViewNode *selection = prof_session_get_selection(self->session);
+    g_autofree char *figures = selection ? prof_text_of_figures(selection) : NULL;
     g_autofree char *description =
         selection ? g_strjoin("\n", selection->name, figures, NULL) : NULL;
     prof_chart_describe(self, description);
@@ -225,11 +226,11 @@ static gboolean prof_flame_query_tooltip(GtkWidget *widget, int x, int y, gboole
                                          GtkTooltip *tooltip)
 {
     ProfFlame *self = PROF_FLAME(widget);
-    const ProfItem *item =
-        by_keyboard ? prof_session_get_selection(self->session) : item_at(self, x, y);
-    if (!item)
+    const ProfViewNode *view_node =
+        by_keyboard ? prof_session_get_selection(self->session) : view_node_at(self, x, y);
+    if (!view_node)
         return FALSE;
-    self->described = item;
+    self->described = view_node;
     update_tooltip(self);
     gtk_tooltip_set_custom(tooltip, GTK_WIDGET(self->tooltip));
 
@@ -253,22 +254,22 @@ static void on_leave(ProfFlame *self)
     update_hover(self);
 }
 
-static void toggle_zoom(ProfFlame *self, ProfItem *item)
+static void toggle_zoom(ProfFlame *self, ProfViewNode *view_node)
 {
-    if (!item || item == prof_flame_get_zoom(self))
+    if (!view_node || view_node == prof_flame_get_zoom(self))
         prof_flame_zoom_back(self);
     else
-        prof_flame_zoom_to(self, item);
+        prof_flame_zoom_to(self, view_node);
 }
 
 static void on_pressed(ProfFlame *self, int presses, double x, double y)
 {
-    ProfItem *item = item_at(self, x, y);
+    ProfViewNode *view_node = view_node_at(self, x, y);
     gtk_widget_grab_focus(GTK_WIDGET(self));
     if (presses == 2)
-        toggle_zoom(self, item);
-    else if (item)
-        prof_session_select(self->session, item);
+        toggle_zoom(self, view_node);
+    else if (view_node)
+        prof_session_select(self->session, view_node);
 }
 
 static gboolean on_key_pressed(ProfFlame *self, guint key, guint code G_GNUC_UNUSED,
@@ -284,27 +285,28 @@ static gboolean on_key_pressed(ProfFlame *self, guint key, guint code G_GNUC_UNU
     const ProfFlameBox *box =
         prof_flame_layout_box_of(self->layout, prof_session_get_selection(self->session));
     if (box && is_enter) {
-        toggle_zoom(self, box->item);
+        toggle_zoom(self, box->view_node);
         return TRUE;
     }
     box = box ? prof_flame_layout_neighbour(self->layout, box, dx, dy)
               : &g_array_index(self->layout->boxes, ProfFlameBox, 0);
     if (box)
-        prof_session_select(self->session, box->item);
+        prof_session_select(self->session, box->view_node);
     return TRUE;
 }
 
-ProfItem *prof_flame_get_zoom(ProfFlame *self)
+ProfViewNode *prof_flame_get_zoom(ProfFlame *self)
 {
     return self->zooms->len > 0 ? self->zooms->pdata[self->zooms->len - 1] : NULL;
 }
 
-void prof_flame_zoom_to(ProfFlame *self, ProfItem *item)
+void prof_flame_zoom_to(ProfFlame *self, ProfViewNode *view_node)
 {
-    while (self->zooms->len > 0 && !(item && prof_item_is_inside(item, prof_flame_get_zoom(self))))
+    while (self->zooms->len > 0 &&
+           !(view_node && prof_view_node_is_inside(view_node, prof_flame_get_zoom(self))))
         g_ptr_array_remove_index(self->zooms, self->zooms->len - 1);
-    if (item)
-        g_ptr_array_add(self->zooms, item);
+    if (view_node)
+        g_ptr_array_add(self->zooms, view_node);
     lay_out(self);
     g_signal_emit(self, zoom_changed_signal, 0);
 }
@@ -317,9 +319,10 @@ gboolean prof_flame_zoom_back(ProfFlame *self)
     return count > 0;
 }
 
-gboolean prof_flame_get_item_area(ProfFlame *self, const ProfItem *item, graphene_rect_t *area)
+gboolean prof_flame_get_node_area(ProfFlame *self, const ProfViewNode *view_node,
+                                  graphene_rect_t *area)
 {
-    const ProfFlameBox *box = prof_flame_layout_box_of(self->layout, item);
+    const ProfFlameBox *box = prof_flame_layout_box_of(self->layout, view_node);
     if (box)
         *area = area_of(self, box);
     return box != NULL;

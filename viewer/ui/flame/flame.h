@@ -14,11 +14,12 @@ G_DECLARE_FINAL_TYPE(ProfFlame, prof_flame, PROF, FLAME, GtkWidget)
 void prof_flame_set_session(ProfFlame *self, ProfSession *session);
 
 /* NULL is the whole tree. */
-ProfItem *prof_flame_get_zoom(ProfFlame *self);
-void prof_flame_zoom_to(ProfFlame *self, ProfItem *item);
+ProfViewNode *prof_flame_get_zoom(ProfFlame *self);
+void prof_flame_zoom_to(ProfFlame *self, ProfViewNode *view_node);
 
 /* To where it was before the last zoom in. False if the whole tree is showing already. */
 gboolean prof_flame_zoom_back(ProfFlame *self);
 
-/* False if the item has no box. */
-gboolean prof_flame_get_item_area(ProfFlame *self, const ProfItem *item, graphene_rect_t *area);
+/* False if the view node has no box. */
+gboolean prof_flame_get_node_area(ProfFlame *self, const ProfViewNode *view_node,
+                                  graphene_rect_t *area);

@@ -16,11 +16,11 @@
 typedef struct {
     const ProfHistogramPlot *plot;
     const ProfPainter *painter;
-    const ProfItem *item;
+    const ProfViewNode *view_node;
     GdkRGBA bars;
 } Drawing;
 
-static ProfLabel format_amount(const ProfHistogramPlot *plot, uint64_t amount)
+static ProfShortText format_amount(const ProfHistogramPlot *plot, uint64_t amount)
 {
     return prof_format_amount((double)amount, plot->layout.scale);
 }
@@ -63,7 +63,7 @@ static void draw_count_axis(const Drawing *drawing, float start)
                        start - LABEL_GAP - prof_paint_measure(drawing->painter, tick->label.text),
                        y - drawing->painter->line_height / 2, &drawing->painter->dim);
     }
-    prof_paint_measure(drawing->painter, prof_count_title(drawing->item->node));
+    prof_paint_measure(drawing->painter, prof_count_title(drawing->view_node->node));
     prof_paint_put(drawing->painter, 0, 0, &drawing->painter->dim);
 }
 
@@ -86,7 +86,7 @@ static void draw_duration_axis(const Drawing *drawing)
         }
     }
 
-    g_autofree char *title = prof_describe_axis(drawing->item->node, layout->unit);
+    g_autofree char *title = prof_text_of_axis(drawing->view_node->node, layout->unit);
     float title_width = prof_paint_measure(drawing->painter, title),
           title_x = (plot->left + plot->right - title_width) / 2;
     y += drawing->painter->line_height + 1;
@@ -112,10 +112,11 @@ static void draw_bar(const Drawing *drawing, const ProfBucket *bar)
     prof_paint_fill(drawing->painter, &drawing->bars, from, bottom - height, width, height);
 
     /* Each variant takes its share of the bar, which shows whose hump is whose. */
-    const ProfItem *item = drawing->item;
+    const ProfViewNode *view_node = drawing->view_node;
     uint64_t below = 0;
-    for (guint i = 0; prof_item_has_several_variants(item) && i < item->children->len; i++) {
-        const ProfItem *variant = item->children->pdata[i];
+    for (guint i = 0;
+         prof_view_node_has_several_variants(view_node) && i < view_node->children->len; i++) {
+        const ProfViewNode *variant = view_node->children->pdata[i];
         uint64_t count = variant->node ? prof_histogram_count_in(&variant->node->figures, bar) : 0;
         float foot = roundf(height * (float)below / (float)bar->count);
         below += count;
@@ -158,8 +159,8 @@ static void draw_marks(const Drawing *drawing, const ProfFigures *figures)
         g_strdup_printf(_("p50: %s"), format_amount(drawing->plot, p50).text);
     g_autofree char *p99_text =
         g_strdup_printf(_("p99: %s"), format_amount(drawing->plot, p99).text);
-    float first =
-        prof_paint_measure(drawing->painter, prof_count_title(drawing->item->node)) + 2 * LABEL_GAP;
+    float first = prof_paint_measure(drawing->painter, prof_count_title(drawing->view_node->node)) +
+                  2 * LABEL_GAP;
     float p50_width = prof_paint_measure(drawing->painter, p50_text) + 2 * LABEL_GAP,
           p99_width = prof_paint_measure(drawing->painter, p99_text);
     float p50_x = draw_mark(drawing, p50), p99_x = draw_mark(drawing, p99);
@@ -202,10 +203,10 @@ static void draw_baseline(const Drawing *drawing)
     }
 }
 
-void prof_histogram_paint(ProfHistogramPlot *plot, const ProfPainter *painter, const ProfItem *item,
-                          gboolean logarithmic)
+void prof_histogram_paint(ProfHistogramPlot *plot, const ProfPainter *painter,
+                          const ProfViewNode *view_node, gboolean logarithmic)
 {
-    const ProfNode *node = item->node;
+    const ProfNode *node = view_node->node;
     const ProfFigures *old = node->baseline && node->baseline->figures.bucket_count > 0
                                  ? &node->baseline->figures
                                  : NULL;
@@ -221,7 +222,7 @@ void prof_histogram_paint(ProfHistogramPlot *plot, const ProfPainter *painter, c
     plot->top = roundf(1.8F * painter->line_height);
     plot->bottom = painter->height - 2 * painter->line_height - LABEL_GAP - 1;
 
-    Drawing drawing = {plot, painter, item, prof_color_of(item, PROF_SHADE_STRONG)};
+    Drawing drawing = {plot, painter, view_node, prof_color_of(view_node, PROF_SHADE_STRONG)};
     draw_count_axis(&drawing, start);
     draw_duration_axis(&drawing);
     for (guint i = 0; i < prof_histogram_count_bars(layout); i++)

@@ -9,10 +9,10 @@ typedef struct {
     float left, right, top, bottom;
 } ProfHistogramPlot;
 
-/* The item needs a bucket. Its baseline, if it has one, is drawn as an outline, scaled to the same
- * number of calls. */
-void prof_histogram_paint(ProfHistogramPlot *plot, const ProfPainter *painter, const ProfItem *item,
-                          gboolean logarithmic);
+/* The view node needs a bucket. Its baseline, if it has one, is drawn as an outline, scaled to the
+ * same number of calls. */
+void prof_histogram_paint(ProfHistogramPlot *plot, const ProfPainter *painter,
+                          const ProfViewNode *view_node, gboolean logarithmic);
 
 void prof_histogram_plot_span(const ProfHistogramPlot *plot, const ProfBucket *bar, float *from,
                               float *to);

@@ -15,7 +15,7 @@
 struct _ProfHistogram {
     GtkWidget parent_instance;
     ProfSession *session;
-    ProfItem *item;
+    ProfViewNode *view_node;
     uint64_t drawn;         /* a hash of the figures */
     ProfHistogramPlot plot; /* as last drawn */
     guint current;          /* the bar under the pointer, or that the keys have reached */
@@ -25,7 +25,8 @@ G_DEFINE_FINAL_TYPE(ProfHistogram, prof_histogram, GTK_TYPE_WIDGET)
 
 static gboolean has_bars(ProfHistogram *self)
 {
-    return self->item && self->item->node && self->item->node->figures.bucket_count > 0;
+    return self->view_node && self->view_node->node &&
+           self->view_node->node->figures.bucket_count > 0;
 }
 
 static const ProfBucket *bar_number(ProfHistogram *self, guint number)
@@ -39,7 +40,7 @@ static const ProfBucket *bar_number(ProfHistogram *self, guint number)
 static char *describe_bar(ProfHistogram *self, const ProfBucket *bar)
 {
     ProfScale scale = self->plot.layout.scale;
-    g_autofree char *calls = prof_describe_calls(self->item->node, bar->count);
+    g_autofree char *calls = prof_text_of_calls(self->view_node->node, bar->count);
     /* Translators: the first is a number of calls, such as "12 calls"; the others are durations. */
     return g_strdup_printf(_("%s from %s to %s"), calls,
                            prof_format_amount((double)bar->low, scale).text,
@@ -57,7 +58,7 @@ static void prof_histogram_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
         return;
     }
     const ProfHistogramPlot *plot = &self->plot;
-    prof_histogram_paint(&self->plot, &painter, self->item,
+    prof_histogram_paint(&self->plot, &painter, self->view_node,
                          g_settings_get_boolean(prof_settings(), "logarithmic"));
     const ProfBucket *bar = bar_number(self, self->current);
     if (bar) {
@@ -96,7 +97,7 @@ static void make_current(ProfHistogram *self, guint number)
     g_autofree char *description = bar ? describe_bar(self, bar) : NULL;
     prof_chart_describe(self, description);
     gtk_widget_set_cursor_from_name(GTK_WIDGET(self),
-                                    bar && prof_can_jump_from(self->item) ? "pointer" : NULL);
+                                    bar && prof_can_jump_from(self->view_node) ? "pointer" : NULL);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
@@ -109,8 +110,8 @@ static gboolean prof_histogram_query_tooltip(GtkWidget *widget, int x, int y, gb
         return FALSE;
     g_autofree char *calls = describe_bar(self, bar);
     g_autofree char *text = g_strjoin(
-        "\n", calls, prof_can_jump_from(self->item) ? _("Click to see one on the timeline") : NULL,
-        NULL);
+        "\n", calls,
+        prof_can_jump_from(self->view_node) ? _("Click to see one on the timeline") : NULL, NULL);
     gtk_tooltip_set_text(tooltip, text);
     gtk_tooltip_set_tip_area(tooltip, &(GdkRectangle){x - 2, y - 8, 4, 16});
     return TRUE;
@@ -130,7 +131,7 @@ static void jump_from(ProfHistogram *self, guint number)
 {
     const ProfBucket *bar = bar_number(self, number);
     if (bar)
-        prof_jump_to_bar(GTK_WIDGET(self), self->session, self->item, bar);
+        prof_jump_to_bar(GTK_WIDGET(self), self->session, self->view_node, bar);
 }
 
 static void on_released(ProfHistogram *self, int presses G_GNUC_UNUSED, double x)
@@ -167,17 +168,17 @@ static uint64_t hash_figures(uint64_t hash, const ProfNode *node)
                 : hash;
 }
 
-void prof_histogram_show(ProfHistogram *self, ProfSession *session, ProfItem *item)
+void prof_histogram_show(ProfHistogram *self, ProfSession *session, ProfViewNode *view_node)
 {
-    const ProfNode *node = item ? item->node : NULL;
+    const ProfNode *node = view_node ? view_node->node : NULL;
     uint64_t drawn = hash_figures(node && node->metric ? prof_hash_text(node->metric) : 0, node);
     drawn = hash_figures(drawn, node ? node->baseline : NULL);
-    if (item != self->item || drawn != self->drawn)
+    if (view_node != self->view_node || drawn != self->drawn)
         gtk_widget_queue_draw(GTK_WIDGET(self));
-    if (item != self->item)
+    if (view_node != self->view_node)
         make_current(self, NO_BAR);
     self->session = session;
-    self->item = item;
+    self->view_node = view_node;
     self->drawn = drawn;
 }
 

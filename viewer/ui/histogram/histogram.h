@@ -1,4 +1,5 @@
-/* The distribution of an item's calls, with marks at p50 and p99. A bar leads to one of its calls.
+/* The distribution of a view node's calls, with marks at p50 and p99. A bar leads to one of its
+ * calls.
  */
 #pragma once
 
@@ -10,4 +11,4 @@
 G_DECLARE_FINAL_TYPE(ProfHistogram, prof_histogram, PROF, HISTOGRAM, GtkWidget)
 
 /* Call it after each update, too. It borrows the session. */
-void prof_histogram_show(ProfHistogram *self, ProfSession *session, ProfItem *item);
+void prof_histogram_show(ProfHistogram *self, ProfSession *session, ProfViewNode *view_node);

@@ -13,58 +13,59 @@ struct _ProfKernelCard {
     ProfBar *swatch;
     GtkInscription *name, *total, *device, *figures, *change;
     ProfHistogram *histogram;
-    const ProfItem *item;
+    const ProfViewNode *view_node;
 };
 
 G_DEFINE_FINAL_TYPE(ProfKernelCard, prof_kernel_card, GTK_TYPE_FLOW_BOX_CHILD)
 
-static void show_identity(ProfKernelCard *self, const ProfItem *item)
+static void show_identity(ProfKernelCard *self, const ProfViewNode *view_node)
 {
-    g_autofree char *name = prof_describe_name(item);
-    g_autofree char *device = prof_dup_printable(item->root->name);
+    g_autofree char *name = prof_text_of_name(view_node);
+    g_autofree char *device = prof_dup_printable(view_node->root->name);
     gtk_inscription_set_text(self->name, name);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->name), name);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->device), device);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
-    prof_bar_set(self->swatch, item, 1);
+    prof_bar_set(self->swatch, view_node, 1);
 }
 
-static char *describe_sort(const ProfItem *item)
+static char *describe_sort(const ProfViewNode *view_node)
 {
-    guint variants = item->children->len;
-    if (prof_item_has_several_variants(item))
+    guint variants = view_node->children->len;
+    if (prof_view_node_has_several_variants(view_node))
         return g_strdup_printf(
             g_dngettext(NULL, "Kernel, %u variant", "Kernel, %u variants", variants), variants);
-    return g_strdup(prof_describe_kind(item->kind));
+    return g_strdup(prof_text_of_kind(view_node->kind));
 }
 
-void prof_kernel_card_show(ProfKernelCard *self, ProfSession *session, ProfItem *item)
+void prof_kernel_card_show(ProfKernelCard *self, ProfSession *session, ProfViewNode *view_node)
 {
-    if (item != self->item)
-        show_identity(self, item);
-    self->item = item;
+    if (view_node != self->view_node)
+        show_identity(self, view_node);
+    self->view_node = view_node;
 
-    const ProfNode *node = item->node;
-    g_autofree char *calls = prof_describe_calls(node, node->figures.count);
+    const ProfNode *node = view_node->node;
+    g_autofree char *calls = prof_text_of_calls(node, node->figures.count);
     g_autofree char *total =
         g_strdup_printf(_("Total %s"), prof_column_text(node, PROF_COLUMN_TOTAL).text);
-    ProfLabel mean = prof_column_text(node, PROF_COLUMN_MEAN);
-    ProfLabel throughput = prof_column_text(node, PROF_COLUMN_THROUGHPUT);
+    ProfShortText mean = prof_column_text(node, PROF_COLUMN_MEAN);
+    ProfShortText throughput = prof_column_text(node, PROF_COLUMN_THROUGHPUT);
     /* Translators: the first is a number of calls, such as "12 calls". */
     g_autofree char *figures =
         *throughput.text
             ? g_strdup_printf(_("%s · mean %s · %s GB/s"), calls, mean.text, throughput.text)
             : g_strdup_printf(_("%s · mean %s · max %s"), calls, mean.text,
                               prof_column_text(node, PROF_COLUMN_MAX).text);
-    g_autofree char *sort = describe_sort(item), *device = prof_dup_printable(item->root->name);
+    g_autofree char *sort = describe_sort(view_node),
+                    *device = prof_dup_printable(view_node->root->name);
     g_autofree char *where = g_strdup_printf("%s · %s", sort, device);
     gtk_inscription_set_text(self->device, where);
     prof_show_figure(self->total, total);
     gtk_inscription_set_text(self->figures, figures);
-    g_autofree char *change = prof_describe_change(node);
+    g_autofree char *change = prof_text_of_change(node);
     gtk_inscription_set_text(self->change, change);
     gtk_widget_set_visible(GTK_WIDGET(self->change), prof_node_is_compared(node));
-    prof_histogram_show(self->histogram, session, item);
+    prof_histogram_show(self->histogram, session, view_node);
 }
 
 static void prof_kernel_card_class_init(ProfKernelCardClass *class)

@@ -10,5 +10,5 @@ G_DECLARE_FINAL_TYPE(ProfKernelCard, prof_kernel_card, PROF, KERNEL_CARD, GtkFlo
 
 ProfKernelCard *prof_kernel_card_new(void);
 
-/* `item` is a row by name. Call it after each update, too. */
-void prof_kernel_card_show(ProfKernelCard *self, ProfSession *session, ProfItem *item);
+/* `view_node` is a row by name. Call it after each update, too. */
+void prof_kernel_card_show(ProfKernelCard *self, ProfSession *session, ProfViewNode *view_node);

@@ -5,7 +5,7 @@
 #include "ui/kernels/kernel-card.h"
 
 /* Each card is a dozen widgets, all laid out at once. The table lists the rest. */
-#define MOST_CARDS 120
+#define MAX_CARDS 120
 
 struct _ProfKernelsPage {
     AdwBin parent_instance;
@@ -14,7 +14,7 @@ struct _ProfKernelsPage {
     GtkLabel *overflow;
 
     ProfSession *session;
-    GPtrArray *commands; /* ProfItem, in the order of the cards */
+    GPtrArray *commands; /* ProfViewNode, in the order of the cards */
     GHashTable *known;
     ProfSteadyOrder steady;
     gboolean is_syncing;
@@ -24,16 +24,16 @@ G_DEFINE_FINAL_TYPE(ProfKernelsPage, prof_kernels_page, ADW_TYPE_BIN)
 
 static int compare_commands(gconstpointer a, gconstpointer b)
 {
-    const ProfItem *first = *(ProfItem *const *)a, *second = *(ProfItem *const *)b;
+    const ProfViewNode *first = *(ProfViewNode *const *)a, *second = *(ProfViewNode *const *)b;
     if (first->kind != second->kind)
         return (int)first->kind - (int)second->kind;
     return (first->node->time < second->node->time) - (first->node->time > second->node->time);
 }
 
-static gboolean is_shown(ProfKernelsPage *self, const ProfItem *item)
+static gboolean is_shown(ProfKernelsPage *self, const ProfViewNode *view_node)
 {
     const ProfSearch *search = prof_session_get_search(self->session);
-    return item->node && (!search->folded || prof_search_matches(search, item->folded_name));
+    return view_node->node && (!search->key || prof_search_matches(search, view_node->search_key));
 }
 
 static void gather_commands(ProfKernelsPage *self)
@@ -43,20 +43,20 @@ static void gather_commands(ProfKernelsPage *self)
         if (!is_shown(self, self->commands->pdata[i]))
             g_hash_table_remove(self->known, g_ptr_array_steal_index(self->commands, i));
 
-    const GPtrArray *groups = prof_session_get_items(self->session)->by_name->children;
+    const GPtrArray *groups = prof_session_get_view_nodes(self->session)->by_name->children;
     for (guint i = 0; i < groups->len; i++) {
-        const ProfItem *group = groups->pdata[i];
+        const ProfViewNode *group = groups->pdata[i];
         for (guint j = 0; group->kind == PROF_KIND_DEVICE && j < group->children->len; j++) {
-            ProfItem *item = group->children->pdata[j];
-            if (is_shown(self, item) && g_hash_table_add(self->known, item))
-                g_ptr_array_add(self->commands, item);
+            ProfViewNode *view_node = group->children->pdata[j];
+            if (is_shown(self, view_node) && g_hash_table_add(self->known, view_node))
+                g_ptr_array_add(self->commands, view_node);
         }
     }
 }
 
 static void sync_selection(ProfKernelsPage *self)
 {
-    const ProfItem *selection = prof_session_get_selection(self->session);
+    const ProfViewNode *selection = prof_session_get_selection(self->session);
     GtkFlowBoxChild *card = NULL;
     guint place;
     if (selection && selection->kind == PROF_KIND_VARIANT)
@@ -73,13 +73,13 @@ static void sync_selection(ProfKernelsPage *self)
 
 static const char *why_empty(ProfKernelsPage *self)
 {
-    const ProfReading *reading = prof_session_get_reading(self->session);
-    if (!reading)
+    const ProfViewModel *model = prof_session_get_model(self->session);
+    if (!model)
         return "empty";
-    PROF_FOR_EACH_CHILD (track, reading->whole->snapshot->tracks->top)
+    PROF_FOR_EACH_CHILD (track, model->whole->snapshot->tracks->top)
         if (track->kind == PROF_KIND_DEVICE)
-            return reading->lens.metric ? "other-metric" : "none-shown";
-    for (const ProfRun *run = reading->whole->snapshot->runs; run; run = run->next)
+            return model->options.metric ? "other-metric" : "none-shown";
+    for (const ProfRun *run = model->whole->snapshot->runs; run; run = run->next)
         if (run->has_layer)
             return "none-yet";
     return "empty";
@@ -91,8 +91,8 @@ static void show_cards(ProfKernelsPage *self, gboolean hold)
     if (!hold)
         g_ptr_array_sort(self->commands, compare_commands);
 
-    /* Cards stay where they are and take turns with the items, so the view never scrolls. */
-    int count = (int)MIN(self->commands->len, MOST_CARDS);
+    /* Cards stay where they are and take turns with the view nodes, so the view never scrolls. */
+    int count = (int)MIN(self->commands->len, MAX_CARDS);
     for (int i = 0; i < count; i++) {
         if (!gtk_flow_box_get_child_at_index(self->cards, i))
             gtk_flow_box_append(self->cards, GTK_WIDGET(prof_kernel_card_new()));

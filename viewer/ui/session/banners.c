@@ -20,26 +20,26 @@ struct _ProfBanners {
 
 G_DEFINE_FINAL_TYPE(ProfBanners, prof_banners, GTK_TYPE_BOX)
 
-static char *describe_range(const ProfReading *reading)
+static char *describe_range(const ProfViewModel *model)
 {
-    if (reading->lens.range == PROF_RANGE_WHOLE)
+    if (model->options.range == PROF_RANGE_WHOLE)
         return NULL;
-    ProfStretch covers = reading->shown->covers;
-    ProfLabel length = prof_format_duration((double)(covers.to - covers.from));
-    if (reading->lens.range == PROF_RANGE_LAST)
+    ProfInterval covers = model->shown->covers;
+    ProfShortText length = prof_format_duration((double)(covers.to - covers.from));
+    if (model->options.range == PROF_RANGE_LAST)
         return g_strdup_printf(_("The figures cover the last %s"), length.text);
-    if (reading->lens.range == PROF_RANGE_SINCE_MARK)
+    if (model->options.range == PROF_RANGE_SINCE_MARK)
         return g_strdup_printf(_("The figures cover %s since the mark at %s"), length.text,
-                               prof_format_moment(covers.from, 1).text);
-    if (!prof_lens_metric_is_in_events(&reading->lens))
+                               prof_format_timestamp(covers.from, 1).text);
+    if (!prof_view_options_metric_is_in_events(&model->options))
         return g_strdup(_("A dragged range is made from events, which do not have this metric"));
     GString *text = g_string_new(NULL);
     g_string_printf(text, _("The figures cover the calls that ended in the %s from %s"),
-                    length.text, prof_format_moment(covers.from, 3).text);
-    if (reading->lens.dragged.from < covers.from && reading->whole->snapshot->runs &&
-        reading->whole->snapshot->runs->generation > 0)
+                    length.text, prof_format_timestamp(covers.from, 3).text);
+    if (model->options.dragged.from < covers.from && model->whole->snapshot->runs &&
+        model->whole->snapshot->runs->generation > 0)
         g_string_append(text, _(" · a range cannot start before the last reset"));
-    uint64_t missing = reading->shown->missing_events;
+    uint64_t missing = model->shown->missing_events;
     if (missing > 0)
         g_string_append_printf(
             text,
@@ -49,29 +49,29 @@ static char *describe_range(const ProfReading *reading)
     return g_string_free(text, FALSE);
 }
 
-static char *describe_comparison(const ProfReading *reading, const char *title)
+static char *describe_comparison(const ProfViewModel *model, const char *title)
 {
-    if (!reading->baseline || !title)
+    if (!model->baseline || !title)
         return NULL;
     g_autofree char *printable = prof_dup_printable(title);
     GString *text = g_string_new(NULL);
     g_string_printf(text, _("Compared with %s"), printable);
-    PROF_FOR_EACH_CHILD (root, reading->by_path->top) {
+    PROF_FOR_EACH_CHILD (root, model->by_path->top) {
         if (!root->baseline || g_str_equal(root->name, root->baseline->name))
             continue;
         g_autofree char *name = prof_dup_printable(root->name);
         g_autofree char *old_name = prof_dup_printable(root->baseline->name);
         g_string_append_printf(text, _(" · “%s” against “%s”"), name, old_name);
     }
-    if (reading->new_paths > 0)
+    if (model->new_paths > 0)
         g_string_append_printf(
-            text, g_dngettext(NULL, " · %u path is new", " · %u paths are new", reading->new_paths),
-            reading->new_paths);
-    if (reading->gone_paths > 0)
+            text, g_dngettext(NULL, " · %u path is new", " · %u paths are new", model->new_paths),
+            model->new_paths);
+    if (model->gone_paths > 0)
         g_string_append_printf(text,
                                g_dngettext(NULL, " · %u path has no calls now",
-                                           " · %u paths have no calls now", reading->gone_paths),
-                               reading->gone_paths);
+                                           " · %u paths have no calls now", model->gone_paths),
+                               model->gone_paths);
     return g_string_free(text, FALSE);
 }
 
@@ -125,25 +125,25 @@ static char *describe_link(ProfSession *session)
     return prof_dup_printable(text);
 }
 
-static char *dup_notice(ProfSession *session, const ProfReading *reading)
+static char *dup_notice(ProfSession *session, const ProfViewModel *model)
 {
     ProfChild *child = prof_session_get_child(session);
     if (child)
-        return prof_launch_explain(prof_child_get_launch(child), reading->whole->snapshot,
-                                   reading->whole->has_ended);
+        return prof_launch_explain(prof_child_get_launch(child), model->whole->snapshot,
+                                   model->whole->has_ended);
     return prof_session_get_files(session) ? describe_files(prof_session_get_files(session))
                                            : describe_link(session);
 }
 
 static void on_updated(ProfBanners *self)
 {
-    const ProfReading *reading = prof_session_get_reading(self->session);
-    if (!reading)
+    const ProfViewModel *model = prof_session_get_model(self->session);
+    if (!model)
         return;
-    take_text(self->notice_bar, self->notice, dup_notice(self->session, reading));
-    take_text(self->range_bar, self->range, describe_range(reading));
+    take_text(self->notice_bar, self->notice, dup_notice(self->session, model));
+    take_text(self->range_bar, self->range, describe_range(model));
     take_text(self->compare_bar, self->comparison,
-              describe_comparison(reading, prof_session_get_baseline_title(self->session)));
+              describe_comparison(model, prof_session_get_baseline_title(self->session)));
 }
 
 static gboolean show_progress(gpointer data)

@@ -26,7 +26,7 @@ static void offer(ProfMetricChooser *self, const ProfMetric *metric)
     const char *name = metric ? metric->name : NULL;
     if (g_ptr_array_find_with_equal_func(self->metrics, name, is_same, NULL))
         return;
-    g_autofree char *title = prof_describe_metric(metric);
+    g_autofree char *title = prof_text_of_metric(metric);
     g_autofree char *start =
         g_utf8_substring(title, 0, MIN(g_utf8_strlen(title, -1), LONGEST_TITLE));
     g_ptr_array_add(self->metrics, g_strdup(name));
@@ -36,23 +36,23 @@ static void offer(ProfMetricChooser *self, const ProfMetric *metric)
 
 static void on_updated(ProfMetricChooser *self)
 {
-    const ProfReading *reading = prof_session_get_reading(self->session);
-    for (size_t i = 0; reading && i < reading->metrics.count; i++)
-        offer(self, reading->metrics.first_of_each[i]);
+    const ProfViewModel *model = prof_session_get_model(self->session);
+    for (size_t i = 0; model && i < model->metrics.count; i++)
+        offer(self, model->metrics.first_of_each[i]);
     gtk_widget_set_visible(GTK_WIDGET(self), self->metrics->len > 1);
     guint place;
     if (g_ptr_array_find_with_equal_func(
-            self->metrics, prof_session_get_lens(self->session)->metric, is_same, &place))
+            self->metrics, prof_session_get_options(self->session)->metric, is_same, &place))
         gtk_drop_down_set_selected(self->menu, place);
 }
 
 static void on_chosen(ProfMetricChooser *self)
 {
     guint place = gtk_drop_down_get_selected(self->menu);
-    ProfLens lens = *prof_session_get_lens(self->session);
-    if (place < self->metrics->len && !is_same(lens.metric, self->metrics->pdata[place])) {
-        lens.metric = self->metrics->pdata[place];
-        prof_session_set_lens(self->session, &lens);
+    ProfViewOptions options = *prof_session_get_options(self->session);
+    if (place < self->metrics->len && !is_same(options.metric, self->metrics->pdata[place])) {
+        options.metric = self->metrics->pdata[place];
+        prof_session_set_options(self->session, &options);
     }
 }
 

@@ -16,14 +16,14 @@ G_DEFINE_FINAL_TYPE(ProfRangeButton, prof_range_button, ADW_TYPE_BIN)
 
 static void show_range(ProfRangeButton *self, ProfSession *session)
 {
-    const ProfLens *lens = prof_session_get_lens(session);
-    g_autofree char *last =
-        g_strdup_printf(_("Last %s"), prof_format_elapsed(lens->seconds * PROF_NS_PER_SECOND).text);
+    const ProfViewOptions *options = prof_session_get_options(session);
+    g_autofree char *last = g_strdup_printf(
+        _("Last %s"), prof_format_elapsed(options->seconds * PROF_NS_PER_SECOND).text);
     const char *const titles[] = {[PROF_RANGE_WHOLE] = _("Whole Run"),
                                   [PROF_RANGE_LAST] = last,
                                   [PROF_RANGE_SINCE_MARK] = _("Since the Mark"),
                                   [PROF_RANGE_DRAGGED] = _("Dragged Range")};
-    gtk_label_set_label(self->label, titles[lens->range]);
+    gtk_label_set_label(self->label, titles[options->range]);
 }
 
 void prof_range_button_set_session(ProfRangeButton *self, ProfSession *session)

@@ -8,15 +8,15 @@
 #include <glib/gi18n.h>
 
 typedef struct {
-    ProfTake *take, *whole;
+    ProfTimedSnapshot *timed, *whole;
     ProfExport what;
     const ProfFormat *format;
-    void (*finish)(GtkWidget *widget, ProfTake *saved);
+    void (*finish)(GtkWidget *widget, ProfTimedSnapshot *saved);
 } Save;
 
-static ProfTake *take_saved(const Save *save)
+static ProfTimedSnapshot *take_saved(const Save *save)
 {
-    return save->format->needs == PROF_DETAIL_EVENTS ? save->whole : save->take;
+    return save->format->needs == PROF_DETAIL_EVENTS ? save->whole : save->timed;
 }
 
 static gboolean write_file(const char *path, gpointer data, ProfJob *job, GError **error)
@@ -31,8 +31,9 @@ static gboolean write_file(const char *path, gpointer data, ProfJob *job, GError
 static void on_saved(GtkWidget *widget, const char *name, gpointer data)
 {
     g_autofree Save *save = data;
-    g_autoptr(ProfTake) take G_GNUC_UNUSED = save->take, whole G_GNUC_UNUSED = save->whole;
-    prof_excerpt_free(save->what.excerpt);
+    g_autoptr(ProfTimedSnapshot) timed G_GNUC_UNUSED = save->timed,
+                                       whole G_GNUC_UNUSED = save->whole;
+    prof_history_slice_free(save->what.slice);
     uint64_t missed = save->what.traced.missed;
     if (name && missed > 0)
         prof_show_toast(widget,
@@ -46,12 +47,13 @@ static void on_saved(GtkWidget *widget, const char *name, gpointer data)
     save->finish(widget, name && reopens ? take_saved(save) : NULL);
 }
 
-void prof_ask_to_save(GtkWidget *widget, ProfSession *session, ProfTake *take, const char *format,
-                      void (*finish)(GtkWidget *widget, ProfTake *saved))
+void prof_ask_to_save(GtkWidget *widget, ProfSession *session, ProfTimedSnapshot *timed,
+                      const char *format,
+                      void (*finish)(GtkWidget *widget, ProfTimedSnapshot *saved))
 {
-    ProfTake *whole = prof_session_get_reading(session)->whole;
+    ProfTimedSnapshot *whole = prof_session_get_model(session)->whole;
     const char *const texts[][3] = {
-        {"csv", take == whole ? _("Save Snapshot") : _("Save Snapshot of the Range"),
+        {"csv", timed == whole ? _("Save Snapshot") : _("Save Snapshot of the Range"),
          _("CSV Files")},
         {"prof", _("Save with Timeline"), _("Recordings")},
         {"trace", _("Export Trace"), _("JSON Files")},
@@ -60,15 +62,15 @@ void prof_ask_to_save(GtkWidget *widget, ProfSession *session, ProfTake *take, c
     size_t which = G_N_ELEMENTS(texts) - 1;
     while (which > 0 && !g_str_equal(texts[which][0], format))
         which--;
-    Save save = {prof_take_ref(take),
-                 prof_take_ref(whole),
-                 {.excerpt = prof_excerpt_copy(prof_session_get_history(session))},
+    Save save = {prof_timed_snapshot_ref(timed),
+                 prof_timed_snapshot_ref(whole),
+                 {.slice = prof_history_slice_copy(prof_session_get_history(session))},
                  prof_format_by_name(texts[which][0], NULL),
                  finish};
     prof_file_dialog_run(widget, &(ProfFileRequest){.title = texts[which][1],
                                                     .kind = texts[which][2],
                                                     .ending = save.format->ending + 1,
-                                                    .stem = take->snapshot->runs->program,
+                                                    .stem = timed->snapshot->runs->program,
                                                     .failure = _("Snapshot Not Saved"),
                                                     .session = session,
                                                     .doing = _("Saving…"),

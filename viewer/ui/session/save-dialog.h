@@ -5,8 +5,9 @@
 
 #include <gtk/gtk.h>
 
-/* `format` is csv, prof, trace or folded; another ending typed in the dialog overrules it. `take`
+/* `format` is csv, prof, trace or folded; another ending typed in the dialog overrules it. `timed`
  * is for those without a timeline: the others have the whole run. `finish` gets what was saved in a
  * form that can be opened again, or NULL. */
-void prof_ask_to_save(GtkWidget *widget, ProfSession *session, ProfTake *take, const char *format,
-                      void (*finish)(GtkWidget *widget, ProfTake *saved));
+void prof_ask_to_save(GtkWidget *widget, ProfSession *session, ProfTimedSnapshot *timed,
+                      const char *format,
+                      void (*finish)(GtkWidget *widget, ProfTimedSnapshot *saved));

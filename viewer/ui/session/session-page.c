@@ -37,9 +37,9 @@ struct _ProfSessionPage {
     ProfDetails *details;
 
     ProfSession *session;
-    ProfRestart *restart;
+    ProfRestartWatcher *restart;
     GActionMap *actions;
-    ProfTake *saved; /* the last one, or NULL */
+    ProfTimedSnapshot *saved; /* the last one, or NULL */
     gboolean wants_details, wants_rerun, has_saved_the_end, has_seen_the_end;
 };
 
@@ -47,14 +47,14 @@ G_DEFINE_FINAL_TYPE(ProfSessionPage, prof_session_page, GTK_TYPE_BOX)
 
 static guint save_finished_signal, rerun_signal, restarted_signal;
 
-static void on_saved(GtkWidget *page, ProfTake *saved)
+static void on_saved(GtkWidget *page, ProfTimedSnapshot *saved)
 {
     ProfSessionPage *self = PROF_SESSION_PAGE(page);
     /* A range never counts as having ended. */
     self->has_saved_the_end |= saved && saved->has_ended;
     if (saved && prof_session_get_link(self->session)) {
-        g_clear_pointer(&self->saved, prof_take_unref);
-        self->saved = prof_take_ref(saved);
+        g_clear_pointer(&self->saved, prof_timed_snapshot_unref);
+        self->saved = prof_timed_snapshot_ref(saved);
     }
     g_signal_emit(page, save_finished_signal, 0, saved != NULL);
 }
@@ -63,10 +63,10 @@ static void on_saved(GtkWidget *page, ProfTake *saved)
 static void save(GSimpleAction *action, GVariant *none G_GNUC_UNUSED, gpointer data)
 {
     ProfSessionPage *self = data;
-    const ProfReading *reading = prof_session_get_reading(self->session);
+    const ProfViewModel *model = prof_session_get_model(self->session);
     const char *name = g_action_get_name(G_ACTION(action)), *format = strchr(name, '-');
     prof_ask_to_save(data, self->session,
-                     g_str_equal(name, "save-whole") ? reading->whole : reading->shown,
+                     g_str_equal(name, "save-whole") ? model->whole : model->shown,
                      format ? format + 1 : "csv", on_saved);
 }
 
@@ -124,8 +124,7 @@ static void on_search_changed(ProfSessionPage *self)
         return;
     prof_session_set_search(self->session,
                             is_open ? gtk_editable_get_text(self->search_entry) : NULL);
-    prof_action_enable(self->actions, "find",
-                       prof_session_get_search(self->session)->folded != NULL);
+    prof_action_enable(self->actions, "find", prof_session_get_search(self->session)->key != NULL);
 }
 
 static void start_search(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_GNUC_UNUSED,
@@ -166,12 +165,12 @@ static void rerun(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_GNUC_UNU
 {
     g_autoptr(ProfSessionPage) self = g_object_ref(data);
     /* All of this run is to be the baseline, and a pause holds its end back. */
-    self->wants_rerun = !prof_session_get_reading(self->session)->whole->has_ended;
+    self->wants_rerun = !prof_session_get_model(self->session)->whole->has_ended;
     if (self->wants_rerun)
         g_action_group_change_action_state(G_ACTION_GROUP(self->actions), "pause",
                                            g_variant_new_boolean(FALSE));
     else if (self->restart)
-        g_signal_emit(self, restarted_signal, 0, prof_restart_get_session(self->restart));
+        g_signal_emit(self, restarted_signal, 0, prof_restart_watcher_get_session(self->restart));
     else
         g_signal_emit(self, rerun_signal, 0);
 }
@@ -185,7 +184,7 @@ static void rerun_if_still_shown(gpointer data)
 
 static void show_restart(ProfSessionPage *self)
 {
-    gboolean is_offered = prof_restart_get_session(self->restart) != NULL;
+    gboolean is_offered = prof_restart_watcher_get_session(self->restart) != NULL;
     prof_banners_offer_restart(self->banners, is_offered);
     prof_action_enable(self->actions, "rerun", is_offered);
 }
@@ -195,7 +194,7 @@ static void decline_restart(GSimpleAction *action G_GNUC_UNUSED, GVariant *none 
 {
     ProfSessionPage *self = data;
     if (self->restart) {
-        prof_restart_decline(self->restart);
+        prof_restart_watcher_decline(self->restart);
         show_restart(self);
     }
 }
@@ -216,13 +215,13 @@ static void choose_content(ProfSessionPage *self)
     /* The page also changes as the views are taken down. */
     if (!gtk_widget_get_root(GTK_WIDGET(self)))
         return;
-    const ProfReading *reading = prof_session_get_reading(self->session);
+    const ProfViewModel *model = prof_session_get_model(self->session);
     gboolean shows_output = is_showing(self, self->output);
     gtk_widget_set_visible(GTK_WIDGET(self->details), self->wants_details && !shows_output);
-    gtk_spinner_set_spinning(self->spinner, !reading);
-    if (reading)
+    gtk_spinner_set_spinning(self->spinner, !model);
+    if (model)
         gtk_stack_set_visible_child_name(
-            self->content, prof_reading_has_data(reading) || shows_output ? "views" : "empty");
+            self->content, prof_view_model_has_data(model) || shows_output ? "views" : "empty");
 }
 
 void prof_session_page_show_details(ProfSessionPage *self, gboolean shown)
@@ -231,17 +230,17 @@ void prof_session_page_show_details(ProfSessionPage *self, gboolean shown)
     choose_content(self);
 }
 
-static void show_child(ProfSessionPage *self, ProfChild *child, const ProfReading *reading)
+static void show_child(ProfSessionPage *self, ProfChild *child, const ProfViewModel *model)
 {
     gboolean is_running = prof_session_get_state(self->session) == PROF_RUN_RUNNING;
-    gboolean has_ended = reading->whole->has_ended;
+    gboolean has_ended = model->whole->has_ended;
     prof_action_enable(self->actions, "stop",
                        is_running && !prof_child_get_state(child).was_stopped);
     prof_action_enable(self->actions, "rerun", !is_running);
     adw_status_page_set_title(self->empty,
                               has_ended ? _("Nothing Recorded") : _("Nothing Recorded Yet"));
     /* Then its output is all that there is to see. */
-    if (has_ended && !self->has_seen_the_end && !prof_reading_has_data(reading))
+    if (has_ended && !self->has_seen_the_end && !prof_view_model_has_data(model))
         show_view(self, "output");
     self->has_seen_the_end = has_ended;
     if (has_ended && self->wants_rerun)
@@ -250,25 +249,25 @@ static void show_child(ProfSessionPage *self, ProfChild *child, const ProfReadin
 
 static void on_updated(ProfSessionPage *self)
 {
-    const ProfReading *reading = prof_session_get_reading(self->session);
+    const ProfViewModel *model = prof_session_get_model(self->session);
     ProfChild *child = prof_session_get_child(self->session);
     gboolean can_save =
-        reading && reading->whole->snapshot->runs && !reading->whole->snapshot->is_folded;
+        model && model->whole->snapshot->runs && !model->whole->snapshot->has_merged_runs;
     gboolean has_timeline = prof_session_has_timeline(self->session);
-    prof_action_enable(self->actions, "save", can_save && reading->shown->snapshot->runs);
-    prof_action_enable(self->actions, "save-folded", can_save && reading->shown->snapshot->runs);
+    prof_action_enable(self->actions, "save", can_save && model->shown->snapshot->runs);
+    prof_action_enable(self->actions, "save-folded", can_save && model->shown->snapshot->runs);
     prof_action_enable(self->actions, "save-whole", can_save);
     prof_action_enable(self->actions, "save-prof", can_save && has_timeline);
     prof_action_enable(self->actions, "save-trace", can_save && has_timeline);
     adw_view_stack_page_set_visible(self->timeline_tab, has_timeline);
     prof_action_enable(self->actions, "pause",
-                       reading &&
-                           (!reading->whole->has_ended || prof_session_get_paused(self->session)));
-    if (reading && child) {
-        show_child(self, child, reading);
-    } else if (reading && reading->whole->has_ended && !self->restart &&
+                       model &&
+                           (!model->whole->has_ended || prof_session_get_paused(self->session)));
+    if (model && child) {
+        show_child(self, child, model);
+    } else if (model && model->whole->has_ended && !self->restart &&
                prof_session_get_path(self->session)) {
-        self->restart = prof_restart_new(reading->whole->snapshot->runs);
+        self->restart = prof_restart_watcher_new(model->whole->snapshot->runs);
         g_signal_connect_object(self->restart, "found", G_CALLBACK(show_restart), self,
                                 G_CONNECT_SWAPPED);
     }
@@ -281,18 +280,17 @@ ProfLeavingCost prof_session_page_get_leaving_cost(ProfSessionPage *self)
     ProfChild *child = prof_session_get_child(self->session);
     if (child && state == PROF_RUN_RUNNING)
         return PROF_LEAVING_STOPS_THE_PROGRAM;
-    /* A paused reading says nothing of what came after it. */
-    const ProfReading *reading = prof_session_get_reading(self->session);
+    /* A paused view model says nothing of what came after it. */
+    const ProfViewModel *model = prof_session_get_model(self->session);
     const char *path = prof_session_get_path(self->session);
-    if (reading && reading->whole == self->saved)
+    if (model && model->whole == self->saved)
         return PROF_LEAVING_IS_FREE;
-    if (reading && prof_session_is_cut_off(self->session))
+    if (model && prof_session_is_cut_off(self->session))
         return PROF_LEAVING_MAY_LOSE_THE_FIGURES;
     gboolean is_only_copy =
-        child
-            ? prof_reading_has_data(reading) || (reading && !reading->whole->has_ended)
-            : state == PROF_RUN_EXITED && (path ? !g_file_test(path, G_FILE_TEST_EXISTS)
-                                                : reading && prof_session_get_link(self->session));
+        child ? prof_view_model_has_data(model) || (model && !model->whole->has_ended)
+              : state == PROF_RUN_EXITED && (path ? !g_file_test(path, G_FILE_TEST_EXISTS)
+                                                  : model && prof_session_get_link(self->session));
     return is_only_copy && !self->has_saved_the_end ? PROF_LEAVING_LOSES_THE_FIGURES
                                                     : PROF_LEAVING_IS_FREE;
 }
@@ -312,10 +310,10 @@ GActionGroup *prof_session_page_get_actions(ProfSessionPage *self)
     return G_ACTION_GROUP(self->actions);
 }
 
-void prof_session_page_succeed(ProfSessionPage *self, ProfSessionPage *earlier)
+void prof_session_page_continue_from(ProfSessionPage *self, ProfSessionPage *earlier)
 {
-    prof_session_succeed(self->session, earlier->session);
-    if (prof_reading_has_data(prof_session_get_reading(earlier->session)))
+    prof_session_continue_from(self->session, earlier->session);
+    if (prof_view_model_has_data(prof_session_get_model(earlier->session)))
         show_view(self, adw_view_stack_get_visible_child_name(earlier->views));
 }
 
@@ -330,7 +328,7 @@ ProfSessionPage *prof_session_page_new(ProfSession *session)
 {
     ProfSessionPage *self = g_object_new(PROF_TYPE_SESSION_PAGE, NULL);
     self->session = g_object_ref(session);
-    prof_lens_actions_add(self->actions, GTK_WIDGET(self), session);
+    prof_view_actions_add(self->actions, GTK_WIDGET(self), session);
     prof_status_bar_set_session(self->status_bar, session);
     prof_banners_set_session(self->banners, session);
     prof_flame_pane_set_session(self->flame_pane, session);
@@ -358,7 +356,7 @@ static void prof_session_page_finalize(GObject *object)
     ProfSessionPage *self = PROF_SESSION_PAGE(object);
     g_clear_object(&self->actions);
     g_clear_object(&self->restart);
-    g_clear_pointer(&self->saved, prof_take_unref);
+    g_clear_pointer(&self->saved, prof_timed_snapshot_unref);
     g_clear_object(&self->session);
     G_OBJECT_CLASS(prof_session_page_parent_class)->finalize(object);
 }

@@ -14,7 +14,7 @@ G_DECLARE_FINAL_TYPE(ProfSessionPage, prof_session_page, PROF, SESSION_PAGE, Gtk
 ProfSessionPage *prof_session_page_new(ProfSession *session);
 
 /* Looks at its run as `earlier` did, with that one's figures as the baseline. */
-void prof_session_page_succeed(ProfSessionPage *self, ProfSessionPage *earlier);
+void prof_session_page_continue_from(ProfSessionPage *self, ProfSessionPage *earlier);
 
 ProfSession *prof_session_page_get_session(ProfSessionPage *self);
 AdwViewStack *prof_session_page_get_views(ProfSessionPage *self);

@@ -19,7 +19,7 @@ struct _ProfStatusBar {
 
 G_DEFINE_FINAL_TYPE(ProfStatusBar, prof_status_bar, GTK_TYPE_BOX)
 
-#define MOST_NAMES_LISTED 200
+#define MAX_NAMES_LISTED 200
 
 static int compare_losses(gconstpointer a, gconstpointer b)
 {
@@ -49,7 +49,7 @@ static GArray *gather_losses(const ProfSnapshot *snapshot)
 static void append_loss(GString *markup, const ProfLoss *loss, gboolean has_new_cause)
 {
     g_autofree char *heading = g_markup_printf_escaped("%s<b>%s</b>", markup->len > 0 ? "\n\n" : "",
-                                                       prof_describe_loss(loss->cause));
+                                                       prof_text_of_loss(loss->cause));
     g_autofree char *name = prof_dup_printable(loss->name ? loss->name : "");
     g_autofree char *line =
         g_markup_printf_escaped("\n%s × %s", prof_format_count(loss->count).text, name);
@@ -66,7 +66,7 @@ static void show_losses(ProfStatusBar *self, const ProfSnapshot *snapshot)
         const ProfLoss *loss = &g_array_index(losses, ProfLoss, i);
         gboolean has_new_cause = i == 0 || loss->cause != loss[-1].cause;
         total += loss->count;
-        if (has_new_cause || i < MOST_NAMES_LISTED)
+        if (has_new_cause || i < MAX_NAMES_LISTED)
             append_loss(list, loss, has_new_cause);
     }
     g_autofree char *count = g_strdup_printf(g_dngettext(NULL, "%s Loss", "%s Losses", total),
@@ -77,7 +77,7 @@ static void show_losses(ProfStatusBar *self, const ProfSnapshot *snapshot)
 
 static char *summarise_run(const ProfRun *run, ProfRunState state)
 {
-    ProfLabel elapsed =
+    ProfShortText elapsed =
         prof_format_elapsed(prof_ns_between(run->start_ticks, run->end_ticks, run->tick_rate));
     if (state != run->state)
         return g_strdup_printf(_("Showing the first %s · resume to see the rest"), elapsed.text);
@@ -93,7 +93,7 @@ static char *summarise_run(const ProfRun *run, ProfRunState state)
 
 static char *summarise_child(ProfChildState child, gboolean has_survivor)
 {
-    ProfLabel elapsed = prof_format_elapsed(child.elapsed);
+    ProfShortText elapsed = prof_format_elapsed(child.elapsed);
     if (child.is_running)
         return g_strdup_printf(_("%s · pid %d"), elapsed.text, child.pid);
     if (has_survivor)
@@ -193,10 +193,10 @@ static char *summarise_attached(ProfSession *session, const ProfRun *run)
 
 static void show_status(ProfStatusBar *self, ProfSession *session)
 {
-    const ProfReading *reading = prof_session_get_reading(session);
-    if (!reading)
+    const ProfViewModel *model = prof_session_get_model(session);
+    if (!model)
         return;
-    const ProfSnapshot *snapshot = reading->whole->snapshot;
+    const ProfSnapshot *snapshot = model->whole->snapshot;
     ProfRunState state = prof_session_get_state(session);
     ProfChild *child = prof_session_get_child(session);
     g_autofree char *program = prof_dup_printable(prof_session_get_name(session));
@@ -220,7 +220,7 @@ static void show_status(ProfStatusBar *self, ProfSession *session)
     if (prof_session_is_cut_off(session))
         prof_show_badge(self->state, _("Disconnected"), PROF_RUN_DIED);
     else
-        prof_show_badge(self->state, prof_describe_state(state), state);
+        prof_show_badge(self->state, prof_text_of_state(state), state);
 }
 
 void prof_status_bar_set_session(ProfStatusBar *self, ProfSession *session)

@@ -33,39 +33,40 @@ static Owner *owner_of(GActionMap *actions)
 static void show_states(GActionMap *actions)
 {
     ProfSession *session = owner_of(actions)->session;
-    const ProfLens *lens = prof_session_get_lens(session);
-    const ProfReading *reading = prof_session_get_reading(session);
+    const ProfViewOptions *options = prof_session_get_options(session);
+    const ProfViewModel *model = prof_session_get_model(session);
     g_simple_action_set_state(G_SIMPLE_ACTION(g_action_map_lookup_action(actions, "range")),
-                              g_variant_new_string(range_names[lens->range]));
+                              g_variant_new_string(range_names[options->range]));
     g_simple_action_set_state(G_SIMPLE_ACTION(g_action_map_lookup_action(actions, "threads-apart")),
-                              g_variant_new_boolean(lens->has_threads_apart));
-    prof_action_enable(actions, "range", reading && prof_session_has_timeline(session));
-    prof_action_enable(actions, "threads-apart", !reading || !reading->whole->snapshot->is_folded);
-    prof_action_enable(actions, "mark", reading && !reading->whole->has_ended);
-    prof_action_enable(actions, "baseline-now", reading && reading->whole->snapshot->runs);
-    prof_action_enable(actions, "clear-baseline", lens->baseline != NULL);
+                              g_variant_new_boolean(options->has_threads_apart));
+    prof_action_enable(actions, "range", model && prof_session_has_timeline(session));
+    prof_action_enable(actions, "threads-apart",
+                       !model || !model->whole->snapshot->has_merged_runs);
+    prof_action_enable(actions, "mark", model && !model->whole->has_ended);
+    prof_action_enable(actions, "baseline-now", model && model->whole->snapshot->runs);
+    prof_action_enable(actions, "clear-baseline", options->baseline != NULL);
 }
 
 static void set_range(const Owner *owner, ProfRangeKind range)
 {
-    ProfLens lens = *prof_session_get_lens(owner->session);
-    lens.range = range;
-    lens.seconds = g_settings_get_uint(prof_settings(), "last-seconds");
-    if (range == PROF_RANGE_DRAGGED && lens.dragged.to == lens.dragged.from) {
+    ProfViewOptions options = *prof_session_get_options(owner->session);
+    options.range = range;
+    options.seconds = g_settings_get_uint(prof_settings(), "last-seconds");
+    if (range == PROF_RANGE_DRAGGED && options.dragged.to == options.dragged.from) {
         g_action_group_activate_action(G_ACTION_GROUP(owner->actions), "page",
                                        g_variant_new_string("timeline"));
         prof_show_toast(owner->page, _("Drag along the ruler to choose a range"));
     } else if (range == PROF_RANGE_DRAGGED) {
-        prof_session_drag_range(owner->session, lens.dragged);
+        prof_session_drag_range(owner->session, options.dragged);
     } else if (range == PROF_RANGE_LAST && prof_session_get_files(owner->session)) {
         /* A file has only its events to make a range from. */
-        ProfMoment end = prof_session_get_reading(owner->session)->whole->covers.to;
+        ProfTimestamp end = prof_session_get_model(owner->session)->whole->covers.to;
         prof_session_drag_range(
             owner->session,
-            (ProfStretch){end - (ProfMoment)lens.seconds * G_TIME_SPAN_SECOND * 1000, end});
-    } else if (range != PROF_RANGE_SINCE_MARK || lens.mark) {
-        prof_session_set_lens(owner->session, &lens);
-    } else if (prof_session_get_reading(owner->session)->whole->has_ended) {
+            (ProfInterval){end - (ProfTimestamp)options.seconds * G_TIME_SPAN_SECOND * 1000, end});
+    } else if (range != PROF_RANGE_SINCE_MARK || options.mark) {
+        prof_session_set_options(owner->session, &options);
+    } else if (prof_session_get_model(owner->session)->whole->has_ended) {
         prof_show_toast(owner->page,
                         _("No mark was set while it ran. Drag a range on the timeline."));
     } else {
@@ -83,7 +84,7 @@ static void change_range(GSimpleAction *action G_GNUC_UNUSED, GVariant *name, gp
 
 static void on_seconds_changed(GActionMap *actions)
 {
-    if (prof_session_get_lens(owner_of(actions)->session)->range == PROF_RANGE_LAST)
+    if (prof_session_get_options(owner_of(actions)->session)->range == PROF_RANGE_LAST)
         set_range(owner_of(actions), PROF_RANGE_LAST);
 }
 
@@ -100,47 +101,47 @@ static void mark(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_GNUC_UNUS
 
 static void change_threads(GSimpleAction *action, GVariant *apart, gpointer owner)
 {
-    ProfLens lens = *prof_session_get_lens(((Owner *)owner)->session);
-    lens.has_threads_apart = g_variant_get_boolean(apart);
+    ProfViewOptions options = *prof_session_get_options(((Owner *)owner)->session);
+    options.has_threads_apart = g_variant_get_boolean(apart);
     g_simple_action_set_state(action, apart);
-    prof_session_set_lens(((Owner *)owner)->session, &lens);
+    prof_session_set_options(((Owner *)owner)->session, &options);
 }
 
 static void take_baseline(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_GNUC_UNUSED,
                           gpointer owner)
 {
     ProfSession *session = ((Owner *)owner)->session;
-    const ProfReading *reading = prof_session_get_reading(session);
+    const ProfViewModel *model = prof_session_get_model(session);
     g_autofree char *title = g_strdup_printf(
-        _("the figures from %s to %s"), prof_format_moment(reading->shown->covers.from, 1).text,
-        prof_format_moment(reading->shown->covers.to, 1).text);
-    prof_session_set_baseline(session, reading->shown, title);
+        _("the figures from %s to %s"), prof_format_timestamp(model->shown->covers.from, 1).text,
+        prof_format_timestamp(model->shown->covers.to, 1).text);
+    prof_session_set_baseline(session, model->shown, title);
     /* Otherwise the baseline's own calls would water down the change. */
-    ProfRangeKind range = reading->lens.range;
-    if (!reading->whole->has_ended && (range == PROF_RANGE_WHOLE || range == PROF_RANGE_SINCE_MARK))
+    ProfRangeKind range = model->options.range;
+    if (!model->whole->has_ended && (range == PROF_RANGE_WHOLE || range == PROF_RANGE_SINCE_MARK))
         prof_session_set_mark(session);
 }
 
 typedef struct {
     ProfSession *session;
-    ProfTake *take;
+    ProfTimedSnapshot *timed;
 } Import;
 
 static gboolean read_file(const char *path, gpointer import, ProfJob *job, GError **error)
 {
-    ProfSnapshot *snapshot = prof_load_one(path, &(ProfLoading){.job = job}, error);
+    ProfSnapshot *snapshot = prof_load_one(path, &(ProfLoadOptions){.job = job}, error);
     if (snapshot)
-        ((Import *)import)->take = prof_take_new(snapshot, (ProfStretch){0});
+        ((Import *)import)->timed = prof_timed_snapshot_new(snapshot, (ProfInterval){0});
     return snapshot != NULL;
 }
 
 static void on_file_read(GtkWidget *page G_GNUC_UNUSED, const char *name, gpointer data)
 {
     g_autofree Import *import = data;
-    g_autoptr(ProfTake) take = import->take;
+    g_autoptr(ProfTimedSnapshot) timed = import->timed;
     g_autofree char *title = name ? g_strdup_printf(_("“%s”"), name) : NULL;
-    if (take)
-        prof_session_set_baseline(import->session, take, title);
+    if (timed)
+        prof_session_set_baseline(import->session, timed, title);
 }
 
 static void open_baseline(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_GNUC_UNUSED,
@@ -173,7 +174,7 @@ static void owner_free(gpointer owner)
     g_free(owner);
 }
 
-void prof_lens_actions_add(GActionMap *actions, GtkWidget *page, ProfSession *session)
+void prof_view_actions_add(GActionMap *actions, GtkWidget *page, ProfSession *session)
 {
     static const GActionEntry entries[] = {
         {.name = "range", .parameter_type = "s", .state = "'whole'", .change_state = change_range},

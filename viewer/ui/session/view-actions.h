@@ -7,6 +7,6 @@
 
 /* range, whole-run, mark, threads-apart, baseline-now, baseline-file and clear-baseline. `page`
  * holds the session and the actions. */
-void prof_lens_actions_add(GActionMap *actions, GtkWidget *page, ProfSession *session);
+void prof_view_actions_add(GActionMap *actions, GtkWidget *page, ProfSession *session);
 
 void prof_action_enable(GActionMap *actions, const char *name, gboolean enabled);

@@ -84,85 +84,86 @@ GtkWidget *prof_table_cell_get_expander(GtkWidget *cell)
     return gtk_widget_get_first_child(cell);
 }
 
-static void show_expander(GtkWidget *button, const ProfItem *item, const ProfTableOrder *order)
+static void show_expander(GtkWidget *button, const ProfViewNode *view_node,
+                          const ProfTableOrder *order)
 {
-    gboolean expandable = item->node->first_child != NULL;
+    gboolean expandable = view_node->node->first_child != NULL;
     const char *icon =
-        prof_table_row_is_open(item, order) ? "pan-down-symbolic" : "pan-end-symbolic";
+        prof_table_row_is_open(view_node, order) ? "pan-down-symbolic" : "pan-end-symbolic";
     gtk_widget_set_margin_start(
-        button, prof_table_cell_indent(item->depth - (order->shape != PROF_TABLE_TREE)));
+        button, prof_table_cell_indent(view_node->depth - (order->shape != PROF_TABLE_TREE)));
     gtk_widget_set_opacity(button, expandable);
     gtk_widget_set_can_target(button, expandable);
     if (g_strcmp0(gtk_button_get_icon_name(GTK_BUTTON(button)), icon) != 0)
         gtk_button_set_icon_name(GTK_BUTTON(button), icon);
 }
 
-static const char *caveat_of(const ProfItem *item)
+static const char *caveat_of(const ProfViewNode *view_node)
 {
-    if (item->left_open)
+    if (view_node->left_open)
         return _("Open at the end");
-    if (item->node && prof_overhead_judge(item->node))
+    if (view_node->node && prof_overhead_judge(view_node->node))
         return _("Mostly overhead");
-    return item->node && item->node->is_partial ? _("Partly measured") : NULL;
+    return view_node->node && view_node->node->is_partial ? _("Partly measured") : NULL;
 }
 
-static char *name_markup(const ProfItem *item)
+static char *name_markup(const ProfViewNode *view_node)
 {
-    g_autofree char *name = prof_describe_name_briefly(item);
-    if (prof_item_is_caller(item))
+    g_autofree char *name = prof_text_of_name_briefly(view_node);
+    if (prof_view_node_is_caller(view_node))
         return g_markup_printf_escaped("<span alpha='65%%'>←</span> %s", name);
-    if (item == item->root)
+    if (view_node == view_node->root)
         return g_markup_printf_escaped("<b>%s</b>", name);
-    if (item->kind == PROF_KIND_PATH)
+    if (view_node->kind == PROF_KIND_PATH)
         return g_markup_printf_escaped("<span alpha='65%%'>%s</span>", name);
-    if (caveat_of(item))
+    if (caveat_of(view_node))
         return g_markup_printf_escaped("%s  <span alpha='65%%' size='smaller'>%s</span>", name,
-                                       caveat_of(item));
-    if (item->kind == PROF_KIND_ZONE)
+                                       caveat_of(view_node));
+    if (view_node->kind == PROF_KIND_ZONE)
         return g_markup_escape_text(name, -1);
-    if (item->kind == PROF_KIND_VARIANT) {
-        g_autofree char *build = prof_describe_build(item);
+    if (view_node->kind == PROF_KIND_VARIANT) {
+        g_autofree char *build = prof_text_of_build(view_node);
         return g_markup_printf_escaped("%s  <span alpha='65%%' size='smaller'>%s</span>", name,
                                        build);
     }
 
     /* Without the tree, only this tells one kernel on two devices apart. */
-    gboolean needs_device =
-        (prof_item_is_by_name(item) || item->callee) && item->root->kind == PROF_KIND_DEVICE;
-    if (!needs_device && prof_is_opencl_call(item->node))
+    gboolean needs_device = (prof_view_node_is_by_name(view_node) || view_node->callee) &&
+                            view_node->root->kind == PROF_KIND_DEVICE;
+    if (!needs_device && prof_is_opencl_call(view_node->node))
         return g_markup_escape_text(name, -1);
-    g_autofree char *device = prof_dup_printable(needs_device ? item->root->name : "");
+    g_autofree char *device = prof_dup_printable(needs_device ? view_node->root->name : "");
     return g_markup_printf_escaped("%s  <span alpha='65%%' size='smaller'>%s%s%s</span>", name,
-                                   prof_describe_kind(item->kind), needs_device ? " · " : "",
+                                   prof_text_of_kind(view_node->kind), needs_device ? " · " : "",
                                    device);
 }
 
-static void show_name(GtkWidget *cell, const ProfItem *item, const ProfTableOrder *order)
+static void show_name(GtkWidget *cell, const ProfViewNode *view_node, const ProfTableOrder *order)
 {
     GtkWidget *expander = prof_table_cell_get_expander(cell);
-    show_expander(expander, item, order);
+    show_expander(expander, view_node, order);
     /* Such a row only leads to a match. */
-    gboolean is_on_the_way = order->search->folded && order->shape == PROF_TABLE_TREE &&
-                             !prof_search_matches(order->search, item->folded_name);
+    gboolean is_on_the_way = order->search->key && order->shape == PROF_TABLE_TREE &&
+                             !prof_search_matches(order->search, view_node->search_key);
     gtk_widget_set_opacity(gtk_widget_get_last_child(cell), is_on_the_way ? 0.55 : 1);
-    if (g_object_get_data(G_OBJECT(cell), "item") == item &&
-        g_object_get_data(G_OBJECT(cell), "caveat") == caveat_of(item))
+    if (g_object_get_data(G_OBJECT(cell), "item") == view_node &&
+        g_object_get_data(G_OBJECT(cell), "caveat") == caveat_of(view_node))
         return;
-    g_object_set_data(G_OBJECT(cell), "caveat", (gpointer)caveat_of(item));
-    g_object_set_data(G_OBJECT(cell), "item", (gpointer)item);
+    g_object_set_data(G_OBJECT(cell), "caveat", (gpointer)caveat_of(view_node));
+    g_object_set_data(G_OBJECT(cell), "item", (gpointer)view_node);
 
     GtkWidget *swatch = gtk_widget_get_next_sibling(expander);
-    gtk_widget_set_visible(swatch, item != item->root);
-    prof_bar_set(PROF_BAR(swatch), item, 1);
+    gtk_widget_set_visible(swatch, view_node != view_node->root);
+    prof_bar_set(PROF_BAR(swatch), view_node, 1);
 
-    g_autofree char *markup = name_markup(item);
+    g_autofree char *markup = name_markup(view_node);
     gtk_inscription_set_markup(GTK_INSCRIPTION(gtk_widget_get_last_child(cell)), markup);
 }
 
-static void show_figure(GtkWidget *widget, ProfColumn column, const ProfItem *item,
+static void show_figure(GtkWidget *widget, ProfColumn column, const ProfViewNode *view_node,
                         gboolean may_resize)
 {
-    ProfLabel label = prof_column_text(item->node, column);
+    ProfShortText label = prof_column_text(view_node->node, column);
     if (may_resize)
         prof_show_figure(GTK_INSCRIPTION(widget), label.text);
     else
@@ -189,20 +190,20 @@ static void make_link(GtkWidget *cell, gboolean is_link)
     gtk_widget_set_tooltip_text(cell, is_link ? _("Show This Call on the Timeline") : NULL);
 }
 
-void prof_table_cell_show(GtkWidget *cell, ProfColumn column, const ProfItem *item,
+void prof_table_cell_show(GtkWidget *cell, ProfColumn column, const ProfViewNode *view_node,
                           const ProfTableOrder *order, gboolean may_resize)
 {
     if (column == PROF_COLUMN_SHARE) {
-        show_figure(gtk_widget_get_first_child(cell), column, item, may_resize);
-        prof_bar_set(PROF_BAR(gtk_widget_get_last_child(cell)), item,
-                     prof_column_value(item->node, column));
+        show_figure(gtk_widget_get_first_child(cell), column, view_node, may_resize);
+        prof_bar_set(PROF_BAR(gtk_widget_get_last_child(cell)), view_node,
+                     prof_column_value(view_node->node, column));
     } else if (column != PROF_COLUMN_NAME) {
-        show_figure(cell, column, item, may_resize);
+        show_figure(cell, column, view_node, may_resize);
         if (may_resize && prof_column_is_change(column))
-            colour_change(GTK_INSCRIPTION(cell), prof_column_value(item->node, column));
+            colour_change(GTK_INSCRIPTION(cell), prof_column_value(view_node->node, column));
         if (may_resize && column == PROF_COLUMN_MAX)
-            make_link(cell, prof_can_jump_from(item));
+            make_link(cell, prof_can_jump_from(view_node));
     } else if (may_resize) {
-        show_name(cell, item, order);
+        show_name(cell, view_node, order);
     }
 }

@@ -14,5 +14,5 @@ GtkWidget *prof_table_cell_get_expander(GtkWidget *cell);
 int prof_table_cell_indent(guint depth);
 
 /* While GTK is laying the table out, nothing may resize, and so a name stays as it is. */
-void prof_table_cell_show(GtkWidget *cell, ProfColumn column, const ProfItem *item,
+void prof_table_cell_show(GtkWidget *cell, ProfColumn column, const ProfViewNode *view_node,
                           const ProfTableOrder *order, gboolean may_resize);

@@ -1,5 +1,6 @@
 /* GTK's list views lose their scroll position when rows are sorted again. So the table's model
- * holds blank slots that never move, and each cell shows whichever item has its position now. */
+ * holds blank slots that never move, and each cell shows whichever view node has its position now.
+ */
 #pragma once
 
 #include <gio/gio.h>

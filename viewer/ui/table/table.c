@@ -28,7 +28,7 @@ struct _ProfTable {
     ProfSession *session;
     char *metric;
     uint32_t useful_columns;
-    GPtrArray *rows; /* ProfItem; the slots catch up with them */
+    GPtrArray *rows; /* ProfViewNode; the slots catch up with them */
     gulong sorter_handler;
     GHashTable *cells; /* the bound GtkListItem of each cell */
     ProfTableOrder order;
@@ -41,10 +41,10 @@ struct _ProfTable {
 
 G_DEFINE_FINAL_TYPE(ProfTable, prof_table, GTK_TYPE_BOX)
 
-static ProfItem *item_at(ProfTable *self, guint position)
+static ProfViewNode *view_node_at(ProfTable *self, guint position)
 {
-    ProfItem *item = position < self->rows->len ? self->rows->pdata[position] : NULL;
-    return item && item->node ? item : NULL;
+    ProfViewNode *view_node = position < self->rows->len ? self->rows->pdata[position] : NULL;
+    return view_node && view_node->node ? view_node : NULL;
 }
 
 static ProfColumn column_of(gpointer object)
@@ -54,12 +54,12 @@ static ProfColumn column_of(gpointer object)
 
 static void show_cell(ProfTable *self, GtkListItem *cell, gboolean may_resize)
 {
-    const ProfItem *item = item_at(self, gtk_list_item_get_position(cell));
+    const ProfViewNode *view_node = view_node_at(self, gtk_list_item_get_position(cell));
     if (may_resize)
-        gtk_widget_set_opacity(gtk_list_item_get_child(cell), item != NULL);
-    if (item)
-        prof_table_cell_show(gtk_list_item_get_child(cell), column_of(cell), item, &self->order,
-                             may_resize);
+        gtk_widget_set_opacity(gtk_list_item_get_child(cell), view_node != NULL);
+    if (view_node)
+        prof_table_cell_show(gtk_list_item_get_child(cell), column_of(cell), view_node,
+                             &self->order, may_resize);
 }
 
 /* GTK binds some 200 rows however few are on screen. The rest get figures as they appear. */
@@ -77,21 +77,21 @@ static void show_visible_cells(ProfTable *self)
         show_cell_if_visible(self, cell);
 }
 
-static ProfItem *row_of_selection(ProfTable *self)
+static ProfViewNode *row_of_selection(ProfTable *self)
 {
-    ProfItem *item = prof_session_get_selection(self->session);
-    if (!item || self->order.shape == PROF_TABLE_BY_NAME)
-        return item ? item->by_name : NULL;
+    ProfViewNode *view_node = prof_session_get_selection(self->session);
+    if (!view_node || self->order.shape == PROF_TABLE_BY_NAME)
+        return view_node ? view_node->by_name : NULL;
     if (self->order.shape == PROF_TABLE_CALLERS)
-        return prof_items_find_callee(prof_session_get_items(self->session), item);
-    return prof_items_find_path(prof_session_get_items(self->session), item);
+        return prof_view_nodes_find_callee(prof_session_get_view_nodes(self->session), view_node);
+    return prof_view_nodes_find_path(prof_session_get_view_nodes(self->session), view_node);
 }
 
 static void make_room_for_names(ProfTable *self)
 {
     guint depth = 0;
     for (guint i = 0; i < self->rows->len; i++)
-        depth = MAX(depth, ((ProfItem *)self->rows->pdata[i])->depth);
+        depth = MAX(depth, ((ProfViewNode *)self->rows->pdata[i])->depth);
     /* Only when the tree has grown deeper, so that the user's own width is left alone. */
     int width = NAME_WIDTH + prof_table_cell_indent(depth);
     if (width <= self->name_width)
@@ -106,19 +106,19 @@ static void make_room_for_names(ProfTable *self)
  * or the comparison ends. */
 static void choose_columns(ProfTable *self)
 {
-    const ProfReading *reading = prof_session_get_reading(self->session);
-    if (!reading)
+    const ProfViewModel *model = prof_session_get_model(self->session);
+    if (!model)
         return;
-    if (g_strcmp0(reading->lens.metric, self->metric) != 0) {
+    if (g_strcmp0(model->options.metric, self->metric) != 0) {
         g_free(self->metric);
-        self->metric = g_strdup(reading->lens.metric);
+        self->metric = g_strdup(model->options.metric);
         self->useful_columns = 0;
         gtk_column_view_column_set_title(prof_table_column(self->view, PROF_COLUMN_CALLS),
-                                         prof_count_title(reading->by_path->top));
+                                         prof_count_title(model->by_path->top));
     }
-    if (!reading->baseline)
+    if (!model->baseline)
         self->useful_columns &= ~0U << PROF_COLUMN_CALLS;
-    self->useful_columns |= reading->useful_columns;
+    self->useful_columns |= model->useful_columns;
     prof_table_columns_show(self->view, self->useful_columns);
 }
 
@@ -131,7 +131,7 @@ static void show_note(ProfTable *self, guint left_out)
     const char *text = _("Shares are of the thread or device");
     if (left_out > 0)
         text = more;
-    else if (self->rows->len == 0 && self->order.search->folded)
+    else if (self->rows->len == 0 && self->order.search->key)
         text = _("No name matches the search");
     else if (self->order.shape == PROF_TABLE_CALLERS)
         text = _("Expand a name to see where its calls come from");
@@ -179,7 +179,8 @@ static void refresh(ProfTable *self, gboolean hold)
     self->order.hold = hold;
     self->order.kept = row_of_selection(self);
     g_autoptr(GPtrArray) old = self->rows;
-    self->rows = prof_table_rows(prof_session_get_items(self->session), &self->order, &left_out);
+    self->rows =
+        prof_table_rows(prof_session_get_view_nodes(self->session), &self->order, &left_out);
     show_note(self, left_out);
     self->is_syncing = TRUE;
     prof_table_slots_follow(self->slots, old, self->rows);
@@ -210,8 +211,8 @@ static gboolean scroll_to_selection(GtkWidget *view, GdkFrameClock *clock G_GNUC
 
 static void reveal_selection(ProfTable *self, gboolean hold)
 {
-    const ProfItem *item = row_of_selection(self);
-    for (ProfItem *outer = item ? item->parent : NULL; outer; outer = outer->parent)
+    const ProfViewNode *view_node = row_of_selection(self);
+    for (ProfViewNode *outer = view_node ? view_node->parent : NULL; outer; outer = outer->parent)
         outer->expanded = TRUE;
     refresh(self, hold);
 
@@ -246,9 +247,9 @@ gboolean prof_table_select_match(ProfTable *self, int direction)
         place = direction > 0 ? count - 1 : 0;
     for (guint i = 0; i < count; i++) {
         place = (place + (direction > 0 ? 1 : count - 1)) % count;
-        ProfItem *item = item_at(self, place);
-        if (item && prof_search_matches(self->order.search, item->folded_name)) {
-            prof_session_select(self->session, item);
+        ProfViewNode *view_node = view_node_at(self, place);
+        if (view_node && prof_search_matches(self->order.search, view_node->search_key)) {
+            prof_session_select(self->session, view_node);
             return TRUE;
         }
     }
@@ -261,10 +262,11 @@ static void copy_rows(GtkWidget *widget, const char *action, GVariant *data G_GN
     gboolean wants_all = g_str_equal(action, "table.copy-all");
     guint first = wants_all ? 0 : gtk_single_selection_get_selected(self->selection);
     guint count = wants_all ? self->rows->len : 1;
-    if (!item_at(self, first))
+    if (!view_node_at(self, first))
         return;
-    g_autofree char *text = prof_table_rows_as_text((ProfItem **)self->rows->pdata + first, count,
-                                                    prof_table_columns_get_shown(self->view));
+    g_autofree char *text =
+        prof_table_rows_as_text((ProfViewNode **)self->rows->pdata + first, count,
+                                prof_table_columns_get_shown(self->view));
     gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text);
     prof_show_toast(self, g_dngettext(NULL, "%s row copied", "%s rows copied", count),
                     prof_format_count(count).text);
@@ -272,25 +274,27 @@ static void copy_rows(GtkWidget *widget, const char *action, GVariant *data G_GN
 
 static void on_row_selected(ProfTable *self)
 {
-    ProfItem *item = item_at(self, gtk_single_selection_get_selected(self->selection));
-    if (item && !self->is_syncing)
-        prof_session_select(self->session, item);
+    ProfViewNode *view_node =
+        view_node_at(self, gtk_single_selection_get_selected(self->selection));
+    if (view_node && !self->is_syncing)
+        prof_session_select(self->session, view_node);
 }
 
-static gboolean set_expanded(ProfTable *self, ProfItem *item, gboolean expanded)
+static gboolean set_expanded(ProfTable *self, ProfViewNode *view_node, gboolean expanded)
 {
-    gboolean is_held_open = self->order.search->folded && self->order.shape == PROF_TABLE_TREE;
-    if (!item || !item->node->first_child || item->expanded == expanded || is_held_open)
+    gboolean is_held_open = self->order.search->key && self->order.shape == PROF_TABLE_TREE;
+    if (!view_node || !view_node->node->first_child || view_node->expanded == expanded ||
+        is_held_open)
         return FALSE;
-    item->expanded = expanded;
+    view_node->expanded = expanded;
     refresh(self, TRUE);
     return TRUE;
 }
 
 static void toggle_row(ProfTable *self, guint position)
 {
-    ProfItem *item = item_at(self, position);
-    set_expanded(self, item, item && !item->expanded);
+    ProfViewNode *view_node = view_node_at(self, position);
+    set_expanded(self, view_node, view_node && !view_node->expanded);
 }
 
 /* GTK moves on from the row that has the focus, which stays behind when another view selects. */
@@ -317,7 +321,8 @@ static gboolean on_key_pressed(ProfTable *self, guint key, guint code G_GNUC_UNU
         (modifiers & gtk_accelerator_get_default_mod_mask()))
         return FALSE;
     gboolean is_rtl = gtk_widget_get_direction(GTK_WIDGET(self)) == GTK_TEXT_DIR_RTL;
-    return set_expanded(self, item_at(self, gtk_single_selection_get_selected(self->selection)),
+    return set_expanded(self,
+                        view_node_at(self, gtk_single_selection_get_selected(self->selection)),
                         (key == GDK_KEY_Right) != is_rtl);
 }
 
@@ -335,14 +340,14 @@ static void on_cell_pressed(GtkGestureSingle *click, int presses G_GNUC_UNUSED,
                             double x G_GNUC_UNUSED, double y G_GNUC_UNUSED, GtkListItem *cell)
 {
     ProfTable *self = table_of(gtk_list_item_get_child(cell));
-    ProfItem *item = item_at(self, gtk_list_item_get_position(cell));
-    if (!item)
+    ProfViewNode *view_node = view_node_at(self, gtk_list_item_get_position(cell));
+    if (!view_node)
         return;
     if (gtk_gesture_single_get_current_button(click) == GDK_BUTTON_SECONDARY) {
-        prof_session_select(self->session, item);
-    } else if (column_of(cell) == PROF_COLUMN_MAX && prof_can_jump_from(item)) {
+        prof_session_select(self->session, view_node);
+    } else if (column_of(cell) == PROF_COLUMN_MAX && prof_can_jump_from(view_node)) {
         gtk_gesture_set_state(GTK_GESTURE(click), GTK_EVENT_SEQUENCE_CLAIMED);
-        prof_jump_to_max(GTK_WIDGET(self), self->session, item);
+        prof_jump_to_max(GTK_WIDGET(self), self->session, view_node);
     }
 }
 
@@ -404,10 +409,10 @@ static void on_shape_toggled(ProfTable *self, GtkToggleButton *button)
     self->order.shape = button == self->by_name     ? PROF_TABLE_BY_NAME
                         : button == self->by_caller ? PROF_TABLE_CALLERS
                                                     : PROF_TABLE_TREE;
-    ProfLens lens = *prof_session_get_lens(self->session);
-    if (lens.has_callers != (button == self->by_caller)) {
-        lens.has_callers = button == self->by_caller;
-        prof_session_set_lens(self->session, &lens);
+    ProfViewOptions options = *prof_session_get_options(self->session);
+    if (options.has_callers != (button == self->by_caller)) {
+        options.has_callers = button == self->by_caller;
+        prof_session_set_options(self->session, &options);
     }
     start_afresh(self);
 }

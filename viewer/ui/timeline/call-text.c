@@ -5,30 +5,30 @@
 
 #include <glib/gi18n.h>
 
-static const ProfItem *item_of(ProfSession *session, const ProfCall *call)
+static const ProfViewNode *view_node_of(ProfSession *session, const ProfCall *call)
 {
-    return prof_items_find_origin(prof_session_get_items(session), call->origin);
+    return prof_view_nodes_find_origin(prof_session_get_view_nodes(session), call->origin);
 }
 
-char *prof_describe_call_title(ProfSession *session, const ProfCall *call)
+char *prof_text_of_call_title(ProfSession *session, const ProfCall *call)
 {
-    const ProfItem *item = call->series ? NULL : item_of(session, call);
+    const ProfViewNode *view_node = call->series ? NULL : view_node_of(session, call);
     g_autofree char *name = prof_dup_printable(call->series ? call->series->name
-                                               : item       ? item->name
-                                                            : prof_describe_kind(call->kind));
+                                               : view_node  ? view_node->name
+                                                            : prof_text_of_kind(call->kind));
     return g_strdup_printf(call->state == PROF_CALL_OPEN ? _("%s · %s so far") : "%s · %s", name,
-                           prof_describe_amount(call).text);
+                           prof_text_of_amount(call).text);
 }
 
-char *prof_describe_call_place(ProfSession *session, const ProfCall *call)
+char *prof_text_of_call_place(ProfSession *session, const ProfCall *call)
 {
-    const ProfItem *item = call->series ? NULL : item_of(session, call);
+    const ProfViewNode *view_node = call->series ? NULL : view_node_of(session, call);
     g_autofree char *place =
         call->series ? prof_calls_dup_place(prof_session_get_history(session), call->series)
-        : item       ? prof_describe_place(item)
+        : view_node  ? prof_text_of_place(view_node)
                      : g_strdup("…");
     g_autofree char *printable = prof_dup_printable(place);
-    return g_strdup_printf(_("At %s in %s"), prof_format_moment(call->begin, 6).text, printable);
+    return g_strdup_printf(_("At %s in %s"), prof_format_timestamp(call->begin, 6).text, printable);
 }
 
 static char *describe_queue(ProfSession *session, const ProfCall *call)
@@ -45,7 +45,7 @@ static char *describe_queue(ProfSession *session, const ProfCall *call)
                            prof_format_duration((double)call->command.queue_wait).text);
 }
 
-char *prof_describe_call_story(ProfSession *session, const ProfCall *call)
+char *prof_text_of_call_story(ProfSession *session, const ProfCall *call)
 {
     if (call->state == PROF_CALL_BEFORE_VIEWER)
         return g_strdup(
@@ -57,10 +57,10 @@ char *prof_describe_call_story(ProfSession *session, const ProfCall *call)
                                      : prof_dup_printable(call->note);
 }
 
-char *prof_describe_call(ProfSession *session, const ProfCall *call)
+char *prof_text_of_call(ProfSession *session, const ProfCall *call)
 {
-    g_autofree char *title = prof_describe_call_title(session, call);
-    g_autofree char *place = prof_describe_call_place(session, call);
-    g_autofree char *story = prof_describe_call_story(session, call);
+    g_autofree char *title = prof_text_of_call_title(session, call);
+    g_autofree char *place = prof_text_of_call_place(session, call);
+    g_autofree char *story = prof_text_of_call_story(session, call);
     return g_strjoin("\n", title, place, *story ? story : NULL, NULL);
 }

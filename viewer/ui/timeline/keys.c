@@ -6,7 +6,8 @@
 static const ProfCall *call_in_view(ProfTimeline *self)
 {
     const ProfCall *call = prof_session_get_call(self->session);
-    return call && prof_stretch_touches(self->window.stretch, call->begin, call->end) ? call : NULL;
+    return call && prof_interval_touches(self->window.interval, call->begin, call->end) ? call
+                                                                                        : NULL;
 }
 
 /* From the picked call's row, or with none from the top, to the next row with a call in view. */
@@ -15,17 +16,17 @@ static void step_across_rows(ProfTimeline *self, int direction)
     const ProfCall *from = call_in_view(self);
     const ProfBand *bands = (ProfBand *)self->bands->data;
     const ProfBand *start = from ? prof_timeline_band_of(self, from->row) : NULL;
-    ProfStretch view = self->window.stretch, focus = view;
+    ProfInterval view = self->window.interval, focus = view;
     if (from)
-        focus = (ProfStretch){MAX(view.from, from->begin), MIN(view.to, from->end)};
-    ProfMoment middle = focus.from + (focus.to - focus.from) / 2;
+        focus = (ProfInterval){MAX(view.from, from->begin), MIN(view.to, from->end)};
+    ProfTimestamp middle = focus.from + (focus.to - focus.from) / 2;
     direction = start ? direction : 1;
     for (gssize i = start ? start - bands + direction : 0; i >= 0 && i < self->bands->len;
          i += direction) {
         ProfCall call;
         if (bands[i].kind == PROF_BAND_ROW &&
             prof_calls_find_near(self->history, bands[i].row, middle, view.to - view.from, &call) &&
-            prof_stretch_touches(view, call.begin, call.end)) {
+            prof_interval_touches(view, call.begin, call.end)) {
             prof_timeline_step_to(self, &call);
             return;
         }
@@ -57,15 +58,15 @@ static void turn_page(ProfTimeline *self, int direction)
 
 static gboolean let_go(ProfTimeline *self)
 {
-    ProfLens lens = *prof_session_get_lens(self->session);
+    ProfViewOptions options = *prof_session_get_options(self->session);
     if (prof_session_get_call(self->session)) {
         prof_session_pick_call(self->session, NULL);
         return TRUE;
     }
-    if (lens.range != PROF_RANGE_DRAGGED)
+    if (options.range != PROF_RANGE_DRAGGED)
         return FALSE;
-    lens.range = PROF_RANGE_WHOLE;
-    prof_session_set_lens(self->session, &lens);
+    options.range = PROF_RANGE_WHOLE;
+    prof_session_set_options(self->session, &options);
     return TRUE;
 }
 
@@ -116,9 +117,9 @@ gboolean prof_timeline_on_key(ProfTimeline *self, guint key, guint code G_GNUC_U
         return picked != NULL;
     case GDK_KEY_r:
         prof_session_drag_range(self->session, in_view && in_view->end > in_view->begin
-                                                   ? (ProfStretch){in_view->begin, in_view->end}
-                                                   : (ProfStretch){self->window.stretch.from - 1,
-                                                                   self->window.stretch.to});
+                                                   ? (ProfInterval){in_view->begin, in_view->end}
+                                                   : (ProfInterval){self->window.interval.from - 1,
+                                                                    self->window.interval.to});
         return TRUE;
     case GDK_KEY_Escape:
         return let_go(self);

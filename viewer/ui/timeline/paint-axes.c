@@ -66,9 +66,9 @@ void prof_timeline_paint_strip(ProfTimeline *self, const ProfPainter *painter)
 
     GdkRGBA accent = prof_color_named(GTK_WIDGET(self), "accent_color"), tint = accent;
     tint.alpha = 0.15F;
-    float left = prof_timeline_x(&scale, self->window.stretch.from);
+    float left = prof_timeline_x(&scale, self->window.interval.from);
     left = floorf(CLAMP(left, 0, painter->width - 4));
-    float right = prof_timeline_x(&scale, self->window.stretch.to);
+    float right = prof_timeline_x(&scale, self->window.interval.to);
     right = ceilf(CLAMP(right, left + 4, MAX(painter->width, left + 4)));
     float top = boxes ? painter->line_height + 1 : 0;
     graphene_rect_t view = GRAPHENE_RECT_INIT(left, top, right - left, self->ruler_top - top);
@@ -78,16 +78,16 @@ void prof_timeline_paint_strip(ProfTimeline *self, const ProfPainter *painter)
 
 static void paint_range(ProfTimeline *self, const ProfPainter *painter, const ProfTimeScale *scale)
 {
-    const ProfReading *reading = prof_session_get_reading(self->session);
-    const ProfLens *lens = prof_session_get_lens(self->session);
+    const ProfViewModel *model = prof_session_get_model(self->session);
+    const ProfViewOptions *options = prof_session_get_options(self->session);
     gboolean is_dragging = self->drag.has_moved && self->drag.kind == PROF_DRAG_SELECTS;
-    if (!is_dragging && (!reading || lens->range == PROF_RANGE_WHOLE))
+    if (!is_dragging && (!model || options->range == PROF_RANGE_WHOLE))
         return;
-    gboolean is_dragged = is_dragging || lens->range == PROF_RANGE_DRAGGED;
-    ProfStretch range = is_dragging ? self->drag.range
-                        : is_dragged
-                            ? lens->dragged
-                            : (ProfStretch){reading->shown->covers.from, self->window.extent.to};
+    gboolean is_dragged = is_dragging || options->range == PROF_RANGE_DRAGGED;
+    ProfInterval range = is_dragging ? self->drag.range
+                         : is_dragged
+                             ? options->dragged
+                             : (ProfInterval){model->shown->covers.from, self->window.extent.to};
     float left = roundf(prof_timeline_x(scale, MIN(range.from, range.to)));
     float right = roundf(prof_timeline_x(scale, MAX(range.from, range.to)));
     float top = self->ruler_top, bottom = painter->height;
@@ -127,14 +127,15 @@ void prof_timeline_paint_ruler(ProfTimeline *self, const ProfPainter *painter)
 {
     ProfTimeScale scale = prof_timeline_scale(self);
     int finest = decimals_for(prof_time_scale_step(&scale, 4 * self->line));
-    float room = prof_paint_measure(painter, prof_format_moment(scale.stretch.to, finest).text);
+    float room = prof_paint_measure(painter, prof_format_timestamp(scale.interval.to, finest).text);
     int64_t step = prof_time_scale_step(&scale, MAX(room + self->line, 4 * self->line));
     prof_paint_fill(painter, &painter->faint, 0, self->lanes_top - 1, painter->width, 1);
-    for (ProfMoment at = MAX(scale.stretch.from, 0) / step * step; at <= scale.stretch.to;
+    for (ProfTimestamp at = MAX(scale.interval.from, 0) / step * step; at <= scale.interval.to;
          at += step) {
         float x = (float)round(prof_time_scale_x(&scale, at));
         prof_paint_fill(painter, &painter->dim, x, self->lanes_top - TICK, 1, TICK);
-        float width = prof_paint_measure(painter, prof_format_moment(at, decimals_for(step)).text);
+        float width =
+            prof_paint_measure(painter, prof_format_timestamp(at, decimals_for(step)).text);
         float left = at == 0 ? x + 3 : x - width / 2;
         if (left >= 0 && left + width <= painter->width)
             prof_paint_put(painter, left, self->ruler_top + 3, &painter->dim);

@@ -18,7 +18,7 @@ static void add_patches(GArray *patches, const GArray *gaps, const ProfTimeScale
 {
     for (guint i = 0; i < gaps->len; i++) {
         ProfGap gap = g_array_index(gaps, ProfGap, i);
-        if (!prof_stretch_touches(scale->stretch, gap.from, gap.to))
+        if (!prof_interval_touches(scale->interval, gap.from, gap.to))
             continue;
         Patch patch = {floorf(prof_timeline_x(scale, gap.from)),
                        ceilf(prof_timeline_x(scale, gap.to)), gap};

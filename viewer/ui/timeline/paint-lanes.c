@@ -8,7 +8,7 @@
 #define TEXT_MARGIN 4.0F
 #define NARROWEST_NAME 32
 #define WIDTH_STEP 8 /* of cut names, so that their layouts serve again */
-#define MOST_LABELS 4000
+#define MAX_LABELS 4000
 #define NARROWEST_ROUNDED 40
 
 static PangoLayout *obtain_label(ProfTimeline *self, const char *name, int width)
@@ -57,7 +57,7 @@ static void paint_text(ProfTimeline *self, const ProfPainter *painter, const Pro
 void prof_timeline_paint_box(ProfTimeline *self, const ProfPainter *painter,
                              const ProfTimelineBox *box, float top)
 {
-    gboolean is_faded = prof_session_get_search(self->session)->folded && !box->is_match;
+    gboolean is_faded = prof_session_get_search(self->session)->key && !box->is_match;
     float left = roundf(box->left), width = roundf(box->right) - left;
     /* A sliver in a pale colour would be lost. */
     ProfShade shade = width < 3 ? PROF_SHADE_STRONG : PROF_SHADE_BEHIND_TEXT;
@@ -81,7 +81,7 @@ void prof_timeline_paint_box(ProfTimeline *self, const ProfPainter *painter,
     paint_text(self, painter, box, top, is_faded ? &faded_ink : &painter->ink);
 }
 
-static ProfLabel format_value(double value)
+static ProfShortText format_value(double value)
 {
     return prof_format_amount(value, PROF_SCALE_PLAIN);
 }
@@ -101,7 +101,7 @@ static void paint_plot(ProfTimeline *self, const ProfPainter *painter, const Pro
     /* In halves, so that the widest of spreads stays finite. */
     double spread = most > least ? most / 2 - least / 2 : 1;
     GdkRGBA color = prof_color_of_name(band->row->name, PROF_SHADE_STRONG), tint = color;
-    if (prof_session_get_search(self->session)->folded && boxes->len > 0 && !points[0].is_match)
+    if (prof_session_get_search(self->session)->key && boxes->len > 0 && !points[0].is_match)
         color.alpha = PROF_FADED;
     tint.alpha = 0.18F * color.alpha;
     float before = NAN;
@@ -154,8 +154,8 @@ static void paint_row(ProfTimeline *self, const ProfPainter *painter, const Prof
 /* Returns its label, and sets `aside` for a device. */
 static char *describe_lane(ProfTimeline *self, const ProfLane *lane, char **aside)
 {
-    ProfStretch view = {MAX(self->window.stretch.from, self->window.extent.from),
-                        MIN(self->window.stretch.to, self->window.extent.to)};
+    ProfInterval view = {MAX(self->window.interval.from, self->window.extent.from),
+                         MIN(self->window.interval.to, self->window.extent.to)};
     PROF_LOCK_HISTORY(self->history);
     if (lane->kind == PROF_KIND_DEVICE && view.to > view.from) {
         double share = (double)prof_lane_measure_busy(lane, view) / (double)(view.to - view.from);
@@ -195,7 +195,7 @@ static void paint_queue_title(const ProfPainter *painter, const ProfBand *band, 
 {
     guint number = band->row->group + 1;
     g_autofree char *title = g_strdup_printf(
-        number < PROF_MOST_QUEUES ? _("Queue %u") : _("Queue %u and later ones"), number);
+        number < PROF_MAX_QUEUES ? _("Queue %u") : _("Queue %u and later ones"), number);
     prof_paint_measure(painter, title);
     prof_paint_put(painter, 6, top + 3, &painter->dim);
 }
@@ -224,7 +224,7 @@ static void paint_lane(ProfTimeline *self, const ProfPainter *painter, const Pro
 
 void prof_timeline_paint_lanes(ProfTimeline *self, const ProfPainter *painter)
 {
-    if (g_hash_table_size(self->labels) > MOST_LABELS)
+    if (g_hash_table_size(self->labels) > MAX_LABELS)
         g_hash_table_remove_all(self->labels);
     const ProfBand *bands = (ProfBand *)self->bands->data;
     for (guint first = 0, i = 0; i < self->bands->len; i++) {

@@ -1,4 +1,4 @@
-/* The picked call: its stretch across all lanes and, for a command, its way from the host. */
+/* The picked call: its interval across all lanes and, for a command, its way from the host. */
 #include "ui/timeline/timeline-private.h"
 
 #include <math.h>
@@ -58,7 +58,7 @@ void prof_timeline_paint_pick(ProfTimeline *self, const ProfPainter *painter)
                                .right = area.origin.x + area.size.width,
                                .series = call->series,
                                .most = call->amount,
-                               .is_match = prof_search_matches(search, call->series->folded_name),
+                               .is_match = prof_search_matches(search, call->series->search_key),
                                .note = *call->note ? (char *)call->note : NULL},
             area.origin.y);
     }

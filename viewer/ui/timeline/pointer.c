@@ -68,9 +68,9 @@ static void on_pinched(ProfTimeline *self, double scale, GtkGesture *pinch)
 static void seek(ProfTimeline *self, double x)
 {
     ProfTimeScale whole = prof_timeline_strip_scale(self);
-    ProfMoment middle = prof_time_scale_moment(&whole, x);
-    int64_t half = (self->window.stretch.to - self->window.stretch.from) / 2;
-    prof_time_window_show(&self->window, (ProfStretch){middle - half, middle + half});
+    ProfTimestamp middle = prof_time_scale_timestamp(&whole, x);
+    int64_t half = (self->window.interval.to - self->window.interval.from) / 2;
+    prof_time_window_show(&self->window, (ProfInterval){middle - half, middle + half});
 }
 
 static void on_drag_began(ProfTimeline *self, double x, double y, GtkEventController *drag)
@@ -82,7 +82,7 @@ static void on_drag_began(ProfTimeline *self, double x, double y, GtkEventContro
     self->drag.x = x;
     self->drag.y = y;
     ProfTimeScale scale = prof_timeline_scale(self);
-    self->drag.range.from = self->drag.range.to = prof_time_scale_moment(&scale, x);
+    self->drag.range.from = self->drag.range.to = prof_time_scale_timestamp(&scale, x);
     /* What is under the pointer must not run away before the button is released. */
     prof_timeline_set_following(self, FALSE);
     gtk_widget_grab_focus(GTK_WIDGET(self));
@@ -100,7 +100,7 @@ static void on_dragged(ProfTimeline *self, double dx, double dy, GtkGestureDrag 
     if (self->drag.kind == PROF_DRAG_SEEKS) {
         seek(self, x);
     } else if (self->drag.kind == PROF_DRAG_SELECTS) {
-        self->drag.range.to = prof_time_scale_moment(&scale, x);
+        self->drag.range.to = prof_time_scale_timestamp(&scale, x);
     } else {
         prof_time_window_pan(&self->window, (self->drag.x - x) / scale.width);
         scroll_lanes(self, self->drag.y - y);
@@ -112,12 +112,12 @@ static void on_dragged(ProfTimeline *self, double dx, double dy, GtkGestureDrag 
 
 static void on_drag_ended(ProfTimeline *self)
 {
-    ProfStretch range = self->drag.range;
+    ProfInterval range = self->drag.range;
     gboolean was_click = !self->drag.has_moved;
     self->drag.has_moved = FALSE;
     if (!was_click && self->drag.kind == PROF_DRAG_SELECTS && range.from != range.to)
         prof_session_drag_range(
-            self->session, (ProfStretch){MIN(range.from, range.to), MAX(range.from, range.to)});
+            self->session, (ProfInterval){MIN(range.from, range.to), MAX(range.from, range.to)});
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 

@@ -25,7 +25,7 @@ static void on_moved(ProfTimelinePage *self)
     gtk_widget_set_visible(GTK_WIDGET(self->follow), !window->has_ended);
     g_autofree char *span = g_strdup_printf(
         _("%s in view"),
-        prof_format_duration((double)(window->stretch.to - window->stretch.from)).text);
+        prof_format_duration((double)(window->interval.to - window->interval.from)).text);
     gtk_inscription_set_text(self->span, span);
 }
 
@@ -86,10 +86,10 @@ static void show_call(ProfTimelinePage *self)
     ProfCall zone;
     gtk_widget_set_visible(self->to_enqueuer, find_enqueuer(self, &zone));
     take_text(self->title,
-              call ? prof_describe_call_title(self->session, call) : g_strdup(_("No Call Picked")));
-    take_text(self->place, call ? prof_describe_call_place(self->session, call) : g_strdup(""));
+              call ? prof_text_of_call_title(self->session, call) : g_strdup(_("No Call Picked")));
+    take_text(self->place, call ? prof_text_of_call_place(self->session, call) : g_strdup(""));
     take_text(self->story,
-              call ? prof_describe_call_story(self->session, call)
+              call ? prof_text_of_call_story(self->session, call)
                    : g_strdup(_("Click one, or use the arrow keys. Double-click to zoom to it.")));
 }
 

@@ -32,7 +32,7 @@ struct _ProfTimeline {
         ProfDragKind kind;
         gboolean has_moved;
         double x, y; /* as last seen */
-        ProfStretch range;
+        ProfInterval range;
     } drag;
 };
 
@@ -67,8 +67,8 @@ void prof_timeline_paint_gaps(ProfTimeline *self, const ProfPainter *painter, co
 void prof_timeline_paint_pick(ProfTimeline *self, const ProfPainter *painter);
 
 /* The x of a moment, brought to just outside the widget if it is far off. */
-static inline float prof_timeline_x(const ProfTimeScale *scale, ProfMoment moment)
+static inline float prof_timeline_x(const ProfTimeScale *scale, ProfTimestamp timestamp)
 {
-    double x = prof_time_scale_x(scale, moment);
+    double x = prof_time_scale_x(scale, timestamp);
     return (float)CLAMP(x, -8, scale->width + 8);
 }

@@ -16,7 +16,7 @@ static guint moved_signal;
 
 ProfTimeScale prof_timeline_scale(ProfTimeline *self)
 {
-    return (ProfTimeScale){self->window.stretch, gtk_widget_get_width(GTK_WIDGET(self))};
+    return (ProfTimeScale){self->window.interval, gtk_widget_get_width(GTK_WIDGET(self))};
 }
 
 ProfTimeScale prof_timeline_strip_scale(ProfTimeline *self)
@@ -51,10 +51,10 @@ const ProfBand *prof_timeline_band_of(ProfTimeline *self, const ProfRow *row)
     return NULL;
 }
 
-static ProfStretch around(const ProfTimeScale *scale, double x)
+static ProfInterval around(const ProfTimeScale *scale, double x)
 {
-    return (ProfStretch){prof_time_scale_moment(scale, x - REACH_PIXELS),
-                         prof_time_scale_moment(scale, x + REACH_PIXELS)};
+    return (ProfInterval){prof_time_scale_timestamp(scale, x - REACH_PIXELS),
+                          prof_time_scale_timestamp(scale, x + REACH_PIXELS)};
 }
 
 gboolean prof_timeline_call_at(ProfTimeline *self, double x, double y, ProfCall *call)
@@ -65,10 +65,10 @@ gboolean prof_timeline_call_at(ProfTimeline *self, double x, double y, ProfCall 
     }
     const ProfBand *band = prof_timeline_band_at(self, y);
     ProfTimeScale scale = prof_timeline_scale(self);
-    ProfMoment moment = prof_time_scale_moment(&scale, x);
+    ProfTimestamp timestamp = prof_time_scale_timestamp(&scale, x);
     return band && band->kind == PROF_BAND_ROW &&
-           prof_calls_find_near(self->history, band->row, moment, around(&scale, x).to - moment,
-                                call);
+           prof_calls_find_near(self->history, band->row, timestamp,
+                                around(&scale, x).to - timestamp, call);
 }
 
 static void fit_scroll(ProfTimeline *self)
@@ -102,16 +102,17 @@ static void list_bands(ProfTimeline *self)
 
 void prof_timeline_moved(ProfTimeline *self)
 {
-    prof_history_pin(self->history, self->window.follows ? PROF_NO_STRETCH : self->window.stretch);
+    prof_history_pin(self->history,
+                     self->window.follows ? PROF_NO_INTERVAL : self->window.interval);
     gtk_widget_queue_draw(GTK_WIDGET(self));
     g_signal_emit(self, moved_signal, 0);
 }
 
 static void update_window(ProfTimeline *self)
 {
-    const ProfReading *reading = prof_session_get_reading(self->session);
+    const ProfViewModel *model = prof_session_get_model(self->session);
     prof_time_window_update(&self->window, prof_history_get_extent(self->history),
-                            reading && reading->whole->has_ended);
+                            model && model->whole->has_ended);
 }
 
 static void refresh(ProfTimeline *self)
@@ -129,7 +130,7 @@ static void on_call_changed(ProfTimeline *self)
     const ProfCall *call = prof_session_get_call(self->session);
     self->has_enqueuer = call && prof_call_has_queue(call) &&
                          prof_calls_find_enqueuer(self->history, call, &self->enqueuer);
-    g_autofree char *text = call ? prof_describe_call(self->session, call) : NULL;
+    g_autofree char *text = call ? prof_text_of_call(self->session, call) : NULL;
     prof_chart_describe(self, text);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
@@ -138,18 +139,18 @@ static void on_call_shown(ProfTimeline *self)
 {
     const ProfCall *call = prof_session_get_call(self->session);
     update_window(self);
-    prof_time_window_frame(&self->window, (ProfStretch){call->begin, call->end});
+    prof_time_window_frame(&self->window, (ProfInterval){call->begin, call->end});
     self->row_to_reveal = call->row;
     refresh(self);
 }
 
 void prof_timeline_step_to(ProfTimeline *self, const ProfCall *call)
 {
-    ProfStretch view = self->window.stretch;
+    ProfInterval view = self->window.interval;
     if (call->end <= view.from || call->begin >= view.to) {
         int64_t half = (view.to - view.from) / 2;
-        ProfMoment middle = call->begin + (call->end - call->begin) / 2;
-        view = (ProfStretch){middle - half, middle + half};
+        ProfTimestamp middle = call->begin + (call->end - call->begin) / 2;
+        view = (ProfInterval){middle - half, middle + half};
     }
     prof_time_window_show(&self->window, view);
     self->row_to_reveal = call->row;
@@ -160,7 +161,7 @@ void prof_timeline_step_to(ProfTimeline *self, const ProfCall *call)
 void prof_timeline_zoom(ProfTimeline *self, double factor)
 {
     const ProfCall *call = prof_session_get_call(self->session);
-    ProfTimeScale unit = {self->window.stretch, 1};
+    ProfTimeScale unit = {self->window.interval, 1};
     double anchor =
         call ? prof_time_scale_x(&unit, call->begin + (call->end - call->begin) / 2) : -1;
     if (self->window.follows && !self->window.has_ended)
@@ -180,7 +181,7 @@ void prof_timeline_set_following(ProfTimeline *self, gboolean follows)
     if (follows)
         prof_time_window_follow(&self->window);
     else
-        prof_time_window_show(&self->window, self->window.stretch);
+        prof_time_window_show(&self->window, self->window.interval);
     prof_timeline_moved(self);
 }
 
@@ -188,11 +189,12 @@ gboolean prof_timeline_find(ProfTimeline *self, int direction)
 {
     const ProfSearch *search = prof_session_get_search(self->session);
     const ProfCall *picked = prof_session_get_call(self->session);
-    ProfStretch view = self->window.stretch;
-    ProfMoment past = picked && prof_stretch_touches(view, picked->begin, picked->end) ? picked->end
-                      : direction > 0                                                  ? view.from
-                                                                                       : view.to;
-    ProfMoment far_end = direction > 0 ? PROF_ALL_TIME.from : PROF_ALL_TIME.to;
+    ProfInterval view = self->window.interval;
+    ProfTimestamp past = picked && prof_interval_touches(view, picked->begin, picked->end)
+                             ? picked->end
+                         : direction > 0 ? view.from
+                                         : view.to;
+    ProfTimestamp far_end = direction > 0 ? PROF_ALL_TIME.from : PROF_ALL_TIME.to;
     ProfCall call;
     if (!prof_calls_find_match(self->history, search, past, direction, &call) &&
         !prof_calls_find_match(self->history, search, far_end, direction, &call))
@@ -228,7 +230,7 @@ static gboolean prof_timeline_query_tooltip(GtkWidget *widget, int x, int y, gbo
     ProfCall call;
     if (by_keyboard || self->drag.has_moved || !prof_timeline_call_at(self, x, y, &call))
         return FALSE;
-    g_autofree char *text = prof_describe_call(self->session, &call);
+    g_autofree char *text = prof_text_of_call(self->session, &call);
     gtk_tooltip_set_text(tooltip, text);
     gtk_tooltip_set_tip_area(tooltip, &(GdkRectangle){x, y, 1, 1});
     return TRUE;

@@ -1,6 +1,6 @@
 /* The calls of each thread and device against time, under a strip of the whole history.
  *
- * Signal: "moved", when it shows another stretch. */
+ * Signal: "moved", when it shows another interval. */
 #pragma once
 
 #include "core/layout/time-window.h"

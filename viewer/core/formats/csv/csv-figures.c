@@ -6,8 +6,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* In `lacks`, until the rows inside a zone are known: `self_shift` has yet to allow for them. */
-#define LACKS_INSIDE (PROF_LACKS_ANY + 1)
+/* In `missing`, until the rows inside a zone are known: `self_shift` has yet to allow for them. */
+#define LACKS_INSIDE (PROF_MISSING_ANY + 1)
 
 static const char *read_bound(const char *text, const char *follower, uint64_t *value)
 {
@@ -34,7 +34,7 @@ static gboolean read_histogram(const char *text, ProfCsvScratch *scratch, ProfFi
             !(text = read_bound(text, "", &bucket.count)) || bucket.low > bucket.high ||
             bucket.high > INT64_MAX || bucket.count == 0 || bucket.count > (uint64_t)1 << 48 ||
             (count > 0 && bucket.low <= scratch->buckets[count - 1].high))
-            return prof_refuse(error, _("its histogram is damaged"));
+            return prof_set_invalid_data(error, _("its histogram is damaged"));
         if (count == scratch->room)
             scratch->buckets =
                 g_renew(ProfBucket, scratch->buckets, scratch->room = 2 * count + 64);
@@ -62,11 +62,12 @@ static gboolean complete_sums(ProfNumber *numbers, ProfFigures *figures, GError 
     else if (isnan(count->value) && mean->value != 0)
         count->value = roundl(total->value / mean->value);
     if (isnan(count->value))
-        return prof_refuse(error, _("it has no “count”, and nothing to work it out from"));
+        return prof_set_invalid_data(error,
+                                     _("it has no “count”, and nothing to work it out from"));
     if (count->value < 1)
         return TRUE;
     if (isnan(total->value) && isnan(mean->value))
-        return prof_refuse(error, _("it has neither a “total” nor a “mean”"));
+        return prof_set_invalid_data(error, _("it has neither a “total” nor a “mean”"));
 
     long double product = mean->value * count->value;
     /* R writes 100000 as 1e+05, with nothing lost. */
@@ -76,8 +77,9 @@ static gboolean complete_sums(ProfNumber *numbers, ProfFigures *figures, GError 
                         (is_rounded(count) ? count->step * fabsl(mean->value) : 0);
     if (!figures->inexact &&
         fabsl(total->value - product) > doubt + total->step + fabsl(product) / 1000)
-        return prof_refuse(error, _("its “mean” is not its “total” divided by its “count”. One of "
-                                    "them was edited, or had its decimal mark misread"));
+        return prof_set_invalid_data(
+            error, _("its “mean” is not its “total” divided by its “count”. One of "
+                     "them was edited, or had its decimal mark misread"));
     if (isnan(total->value) || (is_rounded(total) && doubt < total->step))
         *total = (ProfNumber){product, total->step + doubt};
     return TRUE;
@@ -105,15 +107,16 @@ static gboolean check_bounds(const ProfNumber *numbers, gboolean is_counter, GEr
         const ProfNumber *figure = column == PROF_CSV_MEAN ? &mean : &numbers[column];
         long double low = figure->value - slack_of(figure), high = figure->value + slack_of(figure);
         if (column == PROF_CSV_STDDEV ? low > (most - least) / 2 : low > most || high < least)
-            return prof_refuse(error,
-                               _("its “%s” does not fit its “min” and “max”. One of them was "
-                                 "edited, or had its decimal mark misread"),
-                               prof_csv_titles[column]);
+            return prof_set_invalid_data(
+                error,
+                _("its “%s” does not fit its “min” and “max”. One of them was "
+                  "edited, or had its decimal mark misread"),
+                prof_csv_titles[column]);
     }
     return TRUE;
 }
 
-static void fill_values(const ProfNumber *numbers, ProfStated *stated, ProfNode *calls)
+static void fill_values(const ProfNumber *numbers, ProfImportedStats *imported, ProfNode *calls)
 {
     long double count = (long double)calls->figures.count, total = numbers[PROF_CSV_TOTAL].value;
     long double mean = fminl(fmaxl(total / count, -G_MAXDOUBLE), G_MAXDOUBLE);
@@ -128,13 +131,13 @@ static void fill_values(const ProfNumber *numbers, ProfStated *stated, ProfNode 
     if (calls->values.min > calls->values.max)
         calls->values.min = calls->values.max = (double)mean;
     /* The file's total is rounded to a double, so these would come out a digit off. */
-    *stated = (ProfStated){(double)numbers[PROF_CSV_MEAN].value,
-                           (double)numbers[PROF_CSV_STDDEV].value,
-                           (double)numbers[PROF_CSV_TRIMMED_MEAN].value,
-                           NAN,
-                           NAN,
-                           NAN};
-    calls->figures.stated = stated;
+    *imported = (ProfImportedStats){(double)numbers[PROF_CSV_MEAN].value,
+                                    (double)numbers[PROF_CSV_STDDEV].value,
+                                    (double)numbers[PROF_CSV_TRIMMED_MEAN].value,
+                                    NAN,
+                                    NAN,
+                                    NAN};
+    calls->figures.imported = imported;
     calls->figures.bucket_count = 0;
 }
 
@@ -144,39 +147,40 @@ static void fill_extremes(const ProfNumber *numbers, ProfFigures *figures)
     uint64_t mean = (uint64_t)(figures->total / figures->count);
     figures->min = prof_csv_whole(numbers[PROF_CSV_MIN].value);
     figures->max = prof_csv_whole(numbers[PROF_CSV_MAX].value);
-    if (figures->lacks & PROF_LACKS_MIN)
+    if (figures->missing & PROF_MISSING_MIN)
         figures->min = first ? first->low : 0;
-    if (figures->lacks & PROF_LACKS_MAX)
+    if (figures->missing & PROF_MISSING_MAX)
         figures->max = first ? first[figures->bucket_count - 1].high : INT64_MAX;
     figures->min = MIN(figures->min, mean);
     figures->max = MAX(figures->max, mean + (figures->total % figures->count > 0));
     figures->max =
-        (uint64_t)MIN(figures->max, figures->total - (ProfWide)figures->min * (figures->count - 1));
+        (uint64_t)MIN(figures->max, figures->total - (ProfU128)figures->min * (figures->count - 1));
 }
 
 /* About the mean's whole part, as prof_figures_stddev() takes them, so that it gives `spread` back.
  */
 static void fill_squares(long double spread, ProfFigures *figures)
 {
-    ProfWide whole = figures->total / figures->count, rest = figures->total % figures->count;
+    ProfU128 whole = figures->total / figures->count, rest = figures->total % figures->count;
     long double count = (long double)figures->count, fraction = (long double)rest / count;
     long double about_whole = count * (spread * spread + fraction * fraction) + 0.5L;
-    figures->squares = whole * (figures->total + rest) + (ProfWide)MIN(about_whole, 0x1p127L);
+    figures->squares = whole * (figures->total + rest) + (ProfU128)MIN(about_whole, 0x1p127L);
 }
 
-static void keep_stated(const ProfNumber *numbers, ProfStated *stated, ProfFigures *figures)
+static void keep_imported(const ProfNumber *numbers, ProfImportedStats *imported,
+                          ProfFigures *figures)
 {
     const struct {
         double *kept;
         ProfCsvColumn column;
         ProfStatistic statistic;
-    } cells[] = {{&stated->stddev, PROF_CSV_STDDEV, PROF_STAT_STDDEV},
-                 {&stated->trimmed_mean, PROF_CSV_TRIMMED_MEAN, PROF_STAT_TRIMMED_MEAN},
-                 {&stated->p50, PROF_CSV_P50, PROF_STAT_P50},
-                 {&stated->p90, PROF_CSV_P90, PROF_STAT_P90},
-                 {&stated->p99, PROF_CSV_P99, PROF_STAT_P99}};
+    } cells[] = {{&imported->stddev, PROF_CSV_STDDEV, PROF_STAT_STDDEV},
+                 {&imported->trimmed_mean, PROF_CSV_TRIMMED_MEAN, PROF_STAT_TRIMMED_MEAN},
+                 {&imported->p50, PROF_CSV_P50, PROF_STAT_P50},
+                 {&imported->p90, PROF_CSV_P90, PROF_STAT_P90},
+                 {&imported->p99, PROF_CSV_P99, PROF_STAT_P99}};
     gboolean has_any = FALSE;
-    stated->mean = NAN;
+    imported->mean = NAN;
     for (size_t i = 0; i < G_N_ELEMENTS(cells); i++) {
         const ProfNumber *cell = &numbers[cells[i].column];
         gboolean is_kept = cell->value >= 0 && cell->value <= (long double)INT64_MAX &&
@@ -185,17 +189,17 @@ static void keep_stated(const ProfNumber *numbers, ProfStated *stated, ProfFigur
         *cells[i].kept = is_kept ? (double)cell->value : NAN;
         has_any |= is_kept;
     }
-    figures->stated = has_any ? stated : NULL;
+    figures->imported = has_any ? imported : NULL;
 }
 
-static void fill_calls(const ProfNumber *numbers, ProfStated *stated, ProfFigures *figures)
+static void fill_calls(const ProfNumber *numbers, ProfImportedStats *imported, ProfFigures *figures)
 {
     long double total = numbers[PROF_CSV_TOTAL].value + 0.5L;
-    figures->total = total > 0 ? (ProfWide)MIN(total, (long double)figures->count * 0x1p62L) : 0;
-    figures->lacks |= figures->bucket_count == 0 ? PROF_LACKS_BUCKETS : 0;
+    figures->total = total > 0 ? (ProfU128)MIN(total, (long double)figures->count * 0x1p62L) : 0;
+    figures->missing |= figures->bucket_count == 0 ? PROF_MISSING_BUCKETS : 0;
     fill_extremes(numbers, figures);
     fill_squares(numbers[PROF_CSV_STDDEV].value > 0 ? numbers[PROF_CSV_STDDEV].value : 0, figures);
-    keep_stated(numbers, stated, figures);
+    keep_imported(numbers, imported, figures);
     for (ProfCsvColumn column = PROF_CSV_COUNT; column <= PROF_CSV_MAX; column++)
         figures->inexact |= column != PROF_CSV_SELF && is_rounded(&numbers[column]);
 }
@@ -205,7 +209,7 @@ static void keep_self(const ProfNumber *self, ProfFigures *figures)
     long double shift = self->value - (long double)(figures->total + figures->open);
     if (!is_rounded(self) && fabsl(shift) < 0x1p62L) {
         figures->self_shift = (int64_t)shift;
-        figures->lacks |= LACKS_INSIDE;
+        figures->missing |= LACKS_INSIDE;
     }
 }
 
@@ -229,18 +233,19 @@ gboolean prof_csv_read_figures(const ProfCsvRow *row, ProfCsvScratch *scratch, P
     if (row->may_be_cut && figures->bucket_count > 0 && !figures->inexact &&
         !is_rounded(&numbers[PROF_CSV_COUNT]) &&
         prof_figures_histogram_sum(figures) < figures->count)
-        return prof_refuse(error, _("its histogram ends early. The file may have been cut short"));
+        return prof_set_invalid_data(
+            error, _("its histogram ends early. The file may have been cut short"));
     figures->items = prof_csv_whole(numbers[PROF_CSV_ITEMS].value);
     if (figures->count == 0) {
         figures->bucket_count = 0;
     } else {
-        figures->lacks = (isnan(numbers[PROF_CSV_MIN].value) ? PROF_LACKS_MIN : 0) |
-                         (isnan(numbers[PROF_CSV_MAX].value) ? PROF_LACKS_MAX : 0) |
-                         (isnan(numbers[PROF_CSV_STDDEV].value) ? PROF_LACKS_STDDEV : 0);
+        figures->missing = (isnan(numbers[PROF_CSV_MIN].value) ? PROF_MISSING_MIN : 0) |
+                           (isnan(numbers[PROF_CSV_MAX].value) ? PROF_MISSING_MAX : 0) |
+                           (isnan(numbers[PROF_CSV_STDDEV].value) ? PROF_MISSING_STDDEV : 0);
         if (is_counter)
-            fill_values(numbers, &scratch->stated, calls);
+            fill_values(numbers, &scratch->imported, calls);
         else
-            fill_calls(numbers, &scratch->stated, figures);
+            fill_calls(numbers, &scratch->imported, figures);
     }
     if (calls->kind == PROF_KIND_ZONE) {
         figures->open = prof_csv_whole(numbers[PROF_CSV_OPEN].value);
@@ -252,9 +257,9 @@ gboolean prof_csv_read_figures(const ProfCsvRow *row, ProfCsvScratch *scratch, P
 
 static void allow_for_inside(const ProfNode *node, ProfMetric *metric, ProfFigures *figures)
 {
-    if (!(figures->lacks & LACKS_INSIDE))
+    if (!(figures->missing & LACKS_INSIDE))
         return;
-    figures->lacks &= PROF_LACKS_ANY;
+    figures->missing &= PROF_MISSING_ANY;
     long double self = (long double)(figures->total + figures->open) + figures->self_shift;
     long double shift = figures->self_shift + (long double)prof_node_sum_inside(node, metric);
     /* A `self` of 0 may have been held there. */

@@ -6,7 +6,7 @@
 
 /* What one row's figures borrow, until the next. It starts as zeroes. */
 typedef struct {
-    ProfStated stated;
+    ProfImportedStats imported;
     ProfBucket *buckets;
     size_t room;
 } ProfCsvScratch;

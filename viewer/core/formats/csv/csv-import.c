@@ -71,7 +71,7 @@ static gboolean read_kind(const Importer *self, const ProfCsvRow *row, ProfKind 
         if (*kind != PROF_KIND_VARIANT &&
             prof_csv_is_word(row, PROF_CSV_KIND, prof_kind_name(*kind)))
             return TRUE;
-    return prof_refuse(
+    return prof_set_invalid_data(
         error, _("its kind is none of zone, span, kernel, transfer, command, counter and loss"));
 }
 
@@ -105,15 +105,15 @@ static ProfNode *obtain_node(Importer *self, const ProfCsvRow *row, ProfKind kin
     for (const char *rest = path_of(self, row); node && rest;) {
         rest = take_name(self, rest);
         if (depth++ > PROF_MAX_DEPTH || self->name->len >= PROF_TEXT_SIZE) {
-            prof_refuse(error, _("its path is longer than any that libprof records"));
+            prof_set_invalid_data(error, _("its path is longer than any that libprof records"));
             return NULL;
         }
-        node = prof_expect_memory(
+        node = prof_abort_if_null(
             prof_tree_child(self->tree, node, rest ? outer : kind, self->name->str));
     }
     const char *variant = prof_csv_text(row, PROF_CSV_VARIANT);
     return node && kind == PROF_KIND_KERNEL && *variant
-               ? prof_expect_memory(prof_tree_child(self->tree, node, PROF_KIND_VARIANT, variant))
+               ? prof_abort_if_null(prof_tree_child(self->tree, node, PROF_KIND_VARIANT, variant))
                : node;
 }
 
@@ -148,20 +148,22 @@ static gboolean check_series(const Importer *self, const ProfCsvRow *row, const 
     gboolean is_repeat =
         metric ? prof_node_find_metric(node, metric) != NULL : prof_node_has_calls(node);
     if (is_repeat && !has(self, BIT(METRIC)))
-        return prof_refuse(error, _("an earlier row has the same path, and there is no column "
-                                    "“metric” to tell which is the time"));
+        return prof_set_invalid_data(error,
+                                     _("an earlier row has the same path, and there is no column "
+                                       "“metric” to tell which is the time"));
     /* Without those columns, rows of several tracks, runs or variants look alike, and are summed.
      */
     if (is_repeat && has(self, IDENTITY))
-        return prof_refuse(error, _("an earlier row has the same path, metric, track and run"));
+        return prof_set_invalid_data(error,
+                                     _("an earlier row has the same path, metric, track and run"));
     if (!metric && node->kind != PROF_KIND_COUNTER && *row->cells[PROF_CSV_UNIT] &&
         !prof_csv_is_word(row, PROF_CSV_UNIT, "ns"))
-        return prof_refuse(error, _("it is taken for a time, but its unit is not “ns”"));
+        return prof_set_invalid_data(error, _("it is taken for a time, but its unit is not “ns”"));
     guint metrics = 0;
     for (const ProfMetric *each = node->metrics; metric && each; each = each->next)
         metrics++;
-    return metrics < PROF_MOST_METRICS ||
-           prof_refuse(error, _("its path has more than %d metrics"), PROF_MOST_METRICS);
+    return metrics < PROF_MAX_METRICS ||
+           prof_set_invalid_data(error, _("its path has more than %d metrics"), PROF_MAX_METRICS);
 }
 
 static gboolean add_series(Importer *self, const ProfCsvRow *row, ProfKind kind, GError **error)
@@ -189,7 +191,7 @@ static gboolean add_series(Importer *self, const ProfCsvRow *row, ProfKind kind,
     calls.kind = node->kind;
     calls.location = text_or_null(prof_csv_text(row, PROF_CSV_LOCATION));
     calls.description = is_note ? NULL : description;
-    prof_expect_true(prof_node_absorb(node, &calls));
+    prof_abort_if_false(prof_node_merge(node, &calls));
     return TRUE;
 }
 
@@ -207,8 +209,8 @@ static gboolean check_shape(const Importer *self, const ProfSheetRow *shape, con
                             GError **error)
 {
     if (shape->absent & (IDENTITY & ~BIT(VARIANT)) || (shape->absent && shape->is_unended))
-        return prof_refuse(error,
-                           _("it ends before the header does. The file may have been cut short"));
+        return prof_set_invalid_data(
+            error, _("it ends before the header does. The file may have been cut short"));
     /* Further cells are remarks only if a stray separator would have spoilt one of these. */
     const ProfSheet *table = self->table;
     guint histogram = table->places[PROF_CSV_HISTOGRAM];
@@ -219,8 +221,8 @@ static gboolean check_shape(const Importer *self, const ProfSheetRow *shape, con
     if (shape->extra_cells > 0 &&
         !(has(self, BIT(ELAPSED) | BIT(TAKEN_AT)) && ends_as_written &&
           (*row->cells[PROF_CSV_HISTOGRAM] || !*row->cells[PROF_CSV_P50])))
-        return prof_refuse(error, _("it has %u cells, but the header has %u"),
-                           table->width + shape->extra_cells, table->width);
+        return prof_set_invalid_data(error, _("it has %u cells, but the header has %u"),
+                                     table->width + shape->extra_cells, table->width);
     return TRUE;
 }
 
@@ -244,9 +246,9 @@ static gboolean import_row(const ProfSheetRow *shape, gpointer data, GError **er
     if (kind == LOSS_ROW)
         return prof_csv_runs_add_loss(self->runs, &row, error);
     if (!*path_of(self, &row) && *cells[PROF_CSV_NAME])
-        return prof_refuse(error, _("its path is empty"));
-    if (self->tree->node_count > PROF_MOST_PATHS)
-        return prof_refuse(error, _("there are more than %d paths"), PROF_MOST_PATHS);
+        return prof_set_invalid_data(error, _("its path is empty"));
+    if (self->tree->node_count > PROF_MAX_PATHS)
+        return prof_set_invalid_data(error, _("there are more than %d paths"), PROF_MAX_PATHS);
 
     if (kind == UNKNOWN_KIND) {
         g_autofree char *key = dup_series_key(self, &row);
@@ -260,7 +262,7 @@ static gboolean import_row(const ProfSheetRow *shape, gpointer data, GError **er
 static ProfSnapshot *import_rows(const ProfSheet *table, ProfNumberStyle *style, GPtrArray *notices,
                                  ProfJob *job, GError **error)
 {
-    g_autoptr(ProfSnapshot) snapshot = prof_expect_memory(prof_snapshot_new());
+    g_autoptr(ProfSnapshot) snapshot = prof_abort_if_null(prof_snapshot_new());
     g_autoptr(ProfCsvRuns) runs = prof_csv_runs_new(snapshot, notices);
     g_autoptr(GString) name = g_string_new(NULL);
     g_autoptr(GHashTable) kinds =
@@ -324,7 +326,7 @@ static gboolean find_table(ProfSheet *table, GError **error)
         guint line = 1;
         for (const char *c = table->text; c < invalid; c++)
             line += *c == '\n';
-        return prof_refuse(
+        return prof_set_invalid_data(
             error, _("line %u: it is not UTF-8 text. In a spreadsheet, save it as “CSV UTF-8”"),
             line);
     }
@@ -335,10 +337,11 @@ static gboolean find_table(ProfSheet *table, GError **error)
     if (prof_sheet_find(table))
         return TRUE;
     if (__builtin_popcountll(table->present) < 2)
-        return prof_refuse(error, _("none of its lines is a snapshot’s header"));
-    return prof_refuse(error, "%s",
-                       table->present & KEYS ? _("it has no column “count”, “total” or “mean”")
-                                             : _("it has no column “path” or “name”"));
+        return prof_set_invalid_data(error, _("none of its lines is a snapshot’s header"));
+    return prof_set_invalid_data(error, "%s",
+                                 table->present & KEYS
+                                     ? _("it has no column “count”, “total” or “mean”")
+                                     : _("it has no column “path” or “name”"));
 }
 
 ProfSnapshot *prof_csv_import(const char *text, size_t length, GPtrArray *notices, ProfJob *job,

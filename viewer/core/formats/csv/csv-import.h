@@ -4,7 +4,7 @@
 #include "core/base/job.h"
 #include "snapshot/model/snapshot.h"
 
-#define PROF_LARGEST_CSV_MIB 256
+#define PROF_MAX_CSV_MIB 256
 
 /* `text` has a NUL after its `length` bytes. `job` may be NULL. An error's message names the cause,
  * and its line if it has one. So do the texts added to `notices`, of what had to be assumed. */

@@ -126,8 +126,8 @@ static Run *obtain_run(ProfCsvRuns *self, const ProfCsvRow *row, GError **error)
     Run *run = g_hash_table_lookup(self->runs, self->key->str);
     if (run)
         return run;
-    if (self->in_order->len == PROF_MOST_RUNS) {
-        prof_refuse(error, _("there are more than %d runs"), PROF_MOST_RUNS);
+    if (self->in_order->len == PROF_MAX_RUNS) {
+        prof_set_invalid_data(error, _("there are more than %d runs"), PROF_MAX_RUNS);
         return NULL;
     }
     run = add_run(self);
@@ -158,7 +158,7 @@ ProfNode *prof_csv_runs_obtain_track(ProfCsvRuns *self, const ProfCsvRow *row, P
         return root;
     ProfTree *tree = self->snapshot->tracks;
     label = *label ? label : "(unknown)";
-    root = prof_expect_memory(prof_tree_append(tree, tree->top, kind, label));
+    root = prof_abort_if_null(prof_tree_append(tree, tree->top, kind, label));
     root->run = run->run;
     root->track_name = dup_track_name(label);
     g_ptr_array_add(run->roots, root);
@@ -180,15 +180,16 @@ gboolean prof_csv_runs_add_loss(ProfCsvRuns *self, const ProfCsvRow *row, GError
     Run *run = obtain_run(self, row, error);
     if (!run || !prof_csv_number(row, PROF_CSV_COUNT, FALSE, &count, error))
         return FALSE;
-    if (run->run->loss_count == PROF_MOST_LOSSES)
-        return prof_refuse(error, _("its run has more than %d rows of losses"), PROF_MOST_LOSSES);
+    if (run->run->loss_count == PROF_MAX_LOSSES)
+        return prof_set_invalid_data(error, _("its run has more than %d rows of losses"),
+                                     PROF_MAX_LOSSES);
     ProfLossCause cause = prof_csv_loss_cause(row);
     const char *name = prof_csv_text(row, PROF_CSV_DESCRIPTION);
     /* A later version's cause is still named. */
     if (!*name && !cause && !prof_csv_is_word(row, PROF_CSV_NAME, prof_loss_cause_name(0)))
         name = prof_csv_text(row, PROF_CSV_NAME);
-    prof_expect_true(prof_run_add_loss(run->run, cause, *name ? name : NULL,
-                                       isnan(count.value) ? 1 : prof_csv_whole(count.value)));
+    prof_abort_if_false(prof_run_add_loss(run->run, cause, *name ? name : NULL,
+                                          isnan(count.value) ? 1 : prof_csv_whole(count.value)));
     return TRUE;
 }
 

@@ -127,15 +127,16 @@ gboolean prof_number_parse(ProfNumberStyle *style, const char *text, ProfNumberT
     if (is_number && shape.is_ambiguous && style->has_point != style->has_comma)
         shape.decimal_mark = style->has_point ? '.' : ',';
     else if (is_number && shape.is_ambiguous && (!is_whole || style->has_point))
-        return prof_refuse(error,
-                           _("“%s” could have a decimal mark or a digit group. Save it with commas "
-                             "between cells, decimal points and no digit groups"),
-                           text);
+        return prof_set_invalid_data(
+            error,
+            _("“%s” could have a decimal mark or a digit group. Save it with commas "
+              "between cells, decimal points and no digit groups"),
+            text);
     is_number = is_number && convert(&shape, type, number);
     if (is_number && (!is_whole || (number->value >= 0 && number->value == floorl(number->value))))
         return TRUE;
     g_autofree char *start = g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), 40));
-    return prof_refuse(
+    return prof_set_invalid_data(
         error, is_number ? _("“%s” is not a whole number of 0 or more") : _("“%s” is not a number"),
         start);
 }

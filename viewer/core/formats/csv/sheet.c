@@ -6,7 +6,7 @@
 #include <glib/gi18n.h>
 
 #define USUAL_LINES_ABOVE_HEADER 100
-#define MOST_CELLS 16384 /* as in a spreadsheet */
+#define MAX_CELLS 16384 /* as in a spreadsheet */
 
 typedef struct {
     ProfSheet table;
@@ -26,7 +26,7 @@ typedef struct {
 
 static const char *cell_at(const Reader *reader, guint place)
 {
-    return place < MIN(reader->count, MOST_CELLS) ? reader->text->str + reader->starts[place] : "";
+    return place < MIN(reader->count, MAX_CELLS) ? reader->text->str + reader->starts[place] : "";
 }
 
 static int column_named(const ProfSheet *table, const char *cell)
@@ -47,7 +47,7 @@ static gboolean starts_with_digit(const char *cell)
 static void try_as_header(Reader *reader)
 {
     ProfSheet *table = &reader->table;
-    guint count = MIN(reader->filled, MOST_CELLS), numbers = 0;
+    guint count = MIN(reader->filled, MAX_CELLS), numbers = 0;
     for (guint place = 0; place < count; place++)
         numbers += starts_with_digit(cell_at(reader, place));
     if (count < 2 || 4 * numbers > count)
@@ -94,7 +94,7 @@ static void hand_over(Reader *reader)
     for (size_t end = text->len - 1;
          table->has_stray_semicolons && end > 0 && text->str[end - 1] == ';';)
         text->str[--end] = '\0';
-    const char *cells[PROF_SHEET_MOST_COLUMNS] = {0};
+    const char *cells[PROF_SHEET_MAX_COLUMNS] = {0};
     ProfSheetRow row = {cells, reader->row_line, 0,
                         MAX(reader->filled, table->width) - table->width, reader->is_at_end};
     for (guint column = 0; table->columns[column]; column++) {
@@ -108,7 +108,7 @@ static void hand_over(Reader *reader)
 static void on_cell(void *text, size_t length, void *data)
 {
     Reader *reader = data;
-    if (reader->count < MOST_CELLS) {
+    if (reader->count < MAX_CELLS) {
         reader->starts[reader->count] = (guint)reader->text->len;
         g_string_append_len(reader->text, text, (gssize)length + 1);
     }
@@ -163,7 +163,7 @@ static void parse(Reader *reader, ProfJob *job)
     csv_set_delim(&parser, (unsigned char)table->separator);
     csv_set_blk_size(&parser, MAX(table->length / 16, 4096));
     reader->text = g_string_new(NULL);
-    reader->starts = g_new(guint, MOST_CELLS);
+    reader->starts = g_new(guint, MAX_CELLS);
     for (const char *line = table->text; *line && wants_more(reader);) {
         size_t size = measure_line(line);
         reader->line++;
@@ -179,7 +179,7 @@ static void parse(Reader *reader, ProfJob *job)
     /* Only now, since a quotation mark inside a cell is harmless. */
     csv_set_opts(&parser, CSV_APPEND_NULL | CSV_STRICT | CSV_STRICT_FINI);
     if (wants_more(reader) && csv_fini(&parser, on_cell, on_row_end, reader) != 0)
-        prof_refuse(&reader->error, _("a quotation mark is never closed"));
+        prof_set_invalid_data(&reader->error, _("a quotation mark is never closed"));
     csv_free(&parser);
     g_string_free(reader->text, TRUE);
     g_free(reader->starts);
@@ -204,7 +204,8 @@ gboolean prof_sheet_read(const ProfSheet *table, ProfRowFunc on_row, gpointer us
                          ProfJob *job, GError **error)
 {
     if (table->named_twice)
-        return prof_refuse(error, _("there are two columns named “%s”"), table->named_twice);
+        return prof_set_invalid_data(error, _("there are two columns named “%s”"),
+                                     table->named_twice);
     Reader reader = {.table = *table, .on_row = on_row, .user_data = user_data};
     parse(&reader, job);
     if (reader.error)

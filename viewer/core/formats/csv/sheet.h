@@ -3,7 +3,7 @@
 
 #include "core/base/job.h"
 
-#define PROF_SHEET_MOST_COLUMNS 64
+#define PROF_SHEET_MAX_COLUMNS 64
 
 /* Sets of columns have a bit for each. */
 typedef struct {
@@ -16,9 +16,9 @@ typedef struct {
     char separator;
     uint64_t present;
     guint header_line, width;
-    const char *named_twice;               /* or NULL */
-    guint places[PROF_SHEET_MOST_COLUMNS]; /* of each column in a row, or past any row's end */
-    gboolean is_padded;                    /* by spaces after its separators */
+    const char *named_twice;              /* or NULL */
+    guint places[PROF_SHEET_MAX_COLUMNS]; /* of each column in a row, or past any row's end */
+    gboolean is_padded;                   /* by spaces after its separators */
     gboolean has_stray_semicolons; /* after each row, from a spreadsheet that saw one column */
 } ProfSheet;
 

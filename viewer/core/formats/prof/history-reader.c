@@ -5,9 +5,9 @@
 
 #include <math.h>
 
-#define MOST_TEXT ((size_t)256 << 20)
-#define MOST_COMMANDS_SORTED (4 << 20)
-#define MOST_DISCARDED 8
+#define MAX_TEXT ((size_t)256 << 20)
+#define MAX_COMMANDS_SORTED (4 << 20)
+#define MAX_DISCARDED 8
 #define LEFT_OUT G_MAXUINT
 
 typedef struct {
@@ -17,13 +17,13 @@ typedef struct {
 
 typedef struct {
     ProfLane *lane;
-    ProfStretch stretch;
+    ProfInterval interval;
 } Command;
 
 struct ProfHistoryReader {
     ProfHistory *history;
-    ProfOrigins *origins;
-    ProfMoment shift;
+    ProfOriginMap *origins;
+    ProfTimestamp shift;
     GArray *runs;  /* the history's number for each */
     GArray *known; /* by the input's numbers for its series */
 
@@ -32,8 +32,8 @@ struct ProfHistoryReader {
     gboolean has_resumed;
 };
 
-ProfHistoryReader *prof_history_reader_new(ProfHistory *history, ProfOrigins *origins,
-                                           ProfMoment shift)
+ProfHistoryReader *prof_history_reader_new(ProfHistory *history, ProfOriginMap *origins,
+                                           ProfTimestamp shift)
 {
     ProfHistoryReader reader = {.history = history,
                                 .origins = origins,
@@ -69,12 +69,12 @@ void prof_history_reader_resume(ProfHistoryReader *self)
     g_array_set_size(self->known, 0);
 }
 
-static ProfMoment bounded(__int128 ns)
+static ProfTimestamp bounded(__int128 ns)
 {
-    return (ProfMoment)CLAMP(ns, -PROF_LAST_MOMENT, PROF_LAST_MOMENT);
+    return (ProfTimestamp)CLAMP(ns, -PROF_MAX_TIMESTAMP, PROF_MAX_TIMESTAMP);
 }
 
-static ProfMoment unpack_moment(const ProfHistoryReader *self, ProfUnpacker *in)
+static ProfTimestamp unpack_timestamp(const ProfHistoryReader *self, ProfUnpacker *in)
 {
     return bounded((__int128)prof_unpack_signed(in) + self->shift);
 }
@@ -102,14 +102,14 @@ static gboolean admit_text(ProfHistoryReader *self, ProfUnpacker *in, const char
 {
     size_t length = strlen(text);
     return prof_unpack_require(in, length < PROF_TEXT_SIZE + 16 &&
-                                       (self->text_bytes += length) <= MOST_TEXT);
+                                       (self->text_bytes += length) <= MAX_TEXT);
 }
 
 static void read_clocks(ProfHistoryReader *self, ProfUnpacker *in)
 {
     for (guint i = 0; prof_unpack_has_more(in); i++) {
-        ProfMoment start = unpack_moment(self, in), first_seen = unpack_moment(self, in);
-        ProfMoment reset_at = unpack_moment(self, in), now = unpack_moment(self, in);
+        ProfTimestamp start = unpack_timestamp(self, in), first_seen = unpack_timestamp(self, in);
+        ProfTimestamp reset_at = unpack_timestamp(self, in), now = unpack_timestamp(self, in);
         if (number_of_run(self, i) == LEFT_OUT)
             continue;
         ProfHistoryRun *run = self->history->runs->pdata[number_of_run(self, i)];
@@ -130,7 +130,7 @@ static ProfSeries *obtain_series(ProfHistoryReader *self, ProfUnpacker *in, Prof
                                  parent->depth <= PROF_MAX_DEPTH && parent->origin.run == origin.run
                            : kind == PROF_KIND_THREAD || kind == PROF_KIND_DEVICE;
     if (series ||
-        !prof_unpack_require(in, fits && self->history->series->len < PROF_MOST_MERGED_PATHS) ||
+        !prof_unpack_require(in, fits && self->history->series->len < PROF_MAX_MERGED_PATHS) ||
         !admit_text(self, in, name))
         return series;
     return prof_history_add_series(self->history, origin, kind, name, parent);
@@ -139,10 +139,10 @@ static ProfSeries *obtain_series(ProfHistoryReader *self, ProfUnpacker *in, Prof
 static void read_series(ProfHistoryReader *self, ProfUnpacker *in)
 {
     while (prof_unpack_has_more(in) &&
-           prof_unpack_require(in, self->known->len < PROF_MOST_MERGED_PATHS)) {
-        Known known = {NULL, (guint)prof_unpack(in, PROF_MOST_RUNS)};
+           prof_unpack_require(in, self->known->len < PROF_MAX_MERGED_PATHS)) {
+        Known known = {NULL, (guint)prof_unpack(in, PROF_MAX_RUNS)};
         ProfOrigin origin = {number_of_run(self, known.run),
-                             prof_origins_unpack(self->origins, in, known.run)};
+                             prof_origin_map_unpack(self->origins, in, known.run)};
         ProfKind kind = (ProfKind)prof_unpack(in, PROF_KIND_COUNTER);
         guint outer = (guint)prof_unpack(in, self->known->len);
         ProfSeries *parent = outer > 0 ? g_array_index(self->known, Known, outer - 1).series : NULL;
@@ -162,7 +162,7 @@ static void read_lane(ProfHistoryReader *self, ProfUnpacker *in, ProfLane *lane)
     g_array_set_size(lane->open_zones, 0);
     while (prof_unpack_has_more(in) && lane->open_zones->len < PROF_MAX_DEPTH) {
         const ProfSeries *zone = unpack_known(self, in).series;
-        ProfMoment begin = unpack_moment(self, in);
+        ProfTimestamp begin = unpack_timestamp(self, in);
         if (zone && zone->kind == PROF_KIND_ZONE && zone->lane == lane)
             g_array_append_val(lane->open_zones, ((ProfOpenZone){zone->number, begin}));
     }
@@ -172,8 +172,8 @@ static void read_gaps(ProfHistoryReader *self, ProfUnpacker *in, ProfLane *lane)
 {
     while (prof_unpack_has_more(in)) {
         ProfGap gap = {.cause = (ProfGapCause)prof_unpack(in, PROF_GAP_DISCARDED)};
-        gap.from = unpack_moment(self, in);
-        gap.to = unpack_moment(self, in);
+        gap.from = unpack_timestamp(self, in);
+        gap.to = unpack_timestamp(self, in);
         gap.count = prof_unpack(in, UINT64_MAX);
         gap.is_estimate = (gboolean)prof_unpack(in, 1);
         /* A new connection does not know when the last one's events ended. */
@@ -182,7 +182,7 @@ static void read_gaps(ProfHistoryReader *self, ProfUnpacker *in, ProfLane *lane)
         gap.from = MIN(gap.from, gap.to);
         if (gap.cause == PROF_GAP_DISCARDED)
             prof_lane_note_discarded(
-                lane, gap, lane->discarded->len < MOST_DISCARDED ? PROF_ALL_TIME : PROF_NO_STRETCH);
+                lane, gap, lane->discarded->len < MAX_DISCARDED ? PROF_ALL_TIME : PROF_NO_INTERVAL);
         else
             prof_lane_add_gap(lane, gap);
     }
@@ -190,7 +190,8 @@ static void read_gaps(ProfHistoryReader *self, ProfUnpacker *in, ProfLane *lane)
 
 static int compare_commands(gconstpointer a, gconstpointer b)
 {
-    ProfMoment first = ((const Command *)a)->stretch.to, second = ((const Command *)b)->stretch.to;
+    ProfTimestamp first = ((const Command *)a)->interval.to,
+                  second = ((const Command *)b)->interval.to;
     return (first > second) - (first < second);
 }
 
@@ -199,7 +200,7 @@ static void add_busy_times(ProfHistoryReader *self)
     g_array_sort(self->commands, compare_commands);
     for (guint i = 0; i < self->commands->len; i++) {
         const Command *command = &g_array_index(self->commands, Command, i);
-        prof_history_add_busy(self->history, command->lane, command->stretch);
+        prof_history_add_busy(self->history, command->lane, command->interval);
     }
     g_array_set_size(self->commands, 0);
 }
@@ -223,13 +224,13 @@ static void unpack_call(ProfHistoryReader *self, ProfUnpacker *in, Known known, 
         call->event.ns = GINT64_FROM_LE(call->event.ns);
         prof_unpack_require(in, isfinite(call->event.value));
     } else if (prof_kind_is_command(known.series->kind)) {
-        call->event.ns = (int64_t)prof_unpack(in, PROF_LAST_MOMENT);
+        call->event.ns = (int64_t)prof_unpack(in, PROF_MAX_TIMESTAMP);
         call->command =
-            (ProfCommandExtra){.queue_wait = (int64_t)prof_unpack(in, PROF_LAST_MOMENT)};
-        call->command.enqueued_in = prof_origins_unpack(self->origins, in, known.run);
+            (ProfCommandExtra){.queue_wait = (int64_t)prof_unpack(in, PROF_MAX_TIMESTAMP)};
+        call->command.enqueued_in = prof_origin_map_unpack(self->origins, in, known.run);
         call->extra_size = sizeof call->command;
     } else {
-        uint64_t flagged = prof_unpack(in, 2 * PROF_LAST_MOMENT + 1);
+        uint64_t flagged = prof_unpack(in, 2 * PROF_MAX_TIMESTAMP + 1);
         size_t length = flagged & 1 ? (size_t)prof_unpack(in, sizeof call->note - 1) : 0;
         const char *note = flagged & 1 ? prof_unpack_bytes(in, length) : NULL;
         call->event.ns = (int64_t)(flagged >> 1);
@@ -244,7 +245,7 @@ static void unpack_call(ProfHistoryReader *self, ProfUnpacker *in, Known known, 
 static ProfRow *row_for(ProfHistory *history, ProfLane *lane, ProfSeries *series, guint group,
                         guint level)
 {
-    level = MIN(level, PROF_MOST_LEVELS - 1);
+    level = MIN(level, PROF_MAX_LEVELS - 1);
     if (series->row || !prof_kind_is_timed(series->kind))
         return series->row;
     if (series->kind == PROF_KIND_SPAN)
@@ -259,7 +260,7 @@ static ProfRow *row_for(ProfHistory *history, ProfLane *lane, ProfSeries *series
 static void read_events(ProfHistoryReader *self, ProfUnpacker *in, ProfLane *lane,
                         gboolean are_only_kept)
 {
-    guint group = (guint)prof_unpack(in, PROF_MOST_PLOTS),
+    guint group = (guint)prof_unpack(in, PROF_MAX_PLOTS),
           level = (guint)prof_unpack(in, PROF_MAX_DEPTH);
     Call call = {0};
     for (__int128 end = self->shift; prof_unpack_has_more(in);) {
@@ -271,7 +272,7 @@ static void read_events(ProfHistoryReader *self, ProfUnpacker *in, ProfLane *lan
                                     .series = known.series->number};
         unpack_call(self, in, known, &call);
         ProfRow *row =
-            row_for(self->history, lane, known.series, MIN(group, PROF_MOST_QUEUES - 1), level);
+            row_for(self->history, lane, known.series, MIN(group, PROF_MAX_QUEUES - 1), level);
         if (!prof_unpack_require(in, row != NULL) || !row)
             continue;
         if (are_only_kept) {
@@ -286,7 +287,7 @@ static void read_events(ProfHistoryReader *self, ProfUnpacker *in, ProfLane *lan
             g_array_append_vals(self->commands,
                                 &(Command){lane, {call.event.end - call.event.ns, call.event.end}},
                                 1);
-        if (self->commands->len == MOST_COMMANDS_SORTED)
+        if (self->commands->len == MAX_COMMANDS_SORTED)
             add_busy_times(self);
     }
 }

@@ -7,8 +7,8 @@
 typedef struct ProfHistoryReader ProfHistoryReader;
 
 /* It borrows both. `shift` is added to each moment. */
-ProfHistoryReader *prof_history_reader_new(ProfHistory *history, ProfOrigins *origins,
-                                           ProfMoment shift);
+ProfHistoryReader *prof_history_reader_new(ProfHistory *history, ProfOriginMap *origins,
+                                           ProfTimestamp shift);
 void prof_history_reader_free(ProfHistoryReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfHistoryReader, prof_history_reader_free)
 

@@ -34,9 +34,9 @@ static void write_clocks(GString *out, FILE *file, const GArray *runs)
     prof_pack_begin_chunk(out, PROF_WIRE_CLOCKS);
     for (guint i = 0; i < runs->len; i++) {
         const ProfHistoryRun *run = &g_array_index(runs, ProfHistoryRun, i);
-        const ProfMoment moments[] = {run->start, run->first_seen, run->reset_at, run->now};
-        for (size_t j = 0; j < G_N_ELEMENTS(moments); j++)
-            prof_pack_signed(out, moments[j]);
+        const ProfTimestamp timestamps[] = {run->start, run->first_seen, run->reset_at, run->now};
+        for (size_t j = 0; j < G_N_ELEMENTS(timestamps); j++)
+            prof_pack_signed(out, timestamps[j]);
     }
     send_chunk(out, file);
 }
@@ -57,7 +57,7 @@ static void write_series(ProfHistoryWriter *self, FILE *file, const GPtrArray *a
     send_chunk(self->out, file);
 }
 
-static void write_lane(GString *out, FILE *file, const ProfLaneExcerpt *lane, GBytes **last)
+static void write_lane(GString *out, FILE *file, const ProfLaneSlice *lane, GBytes **last)
 {
     prof_pack_begin_chunk(out, PROF_WIRE_LANE);
     prof_pack(out, lane->lane->root);
@@ -76,7 +76,7 @@ static void write_lane(GString *out, FILE *file, const ProfLaneExcerpt *lane, GB
         send_chunk(out, file);
 }
 
-static void write_gaps(GString *out, FILE *file, const ProfLaneExcerpt *lane)
+static void write_gaps(GString *out, FILE *file, const ProfLaneSlice *lane)
 {
     if (lane->gaps->len == 0)
         return;
@@ -93,21 +93,21 @@ static void write_gaps(GString *out, FILE *file, const ProfLaneExcerpt *lane)
     send_chunk(out, file);
 }
 
-static void pack_event(GString *out, const ProfChunk *chunk, const ProfRowEvent *event)
+static void pack_event(GString *out, const ProfEventBlock *block, const ProfRowEvent *event)
 {
-    if (chunk->row->kind == PROF_ROW_COUNTER) {
+    if (block->row->kind == PROF_ROW_COUNTER) {
         guint64 bits = GUINT64_TO_LE((guint64)event->ns);
         g_string_append_len(out, (const char *)&bits, sizeof bits);
         return;
     }
-    if (chunk->row->kind == PROF_ROW_COMMANDS) {
-        ProfCommandExtra command = prof_chunk_command(chunk, event);
+    if (block->row->kind == PROF_ROW_COMMANDS) {
+        ProfCommandExtra command = prof_block_command(block, event);
         prof_pack(out, (uint64_t)event->ns);
         prof_pack(out, (uint64_t)command.queue_wait);
         prof_pack(out, command.enqueued_in);
         return;
     }
-    const char *note = prof_chunk_note(chunk, event);
+    const char *note = prof_block_note(block, event);
     prof_pack(out, (uint64_t)event->ns << 1 | (note != NULL));
     if (note) {
         prof_pack(out, strlen(note));
@@ -115,39 +115,39 @@ static void pack_event(GString *out, const ProfChunk *chunk, const ProfRowEvent 
     }
 }
 
-static void write_events(GString *out, FILE *file, ProfWireType type, const ProfChunk *chunk)
+static void write_events(GString *out, FILE *file, ProfWireType type, const ProfEventBlock *block)
 {
     prof_pack_begin_chunk(out, type);
-    prof_pack(out, chunk->row->lane->root);
-    prof_pack(out, chunk->row->group);
-    prof_pack(out, chunk->row->level);
-    ProfMoment last = 0;
-    for (const ProfRowEvent *event = chunk->events; event < chunk->events + chunk->count; event++) {
+    prof_pack(out, block->row->lane->root);
+    prof_pack(out, block->row->group);
+    prof_pack(out, block->row->level);
+    ProfTimestamp last = 0;
+    for (const ProfRowEvent *event = block->events; event < block->events + block->count; event++) {
         prof_pack(out, event->series);
         prof_pack_signed(out, event->end - last);
         last = event->end;
-        pack_event(out, chunk, event);
+        pack_event(out, block, event);
     }
     send_chunk(out, file);
 }
 
-void prof_history_write(ProfHistoryWriter *self, FILE *file, const ProfExcerpt *excerpt,
+void prof_history_write(ProfHistoryWriter *self, FILE *file, const ProfHistorySlice *slice,
                         ProfJob *job)
 {
-    write_clocks(self->out, file, excerpt->runs);
-    write_series(self, file, excerpt->series);
-    for (guint i = 0; i < excerpt->kept->len; i++)
-        write_events(self->out, file, PROF_WIRE_KEPT, excerpt->kept->pdata[i]);
-    g_ptr_array_set_size(self->lanes, (int)excerpt->lanes->len);
+    write_clocks(self->out, file, slice->runs);
+    write_series(self, file, slice->series);
+    for (guint i = 0; i < slice->kept->len; i++)
+        write_events(self->out, file, PROF_WIRE_KEPT, slice->kept->pdata[i]);
+    g_ptr_array_set_size(self->lanes, (int)slice->lanes->len);
     uint64_t done = 0;
-    for (guint i = 0; i < excerpt->lanes->len; i++) {
-        const ProfLaneExcerpt *lane = &g_array_index(excerpt->lanes, ProfLaneExcerpt, i);
+    for (guint i = 0; i < slice->lanes->len; i++) {
+        const ProfLaneSlice *lane = &g_array_index(slice->lanes, ProfLaneSlice, i);
         write_lane(self->out, file, lane, (GBytes **)&self->lanes->pdata[i]);
         write_gaps(self->out, file, lane);
-        for (guint j = 0; j < lane->chunks->len && prof_job_report(job, done, excerpt->event_count);
+        for (guint j = 0; j < lane->blocks->len && prof_job_report(job, done, slice->event_count);
              j++) {
-            write_events(self->out, file, PROF_WIRE_EVENTS, lane->chunks->pdata[j]);
-            done += ((ProfChunk *)lane->chunks->pdata[j])->count;
+            write_events(self->out, file, PROF_WIRE_EVENTS, lane->blocks->pdata[j]);
+            done += ((ProfEventBlock *)lane->blocks->pdata[j])->count;
         }
     }
     prof_pack_begin_chunk(self->out, PROF_WIRE_DONE);

@@ -1,4 +1,4 @@
-/* Packs a history's excerpts, each with only what the earlier ones have not said. */
+/* Packs a history's slices, each with only what the earlier ones have not said. */
 #pragma once
 
 #include "core/base/job.h"
@@ -13,5 +13,5 @@ void prof_history_writer_free(ProfHistoryWriter *writer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfHistoryWriter, prof_history_writer_free)
 
 /* It ends with PROF_WIRE_DONE. `job` may be NULL. */
-void prof_history_write(ProfHistoryWriter *writer, FILE *file, const ProfExcerpt *excerpt,
+void prof_history_write(ProfHistoryWriter *writer, FILE *file, const ProfHistorySlice *slice,
                         ProfJob *job);

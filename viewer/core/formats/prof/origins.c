@@ -2,7 +2,7 @@
 
 #include "core/base/input-errors.h"
 
-struct ProfOrigins {
+struct ProfOriginMap {
     GPtrArray *runs; /* a GHashTable for each, or NULL */
     guint count;
 };
@@ -13,19 +13,19 @@ static void table_free(gpointer table)
         g_hash_table_unref(table);
 }
 
-ProfOrigins *prof_origins_new(void)
+ProfOriginMap *prof_origin_map_new(void)
 {
-    return g_memdup2(&(ProfOrigins){g_ptr_array_new_with_free_func(table_free), 0},
-                     sizeof(ProfOrigins));
+    return g_memdup2(&(ProfOriginMap){g_ptr_array_new_with_free_func(table_free), 0},
+                     sizeof(ProfOriginMap));
 }
 
-void prof_origins_free(ProfOrigins *origins)
+void prof_origin_map_free(ProfOriginMap *origins)
 {
     g_ptr_array_unref(origins->runs);
     g_free(origins);
 }
 
-ProfRef prof_origins_unpack(ProfOrigins *origins, ProfUnpacker *in, guint run)
+ProfRef prof_origin_map_unpack(ProfOriginMap *origins, ProfUnpacker *in, guint run)
 {
     gpointer ref = GUINT_TO_POINTER(prof_unpack(in, UINT32_MAX));
     if (!ref)
@@ -36,7 +36,7 @@ ProfRef prof_origins_unpack(ProfOrigins *origins, ProfUnpacker *in, guint run)
         origins->runs->pdata[run] = g_hash_table_new(NULL, NULL);
     GHashTable *table = origins->runs->pdata[run];
     ProfRef known = GPOINTER_TO_UINT(g_hash_table_lookup(table, ref));
-    if (known || !prof_unpack_require(in, origins->count++ < 4 * PROF_MOST_PATHS))
+    if (known || !prof_unpack_require(in, origins->count++ < 4 * PROF_MAX_PATHS))
         return known;
     known = (g_hash_table_size(table) + 1) * PROF_NODE_ALIGNMENT;
     g_hash_table_insert(table, ref, GUINT_TO_POINTER(known));

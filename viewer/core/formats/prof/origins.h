@@ -4,11 +4,11 @@
 
 #include "core/codec/packing.h"
 
-typedef struct ProfOrigins ProfOrigins;
+typedef struct ProfOriginMap ProfOriginMap;
 
-ProfOrigins *prof_origins_new(void);
-void prof_origins_free(ProfOrigins *origins);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfOrigins, prof_origins_free)
+ProfOriginMap *prof_origin_map_new(void);
+void prof_origin_map_free(ProfOriginMap *origins);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfOriginMap, prof_origin_map_free)
 
 /* Reads a reference, and gives the one that stands for it. 0 stays 0. */
-ProfRef prof_origins_unpack(ProfOrigins *origins, ProfUnpacker *in, guint run);
+ProfRef prof_origin_map_unpack(ProfOriginMap *origins, ProfUnpacker *in, guint run);

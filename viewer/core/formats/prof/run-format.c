@@ -80,16 +80,16 @@ static void unpack_losses(ProfUnpacker *in, ProfRun *run)
 {
     while (run->loss_count > 0)
         free(run->losses[--run->loss_count].name);
-    for (uint64_t left = prof_unpack(in, PROF_MOST_LOSSES); left > 0; left--) {
+    for (uint64_t left = prof_unpack(in, PROF_MAX_LOSSES); left > 0; left--) {
         ProfLossCause cause = (ProfLossCause)prof_unpack(in, UINT32_MAX);
         uint64_t count = prof_unpack(in, UINT64_MAX);
-        prof_expect_true(prof_run_add_loss(run, cause, prof_unpack_optional_text(in), count));
+        prof_abort_if_false(prof_run_add_loss(run, cause, prof_unpack_optional_text(in), count));
     }
 }
 
 ProfRun *prof_unpack_run(ProfUnpacker *in, const ProfRun *before)
 {
-    ProfRun *run = before ? prof_expect_memory(prof_run_copy(before)) : g_new0(ProfRun, 1);
+    ProfRun *run = before ? prof_abort_if_null(prof_run_copy(before)) : g_new0(ProfRun, 1);
     uint64_t parts = prof_unpack(in, PROF_PART_TEXTS | PROF_PART_LOSSES);
     if (parts & PROF_PART_TEXTS) {
         unpack_into(in, run->id, sizeof run->id);

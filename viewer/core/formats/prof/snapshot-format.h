@@ -17,7 +17,7 @@ enum {
 /* Which parts of a node or run follow. The rest are as they were. */
 enum {
     PROF_PART_TEXTS = 1,
-    PROF_PART_SOURCES = 2,
+    PROF_PART_ORIGINS = 2,
     PROF_PART_FIGURES = 4,
     PROF_PART_METRICS = 8,
     PROF_PART_LOSSES = 16,
@@ -32,4 +32,4 @@ ProfRun *prof_unpack_run(ProfUnpacker *in, const ProfRun *before);
 
 /* NULL if the input is broken, or is past the limits. */
 ProfSnapshot *prof_unpack_snapshot(ProfUnpacker *in, const ProfSnapshot *before,
-                                   ProfOrigins *origins);
+                                   ProfOriginMap *origins);

@@ -6,13 +6,13 @@
 #include <math.h>
 
 /* A stream can add a little with each change, for ever. */
-#define MOST_BYTES ((size_t)4 << 30)
+#define MAX_BYTES ((size_t)4 << 30)
 
 static const ProfNode nothing;
 
 typedef struct {
     ProfUnpacker *in;
-    ProfOrigins *origins;
+    ProfOriginMap *origins;
     ProfTree *tree;
     guint run;
     size_t bytes;
@@ -20,7 +20,7 @@ typedef struct {
 
 static gboolean spend(Reader *reader, size_t bytes)
 {
-    return prof_unpack_require(reader->in, (reader->bytes += bytes) <= MOST_BYTES);
+    return prof_unpack_require(reader->in, (reader->bytes += bytes) <= MAX_BYTES);
 }
 
 static size_t size_of_text(const char *text)
@@ -31,7 +31,7 @@ static size_t size_of_text(const char *text)
 static void spend_on_node(Reader *reader, const ProfNode *node)
 {
     spend(reader, sizeof *node + strlen(node->name) + size_of_text(node->location) +
-                      size_of_text(node->description) + node->source_count * sizeof(ProfOrigin) +
+                      size_of_text(node->description) + node->origin_count * sizeof(ProfOrigin) +
                       node->figures.bucket_count * sizeof(ProfBucket));
     for (const ProfMetric *metric = node->metrics; metric; metric = metric->next)
         spend(reader, sizeof *metric + strlen(metric->name) + strlen(metric->unit) +
@@ -41,14 +41,14 @@ static void spend_on_node(Reader *reader, const ProfNode *node)
 
 static ProfNode *append(Reader *reader, ProfNode *parent, ProfKind kind, const char *name)
 {
-    prof_unpack_require(reader->in, reader->tree->node_count < (size_t)PROF_MOST_MERGED_PATHS);
-    return prof_expect_memory(prof_tree_append(reader->tree, parent, kind, name));
+    prof_unpack_require(reader->in, reader->tree->node_count < (size_t)PROF_MAX_MERGED_PATHS);
+    return prof_abort_if_null(prof_tree_append(reader->tree, parent, kind, name));
 }
 
 static void copy_node(Reader *reader, ProfNode *parent, const ProfNode *old)
 {
     ProfNode *node = append(reader, parent, old->kind, old->name);
-    prof_expect_true(prof_node_absorb(node, old));
+    prof_abort_if_false(prof_node_merge(node, old));
     spend_on_node(reader, node);
     PROF_FOR_EACH_CHILD (child, old)
         copy_node(reader, node, child);
@@ -58,11 +58,11 @@ static void copy_node(Reader *reader, ProfNode *parent, const ProfNode *old)
 static ProfFigures unpack_calls(Reader *reader, const ProfFigures *before)
 {
     ProfFigures figures = prof_unpack_figures(reader->in, before);
-    const ProfStated *stated = figures.stated;
-    if (stated) {
-        const double cells[] = {stated->stddev, stated->trimmed_mean, stated->p50, stated->p90,
-                                stated->p99};
-        prof_unpack_require(reader->in, isnan(stated->mean));
+    const ProfImportedStats *imported = figures.imported;
+    if (imported) {
+        const double cells[] = {imported->stddev, imported->trimmed_mean, imported->p50,
+                                imported->p90, imported->p99};
+        prof_unpack_require(reader->in, isnan(imported->mean));
         for (size_t i = 0; i < G_N_ELEMENTS(cells); i++)
             prof_unpack_require(reader->in, !(cells[i] < 0 || cells[i] > 0x1p64));
     }
@@ -75,12 +75,12 @@ static void unpack_metrics(Reader *reader, ProfNode *node, const ProfMetric *old
     guint count = 0;
     for (uint64_t step; (step = prof_unpack(in, PROF_STEP_CHANGE)) != PROF_STEP_END;) {
         const ProfMetric *was = step == PROF_STEP_CHANGE ? old : NULL;
-        prof_unpack_require(in, (step == PROF_STEP_NEW || was) && count++ < PROF_MOST_METRICS);
+        prof_unpack_require(in, (step == PROF_STEP_NEW || was) && count++ < PROF_MAX_METRICS);
         ProfMetric metric = {.name = was ? was->name : prof_unpack_text(in)};
         metric.unit = was ? was->unit : prof_unpack_text(in);
         metric.note = (char *)prof_unpack_optional_text(in);
         metric.figures = unpack_calls(reader, was ? &was->figures : &nothing.figures);
-        prof_expect_true(prof_node_absorb_metric(node, &metric));
+        prof_abort_if_false(prof_node_merge_metric(node, &metric));
         prof_figures_clear(&metric.figures);
         old = was ? was->next : old;
     }
@@ -98,13 +98,13 @@ static void unpack_parts(Reader *reader, ProfNode *node, const ProfNode *before)
         calls.location = (char *)prof_unpack_optional_text(in);
         calls.description = (char *)prof_unpack_optional_text(in);
     }
-    ProfOrigin *sources = NULL;
-    if (parts & PROF_PART_SOURCES) {
-        calls.source_count = prof_unpack_count(in);
-        calls.sources = sources = g_new(ProfOrigin, calls.source_count);
-        for (size_t i = 0; i < calls.source_count; i++)
-            sources[i] =
-                (ProfOrigin){reader->run, prof_origins_unpack(reader->origins, in, reader->run)};
+    ProfOrigin *origins = NULL;
+    if (parts & PROF_PART_ORIGINS) {
+        calls.origin_count = prof_unpack_count(in);
+        calls.origins = origins = g_new(ProfOrigin, calls.origin_count);
+        for (size_t i = 0; i < calls.origin_count; i++)
+            origins[i] =
+                (ProfOrigin){reader->run, prof_origin_map_unpack(reader->origins, in, reader->run)};
     }
     if (parts & PROF_PART_FIGURES && node->kind == PROF_KIND_COUNTER) {
         calls.figures = prof_unpack_figures(in, &before->figures);
@@ -114,10 +114,10 @@ static void unpack_parts(Reader *reader, ProfNode *node, const ProfNode *before)
         calls.figures = unpack_calls(reader, &before->figures);
     }
     calls.metrics = parts & PROF_PART_METRICS ? NULL : before->metrics;
-    prof_expect_true(prof_node_absorb(node, &calls));
+    prof_abort_if_false(prof_node_merge(node, &calls));
     if (parts & PROF_PART_FIGURES)
         prof_figures_clear(&calls.figures);
-    g_free(sources);
+    g_free(origins);
     if (parts & PROF_PART_METRICS)
         unpack_metrics(reader, node, before->metrics);
     prof_unpack_require(in, node->kind != PROF_KIND_COUNTER ||
@@ -173,9 +173,9 @@ static void unpack_children(Reader *reader, ProfNode *parent, const ProfNode **o
 }
 
 ProfSnapshot *prof_unpack_snapshot(ProfUnpacker *in, const ProfSnapshot *before,
-                                   ProfOrigins *origins)
+                                   ProfOriginMap *origins)
 {
-    g_autoptr(ProfSnapshot) snapshot = prof_expect_memory(prof_snapshot_new());
+    g_autoptr(ProfSnapshot) snapshot = prof_abort_if_null(prof_snapshot_new());
     ProfNode *top = snapshot->tracks->top;
     Reader reader = {in, origins, snapshot->tracks, 0, 0};
     const ProfRun *old_run = before ? before->runs : NULL;
@@ -187,7 +187,7 @@ ProfSnapshot *prof_unpack_snapshot(ProfUnpacker *in, const ProfSnapshot *before,
         for (size_t i = 0; i < (*link)->loss_count; i++)
             spend(&reader, sizeof(ProfLoss) + size_of_text((*link)->losses[i].name));
         /* A stream has one run. So no old source can be left pointing at a run that is gone. */
-        prof_unpack_require(in, reader.run < (before ? 1 : PROF_MOST_RUNS));
+        prof_unpack_require(in, reader.run < (before ? 1 : PROF_MAX_RUNS));
         ProfNode *last = top->last_child;
         unpack_children(&reader, top, &old, 0);
         for (ProfNode *root = last ? last->next_sibling : top->first_child; root;

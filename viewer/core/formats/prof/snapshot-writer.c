@@ -22,14 +22,14 @@ static gboolean pack_texts(GString *out, const ProfNode *node, const ProfNode *b
     return TRUE;
 }
 
-static gboolean pack_sources(GString *out, const ProfNode *node, const ProfNode *before)
+static gboolean pack_origins(GString *out, const ProfNode *node, const ProfNode *before)
 {
     size_t start = out->len;
-    gboolean differs = node->source_count != before->source_count;
-    prof_pack(out, node->source_count);
-    for (size_t i = 0; i < node->source_count; i++) {
-        prof_pack(out, node->sources[i].node);
-        differs = differs || node->sources[i].node != before->sources[i].node;
+    gboolean differs = node->origin_count != before->origin_count;
+    prof_pack(out, node->origin_count);
+    for (size_t i = 0; i < node->origin_count; i++) {
+        prof_pack(out, node->origins[i].node);
+        differs = differs || node->origins[i].node != before->origins[i].node;
     }
     return keep_if(out, start, differs);
 }
@@ -74,7 +74,7 @@ static gboolean pack_node(GString *out, const ProfTree *tree, const ProfNode *no
     size_t place = out->len;
     prof_pack(out, 0);
     unsigned parts = pack_texts(out, node, before) ? PROF_PART_TEXTS : 0;
-    parts |= pack_sources(out, node, before) ? PROF_PART_SOURCES : 0;
+    parts |= pack_origins(out, node, before) ? PROF_PART_ORIGINS : 0;
     parts |= pack_own_figures(out, node, before) ? PROF_PART_FIGURES : 0;
     parts |= pack_metrics(out, node, before) ? PROF_PART_METRICS : 0;
     out->str[place] = (char)parts;

@@ -32,11 +32,11 @@ void prof_trace_json_clear(ProfTraceJson *json)
     g_ptr_array_unref(json->names);
 }
 
-int prof_trace_json_pid(ProfTraceJson *json, const ProfExcerpt *excerpt, guint run)
+int prof_trace_json_pid(ProfTraceJson *json, const ProfHistorySlice *slice, guint run)
 {
     for (guint next = json->pids->len; next <= run; next++) {
         int pid =
-            next < excerpt->runs->len ? g_array_index(excerpt->runs, ProfHistoryRun, next).pid : 0;
+            next < slice->runs->len ? g_array_index(slice->runs, ProfHistoryRun, next).pid : 0;
         if (pid <= 0 || pid >= PAST_ANY_PID ||
             !g_hash_table_add(json->pids_taken, GINT_TO_POINTER(pid)))
             pid = PAST_ANY_PID + (int)next;
@@ -74,7 +74,7 @@ void prof_trace_json_time(ProfTraceJson *json, const char *key, int64_t ns)
     append_digits(json->text, key, (uint64_t)MAX(ns, 0), 3);
 }
 
-void prof_trace_json_begin(ProfTraceJson *json, char phase, ProfTraceTrack track, ProfMoment at)
+void prof_trace_json_begin(ProfTraceJson *json, char phase, ProfTraceTrack track, ProfTimestamp at)
 {
     g_string_append(json->text, json->separator);
     g_string_append(json->text, "{\"ph\":\"");

@@ -9,8 +9,8 @@ typedef struct {
     FILE *out;
     GString *text;
     const char *separator;
-    ProfMoment origin; /* a trace has no negative times */
-    GArray *pids;      /* for each run */
+    ProfTimestamp origin; /* a trace has no negative times */
+    GArray *pids;         /* for each run */
     GHashTable *pids_taken;
     GPtrArray *names; /* quoted, for each series; or NULL until needed */
 } ProfTraceJson;
@@ -24,10 +24,10 @@ void prof_trace_json_init(ProfTraceJson *json, FILE *out);
 void prof_trace_json_clear(ProfTraceJson *json);
 
 /* Its real pid, unless a run on another host has that too. */
-int prof_trace_json_pid(ProfTraceJson *json, const ProfExcerpt *excerpt, guint run);
+int prof_trace_json_pid(ProfTraceJson *json, const ProfHistorySlice *slice, guint run);
 
 /* An event is begun, given fields, and ended. `key` is such as ",\"dur\":". */
-void prof_trace_json_begin(ProfTraceJson *json, char phase, ProfTraceTrack track, ProfMoment at);
+void prof_trace_json_begin(ProfTraceJson *json, char phase, ProfTraceTrack track, ProfTimestamp at);
 void prof_trace_json_name(ProfTraceJson *json, const ProfSeries *series);
 void prof_trace_json_text(ProfTraceJson *json, const char *key, const char *text);
 void prof_trace_json_number(ProfTraceJson *json, const char *key, uint64_t number);

@@ -8,11 +8,11 @@
 
 /* Readers drop or misplace slices that overlap without nesting, by as little as a nanosecond. */
 typedef struct {
-    ProfMoment last_end;
-    ProfMoment first_begin; /* since a zone around them last ended, or NEVER */
+    ProfTimestamp last_end;
+    ProfTimestamp first_begin; /* since a zone around them last ended, or NEVER */
 
-    /* In the excerpt being written. */
-    ProfChunk **chunk, **end;
+    /* In the slice being written. */
+    ProfEventBlock **block, **end;
     guint index;
 } Level;
 
@@ -25,7 +25,7 @@ typedef struct {
 
 struct ProfTrace {
     ProfTraceJson json;
-    const ProfExcerpt *excerpt; /* being written */
+    const ProfHistorySlice *slice; /* being written */
     ProfJob *job;
     GPtrArray *tracks;
     GHashTable *by_owner;  /* a lane or a row */
@@ -65,7 +65,7 @@ static Track *track_for(ProfTrace *self, const ProfLane *lane, const ProfRow *ro
     gpointer owner = row ? (gpointer)row : (gpointer)lane;
     Track *track = g_hash_table_lookup(self->by_owner, owner);
     if (!track) {
-        ProfTraceTrack id = {prof_trace_json_pid(&self->json, self->excerpt, lane->run),
+        ProfTraceTrack id = {prof_trace_json_pid(&self->json, self->slice, lane->run),
                              (int)self->tracks->len + 1};
         track = g_memdup2(&(Track){id, lane, row, g_array_new(FALSE, FALSE, sizeof(Level))},
                           sizeof *track);
@@ -83,15 +83,15 @@ static Level *level_of(const ProfTrace *self, Track *track, guint depth)
     return &g_array_index(track->levels, Level, depth);
 }
 
-static void begin_slice(ProfTrace *self, const Track *track, guint series, ProfStretch call)
+static void begin_slice(ProfTrace *self, const Track *track, guint series, ProfInterval call)
 {
     prof_trace_json_begin(&self->json, 'X', track->id, call.from);
     prof_trace_json_time(&self->json, ",\"dur\":", call.to - call.from);
-    prof_trace_json_name(&self->json, self->excerpt->series->pdata[series]);
+    prof_trace_json_name(&self->json, self->slice->series->pdata[series]);
 }
 
 /* A refined clock can put a long zone's begin a little after that of the first zone in it. */
-static ProfStretch nest(ProfTrace *self, Track *track, guint depth, ProfStretch call)
+static ProfInterval nest(ProfTrace *self, Track *track, guint depth, ProfInterval call)
 {
     Level *inner = level_of(self, track, depth + 1), *own = inner - 1;
     if (inner->first_begin < call.from &&
@@ -107,7 +107,7 @@ static ProfStretch nest(ProfTrace *self, Track *track, guint depth, ProfStretch 
 }
 
 /* Not among the zone's own args, by which speedscope would tell its calls apart. */
-static void write_note(ProfTrace *self, const Track *track, ProfMoment end, const char *note)
+static void write_note(ProfTrace *self, const Track *track, ProfTimestamp end, const char *note)
 {
     prof_trace_json_begin(&self->json, 'i', track->id, end - 1);
     prof_trace_json_text(&self->json, ",\"s\":\"t\",\"cat\":\"note\",\"name\":", note);
@@ -115,26 +115,26 @@ static void write_note(ProfTrace *self, const Track *track, ProfMoment end, cons
 }
 
 /* In the order in which they ended, which puts a zone after those inside it. */
-static void write_zones(ProfTrace *self, Track *track, guint depth, ProfMoment until)
+static void write_zones(ProfTrace *self, Track *track, guint depth, ProfTimestamp until)
 {
     Level *level = level_of(self, track, depth);
     gboolean has_inner = depth + 2 < track->levels->len;
-    while (level->chunk != level->end && (*level->chunk)->events[level->index].end <= until) {
-        const ProfChunk *chunk = *level->chunk;
-        const ProfRowEvent *event = &chunk->events[level->index];
+    while (level->block != level->end && (*level->block)->events[level->index].end <= until) {
+        const ProfEventBlock *block = *level->block;
+        const ProfRowEvent *event = &block->events[level->index];
         if (has_inner)
             write_zones(self, track, depth + 1, event->end);
-        ProfStretch call =
-            nest(self, track, depth, (ProfStretch){event->end - event->ns, event->end});
+        ProfInterval call =
+            nest(self, track, depth, (ProfInterval){event->end - event->ns, event->end});
         begin_slice(self, track, event->series, call);
         prof_trace_json_end(&self->json, "}");
         if (event->extra)
-            write_note(self, track, call.to, prof_chunk_note(chunk, event));
+            write_note(self, track, call.to, prof_block_note(block, event));
         self->events++;
-        if (++level->index == chunk->count) {
+        if (++level->index == block->count) {
             level->index = 0;
-            level->chunk = prof_job_report(self->job, self->events, self->excerpt->event_count)
-                               ? level->chunk + 1
+            level->block = prof_job_report(self->job, self->events, self->slice->event_count)
+                               ? level->block + 1
                                : level->end;
         }
     }
@@ -149,13 +149,13 @@ static void write_async(ProfTrace *self, const Track *track, const ProfRowEvent 
     for (const char *phase = "be"; *phase; phase++) {
         prof_trace_json_begin(&self->json, *phase, track->id,
                               event->end - (*phase == 'b' ? event->ns : 0));
-        prof_trace_json_name(&self->json, self->excerpt->series->pdata[event->series]);
+        prof_trace_json_name(&self->json, self->slice->series->pdata[event->series]);
         prof_trace_json_number(&self->json, ",\"id\":", self->last_id);
         prof_trace_json_end(&self->json, "}");
     }
 }
 
-static void write_flow(ProfTrace *self, const Track *queue, ProfMoment begin,
+static void write_flow(ProfTrace *self, const Track *queue, ProfTimestamp begin,
                        ProfCommandExtra command)
 {
     const ProfSeries *zone =
@@ -179,63 +179,63 @@ static void write_flow(ProfTrace *self, const Track *queue, ProfMoment begin,
 }
 
 /* A command or an iteration. One that only touches the last is moved clear of it. */
-static void write_in_turn(ProfTrace *self, Track *track, const ProfChunk *chunk,
+static void write_in_turn(ProfTrace *self, Track *track, const ProfEventBlock *block,
                           const ProfRowEvent *event)
 {
     Level *level = level_of(self, track, 0);
-    ProfMoment begin = MAX(event->end - event->ns, level->last_end + 1);
+    ProfTimestamp begin = MAX(event->end - event->ns, level->last_end + 1);
     if (begin - (event->end - event->ns) > PROF_CLOCK_SLACK_NS) {
         write_async(self, track, event);
         return;
     }
     level->last_end = begin + event->ns;
-    begin_slice(self, track, event->series, (ProfStretch){begin, level->last_end});
+    begin_slice(self, track, event->series, (ProfInterval){begin, level->last_end});
     prof_trace_json_end(&self->json, "}");
-    if (chunk->row->kind == PROF_ROW_COMMANDS)
-        write_flow(self, track, begin, prof_chunk_command(chunk, event));
+    if (block->row->kind == PROF_ROW_COMMANDS)
+        write_flow(self, track, begin, prof_block_command(block, event));
 }
 
 static void write_value(ProfTrace *self, const Track *track, const ProfRowEvent *event)
 {
     char value[G_ASCII_DTOSTR_BUF_SIZE];
     prof_trace_json_begin(&self->json, 'C', track->id, event->end);
-    prof_trace_json_name(&self->json, self->excerpt->series->pdata[event->series]);
+    prof_trace_json_name(&self->json, self->slice->series->pdata[event->series]);
     g_string_append(self->json.text, ",\"args\":{\"value\":");
     g_string_append(self->json.text, g_ascii_dtostr(value, sizeof value, event->value));
     prof_trace_json_end(&self->json, "}}");
 }
 
-static void write_chunk(ProfTrace *self, const ProfChunk *chunk)
+static void write_block(ProfTrace *self, const ProfEventBlock *block)
 {
-    const ProfRow *row = chunk->row;
+    const ProfRow *row = block->row;
     gboolean has_own_track = row->kind == PROF_ROW_COMMANDS || row->kind == PROF_ROW_ITERATIONS;
     Track *track = track_for(self, row->lane, has_own_track ? row : NULL);
-    for (const ProfRowEvent *event = chunk->events; event < chunk->events + chunk->count; event++) {
+    for (const ProfRowEvent *event = block->events; event < block->events + block->count; event++) {
         if (has_own_track)
-            write_in_turn(self, track, chunk, event);
+            write_in_turn(self, track, block, event);
         else if (row->kind == PROF_ROW_COUNTER)
             write_value(self, track, event);
         else
             write_async(self, track, event);
     }
-    self->events += chunk->count;
+    self->events += block->count;
 }
 
-static void write_lane(ProfTrace *self, const ProfLaneExcerpt *lane)
+static void write_lane(ProfTrace *self, const ProfLaneSlice *lane)
 {
-    ProfChunk **chunk = (ProfChunk **)lane->chunks->pdata;
-    guint left = lane->chunks->len;
-    if (left > 0 && (*chunk)->row->kind == PROF_ROW_ZONES) {
+    ProfEventBlock **block = (ProfEventBlock **)lane->blocks->pdata;
+    guint left = lane->blocks->len;
+    if (left > 0 && (*block)->row->kind == PROF_ROW_ZONES) {
         Track *track = track_for(self, lane->lane, NULL);
-        for (; left > 0 && (*chunk)->row->kind == PROF_ROW_ZONES; chunk++, left--) {
-            Level *level = level_of(self, track, (*chunk)->row->level + 1) - 1;
-            level->chunk = level->end == chunk && level->chunk != level->end ? level->chunk : chunk;
-            level->end = chunk + 1;
+        for (; left > 0 && (*block)->row->kind == PROF_ROW_ZONES; block++, left--) {
+            Level *level = level_of(self, track, (*block)->row->level + 1) - 1;
+            level->block = level->end == block && level->block != level->end ? level->block : block;
+            level->end = block + 1;
         }
         write_zones(self, track, 0, NEVER);
     }
-    for (; left > 0 && prof_job_report(self->job, self->events, self->excerpt->event_count); left--)
-        write_chunk(self, *chunk++);
+    for (; left > 0 && prof_job_report(self->job, self->events, self->slice->event_count); left--)
+        write_block(self, *block++);
 
     for (guint i = 0; i < lane->gaps->len; i++) {
         const ProfGap *gap = &g_array_index(lane->gaps, ProfGap, i);
@@ -249,35 +249,35 @@ static void write_lane(ProfTrace *self, const ProfLaneExcerpt *lane)
     }
 }
 
-void prof_trace_add(ProfTrace *self, const ProfExcerpt *excerpt, ProfJob *job)
+void prof_trace_add(ProfTrace *self, const ProfHistorySlice *slice, ProfJob *job)
 {
-    self->excerpt = excerpt;
+    self->slice = slice;
     self->job = job;
-    for (guint i = 0; self->tracks->len == 0 && i < excerpt->runs->len; i++)
+    for (guint i = 0; self->tracks->len == 0 && i < slice->runs->len; i++)
         self->json.origin =
-            MIN(self->json.origin, g_array_index(excerpt->runs, ProfHistoryRun, i).start);
-    for (; self->series_count < excerpt->series->len; self->series_count++) {
-        ProfSeries *series = excerpt->series->pdata[self->series_count];
+            MIN(self->json.origin, g_array_index(slice->runs, ProfHistoryRun, i).start);
+    for (; self->series_count < slice->series->len; self->series_count++) {
+        ProfSeries *series = slice->series->pdata[self->series_count];
         if (series->kind == PROF_KIND_ZONE)
             g_hash_table_insert(self->by_origin, &series->origin, series);
     }
-    for (guint i = 0; i < excerpt->lanes->len; i++)
-        write_lane(self, &g_array_index(excerpt->lanes, ProfLaneExcerpt, i));
+    for (guint i = 0; i < slice->lanes->len; i++)
+        write_lane(self, &g_array_index(slice->lanes, ProfLaneSlice, i));
 }
 
-static void write_open_zones(ProfTrace *self, const ProfLaneExcerpt *lane)
+static void write_open_zones(ProfTrace *self, const ProfLaneSlice *lane)
 {
-    ProfMoment end = g_array_index(self->excerpt->runs, ProfHistoryRun, lane->lane->run).now;
+    ProfTimestamp end = g_array_index(self->slice->runs, ProfHistoryRun, lane->lane->run).now;
     for (guint i = lane->open_zones->len; i-- > 0;) {
         ProfOpenZone zone = g_array_index(lane->open_zones, ProfOpenZone, i);
-        guint depth = ((ProfSeries *)self->excerpt->series->pdata[zone.series])->depth - 1;
+        guint depth = ((ProfSeries *)self->slice->series->pdata[zone.series])->depth - 1;
         Track *track = track_for(self, lane->lane, NULL);
         const Level *inner = level_of(self, track, depth + 1);
         if (!prof_open_zone_is_current(zone, inner[-1].last_end))
             continue;
         end = MAX(end, inner->last_end + 1);
         begin_slice(self, track, zone.series,
-                    nest(self, track, depth, (ProfStretch){zone.begin, end}));
+                    nest(self, track, depth, (ProfInterval){zone.begin, end}));
         prof_trace_json_end(&self->json, ",\"args\":{\"open\":true}}");
     }
 }
@@ -306,8 +306,8 @@ static char *name_track(const Track *track, const char *label)
 static uint64_t count_missed(const ProfTrace *self, const ProfSnapshot *snapshot)
 {
     uint64_t missed = self->discarded, calls = 0;
-    for (guint i = 0; i < self->excerpt->lanes->len; i++)
-        missed += g_array_index(self->excerpt->lanes, ProfLaneExcerpt, i).ring.missed;
+    for (guint i = 0; i < self->slice->lanes->len; i++)
+        missed += g_array_index(self->slice->lanes, ProfLaneSlice, i).ring.missed;
     for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node))
         calls += node->figures.count;
     return MAX(missed, calls - MIN(calls, self->events));
@@ -331,13 +331,13 @@ static void write_summary(ProfTrace *self, ProfTraceCounts counts, const ProfSna
     prof_trace_json_end(&self->json, "]}}\n");
 }
 
-ProfTraceCounts prof_trace_end(ProfTrace *self, const ProfExcerpt *last,
+ProfTraceCounts prof_trace_end(ProfTrace *self, const ProfHistorySlice *last,
                                const ProfSnapshot *snapshot)
 {
-    self->excerpt = last;
+    self->slice = last;
     g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < last->lanes->len; i++) {
-        const ProfLaneExcerpt *lane = &g_array_index(last->lanes, ProfLaneExcerpt, i);
+        const ProfLaneSlice *lane = &g_array_index(last->lanes, ProfLaneSlice, i);
         write_open_zones(self, lane);
         g_hash_table_insert(labels, (gpointer)lane->lane, (gpointer)lane->label);
     }

@@ -15,10 +15,10 @@ typedef struct {
 
 ProfTrace *prof_trace_begin(FILE *out);
 
-/* The excerpts are of one history, and no event is in two. `job` may be NULL. */
-void prof_trace_add(ProfTrace *trace, const ProfExcerpt *excerpt, ProfJob *job);
+/* The slices are of one history, and no event is in two. `job` may be NULL. */
+void prof_trace_add(ProfTrace *trace, const ProfHistorySlice *slice, ProfJob *job);
 
 /* Adds the open zones, names and losses, and frees the trace. The snapshot has the history's runs.
  */
-ProfTraceCounts prof_trace_end(ProfTrace *trace, const ProfExcerpt *last,
+ProfTraceCounts prof_trace_end(ProfTrace *trace, const ProfHistorySlice *last,
                                const ProfSnapshot *snapshot);
