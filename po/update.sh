@@ -8,7 +8,7 @@ new=$(mktemp)
 trap 'rm -f "$new"' EXIT
 
 # With no line numbers or date, so that only a change of text changes the file.
-mapfile -t files < <(grep -rlE '\bN?_\(|g_dngettext|translatable="yes"' viewer | LC_ALL=C sort)
+mapfile -t files < <(grep -rlE '\bN?_\(|g_dngettext|translatable="yes"' libprof/snapshot viewer | LC_ALL=C sort)
 xgettext --from-code=UTF-8 --keyword=_ --keyword=N_ --keyword=g_dngettext:2,3 --add-comments=Translators \
     --add-location=file --package-name=libprof --foreign-user --output=- "${files[@]}" data/*.in |
     sed -e '/^"POT-Creation-Date/d' -e '1,/^msgid ""$/{/^#/d}' -e 's/YEAR-MO-DA HO:MI+ZONE//' \

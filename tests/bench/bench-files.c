@@ -42,8 +42,8 @@ G_GNUC_PRINTF(1, 2) static Cost run(const char *format, ...)
 static void add_calls(ProfNode *node, GRand *random, int calls, double usual)
 {
     for (; calls > 0; calls--)
-        add_call(&node->figures, (uint64_t)(usual * exp(g_rand_double(random))),
-                 PROF_PRECISION_ZONE);
+        add_call(&prof_node_edit_data(node)->figures,
+                 (uint64_t)(usual * exp(g_rand_double(random))), PROF_PRECISION_ZONE);
 }
 
 static void save_rank(const char *path, int rank, int series, int calls)
@@ -61,7 +61,7 @@ static void save_rank(const char *path, int rank, int series, int calls)
     g_snprintf(run->id, sizeof run->id, "%08x-0000-0000-0000-000000000000", rank);
     ProfTree *tree = snapshot->tracks;
     ProfNode *root = prof_tree_append(tree, tree->top, PROF_KIND_THREAD, "main"), *outer = root;
-    root->run = run;
+    prof_node_set_track(root, run, "main");
     for (int i = 0; i < series; i++) {
         g_autofree char *name = g_strdup_printf("zone %d", i);
         ProfNode *node = prof_tree_append(tree, i % 10 ? outer : root, PROF_KIND_ZONE, name);

@@ -18,7 +18,7 @@ static void note_painted_figures(void)
 {
     const ProfViewModel *model = prof_session_get_model(session);
     const ProfNode *device = model ? model->by_path->top->first_child : NULL;
-    painted_count = device ? device->first_child->figures.count : 0;
+    painted_count = device ? device->first_child->figures->count : 0;
 }
 
 /* This runs before the timeline hears of them, so its next frame has them all. */
@@ -28,7 +28,7 @@ static void note_events(void)
     PROF_LOCK_HISTORY(history);
     announced_events = 0;
     for (guint i = 0; i < history->series->len; i++)
-        announced_events += ((const ProfSeries *)history->series->pdata[i])->count;
+        announced_events += ((const ProfSeries *)history->series->pdata[i])->kept.count;
 }
 
 static void note_painted_events(void)

@@ -98,7 +98,7 @@ static void check_count(const Worker *worker)
     g_usleep(100000);
     g_autoptr(ProfSnapshot) snapshot = prof_load_sources(paths, NULL, NULL);
     const ProfNode *variant = snapshot->tracks->top->last_child->first_child->first_child;
-    if (variant->figures.count != worker->batches * BATCH)
+    if (variant->figures->count != worker->batches * BATCH)
         g_error("The layer missed launches");
 }
 

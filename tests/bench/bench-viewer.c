@@ -1,5 +1,5 @@
-/* The viewer on a large, busy program: how long its main loop stalls, what it costs at rest, and
- * whether its memory levels off. */
+/* bench-viewer PROF_CLI: the viewer on a large, busy program. Its memory, how often its totals
+ * refresh, how long its main loop stalls and what it costs at rest; and the memory of a report. */
 #include "measure.h"
 #include "support/scene.h"
 #include "ui/timeline/timeline.h"
@@ -13,10 +13,16 @@
 #define STAGE_PAUSE_US 2000
 #define HISTORY_EVENTS 5000000
 #define PHASE_SECONDS 15
+#define SAMPLE_MS 170
+#define EXPANDED_CALLERS 5
 #define ZOOM_STEPS 40
 #define STALL_GOAL_MS 33
 #define REST_GOAL_PERCENT 1.0
-#define GROWTH_GOAL_PERCENT 5.0
+#define MEMORY_GOAL_MIB 480
+#define GROWTH_GOAL_PERCENT 1.0
+#define CALLERS_GOAL_PERCENT 10
+#define REFRESH_GOAL_HZ 2
+#define REPORT_GOAL_MIB 120
 
 static void record_until_told(void)
 {
@@ -59,11 +65,16 @@ static gint poll_and_time(GPollFD *files, guint count, gint timeout)
     return result;
 }
 
-static void run_for(guint seconds)
+static void run_for_ms(guint ms)
 {
     g_autoptr(GMainLoop) loop = g_main_loop_new(NULL, FALSE);
-    g_timeout_add_once(1000 * seconds, (GSourceOnceFunc)g_main_loop_quit, loop);
+    g_timeout_add_once(ms, (GSourceOnceFunc)g_main_loop_quit, loop);
     g_main_loop_run(loop);
+}
+
+static void run_for(guint seconds)
+{
+    run_for_ms(1000 * seconds);
 }
 
 static const char *verdict(gboolean met)
@@ -146,25 +157,89 @@ static gboolean measure_views(const Scene *scene)
     return met;
 }
 
+/* The segment is the program's memory, and the libraries' pages are shared. */
+static double private_mib(void)
+{
+    return (double)memory_kib("self", "Anonymous:") / 1024;
+}
+
+typedef struct {
+    double peak_mib, refreshes_per_second;
+} Phase;
+
+static void count_refresh(ProfSession *session, guint *count)
+{
+    static ProfTimestamp last;
+    ProfTimestamp now = prof_session_get_model(session)->whole->covers.to;
+    *count += now != last;
+    last = now;
+}
+
+/* It samples the memory often, since each refresh's trees come and go. */
+static Phase watch_for(const Scene *scene, guint seconds)
+{
+    Phase phase = {0};
+    guint refreshes = 0;
+    gulong counting =
+        g_signal_connect(scene->session, "updated", G_CALLBACK(count_refresh), &refreshes);
+    gint64 start = g_get_monotonic_time(), now = start;
+    for (; now - start < seconds * G_TIME_SPAN_SECOND; now = g_get_monotonic_time()) {
+        run_for_ms(SAMPLE_MS);
+        phase.peak_mib = MAX(phase.peak_mib, private_mib());
+    }
+    g_signal_handler_disconnect(scene->session, counting);
+    phase.refreshes_per_second = refreshes / ((double)(now - start) / G_TIME_SPAN_SECOND);
+    return phase;
+}
+
+static gboolean report_figure(const char *title, double figure, Goal goal)
+{
+    return report(title, (Spread){figure, figure, figure}, goal);
+}
+
 static gboolean measure_memory(const Scene *scene)
 {
-    printf("\nResident, with the history full; goal: growth under %.0f %% in the last minute\n",
-           GROWTH_GOAL_PERCENT);
-    long first = 0, last = 0;
-    for (int minute = 0; minute < 3; minute++) {
-        /* A reading is tens of megabytes, and comes and goes. */
-        first = last;
-        last = 0;
-        for (int second = 0; second < 60; second++) {
-            run_for(1);
-            last = MAX(last, resident_kib());
-        }
-        printf("  at most %ld MiB up to second %.0f of the run\n", last / 1024,
-               (double)prof_session_get_model(scene->session)->whole->covers.to / 1e9);
-    }
-    double growth = 100.0 * (double)(last - first) / (double)first;
-    printf("  growth %.1f %%; %s\n", growth, verdict(growth < GROWTH_GOAL_PERCENT));
-    return growth < GROWTH_GOAL_PERCENT;
+    const Goal memory_goal = {MEMORY_GOAL_MIB, MEMORY_GOAL_MIB};
+    printf("\nThe overview, with %zu MiB of history\n", PROF_DEFAULT_HISTORY_BYTES >> 20);
+    Phase first = watch_for(scene, 120), third = watch_for(scene, 60),
+          fourth = watch_for(scene, 60);
+    gboolean met =
+        report_figure("peak private MiB, in the first two minutes", first.peak_mib, memory_goal);
+    met &= report_figure("in the third", third.peak_mib, memory_goal);
+    met &= report_figure("in the fourth", fourth.peak_mib, memory_goal);
+    met &= report_figure("growth from the third to the fourth, %",
+                         100 * (fourth.peak_mib / third.peak_mib - 1),
+                         (Goal){GROWTH_GOAL_PERCENT, GROWTH_GOAL_PERCENT});
+    met &= report_figure("refreshes of the totals in a second, in the fourth",
+                         fourth.refreshes_per_second, (Goal){REFRESH_GOAL_HZ, 2 * REFRESH_GOAL_HZ});
+
+    click(scene->window, "Callers");
+    WAIT_UNTIL(prof_session_get_model(scene->session)->by_caller);
+    settle(scene);
+    for (guint row = EXPANDED_CALLERS; row-- > 0;)
+        g_signal_emit_by_name(scene->table, "activate", row);
+    Phase callers = watch_for(scene, 2 * PHASE_SECONDS);
+    g_assert_cmpuint(count_rows(scene), >, STEPS + STAGES);
+    click(scene->window, "Tree");
+    return report_figure("what Callers adds, with some rows expanded, %",
+                         100 * (callers.peak_mib / fourth.peak_mib - 1),
+                         (Goal){CALLERS_GOAL_PERCENT, CALLERS_GOAL_PERCENT}) &&
+           met;
+}
+
+/* GNU time starts it, since a child of this process would begin with this one's peak. */
+static gboolean measure_report(const Scene *scene, const char *cli)
+{
+    g_autofree char *segment = program_dup_segment_path(scene->program), *peak_kib = NULL;
+    g_autoptr(GSubprocess) time =
+        g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_PIPE, NULL,
+                         "time", "-f", "%M", cli, "report", segment, NULL);
+    g_assert_true(g_subprocess_communicate_utf8(time, NULL, NULL, NULL, &peak_kib, NULL));
+    g_assert_true(g_subprocess_get_successful(time));
+    puts("\nprof-cli report on the same program");
+    return report_figure("peak resident MiB, with what it maps of the segment",
+                         g_ascii_strtod(peak_kib, NULL) / 1024,
+                         (Goal){REPORT_GOAL_MIB, REPORT_GOAL_MIB});
 }
 
 static gboolean measure_rest(const char *what, guint seconds)
@@ -180,6 +255,7 @@ static gboolean measure_rest(const char *what, guint seconds)
 int main(int argc, char **argv)
 {
     scene_init(&argc, &argv);
+    g_assert_cmpint(argc, ==, 2);
     g_main_context_set_poll_func(NULL, poll_and_time);
     g_autofree char *folder = g_dir_make_tmp("libprof-bench-XXXXXX", NULL);
     g_setenv("PROF_DIR", folder, TRUE);
@@ -187,8 +263,12 @@ int main(int argc, char **argv)
     scene.program = program_start("large", NULL);
     scene_watch(&scene, scene.program);
     program_continue(scene.program);
-    gboolean met = measure_views(&scene);
-    met &= measure_memory(&scene);
+    gboolean met = measure_memory(&scene);
+    met &= measure_views(&scene);
+    met &= report_figure("peak private MiB after all those views",
+                         watch_for(&scene, PHASE_SECONDS).peak_mib,
+                         (Goal){MEMORY_GOAL_MIB, MEMORY_GOAL_MIB});
+    met &= measure_report(&scene, argv[1]);
 
     printf("\nThe viewer's share of a core; goal: under %.0f %%\n", REST_GOAL_PERCENT);
     gtk_widget_activate_action(GTK_WIDGET(scene.window), "session.pause", NULL);

@@ -1,7 +1,7 @@
 /* Names as UTF-8, against GLib's idea of it; and prof_query's paths. */
 #include "fuzz/fuzz.h"
 #include "snapshot/model/parsed-path.h"
-#include "snapshot/text/text.h"
+#include "snapshot/text/safe-text.h"
 
 static void try_name(const char *name)
 {
@@ -24,12 +24,12 @@ static void try_name(const char *name)
 
 static char *dup_written(const ProfParsedPath *path)
 {
-    ProfTree *tree = prof_tree_new();
+    ProfTree *tree = prof_tree_new(NULL);
     ProfNode *node = prof_tree_append(tree, tree->top, PROF_KIND_THREAD, "thread");
     for (size_t i = 0; i < path->count; i++)
         node = prof_tree_append(tree, node, PROF_KIND_ZONE, path->names[i]);
     char *text = prof_node_dup_path(node);
-    prof_tree_free(tree);
+    prof_tree_unref(tree);
     return text;
 }
 

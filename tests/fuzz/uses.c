@@ -19,9 +19,10 @@ static void check_node(const ProfNode *node)
     double min = prof_statistic(node, PROF_STAT_MIN), max = prof_statistic(node, PROF_STAT_MAX);
     double mean = prof_statistic(node, PROF_STAT_MEAN);
     g_assert_true(node->figures.imported || !(min > mean || mean > max));
-    for (int is_log = 0; is_log < 2 && node->figures.bucket_count > 0; is_log++) {
+    for (int is_log = 0; is_log < 2 && prof_bucket_list_length(node->figures->buckets) > 0;
+         is_log++) {
         ProfHistogramLayout layout;
-        prof_histogram_lay_out(&layout, &node->figures, NULL, prof_scale_of(node->unit), is_log, 60,
+        prof_histogram_lay_out(&layout, node->figures, NULL, prof_scale_of(node->unit), is_log, 60,
                                8);
     }
 }

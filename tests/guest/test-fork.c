@@ -36,7 +36,7 @@ static void test_a_forked_child_has_its_own_run_and_keeps_its_zones(void)
 {
     g_autoptr(ProfSnapshot) parent = record("forks", NULL);
     assert_outline(parent->tracks, "forker(outer:1(work:1 child:1))");
-    Program forked = {.pid = (int)node_at(parent->tracks, "forker/outer/child")->figures.max};
+    Program forked = {.pid = (int)node_at(parent->tracks, "forker/outer/child")->figures->max};
     g_autoptr(ProfSnapshot) child = program_read(&forked);
     assert_outline(child->tracks, "forker(outer:1(work:2))");
     g_assert_cmpstr(child->runs->id, !=, parent->runs->id);
@@ -69,7 +69,7 @@ SCENARIO(forks_twice)
 static void test_another_fork_leaves_inherited_zones_alone(void)
 {
     g_autoptr(ProfSnapshot) parent = record("forks_twice", NULL);
-    Program forked = {.pid = (int)node_at(parent->tracks, "main/outer/child")->figures.max};
+    Program forked = {.pid = (int)node_at(parent->tracks, "main/outer/child")->figures->max};
     g_autoptr(ProfSnapshot) child = program_read(&forked);
     assert_outline(child->tracks, "sibling(elsewhere:1(deeper:1)) main(outer:1(work:1))");
 }

@@ -146,8 +146,9 @@ static void test_a_plug_in_can_take_anothers_place(void)
     g_autoptr(ProfSnapshot) snapshot = record_host("in-turn", "one two one");
     assert_outline(snapshot->tracks,
                    "host(load one:2 one:2 unload one:2 load two:1 two:1 unload two:1)");
-    g_assert_cmpstr(node_at(snapshot->tracks, "host/two")->description, ==, "from two");
-    assert_contains(node_at(snapshot->tracks, "host/two")->location, "plug-in.c:");
+    g_assert_cmpstr(prof_node_fields(node_at(snapshot->tracks, "host/two")).description, ==,
+                    "from two");
+    assert_contains(prof_node_fields(node_at(snapshot->tracks, "host/two")).location, "plug-in.c:");
 }
 
 static void test_libraries_share_one_tree_whichever_are_disabled(void)
@@ -212,8 +213,8 @@ SCENARIO(jumps)
 static void test_zones_that_longjmp_skips_close_with_the_one_around_them(void)
 {
     g_autoptr(ProfSnapshot) snapshot = record("jumps", NULL);
-    g_assert_cmpuint(node_at(snapshot->tracks, "main/try/inner/inner")->figures.count, ==, 1001);
-    g_assert_cmpuint(node_at(snapshot->tracks, "main/after")->figures.count, ==, 1);
+    g_assert_cmpuint(node_at(snapshot->tracks, "main/try/inner/inner")->figures->count, ==, 1001);
+    g_assert_cmpuint(node_at(snapshot->tracks, "main/after")->figures->count, ==, 1);
     assert_losses(snapshot, "2511 zone left open: inner; 11 nested too deep");
 }
 

@@ -156,7 +156,7 @@ static void test_a_zone_can_last_weeks_but_not_run_backwards(void)
     assert_outline(snapshot->tracks, "main(all:0+(long:10))");
     assert_losses(snapshot, "1 value out of range: backwards");
     const double week = WEEK * 1e9;
-    const ProfFigures *figures = &node_at(snapshot->tracks, "main/all/long")->figures;
+    const ProfFigures *figures = node_at(snapshot->tracks, "main/all/long")->figures;
     g_assert_cmpfloat_with_epsilon((double)node_at(snapshot->tracks, "main/all")->time / week, 50,
                                    1e-3);
     g_assert_cmpfloat_with_epsilon((double)prof_figures_mean(figures) / week, 5, 1e-3);

@@ -159,16 +159,16 @@ SCENARIO(times_out)
 static void test_recording_goes_on_after_a_handler_jumps_out_of_libprof(void)
 {
     g_autoptr(ProfSnapshot) snapshot = record("times_out", NULL);
-    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot);
+    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot, NULL);
     assert_consistent(snapshot);
     g_assert_cmpuint(count_losses(snapshot, PROF_LOSS_REENTERED), >, 0);
-    g_assert_cmpuint(node_at(tree, "main/all/after")->figures.count, ==, 1);
-    g_assert_cmpuint(node_at(tree, "main/all/attempt")->figures.count, ==, ALARMS);
-    g_assert_cmpuint(node_at(tree, "main/all/attempt/leaf")->figures.count -
+    g_assert_cmpuint(node_at(tree, "main/all/after")->figures->count, ==, 1);
+    g_assert_cmpuint(node_at(tree, "main/all/attempt")->figures->count, ==, ALARMS);
+    g_assert_cmpuint(node_at(tree, "main/all/attempt/leaf")->figures->count -
                          *(uint64_t *)map_tallies(),
                      <=, ALARMS);
     for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node)) {
-        const ProfFigures *figures = &node->figures;
+        const ProfFigures *figures = node->figures;
         g_assert_cmpuint(figures->open_calls, ==, 0);
         g_assert_true(figures->total <= snapshot->runs->elapsed);
         if (node->kind == PROF_KIND_SPAN && !figures->inexact)

@@ -338,7 +338,7 @@ static void test_a_counter_that_the_kernel_does_not_vouch_for_is_not_used(void)
         return;
     g_autoptr(ProfSnapshot) snapshot = record("unknown_counter", NULL);
     g_assert_cmpuint(snapshot->runs->tick_rate, ==, UINT64_C(1) << 32);
-    g_assert_cmpuint(node_at(snapshot->tracks, "main/nap")->figures.min, >=, 2000000);
+    g_assert_cmpuint(node_at(snapshot->tracks, "main/nap")->figures->min, >=, 2000000);
 }
 
 SCENARIO(first_in_a_container)

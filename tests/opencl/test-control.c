@@ -60,7 +60,7 @@ SCENARIO(runs_ahead_on_two_queues)
 
 static void check_per_item(const ProfSnapshot *snapshot)
 {
-    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot);
+    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot, NULL);
     const ProfNode *both = tree->top->last_child->first_child->first_child;
     g_assert_cmpfloat(prof_statistic(both, PROF_STAT_PER_ITEM), ==, 55550.0 / 500);
     assert_losses(snapshot, "");
@@ -115,11 +115,11 @@ SCENARIO(resets)
 
 static void check_only_one_kept(const ProfSnapshot *snapshot)
 {
-    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot);
+    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot, NULL);
     const ProfNode *device = tree->top->last_child;
     g_assert_true(device->time == 5 && device->first_child == device->last_child);
     g_assert_cmpstr(device->first_child->name, ==, "kept");
-    g_assert_cmpuint(prof_figures_histogram_sum(&device->first_child->figures), ==, 1);
+    g_assert_cmpuint(prof_bucket_list_sum(device->first_child->figures->buckets), ==, 1);
     assert_losses(snapshot, "");
 }
 

@@ -177,7 +177,7 @@ static void test_two_devices_of_one_name_stay_apart(void)
     g_setenv("POCL_DEVICES", "pthread pthread", TRUE);
     g_autoptr(ProfSnapshot) snapshot = record("twins", NULL);
     g_unsetenv("POCL_DEVICES");
-    g_autoptr(ProfTree) merged = prof_merge_by_path(snapshot);
+    g_autoptr(ProfTree) merged = prof_merge_by_path(snapshot, NULL);
     assert_outline(merged, "device(bump:5000) device(bump:5000)");
     g_assert_true(g_str_has_suffix(merged->top->first_child->name, " #2") !=
                   g_str_has_suffix(merged->top->last_child->name, " #2"));

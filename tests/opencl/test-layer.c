@@ -166,8 +166,8 @@ static char *list_variants(const char *settings)
                                     "clLinkProgram:1) device(tile:9)");
     GString *list = g_string_new(NULL);
     PROF_FOR_EACH_CHILD (variant, snapshot->tracks->top->last_child->first_child)
-        g_string_append_printf(list, "%d %s %s\n", (int)variant->figures.count, variant->name,
-                               variant->description);
+        g_string_append_printf(list, "%d %s %s\n", (int)variant->figures->count, variant->name,
+                               prof_node_fields(variant).description);
     return g_string_free(list, FALSE);
 }
 
@@ -248,7 +248,7 @@ static void test_threads_and_twin_devices_count_exactly(void)
     g_autoptr(ProfSnapshot) snapshot = record_with_layer("shares_two_devices", NULL);
     assert_merged_outline(snapshot, "main(clBuildProgram:2 clFinish:50) worker(clFinish:200) "
                                     "device(bump:15000) device(bump:10000)");
-    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot);
+    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot, NULL);
     g_assert_true(
         g_str_has_suffix(tree->top->first_child->next_sibling->next_sibling->name, " #2"));
     assert_losses(snapshot, "");

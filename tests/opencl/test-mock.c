@@ -105,15 +105,15 @@ SCENARIO(every_call)
 static void test_every_call_is_passed_on_and_timed(void)
 {
     g_autoptr(ProfSnapshot) snapshot = record_with_layer("every_call", NULL);
-    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot);
+    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot, NULL);
     assert_losses(snapshot, "");
-    g_assert_cmpuint(node_at(tree, "mock/step")->figures.count, ==, 4);
-    g_assert_cmpuint(node_at(tree, "mock/clEnqueueMarker")->figures.count, ==, 1);
+    g_assert_cmpuint(node_at(tree, "mock/step")->figures->count, ==, 4);
+    g_assert_cmpuint(node_at(tree, "mock/clEnqueueMarker")->figures->count, ==, 1);
     for (size_t i = 2; i < G_N_ELEMENTS(calls); i++) {
         g_test_message("%s", calls[i].name);
         const ProfNode *node =
             prof_tree_find(tree, node_at(tree, "mock"), calls[i].kind, calls[i].name);
-        g_assert_true(node && node->figures.count == 2 && node->figures.total == 2000);
+        g_assert_true(node && node->figures->count == 2 && node->figures->total == 2000);
         g_assert_cmpfloat(prof_statistic(node, PROF_STAT_WAIT), ==, 300);
         const ProfFigures *bytes = prof_node_metric(node, "bytes");
         g_assert_cmpint(bytes ? (int)bytes->total : -2, ==, 2 * calls[i].bytes);
@@ -121,7 +121,7 @@ static void test_every_call_is_passed_on_and_timed(void)
         gboolean blocks = strchr(calls[i].arguments, '1') && !strstr(calls[i].name, "Migrate");
         const ProfNode *zone =
             prof_tree_find(tree, node_at(tree, "main"), PROF_KIND_ZONE, calls[i].name);
-        g_assert_cmpuint(zone ? zone->figures.count : 0, ==, blocks ? 2 : 0);
+        g_assert_cmpuint(zone ? zone->figures->count : 0, ==, blocks ? 2 : 0);
     }
 }
 
@@ -155,7 +155,7 @@ static void test_bad_commands_are_losses_and_in_no_figure(void)
     g_autoptr(GPtrArray) rows = csv_read("out.csv");
     assert_cells(rows, "step", "metric=time count=2 total=2000 min=1000 max=1000");
     g_assert_cmpuint(csv_sum_of_counts(rows, "loss"), ==, 9);
-    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot);
+    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot, NULL);
     g_assert_cmpuint(prof_node_metric(node_at(tree, "mock/step"), "queue_wait")->count, ==, 1);
 }
 
@@ -176,7 +176,7 @@ static void test_held_events_are_bounded(void)
 {
     g_autoptr(ProfSnapshot) snapshot = record_with_layer("floods", NULL);
     assert_losses(snapshot, "10 too many pending commands: step");
-    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot);
+    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot, NULL);
     g_assert_cmpuint(count_calls(tree, "step"), ==, MAX_PENDING + 1);
 }
 
@@ -233,11 +233,11 @@ static void test_variants_past_the_limit_share_one_row(void)
 {
     g_autoptr(ProfSnapshot) snapshot = record_with_layer("many_variants", NULL);
     assert_losses(snapshot, "16 too many variants: step");
-    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot);
+    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot, NULL);
     const ProfNode *step = node_at(tree, "mock/step");
-    g_assert_cmpuint(step->figures.count, ==, 80);
-    g_assert_cmpuint(node_at(tree, "mock/step/(other)")->figures.count, ==, 16);
-    g_assert_cmpstr(step->first_child->description, ==,
+    g_assert_cmpuint(step->figures->count, ==, 80);
+    g_assert_cmpuint(node_at(tree, "mock/step/(other)")->figures->count, ==, 16);
+    g_assert_cmpstr(prof_node_fields(step->first_child).description, ==,
                     "local_memory=512 private_memory=64 options=-DMOCK=1");
     assert_contains(node_at(tree, "mock #2/step")->first_child->name, "step global=40 local=auto");
 }
@@ -268,7 +268,7 @@ static void test_extension_commands_are_counted_as_unseen(void)
 {
     g_autoptr(ProfSnapshot) snapshot = record_with_layer("extensions", NULL);
     assert_losses(snapshot, "3 extension command not timed: clEnqueueSomethingMOCK");
-    g_assert_cmpuint(node_at(snapshot->tracks, "mock #2/step")->first_child->figures.count, ==, 1);
+    g_assert_cmpuint(node_at(snapshot->tracks, "mock #2/step")->first_child->figures->count, ==, 1);
 }
 
 SCENARIO(profiling_is_switched_and_refused)

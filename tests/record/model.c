@@ -1,5 +1,6 @@
 #include "record/model.h"
 
+#include "snapshot/output/wording.h"
 #include "support/inspect.h"
 
 /* The rate is rough in a run's first moments, and the two clocks' readings can be reordered. */
@@ -137,12 +138,12 @@ static void count_open_calls(Model *model)
 
 static void assert_same_figures(const ProfNode *node, const Series *expected)
 {
-    const ProfFigures *figures = &node->figures;
+    const ProfFigures *figures = node->figures;
     g_assert_false(figures->inexact);
     g_assert_cmpuint(figures->count, ==, expected->count);
     g_assert_cmpuint(figures->open_calls, ==, expected->open_calls);
     g_assert_cmpuint(figures->items, ==, expected->items);
-    g_assert_cmpuint(prof_figures_histogram_sum(figures), ==, expected->count);
+    g_assert_cmpuint(prof_bucket_list_sum(figures->buckets), ==, expected->count);
     if (node->kind == PROF_KIND_SPAN) {
         g_assert_cmpint((int64_t)figures->total, ==, expected->least_total);
         g_assert_cmpuint(figures->min, ==, expected->min);
@@ -174,7 +175,7 @@ static guint compare_children(const ProfNode *parent, const char *parents_path, 
 void assert_matches_model(const ProfSnapshot *snapshot, Model *model)
 {
     count_open_calls(model);
-    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot);
+    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot, NULL);
     guint found = 0;
     PROF_FOR_EACH_CHILD (thread, tree->top)
         found += compare_children(thread, thread->name, model);

@@ -48,9 +48,9 @@ static void test_counters_are_exact_and_nothing_spoils_them(void)
     g_autoptr(ProfSnapshot) snapshot = record("counters", "PROF_CSV=out.csv");
     assert_losses(snapshot, "3 value not finite: level; 1 value not finite: only bad; "
                             "1 value out of range: huge");
-    g_autoptr(ProfTree) by_path = prof_merge_by_path(snapshot);
-    g_autoptr(ProfTree) by_name = prof_merge_by_name(by_path);
-    g_assert_cmpfloat(node_at(by_name, "all threads/level")->values.last, ==, 9);
+    g_autoptr(ProfTree) by_path = prof_merge_by_path(snapshot, NULL);
+    g_autoptr(ProfTree) by_name = prof_merge_by_name(by_path, NULL);
+    g_assert_cmpfloat(prof_node_fields(node_at(by_name, "all threads/level")).values.last, ==, 9);
     g_assert_true(node_at(by_path, "main")->time == node_at(by_path, "main/zone")->time);
 
     g_autoptr(GPtrArray) rows = csv_read("out.csv");
@@ -109,7 +109,7 @@ static void test_a_span_is_filed_where_it_began(void)
                                      "three(late:1(reply:1))");
     assert_losses(snapshot, "1 end without begin");
     const ProfNode *accept = node_at(snapshot->tracks, "main/loop/accept");
-    g_assert_true(accept->self == accept->figures.total);
+    g_assert_true(accept->self == accept->figures->total);
 }
 
 SCENARIO(items)
@@ -132,7 +132,7 @@ static void test_time_per_item_goes_by_the_nearest_items(void)
 {
     g_autoptr(ProfSnapshot) snapshot = record("items", "PROF_CSV=out.csv");
     assert_losses(snapshot, "1 no open zone: prof_items; 2 value out of range: batch");
-    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot);
+    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot, NULL);
     g_assert_cmpfloat(prof_statistic(node_at(tree, "main/batch/inherits"), PROF_STAT_PER_ITEM), ==,
                       10);
     g_assert_cmpfloat(prof_statistic(node_at(tree, "main/batch/own/nearest"), PROF_STAT_PER_ITEM),
@@ -183,7 +183,7 @@ static void test_a_note_stays_with_its_call(void)
     g_assert_cmpuint(strlen(calls[1].note), ==, 255);
     g_assert_cmpstr(calls[2].note, ==, "");
     g_assert_cmpstr(calls[3].note, ==, "=slow; one");
-    g_assert_cmpfloat(calls[3].amount, ==, (double)load->figures.max);
+    g_assert_cmpfloat(calls[3].amount, ==, (double)load->figures->max);
     prof_calls_get_latest(history, node_at(snapshot->tracks, "main/level"), PROF_ALL_TIME, calls);
     g_assert_cmpfloat(calls[0].amount, ==, -2.5);
 }
@@ -202,8 +202,8 @@ static void test_a_note_follows_its_thread_to_a_new_name(void)
 {
     g_autoptr(ProfSnapshot) snapshot = record("renamed_with_a_note", NULL);
     assert_outline(snapshot->tracks, "first(load:1) second(load:1)");
-    g_assert_null(node_at(snapshot->tracks, "first/load")->metrics);
-    g_assert_cmpstr(node_at(snapshot->tracks, "second/load")->metrics->note, ==, "moved");
+    g_assert_null(prof_node_metrics(node_at(snapshot->tracks, "first/load")));
+    g_assert_cmpstr(prof_node_metrics(node_at(snapshot->tracks, "second/load"))->note, ==, "moved");
 }
 
 SCENARIO(descriptions)

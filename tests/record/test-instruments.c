@@ -60,8 +60,8 @@ static void test_an_instrument_of_ones_own_has_exact_figures(void)
 {
     g_autoptr(ProfSnapshot) snapshot = record("own", "PROF_CSV=out.csv");
     assert_losses(snapshot, "1 value out of range: backwards");
-    g_assert_null(node_at(snapshot->tracks, "main/too early")->metrics);
-    g_assert_null(node_at(snapshot->tracks, "main/removed meanwhile")->metrics);
+    g_assert_null(prof_node_metrics(node_at(snapshot->tracks, "main/too early")));
+    g_assert_null(prof_node_metrics(node_at(snapshot->tracks, "main/removed meanwhile")));
     g_autoptr(GPtrArray) rows = csv_read("out.csv");
     assert_series(rows, "zone", "inner", "heap",
                   "unit=blocks count=5 total=1061 min=1 max=1000 trimmed_mean=20 p50=20 open=");
@@ -113,8 +113,8 @@ SCENARIO(coverage)
 static void test_figures_that_cover_different_calls_are_not_mixed(void)
 {
     g_autoptr(ProfSnapshot) snapshot = record("coverage", NULL);
-    g_autoptr(ProfTree) of_time = prof_merge_by_path(snapshot);
-    g_autoptr(ProfTree) by_name = prof_merge_by_name(of_time);
+    g_autoptr(ProfTree) of_time = prof_merge_by_path(snapshot, NULL);
+    g_autoptr(ProfTree) by_name = prof_merge_by_name(of_time, NULL);
     g_assert_cmpfloat(prof_statistic(node_at(by_name, "all threads/down"), PROF_STAT_CPU), ==, 30);
     g_assert_cmpfloat(prof_statistic(node_at(of_time, "pool/job"), PROF_STAT_CPU), ==, 50);
     g_assert_true(isnan(prof_statistic(node_at(of_time, "main/all/late"), PROF_STAT_CPU)));
@@ -156,7 +156,7 @@ static void test_there_may_be_many_and_what_they_do_is_not_recorded(void)
     assert_outline(snapshot->tracks, "main(zone:1)");
     assert_losses(snapshot, "");
     uint64_t count = 0;
-    for (const ProfMetric *each = node_at(snapshot->tracks, "main/zone")->metrics; each;
+    for (const ProfMetric *each = prof_node_metrics(node_at(snapshot->tracks, "main/zone")); each;
          each = each->next)
         g_assert_cmpuint(each->figures.max, ==, 2 + count++);
     g_assert_cmpuint(count, ==, MANY);
@@ -266,7 +266,7 @@ static void test_built_in_instruments_count_the_threads_own(void)
     g_assert_cmpuint(amount_at(snapshot, "main/sleep", "context_switches"), >=, 5);
     g_assert_cmpuint(amount_at(snapshot, "main/spin", "cpu_time"), >=, 5000000);
     g_assert_true(amount_at(snapshot, "main/sleep", "cpu_time") <
-                  node_at(snapshot->tracks, "main/sleep")->figures.total / 2);
+                  node_at(snapshot->tracks, "main/sleep")->figures->total / 2);
 }
 
 static gboolean kernel_counts(uint32_t type, uint64_t config)
@@ -298,7 +298,7 @@ static void test_a_perf_event_is_counted_or_else_reported_once(void)
             assert_contains(said, metric);
             g_assert_true(strchr(said, '\n') == said + strlen(said) - 1);
             g_assert_cmpuint(count_losses(snapshot, PROF_LOSS_NO_INSTRUMENT), ==, 1);
-            g_assert_null(node_at(snapshot->tracks, "main/touch")->metrics);
+            g_assert_null(prof_node_metrics(node_at(snapshot->tracks, "main/touch")));
         } else if (events[i].type == PERF_TYPE_SOFTWARE) {
             assert_page_count(amount_at(snapshot, "main/touch", metric));
             assert_page_count(amount_at(snapshot, "other/touch", metric));
@@ -354,7 +354,7 @@ SCENARIO(descriptors)
 static void test_perf_events_leak_no_descriptor_and_touch_none_of_the_hosts(void)
 {
     g_autoptr(ProfSnapshot) snapshot = record("descriptors", NULL);
-    g_assert_null(node_at(snapshot->tracks, "main/across")->metrics);
+    g_assert_null(prof_node_metrics(node_at(snapshot->tracks, "main/across")));
     gboolean is_counted = kernel_counts(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS_MIN);
     assert_losses(snapshot, is_counted ? "1 instrument not read: minor_faults" : "");
     if (is_counted)

@@ -56,11 +56,11 @@ static void test_every_hot_zone_is_in_one_sum(void)
     for (int i = 0; i < 2; i++) {
         const ProfFigures *sums = sums_at(snapshot->tracks, paths[i]);
         g_assert_cmpuint(sums->count, ==, i == 0 ? 50 : 10);
-        g_assert_cmpuint(prof_figures_histogram_sum(sums), ==, sums->count);
-        g_assert_true(sums->total == node_at(snapshot->tracks, paths[i])->figures.total);
+        g_assert_cmpuint(prof_bucket_list_sum(sums->buckets), ==, sums->count);
+        g_assert_true(sums->total == node_at(snapshot->tracks, paths[i])->figures->total);
     }
-    g_assert_true(node_at(snapshot->tracks, "main/(iteration)")->figures.total >=
-                  node_at(snapshot->tracks, "main/always")->figures.total);
+    g_assert_true(node_at(snapshot->tracks, "main/(iteration)")->figures->total >=
+                  node_at(snapshot->tracks, "main/always")->figures->total);
 }
 
 #define WORKERS 3
@@ -100,15 +100,15 @@ static void test_an_idle_worker_has_its_sums_at_once(void)
     for (uint64_t round = 1; round <= 4; round++) {
         program_await_checkpoint(program);
         g_autoptr(ProfSnapshot) snapshot = program_read(program);
-        g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot);
+        g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot, NULL);
         const ProfFigures *sums = sums_at(tree, "worker/task/job");
         g_assert_cmpuint(sums->count, ==, WORKERS * round);
-        g_assert_cmpuint(prof_figures_histogram_sum(sums), ==, sums->count);
+        g_assert_cmpuint(prof_bucket_list_sum(sums->buckets), ==, sums->count);
         g_assert_cmpuint(sums->min, ==, 10);
         g_assert_cmpuint(sums->max, ==, 30 * round);
         g_assert_true(sums->total == 60 * round * (round + 1) / 2 && !sums->inexact);
         g_assert_true(sums_at(tree, "worker/task")->total ==
-                      node_at(tree, "worker/task")->figures.total);
+                      node_at(tree, "worker/task")->figures->total);
         program_continue(program);
     }
     program_finish_quietly(program);

@@ -1,5 +1,4 @@
 /* What libprof says of its own cost. The cost itself is for the benchmarks. */
-#include "core/view/callers.h"
 #include "snapshot/analysis/overhead-share.h"
 #include "support/inspect.h"
 
@@ -75,7 +74,7 @@ static void assert_charges(gboolean merges_runs)
                            "2,20,50,a,zone,time,main,3,900000\n"
                            "3,,,old,zone,time,main,1000,1000\n",
                    merges_runs);
-    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot);
+    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot, NULL);
     g_assert_cmpfloat(overhead_at(tree, "main/a/b/a"), ==, 1000 * 10);
     g_assert_cmpfloat(overhead_at(tree, "main/a/b"), ==, 100 * 10 + 1000 * 30);
     g_assert_cmpfloat(overhead_at(tree, "main/a"), ==, 2 * 10 + 1100 * 30 + 3 * 20);
@@ -83,7 +82,7 @@ static void assert_charges(gboolean merges_runs)
     g_assert_true(isnan(overhead_at(tree, "main/a/s")) && isnan(overhead_at(tree, "main/old")));
     g_assert_cmpint(prof_overhead_judge(node_at(tree, "main/a/b")), ==, PROF_OVERHEAD_CROWDED);
     g_assert_cmpint(prof_overhead_judge(node_at(tree, "main/c")), ==, PROF_OVERHEAD_TOO_SHORT);
-    g_autoptr(ProfTree) callers = prof_callers_invert(tree);
+    g_autoptr(ProfTree) callers = invert_fully(tree, NULL);
     g_assert_cmpfloat(overhead_at(callers, "all threads/a/b"), ==, 1000 * 10);
 
     g_autofree char *report = dup_as("tree", snapshot), *by_name = dup_as("table", snapshot);
@@ -111,7 +110,7 @@ static void test_only_calls_with_an_instrument_are_charged_for_it(void)
                            "1,10,30,a/b,zone,cpu_time,main,40,50000,1000\n"
                            "1,10,30,a/b,zone,noted_time,main,90,45000,1000\n",
                    FALSE);
-    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot);
+    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot, NULL);
     g_assert_cmpfloat(overhead_at(tree, "main/a"), ==, 10 + 100 * 30 + 40 * 1000);
     g_autofree char *report = dup_as("tree", snapshot);
     assert_contains(report, "(1030 with instruments)");

@@ -103,16 +103,17 @@ static void test_a_thread_that_has_not_noticed_shows_only_its_open_zones(void)
     program_await_checkpoint(program);
     g_autoptr(ProfSnapshot) asleep = program_read(program);
     assert_outline(asleep->tracks, "worker(waiting:0+)");
-    g_assert_true(node_at(asleep->tracks, "worker/waiting")->figures.open == asleep->runs->elapsed);
+    g_assert_true(node_at(asleep->tracks, "worker/waiting")->figures->open ==
+                  asleep->runs->elapsed);
 
     program_continue(program);
     program_await_checkpoint(program);
     g_autoptr(ProfSnapshot) after = program_read(program);
     assert_outline(after->tracks, "worker(waiting:1(quick:1))");
     const ProfNode *waiting = node_at(after->tracks, "worker/waiting");
-    g_assert_true(waiting->figures.total <= after->runs->elapsed);
+    g_assert_true(waiting->figures->total <= after->runs->elapsed);
     g_assert_null(prof_node_metric(waiting, "ticks"));
-    g_assert_cmpuint(prof_figures_histogram_sum(&waiting->first_child->figures), ==, 1);
+    g_assert_cmpuint(prof_bucket_list_sum(waiting->first_child->figures->buckets), ==, 1);
     program_kill(program);
 }
 
@@ -158,8 +159,8 @@ static void test_it_is_safe_while_others_record(void)
     uint64_t outer = count_calls(snapshot->tracks, "outer");
     g_assert_cmpuint(outer - count_calls(snapshot->tracks, "span"), <=, 2);
     for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node)) {
-        g_assert_cmpuint(prof_figures_histogram_sum(&node->figures), ==, node->figures.count);
-        g_assert_false(node->figures.inexact);
+        g_assert_cmpuint(prof_bucket_list_sum(node->figures->buckets), ==, node->figures->count);
+        g_assert_false(node->figures->inexact);
     }
 }
 

@@ -70,7 +70,7 @@ static void test_live_threads_have_labels_of_their_own(void)
     program_finish_quietly(program);
     g_autoptr(ProfSnapshot) ended = program_read(program);
     g_assert_cmpuint(ended->tracks->node_count, ==, 4);
-    g_assert_cmpuint(node_at(ended->tracks, "worker/job")->figures.count, ==, 999);
+    g_assert_cmpuint(node_at(ended->tracks, "worker/job")->figures->count, ==, 999);
 }
 
 static void *leave_open(void *unused)
@@ -147,7 +147,7 @@ static void test_zones_in_thread_destructors_leak_no_track(void)
 {
     g_autoptr(ProfSnapshot) snapshot = record("late_zones", "PROF_MEMORY=128K");
     g_assert_cmpuint(snapshot->tracks->node_count, ==, 2);
-    g_assert_cmpuint(node_at(snapshot->tracks, "worker/work")->figures.count, ==, 500 * ROUNDS);
+    g_assert_cmpuint(node_at(snapshot->tracks, "worker/work")->figures->count, ==, 500 * ROUNDS);
 }
 
 int main(int argc, char **argv)

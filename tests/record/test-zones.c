@@ -1,3 +1,4 @@
+#include "snapshot/read/read-run.h"
 #include "support/inspect.h"
 #include "support/program.h"
 #include "support/work.h"
@@ -158,7 +159,7 @@ static void test_zones_past_the_depth_limit_are_losses(void)
     g_autoptr(ProfSnapshot) snapshot = record("deep", NULL);
     g_assert_cmpuint(count_calls(snapshot->tracks, "down"), ==, 512);
     g_assert_cmpuint(count_calls(snapshot->tracks, "aside"), ==, 255);
-    g_assert_cmpuint(node_at(snapshot->tracks, "main/leaf")->figures.count, ==, 1);
+    g_assert_cmpuint(node_at(snapshot->tracks, "main/leaf")->figures->count, ==, 1);
     assert_losses(snapshot, "149233 nested too deep");
 }
 
@@ -198,10 +199,10 @@ static void test_open_zones_count_towards_time_and_self(void)
     assert_outline(second->tracks, "main(all:0+(step:1+ elsewhere:1))");
 
     const ProfNode *all = node_at(second->tracks, "main/all"), *step = all->first_child;
-    g_assert_true(step->figures.open > node_at(first->tracks, "main/all/step")->figures.open);
-    g_assert_true(step->time == step->figures.total + step->figures.open);
+    g_assert_true(step->figures->open > node_at(first->tracks, "main/all/step")->figures->open);
+    g_assert_true(step->time == step->figures->total + step->figures->open);
     g_assert_true(all->self == all->time - step->time);
-    assert_contains(all->location, "test-zones.c:");
+    assert_contains(prof_node_fields(all).location, "test-zones.c:");
 }
 
 SCENARIO(bracketed)

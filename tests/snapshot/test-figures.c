@@ -33,7 +33,7 @@ static void test_known_durations_give_known_figures(void)
     assert_cells(rows, "zero", "count=1 min=0 max=0 mean=0 stddev=0 p99=0 histogram=0..0=1");
     assert_losses(snapshot, "1 value out of range: negative");
 
-    const ProfFigures *ramp = &node_at(snapshot->tracks, "main/ramp")->figures;
+    const ProfFigures *ramp = node_at(snapshot->tracks, "main/ramp")->figures;
     for (unsigned percent = 1; percent <= 100; percent++)
         g_assert_cmpfloat_with_epsilon((double)prof_figures_percentile(ramp, percent),
                                        percent * 10000.0, percent * 10000 * 0.0025);
@@ -96,12 +96,12 @@ static void test_merged_figures_match_a_plain_calculation(void)
 {
     static uint64_t durations[RANDOM_CALLS];
     g_autoptr(ProfSnapshot) snapshot = record("random", NULL);
-    g_autoptr(ProfTree) by_path = prof_merge_by_path(snapshot);
-    g_autoptr(ProfTree) by_name = prof_merge_by_name(by_path);
+    g_autoptr(ProfTree) by_path = prof_merge_by_path(snapshot, NULL);
+    g_autoptr(ProfTree) by_name = prof_merge_by_name(by_path, NULL);
     for (int series = 0; series < RANDOM_SERIES; series++) {
         g_autofree char *path = g_strdup_printf("all threads/%c", 'a' + series);
         make_durations(series, durations);
-        assert_figures_of(&node_at(by_name, path)->figures, durations);
+        assert_figures_of(node_at(by_name, path)->figures, durations);
     }
 }
 
@@ -121,10 +121,10 @@ SCENARIO(recursion)
 static void test_a_recursive_total_counts_once_by_name(void)
 {
     g_autoptr(ProfSnapshot) snapshot = record("recursion", NULL);
-    g_autoptr(ProfTree) by_path = prof_merge_by_path(snapshot);
-    g_autoptr(ProfTree) by_name = prof_merge_by_name(by_path);
+    g_autoptr(ProfTree) by_path = prof_merge_by_path(snapshot, NULL);
+    g_autoptr(ProfTree) by_name = prof_merge_by_name(by_path, NULL);
     const ProfNode *named = node_at(by_name, "all threads/recursive");
-    g_assert_cmpuint(named->figures.count, ==, 5);
+    g_assert_cmpuint(named->figures->count, ==, 5);
     g_assert_true(named->time == node_at(by_path, "main/recursive")->time);
     g_assert_true(named->self == named->time);
     g_assert_cmpfloat(prof_statistic(named, PROF_STAT_SHARE), ==, 1);

@@ -51,7 +51,7 @@ static void test_a_file_cut_while_mapped_is_flagged(void)
         assert_losses(snapshot, "1 segment damaged");
         for (const ProfNode *node = snapshot->tracks->top->first_child; node;
              node = prof_node_next(node))
-            g_assert_true(node->figures.inexact);
+            g_assert_true(node->figures->inexact);
         if (sizes[i / 2] != 100)
             g_assert_cmpstr(snapshot->runs->program, ==, "test-hostile");
     }
@@ -173,7 +173,7 @@ static void test_figures_that_contradict_each_other_are_not_exact(void)
     g_autoptr(ProfSnapshot) snapshot = read_forgery(&forgery);
     const ProfNode *node = snapshot->tracks->top->first_child->first_child;
     for (int i = 0; i < NAMES; i++, node = node->next_sibling)
-        g_assert_cmpint(node->figures.inexact, ==, i <= 5);
+        g_assert_cmpint(node->figures->inexact, ==, i <= 5);
 }
 
 /* Every span claims the deepest path there is, with the longest names. */

@@ -64,7 +64,7 @@ static void assert_off_by_one_call_at_most(const ProfSnapshot *snapshot)
     uint64_t calls[THREADS] = {0}, inexact[THREADS] = {0};
     for (const ProfNode *node = snapshot->tracks->top->first_child; node;
          node = prof_node_next(node)) {
-        const ProfFigures *figures = &node->figures;
+        const ProfFigures *figures = node->figures;
         int thread = node->root->name[0] - '0';
         calls[thread] += figures->count;
         inexact[thread] += figures->inexact;
@@ -74,7 +74,7 @@ static void assert_off_by_one_call_at_most(const ProfSnapshot *snapshot)
             g_assert_true(figures->total == (ProfU128)SPAN_NS * figures->count);
         if (node->kind != PROF_KIND_COUNTER)
             g_assert_cmpuint(
-                prof_figures_histogram_sum(figures) + figures->inexact - figures->count, <=, 2);
+                prof_bucket_list_sum(figures->buckets) + figures->inexact - figures->count, <=, 2);
     }
     for (int i = 0; i < THREADS; i++) {
         g_assert_cmpuint(calls[i], >=, series_sums[i].finished);
@@ -139,9 +139,9 @@ static void assert_no_count_has_fallen(const ProfSnapshot *snapshot, GHashTable 
     PROF_FOR_EACH_CHILD (track, snapshot->tracks->top) {
         PROF_FOR_EACH_CHILD (node, track) {
             char *series = g_strjoin("/", track->name, node->name, NULL);
-            g_assert_cmpuint(node->figures.count, >=,
+            g_assert_cmpuint(node->figures->count, >=,
                              GPOINTER_TO_SIZE(g_hash_table_lookup(counts, series)));
-            g_hash_table_insert(counts, series, GSIZE_TO_POINTER(node->figures.count));
+            g_hash_table_insert(counts, series, GSIZE_TO_POINTER(node->figures->count));
         }
     }
 }

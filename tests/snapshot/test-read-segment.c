@@ -24,14 +24,16 @@ static void test_histograms_include_the_calls_still_queued_in_the_ring(void)
     g_autoptr(ProfSnapshot) snapshot = record("varied", NULL);
     g_assert_cmpuint(count_calls(snapshot->tracks, NULL), ==, 2154);
     for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node)) {
-        const ProfFigures *figures = &node->figures;
+        const ProfFigures *figures = node->figures;
         uint64_t least = 0, most = 0;
-        for (size_t i = 0; i < figures->bucket_count; i++) {
-            least += figures->buckets[i].low * figures->buckets[i].count;
-            most += figures->buckets[i].high * figures->buckets[i].count;
+        for (size_t i = 0; i < prof_bucket_list_length(figures->buckets); i++) {
+            least += prof_bucket_list_get(figures->buckets, i).low *
+                     prof_bucket_list_get(figures->buckets, i).count;
+            most += prof_bucket_list_get(figures->buckets, i).high *
+                    prof_bucket_list_get(figures->buckets, i).count;
         }
         g_assert_false(figures->inexact);
-        g_assert_cmpuint(prof_figures_histogram_sum(figures), ==, figures->count);
+        g_assert_cmpuint(prof_bucket_list_sum(figures->buckets), ==, figures->count);
         g_assert_true(least <= figures->total && figures->total <= most);
     }
 }
@@ -72,11 +74,11 @@ static void nearly_fill_a_counter(const Program *program)
 static void assert_buckets(const Program *program, uint64_t first, uint64_t second)
 {
     g_autoptr(ProfSnapshot) snapshot = program_read(program);
-    const ProfFigures *span = &node_at(snapshot->tracks, "main/span")->figures;
+    const ProfFigures *span = node_at(snapshot->tracks, "main/span")->figures;
     g_assert_false(span->inexact);
     g_assert_cmpuint(span->count, ==, first + second);
-    g_assert_cmpuint(span->buckets[0].count, ==, first);
-    g_assert_cmpuint(prof_figures_histogram_sum(span), ==, first + second);
+    g_assert_cmpuint(prof_bucket_list_get(span->buckets, 0).count, ==, first);
+    g_assert_cmpuint(prof_bucket_list_sum(span->buckets), ==, first + second);
 }
 
 static void test_a_bucket_counts_past_32_bits(void)
@@ -184,12 +186,13 @@ static void test_stored_version_1_variants_and_metrics_open_whole(void)
                           "main(clEnqueueWriteBuffer:1) device(step:10 clEnqueueWriteBuffer:1)");
     assert_losses(snapshot, "");
     const ProfNode *variant = node_at(snapshot->tracks, "mock/step")->last_child;
-    g_assert_true(variant->figures.total == 24000 && !variant->figures.inexact);
-    g_assert_cmpstr(variant->description, ==,
+    g_assert_true(variant->figures->total == 24000 && !variant->figures->inexact);
+    g_assert_cmpstr(prof_node_fields(variant).description, ==,
                     "local_memory=512 private_memory=64 options=-DMOCK=1");
     g_assert_cmpuint(prof_node_metric(variant, "queue_wait")->count, ==, 3);
     const ProfNode *write = node_at(snapshot->tracks, "mock/clEnqueueWriteBuffer");
-    g_assert_cmpuint(prof_node_metric(write, "bytes")->buckets[0].low, ==, 19968);
+    g_assert_cmpuint(prof_bucket_list_get(prof_node_metric(write, "bytes")->buckets, 0).low, ==,
+                     19968);
     g_assert_cmpfloat(prof_statistic(write, PROF_STAT_THROUGHPUT), ==, 2.5);
 }
 
@@ -203,7 +206,7 @@ static void test_a_stored_version_3_segment_opens_whole(void)
     g_assert_cmpuint(snapshot->runs->overhead.inside, ==, 10);
     g_assert_cmpuint(snapshot->runs->overhead.around, ==, 21);
     for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node))
-        g_assert_cmpuint(prof_figures_histogram_sum(&node->figures), ==, node->figures.count);
+        g_assert_cmpuint(prof_bucket_list_sum(node->figures->buckets), ==, node->figures->count);
 }
 
 static void test_a_stored_version_2_segment_opens_whole(void)
@@ -215,8 +218,8 @@ static void test_a_stored_version_2_segment_opens_whole(void)
                    "main(frame:3(span:3 request:3) level:3 (iteration):3) worker(job:3)");
     assert_losses(snapshot, "1 value not finite: level");
     const ProfNode *frame = node_at(snapshot->tracks, "main/frame");
-    g_assert_cmpstr(frame->description, ==, "A frame");
-    g_assert_cmpuint(frame->figures.items, ==, 30);
+    g_assert_cmpstr(prof_node_fields(frame).description, ==, "A frame");
+    g_assert_cmpuint(frame->figures->items, ==, 30);
     g_assert_true(prof_node_metric(frame, "heap")->total == 60);
     g_assert_cmpstr(prof_node_find_metric(frame, "noted_time")->note, ==, "a note");
     g_assert_cmpuint(prof_node_metric(frame->first_child, "iteration_time")->max, ==, 300);
@@ -235,12 +238,12 @@ static void test_a_stored_version_1_segment_opens_whole(void)
         snapshot->tracks,
         "main(all:0+(frame:200(span:200) tail:5)) worker(job:2) device(all(frame(copy:200)))");
     assert_losses(snapshot, "1 end without begin: stray");
-    const ProfFigures *span = &node_at(snapshot->tracks, "main/all/frame/span")->figures;
+    const ProfFigures *span = node_at(snapshot->tracks, "main/all/frame/span")->figures;
     g_assert_true(span->total == 20100000);
     g_assert_cmpfloat_with_epsilon(prof_figures_stddev(span), 57734.305, 0.001);
     g_assert_cmpuint(prof_figures_percentile(span, 50), ==, 99967);
     for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node))
-        g_assert_cmpuint(prof_figures_histogram_sum(&node->figures), ==, node->figures.count);
+        g_assert_cmpuint(prof_bucket_list_sum(node->figures->buckets), ==, node->figures->count);
 }
 
 int main(int argc, char **argv)

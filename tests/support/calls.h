@@ -13,9 +13,9 @@ static inline void add_call(ProfFigures *figures, uint64_t ns, unsigned precisio
                         .max = ns,
                         .total = ns,
                         .squares = (ProfU128)ns * ns,
-                        .buckets = &bucket,
-                        .bucket_count = 1};
+                        .buckets = prof_bucket_list_new(&bucket, 1)};
     g_assert_true(prof_figures_merge(figures, &call));
+    prof_figures_clear(&call);
 }
 
 static inline gboolean is_same_call(const ProfCall *call, const ProfCall *other)

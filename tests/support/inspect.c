@@ -1,6 +1,8 @@
 #include "support/inspect.h"
 
 #include "core/formats/export.h"
+#include "core/view/callers.h"
+#include "snapshot/output/wording.h"
 
 #include <csv.h>
 #include <inttypes.h>
@@ -24,8 +26,8 @@ static void append_outline(GString *text, const ProfNode *parent)
     PROF_FOR_EACH_CHILD (node, parent) {
         g_string_append(text, node->kind == PROF_KIND_DEVICE ? "device" : node->name);
         if (prof_node_has_calls(node))
-            g_string_append_printf(text, ":%" PRIu64 "%s", node->figures.count,
-                                   node->figures.open_calls ? "+" : "");
+            g_string_append_printf(text, ":%" PRIu64 "%s", node->figures->count,
+                                   node->figures->open_calls ? "+" : "");
         if (node->first_child && node->kind != PROF_KIND_KERNEL) {
             g_string_append_c(text, '(');
             append_outline(text, node);
@@ -45,7 +47,7 @@ void assert_outline(const ProfTree *tree, const char *expected)
 
 void assert_merged_outline(const ProfSnapshot *snapshot, const char *expected)
 {
-    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot);
+    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot, NULL);
     assert_outline(tree, expected);
 }
 
@@ -64,7 +66,7 @@ void assert_losses(const ProfSnapshot *snapshot, const char *expected)
 void assert_consistent(const ProfSnapshot *snapshot)
 {
     for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node)) {
-        const ProfFigures *figures = &node->figures;
+        const ProfFigures *figures = node->figures;
         if (figures->count == 0)
             continue;
         g_assert_cmpfloat(figures->min, <=, prof_figures_mean(figures));
@@ -79,14 +81,15 @@ uint64_t count_calls(const ProfTree *tree, const char *name)
     uint64_t count = 0;
     for (const ProfNode *node = tree->top; node; node = prof_node_next(node))
         if (!name || g_str_equal(node->name, name))
-            count += node->figures.count;
+            count += node->figures->count;
     return count;
 }
 
 uint64_t count_calls_now(const Program *program, const char *name)
 {
     g_autoptr(ProfSnapshot) snapshot = program_read(program);
-    g_autoptr(ProfTree) tree = name ? prof_merge_by_path(snapshot) : NULL; /* to sum variants */
+    g_autoptr(ProfTree) tree =
+        name ? prof_merge_by_path(snapshot, NULL) : NULL; /* to sum variants */
     return count_calls(tree ? tree : snapshot->tracks, name);
 }
 
@@ -203,4 +206,19 @@ uint64_t csv_sum_of_counts(const GPtrArray *rows, const char *kind)
             (has_cell(rows->pdata[i], "metric", "time") || has_cell(rows->pdata[i], "metric", "")))
             sum += g_ascii_strtoull(g_hash_table_lookup(rows->pdata[i], "count"), NULL, 10);
     return sum;
+}
+
+ProfTree *invert_fully(const ProfTree *by_path, ProfPathTable *paths)
+{
+    g_autoptr(ProfTree) by_name = prof_merge_by_name(by_path, NULL), expanded = NULL;
+    for (;;) {
+        g_autoptr(ProfTree) callers = prof_callers_invert(by_path, by_name, expanded, paths);
+        const ProfNode *row = callers->top;
+        while (row && !row->is_collapsed)
+            row = prof_node_next(row);
+        if (!row)
+            return g_steal_pointer(&callers);
+        g_autoptr(ProfTree) fewer = expanded;
+        expanded = prof_callers_expand(fewer, row);
+    }
 }

@@ -7,10 +7,13 @@
 #include "snapshot/analysis/statistic.h"
 #include "support/program.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfTree, prof_tree_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfTree, prof_tree_unref)
 
 /* By a path that starts with the track's label, such as "main/frame/solve". It must exist. */
 const ProfNode *node_at(const ProfTree *tree, const char *path);
+
+/* The inverted tree of a tree by path, with every row expanded. `paths` is nullable. */
+ProfTree *invert_fully(const ProfTree *by_path, ProfPathTable *paths);
 
 /* The whole tree as "main(a:2(b:1 c:0+))": names and counts, with + for an open call. */
 void assert_outline(const ProfTree *tree, const char *expected);

@@ -101,7 +101,7 @@ static void test_a_program_that_is_over_at_once_is_shown_whole(void)
     gtk_widget_activate(gtk_widget_get_ancestor(find(variants, has_text, "Global 256, local auto"),
                                                 GTK_TYPE_LIST_BOX_ROW));
     const ProfViewNode *selection = prof_session_get_selection(prof_window_get_session(window));
-    g_assert_true(selection->kind == PROF_KIND_VARIANT && selection->node->figures.count == 3);
+    g_assert_true(selection->kind == PROF_KIND_VARIANT && selection->node->figures->count == 3);
 
     gtk_widget_activate_action(window, "session.page", "s", "kernels");
     WAIT_UNTIL(find(window, has_text, "1 call · mean 8.00 µs · 2.50 GB/s"));

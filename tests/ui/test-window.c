@@ -212,7 +212,7 @@ static void test_switching_the_table_while_scrolled_upsets_nothing(void)
         click(scene.window, i % 2 ? "Tree" : "By Name");
         settle(&scene);
         WAIT_UNTIL(find(scene.table, is_selected_row, "advect*"));
-        g_assert_nonnull(find(scene.table, has_text, "Std Dev"));
+        g_assert_nonnull(find(scene.table, has_text, "Stddev"));
     }
 }
 
@@ -294,7 +294,7 @@ static void test_every_view_switches_to_another_metric_even_while_paused(void)
     g_assert_true(prof_flame_get_node_area(flame, few, &area));
     g_assert_cmpfloat_with_epsilon(area.size.width, gtk_widget_get_width(GTK_WIDGET(flame)) / 4.0,
                                    2);
-    g_assert_cmpuint(few->node->figures.buckets[0].high, ==, 111);
+    g_assert_cmpuint(prof_bucket_list_get(few->node->figures->buckets, 0).high, ==, 111);
 
     choose_metric(&scene, "Time");
     WAIT_UNTIL(find(scene.table, has_text, "-7.25"));

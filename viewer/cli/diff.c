@@ -1,9 +1,11 @@
 #include "cli/commands.h"
 #include "core/base/printable.h"
 #include "core/diff/repeats.h"
+#include "snapshot/output/wording.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
 #define EXIT_REGRESSED 1
 

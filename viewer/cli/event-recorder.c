@@ -4,6 +4,7 @@
 #include "core/discovery/source-lookup.h"
 #include "core/formats/load.h"
 #include "core/live/drain-thread.h"
+#include "snapshot/read/read-run.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -74,10 +75,10 @@ static Tap *tap_new(const char *file, const ProfFormat *format, int only_pid)
                  .format = format,
                  .only_pid = only_pid,
                  .paths = g_ptr_array_new_with_free_func(g_free),
-                 .history = prof_history_new()};
+                 .history = NULL};
+    tap->history = streams(tap) ? prof_history_new_buffer(TRACE_BUFFER_BYTES) : prof_history_new();
     tap->drain_thread = prof_drain_thread_new(tap->history, NULL, NULL);
     if (streams(tap)) {
-        prof_history_set_limit(tap->history, TRACE_BUFFER_BYTES);
         tap->thread = g_thread_new("write-trace", write_trace, tap);
     }
     return tap;

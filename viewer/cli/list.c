@@ -1,6 +1,8 @@
 #include "cli/commands.h"
 #include "core/discovery/programs.h"
 #include "core/view/columns.h"
+#include "snapshot/output/wording.h"
+#include "snapshot/text/safe-text.h"
 
 #include <unistd.h>
 

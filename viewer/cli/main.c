@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "core/formats/export.h"
-#include "snapshot/text/text.h"
+#include "snapshot/text/safe-text.h"
 
 #include <errno.h>
 #include <locale.h>

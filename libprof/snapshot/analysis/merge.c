@@ -7,9 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define ALL_THREADS "all threads"
-
-/* A folded track has several runs in it, and was charged for their overheads as it was made. */
+/* A track that has several runs merged in it was charged their overheads as it was made. */
 static bool merge_children(ProfTree *tree, ProfNode *into, const ProfNode *from,
                            bool has_merged_runs, double *overhead)
 {
@@ -21,10 +19,9 @@ static bool merge_children(ProfTree *tree, ProfNode *into, const ProfNode *from,
             return false;
         if (child->kind == PROF_KIND_VARIANT && !prof_node_merge(into, child))
             return false;
-        if (has_merged_runs)
-            prof_overhead_add(twin, child);
-        else
-            *overhead += prof_overhead_charge(twin, child, inner);
+        if (!(has_merged_runs ? prof_node_add_overhead(twin, prof_node_overhead(child))
+                              : prof_overhead_charge(twin, child, inner, overhead)))
+            return false;
     }
     return true;
 }
@@ -39,16 +36,16 @@ static bool has_several_programs(const ProfSnapshot *snapshot)
 
 static ProfNode *root_for(ProfTree *tree, const ProfNode *track, bool name_program, bool is_apart)
 {
-    const char *name = is_apart ? track->name : prof_merge_track_name(track);
+    const char *name = is_apart ? track->name : prof_track_merged_name(track);
     char *full_name = NULL;
     if (name_program && is_apart) {
-        const ProfRun *run = track->run;
+        const ProfRun *run = prof_node_run(track);
         if ((run->rank >= 0 ? asprintf(&full_name, "%s %d, rank %d: %s", run->program, run->pid,
                                        run->rank, name)
                             : asprintf(&full_name, "%s %d: %s", run->program, run->pid, name)) < 0)
             return NULL;
-    } else if (name_program && strcmp(name, track->run->program) != 0 &&
-               asprintf(&full_name, "%s: %s", track->run->program, name) < 0) {
+    } else if (name_program && strcmp(name, prof_node_run(track)->program) != 0 &&
+               asprintf(&full_name, "%s: %s", prof_node_run(track)->program, name) < 0) {
         return NULL;
     }
     ProfNode *root = prof_tree_child(tree, tree->top, track->kind, full_name ? full_name : name);
@@ -58,44 +55,46 @@ static ProfNode *root_for(ProfTree *tree, const ProfNode *track, bool name_progr
 
 static bool merge_track(ProfTree *tree, ProfNode *root, const ProfNode *track, bool has_merged_runs)
 {
-    if (!root || !merge_children(tree, root, track, has_merged_runs, &(double){0}))
-        return false;
-    if (tree->ranks && track->run->rank >= 0)
-        prof_ranks_mark_paths(tree->ranks, root, track);
-    return true;
+    return root && merge_children(tree, root, track, has_merged_runs, &(double){0}) &&
+           (!tree->ranks || prof_node_run(track)->rank < 0 ||
+            prof_ranks_mark_paths(tree->ranks, root, track));
 }
 
 /* So that a command has a time per item too. */
-static void copy_items(ProfTree *tree, ProfNode *on_device, const ProfNode *on_host)
+static bool copy_items(ProfTree *tree, ProfNode *on_device, const ProfNode *on_host)
 {
     for (ProfNode *path = on_device->first_child; path; path = path->next_sibling) {
         const ProfNode *zone = prof_tree_find(tree, on_host, PROF_KIND_ZONE, path->name);
-        if (zone && path->kind == PROF_KIND_PATH) {
-            path->figures.items += zone->figures.items;
-            copy_items(tree, path, zone);
-        }
+        if (!zone || path->kind != PROF_KIND_PATH)
+            continue;
+        ProfNodeFields items = {.figures.items = zone->figures->items};
+        if (!prof_node_merge_fields(path, &items) || !copy_items(tree, path, zone))
+            return false;
     }
+    return true;
 }
 
-static void copy_items_to_devices(ProfTree *tree)
+static bool copy_items_to_devices(ProfTree *tree)
 {
     for (ProfNode *device = tree->top->first_child; device; device = device->next_sibling)
         if (device->kind == PROF_KIND_DEVICE)
             PROF_FOR_EACH_CHILD (thread, tree->top)
-                copy_items(tree, device, thread);
+                if (!copy_items(tree, device, thread))
+                    return false;
+    return true;
 }
 
 static ProfTree *unless_failed(ProfTree *tree, bool ok)
 {
     if (ok)
         return tree;
-    prof_tree_free(tree);
+    prof_tree_unref(tree);
     return NULL;
 }
 
-static ProfTree *merge_tracks(const ProfSnapshot *snapshot, bool are_apart)
+static ProfTree *merge_tracks(const ProfSnapshot *snapshot, ProfPathTable *paths, bool are_apart)
 {
-    ProfTree *tree = prof_tree_new();
+    ProfTree *tree = prof_tree_new_from(snapshot->tracks, paths);
     bool ok = tree != NULL, name_programs = has_several_programs(snapshot) ||
                                             (are_apart && snapshot->runs && snapshot->runs->next);
     if (ok && !are_apart)
@@ -105,77 +104,69 @@ static ProfTree *merge_tracks(const ProfSnapshot *snapshot, bool are_apart)
             if (ok && track->kind == kind)
                 ok = merge_track(tree, root_for(tree, track, name_programs, are_apart), track,
                                  snapshot->has_merged_runs);
-    if (ok) {
-        copy_items_to_devices(tree);
+    ok = ok && copy_items_to_devices(tree);
+    if (ok)
         prof_node_add_up(tree->top);
-    }
     return unless_failed(tree, ok);
 }
 
-ProfTree *prof_merge_by_path(const ProfSnapshot *snapshot)
+ProfTree *prof_merge_by_path(const ProfSnapshot *snapshot, ProfPathTable *paths)
 {
-    return merge_tracks(snapshot, false);
+    return merge_tracks(snapshot, paths, false);
 }
 
-ProfTree *prof_merge_by_track(const ProfSnapshot *snapshot)
+ProfTree *prof_merge_by_track(const ProfSnapshot *snapshot, ProfPathTable *paths)
 {
-    return merge_tracks(snapshot, true);
+    return merge_tracks(snapshot, paths, true);
 }
 
-const char *prof_merge_group_name(const ProfNode *root)
-{
-    return root->kind == PROF_KIND_THREAD ? ALL_THREADS : root->name;
-}
-
-static void add_time_once(ProfNode *named, const ProfNode *node)
+/* A recursive call's time is already in that of the call around it. */
+static bool add_time_once(ProfNode *named, const ProfNode *node)
 {
     /* A call with a note need not be inside another that has one. */
-    bool is_of_notes = node->metric && strcmp(node->metric, PROF_METRIC_NOTED_TIME) == 0;
-    const ProfFigures *cpu_time = prof_node_metric(node, PROF_METRIC_CPU_TIME);
-    if (named->visits++ == 0 || is_of_notes) {
+    const char *metric = prof_node_tree(node)->metric;
+    if (named->visits++ == 0 || (metric && strcmp(metric, PROF_METRIC_NOTED_TIME) == 0)) {
         named->time += node->time;
-        prof_overhead_add(named, node);
-        named->lacks_items |= node->figures.items == 0;
-    } else if (cpu_time) {
-        named->nested_cpu_time += cpu_time->total;
+        named->lacks_items |= node->figures->items == 0;
+        return prof_node_add_overhead(named, prof_node_overhead(node));
     }
+    const ProfFigures *cpu_time = prof_node_metric(node, PROF_METRIC_CPU_TIME);
+    ProfNodeDetails *details = cpu_time ? prof_node_edit_details(named) : NULL;
+    if (details)
+        details->nested_cpu_time += cpu_time->total;
+    return details || !cpu_time;
 }
 
-static bool gather_names(ProfTree *tree, ProfNode *group, const ProfNode *node)
+static bool merge_names(ProfTree *tree, ProfNode *group, const ProfNode *node)
 {
     ProfNode *named = NULL;
     if (prof_node_has_calls(node)) {
         named = prof_tree_child(tree, group, node->kind, node->name);
-        if (!named || !prof_node_merge(named, node))
+        if (!named || !prof_node_merge(named, node) || !add_time_once(named, node))
             return false;
         named->self += node->self;
-        add_time_once(named, node);
     }
     PROF_FOR_EACH_CHILD (child, node)
-        if (!gather_names(tree, named && child->kind == PROF_KIND_VARIANT ? named : group, child))
+        if (!merge_names(tree, named && child->kind == PROF_KIND_VARIANT ? named : group, child))
             return false;
     if (named)
         named->visits--;
     return true;
 }
 
-ProfTree *prof_merge_by_name(const ProfTree *by_path)
+ProfTree *prof_merge_by_name(const ProfTree *by_path, ProfPathTable *paths)
 {
-    ProfTree *tree = prof_tree_new();
+    ProfTree *tree = prof_tree_new_from(by_path, paths);
     bool ok = tree != NULL;
-    if (ok) {
-        tree->top->metric = by_path->top->metric;
-        tree->top->unit = by_path->top->unit;
-    }
     for (const ProfNode *root = by_path->top->first_child; ok && root; root = root->next_sibling) {
-        ProfNode *group = prof_tree_child(tree, tree->top, root->kind, prof_merge_group_name(root));
-        ok = group && gather_names(tree, group, root);
+        ProfNode *group = prof_tree_child(tree, tree->top, root->kind, prof_track_group_name(root));
+        ok = group && merge_names(tree, group, root);
         if (ok)
             group->time += root->time;
     }
     if (ok && by_path->ranks)
-        for (ProfNode *group = tree->top->first_child; group; group = group->next_sibling)
-            prof_ranks_mark_names(by_path->ranks, group);
+        for (ProfNode *group = tree->top->first_child; ok && group; group = group->next_sibling)
+            ok = prof_ranks_mark_names(by_path->ranks, group);
     return unless_failed(tree, ok);
 }
 
@@ -186,6 +177,6 @@ const ProfNode *prof_merge_find_by_name(const ProfTree *by_name, const ProfNode 
     const ProfNode *parent = node->kind == PROF_KIND_VARIANT
                                  ? prof_merge_find_by_name(by_name, node->parent)
                                  : prof_tree_find(by_name, by_name->top, node->root->kind,
-                                                  prof_merge_group_name(node->root));
+                                                  prof_track_group_name(node->root));
     return prof_tree_find(by_name, parent, node->kind, node->name);
 }

@@ -20,7 +20,7 @@ bool prof_metrics_list(ProfMetricList *list, const ProfTree *tree)
 {
     for (const ProfNode *node = tree->top; node; node = prof_node_next(node)) {
         size_t place = 0;
-        for (const ProfMetric *metric = node->metrics; metric; metric = metric->next)
+        for (const ProfMetric *metric = prof_node_metrics(node); metric; metric = metric->next)
             if (!add_to_list(list, metric, place++))
                 return false;
     }
@@ -46,29 +46,31 @@ static ProfNode *make_copy(ProfTree *tree, Step *step)
         return step->copy;
     const ProfNode *node = step->node;
     ProfNode *copy = prof_tree_append(tree, step->outer->copy, node->kind, node->name);
-    if (copy) {
-        copy->figures.items = node->figures.items;
-        copy->is_partial = node->kind == PROF_KIND_ZONE && prof_metric_nests(copy->metric) &&
-                           !prof_node_is_covered_by(node, prof_node_metric(node, copy->metric));
-    }
+    ProfNodeFields items = {.figures.items = node->figures->items};
+    if (!copy || (items.figures.items > 0 && !prof_node_merge_fields(copy, &items)))
+        return NULL;
+    copy->is_partial = node->kind == PROF_KIND_ZONE && prof_metric_nests(tree->metric) &&
+                       !prof_node_is_covered_by(node, prof_node_metric(node, tree->metric));
     return step->copy = copy;
 }
 
 static bool fill_copy(ProfNode *copy, const ProfNode *node, const ProfMetric *shown)
 {
-    ProfNode swapped = *node;
-    ProfMetric time = {
-        .next = node->metrics, .name = PROF_METRIC_TIME, .unit = "ns", .figures = node->figures};
+    ProfNodeFields swapped = prof_node_fields(node);
+    ProfMetric time = {.next = swapped.metrics,
+                       .name = PROF_METRIC_TIME,
+                       .unit = "ns",
+                       .figures = swapped.figures};
     swapped.metrics = &time;
     swapped.figures = shown->figures;
-    return copy && prof_node_merge(copy, &swapped);
+    return copy && prof_node_merge_fields(copy, &swapped);
 }
 
 static bool project_children(ProfTree *tree, Step *parent)
 {
     PROF_FOR_EACH_CHILD (node, parent->node) {
         Step step = {parent, node, NULL};
-        const ProfMetric *shown = prof_node_find_metric(node, tree->top->metric);
+        const ProfMetric *shown = prof_node_find_metric(node, tree->metric);
         if ((shown && !fill_copy(make_copy(tree, &step), node, shown)) ||
             !project_children(tree, &step))
             return false;
@@ -78,13 +80,13 @@ static bool project_children(ProfTree *tree, Step *parent)
 
 ProfTree *prof_metrics_project(const ProfTree *by_path, const char *metric, const char *unit)
 {
-    ProfTree *tree = prof_tree_new();
+    ProfTree *tree = prof_tree_new(by_path->paths);
     if (!tree)
         return NULL;
-    tree->top->metric = metric;
-    tree->top->unit = unit;
+    tree->metric = metric;
+    tree->unit = unit;
     if (!project_children(tree, &(Step){NULL, by_path->top, tree->top})) {
-        prof_tree_free(tree);
+        prof_tree_unref(tree);
         return NULL;
     }
     prof_node_add_up(tree->top);

@@ -1,17 +1,12 @@
 /* How much of a zone's time is libprof's own work, at least. */
 #pragma once
 
-#include "snapshot/model/tree.h"
+#include "snapshot/model/self-time.h"
 
-/* Charges `merged` for `zone`, which is in one run's track. `inner` is the sum of what this
- * returned for its children. Returns the ns that it and they add to each zone around them. */
-double prof_overhead_charge(ProfNode *merged, const ProfNode *zone, double inner);
-
-static inline void prof_overhead_add(ProfNode *node, const ProfNode *from)
-{
-    node->own_overhead += from->own_overhead;
-    node->inner_overhead += from->inner_overhead;
-}
+/* Charges `merged` with the overhead of `zone`, which is in one run's track. `inner` is what the
+ * zone's children add to it. Adds to `*outer` what the zone and they add to each zone around them.
+ * False if memory ran out. */
+bool prof_overhead_charge(ProfNode *merged, const ProfNode *zone, double inner, double *outer);
 
 typedef enum {
     PROF_OVERHEAD_MINOR,     /* or unknown */

@@ -35,8 +35,9 @@ static void add(Sum *sum, const ProfNode *node)
     if (!prof_node_has_calls(node) || (!is_own && !metric))
         return;
     sum->is_out_of_memory |=
-        !prof_figures_merge(&sum->figures, metric ? &metric->figures : &node->figures);
-    prof_values_merge(&sum->values, &node->values);
+        !prof_figures_merge(&sum->figures, metric ? &metric->figures : node->figures);
+    if (prof_node_values(node))
+        prof_values_merge(&sum->values, prof_node_values(node));
     ProfU128 self;
     sum->self += prof_node_self_of(node, metric, &self) ? (double)self : NAN;
 }

@@ -1,7 +1,5 @@
 #include "snapshot/analysis/ranks.h"
 
-#include "snapshot/analysis/merge.h"
-
 #include <stdlib.h>
 
 /* The tree's roots are those of a tree by name, and a node for each program, with its tree by path
@@ -9,15 +7,20 @@
  * the balance's `mean` is still a sum. */
 #define PROGRAM PROF_KIND_PATH
 
-static void add_time(ProfNode *sum, const ProfRun *run, ProfU128 time)
+static bool add_time(ProfNode *sum, const ProfNode *node)
 {
-    sum->time = (sum->run && sum->run->rank == run->rank ? sum->time : 0) + time;
-    sum->run = run;
-    sum->balance.mean += (double)time;
-    if ((double)sum->time > sum->balance.most) {
-        sum->balance.most = (double)sum->time;
-        sum->balance.slowest = run;
+    ProfNodeDetails *details = prof_node_edit_details(sum);
+    if (!details)
+        return false;
+    const ProfRun *run = prof_node_run(node);
+    sum->time = (details->run && details->run->rank == run->rank ? sum->time : 0) + node->time;
+    details->run = run;
+    details->balance.mean += (double)node->time;
+    if ((double)sum->time > details->balance.max) {
+        details->balance.max = (double)sum->time;
+        details->balance.slowest = run;
     }
+    return true;
 }
 
 static bool add_node(ProfTree *ranks, ProfNode *by_path, ProfNode *names, const ProfNode *node)
@@ -26,11 +29,8 @@ static bool add_node(ProfTree *ranks, ProfNode *by_path, ProfNode *names, const 
     ProfNode *by_name = is_named ? prof_tree_child(ranks, names, node->kind, node->name) : names;
     if (!by_path || !by_name)
         return false;
-    add_time(by_path, node->root->run, node->time);
     /* A recursive zone counts once. */
-    if (by_name->visits++ == 0)
-        add_time(by_name, node->root->run, node->time);
-    bool ok = true;
+    bool ok = (by_name->visits++ > 0 || add_time(by_name, node)) && add_time(by_path, node);
     PROF_FOR_EACH_CHILD (child, node)
         ok = ok && add_node(ranks, prof_tree_child(ranks, by_path, child->kind, child->name),
                             child->kind == PROF_KIND_VARIANT ? by_name : names, child);
@@ -42,17 +42,20 @@ bool prof_ranks_add_run(ProfTree **ranks, const ProfRun *run, const ProfNode *tr
 {
     if (run->rank < 0)
         return true;
-    ProfTree *tree = *ranks = *ranks ? *ranks : prof_tree_new();
+    ProfTree *tree = *ranks = *ranks ? *ranks : prof_tree_new(NULL);
     ProfNode *program = tree ? prof_tree_child(tree, tree->top, PROGRAM, run->program) : NULL;
-    ProfFigures rank = {.count = 1, .min = (uint64_t)run->rank, .max = (uint64_t)run->rank};
-    bool is_known = program && program->run && program->run->rank == run->rank;
-    bool ok = is_known || (program && prof_figures_merge(&program->figures, &rank));
-    if (ok)
-        program->run = run;
-    for (; ok && track && track->run == run; track = track->next_sibling)
+    ProfNodeDetails *latest = program ? prof_node_edit_details(program) : NULL;
+    if (!latest)
+        return false;
+    ProfNodeFields rank = {
+        .figures = {.count = 1, .min = (uint64_t)run->rank, .max = (uint64_t)run->rank}};
+    bool ok =
+        (latest->run && latest->run->rank == run->rank) || prof_node_merge_fields(program, &rank);
+    latest->run = run;
+    for (; ok && track && prof_node_run(track) == run; track = track->next_sibling)
         ok = add_node(
-            tree, prof_tree_child(tree, program, track->kind, prof_merge_track_name(track)),
-            prof_tree_child(tree, tree->top, track->kind, prof_merge_group_name(track)), track);
+            tree, prof_tree_child(tree, program, track->kind, prof_track_merged_name(track)),
+            prof_tree_child(tree, tree->top, track->kind, prof_track_group_name(track)), track);
     return ok;
 }
 
@@ -78,7 +81,7 @@ bool prof_ranks_gather(ProfSnapshot *snapshot)
     for (const ProfRun *run = snapshot->runs; run; run = run->next) {
         if (run->rank >= 0)
             *next++ = (Member){run, track};
-        while (track && track->run == run)
+        while (track && prof_node_run(track) == run)
             track = track->next_sibling;
     }
     qsort(members, count, sizeof *members, compare_ranks);
@@ -89,29 +92,37 @@ bool prof_ranks_gather(ProfSnapshot *snapshot)
     return ok;
 }
 
-static void mark(const ProfTree *ranks, ProfNode *node, const ProfNode *sum)
+static bool mark(const ProfTree *ranks, ProfNode *node, const ProfNode *sum)
 {
     if (!sum)
-        return;
-    const ProfRun *slowest = sum->balance.slowest;
+        return true;
+    ProfBalance balance = prof_node_details(sum)->balance;
     const ProfNode *program =
-        slowest ? prof_tree_find(ranks, ranks->top, PROGRAM, slowest->program) : NULL;
+        balance.slowest ? prof_tree_find(ranks, ranks->top, PROGRAM, balance.slowest->program)
+                        : NULL;
     /* Repeats of a job with one task are all rank 0. */
-    if (program && program->figures.min < program->figures.max) {
-        node->balance = sum->balance;
-        node->balance.mean /= (double)program->figures.count;
+    if (program && program->figures->min < program->figures->max) {
+        ProfNodeDetails *details = prof_node_edit_details(node);
+        if (!details)
+            return false;
+        details->balance = balance;
+        details->balance.mean /= (double)program->figures->count;
     }
-    for (ProfNode *child = node->first_child; child; child = child->next_sibling)
-        mark(ranks, child, prof_tree_find(ranks, sum, child->kind, child->name));
+    ProfNode *child = node->first_child;
+    while (child && mark(ranks, child, prof_tree_find(ranks, sum, child->kind, child->name)))
+        child = child->next_sibling;
+    return !child;
 }
 
-void prof_ranks_mark_paths(const ProfTree *ranks, ProfNode *root, const ProfNode *track)
+bool prof_ranks_mark_paths(const ProfTree *ranks, ProfNode *root, const ProfNode *track)
 {
-    const ProfNode *program = prof_tree_find(ranks, ranks->top, PROGRAM, track->run->program);
-    mark(ranks, root, prof_tree_find(ranks, program, track->kind, prof_merge_track_name(track)));
+    const ProfNode *program =
+        prof_tree_find(ranks, ranks->top, PROGRAM, prof_node_run(track)->program);
+    return mark(ranks, root,
+                prof_tree_find(ranks, program, track->kind, prof_track_merged_name(track)));
 }
 
-void prof_ranks_mark_names(const ProfTree *ranks, ProfNode *root)
+bool prof_ranks_mark_names(const ProfTree *ranks, ProfNode *root)
 {
-    mark(ranks, root, prof_tree_find(ranks, ranks->top, root->kind, root->name));
+    return mark(ranks, root, prof_tree_find(ranks, ranks->top, root->kind, root->name));
 }

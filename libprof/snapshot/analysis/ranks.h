@@ -12,6 +12,7 @@ bool prof_ranks_add_run(ProfTree **ranks, const ProfRun *run, const ProfNode *tr
 /* All of a snapshot's runs, into its own `ranks`. */
 bool prof_ranks_gather(ProfSnapshot *snapshot);
 
-/* These set `balance` all through a root of a merged tree. `track` is one of those in it. */
-void prof_ranks_mark_paths(const ProfTree *ranks, ProfNode *root, const ProfNode *track);
-void prof_ranks_mark_names(const ProfTree *ranks, ProfNode *root);
+/* These set the balance of every node under a root of a tree by path, or by name. `track` is one of
+ * the tracks merged in that root. False if memory ran out. */
+bool prof_ranks_mark_paths(const ProfTree *ranks, ProfNode *root, const ProfNode *track);
+bool prof_ranks_mark_names(const ProfTree *ranks, ProfNode *root);

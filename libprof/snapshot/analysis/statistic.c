@@ -1,9 +1,9 @@
 #include "snapshot/analysis/statistic.h"
 
-#include "snapshot/model/run.h"
-
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
+#include <string.h>
 
 static const ProfFigures *command_metric(const ProfNode *node, const char *name)
 {
@@ -35,7 +35,7 @@ static double as_imported(const ProfImportedStats *imported, ProfStatistic stati
     }
 }
 
-static bool is_lacking(const ProfFigures *figures, ProfStatistic statistic)
+static bool is_missing(const ProfFigures *figures, ProfStatistic statistic)
 {
     static const uint8_t needs[PROF_STAT_COUNT] = {
         [PROF_STAT_MIN] = PROF_MISSING_MIN,
@@ -55,7 +55,7 @@ long double prof_series_statistic(const ProfFigures *figures, const ProfValues *
     if (figures->count == 0)
         return NAN;
     double imported = figures->imported ? as_imported(figures->imported, statistic) : NAN;
-    if (!isnan(imported) || is_lacking(figures, statistic))
+    if (!isnan(imported) || is_missing(figures, statistic))
         return imported;
     switch (statistic) {
     case PROF_STAT_MIN:
@@ -81,15 +81,17 @@ long double prof_series_statistic(const ProfFigures *figures, const ProfValues *
 
 static double of_counter(const ProfNode *node, ProfStatistic statistic)
 {
+    static const ProfValues none;
+    const ProfValues *values = prof_node_values(node) ? prof_node_values(node) : &none;
     switch (statistic) {
     case PROF_STAT_CALLS:
-        return (double)node->values.count;
+        return (double)values->count;
     case PROF_STAT_TOTAL:
-        return (double)node->values.total;
+        return (double)values->total;
     case PROF_STAT_LAST:
-        return node->values.last;
+        return values->last;
     default:
-        return (double)prof_series_statistic(&node->figures, &node->values, statistic);
+        return (double)prof_series_statistic(node->figures, values, statistic);
     }
 }
 
@@ -104,11 +106,11 @@ static double share_of(const ProfNode *node, const ProfNode *whole)
 static double per_item(const ProfNode *node)
 {
     const ProfNode *holder = node;
-    while (holder && holder->figures.items == 0)
+    while (holder && holder->figures->items == 0)
         holder = holder->parent;
-    bool applies = holder && prof_metric_nests(node->metric) && !holder->lacks_items &&
-                   !node->is_partial && !holder->is_partial;
-    return applies ? (double)node->time / (double)holder->figures.items : NAN;
+    bool applies = holder && prof_metric_nests(prof_node_tree(node)->metric) &&
+                   !holder->lacks_items && !node->is_partial && !holder->is_partial;
+    return applies ? (double)node->time / (double)holder->figures->items : NAN;
 }
 
 static double beside_time(const ProfNode *node, ProfStatistic statistic)
@@ -117,30 +119,45 @@ static double beside_time(const ProfNode *node, ProfStatistic statistic)
         statistic == PROF_STAT_CPU    ? prof_node_metric(node, PROF_METRIC_CPU_TIME)
         : statistic == PROF_STAT_WAIT ? command_metric(node, PROF_METRIC_QUEUE_WAIT)
                                       : prof_node_bytes(node);
-    if (!other || node->metric)
+    if (!other || prof_node_tree(node)->metric)
         return NAN;
     if (statistic == PROF_STAT_CPU)
-        return prof_node_is_covered_by(node, other) ? (double)(other->total - node->nested_cpu_time)
-                                                    : NAN;
+        return prof_node_is_covered_by(node, other)
+                   ? (double)(other->total - prof_node_details(node)->nested_cpu_time)
+                   : NAN;
     if (statistic == PROF_STAT_WAIT)
         return (double)prof_figures_mean(other);
     /* By the means, since a live snapshot reads the two series a few calls apart. */
-    return node->figures.total == 0
+    return node->figures->total == 0
                ? NAN
-               : (double)(prof_figures_mean(other) / prof_figures_mean(&node->figures));
+               : (double)(prof_figures_mean(other) / prof_figures_mean(node->figures));
 }
 
 static double against_baseline(const ProfNode *node, ProfStatistic statistic)
 {
-    const ProfNode *baseline = node->baseline;
+    const ProfNode *baseline = prof_node_baseline(node);
     bool is_of_p99 = statistic == PROF_STAT_P99_CHANGE;
-    if (!baseline || baseline->figures.count == 0)
+    if (!baseline || baseline->figures->count == 0)
         return NAN;
     ProfStatistic compared = is_of_p99 ? PROF_STAT_P99 : PROF_STAT_MEAN;
     double before = prof_statistic(baseline, compared), now = prof_statistic(node, compared);
     if (statistic == PROF_STAT_BASELINE_MEAN)
         return before;
     return now == before ? 0 : before == 0 ? NAN : (now - before) / fabs(before);
+}
+
+static double across_ranks(const ProfBalance *balance, ProfStatistic statistic)
+{
+    if (!balance->slowest)
+        return NAN;
+    return statistic == PROF_STAT_IMBALANCE ? fmax(balance->max / balance->mean - 1, 0)
+                                            : balance->slowest->rank;
+}
+
+static double overhead_in(const ProfNode *node)
+{
+    ProfNodeOverhead overhead = prof_node_overhead(node);
+    return overhead.own > 0 ? fmin(overhead.own + overhead.inner, (double)node->time) : NAN;
 }
 
 double prof_statistic(const ProfNode *node, ProfStatistic statistic)
@@ -152,12 +169,12 @@ double prof_statistic(const ProfNode *node, ProfStatistic statistic)
     bool has_calls = prof_node_has_calls(node);
     switch (statistic) {
     case PROF_STAT_CALLS:
-        return has_calls ? (double)node->figures.count : NAN;
+        return has_calls ? (double)node->figures->count : NAN;
     case PROF_STAT_TOTAL:
         return (double)node->time;
     case PROF_STAT_SELF:
-        return has_calls && node->kind != PROF_KIND_SPAN && prof_metric_nests(node->metric) &&
-                       !node->is_partial
+        return has_calls && node->kind != PROF_KIND_SPAN &&
+                       prof_metric_nests(prof_node_tree(node)->metric) && !node->is_partial
                    ? (double)node->self
                    : NAN;
     case PROF_STAT_SHARE:
@@ -165,7 +182,7 @@ double prof_statistic(const ProfNode *node, ProfStatistic statistic)
     case PROF_STAT_SHARE_OF_PARENT:
         return share_of(node, node->parent);
     case PROF_STAT_ITEMS:
-        return node->figures.items > 0 ? (double)node->figures.items : NAN;
+        return node->figures->items > 0 ? (double)node->figures->items : NAN;
     case PROF_STAT_PER_ITEM:
         return per_item(node);
     case PROF_STAT_CPU:
@@ -173,15 +190,12 @@ double prof_statistic(const ProfNode *node, ProfStatistic statistic)
     case PROF_STAT_THROUGHPUT:
         return beside_time(node, statistic);
     case PROF_STAT_IMBALANCE:
-        return node->balance.slowest ? fmax(node->balance.most / node->balance.mean - 1, 0) : NAN;
-    case PROF_STAT_OVERHEAD:
-        return has_calls && node->own_overhead > 0
-                   ? fmin(node->own_overhead + node->inner_overhead, (double)node->time)
-                   : NAN;
     case PROF_STAT_SLOWEST_RANK:
-        return node->balance.slowest ? (double)node->balance.slowest->rank : NAN;
+        return across_ranks(&prof_node_details(node)->balance, statistic);
+    case PROF_STAT_OVERHEAD:
+        return has_calls ? overhead_in(node) : NAN;
     default:
-        return (double)prof_series_statistic(&node->figures, NULL, statistic);
+        return (double)prof_series_statistic(node->figures, NULL, statistic);
     }
 }
 
@@ -190,9 +204,9 @@ ProfShortText prof_statistic_text(const ProfNode *node, ProfStatistic statistic)
     double value = prof_statistic(node, statistic);
     ProfShortText label = {""};
     if (isnan(value))
-        return is_lacking(&node->figures, statistic) ? (ProfShortText){"?"} : label;
+        return is_missing(node->figures, statistic) ? (ProfShortText){"?"} : label;
     if (statistic == PROF_STAT_CALLS)
-        snprintf(label.text, sizeof label.text, "%" PRIu64, node->figures.count);
+        snprintf(label.text, sizeof label.text, "%" PRIu64, node->figures->count);
     else if (statistic == PROF_STAT_SHARE || statistic == PROF_STAT_SHARE_OF_PARENT)
         snprintf(label.text, sizeof label.text, "%.1f%%", 100 * value);
     else if (statistic == PROF_STAT_MEAN_CHANGE || statistic == PROF_STAT_P99_CHANGE ||
@@ -205,9 +219,36 @@ ProfShortText prof_statistic_text(const ProfNode *node, ProfStatistic statistic)
     else if (statistic == PROF_STAT_ITEMS || node->kind == PROF_KIND_COUNTER)
         label = prof_format_number(value);
     else if (statistic == PROF_STAT_PER_ITEM && value > 0 && value < 99.95 &&
-             prof_scale_of(node->unit) != PROF_SCALE_PLAIN)
-        snprintf(label.text, sizeof label.text, "%.*g %s", value < 0.1 ? 1 : 3, value, node->unit);
+             prof_scale_of(prof_node_tree(node)->unit) != PROF_SCALE_PLAIN)
+        snprintf(label.text, sizeof label.text, "%.*g %s", value < 0.1 ? 1 : 3, value,
+                 prof_node_tree(node)->unit);
     else
-        label = prof_format_amount(value, prof_scale_of(node->unit));
+        label = prof_format_amount(value, prof_scale_of(prof_node_tree(node)->unit));
     return label;
+}
+
+bool prof_node_is_opencl_call(const ProfNode *node)
+{
+    return strncmp(node->name, "cl", 2) == 0 && node->name[2] >= 'A' && node->name[2] <= 'Z';
+}
+
+static bool has_use_for(const ProfNode *node, ProfStatistic statistic)
+{
+    /* Nothing is inside a command or a call to the driver, so its self time is its total. */
+    if (statistic == PROF_STAT_SELF &&
+        (node->kind != PROF_KIND_ZONE || prof_node_is_opencl_call(node)))
+        return false;
+    if (statistic == PROF_STAT_PER_ITEM)
+        return node->figures->items > 0 && prof_metric_nests(prof_node_tree(node)->metric);
+    return !isnan(prof_statistic(node, statistic));
+}
+
+ProfStatistics prof_statistics_in_use(const ProfNode *root, ProfStatistics candidates)
+{
+    ProfStatistics unused = candidates;
+    for (const ProfNode *node = root; node && node->root == root; node = prof_node_next(node))
+        for (ProfStatistics left = unused; left; left &= left - 1)
+            if (has_use_for(node, (ProfStatistic)__builtin_ctz(left)))
+                unused &= ~(left & -left);
+    return candidates & ~unused;
 }

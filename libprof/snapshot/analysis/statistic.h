@@ -1,8 +1,8 @@
 /* The figures that reports and views show for a node of a merged tree, as numbers and as text. */
 #pragma once
 
-#include "snapshot/model/tree.h"
-#include "snapshot/text/text.h"
+#include "snapshot/model/self-time.h"
+#include "snapshot/text/units.h"
 
 typedef enum {
     PROF_STAT_CALLS,
@@ -47,3 +47,15 @@ ProfShortText prof_statistic_text(const ProfNode *node, ProfStatistic statistic)
 
 /* All that a transfer has moved, or NULL. */
 const ProfFigures *prof_node_bytes(const ProfNode *node);
+
+/* Whether it is named after an OpenCL function, as the layer's zones and transfers are. */
+bool prof_node_is_opencl_call(const ProfNode *node);
+
+/* A bit for each ProfStatistic. */
+typedef uint32_t ProfStatistics;
+#define PROF_STAT_BIT(name) (UINT32_C(1) << PROF_STAT_##name)
+#define PROF_ALL_STATISTICS (PROF_STAT_BIT(COUNT) - 1)
+
+/* Which of `candidates` deserve a column in a table of the rows under a track's root. Reports and
+ * the viewer both choose their columns by this. */
+ProfStatistics prof_statistics_in_use(const ProfNode *root, ProfStatistics candidates);

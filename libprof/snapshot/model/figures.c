@@ -1,67 +1,20 @@
 #include "snapshot/model/figures.h"
 
-#include "base/atomics.h"
-
 #include <math.h>
 #include <stdlib.h>
 
-/* Shared buckets follow their count of users, in one block. */
-static void release_buckets(const ProfFigures *figures)
-{
-    if (!figures->bucket_users)
-        free(figures->buckets);
-    else if (__atomic_sub_fetch(figures->bucket_users, 1, __ATOMIC_ACQ_REL) == 0)
-        free(figures->bucket_users);
-}
-
-static void replace_buckets(ProfFigures *figures, size_t *users, size_t count)
-{
-    release_buckets(figures);
-    figures->bucket_users = users;
-    figures->buckets = (ProfBucket *)(users + 1);
-    figures->bucket_count = count;
-}
-
 void prof_figures_clear(ProfFigures *figures)
 {
-    release_buckets(figures);
+    prof_bucket_list_unref(figures->buckets);
     free(figures->imported);
     *figures = (ProfFigures){0};
 }
 
-static bool merge_buckets(ProfFigures *into, const ProfFigures *from)
+bool prof_figures_set_buckets(ProfFigures *figures, const ProfBucket *buckets, size_t length)
 {
-    if (into->missing & PROF_MISSING_BUCKETS)
-        into->bucket_count = 0;
-    if (from->bucket_count == 0 || into->missing & PROF_MISSING_BUCKETS)
-        return true;
-    if (into->bucket_count == 0 && from->bucket_users) {
-        prof_add(*from->bucket_users, 1);
-        replace_buckets(into, from->bucket_users, from->bucket_count);
-        return true;
-    }
-    size_t *users =
-        malloc(sizeof *users + (into->bucket_count + from->bucket_count) * sizeof(ProfBucket));
-    if (!users)
-        return false;
-    *users = 1;
-    ProfBucket *merged = (ProfBucket *)(users + 1);
-
-    size_t count = 0;
-    for (size_t a = 0, b = 0; a < into->bucket_count || b < from->bucket_count;) {
-        bool take_own = b == from->bucket_count ||
-                        (a < into->bucket_count && into->buckets[a].low <= from->buckets[b].low);
-        ProfBucket next = take_own ? into->buckets[a++] : from->buckets[b++];
-        if (count == 0 || merged[count - 1].high < next.low) {
-            merged[count++] = next;
-            continue;
-        }
-        merged[count - 1].count += next.count;
-        if (next.high > merged[count - 1].high)
-            merged[count - 1].high = next.high;
-    }
-    replace_buckets(into, users, count);
-    return true;
+    prof_bucket_list_unref(figures->buckets);
+    figures->buckets = prof_bucket_list_new(buckets, length);
+    return figures->buckets || length == 0;
 }
 
 static bool merge_imported(ProfFigures *into, const ProfFigures *from)
@@ -97,11 +50,13 @@ bool prof_figures_merge(ProfFigures *into, const ProfFigures *from)
     into->inexact |= __builtin_add_overflow(into->squares, from->squares, &into->squares);
     into->inexact |= __builtin_add_overflow(into->items, from->items, &into->items);
     into->inexact |= __builtin_add_overflow(into->self_shift, from->self_shift, &into->self_shift);
+    into->inexact |= __builtin_add_overflow(into->earlier, from->earlier, &into->earlier);
     into->total += from->total;
     into->open += from->open;
-    into->earlier += from->earlier;
     into->open_calls += from->open_calls;
-    return merge_buckets(into, from);
+    return into->missing & PROF_MISSING_BUCKETS
+               ? prof_figures_set_buckets(into, NULL, 0)
+               : prof_bucket_list_add(&into->buckets, from->buckets);
 }
 
 long double prof_figures_mean(const ProfFigures *figures)
@@ -132,14 +87,6 @@ long double prof_figures_stddev(const ProfFigures *figures)
     return deviation < bound ? deviation : bound;
 }
 
-uint64_t prof_figures_histogram_sum(const ProfFigures *figures)
-{
-    uint64_t sum = 0;
-    for (size_t i = 0; i < figures->bucket_count; i++)
-        sum += figures->buckets[i].count;
-    return sum;
-}
-
 static uint64_t within_range(const ProfFigures *figures, uint64_t value)
 {
     return value < figures->min ? figures->min : value > figures->max ? figures->max : value;
@@ -147,16 +94,16 @@ static uint64_t within_range(const ProfFigures *figures, uint64_t value)
 
 uint64_t prof_figures_at_rank(const ProfFigures *figures, uint64_t rank)
 {
-    if (figures->bucket_count == 0)
+    if (!figures->buckets)
         return (uint64_t)prof_figures_mean(figures);
     if (rank <= 1)
         return figures->min;
 
     uint64_t seen = 0;
-    for (size_t i = 0; i < figures->bucket_count; i++) {
-        const ProfBucket *bucket = &figures->buckets[i];
+    PROF_FOR_EACH_BUCKET (each, figures->buckets) {
+        const ProfBucket *bucket = &each.bucket;
         seen += bucket->count;
-        if (seen > rank || (seen == rank && i + 1 < figures->bucket_count)) {
+        if (seen > rank || (seen == rank && each.left > 0)) {
             uint64_t low = within_range(figures, bucket->low);
             return low + (within_range(figures, bucket->high) - low) / 2;
         }
@@ -166,6 +113,6 @@ uint64_t prof_figures_at_rank(const ProfFigures *figures, uint64_t rank)
 
 uint64_t prof_figures_percentile(const ProfFigures *figures, unsigned percent)
 {
-    ProfU128 sum = prof_figures_histogram_sum(figures);
+    ProfU128 sum = prof_bucket_list_sum(figures->buckets);
     return prof_figures_at_rank(figures, (uint64_t)((sum * percent + 99) / 100));
 }

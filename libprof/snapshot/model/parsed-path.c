@@ -1,7 +1,6 @@
 #include "snapshot/model/parsed-path.h"
 
-#include "snapshot/read/segment-view.h"
-#include "snapshot/text/text.h"
+#include "snapshot/text/safe-text.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,7 +1,16 @@
 /* What is known about a run apart from its series. */
 #pragma once
 
-#include "snapshot/read/segment-view.h"
+#include "segment/layout.h"
+
+/* Room for any name once its invalid bytes are escaped. */
+#define PROF_TEXT_SIZE (4 * PROF_MAX_NAME + 1)
+
+typedef enum {
+    PROF_RUN_RUNNING,
+    PROF_RUN_EXITED,
+    PROF_RUN_DIED,
+} ProfRunState;
 
 typedef struct {
     ProfLossCause cause;
@@ -40,17 +49,9 @@ typedef struct ProfRun {
     size_t loss_count;
 } ProfRun;
 
-/* Fills in all but the losses. */
-void prof_run_read(ProfRun *run, ProfSegmentView *view);
-
-/* These return false if memory ran out. Adding a count of 0 does nothing. */
-bool prof_run_read_losses(ProfRun *run, ProfSegmentView *view);
+/* False if memory ran out. Adding a count of 0 does nothing. */
 bool prof_run_add_loss(ProfRun *run, ProfLossCause cause, const char *name, uint64_t count);
 
 /* A copy that is in no list. NULL if memory ran out. */
 ProfRun *prof_run_copy(const ProfRun *run);
 void prof_run_free(ProfRun *run);
-
-/* As in the CSV. */
-const char *prof_run_state_name(ProfRunState state);
-const char *prof_loss_cause_name(ProfLossCause cause);

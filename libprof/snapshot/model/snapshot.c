@@ -4,8 +4,13 @@
 
 ProfSnapshot *prof_snapshot_new(void)
 {
+    return prof_snapshot_new_like(NULL);
+}
+
+ProfSnapshot *prof_snapshot_new_like(const ProfSnapshot *earlier)
+{
     ProfSnapshot *snapshot = calloc(1, sizeof *snapshot);
-    if (snapshot && !(snapshot->tracks = prof_tree_new())) {
+    if (snapshot && !(snapshot->tracks = prof_tree_new(earlier ? earlier->tracks->paths : NULL))) {
         free(snapshot);
         return NULL;
     }
@@ -20,7 +25,7 @@ void prof_snapshot_free(ProfSnapshot *snapshot)
         next = run->next;
         prof_run_free(run);
     }
-    prof_tree_free(snapshot->tracks);
-    prof_tree_free(snapshot->ranks);
+    prof_tree_unref(snapshot->tracks);
+    prof_tree_unref(snapshot->ranks);
     free(snapshot);
 }

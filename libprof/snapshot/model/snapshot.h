@@ -1,20 +1,22 @@
 /* Every series of one or more runs: the one model behind each view and format. */
 #pragma once
 
-#include "snapshot/model/run.h"
-#include "snapshot/model/tree.h"
+#include "snapshot/model/self-time.h"
 
 typedef struct {
     ProfRun *runs;    /* a list */
     ProfTree *tracks; /* a root for each track of each run, run by run */
     ProfTree *ranks;  /* or NULL; see ranks.h */
 
-    /* Nothing is merged, unless this is set: one run of each program then has the tracks of all. */
+    /* To save memory, the tracks of all the runs of a program were merged into its first run's. */
     bool has_merged_runs;
 } ProfSnapshot;
 
 /* NULL if memory ran out. */
 ProfSnapshot *prof_snapshot_new(void);
+
+/* The same, but its paths have the same numbers as those of `earlier` (nullable). */
+ProfSnapshot *prof_snapshot_new_like(const ProfSnapshot *earlier);
 void prof_snapshot_free(ProfSnapshot *snapshot);
 
 static inline bool prof_snapshot_has_running_run(const ProfSnapshot *snapshot)
@@ -23,4 +25,17 @@ static inline bool prof_snapshot_has_running_run(const ProfSnapshot *snapshot)
     while (run && run->state != PROF_RUN_RUNNING)
         run = run->next;
     return run != NULL;
+}
+
+/* The name that one of a snapshot's tracks is merged by. A device goes by its label, so that two of
+ * one model stay apart. */
+static inline const char *prof_track_merged_name(const ProfNode *track)
+{
+    return track->kind == PROF_KIND_THREAD ? prof_node_details(track)->track_name : track->name;
+}
+
+/* The name of the root, in a tree by name, that has what is under this root. */
+static inline const char *prof_track_group_name(const ProfNode *root)
+{
+    return root->kind == PROF_KIND_THREAD ? "all threads" : root->name;
 }

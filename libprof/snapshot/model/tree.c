@@ -1,137 +1,132 @@
 #include "snapshot/model/tree.h"
 
-#include "base/hash.h"
+#include "base/atomics.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define FIRST_CHAIN_COUNT 64
+static const ProfNodeData no_data;
 
-static void free_node(ProfNode *node)
+ProfTree *prof_tree_new(ProfPathTable *paths)
 {
-    for (ProfNode *child = node->first_child, *next; child; child = next) {
-        next = child->next_sibling;
-        free_node(child);
-    }
-    prof_figures_clear(&node->figures);
-    for (ProfMetric *metric = node->metrics, *next; metric; metric = next) {
-        next = metric->next;
-        prof_figures_clear(&metric->figures);
-        free(metric->note);
-        free(metric);
-    }
-    free(node->location);
-    free(node->description);
-    free(node->origins);
-    free(node->track_name);
-    free(node);
-}
-
-ProfTree *prof_tree_new(void)
-{
-    ProfTree *tree = calloc(1, sizeof *tree);
+    ProfTree *tree = malloc(sizeof *tree);
     if (!tree)
         return NULL;
-    tree->top = calloc(1, sizeof *tree->top + 1);
-    tree->chain_count = FIRST_CHAIN_COUNT;
-    tree->chains = calloc(tree->chain_count, sizeof(ProfNode *));
-    if (tree->top && tree->chains) {
-        tree->top->unit = "ns";
+    *tree = (ProfTree){.top = {{.name = "", .figures = &no_data.figures}},
+                       .unit = "ns",
+                       .references = 1,
+                       .paths = paths ? prof_path_table_ref(paths) : prof_path_table_new()};
+    if (tree->paths)
         return tree;
-    }
-    prof_tree_free(tree);
+    free(tree);
     return NULL;
 }
 
-void prof_tree_free(ProfTree *tree)
+ProfTree *prof_tree_new_from(const ProfTree *source, ProfPathTable *paths)
 {
-    if (!tree)
+    ProfTree *tree = prof_tree_new(paths);
+    if (tree) {
+        tree->source = prof_tree_ref(source);
+        tree->metric = source->metric;
+        tree->unit = source->unit;
+    }
+    return tree;
+}
+
+ProfTree *prof_tree_ref(const ProfTree *tree)
+{
+    ProfTree *shared = (ProfTree *)tree;
+    prof_add(shared->references, 1);
+    return shared;
+}
+
+static void clear_data(void *data)
+{
+    prof_node_data_clear(data);
+}
+
+static void clear_details(void *details)
+{
+    free(((ProfNodeDetails *)details)->track_name);
+    memset(details, 0, sizeof(ProfNodeDetails));
+}
+
+void prof_tree_unref(ProfTree *tree)
+{
+    if (!tree || __atomic_sub_fetch(&tree->references, 1, __ATOMIC_ACQ_REL) > 0)
         return;
-    if (tree->top)
-        free_node(tree->top);
-    free(tree->chains);
+    prof_sparse_array_clear(&tree->nodes, sizeof(ProfNode), NULL);
+    prof_sparse_array_clear(&tree->data, sizeof(ProfNodeData), clear_data);
+    prof_sparse_array_clear(&tree->overheads, sizeof(ProfNodeOverhead), NULL);
+    prof_sparse_array_clear(&tree->details, sizeof(ProfNodeDetails), clear_details);
+    prof_sparse_array_clear(&tree->baselines, sizeof(ProfNode *), NULL);
+    prof_path_table_unref(tree->paths);
+    prof_tree_unref(tree->source);
     free(tree);
 }
 
-static uint32_t hash_of(const ProfNode *parent, const char *name)
+ProfNode *prof_tree_find_number(const ProfTree *tree, uint32_t number)
 {
-    return prof_hash_pair((uint32_t)(uintptr_t)parent, prof_hash_text(name));
-}
-
-static void chain_node(ProfNode **chains, size_t chain_count, ProfNode *node)
-{
-    ProfNode **chain = &chains[node->hash & (chain_count - 1)];
-    node->hash_next = *chain;
-    *chain = node;
-}
-
-static void grow_chains(ProfTree *tree)
-{
-    size_t count = tree->chain_count * 4;
-    ProfNode **chains = calloc(count, sizeof(ProfNode *));
-    if (!chains)
-        return;
-    for (size_t i = 0; i < tree->chain_count; i++) {
-        for (ProfNode *node = tree->chains[i], *next; node; node = next) {
-            next = node->hash_next;
-            chain_node(chains, count, node);
-        }
-    }
-    free(tree->chains);
-    tree->chains = chains;
-    tree->chain_count = count;
+    ProfNode *node = prof_sparse_array_find(&tree->nodes, number, sizeof *node);
+    return node && node->name ? node : NULL;
 }
 
 ProfNode *prof_tree_find(const ProfTree *tree, const ProfNode *parent, ProfKind kind,
                          const char *name)
 {
-    ProfNode *node = tree->chains[hash_of(parent, name) & (tree->chain_count - 1)];
-    while (node && (node->parent != parent || node->kind != kind || strcmp(node->name, name) != 0))
-        node = node->hash_next;
-    return node;
+    if (!parent || !parent->first_child)
+        return NULL;
+    ProfPathKey key = {name, parent->number, 0, kind};
+    return prof_tree_find_number(tree, prof_path_table_find(tree->paths, &key));
 }
 
-ProfNode *prof_tree_append(ProfTree *tree, ProfNode *parent, ProfKind kind, const char *name)
+static ProfNode *obtain_node(ProfTree *tree, ProfNode *parent, ProfPathKey key)
 {
-    size_t name_size = strlen(name) + 1;
-    ProfNode *node = calloc(1, sizeof *node + name_size);
-    if (!node)
-        return NULL;
-    memcpy(node->name, name, name_size);
-    node->kind = kind;
-    node->metric = parent->metric;
-    node->unit = parent->unit;
-    node->parent = parent;
-    node->root = parent->root ? parent->root : node;
-    node->hash = hash_of(parent, name);
+    /* A tree is mostly built in the same order as the one before it. */
+    uint32_t number = prof_path_table_obtain(tree->paths, &key, tree->last_number + 1);
+    ProfNode *node = number ? prof_sparse_array_obtain(&tree->nodes, number, sizeof *node) : NULL;
+    tree->last_number = number;
+    if (!node || node->name)
+        return node;
 
-    if (parent->last_child)
-        parent->last_child->next_sibling = node;
-    else
-        parent->first_child = node;
+    *node = (ProfNode){.name = key.name,
+                       .figures = &no_data.figures,
+                       .parent = parent,
+                       .root = parent->root ? parent->root : node,
+                       .number = number,
+                       .kind = key.kind};
+    *(parent->last_child ? &parent->last_child->next_sibling : &parent->first_child) = node;
     parent->last_child = node;
-    chain_node(tree->chains, tree->chain_count, node);
-    if (++tree->node_count > tree->chain_count)
-        grow_chains(tree);
+    tree->node_count++;
     return node;
 }
 
 ProfNode *prof_tree_child(ProfTree *tree, ProfNode *parent, ProfKind kind, const char *name)
 {
-    if (!parent)
-        return NULL;
-    ProfNode *node = prof_tree_find(tree, parent, kind, name);
-    return node ? node : prof_tree_append(tree, parent, kind, name);
+    return parent ? obtain_node(tree, parent, (ProfPathKey){name, parent->number, 0, kind}) : NULL;
 }
 
-static void unchain(ProfTree *tree, const ProfNode *node)
+ProfNode *prof_tree_append(ProfTree *tree, ProfNode *parent, ProfKind kind, const char *name)
 {
-    PROF_FOR_EACH_CHILD (child, node)
-        unchain(tree, child);
-    ProfNode **link = &tree->chains[node->hash & (tree->chain_count - 1)];
-    while (*link != node)
-        link = &(*link)->hash_next;
-    *link = node->hash_next;
+    size_t count = tree->node_count;
+    ProfNode *node = prof_tree_child(tree, parent, kind, name);
+    if (!node || tree->node_count > count)
+        return node;
+    return obtain_node(tree, parent, (ProfPathKey){name, parent->number, ++tree->namesakes, kind});
+}
+
+static void remove_node(ProfTree *tree, ProfNode *node)
+{
+    for (ProfNode *child = node->first_child, *next; child; child = next) {
+        next = child->next_sibling;
+        remove_node(tree, child);
+    }
+    if (node->owns_data)
+        prof_node_data_clear(prof_node_edit_data(node));
+    void *details = prof_sparse_array_find(&tree->details, node->number, sizeof(ProfNodeDetails));
+    if (details)
+        clear_details(details);
+    *node = (ProfNode){0};
     tree->node_count--;
 }
 
@@ -140,144 +135,9 @@ void prof_tree_truncate(ProfTree *tree, ProfNode *last_kept)
     ProfNode **link = last_kept ? &last_kept->next_sibling : &tree->top->first_child;
     for (ProfNode *root; (root = *link);) {
         *link = root->next_sibling;
-        unchain(tree, root);
-        free_node(root);
+        remove_node(tree, root);
     }
     tree->top->last_child = last_kept;
-}
-
-static ProfMetric *new_metric(const char *name, const char *unit)
-{
-    size_t name_size = strlen(name) + 1, unit_size = strlen(unit) + 1;
-    ProfMetric *metric = calloc(1, sizeof *metric + name_size + unit_size);
-    if (metric) {
-        metric->name = memcpy(metric + 1, name, name_size);
-        metric->unit = memcpy((char *)(metric + 1) + name_size, unit, unit_size);
-    }
-    return metric;
-}
-
-bool prof_node_merge_metric(ProfNode *node, const ProfMetric *from)
-{
-    ProfMetric **link = &node->metrics;
-    while (*link && strcmp((*link)->name, from->name) != 0)
-        link = &(*link)->next;
-    ProfMetric *metric = *link = *link ? *link : new_metric(from->name, from->unit);
-    if (metric && from->note && (!metric->note || from->figures.max > metric->figures.max)) {
-        free(metric->note);
-        if (!(metric->note = strdup(from->note)))
-            return false;
-    }
-    return metric && prof_figures_merge(&metric->figures, &from->figures);
-}
-
-static bool keep_first(char **text, const char *offered)
-{
-    return *text || !offered || (*text = strdup(offered));
-}
-
-static bool absorb_origins(ProfNode *node, const ProfNode *from)
-{
-    size_t own = node->origin_count;
-    ProfOrigin *all = reallocarray(node->origins, own + from->origin_count, sizeof *all);
-    if (!all)
-        return false;
-    memcpy(all + own, from->origins, from->origin_count * sizeof *all);
-    if (from->figures.max > node->figures.max) {
-        all[own] = all[0];
-        all[0] = from->origins[0];
-    }
-    node->origins = all;
-    node->origin_count += from->origin_count;
-    return true;
-}
-
-bool prof_node_merge(ProfNode *node, const ProfNode *from)
-{
-    if (!keep_first(&node->location, from->location) ||
-        (node->kind == from->kind && !keep_first(&node->description, from->description)) ||
-        (from->origin_count > 0 && !absorb_origins(node, from)))
-        return false;
-    for (const ProfMetric *metric = from->metrics; metric; metric = metric->next)
-        if (!prof_node_merge_metric(node, metric))
-            return false;
-    node->is_partial |= from->is_partial;
-    prof_values_merge(&node->values, &from->values);
-    return prof_figures_merge(&node->figures, &from->figures);
-}
-
-const ProfMetric *prof_node_find_metric(const ProfNode *node, const char *name)
-{
-    const ProfMetric *metric = node->metrics;
-    while (metric && (strcmp(metric->name, name) != 0 || metric->figures.count == 0))
-        metric = metric->next;
-    return metric;
-}
-
-const ProfFigures *prof_node_metric(const ProfNode *node, const char *name)
-{
-    const ProfMetric *metric = prof_node_find_metric(node, name);
-    return metric ? &metric->figures : NULL;
-}
-
-/* A busy zone nearly always has a call open, and a reset can cost it a reading. */
-bool prof_node_is_covered_by(const ProfNode *node, const ProfFigures *metric)
-{
-    const ProfFigures *time = &node->figures;
-    return metric && metric->count >= time->count - time->count / 100 &&
-           time->open <= time->total / 10;
-}
-
-bool prof_metric_nests(const char *name)
-{
-    return !name || (strcmp(name, PROF_METRIC_ITERATION_TIME) != 0 &&
-                     strcmp(name, PROF_METRIC_NOTED_TIME) != 0);
-}
-
-bool prof_node_is_per_iteration(const ProfNode *node)
-{
-    return node->metric && strcmp(node->metric, PROF_METRIC_ITERATION_TIME) == 0;
-}
-
-static ProfU128 self_from(ProfU128 whole, ProfU128 inside, const ProfFigures *figures)
-{
-    __extension__ __int128 self = (__int128)(whole - inside + (ProfU128)figures->self_shift);
-    return self > 0 ? (ProfU128)self : 0;
-}
-
-ProfU128 prof_node_sum_inside(const ProfNode *node, const ProfMetric *metric)
-{
-    ProfU128 inside = 0;
-    PROF_FOR_EACH_CHILD (child, node) {
-        const ProfFigures *figures = metric ? prof_node_metric(child, metric->name) : NULL;
-        if (figures)
-            inside += figures->total;
-        else if (!metric && child->kind != PROF_KIND_SPAN)
-            inside += child->time;
-    }
-    return inside;
-}
-
-bool prof_node_self_of(const ProfNode *node, const ProfMetric *metric, ProfU128 *self)
-{
-    *self = metric ? self_from(metric->figures.total, prof_node_sum_inside(node, metric),
-                               &metric->figures)
-                   : node->self;
-    if (!metric)
-        return node->kind != PROF_KIND_SPAN && node->kind != PROF_KIND_COUNTER;
-    return node->kind == PROF_KIND_ZONE && prof_metric_nests(metric->name);
-}
-
-void prof_node_add_up(ProfNode *node)
-{
-    for (ProfNode *child = node->first_child; child; child = child->next_sibling)
-        prof_node_add_up(child);
-    ProfU128 inside = prof_node_sum_inside(node, NULL);
-    ProfU128 whole = node->figures.total + node->figures.open, earlier = node->figures.earlier;
-    node->time = !prof_node_has_calls(node) ? inside : whole > earlier ? whole - earlier : 0;
-    if (prof_kind_is_command(node->kind))
-        inside = 0; /* its variants are itself */
-    node->self = self_from(node->time, inside, &node->figures);
 }
 
 const ProfNode *prof_node_next(const ProfNode *node)
@@ -289,14 +149,118 @@ const ProfNode *prof_node_next(const ProfNode *node)
     return node ? node->next_sibling : NULL;
 }
 
-const char *prof_kind_name(ProfKind kind)
+const ProfMetric *prof_node_find_metric(const ProfNode *node, const char *name)
 {
-    static const char *const names[] = {
-        [PROF_KIND_THREAD] = "thread",     [PROF_KIND_DEVICE] = "device",
-        [PROF_KIND_PATH] = "path",         [PROF_KIND_ZONE] = "zone",
-        [PROF_KIND_SPAN] = "span",         [PROF_KIND_KERNEL] = "kernel",
-        [PROF_KIND_TRANSFER] = "transfer", [PROF_KIND_COMMAND] = "command",
-        [PROF_KIND_VARIANT] = "variant",   [PROF_KIND_COUNTER] = "counter",
-    };
-    return names[kind];
+    const ProfMetric *metric = prof_node_metrics(node);
+    while (metric && (strcmp(metric->name, name) != 0 || metric->figures.count == 0))
+        metric = metric->next;
+    return metric;
+}
+
+const ProfFigures *prof_node_metric(const ProfNode *node, const char *name)
+{
+    const ProfMetric *metric = prof_node_find_metric(node, name);
+    return metric ? &metric->figures : NULL;
+}
+
+ProfNodeData *prof_node_edit_data(ProfNode *node)
+{
+    const ProfNodeData *old = prof_node_data(node);
+    if (node->owns_data)
+        return (ProfNodeData *)old;
+    ProfNodeData *data =
+        prof_sparse_array_obtain(&prof_node_tree(node)->data, node->number, sizeof *data);
+    if (!data)
+        return NULL;
+    node->figures = &data->figures;
+    node->owns_data = true;
+    if (old == &no_data)
+        return data;
+    ProfNodeFields shared = prof_node_data_get_fields(old);
+    return prof_node_data_merge(data, &shared) ? data : NULL;
+}
+
+bool prof_node_merge_fields(ProfNode *node, const ProfNodeFields *from)
+{
+    ProfNodeData *data = prof_node_edit_data(node);
+    return data && prof_node_data_merge(data, from);
+}
+
+bool prof_node_merge_metric(ProfNode *node, const ProfMetric *from)
+{
+    ProfNodeData *data = prof_node_edit_data(node);
+    return data && prof_node_data_merge_metric(data, from);
+}
+
+bool prof_node_merge(ProfNode *node, const ProfNode *from)
+{
+    node->is_partial |= from->is_partial;
+    if (prof_node_data(from) == &no_data)
+        return true;
+    if (prof_node_data(node) == &no_data && node->kind == from->kind &&
+        prof_node_tree(node)->source == prof_node_tree(from)) {
+        node->figures = from->figures;
+        return true;
+    }
+    ProfNodeFields fields = prof_node_fields(from);
+    /* A kernel that sums its variants keeps its own description. */
+    if (node->kind != from->kind)
+        fields.description = NULL;
+    return prof_node_merge_fields(node, &fields);
+}
+
+ProfNodeOverhead prof_node_overhead(const ProfNode *node)
+{
+    const ProfNodeOverhead *overhead =
+        prof_sparse_array_find(&prof_node_tree(node)->overheads, node->number, sizeof *overhead);
+    return overhead ? *overhead : (ProfNodeOverhead){0};
+}
+
+bool prof_node_add_overhead(ProfNode *node, ProfNodeOverhead overhead)
+{
+    if (overhead.own == 0 && overhead.inner == 0)
+        return true;
+    ProfNodeOverhead *sum =
+        prof_sparse_array_obtain(&prof_node_tree(node)->overheads, node->number, sizeof *sum);
+    if (sum)
+        *sum = (ProfNodeOverhead){sum->own + overhead.own, sum->inner + overhead.inner};
+    return sum != NULL;
+}
+
+const ProfNodeDetails *prof_node_details(const ProfNode *node)
+{
+    static const ProfNodeDetails none;
+    const ProfNodeDetails *details =
+        prof_sparse_array_find(&prof_node_tree(node)->details, node->number, sizeof *details);
+    return details ? details : &none;
+}
+
+ProfNodeDetails *prof_node_edit_details(ProfNode *node)
+{
+    return prof_sparse_array_obtain(&prof_node_tree(node)->details, node->number,
+                                    sizeof(ProfNodeDetails));
+}
+
+bool prof_node_set_track(ProfNode *root, const ProfRun *run, const char *track_name)
+{
+    ProfNodeDetails *details = prof_node_edit_details(root);
+    if (details)
+        details->run = run;
+    return details && (details->track_name = strdup(track_name));
+}
+
+const ProfNode *prof_node_baseline(const ProfNode *node)
+{
+    const ProfNode **baseline =
+        prof_sparse_array_find(&prof_node_tree(node)->baselines, node->number, sizeof *baseline);
+    return baseline ? *baseline : NULL;
+}
+
+bool prof_node_set_baseline(ProfNode *node, const ProfNode *baseline)
+{
+    const ProfNode **place =
+        prof_sparse_array_obtain(&prof_node_tree(node)->baselines, node->number, sizeof *place);
+    if (place)
+        *place = baseline;
+    return place != NULL;
 }

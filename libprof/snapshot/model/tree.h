@@ -1,148 +1,172 @@
-/* A forest of series: a root for each track, and below it the paths in first-call order.
+/* A forest of paths with their figures: a root for each track, and below it the paths in first-call
+ * order. A kernel's variants are its children. In a snapshot only they have the calls; once merged,
+ * the kernel also has their sum.
  *
- * A kernel's variants are its children. In a snapshot only they have the calls; once merged, the
- * kernel also has their sum. */
+ * A node holds only what every path needs. Its name is in a path table, which successive trees
+ * share. Its figures, and all that few nodes or few trees have, are in arrays that its number
+ * indexes. A tree that is made from another points to that one's figures wherever they are equal.
+ *
+ * Whatever allocates returns NULL or false when memory runs out, since this also runs in the
+ * profiled program. */
 #pragma once
 
-#include "snapshot/model/figures.h"
-#include "snapshot/model/values.h"
+#include "snapshot/model/node-data.h"
+#include "snapshot/model/path-table.h"
+#include "snapshot/model/run.h"
+#include "snapshot/model/sparse-array.h"
 
-typedef struct ProfRun ProfRun;
-typedef struct ProfNode ProfNode;
+typedef struct ProfNode {
+    /* What widths and shares are made of: finished and open calls together. A node with no calls
+     * of its own, such as a root, has the time of what is in it. Spans and counters are no part of
+     * either. */
+    ProfU128 time, self;
 
-/* A series of something other than time, over the same calls. */
-typedef struct ProfMetric {
-    struct ProfMetric *next;
-    ProfFigures figures;
-    const char *name, *unit;
-    char *note; /* for noted_time, the slowest call's */
-} ProfMetric;
+    const char *name;
+    const ProfFigures *figures; /* never NULL; it begins a ProfNodeData */
+    struct ProfNode *parent, *first_child, *last_child, *next_sibling;
+    struct ProfNode *root; /* its track; NULL for the top */
+    uint32_t number;       /* in the path table */
+    ProfKind kind : 8;
+    bool owns_data : 1;
+    bool is_partial : 1;   /* an instrument missed so many calls that `time` says little */
+    bool lacks_items : 1;  /* in a tree by name: some of `time` is on paths with no items */
+    bool is_collapsed : 1; /* in a tree of callers: it has children that were not worked out */
+    uint16_t visits;       /* scratch, for the walk that builds the tree */
+} ProfNode;
 
-/* A node in a segment: its run's place in the snapshot, and its reference. */
+static_assert(sizeof(ProfNode) == 96, "a live view holds four of these for every path");
+
+/* libprof's own cost in a zone's time, in ns: for the zone's calls, and for those inside them. */
 typedef struct {
-    uint32_t run;
-    ProfRef node;
-} ProfOrigin;
+    double own, inner;
+} ProfNodeOverhead;
 
 /* How a node's time is spread over the ranks of a parallel job. */
 typedef struct {
     const ProfRun *slowest; /* NULL if there is no such job */
-    double most, mean;      /* of the ranks' totals */
+    double max, mean;       /* of the ranks' totals */
 } ProfBalance;
 
-struct ProfNode {
-    ProfKind kind;
-    ProfNode *parent, *first_child, *last_child, *next_sibling;
-    ProfNode *root;      /* its track */
-    ProfFigures figures; /* of a counter, only `count` and `inexact` */
-    ProfValues values;   /* of a counter */
-    ProfMetric *metrics;
-
-    /* What `figures` are of, the same all through a tree. NULL is time; see metrics.h. */
-    const char *metric, *unit;
-
-    /* What widths and shares are made of: finished and open calls together. A node with no calls
-     * of its own, such as a root, has the time of what is in it. Spans and counters are no
-     * part of either. */
-    ProfU128 time, self;
-
-    /* Under an instrument's metric: it misses enough calls, finished or open, that `time` says
-     * little. */
-    bool is_partial;
-
-    /* In a merged or folded tree of time, see overhead.h: ns for its calls, and for those inside.
-     */
-    double own_overhead, inner_overhead;
-
-    /* By name: some of `time` is on paths with no items; and the cpu_time of recursive calls. */
-    bool lacks_items;
-    ProfU128 nested_cpu_time;
-
-    char *location;    /* "file:line", or NULL */
-    char *description; /* or NULL */
-
-    /* The segment's nodes that this one sums, which is what ring events refer to. The
-     * first has the longest call. */
-    ProfOrigin *origins;
-    size_t origin_count;
-
-    ProfBalance balance; /* in a merged tree of time */
-
-    const ProfNode *baseline; /* the same series in the tree that this is compared with, or NULL */
+/* What few nodes have, apart from what was recorded. */
+typedef struct {
+    ProfU128 nested_cpu_time; /* in a tree by name: that of recursive calls */
+    ProfBalance balance;      /* in a merged tree of time */
 
     /* For a snapshot's roots, whose `name` is a label such as "worker #2". */
     const ProfRun *run;
     char *track_name;
-
-    uint32_t visits; /* scratch, for a walk over the tree */
-    uint32_t hash;
-    ProfNode *hash_next;
-    char name[];
-};
+} ProfNodeDetails;
 
 typedef struct ProfTree {
-    ProfNode *top; /* nameless; the roots are its children */
-    ProfNode **chains;
-    size_t chain_count, node_count;
-    const struct ProfTree *ranks; /* its snapshot's, in a tree by path; or NULL */
+    ProfNode top[1]; /* nameless; the roots are its children. First, so that it leads to the tree */
+    size_t node_count;
+    const char *metric, *unit;    /* what the figures are of; a NULL metric is time */
+    const struct ProfTree *ranks; /* (nullable) in a tree by path, its snapshot's */
+
+    uint32_t references;
+    ProfPathTable *paths;
+    struct ProfTree *source; /* (nullable) the tree whose figures this one may point to */
+    uint32_t last_number, namesakes;
+    ProfSparseArray nodes, data, overheads, details, baselines; /* by the nodes' numbers */
 } ProfTree;
 
 #define PROF_FOR_EACH_CHILD(child, node) \
     for (const ProfNode *(child) = (node)->first_child; (child); (child) = (child)->next_sibling)
 
-/* Whatever allocates returns NULL or false when memory runs out: this also runs in the host. */
-ProfTree *prof_tree_new(void);
-void prof_tree_free(ProfTree *tree);
+/* With NULL for `paths`, the tree gets a path table of its own. */
+ProfTree *prof_tree_new(ProfPathTable *paths);
 
+/* The same, for a tree that is made from the nodes of `source`, which must not change any more. */
+ProfTree *prof_tree_new_from(const ProfTree *source, ProfPathTable *paths);
+
+ProfTree *prof_tree_ref(const ProfTree *tree);
+void prof_tree_unref(ProfTree *tree);
+
+/* These two return NULL if the tree has no such node. `parent` is nullable. */
 ProfNode *prof_tree_find(const ProfTree *tree, const ProfNode *parent, ProfKind kind,
                          const char *name);
+ProfNode *prof_tree_find_number(const ProfTree *tree, uint32_t number);
 
-/* Always a new last child. */
+/* Finds the child or appends it. NULL for a NULL parent. */
+ProfNode *prof_tree_child(ProfTree *tree, ProfNode *parent, ProfKind kind, const char *name);
+
+/* Always a new last child, even if it has a namesake. */
 ProfNode *prof_tree_append(ProfTree *tree, ProfNode *parent, ProfKind kind, const char *name);
 
 /* Removes the roots that come after `last_kept`, or all if that is NULL. */
 void prof_tree_truncate(ProfTree *tree, ProfNode *last_kept);
 
-/* Finds the child or appends it. NULL for a NULL parent. */
-ProfNode *prof_tree_child(ProfTree *tree, ProfNode *parent, ProfKind kind, const char *name);
-
-/* Adds one node's calls to another. The first location and description are kept. */
-bool prof_node_merge(ProfNode *node, const ProfNode *from);
-bool prof_node_merge_metric(ProfNode *node, const ProfMetric *from);
-
-/* NULL if it has no such figures. */
-const ProfMetric *prof_node_find_metric(const ProfNode *node, const char *name);
-const ProfFigures *prof_node_metric(const ProfNode *node, const char *name);
-
-/* Whether a metric of the node, or NULL, was measured for nearly all of its time. */
-bool prof_node_is_covered_by(const ProfNode *node, const ProfFigures *metric);
-
-/* Whether a zone's amount includes that of the zones inside it. NULL is time. */
-bool prof_metric_nests(const char *name);
-
-bool prof_node_is_per_iteration(const ProfNode *node);
-
-/* The total of one of its metrics, or the time, of what is directly in a node. */
-ProfU128 prof_node_sum_inside(const ProfNode *node, const ProfMetric *metric);
-
-/* The CSV's `self` for one of a snapshot node's metrics, or for time. False if it has none. */
-bool prof_node_self_of(const ProfNode *node, const ProfMetric *metric, ProfU128 *self);
-
-/* Works out `time` and `self` for `node` and all below it. */
-void prof_node_add_up(ProfNode *node);
-
 /* The next node in depth-first order, or NULL. Start from the tree's top. */
 const ProfNode *prof_node_next(const ProfNode *node);
 
-static inline bool prof_node_is_compared(const ProfNode *node)
+static inline ProfTree *prof_node_tree(const ProfNode *node)
 {
-    return (node->root ? node->root->parent : node)->baseline != NULL;
+    return (ProfTree *)(node->root ? node->root->parent : node);
 }
 
 static inline bool prof_node_has_calls(const ProfNode *node)
 {
-    return node->figures.count > 0 || node->figures.open_calls > 0;
+    return node->figures->count > 0 || node->figures->open_calls > 0;
 }
 
-/* As in the CSV: "zone", "kernel" and so on. */
-const char *prof_kind_name(ProfKind kind);
+/* What was recorded. All of these are (transfer none). */
+
+static inline const ProfNodeData *prof_node_data(const ProfNode *node)
+{
+    return (const ProfNodeData *)node->figures;
+}
+
+static inline ProfNodeFields prof_node_fields(const ProfNode *node)
+{
+    return prof_node_data_get_fields(prof_node_data(node));
+}
+
+/* A list; NULL if it has no metric but time. */
+static inline const ProfMetric *prof_node_metrics(const ProfNode *node)
+{
+    return prof_node_data(node)->extras ? prof_node_data(node)->extras->metrics : NULL;
+}
+
+/* NULL unless it is a counter that has values. */
+static inline const ProfValues *prof_node_values(const ProfNode *node)
+{
+    return prof_node_data(node)->extras ? prof_node_data(node)->extras->values : NULL;
+}
+
+/* These two return NULL if the metric has no calls here. */
+const ProfMetric *prof_node_find_metric(const ProfNode *node, const char *name);
+const ProfFigures *prof_node_metric(const ProfNode *node, const char *name);
+
+/* These add calls to a node. Its first location and description stay. */
+bool prof_node_merge(ProfNode *node, const ProfNode *from);
+bool prof_node_merge_fields(ProfNode *node, const ProfNodeFields *from);
+bool prof_node_merge_metric(ProfNode *node, const ProfMetric *from);
+
+/* The node's data for changing it: a copy of its own, if it had been sharing another tree's. */
+ProfNodeData *prof_node_edit_data(ProfNode *node);
+
+/* The side tables. The getters give zeroes for a node that has no entry. */
+
+ProfNodeOverhead prof_node_overhead(const ProfNode *node);
+bool prof_node_add_overhead(ProfNode *node, ProfNodeOverhead overhead);
+
+const ProfNodeDetails *prof_node_details(const ProfNode *node);
+ProfNodeDetails *prof_node_edit_details(ProfNode *node);
+
+/* For a snapshot's root. It copies `track_name`. */
+bool prof_node_set_track(ProfNode *root, const ProfRun *run, const char *track_name);
+
+/* In a snapshot, the run that the node's track belongs to. */
+static inline const ProfRun *prof_node_run(const ProfNode *node)
+{
+    return prof_node_details(node->root)->run;
+}
+
+/* The same series in the tree that this one is compared with. */
+const ProfNode *prof_node_baseline(const ProfNode *node);
+bool prof_node_set_baseline(ProfNode *node, const ProfNode *baseline);
+
+static inline bool prof_node_is_compared(const ProfNode *node)
+{
+    return prof_node_baseline(prof_node_tree(node)->top) != NULL;
+}

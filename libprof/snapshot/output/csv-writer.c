@@ -4,6 +4,8 @@
 #include "segment/ticks.h"
 #include "snapshot/analysis/statistic.h"
 #include "snapshot/model/parsed-path.h"
+#include "snapshot/output/wording.h"
+#include "snapshot/text/safe-text.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -122,18 +124,19 @@ static void put_statistics(FILE *out, const ProfFigures *figures, const ProfValu
 /* metric to open. */
 static void put_values(FILE *out, const ProfNode *node)
 {
+    ProfValues values = prof_node_fields(node).values;
     fputs(PROF_METRIC_VALUE ",,", out);
-    put_whole(out, node->values.count);
-    put_double(out, (double)node->values.total);
+    put_whole(out, values.count);
+    put_double(out, (double)values.total);
     put_empty(out, 1); /* self */
-    put_statistics(out, &node->figures, &node->values);
+    put_statistics(out, node->figures, &values);
     put_empty(out, 2);
 }
 
 /* The same. A NULL metric is time. */
 static void put_figures(FILE *out, const ProfNode *node, const ProfMetric *metric)
 {
-    const ProfFigures *figures = metric ? &metric->figures : &node->figures;
+    const ProfFigures *figures = metric ? &metric->figures : node->figures;
     put_text(out, metric ? metric->name : PROF_METRIC_TIME);
     put_text(out, metric ? metric->unit : "ns");
     put_whole(out, figures->count);
@@ -148,8 +151,9 @@ static void put_figures(FILE *out, const ProfNode *node, const ProfMetric *metri
 
 static bool put_description(FILE *out, const ProfNode *node, const ProfMetric *metric)
 {
-    const char *own = metric && metric->note ? metric->note : node->description;
-    const char *kernels = node->kind == PROF_KIND_VARIANT ? node->parent->description : NULL;
+    const char *own = metric && metric->note ? metric->note : prof_node_fields(node).description;
+    const char *kernels =
+        node->kind == PROF_KIND_VARIANT ? prof_node_fields(node->parent).description : NULL;
     char *both = NULL;
     if (own && kernels && asprintf(&both, "%s; %s", kernels, own) < 0)
         return false;
@@ -208,12 +212,13 @@ static uint64_t end_on_grid(uint64_t value, unsigned precision)
 static size_t write_buckets(FILE *out, const ProfFigures *figures, unsigned precision)
 {
     size_t length = 0;
-    for (size_t i = 0; i < figures->bucket_count;) {
-        ProfBucket merged = figures->buckets[i++];
-        for (uint64_t end = end_on_grid(merged.low, precision);
-             i < figures->bucket_count && figures->buckets[i].low <= end; i++) {
-            merged.high = figures->buckets[i].high;
-            merged.count += figures->buckets[i].count;
+    ProfBucketIter each = prof_bucket_iter(figures->buckets);
+    for (bool has_more = prof_bucket_iter_next(&each); has_more;) {
+        ProfBucket merged = each.bucket;
+        uint64_t end = end_on_grid(merged.low, precision);
+        while ((has_more = prof_bucket_iter_next(&each)) && each.bucket.low <= end) {
+            merged.high = each.bucket.high;
+            merged.count += each.bucket.count;
         }
         char text[72];
         length += (size_t)snprintf(text, sizeof text, "%s%" PRIu64 "..%" PRIu64 "=%" PRIu64,
@@ -227,7 +232,7 @@ static size_t write_buckets(FILE *out, const ProfFigures *figures, unsigned prec
 /* A NULL metric is time. */
 static bool write_series(FILE *out, const ProfNode *node, const ProfMetric *metric)
 {
-    const ProfFigures *figures = metric ? &metric->figures : &node->figures;
+    const ProfFigures *figures = metric ? &metric->figures : node->figures;
     const ProfNode *named = node->kind == PROF_KIND_VARIANT ? node->parent : node;
     put_text(out, named->name);
     put_text(out, prof_kind_name(named->kind));
@@ -239,22 +244,22 @@ static bool write_series(FILE *out, const ProfNode *node, const ProfMetric *metr
     bool ok = put_path(out, named);
     put_text(out, named == node ? NULL : node->name);
     put_text(out, node->root->name);
-    put_run(out, node->root->run);
-    put_text(out, node->location);
+    put_run(out, prof_node_run(node));
+    put_text(out, prof_node_fields(node).location);
     ok &= put_description(out, node, metric);
 
     unsigned precision = PROF_PRECISION_FINE;
     while (write_buckets(NULL, figures, precision) > SPREADSHEET_CELL_LIMIT)
         precision--;
     write_buckets(out, figures, precision);
-    end_row(out, node->root->run);
+    end_row(out, prof_node_run(node));
     return ok;
 }
 
 static bool write_node(FILE *out, const ProfNode *node)
 {
     bool ok = !prof_node_has_calls(node) || write_series(out, node, NULL);
-    for (const ProfMetric *metric = node->metrics; ok && metric; metric = metric->next)
+    for (const ProfMetric *metric = prof_node_metrics(node); ok && metric; metric = metric->next)
         ok = write_series(out, node, metric);
     return ok;
 }
@@ -276,8 +281,8 @@ static void write_losses(FILE *out, const ProfRun *run, const ProfNode *track,
                          bool of_runs_with_series)
 {
     for (; run; run = run->next) {
-        bool has_series = track && track->run == run;
-        while (track && track->run == run)
+        bool has_series = track && prof_node_run(track) == run;
+        while (track && prof_node_run(track) == run)
             track = track->next_sibling;
         for (size_t i = 0; has_series == of_runs_with_series && i < run->loss_count; i++)
             write_loss(out, run, &run->losses[i]);

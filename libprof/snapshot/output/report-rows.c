@@ -1,5 +1,6 @@
 #include "snapshot/output/report-rows.h"
-#include "snapshot/analysis/overhead-share.h"
+
+#include "snapshot/text/safe-text.h"
 
 #include <string.h>
 
@@ -7,35 +8,30 @@
 #define DIM "\033[2m"
 #define PLAIN "\033[m"
 
-static const struct {
-    const char *title;
-    int width; /* with the gap before it */
-} columns[PROF_STAT_OWN_COUNT] = {
-    [PROF_STAT_TOTAL] = {"total", 9},
-    [PROF_STAT_SELF] = {"self", 9},
-    [PROF_STAT_SHARE] = {"share", 8},
-    [PROF_STAT_SHARE_OF_PARENT] = {"of parent", 10},
-    [PROF_STAT_MIN] = {"min", 9},
-    [PROF_STAT_MEAN] = {"mean", 9},
-    [PROF_STAT_TRIMMED_MEAN] = {"trimmed", 9},
-    [PROF_STAT_MAX] = {"max", 9},
-    [PROF_STAT_STDDEV] = {"stddev", 9},
-    [PROF_STAT_P50] = {"p50", 9},
-    [PROF_STAT_P90] = {"p90", 9},
-    [PROF_STAT_P99] = {"p99", 9},
-    [PROF_STAT_LAST] = {"last", 9},
-    [PROF_STAT_CPU] = {"cpu", 9},
-    [PROF_STAT_ITEMS] = {"items", 9},
-    [PROF_STAT_PER_ITEM] = {"per item", 10},
-    [PROF_STAT_WAIT] = {"wait", 9},
-    [PROF_STAT_THROUGHPUT] = {"GB/s", 8},
-    [PROF_STAT_IMBALANCE] = {"imbalance", 11},
-    [PROF_STAT_SLOWEST_RANK] = {"slowest rank", 14},
-};
+/* With the gap before them. */
+static int width_of(ProfStatistic statistic)
+{
+    static const int widths[PROF_STAT_COUNT] = {
+        [PROF_STAT_SHARE] = 8,      [PROF_STAT_SHARE_OF_PARENT] = 10, [PROF_STAT_PER_ITEM] = 10,
+        [PROF_STAT_THROUGHPUT] = 8, [PROF_STAT_IMBALANCE] = 11,       [PROF_STAT_SLOWEST_RANK] = 14,
+    };
+    return widths[statistic] ? widths[statistic] : 9;
+}
+
+/* Not tolower(), which follows the host's locale. A unit such as "GB/s" stays as it is. */
+static ProfShortText lower_case(const char *title)
+{
+    ProfShortText lower;
+    snprintf(lower.text, sizeof lower.text, "%s", title);
+    for (char *c = lower.text; *c && !strchr(title, '/'); c++)
+        if (*c >= 'A' && *c <= 'Z')
+            *c += 'a' - 'A';
+    return lower;
+}
 
 static bool is_of_counters(const ProfReportTable *table)
 {
-    return table->columns & PROF_COLUMN_OF(LAST);
+    return table->columns & PROF_STAT_BIT(LAST);
 }
 
 static void put_cell(const ProfReportTable *table, ProfStatistic statistic, const char *text)
@@ -45,7 +41,7 @@ static void put_cell(const ProfReportTable *table, ProfStatistic statistic, cons
     if (statistic == PROF_STAT_CALLS)
         fprintf(table->out, "%*s", table->calls_width, text);
     else
-        fprintf(table->out, " %*s", columns[statistic].width - 1 + extra, text);
+        fprintf(table->out, " %*s", width_of(statistic) - 1 + extra, text);
 }
 
 void prof_report_write_titles(const ProfReportTable *table)
@@ -53,7 +49,9 @@ void prof_report_write_titles(const ProfReportTable *table)
     for (ProfStatistic each = 0; each < PROF_STAT_OWN_COUNT; each++)
         if (table->columns >> each & 1)
             put_cell(table, each,
-                     each == PROF_STAT_CALLS ? table->calls_title : columns[each].title);
+                     lower_case(each == PROF_STAT_CALLS ? table->calls_title
+                                                        : prof_statistic_title(each))
+                         .text);
     bool has_marks = !table->style.is_flat && !table->style.has_colour && !is_of_counters(table);
     fputs(has_marks ? "   name (* is a leaf)\n" : "   name\n", table->out);
 }
@@ -102,8 +100,8 @@ static void put_remarks(FILE *out, const ProfNode *node)
     const ProfFigures *bytes = prof_node_bytes(node);
     if (bytes && node->kind != PROF_KIND_VARIANT)
         fprintf(out, " %s in all", prof_format_bytes((double)bytes->total).text);
-    if (node->figures.open_calls > 0)
-        fprintf(out, " [open for %s]", prof_format_duration((double)node->figures.open).text);
+    if (node->figures->open_calls > 0)
+        fprintf(out, " [open for %s]", prof_format_duration((double)node->figures->open).text);
     const ProfMetric *noted = prof_node_find_metric(node, PROF_METRIC_NOTED_TIME);
     if (noted && noted->note) {
         fprintf(out, " [slowest with a note, %s: ",
@@ -116,17 +114,18 @@ static void put_remarks(FILE *out, const ProfNode *node)
 static void put_origin(const ProfReportTable *table, const ProfNode *node)
 {
     FILE *out = table->out;
-    if (!node->description && !node->location)
+    ProfNodeFields fields = prof_node_fields(node);
+    if (!fields.description && !fields.location)
         return;
     fputs(table->style.has_colour ? DIM : "", out);
-    if (node->description) {
+    if (fields.description) {
         fputs(node->kind == PROF_KIND_VARIANT ? " " : " - ", out);
-        prof_text_write_printable(out, node->description);
+        prof_text_write_printable(out, fields.description);
     }
-    if (node->location) {
-        const char *slash = strrchr(node->location, '/');
+    if (fields.location) {
+        const char *slash = strrchr(fields.location, '/');
         fputs(" (", out);
-        prof_text_write_printable(out, slash ? slash + 1 : node->location);
+        prof_text_write_printable(out, slash ? slash + 1 : fields.location);
         fputc(')', out);
     }
     fputs(table->style.has_colour ? PLAIN : "", out);
@@ -138,15 +137,16 @@ void prof_report_write_row(const ProfReportTable *table, const ProfNode *node, i
     put_name(table, node, depth);
     if (prof_node_has_calls(node) && prof_kind_is_timed(node->kind) && node->kind != PROF_KIND_ZONE)
         fprintf(table->out, " [%s]", prof_kind_name(node->kind));
-    if (!node->metric)
+    if (!prof_node_tree(node)->metric)
         put_remarks(table->out, node);
-    if (prof_overhead_judge(node))
-        fputs(" [mostly overhead]", table->out);
-    if (node->is_partial)
-        fputs(" [partly measured]", table->out);
-    if (node->figures.inexact)
+    for (ProfMark mark = 0; mark < PROF_MARK_COUNT; mark++) {
+        const char *title = prof_mark_title(node, mark);
+        if (title)
+            fprintf(table->out, " [%s]", lower_case(title).text);
+    }
+    if (node->figures->inexact)
         fputs(" [not exact]", table->out);
-    if (!node->metric)
+    if (!prof_node_tree(node)->metric)
         put_origin(table, node);
     fputc('\n', table->out);
 }

@@ -2,15 +2,22 @@
  * upset no column. */
 #pragma once
 
-#include "snapshot/analysis/statistic.h"
-#include "snapshot/output/report.h"
+#include "snapshot/output/wording.h"
 
-#define PROF_COLUMN_OF(statistic) (UINT32_C(1) << PROF_STAT_##statistic)
+#include <stdio.h>
+
+typedef struct {
+    bool is_flat; /* a row for each name, largest total first, in place of the call trees */
+    bool is_of_time_alone;
+    bool is_narrow; /* few enough columns to leave room for the names in 80 */
+    bool has_stddev;
+    bool has_colour;
+} ProfReportStyle;
 
 typedef struct {
     FILE *out;
     ProfReportStyle style;
-    uint32_t columns;
+    ProfStatistics columns;
     const char *calls_title;
     int calls_width;
 } ProfReportTable;

@@ -2,17 +2,16 @@
 
 #include "snapshot/analysis/merge.h"
 #include "snapshot/analysis/metrics.h"
-#include "snapshot/output/report-rows.h"
+#include "snapshot/text/safe-text.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #define RUNS_LISTED 8
-#define COLUMN PROF_COLUMN_OF
+#define COLUMN PROF_STAT_BIT
 #define USUAL_COLUMNS (COLUMN(CALLS) | COLUMN(TOTAL) | COLUMN(MIN) | COLUMN(MEAN) | COLUMN(MAX))
 
 static void write_process(FILE *out, const ProfRun *run)
@@ -99,9 +98,9 @@ static void write_losses(FILE *out, const ProfSnapshot *snapshot)
     }
 }
 
-static uint32_t choose_columns(const ProfNode *root, ProfReportStyle style)
+static ProfStatistics choose_columns(const ProfNode *root, ProfReportStyle style)
 {
-    uint32_t columns = USUAL_COLUMNS;
+    ProfStatistics columns = USUAL_COLUMNS;
     if (style.is_narrow)
         return columns | (prof_node_is_per_iteration(root) ? 0 : COLUMN(SHARE));
     if (style.is_flat)
@@ -111,18 +110,12 @@ static uint32_t choose_columns(const ProfNode *root, ProfReportStyle style)
     if (prof_node_is_per_iteration(root))
         return columns;
 
-    columns |= COLUMN(SHARE) | (root->metric ? COLUMN(TRIMMED_MEAN) : 0) |
+    columns |= COLUMN(SHARE) | (prof_node_tree(root)->metric ? COLUMN(TRIMMED_MEAN) : 0) |
                (style.has_stddev && !style.is_flat ? COLUMN(SHARE_OF_PARENT) : 0) |
                (root->kind == PROF_KIND_THREAD ? COLUMN(SELF) : COLUMN(WAIT) | COLUMN(THROUGHPUT));
-    for (const ProfNode *node = root; node && node->root == root; node = prof_node_next(node)) {
-        if (!isnan(prof_statistic(node, PROF_STAT_CPU)))
-            columns |= COLUMN(CPU);
-        if (node->balance.slowest)
-            columns |= COLUMN(IMBALANCE) | COLUMN(SLOWEST_RANK);
-        if (node->figures.items > 0)
-            columns |= COLUMN(PER_ITEM) | (root->metric ? 0 : COLUMN(ITEMS));
-    }
-    return columns;
+    ProfStatistics optional = COLUMN(CPU) | COLUMN(IMBALANCE) | COLUMN(SLOWEST_RANK) |
+                              COLUMN(PER_ITEM) | (prof_node_tree(root)->metric ? 0 : COLUMN(ITEMS));
+    return columns | prof_statistics_in_use(root, optional);
 }
 
 static void write_track_name(const ProfReportTable *table, const ProfNode *root)
@@ -139,13 +132,14 @@ static void write_heading(const ProfReportTable *table, const ProfNode *root)
 {
     FILE *out = table->out;
     write_track_name(table, root);
-    if (root->metric) {
+    if (prof_node_tree(root)->metric) {
         fputs(", ", out);
-        prof_text_write_printable(out, root->metric);
+        prof_text_write_printable(out, prof_node_tree(root)->metric);
     }
-    if (prof_scale_of(root->unit) == PROF_SCALE_PLAIN && strcmp(root->unit, "count") != 0) {
+    if (prof_scale_of(prof_node_tree(root)->unit) == PROF_SCALE_PLAIN &&
+        strcmp(prof_node_tree(root)->unit, "count") != 0) {
         fputs(" in ", out);
-        prof_text_write_printable(out, root->unit);
+        prof_text_write_printable(out, prof_node_tree(root)->unit);
     }
     if (prof_node_is_per_iteration(root))
         fputs(": each sum is of one series in one iteration\n", out);
@@ -186,7 +180,7 @@ static bool write_calls(ProfReportTable *table, const ProfNode *root)
         qsort(nodes, count, sizeof(ProfNode *), compare_by_time);
 
     table->columns = choose_columns(root, table->style);
-    table->calls_title = prof_node_is_per_iteration(root) ? "sums" : "calls";
+    table->calls_title = prof_count_title(root);
     write_heading(table, root);
     for (size_t i = 0; i < count; i++)
         write_in_call_order(table, nodes[i], 0);
@@ -197,12 +191,12 @@ static bool write_calls(ProfReportTable *table, const ProfNode *root)
 static void write_counters(ProfReportTable *table, const ProfNode *root)
 {
     table->columns = USUAL_COLUMNS | COLUMN(STDDEV) | COLUMN(LAST);
-    table->calls_title = "values";
     bool has_heading = false;
     PROF_FOR_EACH_CHILD (node, root) {
         if (node->kind != PROF_KIND_COUNTER)
             continue;
         if (!has_heading) {
+            table->calls_title = prof_count_title(node);
             write_track_name(table, root);
             fputs(", counters\n", table->out);
             prof_report_write_titles(table);
@@ -215,19 +209,19 @@ static void write_counters(ProfReportTable *table, const ProfNode *root)
 /* A device's wait and bytes are columns beside its time. */
 static bool has_own_table(const ProfNode *root)
 {
-    return !root->metric || prof_node_is_per_iteration(root) ||
-           (root->kind == PROF_KIND_THREAD && prof_metric_nests(root->metric));
+    return !prof_node_tree(root)->metric || prof_node_is_per_iteration(root) ||
+           (root->kind == PROF_KIND_THREAD && prof_metric_nests(prof_node_tree(root)->metric));
 }
 
 static bool write_tracks(FILE *out, const ProfTree *by_path, ProfReportStyle style)
 {
-    ProfTree *by_name = by_path && style.is_flat ? prof_merge_by_name(by_path) : NULL;
+    ProfTree *by_name = by_path && style.is_flat ? prof_merge_by_name(by_path, NULL) : NULL;
     const ProfTree *tree = style.is_flat ? by_name : by_path;
     if (!tree)
         return false;
     ProfReportTable table = {.out = out, .style = style, .calls_width = 7};
     for (const ProfNode *node = tree->top->first_child; node; node = prof_node_next(node)) {
-        int width = snprintf(NULL, 0, "%" PRIu64, node->figures.count);
+        int width = snprintf(NULL, 0, "%" PRIu64, node->figures->count);
         table.calls_width = width > table.calls_width ? width : table.calls_width;
     }
     bool ok = true;
@@ -235,14 +229,14 @@ static bool write_tracks(FILE *out, const ProfTree *by_path, ProfReportStyle sty
         ok = ok && (!has_own_table(root) || write_calls(&table, root));
         write_counters(&table, root);
     }
-    prof_tree_free(by_name);
+    prof_tree_unref(by_name);
     return ok;
 }
 
 int prof_report_write(FILE *out, const ProfSnapshot *snapshot, ProfReportStyle style)
 {
     write_runs(out, snapshot);
-    ProfTree *by_path = prof_merge_by_path(snapshot);
+    ProfTree *by_path = prof_merge_by_path(snapshot, NULL);
     if (by_path && by_path->node_count == 0)
         fputs("\nNothing has been recorded.\n", out);
     ProfMetricList metrics = {0};
@@ -252,13 +246,13 @@ int prof_report_write(FILE *out, const ProfSnapshot *snapshot, ProfReportStyle s
         const ProfMetric *metric = metrics.first_of_each[i];
         ProfTree *projected = prof_metrics_project(by_path, metric->name, metric->unit);
         ok = write_tracks(out, projected, style);
-        prof_tree_free(projected);
+        prof_tree_unref(projected);
     }
     if (ok && has_zones(by_path))
         write_overhead(out, snapshot);
     write_losses(out, snapshot);
     prof_metrics_clear(&metrics);
-    prof_tree_free(by_path);
+    prof_tree_unref(by_path);
     return ok ? 0 : -ENOMEM;
 }
 

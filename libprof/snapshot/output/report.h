@@ -2,16 +2,9 @@
 #pragma once
 
 #include "snapshot/model/snapshot.h"
+#include "snapshot/output/report-rows.h"
 
 #include <stdio.h>
-
-typedef struct {
-    bool is_flat; /* a row for each name, largest total first, in place of the call trees */
-    bool is_of_time_alone;
-    bool is_narrow; /* few enough columns to leave room for the names in 80 */
-    bool has_stddev;
-    bool has_colour;
-} ProfReportStyle;
 
 int prof_report_write(FILE *out, const ProfSnapshot *snapshot, ProfReportStyle style);
 

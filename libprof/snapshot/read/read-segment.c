@@ -9,18 +9,26 @@
 
 #define TRIES_BETWEEN_RESETS 4
 
-static void mark_not_exact(ProfNode *node)
+static bool mark_not_exact(ProfNode *node)
 {
-    node->figures.inexact = true;
-    for (ProfMetric *metric = node->metrics; metric; metric = metric->next)
+    ProfNodeData *data = prof_node_edit_data(node);
+    if (!data)
+        return false;
+    data->figures.inexact = true;
+    for (ProfMetric *metric = data->extras ? data->extras->metrics : NULL; metric;
+         metric = metric->next)
         metric->figures.inexact = true;
-    for (ProfNode *child = node->first_child; child; child = child->next_sibling)
-        mark_not_exact(child);
+    ProfNode *child = node->first_child;
+    while (child && mark_not_exact(child))
+        child = child->next_sibling;
+    return !child;
 }
 
-static bool read_run(ProfTree *tree, ProfRun *run, uint32_t number, ProfSegmentView *view,
-                     const ProfParsedPath *only)
+static bool read_run(ProfTracksWanted wanted)
 {
+    ProfTree *tree = wanted.tree;
+    ProfRun *run = wanted.run;
+    ProfSegmentView *view = wanted.view;
     const ProfSegHeader *header = prof_segment_view_header(view);
     ProfNode *last_old_root = tree->top->last_child;
     bool is_torn = true, unreadable = false;
@@ -28,8 +36,8 @@ static bool read_run(ProfTree *tree, ProfRun *run, uint32_t number, ProfSegmentV
         if (tries > 0) {
             prof_tree_truncate(tree, last_old_root);
             prof_run_read(run, view);
+            wanted.earlier = NULL;
         }
-        ProfTracksWanted wanted = {tree, run, number, view, only};
         if (!prof_tracks_read(wanted, &unreadable))
             return false;
         prof_fence_after_copy();
@@ -40,19 +48,20 @@ static bool read_run(ProfTree *tree, ProfRun *run, uint32_t number, ProfSegmentV
     ProfNode *root = last_old_root ? last_old_root->next_sibling : tree->top->first_child;
     for (; root; root = root->next_sibling) {
         prof_node_add_up(root);
-        if (is_torn || was_cut)
-            mark_not_exact(root);
+        if ((is_torn || was_cut) && !mark_not_exact(root))
+            return false;
     }
 
     /* The program itself can read what lies past the file's end. */
     bool incomplete = !view->measure && !was_cut && prof_load(header->incomplete);
-    return only || (prof_run_read_losses(run, view) &&
-                    prof_run_add_loss(run, incomplete ? PROF_LOSS_INCOMPLETE : PROF_LOSS_DAMAGED,
-                                      NULL, incomplete || unreadable || was_cut));
+    return wanted.only ||
+           (prof_run_read_losses(run, view) &&
+            prof_run_add_loss(run, incomplete ? PROF_LOSS_INCOMPLETE : PROF_LOSS_DAMAGED, NULL,
+                              incomplete || unreadable || was_cut));
 }
 
-int prof_snapshot_add_part(ProfSnapshot *snapshot, ProfSegmentView *view,
-                           const ProfParsedPath *only)
+static int add_run(ProfSnapshot *snapshot, ProfSegmentView *view, const ProfParsedPath *only,
+                   const ProfSnapshot *earlier)
 {
     ProfRun *run = calloc(1, sizeof *run);
     if (!run)
@@ -60,18 +69,35 @@ int prof_snapshot_add_part(ProfSnapshot *snapshot, ProfSegmentView *view,
     prof_run_read(run, view);
 
     ProfRun **link = &snapshot->runs;
+    const ProfRun *then = earlier ? earlier->runs : NULL;
     uint32_t number = 0;
     for (; *link; link = &(*link)->next, number++) {
         if (strcmp((*link)->id, run->id) == 0) {
             prof_run_free(run);
             return 0;
         }
+        then = then ? then->next : NULL;
     }
     *link = run;
-    return read_run(snapshot->tracks, run, number, view, only) ? 0 : -ENOMEM;
+    bool continues = then && then->generation == run->generation && strcmp(then->id, run->id) == 0;
+    ProfTracksWanted wanted = {
+        snapshot->tracks, run, number, view, only, continues ? earlier->tracks : NULL};
+    return read_run(wanted) ? 0 : -ENOMEM;
 }
 
 int prof_snapshot_add_segment(ProfSnapshot *snapshot, ProfSegmentView *view)
 {
-    return prof_snapshot_add_part(snapshot, view, NULL);
+    return add_run(snapshot, view, NULL, NULL);
+}
+
+int prof_snapshot_add_segment_again(ProfSnapshot *snapshot, ProfSegmentView *view,
+                                    const ProfSnapshot *earlier)
+{
+    return add_run(snapshot, view, NULL, earlier);
+}
+
+int prof_snapshot_add_part(ProfSnapshot *snapshot, ProfSegmentView *view,
+                           const ProfParsedPath *only)
+{
+    return add_run(snapshot, view, only, NULL);
 }

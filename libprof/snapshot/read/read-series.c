@@ -79,55 +79,65 @@ static void clamp(ProfFigures *figures)
                         figures->squares > figures->total * figures->max;
 }
 
-static void read_buckets(ProfSeriesReader *reader, const ProfSegNode *node, unsigned precision,
-                         ProfFigures *figures)
+/* Returns how many calls they hold. */
+static uint64_t copy_buckets(ProfSeriesReader *reader, const ProfSegNode *node, unsigned precision,
+                             const ProfFigures *figures)
 {
-    figures->bucket_count = 0;
+    reader->bucket_count = 0;
     if (!prof_segment_view_at(reader->view, prof_segment_view_ref(reader->view, node),
                               sizeof *node + PROF_HISTOGRAM_ROWS * sizeof(ProfRef), 1))
-        return;
+        return 0;
 
-    /* Rows outside [min, max] can only hold calls that ended after the totals were copied. */
+    /* Buckets outside [min, max] can only hold calls that ended after the totals were copied. */
+    uint64_t sum = 0;
+    ProfBucket *next = reader->buckets;
+    size_t first_row = prof_bucket_row(figures->min, precision);
     size_t last_row = prof_bucket_row(figures->max, precision);
-    for (size_t row = prof_bucket_row(figures->min, precision); row <= last_row; row++) {
-        uint64_t first = prof_bucket_first_column(row, precision);
-        uint64_t end = prof_bucket_end_column(precision);
+    for (size_t row = first_row; row <= last_row; row++) {
         ProfRef ref = prof_acquire(node->rows[row]);
+        if (!ref || reader->bytes_read >= (uint64_t)HISTOGRAM_TRIES * reader->view->size)
+            continue;
+        uint64_t first =
+            row == first_row ? figures->min >> row : prof_bucket_first_column(row, precision);
+        uint64_t end =
+            row == last_row ? (figures->max >> row) + 1 : prof_bucket_end_column(precision);
         uint32_t width = prof_bucket_size(ref);
-        const char *counter = NULL;
-        if (ref && reader->bytes_read < (uint64_t)HISTOGRAM_TRIES * reader->view->size)
-            counter = prof_segment_view_at(reader->view, prof_bucket_offset(ref, first),
-                                           (end - first) * width, width);
+        const char *counter = prof_segment_view_at(reader->view, prof_bucket_offset(ref, first),
+                                                   (end - first) * width, width);
         if (!counter)
             continue;
         reader->bytes_read += (end - first) * width;
         for (uint64_t column = first; column < end; column++, counter += width) {
-            ProfBucket bucket = prof_bucket_at(row, column, prof_bucket_load(ref, counter));
-            if (bucket.count && bucket.high >= figures->min && bucket.low <= figures->max)
-                figures->buckets[figures->bucket_count++] = bucket;
+            uint64_t count = prof_bucket_load(ref, counter);
+            if (count)
+                *next++ = prof_bucket_at(row, column, count);
+            sum += count;
         }
     }
+    reader->bucket_count = (size_t)(next - reader->buckets);
+    return sum;
 }
 
-static void count_in_bucket(ProfFigures *figures, uint64_t ns)
+static void count_in_bucket(ProfSeriesReader *reader, uint64_t ns)
 {
     size_t row = prof_bucket_row(ns, PROF_PRECISION_ZONE);
     ProfBucket bucket = prof_bucket_at(row, ns >> row, 1);
     size_t at = 0;
-    while (at < figures->bucket_count && figures->buckets[at].low < bucket.low)
+    while (at < reader->bucket_count && reader->buckets[at].low < bucket.low)
         at++;
-    if (at < figures->bucket_count && figures->buckets[at].low == bucket.low) {
-        figures->buckets[at].count++;
+    if (at < reader->bucket_count && reader->buckets[at].low == bucket.low) {
+        reader->buckets[at].count++;
         return;
     }
-    memmove(figures->buckets + at + 1, figures->buckets + at,
-            (figures->bucket_count++ - at) * sizeof bucket);
-    figures->buckets[at] = bucket;
+    memmove(reader->buckets + at + 1, reader->buckets + at,
+            (reader->bucket_count++ - at) * sizeof bucket);
+    reader->buckets[at] = bucket;
 }
 
 /* Adds the calls that the writer has yet to count in buckets. Returns how many it did not find. */
 static uint64_t add_queued_calls(ProfSeriesReader *reader, const ProfSegTrack *track,
-                                 const ProfSegNode *node, uint64_t missing, ProfFigures *figures)
+                                 const ProfSegNode *node, uint64_t missing,
+                                 const ProfFigures *figures)
 {
     ProfEvent events[PROF_RING_BATCH_SLOTS];
     ProfRef ref = prof_segment_view_ref(reader->view, node);
@@ -135,32 +145,55 @@ static uint64_t add_queued_calls(ProfSeriesReader *reader, const ProfSegTrack *t
     while (missing > 0 && count-- > 0) {
         uint64_t ns = events[count].ns;
         if (events[count].node == ref && ns >= figures->min && ns <= figures->max) {
-            count_in_bucket(figures, ns);
+            count_in_bucket(reader, ns);
             missing--;
         }
     }
     return missing;
 }
 
-static bool read_histogram(ProfSeriesReader *reader, const ProfSegTrack *track,
-                           const ProfSegNode *node, ProfKind kind, ProfRef metric,
-                           ProfFigures *figures)
+/* Into the reader's own buckets. False if they do not account for every call. */
+static bool copy_histogram(ProfSeriesReader *reader, const ProfStoredSeries *series,
+                           const ProfFigures *figures)
 {
+    const ProfSegNode *node = series->node;
     /* If the queued calls have left the ring meanwhile, they have reached the buckets. */
-    figures->buckets = reader->buckets;
     for (int i = 0; i < HISTOGRAM_TRIES; i++) {
-        read_buckets(reader, node, prof_bucket_precision(kind, metric), figures);
-        uint64_t sum = prof_figures_histogram_sum(figures);
+        uint64_t sum = copy_buckets(reader, node,
+                                    prof_bucket_precision(series->kind, series->metric), figures);
         /* It may have more recent calls, but not more than there have been. */
         prof_fence_after_copy();
         if (sum >= figures->count)
             return sum <= prof_load(node->sequence) / 2 + PROF_RING_BATCH_SLOTS;
-        if (kind != PROF_KIND_ZONE || metric || prof_load(node->flags) & PROF_NODE_LACKS_BUCKETS)
+        if (series->kind != PROF_KIND_ZONE || series->metric ||
+            prof_load(node->flags) & PROF_NODE_LACKS_BUCKETS)
             return false;
-        if (add_queued_calls(reader, track, node, figures->count - sum, figures) == 0)
+        if (add_queued_calls(reader, series->track, node, figures->count - sum, figures) == 0)
             return true;
     }
     return false;
+}
+
+/* The count alone would miss a command that was renamed, and replaced by another. */
+static bool is_unchanged(const ProfFigures *now, const ProfFigures *earlier)
+{
+    return earlier && earlier->count == now->count && earlier->total == now->total &&
+           earlier->squares == now->squares && earlier->min == now->min &&
+           earlier->max == now->max && !earlier->inexact &&
+           prof_bucket_list_sum(earlier->buckets) == now->count;
+}
+
+bool prof_series_read_buckets(ProfSeriesReader *reader, const ProfStoredSeries *series,
+                              const ProfFigures *earlier, ProfFigures *figures)
+{
+    if (figures->count == 0)
+        return true;
+    if (is_unchanged(figures, earlier)) {
+        figures->buckets = prof_bucket_list_ref(earlier->buckets);
+        return true;
+    }
+    figures->inexact |= !copy_histogram(reader, series, figures);
+    return prof_figures_set_buckets(figures, reader->buckets, reader->bucket_count);
 }
 
 static void add_open_call(const ProfRun *run, uint64_t since, ProfFigures *figures)
@@ -171,9 +204,7 @@ static void add_open_call(const ProfRun *run, uint64_t since, ProfFigures *figur
                                         run->end_ticks, run->tick_rate);
 }
 
-static ProfFigures read_figures(ProfSeriesReader *reader, const ProfSegTrack *track,
-                                const ProfSegNode *node, ProfKind kind, ProfRef metric,
-                                ProfSegNode *copy)
+static ProfFigures read_totals(ProfSeriesReader *reader, const ProfSegNode *node, ProfSegNode *copy)
 {
     const ProfRun *run = reader->run;
     ProfFigures figures = {.inexact = !copy_scalars(reader, node, copy)};
@@ -187,18 +218,16 @@ static ProfFigures read_figures(ProfSeriesReader *reader, const ProfSegTrack *tr
     figures.max_at = prof_ns_between(run->start_ticks, copy->max_at, run->tick_rate);
     figures.squares = (ProfU128)copy->squares_high << 64 | copy->squares_low;
     clamp(&figures);
-    figures.inexact |= !read_histogram(reader, track, node, kind, metric, &figures);
     return figures;
 }
 
-ProfFigures prof_series_read(ProfSeriesReader *reader, const ProfSegTrack *track,
-                             const ProfSegNode *node, ProfKind kind, ProfRef metric)
+ProfFigures prof_series_read_totals(ProfSeriesReader *reader, const ProfStoredSeries *series)
 {
     ProfSegNode copy;
-    ProfFigures figures = read_figures(reader, track, node, kind, metric, &copy);
-    if (kind == PROF_KIND_ZONE && !metric) {
+    ProfFigures figures = read_totals(reader, series->node, &copy);
+    if (series->kind == PROF_KIND_ZONE && !series->metric) {
         add_open_call(reader->run, copy.open_since, &figures);
-        figures.items = prof_load(node->items);
+        figures.items = prof_load(series->node->items);
     }
     return figures;
 }
@@ -210,39 +239,46 @@ ProfFigures prof_series_read_open_call(const ProfSeriesReader *reader, const Pro
     return figures;
 }
 
-static void add_value(ProfFigures *figures, uint64_t ns)
+static bool add_value(ProfFigures *figures, uint64_t ns)
 {
     figures->min = figures->count == 0 || ns < figures->min ? ns : figures->min;
     figures->max = ns > figures->max ? ns : figures->max;
     figures->count++;
     figures->total += ns;
     figures->squares += (ProfU128)ns * ns;
-    count_in_bucket(figures, ns);
+    size_t row = prof_bucket_row(ns, PROF_PRECISION_ZONE);
+    ProfBucket bucket = prof_bucket_at(row, ns >> row, 1);
+    ProfBucketList *one = prof_bucket_list_new(&bucket, 1);
+    bool ok = one && prof_bucket_list_add(&figures->buckets, one);
+    prof_bucket_list_unref(one);
+    return ok;
 }
 
-ProfFigures prof_series_read_iterations(ProfSeriesReader *reader, const ProfSegTrack *track,
-                                        const ProfSegNode *node, ProfKind kind)
+bool prof_series_read_iterations(ProfSeriesReader *reader, const ProfStoredSeries *series,
+                                 const ProfFigures *earlier, ProfFigures *sums)
 {
+    const ProfSegTrack *track = series->track;
+    const ProfSegNode *node = series->node;
     /* The calls that no sum covers are one iteration's only if the track was behind, and stayed
      * there, all the while that they were copied. */
     uint64_t iteration = prof_acquire(track->iteration);
-    bool is_behind = !prof_kind_is_command(kind) &&
+    bool is_behind = !prof_kind_is_command(series->kind) &&
                      iteration < prof_load(prof_segment_view_header(reader->view)->iteration);
     ProfSegNode calls = {0}, closed = {0};
     bool is_exact = !is_behind || copy_scalars(reader, node, &calls);
     is_behind &= prof_acquire(track->iteration) == iteration;
     bool lacks_some = prof_load(node->flags) & PROF_NODE_LACKS_ITERATIONS;
 
-    const ProfSegNode *sums = prof_segment_view_node(reader->view, prof_acquire(node->iterations));
-    ProfFigures figures = {0};
-    if (sums)
-        figures = read_figures(reader, track, sums, PROF_KIND_ZONE, ANY_METRIC, &closed);
-    figures.buckets = reader->buckets;
+    ProfStoredSeries stored = {track,
+                               prof_segment_view_node(reader->view, prof_acquire(node->iterations)),
+                               PROF_KIND_ZONE, ANY_METRIC};
+    *sums = stored.node ? read_totals(reader, stored.node, &closed) : (ProfFigures){0};
+    bool ok = prof_series_read_buckets(reader, &stored, earlier, sums);
     if (is_behind && !lacks_some && calls.sequence / 2 > closed.open_since &&
         calls.total >= closed.total)
-        add_value(&figures, calls.total - closed.total);
-    figures.inexact |= !is_exact || lacks_some;
-    return figures;
+        ok = ok && add_value(sums, calls.total - closed.total);
+    sums->inexact |= !is_exact || lacks_some;
+    return ok;
 }
 
 bool prof_series_read_values(ProfSeriesReader *reader, const ProfSegNode *node, ProfValues *values)

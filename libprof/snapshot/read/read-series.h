@@ -2,8 +2,8 @@
 #pragma once
 
 #include "snapshot/model/figures.h"
-#include "snapshot/model/run.h"
 #include "snapshot/model/values.h"
+#include "snapshot/read/segment-view.h"
 
 typedef struct {
     ProfSegmentView *view;
@@ -11,22 +11,37 @@ typedef struct {
     unsigned naps_left;  /* for the whole snapshot */
     uint64_t bytes_read; /* of histogram rows; hostile nodes could all share the same ones */
     ProfBucket *buckets; /* reused for each series */
+    size_t bucket_count;
 } ProfSeriesReader;
 
 /* False if memory ran out. */
 bool prof_series_reader_init(ProfSeriesReader *reader, ProfSegmentView *view, const ProfRun *run);
 void prof_series_reader_clear(ProfSeriesReader *reader);
 
-/* The figures' buckets are borrowed until the next read. `kind` is a timed kind. */
-ProfFigures prof_series_read(ProfSeriesReader *reader, const ProfSegTrack *track,
-                             const ProfSegNode *node, ProfKind kind, ProfRef metric);
+/* One series in the segment. */
+typedef struct {
+    const ProfSegTrack *track;
+    const ProfSegNode *node;
+    ProfKind kind;  /* a timed one */
+    ProfRef metric; /* 0 is time */
+} ProfStoredSeries;
+
+/* All of its figures but the buckets. */
+ProfFigures prof_series_read_totals(ProfSeriesReader *reader, const ProfStoredSeries *series);
+
+/* Adds the buckets to those totals. `earlier` (nullable) is what the series held at an earlier
+ * read, with no reset since: if it has not changed, its buckets are shared, not read. False if
+ * memory ran out. */
+bool prof_series_read_buckets(ProfSeriesReader *reader, const ProfStoredSeries *series,
+                              const ProfFigures *earlier, ProfFigures *figures);
 
 /* All that counts of a zone whose track has yet to catch up with a reset. */
 ProfFigures prof_series_read_open_call(const ProfSeriesReader *reader, const ProfSegNode *node);
 
-/* The sums per iteration of a node of time, with any that its track has yet to close. */
-ProfFigures prof_series_read_iterations(ProfSeriesReader *reader, const ProfSegTrack *track,
-                                        const ProfSegNode *node, ProfKind kind);
+/* The sums per iteration of a series of time, with any that its track has yet to close. `earlier`
+ * and the result are as above. The caller clears `sums`. */
+bool prof_series_read_iterations(ProfSeriesReader *reader, const ProfStoredSeries *series,
+                                 const ProfFigures *earlier, ProfFigures *sums);
 
 /* For a counter. False if it is not exact. */
 bool prof_series_read_values(ProfSeriesReader *reader, const ProfSegNode *node, ProfValues *values);

@@ -12,6 +12,8 @@
 #define MAX_METRICS 2048
 #define MAX_TEXT(segment_size) ((UINT64_C(64) << 20) + 16 * (uint64_t)(segment_size))
 
+#define NODES_PER_RELEASE 8192
+
 /* A stored node. It enters the snapshot only if it, or one below it, has calls. */
 typedef struct {
     ProfRef ref;
@@ -35,13 +37,14 @@ typedef struct {
     uint32_t run_number;
     ProfSegmentView *view;
     const ProfParsedPath *only;
+    const ProfTree *earlier;
 
     bool unreadable;
     ProfSeriesReader series;
     ProfTrackLabels labels;
-    Entries nodes;  /* of the track being read, ascending; the first is its root */
-    Entries roots;  /* of every track so far, ascending */
-    Entries guests; /* spans that began on another track */
+    Entries nodes;          /* of the track being read, ascending; the first is its root */
+    Entries roots;          /* of every track so far, ascending */
+    Entries visiting_spans; /* spans that began on another track */
     size_t nodes_read, metric_count;
     ProfRef metrics[2 * MAX_METRICS]; /* a hash set */
     char text[PROF_TEXT_SIZE], description[PROF_TEXT_SIZE], note[PROF_TEXT_SIZE];
@@ -92,9 +95,8 @@ static ProfNode *make_root(Reader *reader, const Entry *entry)
     if (!label->root) {
         ProfNode *root =
             prof_tree_append(reader->tree, reader->tree->top, entry->kind, label->text);
-        if (!root || !(root->track_name = strdup(label->track_name)))
+        if (!root || !prof_node_set_track(root, reader->run, label->track_name))
             return NULL;
-        root->run = reader->run;
         label->root = root;
     }
     return label->root;
@@ -103,9 +105,8 @@ static ProfNode *make_root(Reader *reader, const Entry *entry)
 static ProfNode *make_child(Reader *reader, ProfNode *parent, ProfKind kind, ProfRef name)
 {
     ProfNode *node = prof_tree_child(reader->tree, parent, kind, read_name(reader, name));
-    if (node && !node->description &&
-        prof_segment_view_description(reader->view, name, reader->description) &&
-        !(node->description = strdup(reader->description)))
+    if (node && prof_segment_view_description(reader->view, name, reader->description) &&
+        !prof_node_merge_fields(node, &(ProfNodeFields){.description = reader->description}))
         return NULL;
     return node;
 }
@@ -120,27 +121,45 @@ static ProfNode *make_node(Reader *reader, Entry *entry)
     return entry->node;
 }
 
-static bool add_calls(Reader *reader, Entry *entry, ProfNode *calls)
+/* The node that gets an entry's calls: for a kernel, that of its variant. */
+static ProfNode *make_node_for_calls(Reader *reader, Entry *entry)
 {
-    const ProfSegNode *stored = stored_of(reader, entry);
     ProfNode *node = make_node(reader, entry);
-    if (entry->variant)
-        node = make_child(reader, node, PROF_KIND_VARIANT, entry->variant);
+    return entry->variant ? make_child(reader, node, PROF_KIND_VARIANT, entry->variant) : node;
+}
+
+/* What the node had at the earlier read, if that was of this run. A NULL metric is time. */
+static const ProfFigures *find_earlier(const Reader *reader, const ProfNode *node,
+                                       const char *metric)
+{
+    const ProfNode *earlier =
+        reader->earlier ? prof_tree_find_number(reader->earlier, node->number) : NULL;
+    if (!earlier || prof_node_data(earlier)->only_origin.run != reader->run_number)
+        return NULL;
+    return metric ? prof_node_metric(earlier, metric) : earlier->figures;
+}
+
+static bool add_calls(Reader *reader, const Entry *entry, ProfNode *node, ProfNodeFields *calls)
+{
     ProfOrigin origin = {reader->run_number, entry->ref};
     calls->origins = &origin;
     calls->origin_count = 1;
-    if (prof_segment_view_text(reader->view, prof_acquire(stored->location), reader->text))
+    ProfRef location = prof_acquire(stored_of(reader, entry)->location);
+    if (prof_segment_view_text(reader->view, location, reader->text))
         calls->location = reader->text;
-    bool ok = node && prof_node_merge(node, calls);
+    bool ok = node && prof_node_merge_fields(node, calls);
     calls->origins = NULL;
-    if (!ok || calls->figures.count == 0 || entry->kind == PROF_KIND_COUNTER)
-        return ok;
+    return ok;
+}
 
-    ProfMetric sums = {
-        .name = PROF_METRIC_ITERATION_TIME,
-        .unit = "ns",
-        .figures = prof_series_read_iterations(&reader->series, entry->track, stored, entry->kind)};
-    return sums.figures.count == 0 || prof_node_merge_metric(node, &sums);
+static bool add_iterations(Reader *reader, const ProfStoredSeries *series, ProfNode *node)
+{
+    ProfMetric sums = {.name = PROF_METRIC_ITERATION_TIME, .unit = "ns"};
+    bool ok = prof_series_read_iterations(&reader->series, series,
+                                          find_earlier(reader, node, sums.name), &sums.figures) &&
+              (sums.figures.count == 0 || prof_node_merge_metric(node, &sums));
+    prof_figures_clear(&sums.figures);
+    return ok;
 }
 
 static bool is_behind_reset(const Reader *reader, const Entry *entry)
@@ -148,30 +167,37 @@ static bool is_behind_reset(const Reader *reader, const Entry *entry)
     return prof_acquire(entry->track->generation) != reader->run->generation;
 }
 
-static ProfFigures read_time(Reader *reader, const Entry *entry)
-{
-    const ProfSegNode *stored = stored_of(reader, entry);
-    if (!is_behind_reset(reader, entry))
-        return prof_series_read(&reader->series, entry->track, stored, entry->kind, 0);
-    return entry->kind == PROF_KIND_ZONE ? prof_series_read_open_call(&reader->series, stored)
-                                         : (ProfFigures){0};
-}
-
 static bool add_time(Reader *reader, Entry *entry)
 {
-    ProfNode calls = {.figures = read_time(reader, entry)};
-    return !prof_node_has_calls(&calls) || add_calls(reader, entry, &calls);
+    ProfStoredSeries series = {entry->track, stored_of(reader, entry), entry->kind, 0};
+    ProfNodeFields calls = {0};
+    if (!is_behind_reset(reader, entry))
+        calls.figures = prof_series_read_totals(&reader->series, &series);
+    else if (entry->kind == PROF_KIND_ZONE)
+        calls.figures = prof_series_read_open_call(&reader->series, series.node);
+    if (calls.figures.count == 0 && calls.figures.open_calls == 0)
+        return true;
+
+    ProfNode *node = make_node_for_calls(reader, entry);
+    bool ok = node &&
+              prof_series_read_buckets(&reader->series, &series, find_earlier(reader, node, NULL),
+                                       &calls.figures) &&
+              add_calls(reader, entry, node, &calls) &&
+              (calls.figures.count == 0 || add_iterations(reader, &series, node));
+    prof_figures_clear(&calls.figures);
+    return ok;
 }
 
 static bool add_counter(Reader *reader, Entry *entry)
 {
     if (is_behind_reset(reader, entry))
         return true;
-    ProfNode calls = {0};
+    ProfNodeFields calls = {0};
     calls.figures.inexact =
         !prof_series_read_values(&reader->series, stored_of(reader, entry), &calls.values);
     calls.figures.count = calls.values.count;
-    return calls.values.count == 0 || add_calls(reader, entry, &calls);
+    return calls.values.count == 0 ||
+           add_calls(reader, entry, make_node_for_calls(reader, entry), &calls);
 }
 
 static bool read_note(Reader *reader, const ProfSegNode *stored)
@@ -190,17 +216,20 @@ static bool add_metric(Reader *reader, const Entry *entry, ProfRef name)
     if (entry->variant)
         node = prof_tree_find(reader->tree, node, PROF_KIND_VARIANT,
                               read_name(reader, entry->variant));
-    if (!node || node->figures.count == 0 || is_behind_reset(reader, entry))
+    if (!node || node->figures->count == 0 || is_behind_reset(reader, entry))
         return true;
 
-    const ProfSegNode *stored = stored_of(reader, entry);
+    ProfStoredSeries series = {entry->track, stored_of(reader, entry), entry->kind, name};
     bool has_unit = prof_segment_view_description(reader->view, name, reader->description);
-    ProfMetric metric = {
-        .name = read_name(reader, name),
-        .unit = has_unit ? reader->description : "",
-        .figures = prof_series_read(&reader->series, entry->track, stored, entry->kind, name),
-        .note = read_note(reader, stored) ? reader->note : NULL};
-    return metric.figures.count == 0 || prof_node_merge_metric(node, &metric);
+    ProfMetric metric = {.name = read_name(reader, name),
+                         .unit = has_unit ? reader->description : "",
+                         .figures = prof_series_read_totals(&reader->series, &series),
+                         .note = read_note(reader, series.node) ? reader->note : NULL};
+    bool ok = prof_series_read_buckets(&reader->series, &series,
+                                       find_earlier(reader, node, metric.name), &metric.figures) &&
+              (metric.figures.count == 0 || prof_node_merge_metric(node, &metric));
+    prof_figures_clear(&metric.figures);
+    return ok;
 }
 
 static bool leads_to_wanted(Reader *reader, const Entry *entry)
@@ -250,7 +279,7 @@ static bool read_node(Reader *reader, const ProfSegTrack *track, const ProfSegNo
                    .track = track};
     const Entry *parent = find_entry(&reader->nodes, prof_load(stored->parent));
     if (!parent && kind == PROF_KIND_SPAN && !metric)
-        return add_entry(&reader->guests, found) != NULL;
+        return add_entry(&reader->visiting_spans, found) != NULL;
     if (!parent || parent->depth > PROF_MAX_DEPTH || !prof_kind_may_contain(parent->kind, kind)) {
         reader->unreadable |= !reader->only;
         return true;
@@ -289,14 +318,16 @@ static bool read_track(Reader *reader, const ProfSegTrack *track)
     bool ok = root.label && add_entry(&reader->nodes, root) && add_entry(&reader->roots, root);
     while (ok && !has_read_too_much(reader) &&
            (node = prof_segment_view_next_node(view, track, node, &reader->unreadable))) {
-        reader->nodes_read++;
+        /* A node's histogram and the track's later nodes all lie after it. */
+        if (++reader->nodes_read % NODES_PER_RELEASE == 0)
+            prof_segment_view_release_before(view, node);
         ok = read_node(reader, track, node);
     }
     return ok;
 }
 
 /* Files a span under the zone in which it began, by climbing from that zone to its thread. */
-static bool read_guest(Reader *reader, Entry span)
+static bool read_visiting_span(Reader *reader, Entry span)
 {
     ProfRef zones[PROF_MAX_DEPTH], outer = prof_load(stored_of(reader, &span)->parent);
     uint16_t depth = 0;
@@ -335,6 +366,7 @@ bool prof_tracks_read(ProfTracksWanted wanted, bool *unreadable)
     reader->run_number = wanted.run_number;
     reader->view = wanted.view;
     reader->only = wanted.only;
+    reader->earlier = wanted.earlier;
     reader->view->text_bytes_read = 0;
 
     bool ok = prof_series_reader_init(&reader->series, reader->view, reader->run);
@@ -342,14 +374,14 @@ bool prof_tracks_read(ProfTracksWanted wanted, bool *unreadable)
          ok && !has_read_too_much(reader) &&
          (track = prof_segment_view_next_track(reader->view, track, &reader->unreadable));)
         ok = read_track(reader, track);
-    for (size_t i = 0; ok && i < reader->guests.count && !has_read_too_much(reader); i++)
-        ok = read_guest(reader, reader->guests.all[i]);
+    for (size_t i = 0; ok && i < reader->visiting_spans.count && !has_read_too_much(reader); i++)
+        ok = read_visiting_span(reader, reader->visiting_spans.all[i]);
 
     prof_series_reader_clear(&reader->series);
     prof_track_labels_clear(&reader->labels);
     free(reader->nodes.all);
     free(reader->roots.all);
-    free(reader->guests.all);
+    free(reader->visiting_spans.all);
     *unreadable = reader->unreadable;
     free(reader);
     return ok;

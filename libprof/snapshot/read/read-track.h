@@ -2,14 +2,16 @@
 #pragma once
 
 #include "snapshot/model/parsed-path.h"
-#include "snapshot/model/run.h"
+#include "snapshot/read/segment-view.h"
 
 typedef struct {
     ProfTree *tree;
     ProfRun *run;
     uint32_t run_number;
     ProfSegmentView *view;
-    const ProfParsedPath *only; /* or NULL */
+    const ProfParsedPath *only; /* (nullable) the one path that is needed */
+    const ProfTree
+        *earlier; /* (nullable) an earlier read with the same path table, and no reset since */
 } ProfTracksWanted;
 
 /* False if memory ran out. `unreadable` says whether something had to be left out. */

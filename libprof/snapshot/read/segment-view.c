@@ -3,7 +3,7 @@
 #include "base/atomics.h"
 #include "segment/folder.h"
 #include "segment/ticks.h"
-#include "snapshot/text/text.h"
+#include "snapshot/text/safe-text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -109,6 +109,15 @@ bool prof_segment_view_was_cut(ProfSegmentView *view)
 {
     update_size(view);
     return view->has_shrunk || (view->guard && prof_load(view->guard->has_faulted));
+}
+
+void prof_segment_view_release_before(ProfSegmentView *view, const void *record)
+{
+    /* A multiple of any page size. The first, with the header, stays. */
+    const size_t unit = 65536;
+    size_t end = prof_segment_view_ref(view, record) / unit * unit;
+    if (view->is_read_once && end > unit)
+        madvise((char *)view->base + unit, end - unit, MADV_DONTNEED);
 }
 
 const void *prof_segment_view_at(ProfSegmentView *view, uint64_t ref, uint64_t size,

@@ -2,13 +2,7 @@
  * A view is for one thread at a time. */
 #pragma once
 
-#include "segment/layout.h"
-
-typedef enum {
-    PROF_RUN_RUNNING,
-    PROF_RUN_EXITED,
-    PROF_RUN_DIED,
-} ProfRunState;
+#include "snapshot/model/run.h"
 
 /* What a view shares with a SIGBUS handler, in a program that has one. */
 typedef struct {
@@ -24,6 +18,7 @@ typedef struct {
     uint64_t seen_alive_ticks; /* when this view last found the program running */
     uint64_t text_bytes_read;
     bool has_shrunk;
+    bool is_read_once;    /* the caller sets it, to keep less of the file resident */
     ProfViewGuard *guard; /* or NULL */
     int fd;
     uint32_t (*measure)(void); /* for a borrowed segment, in place of `fd` */
@@ -51,6 +46,9 @@ ProfRunState prof_segment_view_state(ProfSegmentView *view);
 /* Whether the file has been cut short since it was opened, so that zeroes may have been read. */
 bool prof_segment_view_was_cut(ProfSegmentView *view);
 
+/* If the view `is_read_once`, unmaps the pages before `record`. They come back if they are read. */
+void prof_segment_view_release_before(ProfSegmentView *view, const void *record);
+
 /* These return NULL for a reference that is 0, misaligned or out of bounds. */
 const void *prof_segment_view_at(ProfSegmentView *view, uint64_t ref, uint64_t size,
                                  uint32_t alignment);
@@ -67,9 +65,6 @@ static inline ProfRef prof_segment_view_ref(const ProfSegmentView *view, const v
 {
     return (ProfRef)((const char *)record - view->base);
 }
-
-/* Room for any name once its invalid bytes are escaped. */
-#define PROF_TEXT_SIZE (4 * PROF_MAX_NAME + 1)
 
 /* These copy a text, or its description, as valid UTF-8. */
 bool prof_segment_view_text(ProfSegmentView *view, ProfRef ref, char text[PROF_TEXT_SIZE]);

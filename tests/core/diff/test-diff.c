@@ -30,8 +30,8 @@ static void add_runs(ProfDiff *diff, ProfSide side, GRand *random, int runs, dou
             double usual = 1e4 * (zone + 1) * of_run * exp(drift * gaussian(random)) *
                            (zone == SLOWED ? slowdown : 1);
             for (int call = 0; call < CALLS; call++)
-                add_call(&node->figures, (uint64_t)(usual * exp(0.1 * gaussian(random))),
-                         PROF_PRECISION_ZONE);
+                add_call(&prof_node_edit_data(node)->figures,
+                         (uint64_t)(usual * exp(0.1 * gaussian(random))), PROF_PRECISION_ZONE);
         }
         prof_diff_add_run(diff, side, snapshot);
     }

@@ -165,8 +165,8 @@ static void test_resaved_forms_give_the_clean_file_back(void)
 static void add_up(const ProfSnapshot *snapshot, uint64_t *calls, long double *time)
 {
     for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node)) {
-        *calls += node->figures.count;
-        *time += (long double)node->figures.total;
+        *calls += node->figures->count;
+        *time += (long double)node->figures->total;
     }
 }
 
@@ -212,7 +212,7 @@ static void test_what_was_removed_is_unknown(void)
     g_assert_cmpstr(prof_statistic_text(own, PROF_STAT_P50).text, ==, "90 ns");
 
     /* A row inside it was filtered out, and its time is still not the zone's own. */
-    g_autoptr(ProfTree) tree = prof_merge_by_path(read);
+    g_autoptr(ProfTree) tree = prof_merge_by_path(read, NULL);
     const ProfNode *merged = node_at(tree, "t/a");
     g_assert_cmpfloat(prof_statistic(merged, PROF_STAT_SELF), ==, 350);
     g_assert_cmpfloat(prof_statistic(merged, PROF_STAT_MAX), ==, 700);
@@ -224,7 +224,7 @@ static void test_a_rounded_total_comes_from_the_mean_and_is_not_exact(void)
 {
     g_autoptr(ProfSnapshot) read =
         import(HEADER "a;zone;time;t;1000;1,23E+11;1,23E+11;;;123456789,012;;;\nSum;;;;;5\n", NULL);
-    const ProfFigures *figures = &node_at(read->tracks, "t/a")->figures;
+    const ProfFigures *figures = node_at(read->tracks, "t/a")->figures;
     g_assert_true(figures->total == 123456789012 && figures->inexact);
 }
 
@@ -236,8 +236,9 @@ static void test_a_file_from_r_loses_nothing(void)
                "\"1\",\"NA\",\"span\",\"time\",1e+05,1.2e+08,NA,1200,NA,NA\n",
                NULL);
     const ProfNode *node = node_at(read->tracks, "(unknown)/NA");
-    g_assert_true(node->figures.count == 100000 && node->figures.total == 120000000);
-    g_assert_true(!node->figures.inexact && !node->location && read->runs->rank == -1);
+    g_assert_true(node->figures->count == 100000 && node->figures->total == 120000000);
+    g_assert_true(!node->figures->inexact && !prof_node_fields(node).location &&
+                  read->runs->rank == -1);
 }
 
 static int compare_totals(gconstpointer a, gconstpointer b)

@@ -256,7 +256,7 @@ SCENARIO(one_rank)
 static void assert_balance(const ProfNode *node, double imbalance, int slowest)
 {
     g_assert_cmpfloat_with_epsilon(prof_statistic(node, PROF_STAT_IMBALANCE), imbalance, 1e-9);
-    g_assert_cmpint(node->balance.slowest->rank, ==, slowest);
+    g_assert_cmpint(prof_node_details(node)->balance.slowest->rank, ==, slowest);
 }
 
 static void test_ranks_merge_exactly_with_their_imbalance(void)
@@ -270,17 +270,18 @@ static void test_ranks_merge_exactly_with_their_imbalance(void)
         g_ptr_array_add(files, g_strdup_printf("run-%d.csv", rank));
     }
     g_autoptr(ProfSnapshot) live = read_all_runs();
-    g_autoptr(ProfTree) exact = prof_merge_by_path(live);
+    g_autoptr(ProfTree) exact = prof_merge_by_path(live, NULL);
     for (gboolean merges_runs = FALSE; merges_runs <= TRUE; merges_runs++) {
         g_autoptr(ProfSnapshot) snapshot =
             prof_load_sources(files, &(ProfLoadOptions){.merges_runs = merges_runs}, NULL);
         g_assert_cmpuint(snapshot->tracks->node_count, ==, merges_runs ? 7 : 25);
-        g_autoptr(ProfTree) by_path = prof_merge_by_path(snapshot),
-                            by_name = prof_merge_by_name(by_path);
-        const ProfFigures *solve = &node_at(by_path, "main/solve")->figures;
+        g_autoptr(ProfTree) by_path = prof_merge_by_path(snapshot, NULL),
+                            by_name = prof_merge_by_name(by_path, NULL);
+        const ProfFigures *solve = node_at(by_path, "main/solve")->figures;
         g_assert_true(solve->count == 40 && solve->total == 160000 && solve->min == 3000 &&
                       solve->max == 7000);
-        g_assert_true(solve->bucket_count == 2 && solve->buckets[0].count == 30);
+        g_assert_true(prof_bucket_list_length(solve->buckets) == 2 &&
+                      prof_bucket_list_get(solve->buckets, 0).count == 30);
         g_assert_cmpfloat_with_epsilon(prof_figures_stddev(solve), sqrt(3e6), 1e-6);
         assert_balance(node_at(by_path, "main/solve"), 0.75, 2);
         assert_balance(node_at(by_path, "main/output"), 3, 0);
@@ -309,7 +310,7 @@ static void test_a_ranks_processes_add_up_in_any_order(void)
         g_autoptr(ProfSnapshot) snapshot =
             prof_load_sources(&(GPtrArray){orders[i], 4},
                               &(ProfLoadOptions){.merges_runs = TRUE, .notices = notices}, NULL);
-        g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot);
+        g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot, NULL);
         assert_balance(node_at(tree, "main/solve"), 9.0 / 8 - 1, 3);
         g_assert_cmpuint(notices->len, ==, 1);
         assert_contains(notices->pdata[0], "Rank 0 is not among these");

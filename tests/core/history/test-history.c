@@ -3,6 +3,7 @@
 #include "core/live/event-decoder.h"
 #include "core/session/session.h"
 #include "record/commands.h"
+#include "snapshot/read/read-run.h"
 #include "support/calls.h"
 #include "support/inspect.h"
 #include "support/recording.h"
@@ -126,7 +127,7 @@ static void test_the_slowest_calls_outlast_the_history(void)
     g_assert_cmpstr(rare.note, ==, "the one");
     g_assert_false(prof_calls_find_near(scene.history, rare.row, rare.begin, 0, &found));
     g_assert_cmpfloat(find_max(&scene, "main/quick").amount, ==,
-                      (double)node_of(&scene, "main/quick")->figures.max);
+                      (double)node_of(&scene, "main/quick")->figures->max);
     PROF_LOCK_HISTORY(scene.history);
     g_assert_cmpuint(scene.history->bytes, <=, limit);
 }
@@ -226,7 +227,7 @@ static ProfHistory *file_ring(ProfSegmentView *view, gboolean has_short_cut)
         if (turn == 10)
             prof_event_decoder_set_rate(&decoder, decoder.rate / 10 * 9, run->start_ticks);
         if (turn == 20)
-            prof_history_note_reset(history->runs->pdata[0], lane->last_end + 5000);
+            prof_history_note_reset(history, history->runs->pdata[0], lane->last_end + 5000);
         for (ProfEvent event; prof_ring_next_event(&copy, &event);) {
             prof_event_decoder_add(&decoder, lane, prof_event_decoder_series(&decoder, event.node),
                                    &event);
@@ -250,11 +251,12 @@ static void test_the_short_cut_for_plain_zones_changes_nothing(void)
     g_assert_cmpuint(quick->event_count, ==, slow->event_count);
     for (guint i = 1; i < slow->series->len; i++) {
         const ProfSeries *a = quick->series->pdata[i], *b = slow->series->pdata[i];
-        g_assert_cmpuint(a->count, ==, b->count);
-        for (int j = 0; j < PROF_LATEST_CALLS + PROF_SLOWEST_CALLS; j++) {
-            g_assert_true(a->latest[j].end == b->latest[j].end &&
-                          a->latest[j].ns == b->latest[j].ns);
-            g_assert_cmpstr(a->latest[j].extra, ==, b->latest[j].extra);
+        g_assert_cmpuint(a->kept.count, ==, b->kept.count);
+        for (guint j = 0; j < PROF_KEPT_CALLS; j++) {
+            ProfStoredCall ours = prof_kept_calls_get(&a->kept, a->row, j),
+                           theirs = prof_kept_calls_get(&b->kept, b->row, j);
+            g_assert_true(ours.event.end == theirs.event.end && ours.event.ns == theirs.event.ns);
+            g_assert_cmpstr(ours.extra, ==, theirs.extra);
         }
     }
 }

@@ -130,14 +130,14 @@ static void assert_explained(ProfOpenclSetup setup, ProfRun *run, const char *ex
 {
     g_autoptr(ProfCommandLine) command =
         prof_command_line_new((const char *[]){"app", NULL}, NULL, TRUE);
-    ProfSnapshot snapshot = {.runs = run, .tracks = prof_tree_new()};
+    ProfSnapshot snapshot = {.runs = run, .tracks = prof_tree_new(NULL)};
     ProfLaunch launch = {.command = command, .opencl = setup};
     g_autofree char *explanation = prof_launch_explain(&launch, &snapshot, TRUE);
     if (expected)
         assert_contains(explanation, expected);
     else
         g_assert_null(explanation);
-    prof_tree_free(snapshot.tracks);
+    prof_tree_unref(snapshot.tracks);
 }
 
 static void test_a_machine_without_what_it_takes_is_told_what_to_get(void)

@@ -80,9 +80,9 @@ typedef struct {
 static void clear_reading(ProfViewModel *model)
 {
     g_clear_pointer(&model->bindings, g_array_unref);
-    prof_tree_free(model->by_caller);
-    prof_tree_free(model->by_name);
-    prof_tree_free(model->by_path);
+    prof_tree_unref(model->by_caller);
+    prof_tree_unref(model->by_name);
+    prof_tree_unref(model->by_path);
 }
 
 static void model_clear(Model *model)
@@ -96,7 +96,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Model, model_clear)
 /* From such as "main/a=10 main/a/b=4": one call on each path, of that many ns. */
 static void model_show(Model *model, const char *calls)
 {
-    ProfTree *tree = prof_tree_new();
+    const ProfViewPaths *paths = &model->view_nodes->paths;
+    ProfTree *tree = prof_tree_new(paths->by_path);
     g_auto(GStrv) entries = g_strsplit(calls, " ", -1);
     for (GStrv entry = entries; *entry; entry++) {
         g_auto(GStrv) names = g_strsplit_set(*entry, "/=", -1);
@@ -105,15 +106,16 @@ static void model_show(Model *model, const char *calls)
         for (; name[1]; name++)
             node =
                 prof_tree_child(tree, node, **name == '~' ? PROF_KIND_SPAN : PROF_KIND_ZONE, *name);
-        add_call(&node->figures, g_ascii_strtoull(*name, NULL, 10), PROF_PRECISION_ZONE);
+        add_call(&prof_node_edit_data(node)->figures, g_ascii_strtoull(*name, NULL, 10),
+                 PROF_PRECISION_ZONE);
     }
     prof_node_add_up(tree->top);
     clear_reading(&model->model);
     static ProfTimedSnapshot running;
     model->model = (ProfViewModel){.whole = &running,
                                    .by_path = tree,
-                                   .by_name = prof_merge_by_name(tree),
-                                   .by_caller = prof_callers_invert(tree)};
+                                   .by_name = prof_merge_by_name(tree, paths->by_name),
+                                   .by_caller = invert_fully(tree, paths->by_caller)};
     prof_view_nodes_bind(model->view_nodes, &model->model);
     prof_view_nodes_update(model->view_nodes, &model->model);
 }
@@ -242,7 +244,7 @@ static void test_a_baseline_matches_by_path(void)
     model_show(&new, "v2/a=125 v2/a/x=10 v2/x=1 v2/y=1 w/a=7 other/a=1");
     ProfTree *tree = new.model.by_path;
     prof_compare_trees(tree, old.model.by_path, false);
-    g_assert_null(node_at(tree, "v2/a")->baseline);
+    g_assert_null(prof_node_baseline(node_at(tree, "v2/a")));
     ProfDifference difference = prof_compare_trees(tree, old.model.by_path, true);
     g_assert_true(difference.added == 3 && difference.gone == 2);
     g_assert_cmpstr(prof_column_text(node_at(tree, "v2/a"), PROF_COLUMN_MEAN_CHANGE).text, ==,
@@ -250,7 +252,7 @@ static void test_a_baseline_matches_by_path(void)
     g_assert_cmpfloat(prof_column_value(node_at(tree, "v2/a/x"), PROF_COLUMN_P99_CHANGE), ==,
                       -0.75);
     g_assert_cmpstr(prof_column_text(node_at(tree, "w/a"), PROF_COLUMN_MEAN_CHANGE).text, ==, "0%");
-    g_assert_null(node_at(tree, "v2/x")->baseline);
+    g_assert_null(prof_node_baseline(node_at(tree, "v2/x")));
 }
 
 static void test_copied_rows_are_plain_numbers_and_harmless_names(void)

@@ -98,11 +98,16 @@ static ProfSnapshot *sums(const Watch *watch, guint from, guint to, uint64_t *mi
 
 static void assert_same_calls(const ProfNode *node, const ProfNode *expected)
 {
-    const ProfFigures *got = &node->figures, *real = &expected->figures;
+    const ProfFigures *got = node->figures, *real = expected->figures;
     g_assert_true(got->count == real->count && got->total == real->total &&
                   got->squares == real->squares && !got->inexact);
-    g_assert_cmpmem(got->buckets, got->bucket_count * sizeof(ProfBucket), real->buckets,
-                    real->bucket_count * sizeof(ProfBucket));
+    size_t length = prof_bucket_list_length(real->buckets);
+    g_assert_cmpuint(prof_bucket_list_length(got->buckets), ==, length);
+    for (size_t i = 0; i < length; i++) {
+        ProfBucket bucket = prof_bucket_list_get(got->buckets, i),
+                   real_bucket = prof_bucket_list_get(real->buckets, i);
+        g_assert_cmpmem(&bucket, sizeof bucket, &real_bucket, sizeof real_bucket);
+    }
     double min = prof_statistic(node, PROF_STAT_MIN), max = prof_statistic(node, PROF_STAT_MAX);
     double real_min = prof_statistic(expected, PROF_STAT_MIN);
     double real_max = prof_statistic(expected, PROF_STAT_MAX);
@@ -143,7 +148,7 @@ static void test_events_add_up_to_the_same(void)
     g_autoptr(ProfSnapshot) range = sums(&run, 1, PHASES - 1, &missing);
     g_assert_cmpuint(missing, ==, 0);
     assert_is_the_late_phases(range);
-    g_assert_true(prof_figures_are_exact(&node_at(range->tracks, "main/f")->figures));
+    g_assert_true(prof_figures_are_exact(node_at(range->tracks, "main/f")->figures));
 
     g_autoptr(ProfJob) job = prof_job_new("");
     prof_job_cancel(job);
@@ -158,7 +163,7 @@ static void test_a_range_with_gaps_says_so(void)
     g_autoptr(ProfSnapshot) range = sums(&run, 1, PHASES - 1, &missing);
     g_assert_cmpuint(missing, >, 0);
     g_assert_cmpuint(count_losses(range, PROF_LOSS_NOT_IN_RANGE), ==, missing);
-    g_assert_true(node_at(range->tracks, "main/level")->figures.inexact);
+    g_assert_true(node_at(range->tracks, "main/level")->figures->inexact);
 }
 
 static void test_the_trend_has_each_interval_apart(void)
@@ -173,7 +178,7 @@ static void test_the_trend_has_each_interval_apart(void)
         g_assert_cmpfloat_with_epsilon(g_array_index(points, ProfTrendPoint, i).mean, i, 0.45);
         count += g_array_index(points, ProfTrendPoint, i).count;
     }
-    g_assert_cmpuint(count, ==, level->figures.count);
+    g_assert_cmpuint(count, ==, level->figures->count);
 }
 
 static pthread_barrier_t turn;
@@ -220,10 +225,10 @@ static void test_threads_that_end_zones_that_straddle_and_resets(void)
         prof_timed_snapshot_since(ended, ended->checkpoints->pdata[0]);
     assert_outline(range->snapshot->tracks, "main(long:1) worker(job:2)");
     assert_losses(range->snapshot, "");
-    g_assert_cmpuint(node_at(range->snapshot->tracks, "worker/job")->figures.max, ==, 7);
+    g_assert_cmpuint(node_at(range->snapshot->tracks, "worker/job")->figures->max, ==, 7);
     const ProfNode *straddling = node_at(range->snapshot->tracks, "main/long");
     g_assert_true(straddling->time <= range->snapshot->runs->elapsed);
-    g_assert_true(straddling->time + 5000000 <= straddling->figures.total);
+    g_assert_true(straddling->time + 5000000 <= straddling->figures->total);
 
     uint64_t missing;
     ProfTimedSnapshot **takes = (ProfTimedSnapshot **)run.takes->pdata;

@@ -1,7 +1,7 @@
 #include "core/base/printable.h"
 
 #include "core/base/out-of-memory.h"
-#include "snapshot/text/text.h"
+#include "snapshot/text/safe-text.h"
 
 char *prof_dup_printable(const char *text)
 {

@@ -1,5 +1,7 @@
 #include "core/codec/figures-format.h"
 
+#include "core/base/out-of-memory.h"
+
 #include <math.h>
 
 enum {
@@ -39,17 +41,21 @@ static gboolean pack_buckets(GString *out, const ProfFigures *figures, const Pro
 {
     size_t start = out->len;
     uint64_t last = 0;
-    for (size_t a = 0, b = 0; a < figures->bucket_count || b < before->bucket_count;) {
-        const ProfBucket *new = a < figures->bucket_count ? &figures->buckets[a] : NULL;
-        const ProfBucket *old = b < before->bucket_count ? &before->buckets[b] : NULL;
-        if (old && (!new || old->low < new->low)) {
-            pack_bucket(out, &before->buckets[b++], 0, &last);
-        } else if (new) {
-            if (!old || memcmp(new, old, sizeof *new) != 0)
-                pack_bucket(out, new, new->count, &last);
-            b += old && old->low == new->low;
-            a++;
+    ProfBucketIter new = prof_bucket_iter(figures->buckets),
+                   old = prof_bucket_iter(before->buckets);
+    gboolean may_differ = figures->buckets != before->buckets;
+    gboolean has_new = prof_bucket_iter_next(&new), has_old = prof_bucket_iter_next(&old);
+    while (may_differ && (has_new || has_old)) {
+        if (has_old && (!has_new || old.bucket.low < new.bucket.low)) {
+            pack_bucket(out, &old.bucket, 0, &last);
+            has_old = prof_bucket_iter_next(&old);
+            continue;
         }
+        if (!has_old || memcmp(&new.bucket, &old.bucket, sizeof new.bucket) != 0)
+            pack_bucket(out, &new.bucket, new.bucket.count, &last);
+        if (has_old && old.bucket.low == new.bucket.low)
+            has_old = prof_bucket_iter_next(&old);
+        has_new = prof_bucket_iter_next(&new);
     }
     prof_pack(out, 0);
     return out->len > start + 1;
@@ -94,20 +100,22 @@ static void append_bucket(ProfUnpacker *in, GArray *buckets, ProfBucket bucket)
 
 static void unpack_buckets(ProfUnpacker *in, ProfFigures *figures, const ProfFigures *before)
 {
-    GArray *buckets = g_array_new(FALSE, FALSE, sizeof(ProfBucket));
-    size_t old = 0;
+    g_autoptr(GArray) buckets = g_array_new(FALSE, FALSE, sizeof(ProfBucket));
+    ProfBucketIter old = prof_bucket_iter(before->buckets);
+    gboolean has_old = prof_bucket_iter_next(&old);
     for (uint64_t low = 0, width; (width = prof_unpack(in, UINT64_MAX));) {
         low += prof_unpack(in, UINT64_MAX - low);
         prof_unpack_require(in, width - 1 <= UINT64_MAX - low);
-        for (; old < before->bucket_count && before->buckets[old].low <= low; old++)
-            if (before->buckets[old].low < low)
-                append_bucket(in, buckets, before->buckets[old]);
+        for (; has_old && old.bucket.low <= low; has_old = prof_bucket_iter_next(&old))
+            if (old.bucket.low < low)
+                append_bucket(in, buckets, old.bucket);
         append_bucket(in, buckets, (ProfBucket){low, low + width - 1, prof_unpack(in, UINT64_MAX)});
     }
-    while (old < before->bucket_count)
-        append_bucket(in, buckets, before->buckets[old++]);
-    figures->bucket_count = figures->count > 0 ? buckets->len : 0;
-    figures->buckets = (ProfBucket *)g_array_free(buckets, FALSE);
+    for (; has_old; has_old = prof_bucket_iter_next(&old))
+        append_bucket(in, buckets, old.bucket);
+    if (figures->count > 0)
+        prof_abort_if_false(
+            prof_figures_set_buckets(figures, (ProfBucket *)buckets->data, buckets->len));
 }
 
 static double unpack_double(ProfUnpacker *in)
@@ -138,9 +146,11 @@ ProfFigures prof_unpack_figures(ProfUnpacker *in, const ProfFigures *before)
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
         *numbers[i] = prof_unpack(in, UINT64_MAX);
     figures.open_calls = (uint32_t)prof_unpack(in, UINT32_MAX);
-    ProfU128 *const sums[] = {&figures.total, &figures.squares, &figures.open, &figures.earlier};
+    ProfU128 *const sums[] = {&figures.total, &figures.squares, &figures.open};
     for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
         *sums[i] = prof_unpack_u128(in);
+    ProfU128 earlier = prof_unpack_u128(in);
+    figures.earlier = (uint64_t)MIN(earlier, UINT64_MAX);
     figures.self_shift = prof_unpack_signed(in);
     figures.imported = flags & HAS_IMPORTED ? unpack_imported(in) : NULL;
     unpack_buckets(in, &figures, before);

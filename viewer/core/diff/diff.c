@@ -43,7 +43,8 @@ static void merge_paths(ProfTree *tree, ProfNode *into, const ProfNode *from)
             child->kind == PROF_KIND_VARIANT
                 ? into
                 : prof_abort_if_null(prof_tree_child(tree, into, child->kind, child->name));
-        prof_abort_if_false(prof_figures_merge(&twin->figures, &child->figures));
+        prof_abort_if_false(
+            prof_node_merge_fields(twin, &(ProfNodeFields){.figures = *child->figures}));
         merge_paths(tree, twin, child);
     }
 }
@@ -59,19 +60,18 @@ static double spread_of(const ProfFigures *figures)
 {
     double spread = figure_of(figures, PROF_STAT_STDDEV), mean = figure_of(figures, PROF_STAT_MEAN),
            squares = 0;
-    if (!isnan(spread) || figures->bucket_count == 0)
+    if (!isnan(spread) || !figures->buckets)
         return spread;
-    for (const ProfBucket *each = figures->buckets; each < figures->buckets + figures->bucket_count;
-         each++)
-        squares +=
-            (double)each->count * pow(((double)each->low + (double)each->high) / 2 - mean, 2);
+    PROF_FOR_EACH_BUCKET (each, figures->buckets)
+        squares += (double)each.bucket.count *
+                   pow(((double)each.bucket.low + (double)each.bucket.high) / 2 - mean, 2);
     return sqrt(squares / (double)figures->count);
 }
 
 /* Half the range of the ranks that the 99th percentile could as well have fallen on. */
 static double error_of_p99(const ProfFigures *figures)
 {
-    double calls = (double)prof_figures_histogram_sum(figures),
+    double calls = (double)prof_bucket_list_sum(figures->buckets),
            reach = 2 * sqrt(calls * 0.99 * 0.01) + 1;
     double p99 = figure_of(figures, PROF_STAT_P99), rank = calls * 0.99;
     double low = (double)prof_figures_at_rank(figures, (uint64_t)MAX(rank - reach, 1));
@@ -118,7 +118,7 @@ static void add_series(ProfDiff *diff, ProfSide which, const ProfNode *node)
                            sizeof *change);
         g_hash_table_insert(diff->changes, g_steal_pointer(&key), change);
     }
-    const ProfFigures *figures = &node->figures;
+    const ProfFigures *figures = node->figures;
     ProfDiffSide *side = &change->sides[which];
     const ProfStatistic statistics[PROF_FIGURES] = {diff->rule.statistic, PROF_STAT_TOTAL,
                                                     PROF_STAT_MEAN, PROF_STAT_P50, PROF_STAT_P99};
@@ -133,14 +133,14 @@ static void add_series(ProfDiff *diff, ProfSide which, const ProfNode *node)
 
 void prof_diff_add_run(ProfDiff *diff, ProfSide side, const ProfSnapshot *snapshot)
 {
-    ProfTree *tree = prof_abort_if_null(prof_tree_new());
+    ProfTree *tree = prof_abort_if_null(prof_tree_new(NULL));
     PROF_FOR_EACH_CHILD (track, snapshot->tracks->top)
         merge_paths(tree, prof_abort_if_null(prof_tree_child(tree, tree->top, track->kind, "")),
                     track);
     for (const ProfNode *node = tree->top; node; node = prof_node_next(node))
-        if (node->figures.count > 0)
+        if (node->figures->count > 0)
             add_series(diff, side, node);
-    prof_tree_free(tree);
+    prof_tree_unref(tree);
     diff->runs[side]++;
     for (const ProfRun *run = snapshot->runs; run; run = run->next) {
         guint sides = GPOINTER_TO_UINT(g_hash_table_lookup(diff->ids, run->id));

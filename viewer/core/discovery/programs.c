@@ -1,6 +1,6 @@
 #include "core/discovery/programs.h"
 
-#include "core/discovery/source-lookup.h"
+#include "core/discovery/open-segment.h"
 #include "segment/folder.h"
 
 #include <glib/gstdio.h>

@@ -1,8 +1,5 @@
 #include "core/discovery/source-lookup.h"
 
-#include "core/discovery/truncation-guard.h"
-
-#include <errno.h>
 #include <glib/gi18n.h>
 
 static gboolean is_source(const ProfProgram *program, const char *source)
@@ -114,29 +111,6 @@ gboolean prof_lookup_add_paths(const char *source, GPtrArray *paths, GError **er
         g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
                     _("The folder “%s” has no .csv, .prof or .profseg files"), name);
     return files->len > 0;
-}
-
-gboolean prof_segment_open(ProfSegmentView *view, const char *path, GError **error)
-{
-    int result = prof_segment_view_open(view, path);
-    if (result == 0) {
-        prof_truncation_guard_add(view);
-        return TRUE;
-    }
-
-    g_autofree char *name = g_filename_display_name(path);
-    if (result == -EPROTONOSUPPORT)
-        g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-                    _("“%s” needs a newer libprof: it has format version %u, and this one reads "
-                      "up to version %u"),
-                    name, view->version, PROF_SEG_VERSION);
-    else if (result == -EBADMSG)
-        g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
-                    _("“%s” is not a libprof segment, or its header is damaged"), name);
-    else
-        g_set_error(error, G_IO_ERROR, g_io_error_from_errno(-result), _("Cannot open “%s”: %s"),
-                    name, g_strerror(-result));
-    return FALSE;
 }
 
 void prof_lookup_free_view(gpointer view)

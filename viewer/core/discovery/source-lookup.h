@@ -2,16 +2,10 @@
 #pragma once
 
 #include "core/base/out-of-memory.h"
+#include "core/discovery/open-segment.h"
 #include "core/discovery/programs.h"
 
 #include <gio/gio.h>
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProfSegmentView, prof_segment_view_close)
-
-static inline gboolean prof_is_segment_path(const char *path)
-{
-    return g_str_has_suffix(path, PROF_SEG_SUFFIX);
-}
 
 gboolean prof_lookup_has_known_ending(const char *path);
 
@@ -25,9 +19,6 @@ gboolean prof_lookup_add_paths(const char *source, GPtrArray *paths, GError **er
 /* The one of `programs` that a pid or a name means. If none matches, there is no error either. */
 const ProfProgram *prof_lookup_find_program(const GPtrArray *programs, const char *source,
                                             GError **error);
-
-/* `view` must be closed even after a failure. */
-gboolean prof_segment_open(ProfSegmentView *view, const char *path, GError **error);
 
 /* Closes one that is on the heap, and frees it. */
 void prof_lookup_free_view(gpointer view);

@@ -47,7 +47,7 @@ static int write_csv(FILE *out, ProfExport *what)
     Watch watch = {what->job, out, 0, 0};
     for (const ProfNode *node = what->snapshot->tracks->top; node; node = prof_node_next(node)) {
         watch.expected_rows++;
-        for (const ProfMetric *metric = node->metrics; metric; metric = metric->next)
+        for (const ProfMetric *metric = prof_node_metrics(node); metric; metric = metric->next)
             watch.expected_rows++;
     }
     FILE *counted = fopencookie(&watch, "w", (cookie_io_functions_t){.write = count_and_pass_on});

@@ -3,6 +3,7 @@
 #include "core/base/out-of-memory.h"
 #include "core/base/printable.h"
 #include "snapshot/analysis/merge.h"
+#include "snapshot/output/wording.h"
 
 #include <inttypes.h>
 
@@ -32,11 +33,11 @@ static void write_node(FILE *out, GString *stack, const ProfNode *node)
 
 void prof_folded_stacks_write(FILE *out, const ProfSnapshot *snapshot)
 {
-    ProfTree *tree = prof_abort_if_null(prof_merge_by_path(snapshot));
+    ProfTree *tree = prof_abort_if_null(prof_merge_by_path(snapshot, NULL));
     g_autoptr(GString) stack = g_string_new(NULL);
     PROF_FOR_EACH_CHILD (root, tree->top)
         write_node(out, stack, root);
-    prof_tree_free(tree);
+    prof_tree_unref(tree);
 
     /* The format has no comments, so they are stacks that take no time. */
     for (const ProfRun *run = snapshot->runs; run; run = run->next)

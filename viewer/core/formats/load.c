@@ -53,6 +53,7 @@ static gboolean load_segment(Loader *self, const char *path, GError **error)
     g_auto(ProfSegmentView) view;
     if (!prof_segment_open(&view, path, error))
         return FALSE;
+    view.is_read_once = true;
     ProfSnapshot *part = prof_abort_if_null(prof_snapshot_new());
     prof_abort_if_error(prof_snapshot_add_segment(part, &view));
     g_autoptr(GByteArray) is_wanted = choose_runs(self, part);
@@ -62,6 +63,8 @@ static gboolean load_segment(Loader *self, const char *path, GError **error)
                                 &view, first_start(self, part, is_wanted->data));
         prof_ring_drain_finish(drain);
     }
+    /* Before the merge, which makes a second tree. */
+    prof_segment_view_close(&view);
     return prof_snapshot_merger_add(self->merger, part, is_wanted->data, error);
 }
 

@@ -59,35 +59,40 @@ const ProfRun *prof_snapshot_merger_get_first_run(const ProfSnapshotMerger *merg
     return merger->whole->runs;
 }
 
-/* Returns the overhead that they add to `from`, if it folds. */
+/* Returns the overhead that the children add to `from`, if runs are merged. */
 static double add_children(ProfSnapshotMerger *self, ProfNode *into, ProfNode *from)
 {
     double overhead = 0;
     for (ProfNode *child = from->first_child; child; child = child->next_sibling) {
-        child->origin_count = self->merges_runs ? 0 : child->origin_count;
-        for (size_t i = 0; i < child->origin_count; i++)
-            child->origins[i].run = self->run_count;
+        ProfNodeFields calls = prof_node_fields(child);
+        calls.origin_count = self->merges_runs ? 0 : calls.origin_count;
+        g_autofree ProfOrigin *origins = g_new(ProfOrigin, calls.origin_count);
+        for (size_t i = 0; i < calls.origin_count; i++)
+            origins[i] = (ProfOrigin){self->run_count, calls.origins[i].node};
+        calls.origins = origins;
         ProfNode *twin = prof_abort_if_null(
             prof_tree_child(self->whole->tracks, into, child->kind, child->name));
-        prof_abort_if_false(prof_node_merge(twin, child));
+        prof_abort_if_false(prof_node_merge_fields(twin, &calls));
         double inner = add_children(self, twin, child);
-        overhead += self->merges_runs ? prof_overhead_charge(twin, child, inner) : 0;
+        if (self->merges_runs)
+            prof_abort_if_false(prof_overhead_charge(twin, child, inner, &overhead));
     }
     return overhead;
 }
 
 static void add_track(ProfSnapshotMerger *self, ProfNode *track)
 {
-    const char *name = self->merges_runs ? prof_merge_track_name(track) : track->name;
+    const char *name = self->merges_runs ? prof_track_merged_name(track) : track->name;
     g_autofree char *key =
-        self->merges_runs ? g_strdup_printf("%s\xFF%d %s", track->run->program, track->kind, name)
-                          : NULL;
+        self->merges_runs
+            ? g_strdup_printf("%s\xFF%d %s", prof_node_run(track)->program, track->kind, name)
+            : NULL;
     ProfNode *root = key ? g_hash_table_lookup(self->roots, key) : NULL;
     if (!root) {
         ProfTree *tree = self->whole->tracks;
         root = prof_abort_if_null(prof_tree_append(tree, tree->top, track->kind, name));
-        root->run = track->run;
-        root->track_name = g_strdup(track->track_name);
+        prof_abort_if_false(
+            prof_node_set_track(root, prof_node_run(track), prof_node_details(track)->track_name));
         if (key)
             g_hash_table_insert(self->roots, g_steal_pointer(&key), root);
     }
@@ -129,13 +134,13 @@ gboolean prof_snapshot_merger_add(ProfSnapshotMerger *self, ProfSnapshot *taken,
     for (const ProfRun *run = part->runs; run; run = run->next)
         takes_tree = takes_tree && is_wanted[place++];
     if (takes_tree) {
-        prof_tree_free(self->whole->tracks);
+        prof_tree_unref(self->whole->tracks);
         self->whole->tracks = g_steal_pointer(&part->tracks);
     }
     for (ProfRun **link = &part->runs, *run; (run = *link); is_wanted++) {
         if (*is_wanted && run->rank >= 0)
             add_rank(self, run, track);
-        for (; track && track->run == run; track = track->next_sibling)
+        for (; track && prof_node_run(track) == run; track = track->next_sibling)
             if (*is_wanted && !takes_tree)
                 add_track(self, track);
         if (!*is_wanted) {

@@ -1,7 +1,7 @@
 #include "core/history/calls.h"
 
 #include "core/history/open-calls.h"
-#include "snapshot/text/text.h"
+#include "snapshot/text/safe-text.h"
 
 /* For the lists, which are made at each update. The first source has the max. */
 #define MAX_ORIGINS_LISTED 2000
@@ -14,9 +14,10 @@ typedef struct {
     const char *extra;
 } Found;
 
-static Found from_kept(const ProfSeries *series, const ProfKeptCall *kept)
+static Found from_kept(const ProfSeries *series, guint slot)
 {
-    return (Found){series, kept->row, {.end = kept->end, .ns = kept->ns}, kept->extra};
+    ProfStoredCall kept = prof_kept_calls_get(&series->kept, series->row, slot);
+    return (Found){kept.row ? series : NULL, kept.row, kept.event, kept.extra};
 }
 
 static Found from_block(const ProfHistory *history, const ProfEventBlock *block,
@@ -56,104 +57,68 @@ static gboolean ended_within(ProfTimestamp end, ProfInterval within)
     return end > within.from && end <= within.to;
 }
 
-static guint insert_in_order(Found *list, guint count, guint room, Found call, gboolean by_duration)
-{
-    guint place = count;
-    for (; place > 0 && (by_duration ? list[place - 1].event.ns < call.event.ns
-                                     : list[place - 1].event.end <= call.event.end);
-         place--)
-        if (place < room)
-            list[place] = list[place - 1];
-    if (place < room)
-        list[place] = call;
-    return MIN(count + 1, room);
-}
-
-static guint list_kept(ProfHistory *history, const ProfNode *node, ProfInterval within,
-                       gboolean slowest, ProfCall *calls)
-{
-    PROF_LOCK_HISTORY(history);
-    Found list[PROF_LATEST_CALLS];
-    guint count = 0, room = slowest ? PROF_SLOWEST_CALLS : PROF_LATEST_CALLS;
-    for (size_t i = 0; i < MIN(node->origin_count, MAX_ORIGINS_LISTED); i++) {
-        const ProfSeries *series = prof_history_find_series(history, node->origins[i]);
-        for (guint j = 0; series && series->latest && j < room; j++) {
-            const ProfKeptCall *kept =
-                &series->latest[slowest ? PROF_LATEST_CALLS + j : (series->count + j) % room];
-            if (kept->row && ended_within(kept->end, within))
-                count = insert_in_order(list, count, room, from_kept(series, kept), slowest);
-        }
-    }
-    for (guint i = 0; i < count; i++)
-        give(list[i], &calls[i]);
-    return count;
-}
-
-guint prof_calls_get_latest(ProfHistory *history, const ProfNode *node, ProfInterval within,
-                            ProfCall calls[PROF_LATEST_CALLS])
-{
-    return list_kept(history, node, within, FALSE, calls);
-}
-
-guint prof_calls_get_slowest(ProfHistory *history, const ProfNode *node, ProfInterval within,
-                             ProfCall calls[PROF_SLOWEST_CALLS])
-{
-    return list_kept(history, node, within, TRUE, calls);
-}
-
+/* Looks for the longest or the latest calls among those that ended `within`, and took from `low` to
+ * `high` ns. Once it has found `wanted` of them, it narrows those bounds to the better ones. */
 typedef struct {
     ProfInterval within;
     int64_t low, high;
-    gboolean wants_longest; /* rather than the last */
-    guint8 *is_wanted;      /* for each series */
-    Found best;
+    gboolean wants_longest;
+    guint wanted, count;
+    Found best[PROF_LATEST_CALLS];
 } CallQuery;
+
+static gboolean is_better(const CallQuery *query, const Found *call, const Found *other)
+{
+    return query->wants_longest ? call->event.ns > other->event.ns
+                                : call->event.end >= other->event.end;
+}
 
 static void consider(CallQuery *query, Found call)
 {
-    if (call.event.ns < query->low || call.event.ns > query->high ||
+    if (!call.series || call.event.ns < query->low || call.event.ns > query->high ||
         !ended_within(call.event.end, query->within))
         return;
-    query->best = call;
-    if (query->wants_longest)
-        query->low = call.event.ns + 1;
-    else
-        query->within.from = call.event.end;
+    query->count = MIN(query->count + 1, query->wanted);
+    guint place = query->count - 1;
+    for (; place > 0 && is_better(query, &call, &query->best[place - 1]); place--)
+        query->best[place] = query->best[place - 1];
+    query->best[place] = call;
+
+    const ProfRowEvent *worst = &query->best[query->count - 1].event;
+    if (query->count == query->wanted && query->wants_longest)
+        query->low = worst->ns + 1;
+    else if (query->count == query->wanted)
+        query->within.from = worst->end;
 }
 
-static void search_row(const ProfHistory *history, CallQuery *query, const ProfRow *row)
+static void search_row(const ProfHistory *history, CallQuery *query, const ProfRow *row,
+                       const guint8 *is_wanted)
 {
     for (guint i = row->blocks->len; i-- > 0;) {
         const ProfEventBlock *block = row->blocks->pdata[i];
         if (block->last_end <= query->within.from)
             return;
-        if (block->earliest > query->within.to || block->most < (double)query->low ||
-            block->least > (double)query->high)
-            continue;
-        for (const ProfRowEvent *event = block->events; event < block->events + block->count;
-             event++)
-            if (query->is_wanted[event->series])
-                consider(query, from_block(history, block, event));
+        gboolean may_match = row->kind == PROF_ROW_COUNTER || (block->most >= (double)query->low &&
+                                                               block->least <= (double)query->high);
+        for (guint j = 0; may_match && block->earliest <= query->within.to && j < block->count; j++)
+            if (is_wanted[block->events[j].series])
+                consider(query, from_block(history, block, &block->events[j]));
     }
 }
 
-static gboolean run_query(ProfHistory *history, const ProfNode *node, CallQuery query,
-                          ProfCall *call)
+/* Goes through the events of these ProfSeries. */
+static void search_rows(const ProfHistory *history, CallQuery *query, const GPtrArray *all_series)
 {
-    PROF_LOCK_HISTORY(history);
-    guint8 *is_wanted = query.is_wanted = g_new0(guint8, history->series->len + 1);
+    if (all_series->len == 0)
+        return;
+    g_autofree guint8 *is_wanted = g_new0(guint8, history->series->len);
     g_autoptr(GHashTable) rows = g_hash_table_new(NULL, NULL);
     gboolean may_be_anywhere = FALSE;
-    for (size_t i = 0; node->kind != PROF_KIND_COUNTER && i < node->origin_count; i++) {
-        const ProfSeries *series = prof_history_find_series(history, node->origins[i]);
-        if (!series || !series->latest)
-            continue;
+    for (guint i = 0; i < all_series->len; i++) {
+        const ProfSeries *series = all_series->pdata[i];
         is_wanted[series->number] = TRUE;
         g_hash_table_add(rows, series->row);
         may_be_anywhere |= !series->row;
-        for (int j = 0; j < PROF_LATEST_CALLS + PROF_SLOWEST_CALLS; j++)
-            if (series->latest[j].row)
-                consider(&query, from_kept(series, &series->latest[j]));
     }
     for (guint i = 0; i < history->lanes->len; i++) {
         const ProfLane *lane = history->lanes->pdata[i];
@@ -161,11 +126,63 @@ static gboolean run_query(ProfHistory *history, const ProfNode *node, CallQuery 
             const ProfRow *row = lane->rows->pdata[j];
             gboolean is_shared = row->kind == PROF_ROW_SPANS || row->kind == PROF_ROW_COMMANDS;
             if (is_shared ? may_be_anywhere : g_hash_table_contains(rows, row))
-                search_row(history, &query, row);
+                search_row(history, query, row, is_wanted);
         }
     }
-    g_free(is_wanted);
-    return give(query.best, call);
+}
+
+static guint list_calls(ProfHistory *history, const ProfNode *node, ProfInterval within,
+                        gboolean slowest, ProfCall *calls)
+{
+    PROF_LOCK_HISTORY(history);
+    CallQuery query = {within, G_MININT64, G_MAXINT64, slowest,
+                       .wanted = slowest ? PROF_SLOWEST_CALLS : PROF_LATEST_CALLS};
+    g_autoptr(GPtrArray) not_kept = g_ptr_array_new();
+    ProfNodeFields fields = prof_node_fields(node);
+    for (size_t i = 0; i < MIN(fields.origin_count, MAX_ORIGINS_LISTED); i++) {
+        ProfSeries *series = prof_history_find_series(history, fields.origins[i]);
+        if (series && prof_kept_calls_are_refused(&series->kept) &&
+            !(slowest && series->kind == PROF_KIND_COUNTER))
+            g_ptr_array_add(not_kept, series);
+        for (guint j = 0; series && series->kept.slots && j < query.wanted; j++)
+            consider(&query,
+                     from_kept(series, slowest ? PROF_LATEST_CALLS + j
+                                               : (series->kept.count + j) % PROF_LATEST_CALLS));
+    }
+    search_rows(history, &query, not_kept);
+    for (guint i = 0; i < query.count; i++)
+        give(query.best[i], &calls[i]);
+    return query.count;
+}
+
+guint prof_calls_get_latest(ProfHistory *history, const ProfNode *node, ProfInterval within,
+                            ProfCall calls[PROF_LATEST_CALLS])
+{
+    return list_calls(history, node, within, FALSE, calls);
+}
+
+guint prof_calls_get_slowest(ProfHistory *history, const ProfNode *node, ProfInterval within,
+                             ProfCall calls[PROF_SLOWEST_CALLS])
+{
+    return list_calls(history, node, within, TRUE, calls);
+}
+
+static gboolean find_one(ProfHistory *history, const ProfNode *node, CallQuery query,
+                         ProfCall *call)
+{
+    PROF_LOCK_HISTORY(history);
+    query.wanted = 1;
+    g_autoptr(GPtrArray) with_calls = g_ptr_array_new();
+    ProfNodeFields fields = prof_node_fields(node);
+    for (size_t i = 0; node->kind != PROF_KIND_COUNTER && i < fields.origin_count; i++) {
+        ProfSeries *series = prof_history_find_series(history, fields.origins[i]);
+        if (series && (series->kept.slots || prof_kept_calls_are_refused(&series->kept)))
+            g_ptr_array_add(with_calls, series);
+        for (guint j = 0; series && series->kept.slots && j < PROF_KEPT_CALLS; j++)
+            consider(&query, from_kept(series, j));
+    }
+    search_rows(history, &query, with_calls);
+    return give(query.best[0], call);
 }
 
 static int64_t bounded(uint64_t ns)
@@ -177,22 +194,22 @@ gboolean prof_calls_find_by_duration(ProfHistory *history, const ProfNode *node,
                                      ProfInterval within, uint64_t low, uint64_t high,
                                      ProfCall *call)
 {
-    return run_query(history, node,
-                     (CallQuery){.within = within, .low = bounded(low), .high = bounded(high)},
-                     call);
+    return find_one(history, node,
+                    (CallQuery){.within = within, .low = bounded(low), .high = bounded(high)},
+                    call);
 }
 
 void prof_calls_recall_max(ProfHistory *history, const ProfNode *node, const ProfSnapshot *snapshot,
                            ProfCall *call)
 {
-    ProfOrigin origin = node->origins[0];
+    ProfOrigin origin = prof_node_fields(node).origins[0];
     const ProfRun *run = snapshot->runs;
     for (guint i = 0; i < origin.run; i++)
         run = run->next;
-    int64_t ns = bounded(node->figures.max);
+    int64_t ns = bounded(node->figures->max);
     int64_t start = (int64_t)(run->started_at - snapshot->runs->started_at);
     ProfTimestamp begin = CLAMP(start, -PROF_MAX_TIMESTAMP, PROF_MAX_TIMESTAMP) +
-                          bounded(node->figures.max_at) - (node->kind == PROF_KIND_SPAN ? ns : 0);
+                          bounded(node->figures->max_at) - (node->kind == PROF_KIND_SPAN ? ns : 0);
 
     PROF_LOCK_HISTORY(history);
     const ProfSeries *series = prof_history_find_series(history, origin);
@@ -210,13 +227,16 @@ void prof_calls_recall_max(ProfHistory *history, const ProfNode *node, const Pro
 gboolean prof_calls_find_max(ProfHistory *history, const ProfNode *node,
                              const ProfSnapshot *snapshot, ProfInterval within, ProfCall *call)
 {
-    const ProfFigures *figures = &node->figures;
-    if (figures->count == 0 || node->origin_count == 0 || node->kind == PROF_KIND_COUNTER)
+    const ProfFigures *figures = node->figures;
+    if (figures->count == 0 || prof_node_fields(node).origin_count == 0 ||
+        node->kind == PROF_KIND_COUNTER)
         return FALSE;
     CallQuery query = {within, bounded(figures->max), bounded(figures->max), .wants_longest = TRUE};
-    if (figures->rough_max && figures->bucket_count > 0)
-        query.low = bounded(MIN(figures->buckets[figures->bucket_count - 1].low, figures->max));
-    if (run_query(history, node, query, call))
+    size_t length = prof_bucket_list_length(figures->buckets);
+    if (figures->rough_max && length > 0)
+        query.low =
+            bounded(MIN(prof_bucket_list_get(figures->buckets, length - 1).low, figures->max));
+    if (find_one(history, node, query, call))
         return TRUE;
     if (!figures->rough_max)
         prof_calls_recall_max(history, node, snapshot, call);

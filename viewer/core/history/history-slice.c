@@ -1,7 +1,5 @@
 #include "core/history/history-slice.h"
 
-#define KEPT_CALLS (PROF_LATEST_CALLS + PROF_SLOWEST_CALLS)
-
 static void lane_clear(gpointer data)
 {
     ProfLaneSlice *lane = data;
@@ -44,35 +42,39 @@ static ProfHistorySlice *copy_rows(const ProfHistory *history)
     return g_memdup2(&slice, sizeof slice);
 }
 
-static gboolean is_only_kept(const ProfKeptCall *all, const ProfKeptCall *call)
+static gboolean is_only_kept(const ProfStoredCall *all, const ProfStoredCall *call)
 {
     if (!call->row || call->row->lane->discarded->len == 0)
         return FALSE;
-    for (const ProfKeptCall *other = all; other < call; other++)
-        if (other->row == call->row && other->end == call->end && other->ns == call->ns)
+    for (const ProfStoredCall *other = all; other < call; other++)
+        if (other->row == call->row && other->event.end == call->event.end &&
+            other->event.ns == call->event.ns)
             return FALSE;
-    ProfCursor at = prof_row_seek(call->row, call->end - 1);
-    return !prof_cursor_event(&at) || prof_cursor_event(&at)->end != call->end;
+    ProfCursor at = prof_row_seek(call->row, call->event.end - 1);
+    return !prof_cursor_event(&at) || prof_cursor_event(&at)->end != call->event.end;
 }
 
 static int compare_ends(gconstpointer a, gconstpointer b, gpointer unused G_GNUC_UNUSED)
 {
-    ProfTimestamp first = ((const ProfKeptCall *)a)->end, second = ((const ProfKeptCall *)b)->end;
+    ProfTimestamp first = ((const ProfStoredCall *)a)->event.end,
+                  second = ((const ProfStoredCall *)b)->event.end;
     return (first > second) - (first < second);
 }
 
 static void copy_kept_calls(GPtrArray *blocks, const ProfSeries *series)
 {
-    ProfKeptCall calls[KEPT_CALLS];
-    memcpy(calls, series->latest, sizeof calls);
-    g_qsort_with_data(calls, KEPT_CALLS, sizeof *calls, compare_ends, NULL);
+    ProfStoredCall calls[PROF_KEPT_CALLS];
+    for (guint i = 0; i < PROF_KEPT_CALLS; i++)
+        calls[i] = prof_kept_calls_get(&series->kept, series->row, i);
+    g_qsort_with_data(calls, PROF_KEPT_CALLS, sizeof *calls, compare_ends, NULL);
     ProfEventBlock *block = NULL;
-    for (const ProfKeptCall *call = calls; call < calls + KEPT_CALLS; call++) {
+    for (const ProfStoredCall *call = calls; call < calls + PROF_KEPT_CALLS; call++) {
         if (!is_only_kept(calls, call))
             continue;
         if (!block || block->row != call->row)
-            g_ptr_array_add(blocks, block = prof_block_new(call->row, KEPT_CALLS));
-        ProfRowEvent event = {.end = call->end, .ns = call->ns, .series = series->number};
+            g_ptr_array_add(blocks, block = prof_block_new(call->row, PROF_KEPT_CALLS));
+        ProfRowEvent event = {
+            .end = call->event.end, .ns = call->event.ns, .series = series->number};
         if (call->extra)
             event.extra = prof_block_add_extra(block, call->extra,
                                                call->row->kind == PROF_ROW_COMMANDS
@@ -87,7 +89,7 @@ ProfHistorySlice *prof_history_slice_copy(ProfHistory *history)
     PROF_LOCK_HISTORY(history);
     ProfHistorySlice *slice = copy_rows(history);
     for (guint i = 0; i < history->series->len; i++)
-        if (((ProfSeries *)history->series->pdata[i])->latest)
+        if (((ProfSeries *)history->series->pdata[i])->kept.slots)
             copy_kept_calls(slice->kept, history->series->pdata[i]);
     return slice;
 }

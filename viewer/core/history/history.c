@@ -1,22 +1,30 @@
 #include "core/history/history.h"
 
-#define KEPT_CALLS (PROF_LATEST_CALLS + PROF_SLOWEST_CALLS)
-
 /* How many busy intervals wait for late commands of other queues. */
 #define UNSETTLED_INTERVALS 1024
 
-static void forget_kept_calls(ProfSeries *series)
+static void forget_kept_calls(ProfHistory *history, ProfSeries *series)
 {
-    for (int i = 0; series->latest && i < KEPT_CALLS; i++)
-        g_free(series->latest[i].extra);
-    g_clear_pointer(&series->latest, g_free);
-    series->count = 0;
-    series->slow_from = -1;
+    size_t freed = prof_kept_calls_clear(&series->kept);
+    history->bytes -= freed;
+    history->kept_bytes -= freed;
+}
+
+/* Until the next reset, the series' calls are then only in the rows. */
+static void refuse_kept_calls(ProfHistory *history, ProfSeries *series)
+{
+    forget_kept_calls(history, series);
+    series->kept = PROF_KEPT_CALLS_REFUSED;
+}
+
+static gboolean keeps_too_many_calls(const ProfHistory *history)
+{
+    return history->kept_bytes > (history->is_buffer ? 0 : history->max_bytes / 2);
 }
 
 static void series_free(gpointer series)
 {
-    forget_kept_calls(series);
+    prof_kept_calls_clear(&((ProfSeries *)series)->kept);
     g_free(series);
 }
 
@@ -41,6 +49,14 @@ ProfHistory *prof_history_new(void)
                       .pinned = g_ptr_array_new(),
                       .matches = g_byte_array_new()};
     g_mutex_init(&history->mutex);
+    return history;
+}
+
+ProfHistory *prof_history_new_buffer(size_t max_bytes)
+{
+    ProfHistory *history = prof_history_new();
+    history->max_bytes = max_bytes;
+    history->is_buffer = TRUE;
     return history;
 }
 
@@ -92,7 +108,7 @@ ProfSeries *prof_history_add_series(ProfHistory *history, ProfOrigin origin, Pro
                            .parent = parent,
                            .lane = parent ? parent->lane
                                           : prof_lane_new(kind, origin.run, history->series->len),
-                           .slow_from = -1};
+                           .kept = PROF_KEPT_CALLS_EMPTY};
     g_ptr_array_add(history->series, series);
 
     if (!parent)
@@ -118,12 +134,12 @@ ProfRow *prof_history_iteration_row(ProfHistory *history, ProfLane *lane, ProfSe
     return span->row = history->iterations->lane->run == lane->run ? history->iterations : NULL;
 }
 
-void prof_history_note_reset(ProfHistoryRun *run, ProfTimestamp at)
+void prof_history_note_reset(ProfHistory *history, ProfHistoryRun *run, ProfTimestamp at)
 {
     run->reset_at = at;
     for (guint i = 0; i < run->series->len; i++)
         if (run->series->pdata[i])
-            forget_kept_calls(run->series->pdata[i]);
+            forget_kept_calls(history, run->series->pdata[i]);
 }
 
 static int compare_ages(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED)
@@ -164,36 +180,6 @@ static void append(ProfHistory *history, ProfRow *row, ProfRowEvent event, const
     }
 }
 
-static void keep(ProfKeptCall *place, ProfRow *row, const ProfRowEvent *event, const void *extra,
-                 size_t extra_size)
-{
-    if (place->extra)
-        g_free(place->extra);
-    *place = (ProfKeptCall){.end = event->end,
-                            .ns = event->ns,
-                            .row = row,
-                            .extra = extra_size ? g_memdup2(extra, extra_size) : NULL};
-}
-
-static ProfKeptCall *quickest_of_the_slowest(const ProfSeries *series)
-{
-    ProfKeptCall *slowest = series->latest + PROF_LATEST_CALLS, *quickest = slowest;
-    for (ProfKeptCall *call = slowest; call < slowest + PROF_SLOWEST_CALLS && quickest->row; call++)
-        if (!call->row || call->ns < quickest->ns)
-            quickest = call;
-    return quickest;
-}
-
-/* Calls in several rows can come row by row. */
-static ProfKeptCall *oldest_of_the_latest(ProfSeries *series)
-{
-    ProfKeptCall *oldest = &series->latest[series->count++ % PROF_LATEST_CALLS];
-    for (int i = 0; !series->row && oldest->row && i < PROF_LATEST_CALLS; i++)
-        if (!series->latest[i].row || series->latest[i].end < oldest->end)
-            oldest = &series->latest[i];
-    return oldest;
-}
-
 void prof_history_add_call(ProfHistory *history, ProfRow *row, ProfRowEvent event,
                            const void *extra, size_t extra_size)
 {
@@ -208,16 +194,14 @@ void prof_history_keep_call(ProfHistory *history, ProfRow *row, ProfRowEvent eve
                             const void *extra, size_t extra_size)
 {
     ProfSeries *series = history->series->pdata[event.series];
-    if (G_UNLIKELY(!series->latest))
-        series->latest = g_new0(ProfKeptCall, KEPT_CALLS);
-    ProfKeptCall *oldest = oldest_of_the_latest(series);
-    if (!oldest->row || oldest->end <= event.end)
-        keep(oldest, row, &event, extra, extra_size);
-    if (event.ns > series->slow_from && row->kind != PROF_ROW_COUNTER) {
-        keep(quickest_of_the_slowest(series), row, &event, extra, extra_size);
-        const ProfKeptCall *next_to_go = quickest_of_the_slowest(series);
-        series->slow_from = next_to_go->row ? next_to_go->ns : -1;
-    }
+    if (prof_kept_calls_are_refused(&series->kept))
+        return;
+    gssize change = prof_kept_calls_add(&series->kept, series->row,
+                                        (ProfStoredCall){row, event, extra}, extra_size);
+    history->bytes += (size_t)change;
+    history->kept_bytes += (size_t)change;
+    if (keeps_too_many_calls(history))
+        refuse_kept_calls(history, series);
 }
 
 void prof_history_add_busy(ProfHistory *history, ProfLane *lane, ProfInterval command)
@@ -255,7 +239,8 @@ void prof_history_trim(ProfHistory *history)
         if (block->last_end > block->aged_from) {
             file_by_age(history, block, block->last_end);
         } else if (prof_interval_touches(history->pin, block->earliest, block->last_end) &&
-                   history->pinned_bytes + block->bytes <= history->max_bytes / 2) {
+                   history->pinned_bytes + block->bytes <=
+                       (history->max_bytes - history->kept_bytes) / 2) {
             history->pinned_bytes += block->bytes;
             g_ptr_array_add(history->pinned, block);
         } else {
@@ -277,7 +262,15 @@ static void unpin(ProfHistory *history)
 void prof_history_set_limit(ProfHistory *history, size_t bytes)
 {
     PROF_LOCK_HISTORY(history);
+    gboolean grows = bytes > history->max_bytes;
     history->max_bytes = bytes;
+    for (guint i = history->series->len; i-- > 0;) {
+        ProfSeries *series = history->series->pdata[i];
+        if (keeps_too_many_calls(history))
+            refuse_kept_calls(history, series);
+        else if (grows && prof_kept_calls_are_refused(&series->kept))
+            series->kept = PROF_KEPT_CALLS_EMPTY;
+    }
     unpin(history);
     prof_history_trim(history);
 }

@@ -3,23 +3,11 @@
 #pragma once
 
 #include "core/base/search.h"
+#include "core/history/kept-calls.h"
 #include "core/history/lane.h"
 #include "snapshot/model/snapshot.h"
 
-#define PROF_LATEST_CALLS 16
-#define PROF_SLOWEST_CALLS 8
 #define PROF_DEFAULT_HISTORY_BYTES ((size_t)256 << 20)
-
-/* A call that outlasts the rest of the history. */
-typedef struct {
-    ProfTimestamp end;
-    union {
-        int64_t ns;
-        double value;
-    };
-    ProfRow *row;
-    char *extra; /* its note or ProfCommandExtra, or NULL */
-} ProfKeptCall;
 
 /* One of a segment's nodes. */
 typedef struct ProfSeries {
@@ -30,11 +18,8 @@ typedef struct ProfSeries {
     const char *name, *search_key;
     struct ProfSeries *parent;
     ProfLane *lane;
-    ProfRow *row; /* if all its calls go in one */
-
-    uint64_t count;       /* since the last reset */
-    int64_t slow_from;    /* a call must take longer to be among the slowest */
-    ProfKeptCall *latest; /* NULL until its first call; the slowest follow them */
+    ProfRow *row;       /* if all its calls go in one */
+    ProfKeptCalls kept; /* since the last reset */
 } ProfSeries;
 
 typedef struct {
@@ -55,11 +40,13 @@ typedef struct {
     ProfRow *iterations; /* of the first run to have any, or NULL */
     ProfTimestamp now;
 
-    size_t bytes, max_bytes;
+    size_t bytes, max_bytes; /* of the blocks and the kept calls together */
+    size_t kept_bytes;       /* the kept calls may have half of the room */
+    gboolean is_buffer;      /* it keeps no calls */
     uint64_t event_count;
     GSequence *by_age; /* blocks */
 
-    /* What the user is looking at stays, in up to half of the room. */
+    /* What the user is looking at stays, in up to half of the blocks' room. */
     ProfInterval pin;
     GPtrArray *pinned;
     size_t pinned_bytes;
@@ -77,6 +64,10 @@ typedef struct {
     g_autoptr(GMutexLocker) history_lock_ G_GNUC_UNUSED = g_mutex_locker_new(&(history)->mutex)
 
 ProfHistory *prof_history_new(void);
+
+/* For events that are only on their way to a file or a link: see prof_history_slice_steal(). */
+ProfHistory *prof_history_new_buffer(size_t max_bytes);
+
 void prof_history_free(ProfHistory *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfHistory, prof_history_free)
 
@@ -110,20 +101,15 @@ ProfSeries *prof_history_add_series(ProfHistory *history, ProfOrigin origin, Pro
 void prof_history_add_call(ProfHistory *history, ProfRow *row, ProfRowEvent event,
                            const void *extra, size_t extra_size);
 
-/* The same for a zone with no note, unless it needs more than to be stored: then it returns FALSE.
- * So it does for one from before a reset, as `slow_from` is then -1. The caller adds to
- * `event_count`. */
+/* The quick way to add a zone's call with no note. False if it needs prof_history_add_call(), as
+ * all do from a reset until one is later than that. The caller adds to `event_count`. */
 static inline gboolean prof_series_add_plain_zone(ProfSeries *series, ProfTimestamp end, int64_t ns)
 {
     ProfRow *row = series->row;
-    if (ns > series->slow_from || series->kind != PROF_KIND_ZONE || !row->open_block)
+    if (series->kind != PROF_KIND_ZONE || !row->open_block ||
+        !prof_kept_calls_add_plain(&series->kept, MAX(end, row->last_end), ns))
         return FALSE;
-    ProfKeptCall *oldest = &series->latest[series->count % PROF_LATEST_CALLS];
-    if (oldest->extra)
-        return FALSE;
-    end = prof_row_append(row, end, ns, series->number)->end;
-    *oldest = (ProfKeptCall){.end = end, .ns = ns, .row = row};
-    series->count++;
+    prof_row_append(row, end, ns, series->number);
     return TRUE;
 }
 
@@ -139,7 +125,7 @@ void prof_history_add_busy(ProfHistory *history, ProfLane *lane, ProfInterval co
 /* Discards the oldest events while there are too many. */
 void prof_history_trim(ProfHistory *history);
 
-void prof_history_note_reset(ProfHistoryRun *run, ProfTimestamp at);
+void prof_history_note_reset(ProfHistory *history, ProfHistoryRun *run, ProfTimestamp at);
 
 /* Brings `matches` up to date. */
 void prof_history_search(ProfHistory *history, const ProfSearch *search);

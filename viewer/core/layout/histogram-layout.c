@@ -42,17 +42,10 @@ const ProfBucket *prof_histogram_bar(const ProfHistogramLayout *layout, guint nu
 
 uint64_t prof_histogram_count_in(const ProfFigures *part, const ProfBucket *bar)
 {
-    size_t first = 0;
-    for (size_t end = part->bucket_count; first < end;) {
-        size_t middle = (first + end) / 2;
-        if (part->buckets[middle].high < bar->low)
-            first = middle + 1;
-        else
-            end = middle;
-    }
     uint64_t count = 0;
-    for (size_t i = first; i < part->bucket_count && part->buckets[i].low <= bar->high; i++)
-        count += part->buckets[i].count;
+    for (ProfBucketIter each = prof_bucket_iter(part->buckets);
+         prof_bucket_iter_next(&each) && each.bucket.low <= bar->high;)
+        count += each.bucket.high >= bar->low ? each.bucket.count : 0;
     return count;
 }
 
@@ -69,28 +62,29 @@ static void add_to(ProfBucket *sum, const ProfBucket *bucket)
     sum->count += bucket->count;
 }
 
-static const ProfBucket *bucket_at_rank(const ProfFigures *figures, uint64_t rank)
+static ProfBucket bucket_at_rank(const ProfFigures *figures, uint64_t rank)
 {
-    const ProfBucket *bucket = figures->buckets, *last = bucket + figures->bucket_count - 1;
-    for (uint64_t seen = bucket->count; seen < rank && bucket < last; seen += bucket->count)
-        bucket++;
-    return bucket;
+    ProfBucketIter each = prof_bucket_iter(figures->buckets);
+    for (uint64_t seen = 0; prof_bucket_iter_next(&each) && (seen += each.bucket.count) < rank;)
+        continue;
+    return each.bucket;
 }
 
 /* Widens `body` to take in that of these figures. */
 static void add_body(ProfBucket *body, const ProfFigures *figures)
 {
-    uint64_t calls = prof_figures_histogram_sum(figures);
+    uint64_t calls = prof_bucket_list_sum(figures->buckets);
     uint64_t tail = calls < FEWEST_CALLS_TO_TRIM ? 0 : MAX(calls / BODY_TAIL_DIVISOR, 1);
-    body->low = MIN(body->low, bucket_at_rank(figures, tail + 1)->low);
-    body->high = MAX(body->high, bucket_at_rank(figures, calls - tail)->low);
+    body->low = MIN(body->low, bucket_at_rank(figures, tail + 1).low);
+    body->high = MAX(body->high, bucket_at_rank(figures, calls - tail).low);
 }
 
 /* Sums the outliers, and leaves `first` and `last` at the ends of the rest. */
-static void set_outliers_apart(ProfHistogramLayout *layout, const ProfFigures *figures,
-                               ProfBucket body, const ProfBucket **first, const ProfBucket **last)
+static void set_outliers_apart(ProfHistogramLayout *layout, const GArray *buckets, ProfBucket body,
+                               const ProfBucket **first, const ProfBucket **last)
 {
-    const ProfBucket *low = figures->buckets, *high = low + figures->bucket_count - 1;
+    const ProfBucket *all = (const ProfBucket *)buckets->data, *low = all,
+                     *high = all + buckets->len - 1;
     while (low < high && low->low < body.low)
         low++;
     while (high > low && high->low > body.high)
@@ -103,18 +97,16 @@ static void set_outliers_apart(ProfHistogramLayout *layout, const ProfFigures *f
         scaled(logarithmic, (double)high->high + (double)width_of(high) * FEWEST_BUCKETS_WIDE) - to;
     double reach = MAX(to - from, least) * (logarithmic ? LOG_REACH : LINEAR_REACH);
 
-    *first = figures->buckets;
+    *first = all;
     for (; scaled(logarithmic, (double)(*first)->high) < from - reach && *first < low; ++*first)
         add_to(&layout->below, *first);
     *last = high;
-    for (const ProfBucket *b = high + 1; b < figures->buckets + figures->bucket_count; b++) {
+    for (const ProfBucket *b = high + 1; b < all + buckets->len; b++) {
         if (scaled(logarithmic, (double)b->low) > to + reach)
             add_to(&layout->above, b);
         else
             *last = b;
     }
-    layout->below.low = MAX(layout->below.low, figures->min);
-    layout->above.high = MIN(layout->above.high, figures->max);
 }
 
 /* The bar that a bucket falls in. Its width is a power of two, as every bucket's is: `size` on a
@@ -247,16 +239,14 @@ static void make_count_axis(ProfHistogramLayout *layout)
 static void part_from_baseline(ProfHistogramLayout *layout, const ProfFigures *figures,
                                const ProfFigures *baseline)
 {
-    double weight =
-        (double)prof_figures_histogram_sum(figures) / (double)prof_figures_histogram_sum(baseline);
+    double weight = (double)prof_bucket_list_sum(figures->buckets) /
+                    (double)prof_bucket_list_sum(baseline->buckets);
     for (guint i = 0; i < prof_histogram_count_bars(layout); i++) {
         ProfBucket *bar = (ProfBucket *)prof_histogram_bar(layout, i);
         uint64_t own = bar->count > 0 ? MIN(prof_histogram_count_in(figures, bar), bar->count) : 0;
         layout->baseline[i] = (double)(bar->count - own) * weight;
         bar->count = own;
     }
-    layout->below.low = MAX(layout->below.low, figures->min);
-    layout->above.high = MIN(layout->above.high, figures->max);
 }
 
 void prof_histogram_lay_out(ProfHistogramLayout *layout, const ProfFigures *figures,
@@ -272,8 +262,14 @@ void prof_histogram_lay_out(ProfHistogramLayout *layout, const ProfFigures *figu
         prof_abort_if_false(prof_figures_merge(&both, figures) &&
                             prof_figures_merge(&both, baseline));
     }
+    const ProfFigures *drawn = baseline ? &both : figures;
+    g_autoptr(GArray) buckets = g_array_new(FALSE, FALSE, sizeof(ProfBucket));
+    PROF_FOR_EACH_BUCKET (each, drawn->buckets)
+        g_array_append_val(buckets, each.bucket);
     const ProfBucket *first, *last;
-    set_outliers_apart(layout, baseline ? &both : figures, body, &first, &last);
+    set_outliers_apart(layout, buckets, body, &first, &last);
+    layout->below.low = MAX(layout->below.low, drawn->min);
+    layout->above.high = MIN(layout->above.high, drawn->max);
     make_bars(layout, first, last, CLAMP(bars, 8, PROF_HISTOGRAM_MAX_BARS - 2));
     if (baseline)
         part_from_baseline(layout, figures, baseline);

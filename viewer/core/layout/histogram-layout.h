@@ -6,7 +6,7 @@
 #pragma once
 
 #include "snapshot/model/figures.h"
-#include "snapshot/text/text.h"
+#include "snapshot/text/units.h"
 
 #include <glib.h>
 

@@ -2,6 +2,7 @@
 
 #include "core/base/out-of-memory.h"
 #include "core/view/columns.h"
+#include "snapshot/text/safe-text.h"
 
 #include <math.h>
 
@@ -33,7 +34,7 @@ char *prof_table_rows_as_text(ProfViewNode *const *rows, guint count, uint32_t c
     for (ProfColumn column = PROF_COLUMN_NAME + 1; count > 0 && column < PROF_COLUMN_COUNT;
          column++)
         if (columns >> column & 1)
-            write_title(out, column, rows[0]->node->unit);
+            write_title(out, column, prof_node_tree(rows[0]->node)->unit);
     for (guint i = 0; i < count; i++) {
         fputc('\n', out);
         write_name(out, rows[i]->name);

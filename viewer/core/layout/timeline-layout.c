@@ -1,7 +1,7 @@
 #include "core/layout/timeline-layout.h"
 
 #include "core/history/open-calls.h"
-#include "snapshot/text/text.h"
+#include "snapshot/text/safe-text.h"
 
 #include <math.h>
 

@@ -4,6 +4,7 @@
 #include "core/live/event-decoder.h"
 #include "segment/ticks.h"
 #include "snapshot/model/run.h"
+#include "snapshot/read/read-run.h"
 #include "snapshot/read/track-labels.h"
 
 /* Copying is much quicker than filing, so a ring is copied first. A reader that cannot keep up
@@ -160,7 +161,7 @@ static void follow_header(ProfRingDrain *drain, uint64_t now)
     if (generation != drain->generation) {
         drain->generation = generation;
         prof_history_note_reset(
-            drain->decoder.history->runs->pdata[drain->decoder.run_number],
+            drain->decoder.history, drain->decoder.history->runs->pdata[drain->decoder.run_number],
             prof_event_decoder_timestamp(&drain->decoder, prof_seg_covers_from(header)));
     }
     set_now(drain, now);

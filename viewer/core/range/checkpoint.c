@@ -12,7 +12,7 @@
 #define FEWEST_CHECKPOINTS 4
 #define MAX_BYTES ((size_t)64 << 20)
 
-/* A node is filed under one of its sources. Later nodes only ever gain sources, as threads end. */
+/* A node is filed under one of its origins. Later nodes only ever gain origins, as threads end. */
 typedef struct {
     uint64_t key;
     uint32_t metric; /* a hash of its name */
@@ -48,13 +48,14 @@ ProfCheckpoint *prof_checkpoint_new(const ProfSnapshot *snapshot, ProfTimestamp 
     *self = (ProfCheckpoint){at, prof_map_snapshot(snapshot, NULL, NULL),
                              g_array_new(FALSE, FALSE, sizeof(Entry)), g_string_new(NULL)};
     for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node)) {
-        if (node->origin_count == 0)
+        ProfNodeFields calls = prof_node_fields(node);
+        if (calls.origin_count == 0)
             continue;
-        pack(self, entry_for(node->origins[0], NULL), &node->figures);
+        pack(self, entry_for(calls.origins[0], NULL), &calls.figures);
         if (node->kind == PROF_KIND_COUNTER)
-            prof_pack_values(self->packed, &node->values);
-        for (const ProfMetric *metric = node->metrics; metric; metric = metric->next)
-            pack(self, entry_for(node->origins[0], metric->name), &metric->figures);
+            prof_pack_values(self->packed, &calls.values);
+        for (const ProfMetric *metric = calls.metrics; metric; metric = metric->next)
+            pack(self, entry_for(calls.origins[0], metric->name), &metric->figures);
     }
     g_array_sort(self->index, compare_entries);
     return self;
@@ -94,11 +95,12 @@ ProfTotals prof_checkpoint_read(const ProfCheckpoint *checkpoint, const GPtrArra
                                 const ProfNode *node, const char *metric)
 {
     ProfTotals sum = {0};
-    for (size_t i = 0; i < node->origin_count; i++) {
-        ProfOrigin source = node->origins[i];
-        Entry wanted = entry_for(source, metric);
+    ProfNodeFields calls = prof_node_fields(node);
+    for (size_t i = 0; i < calls.origin_count; i++) {
+        ProfOrigin origin = calls.origins[i];
+        Entry wanted = entry_for(origin, metric);
         guint place;
-        if (source.run >= matched_runs->len || !matched_runs->pdata[source.run] ||
+        if (origin.run >= matched_runs->len || !matched_runs->pdata[origin.run] ||
             !g_array_binary_search(checkpoint->index, &wanted, compare_entries, &place))
             continue;
         const guint8 *bytes = (const guint8 *)checkpoint->packed->str;

@@ -23,20 +23,26 @@ static ProfNode *make_copy(const Mapper *mapper, Step *step)
     const ProfNode *node = step->node;
     ProfNode *copy = prof_abort_if_null(
         prof_tree_append(mapper->tree, make_copy(mapper, step->outer), node->kind, node->name));
-    copy->run = g_hash_table_lookup(mapper->runs, node->run);
-    copy->track_name = g_strdup(node->track_name);
-    copy->location = g_strdup(node->location);
-    copy->description = g_strdup(node->description);
+    ProfNodeFields fields = prof_node_fields(node);
+    const ProfNodeDetails *track = prof_node_details(node);
+    if (node == node->root)
+        prof_abort_if_false(prof_node_set_track(copy, g_hash_table_lookup(mapper->runs, track->run),
+                                                track->track_name));
+    if (fields.location || fields.description)
+        prof_abort_if_false(
+            prof_node_merge_fields(copy, &(ProfNodeFields){.location = fields.location,
+                                                           .description = fields.description}));
     return step->copy = copy;
 }
 
 static void map_node(const Mapper *mapper, Step *step)
 {
     const ProfNode *node = step->node;
-    ProfNode calls = {.origins = node->origins, .origin_count = node->origin_count};
+    ProfNodeFields whole = prof_node_fields(node);
+    ProfNodeFields calls = {.origins = whole.origins, .origin_count = whole.origin_count};
     mapper->map(node, &calls, mapper->user_data);
-    if (prof_node_has_calls(&calls))
-        prof_abort_if_false(prof_node_merge(make_copy(mapper, step), &calls));
+    if (calls.figures.count > 0 || calls.figures.open_calls > 0)
+        prof_abort_if_false(prof_node_merge_fields(make_copy(mapper, step), &calls));
     prof_figures_clear(&calls.figures);
     for (ProfMetric *metric = calls.metrics, *next; metric; metric = next) {
         next = metric->next;
@@ -57,7 +63,8 @@ static void map_children(const Mapper *mapper, Step *parent)
 
 ProfSnapshot *prof_map_snapshot(const ProfSnapshot *whole, ProfMapFunc map, void *user_data)
 {
-    ProfSnapshot *snapshot = prof_abort_if_null(prof_snapshot_new());
+    ProfSnapshot *snapshot =
+        prof_abort_if_null(map ? prof_snapshot_new_like(whole) : prof_snapshot_new());
     g_autoptr(GHashTable) runs = g_hash_table_new(NULL, NULL);
     ProfRun **link = &snapshot->runs;
     for (ProfRun *run = whole->runs; run; run = run->next, link = &(*link)->next)

@@ -1,5 +1,6 @@
 #include "core/range/subtract.h"
 
+#include "core/base/out-of-memory.h"
 #include "core/range/map-snapshot.h"
 #include "segment/ticks.h"
 
@@ -12,16 +13,20 @@ static ProfU128 less(ProfU128 after, ProfU128 before)
 
 static void subtract_buckets(ProfFigures *rest, const ProfFigures *after, const ProfFigures *before)
 {
-    rest->buckets = g_new(ProfBucket, after->bucket_count);
-    for (size_t a = 0, b = 0; a < after->bucket_count; a++) {
-        ProfBucket bucket = after->buckets[a];
-        while (b < before->bucket_count && before->buckets[b].low < bucket.low)
-            b++;
-        if (b < before->bucket_count && before->buckets[b].low == bucket.low)
-            bucket.count = (uint64_t)less(bucket.count, before->buckets[b].count);
+    g_autofree ProfBucket *buckets = g_new(ProfBucket, prof_bucket_list_length(after->buckets));
+    size_t length = 0;
+    ProfBucketIter old = prof_bucket_iter(before->buckets);
+    gboolean has_old = prof_bucket_iter_next(&old);
+    PROF_FOR_EACH_BUCKET (each, after->buckets) {
+        ProfBucket bucket = each.bucket;
+        while (has_old && old.bucket.low < bucket.low)
+            has_old = prof_bucket_iter_next(&old);
+        if (has_old && old.bucket.low == bucket.low)
+            bucket.count = (uint64_t)less(bucket.count, old.bucket.count);
         if (bucket.count > 0)
-            rest->buckets[rest->bucket_count++] = bucket;
+            buckets[length++] = bucket;
     }
+    prof_abort_if_false(prof_figures_set_buckets(rest, buckets, length));
 }
 
 static void bound_extremes(ProfFigures *rest, const ProfFigures *after, const ProfFigures *before)
@@ -31,15 +36,16 @@ static void bound_extremes(ProfFigures *rest, const ProfFigures *after, const Pr
     rest->max_at = after->max_at;
     rest->rough_min = before->count > 0 && after->min >= before->min;
     rest->rough_max = before->count > 0 && after->max <= before->max;
-    const ProfBucket *first = rest->bucket_count > 0 ? rest->buckets : NULL;
-    if (first && rest->rough_min) {
-        rest->min = MAX(rest->min, first->low);
-        rest->rough_min = rest->min < first->high;
+    size_t length = prof_bucket_list_length(rest->buckets);
+    if (length > 0 && rest->rough_min) {
+        ProfBucket first = prof_bucket_list_get(rest->buckets, 0);
+        rest->min = MAX(rest->min, first.low);
+        rest->rough_min = rest->min < first.high;
     }
-    if (first && rest->rough_max) {
-        const ProfBucket *last = first + rest->bucket_count - 1;
-        rest->max = MIN(rest->max, last->high);
-        rest->rough_max = rest->max > last->low;
+    if (length > 0 && rest->rough_max) {
+        ProfBucket last = prof_bucket_list_get(rest->buckets, length - 1);
+        rest->max = MIN(rest->max, last.high);
+        rest->rough_max = rest->max > last.low;
     }
 
     /* A live histogram can be a few calls ahead of the sums, which have the last word. */
@@ -59,7 +65,7 @@ ProfFigures prof_subtract_figures(const ProfFigures *after, const ProfFigures *b
                         .items = (uint64_t)less(after->items, before->items),
                         .open = after->open,
                         .open_calls = after->open_calls,
-                        .earlier = before->open,
+                        .earlier = (uint64_t)MIN(before->open, UINT64_MAX),
                         .missing = after->missing,
                         .inexact = after->inexact || before->inexact};
     if (rest.count == 0)
@@ -96,17 +102,18 @@ typedef struct {
     const GPtrArray *runs;
 } Subtraction;
 
-static void subtract_node(const ProfNode *node, ProfNode *calls, void *data)
+static void subtract_node(const ProfNode *node, ProfNodeFields *calls, void *data)
 {
     const Subtraction *job = data;
     ProfTotals before = prof_checkpoint_read(job->before, job->runs, node, NULL);
-    calls->figures = prof_subtract_figures(&node->figures, &before.figures);
+    calls->figures = prof_subtract_figures(node->figures, &before.figures);
     if (node->kind == PROF_KIND_COUNTER)
-        calls->values = prof_subtract_values(&node->values, &before.values, &calls->figures);
+        calls->values =
+            prof_subtract_values(prof_node_values(node), &before.values, &calls->figures);
     prof_figures_clear(&before.figures);
 
     ProfMetric **link = &calls->metrics;
-    for (const ProfMetric *metric = node->metrics; metric; metric = metric->next) {
+    for (const ProfMetric *metric = prof_node_metrics(node); metric; metric = metric->next) {
         before = prof_checkpoint_read(job->before, job->runs, node, metric->name);
         if (metric->figures.count > before.figures.count) {
             *link = g_new(ProfMetric, 1);

@@ -175,10 +175,11 @@ static void add_sum(EventSums *self, ProfFigures *into, const Sum *sum, gboolean
     }
     g_array_sort(buckets, compare_buckets);
     ProfFigures figures = sum->figures;
-    figures.buckets = (ProfBucket *)buckets->data;
-    figures.bucket_count = buckets->len;
     figures.inexact = has_gaps;
-    prof_abort_if_false(prof_figures_merge(into, &figures));
+    prof_abort_if_false(
+        prof_figures_set_buckets(&figures, (ProfBucket *)buckets->data, buckets->len) &&
+        prof_figures_merge(into, &figures));
+    prof_figures_clear(&figures);
 }
 
 static SeriesSums *find_sums(EventSums *self, ProfOrigin origin)
@@ -190,11 +191,11 @@ static SeriesSums *find_sums(EventSums *self, ProfOrigin origin)
                : NULL;
 }
 
-static void fill_node(const ProfNode *node, ProfNode *calls, void *data)
+static void fill_node(const ProfNode *node G_GNUC_UNUSED, ProfNodeFields *calls, void *data)
 {
     EventSums *self = data;
-    for (size_t i = 0; i < node->origin_count; i++) {
-        SeriesSums *sums = find_sums(self, node->origins[i]);
+    for (size_t i = 0; i < calls->origin_count; i++) {
+        SeriesSums *sums = find_sums(self, calls->origins[i]);
         if (!sums)
             continue;
         sums->is_used = TRUE;

@@ -54,9 +54,10 @@ static void hand_on_checkpoints(ProfTimedSnapshot *timed, GPtrArray *list)
 ProfTimedSnapshot *prof_timed_snapshot_read(ProfSegmentView *const *views, guint count,
                                             gboolean has_ended, const ProfTimedSnapshot *previous)
 {
-    ProfSnapshot *snapshot = prof_abort_if_null(prof_snapshot_new());
+    const ProfSnapshot *earlier = previous ? previous->snapshot : NULL;
+    ProfSnapshot *snapshot = prof_abort_if_null(prof_snapshot_new_like(earlier));
     for (guint i = 0; i < count; i++)
-        prof_abort_if_error(prof_snapshot_add_segment(snapshot, views[i]));
+        prof_abort_if_error(prof_snapshot_add_segment_again(snapshot, views[i], earlier));
     return prof_timed_snapshot_new_whole(snapshot, has_ended, previous);
 }
 

@@ -3,6 +3,7 @@
 
 #include "core/history/lane.h"
 #include "core/range/checkpoint.h"
+#include "snapshot/read/segment-view.h"
 
 typedef struct {
     ProfSnapshot *snapshot;

@@ -8,7 +8,7 @@ static ProfTotals read_at(const ProfCheckpoint *checkpoint, const ProfCheckpoint
                           const ProfNode *node)
 {
     g_autoptr(GPtrArray) runs = prof_checkpoint_match_runs(checkpoint, as_of->runs);
-    return prof_checkpoint_read(checkpoint, runs, node, node->metric);
+    return prof_checkpoint_read(checkpoint, runs, node, prof_node_tree(node)->metric);
 }
 
 static ProfTrendPoint measure_step(const ProfCheckpoint *from, const ProfCheckpoint *to,

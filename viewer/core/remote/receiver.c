@@ -1,6 +1,5 @@
 #include "core/remote/receiver.h"
 
-#include "base/hash.h"
 #include "core/base/out-of-memory.h"
 #include "core/discovery/programs.h"
 #include "core/formats/prof/history-reader.h"
@@ -23,8 +22,7 @@ struct ProfReceiver {
     GString *update; /* it counts only once it is whole, so that a lost link cuts none in two */
     GString *places;
     ProfTimedSnapshot *timed;
-    GHashTable *paths; /* their hashes */
-    size_t path_bytes;
+    gboolean has_too_many_paths;
     gboolean is_over;
 };
 
@@ -36,8 +34,7 @@ ProfReceiver *prof_receiver_new(const ProfRun *run, ProfHistory *history,
                            .user_data = user_data,
                            .origins = prof_origin_map_new(),
                            .update = g_string_new(NULL),
-                           .places = g_string_new(NULL),
-                           .paths = g_hash_table_new(NULL, NULL)};
+                           .places = g_string_new(NULL)};
     g_strlcpy(self->id, run->id, sizeof self->id);
     self->events = prof_history_reader_new(history, self->origins, 0);
     prof_history_reader_add_run(self->events, run, 0);
@@ -51,7 +48,6 @@ void prof_receiver_free(ProfReceiver *self)
     g_string_free(self->update, TRUE);
     g_string_free(self->places, TRUE);
     g_clear_pointer(&self->timed, prof_timed_snapshot_unref);
-    g_hash_table_unref(self->paths);
     g_free(self);
 }
 
@@ -68,16 +64,6 @@ void prof_receiver_ask(ProfReceiver *self, GString *requests, guint channel)
     prof_pack_end_chunk(requests, chunk);
 }
 
-static void note_paths(ProfReceiver *self, const ProfNode *node, uint32_t hash)
-{
-    PROF_FOR_EACH_CHILD (child, node) {
-        uint32_t own = prof_hash_pair(hash + child->kind, prof_hash_text(child->name));
-        if (g_hash_table_add(self->paths, GUINT_TO_POINTER(own)))
-            self->path_bytes += BYTES_PER_PATH + strlen(child->name);
-        note_paths(self, child, own);
-    }
-}
-
 static void read_part(ProfReceiver *self, ProfWireChunk *chunk, ProfSnapshot **snapshot)
 {
     ProfUnpacker *in = &chunk->body;
@@ -87,13 +73,15 @@ static void read_part(ProfReceiver *self, ProfWireChunk *chunk, ProfSnapshot **s
         g_string_append_len(g_string_truncate(self->places, 0), (const char *)in->at,
                             in->end - in->at);
     if (chunk->type != PROF_WIRE_SNAPSHOT ||
-        !prof_unpack_require(in, !*snapshot && self->path_bytes <= MAX_PATH_BYTES))
+        !prof_unpack_require(in, !*snapshot && !self->has_too_many_paths))
         return;
-    if ((*snapshot =
-             prof_unpack_snapshot(in, self->timed ? self->timed->snapshot : NULL, self->origins))) {
-        note_paths(self, (*snapshot)->tracks->top, 0);
-        prof_unpack_require(in, !(*snapshot)->runs->next && self->path_bytes <= MAX_PATH_BYTES);
-    }
+    const ProfSnapshot *before = self->timed ? self->timed->snapshot : NULL;
+    *snapshot = prof_unpack_snapshot(in, before, self->origins);
+    /* A snapshot that is refused has added to the shared path table too. */
+    const ProfSnapshot *newest = *snapshot ? *snapshot : before;
+    self->has_too_many_paths =
+        newest && prof_path_table_measure(newest->tracks->paths, BYTES_PER_PATH) > MAX_PATH_BYTES;
+    prof_unpack_require(in, *snapshot && !(*snapshot)->runs->next && !self->has_too_many_paths);
 }
 
 static gboolean apply_update(ProfReceiver *self)

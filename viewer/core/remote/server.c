@@ -99,9 +99,9 @@ static GHashTable *unpack_places(ProfUnpacker in)
 static Channel *open_channel(uint64_t number, const char *path, ProfUnpacker *places)
 {
     Channel *channel = g_new(Channel, 1);
-    *channel = (Channel){
-        .number = number, .history = prof_history_new(), .writer = prof_history_writer_new()};
-    prof_history_set_limit(channel->history, BUFFER_BYTES);
+    *channel = (Channel){.number = number,
+                         .history = prof_history_new_buffer(BUFFER_BYTES),
+                         .writer = prof_history_writer_new()};
     channel->history->resumes = unpack_places(*places);
     channel->places = unpack_places(*places);
     channel->drain_thread = prof_drain_thread_new(channel->history, NULL, NULL);
@@ -150,8 +150,8 @@ static gboolean send_changes(Server *self, Channel *channel, gint64 now)
     if (is_running && channel->sent && slice->event_count == 0 &&
         now - channel->sent_at < QUIET_PERIOD_US)
         return TRUE;
-    ProfSnapshot *snapshot = prof_abort_if_null(prof_snapshot_new());
-    prof_abort_if_error(prof_snapshot_add_segment(snapshot, &channel->view));
+    ProfSnapshot *snapshot = prof_abort_if_null(prof_snapshot_new_like(channel->sent));
+    prof_abort_if_error(prof_snapshot_add_segment_again(snapshot, &channel->view, channel->sent));
     /* It has ended only this moment, and its last events are yet to come. */
     if (is_running)
         snapshot->runs->state = PROF_RUN_RUNNING;

@@ -1,6 +1,7 @@
 #include "core/session/session.h"
 
 #include "core/session/view-worker.h"
+#include "core/view/callers.h"
 
 #include <glib/gi18n.h>
 
@@ -61,7 +62,7 @@ static gboolean choose_selection(ProfSession *self)
     if (current && self->selection_is_settled)
         return FALSE;
     ProfViewNode *hottest = self->model->hottest;
-    self->selection_is_settled = !self->child && hottest && hottest->node->figures.count > 1;
+    self->selection_is_settled = !self->child && hottest && hottest->node->figures->count > 1;
     gboolean moves = !current || self->selection_is_settled ||
                      (self->child && hottest && prof_node_is_hotter(hottest->node, current, 2));
     if (!moves || hottest == self->selection)
@@ -346,6 +347,14 @@ void prof_session_set_options(ProfSession *self, const ProfViewOptions *options)
         prof_job_cancel(self->options.summing);
     prof_view_options_copy(&self->options, &wanted);
     prof_follower_set_options(self->follower, &self->options);
+}
+
+void prof_session_expand_callers(ProfSession *self, const ProfViewNode *row)
+{
+    ProfViewOptions options = self->options;
+    options.expanded_callers = prof_callers_expand(options.expanded_callers, row->node);
+    prof_session_set_options(self, &options);
+    prof_tree_unref(options.expanded_callers);
 }
 
 void prof_session_set_mark(ProfSession *self)

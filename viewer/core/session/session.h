@@ -81,6 +81,9 @@ void prof_session_set_search(ProfSession *self, const char *text);
 const ProfViewOptions *prof_session_get_options(ProfSession *self);
 void prof_session_set_options(ProfSession *self, const ProfViewOptions *options);
 
+/* For a row of the inverted tree that the user expands: later view models have its callers. */
+void prof_session_expand_callers(ProfSession *self, const ProfViewNode *row);
+
 /* These two also make it the range. A mark needs a view model. */
 void prof_session_set_mark(ProfSession *self);
 void prof_session_drag_range(ProfSession *self, ProfInterval interval);

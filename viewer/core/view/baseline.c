@@ -1,11 +1,15 @@
 #include "core/view/baseline.h"
 
-static void link_children(ProfNode *node, const ProfTree *baseline)
+#include "core/base/out-of-memory.h"
+
+/* Gives `node` its baseline `old`, and does the same for the namesakes among their children. */
+static void link_nodes(ProfNode *node, const ProfTree *baseline, const ProfNode *old)
 {
+    prof_abort_if_false(prof_node_set_baseline(node, old));
     for (ProfNode *child = node->first_child; child; child = child->next_sibling) {
-        child->baseline = prof_tree_find(baseline, node->baseline, child->kind, child->name);
-        if (child->baseline)
-            link_children(child, baseline);
+        const ProfNode *namesake = prof_tree_find(baseline, old, child->kind, child->name);
+        if (namesake)
+            link_nodes(child, baseline, namesake);
     }
 }
 
@@ -21,16 +25,14 @@ static void link_renamed_root(ProfTree *tree, const ProfTree *baseline, ProfKind
 {
     ProfNode *root = first_root(tree, kind);
     const ProfNode *old = first_root(baseline, kind);
-    if (root && old && !root->baseline && !prof_tree_find(tree, tree->top, kind, old->name)) {
-        root->baseline = old;
-        link_children(root, baseline);
-    }
+    if (root && old && !prof_node_baseline(root) &&
+        !prof_tree_find(tree, tree->top, kind, old->name))
+        link_nodes(root, baseline, old);
 }
 
 ProfDifference prof_compare_trees(ProfTree *tree, const ProfTree *baseline, bool is_another_run)
 {
-    tree->top->baseline = baseline->top;
-    link_children(tree->top, baseline);
+    link_nodes(tree->top, baseline, baseline->top);
     if (is_another_run) {
         link_renamed_root(tree, baseline, PROF_KIND_THREAD);
         link_renamed_root(tree, baseline, PROF_KIND_DEVICE);
@@ -39,7 +41,8 @@ ProfDifference prof_compare_trees(ProfTree *tree, const ProfTree *baseline, bool
     for (const ProfNode *node = baseline->top; node; node = prof_node_next(node))
         difference.gone += prof_node_has_calls(node);
     for (const ProfNode *node = tree->top; node; node = prof_node_next(node)) {
-        bool had_calls = node->baseline && prof_node_has_calls(node->baseline);
+        const ProfNode *old = prof_node_baseline(node);
+        bool had_calls = old && prof_node_has_calls(old);
         difference.added += prof_node_has_calls(node) && !had_calls;
         difference.gone -= prof_node_has_calls(node) && had_calls;
     }

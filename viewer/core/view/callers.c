@@ -2,46 +2,84 @@
 
 #include "core/base/out-of-memory.h"
 #include "snapshot/analysis/merge.h"
-#include "snapshot/analysis/overhead-share.h"
 
-/* Each path counts once at every level, so a large tree gets fewer. */
-#define MAX_LEVELS 32
-#define MAX_NODES 500000
+/* Up to this many paths, one more level is worked out than is shown, so that a row opens at once.
+ */
+#define MAX_PATHS_TO_LOOK_AHEAD 10000
 
-static void invert(ProfTree *tree, ProfNode *group, const ProfNode *node, size_t levels)
+typedef struct {
+    ProfTree *tree;
+    const ProfTree *by_name, *expanded;
+    guint spare_levels;
+} Inverter;
+
+static void add_calls(const Inverter *self, ProfNode *row, const ProfNode *calls)
 {
-    ProfNode *last = group;
-    const ProfNode *caller = prof_node_has_calls(node) ? node : node->root;
-    for (size_t level = 0; level < levels && caller != node->root; level++) {
-        last = prof_abort_if_null(prof_tree_child(tree, last, node->kind, caller->name));
-        prof_abort_if_false(prof_node_merge(last, node));
-        last->self += node->self;
-        /* A recursive call is inside one that has been counted. */
-        if (last->visits++ == 0) {
-            last->time += node->time;
-            prof_overhead_add(last, node);
+    /* A first-level row has the same calls as its row by name, and can share that one's figures. */
+    if (row->parent != row->root)
+        prof_abort_if_false(prof_node_merge(row, calls));
+    else if (!prof_node_has_calls(row))
+        prof_abort_if_false(prof_node_merge(row, prof_merge_find_by_name(self->by_name, calls)));
+    row->self += calls->self;
+    /* A recursive call is inside one that has been counted. */
+    if (row->visits++ == 0) {
+        row->time += calls->time;
+        prof_abort_if_false(prof_node_add_overhead(row, prof_node_overhead(calls)));
+    }
+    row->lacks_items = true;
+}
+
+static void invert(const Inverter *self, ProfNode *group, const ProfNode *node)
+{
+    ProfNode *row = group;
+    const ProfNode *expanded = self->expanded ? self->expanded->top : NULL;
+    guint spare_levels = self->spare_levels;
+    for (const ProfNode *caller = node; prof_node_has_calls(node) && caller != node->root;
+         caller = caller->parent) {
+        if (row != group &&
+            !(expanded = prof_tree_find(self->expanded, expanded, row->kind, row->name)) &&
+            spare_levels-- == 0) {
+            row->is_collapsed = true;
+            break;
         }
-        last->lacks_items = true;
-        caller = caller->parent;
+        row = prof_abort_if_null(prof_tree_child(self->tree, row, node->kind, caller->name));
+        add_calls(self, row, node);
     }
     PROF_FOR_EACH_CHILD (child, node)
         if (child->kind != PROF_KIND_VARIANT)
-            invert(tree, group, child, levels);
-    for (; last != group; last = last->parent)
-        last->visits--;
+            invert(self, group, child);
+    for (; row != group; row = row->parent)
+        row->visits--;
 }
 
-ProfTree *prof_callers_invert(const ProfTree *by_path)
+ProfTree *prof_callers_invert(const ProfTree *by_path, const ProfTree *by_name,
+                              const ProfTree *expanded, ProfPathTable *paths)
 {
-    ProfTree *tree = prof_abort_if_null(prof_tree_new());
-    tree->top->metric = by_path->top->metric;
-    tree->top->unit = by_path->top->unit;
-    size_t levels = CLAMP(MAX_NODES / (by_path->node_count + 1), 2, MAX_LEVELS);
+    ProfTree *tree = prof_abort_if_null(prof_tree_new_from(by_name, paths));
     PROF_FOR_EACH_CHILD (root, by_path->top) {
         ProfNode *group = prof_abort_if_null(
-            prof_tree_child(tree, tree->top, root->kind, prof_merge_group_name(root)));
+            prof_tree_child(tree, tree->top, root->kind, prof_track_group_name(root)));
         group->time += root->time;
-        invert(tree, group, root, levels);
+        invert(&(Inverter){tree, by_name, expanded, by_path->node_count <= MAX_PATHS_TO_LOOK_AHEAD},
+               group, root);
     }
+    return tree;
+}
+
+/* Adds the names that lead from below `start` down to `node`. */
+static ProfNode *add_names(ProfTree *tree, const ProfNode *start, const ProfNode *node)
+{
+    if (node == start)
+        return tree->top;
+    return prof_abort_if_null(
+        prof_tree_child(tree, add_names(tree, start, node->parent), node->kind, node->name));
+}
+
+ProfTree *prof_callers_expand(const ProfTree *expanded, const ProfNode *row)
+{
+    ProfTree *tree = prof_abort_if_null(prof_tree_new(NULL));
+    for (const ProfNode *each = expanded ? expanded->top : NULL; each; each = prof_node_next(each))
+        add_names(tree, expanded->top, each);
+    add_names(tree, row->root, row);
     return tree;
 }

@@ -32,53 +32,20 @@ static const struct {
     [PROF_COLUMN_P99] = {"p99", PROF_STAT_P99},
 };
 
-const char *prof_figure_title(ProfStatistic statistic)
-{
-    static const char *const titles[PROF_STAT_COUNT] = {
-        [PROF_STAT_CALLS] = N_("Calls"),
-        [PROF_STAT_TOTAL] = N_("Total"),
-        [PROF_STAT_SELF] = N_("Self"),
-        [PROF_STAT_SHARE] = N_("Share"),
-        [PROF_STAT_SHARE_OF_PARENT] = N_("Of Parent"),
-        [PROF_STAT_MIN] = N_("Min"),
-        [PROF_STAT_MEAN] = N_("Mean"),
-        [PROF_STAT_TRIMMED_MEAN] = N_("Trimmed Mean"),
-        [PROF_STAT_MAX] = N_("Max"),
-        [PROF_STAT_STDDEV] = N_("Std Dev"),
-        [PROF_STAT_P50] = N_("p50"),
-        [PROF_STAT_P90] = N_("p90"),
-        [PROF_STAT_P99] = N_("p99"),
-        [PROF_STAT_LAST] = N_("Last"),
-        [PROF_STAT_CPU] = N_("CPU"),
-        [PROF_STAT_ITEMS] = N_("Items"),
-        [PROF_STAT_PER_ITEM] = N_("Per Item"),
-        [PROF_STAT_WAIT] = N_("Wait"),
-        [PROF_STAT_THROUGHPUT] = N_("GB/s"),
-        [PROF_STAT_IMBALANCE] = N_("Imbalance"),
-        [PROF_STAT_SLOWEST_RANK] = N_("Slowest Rank"),
-        [PROF_STAT_OVERHEAD] = N_("Overhead"),
-        [PROF_STAT_BASELINE_MEAN] = N_("Old Mean"),
-        [PROF_STAT_MEAN_CHANGE] = N_("Δ Mean"),
-        [PROF_STAT_P99_CHANGE] = N_("Δ p99"),
-    };
-    return _(titles[statistic]);
-}
-
-const char *prof_count_title(const ProfNode *node)
-{
-    if (node->kind == PROF_KIND_COUNTER)
-        return _("Values");
-    return prof_node_is_per_iteration(node) ? _("Sums") : prof_figure_title(PROF_STAT_CALLS);
-}
-
 const char *prof_column_title(ProfColumn column)
 {
-    return column == PROF_COLUMN_NAME ? _("Name") : prof_figure_title(columns[column].statistic);
+    return column == PROF_COLUMN_NAME ? _("Name")
+                                      : _(prof_statistic_title(columns[column].statistic));
 }
 
 const char *prof_column_id(ProfColumn column)
 {
     return columns[column].id;
+}
+
+ProfStatistic prof_column_statistic(ProfColumn column)
+{
+    return columns[column].statistic;
 }
 
 double prof_column_value(const ProfNode *node, ProfColumn column)
@@ -104,16 +71,32 @@ static const char *qualifier_of(const ProfFigures *figures, ProfStatistic statis
     return statistic == PROF_STAT_MAX && figures->rough_max ? "≤" : "";
 }
 
+static ProfShortText qualify(ProfShortText figure, const ProfFigures *figures,
+                             ProfStatistic statistic)
+{
+    ProfShortText qualified;
+    g_snprintf(qualified.text, sizeof qualified.text, "%s%s", qualifier_of(figures, statistic),
+               figure.text);
+    return qualified;
+}
+
 ProfShortText prof_figure_text(const ProfNode *node, ProfStatistic statistic)
 {
-    ProfShortText label = prof_statistic_text(node, statistic), marked;
-    if (!*label.text || *label.text == '?' || statistic == PROF_STAT_SLOWEST_RANK)
-        return label;
+    ProfShortText figure = prof_statistic_text(node, statistic);
+    if (!*figure.text || *figure.text == '?' || statistic == PROF_STAT_SLOWEST_RANK)
+        return figure;
     if (statistic == PROF_STAT_CALLS)
-        label = prof_format_count(node->figures.count);
-    g_snprintf(marked.text, sizeof marked.text, "%s%s", qualifier_of(&node->figures, statistic),
-               label.text);
-    return marked;
+        figure = prof_format_count(node->figures->count);
+    return qualify(figure, node->figures, statistic);
+}
+
+ProfShortText prof_metric_figure_text(const ProfMetric *metric, ProfStatistic statistic)
+{
+    double value = (double)prof_series_statistic(&metric->figures, NULL, statistic);
+    if (isnan(value))
+        return (ProfShortText){"?"};
+    return qualify(prof_format_amount(value, prof_scale_of(metric->unit)), &metric->figures,
+                   statistic);
 }
 
 ProfShortText prof_format_timestamp(int64_t ns, int decimals)

@@ -1,7 +1,7 @@
 /* The figures that the views show for a node, as numbers to sort by and as text. */
 #pragma once
 
-#include "snapshot/analysis/statistic.h"
+#include "snapshot/output/wording.h"
 
 #include <glib.h>
 
@@ -45,6 +45,9 @@ static inline gboolean prof_column_is_ratio(ProfColumn column)
            prof_column_is_change(column);
 }
 
+/* PROF_STAT_COUNT for the name. */
+ProfStatistic prof_column_statistic(ProfColumn column);
+
 /* NaN where it does not apply, and for the name. */
 double prof_column_value(const ProfNode *node, ProfColumn column);
 
@@ -53,11 +56,10 @@ double prof_column_value(const ProfNode *node, ProfColumn column);
 ProfShortText prof_column_text(const ProfNode *node, ProfColumn column);
 
 /* The same for any figure, whether or not the table has it. */
-const char *prof_figure_title(ProfStatistic statistic);
 ProfShortText prof_figure_text(const ProfNode *node, ProfStatistic statistic);
 
-/* "Calls", or whatever else the node counts. */
-const char *prof_count_title(const ProfNode *node);
+/* The same for the min, mean or max of one of a node's other metrics. */
+ProfShortText prof_metric_figure_text(const ProfMetric *metric, ProfStatistic statistic);
 
 /* A time from the program's start, such as "1:05.250", to so many decimals. */
 ProfShortText prof_format_timestamp(int64_t ns, int decimals);

@@ -60,7 +60,8 @@ char *prof_text_of_name_in_full(const ProfViewNode *view_node)
 
 static ProfShortText format_memory(const ProfViewNode *variant, const char *field)
 {
-    g_autofree char *bytes = prof_variant_dup_field(variant->node->description, field);
+    g_autofree char *bytes =
+        prof_variant_dup_field(prof_node_fields(variant->node).description, field);
     ProfShortText label = {"–"};
     /* Whole, since it is compared with a device's limit. */
     if (bytes)
@@ -71,7 +72,7 @@ static ProfShortText format_memory(const ProfViewNode *variant, const char *fiel
 
 char *prof_text_of_memory(const ProfViewNode *variant)
 {
-    if (!variant->node->description)
+    if (!prof_node_fields(variant->node).description)
         return g_strdup("");
     return g_strdup_printf(_("Memory: %s local, %s private"),
                            format_memory(variant, "local_memory").text,
@@ -80,30 +81,9 @@ char *prof_text_of_memory(const ProfViewNode *variant)
 
 char *prof_text_of_options(const ProfViewNode *variant)
 {
-    g_autofree char *options = prof_variant_dup_field(variant->node->description, "options");
+    g_autofree char *options =
+        prof_variant_dup_field(prof_node_fields(variant->node).description, "options");
     return prof_dup_printable(!options ? "" : *options ? options : _("No build options"));
-}
-
-const char *prof_text_of_kind(ProfKind kind)
-{
-    static const char *const kinds[] = {
-        [PROF_KIND_THREAD] = N_("Thread"),       [PROF_KIND_DEVICE] = N_("Device"),
-        [PROF_KIND_PATH] = N_("Enqueuing zone"), [PROF_KIND_ZONE] = N_("Zone"),
-        [PROF_KIND_SPAN] = N_("Span"),           [PROF_KIND_KERNEL] = N_("Kernel"),
-        [PROF_KIND_TRANSFER] = N_("Transfer"),   [PROF_KIND_COMMAND] = N_("Command"),
-        [PROF_KIND_VARIANT] = N_("Variant"),     [PROF_KIND_COUNTER] = N_("Counter"),
-    };
-    return _(kinds[kind]);
-}
-
-const char *prof_text_of_state(ProfRunState state)
-{
-    static const char *const states[] = {
-        [PROF_RUN_RUNNING] = N_("Running"),
-        [PROF_RUN_EXITED] = N_("Exited"),
-        [PROF_RUN_DIED] = N_("Died"),
-    };
-    return _(states[state]);
 }
 
 static char *dup_metric_title(const char *metric)
@@ -146,47 +126,10 @@ char *prof_text_of_metric(const ProfMetric *metric)
 
 char *prof_text_of_axis(const ProfNode *node, const char *multiple)
 {
-    g_autofree char *title =
-        node->metric ? dup_metric_title(node->metric) : g_strdup(_("Duration"));
-    return add_unit(title, node->unit, multiple);
-}
-
-const char *prof_text_of_loss(ProfLossCause cause)
-{
-    static const char *const causes[] = {
-        [PROF_LOSS_TOO_DEEP] =
-            N_("Zones more than 512 deep; their time is in the zone around them"),
-        [PROF_LOSS_MEMORY] = N_("Calls that did not fit; raise PROF_MEMORY"),
-        [PROF_LOSS_HISTOGRAM] = N_("Calls missing from histograms; raise PROF_MEMORY"),
-        [PROF_LOSS_LONG_NAME] = N_("Names over 1,024 bytes, shown as “(other)”"),
-        [PROF_LOSS_LEFT_OPEN] =
-            N_("Zones left open, and closed with the zone or thread around them"),
-        [PROF_LOSS_STRAY_END] = N_("Ends that matched no open zone"),
-        [PROF_LOSS_REENTERED] =
-            N_("Calls from, or cut short by, a signal handler that interrupted libprof"),
-        [PROF_LOSS_OUT_OF_RANGE] = N_("Durations or other values too large to be real"),
-        [PROF_LOSS_CL_NO_PROFILING] = N_("Commands on a queue without CL_QUEUE_PROFILING_ENABLE"),
-        [PROF_LOSS_CL_BAD_EVENT] = N_("Null, invalid or user events"),
-        [PROF_LOSS_DEVICE_FAILED] = N_("Commands that failed"),
-        [PROF_LOSS_DEVICE_BAD_TIMES] = N_("Commands with impossible times from the driver"),
-        [PROF_LOSS_DEVICE_TOO_MANY] = N_("Commands enqueued while too many were unfinished"),
-        [PROF_LOSS_DEVICE_PENDING] = N_("Commands not seen to finish before the program ended"),
-        [PROF_LOSS_INCOMPLETE] = N_("The shared file could not grow, so newer zones are not shown"),
-        [PROF_LOSS_DAMAGED] = N_("Part of the shared file is damaged"),
-        [PROF_LOSS_DEVICE_BAD_QUEUE_TIME] = N_("Commands whose wait in the queue is unknown"),
-        [PROF_LOSS_DEVICE_VARIANTS] =
-            N_("Launches past a kernel’s 32nd variant, shown as “(other)”"),
-        [PROF_LOSS_CL_EXTENSION] = N_("Commands of extensions, which the layer cannot time"),
-        [PROF_LOSS_CL_LOADER] = N_("OpenCL loaders that ignore layers, and so hide all commands"),
-        [PROF_LOSS_CL_LATE_NAME] = N_("Names given twice or too late; each command counts once"),
-        [PROF_LOSS_NOT_IN_RANGE] = N_("Events that the dragged range may lack"),
-        [PROF_LOSS_NOT_FINITE] = N_("Counter values that were NaN or infinite"),
-        [PROF_LOSS_NO_ZONE] = N_("Items or notes outside any zone"),
-        [PROF_LOSS_LONG_TEXT] = N_("Notes over 256 bytes or descriptions over 1,024, cut short"),
-        [PROF_LOSS_NO_INSTRUMENT] = N_("Instruments that are unknown, or that this machine lacks"),
-        [PROF_LOSS_NO_READING] = N_("Calls for which an instrument could not be read"),
-    };
-    return cause < G_N_ELEMENTS(causes) && causes[cause] ? _(causes[cause]) : _("Unknown cause");
+    g_autofree char *title = prof_node_tree(node)->metric
+                                 ? dup_metric_title(prof_node_tree(node)->metric)
+                                 : g_strdup(_("Duration"));
+    return add_unit(title, prof_node_tree(node)->unit, multiple);
 }
 
 static char *describe_callers(const ProfViewNode *view_node)
@@ -205,7 +148,7 @@ char *prof_text_of_change(const ProfNode *node)
     ProfShortText old = prof_statistic_text(node, PROF_STAT_BASELINE_MEAN);
     if (*change.text)
         return g_strdup_printf(_("Mean %s; it was %s"), change.text, old.text);
-    gboolean is_new = prof_node_is_compared(node) && node->figures.count > 0 && !*old.text;
+    gboolean is_new = prof_node_is_compared(node) && node->figures->count > 0 && !*old.text;
     return g_strdup(is_new ? _("New: the baseline has no such calls") : "");
 }
 
@@ -235,7 +178,8 @@ char *prof_text_of_purpose(const ProfViewNode *view_node)
 {
     const ProfNode *node =
         view_node->kind == PROF_KIND_VARIANT ? view_node->node->parent : view_node->node;
-    return prof_dup_printable(node->description ? node->description : "");
+    return prof_dup_printable(
+        prof_node_fields(node).description ? prof_node_fields(node).description : "");
 }
 
 char *prof_text_of_share(const ProfViewNode *view_node)
@@ -246,7 +190,7 @@ char *prof_text_of_share(const ProfViewNode *view_node)
         return g_strdup("");
     ProfShortText share = prof_column_text(view_node->node, PROF_COLUMN_SHARE);
     gboolean is_of_all = prof_view_node_is_by_name(view_node) || view_node->callee;
-    if (view_node->node->metric)
+    if (prof_node_tree(view_node->node)->metric)
         return g_strdup_printf(view_node->root->kind == PROF_KIND_DEVICE
                                    ? _("%s of this device’s total")
                                : is_of_all ? _("%s of all threads’ total")
@@ -307,8 +251,8 @@ char *prof_text_of_figures(const ProfViewNode *view_node)
     else
         g_string_append_printf(text, _("Total %s"), total.text);
 
-    if (node->figures.count > 0) {
-        g_autofree char *calls = prof_text_of_calls(node, node->figures.count);
+    if (node->figures->count > 0) {
+        g_autofree char *calls = prof_text_of_calls(node, node->figures->count);
         g_string_append_c(text, '\n');
         /* Translators: the first is a number of calls, such as "12 calls". */
         g_string_append_printf(text, _("%s: min %s, mean %s, max %s"), calls,
@@ -336,10 +280,10 @@ char *prof_text_of_figures(const ProfViewNode *view_node)
         g_string_append(text,
                         _("Leaves out calls that are open, or began with the instrument off"));
     }
-    if (node->figures.open_calls > 0) {
+    if (node->figures->open_calls > 0) {
         g_string_append_c(text, '\n');
         g_string_append_printf(text, _("Includes %s in calls that have not ended"),
-                               prof_format_duration((double)node->figures.open).text);
+                               prof_format_duration((double)node->figures->open).text);
     }
     return g_string_free(text, FALSE);
 }

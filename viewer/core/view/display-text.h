@@ -4,7 +4,8 @@
 #include "core/base/printable.h"
 #include "core/history/calls.h"
 #include "core/view/view-nodes.h"
-#include "snapshot/text/text.h"
+#include "snapshot/output/wording.h"
+#include "snapshot/text/units.h"
 
 /* Its name, printable; for a variant, its work sizes. */
 char *prof_text_of_name(const ProfViewNode *view_node);
@@ -15,10 +16,6 @@ char *prof_text_of_name_in_full(const ProfViewNode *view_node);
 char *prof_text_of_build(const ProfViewNode *variant);
 char *prof_text_of_memory(const ProfViewNode *variant);
 char *prof_text_of_options(const ProfViewNode *variant);
-
-const char *prof_text_of_kind(ProfKind kind);
-const char *prof_text_of_state(ProfRunState state);
-const char *prof_text_of_loss(ProfLossCause cause);
 
 /* Where the view node is: its track and the zones around it, or what a row by name covers. */
 char *prof_text_of_place(const ProfViewNode *view_node);

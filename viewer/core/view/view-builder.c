@@ -26,7 +26,8 @@ static void change_options(ProfViewBuilder *self, const ProfViewOptions *options
         g_clear_pointer(&self->dragged, prof_timed_snapshot_unref);
     if (options->baseline != old->baseline || g_strcmp0(options->metric, old->metric) != 0 ||
         options->has_threads_apart != old->has_threads_apart ||
-        options->has_callers != old->has_callers)
+        options->has_callers != old->has_callers ||
+        options->expanded_callers != old->expanded_callers)
         g_clear_pointer(&self->baseline, prof_view_model_unref);
     prof_view_options_copy(&self->options, options);
 }
@@ -83,9 +84,10 @@ ProfViewModel *prof_view_builder_build(ProfViewBuilder *builder, ProfTimedSnapsh
     if (!shown)
         return NULL;
     if (options->baseline && !builder->baseline)
-        builder->baseline =
-            prof_view_model_new(options->baseline, options->baseline, options, NULL);
-    ProfViewModel *model = prof_view_model_new(timed, shown, options, builder->baseline);
+        builder->baseline = prof_view_model_new(options->baseline, options->baseline, options, NULL,
+                                                &(ProfViewPaths){0});
+    ProfViewModel *model =
+        prof_view_model_new(timed, shown, options, builder->baseline, &builder->view_nodes->paths);
     prof_view_nodes_bind(builder->view_nodes, model);
     return model;
 }

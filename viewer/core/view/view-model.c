@@ -27,15 +27,16 @@ static void compare_with(ProfViewModel *model, ProfViewModel *baseline)
 }
 
 ProfViewModel *prof_view_model_new(ProfTimedSnapshot *whole, ProfTimedSnapshot *shown,
-                                   const ProfViewOptions *options, ProfViewModel *baseline)
+                                   const ProfViewOptions *options, ProfViewModel *baseline,
+                                   const ProfViewPaths *paths)
 {
     ProfViewModel *model = g_atomic_rc_box_new0(ProfViewModel);
     model->whole = prof_timed_snapshot_ref(whole);
     model->shown = prof_timed_snapshot_ref(shown);
     prof_view_options_copy(&model->options, options);
-    model->by_path =
-        prof_abort_if_null(options->has_threads_apart ? prof_merge_by_track(shown->snapshot)
-                                                      : prof_merge_by_path(shown->snapshot));
+    model->by_path = prof_abort_if_null(options->has_threads_apart
+                                            ? prof_merge_by_track(shown->snapshot, paths->by_path)
+                                            : prof_merge_by_path(shown->snapshot, paths->by_path));
     prof_abort_if_false(prof_metrics_list(&model->metrics, model->by_path));
     const char *metric = model->options.metric;
     if (metric) {
@@ -43,11 +44,15 @@ ProfViewModel *prof_view_model_new(ProfTimedSnapshot *whole, ProfTimedSnapshot *
         model->by_path = prof_abort_if_null(
             prof_metrics_project(model->of_time, metric, unit_of(&model->metrics, metric)));
     }
-    model->by_name = prof_abort_if_null(prof_merge_by_name(model->by_path));
+    model->by_name = prof_abort_if_null(prof_merge_by_name(model->by_path, paths->by_name));
     if (options->has_callers)
-        model->by_caller = prof_callers_invert(model->by_path);
+        model->by_caller = prof_callers_invert(model->by_path, model->by_name,
+                                               options->expanded_callers, paths->by_caller);
     if (baseline)
         compare_with(model, baseline);
+    PROF_FOR_EACH_CHILD (root, model->by_name->top)
+        model->statistics_in_use |=
+            prof_statistics_in_use(root, PROF_ALL_STATISTICS & ~model->statistics_in_use);
     return model;
 }
 
@@ -61,10 +66,10 @@ static void model_clear(gpointer data)
     ProfViewModel *model = data;
     g_clear_pointer(&model->bindings, g_array_unref);
     g_clear_pointer(&model->baseline, prof_view_model_unref);
-    prof_tree_free(model->by_caller);
-    prof_tree_free(model->by_name);
-    prof_tree_free(model->by_path);
-    prof_tree_free(model->of_time);
+    prof_tree_unref(model->by_caller);
+    prof_tree_unref(model->by_name);
+    prof_tree_unref(model->by_path);
+    prof_tree_unref(model->of_time);
     prof_metrics_clear(&model->metrics);
     prof_view_options_clear(&model->options);
     prof_timed_snapshot_unref(model->shown);

@@ -4,6 +4,7 @@
 
 #include "core/view/view-options.h"
 #include "snapshot/analysis/metrics.h"
+#include "snapshot/analysis/statistic.h"
 
 typedef struct ProfViewModel {
     ProfTimedSnapshot *whole;
@@ -11,6 +12,7 @@ typedef struct ProfViewModel {
     ProfViewOptions options;
 
     ProfMetricList metrics;
+    ProfStatistics statistics_in_use; /* which decide the columns */
     ProfTree *by_path, *by_name;
     ProfTree *by_caller; /* NULL unless the options asks for it */
     ProfTree *of_time;   /* under another metric, what `metrics` borrows from */
@@ -21,12 +23,18 @@ typedef struct ProfViewModel {
     /* From prof_view_nodes_bind(). */
     GArray *bindings;
     struct ProfViewNode *hottest;
-    uint32_t useful_columns; /* a bit for each ProfColumn */
+
 } ProfViewModel;
 
-/* `baseline` is a view model of the options' baseline by the same metric, or NULL. */
+/* The tables that number the nodes of the three trees. A tree whose table is NULL gets its own. */
+typedef struct {
+    ProfPathTable *by_path, *by_name, *by_caller;
+} ProfViewPaths;
+
+/* `baseline` (nullable) is a model of the options' baseline, made with the same options. */
 ProfViewModel *prof_view_model_new(ProfTimedSnapshot *whole, ProfTimedSnapshot *shown,
-                                   const ProfViewOptions *options, ProfViewModel *baseline);
+                                   const ProfViewOptions *options, ProfViewModel *baseline,
+                                   const ProfViewPaths *paths);
 
 /* Whether anything has been recorded, in the range or not. `model` may be NULL. */
 static inline gboolean prof_view_model_has_data(const ProfViewModel *model)

@@ -1,169 +1,154 @@
 #include "core/view/view-nodes.h"
 
-#include "base/hash.h"
-#include "core/view/columns.h"
+#include "core/base/out-of-memory.h"
 #include "snapshot/analysis/merge.h"
-
-#include <math.h>
 
 #define EXPANDED_DEPTH 5
 #define MAX_EXPANDED_NODES 2000
 
-static guint view_node_hash(gconstpointer data)
-{
-    const ProfViewNode *view_node = data;
-    return prof_hash_pair(GPOINTER_TO_UINT(view_node->parent), prof_hash_text(view_node->name));
-}
-
-static gboolean view_node_equal(gconstpointer a, gconstpointer b)
-{
-    const ProfViewNode *first = a, *second = b;
-    return first->parent == second->parent && first->kind == second->kind &&
-           strcmp(first->name, second->name) == 0;
-}
-
-static ProfViewNode *view_node_new(ProfViewNode *parent, ProfKind kind, const char *name)
-{
-    ProfViewNode *view_node = g_new0(ProfViewNode, 1);
-    view_node->kind = kind;
-    view_node->name = g_strdup(name);
-    view_node->search_key = prof_search_key_for(name);
-    view_node->parent = parent;
-    view_node->children = g_ptr_array_new();
-    view_node->rank = G_MAXUINT;
-    if (parent) {
-        view_node->root = parent->root ? parent->root : view_node;
-        view_node->depth = parent->root ? parent->depth + 1 : 0;
-    }
-    return view_node;
-}
-
 static void view_node_free(gpointer data)
 {
     ProfViewNode *view_node = data;
-    g_free((char *)view_node->name);
-    g_free((char *)view_node->search_key);
-    g_ptr_array_unref(view_node->children);
+    if (view_node)
+        g_ptr_array_unref(view_node->children);
     g_free(view_node);
+}
+
+/* Returns the array for one tree's view nodes. The top is number 0. */
+static GPtrArray *start_tree(ProfViewNode **top, ProfPathTable **paths)
+{
+    *top = g_new(ProfViewNode, 1);
+    **top = (ProfViewNode){
+        .name = "", .search_key = "", .kind = PROF_KIND_PATH, .children = g_ptr_array_new()};
+    *paths = prof_abort_if_null(prof_path_table_new());
+    GPtrArray *by_number = g_ptr_array_new_with_free_func(view_node_free);
+    g_ptr_array_add(by_number, *top);
+    return by_number;
 }
 
 ProfViewNodes *prof_view_nodes_new(void)
 {
-    ProfViewNodes *view_nodes = g_new0(ProfViewNodes, 1);
-    view_nodes->by_path = view_node_new(NULL, PROF_KIND_PATH, "");
-    view_nodes->by_name = view_node_new(NULL, PROF_KIND_PATH, "");
-    view_nodes->by_caller = view_node_new(NULL, PROF_KIND_PATH, "");
-    view_nodes->all = g_hash_table_new_full(view_node_hash, view_node_equal, view_node_free, NULL);
-    return view_nodes;
+    ProfViewNodes *self = g_new0(ProfViewNodes, 1);
+    self->paths_by_number = start_tree(&self->by_path, &self->paths.by_path);
+    self->names_by_number = start_tree(&self->by_name, &self->paths.by_name);
+    self->callers_by_number = start_tree(&self->by_caller, &self->paths.by_caller);
+    self->no_children = g_ptr_array_new();
+    self->search_keys = g_string_chunk_new(4096);
+    return self;
 }
 
-void prof_view_nodes_free(ProfViewNodes *view_nodes)
+void prof_view_nodes_free(ProfViewNodes *self)
 {
-    g_clear_pointer(&view_nodes->bindings, g_array_unref);
-    g_hash_table_unref(view_nodes->all);
-    view_node_free(view_nodes->by_path);
-    view_node_free(view_nodes->by_name);
-    view_node_free(view_nodes->by_caller);
-    g_free(view_nodes);
+    g_clear_pointer(&self->bindings, g_array_unref);
+    g_ptr_array_unref(self->paths_by_number);
+    g_ptr_array_unref(self->names_by_number);
+    g_ptr_array_unref(self->callers_by_number);
+    prof_path_table_unref(self->paths.by_path);
+    prof_path_table_unref(self->paths.by_name);
+    prof_path_table_unref(self->paths.by_caller);
+    g_ptr_array_unref(self->no_children);
+    g_string_chunk_free(self->search_keys);
+    g_free(self);
 }
 
 typedef struct {
     ProfViewNodes *view_nodes;
     ProfViewModel *model;
-    GHashTable *named; /* the view node of each node by name */
     const ProfNode *hottest;
 } Binder;
 
-static ProfViewNode *view_node_for(const Binder *binder, ProfViewNode *parent, const ProfNode *node)
+static ProfViewNode *new_view_node(const Binder *binder, ProfViewNode *parent, const ProfNode *node)
 {
-    ProfViewNode key = {.parent = parent, .kind = node->kind, .name = node->name};
-    ProfViewNode *view_node = g_hash_table_lookup(binder->view_nodes->all, &key);
-    if (view_node)
-        return view_node;
-    view_node = view_node_new(parent, node->kind, node->name);
+    g_autofree char *search_key = prof_search_key_for(node->name);
+    ProfViewNode *view_node = g_new(ProfViewNode, 1);
+    *view_node = (ProfViewNode){
+        .name = node->name,
+        .search_key = g_string_chunk_insert_const(binder->view_nodes->search_keys, search_key),
+        .parent = parent,
+        .root = parent->root ? parent->root : view_node,
+        .children = g_ptr_array_ref(binder->view_nodes->no_children),
+        .rank = G_MAXUINT,
+        .kind = node->kind,
+        .depth = parent->root ? parent->depth + 1 : 0};
     if (parent->root && parent->root->parent == binder->view_nodes->by_caller)
         view_node->callee = parent->callee ? parent->callee : view_node;
     guint open_levels =
         binder->model->by_path->node_count > MAX_EXPANDED_NODES ? 1 : EXPANDED_DEPTH;
     view_node->expanded =
-        view_node->depth < open_levels && view_node->kind != PROF_KIND_KERNEL && !view_node->callee;
-    g_hash_table_add(binder->view_nodes->all, view_node);
+        view_node->depth < open_levels && node->kind != PROF_KIND_KERNEL && !view_node->callee;
     return view_node;
 }
 
-static gboolean is_own_zone(const ProfNode *node)
+/* Its parent must have been bound. The caller fills in `by_name`. */
+static ProfBinding *add_binding(const Binder *binder, GPtrArray *by_number, const ProfNode *node)
 {
-    return node->kind == PROF_KIND_ZONE && !prof_is_opencl_call(node);
+    if (node->number >= by_number->len)
+        g_ptr_array_set_size(by_number, (int)node->number + 1);
+    if (!by_number->pdata[node->number])
+        by_number->pdata[node->number] =
+            new_view_node(binder, by_number->pdata[node->parent->number], node);
+    GArray *bindings = binder->model->bindings;
+    g_array_append_val(bindings, ((ProfBinding){by_number->pdata[node->number], node, NULL}));
+    return &g_array_index(bindings, ProfBinding, bindings->len - 1);
 }
 
-static uint32_t useful_columns_of(const ProfNode *node, uint32_t known)
+static ProfViewNode *find_row_by_name(const Binder *binder, const ProfNode *node)
 {
-    for (ProfColumn column = 0; column < PROF_COLUMN_COUNT; column++)
-        if (!(known >> column & 1) && (column != PROF_COLUMN_SELF || is_own_zone(node)) &&
-            !isnan(prof_column_value(node, column)))
-            known |= 1U << column;
-    return known;
+    const ProfNode *named = prof_merge_find_by_name(binder->model->by_name, node);
+    return named ? binder->view_nodes->names_by_number->pdata[named->number] : NULL;
 }
 
-static void bind_names(Binder *binder, ProfViewNode *parent, const ProfNode *outer)
+static void bind_path(Binder *binder, const ProfNode *node)
 {
-    ProfViewModel *model = binder->model;
-    PROF_FOR_EACH_CHILD (node, outer) {
-        ProfViewNode *view_node = view_node_for(binder, parent, node);
-        ProfBinding binding = {view_node, node, view_node == view_node->root ? NULL : view_node,
-                               FALSE};
-        g_array_append_val(model->bindings, binding);
-        g_hash_table_insert(binder->named, (gpointer)node, view_node);
-        model->useful_columns = useful_columns_of(node, model->useful_columns);
-        bind_names(binder, view_node, node);
+    ProfBinding *binding = add_binding(binder, binder->view_nodes->paths_by_number, node);
+    binding->by_name = find_row_by_name(binder, node);
+    if (binding->by_name && node->kind != PROF_KIND_VARIANT &&
+        (!binder->hottest || prof_node_is_hotter(node, binder->hottest, 1))) {
+        binder->hottest = node;
+        binder->model->hottest = binding->view_node;
     }
 }
 
-static ProfViewNode *view_node_by_name(const Binder *binder, const ProfNode *node)
-{
-    return g_hash_table_lookup(binder->named,
-                               prof_merge_find_by_name(binder->model->by_name, node));
-}
-
-static void bind_paths(Binder *binder, ProfViewNode *parent, const ProfNode *outer)
-{
-    ProfViewModel *model = binder->model;
-    PROF_FOR_EACH_CHILD (node, outer) {
-        ProfBinding binding = {view_node_for(binder, parent, node), node,
-                               view_node_by_name(binder, node),
-                               node->figures.open_calls > 0 && model->whole->has_ended &&
-                                   !prof_snapshot_has_running_run(model->whole->snapshot) &&
-                                   model->options.range != PROF_RANGE_DRAGGED};
-        g_array_append_val(model->bindings, binding);
-        if (binding.by_name && node->kind != PROF_KIND_VARIANT &&
-            (!binder->hottest || prof_node_is_hotter(node, binder->hottest, 1))) {
-            binder->hottest = node;
-            model->hottest = binding.view_node;
-        }
-        bind_paths(binder, binding.view_node, node);
-    }
-}
-
-static void bind_callers(Binder *binder, ProfViewNode *parent, const ProfNode *outer,
-                         ProfViewNode *callee)
+static void bind_callers(Binder *binder, const ProfNode *outer, ProfViewNode *callee_by_name)
 {
     PROF_FOR_EACH_CHILD (node, outer) {
-        ProfBinding binding = {view_node_for(binder, parent, node), node,
-                               callee ? callee : view_node_by_name(binder, node), FALSE};
-        g_array_append_val(binder->model->bindings, binding);
-        bind_callers(binder, binding.view_node, node, binding.by_name);
+        ProfViewNode *by_name = callee_by_name ? callee_by_name : find_row_by_name(binder, node);
+        add_binding(binder, binder->view_nodes->callers_by_number, node)->by_name = by_name;
+        bind_callers(binder, node, by_name);
     }
 }
 
 void prof_view_nodes_bind(ProfViewNodes *view_nodes, ProfViewModel *model)
 {
-    g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
-    Binder binder = {view_nodes, model, named, NULL};
-    model->bindings = g_array_new(FALSE, FALSE, sizeof(ProfBinding));
-    bind_names(&binder, view_nodes->by_name, model->by_name->top);
-    bind_paths(&binder, view_nodes->by_path, model->by_path->top);
+    Binder binder = {view_nodes, model, NULL};
+    size_t count = model->by_name->node_count + model->by_path->node_count +
+                   (model->by_caller ? model->by_caller->node_count : 0);
+    model->bindings = g_array_sized_new(FALSE, FALSE, sizeof(ProfBinding), (guint)count);
+    for (const ProfNode *node = model->by_name->top; (node = prof_node_next(node));) {
+        ProfBinding *binding = add_binding(&binder, view_nodes->names_by_number, node);
+        binding->by_name = node == node->root ? NULL : binding->view_node;
+    }
+    for (const ProfNode *node = model->by_path->top; (node = prof_node_next(node));)
+        bind_path(&binder, node);
     if (model->by_caller)
-        bind_callers(&binder, view_nodes->by_caller, model->by_caller->top, NULL);
+        bind_callers(&binder, model->by_caller->top, NULL);
+}
+
+static gboolean is_path(const ProfViewNodes *view_nodes, const ProfViewNode *view_node)
+{
+    return view_node->root->parent == view_nodes->by_path;
+}
+
+static void add_to_parent(const ProfViewNodes *view_nodes, ProfViewNode *view_node)
+{
+    GPtrArray **siblings = &view_node->parent->children;
+    if (*siblings == view_nodes->no_children) {
+        g_ptr_array_unref(*siblings);
+        *siblings = g_ptr_array_new();
+    }
+    view_node->is_listed = true;
+    view_node->place = (*siblings)->len;
+    g_ptr_array_add(*siblings, view_node);
 }
 
 void prof_view_nodes_update(ProfViewNodes *view_nodes, const ProfViewModel *model)
@@ -176,17 +161,18 @@ void prof_view_nodes_update(ProfViewNodes *view_nodes, const ProfViewModel *mode
         if (i >= new->len || view_node != g_array_index(new, ProfBinding, i).view_node)
             view_node->node = NULL;
     }
+    gboolean shows_the_end = model->whole->has_ended &&
+                             !prof_snapshot_has_running_run(model->whole->snapshot) &&
+                             model->options.range != PROF_RANGE_DRAGGED;
     for (guint i = 0; i < new->len; i++) {
         const ProfBinding *binding = &g_array_index(new, ProfBinding, i);
         ProfViewNode *view_node = binding->view_node;
         view_node->node = binding->node;
         view_node->by_name = binding->by_name ? binding->by_name : view_node->by_name;
-        view_node->left_open = binding->left_open;
-        if (!view_node->is_listed) {
-            view_node->is_listed = TRUE;
-            view_node->place = view_node->parent->children->len;
-            g_ptr_array_add(view_node->parent->children, view_node);
-        }
+        view_node->left_open = shows_the_end && binding->node->figures->open_calls > 0 &&
+                               is_path(view_nodes, view_node);
+        if (!view_node->is_listed)
+            add_to_parent(view_nodes, view_node);
     }
     view_nodes->by_name->node = model->by_name->top;
     view_nodes->by_path->node = model->by_path->top;
@@ -211,27 +197,18 @@ void prof_view_nodes_search(const ProfViewNodes *view_nodes, const ProfSearch *s
     }
 }
 
-static gboolean is_path(const ProfViewNodes *view_nodes, const ProfViewNode *view_node)
-{
-    return view_node->root->parent == view_nodes->by_path;
-}
-
 ProfViewNode *prof_view_nodes_find_origin(const ProfViewNodes *view_nodes, ProfOrigin origin)
 {
     for (guint i = 0; view_nodes->bindings && i < view_nodes->bindings->len; i++) {
         const ProfBinding *binding = &g_array_index(view_nodes->bindings, ProfBinding, i);
         if (binding->by_name == binding->view_node || !is_path(view_nodes, binding->view_node))
             continue;
-        for (size_t j = 0; j < binding->node->origin_count; j++)
-            if (memcmp(&binding->node->origins[j], &origin, sizeof origin) == 0)
+        ProfNodeFields calls = prof_node_fields(binding->node);
+        for (size_t j = 0; j < calls.origin_count; j++)
+            if (memcmp(&calls.origins[j], &origin, sizeof origin) == 0)
                 return binding->view_node;
     }
     return NULL;
-}
-
-gboolean prof_is_opencl_call(const ProfNode *node)
-{
-    return g_str_has_prefix(node->name, "cl") && g_ascii_isupper(node->name[2]);
 }
 
 /* Under the layer, most zones are the host's waits for what the user came to see. */
@@ -239,7 +216,8 @@ static int interest_of(const ProfNode *node)
 {
     if (node->kind == PROF_KIND_COUNTER)
         return -1;
-    return 3 * (node->figures.count > 1) + (is_own_zone(node) ? 2 : node->kind == PROF_KIND_KERNEL);
+    gboolean is_own_zone = node->kind == PROF_KIND_ZONE && !prof_node_is_opencl_call(node);
+    return 3 * (node->figures->count > 1) + (is_own_zone ? 2 : node->kind == PROF_KIND_KERNEL);
 }
 
 gboolean prof_node_is_hotter(const ProfNode *node, const ProfNode *other, unsigned factor)

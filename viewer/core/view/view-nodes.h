@@ -1,5 +1,6 @@
-/* Readings come and go; view nodes stay. Views hold on to view nodes, so that selection, expansion,
- * zoom and order survive each update. */
+/* A view node is a row of one of the three trees, as the views know it. Each update brings a new
+ * view model with new ProfNodes, but the view nodes stay. So selection, expansion, zoom and order
+ * survive it. */
 #pragma once
 
 #include "core/base/search.h"
@@ -8,41 +9,45 @@
 typedef struct ProfViewNode ProfViewNode;
 
 struct ProfViewNode {
-    ProfKind kind;
+    const ProfNode *node; /* NULL if the current view model lacks it, as after a reset */
     const char *name, *search_key;
     ProfViewNode *parent;
-    ProfViewNode *root;  /* its thread or device; NULL for a top */
-    GPtrArray *children; /* in the order in which they were first seen */
-    guint place;         /* among its parent's */
-    guint depth;         /* a root's is 0 */
-    ProfViewNode
-        *callee; /* in the inverted tree, the first-level view node whose calls it counts */
-
-    const ProfNode *node; /* NULL if the current view model lacks it, as after a reset */
+    ProfViewNode *root;   /* its thread or device; NULL for a top */
+    GPtrArray *children;  /* in the order in which they were first seen */
+    ProfViewNode *callee; /* in the inverted tree, the first-level row whose calls it counts */
 
     /* The row of the table by name that counts it: itself for such a row, NULL without calls. */
     ProfViewNode *by_name;
 
-    gboolean left_open; /* when the run ended: this is where it was */
-    gboolean is_listed; /* among its parent's children */
-    gboolean expanded;
-    /* The last search that it was tried against; that it or something inside it matched; and that
-     * something inside it matched. */
+    guint place; /* among its parent's children */
+    guint rank;  /* its last place among its siblings in the table */
+
+    /* The stamps of the last search that it was tried against; that it or something inside it
+     * matched; and that something inside it matched. */
     guint searched_stamp, search_stamp, inner_match_stamp;
-    guint rank; /* its last place among its siblings in the table */
+
+    ProfKind kind;
+    guint depth;    /* a root's is 0 */
+    bool left_open; /* it was open when the run ended */
+    bool is_listed; /* among its parent's children */
+    bool expanded;
 };
 
 typedef struct {
     ProfViewNode *view_node;
     const ProfNode *node;
     ProfViewNode *by_name;
-    gboolean left_open;
 } ProfBinding;
 
 typedef struct {
     ProfViewNode *by_path, *by_name, *by_caller; /* the tops, whose children are the roots */
-    GArray *bindings; /* the current view model's, parents first; or NULL */
-    GHashTable *all;  /* the binding thread's own */
+    GArray *bindings;       /* (nullable) the current view model's, parents first */
+    ProfViewPaths paths;    /* every view model must be made with these */
+    GPtrArray *no_children; /* shared by all the leaves */
+
+    /* Only for the thread that binds. */
+    GPtrArray *paths_by_number, *names_by_number, *callers_by_number;
+    GStringChunk *search_keys;
 } ProfViewNodes;
 
 ProfViewNodes *prof_view_nodes_new(void);
@@ -67,9 +72,6 @@ static inline gboolean prof_view_node_leads_to_match(const ProfViewNode *view_no
 /* The path that counts the calls of a segment's node, or NULL. */
 ProfViewNode *prof_view_nodes_find_origin(const ProfViewNodes *view_nodes, ProfOrigin origin);
 
-/* Whether it is named after one, as the layer's zones and transfers are. */
-gboolean prof_is_opencl_call(const ProfNode *node);
-
 /* Of more interest or else, by more than `factor`, of more self time. */
 gboolean prof_node_is_hotter(const ProfNode *node, const ProfNode *other, unsigned factor);
 
@@ -88,6 +90,11 @@ static inline gboolean prof_view_node_is_by_name(const ProfViewNode *view_node)
 static inline gboolean prof_view_node_is_caller(const ProfViewNode *view_node)
 {
     return view_node->callee && view_node->callee != view_node;
+}
+
+static inline gboolean prof_view_node_can_expand(const ProfViewNode *view_node)
+{
+    return view_node->node->first_child || view_node->node->is_collapsed;
 }
 
 /* Only then are a kernel's variants worth drawing. */

@@ -21,6 +21,7 @@ typedef struct {
 
     char *metric; /* NULL is time */
     gboolean has_threads_apart, has_callers;
+    ProfTree *expanded_callers;  /* (nullable) as prof_callers_invert() takes it */
     ProfTimedSnapshot *baseline; /* or NULL */
 } ProfViewOptions;
 

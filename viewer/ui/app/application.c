@@ -1,7 +1,7 @@
 #include "ui/app/application.h"
 
 #include "core/discovery/source-lookup.h"
-#include "snapshot/text/text.h"
+#include "snapshot/text/safe-text.h"
 #include "ui/app/open-actions.h"
 #include "ui/app/preferences.h"
 #include "ui/app/window.h"

@@ -66,7 +66,7 @@ static void update_row(GObject *row, const ProfProgram *program)
         return;
     gtk_label_set_label(g_object_get_data(row, "elapsed"),
                         prof_format_elapsed(program->run.elapsed).text);
-    prof_show_badge(state, prof_text_of_state(program->run.state), program->run.state);
+    prof_show_badge(state, _(prof_run_state_title(program->run.state)), program->run.state);
 }
 
 static int compare_rows(GtkListBoxRow *a, GtkListBoxRow *b, gpointer data G_GNUC_UNUSED)

@@ -94,7 +94,7 @@ static void on_updated(ProfTab *self, ProfSession *session)
                          : prof_child_get_state(child).signal ? PROF_RUN_DIED
                                                               : PROF_RUN_EXITED;
     const char *ending = model->whole->has_ended && !prof_session_get_files(session)
-                             ? prof_text_of_state(state)
+                             ? _(prof_run_state_title(state))
                              : NULL;
     if (self->program && ending == self->ending)
         return;

@@ -7,8 +7,8 @@
 gboolean prof_can_jump_from(const ProfViewNode *view_node)
 {
     const ProfNode *node = view_node ? view_node->node : NULL;
-    return node && !node->metric && node->figures.count > 0 && node->kind != PROF_KIND_COUNTER &&
-           node->origin_count > 0;
+    return node && !prof_node_tree(node)->metric && node->figures->count > 0 &&
+           node->kind != PROF_KIND_COUNTER && prof_node_fields(node).origin_count > 0;
 }
 
 static gboolean check(GtkWidget *widget, ProfSession *session, const ProfViewNode *view_node)
@@ -17,7 +17,7 @@ static gboolean check(GtkWidget *widget, ProfSession *session, const ProfViewNod
         prof_show_toast(widget, _("A CSV snapshot has no timeline. A .prof file keeps it."));
         return FALSE;
     }
-    if (view_node && view_node->node && view_node->node->metric)
+    if (view_node && view_node->node && prof_node_tree(view_node->node)->metric)
         prof_show_toast(widget,
                         _("The timeline knows calls by their time. Choose Time to go to one."));
     else if (!prof_can_jump_from(view_node))
@@ -51,7 +51,7 @@ void prof_jump_to_bar(GtkWidget *widget, ProfSession *session, ProfViewNode *vie
     ProfCall call;
     if (!check(widget, session, view_node))
         return;
-    if (bar->high >= view_node->node->figures.max && !view_node->node->figures.rough_max)
+    if (bar->high >= view_node->node->figures->max && !view_node->node->figures->rough_max)
         prof_jump_to_max(widget, session, view_node);
     else if (prof_calls_find_by_duration(prof_session_get_history(session), view_node->node,
                                          prof_session_get_interval(session), bar->low, bar->high,

@@ -1,6 +1,7 @@
 #include "ui/common/labels.h"
 
 #include "core/base/printable.h"
+#include "snapshot/output/wording.h"
 
 #include <glib/gi18n.h>
 

@@ -104,7 +104,7 @@ guint prof_calls_list_show_slowest(ProfCallsList *self, ProfSession *session,
         return show_calls(self, session, view_node, 0);
     ProfHistory *history = prof_session_get_history(session);
     const ProfViewModel *model = prof_session_get_model(session);
-    const ProfFigures *figures = &view_node->node->figures;
+    const ProfFigures *figures = view_node->node->figures;
     guint count = prof_calls_get_slowest(history, view_node->node,
                                          prof_session_get_interval(session), self->calls);
     if (model->shown == model->whole &&

@@ -48,12 +48,12 @@ static void show_calls(ProfDetails *self, const ProfViewNode *view_node)
     gtk_widget_set_visible(self->slowest_section, prof_calls_list_show_slowest(
                                                       self->slowest, self->session, view_node) > 0);
     if (prof_calls_list_show_latest(self->calls, self->session, view_node) == 0)
-        note = view_node->node->figures.count > 0 ? _("None kept; the figures cover them all")
-                                                  : _("None yet");
+        note = view_node->node->figures->count > 0 ? _("None kept; the figures cover them all")
+                                                   : _("None yet");
     gtk_label_set_label(self->calls_title, is_counter ? _("Latest Values") : _("Latest Calls"));
     gtk_inscription_set_text(self->calls_note, note);
-    gtk_widget_set_visible(self->calls_section,
-                           !view_node->node->metric && prof_session_has_timeline(self->session));
+    gtk_widget_set_visible(self->calls_section, !prof_node_tree(view_node->node)->metric &&
+                                                    prof_session_has_timeline(self->session));
 }
 
 static void put_figure(ProfDetails *self, guint *count, const char *title, const char *text)
@@ -73,10 +73,12 @@ static void show_grid(ProfDetails *self, const ProfNode *node)
         if (each == PROF_STAT_MIN && count == FIGURES_PER_ROW - 1)
             put_figure(self, &count, "", " ");
         put_figure(self, &count,
-                   each == PROF_STAT_CALLS ? prof_count_title(node) : prof_figure_title(each),
+                   each == PROF_STAT_CALLS ? _(prof_count_title(node))
+                                           : _(prof_statistic_title(each)),
                    prof_figure_text(node, each).text);
     }
-    put_figure(self, &count, _("Moved"), node->metric ? "" : prof_text_of_bytes(node).text);
+    put_figure(self, &count, _("Moved"),
+               prof_node_tree(node)->metric ? "" : prof_text_of_bytes(node).text);
     for (guint i = 0; i < MAX_FIGURES; i++)
         gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->values[i])), i < count);
 }
@@ -107,10 +109,11 @@ static void show_identity(ProfDetails *self, const ProfViewNode *view_node)
         self->name, prof_text_of_name_briefly(view_node->callee ? view_node->callee : view_node));
     take_optional_text(self->purpose, prof_text_of_purpose(view_node));
     take_optional_text(self->place, prof_text_of_place(view_node));
-    take_optional_text(
-        self->location,
-        prof_dup_printable(view_node->node->location ? view_node->node->location : ""));
-    gtk_label_set_label(self->kind, prof_text_of_kind(view_node->kind));
+    take_optional_text(self->location,
+                       prof_dup_printable(prof_node_fields(view_node->node).location
+                                              ? prof_node_fields(view_node->node).location
+                                              : ""));
+    gtk_label_set_label(self->kind, _(prof_kind_title(view_node->kind)));
     prof_bar_set(self->swatch, view_node->callee ? view_node->callee : view_node, 1);
 }
 
@@ -140,7 +143,7 @@ static void show_selection(ProfDetails *self)
     gtk_widget_set_visible(GTK_WIDGET(self->no_distribution), !has_calls);
     gtk_widget_set_visible(GTK_WIDGET(self->histogram),
                            view_node->kind != PROF_KIND_COUNTER &&
-                               !(view_node->node->figures.missing & PROF_MISSING_BUCKETS));
+                               !(view_node->node->figures->missing & PROF_MISSING_BUCKETS));
     prof_histogram_show(self->histogram, self->session, view_node);
     gtk_widget_set_visible(GTK_WIDGET(self->trend), !prof_session_get_files(self->session));
     prof_trend_show(self->trend, prof_session_get_model(self->session), view_node);

@@ -39,27 +39,27 @@ static Row append_row(ProfMetricsList *self)
     return row;
 }
 
-static void show_row(const Row *row, const ProfNode *node, const ProfMetric *metric)
+static void show_row(const Row *row, const ProfMetric *metric)
 {
     g_autofree char *title = prof_text_of_metric(metric);
     gtk_inscription_set_text(row->name, title);
     gtk_widget_set_tooltip_text(GTK_WIDGET(row->name), title);
-    ProfNode by_metric = {.kind = node->kind, .figures = metric->figures, .unit = metric->unit};
     for (size_t i = 0; i < G_N_ELEMENTS(shown); i++)
-        prof_show_figure(row->figures[i], prof_figure_text(&by_metric, shown[i]).text);
+        prof_show_figure(row->figures[i], prof_metric_figure_text(metric, shown[i]).text);
 }
 
 void prof_metrics_list_show(ProfMetricsList *self, const ProfNode *node)
 {
     guint count = 0;
-    for (const ProfMetric *metric = node->metrics; metric && count < MAX_ROWS;
+    for (const ProfMetric *metric = prof_node_metrics(node); metric && count < MAX_ROWS;
          metric = metric->next) {
-        if (metric->figures.count == 0 || g_strcmp0(metric->name, node->metric) == 0)
+        if (metric->figures.count == 0 ||
+            g_strcmp0(metric->name, prof_node_tree(node)->metric) == 0)
             continue;
         Row *row = &self->rows[count++];
         if (!row->box)
             *row = append_row(self);
-        show_row(row, node, metric);
+        show_row(row, metric);
     }
     for (guint i = 0; i < MAX_ROWS && self->rows[i].box; i++)
         gtk_widget_set_visible(self->rows[i].box, i < count);
@@ -78,5 +78,5 @@ static void prof_metrics_list_init(ProfMetricsList *self)
     gtk_widget_add_css_class(titles.box, "dim-label");
     gtk_inscription_set_text(titles.name, _("Other metrics"));
     for (size_t i = 0; i < G_N_ELEMENTS(shown); i++)
-        gtk_inscription_set_text(titles.figures[i], prof_figure_title(shown[i]));
+        gtk_inscription_set_text(titles.figures[i], _(prof_statistic_title(shown[i])));
 }

@@ -156,10 +156,10 @@ static void prof_trend_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     }
     prof_paint_measure(&painter, _("Over the run"));
     prof_paint_put(&painter, 0, 0, &painter.dim);
-    float right = has_p99 ? draw_key(&painter, painter.width, prof_figure_title(PROF_STAT_P99),
-                                     &painter.dim, 1)
+    float right = has_p99 ? draw_key(&painter, painter.width,
+                                     _(prof_statistic_title(PROF_STAT_P99)), &painter.dim, 1)
                           : painter.width;
-    draw_key(&painter, right, prof_figure_title(PROF_STAT_MEAN), &color, 2);
+    draw_key(&painter, right, _(prof_statistic_title(PROF_STAT_MEAN)), &color, 2);
 }
 
 static void make_current(ProfTrend *self, guint number)
@@ -225,7 +225,7 @@ static void on_measured(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpo
         self->points = g_task_propagate_pointer(G_TASK(result), NULL);
         self->scale = question->node->kind == PROF_KIND_COUNTER
                           ? PROF_SCALE_PLAIN
-                          : prof_scale_of(question->node->unit);
+                          : prof_scale_of(prof_node_tree(question->node)->unit);
         gtk_widget_queue_draw(GTK_WIDGET(self));
     }
     start_measuring(self);
@@ -245,9 +245,10 @@ static void start_measuring(ProfTrend *self)
 void prof_trend_show(ProfTrend *self, ProfViewModel *model, const ProfViewNode *view_node)
 {
     const GPtrArray *list = model->whole->checkpoints;
-    uint64_t asked =
-        prof_hash_word(prof_hash_text(view_node->node->metric ? view_node->node->metric : ""),
-                       list ? (uint64_t)((ProfCheckpoint *)list->pdata[list->len - 1])->at : 0);
+    uint64_t asked = prof_hash_word(
+        prof_hash_text(
+            prof_node_tree(view_node->node)->metric ? prof_node_tree(view_node->node)->metric : ""),
+        list ? (uint64_t)((ProfCheckpoint *)list->pdata[list->len - 1])->at : 0);
     if (view_node == self->view_node && asked == self->asked)
         return;
     if (view_node != self->view_node) {

@@ -98,7 +98,7 @@ static void show_row(Row *row, ProfViewNode *view_node, gboolean is_selected)
     gtk_label_set_ellipsize(row->options, is_selected ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END);
 
     const ProfNode *node = view_node->node;
-    g_autofree char *calls = prof_text_of_calls(node, node->figures.count);
+    g_autofree char *calls = prof_text_of_calls(node, node->figures->count);
     /* Translators: the first is a number of calls, such as "12 calls". */
     g_autofree char *figures = g_strdup_printf(_("%s · mean %s · total %s"), calls,
                                                prof_column_text(node, PROF_COLUMN_MEAN).text,

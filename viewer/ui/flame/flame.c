@@ -64,14 +64,15 @@ static void draw_label(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text
     prof_draw_layout(snapshot, text, area->origin.x + TEXT_INSET, y, &color);
 
     ProfShortText total = prof_column_text(view_node->node, PROF_COLUMN_TOTAL);
-    if (prof_node_is_compared(view_node->node) && view_node->node->figures.count > 0) {
+    if (prof_node_is_compared(view_node->node) && view_node->node->figures->count > 0) {
         total = prof_column_text(view_node->node, PROF_COLUMN_MEAN_CHANGE);
         if (!*total.text)
             g_strlcpy(total.text, _("new"), sizeof total.text);
     }
     g_autofree char *figure =
-        is_root ? g_markup_printf_escaped("%s · %s", prof_text_of_kind(view_node->kind), total.text)
-                : g_strdup(total.text);
+        is_root
+            ? g_markup_printf_escaped("%s · %s", _(prof_kind_title(view_node->kind)), total.text)
+            : g_strdup(total.text);
     color = prof_color_of_text(widget, 0.7F);
     pango_layout_set_markup(text, figure, -1);
     pango_layout_set_width(text, -1);
@@ -90,9 +91,9 @@ static GdkRGBA color_of(ProfFlame *self, const ProfViewNode *view_node)
     GdkRGBA color = prof_color_of(view_node, PROF_SHADE_BEHIND_TEXT);
     if (prof_node_is_compared(node) && view_node != view_node->root) {
         double change = prof_statistic(node, PROF_STAT_MEAN_CHANGE);
-        color = prof_color_of_change(!isnan(change)            ? change
-                                     : node->figures.count > 0 ? 1
-                                                               : 0,
+        color = prof_color_of_change(!isnan(change)             ? change
+                                     : node->figures->count > 0 ? 1
+                                                                : 0,
                                      PROF_SHADE_BEHIND_TEXT);
     }
     color.alpha *= search->key ? PROF_FADED : 1;
@@ -195,7 +196,7 @@ static void update_tooltip(ProfFlame *self)
     g_autofree char *name = prof_text_of_name_in_full(view_node);
     g_autofree char *figures = prof_text_of_figures(view_node);
     g_autofree char *markup = g_markup_printf_escaped("<b>%s</b> · %s\n%s", name,
-                                                      prof_text_of_kind(view_node->kind), figures);
+                                                      _(prof_kind_title(view_node->kind)), figures);
     gtk_label_set_label(self->tooltip, markup);
 }
 

@@ -63,7 +63,7 @@ static void draw_count_axis(const Drawing *drawing, float start)
                        start - LABEL_GAP - prof_paint_measure(drawing->painter, tick->label.text),
                        y - drawing->painter->line_height / 2, &drawing->painter->dim);
     }
-    prof_paint_measure(drawing->painter, prof_count_title(drawing->view_node->node));
+    prof_paint_measure(drawing->painter, _(prof_count_title(drawing->view_node->node)));
     prof_paint_put(drawing->painter, 0, 0, &drawing->painter->dim);
 }
 
@@ -117,7 +117,7 @@ static void draw_bar(const Drawing *drawing, const ProfBucket *bar)
     for (guint i = 0;
          prof_view_node_has_several_variants(view_node) && i < view_node->children->len; i++) {
         const ProfViewNode *variant = view_node->children->pdata[i];
-        uint64_t count = variant->node ? prof_histogram_count_in(&variant->node->figures, bar) : 0;
+        uint64_t count = variant->node ? prof_histogram_count_in(variant->node->figures, bar) : 0;
         float foot = roundf(height * (float)below / (float)bar->count);
         below += count;
         float top = roundf(height * (float)below / (float)bar->count);
@@ -159,8 +159,9 @@ static void draw_marks(const Drawing *drawing, const ProfFigures *figures)
         g_strdup_printf(_("p50: %s"), format_amount(drawing->plot, p50).text);
     g_autofree char *p99_text =
         g_strdup_printf(_("p99: %s"), format_amount(drawing->plot, p99).text);
-    float first = prof_paint_measure(drawing->painter, prof_count_title(drawing->view_node->node)) +
-                  2 * LABEL_GAP;
+    float first =
+        prof_paint_measure(drawing->painter, _(prof_count_title(drawing->view_node->node))) +
+        2 * LABEL_GAP;
     float p50_width = prof_paint_measure(drawing->painter, p50_text) + 2 * LABEL_GAP,
           p99_width = prof_paint_measure(drawing->painter, p99_text);
     float p50_x = draw_mark(drawing, p50), p99_x = draw_mark(drawing, p99);
@@ -207,14 +208,14 @@ void prof_histogram_paint(ProfHistogramPlot *plot, const ProfPainter *painter,
                           const ProfViewNode *view_node, gboolean logarithmic)
 {
     const ProfNode *node = view_node->node;
-    const ProfFigures *old = node->baseline && node->baseline->figures.bucket_count > 0
-                                 ? &node->baseline->figures
+    const ProfFigures *old = prof_node_baseline(node) && prof_node_baseline(node)->figures->buckets
+                                 ? prof_node_baseline(node)->figures
                                  : NULL;
     float start = prof_paint_measure(painter, "000M") + LABEL_GAP;
     guint room = (guint)MAX(painter->width - start - OUTLIER_ROOM, 0);
     ProfHistogramLayout *layout = &plot->layout;
-    prof_histogram_lay_out(layout, &node->figures, old, prof_scale_of(node->unit), logarithmic,
-                           room / PIXELS_PER_BAR, room / PIXELS_PER_TICK);
+    prof_histogram_lay_out(layout, node->figures, old, prof_scale_of(prof_node_tree(node)->unit),
+                           logarithmic, room / PIXELS_PER_BAR, room / PIXELS_PER_TICK);
     gboolean has_below = layout->below.count > 0 || layout->baseline[0] > 0;
     gboolean has_above = layout->above.count > 0 || layout->baseline[layout->bar_count + 1] > 0;
     plot->left = start + (has_below ? (float)OUTLIER_ROOM : 0);
@@ -234,5 +235,5 @@ void prof_histogram_paint(ProfHistogramPlot *plot, const ProfPainter *painter,
         draw_break(&drawing, &layout->above, plot->right);
     if (old)
         draw_baseline(&drawing);
-    draw_marks(&drawing, &node->figures);
+    draw_marks(&drawing, node->figures);
 }

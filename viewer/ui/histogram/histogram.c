@@ -25,8 +25,7 @@ G_DEFINE_FINAL_TYPE(ProfHistogram, prof_histogram, GTK_TYPE_WIDGET)
 
 static gboolean has_bars(ProfHistogram *self)
 {
-    return self->view_node && self->view_node->node &&
-           self->view_node->node->figures.bucket_count > 0;
+    return self->view_node && self->view_node->node && self->view_node->node->figures->buckets;
 }
 
 static const ProfBucket *bar_number(ProfHistogram *self, guint number)
@@ -163,16 +162,18 @@ static gboolean on_key_pressed(ProfHistogram *self, guint key, guint code G_GNUC
 
 static uint64_t hash_figures(uint64_t hash, const ProfNode *node)
 {
-    return node ? prof_hash_word(prof_hash_word(hash, node->figures.count),
-                                 (uint64_t)node->figures.total)
+    return node ? prof_hash_word(prof_hash_word(hash, node->figures->count),
+                                 (uint64_t)node->figures->total)
                 : hash;
 }
 
 void prof_histogram_show(ProfHistogram *self, ProfSession *session, ProfViewNode *view_node)
 {
     const ProfNode *node = view_node ? view_node->node : NULL;
-    uint64_t drawn = hash_figures(node && node->metric ? prof_hash_text(node->metric) : 0, node);
-    drawn = hash_figures(drawn, node ? node->baseline : NULL);
+    uint64_t drawn = hash_figures(
+        node && prof_node_tree(node)->metric ? prof_hash_text(prof_node_tree(node)->metric) : 0,
+        node);
+    drawn = hash_figures(drawn, node ? prof_node_baseline(node) : NULL);
     if (view_node != self->view_node || drawn != self->drawn)
         gtk_widget_queue_draw(GTK_WIDGET(self));
     if (view_node != self->view_node)

@@ -35,7 +35,7 @@ static char *describe_sort(const ProfViewNode *view_node)
     if (prof_view_node_has_several_variants(view_node))
         return g_strdup_printf(
             g_dngettext(NULL, "Kernel, %u variant", "Kernel, %u variants", variants), variants);
-    return g_strdup(prof_text_of_kind(view_node->kind));
+    return g_strdup(_(prof_kind_title(view_node->kind)));
 }
 
 void prof_kernel_card_show(ProfKernelCard *self, ProfSession *session, ProfViewNode *view_node)
@@ -45,7 +45,7 @@ void prof_kernel_card_show(ProfKernelCard *self, ProfSession *session, ProfViewN
     self->view_node = view_node;
 
     const ProfNode *node = view_node->node;
-    g_autofree char *calls = prof_text_of_calls(node, node->figures.count);
+    g_autofree char *calls = prof_text_of_calls(node, node->figures->count);
     g_autofree char *total =
         g_strdup_printf(_("Total %s"), prof_column_text(node, PROF_COLUMN_TOTAL).text);
     ProfShortText mean = prof_column_text(node, PROF_COLUMN_MEAN);

@@ -57,10 +57,10 @@ static char *describe_comparison(const ProfViewModel *model, const char *title)
     GString *text = g_string_new(NULL);
     g_string_printf(text, _("Compared with %s"), printable);
     PROF_FOR_EACH_CHILD (root, model->by_path->top) {
-        if (!root->baseline || g_str_equal(root->name, root->baseline->name))
+        if (!prof_node_baseline(root) || g_str_equal(root->name, prof_node_baseline(root)->name))
             continue;
         g_autofree char *name = prof_dup_printable(root->name);
-        g_autofree char *old_name = prof_dup_printable(root->baseline->name);
+        g_autofree char *old_name = prof_dup_printable(prof_node_baseline(root)->name);
         g_string_append_printf(text, _(" · “%s” against “%s”"), name, old_name);
     }
     if (model->new_paths > 0)

@@ -49,7 +49,7 @@ static GArray *gather_losses(const ProfSnapshot *snapshot)
 static void append_loss(GString *markup, const ProfLoss *loss, gboolean has_new_cause)
 {
     g_autofree char *heading = g_markup_printf_escaped("%s<b>%s</b>", markup->len > 0 ? "\n\n" : "",
-                                                       prof_text_of_loss(loss->cause));
+                                                       _(prof_loss_cause_meaning(loss->cause)));
     g_autofree char *name = prof_dup_printable(loss->name ? loss->name : "");
     g_autofree char *line =
         g_markup_printf_escaped("\n%s × %s", prof_format_count(loss->count).text, name);
@@ -220,7 +220,7 @@ static void show_status(ProfStatusBar *self, ProfSession *session)
     if (prof_session_is_cut_off(session))
         prof_show_badge(self->state, _("Disconnected"), PROF_RUN_DIED);
     else
-        prof_show_badge(self->state, prof_text_of_state(state), state);
+        prof_show_badge(self->state, _(prof_run_state_title(state)), state);
 }
 
 void prof_status_bar_set_session(ProfStatusBar *self, ProfSession *session)

@@ -1,7 +1,6 @@
 #include "ui/table/table-cells.h"
 
 #include "core/view/display-text.h"
-#include "snapshot/analysis/overhead-share.h"
 #include "ui/common/bar.h"
 #include "ui/common/drawing.h"
 #include "ui/common/jump.h"
@@ -87,7 +86,7 @@ GtkWidget *prof_table_cell_get_expander(GtkWidget *cell)
 static void show_expander(GtkWidget *button, const ProfViewNode *view_node,
                           const ProfTableOrder *order)
 {
-    gboolean expandable = view_node->node->first_child != NULL;
+    gboolean expandable = prof_view_node_can_expand(view_node);
     const char *icon =
         prof_table_row_is_open(view_node, order) ? "pan-down-symbolic" : "pan-end-symbolic";
     gtk_widget_set_margin_start(
@@ -102,9 +101,10 @@ static const char *caveat_of(const ProfViewNode *view_node)
 {
     if (view_node->left_open)
         return _("Open at the end");
-    if (view_node->node && prof_overhead_judge(view_node->node))
-        return _("Mostly overhead");
-    return view_node->node && view_node->node->is_partial ? _("Partly measured") : NULL;
+    const char *title = NULL;
+    for (ProfMark mark = 0; view_node->node && !title && mark < PROF_MARK_COUNT; mark++)
+        title = prof_mark_title(view_node->node, mark);
+    return title ? _(title) : NULL;
 }
 
 static char *name_markup(const ProfViewNode *view_node)
@@ -130,11 +130,11 @@ static char *name_markup(const ProfViewNode *view_node)
     /* Without the tree, only this tells one kernel on two devices apart. */
     gboolean needs_device = (prof_view_node_is_by_name(view_node) || view_node->callee) &&
                             view_node->root->kind == PROF_KIND_DEVICE;
-    if (!needs_device && prof_is_opencl_call(view_node->node))
+    if (!needs_device && prof_node_is_opencl_call(view_node->node))
         return g_markup_escape_text(name, -1);
     g_autofree char *device = prof_dup_printable(needs_device ? view_node->root->name : "");
     return g_markup_printf_escaped("%s  <span alpha='65%%' size='smaller'>%s%s%s</span>", name,
-                                   prof_text_of_kind(view_node->kind), needs_device ? " · " : "",
+                                   _(prof_kind_title(view_node->kind)), needs_device ? " · " : "",
                                    device);
 }
 

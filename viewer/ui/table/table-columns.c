@@ -58,13 +58,13 @@ GtkColumnViewColumn *prof_table_column(GtkColumnView *view, ProfColumn column)
     return found;
 }
 
-void prof_table_columns_show(GtkColumnView *view, uint32_t useful)
+void prof_table_columns_show(GtkColumnView *view, ProfStatistics in_use)
 {
     g_auto(GStrv) hidden = g_settings_get_strv(prof_settings(), HIDDEN);
     for (ProfColumn column = PROF_COLUMN_NAME + 1; column < PROF_COLUMN_COUNT; column++)
         gtk_column_view_column_set_visible(
             prof_table_column(view, column),
-            (useful >> column & 1) &&
+            (in_use >> prof_column_statistic(column) & 1) &&
                 !g_strv_contains((const char *const *)hidden, prof_column_id(column)));
 }
 

@@ -8,8 +8,9 @@
 /* Gives the table the actions for a menu that hides and shows columns, and returns that menu. */
 GMenuModel *prof_table_columns_new_menu(GtkWidget *table);
 
-/* These two have a bit for each ProfColumn. */
-void prof_table_columns_show(GtkColumnView *view, uint32_t useful);
+void prof_table_columns_show(GtkColumnView *view, ProfStatistics in_use);
+
+/* A bit for each ProfColumn. */
 uint32_t prof_table_columns_get_shown(GtkColumnView *view);
 
 GtkColumnViewColumn *prof_table_column(GtkColumnView *view, ProfColumn column);

@@ -27,7 +27,7 @@ struct _ProfTable {
 
     ProfSession *session;
     char *metric;
-    uint32_t useful_columns;
+    ProfStatistics statistics_in_use;
     GPtrArray *rows; /* ProfViewNode; the slots catch up with them */
     gulong sorter_handler;
     GHashTable *cells; /* the bound GtkListItem of each cell */
@@ -112,14 +112,14 @@ static void choose_columns(ProfTable *self)
     if (g_strcmp0(model->options.metric, self->metric) != 0) {
         g_free(self->metric);
         self->metric = g_strdup(model->options.metric);
-        self->useful_columns = 0;
+        self->statistics_in_use = 0;
         gtk_column_view_column_set_title(prof_table_column(self->view, PROF_COLUMN_CALLS),
-                                         prof_count_title(model->by_path->top));
+                                         _(prof_count_title(model->by_path->top)));
     }
     if (!model->baseline)
-        self->useful_columns &= ~0U << PROF_COLUMN_CALLS;
-    self->useful_columns |= model->useful_columns;
-    prof_table_columns_show(self->view, self->useful_columns);
+        self->statistics_in_use &= PROF_STAT_BIT(OWN_COUNT) - 1;
+    self->statistics_in_use |= model->statistics_in_use;
+    prof_table_columns_show(self->view, self->statistics_in_use);
 }
 
 static void show_note(ProfTable *self, guint left_out)
@@ -283,10 +283,12 @@ static void on_row_selected(ProfTable *self)
 static gboolean set_expanded(ProfTable *self, ProfViewNode *view_node, gboolean expanded)
 {
     gboolean is_held_open = self->order.search->key && self->order.shape == PROF_TABLE_TREE;
-    if (!view_node || !view_node->node->first_child || view_node->expanded == expanded ||
+    if (!view_node || !prof_view_node_can_expand(view_node) || view_node->expanded == expanded ||
         is_held_open)
         return FALSE;
     view_node->expanded = expanded;
+    if (expanded && view_node->callee)
+        prof_session_expand_callers(self->session, view_node);
     refresh(self, TRUE);
     return TRUE;
 }

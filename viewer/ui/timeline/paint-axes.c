@@ -1,6 +1,6 @@
 /* The strip of the whole history, the ruler, and the range. */
 #include "core/view/columns.h"
-#include "snapshot/text/text.h"
+#include "snapshot/text/units.h"
 #include "ui/timeline/timeline-private.h"
 
 #include <glib/gi18n.h>

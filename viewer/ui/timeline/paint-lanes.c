@@ -1,5 +1,5 @@
 #include "core/base/printable.h"
-#include "snapshot/text/text.h"
+#include "snapshot/text/units.h"
 #include "ui/timeline/timeline-private.h"
 
 #include <glib/gi18n.h>

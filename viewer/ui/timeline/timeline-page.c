@@ -1,6 +1,6 @@
 #include "ui/timeline/timeline-page.h"
 
-#include "snapshot/text/text.h"
+#include "snapshot/text/units.h"
 #include "ui/timeline/call-text.h"
 
 #include <glib/gi18n.h>

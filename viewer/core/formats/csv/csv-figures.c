@@ -1,6 +1,7 @@
 #include "core/formats/csv/csv-figures.h"
 
 #include "core/base/input-errors.h"
+#include "core/base/out-of-memory.h"
 #include "snapshot/analysis/statistic.h"
 
 #include <glib/gi18n.h>
@@ -40,9 +41,16 @@ static gboolean read_histogram(const char *text, ProfCsvScratch *scratch, ProfFi
                 g_renew(ProfBucket, scratch->buckets, scratch->room = 2 * count + 64);
         scratch->buckets[count++] = bucket;
     }
-    figures->buckets = scratch->buckets;
-    figures->bucket_count = count;
+    prof_bucket_list_unref(scratch->histogram);
+    figures->buckets = scratch->histogram = prof_bucket_list_new(scratch->buckets, count);
+    prof_abort_if_false(figures->buckets || count == 0);
     return TRUE;
+}
+
+void prof_csv_scratch_clear(ProfCsvScratch *scratch)
+{
+    prof_bucket_list_unref(scratch->histogram);
+    g_free(scratch->buckets);
 }
 
 static gboolean is_rounded(const ProfNumber *number)
@@ -55,8 +63,8 @@ static gboolean complete_sums(ProfNumber *numbers, ProfFigures *figures, GError 
 {
     ProfNumber *count = &numbers[PROF_CSV_COUNT], *total = &numbers[PROF_CSV_TOTAL];
     const ProfNumber *mean = &numbers[PROF_CSV_MEAN];
-    if (isnan(count->value) && figures->bucket_count > 0)
-        count->value = (long double)prof_figures_histogram_sum(figures);
+    if (isnan(count->value) && figures->buckets)
+        count->value = (long double)prof_bucket_list_sum(figures->buckets);
     else if (isnan(count->value) && total->value == 0 && isnan(mean->value))
         count->value = 0;
     else if (isnan(count->value) && mean->value != 0)
@@ -116,7 +124,8 @@ static gboolean check_bounds(const ProfNumber *numbers, gboolean is_counter, GEr
     return TRUE;
 }
 
-static void fill_values(const ProfNumber *numbers, ProfImportedStats *imported, ProfNode *calls)
+static void fill_values(const ProfNumber *numbers, ProfImportedStats *imported,
+                        ProfNodeFields *calls)
 {
     long double count = (long double)calls->figures.count, total = numbers[PROF_CSV_TOTAL].value;
     long double mean = fminl(fmaxl(total / count, -G_MAXDOUBLE), G_MAXDOUBLE);
@@ -138,19 +147,19 @@ static void fill_values(const ProfNumber *numbers, ProfImportedStats *imported, 
                                     NAN,
                                     NAN};
     calls->figures.imported = imported;
-    calls->figures.bucket_count = 0;
+    calls->figures.buckets = NULL;
 }
 
 static void fill_extremes(const ProfNumber *numbers, ProfFigures *figures)
 {
-    const ProfBucket *first = figures->bucket_count > 0 ? figures->buckets : NULL;
+    size_t length = prof_bucket_list_length(figures->buckets);
     uint64_t mean = (uint64_t)(figures->total / figures->count);
     figures->min = prof_csv_whole(numbers[PROF_CSV_MIN].value);
     figures->max = prof_csv_whole(numbers[PROF_CSV_MAX].value);
     if (figures->missing & PROF_MISSING_MIN)
-        figures->min = first ? first->low : 0;
+        figures->min = length ? prof_bucket_list_get(figures->buckets, 0).low : 0;
     if (figures->missing & PROF_MISSING_MAX)
-        figures->max = first ? first[figures->bucket_count - 1].high : INT64_MAX;
+        figures->max = length ? prof_bucket_list_get(figures->buckets, length - 1).high : INT64_MAX;
     figures->min = MIN(figures->min, mean);
     figures->max = MAX(figures->max, mean + (figures->total % figures->count > 0));
     figures->max =
@@ -196,7 +205,7 @@ static void fill_calls(const ProfNumber *numbers, ProfImportedStats *imported, P
 {
     long double total = numbers[PROF_CSV_TOTAL].value + 0.5L;
     figures->total = total > 0 ? (ProfU128)MIN(total, (long double)figures->count * 0x1p62L) : 0;
-    figures->missing |= figures->bucket_count == 0 ? PROF_MISSING_BUCKETS : 0;
+    figures->missing |= !figures->buckets ? PROF_MISSING_BUCKETS : 0;
     fill_extremes(numbers, figures);
     fill_squares(numbers[PROF_CSV_STDDEV].value > 0 ? numbers[PROF_CSV_STDDEV].value : 0, figures);
     keep_imported(numbers, imported, figures);
@@ -213,11 +222,11 @@ static void keep_self(const ProfNumber *self, ProfFigures *figures)
     }
 }
 
-gboolean prof_csv_read_figures(const ProfCsvRow *row, ProfCsvScratch *scratch, ProfNode *calls,
-                               GError **error)
+gboolean prof_csv_read_figures(const ProfCsvRow *row, ProfCsvScratch *scratch, ProfKind kind,
+                               ProfNodeFields *calls, GError **error)
 {
     ProfFigures *figures = &calls->figures;
-    gboolean is_counter = calls->kind == PROF_KIND_COUNTER;
+    gboolean is_counter = kind == PROF_KIND_COUNTER;
     ProfNumber numbers[PROF_CSV_EXACT + 1];
     for (ProfCsvColumn column = PROF_CSV_COUNT; column <= PROF_CSV_EXACT; column++)
         if (!prof_csv_number(row, column, is_counter, &numbers[column], error))
@@ -230,14 +239,14 @@ gboolean prof_csv_read_figures(const ProfCsvRow *row, ProfCsvScratch *scratch, P
     figures->count = prof_csv_whole(numbers[PROF_CSV_COUNT].value);
     if (figures->count > 0 && !figures->inexact && !check_bounds(numbers, is_counter, error))
         return FALSE;
-    if (row->may_be_cut && figures->bucket_count > 0 && !figures->inexact &&
+    if (row->may_be_cut && figures->buckets && !figures->inexact &&
         !is_rounded(&numbers[PROF_CSV_COUNT]) &&
-        prof_figures_histogram_sum(figures) < figures->count)
+        prof_bucket_list_sum(figures->buckets) < figures->count)
         return prof_set_invalid_data(
             error, _("its histogram ends early. The file may have been cut short"));
     figures->items = prof_csv_whole(numbers[PROF_CSV_ITEMS].value);
     if (figures->count == 0) {
-        figures->bucket_count = 0;
+        figures->buckets = NULL;
     } else {
         figures->missing = (isnan(numbers[PROF_CSV_MIN].value) ? PROF_MISSING_MIN : 0) |
                            (isnan(numbers[PROF_CSV_MAX].value) ? PROF_MISSING_MAX : 0) |
@@ -247,7 +256,7 @@ gboolean prof_csv_read_figures(const ProfCsvRow *row, ProfCsvScratch *scratch, P
         else
             fill_calls(numbers, &scratch->imported, figures);
     }
-    if (calls->kind == PROF_KIND_ZONE) {
+    if (kind == PROF_KIND_ZONE) {
         figures->open = prof_csv_whole(numbers[PROF_CSV_OPEN].value);
         figures->open_calls = figures->open > 0 || figures->count == 0;
         keep_self(&numbers[PROF_CSV_SELF], figures);
@@ -268,8 +277,10 @@ static void allow_for_inside(const ProfNode *node, ProfMetric *metric, ProfFigur
 
 static void allow_for_rows(ProfNode *node)
 {
-    allow_for_inside(node, NULL, &node->figures);
-    for (ProfMetric *metric = node->metrics; metric; metric = metric->next)
+    ProfNodeData *data = node->owns_data ? prof_node_edit_data(node) : NULL;
+    if (data)
+        allow_for_inside(node, NULL, &data->figures);
+    for (ProfMetric *metric = prof_node_fields(node).metrics; metric; metric = metric->next)
         allow_for_inside(node, metric, &metric->figures);
     for (ProfNode *child = node->first_child; child; child = child->next_sibling)
         allow_for_rows(child);

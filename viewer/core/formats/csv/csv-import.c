@@ -5,6 +5,7 @@
 #include "core/formats/csv/csv-figures.h"
 #include "core/formats/csv/csv-runs.h"
 #include "core/formats/csv/sheet.h"
+#include "snapshot/output/wording.h"
 
 #include <glib/gi18n.h>
 
@@ -128,8 +129,10 @@ static const char *split_description(ProfNode *node, const char *text)
     if (node->kind != PROF_KIND_VARIANT || g_str_has_prefix(text, VARIANTS_OWN))
         return text;
     const char *own = strstr(text, "; " VARIANTS_OWN);
-    if (*text && !node->parent->description)
-        node->parent->description = own ? g_strndup(text, (size_t)(own - text)) : g_strdup(text);
+    g_autofree char *kernels = own ? g_strndup(text, (size_t)(own - text)) : g_strdup(text);
+    if (*text)
+        prof_abort_if_false(
+            prof_node_merge_fields(node->parent, &(ProfNodeFields){.description = kernels}));
     return own ? own + 2 : "";
 }
 
@@ -160,7 +163,7 @@ static gboolean check_series(const Importer *self, const ProfCsvRow *row, const 
         !prof_csv_is_word(row, PROF_CSV_UNIT, "ns"))
         return prof_set_invalid_data(error, _("it is taken for a time, but its unit is not “ns”"));
     guint metrics = 0;
-    for (const ProfMetric *each = node->metrics; metric && each; each = each->next)
+    for (const ProfMetric *each = prof_node_metrics(node); metric && each; each = each->next)
         metrics++;
     return metrics < PROF_MAX_METRICS ||
            prof_set_invalid_data(error, _("its path has more than %d metrics"), PROF_MAX_METRICS);
@@ -168,12 +171,12 @@ static gboolean check_series(const Importer *self, const ProfCsvRow *row, const 
 
 static gboolean add_series(Importer *self, const ProfCsvRow *row, ProfKind kind, GError **error)
 {
-    ProfNode calls = {.kind = kind};
-    if (!prof_csv_read_figures(row, &self->scratch, &calls, error))
+    ProfNodeFields calls = {0};
+    if (!prof_csv_read_figures(row, &self->scratch, kind, &calls, error))
         return FALSE;
     const char *metric =
         kind == PROF_KIND_COUNTER || is_own_row(row) ? NULL : prof_csv_text(row, PROF_CSV_METRIC);
-    if (metric ? calls.figures.count == 0 : !prof_node_has_calls(&calls))
+    if (calls.figures.count == 0 && (metric || calls.figures.open_calls == 0))
         return TRUE;
     ProfNode *node = obtain_node(self, row, kind, error);
     if (!node || !check_series(self, row, node, metric, error))
@@ -186,12 +189,11 @@ static gboolean add_series(Importer *self, const ProfCsvRow *row, ProfKind kind,
     if (metric) {
         other.unit = unit_of(self, row, metric);
         other.figures = calls.figures;
-        calls = (ProfNode){.metrics = &other};
+        calls = (ProfNodeFields){.metrics = &other};
     }
-    calls.kind = node->kind;
     calls.location = text_or_null(prof_csv_text(row, PROF_CSV_LOCATION));
     calls.description = is_note ? NULL : description;
-    prof_abort_if_false(prof_node_merge(node, &calls));
+    prof_abort_if_false(prof_node_merge_fields(node, &calls));
     return TRUE;
 }
 
@@ -280,7 +282,7 @@ static ProfSnapshot *import_rows(const ProfSheet *table, ProfNumberStyle *style,
     pass.importer.wants_own_rows = FALSE;
     pass.importer.wants_other_rows = TRUE;
     ok = ok && (!kinds || prof_sheet_read(table, import_row, &pass, job, error));
-    g_free(pass.importer.scratch.buckets);
+    prof_csv_scratch_clear(&pass.importer.scratch);
     if (!ok)
         return NULL;
     prof_csv_runs_finish(runs);

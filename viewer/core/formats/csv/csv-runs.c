@@ -4,7 +4,8 @@
 #include "core/base/out-of-memory.h"
 #include "core/formats/csv/dates.h"
 #include "segment/ticks.h"
-#include "snapshot/text/text.h"
+#include "snapshot/output/wording.h"
+#include "snapshot/text/safe-text.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -159,8 +160,8 @@ ProfNode *prof_csv_runs_obtain_track(ProfCsvRuns *self, const ProfCsvRow *row, P
     ProfTree *tree = self->snapshot->tracks;
     label = *label ? label : "(unknown)";
     root = prof_abort_if_null(prof_tree_append(tree, tree->top, kind, label));
-    root->run = run->run;
-    root->track_name = dup_track_name(label);
+    g_autofree char *track_name = dup_track_name(label);
+    prof_abort_if_false(prof_node_set_track(root, run->run, track_name));
     g_ptr_array_add(run->roots, root);
     g_hash_table_insert(self->roots, g_strdup(self->key->str), root);
     return root;

@@ -117,7 +117,7 @@ static void read_clocks(ProfHistoryReader *self, ProfUnpacker *in)
         run->first_seen = self->has_resumed ? run->first_seen : first_seen;
         /* Each connection places a reset a little differently. */
         if (reset_at > MAX(run->reset_at, start) && reset_at - run->reset_at > PROF_CLOCK_SLACK_NS)
-            prof_history_note_reset(run, reset_at);
+            prof_history_note_reset(self->history, run, reset_at);
         prof_history_set_now(self->history, run, now);
     }
 }

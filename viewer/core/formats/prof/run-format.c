@@ -1,7 +1,7 @@
 #include "core/base/input-errors.h"
 #include "core/base/out-of-memory.h"
 #include "core/formats/prof/snapshot-format.h"
-#include "snapshot/text/text.h"
+#include "snapshot/text/safe-text.h"
 
 enum {
     HAS_LAYER = 1,

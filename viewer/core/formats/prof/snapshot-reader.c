@@ -8,13 +8,12 @@
 /* A stream can add a little with each change, for ever. */
 #define MAX_BYTES ((size_t)4 << 30)
 
-static const ProfNode nothing;
-
 typedef struct {
     ProfUnpacker *in;
     ProfOriginMap *origins;
     ProfTree *tree;
-    guint run;
+    const ProfRun *current;
+    guint run; /* the number of `current` */
     size_t bytes;
 } Reader;
 
@@ -28,15 +27,20 @@ static size_t size_of_text(const char *text)
     return text ? strlen(text) : 0;
 }
 
+static size_t size_of_buckets(const ProfFigures *figures)
+{
+    return prof_bucket_list_length(figures->buckets) * sizeof(ProfBucket);
+}
+
 static void spend_on_node(Reader *reader, const ProfNode *node)
 {
-    spend(reader, sizeof *node + strlen(node->name) + size_of_text(node->location) +
-                      size_of_text(node->description) + node->origin_count * sizeof(ProfOrigin) +
-                      node->figures.bucket_count * sizeof(ProfBucket));
-    for (const ProfMetric *metric = node->metrics; metric; metric = metric->next)
+    ProfNodeFields fields = prof_node_fields(node);
+    spend(reader, sizeof *node + sizeof fields + strlen(node->name) +
+                      size_of_text(fields.location) + size_of_text(fields.description) +
+                      fields.origin_count * sizeof(ProfOrigin) + size_of_buckets(node->figures));
+    for (const ProfMetric *metric = fields.metrics; metric; metric = metric->next)
         spend(reader, sizeof *metric + strlen(metric->name) + strlen(metric->unit) +
-                          size_of_text(metric->note) +
-                          metric->figures.bucket_count * sizeof(ProfBucket));
+                          size_of_text(metric->note) + size_of_buckets(&metric->figures));
 }
 
 static ProfNode *append(Reader *reader, ProfNode *parent, ProfKind kind, const char *name)
@@ -79,24 +83,23 @@ static void unpack_metrics(Reader *reader, ProfNode *node, const ProfMetric *old
         ProfMetric metric = {.name = was ? was->name : prof_unpack_text(in)};
         metric.unit = was ? was->unit : prof_unpack_text(in);
         metric.note = (char *)prof_unpack_optional_text(in);
-        metric.figures = unpack_calls(reader, was ? &was->figures : &nothing.figures);
+        metric.figures = unpack_calls(reader, was ? &was->figures : &(ProfFigures){0});
         prof_abort_if_false(prof_node_merge_metric(node, &metric));
         prof_figures_clear(&metric.figures);
         old = was ? was->next : old;
     }
 }
 
-static void unpack_parts(Reader *reader, ProfNode *node, const ProfNode *before)
+static void unpack_parts(Reader *reader, ProfNode *node, const ProfNodeFields *before)
 {
     ProfUnpacker *in = reader->in;
     uint64_t parts = prof_unpack(in, PROF_PART_LOSSES - 1);
     prof_unpack_require(in, node->kind != PROF_KIND_PATH ||
                                 !(parts & (PROF_PART_FIGURES | PROF_PART_METRICS)));
-    ProfNode calls = *before;
-    calls.kind = node->kind;
+    ProfNodeFields calls = *before;
     if (parts & PROF_PART_TEXTS) {
-        calls.location = (char *)prof_unpack_optional_text(in);
-        calls.description = (char *)prof_unpack_optional_text(in);
+        calls.location = prof_unpack_optional_text(in);
+        calls.description = prof_unpack_optional_text(in);
     }
     ProfOrigin *origins = NULL;
     if (parts & PROF_PART_ORIGINS) {
@@ -109,19 +112,19 @@ static void unpack_parts(Reader *reader, ProfNode *node, const ProfNode *before)
     if (parts & PROF_PART_FIGURES && node->kind == PROF_KIND_COUNTER) {
         calls.figures = prof_unpack_figures(in, &before->figures);
         calls.values = prof_unpack_values(in, calls.figures.count);
-        prof_unpack_require(in, calls.figures.count > 0 && calls.figures.bucket_count == 0);
+        prof_unpack_require(in, calls.figures.count > 0 && !calls.figures.buckets);
     } else if (parts & PROF_PART_FIGURES) {
         calls.figures = unpack_calls(reader, &before->figures);
     }
     calls.metrics = parts & PROF_PART_METRICS ? NULL : before->metrics;
-    prof_abort_if_false(prof_node_merge(node, &calls));
+    prof_abort_if_false(prof_node_merge_fields(node, &calls));
     if (parts & PROF_PART_FIGURES)
         prof_figures_clear(&calls.figures);
     g_free(origins);
     if (parts & PROF_PART_METRICS)
         unpack_metrics(reader, node, before->metrics);
     prof_unpack_require(in, node->kind != PROF_KIND_COUNTER ||
-                                (!node->metrics && node->values.count > 0));
+                                (!prof_node_metrics(node) && prof_node_values(node)));
     spend_on_node(reader, node);
 }
 
@@ -139,10 +142,12 @@ static void unpack_node(Reader *reader, ProfNode *parent, const ProfNode *before
         return;
     ProfNode *node = append(reader, parent, kind, name);
     if (depth == 0) {
-        node->track_name = g_strdup(prof_unpack_text(in));
-        spend(reader, strlen(name) + strlen(node->track_name));
+        const char *track_name = prof_unpack_text(in);
+        prof_abort_if_false(prof_node_set_track(node, reader->current, track_name));
+        spend(reader, strlen(name) + strlen(track_name));
     } else {
-        unpack_parts(reader, node, before ? before : &nothing);
+        ProfNodeFields fields = before ? prof_node_fields(before) : (ProfNodeFields){0};
+        unpack_parts(reader, node, &fields);
     }
     const ProfNode *old = before ? before->first_child : NULL;
     unpack_children(reader, node, &old, depth + 1);
@@ -175,24 +180,20 @@ static void unpack_children(Reader *reader, ProfNode *parent, const ProfNode **o
 ProfSnapshot *prof_unpack_snapshot(ProfUnpacker *in, const ProfSnapshot *before,
                                    ProfOriginMap *origins)
 {
-    g_autoptr(ProfSnapshot) snapshot = prof_abort_if_null(prof_snapshot_new());
+    g_autoptr(ProfSnapshot) snapshot = prof_abort_if_null(prof_snapshot_new_like(before));
     ProfNode *top = snapshot->tracks->top;
-    Reader reader = {in, origins, snapshot->tracks, 0, 0};
+    Reader reader = {.in = in, .origins = origins, .tree = snapshot->tracks};
     const ProfRun *old_run = before ? before->runs : NULL;
     const ProfNode *old = before ? before->tracks->top->first_child : NULL;
     for (ProfRun **link = &snapshot->runs; prof_unpack_has_more(in);
          link = &(*link)->next, reader.run++) {
-        *link = prof_unpack_run(in, old_run);
+        reader.current = *link = prof_unpack_run(in, old_run);
         old_run = old_run ? old_run->next : NULL;
         for (size_t i = 0; i < (*link)->loss_count; i++)
             spend(&reader, sizeof(ProfLoss) + size_of_text((*link)->losses[i].name));
         /* A stream has one run. So no old source can be left pointing at a run that is gone. */
         prof_unpack_require(in, reader.run < (before ? 1 : PROF_MAX_RUNS));
-        ProfNode *last = top->last_child;
         unpack_children(&reader, top, &old, 0);
-        for (ProfNode *root = last ? last->next_sibling : top->first_child; root;
-             root = root->next_sibling)
-            root->run = *link;
     }
     prof_node_add_up(top);
     return prof_unpack_require(in, snapshot->runs != NULL) ? g_steal_pointer(&snapshot) : NULL;

@@ -1,7 +1,7 @@
 #include "core/codec/figures-format.h"
 #include "core/formats/prof/snapshot-format.h"
 
-static const ProfNode nothing;
+static const ProfNodeFields nothing;
 
 /* Each part is packed, and taken back if it turns out the same. They return whether it stays. */
 
@@ -12,7 +12,7 @@ static gboolean keep_if(GString *out, size_t start, gboolean differs)
     return differs;
 }
 
-static gboolean pack_texts(GString *out, const ProfNode *node, const ProfNode *before)
+static gboolean pack_texts(GString *out, const ProfNodeFields *node, const ProfNodeFields *before)
 {
     if (g_strcmp0(node->location, before->location) == 0 &&
         g_strcmp0(node->description, before->description) == 0)
@@ -22,7 +22,7 @@ static gboolean pack_texts(GString *out, const ProfNode *node, const ProfNode *b
     return TRUE;
 }
 
-static gboolean pack_origins(GString *out, const ProfNode *node, const ProfNode *before)
+static gboolean pack_origins(GString *out, const ProfNodeFields *node, const ProfNodeFields *before)
 {
     size_t start = out->len;
     gboolean differs = node->origin_count != before->origin_count;
@@ -34,16 +34,17 @@ static gboolean pack_origins(GString *out, const ProfNode *node, const ProfNode 
     return keep_if(out, start, differs);
 }
 
-static gboolean pack_own_figures(GString *out, const ProfNode *node, const ProfNode *before)
+static gboolean pack_own_figures(GString *out, ProfKind kind, const ProfNodeFields *node,
+                                 const ProfNodeFields *before)
 {
     size_t start = out->len;
     gboolean differs = prof_pack_figures(out, &node->figures, &before->figures);
-    if (node->kind == PROF_KIND_COUNTER)
+    if (kind == PROF_KIND_COUNTER)
         prof_pack_values(out, &node->values);
     return keep_if(out, start, differs || node->values.last_at != before->values.last_at);
 }
 
-static gboolean pack_metrics(GString *out, const ProfNode *node, const ProfNode *before)
+static gboolean pack_metrics(GString *out, const ProfNodeFields *node, const ProfNodeFields *before)
 {
     size_t start = out->len;
     gboolean differs = FALSE;
@@ -71,12 +72,13 @@ static gboolean pack_children(GString *out, const ProfTree *tree, const ProfNode
 static gboolean pack_node(GString *out, const ProfTree *tree, const ProfNode *node,
                           const ProfNode *before)
 {
+    ProfNodeFields now = prof_node_fields(node), then = before ? prof_node_fields(before) : nothing;
     size_t place = out->len;
     prof_pack(out, 0);
-    unsigned parts = pack_texts(out, node, before) ? PROF_PART_TEXTS : 0;
-    parts |= pack_origins(out, node, before) ? PROF_PART_ORIGINS : 0;
-    parts |= pack_own_figures(out, node, before) ? PROF_PART_FIGURES : 0;
-    parts |= pack_metrics(out, node, before) ? PROF_PART_METRICS : 0;
+    unsigned parts = pack_texts(out, &now, &then) ? PROF_PART_TEXTS : 0;
+    parts |= pack_origins(out, &now, &then) ? PROF_PART_ORIGINS : 0;
+    parts |= pack_own_figures(out, node->kind, &now, &then) ? PROF_PART_FIGURES : 0;
+    parts |= pack_metrics(out, &now, &then) ? PROF_PART_METRICS : 0;
     out->str[place] = (char)parts;
     return pack_children(out, tree, node, before) || parts;
 }
@@ -87,7 +89,7 @@ static gboolean is_namesake(const ProfNode *node, const ProfNode *old)
 }
 
 /* Passes the old children that are gone, and says whether `node` is the next, or is new. Returns
- * what it was. */
+ * what it was, or NULL if it is new. */
 static const ProfNode *pack_step(GString *out, const ProfTree *tree, const ProfNode *node,
                                  const ProfNode **old)
 {
@@ -99,7 +101,7 @@ static const ProfNode *pack_step(GString *out, const ProfTree *tree, const ProfN
         prof_pack(out, PROF_STEP_NEW);
         prof_pack(out, node->kind);
         prof_pack_text(out, node->name);
-        return &nothing;
+        return NULL;
     }
     prof_pack(out, PROF_STEP_CHANGE);
     const ProfNode *before = *old;
@@ -120,7 +122,7 @@ static void pack_kept(GString *out, size_t place, size_t count)
 static gboolean pack_children(GString *out, const ProfTree *tree, const ProfNode *node,
                               const ProfNode *before)
 {
-    const ProfNode *old = before->first_child;
+    const ProfNode *old = before ? before->first_child : NULL;
     gboolean differs = FALSE;
     size_t kept = 0;
     PROF_FOR_EACH_CHILD (child, node) {
@@ -150,9 +152,9 @@ void prof_pack_snapshot(GString *out, const ProfSnapshot *snapshot, const ProfSn
     for (const ProfRun *run = snapshot->runs; run; run = run->next) {
         prof_pack_run(out, run, old_run);
         old_run = old_run ? old_run->next : NULL;
-        for (; track && track->run == run; track = track->next_sibling) {
+        for (; track && prof_node_run(track) == run; track = track->next_sibling) {
             const ProfNode *was = pack_step(out, snapshot->tracks, track, &old);
-            prof_pack_text(out, track->track_name);
+            prof_pack_text(out, prof_node_details(track)->track_name);
             pack_children(out, snapshot->tracks, track, was);
         }
         prof_pack(out, PROF_STEP_END);

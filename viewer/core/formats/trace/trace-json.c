@@ -1,6 +1,7 @@
 #include "core/formats/trace/trace-json.h"
 
 #include "core/base/printable.h"
+#include "snapshot/output/wording.h"
 
 #include <json-glib/json-glib.h>
 

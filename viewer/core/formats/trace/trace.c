@@ -1,6 +1,7 @@
 #include "core/formats/trace/trace.h"
 
 #include "core/formats/trace/trace-json.h"
+#include "snapshot/output/wording.h"
 
 #include <inttypes.h>
 
@@ -309,7 +310,7 @@ static uint64_t count_missed(const ProfTrace *self, const ProfSnapshot *snapshot
     for (guint i = 0; i < self->slice->lanes->len; i++)
         missed += g_array_index(self->slice->lanes, ProfLaneSlice, i).ring.missed;
     for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node))
-        calls += node->figures.count;
+        calls += node->figures->count;
     return MAX(missed, calls - MIN(calls, self->events));
 }
 

@@ -1,20 +1,5 @@
-/* Keeps users' text harmless, and puts figures into words. */
+/* Writes durations, sizes and other numbers for people to read. */
 #pragma once
-
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdio.h>
-
-/* Copies at most `length` bytes, up to a NUL, and terminates the copy. A byte that is not UTF-8
- * becomes \xNN, so that different names stay different. */
-void prof_text_copy_valid(char *to, size_t size, const char *from, size_t length);
-
-/* Writes valid UTF-8 with its control characters spelled out, so that it cannot steer a terminal
- * or break a line. */
-void prof_text_write_printable(FILE *out, const char *text);
-
-/* Whether a spreadsheet would run it. A ' before it prevents that. */
-bool prof_text_is_formula(const char *text);
 
 /* Returned by value, so that a call can be an argument. */
 typedef struct {

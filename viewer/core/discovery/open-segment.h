@@ -1,0 +1,16 @@
+/* Maps a segment for reading, with errors that a user can act on. */
+#pragma once
+
+#include "snapshot/read/read-run.h"
+
+#include <gio/gio.h>
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProfSegmentView, prof_segment_view_close)
+
+static inline gboolean prof_is_segment_path(const char *path)
+{
+    return g_str_has_suffix(path, PROF_SEG_SUFFIX);
+}
+
+/* The view is guarded against its file being cut short. It must be closed even after a failure. */
+gboolean prof_segment_open(ProfSegmentView *view, const char *path, GError **error);
