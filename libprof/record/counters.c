@@ -1,7 +1,6 @@
 #include "prof.h"
 #include "record/clock.h"
 #include "record/losses.h"
-#include "record/names.h"
 #include "record/series.h"
 #include "record/thread.h"
 

@@ -39,6 +39,13 @@ void prof_count_named_loss(ProfLossCause cause, const char *text)
     prof_count_loss(cause, name);
 }
 
+ProfRef prof_name_accept(const char *text)
+{
+    if (prof_name_is_too_long(text))
+        prof_count_named_loss(PROF_LOSS_LONG_NAME, text);
+    return prof_name_intern(prof_name_as_recorded(text));
+}
+
 static bool is_about_the_machine(uint64_t cause)
 {
     return cause == PROF_LOSS_NO_INSTRUMENT || cause == PROF_LOSS_CL_LOADER;

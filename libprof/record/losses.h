@@ -9,5 +9,8 @@ void prof_count_loss(ProfLossCause cause, ProfRef name);
 /* For a name that may not be in the segment yet. NULL is no name. */
 void prof_count_named_loss(ProfLossCause cause, const char *text);
 
+/* Interns what a caller passed, and counts a loss if it is too long. */
+ProfRef prof_name_accept(const char *text);
+
 /* For a reset. Causes that are counted once, and still hold, are kept. */
 void prof_losses_restart(void);

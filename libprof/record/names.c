@@ -2,7 +2,6 @@
 
 #include "base/atomics.h"
 #include "base/hash.h"
-#include "record/losses.h"
 
 #include <string.h>
 
@@ -104,11 +103,4 @@ ProfRef prof_name_intern(const char *name)
         found = search(name, hash, &link);
     }
     return found;
-}
-
-ProfRef prof_name_accept(const char *text)
-{
-    if (prof_name_is_too_long(text))
-        prof_count_named_loss(PROF_LOSS_LONG_NAME, text);
-    return prof_name_intern(prof_name_as_recorded(text));
 }

@@ -18,9 +18,6 @@ ProfRef prof_name_intern(const char *name);
 /* A text of its own, apart from any name that equals it. 0 if there is no room. */
 ProfRef prof_name_add_described(const char *name, const char *description);
 
-/* Interns what a caller passed, and counts a loss if it is too long. */
-ProfRef prof_name_accept(const char *text);
-
 bool prof_name_is_too_long(const char *text);
 
 /* How much of it fits in `most` bytes without splitting a character. */
