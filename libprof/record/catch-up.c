@@ -1,18 +1,22 @@
 #include "record/catch-up.h"
 
-#include "record/commands.h"
-#include "record/instruments.h"
 #include "record/iterations.h"
 #include "record/series.h"
+#include "record/totals.h"
 
 static void clear_node(ProfSegNode *node, uint64_t reset_ticks)
 {
-    if (prof_kind_is_command(node->kind))
-        prof_commands_clear(node);
-    else if (node->metric)
-        prof_instruments_forget_begin(node);
-    else if (node->kind == PROF_KIND_ZONE && node->open_since && node->open_since < reset_ticks)
+    if (prof_kind_is_command(node->kind)) {
+        ProfShadowTotals *shadow = prof_shadow_totals_of(node);
+        if (shadow)
+            *shadow->settled = (ProfSegNode){.min = UINT64_MAX};
+    } else if (node->metric) {
+        /* What an instrument would have read at the reset is unknown. Without the token, the
+         * open call's first reading is never matched, so the call is left out of this metric. */
+        node->token = 0;
+    } else if (node->kind == PROF_KIND_ZONE && node->open_since && node->open_since < reset_ticks) {
         prof_store(node->open_since, reset_ticks);
+    }
 
     prof_series_clear(node);
     if (node->iterations) {

@@ -6,6 +6,7 @@
 #include "record/losses.h"
 #include "record/names.h"
 #include "record/series.h"
+#include "record/totals.h"
 
 #include <string.h>
 
@@ -13,13 +14,6 @@ struct ProfDeviceTrack {
     ProfTrack *track;
     ProfRef metrics[PROF_VALUE_COUNT];
 };
-
-/* A minimum or maximum cannot be subtracted. So a series that has had provisional commands also
- * keeps its totals without them, from which it is added up again. Its `token` points here. */
-typedef struct {
-    ProfSegNode *settled, *rebuilt;
-    bool is_being_rebuilt;
-} Shadow;
 
 ProfDeviceTrack *prof_private_add_device(const char *name)
 {
@@ -64,19 +58,14 @@ static void find_series(const ProfCommandRecord *command, ProfSegNode *nodes[PRO
     }
 }
 
-static Shadow *shadow_of(const ProfSegNode *node)
-{
-    return node && node->token ? prof_at((ProfRef)node->token) : NULL;
-}
-
 static bool make_shadow(ProfSegNode *node)
 {
     if (node->token)
         return true;
-    char *memory = prof_arena_alloc(2 * sizeof *node + sizeof(Shadow), PROF_CACHE_LINE);
+    char *memory = prof_arena_alloc(2 * sizeof *node + sizeof(ProfShadowTotals), PROF_CACHE_LINE);
     if (!memory)
         return false;
-    Shadow *shadow = (Shadow *)(memory + 2 * sizeof *node);
+    ProfShadowTotals *shadow = (ProfShadowTotals *)(memory + 2 * sizeof *node);
     shadow->settled = memcpy(memory, node, sizeof *node);
     shadow->rebuilt = (ProfSegNode *)(memory + sizeof *node);
     node->token = prof_ref_of(shadow);
@@ -104,9 +93,9 @@ static ProfSegNode *add_values(ProfCommandRecord *command, bool is_provisional)
             !prof_series_add_value(nodes[i], command->begin, command->values[i])) {
             command->values[i] = PROF_NO_VALUE;
             is_timed &= i != PROF_VALUE_TIME;
-        } else if (!is_provisional && shadow_of(nodes[i])) {
-            prof_series_add_totals(shadow_of(nodes[i])->settled, command->begin,
-                                   command->values[i]);
+        } else if (!is_provisional && prof_shadow_totals_of(nodes[i])) {
+            prof_totals_add(prof_shadow_totals_of(nodes[i])->settled, command->begin,
+                            command->values[i]);
         }
     }
     command->series = is_timed ? prof_ref_of(nodes[PROF_VALUE_TIME]) : 0;
@@ -130,7 +119,7 @@ void prof_private_add_command(ProfCommandRecord *command, bool is_provisional)
     prof_ring_put(&track->shared.ring, &track->cursor, event, sizeof event / sizeof *event);
 }
 
-typedef void (*Step)(ProfSegNode *node, Shadow *shadow, uint64_t begin, uint64_t value);
+typedef void (*Step)(ProfSegNode *node, ProfShadowTotals *shadow, uint64_t begin, uint64_t value);
 
 static void for_each_value(const ProfCommandRecord *command, Step step)
 {
@@ -139,35 +128,37 @@ static void for_each_value(const ProfCommandRecord *command, Step step)
     ProfSegNode *nodes[PROF_VALUE_COUNT];
     find_series(command, nodes);
     for (int i = 0; i < PROF_VALUE_COUNT; i++)
-        if (shadow_of(nodes[i]))
-            step(nodes[i], shadow_of(nodes[i]), command->begin, command->values[i]);
+        if (prof_shadow_totals_of(nodes[i]))
+            step(nodes[i], prof_shadow_totals_of(nodes[i]), command->begin, command->values[i]);
 }
 
-static void settle(ProfSegNode *node, Shadow *shadow, uint64_t begin, uint64_t value)
+static void settle(ProfSegNode *node, ProfShadowTotals *shadow, uint64_t begin, uint64_t value)
 {
     (void)node;
-    prof_series_add_totals(shadow->settled, begin, value);
+    prof_totals_add(shadow->settled, begin, value);
 }
 
-static void begin_rebuild(ProfSegNode *node, Shadow *shadow, uint64_t begin, uint64_t value)
+static void begin_rebuild(ProfSegNode *node, ProfShadowTotals *shadow, uint64_t begin,
+                          uint64_t value)
 {
     (void)node, (void)begin, (void)value;
     *shadow->rebuilt = *shadow->settled;
     shadow->is_being_rebuilt = true;
 }
 
-static void add_to_rebuild(ProfSegNode *node, Shadow *shadow, uint64_t begin, uint64_t value)
+static void add_to_rebuild(ProfSegNode *node, ProfShadowTotals *shadow, uint64_t begin,
+                           uint64_t value)
 {
     (void)node;
     if (shadow->is_being_rebuilt)
-        prof_series_add_totals(shadow->rebuilt, begin, value);
+        prof_totals_add(shadow->rebuilt, begin, value);
 }
 
-static void end_rebuild(ProfSegNode *node, Shadow *shadow, uint64_t begin, uint64_t value)
+static void end_rebuild(ProfSegNode *node, ProfShadowTotals *shadow, uint64_t begin, uint64_t value)
 {
     (void)begin;
     if (shadow->is_being_rebuilt)
-        prof_series_set_totals(node, shadow->rebuilt);
+        prof_totals_set(node, shadow->rebuilt);
     shadow->is_being_rebuilt = false;
     prof_histogram_remove(node, value);
 }
@@ -202,10 +193,4 @@ void prof_private_add_iteration(const ProfDeviceTrack *device, ProfRef series, u
 void prof_private_doubt_iterations(ProfRef series)
 {
     prof_iterations_give_up(prof_at(series));
-}
-
-void prof_commands_clear(const ProfSegNode *node)
-{
-    if (shadow_of(node))
-        *shadow_of(node)->settled = (ProfSegNode){.min = UINT64_MAX};
 }

@@ -54,6 +54,3 @@ PROF_PRIVATE_API void prof_private_add_iteration(const ProfDeviceTrack *device, 
 
 /* Marks the series' sums per iteration as not exact. */
 PROF_PRIVATE_API void prof_private_doubt_iterations(ProfRef series);
-
-/* For a reset. */
-void prof_commands_clear(const ProfSegNode *node);

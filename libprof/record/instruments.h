@@ -9,9 +9,3 @@ void prof_instruments_end(const ProfSegNode *zone);
 
 /* Carries an open call's readings over to the innermost zone, its twin on the new track. */
 void prof_instruments_move(const ProfTrack *old_track, const ProfSegNode *old_zone);
-
-/* For a reset: what the instrument read at that moment is unknown, so the call is left out. */
-static inline void prof_instruments_forget_begin(ProfSegNode *metric)
-{
-    metric->token = 0;
-}

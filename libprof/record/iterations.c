@@ -3,7 +3,7 @@
 #include "record/clock.h"
 #include "record/histogram.h"
 #include "record/losses.h"
-#include "record/series.h"
+#include "record/totals.h"
 
 void prof_iterations_give_up(ProfSegNode *node)
 {
@@ -38,7 +38,7 @@ void prof_iterations_list(ProfTrack *track, ProfSegNode *node)
 static void add_sum(ProfSegNode *sums, uint64_t now, uint64_t ns, uint64_t calls_covered)
 {
     prof_histogram_add(sums, ns);
-    prof_series_update(sums, now, ns, calls_covered);
+    prof_totals_update(sums, now, ns, calls_covered);
 }
 
 void prof_iterations_close(ProfTrack *track)

@@ -3,6 +3,7 @@
 #include "record/histogram.h"
 #include "record/iterations.h"
 #include "record/losses.h"
+#include "record/totals.h"
 
 #include <string.h>
 
@@ -63,7 +64,7 @@ void prof_series_add_call(ProfTrack *track, ProfSegNode *node, uint64_t begin, u
     size_t length = is_short ? 1 : 2 + (note ? spell_out(event + 2, note) : 0);
     prof_series_end_batch(track);
     prof_ring_put(&track->shared.ring, &track->cursor, event, length);
-    prof_series_add_totals(node, begin, ns);
+    prof_totals_add(node, begin, ns);
     if (track->shared.iteration > 0)
         prof_iterations_mark(track, node);
 }
@@ -72,28 +73,15 @@ bool prof_series_add_value(ProfSegNode *node, uint64_t begin, uint64_t value)
 {
     bool in_range = count_if_in_range(node, value);
     if (in_range)
-        prof_series_add_totals(node, begin, value);
+        prof_totals_add(node, begin, value);
     return in_range;
-}
-
-void prof_series_set_totals(ProfSegNode *node, const ProfSegNode *totals)
-{
-    prof_increase(node->sequence, 1);
-    prof_fence_before_overwrite();
-    prof_store(node->total, totals->total);
-    prof_store(node->min, totals->min);
-    prof_store(node->max, totals->max);
-    prof_store(node->max_at, totals->max_at);
-    prof_store(node->squares_low, totals->squares_low);
-    prof_store(node->squares_high, totals->squares_high);
-    prof_publish(node->sequence, totals->sequence);
 }
 
 void prof_series_clear(ProfSegNode *node)
 {
     if (node->sequence > 0 && prof_kind_is_timed(node->kind))
         prof_histogram_clear(node);
-    prof_series_set_totals(node, &(ProfSegNode){.min = UINT64_MAX});
+    prof_totals_set(node, &(ProfSegNode){.min = UINT64_MAX});
     prof_store(node->flags, 0);
     prof_store(node->items, 0);
 }

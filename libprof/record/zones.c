@@ -5,10 +5,10 @@
  * Each reading comes two loads into its call, before the checks, which halves those chains. */
 #include "prof.h"
 #include "record/names.h"
-#include "record/series.h"
 #include "record/skipped.h"
 #include "record/slow-zones.h"
 #include "record/thread.h"
+#include "record/totals.h"
 #include "segment/ticks.h"
 
 #define likely(condition) __builtin_expect(!!(condition), 1)
@@ -188,7 +188,7 @@ HOT void end_innermost(ProfSegNode *zone, Ending ending)
     uint64_t ns = ticks * prof_load(header->tick_rate) >> PROF_RATE_SHIFT;
     prof_ring_put_short(&track->shared.ring, &track->cursor, head,
                         (ProfSegSlot){begin, (ProfRef)((char *)zone - ending.base), (uint32_t)ns});
-    prof_series_add_totals(zone, begin, ns);
+    prof_totals_add(zone, begin, ns);
     __builtin_prefetch(zone->rows); /* for the end of the batch */
     prof_thread.hint = &zone->sibling_hint;
     set_gate((ProfSegNode *)(ending.base + zone->parent));
