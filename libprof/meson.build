@@ -81,6 +81,7 @@ libprof = shared_library(
   'record/lock.c',
   'record/losses.c',
   'record/names.c',
+  'record/notes.c',
   'record/open-zones.c',
   'record/overhead.c',
   'record/perf-events.c',

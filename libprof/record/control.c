@@ -1,8 +1,10 @@
-/* The calls that act on the whole process: pause, resume, reset and the end of an iteration. */
+/* The public calls that act on the whole process: pause, resume, reset, the end of an iteration,
+ * and adding and removing instruments. */
 #include "prof.h"
 #include "record/catch-up.h"
 #include "record/clock.h"
 #include "record/collectors.h"
+#include "record/instrument-list.h"
 #include "record/instruments.h"
 #include "record/iterations.h"
 #include "record/losses.h"
@@ -10,6 +12,8 @@
 #include "record/run.h"
 #include "record/series.h"
 #include "record/thread.h"
+
+#include <string.h>
 
 static uint64_t iteration_began; /* ticks; 0 for the first */
 static bool iteration_began_paused;
@@ -82,4 +86,44 @@ void prof_iteration(void)
         prof_thread_leave();
     }
     prof_collectors_end_iteration();
+}
+
+static bool is_usable(const char *metric, const char *unit)
+{
+    static const char *const taken[] = {"", PROF_METRIC_TIME, PROF_METRIC_ITERATION_TIME,
+                                        PROF_METRIC_NOTED_TIME, PROF_METRIC_VALUE};
+    if (!metric || prof_name_is_too_long(metric) || prof_name_is_too_long(unit))
+        return false;
+    for (size_t i = 0; i < sizeof taken / sizeof *taken; i++)
+        if (strcmp(metric, taken[i]) == 0)
+            return false;
+    /* Commands have these two, and a view has one unit for each metric. */
+    if (strcmp(metric, PROF_METRIC_BYTES) == 0)
+        return unit && strcmp(unit, "B") == 0;
+    return strcmp(metric, PROF_METRIC_QUEUE_WAIT) != 0 || (unit && strcmp(unit, "ns") == 0);
+}
+
+int prof_instrument_add(const char *metric, const char *unit, uint64_t (*read)(void *), void *data)
+{
+    if (!is_usable(metric, unit))
+        return -EINVAL;
+    if (!prof_run_start())
+        return prof_run_refusal();
+    int saved_errno = errno;
+    int result = read ? prof_instrument_list_add_custom(metric, unit, read, data)
+                      : prof_instrument_list_add_built_in(metric);
+    errno = saved_errno;
+    return result;
+}
+
+int prof_instrument_remove(const char *metric)
+{
+    if (!metric)
+        return -EINVAL;
+    if (!prof_run_start())
+        return prof_run_refusal();
+    int saved_errno = errno;
+    int result = prof_instrument_list_remove(metric);
+    errno = saved_errno;
+    return result;
 }

@@ -1,10 +1,7 @@
 #include "record/descriptions.h"
 
 #include "base/atomics.h"
-#include "prof.h"
-#include "record/losses.h"
 #include "record/names.h"
-#include "record/run.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -20,7 +17,7 @@ static Described *described;
 static char *inherited;
 static size_t inherited_size;
 
-static bool describe(ProfRef name, const char *text)
+bool prof_descriptions_set(ProfRef name, const char *text)
 {
     ProfRef description = name ? prof_name_intern(text) : 0;
     if (!description)
@@ -35,20 +32,6 @@ static bool describe(ProfRef name, const char *text)
         prof_push(described, entry);
     }
     return true;
-}
-
-void prof_describe(const char *name, const char *text)
-{
-    if (!prof_run_start())
-        return;
-    int saved_errno = errno;
-    ProfRef ref = prof_name_accept(name);
-    char cut[PROF_MAX_NAME + 1] = "";
-    if (text && text[strlen(memcpy(cut, text, prof_text_cut(text, PROF_MAX_NAME)))])
-        prof_count_loss(PROF_LOSS_LONG_TEXT, ref);
-    if (!prof_name_is_too_long(name) && !describe(ref, cut))
-        prof_count_loss(PROF_LOSS_MEMORY, 0);
-    errno = saved_errno;
 }
 
 void prof_descriptions_after_fork_in_child(void)
@@ -78,7 +61,7 @@ void prof_descriptions_start(void)
         return;
     for (const char *name = inherited; *name;) {
         const char *text = name + strlen(name) + 1;
-        describe(prof_name_intern(name), text);
+        prof_descriptions_set(prof_name_intern(name), text);
         name = text + strlen(text) + 1;
     }
     munmap(inherited, inherited_size);

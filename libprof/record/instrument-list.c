@@ -1,14 +1,14 @@
 #include "record/instrument-list.h"
 
-#include "prof.h"
 #include "record/lock.h"
 #include "record/losses.h"
 #include "record/names.h"
-#include "record/run.h"
 #include "record/thread.h"
 #include "record/warn.h"
 #include "segment/ticks.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -114,23 +114,9 @@ void prof_instrument_list_turn_on(const char *names)
         turn_on_by_name(names, strcspn(names, SEPARATORS));
 }
 
-static bool is_usable(const char *metric, const char *unit)
-{
-    static const char *const taken[] = {"", PROF_METRIC_TIME, PROF_METRIC_ITERATION_TIME,
-                                        PROF_METRIC_NOTED_TIME, PROF_METRIC_VALUE};
-    if (!metric || prof_name_is_too_long(metric) || prof_name_is_too_long(unit))
-        return false;
-    for (size_t i = 0; i < sizeof taken / sizeof *taken; i++)
-        if (strcmp(metric, taken[i]) == 0)
-            return false;
-    /* Commands have these two, and a view has one unit for each metric. */
-    if (strcmp(metric, PROF_METRIC_BYTES) == 0)
-        return unit && strcmp(unit, "B") == 0;
-    return strcmp(metric, PROF_METRIC_QUEUE_WAIT) != 0 || (unit && strcmp(unit, "ns") == 0);
-}
-
 /* The texts are not kept in the segment, which a forked child does not share. */
-static int add_own(const char *metric, const char *unit, uint64_t (*read)(void *), void *data)
+int prof_instrument_list_add_custom(const char *metric, const char *unit, uint64_t (*read)(void *),
+                                    void *data)
 {
     char *texts;
     if (asprintf(&texts, "%s%c%s", metric, '\0', unit && *unit ? unit : "count") < 0)
@@ -144,24 +130,12 @@ static int add_own(const char *metric, const char *unit, uint64_t (*read)(void *
     return result;
 }
 
-static int add_built_in(const char *metric)
+int prof_instrument_list_add_built_in(const char *metric)
 {
     const ProfBuiltIn *built_in = prof_built_in_find(metric, strlen(metric));
     prof_lock_between_forks();
     int result = built_in ? turn_on_built_in(built_in) : -EINVAL;
     prof_unlock();
-    return result;
-}
-
-int prof_instrument_add(const char *metric, const char *unit, uint64_t (*read)(void *), void *data)
-{
-    if (!is_usable(metric, unit))
-        return -EINVAL;
-    if (!prof_run_start())
-        return prof_run_refusal();
-    int saved_errno = errno;
-    int result = read ? add_own(metric, unit, read, data) : add_built_in(metric);
-    errno = saved_errno;
     return result;
 }
 
@@ -178,13 +152,8 @@ static bool wait_for_readers(ProfInstrument *instrument)
     return true;
 }
 
-int prof_instrument_remove(const char *metric)
+int prof_instrument_list_remove(const char *metric)
 {
-    if (!metric)
-        return -EINVAL;
-    if (!prof_run_start())
-        return prof_run_refusal();
-    int saved_errno = errno;
     prof_lock_between_forks();
     ProfInstrument *instrument = find(metric);
     const ProfBuiltIn *built_in = instrument ? NULL : prof_built_in_find(metric, strlen(metric));
@@ -194,9 +163,7 @@ int prof_instrument_remove(const char *metric)
     if (was_on)
         toggle(instrument);
     prof_unlock();
-    int result = instrument && !wait_for_readers(instrument) ? -EBUSY : was_on ? 0 : -ENOENT;
-    errno = saved_errno;
-    return result;
+    return instrument && !wait_for_readers(instrument) ? -EBUSY : was_on ? 0 : -ENOENT;
 }
 
 bool prof_instrument_read(ProfInstrument *instrument, uint32_t serial, ProfInstrumentValue *reading)

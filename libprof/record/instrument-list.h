@@ -23,6 +23,13 @@ void prof_instrument_list_start(void);
 /* As in PROF_INSTRUMENTS; it may be NULL. Needs the lock. */
 void prof_instrument_list_turn_on(const char *names);
 
+/* The work of prof_instrument_add() and prof_instrument_remove(), with the results that prof.h
+ * lists. The run must have started. The texts are copied, and `unit` is (nullable). */
+int prof_instrument_list_add_custom(const char *metric, const char *unit, uint64_t (*read)(void *),
+                                    void *data);
+int prof_instrument_list_add_built_in(const char *metric);
+int prof_instrument_list_remove(const char *metric);
+
 /* False if it could not be read, or is no longer as it was at `serial`. */
 bool prof_instrument_read(ProfInstrument *instrument, uint32_t serial,
                           ProfInstrumentValue *reading);

@@ -1,10 +1,10 @@
 #include "record/open-zones.h"
 
-#include "record/annotations.h"
 #include "record/clock.h"
 #include "record/instruments.h"
 #include "record/losses.h"
 #include "record/names.h"
+#include "record/notes.h"
 #include "record/skipped.h"
 #include "record/thread.h"
 

@@ -1,12 +1,12 @@
 #include "record/thread.h"
 
 #include "prof.h"
-#include "record/annotations.h"
 #include "record/catch-up.h"
 #include "record/clock.h"
 #include "record/instruments.h"
 #include "record/losses.h"
 #include "record/names.h"
+#include "record/notes.h"
 #include "record/open-zones.h"
 #include "record/perf-events.h"
 #include "record/run.h"
