@@ -72,7 +72,7 @@ libprof = shared_library(
   'record/counters.c',
   'record/dead-segments.c',
   'record/descriptions.c',
-  'record/fork.c',
+  'record/fork-and-exit.c',
   'record/histogram.c',
   'record/hot-path.c',
   'record/instrument-list.c',

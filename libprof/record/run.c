@@ -1,16 +1,13 @@
 #include "record/run.h"
 
-#include "base/own-stack.h"
 #include "prof.h"
 #include "record/clock.h"
-#include "record/collectors.h"
 #include "record/descriptions.h"
 #include "record/instrument-list.h"
 #include "record/lock.h"
 #include "record/names.h"
 #include "record/notes.h"
 #include "record/overhead.h"
-#include "record/readout.h"
 #include "record/segment-file.h"
 #include "record/settings.h"
 #include "record/track.h"
@@ -28,7 +25,6 @@ int prof_off_;
 
 static bool has_segment; /* our own, or one that a child has inherited */
 static bool has_exited;
-static bool is_forked_child;
 
 static void make_run_id(uint64_t id[2])
 {
@@ -102,7 +98,7 @@ static bool create_run(void)
     return true;
 }
 
-static bool has_only_parents_run(void)
+bool prof_run_is_parents(void)
 {
     return prof_acquire(has_segment) && !prof_run_has_started();
 }
@@ -111,7 +107,7 @@ bool prof_run_start(void)
 {
     if (prof_run_has_started())
         return true;
-    if (prof_load(prof_off_) || has_only_parents_run())
+    if (prof_load(prof_off_) || prof_run_is_parents())
         return false;
     int saved_errno = errno;
     prof_lock_between_forks();
@@ -137,44 +133,14 @@ int prof_run_refusal(void)
     return prof_settings.off ? 0 : -ENOMEM;
 }
 
-void prof_run_note_fork(void)
+void prof_run_note_exit(void)
 {
-    is_forked_child = true;
+    prof_lock();
+    has_exited = true;
+    prof_unlock();
 }
 
 void prof_run_forget(void)
 {
     has_segment = false;
-}
-
-static void read_out(void *saved)
-{
-    *(bool *)saved = prof_read_out_at_exit(is_forked_child);
-}
-
-/* An ELF destructor runs after the host's exit handlers and static destructors, so their zones
- * count. The memory stays mapped for threads that are still running. */
-__attribute__((destructor)) static void end_run(void)
-{
-    /* The second is a child of vfork() that calls exit(). */
-    if (has_only_parents_run() || (prof_run_has_started() && prof_header()->pid != getpid()))
-        return;
-    prof_lock();
-    has_exited = true;
-    prof_unlock();
-    if (!prof_run_has_started())
-        return;
-
-    prof_collectors_end();
-    uint64_t now = prof_clock_now();
-    prof_clock_refine(now);
-    prof_publish(prof_header()->exit_ticks, now);
-    bool saved = true;
-    if (prof_settings.print || *prof_settings.csv_pattern)
-        prof_call_on_own_stack(read_out, &saved);
-    if (saved && !prof_settings.keep) {
-        prof_lock();
-        prof_file_remove();
-        prof_unlock();
-    }
 }

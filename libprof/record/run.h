@@ -14,8 +14,11 @@ static inline bool prof_run_has_started(void)
     return prof_acquire(prof_hot_path.has_run);
 }
 
-/* In a forked child. */
-void prof_run_note_fork(void);
+/* Whether this is a child process that has its parent's segment, and may not start a run. */
+bool prof_run_is_parents(void);
+
+/* For the exit handler. A run that starts later gets no file, since nobody would remove it. */
+void prof_run_note_exit(void);
 
 /* Lets a child whose parent had a run start its own. Without this it records nothing. */
 void prof_run_forget(void);

@@ -1,22 +1,30 @@
-/* The handlers around fork(). The child forgets its parent's run, and starts one on first use. */
+/* The handlers for fork() and for exit. A child forgets its parent's run, and starts its own on
+ * first use. At exit the run is printed or saved if that was asked for, and its file removed. */
+#include "base/own-stack.h"
 #include "prof.h"
+#include "record/clock.h"
+#include "record/collectors.h"
 #include "record/descriptions.h"
 #include "record/lock.h"
 #include "record/losses.h"
 #include "record/open-zones.h"
 #include "record/perf-events.h"
+#include "record/readout.h"
 #include "record/run.h"
 #include "record/segment-file.h"
+#include "record/settings.h"
 #include "record/thread.h"
 
 #include <pthread.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 /* For a fork in a signal handler that interrupted libprof: the call has to finish in the child
  * too, and does so in this copy of the segment. That child records nothing. */
 static ProfArenaCopy scratch_segment;
 
 static bool parent_has_run;
+static bool is_forked_child;
 
 /* In signal handlers that have interrupted a fork. Their children record nothing. */
 static unsigned nested_forks;
@@ -86,7 +94,7 @@ static void after_fork_in_child(void)
     if (!prof_lock_end_fork_in_child() || nested_forks > 0)
         prof_store(prof_off_, 1);
     prof_lock();
-    prof_run_note_fork();
+    is_forked_child = true;
     if (nested_forks > 0)
         nested_forks--;
     else if (parent_has_run)
@@ -98,4 +106,34 @@ static void after_fork_in_child(void)
 __attribute__((constructor)) static void watch_forks(void)
 {
     pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+}
+
+static void read_out(void *saved)
+{
+    *(bool *)saved = prof_read_out_at_exit(is_forked_child);
+}
+
+/* An ELF destructor runs after the host's exit handlers and static destructors, so their zones
+ * count. The memory stays mapped for threads that are still running. */
+__attribute__((destructor)) static void end_run(void)
+{
+    /* The second is a child of vfork() that calls exit(). */
+    if (prof_run_is_parents() || (prof_run_has_started() && prof_header()->pid != getpid()))
+        return;
+    prof_run_note_exit();
+    if (!prof_run_has_started())
+        return;
+
+    prof_collectors_end();
+    uint64_t now = prof_clock_now();
+    prof_clock_refine(now);
+    prof_publish(prof_header()->exit_ticks, now);
+    bool saved = true;
+    if (prof_settings.print || *prof_settings.csv_pattern)
+        prof_call_on_own_stack(read_out, &saved);
+    if (saved && !prof_settings.keep) {
+        prof_lock();
+        prof_file_remove();
+        prof_unlock();
+    }
 }
