@@ -2,12 +2,13 @@
  * descriptions for names, and names for threads. */
 #include "prof.h"
 #include "record/descriptions.h"
+#include "record/gate.h"
 #include "record/losses.h"
 #include "record/names.h"
 #include "record/notes.h"
 #include "record/run.h"
 #include "record/skipped.h"
-#include "record/thread.h"
+#include "record/thread-track.h"
 
 #include <string.h>
 
@@ -25,7 +26,7 @@ static ProfSegNode *innermost_for(const char *call)
 
 void prof_items(uint64_t n)
 {
-    if (!prof_thread_enter(PROF_ENTER_ADDING))
+    if (!prof_gate_enter(PROF_ENTER_ADDING))
         return;
     ProfSegNode *zone = innermost_for("prof_items");
     /* Such as a negative count. */
@@ -33,17 +34,17 @@ void prof_items(uint64_t n)
         prof_count_loss(PROF_LOSS_OUT_OF_RANGE, prof_seg_node_name(zone));
     else if (zone)
         prof_increase(zone->items, n);
-    prof_thread_leave();
+    prof_gate_leave();
 }
 
 void prof_note(const char *text)
 {
-    if (!text || !*text || !prof_thread_enter(PROF_ENTER_ADDING))
+    if (!text || !*text || !prof_gate_enter(PROF_ENTER_ADDING))
         return;
     ProfSegNode *zone = innermost_for("prof_note");
     if (zone)
         prof_notes_add(zone, text);
-    prof_thread_leave();
+    prof_gate_leave();
 }
 
 void prof_describe(const char *name, const char *text)
@@ -58,4 +59,14 @@ void prof_describe(const char *name, const char *text)
     if (!prof_name_is_too_long(name) && !prof_descriptions_set(ref, cut))
         prof_count_loss(PROF_LOSS_MEMORY, 0);
     errno = saved_errno;
+}
+
+void prof_thread_name(const char *name)
+{
+    if (!prof_gate_enter_as(PROF_ENTER_ENDING, prof_name_as_recorded(name), PROF_GATE_BUSY_HERE))
+        return;
+    ProfRef ref = prof_name_accept(name);
+    if (ref && ref != prof_thread.track->shared.name)
+        prof_thread_rename(ref);
+    prof_gate_leave();
 }

@@ -2,11 +2,11 @@
 
 #include "prof.h"
 #include "record/clock.h"
+#include "record/gate.h"
 #include "record/lock.h"
 #include "record/losses.h"
 #include "record/names.h"
 #include "record/run.h"
-#include "record/thread.h"
 #include "record/warn.h"
 
 static ProfCollector *collectors;
@@ -74,10 +74,10 @@ bool prof_private_start(void)
 
 bool prof_private_note_zone(ProfRef *innermost)
 {
-    if (!prof_thread_enter_unless_paused())
+    if (!prof_gate_enter_unless_paused())
         return false;
     *innermost = prof_ref_of(prof_thread.zone);
-    prof_thread_leave();
+    prof_gate_leave();
     return true;
 }
 

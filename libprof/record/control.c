@@ -4,6 +4,7 @@
 #include "record/catch-up.h"
 #include "record/clock.h"
 #include "record/collectors.h"
+#include "record/gate.h"
 #include "record/instrument-list.h"
 #include "record/instruments.h"
 #include "record/iterations.h"
@@ -11,7 +12,6 @@
 #include "record/names.h"
 #include "record/run.h"
 #include "record/series.h"
-#include "record/thread.h"
 
 #include <string.h>
 
@@ -53,9 +53,9 @@ void prof_reset(void)
     prof_add_and_publish(header->generation, 1);
     prof_tracks_announce_change();
 
-    if (prof_thread.track && prof_thread_enter(PROF_ENTER_ENDING)) {
+    if (prof_thread.track && prof_gate_enter(PROF_ENTER_ENDING)) {
         restart_instruments(prof_thread.zone);
-        prof_thread_leave();
+        prof_gate_leave();
     }
 }
 
@@ -81,9 +81,9 @@ void prof_iteration(void)
     prof_add(prof_header()->iteration, 1);
     prof_tracks_announce_change();
 
-    if (prof_thread_enter_unless_paused()) {
+    if (prof_gate_enter_unless_paused()) {
         record_iteration(began, now);
-        prof_thread_leave();
+        prof_gate_leave();
     }
     prof_collectors_end_iteration();
 }

@@ -1,8 +1,8 @@
 #include "prof.h"
 #include "record/clock.h"
+#include "record/gate.h"
 #include "record/losses.h"
 #include "record/series.h"
-#include "record/thread.h"
 
 #include <float.h>
 #include <math.h>
@@ -71,11 +71,11 @@ static ProfLossCause add_value(ProfTrack *track, ProfRef name, double value)
 
 void prof_counter(const char *name, double value)
 {
-    if (!prof_thread_enter_unless_paused())
+    if (!prof_gate_enter_unless_paused())
         return;
     ProfRef ref = prof_name_accept(name);
     ProfLossCause loss = add_value(prof_thread.track, ref, value);
     if (loss)
         prof_count_loss(loss, loss == PROF_LOSS_MEMORY ? 0 : ref);
-    prof_thread_leave();
+    prof_gate_leave();
 }

@@ -5,6 +5,7 @@
 #include "record/clock.h"
 #include "record/collectors.h"
 #include "record/descriptions.h"
+#include "record/gate.h"
 #include "record/lock.h"
 #include "record/losses.h"
 #include "record/open-zones.h"
@@ -13,7 +14,6 @@
 #include "record/run.h"
 #include "record/segment-file.h"
 #include "record/settings.h"
-#include "record/thread.h"
 
 #include <pthread.h>
 #include <sys/mman.h>
@@ -37,9 +37,9 @@ static void before_fork(void)
         return;
     }
     parent_has_run = prof_run_has_started();
-    if (parent_has_run && prof_thread.track && prof_thread_enter(PROF_ENTER_ENDING)) {
+    if (parent_has_run && prof_thread.track && prof_gate_enter(PROF_ENTER_ENDING)) {
         prof_open_zones_before_fork();
-        prof_thread_leave();
+        prof_gate_leave();
     } else if (parent_has_run && prof_gate_is_busy(prof_thread.gate)) {
         prof_count_loss(PROF_LOSS_REENTERED, 0);
         scratch_segment = prof_arena_copy();

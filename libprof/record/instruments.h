@@ -1,5 +1,5 @@
 /* Takes the instruments' readings around a zone. A metric's node holds the reading from the begin
- * until the end. The first three need prof_thread_enter(). */
+ * until the end. The first three need prof_gate_enter(). */
 #pragma once
 
 #include "record/track.h"

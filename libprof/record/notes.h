@@ -13,5 +13,5 @@ void prof_notes_add(ProfSegNode *zone, const char *text);
 void prof_notes_move(const ProfTrack *old_track, const ProfSegNode *old_zone);
 
 /* Counts the call among the zone's noted ones, if it is. Returns its note, or NULL; the text lasts
- * until the zone's next. Needs prof_thread_enter(). */
+ * until the zone's next. Needs prof_gate_enter(). */
 const char *prof_notes_end(const ProfSegNode *zone, uint64_t ns);

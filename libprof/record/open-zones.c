@@ -5,6 +5,7 @@
 #include "record/losses.h"
 #include "record/names.h"
 #include "record/notes.h"
+#include "record/series.h"
 #include "record/skipped.h"
 #include "record/thread.h"
 
@@ -37,6 +38,37 @@ static struct {
     uint64_t fork_ticks;
     ForkedStack stack;
 } inherited;
+
+void prof_open_zones_end_innermost(uint64_t now)
+{
+    ProfSegNode *zone = prof_thread.zone;
+    /* A reset came between the reading and the catching up. */
+    if (now < zone->open_since)
+        now = prof_clock_now();
+    bool has_extras = zone->token & PROF_TOKEN_HAS_EXTRAS;
+    if (has_extras) {
+        prof_instruments_end(zone);
+        prof_skipped_end_inside(zone);
+    }
+    prof_clock_refine(now);
+    uint64_t ns = prof_ns_between(zone->open_since, now, prof_clock_rate());
+    /* The counter has restarted, as in a suspend; or a signal handler has ended the zone. */
+    if (zone->open_since > now + PROF_SHORT_TICKS || !zone->open_since)
+        ns = UINT64_MAX;
+    prof_series_add_call(prof_thread.track, zone, zone->open_since, ns,
+                         has_extras ? prof_notes_end(zone, ns) : NULL);
+    prof_thread.hint = &zone->sibling_hint;
+    prof_thread.zone = prof_at(zone->parent);
+}
+
+void prof_open_zones_end_inside(const ProfSegNode *outer, uint64_t now)
+{
+    prof_thread.dropped = 0;
+    while (prof_thread.zone != outer) {
+        prof_count_loss(PROF_LOSS_LEFT_OPEN, prof_seg_node_name(prof_thread.zone));
+        prof_open_zones_end_innermost(now);
+    }
+}
 
 static bool reopen(ProfRef name, ProfRef location, uint64_t token, uint64_t since)
 {

@@ -4,11 +4,11 @@
 #include "prof.h"
 #include "record/clock.h"
 #include "record/collectors.h"
+#include "record/gate.h"
 #include "record/names.h"
 #include "record/run.h"
 #include "record/segment-file.h"
 #include "record/settings.h"
-#include "record/thread.h"
 #include "record/warn.h"
 #include "snapshot/analysis/query.h"
 #include "snapshot/model/parsed-path.h"
@@ -115,10 +115,10 @@ static bool append_zones(ProfParsedPath *path, const ProfSegNode *zone)
 static int parse_path(ProfParsedPath *path, const char *text)
 {
     if (strncmp(text, "./", 2) == 0) {
-        if (!prof_thread_enter(PROF_ENTER_ENDING))
+        if (!prof_gate_enter(PROF_ENTER_ENDING))
             return -ENOENT;
         const ProfSegNode *zone = prof_thread.zone;
-        prof_thread_leave();
+        prof_gate_leave();
         if (!append_zones(path, zone))
             return -ENOMEM;
         text += 2;

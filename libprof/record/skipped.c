@@ -1,7 +1,6 @@
 #include "record/skipped.h"
 
 #include "base/hash.h"
-#include "record/clock.h"
 #include "record/names.h"
 
 #define FIRST_ROOM 8
@@ -28,33 +27,23 @@ bool prof_skipped_make_room(void)
     return true;
 }
 
-static bool end_from(ProfThreadResources *stack, unsigned index)
+const ProfSkippedZone *prof_skipped_find_token(uint64_t token)
 {
-    const ProfSegNode *outer = prof_thread.zone;
-    while (outer->depth > stack->skipped[index].depth)
-        outer = prof_at(outer->parent);
-    prof_thread_end_inside(outer, outer == prof_thread.zone ? 0 : prof_clock_now());
-    stack->skipped_count = index;
-    return true;
-}
-
-bool prof_skipped_end_token(uint64_t token)
-{
-    ProfThreadResources *stack = prof_thread_resources();
+    const ProfThreadResources *stack = prof_thread_resources();
     for (unsigned i = stack->skipped_count; i-- > 0 && stack->skipped[i].token >= token;)
         if (stack->skipped[i].token == token)
-            return end_from(stack, i);
-    return false;
+            return &stack->skipped[i];
+    return NULL;
 }
 
-bool prof_skipped_end_named(const char *text, const ProfSegNode *outer)
+const ProfSkippedZone *prof_skipped_find_named(const char *text, const ProfSegNode *outer)
 {
-    ProfThreadResources *stack = prof_thread_resources();
+    const ProfThreadResources *stack = prof_thread_resources();
     uint32_t hash = stack->skipped_count > 0 && text ? prof_skipped_hash(text) : 0;
     for (unsigned i = stack->skipped_count; i-- > 0 && stack->skipped[i].depth >= outer->depth;)
         if (!text || stack->skipped[i].name_hash == hash)
-            return end_from(stack, i);
-    return false;
+            return &stack->skipped[i];
+    return NULL;
 }
 
 void prof_skipped_end_inside(const ProfSegNode *outer)

@@ -51,9 +51,11 @@ static inline bool prof_skipped_is_innermost(void)
     return prof_skipped_innermost_in(prof_thread.zone) != NULL;
 }
 
-/* These end a skipped zone, with all that is inside it, and say whether there was one. By name, it
- * must be inside `outer`; a NULL text is any name. */
-bool prof_skipped_end_token(uint64_t token);
-bool prof_skipped_end_named(const char *text, const ProfSegNode *outer);
+/* The skipped zone with this token, or NULL. */
+const ProfSkippedZone *prof_skipped_find_token(uint64_t token);
 
+/* The innermost skipped zone of this name inside `outer`, or NULL. A NULL `text` is any name. */
+const ProfSkippedZone *prof_skipped_find_named(const char *text, const ProfSegNode *outer);
+
+/* Ends every skipped zone inside `outer`. */
 void prof_skipped_end_inside(const ProfSegNode *outer);

@@ -2,12 +2,13 @@
 
 #include "base/hash.h"
 #include "record/clock.h"
+#include "record/gate.h"
 #include "record/instruments.h"
 #include "record/losses.h"
 #include "record/names.h"
+#include "record/open-zones.h"
 #include "record/overhead.h"
 #include "record/skipped.h"
-#include "record/thread.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -100,35 +101,49 @@ static uint64_t begin_zone(ProfSite_ *site, const char *text)
 
 uint64_t prof_slow_begin(ProfSite_ *site, const char *text, ProfSegNode *busy_gate)
 {
-    if (!prof_thread_enter_as(PROF_ENTER_ADDING, NULL, busy_gate))
+    if (!prof_gate_enter_as(PROF_ENTER_ADDING, NULL, busy_gate))
         return 0;
     uint64_t token = prof_is_paused() ? skip_zone(site, text) : begin_zone(site, text);
-    prof_thread_leave();
+    prof_gate_leave();
     return token;
 }
 
 static void end_with_those_inside(const ProfSegNode *zone)
 {
     uint64_t now = prof_clock_now();
-    prof_thread_end_inside(zone, now);
-    prof_thread_end_zone(now);
+    prof_open_zones_end_inside(zone, now);
+    prof_open_zones_end_innermost(now);
+}
+
+/* Ends a skipped zone (nullable) with all that is inside it, and returns whether there was one. */
+static bool end_skipped(const ProfSkippedZone *skipped)
+{
+    if (!skipped)
+        return false;
+    ProfThreadResources *stack = prof_thread_resources();
+    const ProfSegNode *outer = prof_thread.zone;
+    while (outer->depth > skipped->depth)
+        outer = prof_at(outer->parent);
+    prof_open_zones_end_inside(outer, outer == prof_thread.zone ? 0 : prof_clock_now());
+    stack->skipped_count = (uint32_t)(skipped - stack->skipped);
+    return true;
 }
 
 void prof_slow_end_token(uint64_t token, ProfSegNode *busy_gate)
 {
-    if (!prof_thread_enter_as(PROF_ENTER_ENDING, NULL, busy_gate))
+    if (!prof_gate_enter_as(PROF_ENTER_ENDING, NULL, busy_gate))
         return;
     if (token & DROPPED_TOKEN) {
         if ((token & ~DROPPED_TOKEN) < prof_thread.dropped)
             prof_thread.dropped = (uint32_t)token;
-    } else if (!prof_skipped_end_token(token)) {
+    } else if (!end_skipped(prof_skipped_find_token(token))) {
         const ProfSegNode *zone = prof_thread.zone;
         while (zone->depth > 0 && prof_token_of(zone) != token)
             zone = prof_at(zone->parent);
         if (zone->depth > 0)
             end_with_those_inside(zone);
     }
-    prof_thread_leave();
+    prof_gate_leave();
 }
 
 static void end_named(const char *text)
@@ -137,7 +152,7 @@ static void end_named(const char *text)
     const ProfSegNode *zone = prof_thread.zone;
     while (text && zone->depth > 0 && !prof_name_is(prof_seg_node_name(zone), name))
         zone = prof_at(zone->parent);
-    if (prof_skipped_end_named(text, zone))
+    if (end_skipped(prof_skipped_find_named(text, zone)))
         return;
     if (zone->depth > 0)
         end_with_those_inside(zone);
@@ -147,7 +162,7 @@ static void end_named(const char *text)
 
 void prof_slow_end_named(ProfSite_ *site, const char *text, ProfSegNode *busy_gate)
 {
-    if (!prof_thread_enter_as(PROF_ENTER_ENDING, NULL, busy_gate))
+    if (!prof_gate_enter_as(PROF_ENTER_ENDING, NULL, busy_gate))
         return;
     /* An end that may be a dropped zone's is taken to be the innermost one's. */
     if (prof_thread.dropped &&
@@ -156,14 +171,14 @@ void prof_slow_end_named(ProfSite_ *site, const char *text, ProfSegNode *busy_ga
     else
         end_named(text);
     learn_name(site);
-    prof_thread_leave();
+    prof_gate_leave();
 }
 
 void prof_slow_end_innermost(uint64_t now, ProfSegNode *busy_gate)
 {
-    if (!prof_thread_enter_as(PROF_ENTER_ENDING, NULL, busy_gate))
+    if (!prof_gate_enter_as(PROF_ENTER_ENDING, NULL, busy_gate))
         return;
     if (prof_thread.zone->depth > 0)
-        prof_thread_end_zone(now);
-    prof_thread_leave();
+        prof_open_zones_end_innermost(now);
+    prof_gate_leave();
 }

@@ -1,9 +1,9 @@
 #include "base/hash.h"
 #include "prof.h"
 #include "record/clock.h"
+#include "record/gate.h"
 #include "record/losses.h"
 #include "record/series.h"
-#include "record/thread.h"
 
 enum {
     SPAN_NAME,
@@ -23,12 +23,12 @@ static void add_span(const ProfSegNode *zone, ProfRef name, uint64_t now, uint64
 
 void prof_record(const char *name, uint64_t ns)
 {
-    if (!prof_thread_enter_unless_paused())
+    if (!prof_gate_enter_unless_paused())
         return;
     uint64_t now = prof_clock_now();
     prof_clock_refine(now);
     add_span(prof_thread.zone, prof_name_accept(name), now, ns);
-    prof_thread_leave();
+    prof_gate_leave();
 }
 
 /* It shows that a span is this run's own: the references in any other could point anywhere. */
@@ -44,19 +44,19 @@ static uint64_t seal_of(const ProfSpan *span)
 ProfSpan prof_span_begin(const char *name)
 {
     ProfSpan span = {{0}};
-    if (!prof_thread_enter_unless_paused())
+    if (!prof_gate_enter_unless_paused())
         return span;
     span.opaque[SPAN_NAME] = prof_name_accept(name);
     span.opaque[SPAN_ZONE] = prof_ref_of(prof_thread.zone);
     span.opaque[SPAN_BEGAN] = prof_clock_now();
     span.opaque[SPAN_SEAL] = seal_of(&span);
-    prof_thread_leave();
+    prof_gate_leave();
     return span;
 }
 
 void prof_span_end(ProfSpan span)
 {
-    if (!span.opaque[SPAN_SEAL] || !prof_thread_enter(PROF_ENTER_ADDING))
+    if (!span.opaque[SPAN_SEAL] || !prof_gate_enter(PROF_ENTER_ADDING))
         return;
     uint64_t now = prof_clock_now();
     if (span.opaque[SPAN_SEAL] == seal_of(&span))
@@ -64,5 +64,5 @@ void prof_span_end(ProfSpan span)
                  prof_clock_ns_since(span.opaque[SPAN_BEGAN], now));
     else
         prof_count_loss(PROF_LOSS_STRAY_END, 0);
-    prof_thread_leave();
+    prof_gate_leave();
 }

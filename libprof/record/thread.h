@@ -65,25 +65,3 @@ static inline uint64_t prof_thread_prepare_zone(ProfSegNode *zone)
     prof_thread.hint = &zone->child_hint;
     return zone->token = ++prof_thread.last_token;
 }
-
-typedef enum {
-    PROF_ENTER_ADDING, /* the call adds something, so a refusal is a loss */
-    PROF_ENTER_ENDING, /* it ends something whose begin was refused too */
-} ProfEnterReason;
-
-/* Starts the run, gives the thread a track and lets that catch up, if need be. If it returns true,
- * `track` and `zone` are valid until prof_thread_leave(), which restores errno. One function
- * calls both. */
-#define prof_thread_enter(reason) prof_thread_enter_as(reason, NULL, PROF_GATE_BUSY_HERE)
-bool prof_thread_enter_as(ProfEnterReason reason, const char *name, ProfSegNode *busy_gate);
-void prof_thread_leave(void);
-
-/* The same for a call that adds something new, which a pause turns away. */
-#define prof_thread_enter_unless_paused() \
-    (!prof_is_paused() && prof_thread_enter(PROF_ENTER_ADDING))
-
-/* Ends the innermost zone. */
-void prof_thread_end_zone(uint64_t now);
-
-/* Ends what is open inside `outer`, counting each as misuse. */
-void prof_thread_end_inside(const ProfSegNode *outer, uint64_t now);
