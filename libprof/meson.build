@@ -70,7 +70,6 @@ libprof = shared_library(
   'record/commands.c',
   'record/control.c',
   'record/counters.c',
-  'record/dead-segments.c',
   'record/descriptions.c',
   'record/fork-and-exit.c',
   'record/gate.c',

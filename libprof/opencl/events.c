@@ -2,7 +2,57 @@
 
 #include "base/atomics.h"
 #include "opencl/collector.h"
-#include "opencl/command-types.h"
+
+#include <CL/cl_egl.h>
+
+static const struct {
+    cl_command_type code;
+    ProfCommandType type;
+} types[] = {
+    {CL_COMMAND_NDRANGE_KERNEL, {"clEnqueueNDRangeKernel", PROF_KIND_KERNEL}},
+    {CL_COMMAND_TASK, {"clEnqueueTask", PROF_KIND_KERNEL}},
+    {CL_COMMAND_NATIVE_KERNEL, {"clEnqueueNativeKernel", PROF_KIND_KERNEL}},
+    {CL_COMMAND_READ_BUFFER, {"clEnqueueReadBuffer", PROF_KIND_TRANSFER}},
+    {CL_COMMAND_WRITE_BUFFER, {"clEnqueueWriteBuffer", PROF_KIND_TRANSFER}},
+    {CL_COMMAND_COPY_BUFFER, {"clEnqueueCopyBuffer", PROF_KIND_TRANSFER}},
+    {CL_COMMAND_READ_BUFFER_RECT, {"clEnqueueReadBufferRect", PROF_KIND_TRANSFER}},
+    {CL_COMMAND_WRITE_BUFFER_RECT, {"clEnqueueWriteBufferRect", PROF_KIND_TRANSFER}},
+    {CL_COMMAND_COPY_BUFFER_RECT, {"clEnqueueCopyBufferRect", PROF_KIND_TRANSFER}},
+    {CL_COMMAND_FILL_BUFFER, {"clEnqueueFillBuffer", PROF_KIND_TRANSFER}},
+    {CL_COMMAND_READ_IMAGE, {"clEnqueueReadImage", PROF_KIND_TRANSFER}},
+    {CL_COMMAND_WRITE_IMAGE, {"clEnqueueWriteImage", PROF_KIND_TRANSFER}},
+    {CL_COMMAND_COPY_IMAGE, {"clEnqueueCopyImage", PROF_KIND_TRANSFER}},
+    {CL_COMMAND_FILL_IMAGE, {"clEnqueueFillImage", PROF_KIND_TRANSFER}},
+    {CL_COMMAND_COPY_IMAGE_TO_BUFFER, {"clEnqueueCopyImageToBuffer", PROF_KIND_TRANSFER}},
+    {CL_COMMAND_COPY_BUFFER_TO_IMAGE, {"clEnqueueCopyBufferToImage", PROF_KIND_TRANSFER}},
+    {CL_COMMAND_MAP_BUFFER, {"clEnqueueMapBuffer", PROF_KIND_TRANSFER}},
+    {CL_COMMAND_MAP_IMAGE, {"clEnqueueMapImage", PROF_KIND_TRANSFER}},
+    {CL_COMMAND_UNMAP_MEM_OBJECT, {"clEnqueueUnmapMemObject", PROF_KIND_TRANSFER}},
+    {CL_COMMAND_MIGRATE_MEM_OBJECTS, {"clEnqueueMigrateMemObjects", PROF_KIND_TRANSFER}},
+    {CL_COMMAND_SVM_MEMCPY, {"clEnqueueSVMMemcpy", PROF_KIND_TRANSFER}},
+    {CL_COMMAND_SVM_MEMFILL, {"clEnqueueSVMMemFill", PROF_KIND_TRANSFER}},
+    {CL_COMMAND_SVM_MAP, {"clEnqueueSVMMap", PROF_KIND_TRANSFER}},
+    {CL_COMMAND_SVM_UNMAP, {"clEnqueueSVMUnmap", PROF_KIND_TRANSFER}},
+    {CL_COMMAND_SVM_MIGRATE_MEM, {"clEnqueueSVMMigrateMem", PROF_KIND_TRANSFER}},
+    {CL_COMMAND_SVM_FREE, {"clEnqueueSVMFree", PROF_KIND_COMMAND}},
+    {CL_COMMAND_MARKER, {"clEnqueueMarker", PROF_KIND_COMMAND}},
+    {CL_COMMAND_BARRIER, {"clEnqueueBarrier", PROF_KIND_COMMAND}},
+    {CL_COMMAND_ACQUIRE_GL_OBJECTS, {"clEnqueueAcquireGLObjects", PROF_KIND_COMMAND}},
+    {CL_COMMAND_RELEASE_GL_OBJECTS, {"clEnqueueReleaseGLObjects", PROF_KIND_COMMAND}},
+    {CL_COMMAND_ACQUIRE_EGL_OBJECTS_KHR, {"clEnqueueAcquireEGLObjectsKHR", PROF_KIND_COMMAND}},
+    {CL_COMMAND_RELEASE_EGL_OBJECTS_KHR, {"clEnqueueReleaseEGLObjectsKHR", PROF_KIND_COMMAND}},
+};
+
+ProfCommandType prof_event_ask_type(cl_event event)
+{
+    cl_command_type type = 0;
+    if (event)
+        prof_driver.clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL);
+    for (size_t i = 0; i < sizeof types / sizeof *types; i++)
+        if (types[i].code == type)
+            return types[i].type;
+    return (ProfCommandType){NULL, PROF_KIND_COMMAND};
+}
 
 bool prof_event_ask_queue(cl_event event, cl_command_queue *queue)
 {
@@ -11,14 +61,6 @@ bool prof_event_ask_queue(cl_event event, cl_command_queue *queue)
            prof_driver.clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue),
                                       queue, NULL) == CL_SUCCESS &&
            *queue;
-}
-
-cl_command_type prof_event_ask_type(cl_event event)
-{
-    cl_command_type type = 0;
-    if (event)
-        prof_driver.clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL);
-    return type;
 }
 
 static void explain_profiling_once(void)
@@ -31,7 +73,7 @@ static void explain_profiling_once(void)
 
 void prof_event_follow(cl_event event, const char *name)
 {
-    ProfCommandType type = prof_command_type(prof_event_ask_type(event));
+    ProfCommandType type = prof_event_ask_type(event);
     ProfCommand command = {
         .event = event, .record = {.kind = type.kind, .values[PROF_VALUE_BYTES] = PROF_NO_VALUE}};
     if (!prof_private_note_zone(&command.record.zone))

@@ -11,7 +11,6 @@ opencl_headers = opencl_dep.partial_dependency(compile_args: true, includes: tru
 collector_library = static_library(
   'prof-collector',
   'collector.c',
-  'command-types.c',
   'command.c',
   'device-clock.c',
   'devices.c',

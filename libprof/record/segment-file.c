@@ -1,25 +1,34 @@
 #include "record/segment-file.h"
 
-#include "record/dead-segments.h"
 #include "record/settings.h"
 #include "record/warn.h"
 #include "segment/folder.h"
 #include "segment/layout.h"
+#include "segment/ticks.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* In the name, so that a folder of kept segments is passed over without opening any. */
+#define KEPT_SUFFIX ".kept" PROF_SEG_SUFFIX
+#define UNPUBLISHED_SUFFIX ".new"
+
+#define DEAD_TO_KEEP 8
+#define ABANDONED_AFTER_SECONDS 60
+
 /* Static rather than on the stack, which may be a small thread's. */
 static ProfFolders folders;
 static char folder[PATH_MAX];
 static char path[PATH_MAX + NAME_MAX];
-static char unpublished_path[sizeof path + sizeof PROF_UNPUBLISHED_SUFFIX];
+static char unpublished_path[sizeof path + sizeof UNPUBLISHED_SUFFIX];
 static struct stat identity;
 
 /* Each step returns 0, errno or one of these. */
@@ -88,8 +97,8 @@ static bool hold_lock(void)
 static int create_in_folder(char *base, uint32_t capacity, uint32_t size, const char *name)
 {
     snprintf(path, sizeof path, "%s/%s%s", folder, name,
-             prof_settings.keep ? PROF_KEPT_SUFFIX : PROF_SEG_SUFFIX);
-    snprintf(unpublished_path, sizeof unpublished_path, "%s" PROF_UNPUBLISHED_SUFFIX, path);
+             prof_settings.keep ? KEPT_SUFFIX : PROF_SEG_SUFFIX);
+    snprintf(unpublished_path, sizeof unpublished_path, "%s" UNPUBLISHED_SUFFIX, path);
     int fd = open(unpublished_path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (fd < 0)
         return errno;
@@ -126,6 +135,83 @@ bool prof_file_create(char *base, uint32_t capacity, uint32_t size, const char *
     return false;
 }
 
+typedef struct {
+    ProfU128 age_key;
+    char name[NAME_MAX + 1];
+} Dead;
+
+static Dead newest[DEAD_TO_KEEP + 1];
+static size_t newest_count;
+
+/* Orders the dead by when they were first found so, and then by their start: a long run that has
+ * only just crashed is the newest. 0 if it is alive, or the file is not a segment. */
+static ProfU128 age_key_of(int folder_fd, const char *name, uint64_t now)
+{
+    static ProfSegHeader header;
+    const size_t size = offsetof(ProfSegHeader, program);
+    int fd = openat(folder_fd, name, O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (fd < 0)
+        return 0;
+    bool is_dead = !prof_segment_is_locked(fd) && pread(fd, &header, size, 0) == (ssize_t)size &&
+                   memcmp(header.magic, PROF_SEG_MAGIC, sizeof header.magic) == 0;
+    if (is_dead && !header.found_dead_unix_ns) {
+        header.found_dead_unix_ns = now;
+        is_dead = pwrite(fd, &now, sizeof now, offsetof(ProfSegHeader, found_dead_unix_ns)) > 0;
+    }
+    close(fd);
+    return is_dead ? (ProfU128)header.found_dead_unix_ns << 64 | header.start_unix_ns : 0;
+}
+
+static void keep_if_among_newest(int folder_fd, const char *name, uint64_t now)
+{
+    ProfU128 age_key = age_key_of(folder_fd, name, now);
+    if (!age_key)
+        return;
+    size_t place = newest_count++;
+    for (; place > 0 && newest[place - 1].age_key < age_key; place--)
+        newest[place] = newest[place - 1];
+    newest[place].age_key = age_key;
+    snprintf(newest[place].name, sizeof newest[place].name, "%s", name);
+    if (newest_count > DEAD_TO_KEEP)
+        unlinkat(folder_fd, newest[--newest_count].name, 0);
+}
+
+/* What a program leaves if it is killed between creating its segment and publishing it. */
+static void remove_if_abandoned(int folder_fd, const char *name)
+{
+    struct stat status;
+    if (fstatat(folder_fd, name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+        time(NULL) - status.st_mtime > ABANDONED_AFTER_SECONDS)
+        unlinkat(folder_fd, name, 0);
+}
+
+/* Crashes leave their segments behind, to be read later. This removes all but the newest eight,
+ * and never one that was kept with PROF_KEEP. */
+static void remove_dead_segments(void)
+{
+    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd < 0)
+        return;
+
+    /* Not opendir(), which allocates: the first zone may be inside the host's own malloc. */
+    static _Alignas(struct dirent64) char entries[4096];
+    ssize_t length;
+    uint64_t now = prof_read_clock(CLOCK_REALTIME);
+    newest_count = 0;
+    while ((length = getdents64(fd, entries, sizeof entries)) > 0) {
+        for (ssize_t at = 0; at < length;) {
+            const struct dirent64 *entry = (const struct dirent64 *)(entries + at);
+            const char *name = entry->d_name;
+            if (prof_has_suffix(name, PROF_SEG_SUFFIX UNPUBLISHED_SUFFIX))
+                remove_if_abandoned(fd, name);
+            else if (prof_has_suffix(name, PROF_SEG_SUFFIX) && !prof_has_suffix(name, KEPT_SUFFIX))
+                keep_if_among_newest(fd, name, now);
+            at += entry->d_reclen;
+        }
+    }
+    close(fd);
+}
+
 void prof_file_publish(void)
 {
     if (!*path)
@@ -133,7 +219,7 @@ void prof_file_publish(void)
     if (rename(unpublished_path, path) != 0)
         prof_warn_once(errno, "cannot publish %.300s: %s. No viewer can attach", path,
                        explain(errno));
-    prof_remove_dead_segments(folder);
+    remove_dead_segments();
 }
 
 static int reopen_and_reserve(uint32_t from, uint32_t to)

@@ -1,7 +1,6 @@
 /* What a loader calls: the cl_loader_layers interface, in both its versions. */
 #include "base/loader-check.h"
 #include "opencl/collector.h"
-#include "opencl/command-types.h"
 #include "opencl/events.h"
 #include "opencl/layer/handles.h"
 #include "opencl/layer/hooks.h"
@@ -49,7 +48,7 @@ static void follow(void *event, const char *name)
     cl_command_queue handle;
     ProfQueue queue;
     bool was_captured = prof_event_ask_queue(event, &handle) && prof_queue_recall(handle, &queue) &&
-                        prof_command_type(prof_event_ask_type(event)).call;
+                        prof_event_ask_type(event).call;
     if (!was_captured) {
         prof_event_follow(event, name);
     } else if (prof_private_start()) {
