@@ -71,6 +71,7 @@ libprof = shared_library(
   'record/control.c',
   'record/counters.c',
   'record/descriptions.c',
+  'record/device-api.c',
   'record/fork-and-exit.c',
   'record/gate.c',
   'record/histogram.c',

@@ -9,54 +9,6 @@
 #include "record/run.h"
 #include "record/warn.h"
 
-static ProfCollector *collectors;
-static ProfFollowFunc layer;
-static bool expects_names;
-
-void prof_private_add_collector(ProfCollector *collector)
-{
-    prof_push(collectors, collector);
-}
-
-void prof_collectors_collect(void)
-{
-    for (const ProfCollector *each = prof_acquire(collectors); each; each = each->next)
-        each->collect();
-}
-
-void prof_collectors_end_iteration(void)
-{
-    for (const ProfCollector *each = prof_acquire(collectors); each; each = each->next)
-        each->end_iteration();
-}
-
-void prof_collectors_end(void)
-{
-    for (const ProfCollector *each = prof_acquire(collectors); each; each = each->next)
-        each->end();
-}
-
-void prof_private_set_layer(ProfFollowFunc follow)
-{
-    prof_store(prof_header()->has_layer, 1);
-    prof_publish(layer, follow);
-}
-
-ProfFollowFunc prof_private_get_layer(void)
-{
-    return prof_acquire(layer);
-}
-
-void prof_private_expect_names(void)
-{
-    prof_store(expects_names, true);
-}
-
-bool prof_private_expects_names(void)
-{
-    return prof_load(expects_names);
-}
-
 void prof_private_begin(const char *name)
 {
     prof_begin(name);
@@ -96,16 +48,6 @@ bool prof_private_is_paused(void)
     return prof_is_paused();
 }
 
-uint32_t prof_private_generation(void)
-{
-    return prof_acquire(prof_header()->generation);
-}
-
-uint64_t prof_private_iteration(void)
-{
-    return prof_load(prof_header()->iteration);
-}
-
 uint64_t prof_private_now(void)
 {
     return prof_clock_now();
@@ -122,19 +64,9 @@ ProfRef prof_private_name(const char *name)
     return prof_name_accept(name);
 }
 
-ProfRef prof_private_add_variant(const char *variant, const char *description)
-{
-    return prof_name_add_described(variant, description);
-}
-
 void *prof_private_allocate(size_t size)
 {
     return prof_arena_alloc(size, PROF_CACHE_LINE);
-}
-
-uint32_t prof_private_count_pending(int change)
-{
-    return prof_add(prof_header()->pending_commands, (uint32_t)change);
 }
 
 void prof_private_count_loss(ProfLossCause cause, ProfRef name)

@@ -4,7 +4,7 @@
  * default name, and is later either settled there or renamed, with every figure kept exact. */
 #pragma once
 
-#include "record/collectors.h"
+#include "record/device-api.h"
 
 #include <sys/queue.h>
 

@@ -3,7 +3,7 @@
 #include "prof.h"
 #include "record/catch-up.h"
 #include "record/clock.h"
-#include "record/collectors.h"
+#include "record/device-api.h"
 #include "record/gate.h"
 #include "record/instrument-list.h"
 #include "record/instruments.h"
@@ -85,7 +85,7 @@ void prof_iteration(void)
         record_iteration(began, now);
         prof_gate_leave();
     }
-    prof_collectors_end_iteration();
+    prof_plugins_end_iteration();
 }
 
 static bool is_usable(const char *metric, const char *unit)

@@ -3,8 +3,8 @@
 #include "base/own-stack.h"
 #include "prof.h"
 #include "record/clock.h"
-#include "record/collectors.h"
 #include "record/descriptions.h"
+#include "record/device-api.h"
 #include "record/gate.h"
 #include "record/lock.h"
 #include "record/losses.h"
@@ -124,7 +124,7 @@ __attribute__((destructor)) static void end_run(void)
     if (!prof_run_has_started())
         return;
 
-    prof_collectors_end();
+    prof_plugins_end_run();
     uint64_t now = prof_clock_now();
     prof_clock_refine(now);
     prof_publish(prof_header()->exit_ticks, now);

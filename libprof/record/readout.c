@@ -3,7 +3,7 @@
 #include "base/quiet-write.h"
 #include "prof.h"
 #include "record/clock.h"
-#include "record/collectors.h"
+#include "record/device-api.h"
 #include "record/gate.h"
 #include "record/names.h"
 #include "record/run.h"
@@ -29,7 +29,7 @@ static int use_snapshot(const ProfParsedPath *only, Use use, const void *request
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     int saved_errno = errno;
-    prof_collectors_collect();
+    prof_plugins_collect();
     prof_clock_refine(prof_clock_now());
 
     ProfSegmentView view;

@@ -2,7 +2,7 @@
 
 #include "base/atomics.h"
 #include "base/hash.h"
-#include "record/collectors.h"
+#include "record/device-api.h"
 
 #include <pthread.h>
 #include <string.h>
