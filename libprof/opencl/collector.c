@@ -1,11 +1,11 @@
 #include "opencl/collector.h"
 
 #include "base/atomics.h"
+#include "opencl/command-pool.h"
 #include "opencl/devices.h"
 #include "opencl/iteration-sums.h"
 #include "opencl/late-names.h"
 #include "opencl/pending.h"
-#include "opencl/pool.h"
 #include "segment/ticks.h"
 
 #include <errno.h>

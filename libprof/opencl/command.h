@@ -1,8 +1,8 @@
 /* One OpenCL command, from its enqueue until it is recorded. */
 #pragma once
 
-#include "opencl/queue.h"
-#include "record/commands.h"
+#include "opencl/queue-info.h"
+#include "record/plugin/device-commands.h"
 
 typedef struct ProfCommand {
     ProfCommandRecord record; /* first, so that a list of records is one of commands */

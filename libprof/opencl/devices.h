@@ -2,8 +2,8 @@
 #pragma once
 
 #include "opencl/device-clock.h"
-#include "opencl/queue.h"
-#include "record/commands.h"
+#include "opencl/queue-info.h"
+#include "record/plugin/device-commands.h"
 
 typedef struct {
     cl_device_id id, whole; /* both, since a sub-device's handle can pass to another device's */

@@ -3,7 +3,7 @@
  * For the one thread that harvests. */
 #pragma once
 
-#include "record/commands.h"
+#include "record/plugin/device-commands.h"
 
 /* Keeps the command's iteration open until it is released. A command that was slow to get here is
  * moved to the first iteration that has not ended. */

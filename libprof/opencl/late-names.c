@@ -2,8 +2,8 @@
 
 #include "base/atomics.h"
 #include "base/hash.h"
+#include "opencl/command-pool.h"
 #include "opencl/iteration-sums.h"
-#include "opencl/pool.h"
 
 #include <pthread.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "opencl/pending.h"
 
 #include "base/atomics.h"
+#include "opencl/command-pool.h"
 #include "opencl/iteration-sums.h"
 #include "opencl/late-names.h"
-#include "opencl/pool.h"
 
 #define MAX_LANES 64
 

@@ -1,7 +1,7 @@
 #include "prof-opencl.h"
 
 #include "opencl/events.h"
-#include "record/device-api.h"
+#include "record/plugin/device-api.h"
 
 #include <errno.h>
 

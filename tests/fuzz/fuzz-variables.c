@@ -1,10 +1,10 @@
 /* The PROF_* variables, and the function names that patterns are matched against. */
+#include "adapters/auto/bump-allocator.h"
 #include "adapters/auto/patterns.h"
-#include "adapters/auto/store.h"
 #include "fuzz/fuzz.h"
-#include "record/instrument-list.h"
-#include "record/run.h"
-#include "record/settings.h"
+#include "record/instruments/instrument-list.h"
+#include "record/run/run.h"
+#include "record/store/settings.h"
 #include "snapshot/output/output-file.h"
 
 static GPtrArray *stored;

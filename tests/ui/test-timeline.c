@@ -1,6 +1,6 @@
 /* From a figure to its call, and around the timeline, with real clicks and key presses. */
 #include "core/view/columns.h"
-#include "record/commands.h"
+#include "record/plugin/device-commands.h"
 #include "support/calls.h"
 #include "support/scene.h"
 #include "ui/timeline/timeline-private.h"

@@ -5,7 +5,7 @@
 #include "ui/flame/flame.h"
 #include "ui/kernels/kernel-card.h"
 
-#include "record/commands.h"
+#include "record/plugin/device-commands.h"
 
 #include <prof.h>
 

@@ -1,12 +1,12 @@
 #include "adapters/auto/functions.h"
 
+#include "adapters/auto/bump-allocator.h"
+#include "adapters/auto/function-names.h"
 #include "adapters/auto/modules.h"
-#include "adapters/auto/naming.h"
-#include "adapters/auto/store.h"
 #include "base/atomics.h"
 #include "base/hash.h"
 #include "base/own-stack.h"
-#include "record/collectors.h"
+#include "record/plugin/plugin-api.h"
 
 #include <signal.h>
 #include <sys/syscall.h>

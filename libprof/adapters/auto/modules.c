@@ -1,7 +1,7 @@
 /* _dl_find_object() is used in place of dl_iterate_phdr(), which takes the loader's lock. */
 #include "adapters/auto/modules.h"
 
-#include "adapters/auto/store.h"
+#include "adapters/auto/bump-allocator.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>

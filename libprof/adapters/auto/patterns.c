@@ -1,6 +1,6 @@
 #include "adapters/auto/patterns.h"
 
-#include "adapters/auto/store.h"
+#include "adapters/auto/bump-allocator.h"
 
 #include <fnmatch.h>
 #include <string.h>

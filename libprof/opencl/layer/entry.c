@@ -2,7 +2,7 @@
 #include "base/loader-check.h"
 #include "opencl/collector.h"
 #include "opencl/events.h"
-#include "opencl/layer/handles.h"
+#include "opencl/layer/handle-table.h"
 #include "opencl/layer/hooks.h"
 #include "opencl/layer/queues.h"
 #include "opencl/layer/variants.h"

@@ -2,7 +2,7 @@
  * commands cannot be timed, but the program gets a stand-in that counts each one as a loss. */
 #include "opencl/layer/hooks.h"
 #include "opencl/layer/queues.h"
-#include "record/collectors.h"
+#include "record/plugin/plugin-api.h"
 
 #include <errno.h>
 #include <pthread.h>

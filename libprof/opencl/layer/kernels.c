@@ -1,7 +1,7 @@
 /* Launches: each is named after its function, and told from the others by its variant. */
 #include "base/hash.h"
 #include "opencl/layer/capture.h"
-#include "opencl/layer/handles.h"
+#include "opencl/layer/handle-table.h"
 #include "opencl/layer/hooks.h"
 #include "opencl/layer/programs.h"
 #include "opencl/layer/variants.h"

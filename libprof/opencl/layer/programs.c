@@ -1,9 +1,9 @@
 #include "opencl/layer/programs.h"
 
 #include "base/hash.h"
-#include "opencl/layer/handles.h"
+#include "opencl/layer/handle-table.h"
 #include "opencl/layer/hooks.h"
-#include "record/collectors.h"
+#include "record/plugin/plugin-api.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "opencl/layer/queues.h"
 
 #include "opencl/events.h"
-#include "opencl/layer/handles.h"
+#include "opencl/layer/handle-table.h"
 #include "opencl/layer/hooks.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Turns profiling on for every queue, and hides that from the program. */
 #pragma once
 
-#include "opencl/queue.h"
+#include "opencl/queue-info.h"
 
 /* False if the layer did not see it made. */
 bool prof_queue_recall(cl_command_queue handle, ProfQueue *queue);

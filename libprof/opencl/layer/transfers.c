@@ -1,6 +1,6 @@
 /* The commands that move memory, and how many bytes each one moves. */
 #include "opencl/layer/capture.h"
-#include "opencl/layer/handles.h"
+#include "opencl/layer/handle-table.h"
 #include "opencl/layer/hooks.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "base/atomics.h"
 #include "base/hash.h"
-#include "record/device-api.h"
+#include "record/plugin/device-api.h"
 
 #include <pthread.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "core/layout/timeline-layout.h"
 #include "core/live/event-decoder.h"
 #include "core/session/session.h"
-#include "record/commands.h"
+#include "record/plugin/device-commands.h"
 #include "snapshot/read/read-run.h"
 #include "support/calls.h"
 #include "support/inspect.h"

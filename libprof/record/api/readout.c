@@ -1,0 +1,165 @@
+#include "record/api/readout.h"
+
+#include "base/quiet-write.h"
+#include "prof.h"
+#include "record/plugin/device-api.h"
+#include "record/run/run.h"
+#include "record/store/clock.h"
+#include "record/store/names.h"
+#include "record/store/segment-file.h"
+#include "record/store/settings.h"
+#include "record/store/warn.h"
+#include "record/zones/gate.h"
+#include "snapshot/analysis/query.h"
+#include "snapshot/model/parsed-path.h"
+#include "snapshot/output/csv-writer.h"
+#include "snapshot/output/output-file.h"
+#include "snapshot/output/report.h"
+#include "snapshot/read/read-segment.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef int (*Use)(const ProfSnapshot *snapshot, const void *request);
+
+/* `only`, unless it is NULL, is the one path to read. */
+static int use_snapshot(const ProfParsedPath *only, Use use, const void *request)
+{
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    int saved_errno = errno;
+    prof_plugins_collect();
+    prof_clock_refine(prof_clock_now());
+
+    ProfSegmentView view;
+    prof_segment_view_borrow(&view, prof_arena_base, prof_arena_size);
+    ProfSnapshot *snapshot = prof_snapshot_new();
+    int result = snapshot ? prof_snapshot_add_part(snapshot, &view, only) : -ENOMEM;
+    if (result == 0)
+        result = use(snapshot, request);
+    prof_snapshot_free(snapshot);
+    errno = saved_errno;
+    pthread_setcancelstate(cancel_state, NULL);
+    return result;
+}
+
+static int write_csv(FILE *out, void *snapshot)
+{
+    return prof_csv_write(out, snapshot);
+}
+
+static int save(const ProfSnapshot *snapshot, const void *path)
+{
+    return prof_output_save(path, write_csv, (void *)snapshot);
+}
+
+int prof_save_csv(const char *path)
+{
+    if (!path || !*path)
+        return -EINVAL;
+    return prof_run_start() ? use_snapshot(NULL, save, path) : prof_run_refusal();
+}
+
+typedef struct {
+    FILE *out;
+    unsigned flags;
+} Printing;
+
+/* In one piece, so that other threads' output does not come between its lines. */
+static int print(const ProfSnapshot *snapshot, const void *request)
+{
+    const Printing *printing = request;
+    ProfReportStyle style = {.is_flat = printing->flags & PROF_PRINT_FLAT,
+                             .has_stddev = printing->flags & PROF_PRINT_STDDEV,
+                             .has_colour = prof_report_wants_colour(printing->out)};
+    char *text = NULL;
+    size_t length = 0;
+    FILE *buffer = open_memstream(&text, &length);
+    int result = buffer ? prof_report_write(buffer, snapshot, style) : -ENOMEM;
+    if (buffer && (ferror(buffer) | fclose(buffer)))
+        result = -ENOMEM;
+    if (result == 0)
+        result = prof_fwrite_quietly(printing->out, text, length);
+    free(text);
+    return result;
+}
+
+int prof_print(FILE *out, unsigned flags)
+{
+    if (flags & ~(PROF_PRINT_STDDEV | PROF_PRINT_FLAT))
+        return -EINVAL;
+    Printing printing = {out ? out : stderr, flags};
+    return prof_run_start() ? use_snapshot(NULL, print, &printing) : prof_run_refusal();
+}
+
+typedef struct {
+    ProfParsedPath path;
+    const char *metric;
+    ProfStats *stats;
+} Query;
+
+static int answer(const ProfSnapshot *snapshot, const void *request)
+{
+    const Query *query = request;
+    return prof_snapshot_query(snapshot, &query->path, query->metric, query->stats);
+}
+
+static bool append_zones(ProfParsedPath *path, const ProfSegNode *zone)
+{
+    return zone->depth == 0 ||
+           (append_zones(path, prof_at(zone->parent)) &&
+            prof_parsed_path_append(path, prof_name_text(prof_seg_node_name(zone))));
+}
+
+static int parse_path(ProfParsedPath *path, const char *text)
+{
+    if (strncmp(text, "./", 2) == 0) {
+        if (!prof_gate_enter(PROF_ENTER_ENDING))
+            return -ENOENT;
+        const ProfSegNode *zone = prof_thread.zone;
+        prof_gate_leave();
+        if (!append_zones(path, zone))
+            return -ENOMEM;
+        text += 2;
+    }
+    return prof_parsed_path_parse(path, text);
+}
+
+int prof_query(const char *path, const char *metric, ProfStats *out, size_t out_size)
+{
+    if (!path || !out || out_size < sizeof out->count)
+        return -EINVAL;
+    int saved_errno = errno;
+    ProfStats stats = {0};
+    Query query = {.metric = metric ? metric : PROF_METRIC_TIME, .stats = &stats};
+    int result = prof_run_start() ? parse_path(&query.path, path) : -ENOENT;
+    if (result == 0)
+        result = use_snapshot(&query.path, answer, &query);
+    prof_parsed_path_clear(&query.path);
+    memset(out, 0, out_size);
+    memcpy(out, &stats, out_size < sizeof stats ? out_size : sizeof stats);
+    errno = saved_errno;
+    return result;
+}
+
+bool prof_read_out_at_exit(bool is_forked_child)
+{
+    if (prof_settings.print && prof_stderr_is_as_at_start())
+        prof_print(NULL, 0);
+
+    /* Without %p, a child would overwrite its parent's file. */
+    const char *pattern = prof_settings.csv_pattern;
+    if (!*pattern || (is_forked_child && !prof_output_pattern_has(pattern, 'p')))
+        return true;
+
+    const ProfSegHeader *header = prof_header();
+    char *path = prof_output_expand(pattern, header->pid, header->host, header->rank);
+    int result = path ? prof_save_csv(path) : -ENOMEM;
+    if (result < 0)
+        prof_warn_once(-result, "cannot save %.300s: %s%s", path ? path : pattern,
+                       prof_error_text(-result),
+                       prof_file_exists() ? ". The figures are kept: see prof-cli list" : "");
+    free(path);
+    return result == 0;
+}

@@ -1,0 +1,102 @@
+/* Nodes are made before the first reading and updated after the last, and the end reads in reverse
+ * order, so that the instruments measure as little of libprof as they can. */
+#include "record/instruments/readings.h"
+
+#include "base/hash.h"
+#include "record/instruments/instrument-list.h"
+#include "record/store/losses.h"
+#include "record/thread/thread.h"
+#include "record/tracks/series.h"
+
+/* Ties a reading to one call, and to one spell of its instrument. */
+static uint64_t claim_of(const ProfSegNode *zone, uint32_t serial)
+{
+    return prof_hash_word(prof_token_of(zone), serial) | 1;
+}
+
+/* NULL if the instrument is off. */
+static ProfSegNode *find_node(const ProfSegNode *zone, const ProfInstrument *instrument,
+                              uint32_t *serial)
+{
+    *serial = prof_acquire(instrument->serial);
+    return *serial % 2 ? prof_track_find(prof_thread.track, zone->parent,
+                                         prof_metric_key(zone, instrument->text))
+                       : NULL;
+}
+
+static void count_failure(const ProfInstrument *instrument, uint32_t serial)
+{
+    if (prof_load(instrument->serial) == serial)
+        prof_count_loss(PROF_LOSS_NO_READING, instrument->text);
+}
+
+void prof_instruments_begin(ProfSegNode *zone)
+{
+    ProfInstrument *first;
+    size_t count = prof_instrument_list_get(&first);
+    for (const ProfInstrument *each = first; each < first + count; each++)
+        if (prof_acquire(each->serial) % 2 &&
+            !prof_track_series(prof_thread.track, prof_at(zone->parent),
+                               prof_metric_key(zone, each->text)))
+            prof_count_loss(PROF_LOSS_MEMORY, 0);
+
+    for (ProfInstrument *each = first; each < first + count; each++) {
+        uint32_t serial;
+        ProfInstrumentValue reading;
+        ProfSegNode *node = find_node(zone, each, &serial);
+        if (node && prof_instrument_read(each, serial, &reading)) {
+            prof_store(node->open_since, reading.value);
+            prof_store(node->items, reading.gaps);
+            node->token = claim_of(zone, serial);
+            zone->token |= PROF_TOKEN_HAS_EXTRAS;
+        } else if (node) {
+            count_failure(each, serial);
+        }
+    }
+}
+
+void prof_instruments_end(const ProfSegNode *zone)
+{
+    ProfInstrument *first;
+    ProfRef measured = 0; /* a list, through sibling_hint */
+    for (size_t i = prof_instrument_list_get(&first); i-- > 0;) {
+        uint32_t serial;
+        ProfInstrumentValue reading;
+        ProfSegNode *node = find_node(zone, &first[i], &serial);
+        if (!node || node->token != claim_of(zone, serial))
+            continue;
+        if (prof_instrument_read(&first[i], serial, &reading) && reading.gaps == node->items) {
+            prof_store(node->open_since, reading.value - node->open_since);
+            node->sibling_hint = measured;
+            measured = prof_ref_of(node);
+        } else {
+            count_failure(&first[i], serial);
+        }
+    }
+    while (measured) {
+        ProfSegNode *node = prof_at(measured);
+        prof_series_add_value(node, zone->open_since, node->open_since);
+        measured = node->sibling_hint;
+    }
+}
+
+void prof_instruments_move(const ProfTrack *old_track, const ProfSegNode *old_zone)
+{
+    ProfInstrument *first;
+    size_t count = prof_instrument_list_get(&first);
+    for (const ProfInstrument *each = first; each < first + count; each++) {
+        ProfSeriesKey key = prof_metric_key(old_zone, each->text);
+        const ProfSegNode *old = prof_track_find(old_track, old_zone->parent, key);
+        if (!old || old->token != claim_of(old_zone, prof_acquire(each->serial)))
+            continue;
+        ProfSegNode *node =
+            prof_track_series(prof_thread.track, prof_at(prof_thread.zone->parent), key);
+        if (!node) {
+            prof_count_loss(PROF_LOSS_MEMORY, 0);
+            continue;
+        }
+        prof_store(node->open_since, old->open_since);
+        prof_store(node->items, old->items);
+        node->token = old->token;
+    }
+}

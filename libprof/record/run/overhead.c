@@ -1,0 +1,67 @@
+#include "record/run/overhead.h"
+
+#include "prof.h"
+#include "record/store/clock.h"
+#include "record/thread/thread.h"
+
+/* The quickest round counts: the first is cold, and any may be interrupted. A round's mean sees
+ * through a counter whose steps are longer than a zone. */
+#define ROUNDS 3
+#define CALLS 24
+
+typedef struct {
+    uint64_t inside, around; /* ns, for CALLS calls */
+} Round;
+
+/* Empty zones take the real hot path, to a node and a ring that are in no list. One that leaves
+ * the hot path is turned away, as the run has not started, and spoils its round. */
+static Round time_zones(ProfSegNode *zone)
+{
+    static ProfSegSlot slots[CALLS];
+    static ProfTrack track;
+    track = (ProfTrack){.cursor = {.origin = (uintptr_t)slots, .batch_end = UINT64_MAX}};
+    ProfSite_ site = {.version = 1, .cache = zone->name_key};
+    ProfThread own = prof_thread;
+    prof_thread = (ProfThread){.gate = zone, .hint = &zone->child_hint, .track = &track};
+    uint64_t total = zone->total, start = prof_read_counter();
+    for (int i = 0; i < CALLS; i++)
+        prof_token_end_(prof_site_begin_(&site));
+    uint64_t ns = prof_ns_between(start, prof_read_counter(), prof_clock_rate());
+    prof_thread = own;
+    return (Round){zone->total - total, track.shared.ring.head == CALLS ? ns : UINT64_MAX};
+}
+
+/* Without the counter there is no hot path. The two readings are then the least that it costs. */
+static Round time_readings(void)
+{
+    uint64_t start = prof_clock_now(), end = start;
+    for (int i = 0; i < CALLS; i++)
+        end = prof_clock_now();
+    return (Round){end - start, 2 * (end - start)};
+}
+
+ProfOverhead prof_overhead_measure(void)
+{
+    ProfSegNode *zone = prof_node_new(PROF_KIND_THREAD, 0);
+    if (!zone)
+        return (ProfOverhead){0};
+    zone->parent = zone->child_hint = zone->sibling_hint = prof_ref_of(zone);
+
+    Round best = {0, (uint64_t)UINT16_MAX * CALLS};
+    prof_hot_path_open_for_trial();
+    for (int i = 0; i < ROUNDS; i++) {
+        Round round = prof_clock_is_counter() ? time_zones(zone) : time_readings();
+        best = round.around < best.around ? round : best;
+    }
+    uint16_t inside = (best.inside + CALLS / 2) / CALLS, around = (best.around + CALLS / 2) / CALLS;
+    return inside > 0 ? (ProfOverhead){.inside = inside, .around = around} : (ProfOverhead){0};
+}
+
+/* The end takes as long again. The quickest counts, since instruments come and go. */
+void prof_overhead_note_instruments(uint64_t began_at)
+{
+    uint64_t ns = 2 * prof_ns_between(began_at, prof_clock_now(), prof_clock_rate());
+    uint16_t least = prof_load(prof_header()->overhead.instruments);
+    if (least == 0 || ns < least)
+        prof_store(prof_header()->overhead.instruments, ns < UINT16_MAX ? ns : UINT16_MAX);
+}

@@ -1,0 +1,54 @@
+/* Each text is stored once in the segment, so equal names have equal references. Lock-free. */
+#pragma once
+
+#include "record/store/arena.h"
+
+#include <string.h>
+
+/* For a new run. Needs the lock. */
+void prof_names_reset(void);
+
+/* The name that `text` is recorded under: itself, "(unnamed)" or, if too long, PROF_OTHER. */
+const char *prof_name_as_recorded(const char *text);
+
+/* Both take a name as recorded. They return 0 if it is unknown, or there is no room for it. */
+ProfRef prof_name_find(const char *name);
+ProfRef prof_name_intern(const char *name);
+
+/* A text of its own, apart from any name that equals it. 0 if there is no room. */
+ProfRef prof_name_add_described(const char *name, const char *description);
+
+bool prof_name_is_too_long(const char *text);
+
+/* How much of it fits in `most` bytes without splitting a character. */
+size_t prof_text_cut(const char *text, size_t most);
+
+extern __attribute__((visibility("hidden"))) uint32_t prof_run_number;
+
+/* A name together with its run, for caches that a forked child inherits. Never 0. */
+static inline uint64_t prof_name_key(ProfRef name)
+{
+    return (uint64_t)prof_run_number << 32 | name;
+}
+
+static inline bool prof_name_key_is_current(uint64_t key)
+{
+    return key >> 32 == prof_run_number;
+}
+
+static inline const char *prof_name_text(ProfRef name)
+{
+    return ((const ProfSegText *)prof_at(name))->bytes;
+}
+
+/* prof_hash_text() of an interned name. */
+static inline uint32_t prof_name_hash(ProfRef name)
+{
+    return ((const ProfSegText *)prof_at(name))->hash;
+}
+
+/* `name` may be 0. */
+static inline bool prof_name_is(ProfRef name, const char *text)
+{
+    return name && strcmp(prof_name_text(name), text) == 0;
+}

@@ -1,3 +1,0 @@
-#include "record/thread.h"
-
-_Thread_local ProfThread prof_thread = {.gate = PROF_GATE_CLOSED};

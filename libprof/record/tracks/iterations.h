@@ -1,0 +1,23 @@
+/* Each series' sum per iteration. A thread's track lists the nodes that have changed, so that the
+ * end of an iteration costs nothing for the paths that it did not touch. */
+#pragma once
+
+#include "record/tracks/track.h"
+
+void prof_iterations_list(ProfTrack *track, ProfSegNode *node);
+
+/* The node has finished a call. Until the track's first iteration ends, nothing need be marked. */
+static inline void prof_iterations_mark(ProfTrack *track, ProfSegNode *node)
+{
+    if (!(node->flags & (PROF_NODE_IS_CHANGED | PROF_NODE_LACKS_ITERATIONS)))
+        prof_iterations_list(track, node);
+}
+
+/* Adds the sums of the iteration that a thread's track was in. Its batch must have been ended. */
+void prof_iterations_close(ProfTrack *track);
+
+/* For a device, whose sums are worked out by its collector. */
+void prof_iterations_add_sum(ProfSegNode *node, uint64_t ns);
+
+/* From now on its sums are left out, or marked as not exact. */
+void prof_iterations_give_up(ProfSegNode *node);

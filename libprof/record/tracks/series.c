@@ -1,0 +1,87 @@
+#include "record/tracks/series.h"
+
+#include "record/store/losses.h"
+#include "record/tracks/histogram.h"
+#include "record/tracks/iterations.h"
+#include "record/tracks/totals.h"
+
+#include <string.h>
+
+/* With every value below this and their sum below 2^64, the squares stay below 2^124. */
+#define LONGEST_NS (UINT64_C(1) << 60)
+
+/* The hot path leaves histograms for later: in a batch their cache misses overlap. */
+void prof_series_end_batch(ProfTrack *track)
+{
+    char *base = prof_arena_base;
+    const ProfSegSlot *first = prof_ring_slot(&track->cursor, track->cursor.batch_start);
+    const ProfSegSlot *end = prof_ring_slot(&track->cursor, track->shared.ring.head);
+    for (const ProfSegSlot *slot = first; slot != end; slot++)
+        prof_histogram_add_inline(base, (ProfSegNode *)(base + slot->tag), slot->ns,
+                                  PROF_PRECISION_ZONE);
+    if (track->shared.iteration > 0)
+        for (const ProfSegSlot *slot = first; slot != end; slot++)
+            prof_iterations_mark(track, (ProfSegNode *)(base + slot->tag));
+    track->cursor.batch_start = track->shared.ring.head;
+}
+
+static bool count_if_in_range(ProfSegNode *node, uint64_t value)
+{
+    if (value >= LONGEST_NS || value > UINT64_MAX - node->total) {
+        prof_store(node->open_since, 0);
+        prof_count_loss(PROF_LOSS_OUT_OF_RANGE, prof_seg_node_name(node));
+        return false;
+    }
+    prof_histogram_add(node, value);
+    return true;
+}
+
+/* Returns how many slots it took. */
+static size_t spell_out(ProfSegSlot *slots, const char *note)
+{
+    size_t count = 0;
+    for (size_t at = 0, length = strlen(note); at < length; at += PROF_SLOT_TEXT_BYTES) {
+        char bytes[PROF_SLOT_TEXT_BYTES] = "";
+        memcpy(bytes, note + at, length - at < sizeof bytes ? length - at : sizeof bytes);
+        ProfSegSlot *slot = &slots[count++];
+        slot->tag = PROF_SLOT_MORE;
+        memcpy(&slot->value, bytes, sizeof slot->value);
+        memcpy(&slot->ns, bytes + sizeof slot->value, sizeof slot->ns);
+    }
+    return count;
+}
+
+void prof_series_add_call(ProfTrack *track, ProfSegNode *node, uint64_t begin, uint64_t ns,
+                          const char *note)
+{
+    if (!count_if_in_range(node, ns))
+        return;
+    bool is_short = !note && ns <= UINT32_MAX;
+    unsigned type = is_short ? PROF_SLOT_SHORT : note ? PROF_SLOT_NOTED : PROF_SLOT_LONG;
+    ProfSegSlot event[PROF_RING_MAX_EVENT_SLOTS];
+    event[0] = (ProfSegSlot){begin, prof_ref_of(node) | type, is_short ? (uint32_t)ns : 0};
+    event[1] = (ProfSegSlot){ns, PROF_SLOT_MORE, 0};
+    size_t length = is_short ? 1 : 2 + (note ? spell_out(event + 2, note) : 0);
+    prof_series_end_batch(track);
+    prof_ring_put(&track->shared.ring, &track->cursor, event, length);
+    prof_totals_add(node, begin, ns);
+    if (track->shared.iteration > 0)
+        prof_iterations_mark(track, node);
+}
+
+bool prof_series_add_value(ProfSegNode *node, uint64_t begin, uint64_t value)
+{
+    bool in_range = count_if_in_range(node, value);
+    if (in_range)
+        prof_totals_add(node, begin, value);
+    return in_range;
+}
+
+void prof_series_clear(ProfSegNode *node)
+{
+    if (node->sequence > 0 && prof_kind_is_timed(node->kind))
+        prof_histogram_clear(node);
+    prof_totals_set(node, &(ProfSegNode){.min = UINT64_MAX});
+    prof_store(node->flags, 0);
+    prof_store(node->items, 0);
+}

@@ -1,0 +1,103 @@
+/* A track as its writer sees it: the call tree, and who may write to it. */
+#pragma once
+
+#include "base/hash.h"
+#include "record/store/arena.h"
+#include "record/tracks/ring.h"
+
+/* What stays with a thread when it moves to another track. */
+typedef struct {
+    struct ProfSkippedZone *skipped;
+    uint32_t skipped_count, skipped_room;
+    uint64_t dropped_names; /* a Bloom filter of the open zones that could not be recorded */
+    struct ProfPerfEvents *perf_events;
+} ProfThreadResources;
+
+/* It lives in the segment so that PROF_MEMORY covers it; readers see only `shared`. */
+typedef struct ProfTrack {
+    ProfSegTrack shared;
+    ProfRingCursor cursor;
+    ProfSegNode *last_node;
+    ProfRef *chains; /* a hash table of nodes by parent and key */
+    uint32_t chain_count;
+    uint32_t node_count;
+    struct ProfTrack *next_ended;
+    ProfThreadResources resources;
+    ProfRef first_changed; /* see iterations.h */
+    bool is_reused;
+} ProfTrack;
+
+/* For a new run. Needs the lock. */
+void prof_tracks_reset(void);
+
+/* These return NULL when there is no room, or no ended track of that name. */
+ProfTrack *prof_track_new(ProfKind kind, ProfRef name);
+ProfTrack *prof_track_take_ended(ProfRef name);
+
+/* Leaves the track to the next thread of its name. It must have no open zone. */
+void prof_track_end(ProfTrack *track);
+
+/* The same for one whose writer was interrupted for good: no thread gets it. */
+void prof_track_abandon(ProfTrack *track);
+
+static inline ProfSegNode *prof_track_root(const ProfTrack *track)
+{
+    return prof_at(track->shared.root);
+}
+
+#define PROF_FOR_EACH_NODE(node, track)                 \
+    for (ProfSegNode * (node) = prof_track_root(track); \
+         (node)->next && ((node) = prof_at((node)->next));)
+
+/* The zones from the outermost down to `zone`; returns how many. Recursing over them instead could
+ * overflow a small thread's stack. */
+static inline unsigned prof_zone_trace(const ProfSegNode *zone, ProfRef path[PROF_MAX_DEPTH])
+{
+    unsigned depth = zone->depth;
+    for (unsigned i = depth; i-- > 0; zone = prof_at(zone->parent))
+        path[i] = prof_ref_of(zone);
+    return depth;
+}
+
+/* A node that is in no track's list. NULL if there is no room. */
+ProfSegNode *prof_node_new(ProfKind kind, ProfRef name);
+
+typedef struct {
+    ProfKind kind;
+    ProfRef name, variant, metric;
+} ProfSeriesKey;
+
+/* The key of another metric of the same calls. */
+static inline ProfSeriesKey prof_metric_key(const ProfSegNode *node, ProfRef metric)
+{
+    return (ProfSeriesKey){node->kind, prof_seg_node_name(node), node->variant, metric};
+}
+
+static inline ProfRef *prof_track_chain(const ProfTrack *track, ProfRef parent, ProfSeriesKey key)
+{
+    uint32_t hash = prof_hash_pair(parent + key.metric, key.name + key.variant);
+    return &track->chains[hash & (track->chain_count - 1)];
+}
+
+/* NULL if there is none. */
+static inline ProfSegNode *prof_track_find(const ProfTrack *track, ProfRef parent,
+                                           ProfSeriesKey key)
+{
+    for (ProfRef ref = *prof_track_chain(track, parent, key); ref;) {
+        ProfSegNode *node = prof_at(ref);
+        if (node->parent == parent && prof_seg_node_name(node) == key.name &&
+            node->kind == key.kind && node->variant == key.variant && node->metric == key.metric)
+            return node;
+        ref = node->hash_next;
+    }
+    return NULL;
+}
+
+/* Finds the child or adds it. NULL if there is no room, or `parent` is NULL, or the name is 0. */
+ProfSegNode *prof_track_series(ProfTrack *track, const ProfSegNode *parent, ProfSeriesKey key);
+
+static inline ProfSegNode *prof_track_child(ProfTrack *track, const ProfSegNode *parent,
+                                            ProfKind kind, ProfRef name)
+{
+    return prof_track_series(track, parent, (ProfSeriesKey){.kind = kind, .name = name});
+}

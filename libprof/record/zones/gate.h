@@ -1,0 +1,21 @@
+/* How every recording call but the hot path begins and ends. Entering marks the thread's gate
+ * (see thread.h) as busy, which keeps its signal handlers out, and makes the thread ready to
+ * record. This also cleans up after a thread that exits, or that has jumped out of such a call. */
+#pragma once
+
+#include "record/thread/thread.h"
+
+typedef enum {
+    PROF_ENTER_ADDING, /* the call adds something, so a refusal is a loss */
+    PROF_ENTER_ENDING, /* it ends something whose begin was refused too */
+} ProfEnterReason;
+
+/* Starts the run, gives the thread a track and lets that catch up, if need be. If it returns true,
+ * `track` and `zone` are valid until prof_gate_leave(), which restores errno. One function
+ * calls both. */
+#define prof_gate_enter(reason) prof_gate_enter_as(reason, NULL, PROF_GATE_BUSY_HERE)
+bool prof_gate_enter_as(ProfEnterReason reason, const char *name, ProfSegNode *busy_gate);
+void prof_gate_leave(void);
+
+/* The same for a call that adds something new, which a pause turns away. */
+#define prof_gate_enter_unless_paused() (!prof_is_paused() && prof_gate_enter(PROF_ENTER_ADDING))

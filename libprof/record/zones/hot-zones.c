@@ -1,0 +1,263 @@
+/* The hot path of zones: no lock, system call, allocation or shared write.
+ *
+ * An Intel core does not read its counter until the loads before it are done, and starts little of
+ * what follows. So what a zone costs is the longest chain of dependent loads between two readings.
+ * Each reading comes two loads into its call, before the checks, which halves those chains. */
+#include "prof.h"
+#include "record/store/names.h"
+#include "record/thread/skipped-zones.h"
+#include "record/thread/thread.h"
+#include "record/tracks/totals.h"
+#include "record/zones/slow-zones.h"
+#include "segment/ticks.h"
+
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#define HOT static inline __attribute__((always_inline))
+#define APART static __attribute__((noinline))
+
+HOT void close_gate(void)
+{
+    prof_thread.gate = PROF_GATE_BUSY_HERE;
+    prof_fence_for_signals();
+}
+
+HOT void set_gate(ProfSegNode *gate)
+{
+    prof_fence_for_signals();
+    prof_thread.gate = gate;
+}
+
+/* Keeps the compiler from moving a load to the other side. */
+HOT uint64_t read_counter_here(void)
+{
+    prof_fence_for_signals();
+    uint64_t now = prof_read_counter();
+    prof_fence_for_signals();
+    return now;
+}
+
+HOT bool may_begin(const ProfSegNode *gate)
+{
+    return (uintptr_t)gate < prof_load(prof_hot_path.begin_ceiling);
+}
+
+HOT uint64_t begin_found(ProfSegNode *zone, uint64_t now)
+{
+    uint64_t token = prof_thread_prepare_zone(zone);
+    prof_store(zone->open_since, now);
+    set_gate(zone);
+    return token;
+}
+
+/* With the gate closed. After a signal handler's fork, `parent` may be another process's. */
+HOT ProfSegNode *find_child(const ProfSegNode *parent, ProfRef name)
+{
+    if (unlikely(!prof_thread.track || !prof_arena_holds(parent)))
+        return NULL;
+    return prof_track_find(prof_thread.track, prof_ref_of(parent),
+                           (ProfSeriesKey){.kind = PROF_KIND_ZONE, .name = name});
+}
+
+/* It reads the counter anew, so that the search is no part of the zone. */
+HOT uint64_t begin_unpredicted(ProfSegNode *zone)
+{
+    *prof_thread.hint = prof_ref_of(zone);
+    return begin_found(zone, read_counter_here());
+}
+
+APART uint64_t search_and_begin(ProfSite_ *site, ProfSegNode *parent, uint64_t key,
+                                ProfSegNode *busy_gate)
+{
+    ProfSegNode *zone = find_child(parent, (ProfRef)key);
+    if (likely(zone && zone->name_key == key && (zone->location || !site->file)))
+        return begin_unpredicted(zone);
+    set_gate(parent);
+    return prof_slow_begin(site, site->name, busy_gate);
+}
+
+/* Closes the gate for a zone that a pause leaves out. Since the gate was read, a signal handler may
+ * have forked, or resumed and recorded. */
+HOT bool enter_paused(const ProfSegNode *gate)
+{
+    if (unlikely(gate != prof_load(prof_hot_path.skipping_gate)))
+        return false;
+    close_gate();
+    if (likely(prof_thread.knows_zone))
+        return true;
+    set_gate(PROF_GATE_CLOSED);
+    return false;
+}
+
+HOT bool has_name_hash(const ProfSite_ *site, const char *text, uint32_t *hash)
+{
+    uint64_t key = site ? prof_acquire(site->cache) : 0;
+    if (site && unlikely(!prof_name_key_is_current(key)))
+        return false;
+    *hash = site ? prof_name_hash((ProfRef)key) : prof_skipped_hash(text);
+    return true;
+}
+
+/* `site` is NULL for a name made at run time. */
+HOT uint64_t skip_or_begin_slowly(const ProfSegNode *gate, ProfSite_ *site, const char *text)
+{
+    if (likely(enter_paused(gate))) {
+        uint32_t hash = 0;
+        if (likely(prof_skipped_has_room() && has_name_hash(site, text, &hash))) {
+            uint64_t token = prof_skipped_begin(hash);
+            set_gate(PROF_GATE_PAUSED);
+            return token;
+        }
+        set_gate(PROF_GATE_PAUSED);
+    }
+    return prof_load(prof_off_)
+               ? 0
+               : prof_slow_begin(site, site ? site->name : text, PROF_GATE_BUSY_HERE);
+}
+
+__attribute__((nonnull)) uint64_t prof_site_begin_(ProfSite_ *site)
+{
+    ProfSegNode *parent = prof_thread.gate;
+    if (unlikely(!may_begin(parent)))
+        return skip_or_begin_slowly(parent, site, NULL);
+    close_gate();
+    const ProfRef *hint = prof_thread.hint;
+    char *base = prof_arena_base;
+    uint64_t key = prof_load(site->cache), now = read_counter_here();
+    ProfSegNode *zone = (ProfSegNode *)(base + *hint);
+    return likely(zone->name_key == key) ? begin_found(zone, now)
+                                         : search_and_begin(site, parent, key, PROF_GATE_BUSY_HERE);
+}
+
+APART void search_and_begin_named(const char *name, ProfSegNode *parent, ProfSegNode *busy_gate)
+{
+    ProfSegNode *zone = prof_thread.track ? find_child(parent, prof_name_find(name)) : NULL;
+    if (zone) {
+        begin_unpredicted(zone);
+    } else {
+        set_gate(parent);
+        prof_slow_begin(NULL, name, busy_gate);
+    }
+}
+
+void prof_begin(const char *name)
+{
+    ProfSegNode *parent = prof_thread.gate;
+    if (unlikely(!may_begin(parent) || !name)) {
+        skip_or_begin_slowly(parent, NULL, name);
+        return;
+    }
+    close_gate();
+    ProfSegNode *zone = prof_at(*prof_thread.hint);
+    ProfRef predicted = prof_seg_node_name(zone);
+    uint64_t now = read_counter_here();
+    if (likely(prof_name_is(predicted, name)))
+        begin_found(zone, now);
+    else
+        search_and_begin_named(name, parent, PROF_GATE_BUSY_HERE);
+}
+
+/* What an end has at hand once it has read the counter. */
+typedef struct {
+    ProfTrack *track;
+    char *base;
+    uint64_t now;
+} Ending;
+
+HOT Ending start_ending(void)
+{
+    close_gate();
+    Ending ending = {prof_thread.track, prof_arena_base, 0};
+    ending.now = read_counter_here();
+    return ending;
+}
+
+HOT void end_innermost(ProfSegNode *zone, Ending ending)
+{
+    ProfTrack *track = ending.track;
+    const ProfSegHeader *header = (ProfSegHeader *)ending.base;
+    uint64_t begin = zone->open_since, ticks = ending.now - begin;
+    /* The duration first: after a signal handler's fork, there is no track. */
+    if (unlikely(ticks >= prof_load(prof_hot_path.short_ticks) ||
+                 track->shared.ring.head + prof_load(header->epoch) >= track->cursor.batch_end)) {
+        set_gate(zone);
+        prof_slow_end_innermost(begin + ticks, PROF_GATE_BUSY_HERE);
+        return;
+    }
+    uint64_t head = track->shared.ring.head;
+    uint64_t ns = ticks * prof_load(header->tick_rate) >> PROF_RATE_SHIFT;
+    prof_ring_put_short(&track->shared.ring, &track->cursor, head,
+                        (ProfSegSlot){begin, (ProfRef)((char *)zone - ending.base), (uint32_t)ns});
+    prof_totals_add(zone, begin, ns);
+    __builtin_prefetch(zone->rows); /* for the end of the batch */
+    prof_thread.hint = &zone->sibling_hint;
+    set_gate((ProfSegNode *)(ending.base + zone->parent));
+}
+
+/* Ends the innermost zone if it was skipped, and has that token or else that name. */
+HOT bool end_skipped(const ProfSegNode *gate, uint64_t token, ProfSite_ *site, const char *text)
+{
+    if (unlikely(!enter_paused(gate)))
+        return false;
+    const ProfSkippedZone *zone = prof_skipped_innermost_in(prof_thread.zone);
+    uint32_t hash = 0;
+    bool matches =
+        zone && (site || text ? has_name_hash(site, text, &hash) && zone->name_hash == hash
+                              : zone->token == token);
+    if (likely(matches))
+        prof_thread_resources()->skipped_count--;
+    set_gate(PROF_GATE_PAUSED);
+    return matches;
+}
+
+/* The header never passes 0, which is the token of a track's root. */
+void prof_token_end_(uint64_t token)
+{
+    ProfSegNode *zone = prof_thread.gate;
+    if (likely(prof_gate_is_open(zone))) {
+        Ending ending = start_ending();
+        if (likely(zone->token == token)) {
+            end_innermost(zone, ending);
+            return;
+        }
+        set_gate(zone);
+    } else if (likely(end_skipped(zone, token, NULL, NULL))) {
+        return;
+    }
+    prof_slow_end_token(token, PROF_GATE_BUSY_HERE);
+}
+
+HOT bool is_ended_by(const ProfSegNode *zone, const ProfSite_ *site, const char *text)
+{
+    if (zone->token & PROF_TOKEN_HAS_EXTRAS)
+        return false;
+    if (site)
+        return zone->name_key == prof_load(site->cache);
+    return text ? prof_name_is(prof_seg_node_name(zone), text) : zone->depth > 0;
+}
+
+HOT void end_named(ProfSite_ *site, const char *text)
+{
+    ProfSegNode *zone = prof_thread.gate;
+    if (likely(prof_gate_is_open(zone))) {
+        Ending ending = start_ending();
+        if (likely(is_ended_by(zone, site, text))) {
+            end_innermost(zone, ending);
+            return;
+        }
+        set_gate(zone);
+    } else if (end_skipped(zone, 0, site, text) || prof_load(prof_off_)) {
+        return;
+    }
+    prof_slow_end_named(site, site ? site->name : text, PROF_GATE_BUSY_HERE);
+}
+
+__attribute__((nonnull)) void prof_site_end_(ProfSite_ *site)
+{
+    end_named(site, NULL);
+}
+
+void prof_end(const char *name)
+{
+    end_named(NULL, name);
+}

@@ -1,0 +1,184 @@
+#include "record/zones/slow-zones.h"
+
+#include "base/hash.h"
+#include "record/instruments/readings.h"
+#include "record/run/overhead.h"
+#include "record/store/clock.h"
+#include "record/store/losses.h"
+#include "record/store/names.h"
+#include "record/thread/skipped-zones.h"
+#include "record/zones/gate.h"
+#include "record/zones/open-zones.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* The token of a zone that was not recorded: this bit, and how many such zones were open. */
+#define DROPPED_TOKEN (UINT64_C(1) << 63)
+
+#define CALLS_PER_TIMED_READING 61
+
+static ProfRef site_name(ProfSite_ *site)
+{
+    /* Acquire and publish, since the thread that reads the key goes on to link to the text. */
+    uint64_t key = prof_acquire(site->cache);
+    if (prof_name_key_is_current(key))
+        return (ProfRef)key;
+    ProfRef name = prof_name_accept(site->name);
+    if (name && !prof_name_is_too_long(site->name))
+        prof_publish(site->cache, prof_name_key(name));
+    return name;
+}
+
+/* For the hot path's sake, where the name is not needed now and so is no loss. */
+static void learn_name(ProfSite_ *site)
+{
+    if (site && !prof_name_is_too_long(site->name))
+        site_name(site);
+}
+
+static __attribute__((noinline)) void locate(ProfSegNode *zone, const ProfSite_ *site)
+{
+    /* The end of a long path says the most. */
+    const size_t longest_file = 240;
+    size_t length = strlen(site->file);
+    char location[256];
+    snprintf(location, sizeof location, "%s:%u",
+             site->file + (length > longest_file ? length - longest_file : 0), site->line);
+    prof_publish(zone->location, prof_name_intern(location));
+}
+
+static uint64_t filter_bits(const char *text)
+{
+    uint32_t hash = prof_hash_pair(prof_skipped_hash(text), 0);
+    return UINT64_C(1) << hash % 64 | UINT64_C(1) << hash / 64 % 64;
+}
+
+static uint64_t drop_zone(const char *text, bool is_loss)
+{
+    ProfThreadResources *own = prof_thread_resources();
+    own->dropped_names = (prof_thread.dropped ? own->dropped_names : 0) | filter_bits(text);
+    bool too_deep = prof_thread.zone->depth + own->skipped_count >= PROF_MAX_DEPTH;
+    if (is_loss)
+        prof_count_loss(too_deep ? PROF_LOSS_TOO_DEEP : PROF_LOSS_MEMORY, 0);
+    return DROPPED_TOKEN | prof_thread.dropped++;
+}
+
+static uint64_t skip_zone(ProfSite_ *site, const char *text)
+{
+    learn_name(site);
+    return !prof_thread.dropped && prof_skipped_make_room()
+               ? prof_skipped_begin(prof_skipped_hash(text))
+               : drop_zone(text, false);
+}
+
+static void read_instruments(ProfSegNode *zone, bool is_timed)
+{
+    uint64_t start = is_timed ? prof_clock_now() : 0;
+    prof_instruments_begin(zone);
+    if (is_timed)
+        prof_overhead_note_instruments(start);
+}
+
+static uint64_t begin_zone(ProfSite_ *site, const char *text)
+{
+    ProfSegNode *zone = NULL;
+    if (!prof_thread.dropped && prof_thread.zone->depth < PROF_MAX_DEPTH)
+        zone = prof_track_child(prof_thread.track, prof_thread.zone, PROF_KIND_ZONE,
+                                site ? site_name(site) : prof_name_accept(text));
+    if (!zone)
+        return drop_zone(text, true);
+    if (site && site->file && !zone->location)
+        locate(zone, site);
+    *prof_thread.hint = prof_ref_of(zone);
+    uint64_t token = prof_thread_prepare_zone(zone);
+    prof_thread.zone = zone;
+    if (prof_mode_is_on(PROF_MODE_INSTRUMENTS))
+        read_instruments(zone, token % CALLS_PER_TIMED_READING == 0);
+    prof_store(zone->open_since, prof_clock_now());
+    return token;
+}
+
+uint64_t prof_slow_begin(ProfSite_ *site, const char *text, ProfSegNode *busy_gate)
+{
+    if (!prof_gate_enter_as(PROF_ENTER_ADDING, NULL, busy_gate))
+        return 0;
+    uint64_t token = prof_is_paused() ? skip_zone(site, text) : begin_zone(site, text);
+    prof_gate_leave();
+    return token;
+}
+
+static void end_with_those_inside(const ProfSegNode *zone)
+{
+    uint64_t now = prof_clock_now();
+    prof_open_zones_end_inside(zone, now);
+    prof_open_zones_end_innermost(now);
+}
+
+/* Ends a skipped zone (nullable) with all that is inside it, and returns whether there was one. */
+static bool end_skipped(const ProfSkippedZone *skipped)
+{
+    if (!skipped)
+        return false;
+    ProfThreadResources *stack = prof_thread_resources();
+    const ProfSegNode *outer = prof_thread.zone;
+    while (outer->depth > skipped->depth)
+        outer = prof_at(outer->parent);
+    prof_open_zones_end_inside(outer, outer == prof_thread.zone ? 0 : prof_clock_now());
+    stack->skipped_count = (uint32_t)(skipped - stack->skipped);
+    return true;
+}
+
+void prof_slow_end_token(uint64_t token, ProfSegNode *busy_gate)
+{
+    if (!prof_gate_enter_as(PROF_ENTER_ENDING, NULL, busy_gate))
+        return;
+    if (token & DROPPED_TOKEN) {
+        if ((token & ~DROPPED_TOKEN) < prof_thread.dropped)
+            prof_thread.dropped = (uint32_t)token;
+    } else if (!end_skipped(prof_skipped_find_token(token))) {
+        const ProfSegNode *zone = prof_thread.zone;
+        while (zone->depth > 0 && prof_token_of(zone) != token)
+            zone = prof_at(zone->parent);
+        if (zone->depth > 0)
+            end_with_those_inside(zone);
+    }
+    prof_gate_leave();
+}
+
+static void end_named(const char *text)
+{
+    const char *name = prof_name_as_recorded(text);
+    const ProfSegNode *zone = prof_thread.zone;
+    while (text && zone->depth > 0 && !prof_name_is(prof_seg_node_name(zone), name))
+        zone = prof_at(zone->parent);
+    if (end_skipped(prof_skipped_find_named(text, zone)))
+        return;
+    if (zone->depth > 0)
+        end_with_those_inside(zone);
+    else
+        prof_count_named_loss(PROF_LOSS_STRAY_END, text);
+}
+
+void prof_slow_end_named(ProfSite_ *site, const char *text, ProfSegNode *busy_gate)
+{
+    if (!prof_gate_enter_as(PROF_ENTER_ENDING, NULL, busy_gate))
+        return;
+    /* An end that may be a dropped zone's is taken to be the innermost one's. */
+    if (prof_thread.dropped &&
+        (!text || !(filter_bits(text) & ~prof_thread_resources()->dropped_names)))
+        prof_thread.dropped--;
+    else
+        end_named(text);
+    learn_name(site);
+    prof_gate_leave();
+}
+
+void prof_slow_end_innermost(uint64_t now, ProfSegNode *busy_gate)
+{
+    if (!prof_gate_enter_as(PROF_ENTER_ENDING, NULL, busy_gate))
+        return;
+    if (prof_thread.zone->depth > 0)
+        prof_open_zones_end_innermost(now);
+    prof_gate_leave();
+}

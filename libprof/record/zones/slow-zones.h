@@ -1,0 +1,14 @@
+/* Begins and ends zones in any state: new paths, limits, misuse, instruments and a first call.
+ * `site` is NULL for a name made at run time. `busy_gate` is the public function's own: one taken
+ * here may be deeper on the stack, and would hide a signal handler's jump out of the hot path. */
+#pragma once
+
+#include "prof.h"
+#include "record/thread/thread.h"
+
+uint64_t prof_slow_begin(ProfSite_ *site, const char *text, ProfSegNode *busy_gate);
+void prof_slow_end_token(uint64_t token, ProfSegNode *busy_gate);
+void prof_slow_end_named(ProfSite_ *site, const char *text, ProfSegNode *busy_gate);
+
+/* For an end that the hot path has matched and timed, but cannot record. */
+void prof_slow_end_innermost(uint64_t now, ProfSegNode *busy_gate);
