@@ -52,9 +52,9 @@ void prof_describe(const char *name, const char *text)
     if (!prof_run_start())
         return;
     int saved_errno = errno;
-    ProfRef ref = prof_name_accept(name);
+    ProfRef ref = prof_name_intern_checked(name);
     char cut[PROF_MAX_NAME + 1] = "";
-    if (text && text[strlen(memcpy(cut, text, prof_text_cut(text, PROF_MAX_NAME)))])
+    if (text && text[strlen(memcpy(cut, text, prof_text_fitting_length(text, PROF_MAX_NAME)))])
         prof_count_loss(PROF_LOSS_LONG_TEXT, ref);
     if (!prof_name_is_too_long(name) && !prof_descriptions_set(ref, cut))
         prof_count_loss(PROF_LOSS_MEMORY, 0);
@@ -65,7 +65,7 @@ void prof_thread_name(const char *name)
 {
     if (!prof_gate_enter_as(PROF_ENTER_ENDING, prof_name_as_recorded(name), PROF_GATE_BUSY_HERE))
         return;
-    ProfRef ref = prof_name_accept(name);
+    ProfRef ref = prof_name_intern_checked(name);
     if (ref && ref != prof_thread.track->shared.name)
         prof_thread_rename(ref);
     prof_gate_leave();

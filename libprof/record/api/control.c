@@ -39,7 +39,7 @@ void prof_resume(void)
 static void restart_instruments(const ProfSegNode *innermost)
 {
     ProfRef path[PROF_MAX_DEPTH];
-    for (unsigned i = 0, depth = prof_zone_trace(innermost, path); i < depth; i++)
+    for (unsigned i = 0, depth = prof_zone_get_path(innermost, path); i < depth; i++)
         prof_instruments_begin(prof_at(path[i]));
 }
 
@@ -68,7 +68,7 @@ static void record_iteration(uint64_t began, uint64_t now)
         prof_count_loss(PROF_LOSS_MEMORY, 0);
         return;
     }
-    prof_iterations_give_up(span);
+    prof_iterations_mark_inexact(span);
     prof_series_add_call(track, span, now, prof_clock_ns_since(began, now), NULL);
 }
 
@@ -108,7 +108,7 @@ int prof_instrument_add(const char *metric, const char *unit, uint64_t (*read)(v
     if (!is_usable(metric, unit))
         return -EINVAL;
     if (!prof_run_start())
-        return prof_run_refusal();
+        return prof_run_error();
     int saved_errno = errno;
     int result = read ? prof_instrument_list_add_custom(metric, unit, read, data)
                       : prof_instrument_list_add_built_in(metric);
@@ -121,7 +121,7 @@ int prof_instrument_remove(const char *metric)
     if (!metric)
         return -EINVAL;
     if (!prof_run_start())
-        return prof_run_refusal();
+        return prof_run_error();
     int saved_errno = errno;
     int result = prof_instrument_list_remove(metric);
     errno = saved_errno;

@@ -10,7 +10,7 @@
 
 /* Welford's update, in long double so that nothing overflows on the way. False if a sum would not
  * fit a double. */
-static bool work_out(const ProfSegValues *old, double value, ProfSegValues *next)
+static bool compute_next(const ProfSegValues *old, double value, ProfSegValues *next)
 {
     *next = (ProfSegValues){.last = value, .total = value, .min = value, .max = value};
     uint64_t count = old->sequence / 2;
@@ -56,7 +56,7 @@ static ProfLossCause add_value(ProfTrack *track, ProfRef name, double value)
     if (!node)
         return PROF_LOSS_MEMORY;
     ProfSegValues next;
-    if (!work_out(&node->values, value, &next))
+    if (!compute_next(&node->values, value, &next))
         return PROF_LOSS_OUT_OF_RANGE;
 
     uint64_t now = prof_clock_now();
@@ -73,7 +73,7 @@ void prof_counter(const char *name, double value)
 {
     if (!prof_gate_enter_unless_paused())
         return;
-    ProfRef ref = prof_name_accept(name);
+    ProfRef ref = prof_name_intern_checked(name);
     ProfLossCause loss = add_value(prof_thread.track, ref, value);
     if (loss)
         prof_count_loss(loss, loss == PROF_LOSS_MEMORY ? 0 : ref);

@@ -78,7 +78,7 @@ static void forget_parents_run(void)
 
 static void leave_parents_run(void)
 {
-    prof_hot_path_shut();
+    prof_hot_path_close();
     prof_file_forget();
     prof_perf_events_after_fork_in_child();
     if (scratch_segment.bytes)

@@ -58,7 +58,7 @@ int prof_save_csv(const char *path)
 {
     if (!path || !*path)
         return -EINVAL;
-    return prof_run_start() ? use_snapshot(NULL, save, path) : prof_run_refusal();
+    return prof_run_start() ? use_snapshot(NULL, save, path) : prof_run_error();
 }
 
 typedef struct {
@@ -90,7 +90,7 @@ int prof_print(FILE *out, unsigned flags)
     if (flags & ~(PROF_PRINT_STDDEV | PROF_PRINT_FLAT))
         return -EINVAL;
     Printing printing = {out ? out : stderr, flags};
-    return prof_run_start() ? use_snapshot(NULL, print, &printing) : prof_run_refusal();
+    return prof_run_start() ? use_snapshot(NULL, print, &printing) : prof_run_error();
 }
 
 typedef struct {

@@ -9,7 +9,7 @@ enum {
     SPAN_NAME,
     SPAN_ZONE,
     SPAN_BEGAN,
-    SPAN_SEAL,
+    SPAN_CHECKSUM,
 };
 
 static void add_span(const ProfSegNode *zone, ProfRef name, uint64_t now, uint64_t ns)
@@ -27,18 +27,18 @@ void prof_record(const char *name, uint64_t ns)
         return;
     uint64_t now = prof_clock_now();
     prof_clock_refine(now);
-    add_span(prof_thread.zone, prof_name_accept(name), now, ns);
+    add_span(prof_thread.zone, prof_name_intern_checked(name), now, ns);
     prof_gate_leave();
 }
 
 /* It shows that a span is this run's own: the references in any other could point anywhere. */
-static uint64_t seal_of(const ProfSpan *span)
+static uint64_t checksum_of(const ProfSpan *span)
 {
     const ProfSegHeader *header = prof_header();
-    uint64_t seal = prof_hash_bytes(PROF_HASH_START, header->run_id, sizeof header->run_id);
-    for (int i = 0; i < SPAN_SEAL; i++)
-        seal = prof_hash_word(seal, span->opaque[i]);
-    return seal | 1;
+    uint64_t checksum = prof_hash_bytes(PROF_HASH_START, header->run_id, sizeof header->run_id);
+    for (int i = 0; i < SPAN_CHECKSUM; i++)
+        checksum = prof_hash_word(checksum, span->opaque[i]);
+    return checksum | 1;
 }
 
 ProfSpan prof_span_begin(const char *name)
@@ -46,20 +46,20 @@ ProfSpan prof_span_begin(const char *name)
     ProfSpan span = {{0}};
     if (!prof_gate_enter_unless_paused())
         return span;
-    span.opaque[SPAN_NAME] = prof_name_accept(name);
+    span.opaque[SPAN_NAME] = prof_name_intern_checked(name);
     span.opaque[SPAN_ZONE] = prof_ref_of(prof_thread.zone);
     span.opaque[SPAN_BEGAN] = prof_clock_now();
-    span.opaque[SPAN_SEAL] = seal_of(&span);
+    span.opaque[SPAN_CHECKSUM] = checksum_of(&span);
     prof_gate_leave();
     return span;
 }
 
 void prof_span_end(ProfSpan span)
 {
-    if (!span.opaque[SPAN_SEAL] || !prof_gate_enter(PROF_ENTER_ADDING))
+    if (!span.opaque[SPAN_CHECKSUM] || !prof_gate_enter(PROF_ENTER_ADDING))
         return;
     uint64_t now = prof_clock_now();
-    if (span.opaque[SPAN_SEAL] == seal_of(&span))
+    if (span.opaque[SPAN_CHECKSUM] == checksum_of(&span))
         add_span(prof_at((ProfRef)span.opaque[SPAN_ZONE]), (ProfRef)span.opaque[SPAN_NAME], now,
                  prof_clock_ns_since(span.opaque[SPAN_BEGAN], now));
     else

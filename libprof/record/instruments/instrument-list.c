@@ -13,8 +13,8 @@
 #include <string.h>
 
 #define MAX_INSTRUMENTS 1024
-#define LONGEST_REMOVAL_NS PROF_NS_PER_SECOND
-#define NAP_NS 50000
+#define MAX_REMOVAL_NS PROF_NS_PER_SECOND
+#define RETRY_NS 50000
 #define SEPARATORS ", "
 
 static ProfInstrument instruments[MAX_INSTRUMENTS];
@@ -143,11 +143,11 @@ static bool wait_for_readers(ProfInstrument *instrument)
 {
     /* Paired with the fence in prof_instrument_read(): it sees the change, or we see it there. */
     prof_fence_before_check();
-    uint64_t deadline = prof_read_clock(CLOCK_MONOTONIC) + LONGEST_REMOVAL_NS;
+    uint64_t deadline = prof_read_clock(CLOCK_MONOTONIC) + MAX_REMOVAL_NS;
     while (prof_acquire(instrument->readers) > 0) {
         if (prof_thread.is_in_instrument || prof_read_clock(CLOCK_MONOTONIC) > deadline)
             return false;
-        prof_nap(NAP_NS);
+        prof_nap(RETRY_NS);
     }
     return true;
 }

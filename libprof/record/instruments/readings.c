@@ -9,7 +9,7 @@
 #include "record/tracks/series.h"
 
 /* Ties a reading to one call, and to one spell of its instrument. */
-static uint64_t claim_of(const ProfSegNode *zone, uint32_t serial)
+static uint64_t call_id_of(const ProfSegNode *zone, uint32_t serial)
 {
     return prof_hash_word(prof_token_of(zone), serial) | 1;
 }
@@ -47,7 +47,7 @@ void prof_instruments_begin(ProfSegNode *zone)
         if (node && prof_instrument_read(each, serial, &reading)) {
             prof_store(node->open_since, reading.value);
             prof_store(node->items, reading.gaps);
-            node->token = claim_of(zone, serial);
+            node->token = call_id_of(zone, serial);
             zone->token |= PROF_TOKEN_HAS_EXTRAS;
         } else if (node) {
             count_failure(each, serial);
@@ -63,7 +63,7 @@ void prof_instruments_end(const ProfSegNode *zone)
         uint32_t serial;
         ProfInstrumentValue reading;
         ProfSegNode *node = find_node(zone, &first[i], &serial);
-        if (!node || node->token != claim_of(zone, serial))
+        if (!node || node->token != call_id_of(zone, serial))
             continue;
         if (prof_instrument_read(&first[i], serial, &reading) && reading.gaps == node->items) {
             prof_store(node->open_since, reading.value - node->open_since);
@@ -87,7 +87,7 @@ void prof_instruments_move(const ProfTrack *old_track, const ProfSegNode *old_zo
     for (const ProfInstrument *each = first; each < first + count; each++) {
         ProfSeriesKey key = prof_metric_key(old_zone, each->text);
         const ProfSegNode *old = prof_track_find(old_track, old_zone->parent, key);
-        if (!old || old->token != claim_of(old_zone, prof_acquire(each->serial)))
+        if (!old || old->token != call_id_of(old_zone, prof_acquire(each->serial)))
             continue;
         ProfSegNode *node =
             prof_track_series(prof_thread.track, prof_at(prof_thread.zone->parent), key);

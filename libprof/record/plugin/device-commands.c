@@ -22,7 +22,7 @@ ProfDeviceTrack *prof_private_add_device(const char *name)
         return NULL;
     ProfRef wait = prof_name_add_described(PROF_METRIC_QUEUE_WAIT, "ns");
     ProfRef bytes = prof_name_add_described(PROF_METRIC_BYTES, "B");
-    *device = (ProfDeviceTrack){prof_track_new(PROF_KIND_DEVICE, prof_name_accept(name)),
+    *device = (ProfDeviceTrack){prof_track_new(PROF_KIND_DEVICE, prof_name_intern_checked(name)),
                                 {[PROF_VALUE_QUEUE_WAIT] = wait, [PROF_VALUE_BYTES] = bytes}};
     return device->track && wait && bytes ? device : NULL;
 }
@@ -33,7 +33,7 @@ static ProfSegNode *mirror_path(ProfTrack *track, const ProfSegNode *zone)
 {
     ProfRef path[PROF_MAX_DEPTH];
     ProfSegNode *mirror = prof_track_root(track);
-    for (unsigned i = 0, depth = prof_zone_trace(zone, path); i < depth; i++)
+    for (unsigned i = 0, depth = prof_zone_get_path(zone, path); i < depth; i++)
         mirror =
             prof_track_child(track, mirror, PROF_KIND_PATH, prof_seg_node_name(prof_at(path[i])));
     return mirror;
@@ -119,9 +119,10 @@ void prof_private_add_command(ProfCommandRecord *command, bool is_provisional)
     prof_ring_put(&track->shared.ring, &track->cursor, event, sizeof event / sizeof *event);
 }
 
-typedef void (*Step)(ProfSegNode *node, ProfShadowTotals *shadow, uint64_t begin, uint64_t value);
+typedef void (*ValueFunc)(ProfSegNode *node, ProfShadowTotals *shadow, uint64_t begin,
+                          uint64_t value);
 
-static void for_each_value(const ProfCommandRecord *command, Step step)
+static void for_each_value(const ProfCommandRecord *command, ValueFunc step)
 {
     if (is_from_before_reset(command))
         return;
@@ -192,5 +193,5 @@ void prof_private_add_iteration(const ProfDeviceTrack *device, ProfRef series, u
 
 void prof_private_doubt_iterations(ProfRef series)
 {
-    prof_iterations_give_up(prof_at(series));
+    prof_iterations_mark_inexact(prof_at(series));
 }

@@ -61,7 +61,7 @@ double prof_private_ticks_per_ns(uint64_t now)
 
 ProfRef prof_private_name(const char *name)
 {
-    return prof_name_accept(name);
+    return prof_name_intern_checked(name);
 }
 
 void *prof_private_allocate(size_t size)

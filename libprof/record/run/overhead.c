@@ -48,7 +48,7 @@ ProfOverhead prof_overhead_measure(void)
     zone->parent = zone->child_hint = zone->sibling_hint = prof_ref_of(zone);
 
     Round best = {0, (uint64_t)UINT16_MAX * CALLS};
-    prof_hot_path_open_for_trial();
+    prof_hot_path_open_for_measuring();
     for (int i = 0; i < ROUNDS; i++) {
         Round round = prof_clock_is_counter() ? time_zones(zone) : time_readings();
         best = round.around < best.around ? round : best;
@@ -61,7 +61,7 @@ ProfOverhead prof_overhead_measure(void)
 void prof_overhead_note_instruments(uint64_t began_at)
 {
     uint64_t ns = 2 * prof_ns_between(began_at, prof_clock_now(), prof_clock_rate());
-    uint16_t least = prof_load(prof_header()->overhead.instruments);
-    if (least == 0 || ns < least)
+    uint16_t min = prof_load(prof_header()->overhead.instruments);
+    if (min == 0 || ns < min)
         prof_store(prof_header()->overhead.instruments, ns < UINT16_MAX ? ns : UINT16_MAX);
 }

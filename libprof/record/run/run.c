@@ -47,7 +47,7 @@ static void read_command_line(char *command, size_t size)
             command[i] = ' ';
 }
 
-static void describe_run(ProfSegHeader *header, const uint64_t id[2])
+static void fill_header(ProfSegHeader *header, const uint64_t id[2])
 {
     memcpy(header->magic, PROF_SEG_MAGIC, sizeof header->magic);
     header->version = PROF_SEG_VERSION;
@@ -81,7 +81,7 @@ static bool create_run(void)
     if (!prof_arena_open(has_exited ? NULL : name))
         return false;
 
-    describe_run(prof_header(), id);
+    fill_header(prof_header(), id);
     prof_names_reset();
     prof_tracks_reset();
     prof_rings_reset();
@@ -128,7 +128,7 @@ bool prof_run_start(void)
     return prof_run_has_started();
 }
 
-int prof_run_refusal(void)
+int prof_run_error(void)
 {
     return prof_settings.off ? 0 : -ENOMEM;
 }

@@ -7,7 +7,7 @@
 bool prof_run_start(void);
 
 /* What a call returns when the run did not start: under PROF_OFF that is no error. */
-int prof_run_refusal(void);
+int prof_run_error(void);
 
 static inline bool prof_run_has_started(void)
 {

@@ -31,7 +31,7 @@ static char *map_private(char *where, uint32_t size, int protection)
     return memory == MAP_FAILED ? NULL : memory;
 }
 
-static bool give_up(void)
+static bool warn_of_no_memory(void)
 {
     prof_warn_once(errno, "cannot map memory: %s. Nothing is recorded", prof_error_text(errno));
     return false;
@@ -51,11 +51,11 @@ bool prof_arena_open(const char *file_name)
         /* Address space is short: leave most of what there is to the host. */
         capacity = capacity / 16 & ~(GROWTH_UNIT - 1);
         if (capacity == 0)
-            return give_up();
+            return warn_of_no_memory();
     }
     is_private = !file_name || !prof_file_create(prof_arena_base, capacity, GROWTH_UNIT, file_name);
     if (is_private && !make_writable(0, GROWTH_UNIT))
-        return give_up();
+        return warn_of_no_memory();
     backed = GROWTH_UNIT;
     used = sizeof(ProfSegHeader);
     prof_header()->capacity = capacity;
@@ -75,7 +75,7 @@ static bool grow_to(uint32_t size)
     return make_writable(backed, size);
 }
 
-static void back_up_to(uint64_t end)
+static void ensure_backed(uint64_t end)
 {
     prof_lock();
     if (end > backed && end <= capacity) {
@@ -97,7 +97,7 @@ void *prof_arena_alloc(size_t size, uint32_t alignment)
         if (end > prof_load(capacity))
             return NULL;
         if (end > prof_acquire(backed))
-            back_up_to(end);
+            ensure_backed(end);
         else if (prof_swap_if(used, seen, (uint32_t)end))
             return prof_at((ProfRef)start);
     }

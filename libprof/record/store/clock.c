@@ -11,10 +11,10 @@
 
 typedef struct {
     uint64_t ticks, ns;
-} Pair;
+} ClockPair;
 
 static bool use_counter;
-static Pair anchor;
+static ClockPair anchor;
 static uint64_t measured_rate;
 static bool settled;
 
@@ -35,9 +35,9 @@ static bool kernel_trusts_counter(void)
 }
 
 /* The tightest of a few brackets, since any one of them may be interrupted. */
-static Pair read_pair(void)
+static ClockPair read_pair(void)
 {
-    Pair best = {0};
+    ClockPair best = {0};
     uint64_t best_width = UINT64_MAX;
     for (int i = 0; i < PAIR_ATTEMPTS; i++) {
         uint64_t before = prof_read_counter();
@@ -45,7 +45,7 @@ static Pair read_pair(void)
         uint64_t width = prof_read_counter() - before;
         if (width < best_width) {
             best_width = width;
-            best = (Pair){before + width / 2, ns};
+            best = (ClockPair){before + width / 2, ns};
         }
     }
     return best;
@@ -60,7 +60,7 @@ static bool rates_agree(uint64_t a, uint64_t b)
  * measured alone and must agree with the one before, which leaves out a suspend. */
 static void measure_rate(void)
 {
-    Pair now = read_pair();
+    ClockPair now = read_pair();
     uint64_t ticks = now.ticks - anchor.ticks, ns = now.ns - anchor.ns;
     uint64_t wait = ticks;
     if (ticks > 0 && ns > 0) {

@@ -5,8 +5,8 @@
 #include <pthread.h>
 #include <signal.h>
 
-#define LONGEST_WAIT_FOR_FORK_NS 100000000
-#define NAP_NS 100000
+#define MAX_WAIT_FOR_FORK_NS 100000000
+#define RETRY_NS 100000
 
 typedef struct {
     sigset_t signals;
@@ -15,8 +15,8 @@ typedef struct {
 
 static pthread_mutex_t mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static unsigned nesting;
-static Interruptions holders;
-static bool is_changing_inheritance;
+static Interruptions held_by_owner;
+static bool is_changing_inherited_state;
 
 /* It checks for errors, which shows a fork in a handler that has interrupted a fork. */
 static pthread_mutex_t fork_mutex = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
@@ -38,7 +38,7 @@ void prof_lock(void)
     Interruptions held = hold_interruptions();
     pthread_mutex_lock(&mutex);
     if (nesting++ == 0)
-        holders = held;
+        held_by_owner = held;
 }
 
 void prof_unlock(void)
@@ -47,8 +47,8 @@ void prof_unlock(void)
         pthread_mutex_unlock(&mutex);
         return;
     }
-    prof_publish(is_changing_inheritance, false);
-    Interruptions held = holders;
+    prof_publish(is_changing_inherited_state, false);
+    Interruptions held = held_by_owner;
     pthread_mutex_unlock(&mutex);
     pthread_setcancelstate(held.cancel_state, NULL);
     pthread_sigmask(SIG_SETMASK, &held.signals, NULL);
@@ -56,14 +56,14 @@ void prof_unlock(void)
 
 void prof_lock_between_forks(void)
 {
-    uint64_t deadline = prof_read_clock(CLOCK_MONOTONIC) + LONGEST_WAIT_FOR_FORK_NS;
+    uint64_t deadline = prof_read_clock(CLOCK_MONOTONIC) + MAX_WAIT_FOR_FORK_NS;
     for (prof_lock(); nesting == 1 && is_forking && !pthread_equal(forker, pthread_self()) &&
                       prof_read_clock(CLOCK_MONOTONIC) < deadline;
          prof_lock()) {
         prof_unlock();
-        prof_nap(NAP_NS);
+        prof_nap(RETRY_NS);
     }
-    prof_store(is_changing_inheritance, true);
+    prof_store(is_changing_inherited_state, true);
     prof_fence_before_overwrite();
 }
 
@@ -91,7 +91,7 @@ void prof_lock_end_fork_in_parent(void)
 
 bool prof_lock_end_fork_in_child(void)
 {
-    bool is_whole = !prof_exchange(is_changing_inheritance, false);
+    bool is_whole = !prof_exchange(is_changing_inherited_state, false);
     /* Their holders are not in this process. */
     mutex = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     fork_mutex = (pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;

@@ -26,8 +26,8 @@ void prof_count_named_loss(ProfLossCause cause, const char *text)
 {
     char excerpt[LONG_NAME_EXCERPT + sizeof "…"];
     if (prof_name_is_too_long(text)) {
-        snprintf(excerpt, sizeof excerpt, "%.*s…", (int)prof_text_cut(text, LONG_NAME_EXCERPT),
-                 text);
+        snprintf(excerpt, sizeof excerpt, "%.*s…",
+                 (int)prof_text_fitting_length(text, LONG_NAME_EXCERPT), text);
         text = excerpt;
     }
 
@@ -39,7 +39,7 @@ void prof_count_named_loss(ProfLossCause cause, const char *text)
     prof_count_loss(cause, name);
 }
 
-ProfRef prof_name_accept(const char *text)
+ProfRef prof_name_intern_checked(const char *text)
 {
     if (prof_name_is_too_long(text))
         prof_count_named_loss(PROF_LOSS_LONG_NAME, text);

@@ -10,7 +10,7 @@ void prof_count_loss(ProfLossCause cause, ProfRef name);
 void prof_count_named_loss(ProfLossCause cause, const char *text);
 
 /* Interns what a caller passed, and counts a loss if it is too long. */
-ProfRef prof_name_accept(const char *text);
+ProfRef prof_name_intern_checked(const char *text);
 
 /* For a reset. Causes that are counted once, and still hold, are kept. */
 void prof_losses_restart(void);

@@ -30,9 +30,9 @@ const char *prof_name_as_recorded(const char *text)
     return prof_name_is_too_long(text) ? PROF_OTHER : text;
 }
 
-size_t prof_text_cut(const char *text, size_t most)
+size_t prof_text_fitting_length(const char *text, size_t max_length)
 {
-    size_t length = strnlen(text, most);
+    size_t length = strnlen(text, max_length);
     for (int i = 0; i < 3 && length > 0 && (text[length] & 0xC0) == 0x80; i++)
         length--;
     return length;
@@ -47,12 +47,12 @@ static ProfRef *other_branch_of(ProfSegText *text)
 static ProfRef search(const char *name, uint32_t hash, ProfRef **link)
 {
     *link = &roots[hash % (1 << ROOT_BITS)];
-    for (uint32_t way = hash >> ROOT_BITS;; way >>= 1) {
+    for (uint32_t branch_bits = hash >> ROOT_BITS;; branch_bits >>= 1) {
         ProfRef ref = prof_acquire(**link);
         ProfSegText *text = prof_at(ref);
         if (!ref || (text->hash == hash && strcmp(text->bytes, name) == 0))
             return ref;
-        *link = way % 2 ? other_branch_of(text) : &text->branch;
+        *link = branch_bits % 2 ? other_branch_of(text) : &text->branch;
     }
 }
 

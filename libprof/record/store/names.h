@@ -20,8 +20,8 @@ ProfRef prof_name_add_described(const char *name, const char *description);
 
 bool prof_name_is_too_long(const char *text);
 
-/* How much of it fits in `most` bytes without splitting a character. */
-size_t prof_text_cut(const char *text, size_t most);
+/* How much of it fits in `max_length` bytes without splitting a character. */
+size_t prof_text_fitting_length(const char *text, size_t max_length);
 
 extern __attribute__((visibility("hidden"))) uint32_t prof_run_number;
 

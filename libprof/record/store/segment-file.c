@@ -45,7 +45,7 @@ static const char *explain(int error)
 }
 
 /* A failure to save for the same cause gets no second line. */
-static const char *word_on_saving(int error)
+static const char *csv_warning(int error)
 {
     bool may_recur = *prof_settings.csv_pattern && error < OWNED_BY_OTHER;
     return may_recur ? ". If PROF_CSV is not saved, the cause is the same" : "";
@@ -130,7 +130,7 @@ bool prof_file_create(char *base, uint32_t capacity, uint32_t size, const char *
         "cannot make a segment in %.300s: %s. Recording goes on, but no viewer can attach%s%s",
         folders.paths[folders.count - 1], explain(error),
         error == EMFILE || error == EFBIG ? "" : "; set PROF_DIR to another folder of your own",
-        word_on_saving(error));
+        csv_warning(error));
     prof_file_forget();
     return false;
 }
@@ -138,9 +138,9 @@ bool prof_file_create(char *base, uint32_t capacity, uint32_t size, const char *
 typedef struct {
     ProfU128 age_key;
     char name[NAME_MAX + 1];
-} Dead;
+} DeadSegment;
 
-static Dead newest[DEAD_TO_KEEP + 1];
+static DeadSegment newest[DEAD_TO_KEEP + 1];
 static size_t newest_count;
 
 /* Orders the dead by when they were first found so, and then by their start: a long run that has
@@ -245,7 +245,7 @@ bool prof_file_grow(uint32_t from, uint32_t to, bool may_warn)
             error,
             "cannot grow the segment: %s. Recording goes on, but viewers will miss new zones%s",
             error == ESTALE ? "it has been deleted or moved" : explain(error),
-            error == ESTALE ? "" : word_on_saving(error));
+            error == ESTALE ? "" : csv_warning(error));
     return !error;
 }
 

@@ -14,7 +14,7 @@
 
 #define KIB (UINT32_C(1) << 10)
 #define MIB (UINT32_C(1) << 20)
-#define LEAST_MEMORY (64 * KIB)
+#define MIN_MEMORY (64 * KIB)
 #define SHARE_OF_LIMITS 16
 
 ProfSettings prof_settings;
@@ -34,11 +34,11 @@ static bool read_switch(const char *name)
     return setting == PROF_SWITCH_ON;
 }
 
-static uint32_t read_size(const char *name, uint32_t usual, uint32_t least, uint32_t most)
+static uint32_t read_size(const char *name, uint32_t default_size, uint32_t min, uint32_t max)
 {
     const char *value = variable(name);
     if (!value)
-        return usual;
+        return default_size;
 
     static const char units[] = "KMG";
     char *rest;
@@ -49,15 +49,15 @@ static uint32_t read_size(const char *name, uint32_t usual, uint32_t least, uint
         rest++;
     }
     bool well_formed = !*rest || strcasecmp(rest, "B") == 0 || strcasecmp(rest, "iB") == 0;
-    if (well_formed && size >= least && size <= most)
+    if (well_formed && size >= min && size <= max)
         return (uint32_t)size;
-    prof_warn("ignoring %s=%.64s: it should be a size from %uK to %uM", name, value, least / KIB,
-              most / MIB);
-    return usual;
+    prof_warn("ignoring %s=%.64s: it should be a size from %uK to %uM", name, value, min / KIB,
+              max / MIB);
+    return default_size;
 }
 
 /* The whole cap is mapped at once, which must not cost a host with limits its own memory. */
-static uint32_t usual_memory(void)
+static uint32_t default_memory(void)
 {
     static const __rlimit_resource_t limits[] = {RLIMIT_AS, RLIMIT_DATA};
     uint32_t size = 256 * MIB;
@@ -66,7 +66,7 @@ static uint32_t usual_memory(void)
         if (getrlimit(limits[i], &limit) == 0 && limit.rlim_cur / SHARE_OF_LIMITS < size)
             size = (uint32_t)(limit.rlim_cur / SHARE_OF_LIMITS);
     }
-    return size > LEAST_MEMORY ? size : LEAST_MEMORY;
+    return size > MIN_MEMORY ? size : MIN_MEMORY;
 }
 
 static void read_csv_pattern(void)
@@ -102,7 +102,7 @@ void prof_settings_read(void)
     prof_settings.keep = read_switch("PROF_KEEP");
     prof_settings.print = read_switch("PROF_PRINT");
     prof_settings.memory =
-        read_size("PROF_MEMORY", usual_memory(), LEAST_MEMORY, PROF_MAX_CAPACITY);
+        read_size("PROF_MEMORY", default_memory(), MIN_MEMORY, PROF_MAX_CAPACITY);
     uint32_t slots = read_size("PROF_RING", MIB, 4 * KIB, 64 * MIB) / sizeof(ProfSegSlot);
     prof_settings.ring_slots = prof_ring_section_start(prof_ring_section_of(slots));
 

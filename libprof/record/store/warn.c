@@ -65,8 +65,8 @@ void prof_warn(const char *format, ...)
 
 void prof_warn_once(int cause, const char *format, ...)
 {
-    static bool was_told[CAUSES];
-    if (prof_exchange(was_told[(unsigned)cause % CAUSES], true))
+    static bool has_warned[CAUSES];
+    if (prof_exchange(has_warned[(unsigned)cause % CAUSES], true))
         return;
     va_list arguments;
     va_start(arguments, format);

@@ -25,8 +25,8 @@
 #define PROF_GATE_PAUSED ((void *)-2)
 
 typedef struct {
-    _Alignas(PROF_LARGEST_PAGE) uintptr_t begin_ceiling; /* a hot begin has its gate below this */
-    uint64_t short_ticks;                                /* a hot end has its duration below this */
+    _Alignas(PROF_LARGEST_PAGE) uintptr_t begin_limit; /* a hot begin has its gate below this */
+    uint64_t short_ticks;                              /* a hot end has its duration below this */
     const void *skipping_gate; /* PROF_GATE_PAUSED during a pause, and otherwise NULL */
     bool has_run;              /* one that this very process started */
 } ProfHotPath;
@@ -35,11 +35,11 @@ extern __attribute__((visibility("hidden"))) ProfHotPath prof_hot_path;
 
 /* For overhead.h, before the run starts: only a thread that sets its own gate can use it yet.
  * Modes are ignored. */
-void prof_hot_path_open_for_trial(void);
+void prof_hot_path_open_for_measuring(void);
 
 /* After the trial, for every thread. */
 void prof_hot_path_open(void);
-void prof_hot_path_shut(void);
+void prof_hot_path_close(void);
 
 /* Either sends every begin down the slow path. A forked child keeps them. */
 typedef enum {

@@ -48,7 +48,7 @@ void prof_notes_add(ProfSegNode *zone, const char *text)
         return;
     }
     size_t separator = draft->length > 0 ? strlen(SEPARATOR) : 0, used = draft->length + separator;
-    size_t length = used < PROF_MAX_NOTE ? prof_text_cut(text, PROF_MAX_NOTE - used) : 0;
+    size_t length = used < PROF_MAX_NOTE ? prof_text_fitting_length(text, PROF_MAX_NOTE - used) : 0;
     if (text[length])
         prof_count_loss(PROF_LOSS_LONG_TEXT, prof_seg_node_name(zone));
     if (length > 0) {

@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "record/store/names.h"
 
-#define FIRST_ROOM 8
+#define FIRST_CAPACITY 8
 
 uint32_t prof_skipped_hash(const char *text)
 {
@@ -15,15 +15,16 @@ bool prof_skipped_make_room(void)
     if (prof_skipped_has_room())
         return true;
     ProfThreadResources *stack = prof_thread_resources();
-    unsigned room = stack->skipped_room ? stack->skipped_room * 4U : FIRST_ROOM;
-    ProfSkippedZone *zones =
-        room <= PROF_MAX_DEPTH ? prof_arena_alloc(room * sizeof *zones, PROF_CACHE_LINE) : NULL;
+    unsigned capacity = stack->skipped_capacity ? stack->skipped_capacity * 4U : FIRST_CAPACITY;
+    ProfSkippedZone *zones = capacity <= PROF_MAX_DEPTH
+                                 ? prof_arena_alloc(capacity * sizeof *zones, PROF_CACHE_LINE)
+                                 : NULL;
     if (!zones)
         return false;
     for (unsigned i = 0; i < stack->skipped_count; i++)
         zones[i] = stack->skipped[i];
     stack->skipped = zones;
-    stack->skipped_room = room;
+    stack->skipped_capacity = capacity;
     return true;
 }
 

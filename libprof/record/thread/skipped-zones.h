@@ -14,7 +14,7 @@ uint32_t prof_skipped_hash(const char *text);
 
 static inline bool prof_skipped_has_room(void)
 {
-    return prof_thread_resources()->skipped_count < prof_thread_resources()->skipped_room;
+    return prof_thread_resources()->skipped_count < prof_thread_resources()->skipped_capacity;
 }
 
 /* For one more. False at a limit. */

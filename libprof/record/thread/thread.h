@@ -17,8 +17,8 @@ typedef struct {
     ProfRef given_name;
     int saved_errno;
     bool is_ending; /* its exit handler has run, so it gives its track back whenever it can */
-    bool is_in_instrument; /* what the user's `read` does is not recorded, and is no loss */
-    uint8_t refusals;      /* since it last tried, in vain, to get a track */
+    bool is_in_instrument;       /* what the user's `read` does is not recorded, and is no loss */
+    uint8_t calls_since_attempt; /* since it last tried, in vain, to get a track */
     /* It has a track, and `zone` is up to date. A gate that was seen shut does not prove that: a
      * signal handler may have opened it since. */
     bool knows_zone;

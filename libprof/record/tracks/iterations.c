@@ -5,7 +5,7 @@
 #include "record/tracks/histogram.h"
 #include "record/tracks/totals.h"
 
-void prof_iterations_give_up(ProfSegNode *node)
+void prof_iterations_mark_inexact(ProfSegNode *node)
 {
     prof_store(node->flags, node->flags | PROF_NODE_LACKS_ITERATIONS);
 }
@@ -18,14 +18,14 @@ static ProfSegNode *obtain_sums(ProfSegNode *node)
     if (sums) {
         prof_publish(node->iterations, prof_ref_of(sums));
     } else if (!(node->flags & PROF_NODE_LACKS_ITERATIONS)) {
-        prof_iterations_give_up(node);
+        prof_iterations_mark_inexact(node);
         prof_count_loss(PROF_LOSS_MEMORY, 0);
     }
     return sums;
 }
 
 /* The list runs through the `next` of each node's sums, which no reader follows. */
-void prof_iterations_list(ProfTrack *track, ProfSegNode *node)
+void prof_iterations_add_changed(ProfTrack *track, ProfSegNode *node)
 {
     ProfSegNode *sums = obtain_sums(node);
     if (!sums)
@@ -46,7 +46,7 @@ void prof_iterations_close(ProfTrack *track)
     if (track->shared.iteration == 0)
         PROF_FOR_EACH_NODE (node, track)
             if (prof_kind_is_timed(node->kind) && !node->metric && node->sequence > 0)
-                prof_iterations_mark(track, node);
+                prof_iterations_mark_changed(track, node);
 
     for (uint64_t now = prof_clock_now(); track->first_changed;) {
         ProfSegNode *node = prof_at(track->first_changed), *sums = prof_at(node->iterations);

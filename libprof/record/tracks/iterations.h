@@ -4,13 +4,13 @@
 
 #include "record/tracks/track.h"
 
-void prof_iterations_list(ProfTrack *track, ProfSegNode *node);
+void prof_iterations_add_changed(ProfTrack *track, ProfSegNode *node);
 
 /* The node has finished a call. Until the track's first iteration ends, nothing need be marked. */
-static inline void prof_iterations_mark(ProfTrack *track, ProfSegNode *node)
+static inline void prof_iterations_mark_changed(ProfTrack *track, ProfSegNode *node)
 {
     if (!(node->flags & (PROF_NODE_IS_CHANGED | PROF_NODE_LACKS_ITERATIONS)))
-        prof_iterations_list(track, node);
+        prof_iterations_add_changed(track, node);
 }
 
 /* Adds the sums of the iteration that a thread's track was in. Its batch must have been ended. */
@@ -20,4 +20,4 @@ void prof_iterations_close(ProfTrack *track);
 void prof_iterations_add_sum(ProfSegNode *node, uint64_t ns);
 
 /* From now on its sums are left out, or marked as not exact. */
-void prof_iterations_give_up(ProfSegNode *node);
+void prof_iterations_mark_inexact(ProfSegNode *node);

@@ -31,7 +31,7 @@ static bool add_section(ProfSegRing *ring, unsigned section)
 }
 
 /* Moves the cursor to the section that starts at slot `number`. False if the ring has no memory. */
-static bool turn_to(ProfSegRing *ring, ProfRingCursor *cursor, uint64_t number)
+static bool enter_section(ProfSegRing *ring, ProfRingCursor *cursor, uint64_t number)
 {
     unsigned section = ring->slots ? prof_ring_section_of(number & (ring->slots - 1)) : 0;
     if (ring->slots && !ring->sections[section] && !add_section(ring, section)) {
@@ -52,7 +52,7 @@ void prof_ring_put(ProfSegRing *ring, ProfRingCursor *cursor, const ProfSegSlot 
     uint64_t head = ring->head;
     prof_fence_before_overwrite();
     for (size_t i = 0; i < count; i++, head++)
-        if (head < cursor->section_end || turn_to(ring, cursor, head))
+        if (head < cursor->section_end || enter_section(ring, cursor, head))
             prof_ring_fill(prof_ring_slot(cursor, head), slots[i]);
     prof_store(ring->more_slots, ring->more_slots + count - 1);
     prof_publish(ring->head, head);

@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* With every value below this and their sum below 2^64, the squares stay below 2^124. */
-#define LONGEST_NS (UINT64_C(1) << 60)
+#define MAX_NS (UINT64_C(1) << 60)
 
 /* The hot path leaves histograms for later: in a batch their cache misses overlap. */
 void prof_series_end_batch(ProfTrack *track)
@@ -21,13 +21,13 @@ void prof_series_end_batch(ProfTrack *track)
                                   PROF_PRECISION_ZONE);
     if (track->shared.iteration > 0)
         for (const ProfSegSlot *slot = first; slot != end; slot++)
-            prof_iterations_mark(track, (ProfSegNode *)(base + slot->tag));
+            prof_iterations_mark_changed(track, (ProfSegNode *)(base + slot->tag));
     track->cursor.batch_start = track->shared.ring.head;
 }
 
 static bool count_if_in_range(ProfSegNode *node, uint64_t value)
 {
-    if (value >= LONGEST_NS || value > UINT64_MAX - node->total) {
+    if (value >= MAX_NS || value > UINT64_MAX - node->total) {
         prof_store(node->open_since, 0);
         prof_count_loss(PROF_LOSS_OUT_OF_RANGE, prof_seg_node_name(node));
         return false;
@@ -37,7 +37,7 @@ static bool count_if_in_range(ProfSegNode *node, uint64_t value)
 }
 
 /* Returns how many slots it took. */
-static size_t spell_out(ProfSegSlot *slots, const char *note)
+static size_t encode_note(ProfSegSlot *slots, const char *note)
 {
     size_t count = 0;
     for (size_t at = 0, length = strlen(note); at < length; at += PROF_SLOT_TEXT_BYTES) {
@@ -61,12 +61,12 @@ void prof_series_add_call(ProfTrack *track, ProfSegNode *node, uint64_t begin, u
     ProfSegSlot event[PROF_RING_MAX_EVENT_SLOTS];
     event[0] = (ProfSegSlot){begin, prof_ref_of(node) | type, is_short ? (uint32_t)ns : 0};
     event[1] = (ProfSegSlot){ns, PROF_SLOT_MORE, 0};
-    size_t length = is_short ? 1 : 2 + (note ? spell_out(event + 2, note) : 0);
+    size_t length = is_short ? 1 : 2 + (note ? encode_note(event + 2, note) : 0);
     prof_series_end_batch(track);
     prof_ring_put(&track->shared.ring, &track->cursor, event, length);
     prof_totals_add(node, begin, ns);
     if (track->shared.iteration > 0)
-        prof_iterations_mark(track, node);
+        prof_iterations_mark_changed(track, node);
 }
 
 bool prof_series_add_value(ProfSegNode *node, uint64_t begin, uint64_t value)

@@ -8,7 +8,7 @@
 /* What stays with a thread when it moves to another track. */
 typedef struct {
     struct ProfSkippedZone *skipped;
-    uint32_t skipped_count, skipped_room;
+    uint32_t skipped_count, skipped_capacity;
     uint64_t dropped_names; /* a Bloom filter of the open zones that could not be recorded */
     struct ProfPerfEvents *perf_events;
 } ProfThreadResources;
@@ -51,7 +51,7 @@ static inline ProfSegNode *prof_track_root(const ProfTrack *track)
 
 /* The zones from the outermost down to `zone`; returns how many. Recursing over them instead could
  * overflow a small thread's stack. */
-static inline unsigned prof_zone_trace(const ProfSegNode *zone, ProfRef path[PROF_MAX_DEPTH])
+static inline unsigned prof_zone_get_path(const ProfSegNode *zone, ProfRef path[PROF_MAX_DEPTH])
 {
     unsigned depth = zone->depth;
     for (unsigned i = depth; i-- > 0; zone = prof_at(zone->parent))

@@ -62,7 +62,7 @@ static void create_exit_key(void)
 
 /* Early, since only a process's first 32 keys can be set without malloc(), and a thread's first
  * zone may be in a signal handler or in the host's own malloc(). */
-__attribute__((constructor)) static void make_sure_of_exit_key(void)
+__attribute__((constructor)) static void ensure_exit_key(void)
 {
     pthread_once(&exit_key_once, create_exit_key);
 }
@@ -71,7 +71,7 @@ static bool attach(const char *name)
 {
     if (!prof_thread_take_track(name))
         return false;
-    make_sure_of_exit_key();
+    ensure_exit_key();
     if (has_exit_key && !prof_thread.is_ending)
         pthread_setspecific(exit_key, prof_thread.track);
     prof_open_zones_inherit();
@@ -79,10 +79,10 @@ static bool attach(const char *name)
 }
 
 /* With the segment full, trying at every call would have all such threads queue for the lock. */
-static bool attach_now_and_then(const char *name)
+static bool attach_with_backoff(const char *name)
 {
-    bool is_attached = (prof_thread.refusals == 0 || name) && attach(name);
-    prof_thread.refusals = is_attached ? 0 : prof_thread.refusals + 1;
+    bool is_attached = (prof_thread.calls_since_attempt == 0 || name) && attach(name);
+    prof_thread.calls_since_attempt = is_attached ? 0 : prof_thread.calls_since_attempt + 1;
     return is_attached;
 }
 
@@ -133,7 +133,7 @@ bool prof_gate_enter_as(ProfEnterReason reason, const char *name, ProfSegNode *b
     if (prof_thread.track && (prof_gate_is_open(gate) || !prof_thread.knows_zone))
         prof_thread.zone =
             prof_arena_holds(gate) ? gate : prof_open_zones_find_innermost(prof_thread.track);
-    if (prof_thread.track || (prof_run_start() && attach_now_and_then(name))) {
+    if (prof_thread.track || (prof_run_start() && attach_with_backoff(name))) {
         prof_track_catch_up(prof_thread.track);
         return true;
     }

@@ -14,7 +14,7 @@
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #define HOT static inline __attribute__((always_inline))
-#define APART static __attribute__((noinline))
+#define NOINLINE static __attribute__((noinline))
 
 HOT void close_gate(void)
 {
@@ -39,7 +39,7 @@ HOT uint64_t read_counter_here(void)
 
 HOT bool may_begin(const ProfSegNode *gate)
 {
-    return (uintptr_t)gate < prof_load(prof_hot_path.begin_ceiling);
+    return (uintptr_t)gate < prof_load(prof_hot_path.begin_limit);
 }
 
 HOT uint64_t begin_found(ProfSegNode *zone, uint64_t now)
@@ -66,8 +66,8 @@ HOT uint64_t begin_unpredicted(ProfSegNode *zone)
     return begin_found(zone, read_counter_here());
 }
 
-APART uint64_t search_and_begin(ProfSite_ *site, ProfSegNode *parent, uint64_t key,
-                                ProfSegNode *busy_gate)
+NOINLINE uint64_t search_and_begin(ProfSite_ *site, ProfSegNode *parent, uint64_t key,
+                                   ProfSegNode *busy_gate)
 {
     ProfSegNode *zone = find_child(parent, (ProfRef)key);
     if (likely(zone && zone->name_key == key && (zone->location || !site->file)))
@@ -129,7 +129,7 @@ __attribute__((nonnull)) uint64_t prof_site_begin_(ProfSite_ *site)
                                          : search_and_begin(site, parent, key, PROF_GATE_BUSY_HERE);
 }
 
-APART void search_and_begin_named(const char *name, ProfSegNode *parent, ProfSegNode *busy_gate)
+NOINLINE void search_and_begin_named(const char *name, ProfSegNode *parent, ProfSegNode *busy_gate)
 {
     ProfSegNode *zone = prof_thread.track ? find_child(parent, prof_name_find(name)) : NULL;
     if (zone) {

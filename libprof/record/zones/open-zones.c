@@ -104,7 +104,7 @@ static void move_zone(const ProfTrack *old_track, ProfSegNode *zone)
 void prof_open_zones_move(const ProfTrack *old_track, const ProfSegNode *innermost)
 {
     ProfRef path[PROF_MAX_DEPTH];
-    for (unsigned i = 0, depth = prof_zone_trace(innermost, path); i < depth; i++)
+    for (unsigned i = 0, depth = prof_zone_get_path(innermost, path); i < depth; i++)
         move_zone(old_track, prof_at(path[i]));
 }
 
@@ -147,7 +147,7 @@ static void release_inherited(void)
     prof_store(inherited.segment, NULL);
 }
 
-static bool is_heir(void)
+static bool has_inherited(void)
 {
     return prof_load(inherited.segment) && pthread_equal(inherited.thread, pthread_self());
 }
@@ -155,7 +155,7 @@ static bool is_heir(void)
 void prof_open_zones_after_fork_in_child(void)
 {
     /* A daemon forks twice; what the first child has not used yet passes to the second. */
-    if (is_heir()) {
+    if (has_inherited()) {
         munmap(prof_arena_base, prof_header()->capacity);
         return;
     }
@@ -182,12 +182,12 @@ static const char *inherited_text(ProfRef ref)
 
 const char *prof_open_zones_inherited_thread_name(void)
 {
-    return is_heir() && inherited.thread_name ? inherited_text(inherited.thread_name) : NULL;
+    return has_inherited() && inherited.thread_name ? inherited_text(inherited.thread_name) : NULL;
 }
 
 void prof_open_zones_inherit(void)
 {
-    if (!is_heir())
+    if (!has_inherited())
         return;
     const ForkedStack *stack = &inherited.stack;
     if (stack->depth > 0)

@@ -16,7 +16,7 @@
 /* The token of a zone that was not recorded: this bit, and how many such zones were open. */
 #define DROPPED_TOKEN (UINT64_C(1) << 63)
 
-#define CALLS_PER_TIMED_READING 61
+#define CALLS_PER_OVERHEAD_CHECK 61
 
 static ProfRef site_name(ProfSite_ *site)
 {
@@ -24,27 +24,27 @@ static ProfRef site_name(ProfSite_ *site)
     uint64_t key = prof_acquire(site->cache);
     if (prof_name_key_is_current(key))
         return (ProfRef)key;
-    ProfRef name = prof_name_accept(site->name);
+    ProfRef name = prof_name_intern_checked(site->name);
     if (name && !prof_name_is_too_long(site->name))
         prof_publish(site->cache, prof_name_key(name));
     return name;
 }
 
 /* For the hot path's sake, where the name is not needed now and so is no loss. */
-static void learn_name(ProfSite_ *site)
+static void cache_site_name(ProfSite_ *site)
 {
     if (site && !prof_name_is_too_long(site->name))
         site_name(site);
 }
 
-static __attribute__((noinline)) void locate(ProfSegNode *zone, const ProfSite_ *site)
+static __attribute__((noinline)) void set_location(ProfSegNode *zone, const ProfSite_ *site)
 {
     /* The end of a long path says the most. */
-    const size_t longest_file = 240;
+    const size_t max_file_length = 240;
     size_t length = strlen(site->file);
     char location[256];
     snprintf(location, sizeof location, "%s:%u",
-             site->file + (length > longest_file ? length - longest_file : 0), site->line);
+             site->file + (length > max_file_length ? length - max_file_length : 0), site->line);
     prof_publish(zone->location, prof_name_intern(location));
 }
 
@@ -66,7 +66,7 @@ static uint64_t drop_zone(const char *text, bool is_loss)
 
 static uint64_t skip_zone(ProfSite_ *site, const char *text)
 {
-    learn_name(site);
+    cache_site_name(site);
     return !prof_thread.dropped && prof_skipped_make_room()
                ? prof_skipped_begin(prof_skipped_hash(text))
                : drop_zone(text, false);
@@ -85,16 +85,16 @@ static uint64_t begin_zone(ProfSite_ *site, const char *text)
     ProfSegNode *zone = NULL;
     if (!prof_thread.dropped && prof_thread.zone->depth < PROF_MAX_DEPTH)
         zone = prof_track_child(prof_thread.track, prof_thread.zone, PROF_KIND_ZONE,
-                                site ? site_name(site) : prof_name_accept(text));
+                                site ? site_name(site) : prof_name_intern_checked(text));
     if (!zone)
         return drop_zone(text, true);
     if (site && site->file && !zone->location)
-        locate(zone, site);
+        set_location(zone, site);
     *prof_thread.hint = prof_ref_of(zone);
     uint64_t token = prof_thread_prepare_zone(zone);
     prof_thread.zone = zone;
     if (prof_mode_is_on(PROF_MODE_INSTRUMENTS))
-        read_instruments(zone, token % CALLS_PER_TIMED_READING == 0);
+        read_instruments(zone, token % CALLS_PER_OVERHEAD_CHECK == 0);
     prof_store(zone->open_since, prof_clock_now());
     return token;
 }
@@ -170,7 +170,7 @@ void prof_slow_end_named(ProfSite_ *site, const char *text, ProfSegNode *busy_ga
         prof_thread.dropped--;
     else
         end_named(text);
-    learn_name(site);
+    cache_site_name(site);
     prof_gate_leave();
 }
 
