@@ -19,24 +19,24 @@
 
 #define MAX_PENDING (UINT32_C(1) << 18)
 #define POLL_NS UINT64_C(10000000)
-#define LONGEST_POLL_NS UINT64_C(50000000)
+#define MAX_POLL_NS UINT64_C(50000000)
 
 /* Our thread must not keep a process alive whose main() has ended with pthread_exit(). So it ends
  * after this long without work, and checks as often whether it is the last. */
-#define RETIRE_NS PROF_NS_PER_SECOND
+#define IDLE_EXIT_NS PROF_NS_PER_SECOND
 
 /* Some drivers slow down when thousands of events are held, so this many wake the thread early. */
-#define HURRY_AFTER 1024
+#define WAKE_THRESHOLD 1024
 
 /* The host's threads never wait long for the lock. Its holder is inside the driver, which may be
  * running a callback that waits for them. */
-#define LONGEST_CALL_WAIT_NS UINT64_C(20000000)
-#define LONGEST_SAVE_WAIT_NS PROF_NS_PER_SECOND
+#define MAX_CALL_WAIT_NS UINT64_C(20000000)
+#define MAX_SAVE_WAIT_NS PROF_NS_PER_SECOND
 
 /* It checks for errors, so that a callback or signal handler that comes back in is turned away. */
-static pthread_mutex_t harvest_lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
+static pthread_mutex_t collect_lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 
-static sem_t wake_up, last_harvest_done;
+static sem_t wake_up, last_collection_done;
 static bool is_set_up, has_thread, is_asleep, has_stopped;
 
 static struct timespec deadline_in(uint64_t ns)
@@ -47,13 +47,13 @@ static struct timespec deadline_in(uint64_t ns)
 
 static bool lock_within(uint64_t ns)
 {
-    if (pthread_mutex_trylock(&harvest_lock) == 0)
+    if (pthread_mutex_trylock(&collect_lock) == 0)
         return true;
     struct timespec deadline = deadline_in(ns);
-    return pthread_mutex_clocklock(&harvest_lock, CLOCK_MONOTONIC, &deadline) == 0;
+    return pthread_mutex_clocklock(&collect_lock, CLOCK_MONOTONIC, &deadline) == 0;
 }
 
-static bool wait_at_most(sem_t *semaphore, uint64_t ns)
+static bool wait_with_timeout(sem_t *semaphore, uint64_t ns)
 {
     struct timespec deadline = deadline_in(ns);
     while (sem_clockwait(semaphore, CLOCK_MONOTONIC, &deadline) != 0)
@@ -68,25 +68,25 @@ static void flush_names(void)
     prof_late_names_rename();
 }
 
-void prof_collector_harvest(cl_context context)
+void prof_collector_collect(cl_context context)
 {
     int saved_errno = errno;
-    if (prof_acquire(is_set_up) && lock_within(LONGEST_CALL_WAIT_NS)) {
-        prof_pending_harvest((ProfHarvest){PROF_HARVEST_ON_HOST, context});
+    if (prof_acquire(is_set_up) && lock_within(MAX_CALL_WAIT_NS)) {
+        prof_pending_collect((ProfCollectRequest){PROF_COLLECT_ON_HOST, context});
         prof_late_names_record(false);
-        pthread_mutex_unlock(&harvest_lock);
+        pthread_mutex_unlock(&collect_lock);
     }
     errno = saved_errno;
 }
 
 static void collect_all(bool asks_driver)
 {
-    if (!lock_within(LONGEST_SAVE_WAIT_NS))
+    if (!lock_within(MAX_SAVE_WAIT_NS))
         return;
     if (asks_driver)
-        prof_pending_harvest((ProfHarvest){.scope = PROF_HARVEST_EVERY});
+        prof_pending_collect((ProfCollectRequest){.scope = PROF_COLLECT_ALL});
     flush_names();
-    pthread_mutex_unlock(&harvest_lock);
+    pthread_mutex_unlock(&collect_lock);
 }
 
 static void collect_for_snapshot(void)
@@ -98,24 +98,24 @@ static void collect_for_snapshot(void)
 static void end_with_the_run(void)
 {
     prof_store(has_stopped, true);
-    if (!lock_within(LONGEST_CALL_WAIT_NS))
+    if (!lock_within(MAX_CALL_WAIT_NS))
         return;
     flush_names();
-    prof_pending_give_up();
-    pthread_mutex_unlock(&harvest_lock);
+    prof_pending_count_as_lost();
+    pthread_mutex_unlock(&collect_lock);
 }
 
 /* Returns whether there is nothing left to poll. */
 static bool poll_once(void)
 {
-    pthread_mutex_lock(&harvest_lock);
-    prof_pending_harvest((ProfHarvest){.scope = PROF_HARVEST_POLLING});
+    pthread_mutex_lock(&collect_lock);
+    prof_pending_collect((ProfCollectRequest){.scope = PROF_COLLECT_POLLING});
     prof_late_names_record(false);
     prof_late_names_rename();
     prof_store(is_asleep, true);
     prof_fence_before_check();
     bool is_idle = prof_pending_is_empty() && !prof_late_names_have_work();
-    pthread_mutex_unlock(&harvest_lock);
+    pthread_mutex_unlock(&collect_lock);
     return is_idle;
 }
 
@@ -133,7 +133,7 @@ static bool is_last_thread(void)
 }
 
 /* False if work came in just then, and this thread is to go on. */
-static bool retire(void)
+static bool may_exit_thread(void)
 {
     prof_store(has_thread, false);
     prof_fence_before_check();
@@ -144,26 +144,26 @@ static bool retire(void)
 static void *poll_commands(void *unused)
 {
     pthread_setname_np(pthread_self(), "libprof-opencl");
-    uint64_t pause_ns = POLL_NS, checked_at = prof_read_clock(CLOCK_MONOTONIC);
+    uint64_t interval_ns = POLL_NS, checked_at = prof_read_clock(CLOCK_MONOTONIC);
     while (!prof_load(has_stopped)) {
-        wait_at_most(&wake_up, pause_ns);
+        wait_with_timeout(&wake_up, interval_ns);
         if (prof_load(has_stopped))
             break;
         uint64_t start = prof_read_clock(CLOCK_MONOTONIC);
         bool is_idle = poll_once();
-        pause_ns = POLL_NS + 4 * (prof_read_clock(CLOCK_MONOTONIC) - start);
-        pause_ns = pause_ns < LONGEST_POLL_NS ? pause_ns : LONGEST_POLL_NS;
-        if (is_idle && !wait_at_most(&wake_up, RETIRE_NS) && retire())
+        interval_ns = POLL_NS + 4 * (prof_read_clock(CLOCK_MONOTONIC) - start);
+        interval_ns = interval_ns < MAX_POLL_NS ? interval_ns : MAX_POLL_NS;
+        if (is_idle && !wait_with_timeout(&wake_up, IDLE_EXIT_NS) && may_exit_thread())
             return unused;
-        if (start - checked_at > RETIRE_NS) {
-            if (!is_idle && is_last_thread() && retire())
+        if (start - checked_at > IDLE_EXIT_NS) {
+            if (!is_idle && is_last_thread() && may_exit_thread())
                 return unused;
             checked_at = start;
         }
         prof_store(is_asleep, false);
     }
     collect_all(true);
-    sem_post(&last_harvest_done);
+    sem_post(&last_collection_done);
     return unused;
 }
 
@@ -177,31 +177,31 @@ void prof_collector_stop(void)
     if (had_stopped || !prof_load(has_thread))
         return;
     sem_post(&wake_up);
-    wait_at_most(&last_harvest_done, LONGEST_SAVE_WAIT_NS);
+    wait_with_timeout(&last_collection_done, MAX_SAVE_WAIT_NS);
 }
 
 static void forget_in_child(void)
 {
-    harvest_lock = (pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
+    collect_lock = (pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
     sem_init(&wake_up, 0, 0);
     has_thread = is_asleep = false;
     prof_pending_forget();
     prof_iteration_sums_forget();
     prof_late_names_forget();
     prof_devices_forget();
-    prof_pool_forget();
+    prof_command_pool_forget();
 }
 
-static void make_sure_of_polling(void);
+static void ensure_polling(void);
 
 static void end_iteration(void)
 {
     int saved_errno = errno;
-    if (pthread_mutex_trylock(&harvest_lock) == 0) {
-        prof_pending_sort();
-        pthread_mutex_unlock(&harvest_lock);
+    if (pthread_mutex_trylock(&collect_lock) == 0) {
+        prof_pending_take_incoming();
+        pthread_mutex_unlock(&collect_lock);
     } else {
-        make_sure_of_polling();
+        ensure_polling();
     }
     errno = saved_errno;
 }
@@ -211,7 +211,7 @@ static void set_up(void)
     static ProfCollector collector = {
         .collect = collect_for_snapshot, .end_iteration = end_iteration, .end = end_with_the_run};
     sem_init(&wake_up, 0, 0);
-    sem_init(&last_harvest_done, 0, 0);
+    sem_init(&last_collection_done, 0, 0);
     prof_private_add_collector(&collector);
     pthread_atfork(NULL, NULL, forget_in_child);
     /* Registered after the driver was loaded, so it runs before the driver's own clean-up. */
@@ -232,7 +232,7 @@ static void start_thread(void)
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
 
-static void make_sure_of_polling(void)
+static void ensure_polling(void)
 {
     prof_fence_before_check();
     if (prof_load(is_asleep) && prof_exchange(is_asleep, false)) {
@@ -249,7 +249,7 @@ void prof_collector_add(const ProfCommand *command)
     pthread_once(&once, set_up);
 
     uint32_t pending = prof_private_count_pending(1);
-    ProfCommand *copy = pending <= MAX_PENDING ? prof_pool_take() : NULL;
+    ProfCommand *copy = pending <= MAX_PENDING ? prof_command_pool_alloc() : NULL;
     if (!copy) {
         prof_private_count_pending(-1);
         prof_private_count_loss(PROF_LOSS_DEVICE_TOO_MANY, command->record.name);
@@ -262,14 +262,14 @@ void prof_collector_add(const ProfCommand *command)
     if (copy->may_be_named)
         prof_late_names_open(copy);
     prof_pending_add(copy);
-    make_sure_of_polling();
+    ensure_polling();
 
     /* Powers of two, so that a long backlog is not gone over again for every small addition. */
-    if (pending >= HURRY_AFTER && (pending & (pending - 1)) == 0)
+    if (pending >= WAKE_THRESHOLD && (pending & (pending - 1)) == 0)
         sem_post(&wake_up);
     /* Nobody polls what the host's later exit handlers enqueue, nor such a driver. */
     if (prof_load(has_stopped) || !command->queue.is_thread_safe)
-        prof_collector_harvest(command->queue.context);
+        prof_collector_collect(command->queue.context);
 }
 
 bool prof_collector_name(cl_event event, ProfRef name)
@@ -278,10 +278,10 @@ bool prof_collector_name(cl_event event, ProfRef name)
     if (!was_open || !prof_acquire(is_set_up))
         return was_open;
     /* At once, so that a crash cannot lose what the program has waited for and named. */
-    if (prof_late_names_have_closed() && lock_within(LONGEST_CALL_WAIT_NS)) {
+    if (prof_late_names_have_closed() && lock_within(MAX_CALL_WAIT_NS)) {
         prof_late_names_record(false);
-        pthread_mutex_unlock(&harvest_lock);
+        pthread_mutex_unlock(&collect_lock);
     }
-    make_sure_of_polling();
+    ensure_polling();
     return true;
 }

@@ -10,7 +10,7 @@ void prof_collector_add(const ProfCommand *command);
 /* Records what has finished, on the calling thread, so that a crash or _exit() cannot lose it.
  * It keeps to a context that the caller holds: releasing another's event could run that context's
  * destructor callback here, under whatever locks the caller has. */
-void prof_collector_harvest(cl_context context);
+void prof_collector_collect(cl_context context);
 
 /* See prof_late_names_give(). */
 bool prof_collector_name(cl_event event, ProfRef name);

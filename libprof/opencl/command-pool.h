@@ -5,10 +5,10 @@
 #include "opencl/command.h"
 
 /* NULL if memory has run out. */
-ProfCommand *prof_pool_take(void);
+ProfCommand *prof_command_pool_alloc(void);
 
 /* Lock-free. */
-void prof_pool_give_back(ProfCommand *command);
+void prof_command_pool_free(ProfCommand *command);
 
 /* In a forked child. */
-void prof_pool_forget(void);
+void prof_command_pool_forget(void);

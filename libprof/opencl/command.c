@@ -20,7 +20,7 @@ static bool is_possible(const ProfCommandTimes *times, uint64_t from, uint64_t t
     return from > 0 && from <= to && (double)(to - from) <= passed + SLACK_NS;
 }
 
-static ProfLossCause take_figures(ProfCommand *command)
+static ProfLossCause read_times(ProfCommand *command)
 {
     ProfCommandTimes times = {.queued = timestamp(command->event, CL_PROFILING_COMMAND_QUEUED),
                               .start = timestamp(command->event, CL_PROFILING_COMMAND_START),
@@ -58,7 +58,7 @@ static cl_int ask_status(cl_event event)
     return error == CL_SUCCESS ? status : error;
 }
 
-bool prof_command_is_over(const ProfCommand *command)
+bool prof_command_has_finished(const ProfCommand *command)
 {
     return ask_status(command->event) <= CL_COMPLETE;
 }
@@ -68,7 +68,7 @@ bool prof_command_try_to_finish(ProfCommand *command)
     cl_int status = ask_status(command->event);
     if (status > CL_COMPLETE)
         return false;
-    command->loss = status < CL_COMPLETE ? PROF_LOSS_DEVICE_FAILED : take_figures(command);
+    command->loss = status < CL_COMPLETE ? PROF_LOSS_DEVICE_FAILED : read_times(command);
     prof_driver.clReleaseEvent(command->event);
     return true;
 }

@@ -7,7 +7,7 @@
 typedef struct ProfCommand {
     ProfCommandRecord record; /* first, so that a list of records is one of commands */
     cl_event event;           /* retained until the command is over */
-    ProfQueue queue;
+    ProfQueueInfo queue;
     cl_command_queue ordered_by;      /* its queue, if that finishes commands in this order */
     uint64_t before_call, after_call; /* ticks; the first is 0 if unknown */
     bool was_blocking;
@@ -22,7 +22,7 @@ typedef struct ProfCommand {
     } naming; /* see late-names.h */
 } ProfCommand;
 
-bool prof_command_is_over(const ProfCommand *command);
+bool prof_command_has_finished(const ProfCommand *command);
 
 /* If the command is over, takes its figures or its loss, releases its event and returns true.
  * One caller at a time. */

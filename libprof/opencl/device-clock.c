@@ -8,12 +8,12 @@
 /* With no lower bound, a clock that jumps back would never be noticed. */
 #define ASSUMED_DELAY_NS 60e9
 
-static double least(double a, double b)
+static double min_of(double a, double b)
 {
     return a < b ? a : b;
 }
 
-static double greatest(double a, double b)
+static double max_of(double a, double b)
 {
     return a > b ? a : b;
 }
@@ -37,9 +37,9 @@ static double middle_of(const ProfClockBracket *bracket)
 static bool narrow(ProfClockBracket *bracket, const ProfClockBracket *known, double rate)
 {
     double passed = difference(bracket->ns, known->ns) * rate;
-    double drift = greatest(passed, -passed) * MAX_DRIFT;
-    double earliest = greatest(bracket->earliest, known->earliest + passed - drift);
-    double latest = least(bracket->latest, known->latest + passed + drift);
+    double drift = max_of(passed, -passed) * MAX_DRIFT;
+    double earliest = max_of(bracket->earliest, known->earliest + passed - drift);
+    double latest = min_of(bracket->latest, known->latest + passed + drift);
     if (earliest > latest)
         return false;
     bracket->earliest = earliest;
@@ -65,21 +65,21 @@ static void measure_rate(ProfDeviceClock *clock, double host_rate)
 uint64_t prof_device_clock_place(ProfDeviceClock *clock, const ProfCommandTimes *times,
                                  double ticks_per_ns)
 {
-    bool is_first = clock->epoch == 0;
+    bool is_first = clock->origin == 0;
     if (is_first)
-        clock->epoch = times->after_call;
+        clock->origin = times->after_call;
     double rate = clock->ticks_per_ns > 0 ? clock->ticks_per_ns : ticks_per_ns;
-    double after_call = difference(times->after_call, clock->epoch);
-    double finished = difference(times->seen_finished, clock->epoch);
+    double after_call = difference(times->after_call, clock->origin);
+    double finished = difference(times->seen_finished, clock->origin);
 
     /* Its end bounds it too, which is the only useful upper bound for a blocking call. */
     ProfClockBracket bracket = {.ns = times->queued ? times->queued : times->start};
     bracket.latest = finished - (double)(times->end - bracket.ns) * rate * (1 - MAX_DRIFT);
     if (times->queued)
-        bracket.latest = least(bracket.latest, after_call);
-    bracket.earliest = times->before_call ? difference(times->before_call, clock->epoch)
+        bracket.latest = min_of(bracket.latest, after_call);
+    bracket.earliest = times->before_call ? difference(times->before_call, clock->origin)
                                           : bracket.latest - ASSUMED_DELAY_NS * rate;
-    bracket.latest = greatest(bracket.latest, bracket.earliest);
+    bracket.latest = max_of(bracket.latest, bracket.earliest);
 
     bool agrees = !is_first && narrow(&bracket, &clock->current, rate);
     clock->current = bracket;
@@ -91,9 +91,9 @@ uint64_t prof_device_clock_place(ProfDeviceClock *clock, const ProfCommandTimes 
     }
 
     double stamp = times->before_call ? middle_of(&bracket) : bracket.latest;
-    double start = least(stamp + (double)(times->start - bracket.ns) * rate,
-                         finished - (double)(times->end - times->start) * rate);
-    start = greatest(start, -(double)clock->epoch);
-    uint64_t ticks = clock->epoch + (uint64_t)(int64_t)start;
+    double start = min_of(stamp + (double)(times->start - bracket.ns) * rate,
+                          finished - (double)(times->end - times->start) * rate);
+    start = max_of(start, -(double)clock->origin);
+    uint64_t ticks = clock->origin + (uint64_t)(int64_t)start;
     return ticks > times->before_call ? ticks : times->before_call;
 }

@@ -16,7 +16,7 @@ typedef struct {
 
 /* Starts as zeroes. */
 typedef struct {
-    uint64_t epoch; /* the brackets' ticks count from here, to keep a double's precision */
+    uint64_t origin; /* the brackets' ticks count from here, to keep a double's precision */
     ProfClockBracket current;
     ProfClockBracket anchor; /* an older one, against which the drift is measured */
     double ticks_per_ns;     /* of the device's time; 0 until measured */

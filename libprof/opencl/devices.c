@@ -21,7 +21,7 @@ static void ask_name(cl_device_id id, char name[NAME_SIZE])
 }
 
 /* By the platform's order, not by first use, so that processes and runs agree on the number. */
-static unsigned number_among_namesakes(cl_device_id id, const char *name)
+static unsigned number_among_same_name(cl_device_id id, const char *name)
 {
     cl_platform_id platform = NULL;
     cl_device_id ids[MAX_DEVICES];
@@ -41,7 +41,7 @@ static unsigned number_among_namesakes(cl_device_id id, const char *name)
     return 1;
 }
 
-ProfDevice *prof_device_get(const ProfQueue *queue)
+ProfDevice *prof_device_get(const ProfQueueInfo *queue)
 {
     cl_device_id whole = queue->whole_device;
     unsigned part = 1;
@@ -55,7 +55,7 @@ ProfDevice *prof_device_get(const ProfQueue *queue)
 
     char label[NAME_SIZE + 32];
     ask_name(whole, label);
-    unsigned number = number_among_namesakes(whole, label);
+    unsigned number = number_among_same_name(whole, label);
     size_t length = strlen(label);
     if (number > 1)
         length += (size_t)snprintf(label + length, sizeof label - length, " #%u", number);

@@ -12,7 +12,7 @@ typedef struct {
 } ProfDevice;
 
 /* NULL if there are too many. */
-ProfDevice *prof_device_get(const ProfQueue *queue);
+ProfDevice *prof_device_get(const ProfQueueInfo *queue);
 
 /* In a forked child, whose run has none of the parent's. */
 void prof_devices_forget(void);

@@ -17,4 +17,4 @@ typedef struct {
 ProfCommandType prof_event_ask_type(cl_event event);
 
 /* `name` may be NULL. */
-void prof_event_follow(cl_event event, const char *name);
+void prof_event_record(cl_event event, const char *name);

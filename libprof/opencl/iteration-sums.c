@@ -21,7 +21,7 @@ typedef struct Sum {
 } Sum;
 
 static Sum *chains[CHAINS];
-static Sum *spare, *unended;
+static Sum *free_list, *unended;
 static uint64_t first_unended;
 static bool is_in_use;
 
@@ -36,10 +36,10 @@ static Sum **find_link(uint64_t iteration, ProfRef series)
 /* Puts a new one at `link`, unless there is no room. */
 static Sum *insert(Sum **link, uint64_t iteration, ProfRef series)
 {
-    Sum *sum = spare ? spare : prof_private_allocate(sizeof *sum);
+    Sum *sum = free_list ? free_list : prof_private_allocate(sizeof *sum);
     if (!sum)
         return NULL;
-    spare = sum->next;
+    free_list = sum->next;
     *sum = (Sum){.iteration = iteration, .series = series};
     is_in_use = true;
     return *link = sum;
@@ -54,8 +54,8 @@ static void close_if_complete(Sum *iteration)
             prof_private_add_iteration(sum->device, sum->series, sum->generation, sum->ns);
         *find_link(sum->iteration, sum->series) = sum->hash_next;
         next = sum->next;
-        sum->next = spare;
-        spare = sum;
+        sum->next = free_list;
+        free_list = sum;
     }
 }
 
@@ -118,7 +118,7 @@ void prof_iteration_sums_add(const ProfCommandRecord *command)
     change(command, 1);
 }
 
-void prof_iteration_sums_take_back(const ProfCommandRecord *command)
+void prof_iteration_sums_subtract(const ProfCommandRecord *command)
 {
     change(command, -1);
 }
@@ -142,6 +142,6 @@ void prof_iteration_sums_forget(void)
 {
     if (is_in_use)
         memset(chains, 0, sizeof chains);
-    spare = unended = NULL;
+    free_list = unended = NULL;
     first_unended = 0;
 }

@@ -12,7 +12,7 @@ void prof_iteration_sums_release(const ProfCommandRecord *command);
 
 /* For a command that has been recorded, and for one that is about to be renamed. */
 void prof_iteration_sums_add(const ProfCommandRecord *command);
-void prof_iteration_sums_take_back(const ProfCommandRecord *command);
+void prof_iteration_sums_subtract(const ProfCommandRecord *command);
 
 void prof_iteration_sums_end_before(uint64_t iteration);
 

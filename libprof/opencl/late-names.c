@@ -103,7 +103,7 @@ bool prof_late_names_keep(ProfCommand *command)
     return is_kept;
 }
 
-static void let_go(ProfCommand *command)
+static void stop_keeping(ProfCommand *command)
 {
     ProfCommandRecord *record = &command->record;
     TAILQ_REMOVE(command->naming.is_recorded ? &provisional : &waiting, record, link);
@@ -118,7 +118,7 @@ static void let_go(ProfCommand *command)
         TAILQ_INSERT_TAIL(&renamed, record, link);
         return;
     }
-    prof_pool_give_back(command);
+    prof_command_pool_free(command);
 }
 
 /* Returns the closed commands in the order in which they were closed. */
@@ -150,7 +150,7 @@ void prof_late_names_record(bool flush)
         return;
     for (ProfCommand *command = take_closed(), *next; command; command = next) {
         next = command->naming.next;
-        let_go(command);
+        stop_keeping(command);
     }
 
     uint64_t now = prof_private_now();
@@ -171,12 +171,12 @@ void prof_late_names_rename(void)
         return;
     ProfCommandRecord *record, *next;
     TAILQ_FOREACH (record, &renamed, link)
-        prof_iteration_sums_take_back(record);
+        prof_iteration_sums_subtract(record);
     prof_private_rename_commands(&renamed, &provisional);
     for (record = TAILQ_FIRST(&renamed); record; record = next) {
         next = TAILQ_NEXT(record, link);
         prof_iteration_sums_add(record);
-        prof_pool_give_back((ProfCommand *)record);
+        prof_command_pool_free((ProfCommand *)record);
     }
     TAILQ_INIT(&renamed);
 }

@@ -5,42 +5,42 @@
 #include "opencl/iteration-sums.h"
 #include "opencl/late-names.h"
 
-#define MAX_LANES 64
+#define MAX_LISTS 64
 
 /* A harvest on the host looks at this many unfinished commands, and a few for each new one. */
-#define QUICK_LOOKS 256
-#define LOOKS_PER_COMMAND 4
+#define QUICK_CHECKS 256
+#define CHECKS_PER_COMMAND 4
 
 typedef struct {
     cl_command_queue queue;
     ProfCommand *first, *last;
-} Lane;
+} QueueList;
 
 static ProfCommand *incoming; /* newest first */
 
 /* The first is for commands in no order, and for the queues that find no lane free. */
-static Lane lanes[MAX_LANES];
-static size_t lane_count = 1;
+static QueueList lists[MAX_LISTS];
+static size_t list_count = 1;
 static size_t unordered_left, unordered_added; /* at and since the last look at that lane */
-static ProfCommand *last_looked_at;            /* in that lane */
+static ProfCommand *last_checked;              /* in that lane */
 
 void prof_pending_add(ProfCommand *command)
 {
     prof_push(incoming, command);
 }
 
-static Lane *lane_of(cl_command_queue queue)
+static QueueList *list_of(cl_command_queue queue)
 {
-    for (Lane *lane = lanes; lane < lanes + lane_count; lane++)
-        if (lane->queue == queue)
-            return lane;
-    if (lane_count == MAX_LANES)
-        return lanes;
-    lanes[lane_count] = (Lane){.queue = queue};
-    return &lanes[lane_count++];
+    for (QueueList *list = lists; list < lists + list_count; list++)
+        if (list->queue == queue)
+            return list;
+    if (list_count == MAX_LISTS)
+        return lists;
+    lists[list_count] = (QueueList){.queue = queue};
+    return &lists[list_count++];
 }
 
-void prof_pending_sort(void)
+void prof_pending_take_incoming(void)
 {
     uint64_t iteration = prof_private_iteration();
     ProfCommand *newest = prof_exchange(incoming, NULL), *oldest = NULL;
@@ -51,41 +51,42 @@ void prof_pending_sort(void)
     }
     while (oldest) {
         prof_iteration_sums_hold(&oldest->record);
-        Lane *lane = lane_of(oldest->ordered_by);
-        unordered_added += lane == lanes;
-        *(lane->first ? &lane->last->next : &lane->first) = oldest;
-        lane->last = oldest;
+        QueueList *list = list_of(oldest->ordered_by);
+        unordered_added += list == lists;
+        *(list->first ? &list->last->next : &list->first) = oldest;
+        list->last = oldest;
         oldest = oldest->next;
-        lane->last->next = NULL;
+        list->last->next = NULL;
     }
     prof_iteration_sums_end_before(iteration);
 }
 
-static void dispose_of(ProfCommand *command)
+static void record_or_keep(ProfCommand *command)
 {
     if (command->may_be_named && prof_late_names_keep(command))
         return;
     prof_command_record(command, false);
-    prof_pool_give_back(command);
+    prof_command_pool_free(command);
 }
 
-static bool covers(const ProfHarvest *harvest, const ProfCommand *command)
+static bool covers(const ProfCollectRequest *request, const ProfCommand *command)
 {
-    if (harvest->scope == PROF_HARVEST_ON_HOST)
-        return command->queue.context == harvest->context;
-    return harvest->scope == PROF_HARVEST_EVERY || command->queue.is_thread_safe;
+    if (request->scope == PROF_COLLECT_ON_HOST)
+        return command->queue.context == request->context;
+    return request->scope == PROF_COLLECT_ALL || command->queue.is_thread_safe;
 }
 
 /* Starts after `previous`, unless that is NULL. Returns how many it had to leave. */
-static size_t harvest_lane(const ProfHarvest *harvest, Lane *lane, ProfCommand *previous)
+static size_t collect_list(const ProfCollectRequest *request, QueueList *list,
+                           ProfCommand *previous)
 {
-    bool is_ordered = lane != lanes && harvest->scope != PROF_HARVEST_EVERY;
+    bool is_ordered = list != lists && request->scope != PROF_COLLECT_ALL;
     size_t left = 0;
-    ProfCommand **link = previous ? &previous->next : &lane->first;
+    ProfCommand **link = previous ? &previous->next : &list->first;
     for (ProfCommand *command; (command = *link);) {
-        if (covers(harvest, command) && prof_command_try_to_finish(command)) {
+        if (covers(request, command) && prof_command_try_to_finish(command)) {
             *link = command->next;
-            dispose_of(command);
+            record_or_keep(command);
         } else if (is_ordered) {
             return 1;
         } else {
@@ -94,64 +95,64 @@ static size_t harvest_lane(const ProfHarvest *harvest, Lane *lane, ProfCommand *
             previous = command;
         }
     }
-    lane->last = previous;
+    list->last = previous;
     return left;
 }
 
 /* If the oldest and the newest are over, as after clFinish(), the rest are likely to be. */
-static bool is_worth_a_whole_look(const ProfHarvest *harvest)
+static bool should_check_whole_list(const ProfCollectRequest *request)
 {
-    return harvest->scope != PROF_HARVEST_ON_HOST ||
-           unordered_left <= QUICK_LOOKS + LOOKS_PER_COMMAND * unordered_added ||
-           (prof_command_is_over(lanes->first) && prof_command_is_over(lanes->last));
+    return request->scope != PROF_COLLECT_ON_HOST ||
+           unordered_left <= QUICK_CHECKS + CHECKS_PER_COMMAND * unordered_added ||
+           (prof_command_has_finished(lists->first) && prof_command_has_finished(lists->last));
 }
 
-void prof_pending_harvest(ProfHarvest harvest)
+void prof_pending_collect(ProfCollectRequest request)
 {
-    ProfCommand *last_seen = lanes->first ? last_looked_at : NULL;
-    prof_pending_sort();
-    if (last_seen && !is_worth_a_whole_look(&harvest)) {
-        harvest_lane(&harvest, lanes, last_seen);
+    ProfCommand *last_seen = lists->first ? last_checked : NULL;
+    prof_pending_take_incoming();
+    if (last_seen && !should_check_whole_list(&request)) {
+        collect_list(&request, lists, last_seen);
     } else {
-        unordered_left = harvest_lane(&harvest, lanes, NULL);
+        unordered_left = collect_list(&request, lists, NULL);
         unordered_added = 0;
     }
-    last_looked_at = lanes->first ? lanes->last : NULL;
-    for (size_t i = 1; i < lane_count;) {
-        if (harvest_lane(&harvest, &lanes[i], NULL) > 0)
+    last_checked = lists->first ? lists->last : NULL;
+    for (size_t i = 1; i < list_count;) {
+        if (collect_list(&request, &lists[i], NULL) > 0)
             i++;
         else
-            lanes[i] = lanes[--lane_count];
+            lists[i] = lists[--list_count];
     }
 }
 
 bool prof_pending_is_empty(void)
 {
-    return !prof_load(incoming) && lane_count == 1 && !lanes->first;
+    return !prof_load(incoming) && list_count == 1 && !lists->first;
 }
 
-static void clear_lanes(void)
+static void clear_lists(void)
 {
-    lanes->first = last_looked_at = NULL;
-    lane_count = 1;
+    lists->first = last_checked = NULL;
+    list_count = 1;
     unordered_left = unordered_added = 0;
 }
 
-void prof_pending_give_up(void)
+void prof_pending_count_as_lost(void)
 {
-    prof_pending_sort();
-    for (const Lane *lane = lanes; lane < lanes + lane_count; lane++) {
-        for (ProfCommand *command = lane->first; command; command = command->next) {
+    prof_pending_take_incoming();
+    for (const QueueList *list = lists; list < lists + list_count; list++) {
+        for (ProfCommand *command = list->first; command; command = command->next) {
             prof_private_count_loss(PROF_LOSS_DEVICE_PENDING, prof_load(command->record.name));
             prof_iteration_sums_release(&command->record);
             prof_private_count_pending(-1);
         }
     }
-    clear_lanes();
+    clear_lists();
 }
 
 void prof_pending_forget(void)
 {
     incoming = NULL;
-    clear_lanes();
+    clear_lists();
 }

@@ -25,10 +25,10 @@ void prof_cl_event(cl_event event, const char *name)
     if (!prof_is_on_())
         return;
     int saved_errno = errno;
-    ProfFollowFunc layer = prof_private_get_layer();
+    ProfClEventFunc layer = prof_private_get_layer();
     if (layer)
         layer(event, name);
     else
-        prof_event_follow(event, name);
+        prof_event_record(event, name);
     errno = saved_errno;
 }

@@ -29,7 +29,7 @@ static bool is_oclgrind(cl_device_id device)
     return memcmp(name, "Oclgrind Simulator", sizeof name) == 0;
 }
 
-bool prof_queue_ask(cl_command_queue handle, ProfQueue *queue)
+bool prof_queue_info_ask(cl_command_queue handle, ProfQueueInfo *queue)
 {
     if (!handle || !ask(handle, CL_QUEUE_CONTEXT, sizeof(cl_context), &queue->context) ||
         !ask(handle, CL_QUEUE_DEVICE, sizeof(cl_device_id), &queue->device) ||

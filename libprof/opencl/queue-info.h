@@ -12,7 +12,7 @@ typedef struct {
     cl_command_queue_properties properties;
     uint32_t tag;        /* tells it from other queues, on the timeline */
     bool is_thread_safe; /* its driver; if not, only the host's own threads harvest from it */
-} ProfQueue;
+} ProfQueueInfo;
 
 /* False if the handle is not valid. */
-bool prof_queue_ask(cl_command_queue handle, ProfQueue *queue);
+bool prof_queue_info_ask(cl_command_queue handle, ProfQueueInfo *queue);

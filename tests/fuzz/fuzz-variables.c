@@ -9,8 +9,8 @@
 
 static GPtrArray *stored;
 
-/* In place of the real store, which never frees. */
-void *prof_store_allocate(size_t size)
+/* In place of the real allocator, which never frees. */
+void *prof_bump_allocate(size_t size)
 {
     g_ptr_array_add(stored, g_malloc(size));
     return stored->pdata[stored->len - 1];

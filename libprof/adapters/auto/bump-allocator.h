@@ -5,5 +5,5 @@
 #include <stddef.h>
 
 /* These return NULL at the limit. */
-void *prof_store_allocate(size_t size);
-const char *prof_store_text(const char *text);
+void *prof_bump_allocate(size_t size);
+const char *prof_bump_copy_text(const char *text);

@@ -14,7 +14,7 @@ int __gcclibcxx_demangle_callback(const char *mangled,
                                   void (*append)(const char *piece, size_t length, void *data),
                                   void *data);
 
-static char symbol[PROF_LONGEST_FUNCTION_NAME], demangled[PROF_LONGEST_FUNCTION_NAME];
+static char symbol[PROF_MAX_FUNCTION_NAME], demangled[PROF_MAX_FUNCTION_NAME];
 static size_t demangled_length;
 
 static void append(const char *piece, size_t length, void *unused)
@@ -26,7 +26,7 @@ static void append(const char *piece, size_t length, void *unused)
     demangled_length += length;
 }
 
-static char *spell_out(const char *raw)
+static char *demangle(const char *raw)
 {
     /* A suffix such as .lto_priv.0 is the compiler's, and @GLIBC_2.34 the linker's. */
     snprintf(symbol, sizeof symbol, "%.*s", (int)strcspn(raw + 1, ".@") + 1, raw);
@@ -37,7 +37,7 @@ static char *spell_out(const char *raw)
 }
 
 /* As addr2line takes it. */
-static char *name_by_place(const ProfModule *module, void *address)
+static char *name_by_offset(const ProfModule *module, void *address)
 {
     const char *file = !module ? "" : module->is_program ? program_invocation_name : module->path;
     snprintf(symbol, sizeof symbol, "%s+0x%" PRIxPTR, basename(file),
@@ -61,7 +61,7 @@ static bool is_wanted(const char *name)
 bool prof_name_function(ProfModule *module, void *address, char name[PROF_MAX_NAME + 1])
 {
     const char *raw = module ? prof_module_symbol(module, address) : NULL;
-    char *full = raw ? spell_out(raw) : name_by_place(module, address);
+    char *full = raw ? demangle(raw) : name_by_offset(module, address);
     /* Templates can pass the limit on names. The hash keeps them apart. */
     const int kept = PROF_MAX_NAME - sizeof "…01234567";
     if (raw && strlen(full) > PROF_MAX_NAME)

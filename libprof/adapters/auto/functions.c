@@ -53,8 +53,8 @@ static void add(void *data)
     ProfModule *module = prof_module_at(address);
     char name[PROF_MAX_NAME + 1];
     bool is_wanted = prof_name_function(module, address, name);
-    const char *kept = is_wanted ? prof_store_text(name) : NULL;
-    Function *function = kept || !is_wanted ? prof_store_allocate(sizeof *function) : NULL;
+    const char *kept = is_wanted ? prof_bump_copy_text(name) : NULL;
+    Function *function = kept || !is_wanted ? prof_bump_allocate(sizeof *function) : NULL;
     if (!function) {
         prof_store(is_full, true);
         return;

@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define SMALLEST_PAGE 4096
+#define MIN_PAGE_SIZE 4096
 
 static ProfModule *modules;
 
@@ -29,7 +29,7 @@ bool prof_module_is_loaded(const ProfModule *module)
 
 static void examine_library(ProfModule *module)
 {
-    ProfElfStart start = prof_elf_examine(module->start, SMALLEST_PAGE);
+    ProfElfStart start = prof_elf_examine(module->start, MIN_PAGE_SIZE);
     module->segments = start.segments;
     module->segment_count = start.segment_count;
     module->build_id = start.build_id;
@@ -53,8 +53,8 @@ static ProfModule *add_module(const struct dl_find_object *found)
             close_file(old);
 
     const struct link_map *map = found->dlfo_link_map;
-    const char *path = *map->l_name ? prof_store_text(map->l_name) : "/proc/self/exe";
-    ProfModule *module = path ? prof_store_allocate(sizeof *module) : NULL;
+    const char *path = *map->l_name ? prof_bump_copy_text(map->l_name) : "/proc/self/exe";
+    ProfModule *module = path ? prof_bump_allocate(sizeof *module) : NULL;
     if (!module)
         return NULL;
     *module = (ProfModule){.is_program = !*map->l_name,

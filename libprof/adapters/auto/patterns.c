@@ -17,7 +17,7 @@ const ProfPatterns *prof_patterns_parse(const char *text)
         size_t length = strcspn(text, ","), used = length;
         while (text[used - 1] == ' ')
             used--;
-        Pattern *pattern = prof_store_allocate(sizeof *pattern + used + 1);
+        Pattern *pattern = prof_bump_allocate(sizeof *pattern + used + 1);
         if (!pattern)
             break;
         *(char *)mempcpy(pattern->text, text, used) = '\0';
@@ -63,7 +63,7 @@ static const char *opening_of(const char *name, const char *close, char open)
 /* Up to `end`, without tags such as [abi:cxx11] and, if asked, without all that is in <>. */
 static const char *simplify(const char *name, const char *end, bool drops_arguments)
 {
-    static char simple[PROF_LONGEST_FUNCTION_NAME];
+    static char simple[PROF_MAX_FUNCTION_NAME];
     size_t length = 0;
     int depth = 0;
     for (const char *c = name; c < end && length + 1 < sizeof simple; c++) {

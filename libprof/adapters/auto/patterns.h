@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#define PROF_LONGEST_FUNCTION_NAME 4096 /* with its NUL */
+#define PROF_MAX_FUNCTION_NAME 4096 /* with its NUL */
 
 typedef struct ProfPatterns ProfPatterns;
 

@@ -15,10 +15,10 @@ static cl_event unwritten(ProfCapture *capture)
 cl_event *prof_capture_begin(ProfCapture *capture, const char *call, ProfKind kind,
                              cl_command_queue queue, cl_bool is_blocking, cl_event *event)
 {
-    ProfQueue known;
+    ProfQueueInfo known;
     ProfRef zone;
     capture->is_on = prof_queue_get(queue, &known) && prof_private_note_zone(&zone);
-    capture->programs_event = event;
+    capture->callers_event = event;
     capture->is_skipped = !capture->is_on && event && prof_private_is_paused();
     if (!capture->is_on)
         return event;
@@ -55,7 +55,7 @@ static ProfLossCause loss_of(const ProfCapture *capture, cl_int error)
 bool prof_capture_returned(ProfCapture *capture, cl_int error)
 {
     if (capture->is_skipped && error == CL_SUCCESS && prof_private_expects_names())
-        prof_late_names_skip(*capture->programs_event);
+        prof_late_names_skip(*capture->callers_event);
     if (!capture->is_on)
         return false;
     ProfCommand *command = &capture->command;
@@ -65,14 +65,14 @@ bool prof_capture_returned(ProfCapture *capture, cl_int error)
 
     if (command->event == unwritten(capture))
         command->event = NULL;
-    else if (capture->programs_event)
-        *capture->programs_event = command->event;
+    else if (capture->callers_event)
+        *capture->callers_event = command->event;
 
     ProfLossCause loss = loss_of(capture, error);
     if (!loss)
         return error == CL_SUCCESS;
     prof_private_count_loss(loss, prof_private_name(capture->call));
-    if (loss == PROF_LOSS_CL_NO_PROFILING && !capture->programs_event)
+    if (loss == PROF_LOSS_CL_NO_PROFILING && !capture->callers_event)
         prof_driver.clReleaseEvent(command->event);
     return false;
 }
@@ -83,11 +83,11 @@ void prof_capture_end(ProfCapture *capture)
     ProfCommand *command = &capture->command;
     if (!command->record.name)
         command->record.name = prof_private_name(capture->call);
-    if (!capture->programs_event || prof_driver.clRetainEvent(command->event) == CL_SUCCESS)
+    if (!capture->callers_event || prof_driver.clRetainEvent(command->event) == CL_SUCCESS)
         prof_collector_add(command);
     else
         prof_private_count_loss(PROF_LOSS_CL_BAD_EVENT, command->record.name);
     if (command->was_blocking)
-        prof_collector_harvest(command->queue.context);
+        prof_collector_collect(command->queue.context);
     errno = saved_errno;
 }

@@ -6,7 +6,7 @@
 typedef struct {
     ProfCommand command;
     const char *call;
-    cl_event *programs_event; /* where the program wants it, or NULL */
+    cl_event *callers_event; /* where the program wants it, or NULL */
     bool is_on;
     bool is_skipped; /* by a pause, and the program has its event */
 } ProfCapture;

@@ -43,14 +43,14 @@ cl_int clGetLayerInfo(cl_uint what, size_t size, void *value, size_t *size_ret)
 }
 
 /* prof_cl_event(), in a program that is also under the layer. */
-static void follow(void *event, const char *name)
+static void on_cl_event(void *event, const char *name)
 {
     cl_command_queue handle;
-    ProfQueue queue;
-    bool was_captured = prof_event_ask_queue(event, &handle) && prof_queue_recall(handle, &queue) &&
+    ProfQueueInfo queue;
+    bool was_captured = prof_event_ask_queue(event, &handle) && prof_queue_lookup(handle, &queue) &&
                         prof_event_ask_type(event).call;
     if (!was_captured) {
-        prof_event_follow(event, name);
+        prof_event_record(event, name);
     } else if (prof_private_start()) {
         ProfRef given = name ? prof_private_name(name) : 0;
         if (!prof_collector_name(event, given) && given)
@@ -86,16 +86,16 @@ static void set_up(void)
     if (!prof_private_start())
         return;
     memcpy(&prof_driver, first_target, first_slots * sizeof(void *));
-    prof_hook_commands(&table);
+    prof_hook_other_commands(&table);
     prof_hook_extensions(&table);
     prof_hook_kernels(&table);
     prof_hook_programs(&table);
     prof_hook_queues(&table);
     prof_hook_transfers(&table);
     prof_hook_waits(&table);
-    prof_handles_watch_forks();
+    prof_handle_table_watch_forks();
     pthread_atfork(NULL, NULL, prof_variants_forget);
-    prof_private_set_layer(follow);
+    prof_private_set_layer(on_cl_event);
 }
 
 static cl_int init(const void *loader, cl_uint slots, const cl_icd_dispatch *target,

@@ -38,7 +38,7 @@ typedef struct {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Extension extensions[MAX_EXTENSIONS];
 
-static void count_unseen(const char *name)
+static void count_untimed(const char *name)
 {
     int saved_errno = errno;
     if (prof_private_start())
@@ -46,28 +46,28 @@ static void count_unseen(const char *name)
     errno = saved_errno;
 }
 
-__attribute__((noinline)) static Word pass_on(const Extension *extension, PARAMETERS)
+__attribute__((noinline)) static Word call_and_count(const Extension *extension, PARAMETERS)
 {
     Word result = extension->real(ARGUMENTS);
     /* Errors are small and negative; anything else is success, or a mapping's address. */
     bool was_enqueued = (cl_int)result >= CL_SUCCESS || (cl_int)result < INT16_MIN;
     if (was_enqueued && !prof_private_is_paused())
-        count_unseen(extension->name);
+        count_untimed(extension->name);
     return result;
 }
 
-#define DEFINE_STAND_IN(number)                         \
-    static Word stand_in_##number(PARAMETERS)           \
-    {                                                   \
-        return pass_on(&extensions[number], ARGUMENTS); \
+#define DEFINE_WRAPPER(number)                                 \
+    static Word wrapper_##number(PARAMETERS)                   \
+    {                                                          \
+        return call_and_count(&extensions[number], ARGUMENTS); \
     }
-#define NAME_STAND_IN(number) stand_in_##number,
+#define NAME_WRAPPER(number) wrapper_##number,
 
-FOR_EACH_NUMBER(DEFINE_STAND_IN)
+FOR_EACH_NUMBER(DEFINE_WRAPPER)
 
-static const Enqueue stand_ins[MAX_EXTENSIONS] = {FOR_EACH_NUMBER(NAME_STAND_IN)};
+static const Enqueue wrappers[MAX_EXTENSIONS] = {FOR_EACH_NUMBER(NAME_WRAPPER)};
 
-static void *stand_in_for(void *real, const char *name)
+static void *wrapper_for(void *real, const char *name)
 {
     pthread_mutex_lock(&lock);
     Extension *extension = extensions, *end = extensions + MAX_EXTENSIONS;
@@ -81,8 +81,8 @@ static void *stand_in_for(void *real, const char *name)
     pthread_mutex_unlock(&lock);
 
     if (extension < end)
-        return (void *)stand_ins[extension - extensions];
-    count_unseen(name);
+        return (void *)wrappers[extension - extensions];
+    count_untimed(name);
     return real;
 }
 
@@ -113,7 +113,7 @@ static void *substitute(void *real, const char *name)
         return (void *)create_queue;
     if (real && strncmp(name, ENQUEUE_PREFIX, strlen(ENQUEUE_PREFIX)) == 0 &&
         !is_in_dispatch_table(name))
-        return stand_in_for(real, name);
+        return wrapper_for(real, name);
     return real;
 }
 

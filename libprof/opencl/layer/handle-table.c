@@ -9,7 +9,7 @@
 #include <sys/queue.h>
 
 #define CHAINS 1024
-#define MAX_NOTES 8192
+#define MAX_ENTRIES 8192
 #define CACHED_SIZE 40
 
 typedef struct Entry {
@@ -18,7 +18,7 @@ typedef struct Entry {
     TAILQ_ENTRY(Entry) by_age;
     bool was_used; /* since it was last the oldest */
     size_t size;
-    char note[];
+    char info[];
 } Entry;
 
 typedef struct {
@@ -37,10 +37,10 @@ typedef struct {
     const void *handle;
     uint64_t changes;
     size_t size;
-    char note[CACHED_SIZE];
-} LastAnswer;
+    char info[CACHED_SIZE];
+} LastLookup;
 
-static _Thread_local LastAnswer last_answers[PROF_HANDLES_KIND_COUNT];
+static _Thread_local LastLookup last_lookups[PROF_HANDLES_KIND_COUNT];
 
 /* Relaxed is enough: a thread that has been given a handle has also seen its creation. */
 static uint64_t changes[PROF_HANDLES_KIND_COUNT];
@@ -75,19 +75,19 @@ static void drop_least_used(Table *table)
     drop(table, oldest->handle);
 }
 
-void prof_handles_put(ProfHandleKind kind, const void *handle, const void *note, size_t size)
+void prof_handle_table_put(ProfHandleKind kind, const void *handle, const void *info, size_t size)
 {
     if (pthread_mutex_lock(&lock) != 0)
         return;
     Table *table = &tables[kind];
     prof_increase(changes[kind], 1);
     drop(table, handle);
-    if (table->count == MAX_NOTES)
+    if (table->count == MAX_ENTRIES)
         drop_least_used(table);
     Entry *entry = malloc(sizeof *entry + size);
     if (entry) {
         *entry = (Entry){.handle = handle, .size = size};
-        memcpy(entry->note, note, size);
+        memcpy(entry->info, info, size);
         *link_to(table, handle) = entry;
         if (table->count++ == 0)
             TAILQ_INIT(&table->by_age);
@@ -96,7 +96,7 @@ void prof_handles_put(ProfHandleKind kind, const void *handle, const void *note,
     pthread_mutex_unlock(&lock);
 }
 
-void prof_handles_drop(ProfHandleKind kind, const void *handle)
+void prof_handle_table_drop(ProfHandleKind kind, const void *handle)
 {
     if (pthread_mutex_lock(&lock) != 0)
         return;
@@ -105,11 +105,11 @@ void prof_handles_drop(ProfHandleKind kind, const void *handle)
     pthread_mutex_unlock(&lock);
 }
 
-bool prof_handles_get(ProfHandleKind kind, const void *handle, void *note, size_t size)
+bool prof_handle_table_get(ProfHandleKind kind, const void *handle, void *info, size_t size)
 {
-    LastAnswer *last = &last_answers[kind];
+    LastLookup *last = &last_lookups[kind];
     if (last->handle == handle && last->size == size && last->changes == prof_load(changes[kind])) {
-        memcpy(note, last->note, size);
+        memcpy(info, last->info, size);
         return true;
     }
     if (pthread_mutex_lock(&lock) != 0)
@@ -117,11 +117,11 @@ bool prof_handles_get(ProfHandleKind kind, const void *handle, void *note, size_
     Entry *entry = *link_to(&tables[kind], handle);
     if (entry) {
         entry->was_used = true;
-        memcpy(note, entry->note, size < entry->size ? size : entry->size);
+        memcpy(info, entry->info, size < entry->size ? size : entry->size);
     }
     if (entry && size <= CACHED_SIZE && size <= entry->size) {
-        *last = (LastAnswer){.handle = handle, .changes = changes[kind], .size = size};
-        memcpy(last->note, note, size);
+        *last = (LastLookup){.handle = handle, .changes = changes[kind], .size = size};
+        memcpy(last->info, info, size);
     }
     pthread_mutex_unlock(&lock);
     return entry != NULL;
@@ -144,7 +144,7 @@ static void after_fork_in_child(void)
     changes[PROF_HANDLES_KERNELS]++;
 }
 
-void prof_handles_watch_forks(void)
+void prof_handle_table_watch_forks(void)
 {
     pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
 }

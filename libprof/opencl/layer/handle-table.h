@@ -16,11 +16,11 @@ typedef enum {
     PROF_HANDLES_KIND_COUNT,
 } ProfHandleKind;
 
-void prof_handles_put(ProfHandleKind kind, const void *handle, const void *note, size_t size);
-void prof_handles_drop(ProfHandleKind kind, const void *handle);
+void prof_handle_table_put(ProfHandleKind kind, const void *handle, const void *info, size_t size);
+void prof_handle_table_drop(ProfHandleKind kind, const void *handle);
 
 /* Copies at most `size` bytes of the note. */
-bool prof_handles_get(ProfHandleKind kind, const void *handle, void *note, size_t size);
+bool prof_handle_table_get(ProfHandleKind kind, const void *handle, void *info, size_t size);
 
 /* Keeps the tables whole across fork(). The child loses the kernels, which refer to the run. */
-void prof_handles_watch_forks(void);
+void prof_handle_table_watch_forks(void);

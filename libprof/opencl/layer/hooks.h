@@ -8,7 +8,7 @@
 
 #define PROF_EXPORT __attribute__((visibility("default")))
 
-void prof_hook_commands(cl_icd_dispatch *table);
+void prof_hook_other_commands(cl_icd_dispatch *table);
 void prof_hook_extensions(cl_icd_dispatch *table);
 void prof_hook_kernels(cl_icd_dispatch *table);
 void prof_hook_programs(cl_icd_dispatch *table);

@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define RARE static __attribute__((noinline, cold))
+#define COLD static __attribute__((noinline, cold))
 #define SIZES_TEXT_SIZE 64
 
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
     ProfRef function;
     cl_device_id device; /* builds can differ between devices */
     uint64_t build;
-} Note;
+} KernelInfo;
 
 /* Returns what is to be freed, or NULL. */
 static char *ask_function(cl_kernel kernel)
@@ -44,13 +44,13 @@ static uint64_t ask_build(cl_kernel kernel, cl_device_id device, char options[PR
     return program ? prof_program_identify(program, device, options) : 0;
 }
 
-RARE Note take_note(cl_kernel kernel, cl_device_id device)
+COLD KernelInfo remember_kernel(cl_kernel kernel, cl_device_id device)
 {
     char options[PROF_OPTIONS_SIZE], *function = ask_function(kernel);
-    Note note = {prof_private_name(function), device, ask_build(kernel, device, options)};
+    KernelInfo info = {prof_private_name(function), device, ask_build(kernel, device, options)};
     free(function);
-    prof_handles_put(PROF_HANDLES_KERNELS, kernel, &note, sizeof note);
-    return note;
+    prof_handle_table_put(PROF_HANDLES_KERNELS, kernel, &info, sizeof info);
+    return info;
 }
 
 static void format_sizes(char text[SIZES_TEXT_SIZE], cl_uint dimensions, const size_t *sizes)
@@ -73,7 +73,7 @@ static int format_memory(char *text, size_t size, const char *label, cl_kernel k
 }
 
 /* Both texts are what the CSV shows. */
-RARE ProfRef add_variant(const Launch *launch, const ProfVariantKey *key)
+COLD ProfRef add_variant(const Launch *launch, const ProfVariantKey *key)
 {
     char global[SIZES_TEXT_SIZE] = "0", local[SIZES_TEXT_SIZE] = "auto";
     char options[PROF_OPTIONS_SIZE], text[PROF_MAX_NAME], description[PROF_MAX_TEXT];
@@ -106,14 +106,14 @@ static uint64_t hash_launch(uint64_t hash, const Launch *launch)
 static void end_launch(ProfCapture *capture, const Launch *launch)
 {
     cl_device_id device = capture->command.queue.device;
-    Note note;
-    if (!prof_handles_get(PROF_HANDLES_KERNELS, launch->kernel, &note, sizeof note) ||
-        note.device != device)
-        note = take_note(launch->kernel, device);
+    KernelInfo info;
+    if (!prof_handle_table_get(PROF_HANDLES_KERNELS, launch->kernel, &info, sizeof info) ||
+        info.device != device)
+        info = remember_kernel(launch->kernel, device);
 
-    ProfVariantKey key = {note.function, device, hash_launch(note.build, launch)};
+    ProfVariantKey key = {info.function, device, hash_launch(info.build, launch)};
     ProfRef variant = prof_variant_find(&key);
-    capture->command.record.name = note.function;
+    capture->command.record.name = info.function;
     capture->command.record.variant = variant ? variant : add_variant(launch, &key);
     prof_capture_end(capture);
 }
@@ -146,29 +146,29 @@ static cl_int hook_clEnqueueTask(cl_command_queue queue, cl_kernel kernel, PROF_
 }
 
 /* A new kernel may have the handle of one that is gone. */
-static cl_kernel forget_namesake(cl_kernel kernel)
+static cl_kernel forget_reused_handle(cl_kernel kernel)
 {
-    prof_handles_drop(PROF_HANDLES_KERNELS, kernel);
+    prof_handle_table_drop(PROF_HANDLES_KERNELS, kernel);
     return kernel;
 }
 
 static cl_kernel hook_clCreateKernel(cl_program program, const char *name, cl_int *error)
 {
-    return forget_namesake(prof_driver.clCreateKernel(program, name, error));
+    return forget_reused_handle(prof_driver.clCreateKernel(program, name, error));
 }
 
 static cl_kernel hook_clCloneKernel(cl_kernel kernel, cl_int *error)
 {
-    return forget_namesake(prof_driver.clCloneKernel(kernel, error));
+    return forget_reused_handle(prof_driver.clCloneKernel(kernel, error));
 }
 
 static cl_int hook_clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel *kernels,
-                                            cl_uint *programs_count)
+                                            cl_uint *callers_count)
 {
-    cl_uint own_count = 0, *count = programs_count || !kernels ? programs_count : &own_count;
+    cl_uint own_count = 0, *count = callers_count || !kernels ? callers_count : &own_count;
     cl_int error = prof_driver.clCreateKernelsInProgram(program, room, kernels, count);
     for (cl_uint i = 0; error == CL_SUCCESS && kernels && i < room && i < *count; i++)
-        forget_namesake(kernels[i]);
+        forget_reused_handle(kernels[i]);
     return error;
 }
 

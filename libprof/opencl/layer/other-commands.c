@@ -57,7 +57,7 @@ SHARING_HOOK(clEnqueueReleaseGLObjects)
 SHARING_HOOK(clEnqueueAcquireEGLObjectsKHR)
 SHARING_HOOK(clEnqueueReleaseEGLObjectsKHR)
 
-void prof_hook_commands(cl_icd_dispatch *table)
+void prof_hook_other_commands(cl_icd_dispatch *table)
 {
     PROF_HOOK(table, clEnqueueNativeKernel);
     PROF_HOOK(table, clEnqueueMarker);

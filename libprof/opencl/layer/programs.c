@@ -13,20 +13,21 @@
 typedef struct {
     uint64_t code;
     char compile_options[PROF_OPTIONS_SIZE]; /* which a driver forgets when it links */
-} Note;
+} ProgramInfo;
 
-static void recall(cl_program program, Note *note)
+static void look_up(cl_program program, ProgramInfo *info)
 {
-    note->code = PROF_HASH_START;
-    note->compile_options[0] = '\0';
-    prof_handles_get(PROF_HANDLES_PROGRAMS, program, note, sizeof *note);
+    info->code = PROF_HASH_START;
+    info->compile_options[0] = '\0';
+    prof_handle_table_get(PROF_HANDLES_PROGRAMS, program, info, sizeof *info);
 }
 
-static void remember(cl_program program, const Note *note)
+static void remember(cl_program program, const ProgramInfo *info)
 {
     if (program)
-        prof_handles_put(PROF_HANDLES_PROGRAMS, program, note,
-                         offsetof(Note, compile_options) + strlen(note->compile_options) + 1);
+        prof_handle_table_put(PROF_HANDLES_PROGRAMS, program, info,
+                              offsetof(ProgramInfo, compile_options) +
+                                  strlen(info->compile_options) + 1);
 }
 
 static uint64_t hash_text(uint64_t hash, const char *text)
@@ -55,8 +56,8 @@ static void append_options(char all[PROF_OPTIONS_SIZE], const char *more)
 uint64_t prof_program_identify(cl_program program, cl_device_id device,
                                char options[PROF_OPTIONS_SIZE])
 {
-    Note note;
-    recall(program, &note);
+    ProgramInfo info;
+    look_up(program, &info);
     size_t size = 0;
     prof_driver.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_OPTIONS, 0, NULL, &size);
     char *given = calloc(size + 1, 1);
@@ -64,9 +65,9 @@ uint64_t prof_program_identify(cl_program program, cl_device_id device,
         prof_driver.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_OPTIONS, size, given,
                                           NULL);
     *options = '\0';
-    append_options(options, note.compile_options);
+    append_options(options, info.compile_options);
     append_options(options, given);
-    uint64_t build = hash_text(note.code, given);
+    uint64_t build = hash_text(info.code, given);
     free(given);
     return build;
 }
@@ -77,11 +78,11 @@ static cl_program hook_clCreateProgramWithSource(cl_context context, cl_uint cou
 {
     cl_program program =
         prof_driver.clCreateProgramWithSource(context, count, strings, lengths, error);
-    Note note = {.code = PROF_HASH_START};
+    ProgramInfo info = {.code = PROF_HASH_START};
     for (cl_uint i = 0; program && i < count; i++)
-        note.code = lengths && lengths[i] ? prof_hash_bytes(note.code, strings[i], lengths[i])
-                                          : hash_text(note.code, strings[i]);
-    remember(program, &note);
+        info.code = lengths && lengths[i] ? prof_hash_bytes(info.code, strings[i], lengths[i])
+                                          : hash_text(info.code, strings[i]);
+    remember(program, &info);
     return program;
 }
 
@@ -92,10 +93,10 @@ static cl_program hook_clCreateProgramWithBinary(cl_context context, cl_uint cou
 {
     cl_program program = prof_driver.clCreateProgramWithBinary(context, count, devices, lengths,
                                                                binaries, statuses, error);
-    Note note = {.code = PROF_HASH_START};
+    ProgramInfo info = {.code = PROF_HASH_START};
     for (cl_uint i = 0; program && i < count; i++)
-        note.code = prof_hash_bytes(note.code, binaries[i], binaries[i] ? lengths[i] : 0);
-    remember(program, &note);
+        info.code = prof_hash_bytes(info.code, binaries[i], binaries[i] ? lengths[i] : 0);
+    remember(program, &info);
     return program;
 }
 
@@ -104,7 +105,7 @@ static cl_program hook_clCreateProgramWithIL(cl_context context, const void *cod
 {
     cl_program program = prof_driver.clCreateProgramWithIL(context, code, length, error);
     if (program)
-        remember(program, &(Note){.code = prof_hash_bytes(PROF_HASH_START, code, length)});
+        remember(program, &(ProgramInfo){.code = prof_hash_bytes(PROF_HASH_START, code, length)});
     return program;
 }
 
@@ -115,7 +116,7 @@ static cl_program hook_clCreateProgramWithBuiltInKernels(cl_context context, cl_
     cl_program program =
         prof_driver.clCreateProgramWithBuiltInKernels(context, count, devices, names, error);
     if (program)
-        remember(program, &(Note){.code = hash_text(PROF_HASH_START, names)});
+        remember(program, &(ProgramInfo){.code = hash_text(PROF_HASH_START, names)});
     return program;
 }
 
@@ -124,10 +125,10 @@ static cl_int hook_clSetProgramSpecializationConstant(cl_program program, cl_uin
 {
     cl_int error = prof_driver.clSetProgramSpecializationConstant(program, id, size, value);
     if (error == CL_SUCCESS) {
-        Note note;
-        recall(program, &note);
-        note.code = prof_hash_bytes(prof_hash_bytes(note.code, &id, sizeof id), value, size);
-        remember(program, &note);
+        ProgramInfo info;
+        look_up(program, &info);
+        info.code = prof_hash_bytes(prof_hash_bytes(info.code, &id, sizeof id), value, size);
+        remember(program, &info);
     }
     return error;
 }
@@ -143,13 +144,13 @@ static cl_int hook_clBuildProgram(cl_program program, cl_uint count, const cl_de
     return error;
 }
 
-static void include(Note *note, cl_uint count, const cl_program *parts)
+static void add_parts(ProgramInfo *info, cl_uint count, const cl_program *parts)
 {
     for (cl_uint i = 0; parts && i < count; i++) {
-        Note part;
-        recall(parts[i], &part);
-        note->code = prof_hash_bytes(note->code, &part.code, sizeof part.code);
-        append_options(note->compile_options, part.compile_options);
+        ProgramInfo part;
+        look_up(parts[i], &part);
+        info->code = prof_hash_bytes(info->code, &part.code, sizeof part.code);
+        append_options(info->compile_options, part.compile_options);
     }
 }
 
@@ -159,13 +160,13 @@ static cl_int hook_clCompileProgram(cl_program program, cl_uint count, const cl_
                                     const cl_program *headers, const char **header_names,
                                     Notify notify, void *data)
 {
-    Note note;
-    recall(program, &note);
-    note.compile_options[0] = '\0';
-    append_options(note.compile_options, options);
-    note.code = hash_text(note.code, options);
-    include(&note, header_count, headers);
-    remember(program, &note);
+    ProgramInfo info;
+    look_up(program, &info);
+    info.compile_options[0] = '\0';
+    append_options(info.compile_options, options);
+    info.code = hash_text(info.code, options);
+    add_parts(&info, header_count, headers);
+    remember(program, &info);
 
     prof_private_begin("clCompileProgram");
     cl_int error = prof_driver.clCompileProgram(program, count, devices, options, header_count,
@@ -179,13 +180,13 @@ static cl_program hook_clLinkProgram(cl_context context, cl_uint count, const cl
                                      const cl_program *parts, Notify notify, void *data,
                                      cl_int *error)
 {
-    Note note = {.code = PROF_HASH_START};
-    include(&note, part_count, parts);
+    ProgramInfo info = {.code = PROF_HASH_START};
+    add_parts(&info, part_count, parts);
     prof_private_begin("clLinkProgram");
     cl_program program = prof_driver.clLinkProgram(context, count, devices, options, part_count,
                                                    parts, notify, data, error);
     prof_private_end("clLinkProgram");
-    remember(program, &note);
+    remember(program, &info);
     return program;
 }
 

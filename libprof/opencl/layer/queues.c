@@ -6,32 +6,32 @@
 
 #include <string.h>
 
-#define LONGEST_LIST 33
+#define MAX_LIST_LENGTH 33
 
 typedef struct {
-    ProfQueue queue;
+    ProfQueueInfo queue;
     bool is_forced;      /* the program did not ask for profiling */
     bool has_other_list; /* the driver's list of properties is not the program's, which is: */
     size_t list_length;  /* with its final 0; none if the program gave no list */
-    cl_queue_properties list[LONGEST_LIST];
-} Note;
+    cl_queue_properties list[MAX_LIST_LENGTH];
+} CreatedQueue;
 
-bool prof_queue_recall(cl_command_queue handle, ProfQueue *queue)
+bool prof_queue_lookup(cl_command_queue handle, ProfQueueInfo *queue)
 {
-    return prof_handles_get(PROF_HANDLES_QUEUES, handle, queue, sizeof *queue);
+    return prof_handle_table_get(PROF_HANDLES_QUEUES, handle, queue, sizeof *queue);
 }
 
-bool prof_queue_get(cl_command_queue handle, ProfQueue *queue)
+bool prof_queue_get(cl_command_queue handle, ProfQueueInfo *queue)
 {
-    return prof_queue_recall(handle, queue) || prof_queue_ask(handle, queue);
+    return prof_queue_lookup(handle, queue) || prof_queue_info_ask(handle, queue);
 }
 
-static cl_command_queue remember(cl_command_queue handle, Note *note)
+static cl_command_queue remember(cl_command_queue handle, CreatedQueue *info)
 {
-    if (handle && prof_queue_ask(handle, &note->queue))
-        prof_handles_put(PROF_HANDLES_QUEUES, handle, note, sizeof *note);
+    if (handle && prof_queue_info_ask(handle, &info->queue))
+        prof_handle_table_put(PROF_HANDLES_QUEUES, handle, info, sizeof *info);
     else if (handle)
-        prof_handles_drop(PROF_HANDLES_QUEUES, handle);
+        prof_handle_table_drop(PROF_HANDLES_QUEUES, handle);
     return handle;
 }
 
@@ -49,25 +49,26 @@ static cl_command_queue hook_clCreateCommandQueue(cl_context context, cl_device_
     if (needs_forcing(properties))
         handle = prof_driver.clCreateCommandQueue(context, device,
                                                   properties | CL_QUEUE_PROFILING_ENABLE, error);
-    Note note = {.is_forced = handle != NULL, .has_other_list = handle != NULL};
+    CreatedQueue info = {.is_forced = handle != NULL, .has_other_list = handle != NULL};
     return remember(handle ? handle
                            : prof_driver.clCreateCommandQueue(context, device, properties, error),
-                    &note);
+                    &info);
 }
 
 /* Copies the list to the note, and to `forced` with profiling on. False if it is to be left. */
-static bool force_list(const cl_queue_properties *list, Note *note, cl_queue_properties *forced)
+static bool force_list(const cl_queue_properties *list, CreatedQueue *info,
+                       cl_queue_properties *forced)
 {
     size_t length = 0, flags_at = 0;
     for (; list && list[length]; length += 2) {
-        if (length + 3 > LONGEST_LIST)
+        if (length + 3 > MAX_LIST_LENGTH)
             return false;
-        forced[length] = note->list[length] = list[length];
-        forced[length + 1] = note->list[length + 1] = list[length + 1];
+        forced[length] = info->list[length] = list[length];
+        forced[length + 1] = info->list[length + 1] = list[length + 1];
         if (list[length] == CL_QUEUE_PROPERTIES)
             flags_at = length + 1;
     }
-    note->list_length = list ? length + 1 : 0;
+    info->list_length = list ? length + 1 : 0;
     if (!flags_at) {
         forced[length] = CL_QUEUE_PROPERTIES;
         flags_at = length + 1;
@@ -81,12 +82,12 @@ cl_command_queue prof_queue_create(ProfCreateQueueFunc create, cl_context contex
                                    cl_device_id device, const cl_queue_properties *list,
                                    cl_int *error)
 {
-    Note note = {0};
-    cl_queue_properties forced[LONGEST_LIST + 2] = {0};
+    CreatedQueue info = {0};
+    cl_queue_properties forced[MAX_LIST_LENGTH + 2] = {0};
     cl_command_queue handle =
-        force_list(list, &note, forced) ? create(context, device, forced, error) : NULL;
-    note.is_forced = note.has_other_list = handle != NULL;
-    return remember(handle ? handle : create(context, device, list, error), &note);
+        force_list(list, &info, forced) ? create(context, device, forced, error) : NULL;
+    info.is_forced = info.has_other_list = handle != NULL;
+    return remember(handle ? handle : create(context, device, list, error), &info);
 }
 
 static cl_command_queue hook_clCreateCommandQueueWithProperties(cl_context context,
@@ -98,19 +99,19 @@ static cl_command_queue hook_clCreateCommandQueueWithProperties(cl_context conte
                              error);
 }
 
-static cl_int replay_list(cl_command_queue handle, const Note *note, size_t size, void *value,
-                          size_t *size_ret)
+static cl_int replay_list(cl_command_queue handle, const CreatedQueue *info, size_t size,
+                          void *value, size_t *size_ret)
 {
     size_t needed;
     cl_int error =
         prof_driver.clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES_ARRAY, 0, NULL, &needed);
     if (error != CL_SUCCESS)
         return error;
-    needed = note->list_length * sizeof *note->list;
+    needed = info->list_length * sizeof *info->list;
     if (value && size < needed)
         return CL_INVALID_VALUE;
     if (value)
-        memcpy(value, note->list, needed);
+        memcpy(value, info->list, needed);
     if (size_ret)
         *size_ret = needed;
     return CL_SUCCESS;
@@ -119,14 +120,14 @@ static cl_int replay_list(cl_command_queue handle, const Note *note, size_t size
 static cl_int hook_clGetCommandQueueInfo(cl_command_queue handle, cl_command_queue_info what,
                                          size_t size, void *value, size_t *size_ret)
 {
-    Note note;
+    CreatedQueue info;
     bool is_known = (what == CL_QUEUE_PROPERTIES || what == CL_QUEUE_PROPERTIES_ARRAY) &&
-                    prof_handles_get(PROF_HANDLES_QUEUES, handle, &note, sizeof note);
-    if (is_known && what == CL_QUEUE_PROPERTIES_ARRAY && note.has_other_list)
-        return replay_list(handle, &note, size, value, size_ret);
+                    prof_handle_table_get(PROF_HANDLES_QUEUES, handle, &info, sizeof info);
+    if (is_known && what == CL_QUEUE_PROPERTIES_ARRAY && info.has_other_list)
+        return replay_list(handle, &info, size, value, size_ret);
 
     cl_int error = prof_driver.clGetCommandQueueInfo(handle, what, size, value, size_ret);
-    if (is_known && what == CL_QUEUE_PROPERTIES && note.is_forced && value && error == CL_SUCCESS) {
+    if (is_known && what == CL_QUEUE_PROPERTIES && info.is_forced && value && error == CL_SUCCESS) {
         cl_command_queue_properties shown;
         memcpy(&shown, value, sizeof shown);
         shown &= ~(cl_command_queue_properties)CL_QUEUE_PROFILING_ENABLE;
@@ -141,19 +142,19 @@ static cl_int hook_clSetCommandQueueProperty(cl_command_queue handle,
                                              cl_command_queue_properties *old)
 {
     const cl_command_queue_properties profiling = CL_QUEUE_PROFILING_ENABLE;
-    Note note;
-    if (!prof_handles_get(PROF_HANDLES_QUEUES, handle, &note, sizeof note))
+    CreatedQueue info;
+    if (!prof_handle_table_get(PROF_HANDLES_QUEUES, handle, &info, sizeof info))
         return prof_driver.clSetCommandQueueProperty(handle, properties, enable, old);
 
     cl_int error = prof_driver.clSetCommandQueueProperty(
         handle, enable ? properties : properties & ~profiling, enable, old);
     if (error != CL_SUCCESS)
         return error;
-    if (old && note.is_forced)
+    if (old && info.is_forced)
         *old &= ~profiling;
     if (properties & profiling)
-        note.is_forced = !enable;
-    remember(handle, &note);
+        info.is_forced = !enable;
+    remember(handle, &info);
     return CL_SUCCESS;
 }
 
@@ -161,9 +162,9 @@ static cl_int hook_clGetEventProfilingInfo(cl_event event, cl_profiling_info wha
                                            void *value, size_t *size_ret)
 {
     cl_command_queue handle;
-    Note note;
+    CreatedQueue info;
     if (prof_event_ask_queue(event, &handle) &&
-        prof_handles_get(PROF_HANDLES_QUEUES, handle, &note, sizeof note) && note.is_forced)
+        prof_handle_table_get(PROF_HANDLES_QUEUES, handle, &info, sizeof info) && info.is_forced)
         return CL_PROFILING_INFO_NOT_AVAILABLE;
     return prof_driver.clGetEventProfilingInfo(event, what, size, value, size_ret);
 }

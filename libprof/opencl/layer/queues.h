@@ -4,10 +4,10 @@
 #include "opencl/queue-info.h"
 
 /* False if the layer did not see it made. */
-bool prof_queue_recall(cl_command_queue handle, ProfQueue *queue);
+bool prof_queue_lookup(cl_command_queue handle, ProfQueueInfo *queue);
 
 /* Otherwise asks the driver. False if the handle is not valid. */
-bool prof_queue_get(cl_command_queue handle, ProfQueue *queue);
+bool prof_queue_get(cl_command_queue handle, ProfQueueInfo *queue);
 
 typedef cl_command_queue (*ProfCreateQueueFunc)(cl_context context, cl_device_id device,
                                                 const cl_queue_properties *list, cl_int *error);

@@ -28,28 +28,28 @@ typedef struct {
     uint64_t sizes[MAX_MAPPINGS]; /* newest first */
 } Mappings;
 
-static uint64_t note_mapping(const void *pointer, uint64_t bytes)
+static uint64_t remember_mapping(const void *pointer, uint64_t bytes)
 {
     Mappings mappings = {0};
-    prof_handles_get(PROF_HANDLES_MAPPINGS, pointer, &mappings, sizeof mappings);
+    prof_handle_table_get(PROF_HANDLES_MAPPINGS, pointer, &mappings, sizeof mappings);
     memmove(mappings.sizes + 1, mappings.sizes, (MAX_MAPPINGS - 1) * sizeof bytes);
     mappings.sizes[0] = bytes;
     mappings.count += mappings.count < MAX_MAPPINGS;
-    prof_handles_put(PROF_HANDLES_MAPPINGS, pointer, &mappings, sizeof mappings);
+    prof_handle_table_put(PROF_HANDLES_MAPPINGS, pointer, &mappings, sizeof mappings);
     return bytes;
 }
 
 static uint64_t take_mapping(const void *pointer)
 {
     Mappings mappings;
-    if (!prof_handles_get(PROF_HANDLES_MAPPINGS, pointer, &mappings, sizeof mappings))
+    if (!prof_handle_table_get(PROF_HANDLES_MAPPINGS, pointer, &mappings, sizeof mappings))
         return PROF_NO_VALUE;
     uint64_t bytes = mappings.sizes[0];
     memmove(mappings.sizes, mappings.sizes + 1, (MAX_MAPPINGS - 1) * sizeof bytes);
     if (--mappings.count > 0)
-        prof_handles_put(PROF_HANDLES_MAPPINGS, pointer, &mappings, sizeof mappings);
+        prof_handle_table_put(PROF_HANDLES_MAPPINGS, pointer, &mappings, sizeof mappings);
     else
-        prof_handles_drop(PROF_HANDLES_MAPPINGS, pointer);
+        prof_handle_table_drop(PROF_HANDLES_MAPPINGS, pointer);
     return bytes;
 }
 
@@ -158,7 +158,7 @@ static cl_int hook_clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buf
 
 static void end_mapping(ProfCapture *capture, const void *pointer, uint64_t bytes)
 {
-    capture->command.record.values[PROF_VALUE_BYTES] = note_mapping(pointer, bytes);
+    capture->command.record.values[PROF_VALUE_BYTES] = remember_mapping(pointer, bytes);
     prof_capture_end(capture);
 }
 
@@ -235,7 +235,7 @@ static cl_int hook_clEnqueueSVMMemFill(cl_command_queue queue, void *to, const v
 static cl_int hook_clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags flags,
                                    void *pointer, size_t size, PROF_WAITS_AND_EVENT)
 {
-    TRANSFER(clEnqueueSVMMap, blocking, note_mapping(pointer, size), blocking, flags, pointer,
+    TRANSFER(clEnqueueSVMMap, blocking, remember_mapping(pointer, size), blocking, flags, pointer,
              size);
 }
 
@@ -249,7 +249,8 @@ static void *hook_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t 
 {
     void *pointer = prof_driver.clSVMAlloc(context, flags, size, alignment);
     if (pointer)
-        prof_handles_put(PROF_HANDLES_ALLOCATIONS, pointer, &(uint64_t){size}, sizeof(uint64_t));
+        prof_handle_table_put(PROF_HANDLES_ALLOCATIONS, pointer, &(uint64_t){size},
+                              sizeof(uint64_t));
     return pointer;
 }
 
@@ -259,7 +260,8 @@ static uint64_t range_bytes(cl_uint count, const void **pointers, const size_t *
     uint64_t bytes = 0;
     for (cl_uint i = 0; i < count; i++) {
         uint64_t size = sizes ? sizes[i] : 0;
-        if (!size && !prof_handles_get(PROF_HANDLES_ALLOCATIONS, pointers[i], &size, sizeof size))
+        if (!size &&
+            !prof_handle_table_get(PROF_HANDLES_ALLOCATIONS, pointers[i], &size, sizeof size))
             return PROF_NO_VALUE;
         bytes += size;
     }

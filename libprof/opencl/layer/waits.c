@@ -3,11 +3,11 @@
 #include "opencl/layer/hooks.h"
 #include "opencl/layer/queues.h"
 
-static void harvest_beside(cl_command_queue handle)
+static void collect_context_of(cl_command_queue handle)
 {
-    ProfQueue queue;
+    ProfQueueInfo queue;
     if (prof_queue_get(handle, &queue))
-        prof_collector_harvest(queue.context);
+        prof_collector_collect(queue.context);
 }
 
 static cl_int hook_clFinish(cl_command_queue queue)
@@ -15,7 +15,7 @@ static cl_int hook_clFinish(cl_command_queue queue)
     prof_private_begin("clFinish");
     cl_int error = prof_driver.clFinish(queue);
     prof_private_end("clFinish");
-    harvest_beside(queue);
+    collect_context_of(queue);
     return error;
 }
 
@@ -28,19 +28,19 @@ static cl_int hook_clWaitForEvents(cl_uint count, const cl_event *events)
     if (error == CL_SUCCESS &&
         prof_driver.clGetEventInfo(*events, CL_EVENT_CONTEXT, sizeof(cl_context), &context, NULL) ==
             CL_SUCCESS)
-        prof_collector_harvest(context);
+        prof_collector_collect(context);
     return error;
 }
 
 static cl_int hook_clReleaseCommandQueue(cl_command_queue queue)
 {
-    harvest_beside(queue);
+    collect_context_of(queue);
     return prof_driver.clReleaseCommandQueue(queue);
 }
 
 static cl_int hook_clReleaseContext(cl_context context)
 {
-    prof_collector_harvest(context);
+    prof_collector_collect(context);
     return prof_driver.clReleaseContext(context);
 }
 

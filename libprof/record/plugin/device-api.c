@@ -5,7 +5,7 @@
 #include "record/store/names.h"
 
 static ProfCollector *collectors;
-static ProfFollowFunc layer;
+static ProfClEventFunc layer;
 static bool expects_names;
 
 void prof_private_add_collector(ProfCollector *collector)
@@ -51,13 +51,13 @@ uint32_t prof_private_count_pending(int change)
     return prof_add(prof_header()->pending_commands, (uint32_t)change);
 }
 
-void prof_private_set_layer(ProfFollowFunc follow)
+void prof_private_set_layer(ProfClEventFunc on_cl_event)
 {
     prof_store(prof_header()->has_layer, 1);
-    prof_publish(layer, follow);
+    prof_publish(layer, on_cl_event);
 }
 
-ProfFollowFunc prof_private_get_layer(void)
+ProfClEventFunc prof_private_get_layer(void)
 {
     return prof_acquire(layer);
 }

@@ -32,13 +32,13 @@ PROF_PRIVATE_API uint32_t prof_private_count_pending(int change);
 /* For OpenCL alone. The layer and libprof-opencl do not link to each other, so they meet here. */
 
 /* The layer takes over the work of prof_cl_event(), so that no command counts twice. */
-typedef void (*ProfFollowFunc)(void *event, const char *name);
+typedef void (*ProfClEventFunc)(void *event, const char *name);
 
 /* Called by the layer, once it has started the run. */
-PROF_PRIVATE_API void prof_private_set_layer(ProfFollowFunc follow);
+PROF_PRIVATE_API void prof_private_set_layer(ProfClEventFunc on_cl_event);
 
 /* NULL if there is no layer. */
-PROF_PRIVATE_API ProfFollowFunc prof_private_get_layer(void);
+PROF_PRIVATE_API ProfClEventFunc prof_private_get_layer(void);
 
 /* libprof-opencl tells the layer that it is loaded: only then can a program name its commands. */
 PROF_PRIVATE_API void prof_private_expect_names(void);

@@ -12,9 +12,9 @@
 #include <stdint.h>
 
 #if defined(__x86_64__)
-#define PROF_LARGEST_PAGE 4096
+#define PROF_MAX_PAGE_SIZE 4096
 #else
-#define PROF_LARGEST_PAGE 65536
+#define PROF_MAX_PAGE_SIZE 65536
 #endif
 
 /* Below this, ticks times the rate fits 64 bits and the result fits a short slot, for any counter
@@ -25,8 +25,8 @@
 #define PROF_GATE_PAUSED ((void *)-2)
 
 typedef struct {
-    _Alignas(PROF_LARGEST_PAGE) uintptr_t begin_limit; /* a hot begin has its gate below this */
-    uint64_t short_ticks;                              /* a hot end has its duration below this */
+    _Alignas(PROF_MAX_PAGE_SIZE) uintptr_t begin_limit; /* a hot begin has its gate below this */
+    uint64_t short_ticks;                               /* a hot end has its duration below this */
     const void *skipping_gate; /* PROF_GATE_PAUSED during a pause, and otherwise NULL */
     bool has_run;              /* one that this very process started */
 } ProfHotPath;
