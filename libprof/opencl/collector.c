@@ -133,7 +133,7 @@ static bool is_last_thread(void)
 }
 
 /* False if work came in just then, and this thread is to go on. */
-static bool may_exit_thread(void)
+static bool try_to_exit_thread(void)
 {
     prof_store(has_thread, false);
     prof_fence_before_check();
@@ -153,10 +153,10 @@ static void *poll_commands(void *unused)
         bool is_idle = poll_once();
         interval_ns = POLL_NS + 4 * (prof_read_clock(CLOCK_MONOTONIC) - start);
         interval_ns = interval_ns < MAX_POLL_NS ? interval_ns : MAX_POLL_NS;
-        if (is_idle && !wait_with_timeout(&wake_up, IDLE_EXIT_NS) && may_exit_thread())
+        if (is_idle && !wait_with_timeout(&wake_up, IDLE_EXIT_NS) && try_to_exit_thread())
             return unused;
         if (start - checked_at > IDLE_EXIT_NS) {
-            if (!is_idle && is_last_thread() && may_exit_thread())
+            if (!is_idle && is_last_thread() && try_to_exit_thread())
                 return unused;
             checked_at = start;
         }

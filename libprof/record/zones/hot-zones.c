@@ -16,7 +16,7 @@
 #define HOT static inline __attribute__((always_inline))
 #define NOINLINE static __attribute__((noinline))
 
-HOT void close_gate(void)
+HOT void mark_gate_busy(void)
 {
     prof_thread.gate = PROF_GATE_BUSY_HERE;
     prof_fence_for_signals();
@@ -82,7 +82,7 @@ HOT bool enter_paused(const ProfSegNode *gate)
 {
     if (unlikely(gate != prof_load(prof_hot_path.skipping_gate)))
         return false;
-    close_gate();
+    mark_gate_busy();
     if (likely(prof_thread.knows_zone))
         return true;
     set_gate(PROF_GATE_CLOSED);
@@ -120,7 +120,7 @@ __attribute__((nonnull)) uint64_t prof_site_begin_(ProfSite_ *site)
     ProfSegNode *parent = prof_thread.gate;
     if (unlikely(!may_begin(parent)))
         return skip_or_begin_slowly(parent, site, NULL);
-    close_gate();
+    mark_gate_busy();
     const ProfRef *hint = prof_thread.hint;
     char *base = prof_arena_base;
     uint64_t key = prof_load(site->cache), now = read_counter_here();
@@ -147,7 +147,7 @@ void prof_begin(const char *name)
         skip_or_begin_slowly(parent, NULL, name);
         return;
     }
-    close_gate();
+    mark_gate_busy();
     ProfSegNode *zone = prof_at(*prof_thread.hint);
     ProfRef predicted = prof_seg_node_name(zone);
     uint64_t now = read_counter_here();
@@ -166,7 +166,7 @@ typedef struct {
 
 HOT Ending start_ending(void)
 {
-    close_gate();
+    mark_gate_busy();
     Ending ending = {prof_thread.track, prof_arena_base, 0};
     ending.now = read_counter_here();
     return ending;
