@@ -12,7 +12,8 @@
 
 #include <string.h>
 
-/* NULL if the innermost zone is not being recorded. */
+/* The innermost zone, or NULL if it is not being recorded. If no zone is open, that is a loss under
+ * the name of `call`. */
 static ProfSegNode *innermost_for(const char *call)
 {
     if (prof_thread.dropped || prof_skipped_is_innermost())
@@ -29,7 +30,7 @@ void prof_items(uint64_t n)
     if (!prof_gate_enter(PROF_ENTER_ADDING))
         return;
     ProfSegNode *zone = innermost_for("prof_items");
-    /* Such as a negative count. */
+    /* A sum this large is a mistake, such as a negative count. */
     if (zone && n > (uint64_t)INT64_MAX - zone->items)
         prof_count_loss(PROF_LOSS_OUT_OF_RANGE, prof_seg_node_name(zone));
     else if (zone)

@@ -97,7 +97,7 @@ static bool is_usable(const char *metric, const char *unit)
     for (size_t i = 0; i < sizeof taken / sizeof *taken; i++)
         if (strcmp(metric, taken[i]) == 0)
             return false;
-    /* Commands have these two, and a view has one unit for each metric. */
+    /* Device commands have these two metrics too, and a view has one unit for each metric. */
     if (strcmp(metric, PROF_METRIC_BYTES) == 0)
         return unit && strcmp(unit, "B") == 0;
     return strcmp(metric, PROF_METRIC_QUEUE_WAIT) != 0 || (unit && strcmp(unit, "ns") == 0);

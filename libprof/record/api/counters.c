@@ -1,3 +1,4 @@
+/* prof_counter(): each value goes into its counter's running figures, and into the ring. */
 #include "prof.h"
 #include "record/store/clock.h"
 #include "record/store/losses.h"

@@ -19,14 +19,15 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* For a fork in a signal handler that interrupted libprof: the call has to finish in the child
- * too, and does so in this copy of the segment. That child records nothing. */
+/* For a fork in a signal handler that interrupted libprof: the interrupted call has to finish in
+ * the child too, and does so in this copy of the segment. That child records nothing. */
 static ProfArenaCopy scratch_segment;
 
 static bool parent_has_run;
 static bool is_forked_child;
 
-/* In signal handlers that have interrupted a fork. Their children record nothing. */
+/* How many forks are under way in signal handlers that have interrupted another fork. Their
+ * children record nothing. */
 static unsigned nested_forks;
 
 static void before_fork(void)
@@ -65,9 +66,10 @@ static void forget_parents_run(void)
 {
     prof_descriptions_after_fork_in_child();
     if (prof_gate_is_busy(prof_thread.gate))
-        prof_thread.track = NULL; /* there was no memory for the copy */
+        prof_thread.track = NULL; /* there was no memory for scratch_segment */
     prof_open_zones_after_fork_in_child();
-    /* A hot begin that a signal handler's fork has overtaken must find a hint that fails. */
+    /* If a signal handler forked in the middle of a hot begin, that begin goes on in the child. It
+     * must find a hint that matches no zone. */
     ProfRef *no_hint = prof_thread.track ? &prof_thread.track->shared.root : NULL;
     prof_thread = (ProfThread){.gate = PROF_GATE_CLOSED,
                                .hint = no_hint,
@@ -117,7 +119,7 @@ static void read_out(void *saved)
  * count. The memory stays mapped for threads that are still running. */
 __attribute__((destructor)) static void end_run(void)
 {
-    /* The second is a child of vfork() that calls exit(). */
+    /* A child of vfork() that calls exit() shares its parent's memory, so only the pid shows it. */
     if (prof_run_is_parents() || (prof_run_has_started() && prof_header()->pid != getpid()))
         return;
     prof_run_note_exit();

@@ -1,3 +1,5 @@
+/* The public calls for spans: durations that are filed under a zone, but are no part of its
+ * time. */
 #include "base/hash.h"
 #include "prof.h"
 #include "record/store/clock.h"
@@ -31,7 +33,8 @@ void prof_record(const char *name, uint64_t ns)
     prof_gate_leave();
 }
 
-/* It shows that a span is this run's own: the references in any other could point anywhere. */
+/* Shows that a span was begun in this run. The references in any other span could point
+ * anywhere. */
 static uint64_t checksum_of(const ProfSpan *span)
 {
     const ProfSegHeader *header = prof_header();

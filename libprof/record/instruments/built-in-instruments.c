@@ -74,7 +74,8 @@ int prof_built_in_probe(const ProfBuiltIn *built_in)
 {
     if (!built_in->read)
         return prof_perf_event_probe(&built_in->event);
-    /* Every process has run and faulted, but some sandboxes answer with zeroes. */
+    /* Every process has used CPU time and had page faults, but some sandboxes answer with
+     * zeroes. */
     bool is_counted =
         built_in->read == read_cpu_time ? read_cpu_time() > 0 : usage_of(RUSAGE_SELF).ru_minflt > 0;
     return is_counted ? 0 : -ENOSYS;

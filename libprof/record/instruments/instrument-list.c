@@ -46,7 +46,8 @@ static void toggle(ProfInstrument *instrument)
     prof_mode_set(PROF_MODE_INSTRUMENTS, count_on > 0);
 }
 
-/* A new entry takes over the texts, and sets `wanted->metric` to NULL. */
+/* If the metric is new, its entry takes `wanted`'s metric and unit (transfer full), and
+ * `wanted->metric` becomes NULL to say so. Needs the lock. */
 static int turn_on(ProfInstrument *wanted)
 {
     ProfInstrument *entry = find(wanted->metric);
@@ -92,7 +93,7 @@ static void turn_on_by_name(const char *name, size_t length)
     snprintf(shown, sizeof shown, "%.*s", (int)length, name);
     const char *metric = built_in ? built_in->metric : shown;
     if (prof_name_find(metric))
-        return; /* it was given twice */
+        return; /* the variable names it twice, and one warning is enough */
     prof_built_in_list(choices, sizeof choices);
     prof_warn("PROF_INSTRUMENTS: leaving out %s: %s%s", metric,
               built_in ? prof_built_in_explain(result) : "the choices are ",
@@ -141,7 +142,8 @@ int prof_instrument_list_add_built_in(const char *metric)
 
 static bool wait_for_readers(ProfInstrument *instrument)
 {
-    /* Paired with the fence in prof_instrument_read(): it sees the change, or we see it there. */
+    /* Paired with the fence in prof_instrument_read(): either that thread sees the new serial, or
+     * this one sees it among the readers. */
     prof_fence_before_check();
     uint64_t deadline = prof_read_clock(CLOCK_MONOTONIC) + MAX_REMOVAL_NS;
     while (prof_acquire(instrument->readers) > 0) {

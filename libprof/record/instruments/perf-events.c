@@ -9,12 +9,12 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* The host keeps the rest of its limit on open files. */
+/* At most a quarter of the limit on open files is ours; the host keeps the rest. */
 #define SHARE_OF_DESCRIPTORS 4
 #define READS_BETWEEN_ATTEMPTS 1000
 
 typedef struct {
-    uint64_t id; /* the kernel's; 0 while closed */
+    uint64_t id; /* the kernel's ID for the event; 0 while closed */
     int fd;
     uint32_t reads_to_skip; /* after a failure to open */
 } Descriptor;
@@ -40,7 +40,7 @@ static int open_event(const ProfPerfEvent *event)
     };
     int fd = (int)syscall(SYS_perf_event_open, &attributes, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
     if (fd >= 0 && fd <= STDERR_FILENO) {
-        /* A daemon expects its next open() to get this number. */
+        /* A daemon that has closed a standard stream expects its next open() to get this number. */
         int low = fd;
         fd = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
         syscall(SYS_close, low);
@@ -54,7 +54,7 @@ int prof_perf_event_probe(const ProfPerfEvent *event)
     return fd < 0 ? fd : (int)syscall(SYS_close, fd);
 }
 
-/* The host may have closed it, and have a file of its own under that number. */
+/* The host may have closed the descriptor, and have a file of its own under that number. */
 static bool is_still_ours(const Descriptor *descriptor)
 {
     uint64_t id = 0;
@@ -99,7 +99,8 @@ bool prof_perf_event_read(ProfTrack *track, const ProfPerfEvent *event, ProfInst
     if (!descriptor || (!is_still_ours(descriptor) && !reopen(descriptor, event)) ||
         syscall(SYS_read, descriptor->fd, &reading, sizeof reading) != sizeof reading)
         return false;
-    /* Events take turns when there are too few counters, and a reopened one starts afresh. */
+    /* Events take turns when there are too few counters, and a reopened one starts afresh. Either
+     * changes `gaps`. */
     *result = (ProfInstrumentValue){reading.value, reading.time_enabled - reading.time_running +
                                                        (descriptor->id << 40)};
     return true;
@@ -122,7 +123,7 @@ void prof_perf_events_after_fork_in_child(void)
 {
     for (const ProfPerfEvents *events = all_threads; events; events = events->next) {
         for (int i = 0; i < PROF_MAX_PERF_EVENTS; i++) {
-            Descriptor copy = events->descriptors[i]; /* the parent's threads run on */
+            Descriptor copy = events->descriptors[i]; /* the parent still writes to it */
             if (is_still_ours(&copy))
                 syscall(SYS_close, copy.fd);
         }

@@ -8,7 +8,7 @@
 #include "record/thread/thread.h"
 #include "record/tracks/series.h"
 
-/* Ties a reading to one call, and to one spell of its instrument. */
+/* Ties a reading to one call of the zone, and to one period in which its instrument was on. */
 static uint64_t call_id_of(const ProfSegNode *zone, uint32_t serial)
 {
     return prof_hash_word(prof_token_of(zone), serial) | 1;
@@ -58,7 +58,7 @@ void prof_instruments_begin(ProfSegNode *zone)
 void prof_instruments_end(const ProfSegNode *zone)
 {
     ProfInstrument *first;
-    ProfRef measured = 0; /* a list, through sibling_hint */
+    ProfRef measured = 0; /* the nodes to update, linked by sibling_hint */
     for (size_t i = prof_instrument_list_get(&first); i-- > 0;) {
         uint32_t serial;
         ProfInstrumentValue reading;

@@ -44,7 +44,8 @@ static bool is_from_before_reset(const ProfCommandRecord *command)
     return command->track && command->generation != command->track->track->shared.generation;
 }
 
-/* A node for each value that the command has, if there is room. */
+/* Finds or adds a node for each value that the command has. The others, and those with no room, are
+ * NULL. */
 static void find_series(const ProfCommandRecord *command, ProfSegNode *nodes[PROF_VALUE_COUNT])
 {
     const ProfDeviceTrack *device = command->track;
@@ -72,7 +73,7 @@ static bool make_shadow(ProfSegNode *node)
     return true;
 }
 
-/* Returns the node of its time, or NULL if that was a loss. */
+/* Returns the node of the command's time, or NULL if the time was not recorded. */
 static ProfSegNode *add_values(ProfCommandRecord *command, bool is_provisional)
 {
     command->series = 0;

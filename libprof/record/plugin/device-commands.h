@@ -1,7 +1,8 @@
-/* Files finished OpenCL commands on their devices' tracks. One caller at a time.
+/* Records finished commands on their devices' tracks, for a collector. One caller at a time.
  *
  * A command that the program may still name is added as provisional. It shows at once under its
- * default name, and is later either settled there or renamed, with every figure kept exact. */
+ * default name, and is later either settled (made final there) or renamed, with every figure kept
+ * exact. */
 #pragma once
 
 #include "record/plugin/device-api.h"
@@ -23,32 +24,35 @@ typedef struct ProfCommandRecord {
     TAILQ_ENTRY(ProfCommandRecord) link;
     ProfDeviceTrack *track;
     ProfKind kind;
-    ProfRef zone; /* in which it was enqueued */
+    ProfRef zone; /* the host's zone in which it was enqueued */
     uint32_t queue_tag;
     ProfRef name, variant;
     ProfRef new_name;
     ProfRef series;      /* the node of its time, once it is recorded */
     uint32_t generation; /* in which it was enqueued; a later reset leaves it out */
-    uint64_t iteration;  /* likewise */
+    uint64_t iteration;  /* in which it was enqueued */
     uint64_t begin;      /* ticks */
     uint64_t values[PROF_VALUE_COUNT];
 } ProfCommandRecord;
 
 typedef TAILQ_HEAD(ProfCommandList, ProfCommandRecord) ProfCommandList;
 
-/* NULL if there is no room. */
+/* Makes a track for a device. Returns (transfer none) (nullable): NULL if there is no room. */
 PROF_PRIVATE_API ProfDeviceTrack *prof_private_add_device(const char *name);
 
-/* A value that cannot be recorded is counted as a loss, and becomes PROF_NO_VALUE. */
+/* Adds `command` (transfer none) to the figures. A value that cannot be recorded is counted as a
+ * loss, and becomes PROF_NO_VALUE. */
 PROF_PRIVATE_API void prof_private_add_command(ProfCommandRecord *command, bool is_provisional);
 
+/* Makes a provisional command final, under the name that it has. */
 PROF_PRIVATE_API void prof_private_settle_command(const ProfCommandRecord *command);
 
-/* Settles each of `renamed` under its new name. `provisional` must hold all the others. */
+/* Settles each of `renamed` under its `new_name`. `provisional` must hold all the other provisional
+ * commands. */
 PROF_PRIVATE_API void prof_private_rename_commands(ProfCommandList *renamed,
                                                    const ProfCommandList *provisional);
 
-/* One iteration's sum for a series, unless there has been a reset since. */
+/* Adds one iteration's sum to a series, unless there has been a reset since `generation`. */
 PROF_PRIVATE_API void prof_private_add_iteration(const ProfDeviceTrack *device, ProfRef series,
                                                  uint32_t generation, uint64_t ns);
 

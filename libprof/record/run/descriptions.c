@@ -13,7 +13,7 @@ typedef struct Described {
 
 static Described *described;
 
-/* Each name and its description in turn, with their NULs. */
+/* In a forked child, the parent's descriptions: each name and its text in turn, with their NULs. */
 static char *inherited;
 static size_t inherited_size;
 

@@ -4,8 +4,8 @@
 #include "record/store/clock.h"
 #include "record/thread/thread.h"
 
-/* The quickest round counts: the first is cold, and any may be interrupted. A round's mean sees
- * through a counter whose steps are longer than a zone. */
+/* The quickest round counts: the first is cold, and any may be interrupted. A round has many calls,
+ * since the processor's counter may advance in steps that are longer than a zone. */
 #define ROUNDS 3
 #define CALLS 24
 
@@ -13,8 +13,10 @@ typedef struct {
     uint64_t inside, around; /* ns, for CALLS calls */
 } Round;
 
-/* Empty zones take the real hot path, to a node and a ring that are in no list. One that leaves
- * the hot path is turned away, as the run has not started, and spoils its round. */
+/* Times empty zones on the real hot path, with a node and a ring that no reader can find. A zone
+ * that leaves the hot path is refused, as the run has not started, and its round does not count.
+ *
+ * These are the only calls from a lower folder of record/ to a higher one. */
 static Round time_zones(ProfSegNode *zone)
 {
     static ProfSegSlot slots[CALLS];
@@ -31,7 +33,8 @@ static Round time_zones(ProfSegNode *zone)
     return (Round){zone->total - total, track.shared.ring.head == CALLS ? ns : UINT64_MAX};
 }
 
-/* Without the counter there is no hot path. The two readings are then the least that it costs. */
+/* Without the processor's counter there is no hot path. A zone then costs at least its two readings
+ * of the clock. */
 static Round time_readings(void)
 {
     uint64_t start = prof_clock_now(), end = start;
@@ -57,7 +60,8 @@ ProfOverhead prof_overhead_measure(void)
     return inside > 0 ? (ProfOverhead){.inside = inside, .around = around} : (ProfOverhead){0};
 }
 
-/* The end takes as long again. The quickest counts, since instruments come and go. */
+/* Doubled, since the zone's end takes as long again. The minimum is kept, since instruments come
+ * and go. */
 void prof_overhead_note_instruments(uint64_t began_at)
 {
     uint64_t ns = 2 * prof_ns_between(began_at, prof_clock_now(), prof_clock_rate());

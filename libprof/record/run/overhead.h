@@ -6,5 +6,6 @@
 /* Needs the lock, and a segment that no thread has begun to record in. */
 ProfOverhead prof_overhead_measure(void);
 
-/* After the instruments were read for a begin. Trying them beforehand would call the user's. */
+/* Call after the instruments were read for a begin, with the ticks from before that. They cannot be
+ * measured in advance, since that would call the user's own `read` functions. */
 void prof_overhead_note_instruments(uint64_t began_at);

@@ -65,7 +65,7 @@ static void fill_header(ProfSegHeader *header, const uint64_t id[2])
 
 static bool create_run(void)
 {
-    /* A forked child keeps what its parent read, and repeats no warning. */
+    /* A forked child keeps the settings that its parent read, and repeats no warning. */
     static bool is_first = true;
     if (is_first)
         prof_settings_read();
@@ -111,7 +111,7 @@ bool prof_run_start(void)
         return false;
     int saved_errno = errno;
     prof_lock_between_forks();
-    /* The host may have zones in its own open() or mmap(). */
+    /* The host may have zones in its own open() or mmap(), which would come back here. */
     static bool is_starting;
     if (!has_segment && !is_starting && !prof_load(prof_off_)) {
         is_starting = true;

@@ -1,12 +1,13 @@
-/* The life of a run: it starts at first use, starts afresh in a forked child, and ends at exit. */
+/* Starts the run: one process's recording, with its segment. It starts at first use, and afresh in
+ * a forked child. */
 #pragma once
 
 #include "record/thread/hot-path.h"
 
-/* False if nothing is to be recorded. It keeps errno. */
+/* Starts the run if need be. False if nothing is to be recorded. It keeps errno. */
 bool prof_run_start(void);
 
-/* What a call returns when the run did not start: under PROF_OFF that is no error. */
+/* What a public call returns when the run did not start: under PROF_OFF that is no error. */
 int prof_run_error(void);
 
 static inline bool prof_run_has_started(void)

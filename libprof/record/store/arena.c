@@ -15,9 +15,10 @@
 
 char *prof_arena_base;
 static uint32_t capacity;
+/* How many bytes have the file, or writable private memory, behind them. */
 static uint32_t backed;
 static uint32_t used;
-static bool is_private; /* from `backed` on */
+static bool is_private; /* memory from `backed` on is not in the file */
 
 static uint64_t round_up(uint64_t value, uint32_t unit)
 {
@@ -37,7 +38,8 @@ static bool warn_of_no_memory(void)
     return false;
 }
 
-/* A piece at a time, since writable private memory counts against the host's limits. */
+/* Memory is made writable a piece at a time, since writable private memory counts against the
+ * host's limits. */
 static bool make_writable(uint32_t from, uint32_t to)
 {
     return mprotect(prof_arena_base + from, to - from, PROT_READ | PROT_WRITE) == 0;
@@ -46,7 +48,7 @@ static bool make_writable(uint32_t from, uint32_t to)
 bool prof_arena_open(const char *file_name)
 {
     capacity = prof_settings.memory & ~(GROWTH_UNIT - 1);
-    /* Inaccessible, or a host that has called mlockall() would fault it all in. */
+    /* PROT_NONE, or a host that has called mlockall() would fault it all in. */
     while (!(prof_arena_base = map_private(NULL, capacity, PROT_NONE))) {
         /* Address space is short: leave most of what there is to the host. */
         capacity = capacity / 16 & ~(GROWTH_UNIT - 1);
@@ -114,7 +116,7 @@ void prof_arena_adopt_copy(ProfArenaCopy copy)
 {
     map_private(prof_arena_base, prof_header()->capacity, PROT_NONE);
     mremap(copy.bytes, copy.size, copy.size, MREMAP_MAYMOVE | MREMAP_FIXED, prof_arena_base);
-    make_writable(copy.size, backed); /* what other threads have added since */
+    make_writable(copy.size, backed); /* what other threads have added since the copy */
     is_private = true;
 }
 

@@ -26,7 +26,8 @@ static inline ProfSegHeader *prof_header(void)
  * made, the memory is private. Needs the lock. */
 bool prof_arena_open(const char *file_name);
 
-/* Zeroed memory, or NULL at the cap. It takes the lock only when the file must grow. */
+/* Zeroed memory that is never freed (transfer none), or NULL if the segment is full. It takes the
+ * lock only when the file must grow. */
 void *prof_arena_alloc(size_t size, uint32_t alignment);
 
 static inline bool prof_arena_holds(const void *record)
@@ -35,16 +36,17 @@ static inline bool prof_arena_holds(const void *record)
 }
 
 typedef struct {
-    char *bytes; /* a private mapping, or NULL */
+    char *bytes; /* a private mapping (nullable) */
     uint32_t size;
 } ProfArenaCopy;
 
-/* A forked child can put the copy in the segment's place. */
+/* Copies the segment (transfer full): munmap() the copy, or adopt it. */
 ProfArenaCopy prof_arena_copy(void);
+/* In a forked child: puts `copy` (transfer full) in the segment's place. */
 void prof_arena_adopt_copy(ProfArenaCopy copy);
 
 /* How much of the segment can be read without a fault. */
 uint32_t prof_arena_size(void);
 
-/* Every record that this process has made lies below this. */
+/* Every record that this process has made lies below this offset. */
 uint32_t prof_arena_used(void);

@@ -18,7 +18,8 @@ static ClockPair anchor;
 static uint64_t measured_rate;
 static bool settled;
 
-/* UINT64_MAX while one thread refines the rate, which keeps the others out. */
+/* The ticks at which the rate is next measured. UINT64_MAX while one thread does so, which keeps
+ * the others out. */
 static uint64_t refine_at;
 
 static bool kernel_trusts_counter(void)
@@ -34,7 +35,8 @@ static bool kernel_trusts_counter(void)
     return trusted;
 }
 
-/* The tightest of a few brackets, since any one of them may be interrupted. */
+/* Reads CLOCK_MONOTONIC between two readings of the counter. The quickest of a few attempts counts,
+ * since any one of them may be interrupted. */
 static ClockPair read_pair(void)
 {
     ClockPair best = {0};

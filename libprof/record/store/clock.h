@@ -1,4 +1,5 @@
-/* Ticks, and their rate against CLOCK_MONOTONIC. The rate lives in the segment's header. */
+/* The run's clock. It counts ticks, of the processor's counter if the kernel trusts that, and
+ * measures their rate against CLOCK_MONOTONIC. The rate lives in the segment's header. */
 #pragma once
 
 #include "base/atomics.h"
@@ -15,7 +16,8 @@ void prof_clock_start(void);
 /* Improves the rate, if enough time has gone by. Called on rare paths; it never waits. */
 void prof_clock_refine(uint64_t now);
 
-/* From `began`, or from the last reset or the start of the run if that is later. */
+/* The time until `now` from `began`, or from the last reset or the start of the run if that is
+ * later. */
 uint64_t prof_clock_ns_since(uint64_t began, uint64_t now);
 
 static inline bool prof_clock_is_counter(void)

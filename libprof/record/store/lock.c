@@ -18,7 +18,8 @@ static unsigned nesting;
 static Interruptions held_by_owner;
 static bool is_changing_inherited_state;
 
-/* It checks for errors, which shows a fork in a handler that has interrupted a fork. */
+/* Held from before a fork until after it. It is an error-checking mutex, so that a fork in a signal
+ * handler that has interrupted a fork is noticed, and does not deadlock. */
 static pthread_mutex_t fork_mutex = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 static bool is_forking; /* this and `forker` need `mutex` */
 static pthread_t forker;
@@ -92,7 +93,7 @@ void prof_lock_end_fork_in_parent(void)
 bool prof_lock_end_fork_in_child(void)
 {
     bool is_whole = !prof_exchange(is_changing_inherited_state, false);
-    /* Their holders are not in this process. */
+    /* The threads that held the mutexes are not in this process. */
     mutex = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     fork_mutex = (pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
     nesting = 0;

@@ -31,7 +31,7 @@ void prof_count_named_loss(ProfLossCause cause, const char *text)
         text = excerpt;
     }
 
-    /* Names that the table has no room for must not use up the segment. */
+    /* Once the table of named losses is full, new names must not use up the segment. */
     bool has_room = prof_load(prof_header()->named_losses[PROF_SEG_NAMED_LOSSES - 1].key) == 0;
     ProfRef name = 0;
     if (text && *text)

@@ -6,11 +6,13 @@
 /* `name` may be 0. When the table of names is full, the loss is counted without its name. */
 void prof_count_loss(ProfLossCause cause, ProfRef name);
 
-/* For a name that may not be in the segment yet. NULL is no name. */
+/* The same, for a name (nullable) that may not be in the segment yet. */
 void prof_count_named_loss(ProfLossCause cause, const char *text);
 
-/* Interns what a caller passed, and counts a loss if it is too long. */
+/* Interns a name (nullable) as the program passed it, and counts a loss if it is too long. 0 if
+ * there is no room. */
 ProfRef prof_name_intern_checked(const char *text);
 
-/* For a reset. Causes that are counted once, and still hold, are kept. */
+/* For a reset. Losses that are about the machine are kept: they are counted once, and still
+ * hold. */
 void prof_losses_restart(void);

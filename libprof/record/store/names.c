@@ -43,7 +43,8 @@ static ProfRef *other_branch_of(ProfSegText *text)
     return (ProfRef *)text - 1;
 }
 
-/* Returns the name, or else 0 and the empty link where it belongs. */
+/* Returns the stored name. If there is none, returns 0, and `link` is the empty link where it
+ * belongs. */
 static ProfRef search(const char *name, uint32_t hash, ProfRef **link)
 {
     *link = &roots[hash % (1 << ROOT_BITS)];

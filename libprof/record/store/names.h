@@ -1,4 +1,5 @@
-/* Each text is stored once in the segment, so equal names have equal references. Lock-free. */
+/* Interns names: each is stored once in the segment, so equal names have equal references.
+ * Lock-free. */
 #pragma once
 
 #include "record/store/arena.h"
@@ -8,21 +9,25 @@
 /* For a new run. Needs the lock. */
 void prof_names_reset(void);
 
-/* The name that `text` is recorded under: itself, "(unnamed)" or, if too long, PROF_OTHER. */
+/* The name that `text` (nullable) is recorded under: itself, "(unnamed)" or, if too long,
+ * PROF_OTHER. Returns (transfer none). */
 const char *prof_name_as_recorded(const char *text);
 
-/* Both take a name as recorded. They return 0 if it is unknown, or there is no room for it. */
+/* Both take a result of prof_name_as_recorded(). The first returns 0 if the name is not stored; the
+ * second stores a copy, and returns 0 if there is no room. */
 ProfRef prof_name_find(const char *name);
 ProfRef prof_name_intern(const char *name);
 
-/* A text of its own, apart from any name that equals it. 0 if there is no room. */
+/* Stores `name` without interning it, so that its description belongs to no other use of that name.
+ * 0 if there is no room. */
 ProfRef prof_name_add_described(const char *name, const char *description);
 
 bool prof_name_is_too_long(const char *text);
 
-/* How much of it fits in `max_length` bytes without splitting a character. */
+/* How many bytes of `text` fit in `max_length` without splitting a UTF-8 character. */
 size_t prof_text_fitting_length(const char *text, size_t max_length);
 
+/* How many runs this process and those that it was forked from have started. */
 extern __attribute__((visibility("hidden"))) uint32_t prof_run_number;
 
 /* A name together with its run, for caches that a forked child inherits. Never 0. */

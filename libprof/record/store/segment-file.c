@@ -17,7 +17,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* In the name, so that a folder of kept segments is passed over without opening any. */
+/* PROF_KEEP shows in a file's name, so that kept segments are passed over without opening any. */
 #define KEPT_SUFFIX ".kept" PROF_SEG_SUFFIX
 #define UNPUBLISHED_SUFFIX ".new"
 
@@ -31,7 +31,7 @@ static char path[PATH_MAX + NAME_MAX];
 static char unpublished_path[sizeof path + sizeof UNPUBLISHED_SUFFIX];
 static struct stat identity;
 
-/* Each step returns 0, errno or one of these. */
+/* The steps that create the file return 0, an errno value or one of these. */
 enum {
     OWNED_BY_OTHER = 254,
     OPEN_TO_OTHERS = 255,
@@ -44,7 +44,8 @@ static const char *explain(int error)
     return error == OPEN_TO_OTHERS ? "other users can write to it" : prof_error_text(error);
 }
 
-/* A failure to save for the same cause gets no second line. */
+/* An ending for a warning. Each cause is reported only once, so a later failure to save PROF_CSV
+ * for the same cause would be silent. */
 static const char *csv_warning(int error)
 {
     bool may_recur = *prof_settings.csv_pattern && error < OWNED_BY_OTHER;
@@ -82,8 +83,8 @@ static int reserve(int fd, uint32_t from, uint32_t to)
     return error;
 }
 
-/* The lock lives on in a mapping of its own, which forked children do not inherit: they would
- * otherwise make a dead parent look alive. */
+/* The file's lock, which shows that we are alive, is kept by a mapping of its own. Forked children
+ * do not inherit that: they would otherwise make a dead parent look alive. */
 static bool hold_lock(void)
 {
     int fd = open(unpublished_path, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
@@ -143,8 +144,8 @@ typedef struct {
 static DeadSegment newest[DEAD_TO_KEEP + 1];
 static size_t newest_count;
 
-/* Orders the dead by when they were first found so, and then by their start: a long run that has
- * only just crashed is the newest. 0 if it is alive, or the file is not a segment. */
+/* Orders dead segments by when they were first found dead, and then by their start: a long run that
+ * has only just crashed is the newest. 0 if the program is alive, or the file is not a segment. */
 static ProfU128 age_key_of(int folder_fd, const char *name, uint64_t now)
 {
     static ProfSegHeader header;
@@ -176,7 +177,8 @@ static void keep_if_among_newest(int folder_fd, const char *name, uint64_t now)
         unlinkat(folder_fd, newest[--newest_count].name, 0);
 }
 
-/* What a program leaves if it is killed between creating its segment and publishing it. */
+/* A program leaves an unpublished file if it is killed between creating its segment and publishing
+ * it. */
 static void remove_if_abandoned(int folder_fd, const char *name)
 {
     struct stat status;
@@ -238,7 +240,7 @@ static int reopen_and_reserve(uint32_t from, uint32_t to)
 bool prof_file_grow(uint32_t from, uint32_t to, bool may_warn)
 {
     int error = reopen_and_reserve(from, to);
-    /* Not ENOENT, which for PROF_CSV would be another cause. */
+    /* Each errno value is reported only once, and ENOENT from saving PROF_CSV has another cause. */
     error = error == ENOENT ? ESTALE : error;
     if (error && may_warn)
         prof_warn_once(

@@ -1,5 +1,5 @@
-/* The file behind the segment. No descriptor is kept, since daemons close them. All that change
- * something need the lock. */
+/* The file behind the segment, and the removal of those that crashes have left. No descriptor is
+ * kept, since daemons close them. All calls that change something need the lock. */
 #pragma once
 
 #include <stdbool.h>
@@ -12,11 +12,11 @@ bool prof_file_create(char *base, uint32_t capacity, uint32_t size, const char *
 /* Shows the file to readers, and clears old crashes out of its folder. */
 void prof_file_publish(void);
 
-/* Reserves the blocks, so that a full tmpfs is an error here and no SIGBUS later. */
+/* Reserves the blocks too, so that a full tmpfs is an error here and no SIGBUS later. */
 bool prof_file_grow(uint32_t from, uint32_t to, bool may_warn);
 
 bool prof_file_exists(void);
 void prof_file_remove(void);
 
-/* In a forked child: the file is the parent's. */
+/* In a forked child: the file is the parent's, and must not be grown or removed. */
 void prof_file_forget(void);

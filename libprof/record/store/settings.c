@@ -56,7 +56,8 @@ static uint32_t read_size(const char *name, uint32_t default_size, uint32_t min,
     return default_size;
 }
 
-/* The whole cap is mapped at once, which must not cost a host with limits its own memory. */
+/* The segment's whole capacity is mapped at once, which must not use up the address space or data
+ * limit of a host that has one. */
 static uint32_t default_memory(void)
 {
     static const __rlimit_resource_t limits[] = {RLIMIT_AS, RLIMIT_DATA};
@@ -75,7 +76,7 @@ static void read_csv_pattern(void)
     if (!value)
         return;
 
-    static char folder[PATH_MAX]; /* the stack may be a signal handler's */
+    static char folder[PATH_MAX]; /* the stack may be a signal handler's, and small */
     char *pattern = prof_settings.csv_pattern;
     size_t length = 0;
     if (*value != '/' && getcwd(folder, sizeof folder)) {

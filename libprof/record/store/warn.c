@@ -23,7 +23,8 @@ __attribute__((constructor)) static void note_stderr(void)
     knows_first_stderr = true;
 }
 
-/* What was inherited cannot be close-on-exec, which helps if we were loaded late. */
+/* An inherited descriptor cannot be close-on-exec. That shows a replaced stderr even if libprof was
+ * loaded after the replacement. */
 bool prof_stderr_is_as_at_start(void)
 {
     struct stat now;
@@ -40,7 +41,7 @@ __attribute__((format(printf, 1, 0))) static void warn(const char *format, va_li
     size_t length = strlen(line);
     vsnprintf(line + length, sizeof line - length, format, arguments);
     for (; line[length]; length++) {
-        /* UTF-8 has more of them, from C2 80 to C2 9F. */
+        /* UTF-8 has more control characters, from C2 80 to C2 9F. */
         bool is_high = line[length - 1] == '\xC2' && (line[length] & 0xE0) == 0x80;
         if ((unsigned char)line[length] < ' ' || line[length] == '\x7F' || is_high)
             memset(line + length - is_high, '?', 1U + is_high);

@@ -5,7 +5,8 @@
 ProfHotPath prof_hot_path;
 unsigned prof_modes;
 
-/* Of two threads that race here, the one with stale modes goes round again. */
+/* Sets the hot path's flags from the modes. Of two threads that race here, the one with stale modes
+ * goes round again. */
 static void apply_modes(void)
 {
     unsigned modes;

@@ -1,8 +1,8 @@
-/* What the whole process's hot path depends on.
+/* The process-wide flags that let zones take the hot path: the quick way to begin and end them.
  *
- * The kernel zeroes it in any child with memory of its own, which shuts the hot path. So a child
- * cannot write to its parent's segment before our fork handler has run, or if that never runs, as
- * after _Fork() or clone(). */
+ * The kernel zeroes prof_hot_path in any child with memory of its own, which closes the hot path.
+ * So a child cannot write to its parent's segment before our fork handler has run, or if that never
+ * runs, as after _Fork() or clone(). */
 #pragma once
 
 #include "base/atomics.h"
@@ -21,27 +21,27 @@
  * of 1 MHz or more. Longer zones can afford the slow path, which also refines the rate. */
 #define PROF_SHORT_TICKS (UINT64_C(1) << 20)
 
-/* In a thread's gate: it would be open, but for a pause. See thread.h for the other values. */
+/* A value of a thread's gate: it would be open, but for a pause. See thread.h for the others. */
 #define PROF_GATE_PAUSED ((void *)-2)
 
 typedef struct {
     _Alignas(PROF_MAX_PAGE_SIZE) uintptr_t begin_limit; /* a hot begin has its gate below this */
     uint64_t short_ticks;                               /* a hot end has its duration below this */
     const void *skipping_gate; /* PROF_GATE_PAUSED during a pause, and otherwise NULL */
-    bool has_run;              /* one that this very process started */
+    bool has_run;              /* this very process has started a run */
 } ProfHotPath;
 
 extern __attribute__((visibility("hidden"))) ProfHotPath prof_hot_path;
 
-/* For overhead.h, before the run starts: only a thread that sets its own gate can use it yet.
- * Modes are ignored. */
+/* Opens the hot path to measure its overhead, before the run starts: only a thread that sets its
+ * own gate can use it yet. Modes are ignored. */
 void prof_hot_path_open_for_measuring(void);
 
-/* After the trial, for every thread. */
+/* Opens the hot path for every thread, once the overhead is measured. The run has then started. */
 void prof_hot_path_open(void);
 void prof_hot_path_close(void);
 
-/* Either sends every begin down the slow path. A forked child keeps them. */
+/* Either mode sends every begin down the slow path. A forked child keeps the modes. */
 typedef enum {
     PROF_MODE_PAUSED = 1,
     PROF_MODE_INSTRUMENTS = 2,
@@ -49,7 +49,7 @@ typedef enum {
 
 extern __attribute__((visibility("hidden"))) unsigned prof_modes;
 
-/* Returns whether it was on. */
+/* Returns whether the mode was on before. */
 bool prof_mode_set(ProfMode mode, bool is_on);
 
 static inline bool prof_mode_is_on(ProfMode mode)

@@ -16,8 +16,9 @@ void prof_notes_start(void)
     noted_time = prof_name_add_described(PROF_METRIC_NOTED_TIME, "ns");
 }
 
-/* A zone's series of noted calls has two texts, which change places: the slowest call's note in
- * `location`, and the open call's in `child_hint`. */
+/* Calls with notes are also counted in a series of their own, noted_time. Its node has two texts,
+ * which change places: the slowest call's note in `location`, and the open call's, the draft, in
+ * `child_hint`. Returns the draft, or NULL if there is no room. */
 static ProfSegText *obtain_draft(const ProfSegNode *zone)
 {
     ProfSegNode *noted = prof_track_series(prof_thread.track, prof_at(zone->parent),
@@ -58,7 +59,7 @@ void prof_notes_add(ProfSegNode *zone, const char *text)
     }
 }
 
-/* The zone's series of noted calls, if its open call has a note. */
+/* The zone's noted_time node, if its open call has a note. Otherwise NULL. */
 static ProfSegNode *find_with_draft(const ProfTrack *track, const ProfSegNode *zone)
 {
     ProfSegNode *noted = prof_track_find(track, zone->parent, prof_metric_key(zone, noted_time));

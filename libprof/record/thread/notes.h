@@ -1,4 +1,5 @@
-/* The texts that prof_note() puts on single calls of a zone. */
+/* The texts that prof_note() puts on single calls of a zone. All but the first function need the
+ * thread's gate to be busy: see thread.h. */
 #pragma once
 
 #include "record/tracks/track.h"
@@ -9,9 +10,10 @@ void prof_notes_start(void);
 /* Appends `text` to the note of the zone's open call. What does not fit is counted as a loss. */
 void prof_notes_add(ProfSegNode *zone, const char *text);
 
-/* Takes an open call's note along to the innermost zone, which stands for it on a new track. */
+/* Carries an open call's note from `old_zone` to the thread's innermost zone, which is the same
+ * zone reopened on a new track. */
 void prof_notes_move(const ProfTrack *old_track, const ProfSegNode *old_zone);
 
-/* Counts the call among the zone's noted ones, if it is. Returns its note, or NULL; the text lasts
- * until the zone's next. Needs prof_gate_enter(). */
+/* If the call that is ending has a note, counts it in the zone's noted_time series. Returns the
+ * note (transfer none) (nullable), which lasts until the zone's next one. */
 const char *prof_notes_end(const ProfSegNode *zone, uint64_t ns);

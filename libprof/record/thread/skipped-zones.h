@@ -1,5 +1,6 @@
-/* Zones that began during a pause. They are in no tree, but each thread keeps a stack of them, so
- * that their ends close nothing else. All of these need a track, and the gate closed. */
+/* Skipped zones are those that began during a pause. They are in no tree, but each thread keeps a
+ * stack of them, so that their ends close nothing else. The thread must have a track, and its gate
+ * must be busy: see thread.h. */
 #pragma once
 
 #include "record/thread/thread.h"
@@ -17,16 +18,17 @@ static inline bool prof_skipped_has_room(void)
     return prof_thread_resources()->skipped_count < prof_thread_resources()->skipped_capacity;
 }
 
-/* For one more. False at a limit. */
+/* Makes room on the stack for one more zone. False at the limit on depth or memory. */
 bool prof_skipped_make_room(void);
 
-/* These two need that room. */
+/* The stack must have room. */
 static inline void prof_skipped_push(ProfSkippedZone zone)
 {
     ProfThreadResources *stack = prof_thread_resources();
     stack->skipped[stack->skipped_count++] = zone;
 }
 
+/* Returns the zone's token. The stack must have room. */
 static inline uint64_t prof_skipped_begin(uint32_t name_hash)
 {
     ProfSegNode *outer = prof_thread.zone;
@@ -37,7 +39,7 @@ static inline uint64_t prof_skipped_begin(uint32_t name_hash)
     return token;
 }
 
-/* The last to begin, if it is inside `outer`. Otherwise NULL. */
+/* The last skipped zone to begin, if it is inside `outer`. Otherwise NULL. */
 static inline const ProfSkippedZone *prof_skipped_innermost_in(const ProfSegNode *outer)
 {
     const ProfThreadResources *stack = prof_thread_resources();

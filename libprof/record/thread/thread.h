@@ -1,4 +1,10 @@
-/* What each thread knows about itself, and the gate between the hot path and everything else. */
+/* Each thread's recording state. Its `gate` decides, in one comparison, whether a call may take the
+ * hot path. The gate is:
+ *
+ *   open    the innermost zone: the hot path may run
+ *   busy    PROF_GATE_BUSY_HERE: the thread is inside one of our calls, so signal handlers keep out
+ *   paused  PROF_GATE_PAUSED: it would be open, but for prof_pause()
+ *   closed  PROF_GATE_CLOSED: every call takes the slow path */
 #pragma once
 
 #include "record/thread/hot-path.h"
@@ -6,21 +12,20 @@
 
 /* Initial-exec TLS comes out of a small reserve when the library is opened with dlopen(). */
 typedef struct {
-    /* The innermost zone while the hot path may run; a busy gate inside one of our calls, which
-     * keeps signal handlers out; and otherwise PROF_GATE_PAUSED or PROF_GATE_CLOSED. */
     ProfSegNode *gate;
-    ProfRef *hint; /* the hint that predicts the next begin */
+    ProfRef *hint; /* a node's child_hint or sibling_hint, which predicts the next begin */
+    /* A token identifies one call of a zone, so that the end of a scope finds its begin. */
     uint64_t last_token;
     ProfTrack *track;
     ProfSegNode *zone; /* the innermost zone; out of date while the gate is open */
     uint32_t dropped;  /* zones open inside `zone` that could not be recorded */
     ProfRef given_name;
     int saved_errno;
-    bool is_ending; /* its exit handler has run, so it gives its track back whenever it can */
-    bool is_in_instrument;       /* what the user's `read` does is not recorded, and is no loss */
-    uint8_t calls_since_attempt; /* since it last tried, in vain, to get a track */
-    /* It has a track, and `zone` is up to date. A gate that was seen shut does not prove that: a
-     * signal handler may have opened it since. */
+    bool is_ending;        /* the thread is exiting, so it gives its track back whenever it can */
+    bool is_in_instrument; /* what the user's `read` does is not recorded, and is no loss */
+    uint8_t calls_since_attempt; /* since it last failed to get a track; wraps to 0 */
+    /* The thread has a track, and `zone` is up to date. A gate that was seen not to be open does
+     * not prove that: a signal handler may have opened it since. */
     bool knows_zone;
 } ProfThread;
 
@@ -36,8 +41,8 @@ static inline ProfThreadResources *prof_thread_resources(void)
 
 #define PROF_GATE_CLOSED ((ProfSegNode *)-1)
 
-/* It is the negative of the call's place on the stack. That shows whether a later call is inside
- * it, or a signal handler has jumped out of it. */
+/* A busy gate is the negative of the current call's address on the stack. That shows whether a
+ * later call is inside this one, or a signal handler has jumped out of it. */
 #define PROF_GATE_BUSY_HERE ((ProfSegNode *)-(uintptr_t)__builtin_dwarf_cfa())
 
 static inline bool prof_gate_is_open(const ProfSegNode *gate)
@@ -50,8 +55,8 @@ static inline bool prof_gate_is_busy(const ProfSegNode *gate)
     return (intptr_t)gate < (intptr_t)PROF_GATE_PAUSED;
 }
 
-/* In an open zone's token, it sends the end down the slow path: the call has a note, instruments'
- * readings or skipped zones inside it. */
+/* In an open zone's token, this bit sends the end down the slow path: the call has a note,
+ * instruments' readings or skipped zones inside it. */
 #define PROF_TOKEN_HAS_EXTRAS (UINT64_C(1) << 62)
 
 static inline uint64_t prof_token_of(const ProfSegNode *zone)

@@ -45,7 +45,7 @@ void prof_track_catch_up_with(ProfTrack *track, uint64_t epoch)
              prof_track_root(track)->kind == PROF_KIND_THREAD)
         prof_iterations_close(track);
 
-    /* Paired with a reader's check that neither changed while it read. */
+    /* Paired with a reader's check that neither number changed while it read the track. */
     prof_publish(track->shared.iteration, iteration);
     prof_publish(track->shared.generation, generation);
     prof_fence_before_overwrite();

@@ -24,7 +24,8 @@ static ProfSegNode *obtain_sums(ProfSegNode *node)
     return sums;
 }
 
-/* The list runs through the `next` of each node's sums, which no reader follows. */
+/* The list of changed nodes runs through the `next` of each node's sums, which no reader
+ * follows. */
 void prof_iterations_add_changed(ProfTrack *track, ProfSegNode *node)
 {
     ProfSegNode *sums = obtain_sums(node);

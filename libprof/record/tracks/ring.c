@@ -14,8 +14,8 @@ static uint32_t slots_in_section(unsigned section)
     return section == 0 ? PROF_RING_FIRST_SLOTS : prof_ring_section_start(section);
 }
 
-/* Rings share a quarter of the segment. Growth stops earlier, so that a few busy threads leave
- * a first page for those that come later. */
+/* Rings share a quarter of the segment. Growth stops earlier, so that a few busy threads leave a
+ * first section for those that come later. */
 static bool add_section(ProfSegRing *ring, unsigned section)
 {
     uint64_t size = slots_in_section(section) * sizeof(ProfSegSlot);

@@ -4,13 +4,14 @@
 #include "base/atomics.h"
 #include "segment/layout.h"
 
-/* The hot path writes one batch of slots, all in one section. Each slow write starts a new batch.
+/* Where the writer is in the ring. The hot path may write a batch of slots, all in one section,
+ * before it must take the slow path. Each prof_ring_put() starts a new batch.
  *
- * `batch_end` has the epoch added, which grows by more than a batch. So the hot path's one check
- * for room also finds out about a reset or an iteration. */
+ * `batch_end` has the header's epoch added, which each reset or iteration raises by more than a
+ * batch. So the hot path's one check for room also finds out about those. */
 typedef struct {
-    uintptr_t
-        origin; /* where slot number 0 would be, if the current section reached back that far */
+    /* Where slot number 0 would be, if the current section reached back that far. */
+    uintptr_t origin;
     uint64_t batch_start, batch_end, section_end; /* slot numbers */
     uint64_t epoch;                               /* the header's, when the track last caught up */
 } ProfRingCursor;

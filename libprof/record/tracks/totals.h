@@ -5,7 +5,7 @@
 #include "base/atomics.h"
 #include "record/store/arena.h"
 
-/* Sets `open_since` in the same step, so that no time counts twice. */
+/* Adds one call. Sets `open_since` in the same step, so that no time counts twice. */
 static inline void prof_totals_update(ProfSegNode *node, uint64_t begin, uint64_t ns,
                                       uint64_t open_since)
 {
@@ -38,7 +38,8 @@ static inline void prof_totals_add(ProfSegNode *node, uint64_t begin, uint64_t n
     prof_totals_update(node, begin, ns, 0);
 }
 
-/* Takes calls back. Before prof_histogram_remove(), or the histogram would hold too few. */
+/* Replaces the totals, to take calls out of them. It must come before prof_histogram_remove(), or a
+ * reader would find too few calls in the histogram. */
 static inline void prof_totals_set(ProfSegNode *node, const ProfSegNode *totals)
 {
     prof_increase(node->sequence, 1);

@@ -1,4 +1,5 @@
-/* A track as its writer sees it: the call tree, and who may write to it. */
+/* A track is one thread's or device's call tree and ring. This is its writer's side: making tracks,
+ * passing them on to later threads, and finding or adding nodes. */
 #pragma once
 
 #include "base/hash.h"
@@ -23,21 +24,22 @@ typedef struct ProfTrack {
     uint32_t node_count;
     struct ProfTrack *next_ended;
     ProfThreadResources resources;
-    ProfRef first_changed; /* see iterations.h */
+    ProfRef first_changed; /* the nodes with calls in this iteration: see iterations.h */
     bool is_reused;
 } ProfTrack;
 
 /* For a new run. Needs the lock. */
 void prof_tracks_reset(void);
 
-/* These return NULL when there is no room, or no ended track of that name. */
+/* Both return (transfer none) (nullable): NULL when there is no room, or no ended track of that
+ * name. */
 ProfTrack *prof_track_new(ProfKind kind, ProfRef name);
 ProfTrack *prof_track_take_ended(ProfRef name);
 
 /* Leaves the track to the next thread of its name. It must have no open zone. */
 void prof_track_end(ProfTrack *track);
 
-/* The same for one whose writer was interrupted for good: no thread gets it. */
+/* Ends a track whose writer was interrupted and will never finish. No other thread gets it. */
 void prof_track_abandon(ProfTrack *track);
 
 static inline ProfSegNode *prof_track_root(const ProfTrack *track)
@@ -49,8 +51,8 @@ static inline ProfSegNode *prof_track_root(const ProfTrack *track)
     for (ProfSegNode * (node) = prof_track_root(track); \
          (node)->next && ((node) = prof_at((node)->next));)
 
-/* The zones from the outermost down to `zone`; returns how many. Recursing over them instead could
- * overflow a small thread's stack. */
+/* Fills `path` with the zones from the outermost down to `zone`, and returns how many. Recursing
+ * over them instead could overflow a small thread's stack. */
 static inline unsigned prof_zone_get_path(const ProfSegNode *zone, ProfRef path[PROF_MAX_DEPTH])
 {
     unsigned depth = zone->depth;
@@ -79,7 +81,7 @@ static inline ProfRef *prof_track_chain(const ProfTrack *track, ProfRef parent, 
     return &track->chains[hash & (track->chain_count - 1)];
 }
 
-/* NULL if there is none. */
+/* The child of `parent` with this key, or NULL. */
 static inline ProfSegNode *prof_track_find(const ProfTrack *track, ProfRef parent,
                                            ProfSeriesKey key)
 {

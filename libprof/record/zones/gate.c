@@ -15,7 +15,8 @@
 #include <signal.h>
 #include <sys/auxv.h>
 
-/* Further up than this from an interrupted call, we may be on a coroutine's stack. */
+/* A call that is further up the stack than this from an interrupted one may be on another stack,
+ * such as a coroutine's. */
 #define SAME_STACK_BYTES 16384
 
 /* The kernel maps nothing else this close to the main thread's stack. */
@@ -25,8 +26,8 @@ static pthread_once_t exit_key_once = PTHREAD_ONCE_INIT;
 static pthread_key_t exit_key;
 static bool has_exit_key;
 
-/* After a call that will never finish. It may have left the track in any state, so the thread
- * takes its open zones to another, and nobody writes to that one again. */
+/* Recovers from a call of ours that will never finish. It may have left the track in any state, so
+ * the thread takes its open zones to another track, and nobody writes to the old one again. */
 static void recover(ProfSegNode *busy_gate)
 {
     prof_thread.gate = busy_gate;
@@ -44,7 +45,7 @@ static void recover(ProfSegNode *busy_gate)
 static void on_thread_exit(void *unused)
 {
     (void)unused;
-    /* It was cancelled, or a signal handler ended it, inside one of our calls. */
+    /* The thread was cancelled, or a signal handler ended it, inside one of our calls. */
     if (prof_gate_is_busy(prof_thread.gate) && prof_run_has_started())
         recover(PROF_GATE_BUSY_HERE);
     if (!prof_thread.track || !prof_gate_enter(PROF_ENTER_ENDING))
@@ -60,8 +61,8 @@ static void create_exit_key(void)
     has_exit_key = pthread_key_create(&exit_key, on_thread_exit) == 0;
 }
 
-/* Early, since only a process's first 32 keys can be set without malloc(), and a thread's first
- * zone may be in a signal handler or in the host's own malloc(). */
+/* The key is made early, since only a process's first 32 keys can be set without malloc(), and a
+ * thread's first zone may be in a signal handler or in the host's own malloc(). */
 __attribute__((constructor)) static void ensure_exit_key(void)
 {
     pthread_once(&exit_key_once, create_exit_key);
@@ -78,7 +79,8 @@ static bool attach(const char *name)
     return true;
 }
 
-/* With the segment full, trying at every call would have all such threads queue for the lock. */
+/* With the segment full, trying at every call would have all threads without a track queue for the
+ * lock. */
 static bool attach_with_backoff(const char *name)
 {
     bool is_attached = (prof_thread.calls_since_attempt == 0 || name) && attach(name);
@@ -86,7 +88,8 @@ static bool attach_with_backoff(const char *name)
     return is_attached;
 }
 
-/* With SS_AUTODISARM the kernel does not say so, but the handler's signal is blocked. */
+/* With SS_AUTODISARM, sigaltstack() reports no signal stack inside a handler. The handler's signal
+ * is blocked, though, which gives it away. */
 static bool may_be_on_signal_stack(void)
 {
     stack_t signal_stack = {.ss_flags = SS_ONSTACK};
@@ -102,11 +105,12 @@ static bool may_be_on_signal_stack(void)
     return false;
 }
 
-/* Whatever runs inside a call, a signal handler included, is deeper on the stack or on another. */
+/* Whether the call that made `gate` busy was left by a jump. Whatever runs inside a call, a signal
+ * handler included, is deeper on the stack or on another stack. */
 static bool was_jumped_out_of(const ProfSegNode *gate, const ProfSegNode *gate_here)
 {
     uintptr_t then = -(uintptr_t)gate, now = -(uintptr_t)gate_here;
-    uintptr_t main_stack = getauxval(AT_RANDOM); /* those bytes are at its top */
+    uintptr_t main_stack = getauxval(AT_RANDOM); /* those bytes are at the top of the main stack */
     bool is_same_stack =
         now - then < SAME_STACK_BYTES || (now < main_stack && main_stack - then < MAIN_STACK_BYTES);
     return now == then || (now > then && is_same_stack && !may_be_on_signal_stack());

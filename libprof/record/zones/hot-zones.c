@@ -50,7 +50,7 @@ HOT uint64_t begin_found(ProfSegNode *zone, uint64_t now)
     return token;
 }
 
-/* With the gate closed. After a signal handler's fork, `parent` may be another process's. */
+/* The gate must be busy. After a signal handler's fork, `parent` may be another process's. */
 HOT ProfSegNode *find_child(const ProfSegNode *parent, ProfRef name)
 {
     if (unlikely(!prof_thread.track || !prof_arena_holds(parent)))
@@ -59,7 +59,8 @@ HOT ProfSegNode *find_child(const ProfSegNode *parent, ProfRef name)
                            (ProfSeriesKey){.kind = PROF_KIND_ZONE, .name = name});
 }
 
-/* It reads the counter anew, so that the search is no part of the zone. */
+/* For a zone that the hint did not predict. It reads the counter anew, so that the search is no
+ * part of the zone. */
 HOT uint64_t begin_unpredicted(ProfSegNode *zone)
 {
     *prof_thread.hint = prof_ref_of(zone);
@@ -76,8 +77,8 @@ NOINLINE uint64_t search_and_begin(ProfSite_ *site, ProfSegNode *parent, uint64_
     return prof_slow_begin(site, site->name, busy_gate);
 }
 
-/* Closes the gate for a zone that a pause leaves out. Since the gate was read, a signal handler may
- * have forked, or resumed and recorded. */
+/* Marks the gate busy, to begin or end a zone that a pause leaves out. False if the slow path is
+ * needed: since the gate was read, a signal handler may have forked, or resumed and recorded. */
 HOT bool enter_paused(const ProfSegNode *gate)
 {
     if (unlikely(gate != prof_load(prof_hot_path.skipping_gate)))
@@ -177,7 +178,8 @@ HOT void end_innermost(ProfSegNode *zone, Ending ending)
     ProfTrack *track = ending.track;
     const ProfSegHeader *header = (ProfSegHeader *)ending.base;
     uint64_t begin = zone->open_since, ticks = ending.now - begin;
-    /* The duration first: after a signal handler's fork, there is no track. */
+    /* The duration is checked first: after a signal handler's fork `track` is NULL, and short_ticks
+     * is 0. */
     if (unlikely(ticks >= prof_load(prof_hot_path.short_ticks) ||
                  track->shared.ring.head + prof_load(header->epoch) >= track->cursor.batch_end)) {
         set_gate(zone);
@@ -189,12 +191,13 @@ HOT void end_innermost(ProfSegNode *zone, Ending ending)
     prof_ring_put_short(&track->shared.ring, &track->cursor, head,
                         (ProfSegSlot){begin, (ProfRef)((char *)zone - ending.base), (uint32_t)ns});
     prof_totals_add(zone, begin, ns);
-    __builtin_prefetch(zone->rows); /* for the end of the batch */
+    __builtin_prefetch(zone->rows); /* for prof_series_end_batch() */
     prof_thread.hint = &zone->sibling_hint;
     set_gate((ProfSegNode *)(ending.base + zone->parent));
 }
 
-/* Ends the innermost zone if it was skipped, and has that token or else that name. */
+/* Ends the innermost zone if a pause skipped it and it matches: by `site` or `text` if there is
+ * one, and otherwise by `token`. */
 HOT bool end_skipped(const ProfSegNode *gate, uint64_t token, ProfSite_ *site, const char *text)
 {
     if (unlikely(!enter_paused(gate)))
@@ -210,7 +213,7 @@ HOT bool end_skipped(const ProfSegNode *gate, uint64_t token, ProfSite_ *site, c
     return matches;
 }
 
-/* The header never passes 0, which is the token of a track's root. */
+/* prof.h never passes 0, which is the token of a track's root. */
 void prof_token_end_(uint64_t token)
 {
     ProfSegNode *zone = prof_thread.gate;

@@ -13,8 +13,9 @@
 #include <string.h>
 #include <sys/mman.h>
 
-/* Texts are references into the parent's segment, where they never change. Its nodes do, so the
- * tokens are copied before the fork. */
+/* An open zone, as a forked child inherits it. The texts are references into the parent's segment,
+ * where they never change. The parent's nodes do change, so the tokens are copied before the
+ * fork. */
 typedef struct {
     ProfRef name, location;
     uint64_t token;
@@ -42,7 +43,7 @@ static struct {
 void prof_open_zones_end_innermost(uint64_t now)
 {
     ProfSegNode *zone = prof_thread.zone;
-    /* A reset came between the reading and the catching up. */
+    /* A reset came after `now` was read, and has moved the zone's start. */
     if (now < zone->open_since)
         now = prof_clock_now();
     bool has_extras = zone->token & PROF_TOKEN_HAS_EXTRAS;
@@ -52,7 +53,8 @@ void prof_open_zones_end_innermost(uint64_t now)
     }
     prof_clock_refine(now);
     uint64_t ns = prof_ns_between(zone->open_since, now, prof_clock_rate());
-    /* The counter has restarted, as in a suspend; or a signal handler has ended the zone. */
+    /* The processor's counter has restarted, as in a suspend; or a signal handler has ended the
+     * zone. The call is then counted as a loss. */
     if (zone->open_since > now + PROF_SHORT_TICKS || !zone->open_since)
         ns = UINT64_MAX;
     prof_series_add_call(prof_thread.track, zone, zone->open_since, ns,
@@ -94,7 +96,7 @@ static void move_zone(const ProfTrack *old_track, ProfSegNode *zone)
         return;
     prof_instruments_move(old_track, zone);
     prof_notes_move(old_track, zone);
-    /* With no call left on the old track, nothing would show its items. */
+    /* With no finished call on the old track, nothing there would show the zone's items. */
     if (zone->sequence == 0) {
         prof_increase(prof_thread.zone->items, zone->items);
         prof_store(zone->items, 0);
@@ -132,7 +134,8 @@ void prof_open_zones_before_fork(void)
     forking.dropped_names = own->dropped_names;
 }
 
-/* Zeroes take its place, for a hot call that a signal handler's fork has overtaken. */
+/* Unmaps the parent's segment. Zeroes take its place, since a hot call in which a signal handler
+ * forked may still read from there. */
 static void release_inherited(void)
 {
     static void *zeroes;

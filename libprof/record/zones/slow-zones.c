@@ -13,7 +13,8 @@
 #include <stdio.h>
 #include <string.h>
 
-/* The token of a zone that was not recorded: this bit, and how many such zones were open. */
+/* A zone that cannot be recorded is "dropped". Its token is this bit, plus how many dropped zones
+ * were open already. */
 #define DROPPED_TOKEN (UINT64_C(1) << 63)
 
 #define CALLS_PER_OVERHEAD_CHECK 61
@@ -30,7 +31,8 @@ static ProfRef site_name(ProfSite_ *site)
     return name;
 }
 
-/* For the hot path's sake, where the name is not needed now and so is no loss. */
+/* Caches the name of `site` (nullable), so that its later calls can take the hot path. This call
+ * does not need the name, so one that is too long is no loss here. */
 static void cache_site_name(ProfSite_ *site)
 {
     if (site && !prof_name_is_too_long(site->name))
@@ -48,6 +50,7 @@ static __attribute__((noinline)) void set_location(ProfSegNode *zone, const Prof
     prof_publish(zone->location, prof_name_intern(location));
 }
 
+/* A name's bits in `dropped_names`, the Bloom filter of the dropped zones. */
 static uint64_t filter_bits(const char *text)
 {
     uint32_t hash = prof_hash_pair(prof_skipped_hash(text), 0);
@@ -164,7 +167,7 @@ void prof_slow_end_named(ProfSite_ *site, const char *text, ProfSegNode *busy_ga
 {
     if (!prof_gate_enter_as(PROF_ENTER_ENDING, NULL, busy_gate))
         return;
-    /* An end that may be a dropped zone's is taken to be the innermost one's. */
+    /* An end whose name may be a dropped zone's is taken to end the innermost dropped zone. */
     if (prof_thread.dropped &&
         (!text || !(filter_bits(text) & ~prof_thread_resources()->dropped_names)))
         prof_thread.dropped--;

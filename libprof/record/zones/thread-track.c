@@ -8,7 +8,8 @@
 
 #include <sys/prctl.h>
 
-/* Each thread counts its tokens from its own base, so that one thread's never ends another's. */
+/* Each thread counts its tokens from its own base, so that its token never ends another thread's
+ * zone. */
 #define TOKENS_PER_THREAD (UINT64_C(1) << 40)
 #define TOKEN_BASES (UINT64_C(1) << 21)
 

@@ -12,5 +12,5 @@ bool prof_thread_take_track(const char *name);
  * again. If the segment has no room, the thread is left with no track. */
 void prof_thread_abandon_track(ProfTrack *old);
 
-/* The name stays as it was if the segment has no room. */
+/* Renames the calling thread. The name stays as it was if the segment has no room. */
 void prof_thread_rename(ProfRef name);
