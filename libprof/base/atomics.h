@@ -1,4 +1,5 @@
-/* The only ways in which shared fields are accessed. */
+/* Atomic accesses and fences. Fields that threads or processes share are accessed only through
+ * these. */
 #pragma once
 
 /* Relaxed: for a field that stands alone, or whose order comes from the fences below. */
@@ -29,7 +30,8 @@ static inline void prof_store_double(double *field, double value)
 #define prof_acquire(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)
 #define prof_add_and_publish(field, value) __atomic_add_fetch(&(field), (value), __ATOMIC_RELEASE)
 
-/* Both of the above at once. On failure `expected` holds the field's value. */
+/* Compare-and-swap, which both acquires and publishes. On failure `expected` holds the field's
+ * value. */
 #define prof_swap_if(field, expected, value)                                         \
     __atomic_compare_exchange_n(&(field), &(expected), (value), 0, __ATOMIC_ACQ_REL, \
                                 __ATOMIC_ACQUIRE)

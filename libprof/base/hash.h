@@ -1,3 +1,4 @@
+/* Small hash functions, for tables and for telling things apart. None is cryptographic. */
 #pragma once
 
 #include <stddef.h>
@@ -14,7 +15,7 @@ static inline uint32_t prof_hash_text(const char *text)
 
 #define PROF_HASH_START UINT64_C(14695981039346656037)
 
-/* The same in 64 bits, continued from `hash`, for when a hash stands in for the bytes. */
+/* FNV-1a in 64 bits, continued from `hash`, for when a hash stands in for the bytes. */
 static inline uint64_t prof_hash_bytes(uint64_t hash, const void *bytes, size_t length)
 {
     for (size_t i = 0; i < length; i++)

@@ -6,7 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* No call asks a loader, but one that loads layers must contain the variable's name. */
+/* There is no call to ask a loader this, but one that loads layers must contain the name of the
+ * variable that lists them. */
 bool prof_loader_ignores_layers(const char *path)
 {
     static const char variable[] = "OPENCL_LAYERS";

@@ -21,19 +21,20 @@
 #define POLL_NS UINT64_C(10000000)
 #define MAX_POLL_NS UINT64_C(50000000)
 
-/* Our thread must not keep a process alive whose main() has ended with pthread_exit(). So it ends
- * after this long without work, and checks as often whether it is the last. */
+/* The polling thread must not keep a process alive whose main() has ended with pthread_exit(). So
+ * it ends after this long without work, and checks as often whether it is the last thread. */
 #define IDLE_EXIT_NS PROF_NS_PER_SECOND
 
 /* Some drivers slow down when thousands of events are held, so this many wake the thread early. */
 #define WAKE_THRESHOLD 1024
 
-/* The host's threads never wait long for the lock. Its holder is inside the driver, which may be
- * running a callback that waits for them. */
+/* The host's threads never wait long for collect_lock. Its holder is inside the driver, which may
+ * be running a callback that waits for them. */
 #define MAX_CALL_WAIT_NS UINT64_C(20000000)
 #define MAX_SAVE_WAIT_NS PROF_NS_PER_SECOND
 
-/* It checks for errors, so that a callback or signal handler that comes back in is turned away. */
+/* Held by the one thread that collects. An error-checking mutex, so that a callback or signal
+ * handler that comes back in fails to lock it, and does not deadlock. */
 static pthread_mutex_t collect_lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 
 static sem_t wake_up, last_collection_done;
@@ -119,7 +120,7 @@ static bool poll_once(void)
     return is_idle;
 }
 
-/* The main thread counts to the end, as a zombie. */
+/* A main thread that has exited stays in the count of threads, as a zombie. */
 static bool is_last_thread(void)
 {
     char status[2048] = "";
@@ -132,7 +133,8 @@ static bool is_last_thread(void)
     return is_last;
 }
 
-/* False if work came in just then, and this thread is to go on. */
+/* Returns whether the polling thread may exit. False if work came in just then, and it is to go
+ * on. */
 static bool try_to_exit_thread(void)
 {
     prof_store(has_thread, false);
@@ -167,9 +169,9 @@ static void *poll_commands(void *unused)
     return unused;
 }
 
-/* It never waits for the device: drivers crash when exit is held up while they work. And exit()
- * may come from a signal handler that interrupted the driver with a lock held, so the work is left
- * to our thread, and the wait for it is bounded. */
+/* This never waits for the device: drivers crash when exit is held up while they work. And exit()
+ * may come from a signal handler that interrupted the driver with a lock held, so the last
+ * collection is left to the polling thread, and the wait for it is bounded. */
 void prof_collector_stop(void)
 {
     bool had_stopped = prof_exchange(has_stopped, true);
@@ -267,7 +269,8 @@ void prof_collector_add(const ProfCommand *command)
     /* Powers of two, so that a long backlog is not gone over again for every small addition. */
     if (pending >= WAKE_THRESHOLD && (pending & (pending - 1)) == 0)
         sem_post(&wake_up);
-    /* Nobody polls what the host's later exit handlers enqueue, nor such a driver. */
+    /* Nobody polls what the host's later exit handlers enqueue, nor a driver that is not
+     * thread-safe. */
     if (prof_load(has_stopped) || !command->queue.is_thread_safe)
         prof_collector_collect(command->queue.context);
 }
@@ -277,7 +280,7 @@ bool prof_collector_name(cl_event event, ProfRef name)
     bool was_open = prof_late_names_give(event, name);
     if (!was_open || !prof_acquire(is_set_up))
         return was_open;
-    /* At once, so that a crash cannot lose what the program has waited for and named. */
+    /* Record at once, so that a crash cannot lose what the program has waited for and named. */
     if (prof_late_names_have_closed() && lock_within(MAX_CALL_WAIT_NS)) {
         prof_late_names_record(false);
         pthread_mutex_unlock(&collect_lock);

@@ -7,7 +7,7 @@
 
 #define SLAB_COMMANDS 1024
 
-/* It checks for errors, so that exit handlers that run from a signal handler are turned away. */
+/* An error-checking mutex, so that exit handlers that run from a signal handler do not deadlock. */
 static pthread_mutex_t lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 static ProfCommand *free_list, *unused, *unused_end;
 static ProfCommand *freed; /* only ever taken whole, which needs no lock */
@@ -34,7 +34,8 @@ ProfCommand *prof_command_pool_alloc(void)
         free_list = command->next;
     else
         command = take_unused();
-    /* It was last used on another core, or a whole backlog ago. */
+    /* Prefetches the next free command: it was last used on another core, or too long ago to be in
+     * the cache. */
     for (size_t at = 0; free_list && at < sizeof *free_list; at += PROF_CACHE_LINE)
         __builtin_prefetch((char *)free_list + at, 1);
     pthread_mutex_unlock(&lock);

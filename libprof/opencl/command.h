@@ -5,13 +5,13 @@
 #include "record/plugin/device-commands.h"
 
 typedef struct ProfCommand {
-    ProfCommandRecord record; /* first, so that a list of records is one of commands */
-    cl_event event;           /* retained until the command is over */
+    ProfCommandRecord record; /* first, so that a record can be cast to its command */
+    cl_event event;           /* retained until the command has finished */
     ProfQueueInfo queue;
-    cl_command_queue ordered_by;      /* its queue, if that finishes commands in this order */
+    cl_command_queue ordered_by;      /* its queue if that is in-order, or NULL */
     uint64_t before_call, after_call; /* ticks; the first is 0 if unknown */
     bool was_blocking;
-    ProfLossCause loss; /* once it is over; 0 if it has figures */
+    ProfLossCause loss; /* once it has finished; 0 if it has times */
     struct ProfCommand *next;
 
     bool may_be_named;
@@ -24,9 +24,9 @@ typedef struct ProfCommand {
 
 bool prof_command_has_finished(const ProfCommand *command);
 
-/* If the command is over, takes its figures or its loss, releases its event and returns true.
- * One caller at a time. */
+/* If the command has finished or failed, reads its times or notes its loss, releases its event and
+ * returns true. One caller at a time. */
 bool prof_command_try_to_finish(ProfCommand *command);
 
-/* Files a command that is over, or counts its loss. It is then no longer pending. */
+/* Records a finished command, or counts its loss. It is then no longer pending. */
 void prof_command_record(ProfCommand *command, bool is_provisional);

@@ -2,10 +2,11 @@
 
 /* Crystals are within 100 ppm. The rest covers NTP's slewing, and our own rate early in a run. */
 #define MAX_DRIFT 500e-6
-#define RATE_ERROR 10e-6 /* a measured rate is used once it is this good */
-#define ANCHOR_NS 10e9   /* drift changes with temperature */
+#define RATE_ERROR 10e-6 /* the largest error at which a measured rate is used */
+#define ANCHOR_NS 10e9   /* the anchor is renewed at this age: drift changes with temperature */
 
-/* With no lower bound, a clock that jumps back would never be noticed. */
+/* If it is unknown when a command's enqueue began, it is taken to be at most this early. With no
+ * lower bound, a clock that jumps back would never be noticed. */
 #define ASSUMED_DELAY_NS 60e9
 
 static double min_of(double a, double b)
@@ -33,7 +34,8 @@ static double middle_of(const ProfClockBracket *bracket)
     return (bracket->earliest + bracket->latest) / 2;
 }
 
-/* False if they disagree, as after a jump or a wrap of the device's clock. */
+/* Intersects `bracket` with `known`. False if they disagree, as after a jump or a wrap of the
+ * device's clock. */
 static bool narrow(ProfClockBracket *bracket, const ProfClockBracket *known, double rate)
 {
     double passed = difference(bracket->ns, known->ns) * rate;
@@ -72,7 +74,8 @@ uint64_t prof_device_clock_place(ProfDeviceClock *clock, const ProfCommandTimes 
     double after_call = difference(times->after_call, clock->origin);
     double finished = difference(times->seen_finished, clock->origin);
 
-    /* Its end bounds it too, which is the only useful upper bound for a blocking call. */
+    /* The command ended before the host saw it finished. That is the only useful upper bound for a
+     * blocking call. */
     ProfClockBracket bracket = {.ns = times->queued ? times->queued : times->start};
     bracket.latest = finished - (double)(times->end - bracket.ns) * rate * (1 - MAX_DRIFT);
     if (times->queued)

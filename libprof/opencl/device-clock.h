@@ -18,8 +18,8 @@ typedef struct {
 typedef struct {
     uint64_t origin; /* the brackets' ticks count from here, to keep a double's precision */
     ProfClockBracket current;
-    ProfClockBracket anchor; /* an older one, against which the drift is measured */
-    double ticks_per_ns;     /* of the device's time; 0 until measured */
+    ProfClockBracket anchor; /* an older bracket, against which the drift is measured */
+    double ticks_per_ns;     /* host ticks in one of the device's ns; 0 until measured */
 } ProfDeviceClock;
 
 typedef struct {

@@ -20,7 +20,8 @@ static void ask_name(cl_device_id id, char name[NAME_SIZE])
     prof_driver.clGetDeviceInfo(id, CL_DEVICE_NAME, NAME_SIZE - 1, name, NULL);
 }
 
-/* By the platform's order, not by first use, so that processes and runs agree on the number. */
+/* Numbers the devices that share a name, from 1. It goes by the platform's order, not by first use,
+ * so that processes and runs agree on the number. */
 static unsigned number_among_same_name(cl_device_id id, const char *name)
 {
     cl_platform_id platform = NULL;

@@ -6,13 +6,16 @@
 #include "record/plugin/device-commands.h"
 
 typedef struct {
-    cl_device_id id, whole; /* both, since a sub-device's handle can pass to another device's */
+    /* `whole` differs from `id` for a sub-device. Both are the key, since a sub-device's handle can
+     * be reused for a part of another device. */
+    cl_device_id id, whole;
     ProfDeviceTrack *track; /* NULL if there was no room */
     ProfDeviceClock clock;
 } ProfDevice;
 
-/* NULL if there are too many. */
+/* Finds or adds the queue's device. Returns (transfer none) (nullable): NULL if there are too
+ * many. */
 ProfDevice *prof_device_get(const ProfQueueInfo *queue);
 
-/* In a forked child, whose run has none of the parent's. */
+/* In a forked child, whose run has none of the parent's devices. */
 void prof_devices_forget(void);

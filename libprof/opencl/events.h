@@ -1,4 +1,4 @@
-/* Follows a command that is known only by its event. */
+/* Works with a command that is known only by its event, as in prof_cl_event(). */
 #pragma once
 
 #include "opencl/driver.h"
@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-/* False for a null, invalid or user event. */
+/* Gives the event's queue (transfer none). False for a null, invalid or user event. */
 bool prof_event_ask_queue(cl_event event, cl_command_queue *queue);
 
 typedef struct {
@@ -16,5 +16,5 @@ typedef struct {
 
 ProfCommandType prof_event_ask_type(cl_event event);
 
-/* `name` may be NULL. */
+/* Has the command recorded once it finishes. `event` is (transfer none), and `name` (nullable). */
 void prof_event_record(cl_event event, const char *name);

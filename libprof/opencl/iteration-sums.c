@@ -7,16 +7,17 @@
 #define CHAINS 8192
 #define NO_ITERATION UINT64_MAX
 
-/* With a series, its sum in one iteration. With none, the iteration itself. */
+/* One series' sum in one iteration. An entry whose `series` is 0 stands for the iteration itself,
+ * and heads the list of its sums. */
 typedef struct Sum {
     uint64_t iteration;
     ProfRef series;
     uint32_t generation;
     const ProfDeviceTrack *device;
     uint64_t ns;
-    uint64_t commands; /* in the sum; for an iteration, those that hold it */
+    uint64_t commands; /* in the sum; for an iteration, those that keep it open */
     struct Sum *hash_next;
-    struct Sum *next;         /* in its iteration, or among the spare */
+    struct Sum *next;         /* in its iteration, or in free_list */
     struct Sum *next_unended; /* for an iteration */
 } Sum;
 
@@ -33,7 +34,7 @@ static Sum **find_link(uint64_t iteration, ProfRef series)
     return link;
 }
 
-/* Puts a new one at `link`, unless there is no room. */
+/* Puts a new entry at `link`. NULL if there is no room. */
 static Sum *insert(Sum **link, uint64_t iteration, ProfRef series)
 {
     Sum *sum = free_list ? free_list : prof_private_allocate(sizeof *sum);

@@ -12,15 +12,18 @@
 #define MAX_KEPT 131072
 #define GRACE_NS 200e6
 
-/* It covers `chains`, `closed`, and each command's names, is_open, is_kept and naming.next. It
- * checks for errors, so that an exit() from a signal handler that interrupted us is not hung. */
+/* Covers `chains`, `closed`, and each command's names, is_open, is_kept and naming.next. An
+ * error-checking mutex, so that an exit() from a signal handler that interrupted us does not
+ * hang. */
 static pthread_mutex_t lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 static ProfCommand *chains[CHAINS]; /* the open commands, by event */
 static ProfCommand *closed;         /* kept, and no longer open */
 static bool is_in_use;
-static uint64_t skipped_count; /* each excuses one name that finds no command */
+/* Commands that a pause left out. Each excuses one name that finds no command. */
+static uint64_t skipped_count;
 
-/* Oldest first. */
+/* The kept commands, oldest first: those not yet recorded, those recorded provisionally, and those
+ * that are to move to a new name. */
 static ProfCommandList waiting = TAILQ_HEAD_INITIALIZER(waiting);
 static ProfCommandList provisional = TAILQ_HEAD_INITIALIZER(provisional);
 static ProfCommandList renamed = TAILQ_HEAD_INITIALIZER(renamed);

@@ -7,7 +7,8 @@
 
 #define MAX_LISTS 64
 
-/* A harvest on the host looks at this many unfinished commands, and a few for each new one. */
+/* A host thread checks the whole unordered list if that has at most this many unfinished commands,
+ * plus a few for each new one. */
 #define QUICK_CHECKS 256
 #define CHECKS_PER_COMMAND 4
 
@@ -18,11 +19,13 @@ typedef struct {
 
 static ProfCommand *incoming; /* newest first */
 
-/* The first is for commands in no order, and for the queues that find no lane free. */
+/* lists[0] is the unordered list: for commands in no known order, and for the queues that find no
+ * list free. */
 static QueueList lists[MAX_LISTS];
 static size_t list_count = 1;
-static size_t unordered_left, unordered_added; /* at and since the last look at that lane */
-static ProfCommand *last_checked;              /* in that lane */
+/* How many commands the last whole check of lists[0] left in it, and how many have come since. */
+static size_t unordered_left, unordered_added;
+static ProfCommand *last_checked; /* in lists[0] */
 
 void prof_pending_add(ProfCommand *command)
 {
@@ -76,7 +79,8 @@ static bool covers(const ProfCollectRequest *request, const ProfCommand *command
     return request->scope == PROF_COLLECT_ALL || command->queue.is_thread_safe;
 }
 
-/* Starts after `previous`, unless that is NULL. Returns how many it had to leave. */
+/* Collects the list's finished commands, starting after `previous` (nullable). Returns how many it
+ * had to leave; an in-order list stops at the first. */
 static size_t collect_list(const ProfCollectRequest *request, QueueList *list,
                            ProfCommand *previous)
 {
@@ -99,7 +103,7 @@ static size_t collect_list(const ProfCollectRequest *request, QueueList *list,
     return left;
 }
 
-/* If the oldest and the newest are over, as after clFinish(), the rest are likely to be. */
+/* If the oldest and the newest have finished, as after clFinish(), the rest are likely to have. */
 static bool should_check_whole_list(const ProfCollectRequest *request)
 {
     return request->scope != PROF_COLLECT_ON_HOST ||

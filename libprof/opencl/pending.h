@@ -1,17 +1,18 @@
-/* The commands that have not finished, sorted into lanes so that a long queue costs one look. */
+/* The commands that have not finished. Each in-order queue has a list of its own, so that a long
+ * backlog costs one question to the driver. */
 #pragma once
 
 #include "opencl/command.h"
 
-/* Takes over a command from the pool. Lock-free, from any thread. */
+/* Takes a command from the pool (transfer full). Lock-free, from any thread. */
 void prof_pending_add(ProfCommand *command);
 
-/* The rest are for the one thread that harvests. */
+/* The rest are for the one thread that collects. */
 
 typedef enum {
-    PROF_COLLECT_ON_HOST, /* of one context; may put off the old end of a long unordered list */
-    PROF_COLLECT_POLLING, /* of the drivers that are thread-safe */
-    PROF_COLLECT_ALL,     /* also behind an unfinished command of an in-order queue */
+    PROF_COLLECT_ON_HOST, /* one context's; may put off the old end of a long unordered list */
+    PROF_COLLECT_POLLING, /* those of the drivers that are thread-safe */
+    PROF_COLLECT_ALL,     /* even those behind an unfinished command of an in-order queue */
 } ProfCollectScope;
 
 typedef struct {
@@ -19,15 +20,17 @@ typedef struct {
     cl_context context;
 } ProfCollectRequest;
 
-/* Takes in what has been added, as each harvest does, but without a call to the driver. */
+/* Sorts the added commands into their lists, as each collection does, but without a call to the
+ * driver. */
 void prof_pending_take_incoming(void);
 
+/* Records the commands that have finished, of those that the request covers. */
 void prof_pending_collect(ProfCollectRequest request);
 
 bool prof_pending_is_empty(void);
 
-/* Counts each as a loss, without a call to the driver. */
+/* Counts each pending command as a loss, without a call to the driver. */
 void prof_pending_count_as_lost(void);
 
-/* In a forked child. */
+/* In a forked child: drops the parent's commands. */
 void prof_pending_forget(void);

@@ -1,3 +1,4 @@
+/* The entry point of libprof-opencl: prof_cl_event(), which goes to the layer if that is loaded. */
 #include "prof-opencl.h"
 
 #include "opencl/events.h"

@@ -17,8 +17,8 @@ static cl_device_id ask_whole(cl_device_id device)
     return parent && parent != device ? ask_whole(parent) : device;
 }
 
-/* Oclgrind's reference counts are plain integers. It runs commands only inside the host's calls,
- * so nothing is late for being left to those. */
+/* Oclgrind is not thread-safe: its reference counts are plain integers. It runs commands only
+ * inside the host's calls, so they are recorded no later for not being polled. */
 static bool is_oclgrind(cl_device_id device)
 {
     char name[sizeof "Oclgrind Simulator"] = "";

@@ -8,10 +8,10 @@
 typedef struct {
     cl_context context;
     cl_device_id device;
-    cl_device_id whole_device; /* another, if `device` is a sub-device */
+    cl_device_id whole_device; /* differs from `device` if that is a sub-device */
     cl_command_queue_properties properties;
     uint32_t tag;        /* tells it from other queues, on the timeline */
-    bool is_thread_safe; /* its driver; if not, only the host's own threads harvest from it */
+    bool is_thread_safe; /* its driver is; if not, only the host's own threads collect from it */
 } ProfQueueInfo;
 
 /* False if the handle is not valid. */

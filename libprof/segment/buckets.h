@@ -35,7 +35,7 @@ static inline uint32_t prof_bucket_end_column(unsigned precision)
     return UINT32_C(2) << precision;
 }
 
-/* `row` is one of a node's `rows`. */
+/* The size of one counter. `row` is one of a node's `rows`. */
 static inline uint32_t prof_bucket_size(ProfRef row)
 {
     return row & PROF_ROW_IS_NARROW ? sizeof(uint32_t) : sizeof(uint64_t);

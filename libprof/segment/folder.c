@@ -16,7 +16,8 @@ void prof_folders_find(ProfFolders *folders)
         return;
     }
 
-    /* Under su the variable can name another user's folder, where ours would lock them out. */
+    /* Under su the variable can name another user's folder, where a folder of ours would lock them
+     * out. */
     const char *runtime = secure_getenv("XDG_RUNTIME_DIR");
     struct stat status;
     if (runtime && *runtime == '/' && stat(runtime, &status) == 0 && status.st_uid == geteuid())

@@ -16,7 +16,8 @@ void prof_folders_find(ProfFolders *folders);
 /* Takes the lock that says "alive". It lasts as long as a descriptor or mapping made from `fd`. */
 bool prof_segment_lock(int fd);
 
-/* Takes no lock itself, so a reader can never hold a writer up. */
+/* Whether the segment's writer is alive. It takes no lock itself, so a reader can never hold a
+ * writer up. */
 bool prof_segment_is_locked(int fd);
 
 bool prof_has_suffix(const char *text, const char *suffix);

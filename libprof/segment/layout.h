@@ -122,9 +122,10 @@ typedef enum {
 
 /* What libprof's own work adds to the figures, in ns a call, at least. Zero if it is unknown. */
 typedef struct {
-    uint16_t inside;      /* to the zone's own time */
-    uint16_t around;      /* to that of each zone around it */
-    uint16_t instruments; /* to those too, if the call had any; it can fall as the run goes on */
+    uint16_t inside; /* to the zone's own time */
+    uint16_t around; /* to that of each zone around it */
+    /* To the zones around it, if the call had instruments; it can fall as the run goes on. */
+    uint16_t instruments;
     uint16_t spare;
 } ProfOverhead;
 
@@ -185,7 +186,7 @@ enum {
 
 /* A counter's figures, in the place of a node's first cache line. */
 typedef struct {
-    uint64_t sequence; /* as in a node, where `max_at` is when the last value came */
+    uint64_t sequence; /* as in a node; the node's `max_at` is when the last value came */
     double last, total, min, max;
     double total_rest; /* what rounding took from `total` */
     double spread;     /* the root of the squared distances from the mean; the squares could
@@ -204,8 +205,10 @@ typedef struct {
 typedef struct {
     union {
         struct {
-            uint64_t sequence;   /* twice the count; odd while this line and max_at change */
-            uint64_t open_since; /* a zone's time only: ticks, or 0. It is open at most once */
+            uint64_t sequence; /* twice the count; odd while this line and max_at change */
+            /* A zone's time only: ticks when its open call began, or 0. A node is open at most
+             * once. */
+            uint64_t open_since;
             uint64_t total, min, max;
             uint64_t squares_low, squares_high;
             uint64_t token; /* writer's */

@@ -36,7 +36,8 @@ static inline uint64_t prof_read_clock(clockid_t clock)
     return (uint64_t)now.tv_sec * PROF_NS_PER_SECOND + (uint64_t)now.tv_nsec;
 }
 
-/* Under a second. The C library's sleeps are cancellation points. */
+/* Sleeps for `ns`, which must be under a second. The C library's sleeps would be cancellation
+ * points. */
 static inline void prof_nap(long ns)
 {
     syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = ns}, NULL);
@@ -53,7 +54,7 @@ static inline uint64_t prof_ns_between(uint64_t from, uint64_t to, uint64_t rate
     return to > from ? (uint64_t)((ProfU128)(to - from) * rate >> PROF_RATE_SHIFT) : 0;
 }
 
-/* When the time that the figures cover began. */
+/* The start of the period that the figures cover: the last reset, or else the start of the run. */
 static inline uint64_t prof_seg_covers_from(const ProfSegHeader *header)
 {
     uint64_t reset_ticks = prof_load(header->reset_ticks);

@@ -36,7 +36,7 @@ static char *demangle(const char *raw)
     return is_cxx ? demangled : symbol;
 }
 
-/* As addr2line takes it. */
+/* For a function with no symbol: "file+0xoffset", as addr2line takes them. */
 static char *name_by_offset(const ProfModule *module, void *address)
 {
     const char *file = !module ? "" : module->is_program ? program_invocation_name : module->path;
@@ -62,7 +62,7 @@ bool prof_name_function(ProfModule *module, void *address, char name[PROF_MAX_NA
 {
     const char *raw = module ? prof_module_symbol(module, address) : NULL;
     char *full = raw ? demangle(raw) : name_by_offset(module, address);
-    /* Templates can pass the limit on names. The hash keeps them apart. */
+    /* Templates can exceed the limit on a name's length. A hash keeps the shortened names apart. */
     const int kept = PROF_MAX_NAME - sizeof "…01234567";
     if (raw && strlen(full) > PROF_MAX_NAME)
         snprintf(name, PROF_MAX_NAME + 1, "%.*s…%08" PRIx32, kept, full, prof_hash_text(raw));

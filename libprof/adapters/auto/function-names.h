@@ -1,8 +1,10 @@
+/* Turns a function's address into its zone's name: the demangled symbol, or else a file and
+ * offset. */
 #pragma once
 
 #include "adapters/auto/modules.h"
 #include "segment/layout.h"
 
-/* Writes the name of a function's zone, and returns whether the patterns want it. `module` may be
- * NULL. Needs libprof's lock. */
+/* Writes the name, and returns whether PROF_INCLUDE and PROF_EXCLUDE let the function be timed.
+ * `module` is (nullable). Needs libprof's lock. */
 bool prof_name_function(ProfModule *module, void *address, char name[PROF_MAX_NAME + 1]);

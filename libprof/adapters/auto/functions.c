@@ -18,13 +18,13 @@ typedef struct Function {
     void *address;
     const ProfModule *library; /* NULL in the program itself, which is never unloaded */
     const struct Function *next;
-    ProfSite_ site; /* with no name if it is left out */
+    ProfSite_ site; /* its name is NULL if the function is not timed */
 } Function;
 
 static const Function *chains[CHAINS];
 static bool is_full;
 
-/* A host may have its own, instrumented, open() or mmap(). */
+/* Stops recursion: the host may have its own, instrumented, open() or mmap(). */
 static __attribute__((tls_model("initial-exec"))) _Thread_local bool is_adding;
 
 static inline const Function **chain_of(void *address)
@@ -96,7 +96,7 @@ __attribute__((noinline)) static const Function *find_or_add(void *address)
     int saved_errno = errno;
     const Function *function = NULL;
     if (!prof_load(is_full)) {
-        /* A handler that jumped out of here would leave the flag set for good. */
+        /* A signal handler that jumped out of here would leave is_adding set for good. */
         uint64_t signals = swap_signal_mask(UINT64_MAX);
         is_adding = true;
         function = add_under_lock(address);

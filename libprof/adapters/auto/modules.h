@@ -1,4 +1,5 @@
-/* The program and its libraries, each known well enough to notice when another takes its place. */
+/* The loaded modules: the program and its libraries. Enough is kept about each library to notice
+ * when another has been loaded at its address. */
 #pragma once
 
 #include "adapters/auto/symbols.h"
@@ -10,7 +11,7 @@ typedef struct ProfModule {
     uintptr_t bias;
     const Elf64_Phdr *segments;
     size_t segment_count;
-    const char *build_id; /* in its first page, or NULL */
+    const char *build_id; /* in the module's first page (nullable) */
     char build_id_start[PROF_BUILD_ID_START];
 
     bool was_read;
@@ -23,6 +24,7 @@ typedef struct ProfModule {
 /* Lock-free, and safe in a signal handler. */
 bool prof_module_is_loaded(const ProfModule *module);
 
-/* The rest need libprof's lock. They return NULL for what is unknown. */
+/* These two need libprof's lock. They return (transfer none) (nullable): NULL for what is
+ * unknown. */
 ProfModule *prof_module_at(void *address);
 const char *prof_module_symbol(ProfModule *module, void *address);

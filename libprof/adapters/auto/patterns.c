@@ -50,7 +50,7 @@ static const char *skip_return_type(const char *name, const char *arguments)
     return start;
 }
 
-/* Where the brackets open that close at `close`. NULL if they do not. */
+/* The `open` bracket that matches the one at `close`, or NULL. */
 static const char *opening_of(const char *name, const char *close, char open)
 {
     int depth = 0;
@@ -60,7 +60,8 @@ static const char *opening_of(const char *name, const char *close, char open)
     return NULL;
 }
 
-/* Up to `end`, without tags such as [abi:cxx11] and, if asked, without all that is in <>. */
+/* Copies `name` up to `end`, without tags such as [abi:cxx11] and, if asked, without all that is in
+ * <>. Returns a static buffer. */
 static const char *simplify(const char *name, const char *end, bool drops_arguments)
 {
     static char simple[PROF_MAX_FUNCTION_NAME];
@@ -68,7 +69,7 @@ static const char *simplify(const char *name, const char *end, bool drops_argume
     int depth = 0;
     for (const char *c = name; c < end && length + 1 < sizeof simple; c++) {
         const char *tag_end = strncmp(c, "[abi:", strlen("[abi:")) == 0 ? strchr(c, ']') : NULL;
-        /* What follows may be < or >. */
+        /* After "operator", a < or > may be part of the name. */
         drops_arguments &= depth > 0 || strncmp(c, "::operator", strlen("::operator")) != 0;
         if (tag_end)
             c = tag_end;

@@ -1,4 +1,5 @@
-/* PROF_INCLUDE and PROF_EXCLUDE. */
+/* The lists of wildcard patterns in PROF_INCLUDE and PROF_EXCLUDE, which choose the functions to
+ * time. Both calls need libprof's lock. */
 #pragma once
 
 #include <stdbool.h>
@@ -7,7 +8,8 @@
 
 typedef struct ProfPatterns ProfPatterns;
 
-/* Both need libprof's lock. No text, or none but commas, gives NULL, which matches nothing. */
+/* Returns (transfer none) (nullable). A `text` that is NULL, empty or only commas gives NULL, which
+ * matches nothing. */
 const ProfPatterns *prof_patterns_parse(const char *text);
 
 /* A C++ name also matches without its parameters, and without its templates' arguments. */

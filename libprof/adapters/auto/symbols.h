@@ -10,21 +10,23 @@ typedef struct {
     const Elf64_Sym *symbols;
     const char *names;
     size_t names_size;
-    uint32_t *index; /* a hash table of symbols' numbers */
+    uint32_t *index; /* a hash table by address, of indices into `symbols` */
     size_t index_size;
 } ProfSymbols;
 
-/* It borrows the file's bytes, which may be anything. On failure no address has a name. */
+/* `file` (transfer none) must outlast `symbols`, and its bytes are not trusted. On failure no
+ * address has a name. */
 bool prof_symbols_read(ProfSymbols *symbols, const char *file, size_t size);
 void prof_symbols_clear(ProfSymbols *symbols);
 
-/* `address` is as in the file. NULL if no function starts there. */
+/* `address` is as in the file, without the load bias. Returns (transfer none) (nullable): NULL if
+ * no function starts there. */
 const char *prof_symbols_find(const ProfSymbols *symbols, uint64_t address);
 
 #define PROF_BUILD_ID_START 8
 
 typedef struct {
-    const Elf64_Phdr *segments; /* or NULL */
+    const Elf64_Phdr *segments; /* (nullable) */
     size_t segment_count;
     const char *build_id; /* at least PROF_BUILD_ID_START bytes, or NULL */
 } ProfElfStart;

@@ -33,7 +33,8 @@ cl_event *prof_capture_begin(ProfCapture *capture, const char *call, ProfKind ki
         .was_blocking = is_blocking,
         .may_be_named = event && prof_private_expects_names(),
     };
-    /* After the command's zone was noted, so that the two end up side by side. */
+    /* A blocking call is a zone too. It begins after the command's zone was looked up, so that the
+     * command is filed beside it and not inside it. */
     if (is_blocking)
         prof_private_begin(call);
     capture->command.before_call = prof_private_now();

@@ -6,9 +6,9 @@
 typedef struct {
     ProfCommand command;
     const char *call;
-    cl_event *callers_event; /* where the program wants it, or NULL */
+    cl_event *callers_event; /* where the program wants the event (nullable) */
     bool is_on;
-    bool is_skipped; /* by a pause, and the program has its event */
+    bool is_skipped; /* a pause leaves the command out, and the program wants its event */
 } ProfCapture;
 
 /* Returns where the driver is to put the event. */

@@ -58,7 +58,7 @@ static void on_cl_event(void *event, const char *name)
     }
 }
 
-/* Empty for the program itself. */
+/* The path of the library that holds `address` (transfer none). Empty for the program itself. */
 static const char *file_of(const void *address)
 {
     Dl_info info;
@@ -66,8 +66,9 @@ static const char *file_of(const void *address)
     return dladdr1(address, &info, (void **)&map, RTLD_DL_LINKMAP) && map ? map->l_name : "";
 }
 
-/* Our thread calls through the loader, so the program's dlclose() must not take it away. That also
- * puts clDeinitLayer() after the exit handlers, which makes ours safe under either interface. */
+/* The polling thread calls through the loader, so the program's dlclose() must not unload that.
+ * This also puts clDeinitLayer() after the exit handlers, which makes our exit handler safe under
+ * either version of the interface. */
 static void keep_loaded(const void *address)
 {
     const char *file = file_of(address);
@@ -79,7 +80,8 @@ static cl_icd_dispatch table;
 static const cl_icd_dispatch *first_target;
 static size_t first_slots;
 
-/* A second loader shares the first one's way down, which ends at the same drivers. */
+/* Runs once. A second loader shares the first one's dispatch table, which ends at the same
+ * drivers. */
 static void set_up(void)
 {
     /* With PROF_OFF the table stays empty, and the loader leaves the layer out. */

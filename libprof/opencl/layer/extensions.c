@@ -1,5 +1,5 @@
 /* Extensions are called straight into the driver, past the loader and so past the layer. Their
- * commands cannot be timed, but the program gets a stand-in that counts each one as a loss. */
+ * commands cannot be timed, but the program gets a wrapper that counts each one as a loss. */
 #include "opencl/layer/hooks.h"
 #include "opencl/layer/queues.h"
 #include "record/plugin/plugin-api.h"

@@ -27,8 +27,8 @@ typedef struct {
     Entry *chains[CHAINS];
 } Table;
 
-/* Never held across a call to the driver. It checks for errors, so that exit handlers that run
- * from a signal handler are turned away rather than hung. */
+/* Never held across a call to the driver. An error-checking mutex, so that exit handlers that run
+ * from a signal handler do not deadlock. */
 static pthread_mutex_t lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 static Table tables[PROF_HANDLES_KIND_COUNT];
 
@@ -42,7 +42,8 @@ typedef struct {
 
 static _Thread_local LastLookup last_lookups[PROF_HANDLES_KIND_COUNT];
 
-/* Relaxed is enough: a thread that has been given a handle has also seen its creation. */
+/* Counts each table's changes, so that a thread knows when its last lookup is stale. Relaxed is
+ * enough: a thread that has been given a handle has also seen its creation. */
 static uint64_t changes[PROF_HANDLES_KIND_COUNT];
 
 static Entry **link_to(Table *table, const void *handle)

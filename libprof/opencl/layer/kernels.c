@@ -1,4 +1,5 @@
-/* Launches: each is named after its function, and told from the others by its variant. */
+/* The hooks for kernel launches. Each launch is named after its function, and told from the others
+ * by its variant: its build and work sizes. */
 #include "base/hash.h"
 #include "opencl/layer/capture.h"
 #include "opencl/layer/handle-table.h"
@@ -25,7 +26,7 @@ typedef struct {
     uint64_t build;
 } KernelInfo;
 
-/* Returns what is to be freed, or NULL. */
+/* The name of the kernel's function (transfer full) (nullable). */
 static char *ask_function(cl_kernel kernel)
 {
     size_t size = 0;
@@ -72,7 +73,7 @@ static int format_memory(char *text, size_t size, const char *label, cl_kernel k
     return snprintf(text, size, "%s=%" PRIu64 " ", label, (uint64_t)bytes);
 }
 
-/* Both texts are what the CSV shows. */
+/* The variant's text and description appear in the CSV as they are written here. */
 COLD ProfRef add_variant(const Launch *launch, const ProfVariantKey *key)
 {
     char global[SIZES_TEXT_SIZE] = "0", local[SIZES_TEXT_SIZE] = "auto";

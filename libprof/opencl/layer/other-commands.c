@@ -16,7 +16,7 @@ static cl_int hook_clEnqueueNativeKernel(cl_command_queue queue, void (*function
 
 static cl_int hook_clEnqueueMarker(cl_command_queue queue, cl_event *event)
 {
-    /* Without an event it is an error, which ours would mask. */
+    /* A NULL event is an error, which passing our own event would hide. */
     if (!event)
         return prof_driver.clEnqueueMarker(queue, NULL);
     ProfCapture capture;

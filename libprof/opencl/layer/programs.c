@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The code is hashed as it is handed over: asking for a binary later can start a compilation. */
+/* `code` is hashed as the program hands it over: asking for a binary later can start a
+ * compilation. */
 typedef struct {
     uint64_t code;
     char compile_options[PROF_OPTIONS_SIZE]; /* which a driver forgets when it links */
@@ -154,7 +155,7 @@ static void add_parts(ProgramInfo *info, cl_uint count, const cl_program *parts)
     }
 }
 
-/* The note comes first, since `notify` may go on to link. */
+/* The program is remembered before the driver's call, since `notify` may go on to link it. */
 static cl_int hook_clCompileProgram(cl_program program, cl_uint count, const cl_device_id *devices,
                                     const char *options, cl_uint header_count,
                                     const cl_program *headers, const char **header_names,

@@ -1,4 +1,4 @@
-/* Tells one build of a program from another. */
+/* Hooks the calls that create and build OpenCL programs, to tell one build from another. */
 #pragma once
 
 #include "opencl/driver.h"

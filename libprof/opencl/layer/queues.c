@@ -11,8 +11,9 @@
 typedef struct {
     ProfQueueInfo queue;
     bool is_forced;      /* the program did not ask for profiling */
-    bool has_other_list; /* the driver's list of properties is not the program's, which is: */
-    size_t list_length;  /* with its final 0; none if the program gave no list */
+    bool has_other_list; /* the driver was given another list than `list` */
+    size_t list_length;  /* with its final 0; 0 if the program gave no list */
+    /* The properties that the program asked for. */
     cl_queue_properties list[MAX_LIST_LENGTH];
 } CreatedQueue;
 
@@ -55,7 +56,8 @@ static cl_command_queue hook_clCreateCommandQueue(cl_context context, cl_device_
                     &info);
 }
 
-/* Copies the list to the note, and to `forced` with profiling on. False if it is to be left. */
+/* Copies `list` to `info`, and to `forced` with profiling on. False if the list is too long or
+ * needs no change. */
 static bool force_list(const cl_queue_properties *list, CreatedQueue *info,
                        cl_queue_properties *forced)
 {

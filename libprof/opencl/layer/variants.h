@@ -1,4 +1,5 @@
-/* The variants of each function on each device, of which there is a limit. */
+/* The variants of each kernel function on each device, up to PROF_MAX_VARIANTS. A variant is one
+ * build, launched with one set of work sizes. */
 #pragma once
 
 #include "opencl/driver.h"
@@ -10,11 +11,12 @@ typedef struct {
     uint64_t hash; /* of the build and the work sizes */
 } ProfVariantKey;
 
-/* Lock-free. 0 if it has to be added. Past the limit it gives "(other)", and counts a loss. */
+/* The variant's text, or 0 if it has to be added. Past the limit it gives "(other)", and counts a
+ * loss. Lock-free. */
 ProfRef prof_variant_find(const ProfVariantKey *key);
 
 /* The same, but adds it if it is new. 0 if there is no room. */
 ProfRef prof_variant_add(const ProfVariantKey *key, const char *text, const char *description);
 
-/* In a forked child, whose run has none. */
+/* In a forked child, whose run has none of the parent's variants. */
 void prof_variants_forget(void);

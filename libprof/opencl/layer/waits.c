@@ -1,4 +1,5 @@
-/* The calls in which the host waits for a device, or lets go of what our events keep alive. */
+/* The hooks in which finished commands are collected: where the host waits for a device, or
+ * releases a queue or context that our events keep alive. */
 #include "opencl/collector.h"
 #include "opencl/layer/hooks.h"
 #include "opencl/layer/queues.h"
