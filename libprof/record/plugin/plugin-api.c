@@ -5,7 +5,6 @@
 #include "record/store/clock.h"
 #include "record/store/lock.h"
 #include "record/store/losses.h"
-#include "record/store/names.h"
 #include "record/store/warn.h"
 #include "record/zones/gate.h"
 
