@@ -92,7 +92,7 @@ int main(void)
 
     g_autofree char *pid = g_strdup_printf("%d", getpid());
     g_autofree char *path = prof_lookup_resolve(pid, NULL);
-    session = prof_session_new(path, NULL);
+    session = prof_session_attach(path, NULL);
     g_signal_connect(session, "history-grew", note_events, NULL);
     ProfWindow *window = prof_window_new(application);
     prof_window_show_session(window, session);

@@ -3,6 +3,7 @@
 #include "core/live/ring-drain.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/uses.h"
+#include "snapshot/read/read-segment.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -13,7 +14,9 @@ static void use(ProfSegmentView *view)
     g_autoptr(ProfRingDrain) drain =
         prof_ring_drain_new(history, 0, view, prof_segment_view_header(view)->start_unix_ns);
     prof_ring_drain_finish(drain);
-    g_autoptr(ProfTimedSnapshot) timed = prof_timed_snapshot_read(&view, 1, TRUE, NULL);
+    ProfSnapshot *snapshot = prof_snapshot_new();
+    g_assert_cmpint(prof_snapshot_add_segment(snapshot, view), ==, 0);
+    g_autoptr(ProfTimedSnapshot) timed = prof_timed_snapshot_new_whole(snapshot, TRUE, NULL);
     use_everywhere(timed, history, view->size);
 }
 

@@ -74,10 +74,10 @@ static void test_a_viewers_threads_survive_a_cut(void)
     g_autoptr(Program) program = program_start("waits", NULL);
     program_await_checkpoint(program);
     g_autofree char *path = program_dup_segment_path(program);
-    g_autoptr(ProfSession) session = prof_session_new(path, NULL);
+    g_autoptr(ProfSession) session = prof_session_attach(path, NULL);
     WAIT_UNTIL(count_damage(session) == 0);
     g_assert_no_errno(truncate(path, 0));
-    WAIT_UNTIL(prof_session_outlives_its_file(session));
+    WAIT_UNTIL(prof_session_has_lost_its_run(session));
     g_assert_cmpuint(count_calls(prof_session_get_model(session)->by_path, NULL), ==, NAMES);
 }
 

@@ -27,7 +27,7 @@ void scene_watch(Scene *scene, Program *program)
 {
     program_await_checkpoint(program);
     g_autofree char *path = program_dup_segment_path(program);
-    g_autoptr(ProfSession) session = scene->session = prof_session_new(path, NULL);
+    g_autoptr(ProfSession) session = scene->session = prof_session_attach(path, NULL);
     prof_window_show_session(scene->window, session);
     WAIT_UNTIL((scene->table = find(scene->window, has_type, "GtkColumnView")));
     settle(scene);

@@ -314,7 +314,8 @@ static void test_a_reset_empties_the_views_and_the_selection_comes_back(void)
 static void test_the_figures_outlive_a_file_that_is_cut_short(void)
 {
     g_auto(Scene) scene = attach_to_metrics();
-    g_assert_no_errno(truncate(prof_session_get_path(scene.session), 0));
+    g_autofree char *path = program_dup_segment_path(scene.program);
+    g_assert_no_errno(truncate(path, 0));
     WAIT_UNTIL(find(scene.window, has_text, "*file was cut short*"));
     choose_metric(&scene, "<heap> (blocks)");
     WAIT_UNTIL(find(scene.table, has_text, "666"));

@@ -1,5 +1,5 @@
 #include "cli/commands.h"
-#include "core/base/printable.h"
+#include "core/base/display-format.h"
 #include "core/diff/repeats.h"
 #include "snapshot/output/wording.h"
 

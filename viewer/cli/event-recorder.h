@@ -3,12 +3,12 @@
 
 #include "cli/outputs.h"
 
-typedef struct ProfTaps ProfTaps;
+typedef struct ProfEventRecorder ProfEventRecorder;
 
-gboolean prof_taps_are_needed(const ProfOutputs *outputs);
+gboolean prof_event_recorder_is_needed(const ProfOutputs *outputs);
 
 /* It starts threads, which inherit the caller's signal mask. It borrows both. */
-ProfTaps *prof_taps_start(const ProfOutputs *outputs, const char *folder);
+ProfEventRecorder *prof_event_recorder_start(const ProfOutputs *outputs, const char *folder);
 
 /* Once the command has ended: completes the files, and frees it. */
-gboolean prof_taps_finish(ProfTaps *taps, GError **error);
+gboolean prof_event_recorder_finish(ProfEventRecorder *recorder, GError **error);

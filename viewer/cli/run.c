@@ -18,7 +18,7 @@
 #define EXIT_SIGNALLED 128
 
 /* A ring grows only as it is used. A larger one lets a burst wait for the trace's reader. */
-#define TAPPED_RING "8M"
+#define RECORDED_RING "8M"
 
 #define SURVIVOR_CHECKS 10
 #define SURVIVOR_CHECK_US 10000
@@ -55,9 +55,9 @@ static gboolean has_survivors(void)
     return TRUE;
 }
 
-/* `*taps` is set if the outputs need them. */
-static gboolean run_command(const ProfLaunch *launch, const ProfOutputs *outputs, ProfTaps **taps,
-                            int *exit_status)
+/* `*recorder` is set if an output needs events. */
+static gboolean run_command(const ProfLaunch *launch, const ProfOutputs *outputs,
+                            ProfEventRecorder **recorder, int *exit_status)
 {
     GStrv command = launch->command->arguments;
     static const int awaited[] = {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2};
@@ -83,8 +83,8 @@ static gboolean run_command(const ProfLaunch *launch, const ProfOutputs *outputs
         return FALSE;
     }
 
-    if (prof_taps_are_needed(outputs))
-        *taps = prof_taps_start(outputs, launch->folder);
+    if (prof_event_recorder_is_needed(outputs))
+        *recorder = prof_event_recorder_start(outputs, launch->folder);
     int status = wait_and_forward(child, &signals);
     if (WIFSIGNALED(status))
         prof_cli_say("“%s” was ended by a signal: %s", command[0], g_strsignal(WTERMSIG(status)));
@@ -122,14 +122,14 @@ static void explain(const ProfLaunch *launch, const ProfSnapshot *snapshot)
                      launch->folder);
 }
 
-static gboolean report(const ProfOutputs *outputs, ProfTaps *taps, const ProfLaunch *launch,
-                       GError **error)
+static gboolean report(const ProfOutputs *outputs, ProfEventRecorder *recorder,
+                       const ProfLaunch *launch, GError **error)
 {
     g_autoptr(GPtrArray) paths = prof_programs_list_segments(launch->folder);
     /* The files first: printing can be cut short by a closed pipe. */
     gboolean saved = prof_outputs_save(outputs, paths, PROF_DETAIL_RUNS, error);
     signal(SIGPIPE, SIG_IGN);
-    saved = (!taps || prof_taps_finish(taps, saved ? error : NULL)) && saved;
+    saved = (!recorder || prof_event_recorder_finish(recorder, saved ? error : NULL)) && saved;
     const ProfFormat *format = outputs->chosen;
     if (!format || format->needs == PROF_DETAIL_EVENTS)
         format = prof_format_by_name("tree", NULL);
@@ -177,7 +177,7 @@ int prof_cli_run(GStrv *arguments)
     }
 
     if (outputs.chosen && outputs.chosen->needs == PROF_DETAIL_EVENTS &&
-        !prof_taps_are_needed(&outputs)) {
+        !prof_event_recorder_is_needed(&outputs)) {
         prof_cli_say("run needs a file for the format %s: -o FILE%s", outputs.chosen->name,
                      outputs.chosen->ending);
         return PROF_EXIT_BAD_INPUT;
@@ -187,17 +187,17 @@ int prof_cli_run(GStrv *arguments)
     g_autoptr(ProfLaunch) launch = prof_launch_new(command, &error);
     if (!launch)
         return prof_cli_fail(error);
-    if (prof_taps_are_needed(&outputs))
+    if (prof_event_recorder_is_needed(&outputs))
         launch->environment =
-            g_environ_setenv(launch->environment, "PROF_RING", TAPPED_RING, FALSE);
+            g_environ_setenv(launch->environment, "PROF_RING", RECORDED_RING, FALSE);
     /* Such as a shell's >(tee log), which could not be told from the command's own. */
     gboolean had_children = waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0;
     int status;
-    ProfTaps *taps = NULL;
-    if (!run_command(launch, &outputs, &taps, &status))
+    ProfEventRecorder *recorder = NULL;
+    if (!run_command(launch, &outputs, &recorder, &status))
         return status;
     launch->keeps_folder = !had_children && has_survivors();
-    if (report(&outputs, taps, launch, &error))
+    if (report(&outputs, recorder, launch, &error))
         return status;
     prof_cli_fail(error);
     launch->keeps_folder = TRUE;

@@ -1,8 +1,9 @@
 #include "cli/watch.h"
 
 #include "core/base/input-errors.h"
-#include "core/discovery/source-lookup.h"
-#include "core/range/timed-snapshot.h"
+#include "core/base/out-of-memory.h"
+#include "core/live/run-set.h"
+#include "snapshot/analysis/ranks.h"
 #include "snapshot/output/report.h"
 
 #include <signal.h>
@@ -57,9 +58,8 @@ static void put_now(const char *text)
     fflush(stdout);
 }
 
-/* Returns the last snapshot's take. */
-static ProfTimedSnapshot *follow(const ProfOutputs *outputs, const GPtrArray *views,
-                                 gboolean is_on_screen)
+/* Returns (transfer full) the last snapshot. */
+static ProfSnapshot *follow(const ProfOutputs *outputs, ProfRunSet *runs, gboolean is_on_screen)
 {
     static const int awaited[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGWINCH};
     sigset_t signals;
@@ -67,17 +67,20 @@ static ProfTimedSnapshot *follow(const ProfOutputs *outputs, const GPtrArray *vi
     for (size_t i = 0; i < G_N_ELEMENTS(awaited); i++)
         sigaddset(&signals, awaited[i]);
     sigprocmask(SIG_BLOCK, &signals, NULL);
+    g_autoptr(ProfSnapshot) snapshot = NULL;
     for (int number = -1;;) {
         gint64 start = g_get_monotonic_time();
-        g_autoptr(ProfTimedSnapshot) timed =
-            prof_timed_snapshot_read((ProfSegmentView **)views->pdata, views->len, FALSE, NULL);
-        if (!prof_snapshot_has_running_run(timed->snapshot) || ferror(stdout) ||
+        ProfSnapshot *earlier = snapshot;
+        snapshot = prof_run_set_read(runs, earlier);
+        prof_snapshot_free(earlier);
+        prof_abort_if_false(prof_ranks_gather(snapshot));
+        if (!prof_snapshot_has_running_run(snapshot) || ferror(stdout) ||
             (number > 0 && number != SIGWINCH && number != SIGTSTP))
-            return g_steal_pointer(&timed);
+            return g_steal_pointer(&snapshot);
         if (is_on_screen)
-            draw(timed->snapshot, style_for(outputs));
+            draw(snapshot, style_for(outputs));
         else
-            prof_abort_if_error(prof_report_write(stdout, timed->snapshot, style_for(outputs)));
+            prof_abort_if_error(prof_report_write(stdout, snapshot, style_for(outputs)));
         put_now(is_on_screen ? "" : "\n");
 
         /* A large profile gets no more than a fifth of a core. */
@@ -97,20 +100,18 @@ gboolean prof_watch(const ProfOutputs *outputs, const GPtrArray *paths, GError *
 {
     if (outputs->patterns || (outputs->chosen && !g_str_equal(outputs->chosen->ending, ".txt")))
         return prof_set_invalid_data(error, "--watch shows a table or a tree, and saves no files");
-    /* They stay open, since a clean exit removes the segment. */
-    g_autoptr(GPtrArray) views = g_ptr_array_new_with_free_func(prof_lookup_free_view);
+    g_autoptr(ProfRunSet) runs = prof_run_set_new((ProfRunSetOptions){.reads_totals = TRUE});
     for (guint i = 0; i < paths->len; i++) {
         if (!prof_is_segment_path(paths->pdata[i]))
             return prof_set_invalid_data(error, "--watch needs a program, but “%s” is a saved file",
                                          (char *)paths->pdata[i]);
-        g_ptr_array_add(views, g_new0(ProfSegmentView, 1));
-        if (!prof_segment_open(views->pdata[i], paths->pdata[i], error))
+        if (!prof_run_set_open(runs, paths->pdata[i], error))
             return FALSE;
     }
     gboolean is_on_screen = isatty(STDOUT_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     put_now(is_on_screen ? ENTER_SCREEN : "");
-    g_autoptr(ProfTimedSnapshot) last = follow(outputs, views, is_on_screen);
+    g_autoptr(ProfSnapshot) last = follow(outputs, runs, is_on_screen);
     put_now(is_on_screen ? LEAVE_SCREEN : "");
-    prof_abort_if_error(prof_report_write(stdout, last->snapshot, style_for(outputs)));
+    prof_abort_if_error(prof_report_write(stdout, last, style_for(outputs)));
     return TRUE;
 }

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -68,12 +69,32 @@ int prof_segment_view_open(ProfSegmentView *view, const char *path)
     return map_file(view);
 }
 
+int prof_segment_view_share(ProfSegmentView *view, ProfSegmentView *copy)
+{
+    *copy = (ProfSegmentView){.fd = -1};
+    if (!view->users) {
+        if (!(view->users = malloc(sizeof *view->users)))
+            return -ENOMEM;
+        *view->users = 1;
+    }
+    int fd = view->fd >= 0 ? fcntl(view->fd, F_DUPFD_CLOEXEC, 0) : -1;
+    if (fd < 0 && view->fd >= 0)
+        return -errno;
+    prof_add(*view->users, 1);
+    *copy = *view;
+    copy->fd = fd;
+    return 0;
+}
+
 void prof_segment_view_close(ProfSegmentView *view)
 {
-    if (view->guard)
-        prof_publish(view->guard->base, NULL);
-    if (view->mapped)
-        munmap((void *)view->base, view->mapped);
+    if (!view->users || __atomic_sub_fetch(view->users, 1, __ATOMIC_ACQ_REL) == 0) {
+        free(view->users);
+        if (view->guard)
+            prof_publish(view->guard->base, NULL);
+        if (view->mapped)
+            munmap((void *)view->base, view->mapped);
+    }
     if (view->fd >= 0)
         close(view->fd);
     *view = (ProfSegmentView){.fd = -1};

@@ -20,6 +20,7 @@ typedef struct {
     bool has_shrunk;
     bool is_read_once;    /* the caller sets it, to keep less of the file resident */
     ProfViewGuard *guard; /* or NULL */
+    uint32_t *users;      /* (nullable) how many views share the mapping */
     int fd;
     uint32_t (*measure)(void); /* for a borrowed segment, in place of `fd` */
 } ProfSegmentView;
@@ -27,6 +28,10 @@ typedef struct {
 /* Returns 0, -EBADMSG for a file that is no segment, -EPROTONOSUPPORT for a later version, or
  * another -errno. Closing is safe whatever it returned. */
 int prof_segment_view_open(ProfSegmentView *view, const char *path);
+
+/* Makes a second view of the same mapping, for another thread. They are closed in any order.
+ * Returns 0 or -errno. Closing `copy` is safe whatever it returned. */
+int prof_segment_view_share(ProfSegmentView *view, ProfSegmentView *copy);
 
 void prof_segment_view_close(ProfSegmentView *view);
 

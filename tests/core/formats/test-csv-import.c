@@ -366,7 +366,7 @@ static void test_a_huge_file_is_refused_and_reading_can_be_cancelled(void)
     g_autoptr(GError) error = NULL, cancelled = NULL;
     g_assert_true(g_file_set_contents("file.csv", HEADER, -1, NULL));
     g_autoptr(ProfJob) job = prof_job_new("");
-    prof_job_cancel(job);
+    g_cancellable_cancel(prof_job_get_cancellable(job));
     g_assert_null(prof_load_one("file.csv", &(ProfLoadOptions){.job = job}, &cancelled));
     g_assert_error(cancelled, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 

@@ -32,7 +32,7 @@ static Scene attach(const char *scenario, const char *settings)
     Scene scene = {.program = program_start(scenario, settings)};
     program_await_checkpoint(scene.program);
     g_autofree char *path = program_dup_segment_path(scene.program);
-    scene.session = prof_session_new(path, NULL);
+    scene.session = prof_session_attach(path, NULL);
     scene.history = prof_session_get_history(scene.session);
     WAIT_UNTIL(prof_session_get_model(scene.session));
     return scene;

@@ -3,6 +3,7 @@
 #include "core/range/sum-events.h"
 #include "core/range/trend.h"
 #include "segment/ticks.h"
+#include "snapshot/read/read-segment.h"
 #include "support/inspect.h"
 
 #include <prof.h>
@@ -10,6 +11,15 @@
 
 #define PHASES 4
 #define NAMES 6
+
+static ProfTimedSnapshot *read_timed(ProfSegmentView *view, gboolean has_ended,
+                                     const ProfTimedSnapshot *previous)
+{
+    const ProfSnapshot *earlier = previous ? previous->snapshot : NULL;
+    ProfSnapshot *snapshot = prof_snapshot_new_like(earlier);
+    g_assert_cmpint(prof_snapshot_add_segment_again(snapshot, view, earlier), ==, 0);
+    return prof_timed_snapshot_new_whole(snapshot, has_ended, previous);
+}
 
 static void record_phase(guint32 phase)
 {
@@ -74,9 +84,8 @@ static Watch watch(const char *scenario, const char *settings, int stops)
         prof_ring_drain_read(self.drain);
         prof_ring_drain_scan_nodes(self.drain);
         g_usleep(5000);
-        g_ptr_array_add(
-            self.takes,
-            prof_timed_snapshot_read(&self.view, 1, TRUE, i > 0 ? self.takes->pdata[i - 1] : NULL));
+        g_ptr_array_add(self.takes,
+                        read_timed(self.view, TRUE, i > 0 ? self.takes->pdata[i - 1] : NULL));
         g_usleep(5000);
     }
     return self;
@@ -151,7 +160,7 @@ static void test_events_add_up_to_the_same(void)
     g_assert_true(prof_figures_are_exact(node_at(range->tracks, "main/f")->figures));
 
     g_autoptr(ProfJob) job = prof_job_new("");
-    prof_job_cancel(job);
+    g_cancellable_cancel(prof_job_get_cancellable(job));
     const ProfTimedSnapshot *last = run.takes->pdata[PHASES - 1];
     g_assert_null(prof_sum_events(last->snapshot, run.history, last->covers, job, &missing));
 }
@@ -249,7 +258,7 @@ static void test_a_zone_that_was_open_at_death_ends_there(void)
     g_assert_cmpint(prof_segment_view_state(run.view), ==, PROF_RUN_DIED);
     prof_ring_drain_finish(run.drain);
     g_usleep(20000);
-    g_autoptr(ProfTimedSnapshot) dead = prof_timed_snapshot_read(&run.view, 1, TRUE, NULL);
+    g_autoptr(ProfTimedSnapshot) dead = read_timed(run.view, TRUE, NULL);
     ProfTimestamp death = run.history->now, later = 100 * (ProfTimestamp)PROF_NS_PER_SECOND + death;
     uint64_t missing;
     g_autoptr(ProfSnapshot) across =
@@ -259,8 +268,7 @@ static void test_a_zone_that_was_open_at_death_ends_there(void)
         dead->snapshot, run.history, (ProfInterval){death + 1, later}, NULL, &missing);
     g_assert_cmpuint(after->tracks->node_count, ==, 0);
 
-    g_autoptr(ProfTimedSnapshot) in_a_live_command =
-        prof_timed_snapshot_read(&run.view, 1, FALSE, NULL);
+    g_autoptr(ProfTimedSnapshot) in_a_live_command = read_timed(run.view, FALSE, NULL);
     g_assert_cmpint(in_a_live_command->covers.to, >, dead->covers.to + 10000000);
 }
 

@@ -1,5 +1,6 @@
 /* Following programs through a link. tests/elsewhere does the same through a real sshd. */
 #include "core/session/session.h"
+#include "core/source/remote-source.h"
 #include "support/far-end.h"
 #include "support/inspect.h"
 
@@ -23,11 +24,17 @@ static guint count_programs(ProfLink *link)
     return programs->len;
 }
 
+static gboolean is_cut_off(ProfSession *session)
+{
+    return prof_session_get_leaving_cost(session) == PROF_LEAVING_MAY_LOSE_THE_FIGURES;
+}
+
 static ProfSession *attach(ProfLink *link, const Program *program)
 {
     g_autoptr(GPtrArray) programs = prof_link_list_programs(link);
     g_autofree char *pid = g_strdup_printf("%d", program->pid);
-    return prof_session_new_for_link(link, &prof_lookup_find_program(programs, pid, NULL)->run);
+    return prof_session_new(
+        prof_remote_source_new(link, &prof_lookup_find_program(programs, pid, NULL)->run));
 }
 
 static gboolean has_steps(ProfSession *session, uint64_t count)
@@ -82,20 +89,20 @@ static void follow_through_a_drop(const char *settings, gboolean misses_events)
     WAIT_UNTIL(has_steps(session, 1000));
 
     far_end_cut();
-    WAIT_UNTIL(prof_session_is_cut_off(session));
+    WAIT_UNTIL(is_cut_off(session));
     next_round(program);
     g_assert_true(has_steps(session, 1000));
     far_end_mend();
-    WAIT_UNTIL(has_steps(session, 2000) && !prof_session_is_cut_off(session));
+    WAIT_UNTIL(has_steps(session, 2000) && !is_cut_off(session));
     g_assert_cmpint(prof_session_get_history(session)->event_count < 2000, ==, misses_events);
 
     far_end_cut();
-    WAIT_UNTIL(prof_session_is_cut_off(session));
+    WAIT_UNTIL(is_cut_off(session));
     next_round(program);
     program_continue(program);
     program_finish_quietly(program);
     far_end_mend();
-    WAIT_UNTIL(prof_session_outlives_its_file(session));
+    WAIT_UNTIL(prof_session_has_lost_its_run(session));
     g_assert_true(has_steps(session, 2000));
 }
 
@@ -129,7 +136,8 @@ static void test_a_stream_of_version_1_is_understood(void)
     g_autoptr(ProfLink) link = prof_link_new(
         "sh -c 'grep -qa ATCH && cat \"$G_TEST_SRCDIR/formats/v1.stream\" && cat >/dev/null'",
         NULL);
-    g_autoptr(ProfSession) session = prof_session_new_for_link(link, &(ProfRun){.id = "any"});
+    g_autoptr(ProfSession) session =
+        prof_session_new(prof_remote_source_new(link, &(ProfRun){.id = "any"}));
     WAIT_UNTIL(prof_session_get_model(session) &&
                prof_session_get_model(session)->whole->has_ended);
     const ProfViewModel *model = prof_session_get_model(session);

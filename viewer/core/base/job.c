@@ -4,14 +4,16 @@
 
 struct ProfJob {
     char *title;
-    int step, is_cancelled, is_finished; /* atomic */
-    guint part, parts;                   /* the worker's */
+    GCancellable *cancellable;
+    int step, is_finished; /* atomic */
+    guint part, parts;     /* the worker's */
 };
 
 ProfJob *prof_job_new(const char *title)
 {
     ProfJob *job = g_atomic_rc_box_new0(ProfJob);
     job->title = g_strdup(title);
+    job->cancellable = g_cancellable_new();
     job->parts = 1;
     return job;
 }
@@ -24,6 +26,7 @@ ProfJob *prof_job_ref(ProfJob *job)
 static void job_clear(gpointer job)
 {
     g_free(((ProfJob *)job)->title);
+    g_object_unref(((ProfJob *)job)->cancellable);
 }
 
 void prof_job_unref(ProfJob *job)
@@ -41,14 +44,9 @@ double prof_job_get_progress(const ProfJob *job)
     return (double)g_atomic_int_get(&job->step) / STEPS;
 }
 
-void prof_job_cancel(ProfJob *job)
+GCancellable *prof_job_get_cancellable(const ProfJob *job)
 {
-    g_atomic_int_set(&job->is_cancelled, TRUE);
-}
-
-gboolean prof_job_is_cancelled(const ProfJob *job)
-{
-    return g_atomic_int_get(&job->is_cancelled);
+    return job ? job->cancellable : NULL;
 }
 
 gboolean prof_job_report(ProfJob *job, uint64_t done, uint64_t all)
@@ -57,7 +55,7 @@ gboolean prof_job_report(ProfJob *job, uint64_t done, uint64_t all)
         return TRUE;
     uint64_t steps = done < all ? STEPS * done / all : STEPS;
     g_atomic_int_set(&job->step, (int)(((uint64_t)STEPS * job->part + steps) / job->parts));
-    return !prof_job_is_cancelled(job);
+    return !g_cancellable_is_cancelled(job->cancellable);
 }
 
 void prof_job_begin_part(ProfJob *job, guint part, guint parts)
@@ -75,5 +73,5 @@ void prof_job_finish(ProfJob *job)
 
 gboolean prof_job_is_over(const ProfJob *job)
 {
-    return prof_job_is_cancelled(job) || g_atomic_int_get(&job->is_finished);
+    return g_cancellable_is_cancelled(job->cancellable) || g_atomic_int_get(&job->is_finished);
 }

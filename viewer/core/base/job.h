@@ -14,8 +14,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfJob, prof_job_unref)
 const char *prof_job_get_title(const ProfJob *job);
 double prof_job_get_progress(const ProfJob *job);
 
-void prof_job_cancel(ProfJob *job);
-gboolean prof_job_is_cancelled(const ProfJob *job);
+/* Returns (transfer none) what cancels the job; NULL for a NULL job. */
+GCancellable *prof_job_get_cancellable(const ProfJob *job);
 
 /* For the worker; `job` may be NULL. Returns whether to go on. */
 gboolean prof_job_report(ProfJob *job, uint64_t done, uint64_t all);

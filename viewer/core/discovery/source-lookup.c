@@ -112,9 +112,3 @@ gboolean prof_lookup_add_paths(const char *source, GPtrArray *paths, GError **er
                     _("The folder “%s” has no .csv, .prof or .profseg files"), name);
     return files->len > 0;
 }
-
-void prof_lookup_free_view(gpointer view)
-{
-    prof_segment_view_close(view);
-    g_free(view);
-}

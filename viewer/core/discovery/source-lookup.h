@@ -19,6 +19,3 @@ gboolean prof_lookup_add_paths(const char *source, GPtrArray *paths, GError **er
 /* The one of `programs` that a pid or a name means. If none matches, there is no error either. */
 const ProfProgram *prof_lookup_find_program(const GPtrArray *programs, const char *source,
                                             GError **error);
-
-/* Closes one that is on the heap, and frees it. */
-void prof_lookup_free_view(gpointer view);

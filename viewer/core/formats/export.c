@@ -162,7 +162,8 @@ static int write_unless_cancelled(FILE *out, void *data)
     locale_t own = uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
     int result = save->format->write(out, save->what);
     uselocale(own);
-    return save->what->job && prof_job_is_cancelled(save->what->job) ? -ECANCELED : result;
+    return g_cancellable_is_cancelled(prof_job_get_cancellable(save->what->job)) ? -ECANCELED
+                                                                                 : result;
 }
 
 gboolean prof_export_save(ProfExport *what, const ProfFormat *format, const char *path,

@@ -1,7 +1,7 @@
 #include "core/formats/folded-stacks.h"
 
+#include "core/base/display-format.h"
 #include "core/base/out-of-memory.h"
-#include "core/base/printable.h"
 #include "snapshot/analysis/merge.h"
 #include "snapshot/output/wording.h"
 

@@ -105,9 +105,8 @@ static void load_history(Loader *self, ChunkFile *from, const ProfSnapshot *part
                          const guint8 *is_wanted, ProfOriginMap *origins)
 {
     __int128 shift = (__int128)part->runs->started_at - first_start(self, part, is_wanted);
-    g_autoptr(ProfHistoryReader) reader = prof_history_reader_new(
-        self->how.history, origins,
-        (ProfTimestamp)CLAMP(shift, -PROF_MAX_TIMESTAMP, PROF_MAX_TIMESTAMP));
+    g_autoptr(ProfHistoryReader) reader =
+        prof_history_reader_new(self->how.history, origins, prof_timestamp_clamp(shift));
     guint number = prof_snapshot_merger_count_runs(self->merger);
     for (const ProfRun *run = part->runs; run; run = run->next, number += *is_wanted++)
         prof_history_reader_add_run(reader, *is_wanted ? run : NULL, number);
@@ -219,10 +218,9 @@ ProfSnapshot *prof_load_sources(const GPtrArray *paths, const ProfLoadOptions *h
         prof_job_begin_part(self.how.job, i, paths->len);
         if (!load_source(&self, in_order->pdata[i], error))
             return NULL;
-        if (!prof_job_report(self.how.job, 1, 1)) {
-            g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _("Cancelled"));
+        if (!prof_job_report(self.how.job, 1, 1) &&
+            g_cancellable_set_error_if_cancelled(prof_job_get_cancellable(self.how.job), error))
             return NULL;
-        }
     }
     if (prof_snapshot_merger_has_scattered_rank(merger)) {
         if (wanted.notices)

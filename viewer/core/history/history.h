@@ -56,9 +56,6 @@ typedef struct {
     guint search_stamp;
 } ProfHistory;
 
-#define PROF_NO_INTERVAL ((ProfInterval){G_MAXINT64, G_MININT64})
-#define PROF_ALL_TIME ((ProfInterval){-2 * PROF_MAX_TIMESTAMP, 2 * PROF_MAX_TIMESTAMP})
-
 /* Until the block ends. */
 #define PROF_LOCK_HISTORY(history) \
     g_autoptr(GMutexLocker) history_lock_ G_GNUC_UNUSED = g_mutex_locker_new(&(history)->mutex)

@@ -27,10 +27,6 @@ typedef struct {
 } ProfGap;
 
 typedef struct {
-    ProfTimestamp from, to;
-} ProfInterval;
-
-typedef struct {
     uint32_t series;
     ProfTimestamp begin;
 } ProfOpenZone;
@@ -81,12 +77,6 @@ void prof_lane_add_busy(ProfLane *lane, ProfInterval command);
 
 /* How long at least one command was running. */
 int64_t prof_lane_measure_busy(const ProfLane *lane, ProfInterval interval);
-
-static inline gboolean prof_interval_touches(ProfInterval interval, ProfTimestamp from,
-                                             ProfTimestamp to)
-{
-    return from <= interval.to && to >= interval.from;
-}
 
 /* Open zones are noted now and then, so the call may have ended since. */
 static inline gboolean prof_open_zone_is_current(ProfOpenZone zone, ProfTimestamp last_end_in_row)

@@ -2,17 +2,12 @@
  * its events, so that a view of millions need not touch them. */
 #pragma once
 
+#include "core/base/interval.h"
 #include "segment/layout.h"
 
 #include <glib.h>
 
 #define PROF_BLOCK_EVENTS 1024
-
-/* Nanoseconds since the first run began. */
-typedef int64_t ProfTimestamp;
-
-/* Nothing is later or longer, so that sums of a few cannot overflow. It is 36 years. */
-#define PROF_MAX_TIMESTAMP (INT64_C(1) << 60)
 
 typedef struct {
     ProfTimestamp end;

@@ -1,12 +1,11 @@
 #include "core/live/drain-thread.h"
 
-#include "core/discovery/source-lookup.h"
 #include "core/live/ring-drain.h"
 
 #define BUSY_PAUSE_US 1000
 #define QUIET_PAUSE_US 32000
 #define BUSY_EVENTS 1024
-#define NEWS_PERIOD_US 40000
+#define TELLING_PERIOD_US 40000
 
 /* A survey visits every node, so the time between two is also a multiple of its cost. */
 #define SCAN_PERIOD_US 50000
@@ -26,7 +25,7 @@ struct ProfDrainThread {
     void (*on_events)(gpointer user_data);
     gpointer user_data;
     GThread *thread;
-    gboolean has_news; /* the thread's own */
+    gboolean has_untold_events; /* the thread's own */
 
     GMutex mutex; /* for the rest */
     GCond changed;
@@ -87,7 +86,7 @@ static gint64 drain_runs(ProfDrainThread *self, gint64 pause)
         g_mutex_unlock(&self->mutex);
         int64_t count = drain_run(self, run, pause == BUSY_PAUSE_US);
         g_mutex_lock(&self->mutex);
-        self->has_news |= count != 0;
+        self->has_untold_events |= count != 0;
         next_pause = count >= BUSY_EVENTS ? BUSY_PAUSE_US : next_pause;
         if (count < 0)
             g_ptr_array_remove_index(self->runs, i);
@@ -103,20 +102,21 @@ static gpointer drain_rings(gpointer data)
     gint64 pause = QUIET_PAUSE_US, told_at = 0;
     g_mutex_lock(&self->mutex);
     while (!self->stopping) {
-        if (self->paused || (self->runs->len == 0 && !self->has_news)) {
+        if (self->paused || (self->runs->len == 0 && !self->has_untold_events)) {
             pause = QUIET_PAUSE_US;
             g_cond_wait(&self->changed, &self->mutex);
             continue;
         }
         pause = drain_runs(self, pause);
         gint64 now = g_get_monotonic_time();
-        if (self->has_news && now - told_at >= NEWS_PERIOD_US) {
-            self->has_news = FALSE;
+        if (self->has_untold_events && now - told_at >= TELLING_PERIOD_US) {
+            self->has_untold_events = FALSE;
             told_at = now;
             if (self->on_events)
                 self->on_events(self->user_data);
         }
-        gint64 deadline = self->has_news ? MIN(now + pause, told_at + NEWS_PERIOD_US) : now + pause;
+        gint64 deadline =
+            self->has_untold_events ? MIN(now + pause, told_at + TELLING_PERIOD_US) : now + pause;
         if (!self->stopping)
             g_cond_wait_until(&self->changed, &self->mutex, deadline);
     }
@@ -169,15 +169,10 @@ void prof_drain_thread_free(ProfDrainThread *self)
     g_free(self);
 }
 
-gboolean prof_drain_thread_add(ProfDrainThread *self, const char *path, GError **error)
+void prof_drain_thread_add(ProfDrainThread *self, ProfSegmentView view)
 {
     Run *run = g_new0(Run, 1);
-    if (!prof_segment_open(&run->view, path, error)) {
-        run_free(run);
-        return FALSE;
-    }
-    if (prof_segment_view_state(&run->view) != PROF_RUN_RUNNING)
-        prof_segment_view_close_file(&run->view);
+    run->view = view;
     g_mutex_lock(&self->mutex);
     run->number = self->run_count++;
     if (run->number == 0)
@@ -185,7 +180,6 @@ gboolean prof_drain_thread_add(ProfDrainThread *self, const char *path, GError *
     g_ptr_array_add(self->runs, run);
     g_cond_signal(&self->changed);
     g_mutex_unlock(&self->mutex);
-    return TRUE;
 }
 
 void prof_drain_thread_set_paused(ProfDrainThread *self, gboolean paused)

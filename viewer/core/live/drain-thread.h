@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/history/history.h"
+#include "snapshot/read/segment-view.h"
 
 typedef struct ProfDrainThread ProfDrainThread;
 
@@ -14,8 +15,8 @@ void prof_drain_thread_free(ProfDrainThread *drain_thread);
 /* The same, once it has taken all that the rings hold now. */
 void prof_drain_thread_finish(ProfDrainThread *drain_thread);
 
-/* Runs are numbered in the order in which they are added. */
-gboolean prof_drain_thread_add(ProfDrainThread *drain_thread, const char *path, GError **error);
+/* `view` is (transfer full). Runs are numbered in the order in which they are added. */
+void prof_drain_thread_add(ProfDrainThread *drain_thread, ProfSegmentView view);
 
 void prof_drain_thread_set_paused(ProfDrainThread *drain_thread, gboolean paused);
 

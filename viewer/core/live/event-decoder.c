@@ -5,15 +5,10 @@
 
 #include <math.h>
 
-static ProfTimestamp bounded(__int128 ns)
-{
-    return (ProfTimestamp)CLAMP(ns, -PROF_MAX_TIMESTAMP, PROF_MAX_TIMESTAMP);
-}
-
 ProfTimestamp prof_event_decoder_timestamp(const ProfEventDecoder *decoder, uint64_t ticks)
 {
     __int128 since = (__int128)(int64_t)(ticks - decoder->anchor_ticks) * decoder->rate;
-    return bounded(decoder->anchor + (since >> PROF_RATE_SHIFT));
+    return prof_timestamp_clamp(decoder->anchor + (since >> PROF_RATE_SHIFT));
 }
 
 ProfEventDecoder prof_event_decoder_start(ProfHistory *history, guint run_number,
@@ -25,7 +20,8 @@ ProfEventDecoder prof_event_decoder_start(ProfHistory *history, guint run_number
                               .view = view,
                               .anchor_ticks = run->start_ticks,
                               .rate = run->tick_rate,
-                              .anchor = bounded((__int128)run->started_at - first_start)};
+                              .anchor =
+                                  prof_timestamp_clamp((__int128)run->started_at - first_start)};
 }
 
 void prof_event_decoder_set_rate(ProfEventDecoder *decoder, uint64_t rate, uint64_t now)
@@ -70,7 +66,7 @@ ProfInterval prof_event_decoder_interval(const ProfEventDecoder *decoder, const 
                                          const ProfEvent *event)
 {
     ProfTimestamp timestamp = prof_event_decoder_timestamp(decoder, event->begin_ticks);
-    int64_t ns = series->kind == PROF_KIND_COUNTER ? 0 : bounded(event->ns);
+    int64_t ns = series->kind == PROF_KIND_COUNTER ? 0 : prof_timestamp_clamp(event->ns);
     return series->kind == PROF_KIND_SPAN ? (ProfInterval){timestamp - ns, timestamp}
                                           : (ProfInterval){timestamp, timestamp + ns};
 }
@@ -87,7 +83,7 @@ void prof_event_decoder_add(ProfEventDecoder *decoder, ProfLane *lane, ProfSerie
     lane->last_end = MAX(lane->last_end, stored.end);
     if (prof_kind_is_command(series->kind)) {
         guint queue = prof_lane_queue_number(lane, event->queue_tag);
-        ProfCommandExtra extra = {bounded(event->queue_wait), event->enqueued_in};
+        ProfCommandExtra extra = {prof_timestamp_clamp(event->queue_wait), event->enqueued_in};
         prof_event_decoder_series(decoder, event->enqueued_in);
         prof_history_add_call(history, prof_lane_free_row(lane, PROF_ROW_COMMANDS, queue, call),
                               stored, &extra, sizeof extra);

@@ -1,7 +1,7 @@
 /* A snapshot's running totals, packed small, for a later snapshot to subtract. It never changes. */
 #pragma once
 
-#include "core/history/row.h"
+#include "core/base/interval.h"
 #include "snapshot/model/snapshot.h"
 
 typedef struct {

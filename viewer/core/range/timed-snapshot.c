@@ -4,7 +4,6 @@
 #include "core/range/subtract.h"
 #include "segment/ticks.h"
 #include "snapshot/analysis/ranks.h"
-#include "snapshot/read/read-segment.h"
 
 #define CHECKPOINT_NS (PROF_NS_PER_SECOND / 2)
 
@@ -49,16 +48,6 @@ static void hand_on_checkpoints(ProfTimedSnapshot *timed, GPtrArray *list)
         timed->checkpoints = prof_checkpoints_add(list, newest);
         prof_checkpoint_unref(newest);
     }
-}
-
-ProfTimedSnapshot *prof_timed_snapshot_read(ProfSegmentView *const *views, guint count,
-                                            gboolean has_ended, const ProfTimedSnapshot *previous)
-{
-    const ProfSnapshot *earlier = previous ? previous->snapshot : NULL;
-    ProfSnapshot *snapshot = prof_abort_if_null(prof_snapshot_new_like(earlier));
-    for (guint i = 0; i < count; i++)
-        prof_abort_if_error(prof_snapshot_add_segment_again(snapshot, views[i], earlier));
-    return prof_timed_snapshot_new_whole(snapshot, has_ended, previous);
 }
 
 ProfTimedSnapshot *prof_timed_snapshot_new_whole(ProfSnapshot *snapshot, gboolean has_ended,

@@ -1,9 +1,7 @@
 /* A snapshot that any thread may hold, and the interval of time that it covers. */
 #pragma once
 
-#include "core/history/lane.h"
 #include "core/range/checkpoint.h"
-#include "snapshot/read/segment-view.h"
 
 typedef struct {
     ProfSnapshot *snapshot;
@@ -22,8 +20,6 @@ ProfTimedSnapshot *prof_timed_snapshot_new_saved(ProfSnapshot *snapshot);
 /* The same, for all of its runs. `previous`, which may be NULL, hands on its checkpoints. */
 ProfTimedSnapshot *prof_timed_snapshot_new_whole(ProfSnapshot *snapshot, gboolean has_ended,
                                                  const ProfTimedSnapshot *previous);
-ProfTimedSnapshot *prof_timed_snapshot_read(ProfSegmentView *const *views, guint count,
-                                            gboolean has_ended, const ProfTimedSnapshot *previous);
 
 ProfTimedSnapshot *prof_timed_snapshot_ref(ProfTimedSnapshot *timed);
 void prof_timed_snapshot_unref(ProfTimedSnapshot *timed);

@@ -1,12 +1,11 @@
 #include "core/remote/server.h"
 
 #include "core/base/input-errors.h"
-#include "core/discovery/source-lookup.h"
+#include "core/discovery/programs.h"
 #include "core/formats/prof/history-writer.h"
 #include "core/formats/prof/snapshot-format.h"
-#include "core/live/drain-thread.h"
+#include "core/live/run-set.h"
 #include "core/remote/inbox.h"
-#include "snapshot/read/read-segment.h"
 
 #include <poll.h>
 #include <unistd.h>
@@ -21,9 +20,8 @@
 
 typedef struct {
     uint64_t number;
-    ProfSegmentView view;
+    ProfRunSet *run;
     ProfHistory *history;
-    ProfDrainThread *drain_thread;
     ProfHistoryWriter *writer;
     GHashTable *places; /* as the history's `resumes`, but kept up to date */
     ProfSnapshot *sent;
@@ -41,12 +39,11 @@ typedef struct {
 static void channel_free(gpointer data)
 {
     Channel *channel = data;
-    g_clear_pointer(&channel->drain_thread, prof_drain_thread_free);
+    prof_run_set_free(channel->run);
     prof_history_writer_free(channel->writer);
     prof_history_free(channel->history);
     g_hash_table_unref(channel->places);
     prof_snapshot_free(channel->sent);
-    prof_segment_view_close(&channel->view);
     g_free(channel);
 }
 
@@ -104,9 +101,9 @@ static Channel *open_channel(uint64_t number, const char *path, ProfUnpacker *pl
                          .writer = prof_history_writer_new()};
     channel->history->resumes = unpack_places(*places);
     channel->places = unpack_places(*places);
-    channel->drain_thread = prof_drain_thread_new(channel->history, NULL, NULL);
-    if (!prof_segment_open(&channel->view, path, NULL) ||
-        !prof_drain_thread_add(channel->drain_thread, path, NULL))
+    channel->run =
+        prof_run_set_new((ProfRunSetOptions){.reads_totals = TRUE, .history = channel->history});
+    if (!prof_run_set_open(channel->run, path, NULL))
         g_clear_pointer(&channel, channel_free);
     return channel;
 }
@@ -128,7 +125,7 @@ static void attach(Server *self, uint64_t number, ProfUnpacker *request)
         prof_pack_number_chunk(self->text, PROF_WIRE_GONE, number);
 }
 
-static void obey(Server *self, ProfWireChunk *request)
+static void handle_request(Server *self, ProfWireChunk *request)
 {
     if (request->type != PROF_WIRE_ATTACH && request->type != PROF_WIRE_DETACH)
         return;
@@ -143,15 +140,14 @@ static void obey(Server *self, ProfWireChunk *request)
 /* Returns whether the run goes on. */
 static gboolean send_changes(Server *self, Channel *channel, gint64 now)
 {
-    gboolean is_running = prof_segment_view_state(&channel->view) == PROF_RUN_RUNNING;
+    gboolean is_running = prof_run_set_poll(channel->run).state == PROF_RUN_RUNNING;
     if (!is_running)
-        prof_drain_thread_finish(g_steal_pointer(&channel->drain_thread));
+        prof_run_set_finish_draining(channel->run);
     g_autoptr(ProfHistorySlice) slice = prof_history_slice_steal(channel->history);
     if (is_running && channel->sent && slice->event_count == 0 &&
         now - channel->sent_at < QUIET_PERIOD_US)
         return TRUE;
-    ProfSnapshot *snapshot = prof_abort_if_null(prof_snapshot_new_like(channel->sent));
-    prof_abort_if_error(prof_snapshot_add_segment_again(snapshot, &channel->view, channel->sent));
+    ProfSnapshot *snapshot = prof_run_set_read(channel->run, channel->sent);
     /* It has ended only this moment, and its last events are yet to come. */
     if (is_running)
         snapshot->runs->state = PROF_RUN_RUNNING;
@@ -195,7 +191,7 @@ static void send_list_if_changed(Server *self)
 }
 
 /* Returns how long to rest, in ms. */
-static int send_news(Server *self)
+static int send_updates(Server *self)
 {
     gint64 start = g_get_monotonic_time();
     if (!self->listed || start - self->listed_at >= QUIET_PERIOD_US) {
@@ -217,7 +213,7 @@ static int send_news(Server *self)
 static gboolean serve(Server *self, int input, GError **error)
 {
     g_auto(ProfInbox) inbox = {0};
-    for (int rest = -1; !ferror(self->out); rest = inbox.has_started ? send_news(self) : -1) {
+    for (int rest = -1; !ferror(self->out); rest = inbox.has_started ? send_updates(self) : -1) {
         if (poll(&(struct pollfd){.fd = input, .events = POLLIN}, 1, rest) <= 0)
             continue;
         char bytes[4096];
@@ -231,7 +227,7 @@ static gboolean serve(Server *self, int input, GError **error)
         prof_inbox_add(&inbox, bytes, (size_t)length);
         GError *fault = NULL;
         for (ProfWireChunk request; prof_inbox_take(&inbox, LARGEST_REQUEST, &request, &fault);)
-            obey(self, &request);
+            handle_request(self, &request);
         if (fault) {
             g_propagate_prefixed_error(error, fault, "Cannot serve this viewer: ");
             return FALSE;

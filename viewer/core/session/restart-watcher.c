@@ -4,44 +4,25 @@
 #include "segment/folder.h"
 #include "segment/ticks.h"
 
-#include <sys/stat.h>
-
-#define LOOK_MS 100
-
 struct _ProfRestartWatcher {
     GObject parent_instance;
     char *program;
-    uint64_t since;   /* a run that began earlier is a sibling of ours, or is known */
-    uint64_t folders; /* a sum of their times of change */
-    guint looks_left; /* at folders that seem unchanged, since those times are coarse */
+    uint64_t since; /* a run that began earlier is a sibling of ours, or is known */
     ProfSession *session;
-    guint source;
+    GPtrArray *monitors;
+    guint look_source; /* or 0; one look serves a burst of changes */
 };
 
 G_DEFINE_FINAL_TYPE(ProfRestartWatcher, prof_restart_watcher, G_TYPE_OBJECT)
 
 static guint found_signal;
 
-static gboolean may_have_changed(ProfRestartWatcher *self)
-{
-    ProfFolders folders;
-    prof_folders_find(&folders);
-    uint64_t sum = 1;
-    struct stat folder;
-    for (size_t i = 0; i < folders.count; i++)
-        if (stat(folders.paths[i], &folder) == 0)
-            sum += (uint64_t)folder.st_mtim.tv_sec * PROF_NS_PER_SECOND +
-                   (uint64_t)folder.st_mtim.tv_nsec;
-    self->looks_left = sum != self->folders ? 2 : self->looks_left - (self->looks_left > 0);
-    self->folders = sum;
-    return self->looks_left > 0;
-}
-
-static gboolean look(gpointer data)
+static void look(gpointer data)
 {
     ProfRestartWatcher *self = data;
-    g_autoptr(GPtrArray) programs = may_have_changed(self) ? prof_programs_list() : NULL;
-    for (guint i = 0; programs && i < programs->len; i++) {
+    self->look_source = 0;
+    g_autoptr(GPtrArray) programs = prof_programs_list();
+    for (guint i = 0; i < programs->len; i++) {
         const ProfProgram *each = programs->pdata[i];
         gboolean is_next = !each->problem && each->run.started_at > self->since &&
                            g_str_equal(each->run.program, self->program);
@@ -49,7 +30,7 @@ static gboolean look(gpointer data)
         if (!is_next ||
             (self->session && prof_session_get_state(self->session) == PROF_RUN_RUNNING))
             continue;
-        ProfSession *session = prof_session_new(each->path, NULL);
+        ProfSession *session = prof_session_attach(each->path, NULL);
         if (session) {
             self->since = each->run.started_at;
             prof_restart_watcher_decline(self);
@@ -58,7 +39,35 @@ static gboolean look(gpointer data)
             break;
         }
     }
-    return G_SOURCE_CONTINUE;
+}
+
+static void look_soon(ProfRestartWatcher *self)
+{
+    if (!self->look_source)
+        self->look_source = g_idle_add_once(look, self);
+}
+
+static void on_folder_changed(ProfRestartWatcher *self, GFile *file G_GNUC_UNUSED,
+                              GFile *other G_GNUC_UNUSED, GFileMonitorEvent event)
+{
+    /* Other events come whenever a segment grows. */
+    if (event == G_FILE_MONITOR_EVENT_CREATED || event == G_FILE_MONITOR_EVENT_DELETED)
+        look_soon(self);
+}
+
+static void watch_folders(ProfRestartWatcher *self)
+{
+    ProfFolders folders;
+    prof_folders_find(&folders);
+    for (size_t i = 0; i < folders.count; i++) {
+        g_autoptr(GFile) folder = g_file_new_for_path(folders.paths[i]);
+        GFileMonitor *monitor = g_file_monitor_directory(folder, G_FILE_MONITOR_NONE, NULL, NULL);
+        if (!monitor)
+            continue;
+        g_signal_connect_object(monitor, "changed", G_CALLBACK(on_folder_changed), self,
+                                G_CONNECT_SWAPPED);
+        g_ptr_array_add(self->monitors, monitor);
+    }
 }
 
 ProfRestartWatcher *prof_restart_watcher_new(const ProfRun *ended)
@@ -67,7 +76,9 @@ ProfRestartWatcher *prof_restart_watcher_new(const ProfRun *ended)
     self->program = g_strdup(ended->program);
     self->since =
         ended->started_at + prof_ns_between(ended->start_ticks, ended->end_ticks, ended->tick_rate);
-    self->source = g_timeout_add(LOOK_MS, look, self);
+    watch_folders(self);
+    /* It may have started again already. */
+    look_soon(self);
     return self;
 }
 
@@ -84,7 +95,8 @@ void prof_restart_watcher_decline(ProfRestartWatcher *self)
 static void prof_restart_watcher_finalize(GObject *object)
 {
     ProfRestartWatcher *self = PROF_RESTART_WATCHER(object);
-    g_source_remove(self->source);
+    g_clear_handle_id(&self->look_source, g_source_remove);
+    g_ptr_array_unref(self->monitors);
     g_clear_object(&self->session);
     g_free(self->program);
     G_OBJECT_CLASS(prof_restart_watcher_parent_class)->finalize(object);
@@ -97,6 +109,7 @@ static void prof_restart_watcher_class_init(ProfRestartWatcherClass *class)
                                 NULL, NULL, G_TYPE_NONE, 0);
 }
 
-static void prof_restart_watcher_init(ProfRestartWatcher *self G_GNUC_UNUSED)
+static void prof_restart_watcher_init(ProfRestartWatcher *self)
 {
+    self->monitors = g_ptr_array_new_with_free_func(g_object_unref);
 }

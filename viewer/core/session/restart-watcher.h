@@ -14,5 +14,5 @@ ProfRestartWatcher *prof_restart_watcher_new(const ProfRun *ended);
 /* The newest run's, or NULL. */
 ProfSession *prof_restart_watcher_get_session(ProfRestartWatcher *self);
 
-/* Lets that one go. Later runs are still found. */
+/* Closes the session that was offered to the user. Later runs are still found. */
 void prof_restart_watcher_decline(ProfRestartWatcher *self);

@@ -1,22 +1,19 @@
 #include "core/session/session.h"
 
 #include "core/session/view-worker.h"
+#include "core/source/attached-source.h"
+#include "core/source/launched-source.h"
 #include "core/view/callers.h"
 
 #include <glib/gi18n.h>
 
 struct _ProfSession {
     GObject parent_instance;
-    char *path;
-    ProfChild *child;
-    ProfOpening *files;
-    ProfLink *link;
-    ProfReceiver *receiver;
-    ProfFollower *follower;
+    ProfSource *source;
+    ProfViewWorker *worker;
     ProfViewModel *model;
     ProfRunState state;
     ProfViewNodes *view_nodes;
-    ProfHistory *history;
     ProfViewOptions options;
     char *baseline_title;
     ProfSearch search;
@@ -26,7 +23,7 @@ struct _ProfSession {
     ProfViewNode *chosen; /* by the user; a reset or another metric can take it away for a while */
     gboolean selection_is_settled;
     gboolean paused;
-    gboolean outlives_its_file;
+    gboolean is_lost;
 };
 
 G_DEFINE_FINAL_TYPE(ProfSession, prof_session, G_TYPE_OBJECT)
@@ -62,60 +59,54 @@ static gboolean choose_selection(ProfSession *self)
     if (current && self->selection_is_settled)
         return FALSE;
     ProfViewNode *hottest = self->model->hottest;
-    self->selection_is_settled = !self->child && hottest && hottest->node->figures->count > 1;
+    gboolean is_launched = PROF_IS_LAUNCHED_SOURCE(self->source);
+    self->selection_is_settled = !is_launched && hottest && hottest->node->figures->count > 1;
     gboolean moves = !current || self->selection_is_settled ||
-                     (self->child && hottest && prof_node_is_hotter(hottest->node, current, 2));
+                     (is_launched && hottest && prof_node_is_hotter(hottest->node, current, 2));
     if (!moves || hottest == self->selection)
         return FALSE;
     self->selection = hottest;
     return TRUE;
 }
 
-static void on_news(const ProfNews *news, gpointer data)
+static void on_update(const ProfUpdate *update, gpointer data)
 {
     g_autoptr(ProfSession) self = g_object_ref(data);
-    if (news->error) {
-        g_signal_emit(self, failed_signal, 0, news->error);
+    if (update->error) {
+        g_signal_emit(self, failed_signal, 0, update->error);
         return;
     }
-    gboolean selected = FALSE, is_update = news->model || news->state != self->state;
-    self->state = news->state;
-    self->outlives_its_file = news->outlives_its_file;
-    if (news->model) {
+    gboolean selected = FALSE;
+    gboolean has_changed =
+        update->model || update->state != self->state || update->is_lost != self->is_lost;
+    self->state = update->state;
+    self->is_lost = update->is_lost;
+    if (update->model) {
         g_clear_pointer(&self->model, prof_view_model_unref_in_background);
-        self->model = prof_view_model_ref(news->model);
+        self->model = prof_view_model_ref(update->model);
         prof_view_nodes_update(self->view_nodes, self->model);
         selected = choose_selection(self);
     }
-    if (is_update)
+    if (has_changed)
         emit(self, UPDATED);
     if (selected)
         emit(self, SELECTION_CHANGED);
-    if (news->has_new_events)
-        emit(self, HISTORY_GREW);
 }
 
 static void prof_session_finalize(GObject *object)
 {
     ProfSession *self = PROF_SESSION(object);
     if (self->options.summing)
-        prof_job_cancel(self->options.summing);
-    g_clear_pointer(&self->files, prof_opening_free);
-    if (self->link)
-        prof_link_detach(self->link, self->receiver);
-    g_clear_pointer(&self->receiver, prof_receiver_free);
-    g_clear_object(&self->link);
-    prof_follower_free(self->follower);
+        g_cancellable_cancel(prof_job_get_cancellable(self->options.summing));
+    prof_view_worker_free(self->worker);
     g_clear_pointer(&self->model, prof_view_model_unref_in_background);
     g_clear_pointer(&self->job, prof_job_unref);
-    g_clear_object(&self->child);
     prof_view_nodes_free(self->view_nodes);
-    prof_history_free(self->history);
+    g_object_unref(self->source);
     prof_view_options_clear(&self->options);
     g_free(self->baseline_title);
     g_free(self->search.key);
     g_free(self->call);
-    g_free(self->path);
     G_OBJECT_CLASS(prof_session_parent_class)->finalize(object);
 }
 
@@ -141,82 +132,75 @@ static void prof_session_class_init(ProfSessionClass *class)
 static void prof_session_init(ProfSession *self)
 {
     self->view_nodes = prof_view_nodes_new();
-    self->history = prof_history_new();
-    self->follower = prof_follower_new(self->history, self->view_nodes, on_news, self);
 }
 
-ProfSession *prof_session_new(const char *segment_path, GError **error)
+static void on_events(ProfSession *self)
 {
-    g_autoptr(ProfSession) self = g_object_new(PROF_TYPE_SESSION, NULL);
-    self->path = g_strdup(segment_path);
-    return prof_follower_start(self->follower, segment_path, error) ? g_steal_pointer(&self) : NULL;
+    emit(self, HISTORY_GREW);
 }
 
-static void on_child_ended(ProfSession *self)
-{
-    prof_follower_command_ended(self->follower);
-}
-
-ProfSession *prof_session_new_for_child(ProfChild *child)
-{
-    ProfSession *self = g_object_new(PROF_TYPE_SESSION, NULL);
-    self->child = g_object_ref(child);
-    prof_follower_start_in_folder(self->follower, prof_child_get_launch(child)->folder);
-    g_signal_connect_object(child, "ended", G_CALLBACK(on_child_ended), self, G_CONNECT_SWAPPED);
-    return self;
-}
-
-ProfSession *prof_session_new_for_files(GPtrArray *paths)
-{
-    ProfSession *self = g_object_new(PROF_TYPE_SESSION, NULL);
-    prof_follower_start_offered(self->follower);
-    self->files = prof_opening_start(paths, self->history, self->follower);
-    prof_session_start_job(self, self->files->job);
-    return self;
-}
-
-static void on_snapshot_received(ProfTimedSnapshot *timed, gpointer follower)
-{
-    g_autoptr(GError) gone =
-        g_error_new_literal(G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _("That program has just exited"));
-    prof_follower_offer(follower, timed, gone);
-}
-
-static void on_link_changed(ProfSession *self)
+static void on_source_changed(ProfSession *self)
 {
     emit(self, UPDATED);
 }
 
-ProfSession *prof_session_new_for_link(ProfLink *link, const ProfRun *run)
+ProfSession *prof_session_new(ProfSource *source)
 {
     ProfSession *self = g_object_new(PROF_TYPE_SESSION, NULL);
-    prof_follower_start_offered(self->follower);
-    self->link = g_object_ref(link);
-    self->receiver = prof_receiver_new(run, self->history, on_snapshot_received, self->follower);
-    prof_link_attach(link, self->receiver);
-    g_signal_connect_object(link, "changed", G_CALLBACK(on_link_changed), self, G_CONNECT_SWAPPED);
+    self->source = source;
+    self->worker = prof_view_worker_new(source, self->view_nodes, on_update, self);
+    g_signal_connect_object(source, "events", G_CALLBACK(on_events), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(source, "changed", G_CALLBACK(on_source_changed), self,
+                            G_CONNECT_SWAPPED);
+    if (prof_source_get_job(source))
+        prof_session_start_job(self, prof_source_get_job(source));
     return self;
 }
 
-const ProfOpening *prof_session_get_files(ProfSession *self)
+ProfSession *prof_session_attach(const char *segment_path, GError **error)
 {
-    return self->files;
+    ProfSource *source = prof_attached_source_new(segment_path, error);
+    return source ? prof_session_new(source) : NULL;
 }
 
-ProfLink *prof_session_get_link(ProfSession *self)
+static ProfSourceState state_of(ProfSession *self)
 {
-    return self->link;
+    return (ProfSourceState){self->model ? self->model->whole : NULL, self->state, self->is_lost};
 }
 
-gboolean prof_session_is_cut_off(ProfSession *self)
+gboolean prof_session_is_saved(ProfSession *self)
 {
-    return self->link && self->state == PROF_RUN_RUNNING &&
-           prof_link_get_state(self->link) != PROF_LINK_UP;
+    return PROF_SOURCE_GET_CLASS(self->source)->is_saved;
+}
+
+gboolean prof_session_may_restart(ProfSession *self)
+{
+    return PROF_SOURCE_GET_CLASS(self->source)->may_restart;
 }
 
 gboolean prof_session_has_timeline(ProfSession *self)
 {
-    return !self->files || (self->model && self->files->has_events);
+    return prof_source_has_timeline(self->source, state_of(self));
+}
+
+ProfLeavingCost prof_session_get_leaving_cost(ProfSession *self)
+{
+    return prof_source_get_leaving_cost(self->source, state_of(self));
+}
+
+const char *prof_session_get_name(ProfSession *self)
+{
+    return prof_source_get_name(self->source, state_of(self));
+}
+
+ProfSourceStatus prof_session_describe(ProfSession *self)
+{
+    return prof_source_describe(self->source, state_of(self));
+}
+
+char *prof_session_dup_notice(ProfSession *self)
+{
+    return prof_source_dup_notice(self->source, state_of(self));
 }
 
 void prof_session_announce(ProfSession *self)
@@ -226,11 +210,6 @@ void prof_session_announce(ProfSession *self)
     emit(self, SELECTION_CHANGED);
 }
 
-const char *prof_session_get_path(ProfSession *self)
-{
-    return self->path;
-}
-
 ProfViewModel *prof_session_get_model(ProfSession *self)
 {
     return self->model;
@@ -238,14 +217,9 @@ ProfViewModel *prof_session_get_model(ProfSession *self)
 
 ProfChild *prof_session_get_child(ProfSession *self)
 {
-    return self->child;
-}
-
-const char *prof_session_get_name(ProfSession *self)
-{
-    return self->child   ? prof_child_get_name(self->child)
-           : self->files ? self->files->name
-                         : self->model->whole->snapshot->runs->program;
+    return PROF_IS_LAUNCHED_SOURCE(self->source)
+               ? prof_launched_source_get_child(PROF_LAUNCHED_SOURCE(self->source))
+               : NULL;
 }
 
 ProfRunState prof_session_get_state(ProfSession *self)
@@ -253,9 +227,9 @@ ProfRunState prof_session_get_state(ProfSession *self)
     return self->state;
 }
 
-gboolean prof_session_outlives_its_file(ProfSession *self)
+gboolean prof_session_has_lost_its_run(ProfSession *self)
 {
-    return self->outlives_its_file;
+    return self->is_lost;
 }
 
 ProfViewNodes *prof_session_get_view_nodes(ProfSession *self)
@@ -265,7 +239,7 @@ ProfViewNodes *prof_session_get_view_nodes(ProfSession *self)
 
 ProfHistory *prof_session_get_history(ProfSession *self)
 {
-    return self->history;
+    return prof_source_get_history(self->source);
 }
 
 ProfInterval prof_session_get_interval(ProfSession *self)
@@ -344,9 +318,9 @@ void prof_session_set_options(ProfSession *self, const ProfViewOptions *options)
     if (wanted.range != PROF_RANGE_DRAGGED)
         wanted.summing = NULL;
     if (self->options.summing && self->options.summing != wanted.summing)
-        prof_job_cancel(self->options.summing);
+        g_cancellable_cancel(prof_job_get_cancellable(self->options.summing));
     prof_view_options_copy(&self->options, &wanted);
-    prof_follower_set_options(self->follower, &self->options);
+    prof_view_worker_set_options(self->worker, &self->options);
 }
 
 void prof_session_expand_callers(ProfSession *self, const ProfViewNode *row)
@@ -426,7 +400,7 @@ void prof_session_cancel_job(ProfSession *self)
 {
     if (!prof_session_get_job(self))
         return;
-    prof_job_cancel(self->job);
+    g_cancellable_cancel(prof_job_get_cancellable(self->job));
     if (self->job == self->options.summing) {
         ProfViewOptions options = self->options;
         options.range = PROF_RANGE_WHOLE;
@@ -442,6 +416,7 @@ gboolean prof_session_get_paused(ProfSession *self)
 void prof_session_set_paused(ProfSession *self, gboolean paused)
 {
     self->paused = paused;
-    prof_follower_set_paused(self->follower, paused);
+    prof_source_set_paused(self->source, paused);
+    prof_view_worker_set_paused(self->worker, paused);
     emit(self, UPDATED);
 }

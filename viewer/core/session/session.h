@@ -1,5 +1,5 @@
-/* One attached program, launched command or set of files: its latest view model, and what all the
- * views share.
+/* What one tab shows: a source's latest view model, and the selection, search and options that all
+ * the views share. It is for the main thread.
  *
  * Signals: "updated" after a new view model or a change of state or pause; "history-grew";
  * "selection-changed"; "search-changed"; "call-changed"; "call-shown" when the timeline should go
@@ -8,8 +8,7 @@
 
 #include "core/history/calls.h"
 #include "core/launch/child.h"
-#include "core/remote/link.h"
-#include "core/session/file-source.h"
+#include "core/source/source.h"
 #include "core/view/view-nodes.h"
 
 #include <gio/gio.h>
@@ -17,44 +16,36 @@
 #define PROF_TYPE_SESSION prof_session_get_type()
 G_DECLARE_FINAL_TYPE(ProfSession, prof_session, PROF, SESSION, GObject)
 
-ProfSession *prof_session_new(const char *segment_path, GError **error);
+/* `source` is (transfer full). */
+ProfSession *prof_session_new(ProfSource *source);
 
-/* Follows all that the command and its child processes record. */
-ProfSession *prof_session_new_for_child(ProfChild *child);
-
-/* The files are merged. Reading them is its first job. */
-ProfSession *prof_session_new_for_files(GPtrArray *paths);
-
-ProfSession *prof_session_new_for_link(ProfLink *link, const ProfRun *run);
+/* The same with an attached source. Returns: (transfer full) (nullable). */
+ProfSession *prof_session_attach(const char *segment_path, GError **error);
 
 /* For views that have only now connected: says that the view model and the selection are new. */
 void prof_session_announce(ProfSession *self);
 
-/* A session has one of these four; the others are NULL. */
-const ProfOpening *prof_session_get_files(ProfSession *self);
-ProfLink *prof_session_get_link(ProfSession *self);
-const char *prof_session_get_path(ProfSession *self);
+/* These ask the source: see source.h. The last three need a view model. */
+gboolean prof_session_is_saved(ProfSession *self);
+gboolean prof_session_may_restart(ProfSession *self);
+gboolean prof_session_has_timeline(ProfSession *self);
+ProfLeavingCost prof_session_get_leaving_cost(ProfSession *self);
+const char *prof_session_get_name(ProfSession *self);
+ProfSourceStatus prof_session_describe(ProfSession *self);
+char *prof_session_dup_notice(ProfSession *self);
+
+/* Returns (transfer none) the command, for stopping and rerunning it; NULL unless it was launched.
+ */
 ProfChild *prof_session_get_child(ProfSession *self);
 
 /* NULL until the first view model has arrived. */
 ProfViewModel *prof_session_get_model(ProfSession *self);
 
-/* It waits for more, but its link is down. */
-gboolean prof_session_is_cut_off(ProfSession *self);
-
-/* False for CSV snapshots. */
-gboolean prof_session_has_timeline(ProfSession *self);
-
-/* Of the program, command or files. It needs a view model. */
-const char *prof_session_get_name(ProfSession *self);
-
 /* Up to date even while paused, unlike the view model's. */
 ProfRunState prof_session_get_state(ProfSession *self);
 
-/* Its segment has been cut short, or went while the link was down, so the last whole view model
- * stays.
- */
-gboolean prof_session_outlives_its_file(ProfSession *self);
+/* Its segment was cut short, or went while the link was down, so the last whole figures stay. */
+gboolean prof_session_has_lost_its_run(ProfSession *self);
 
 ProfViewNodes *prof_session_get_view_nodes(ProfSession *self);
 ProfHistory *prof_session_get_history(ProfSession *self);

@@ -1,37 +1,26 @@
-/* Follows live segments on two threads of its own: one takes readings, and one drains the rings,
- * which must not wait for a large view model. Both rest while the programs record nothing. For
- * files and links, it makes readings of the takes that it is offered. */
+/* A thread that polls a source, and builds a view model of each new snapshot, or of the last one
+ * when the options change. So the main loop only draws. */
 #pragma once
 
+#include "core/source/source.h"
 #include "core/view/view-builder.h"
 
-typedef struct ProfFollower ProfFollower;
+typedef struct ProfViewWorker ProfViewWorker;
 
 typedef struct {
-    ProfViewModel *model; /* or NULL. While paused, one comes only for a new options */
+    ProfViewModel *model; /* (nullable) while paused, one comes only for new options */
+    GError *error;        /* (nullable) why there will never be a view model */
     ProfRunState state;
-    gboolean has_new_events;
-    gboolean outlives_its_file; /* the segment was cut short or is gone, so the last take stays */
-    GError *error;              /* why there will never be a view model; or NULL */
-} ProfNews;
+    gboolean is_lost; /* as in ProfSourcePoll */
+} ProfUpdate;
 
-/* Called in the default main context. */
-typedef void (*ProfFollowerFunc)(const ProfNews *news, gpointer user_data);
+/* Called in the default main context. All of the update is (transfer none). */
+typedef void (*ProfUpdateFunc)(const ProfUpdate *update, gpointer user_data);
 
-/* It adds to the history and to the view nodes, which it borrows. */
-ProfFollower *prof_follower_new(ProfHistory *history, ProfViewNodes *view_nodes,
-                                ProfFollowerFunc on_news, gpointer user_data);
-void prof_follower_free(ProfFollower *follower);
+/* `source` and `view_nodes` must outlast it. */
+ProfViewWorker *prof_view_worker_new(ProfSource *source, ProfViewNodes *view_nodes,
+                                     ProfUpdateFunc on_update, gpointer user_data);
+void prof_view_worker_free(ProfViewWorker *worker);
 
-/* Call one of these three, once. The second follows every segment that a launched command makes. */
-gboolean prof_follower_start(ProfFollower *follower, const char *path, GError **error);
-void prof_follower_start_in_folder(ProfFollower *follower, const char *folder);
-void prof_follower_start_offered(ProfFollower *follower);
-
-void prof_follower_command_ended(ProfFollower *follower);
-
-/* From any thread. A NULL take means that no more will come; `error` says why, if none has. */
-void prof_follower_offer(ProfFollower *follower, ProfTimedSnapshot *timed, const GError *error);
-
-void prof_follower_set_paused(ProfFollower *follower, gboolean paused);
-void prof_follower_set_options(ProfFollower *follower, const ProfViewOptions *options);
+void prof_view_worker_set_paused(ProfViewWorker *worker, gboolean paused);
+void prof_view_worker_set_options(ProfViewWorker *worker, const ProfViewOptions *options);

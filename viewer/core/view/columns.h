@@ -1,6 +1,7 @@
 /* The figures that the views show for a node, as numbers to sort by and as text. */
 #pragma once
 
+#include "core/base/display-format.h"
 #include "snapshot/output/wording.h"
 
 #include <glib.h>
@@ -60,12 +61,3 @@ ProfShortText prof_figure_text(const ProfNode *node, ProfStatistic statistic);
 
 /* The same for the min, mean or max of one of a node's other metrics. */
 ProfShortText prof_metric_figure_text(const ProfMetric *metric, ProfStatistic statistic);
-
-/* A time from the program's start, such as "1:05.250", to so many decimals. */
-ProfShortText prof_format_timestamp(int64_t ns, int decimals);
-
-/* With the locale's digit groups. */
-ProfShortText prof_format_count(uint64_t count);
-
-/* Such as "42 s", "12 min 5 s" or "3 d 4 h". */
-ProfShortText prof_format_elapsed(uint64_t ns);

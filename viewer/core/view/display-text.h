@@ -1,7 +1,7 @@
 /* Puts view nodes and runs into the user's language. All results are plain text, never markup. */
 #pragma once
 
-#include "core/base/printable.h"
+#include "core/base/display-format.h"
 #include "core/history/calls.h"
 #include "core/view/view-nodes.h"
 #include "snapshot/output/wording.h"

@@ -1,6 +1,8 @@
 #include "ui/app/application.h"
 
 #include "core/discovery/source-lookup.h"
+#include "core/remote/link.h"
+#include "core/source/file-source.h"
 #include "snapshot/text/safe-text.h"
 #include "ui/app/open-actions.h"
 #include "ui/app/preferences.h"
@@ -129,7 +131,7 @@ static gboolean add_source(Request *request, const char *source, GError **error)
     g_autofree char *path = prof_lookup_resolve(source, error);
     if (!path || !prof_is_segment_path(path))
         return path && prof_lookup_add_paths(source, request->files, error);
-    ProfSession *session = prof_session_new(path, error);
+    ProfSession *session = prof_session_attach(path, error);
     if (session)
         g_ptr_array_add(request->sessions, session);
     return session != NULL;
@@ -189,7 +191,7 @@ static void on_activate(GtkApplication *application, Request *request)
     for (guint i = 0; i < request->sessions->len; i++)
         prof_window_show_session(window, request->sessions->pdata[i]);
     if (request->files->len > 0) {
-        g_autoptr(ProfSession) session = prof_session_new_for_files(request->files);
+        g_autoptr(ProfSession) session = prof_session_new(prof_file_source_new(request->files));
         prof_window_show_session(window, session);
     }
     if (request->link)

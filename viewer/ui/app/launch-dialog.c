@@ -1,6 +1,6 @@
 #include "ui/app/launch-dialog.h"
 
-#include "core/base/printable.h"
+#include "core/base/display-format.h"
 #include "core/launch/child.h"
 #include "core/launch/recent-commands.h"
 #include "ui/common/labels.h"

@@ -1,6 +1,8 @@
 #include "ui/app/open-actions.h"
 
 #include "core/discovery/source-lookup.h"
+#include "core/source/file-source.h"
+#include "core/source/remote-source.h"
 #include "ui/common/messages.h"
 #include "ui/common/sandbox.h"
 #include "ui/common/settings.h"
@@ -20,7 +22,7 @@ static void open_paths(ProfWindow *window, const GPtrArray *paths)
     for (guint i = 0; i < paths->len; i++) {
         g_autoptr(GError) error = NULL;
         ProfSession *session = prof_is_segment_path(paths->pdata[i])
-                                   ? prof_session_new(paths->pdata[i], &error)
+                                   ? prof_session_attach(paths->pdata[i], &error)
                                    : NULL;
         if (session)
             take_session(window, session);
@@ -30,7 +32,7 @@ static void open_paths(ProfWindow *window, const GPtrArray *paths)
             g_ptr_array_add(files, g_strdup(paths->pdata[i]));
     }
     if (files->len > 0)
-        take_session(window, prof_session_new_for_files(files));
+        take_session(window, prof_session_new(prof_file_source_new(files)));
 }
 
 static void open_files(ProfWindow *window, const GSList *files)
@@ -102,7 +104,7 @@ static void attach_to_sources(ProfLink *link, ProfWindow *window)
             g_set_error(&error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
                         _("No program there has the name or pid “%s”"), name);
         if (program)
-            take_session(window, prof_session_new_for_link(link, &program->run));
+            take_session(window, prof_session_new(prof_remote_source_new(link, &program->run)));
         else
             prof_show_error(window, _("Program Not Found"), error);
     }

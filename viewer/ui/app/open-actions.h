@@ -1,6 +1,7 @@
 /* The ways into a window from elsewhere: files, by dialog or by dropping, and other machines. */
 #pragma once
 
+#include "core/remote/link.h"
 #include "ui/app/window.h"
 
 /* win.open and win.connect. */

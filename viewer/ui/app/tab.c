@@ -1,5 +1,7 @@
 #include "ui/app/tab.h"
 
+#include "core/source/launched-source.h"
+#include "core/source/remote-source.h"
 #include "core/view/display-text.h"
 #include "ui/app/programs-page.h"
 #include "ui/common/messages.h"
@@ -43,9 +45,9 @@ static void show(ProfTab *self, gpointer content)
 static void on_program_chosen(ProfTab *self, const ProfProgram *program)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(ProfSession) session = self->link
-                                         ? prof_session_new_for_link(self->link, &program->run)
-                                         : prof_session_new(program->path, &error);
+    g_autoptr(ProfSession) session =
+        self->link ? prof_session_new(prof_remote_source_new(self->link, &program->run))
+                   : prof_session_attach(program->path, &error);
     if (!error)
         prof_tab_show_session(self, session);
     else if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
@@ -77,7 +79,7 @@ static void on_failed(ProfTab *self, const GError *error, ProfSession *session)
 {
     if (!self->page || session != prof_session_page_get_session(self->page))
         return;
-    if (prof_session_get_files(session))
+    if (prof_session_is_saved(session))
         prof_show_error(self, _("File Not Opened"), error);
     else
         prof_show_toast(self, "%s", error->message);
@@ -89,16 +91,11 @@ static void on_updated(ProfTab *self, ProfSession *session)
     const ProfViewModel *model = prof_session_get_model(session);
     if (!model || !self->page || session != prof_session_page_get_session(self->page))
         return;
-    ProfChild *child = prof_session_get_child(session);
-    ProfRunState state = !child                               ? prof_session_get_state(session)
-                         : prof_child_get_state(child).signal ? PROF_RUN_DIED
-                                                              : PROF_RUN_EXITED;
-    const char *ending = model->whole->has_ended && !prof_session_get_files(session)
-                             ? _(prof_run_state_title(state))
-                             : NULL;
-    if (self->program && ending == self->ending)
+    ProfSourceStatus status = prof_session_describe(session);
+    g_free(status.summary);
+    if (self->program && status.ending == self->ending)
         return;
-    self->ending = ending;
+    self->ending = status.ending;
     g_free(self->program);
     self->program = prof_dup_printable(prof_session_get_name(session));
     g_signal_emit(self, changed_signal, 0);
@@ -124,7 +121,8 @@ static void on_rerun(ProfTab *self)
     g_autoptr(GError) error = NULL;
     g_autoptr(ProfChild) child = prof_child_start_again(
         prof_session_get_child(prof_session_page_get_session(self->page)), &error);
-    g_autoptr(ProfSession) session = child ? prof_session_new_for_child(child) : NULL;
+    g_autoptr(ProfSession) session =
+        child ? prof_session_new(prof_launched_source_new(child)) : NULL;
     if (session)
         show_next_run(self, session);
     else

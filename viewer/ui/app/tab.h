@@ -3,6 +3,7 @@
  * Signal: "changed", when it shows another page or what its title says has changed. */
 #pragma once
 
+#include "core/remote/link.h"
 #include "ui/session/session-page.h"
 
 #define PROF_TYPE_TAB prof_tab_get_type()

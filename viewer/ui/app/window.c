@@ -1,6 +1,7 @@
 #include "ui/app/window.h"
 
 #include "core/launch/recent-commands.h"
+#include "core/source/launched-source.h"
 #include "ui/app/launch-dialog.h"
 #include "ui/app/open-actions.h"
 #include "ui/app/tab.h"
@@ -167,7 +168,7 @@ void prof_window_show_session(ProfWindow *self, ProfSession *session)
 void prof_window_show_child(ProfWindow *self, ProfChild *child)
 {
     prof_recent_commands_add(prof_child_get_launch(child)->command);
-    g_autoptr(ProfSession) session = prof_session_new_for_child(child);
+    g_autoptr(ProfSession) session = prof_session_new(prof_launched_source_new(child));
     prof_window_show_session(self, session);
 }
 

@@ -1,6 +1,7 @@
 /* Tabs, under one header bar that serves whichever is selected. */
 #pragma once
 
+#include "core/remote/link.h"
 #include "core/session/session.h"
 
 #include <adwaita.h>

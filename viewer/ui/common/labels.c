@@ -1,6 +1,6 @@
 #include "ui/common/labels.h"
 
-#include "core/base/printable.h"
+#include "core/base/display-format.h"
 #include "snapshot/output/wording.h"
 
 #include <glib/gi18n.h>

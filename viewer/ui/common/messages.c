@@ -1,6 +1,6 @@
 #include "ui/common/messages.h"
 
-#include "core/base/printable.h"
+#include "core/base/display-format.h"
 #include "ui/common/labels.h"
 
 #include <glib/gi18n.h>

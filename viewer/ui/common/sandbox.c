@@ -1,6 +1,6 @@
 #include "ui/common/sandbox.h"
 
-#include "core/base/printable.h"
+#include "core/base/display-format.h"
 #include "core/launch/command-line.h"
 
 #include <glib/gi18n.h>

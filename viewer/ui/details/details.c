@@ -145,7 +145,7 @@ static void show_selection(ProfDetails *self)
                            view_node->kind != PROF_KIND_COUNTER &&
                                !(view_node->node->figures->missing & PROF_MISSING_BUCKETS));
     prof_histogram_show(self->histogram, self->session, view_node);
-    gtk_widget_set_visible(GTK_WIDGET(self->trend), !prof_session_get_files(self->session));
+    gtk_widget_set_visible(GTK_WIDGET(self->trend), !prof_session_is_saved(self->session));
     prof_trend_show(self->trend, prof_session_get_model(self->session), view_node);
     prof_metrics_list_show(self->metrics, view_node->node);
     gtk_widget_set_visible(self->variants_section,

@@ -1,6 +1,6 @@
 #include "ui/session/banners.h"
 
-#include "core/base/printable.h"
+#include "core/base/display-format.h"
 #include "core/view/columns.h"
 #include "ui/common/drawing.h"
 
@@ -100,47 +100,12 @@ static void take_text(GtkWidget *bar, GtkLabel *label, char *text)
     g_free(text);
 }
 
-static char *describe_files(const ProfOpening *files)
-{
-    const guint most = 3;
-    GString *text = files->notices->len > 0 ? g_string_new(NULL) : NULL;
-    for (guint i = 0; i < MIN(files->notices->len, most); i++) {
-        g_autofree char *notice = prof_dup_printable(files->notices->pdata[i]);
-        g_string_append_printf(text, "%s%s", i > 0 ? "\n" : "", notice);
-    }
-    if (files->notices->len > most)
-        g_string_append(text, " …");
-    return text ? g_string_free(text, FALSE) : NULL;
-}
-
-static char *describe_link(ProfSession *session)
-{
-    ProfLink *link = prof_session_get_link(session);
-    if (!prof_session_is_cut_off(session))
-        return NULL;
-    g_autofree char *problem = prof_link_dup_problem(link);
-    g_autofree char *text = g_strdup_printf(_("The connection is lost, and these are the last "
-                                              "figures that came. Reconnecting… The cause: %s"),
-                                            problem ? problem : "");
-    return prof_dup_printable(text);
-}
-
-static char *dup_notice(ProfSession *session, const ProfViewModel *model)
-{
-    ProfChild *child = prof_session_get_child(session);
-    if (child)
-        return prof_launch_explain(prof_child_get_launch(child), model->whole->snapshot,
-                                   model->whole->has_ended);
-    return prof_session_get_files(session) ? describe_files(prof_session_get_files(session))
-                                           : describe_link(session);
-}
-
 static void on_updated(ProfBanners *self)
 {
     const ProfViewModel *model = prof_session_get_model(self->session);
     if (!model)
         return;
-    take_text(self->notice_bar, self->notice, dup_notice(self->session, model));
+    take_text(self->notice_bar, self->notice, prof_session_dup_notice(self->session));
     take_text(self->range_bar, self->range, describe_range(model));
     take_text(self->compare_bar, self->comparison,
               describe_comparison(model, prof_session_get_baseline_title(self->session)));

@@ -1,6 +1,6 @@
 #include "ui/session/output-page.h"
 
-#include "core/base/printable.h"
+#include "core/base/display-format.h"
 
 #include <glib/gi18n.h>
 

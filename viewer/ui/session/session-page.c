@@ -39,7 +39,7 @@ struct _ProfSessionPage {
     ProfSession *session;
     ProfRestartWatcher *restart;
     GActionMap *actions;
-    ProfTimedSnapshot *saved; /* the last one, or NULL */
+    ProfInterval saved; /* what the last saved snapshot covers */
     gboolean wants_details, wants_rerun, has_saved_the_end, has_seen_the_end;
 };
 
@@ -52,10 +52,8 @@ static void on_saved(GtkWidget *page, ProfTimedSnapshot *saved)
     ProfSessionPage *self = PROF_SESSION_PAGE(page);
     /* A range never counts as having ended. */
     self->has_saved_the_end |= saved && saved->has_ended;
-    if (saved && prof_session_get_link(self->session)) {
-        g_clear_pointer(&self->saved, prof_timed_snapshot_unref);
-        self->saved = prof_timed_snapshot_ref(saved);
-    }
+    if (saved)
+        self->saved = saved->covers;
     g_signal_emit(page, save_finished_signal, 0, saved != NULL);
 }
 
@@ -266,7 +264,7 @@ static void on_updated(ProfSessionPage *self)
     if (model && child) {
         show_child(self, child, model);
     } else if (model && model->whole->has_ended && !self->restart &&
-               prof_session_get_path(self->session)) {
+               prof_session_may_restart(self->session)) {
         self->restart = prof_restart_watcher_new(model->whole->snapshot->runs);
         g_signal_connect_object(self->restart, "found", G_CALLBACK(show_restart), self,
                                 G_CONNECT_SWAPPED);
@@ -276,23 +274,16 @@ static void on_updated(ProfSessionPage *self)
 
 ProfLeavingCost prof_session_page_get_leaving_cost(ProfSessionPage *self)
 {
-    ProfRunState state = prof_session_get_state(self->session);
-    ProfChild *child = prof_session_get_child(self->session);
-    if (child && state == PROF_RUN_RUNNING)
-        return PROF_LEAVING_STOPS_THE_PROGRAM;
-    /* A paused view model says nothing of what came after it. */
+    ProfLeavingCost cost = prof_session_get_leaving_cost(self->session);
     const ProfViewModel *model = prof_session_get_model(self->session);
-    const char *path = prof_session_get_path(self->session);
-    if (model && model->whole == self->saved)
-        return PROF_LEAVING_IS_FREE;
-    if (model && prof_session_is_cut_off(self->session))
-        return PROF_LEAVING_MAY_LOSE_THE_FIGURES;
-    gboolean is_only_copy =
-        child ? prof_view_model_has_data(model) || (model && !model->whole->has_ended)
-              : state == PROF_RUN_EXITED && (path ? !g_file_test(path, G_FILE_TEST_EXISTS)
-                                                  : model && prof_session_get_link(self->session));
-    return is_only_copy && !self->has_saved_the_end ? PROF_LEAVING_LOSES_THE_FIGURES
-                                                    : PROF_LEAVING_IS_FREE;
+    /* While a link is down, no later figures come. A pause only holds them back. */
+    gboolean has_saved_the_latest = model && !prof_session_get_paused(self->session) &&
+                                    model->whole->covers.from == self->saved.from &&
+                                    model->whole->covers.to == self->saved.to;
+    return cost != PROF_LEAVING_STOPS_THE_PROGRAM &&
+                   (self->has_saved_the_end || has_saved_the_latest)
+               ? PROF_LEAVING_IS_FREE
+               : cost;
 }
 
 ProfSession *prof_session_page_get_session(ProfSessionPage *self)
@@ -319,7 +310,7 @@ void prof_session_page_continue_from(ProfSessionPage *self, ProfSessionPage *ear
 
 static void limit_history(ProfSessionPage *self)
 {
-    if (!prof_session_get_files(self->session))
+    if (!prof_session_is_saved(self->session))
         prof_history_set_limit(prof_session_get_history(self->session),
                                (size_t)g_settings_get_uint(prof_settings(), "history-size") << 20);
 }
@@ -356,7 +347,6 @@ static void prof_session_page_finalize(GObject *object)
     ProfSessionPage *self = PROF_SESSION_PAGE(object);
     g_clear_object(&self->actions);
     g_clear_object(&self->restart);
-    g_clear_pointer(&self->saved, prof_timed_snapshot_unref);
     g_clear_object(&self->session);
     G_OBJECT_CLASS(prof_session_page_parent_class)->finalize(object);
 }
@@ -419,6 +409,7 @@ static void prof_session_page_init(ProfSessionPage *self)
         {.name = "rerun", .activate = rerun},
         {.name = "decline-restart", .activate = decline_restart},
     };
+    self->saved = PROF_NO_INTERVAL;
     self->actions = G_ACTION_MAP(g_simple_action_group_new());
     g_action_map_add_action_entries(self->actions, entries, G_N_ELEMENTS(entries), self);
     gtk_widget_init_template(GTK_WIDGET(self));

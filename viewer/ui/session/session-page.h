@@ -24,11 +24,5 @@ GActionGroup *prof_session_page_get_actions(ProfSessionPage *self);
 
 void prof_session_page_show_details(ProfSessionPage *self, gboolean shown);
 
-typedef enum {
-    PROF_LEAVING_IS_FREE,
-    PROF_LEAVING_MAY_LOSE_THE_FIGURES, /* its link is down */
-    PROF_LEAVING_LOSES_THE_FIGURES,    /* the run has ended, and they exist nowhere else */
-    PROF_LEAVING_STOPS_THE_PROGRAM,    /* which was launched from here */
-} ProfLeavingCost;
-
+/* Unlike the session, it allows for what has been saved. */
 ProfLeavingCost prof_session_page_get_leaving_cost(ProfSessionPage *self);

@@ -58,7 +58,7 @@ static void set_range(const Owner *owner, ProfRangeKind range)
         prof_show_toast(owner->page, _("Drag along the ruler to choose a range"));
     } else if (range == PROF_RANGE_DRAGGED) {
         prof_session_drag_range(owner->session, options.dragged);
-    } else if (range == PROF_RANGE_LAST && prof_session_get_files(owner->session)) {
+    } else if (range == PROF_RANGE_LAST && prof_session_is_saved(owner->session)) {
         /* A file has only its events to make a range from. */
         ProfTimestamp end = prof_session_get_model(owner->session)->whole->covers.to;
         prof_session_drag_range(

@@ -1,4 +1,4 @@
-#include "core/base/printable.h"
+#include "core/base/display-format.h"
 #include "snapshot/text/units.h"
 #include "ui/timeline/timeline-private.h"
 

@@ -69,14 +69,9 @@ void prof_history_reader_resume(ProfHistoryReader *self)
     g_array_set_size(self->known, 0);
 }
 
-static ProfTimestamp bounded(__int128 ns)
-{
-    return (ProfTimestamp)CLAMP(ns, -PROF_MAX_TIMESTAMP, PROF_MAX_TIMESTAMP);
-}
-
 static ProfTimestamp unpack_timestamp(const ProfHistoryReader *self, ProfUnpacker *in)
 {
-    return bounded((__int128)prof_unpack_signed(in) + self->shift);
+    return prof_timestamp_clamp((__int128)prof_unpack_signed(in) + self->shift);
 }
 
 static guint number_of_run(const ProfHistoryReader *self, guint run)
@@ -268,7 +263,7 @@ static void read_events(ProfHistoryReader *self, ProfUnpacker *in, ProfLane *lan
         if (!prof_unpack_require(in, known.series && known.series->lane->run == lane->run) ||
             !known.series)
             return;
-        call.event = (ProfRowEvent){.end = bounded(end += prof_unpack_signed(in)),
+        call.event = (ProfRowEvent){.end = prof_timestamp_clamp(end += prof_unpack_signed(in)),
                                     .series = known.series->number};
         unpack_call(self, in, known, &call);
         ProfRow *row =

@@ -1,6 +1,6 @@
 #include "core/formats/trace/trace-json.h"
 
-#include "core/base/printable.h"
+#include "core/base/display-format.h"
 #include "snapshot/output/wording.h"
 
 #include <json-glib/json-glib.h>

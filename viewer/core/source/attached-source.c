@@ -1,0 +1,75 @@
+#include "core/source/attached-source.h"
+
+#include "core/source/live-poller.h"
+
+#include <glib/gi18n.h>
+
+struct _ProfAttachedSource {
+    ProfSource parent_instance;
+    char *path;
+    ProfLivePoller poller;
+};
+
+G_DEFINE_FINAL_TYPE(ProfAttachedSource, prof_attached_source, PROF_TYPE_SOURCE)
+
+ProfSource *prof_attached_source_new(const char *segment_path, GError **error)
+{
+    g_autoptr(ProfAttachedSource) self = g_object_new(PROF_TYPE_ATTACHED_SOURCE, NULL);
+    self->path = g_strdup(segment_path);
+    return prof_run_set_open(self->poller.runs, segment_path, error)
+               ? PROF_SOURCE(g_steal_pointer(&self))
+               : NULL;
+}
+
+static void poll_runs(ProfSource *source, ProfSourcePoll *poll)
+{
+    prof_live_poller_poll(&PROF_ATTACHED_SOURCE(source)->poller, PROF_POLL_STOPS_AT_A_CUT, poll);
+}
+
+static void set_paused(ProfSource *source, gboolean paused)
+{
+    prof_run_set_pause(PROF_ATTACHED_SOURCE(source)->poller.runs, paused);
+}
+
+static ProfLeavingCost get_leaving_cost(ProfSource *source, ProfSourceState state)
+{
+    return state.state == PROF_RUN_EXITED &&
+                   !g_file_test(PROF_ATTACHED_SOURCE(source)->path, G_FILE_TEST_EXISTS)
+               ? PROF_LEAVING_LOSES_THE_FIGURES
+               : PROF_LEAVING_IS_FREE;
+}
+
+static ProfSourceStatus describe(ProfSource *source G_GNUC_UNUSED, ProfSourceState state)
+{
+    ProfSourceStatus status = prof_source_describe_run(state);
+    if (state.is_lost) {
+        g_free(status.summary);
+        status.summary = g_strdup(
+            _("The recording’s file was cut short; these are the last figures read from it"));
+    }
+    return status;
+}
+
+static void prof_attached_source_finalize(GObject *object)
+{
+    ProfAttachedSource *self = PROF_ATTACHED_SOURCE(object);
+    prof_live_poller_clear(&self->poller);
+    g_free(self->path);
+    G_OBJECT_CLASS(prof_attached_source_parent_class)->finalize(object);
+}
+
+static void prof_attached_source_class_init(ProfAttachedSourceClass *class)
+{
+    ProfSourceClass *source_class = PROF_SOURCE_CLASS(class);
+    G_OBJECT_CLASS(class)->finalize = prof_attached_source_finalize;
+    source_class->may_restart = TRUE;
+    source_class->poll = poll_runs;
+    source_class->set_paused = set_paused;
+    source_class->get_leaving_cost = get_leaving_cost;
+    source_class->describe = describe;
+}
+
+static void prof_attached_source_init(ProfAttachedSource *self)
+{
+    prof_live_poller_init(&self->poller, PROF_SOURCE(self));
+}

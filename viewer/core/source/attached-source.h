@@ -1,0 +1,10 @@
+/* A program on this machine that the viewer did not start. */
+#pragma once
+
+#include "core/source/source.h"
+
+#define PROF_TYPE_ATTACHED_SOURCE prof_attached_source_get_type()
+G_DECLARE_FINAL_TYPE(ProfAttachedSource, prof_attached_source, PROF, ATTACHED_SOURCE, ProfSource)
+
+/* Returns: (transfer full) (nullable). */
+ProfSource *prof_attached_source_new(const char *segment_path, GError **error);

@@ -1,0 +1,10 @@
+/* Saved files, merged into one snapshot. They are read on a thread of its own. */
+#pragma once
+
+#include "core/source/source.h"
+
+#define PROF_TYPE_FILE_SOURCE prof_file_source_get_type()
+G_DECLARE_FINAL_TYPE(ProfFileSource, prof_file_source, PROF, FILE_SOURCE, ProfSource)
+
+/* `paths` is (transfer none). Returns: (transfer full). */
+ProfSource *prof_file_source_new(GPtrArray *paths);

@@ -1,0 +1,78 @@
+#include "core/source/live-poller.h"
+
+#include "core/base/out-of-memory.h"
+
+/* With the OpenCL collector's 10 ms, a finished command is shown within 100 ms. */
+#define SHORTEST_PERIOD_US 60000
+#define LIVELY_PERIOD_US 400000
+#define WATCHING_PERIOD_US 30000
+#define RESTING_PERIOD_US 250000
+
+/* With no events, only the time of open zones and of the run changes. */
+#define QUIET_PERIOD_US 2000000
+#define QUIET_COST_FACTOR 400
+
+static void on_events(gpointer source)
+{
+    prof_source_announce_events(source);
+}
+
+void prof_live_poller_init(ProfLivePoller *self, ProfSource *source)
+{
+    ProfRunSetOptions options = {TRUE, prof_source_get_history(source), on_events, source};
+    *self = (ProfLivePoller){.runs = prof_run_set_new(options)};
+}
+
+void prof_live_poller_clear(ProfLivePoller *self)
+{
+    prof_run_set_free(self->runs);
+    g_clear_pointer(&self->latest, prof_timed_snapshot_unref);
+}
+
+/* Reading gets a quarter of a core, or up to half if that is needed for the views to stay lively.
+ */
+static void schedule(ProfLivePoller *self, gint64 cost_us)
+{
+    gint64 period = MAX(MIN(4 * cost_us, LIVELY_PERIOD_US), 2 * cost_us);
+    self->due_at = self->read_at + MAX(SHORTEST_PERIOD_US, period);
+    self->quietly_due_at = self->read_at + MAX(QUIET_PERIOD_US, QUIET_COST_FACTOR * cost_us);
+}
+
+/* Returns (transfer full) (nullable) the new snapshot. */
+static ProfTimedSnapshot *read_totals(ProfLivePoller *self, ProfPollFlags flags, gboolean has_ended)
+{
+    const ProfSnapshot *earlier = self->latest ? self->latest->snapshot : NULL;
+    g_autoptr(ProfSnapshot) snapshot = prof_run_set_read(self->runs, earlier);
+    self->is_lost = flags & PROF_POLL_STOPS_AT_A_CUT && earlier && snapshot->runs->was_cut &&
+                    !earlier->runs->was_cut;
+    if (self->is_lost)
+        return NULL;
+    g_autoptr(ProfTimedSnapshot) previous = self->latest;
+    self->latest = prof_timed_snapshot_new_whole(g_steal_pointer(&snapshot), has_ended, previous);
+    return prof_timed_snapshot_ref(self->latest);
+}
+
+void prof_live_poller_poll(ProfLivePoller *self, ProfPollFlags flags, ProfSourcePoll *poll)
+{
+    if (poll->last_cost_us > 0)
+        schedule(self, poll->last_cost_us);
+    gint64 now = g_get_monotonic_time();
+    ProfRunSetStatus status = prof_run_set_poll(self->runs);
+    poll->state = flags & PROF_POLL_EXPECTS_MORE_RUNS ? PROF_RUN_RUNNING : status.state;
+    gboolean has_ended = poll->state != PROF_RUN_RUNNING;
+    self->has_read_all &= status.activity == self->activity;
+
+    gboolean may_read = poll->wants_snapshot && !self->has_read_all && !self->is_lost;
+    gboolean has_changed = status.activity != self->activity || has_ended;
+    if (may_read && now >= (has_changed ? self->due_at : self->quietly_due_at)) {
+        poll->snapshot = read_totals(self, flags, has_ended);
+        self->read_at = now;
+        self->activity = status.activity;
+        /* The last snapshot comes after the last events, so that the views end up with both. */
+        self->has_read_all = status.is_drained && has_ended;
+    }
+    poll->is_lost = self->is_lost;
+    poll->wait_us = !may_read            ? RESTING_PERIOD_US
+                    : self->due_at > now ? self->due_at - now
+                                         : WATCHING_PERIOD_US;
+}
