@@ -13,7 +13,7 @@
 #define STAGE_PAUSE_US 2000
 #define HISTORY_EVENTS 5000000
 #define PHASE_SECONDS 15
-#define SAMPLE_MS 170
+#define SAMPLE_MS 70
 #define EXPANDED_CALLERS 5
 #define ZOOM_STEPS 40
 #define STALL_GOAL_MS 33
@@ -157,10 +157,11 @@ static gboolean measure_views(const Scene *scene)
     return met;
 }
 
-/* The segment is the program's memory, and the libraries' pages are shared. */
+/* The segment is the program's memory, and the libraries' pages are shared. Reading smaps this
+ * often would slow the viewer down. */
 static double private_mib(void)
 {
-    return (double)memory_kib("self", "Anonymous:") / 1024;
+    return (double)proc_kib("self", "status", "RssAnon:") / 1024;
 }
 
 typedef struct {

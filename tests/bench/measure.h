@@ -49,10 +49,10 @@ static inline bool report(const char *title, Spread figure, Goal goal)
 }
 
 /* `field` is such as "Rss:". 0 if the process is gone. */
-static inline long memory_kib(const char *pid, const char *field)
+static inline long proc_kib(const char *pid, const char *name, const char *field)
 {
     char path[64], line[128];
-    snprintf(path, sizeof path, "/proc/%s/smaps_rollup", pid);
+    snprintf(path, sizeof path, "/proc/%s/%s", pid, name);
     FILE *file = fopen(path, "r");
     long kib = 0;
     while (file && fgets(line, sizeof line, file))
@@ -61,6 +61,11 @@ static inline long memory_kib(const char *pid, const char *field)
     if (file)
         fclose(file);
     return kib;
+}
+
+static inline long memory_kib(const char *pid, const char *field)
+{
+    return proc_kib(pid, "smaps_rollup", field);
 }
 
 static inline long resident_kib(void)

@@ -1,12 +1,14 @@
 /* The non-empty buckets of one histogram, in ascending order. NULL is the empty list.
  *
- * Histograms are most of a large profile. So a list starts packed, at about three bytes a bucket,
- * and is shared by reference. It becomes a plain array only when another list is added to it. */
+ * Histograms are most of a large profile. So a list is packed, at about a byte for each bucket, and
+ * is shared by reference. */
 #pragma once
 
+#include <endian.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct {
     uint64_t low, high; /* both included */
@@ -19,14 +21,34 @@ static inline ProfBucket prof_bucket_at(size_t row, uint64_t column, uint64_t co
     return (ProfBucket){column << row, ((column + 1) << row) - 1, count};
 }
 
+#define PROF_GROUP_COLUMNS 32
+#define PROF_GROUPS_PER_ROW 16
+
+/* Neighbouring buckets of one row of that grid. */
+typedef struct {
+    uint8_t row, number; /* its first column is `number` * PROF_GROUP_COLUMNS */
+    uint32_t used;       /* a bit for each of `counts` that is a bucket; never 0 */
+    uint64_t counts[PROF_GROUP_COLUMNS];
+} ProfBucketGroup;
+
+typedef enum {
+    PROF_BUCKETS_PACKED, /* groups as bits: see prof_bucket_iter_begin_group() */
+    PROF_BUCKETS_GROUPS, /* an array of ProfBucketGroup: a sum of many lists, quick to add to */
+    PROF_BUCKETS_PLAIN,  /* an array of ProfBucket, since some are not on the grid */
+} ProfBucketForm;
+
 typedef struct {
     uint32_t references, length;
-    bool is_packed;
-    ProfBucket buckets[]; /* or, if it is packed, the bytes that prof_bucket_iter_next() reads */
+    uint32_t size; /* of `data`, in bytes */
+    ProfBucketForm form : 8;
+    uint8_t additions; /* how often it has been added to, while it is packed */
+    uint64_t data[];
 } ProfBucketList;
 
-/* Returns (transfer full) a packed copy; NULL if `length` is 0 or memory ran out. */
+/* These two return (transfer full) a copy; NULL if `length` is 0 or memory ran out.  */
 ProfBucketList *prof_bucket_list_new(const ProfBucket *buckets, size_t length);
+ProfBucketList *prof_bucket_list_new_from_groups(const ProfBucketGroup *groups, size_t length);
+
 ProfBucketList *prof_bucket_list_ref(ProfBucketList *list);
 void prof_bucket_list_unref(ProfBucketList *list);
 
@@ -47,48 +69,72 @@ ProfBucket prof_bucket_list_get(const ProfBucketList *list, size_t index);
 
 typedef struct {
     ProfBucket bucket; /* the current one */
-    const uint8_t *next;
+    const uint8_t *bytes;
+    size_t bit; /* how far `bytes` has been read */
     uint32_t left;
-    bool is_packed;
+    ProfBucketForm form;
+
+    /* The current group, unless the list is plain. `used` has only the buckets still to come. */
+    uint32_t used, row, number, count_bits;
 } ProfBucketIter;
 
 static inline ProfBucketIter prof_bucket_iter(const ProfBucketList *list)
 {
-    return list ? (ProfBucketIter){{0},
-                                   (const uint8_t *)list->buckets,
-                                   list->length,
-                                   list->is_packed}
+    return list ? (ProfBucketIter){.bytes = (const uint8_t *)list->data,
+                                   .left = list->length,
+                                   .form = list->form}
                 : (ProfBucketIter){0};
 }
 
-static inline uint64_t prof_bucket_iter_read_varint(ProfBucketIter *iter)
+static inline uint64_t prof_bucket_iter_read_bits(ProfBucketIter *iter, unsigned count)
 {
-    uint64_t number = *iter->next & 0x7F;
-    for (unsigned shift = 7; *iter->next++ & 0x80; shift += 7)
-        number |= (uint64_t)(*iter->next & 0x7F) << shift;
-    return number;
+    uint64_t word;
+    memcpy(&word, iter->bytes + iter->bit / 8, sizeof word);
+    word = le64toh(word) >> iter->bit % 8;
+    iter->bit += count;
+    return word & UINT64_MAX >> (64 - count);
 }
 
-/* Moves to the next bucket, or at first to the first. False if there is none.
- *
- * A packed bucket begins with how many widths it lies past the one before, if both are equally
- * wide. Otherwise it begins with 0, the distance between their lows, and its width less 1. Its
- * count follows. */
-static inline bool prof_bucket_iter_next(ProfBucketIter *iter)
+/* A packed group starts at a whole byte: 32 bits for `used`, 6 for the row, 4 for its number, 6 for
+ * the bits of a count less 1, and then the counts that are used. They are equally long, so
+ * unpacking them takes no branch that is hard to predict. */
+static inline void prof_bucket_iter_begin_group(ProfBucketIter *iter)
+{
+    if (iter->form == PROF_BUCKETS_GROUPS) {
+        const ProfBucketGroup *group = (const ProfBucketGroup *)iter->bytes;
+        iter->used = group->used;
+        iter->row = group->row;
+        iter->number = group->number;
+        iter->bytes += sizeof *group;
+        return;
+    }
+    iter->bit = (iter->bit + 7) / 8 * 8;
+    uint64_t header = prof_bucket_iter_read_bits(iter, 48);
+    iter->used = (uint32_t)header;
+    iter->row = header >> 32 & 63;
+    iter->number = header >> 38 & 15;
+    iter->count_bits = (uint32_t)(header >> 42) + 1;
+}
+
+/* Moves to the next bucket, or at first to the first. False if there is none. */
+__attribute__((always_inline)) static inline bool prof_bucket_iter_next(ProfBucketIter *iter)
 {
     if (iter->left == 0)
         return false;
     iter->left--;
-    ProfBucket *bucket = &iter->bucket;
-    if (!iter->is_packed) {
-        *bucket = *(const ProfBucket *)iter->next;
-        iter->next += sizeof *bucket;
+    if (iter->form == PROF_BUCKETS_PLAIN) {
+        iter->bucket = *(const ProfBucket *)iter->bytes;
+        iter->bytes += sizeof(ProfBucket);
         return true;
     }
-    uint64_t reach = bucket->high - bucket->low, widths = prof_bucket_iter_read_varint(iter);
-    bucket->low += widths ? widths * (reach + 1) : prof_bucket_iter_read_varint(iter);
-    bucket->high = bucket->low + (widths ? reach : prof_bucket_iter_read_varint(iter));
-    bucket->count = prof_bucket_iter_read_varint(iter);
+    if (iter->used == 0)
+        prof_bucket_iter_begin_group(iter);
+    unsigned place = (unsigned)__builtin_ctz(iter->used);
+    uint64_t count = iter->form == PROF_BUCKETS_PACKED
+                         ? prof_bucket_iter_read_bits(iter, iter->count_bits)
+                         : ((const ProfBucketGroup *)iter->bytes)[-1].counts[place];
+    iter->bucket = prof_bucket_at(iter->row, iter->number * PROF_GROUP_COLUMNS + place, count);
+    iter->used &= iter->used - 1;
     return true;
 }
 

@@ -15,23 +15,27 @@
 #define NAPS_PER_SNAPSHOT 100
 #define NAP_NS 200000
 #define HISTOGRAM_TRIES 3
+#define CACHE_LINE 64
 
 /* Stands for a metric that has no text. */
 #define ANY_METRIC 1
 
+static_assert(2 << PROF_PRECISION_FINE <= PROF_GROUPS_PER_ROW * PROF_GROUP_COLUMNS,
+              "a row must fit in its groups");
+
 bool prof_series_reader_init(ProfSeriesReader *reader, ProfSegmentView *view, const ProfRun *run)
 {
-    size_t most_buckets = (size_t)PROF_HISTOGRAM_ROWS << PROF_PRECISION_FINE;
+    size_t most_groups = (size_t)PROF_HISTOGRAM_ROWS * PROF_GROUPS_PER_ROW;
     *reader = (ProfSeriesReader){.view = view,
                                  .run = run,
                                  .naps_left = run->state == PROF_RUN_DIED ? 0 : NAPS_PER_SNAPSHOT,
-                                 .buckets = malloc(most_buckets * sizeof(ProfBucket))};
-    return reader->buckets != NULL;
+                                 .groups = malloc(most_groups * sizeof(ProfBucketGroup))};
+    return reader->groups != NULL;
 }
 
 void prof_series_reader_clear(ProfSeriesReader *reader)
 {
-    free(reader->buckets);
+    free(reader->groups);
 }
 
 static bool try_to_copy(const ProfSegNode *node, ProfSegNode *copy)
@@ -79,20 +83,52 @@ static void clamp(ProfFigures *figures)
                         figures->squares > figures->total * figures->max;
 }
 
+/* Copies columns `first` up to `end`, and returns how many calls they hold. Which buckets are empty
+ * is hard to predict, so that takes no branch. */
+static uint64_t copy_row(ProfSeriesReader *reader, size_t row, ProfRef ref, const char *counter,
+                         uint64_t first, uint64_t end)
+{
+    uint64_t sum = 0;
+    for (uint64_t column = first; column < end;) {
+        ProfBucketGroup *group = &reader->groups[reader->group_count];
+        *group = (ProfBucketGroup){.row = (uint8_t)row,
+                                   .number = (uint8_t)(column / PROF_GROUP_COLUMNS)};
+        uint32_t used = 0;
+        for (size_t i = column % PROF_GROUP_COLUMNS; i < PROF_GROUP_COLUMNS && column < end;
+             i++, column++) {
+            uint64_t count = group->counts[i] = prof_bucket_load(ref, counter);
+            counter += prof_bucket_size(ref);
+            used |= (uint32_t)(count != 0) << i;
+            sum += count;
+        }
+        group->used = used;
+        reader->group_count += used != 0;
+    }
+    return sum;
+}
+
 /* Returns how many calls they hold. */
 static uint64_t copy_buckets(ProfSeriesReader *reader, const ProfSegNode *node, unsigned precision,
                              const ProfFigures *figures)
 {
-    reader->bucket_count = 0;
+    reader->group_count = 0;
     if (!prof_segment_view_at(reader->view, prof_segment_view_ref(reader->view, node),
                               sizeof *node + PROF_HISTOGRAM_ROWS * sizeof(ProfRef), 1))
         return 0;
 
     /* Buckets outside [min, max] can only hold calls that ended after the totals were copied. */
     uint64_t sum = 0;
-    ProfBucket *next = reader->buckets;
     size_t first_row = prof_bucket_row(figures->min, precision);
     size_t last_row = prof_bucket_row(figures->max, precision);
+    /* Rows lie far apart, so their cache misses had better overlap. */
+    for (size_t row = first_row; row <= last_row; row++) {
+        ProfRef ref = prof_load(node->rows[row]);
+        uint64_t offset = prof_bucket_offset(ref, prof_bucket_first_column(row, precision));
+        if (ref && offset + CACHE_LINE < reader->view->size) {
+            __builtin_prefetch(reader->view->base + offset);
+            __builtin_prefetch(reader->view->base + offset + CACHE_LINE);
+        }
+    }
     for (size_t row = first_row; row <= last_row; row++) {
         ProfRef ref = prof_acquire(node->rows[row]);
         if (!ref || reader->bytes_read >= (uint64_t)HISTOGRAM_TRIES * reader->view->size)
@@ -107,31 +143,25 @@ static uint64_t copy_buckets(ProfSeriesReader *reader, const ProfSegNode *node, 
         if (!counter)
             continue;
         reader->bytes_read += (end - first) * width;
-        for (uint64_t column = first; column < end; column++, counter += width) {
-            uint64_t count = prof_bucket_load(ref, counter);
-            if (count)
-                *next++ = prof_bucket_at(row, column, count);
-            sum += count;
-        }
+        sum += copy_row(reader, row, ref, counter, first, end);
     }
-    reader->bucket_count = (size_t)(next - reader->buckets);
     return sum;
 }
 
 static void count_in_bucket(ProfSeriesReader *reader, uint64_t ns)
 {
-    size_t row = prof_bucket_row(ns, PROF_PRECISION_ZONE);
-    ProfBucket bucket = prof_bucket_at(row, ns >> row, 1);
-    size_t at = 0;
-    while (at < reader->bucket_count && reader->buckets[at].low < bucket.low)
-        at++;
-    if (at < reader->bucket_count && reader->buckets[at].low == bucket.low) {
-        reader->buckets[at].count++;
-        return;
+    size_t row = prof_bucket_row(ns, PROF_PRECISION_ZONE), column = ns >> row;
+    size_t number = column / PROF_GROUP_COLUMNS;
+    ProfBucketGroup *group = reader->groups, *end = group + reader->group_count;
+    while (group < end && (group->row < row || (group->row == row && group->number < number)))
+        group++;
+    if (group == end || group->row != row || group->number != number) {
+        memmove(group + 1, group, (size_t)(end - group) * sizeof *group);
+        *group = (ProfBucketGroup){.row = (uint8_t)row, .number = (uint8_t)number};
+        reader->group_count++;
     }
-    memmove(reader->buckets + at + 1, reader->buckets + at,
-            (reader->bucket_count++ - at) * sizeof bucket);
-    reader->buckets[at] = bucket;
+    group->used |= UINT32_C(1) << column % PROF_GROUP_COLUMNS;
+    group->counts[column % PROF_GROUP_COLUMNS]++;
 }
 
 /* Adds the calls that the writer has yet to count in buckets. Returns how many it did not find. */
@@ -193,7 +223,8 @@ bool prof_series_read_buckets(ProfSeriesReader *reader, const ProfStoredSeries *
         return true;
     }
     figures->inexact |= !copy_histogram(reader, series, figures);
-    return prof_figures_set_buckets(figures, reader->buckets, reader->bucket_count);
+    figures->buckets = prof_bucket_list_new_from_groups(reader->groups, reader->group_count);
+    return figures->buckets || reader->group_count == 0;
 }
 
 static void add_open_call(const ProfRun *run, uint64_t since, ProfFigures *figures)

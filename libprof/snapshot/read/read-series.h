@@ -8,10 +8,10 @@
 typedef struct {
     ProfSegmentView *view;
     const ProfRun *run;
-    unsigned naps_left;  /* for the whole snapshot */
-    uint64_t bytes_read; /* of histogram rows; hostile nodes could all share the same ones */
-    ProfBucket *buckets; /* reused for each series */
-    size_t bucket_count;
+    unsigned naps_left;      /* for the whole snapshot */
+    uint64_t bytes_read;     /* of histogram rows; hostile nodes could all share the same ones */
+    ProfBucketGroup *groups; /* reused for each series */
+    size_t group_count;
 } ProfSeriesReader;
 
 /* False if memory ran out. */

@@ -3,11 +3,15 @@
 /* How many busy intervals wait for late commands of other queues. */
 #define UNSETTLED_INTERVALS 1024
 
+static void count_series_bytes(ProfHistory *history, gssize change)
+{
+    history->bytes += (size_t)change;
+    history->series_bytes += (size_t)change;
+}
+
 static void forget_kept_calls(ProfHistory *history, ProfSeries *series)
 {
-    size_t freed = prof_kept_calls_clear(&series->kept);
-    history->bytes -= freed;
-    history->kept_bytes -= freed;
+    count_series_bytes(history, -(gssize)prof_kept_calls_clear(&series->kept));
 }
 
 /* Until the next reset, the series' calls are then only in the rows. */
@@ -19,7 +23,7 @@ static void refuse_kept_calls(ProfHistory *history, ProfSeries *series)
 
 static gboolean keeps_too_many_calls(const ProfHistory *history)
 {
-    return history->kept_bytes > (history->is_buffer ? 0 : history->max_bytes / 2);
+    return history->series_bytes > (history->is_buffer ? 0 : history->max_bytes / 2);
 }
 
 static void series_free(gpointer series)
@@ -120,8 +124,10 @@ ProfSeries *prof_history_add_series(ProfHistory *history, ProfOrigin origin, Pro
 
     GPtrArray *by_place = prof_history_obtain_run(history, origin.run)->series;
     guint place = origin.node / PROF_NODE_ALIGNMENT;
-    if (place >= by_place->len)
-        g_ptr_array_set_size(by_place, (int)place + 1);
+    guint new_places = place < by_place->len ? 0 : place + 1 - by_place->len;
+    g_ptr_array_set_size(by_place, (int)(by_place->len + new_places));
+    if (!history->is_buffer)
+        count_series_bytes(history, (gssize)(sizeof *series + (new_places + 1) * sizeof(gpointer)));
     return by_place->pdata[place] = series;
 }
 
@@ -198,8 +204,7 @@ void prof_history_keep_call(ProfHistory *history, ProfRow *row, ProfRowEvent eve
         return;
     gssize change = prof_kept_calls_add(&series->kept, series->row,
                                         (ProfStoredCall){row, event, extra}, extra_size);
-    history->bytes += (size_t)change;
-    history->kept_bytes += (size_t)change;
+    count_series_bytes(history, change);
     if (keeps_too_many_calls(history))
         refuse_kept_calls(history, series);
 }
@@ -230,17 +235,23 @@ static void discard(ProfHistory *history, ProfEventBlock *block)
     prof_row_remove(row, block);
 }
 
+/* Series cannot be discarded, but however many there are, they leave half of the room. */
+static size_t room_for_blocks(const ProfHistory *history)
+{
+    return history->max_bytes - MIN(history->series_bytes, history->max_bytes / 2);
+}
+
 void prof_history_trim(ProfHistory *history)
 {
-    while (history->bytes > history->max_bytes && !g_sequence_is_empty(history->by_age)) {
+    while (history->bytes - history->series_bytes > room_for_blocks(history) &&
+           !g_sequence_is_empty(history->by_age)) {
         GSequenceIter *oldest = g_sequence_get_begin_iter(history->by_age);
         ProfEventBlock *block = g_sequence_get(oldest);
         g_sequence_remove(oldest);
         if (block->last_end > block->aged_from) {
             file_by_age(history, block, block->last_end);
         } else if (prof_interval_touches(history->pin, block->earliest, block->last_end) &&
-                   history->pinned_bytes + block->bytes <=
-                       (history->max_bytes - history->kept_bytes) / 2) {
+                   history->pinned_bytes + block->bytes <= room_for_blocks(history) / 2) {
             history->pinned_bytes += block->bytes;
             g_ptr_array_add(history->pinned, block);
         } else {

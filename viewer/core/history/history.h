@@ -40,9 +40,9 @@ typedef struct {
     ProfRow *iterations; /* of the first run to have any, or NULL */
     ProfTimestamp now;
 
-    size_t bytes, max_bytes; /* of the blocks and the kept calls together */
-    size_t kept_bytes;       /* the kept calls may have half of the room */
-    gboolean is_buffer;      /* it keeps no calls */
+    size_t bytes, max_bytes; /* of the blocks, the series and their kept calls together */
+    size_t series_bytes;     /* the part of `bytes` that is not blocks */
+    gboolean is_buffer;      /* it keeps no calls, and counts only its blocks */
     uint64_t event_count;
     GSequence *by_age; /* blocks */
 

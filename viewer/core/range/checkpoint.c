@@ -10,19 +10,20 @@
 
 #define MAX_CHECKPOINTS 128
 #define FEWEST_CHECKPOINTS 4
-#define MAX_BYTES ((size_t)64 << 20)
+#define MAX_BYTES ((size_t)40 << 20)
 
-/* A node is filed under one of its origins. Later nodes only ever gain origins, as threads end. */
+/* A node is looked up by one of its origins. Later nodes only ever gain origins, as threads end. */
 typedef struct {
     uint64_t key;
     uint32_t metric; /* a hash of its name */
-    uint32_t offset;
+    uint32_t offset; /* in `packed` */
+    ProfBucketList *buckets;
 } Entry;
 
 static Entry entry_for(ProfOrigin origin, const char *metric)
 {
-    return (Entry){(uint64_t)origin.run << 32 | origin.node, metric ? prof_hash_text(metric) : 0,
-                   0};
+    return (Entry){.key = (uint64_t)origin.run << 32 | origin.node,
+                   .metric = metric ? prof_hash_text(metric) : 0};
 }
 
 static int compare_entries(gconstpointer a, gconstpointer b)
@@ -35,29 +36,43 @@ static int compare_entries(gconstpointer a, gconstpointer b)
 
 static const ProfFigures nothing;
 
-static void pack(ProfCheckpoint *self, Entry entry, const ProfFigures *figures)
+static void entry_clear(gpointer entry)
 {
-    entry.offset = (uint32_t)self->packed->len;
+    prof_bucket_list_unref(((Entry *)entry)->buckets);
+}
+
+static void add_entry(ProfCheckpoint *self, GString *packed, Entry entry, ProfFigures figures)
+{
+    entry.buckets = prof_bucket_list_ref(g_steal_pointer(&figures.buckets));
+    self->bytes += entry.buckets ? sizeof *entry.buckets + entry.buckets->size : 0;
+    entry.offset = (uint32_t)packed->len;
     g_array_append_val(self->index, entry);
-    prof_pack_figures(self->packed, figures, &nothing);
+    prof_pack_figures(packed, &figures, &nothing);
 }
 
 ProfCheckpoint *prof_checkpoint_new(const ProfSnapshot *snapshot, ProfTimestamp at)
 {
     ProfCheckpoint *self = g_atomic_rc_box_new(ProfCheckpoint);
-    *self = (ProfCheckpoint){at, prof_map_snapshot(snapshot, NULL, NULL),
-                             g_array_new(FALSE, FALSE, sizeof(Entry)), g_string_new(NULL)};
+    *self = (ProfCheckpoint){.at = at,
+                             .runs = prof_map_snapshot(snapshot, NULL, NULL),
+                             .index = g_array_new(FALSE, FALSE, sizeof(Entry))};
+    g_array_set_clear_func(self->index, entry_clear);
+    GString *packed = g_string_new(NULL);
     for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node)) {
         ProfNodeFields calls = prof_node_fields(node);
         if (calls.origin_count == 0)
             continue;
-        pack(self, entry_for(calls.origins[0], NULL), &calls.figures);
+        add_entry(self, packed, entry_for(calls.origins[0], NULL), calls.figures);
         if (node->kind == PROF_KIND_COUNTER)
-            prof_pack_values(self->packed, &calls.values);
+            prof_pack_values(packed, &calls.values);
         for (const ProfMetric *metric = calls.metrics; metric; metric = metric->next)
-            pack(self, entry_for(calls.origins[0], metric->name), &metric->figures);
+            add_entry(self, packed, entry_for(calls.origins[0], metric->name), metric->figures);
     }
     g_array_sort(self->index, compare_entries);
+    self->bytes += packed->len + self->index->len * sizeof(Entry);
+    for (const ProfRun *run = self->runs->runs; run; run = run->next)
+        self->bytes += sizeof *run;
+    self->packed = g_string_free_to_bytes(packed);
     return self;
 }
 
@@ -71,7 +86,7 @@ static void checkpoint_clear(gpointer data)
     ProfCheckpoint *self = data;
     prof_snapshot_free(self->runs);
     g_array_unref(self->index);
-    g_string_free(self->packed, TRUE);
+    g_bytes_unref(self->packed);
 }
 
 void prof_checkpoint_unref(ProfCheckpoint *checkpoint)
@@ -103,10 +118,12 @@ ProfTotals prof_checkpoint_read(const ProfCheckpoint *checkpoint, const GPtrArra
         if (origin.run >= matched_runs->len || !matched_runs->pdata[origin.run] ||
             !g_array_binary_search(checkpoint->index, &wanted, compare_entries, &place))
             continue;
-        const guint8 *bytes = (const guint8 *)checkpoint->packed->str;
-        ProfUnpacker in = {bytes + g_array_index(checkpoint->index, Entry, place).offset,
-                           bytes + checkpoint->packed->len, FALSE};
+        const Entry *entry = &g_array_index(checkpoint->index, Entry, place);
+        gsize size;
+        const guint8 *bytes = g_bytes_get_data(checkpoint->packed, &size);
+        ProfUnpacker in = {bytes + entry->offset, bytes + size, FALSE};
         ProfTotals part = {.figures = prof_unpack_figures(&in, &nothing)};
+        part.figures.buckets = prof_bucket_list_ref(entry->buckets);
         if (node->kind == PROF_KIND_COUNTER)
             part.values = prof_unpack_values(&in, part.figures.count);
         prof_abort_if_false(prof_figures_merge(&sum.figures, &part.figures));
@@ -141,12 +158,8 @@ static guint least_needed(const GPtrArray *list)
 static size_t measure(const GPtrArray *list)
 {
     size_t bytes = 0;
-    for (guint i = 0; i < list->len; i++) {
-        const ProfCheckpoint *each = list->pdata[i];
-        bytes += each->packed->len + each->index->len * sizeof(Entry);
-        for (const ProfRun *run = each->runs->runs; run; run = run->next)
-            bytes += sizeof *run;
-    }
+    for (guint i = 0; i < list->len; i++)
+        bytes += ((const ProfCheckpoint *)list->pdata[i])->bytes;
     return bytes;
 }
 

@@ -1,4 +1,5 @@
-/* A snapshot's running totals, packed small, for a later snapshot to subtract. It never changes. */
+/* A snapshot's running totals, packed small, for a later snapshot to subtract. It never changes,
+ * and it shares the snapshot's histograms. */
 #pragma once
 
 #include "core/base/interval.h"
@@ -7,8 +8,9 @@
 typedef struct {
     ProfTimestamp at;
     ProfSnapshot *runs; /* with no tracks */
-    GArray *index;
-    GString *packed;
+    GArray *index;      /* an entry for each series, with its histogram */
+    GBytes *packed;     /* their other figures */
+    size_t bytes;       /* in all, as if it shared nothing */
 } ProfCheckpoint;
 
 ProfCheckpoint *prof_checkpoint_new(const ProfSnapshot *snapshot, ProfTimestamp at);

@@ -5,7 +5,7 @@
 #include "segment/ticks.h"
 #include "snapshot/analysis/ranks.h"
 
-#define CHECKPOINT_NS (PROF_NS_PER_SECOND / 2)
+#define CHECKPOINT_NS (PROF_NS_PER_SECOND / 3)
 
 ProfTimedSnapshot *prof_timed_snapshot_new(ProfSnapshot *snapshot, ProfInterval covers)
 {

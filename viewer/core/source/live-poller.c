@@ -29,11 +29,11 @@ void prof_live_poller_clear(ProfLivePoller *self)
     g_clear_pointer(&self->latest, prof_timed_snapshot_unref);
 }
 
-/* Reading gets a quarter of a core, or up to half if that is needed for the views to stay lively.
+/* Reading gets a quarter of a core, or up to two thirds to keep the views lively.
  */
 static void schedule(ProfLivePoller *self, gint64 cost_us)
 {
-    gint64 period = MAX(MIN(4 * cost_us, LIVELY_PERIOD_US), 2 * cost_us);
+    gint64 period = MAX(MIN(4 * cost_us, LIVELY_PERIOD_US), cost_us * 3 / 2);
     self->due_at = self->read_at + MAX(SHORTEST_PERIOD_US, period);
     self->quietly_due_at = self->read_at + MAX(QUIET_PERIOD_US, QUIET_COST_FACTOR * cost_us);
 }
