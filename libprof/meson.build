@@ -19,6 +19,7 @@ snapshot_library = static_library(
   'snapshot/analysis/ranks.c',
   'snapshot/analysis/statistic.c',
   'snapshot/model/bucket-list.c',
+  'snapshot/model/bucket-sum.c',
   'snapshot/model/figures.c',
   'snapshot/model/node-data.c',
   'snapshot/model/parsed-path.c',

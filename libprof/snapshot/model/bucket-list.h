@@ -42,12 +42,27 @@ typedef struct {
     uint32_t size; /* of `data`, in bytes */
     ProfBucketForm form : 8;
     uint8_t additions; /* how often it has been added to, while it is packed */
+    uint16_t
+        offset; /* in words, from the start of a pool's block, which then counts its references */
     uint64_t data[];
 } ProfBucketList;
 
-/* These two return (transfer full) a copy; NULL if `length` is 0 or memory ran out.  */
+/* Lays lists side by side in blocks, which is quicker and smaller than a malloc() for each. One
+ * list keeps its whole block alive, so it is for lists that are freed together. Starts as zeroes.
+ */
+typedef struct {
+    ProfBucketList *block;
+    size_t used;
+} ProfBucketPool;
+
+void prof_bucket_pool_clear(ProfBucketPool *pool);
+
+/* These three return (transfer full) a copy; NULL if it is empty or memory ran out. `pool` is
+ * nullable. */
 ProfBucketList *prof_bucket_list_new(const ProfBucket *buckets, size_t length);
-ProfBucketList *prof_bucket_list_new_from_groups(const ProfBucketGroup *groups, size_t length);
+ProfBucketList *prof_bucket_list_new_from_groups(const ProfBucketGroup *groups, size_t length,
+                                                 ProfBucketPool *pool);
+ProfBucketList *prof_bucket_list_copy(const ProfBucketList *list, ProfBucketPool *pool);
 
 ProfBucketList *prof_bucket_list_ref(ProfBucketList *list);
 void prof_bucket_list_unref(ProfBucketList *list);
@@ -59,6 +74,13 @@ bool prof_bucket_list_add(ProfBucketList **into, ProfBucketList *from);
 static inline size_t prof_bucket_list_length(const ProfBucketList *list)
 {
     return list ? list->length : 0;
+}
+
+/* A quick test, which can say false of two equal lists in different forms. */
+static inline bool prof_bucket_list_is_same(const ProfBucketList *a, const ProfBucketList *b)
+{
+    return a == b || (a && b && a->form == b->form && a->size == b->size &&
+                      memcmp(a->data, b->data, a->size) == 0);
 }
 
 /* How many calls the buckets hold. */
@@ -116,6 +138,14 @@ static inline void prof_bucket_iter_begin_group(ProfBucketIter *iter)
     iter->count_bits = (uint32_t)(header >> 42) + 1;
 }
 
+/* `column` is the next of the group's that is used. */
+static inline uint64_t prof_bucket_iter_read_count(ProfBucketIter *iter, int column)
+{
+    return iter->form == PROF_BUCKETS_PACKED
+               ? prof_bucket_iter_read_bits(iter, iter->count_bits)
+               : ((const ProfBucketGroup *)iter->bytes)[-1].counts[column];
+}
+
 /* Moves to the next bucket, or at first to the first. False if there is none. */
 __attribute__((always_inline)) static inline bool prof_bucket_iter_next(ProfBucketIter *iter)
 {
@@ -129,11 +159,9 @@ __attribute__((always_inline)) static inline bool prof_bucket_iter_next(ProfBuck
     }
     if (iter->used == 0)
         prof_bucket_iter_begin_group(iter);
-    unsigned place = (unsigned)__builtin_ctz(iter->used);
-    uint64_t count = iter->form == PROF_BUCKETS_PACKED
-                         ? prof_bucket_iter_read_bits(iter, iter->count_bits)
-                         : ((const ProfBucketGroup *)iter->bytes)[-1].counts[place];
-    iter->bucket = prof_bucket_at(iter->row, iter->number * PROF_GROUP_COLUMNS + place, count);
+    int column = __builtin_ctz(iter->used);
+    iter->bucket = prof_bucket_at(iter->row, iter->number * PROF_GROUP_COLUMNS + column,
+                                  prof_bucket_iter_read_count(iter, column));
     iter->used &= iter->used - 1;
     return true;
 }

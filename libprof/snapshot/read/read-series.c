@@ -219,11 +219,12 @@ bool prof_series_read_buckets(ProfSeriesReader *reader, const ProfStoredSeries *
     if (figures->count == 0)
         return true;
     if (is_unchanged(figures, earlier)) {
-        figures->buckets = prof_bucket_list_ref(earlier->buckets);
-        return true;
+        figures->buckets = prof_bucket_list_copy(earlier->buckets, reader->pool);
+        return figures->buckets != NULL;
     }
     figures->inexact |= !copy_histogram(reader, series, figures);
-    figures->buckets = prof_bucket_list_new_from_groups(reader->groups, reader->group_count);
+    figures->buckets =
+        prof_bucket_list_new_from_groups(reader->groups, reader->group_count, reader->pool);
     return figures->buckets || reader->group_count == 0;
 }
 

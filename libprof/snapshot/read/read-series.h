@@ -12,6 +12,7 @@ typedef struct {
     uint64_t bytes_read;     /* of histogram rows; hostile nodes could all share the same ones */
     ProfBucketGroup *groups; /* reused for each series */
     size_t group_count;
+    ProfBucketPool *pool; /* (nullable) for the histograms that it returns */
 } ProfSeriesReader;
 
 /* False if memory ran out. */
@@ -30,7 +31,7 @@ typedef struct {
 ProfFigures prof_series_read_totals(ProfSeriesReader *reader, const ProfStoredSeries *series);
 
 /* Adds the buckets to those totals. `earlier` (nullable) is what the series held at an earlier
- * read, with no reset since: if it has not changed, its buckets are shared, not read. False if
+ * read, with no reset since: if it has not changed, its buckets are taken from there. False if
  * memory ran out. */
 bool prof_series_read_buckets(ProfSeriesReader *reader, const ProfStoredSeries *series,
                               const ProfFigures *earlier, ProfFigures *figures);

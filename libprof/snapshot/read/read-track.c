@@ -370,6 +370,10 @@ bool prof_tracks_read(ProfTracksWanted wanted, bool *unreadable)
     reader->view->text_bytes_read = 0;
 
     bool ok = prof_series_reader_init(&reader->series, reader->view, reader->run);
+    /* A snapshot that replaces another is soon freed whole. Others may be merged, and live on in
+     * part. */
+    ProfBucketPool pool = {0};
+    reader->series.pool = wanted.earlier ? &pool : NULL;
     for (const ProfSegTrack *track = NULL;
          ok && !has_read_too_much(reader) &&
          (track = prof_segment_view_next_track(reader->view, track, &reader->unreadable));)
@@ -378,6 +382,7 @@ bool prof_tracks_read(ProfTracksWanted wanted, bool *unreadable)
         ok = read_visiting_span(reader, reader->visiting_spans.all[i]);
 
     prof_series_reader_clear(&reader->series);
+    prof_bucket_pool_clear(&pool);
     prof_track_labels_clear(&reader->labels);
     free(reader->nodes.all);
     free(reader->roots.all);

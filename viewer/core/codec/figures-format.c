@@ -43,7 +43,7 @@ static gboolean pack_buckets(GString *out, const ProfFigures *figures, const Pro
     uint64_t last = 0;
     ProfBucketIter new = prof_bucket_iter(figures->buckets),
                    old = prof_bucket_iter(before->buckets);
-    gboolean may_differ = figures->buckets != before->buckets;
+    gboolean may_differ = !prof_bucket_list_is_same(figures->buckets, before->buckets);
     gboolean has_new = prof_bucket_iter_next(&new), has_old = prof_bucket_iter_next(&old);
     while (may_differ && (has_new || has_old)) {
         if (has_old && (!has_new || old.bucket.low < new.bucket.low)) {

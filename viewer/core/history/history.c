@@ -235,10 +235,11 @@ static void discard(ProfHistory *history, ProfEventBlock *block)
     prof_row_remove(row, block);
 }
 
-/* Series cannot be discarded, but however many there are, they leave half of the room. */
+/* However much the series and the checkpoints take, events get half of the limit. */
 static size_t room_for_blocks(const ProfHistory *history)
 {
-    return history->max_bytes - MIN(history->series_bytes, history->max_bytes / 2);
+    return history->max_bytes -
+           MIN(history->series_bytes + history->reserved_bytes, history->max_bytes / 2);
 }
 
 void prof_history_trim(ProfHistory *history)
@@ -284,6 +285,12 @@ void prof_history_set_limit(ProfHistory *history, size_t bytes)
     }
     unpin(history);
     prof_history_trim(history);
+}
+
+void prof_history_reserve(ProfHistory *history, size_t bytes)
+{
+    PROF_LOCK_HISTORY(history);
+    history->reserved_bytes = MAX(history->reserved_bytes, bytes);
 }
 
 void prof_history_pin(ProfHistory *history, ProfInterval interval)

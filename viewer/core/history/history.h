@@ -42,6 +42,7 @@ typedef struct {
 
     size_t bytes, max_bytes; /* of the blocks, the series and their kept calls together */
     size_t series_bytes;     /* the part of `bytes` that is not blocks */
+    size_t reserved_bytes;   /* of `max_bytes`, for checkpoints */
     gboolean is_buffer;      /* it keeps no calls, and counts only its blocks */
     uint64_t event_count;
     GSequence *by_age; /* blocks */
@@ -68,8 +69,13 @@ ProfHistory *prof_history_new_buffer(size_t max_bytes);
 void prof_history_free(ProfHistory *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfHistory, prof_history_free)
 
-/* These three take the lock themselves. */
+/* These four take the lock themselves. */
 void prof_history_set_limit(ProfHistory *history, size_t bytes);
+
+/* Sets that much of the limit aside for checkpoints, the viewer's other record of the past. It
+ * never gets less: what checkpoints free stays with their thread's allocator. */
+void prof_history_reserve(ProfHistory *history, size_t bytes);
+
 void prof_history_pin(ProfHistory *history, ProfInterval interval);
 
 /* From the first event that is kept to the present. */

@@ -10,7 +10,7 @@
 
 #define MAX_CHECKPOINTS 128
 #define FEWEST_CHECKPOINTS 4
-#define MAX_BYTES ((size_t)40 << 20)
+#define MAX_BYTES ((size_t)64 << 20)
 
 /* A node is looked up by one of its origins. Later nodes only ever gain origins, as threads end. */
 typedef struct {
@@ -155,10 +155,10 @@ static guint least_needed(const GPtrArray *list)
     return found;
 }
 
-static size_t measure(const GPtrArray *list)
+size_t prof_checkpoints_measure(const GPtrArray *list)
 {
     size_t bytes = 0;
-    for (guint i = 0; i < list->len; i++)
+    for (guint i = 0; list && i < list->len; i++)
         bytes += ((const ProfCheckpoint *)list->pdata[i])->bytes;
     return bytes;
 }
@@ -170,7 +170,7 @@ GPtrArray *prof_checkpoints_add(const GPtrArray *list, ProfCheckpoint *newest)
         g_ptr_array_add(longer, prof_checkpoint_ref(list->pdata[i]));
     g_ptr_array_add(longer, prof_checkpoint_ref(newest));
     while (longer->len > MAX_CHECKPOINTS ||
-           (longer->len > FEWEST_CHECKPOINTS && measure(longer) > MAX_BYTES))
+           (longer->len > FEWEST_CHECKPOINTS && prof_checkpoints_measure(longer) > MAX_BYTES))
         g_ptr_array_remove_index(longer, least_needed(longer));
     return longer;
 }

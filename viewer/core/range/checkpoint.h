@@ -35,3 +35,6 @@ ProfTotals prof_checkpoint_read(const ProfCheckpoint *checkpoint, const GPtrArra
 /* A new list: `list`, which may be NULL, and then `newest`. To bound its size, the older ones are
  * spaced ever further apart. */
 GPtrArray *prof_checkpoints_add(const GPtrArray *list, ProfCheckpoint *newest);
+
+/* Their bytes. `list` is nullable. */
+size_t prof_checkpoints_measure(const GPtrArray *list);

@@ -71,6 +71,8 @@ static void serve(ProfViewWorker *self, const Request *request, ProfSourcePoll *
     if (poll->snapshot) {
         g_clear_pointer(&self->newest, prof_timed_snapshot_unref);
         self->newest = poll->snapshot;
+        prof_history_reserve(prof_source_get_history(self->source),
+                             prof_checkpoints_measure(self->newest->checkpoints));
     }
     ProfTimedSnapshot *shown = request->is_paused ? request->held : self->newest;
     gboolean builds = shown && (poll->snapshot || request->has_new_options);

@@ -4,7 +4,7 @@
 
 /* With the OpenCL collector's 10 ms, a finished command is shown within 100 ms. */
 #define SHORTEST_PERIOD_US 60000
-#define LIVELY_PERIOD_US 400000
+#define LIVELY_PERIOD_US 450000
 #define WATCHING_PERIOD_US 30000
 #define RESTING_PERIOD_US 250000
 
@@ -29,11 +29,11 @@ void prof_live_poller_clear(ProfLivePoller *self)
     g_clear_pointer(&self->latest, prof_timed_snapshot_unref);
 }
 
-/* Reading gets a quarter of a core, or up to two thirds to keep the views lively.
- */
+/* Reading gets a quarter of a core, or as much as two refreshes a second take. Where a whole core
+ * is too little for that, its share falls towards a half. */
 static void schedule(ProfLivePoller *self, gint64 cost_us)
 {
-    gint64 period = MAX(MIN(4 * cost_us, LIVELY_PERIOD_US), cost_us * 3 / 2);
+    gint64 period = MAX(MIN(4 * cost_us, LIVELY_PERIOD_US), 2 * cost_us - LIVELY_PERIOD_US);
     self->due_at = self->read_at + MAX(SHORTEST_PERIOD_US, period);
     self->quietly_due_at = self->read_at + MAX(QUIET_PERIOD_US, QUIET_COST_FACTOR * cost_us);
 }

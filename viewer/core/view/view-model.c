@@ -5,10 +5,6 @@
 #include "core/view/callers.h"
 #include "snapshot/analysis/merge.h"
 
-#include <malloc.h>
-
-#define LARGE_TREE_NODES 50000
-
 static const char *unit_of(const ProfMetricList *metrics, const char *metric)
 {
     for (size_t i = 0; i < metrics->count; i++)
@@ -85,14 +81,9 @@ void prof_view_model_unref(ProfViewModel *model)
     g_atomic_rc_box_release_full(model, model_clear);
 }
 
-static void unref_in_pool(gpointer data, gpointer unused G_GNUC_UNUSED)
+static void unref_in_pool(gpointer model, gpointer unused G_GNUC_UNUSED)
 {
-    ProfViewModel *model = data;
-    gboolean is_large = model->by_path->node_count >= LARGE_TREE_NODES;
     prof_view_model_unref(model);
-    /* Checkpoints outlive the trees around them, and malloc would keep the gaps for good. */
-    if (is_large)
-        malloc_trim(0);
 }
 
 void prof_view_model_unref_in_background(ProfViewModel *model)
