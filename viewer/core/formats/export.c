@@ -11,16 +11,16 @@
 #include <locale.h>
 #include <unistd.h>
 
-static int write_tree(FILE *out, ProfExport *what)
+static int write_tree(FILE *out, ProfExport *content)
 {
-    return prof_report_write(out, what->snapshot,
+    return prof_report_write(out, content->snapshot,
                              (ProfReportStyle){.has_colour = prof_report_wants_colour(out)});
 }
 
-static int write_table(FILE *out, ProfExport *what)
+static int write_table(FILE *out, ProfExport *content)
 {
     return prof_report_write(
-        out, what->snapshot,
+        out, content->snapshot,
         (ProfReportStyle){.is_flat = true, .has_colour = prof_report_wants_colour(out)});
 }
 
@@ -28,64 +28,67 @@ typedef struct {
     ProfJob *job;
     FILE *out;
     uint64_t rows, expected_rows;
-} Watch;
+} CsvProgress;
 
-static ssize_t count_and_pass_on(void *data, const char *bytes, size_t length)
+static ssize_t count_rows_and_write(void *data, const char *bytes, size_t length)
 {
-    Watch *watch = data;
+    CsvProgress *progress = data;
     for (size_t i = 0; i < length; i++)
-        watch->rows += bytes[i] == '\n';
-    if (prof_job_report(watch->job, watch->rows, watch->expected_rows))
-        fwrite(bytes, 1, length, watch->out);
+        progress->rows += bytes[i] == '\n';
+    if (prof_job_report(progress->job, progress->rows, progress->expected_rows))
+        fwrite(bytes, 1, length, progress->out);
     return (ssize_t)length;
 }
 
-static int write_csv(FILE *out, ProfExport *what)
+static int write_csv(FILE *out, ProfExport *content)
 {
-    if (!what->job)
-        return prof_csv_write(out, what->snapshot);
-    Watch watch = {what->job, out, 0, 0};
-    for (const ProfNode *node = what->snapshot->tracks->top; node; node = prof_node_next(node)) {
-        watch.expected_rows++;
+    if (!content->job)
+        return prof_csv_write(out, content->snapshot);
+    CsvProgress progress = {content->job, out, 0, 0};
+    for (const ProfNode *node = content->snapshot->tracks->top; node; node = prof_node_next(node)) {
+        progress.expected_rows++;
         for (const ProfMetric *metric = prof_node_metrics(node); metric; metric = metric->next)
-            watch.expected_rows++;
+            progress.expected_rows++;
     }
-    FILE *counted = fopencookie(&watch, "w", (cookie_io_functions_t){.write = count_and_pass_on});
-    int result = counted ? prof_csv_write(counted, what->snapshot) : -ENOMEM;
+    FILE *counted =
+        fopencookie(&progress, "w", (cookie_io_functions_t){.write = count_rows_and_write});
+    int result = counted ? prof_csv_write(counted, content->snapshot) : -ENOMEM;
     if (counted)
         fclose(counted);
     return result;
 }
 
-static int write_folded(FILE *out, ProfExport *what)
+static int write_folded(FILE *out, ProfExport *content)
 {
-    prof_folded_stacks_write(out, what->snapshot);
+    prof_folded_stacks_write(out, content->snapshot);
     return 0;
 }
 
-static int write_trace(FILE *out, ProfExport *what)
+static int write_trace(FILE *out, ProfExport *content)
 {
     ProfTrace *trace = prof_trace_begin(out);
-    g_autoptr(ProfHistorySlice) copy = what->slice ? NULL : prof_history_slice_copy(what->history);
-    const ProfHistorySlice *slice = copy ? copy : what->slice;
-    prof_trace_add(trace, slice, what->job);
-    what->traced = prof_trace_end(trace, slice, what->snapshot);
+    g_autoptr(ProfHistorySlice) copy =
+        content->slice ? NULL : prof_history_slice_copy(content->history);
+    const ProfHistorySlice *slice = copy ? copy : content->slice;
+    prof_trace_add(trace, slice, content->job);
+    content->traced = prof_trace_end(trace, slice, content->snapshot);
     return 0;
 }
 
-static int write_prof(FILE *out, ProfExport *what)
+static int write_prof(FILE *out, ProfExport *content)
 {
     if (isatty(fileno(out)))
         return -ENOTSUP;
     g_autoptr(GString) start = g_string_new(NULL);
     prof_pack_start(start);
-    prof_pack_snapshot(start, what->snapshot, NULL);
+    prof_pack_snapshot(start, content->snapshot, NULL);
     if (start->len > PROF_MAX_CHUNK_BYTES)
         return -EFBIG;
     fwrite(start->str, 1, start->len, out);
-    g_autoptr(ProfHistorySlice) copy = what->slice ? NULL : prof_history_slice_copy(what->history);
+    g_autoptr(ProfHistorySlice) copy =
+        content->slice ? NULL : prof_history_slice_copy(content->history);
     g_autoptr(ProfHistoryWriter) writer = prof_history_writer_new();
-    prof_history_write(writer, out, copy ? copy : what->slice, what->job);
+    prof_history_write(writer, out, copy ? copy : content->slice, content->job);
     return 0;
 }
 
@@ -125,7 +128,7 @@ const ProfFormat *prof_format_for_path(const char *path, const ProfFormat *prefe
     return preferred;
 }
 
-static gboolean succeeded(int errno_value, const char *path, GError **error)
+static gboolean check_errno(int errno_value, const char *path, GError **error)
 {
     if (errno_value != 0) {
         g_autofree char *name = g_filename_display_name(path);
@@ -138,36 +141,36 @@ static gboolean succeeded(int errno_value, const char *path, GError **error)
 gboolean prof_export_check_path(const char *path, GError **error)
 {
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
-        return succeeded(EISDIR, path, error);
+        return check_errno(EISDIR, path, error);
     g_autofree char *folder = g_path_get_dirname(path);
     const char *needed = g_file_test(path, G_FILE_TEST_EXISTS) ? path : folder;
-    return succeeded(access(needed, W_OK) == 0 ? 0 : errno, path, error);
+    return check_errno(access(needed, W_OK) == 0 ? 0 : errno, path, error);
 }
 
 gboolean prof_export_save_with(ProfWriteFunc write, void *data, const char *path, GError **error)
 {
-    return succeeded(-prof_output_save(path, write, data), path, error);
+    return check_errno(-prof_output_save(path, write, data), path, error);
 }
 
 typedef struct {
-    ProfExport *what;
+    ProfExport *content;
     const ProfFormat *format;
 } Save;
 
 static int write_unless_cancelled(FILE *out, void *data)
 {
     const Save *save = data;
-    /* The viewer's numbers follow the locale, and a file's never do. glibc's "C" needs no freeing.
-     */
-    locale_t own = uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
-    int result = save->format->write(out, save->what);
-    uselocale(own);
-    return g_cancellable_is_cancelled(prof_job_get_cancellable(save->what->job)) ? -ECANCELED
-                                                                                 : result;
+    /* The viewer's numbers follow the locale, but a file's must not. glibc's "C" locale needs no
+     * freeing. */
+    locale_t previous = uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+    int result = save->format->write(out, save->content);
+    uselocale(previous);
+    return g_cancellable_is_cancelled(prof_job_get_cancellable(save->content->job)) ? -ECANCELED
+                                                                                    : result;
 }
 
-gboolean prof_export_save(ProfExport *what, const ProfFormat *format, const char *path,
+gboolean prof_export_save(ProfExport *content, const ProfFormat *format, const char *path,
                           GError **error)
 {
-    return prof_export_save_with(write_unless_cancelled, &(Save){what, format}, path, error);
+    return prof_export_save_with(write_unless_cancelled, &(Save){content, format}, path, error);
 }

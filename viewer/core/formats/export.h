@@ -1,4 +1,4 @@
-/* The formats that a recording can be saved in. */
+/* The formats that a recording can be exported in, and saving it to a file in one of them. */
 #pragma once
 
 #include "core/formats/trace/trace.h"
@@ -9,35 +9,38 @@
 typedef struct {
     const ProfSnapshot *snapshot;
     ProfHistory *history;    /* for the formats with events */
-    ProfHistorySlice *slice; /* in its place, if it goes on growing after the snapshot */
-    ProfJob *job;            /* or NULL. A cancelled save leaves the old file as it was */
-    ProfTraceCounts traced;  /* set by that format */
+    ProfHistorySlice *slice; /* (nullable) replaces `history`, if that is still growing */
+    ProfJob *job;            /* (nullable) a cancelled save leaves the old file as it was */
+    ProfTraceCounts traced;  /* set by the trace format */
 } ProfExport;
 
+/* How much of a recording a format needs. */
 typedef enum {
-    PROF_DETAIL_MERGED, /* a folded snapshot will do */
-    PROF_DETAIL_RUNS,
-    PROF_DETAIL_EVENTS,
+    PROF_DETAIL_MERGED, /* totals, which may be merged over the runs */
+    PROF_DETAIL_RUNS,   /* each run's own totals */
+    PROF_DETAIL_EVENTS, /* each run's totals and events */
 } ProfDetail;
 
 typedef struct {
     const char *name;
-    const char *ending; /* of the files that it is chosen for */
+    const char *ending; /* the file name extension, with its dot */
     ProfDetail needs;
-    int (*write)(FILE *out, ProfExport *what); /* 0 or -errno; the caller checks the stream */
+    int (*write)(FILE *out, ProfExport *content); /* 0 or -errno; the caller checks the stream */
 } ProfFormat;
 
+/* Returns (transfer none) the format. */
 const ProfFormat *prof_format_by_name(const char *name, GError **error);
 
-/* By the file's ending. `preferred`, which may be NULL, settles what the ending leaves open. */
+/* Returns (transfer none) the format for the file's extension. `preferred` (nullable) decides if
+ * the extension is unknown, or is shared by several formats. */
 const ProfFormat *prof_format_for_path(const char *path, const ProfFormat *preferred,
                                        GError **error);
 
 /* Fails early for a path that cannot be saved to, before a long run is spent on it. */
 gboolean prof_export_check_path(const char *path, GError **error);
 
-gboolean prof_export_save(ProfExport *what, const ProfFormat *format, const char *path,
+gboolean prof_export_save(ProfExport *content, const ProfFormat *format, const char *path,
                           GError **error);
 
-/* The same for any writer. */
+/* Like prof_export_save(), but `write` produces the content. */
 gboolean prof_export_save_with(ProfWriteFunc write, void *data, const char *path, GError **error);

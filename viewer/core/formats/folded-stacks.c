@@ -10,7 +10,7 @@
 static void append_frame(GString *stack, const char *name)
 {
     g_autofree char *frame = g_strdelimit(prof_dup_printable(*name ? name : "(unnamed)"), ";", ':');
-    /* flamegraph.pl takes a last word that is a number for a second count. */
+    /* flamegraph.pl would read a last word that is a number as a second count. */
     char *space = strrchr(frame, ' ');
     if (space && !space[1 + strspn(space + 1, "0123456789.")])
         *space = '_';
@@ -39,7 +39,7 @@ void prof_folded_stacks_write(FILE *out, const ProfSnapshot *snapshot)
         write_node(out, stack, root);
     prof_tree_unref(tree);
 
-    /* The format has no comments, so they are stacks that take no time. */
+    /* The format has no comments, so losses are written as stacks that take no time. */
     for (const ProfRun *run = snapshot->runs; run; run = run->next)
         for (size_t i = 0; i < run->loss_count; i++)
             fprintf(out, "(losses);%s (%" PRIu64 ") 0\n",

@@ -17,14 +17,15 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
 typedef struct {
-    ProfLoadOptions how;
+    ProfLoadOptions options;
     ProfSnapshotMerger *merger;
     GPtrArray *notices; /* of the file being read */
     GHashTable *files;  /* those read so far, since a CSV file may lack its runs' ids */
 } Loader;
 
-/* When the first run began, which is what a history's moments are counted from. */
-static uint64_t first_start(const Loader *self, const ProfSnapshot *part, const guint8 *is_wanted)
+/* When the first run began, which is the origin of a history's timestamps. */
+static uint64_t first_run_start(const Loader *self, const ProfSnapshot *part,
+                                const guint8 *is_wanted)
 {
     const ProfRun *first = prof_snapshot_merger_get_first_run(self->merger);
     for (const ProfRun *run = part->runs; run && !first; run = run->next)
@@ -38,7 +39,8 @@ static GByteArray *choose_runs(Loader *self, const ProfSnapshot *part)
     gboolean has_repeat = FALSE;
     for (const ProfRun *run = part->runs; run; run = run->next) {
         gboolean is_repeat = prof_snapshot_merger_has_run(self->merger, run);
-        guint8 wants = !is_repeat && (!self->how.wants || self->how.wants(run, self->how.data));
+        guint8 wants =
+            !is_repeat && (!self->options.wants || self->options.wants(run, self->options.data));
         g_byte_array_append(is_wanted, &wants, 1);
         has_repeat |= is_repeat;
     }
@@ -57,13 +59,13 @@ static gboolean load_segment(Loader *self, const char *path, GError **error)
     ProfSnapshot *part = prof_abort_if_null(prof_snapshot_new());
     prof_abort_if_error(prof_snapshot_add_segment(part, &view));
     g_autoptr(GByteArray) is_wanted = choose_runs(self, part);
-    if (self->how.history && is_wanted->data[0]) {
-        g_autoptr(ProfRingDrain) drain =
-            prof_ring_drain_new(self->how.history, prof_snapshot_merger_count_runs(self->merger),
-                                &view, first_start(self, part, is_wanted->data));
+    if (self->options.history && is_wanted->data[0]) {
+        g_autoptr(ProfRingDrain) drain = prof_ring_drain_new(
+            self->options.history, prof_snapshot_merger_count_runs(self->merger), &view,
+            first_run_start(self, part, is_wanted->data));
         prof_ring_drain_finish(drain);
     }
-    /* Before the merge, which makes a second tree. */
+    /* Unmap before the merge, which builds a second tree, to lower the peak of memory. */
     prof_segment_view_close(&view);
     return prof_snapshot_merger_add(self->merger, part, is_wanted->data, error);
 }
@@ -72,9 +74,10 @@ static gboolean load_csv(Loader *self, const char *path, GError **error)
 {
     size_t length;
     g_autofree char *text = NULL;
-    ProfSnapshot *part = g_file_get_contents(path, &text, &length, error)
-                             ? prof_csv_import(text, length, self->notices, self->how.job, error)
-                             : NULL;
+    ProfSnapshot *part =
+        g_file_get_contents(path, &text, &length, error)
+            ? prof_csv_import(text, length, self->notices, self->options.job, error)
+            : NULL;
     g_clear_pointer(&text, g_free);
     g_autoptr(GByteArray) is_wanted = part ? choose_runs(self, part) : NULL;
     return part && prof_snapshot_merger_add(self->merger, part, is_wanted->data, error);
@@ -104,16 +107,16 @@ static gboolean read_chunk(ChunkFile *from, ProfWireChunk *chunk)
 static void load_history(Loader *self, ChunkFile *from, const ProfSnapshot *part,
                          const guint8 *is_wanted, ProfOriginMap *origins)
 {
-    __int128 shift = (__int128)part->runs->started_at - first_start(self, part, is_wanted);
+    __int128 shift = (__int128)part->runs->started_at - first_run_start(self, part, is_wanted);
     g_autoptr(ProfHistoryReader) reader =
-        prof_history_reader_new(self->how.history, origins, prof_timestamp_clamp(shift));
+        prof_history_reader_new(self->options.history, origins, prof_timestamp_clamp(shift));
     guint number = prof_snapshot_merger_count_runs(self->merger);
     for (const ProfRun *run = part->runs; run; run = run->next, number += *is_wanted++)
         prof_history_reader_add_run(reader, *is_wanted ? run : NULL, number);
 
     ProfWireChunk chunk = {0};
     while (chunk.type != PROF_WIRE_DONE && !chunk.body.is_broken && read_chunk(from, &chunk) &&
-           prof_job_report(self->how.job, from->done, from->size))
+           prof_job_report(self->options.job, from->done, from->size))
         prof_history_read(reader, &chunk);
     if (chunk.type != PROF_WIRE_DONE) {
         prof_history_read(reader, &(ProfWireChunk){.type = PROF_WIRE_DONE});
@@ -137,18 +140,18 @@ static gboolean load_prof(Loader *self, FILE *file, uint64_t size, GError **erro
         return prof_set_invalid_data(error, _("it is damaged, or has more than %d paths"),
                                      PROF_MAX_MERGED_PATHS);
     g_autoptr(GByteArray) is_wanted = choose_runs(self, part);
-    if (self->how.history)
+    if (self->options.history)
         load_history(self, &from, part, is_wanted->data, origins);
     return prof_snapshot_merger_add(self->merger, part, is_wanted->data, error);
 }
 
-static gboolean check_size(const struct stat *status, int most_mib, GError **error)
+static gboolean check_size(const struct stat *status, int max_mib, GError **error)
 {
-    return status->st_size <= (off_t)most_mib << 20 ||
-           prof_set_invalid_data(error, _("it is larger than %d MiB"), most_mib);
+    return status->st_size <= (off_t)max_mib << 20 ||
+           prof_set_invalid_data(error, _("it is larger than %d MiB"), max_mib);
 }
 
-/* By what it starts with, since files get renamed. */
+/* Tells the format from the file's first bytes, since files get renamed. */
 static gboolean load_file(Loader *self, const char *path, GError **error)
 {
     struct stat status;
@@ -185,58 +188,59 @@ static gboolean load_source(Loader *self, const char *path, GError **error)
             g_prefix_error(error, _("Cannot read “%s”: "), name);
         return FALSE;
     }
-    for (guint i = 0; self->how.notices && i < self->notices->len; i++)
-        g_ptr_array_add(self->how.notices,
+    for (guint i = 0; self->options.notices && i < self->notices->len; i++)
+        g_ptr_array_add(self->options.notices,
                         g_strdup_printf(_("“%s”: %s"), name, (char *)self->notices->pdata[i]));
     return TRUE;
 }
 
-static int put_events_first(gconstpointer a, gconstpointer b)
+static int compare_csv_last(gconstpointer a, gconstpointer b)
 {
     return g_str_has_suffix(*(char *const *)a, ".csv") -
            g_str_has_suffix(*(char *const *)b, ".csv");
 }
 
-ProfSnapshot *prof_load_sources(const GPtrArray *paths, const ProfLoadOptions *how, GError **error)
+ProfSnapshot *prof_load_sources(const GPtrArray *paths, const ProfLoadOptions *options,
+                                GError **error)
 {
-    ProfLoadOptions wanted = how ? *how : (ProfLoadOptions){0};
-    wanted.history = wanted.merges_runs ? NULL : wanted.history;
-    /* What was saved once should not shrink when it is opened. */
-    if (wanted.history)
-        prof_history_set_limit(wanted.history, (size_t)PROF_MAX_PROF_MIB << 20);
-    g_autoptr(ProfSnapshotMerger) merger = prof_snapshot_merger_new(wanted.merges_runs);
+    ProfLoadOptions resolved = options ? *options : (ProfLoadOptions){0};
+    resolved.history = resolved.merges_runs ? NULL : resolved.history;
+    /* Raise the limit, so that no event of a saved file is discarded when it is opened. */
+    if (resolved.history)
+        prof_history_set_limit(resolved.history, (size_t)PROF_MAX_PROF_MIB << 20);
+    g_autoptr(ProfSnapshotMerger) merger = prof_snapshot_merger_new(resolved.merges_runs);
     g_autoptr(GPtrArray) notices = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Loader self = {wanted, merger, notices, files};
-    /* Of a run that was saved both ways, the first counts. */
+    Loader self = {resolved, merger, notices, files};
+    /* Only the first copy of a run counts, so CSV files, which have no events, go last. */
     g_autoptr(GPtrArray) in_order = g_ptr_array_new();
     g_ptr_array_extend(in_order, (GPtrArray *)paths, NULL, NULL);
-    if (wanted.history)
-        g_ptr_array_sort(in_order, put_events_first);
-    guint known_notices = wanted.notices ? wanted.notices->len : 0;
+    if (resolved.history)
+        g_ptr_array_sort(in_order, compare_csv_last);
+    guint known_notices = resolved.notices ? resolved.notices->len : 0;
     for (guint i = 0; i < paths->len; i++) {
-        prof_job_begin_part(self.how.job, i, paths->len);
+        prof_job_begin_part(self.options.job, i, paths->len);
         if (!load_source(&self, in_order->pdata[i], error))
             return NULL;
-        if (!prof_job_report(self.how.job, 1, 1) &&
-            g_cancellable_set_error_if_cancelled(prof_job_get_cancellable(self.how.job), error))
+        if (!prof_job_report(self.options.job, 1, 1) &&
+            g_cancellable_set_error_if_cancelled(prof_job_get_cancellable(self.options.job), error))
             return NULL;
     }
     if (prof_snapshot_merger_has_scattered_rank(merger)) {
-        if (wanted.notices)
-            g_ptr_array_set_size(wanted.notices, (int)known_notices);
-        wanted.merges_runs = FALSE;
-        return prof_load_sources(paths, &wanted, error);
+        if (resolved.notices)
+            g_ptr_array_set_size(resolved.notices, (int)known_notices);
+        resolved.merges_runs = FALSE;
+        return prof_load_sources(paths, &resolved, error);
     }
     int missing = prof_snapshot_merger_find_missing_rank(merger);
-    if (missing >= 0 && wanted.notices)
+    if (missing >= 0 && resolved.notices)
         g_ptr_array_add(
-            wanted.notices,
+            resolved.notices,
             g_strdup_printf(_("Rank %d is not among these, although higher ones are"), missing));
     return prof_snapshot_merger_finish(merger);
 }
 
-ProfSnapshot *prof_load_one(const char *path, const ProfLoadOptions *how, GError **error)
+ProfSnapshot *prof_load_one(const char *path, const ProfLoadOptions *options, GError **error)
 {
-    return prof_load_sources(&(GPtrArray){(gpointer *)&path, 1}, how, error);
+    return prof_load_sources(&(GPtrArray){(gpointer *)&path, 1}, options, error);
 }

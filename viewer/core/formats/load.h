@@ -6,16 +6,18 @@
 
 #define PROF_MAX_PROF_MIB 4096
 
-/* Any of its pointers may be NULL. */
+/* Every pointer is (nullable) and (transfer none). */
 typedef struct {
-    gboolean merges_runs; /* see gathering.h; there is then no history */
-    ProfHistory *history; /* an empty one, for their events */
-    gboolean (*wants)(const ProfRun *run, gconstpointer data);
+    gboolean merges_runs; /* see snapshot-merger.h; `history` is then ignored */
+    ProfHistory *history; /* an empty history, which receives the events */
+    gboolean (*wants)(const ProfRun *run, gconstpointer data); /* chooses the runs to load */
     gconstpointer data;
     GPtrArray *notices; /* gets a text for each thing that had to be assumed or left out */
     ProfJob *job;
 } ProfLoadOptions;
 
-/* `how` may be NULL too. An error's message names the file. */
-ProfSnapshot *prof_load_sources(const GPtrArray *paths, const ProfLoadOptions *how, GError **error);
-ProfSnapshot *prof_load_one(const char *path, const ProfLoadOptions *how, GError **error);
+/* These two return (transfer full) the snapshot. `paths` is (element-type filename), and `options`
+ * is (nullable). An error's message names the file. */
+ProfSnapshot *prof_load_sources(const GPtrArray *paths, const ProfLoadOptions *options,
+                                GError **error);
+ProfSnapshot *prof_load_one(const char *path, const ProfLoadOptions *options, GError **error);

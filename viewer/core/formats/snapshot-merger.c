@@ -10,22 +10,22 @@
 
 struct ProfSnapshotMerger {
     gboolean merges_runs;
-    ProfSnapshot *whole;
+    ProfSnapshot *result;
     ProfRun **last_run;
     guint run_count;
     GHashTable *ids;
-    GHashTable *roots; /* when it folds: by program, kind and name */
-    GHashTable *ranks; /* each one, plus 1 */
+    GHashTable *roots; /* if runs are merged: the tracks, by program, kind and name */
+    GHashTable *ranks; /* the set of ranks seen, each stored as rank + 1 */
     int last_rank;
     gboolean has_scattered_rank;
 };
 
 ProfSnapshotMerger *prof_snapshot_merger_new(gboolean merges_runs)
 {
-    ProfSnapshot *whole = prof_abort_if_null(prof_snapshot_new());
+    ProfSnapshot *result = prof_abort_if_null(prof_snapshot_new());
     ProfSnapshotMerger merger = {merges_runs,
-                                 whole,
-                                 &whole->runs,
+                                 result,
+                                 &result->runs,
                                  0,
                                  g_hash_table_new(g_str_hash, g_str_equal),
                                  g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -40,7 +40,7 @@ void prof_snapshot_merger_free(ProfSnapshotMerger *merger)
     g_hash_table_unref(merger->ids);
     g_hash_table_unref(merger->roots);
     g_hash_table_unref(merger->ranks);
-    prof_snapshot_free(merger->whole);
+    prof_snapshot_free(merger->result);
     g_free(merger);
 }
 
@@ -56,7 +56,7 @@ guint prof_snapshot_merger_count_runs(const ProfSnapshotMerger *merger)
 
 const ProfRun *prof_snapshot_merger_get_first_run(const ProfSnapshotMerger *merger)
 {
-    return merger->whole->runs;
+    return merger->result->runs;
 }
 
 /* Returns the overhead that the children add to `from`, if runs are merged. */
@@ -70,12 +70,12 @@ static double add_children(ProfSnapshotMerger *self, ProfNode *into, ProfNode *f
         for (size_t i = 0; i < calls.origin_count; i++)
             origins[i] = (ProfOrigin){self->run_count, calls.origins[i].node};
         calls.origins = origins;
-        ProfNode *twin = prof_abort_if_null(
-            prof_tree_child(self->whole->tracks, into, child->kind, child->name));
-        prof_abort_if_false(prof_node_merge_fields(twin, &calls));
-        double inner = add_children(self, twin, child);
+        ProfNode *merged = prof_abort_if_null(
+            prof_tree_child(self->result->tracks, into, child->kind, child->name));
+        prof_abort_if_false(prof_node_merge_fields(merged, &calls));
+        double inner = add_children(self, merged, child);
         if (self->merges_runs)
-            prof_abort_if_false(prof_overhead_charge(twin, child, inner, &overhead));
+            prof_abort_if_false(prof_overhead_charge(merged, child, inner, &overhead));
     }
     return overhead;
 }
@@ -89,7 +89,7 @@ static void add_track(ProfSnapshotMerger *self, ProfNode *track)
             : NULL;
     ProfNode *root = key ? g_hash_table_lookup(self->roots, key) : NULL;
     if (!root) {
-        ProfTree *tree = self->whole->tracks;
+        ProfTree *tree = self->result->tracks;
         root = prof_abort_if_null(prof_tree_append(tree, tree->top, track->kind, name));
         prof_abort_if_false(
             prof_node_set_track(root, prof_node_run(track), prof_node_details(track)->track_name));
@@ -104,7 +104,7 @@ static void add_rank(ProfSnapshotMerger *self, const ProfRun *run, const ProfNod
     gboolean is_new = g_hash_table_add(self->ranks, GUINT_TO_POINTER((guint)run->rank + 1));
     if (self->merges_runs) {
         self->has_scattered_rank |= !is_new && run->rank != self->last_rank;
-        prof_abort_if_false(prof_ranks_add_run(&self->whole->ranks, run, track));
+        prof_abort_if_false(prof_ranks_add_run(&self->result->ranks, run, track));
     }
     self->last_rank = run->rank;
 }
@@ -123,25 +123,25 @@ int prof_snapshot_merger_find_missing_rank(const ProfSnapshotMerger *merger)
     return -1;
 }
 
-gboolean prof_snapshot_merger_add(ProfSnapshotMerger *self, ProfSnapshot *taken,
+gboolean prof_snapshot_merger_add(ProfSnapshotMerger *self, ProfSnapshot *owned_part,
                                   const guint8 *is_wanted, GError **error)
 {
-    g_autoptr(ProfSnapshot) part = taken;
+    g_autoptr(ProfSnapshot) part = owned_part;
     ProfNode *track = part->tracks->top->first_child;
-    /* A single large file then takes no room for a copy. */
-    gboolean takes_tree = !self->merges_runs && self->run_count == 0;
-    guint place = 0;
+    /* Stealing the first snapshot's tree saves the memory of a copy, for a single large file. */
+    gboolean steals_tree = !self->merges_runs && self->run_count == 0;
+    guint run_index = 0;
     for (const ProfRun *run = part->runs; run; run = run->next)
-        takes_tree = takes_tree && is_wanted[place++];
-    if (takes_tree) {
-        prof_tree_unref(self->whole->tracks);
-        self->whole->tracks = g_steal_pointer(&part->tracks);
+        steals_tree = steals_tree && is_wanted[run_index++];
+    if (steals_tree) {
+        prof_tree_unref(self->result->tracks);
+        self->result->tracks = g_steal_pointer(&part->tracks);
     }
     for (ProfRun **link = &part->runs, *run; (run = *link); is_wanted++) {
         if (*is_wanted && run->rank >= 0)
             add_rank(self, run, track);
         for (; track && prof_node_run(track) == run; track = track->next_sibling)
-            if (*is_wanted && !takes_tree)
+            if (*is_wanted && !steals_tree)
                 add_track(self, track);
         if (!*is_wanted) {
             link = &run->next;
@@ -153,7 +153,7 @@ gboolean prof_snapshot_merger_add(ProfSnapshotMerger *self, ProfSnapshot *taken,
         self->run_count++;
         g_hash_table_add(self->ids, run->id);
     }
-    return (self->whole->tracks->node_count <= (size_t)PROF_MAX_MERGED_PATHS &&
+    return (self->result->tracks->node_count <= (size_t)PROF_MAX_MERGED_PATHS &&
             self->run_count <= PROF_MAX_RUNS) ||
            prof_set_invalid_data(error, _("with it there are more than %d paths or %d runs"),
                                  PROF_MAX_MERGED_PATHS, PROF_MAX_RUNS);
@@ -161,9 +161,9 @@ gboolean prof_snapshot_merger_add(ProfSnapshotMerger *self, ProfSnapshot *taken,
 
 ProfSnapshot *prof_snapshot_merger_finish(ProfSnapshotMerger *self)
 {
-    self->whole->has_merged_runs = self->merges_runs;
-    prof_node_add_up(self->whole->tracks->top);
+    self->result->has_merged_runs = self->merges_runs;
+    prof_node_add_up(self->result->tracks->top);
     if (!self->merges_runs)
-        prof_abort_if_false(prof_ranks_gather(self->whole));
-    return g_steal_pointer(&self->whole);
+        prof_abort_if_false(prof_ranks_gather(self->result));
+    return g_steal_pointer(&self->result);
 }

@@ -7,18 +7,19 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* In `missing`, until the rows inside a zone are known: `self_shift` has yet to allow for them. */
-#define LACKS_INSIDE (PROF_MISSING_ANY + 1)
+/* A temporary flag in `missing`: `self_shift` does not yet account for the rows inside the zone,
+ * which may come later in the file. */
+#define SELF_PENDING (PROF_MISSING_ANY + 1)
 
-static const char *read_bound(const char *text, const char *follower, uint64_t *value)
+static const char *read_bound(const char *text, const char *suffix, uint64_t *value)
 {
     const char *c = text;
     for (*value = 0; *c >= '0' && *c <= '9' && c < text + 19; c++)
         *value = *value * 10 + (uint64_t)(*c - '0');
     if (c == text)
         return NULL;
-    for (; *follower; follower++)
-        if (*c++ != *follower)
+    for (; *suffix; suffix++)
+        if (*c++ != *suffix)
             return NULL;
     return c;
 }
@@ -36,9 +37,9 @@ static gboolean read_histogram(const char *text, ProfCsvScratch *scratch, ProfFi
             bucket.high > INT64_MAX || bucket.count == 0 || bucket.count > (uint64_t)1 << 48 ||
             (count > 0 && bucket.low <= scratch->buckets[count - 1].high))
             return prof_set_invalid_data(error, _("its histogram is damaged"));
-        if (count == scratch->room)
+        if (count == scratch->capacity)
             scratch->buckets =
-                g_renew(ProfBucket, scratch->buckets, scratch->room = 2 * count + 64);
+                g_renew(ProfBucket, scratch->buckets, scratch->capacity = 2 * count + 64);
         scratch->buckets[count++] = bucket;
     }
     prof_bucket_list_unref(scratch->histogram);
@@ -81,40 +82,43 @@ static gboolean complete_sums(ProfNumber *numbers, ProfFigures *figures, GError 
     /* R writes 100000 as 1e+05, with nothing lost. */
     if (mean->step <= 1 && fabsl(total->value - product) <= count->value / 2000)
         count->step = total->step = MIN(total->step, 1);
-    long double doubt = MAX(mean->step, 0.001L) * count->value +
-                        (is_rounded(count) ? count->step * fabsl(mean->value) : 0);
+    long double uncertainty = MAX(mean->step, 0.001L) * count->value +
+                              (is_rounded(count) ? count->step * fabsl(mean->value) : 0);
     if (!figures->inexact &&
-        fabsl(total->value - product) > doubt + total->step + fabsl(product) / 1000)
+        fabsl(total->value - product) > uncertainty + total->step + fabsl(product) / 1000)
         return prof_set_invalid_data(
             error, _("its “mean” is not its “total” divided by its “count”. One of "
                      "them was edited, or had its decimal mark misread"));
-    if (isnan(total->value) || (is_rounded(total) && doubt < total->step))
-        *total = (ProfNumber){product, total->step + doubt};
+    if (isnan(total->value) || (is_rounded(total) && uncertainty < total->step))
+        *total = (ProfNumber){product, total->step + uncertainty};
     return TRUE;
 }
 
-static long double slack_of(const ProfNumber *number)
+static long double tolerance_of(const ProfNumber *number)
 {
     return number->step + fabsl(number->value) / 1e9L;
 }
 
-/* A spreadsheet with another decimal mark takes 1.234 for 1234. An empty cell passes. */
+/* Catches figures outside min and max, as when a spreadsheet with another decimal mark has read
+ * 1.234 as 1234. An empty cell passes. */
 static gboolean check_bounds(const ProfNumber *numbers, gboolean is_counter, GError **error)
 {
     const ProfNumber *total = &numbers[PROF_CSV_TOTAL], *count = &numbers[PROF_CSV_COUNT];
-    long double least = numbers[PROF_CSV_MIN].value - slack_of(&numbers[PROF_CSV_MIN]);
-    long double most = numbers[PROF_CSV_MAX].value + slack_of(&numbers[PROF_CSV_MAX]);
+    long double lowest = numbers[PROF_CSV_MIN].value - tolerance_of(&numbers[PROF_CSV_MIN]);
+    long double highest = numbers[PROF_CSV_MAX].value + tolerance_of(&numbers[PROF_CSV_MAX]);
     if (!is_counter) {
-        least = isnan(least) ? 0 : least;
-        most = isnan(most) ? total->value + slack_of(total) : most;
+        lowest = isnan(lowest) ? 0 : lowest;
+        highest = isnan(highest) ? total->value + tolerance_of(total) : highest;
     }
     ProfNumber mean = {total->value / count->value,
-                       slack_of(total) / count->value +
+                       tolerance_of(total) / count->value +
                            (is_rounded(count) ? fabsl(total->value) : 0)};
     for (ProfCsvColumn column = PROF_CSV_MEAN; column <= PROF_CSV_P99; column++) {
         const ProfNumber *figure = column == PROF_CSV_MEAN ? &mean : &numbers[column];
-        long double low = figure->value - slack_of(figure), high = figure->value + slack_of(figure);
-        if (column == PROF_CSV_STDDEV ? low > (most - least) / 2 : low > most || high < least)
+        long double low = figure->value - tolerance_of(figure),
+                    high = figure->value + tolerance_of(figure);
+        if (column == PROF_CSV_STDDEV ? low > (highest - lowest) / 2
+                                      : low > highest || high < lowest)
             return prof_set_invalid_data(
                 error,
                 _("its “%s” does not fit its “min” and “max”. One of them was "
@@ -139,7 +143,8 @@ static void fill_values(const ProfNumber *numbers, ProfImportedStats *imported,
                                  .squares = spread * spread * count};
     if (calls->values.min > calls->values.max)
         calls->values.min = calls->values.max = (double)mean;
-    /* The file's total is rounded to a double, so these would come out a digit off. */
+    /* Keep the file's own statistics: its total is rounded to a double, so recomputed ones would be
+     * a digit off. */
     *imported = (ProfImportedStats){(double)numbers[PROF_CSV_MEAN].value,
                                     (double)numbers[PROF_CSV_STDDEV].value,
                                     (double)numbers[PROF_CSV_TRIMMED_MEAN].value,
@@ -166,8 +171,8 @@ static void fill_extremes(const ProfNumber *numbers, ProfFigures *figures)
         (uint64_t)MIN(figures->max, figures->total - (ProfU128)figures->min * (figures->count - 1));
 }
 
-/* About the mean's whole part, as prof_figures_stddev() takes them, so that it gives `spread` back.
- */
+/* Computes the sum of squares about the mean's whole part, as prof_figures_stddev() does, so that
+ * it gives `spread` back. */
 static void fill_squares(long double spread, ProfFigures *figures)
 {
     ProfU128 whole = figures->total / figures->count, rest = figures->total % figures->count;
@@ -176,6 +181,7 @@ static void fill_squares(long double spread, ProfFigures *figures)
     figures->squares = whole * (figures->total + rest) + (ProfU128)MIN(about_whole, 0x1p127L);
 }
 
+/* Keeps those of the file's statistics that `figures` would not reproduce. */
 static void keep_imported(const ProfNumber *numbers, ProfImportedStats *imported,
                           ProfFigures *figures)
 {
@@ -218,7 +224,7 @@ static void keep_self(const ProfNumber *self, ProfFigures *figures)
     long double shift = self->value - (long double)(figures->total + figures->open);
     if (!is_rounded(self) && fabsl(shift) < 0x1p62L) {
         figures->self_shift = (int64_t)shift;
-        figures->missing |= LACKS_INSIDE;
+        figures->missing |= SELF_PENDING;
     }
 }
 
@@ -264,31 +270,31 @@ gboolean prof_csv_read_figures(const ProfCsvRow *row, ProfCsvScratch *scratch, P
     return TRUE;
 }
 
-static void allow_for_inside(const ProfNode *node, ProfMetric *metric, ProfFigures *figures)
+static void settle_self(const ProfNode *node, ProfMetric *metric, ProfFigures *figures)
 {
-    if (!(figures->missing & LACKS_INSIDE))
+    if (!(figures->missing & SELF_PENDING))
         return;
     figures->missing &= PROF_MISSING_ANY;
     long double self = (long double)(figures->total + figures->open) + figures->self_shift;
     long double shift = figures->self_shift + (long double)prof_node_sum_inside(node, metric);
-    /* A `self` of 0 may have been held there. */
+    /* A `self` of 0 may be a negative one that was clamped. */
     figures->self_shift = (self == 0 && shift > 0) || fabsl(shift) > 0x1p62L ? 0 : (int64_t)shift;
 }
 
-static void allow_for_rows(ProfNode *node)
+static void settle_self_in_tree(ProfNode *node)
 {
     ProfNodeData *data = node->owns_data ? prof_node_edit_data(node) : NULL;
     if (data)
-        allow_for_inside(node, NULL, &data->figures);
+        settle_self(node, NULL, &data->figures);
     for (ProfMetric *metric = prof_node_fields(node).metrics; metric; metric = metric->next)
-        allow_for_inside(node, metric, &metric->figures);
+        settle_self(node, metric, &metric->figures);
     for (ProfNode *child = node->first_child; child; child = child->next_sibling)
-        allow_for_rows(child);
+        settle_self_in_tree(child);
 }
 
 void prof_csv_add_up(ProfTree *tree)
 {
     prof_node_add_up(tree->top);
-    allow_for_rows(tree->top);
+    settle_self_in_tree(tree->top);
     prof_node_add_up(tree->top);
 }

@@ -1,22 +1,23 @@
-/* Turns a row's numbers into a series' figures, as far as they are still there. */
+/* Turns the numbers in a CSV row into a series' figures. Missing cells are worked out from the
+ * others where possible, and cells that contradict each other are an error. */
 #pragma once
 
 #include "core/formats/csv/csv-row.h"
 #include "snapshot/model/self-time.h"
 
-/* What one row's figures borrow, until the next. It starts as zeroes. */
+/* Storage that one row's figures point into, reused for the next row. Zero it before first use. */
 typedef struct {
     ProfImportedStats imported;
     ProfBucket *buckets;
-    size_t room;
+    size_t capacity;
     ProfBucketList *histogram;
 } ProfCsvScratch;
 
 void prof_csv_scratch_clear(ProfCsvScratch *scratch);
 
-/* `calls` starts as zeroes. It borrows from `scratch`, until the next row. */
+/* `calls` must be zeroed. The result points into `scratch`, and is valid until the next row. */
 gboolean prof_csv_read_figures(const ProfCsvRow *row, ProfCsvScratch *scratch, ProfKind kind,
                                ProfNodeFields *calls, GError **error);
 
-/* Once a tree has all its rows: adds it up, so that each `self` is the file's. */
+/* Call this after the last row. Adds the tree up so that each self time is the one in the file. */
 void prof_csv_add_up(ProfTree *tree);

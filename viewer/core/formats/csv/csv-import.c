@@ -13,7 +13,7 @@
 #define KEYS (BIT(PATH) | BIT(NAME))
 #define FIGURES (BIT(COUNT) | BIT(TOTAL) | BIT(MEAN))
 #define IDENTITY (BIT(PATH) | BIT(KIND) | BIT(VARIANT) | BIT(TRACK) | BIT(RUN_ID))
-#define VARIANTS_OWN "local_memory="
+#define VARIANT_DESCRIPTION_START "local_memory="
 
 #define LOSS_ROW ((ProfKind)0)
 #define UNKNOWN_KIND PROF_KIND_PATH
@@ -26,8 +26,9 @@ typedef struct {
     ProfCsvScratch scratch;
     GString *name;
 
-    /* With no kinds, the rows of time are read first, and say what the others are of. */
-    gboolean wants_own_rows, wants_other_rows;
+    /* Without a `kind` column there are two passes: the primary rows come first, and give the kind
+     * of the path that each row of a further metric belongs to. */
+    gboolean wants_primary_rows, wants_metric_rows;
 } Importer;
 
 static gboolean has(const Importer *self, uint64_t columns)
@@ -35,7 +36,8 @@ static gboolean has(const Importer *self, uint64_t columns)
     return (self->table->present & columns) == columns;
 }
 
-static gboolean is_own_row(const ProfCsvRow *row)
+/* Whether the row has a node's time or a counter's value, rather than a further metric. */
+static gboolean is_primary_row(const ProfCsvRow *row)
 {
     return !*row->cells[PROF_CSV_METRIC] ||
            prof_csv_is_word(row, PROF_CSV_METRIC, PROF_METRIC_TIME) ||
@@ -43,7 +45,7 @@ static gboolean is_own_row(const ProfCsvRow *row)
             !*row->cells[PROF_CSV_UNIT] && !*row->cells[PROF_CSV_HISTOGRAM]);
 }
 
-/* From which of its cells are filled. */
+/* Guesses the row's kind from which of its cells are filled. */
 static ProfKind infer_kind(const Importer *self, const ProfCsvRow *row)
 {
     const char *const *cells = row->cells;
@@ -54,7 +56,7 @@ static ProfKind infer_kind(const Importer *self, const ProfCsvRow *row)
         return PROF_KIND_COUNTER;
     if (*cells[PROF_CSV_VARIANT])
         return PROF_KIND_KERNEL;
-    if (!is_own_row(row))
+    if (!is_primary_row(row))
         return UNKNOWN_KIND;
     if (has(self, BIT(SELF)) && !*cells[PROF_CSV_SELF])
         return PROF_KIND_SPAN;
@@ -76,8 +78,9 @@ static gboolean read_kind(const Importer *self, const ProfCsvRow *row, ProfKind 
         error, _("its kind is none of zone, span, kernel, transfer, command, counter and loss"));
 }
 
-/* Leaves it in `name`, and returns what follows: NULL after the last. */
-static const char *take_name(Importer *self, const char *path)
+/* Unescapes the first name of `path` into `self->name`. Returns the rest of the path, or NULL after
+ * the last name. */
+static const char *read_path_name(Importer *self, const char *path)
 {
     g_string_truncate(self->name, 0);
     for (;; path++) {
@@ -104,7 +107,7 @@ static ProfNode *obtain_node(Importer *self, const ProfCsvRow *row, ProfKind kin
     ProfKind outer = is_command ? PROF_KIND_PATH : PROF_KIND_ZONE;
     guint depth = 0;
     for (const char *rest = path_of(self, row); node && rest;) {
-        rest = take_name(self, rest);
+        rest = read_path_name(self, rest);
         if (depth++ > PROF_MAX_DEPTH || self->name->len >= PROF_TEXT_SIZE) {
             prof_set_invalid_data(error, _("its path is longer than any that libprof records"));
             return NULL;
@@ -123,16 +126,18 @@ static char *text_or_null(const char *text)
     return *text ? (char *)text : NULL;
 }
 
-/* A variant's cell starts with its kernel's description. */
+/* A variant's description starts with its kernel's. Gives that part to the kernel, and returns the
+ * rest. */
 static const char *split_description(ProfNode *node, const char *text)
 {
-    if (node->kind != PROF_KIND_VARIANT || g_str_has_prefix(text, VARIANTS_OWN))
+    if (node->kind != PROF_KIND_VARIANT || g_str_has_prefix(text, VARIANT_DESCRIPTION_START))
         return text;
-    const char *own = strstr(text, "; " VARIANTS_OWN);
-    g_autofree char *kernels = own ? g_strndup(text, (size_t)(own - text)) : g_strdup(text);
+    const char *own = strstr(text, "; " VARIANT_DESCRIPTION_START);
+    g_autofree char *kernel_description =
+        own ? g_strndup(text, (size_t)(own - text)) : g_strdup(text);
     if (*text)
-        prof_abort_if_false(
-            prof_node_merge_fields(node->parent, &(ProfNodeFields){.description = kernels}));
+        prof_abort_if_false(prof_node_merge_fields(
+            node->parent, &(ProfNodeFields){.description = kernel_description}));
     return own ? own + 2 : "";
 }
 
@@ -154,8 +159,8 @@ static gboolean check_series(const Importer *self, const ProfCsvRow *row, const 
         return prof_set_invalid_data(error,
                                      _("an earlier row has the same path, and there is no column "
                                        "“metric” to tell which is the time"));
-    /* Without those columns, rows of several tracks, runs or variants look alike, and are summed.
-     */
+    /* Without the IDENTITY columns, rows of several tracks, runs or variants look alike, and are
+     * summed. */
     if (is_repeat && has(self, IDENTITY))
         return prof_set_invalid_data(error,
                                      _("an earlier row has the same path, metric, track and run"));
@@ -174,8 +179,9 @@ static gboolean add_series(Importer *self, const ProfCsvRow *row, ProfKind kind,
     ProfNodeFields calls = {0};
     if (!prof_csv_read_figures(row, &self->scratch, kind, &calls, error))
         return FALSE;
-    const char *metric =
-        kind == PROF_KIND_COUNTER || is_own_row(row) ? NULL : prof_csv_text(row, PROF_CSV_METRIC);
+    const char *metric = kind == PROF_KIND_COUNTER || is_primary_row(row)
+                             ? NULL
+                             : prof_csv_text(row, PROF_CSV_METRIC);
     if (calls.figures.count == 0 && (metric || calls.figures.open_calls == 0))
         return TRUE;
     ProfNode *node = obtain_node(self, row, kind, error);
@@ -204,46 +210,48 @@ static char *dup_series_key(const Importer *self, const ProfCsvRow *row)
 
 typedef struct {
     Importer importer;
-    GHashTable *kinds; /* of each track's path, in a file that has none; or NULL */
+    GHashTable *kinds; /* (nullable) by track and path, if the file has no `kind` column */
 } Pass;
 
-static gboolean check_shape(const Importer *self, const ProfSheetRow *shape, const ProfCsvRow *row,
-                            GError **error)
+static gboolean check_row_width(const Importer *self, const ProfSheetRow *sheet_row,
+                                const ProfCsvRow *row, GError **error)
 {
-    if (shape->absent & (IDENTITY & ~BIT(VARIANT)) || (shape->absent && shape->is_unended))
+    if (sheet_row->absent & (IDENTITY & ~BIT(VARIANT)) ||
+        (sheet_row->absent && sheet_row->is_unended))
         return prof_set_invalid_data(
             error, _("it ends before the header does. The file may have been cut short"));
-    /* Further cells are remarks only if a stray separator would have spoilt one of these. */
+    /* Extra cells are either a user's remarks or the result of a stray separator. They are accepted
+     * only if the row ends in columns that a stray separator would have made invalid. */
     const ProfSheet *table = self->table;
-    guint histogram = table->places[PROF_CSV_HISTOGRAM];
+    guint histogram = table->positions[PROF_CSV_HISTOGRAM];
     const guint later_columns = PROF_CSV_COLUMNS - 1 - PROF_CSV_HISTOGRAM;
-    gboolean ends_as_written =
-        histogram == table->width - 1 || (histogram + later_columns == table->width - 1 &&
-                                          table->places[PROF_CSV_COLUMNS - 1] == table->width - 1);
-    if (shape->extra_cells > 0 &&
+    gboolean ends_as_written = histogram == table->width - 1 ||
+                               (histogram + later_columns == table->width - 1 &&
+                                table->positions[PROF_CSV_COLUMNS - 1] == table->width - 1);
+    if (sheet_row->extra_cells > 0 &&
         !(has(self, BIT(ELAPSED) | BIT(TAKEN_AT)) && ends_as_written &&
           (*row->cells[PROF_CSV_HISTOGRAM] || !*row->cells[PROF_CSV_P50])))
         return prof_set_invalid_data(error, _("it has %u cells, but the header has %u"),
-                                     table->width + shape->extra_cells, table->width);
+                                     table->width + sheet_row->extra_cells, table->width);
     return TRUE;
 }
 
-static gboolean import_row(const ProfSheetRow *shape, gpointer data, GError **error)
+static gboolean import_row(const ProfSheetRow *sheet_row, gpointer data, GError **error)
 {
     Pass *pass = data;
     Importer *self = &pass->importer;
-    const char **cells = shape->cells;
-    ProfCsvRow row = {cells, shape->line, self->style, shape->is_unended};
+    const char **cells = sheet_row->cells;
+    ProfCsvRow row = {cells, sheet_row->line, self->style, sheet_row->is_unended};
     prof_csv_blank_missing(cells);
     ProfKind kind;
-    if (!(is_own_row(&row) ? self->wants_own_rows : self->wants_other_rows))
+    if (!(is_primary_row(&row) ? self->wants_primary_rows : self->wants_metric_rows))
         return TRUE;
     /* Such a row is a note or a sum that someone has added. */
     if (!*cells[PROF_CSV_KIND] && !*cells[PROF_CSV_METRIC] && !*cells[PROF_CSV_TRACK] &&
         !prof_csv_loss_cause(&row) &&
         (!*path_of(self, &row) || has(self, BIT(KIND)) || has(self, BIT(METRIC))))
         return TRUE;
-    if (!check_shape(self, shape, &row, error) || !read_kind(self, &row, &kind, error))
+    if (!check_row_width(self, sheet_row, &row, error) || !read_kind(self, &row, &kind, error))
         return FALSE;
     if (kind == LOSS_ROW)
         return prof_csv_runs_add_loss(self->runs, &row, error);
@@ -275,12 +283,12 @@ static ProfSnapshot *import_rows(const ProfSheet *table, ProfNumberStyle *style,
                   .tree = snapshot->tracks,
                   .runs = runs,
                   .name = name,
-                  .wants_own_rows = TRUE,
-                  .wants_other_rows = !kinds},
+                  .wants_primary_rows = TRUE,
+                  .wants_metric_rows = !kinds},
                  kinds};
     gboolean ok = prof_sheet_read(table, import_row, &pass, job, error);
-    pass.importer.wants_own_rows = FALSE;
-    pass.importer.wants_other_rows = TRUE;
+    pass.importer.wants_primary_rows = FALSE;
+    pass.importer.wants_metric_rows = TRUE;
     ok = ok && (!kinds || prof_sheet_read(table, import_row, &pass, job, error));
     prof_csv_scratch_clear(&pass.importer.scratch);
     if (!ok)
@@ -290,9 +298,10 @@ static ProfSnapshot *import_rows(const ProfSheet *table, ProfNumberStyle *style,
     return g_steal_pointer(&snapshot);
 }
 
-static gboolean learn_style(const ProfSheetRow *shape, gpointer style, GError **error G_GNUC_UNUSED)
+static gboolean learn_style(const ProfSheetRow *sheet_row, gpointer style,
+                            GError **error G_GNUC_UNUSED)
 {
-    const char **cells = shape->cells;
+    const char **cells = sheet_row->cells;
     ProfCsvRow row = {.cells = cells};
     gboolean is_counter =
         prof_csv_is_word(&row, PROF_CSV_KIND, prof_kind_name(PROF_KIND_COUNTER)) ||
@@ -302,7 +311,8 @@ static gboolean learn_style(const ProfSheetRow *shape, gpointer style, GError **
     return TRUE;
 }
 
-/* A clean file takes one pass. Any other is first read for its decimal mark. */
+/* A file with commas and decimal points takes one pass. Any other is first scanned for its decimal
+ * mark. */
 static ProfSnapshot *import_table(const ProfSheet *table, GPtrArray *notices, ProfJob *job,
                                   GError **error)
 {

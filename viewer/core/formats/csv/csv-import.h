@@ -6,7 +6,8 @@
 
 #define PROF_MAX_CSV_MIB 256
 
-/* `text` has a NUL after its `length` bytes. `job` may be NULL. An error's message names the cause,
- * and its line if it has one. So do the texts added to `notices`, of what had to be assumed. */
+/* Returns (transfer full) the snapshot. `text` must have a NUL after its `length` bytes, and `job`
+ * is (nullable). Whatever had to be assumed is added to `notices` (element-type utf8). Errors and
+ * notices name their line, if they have one. */
 ProfSnapshot *prof_csv_import(const char *text, size_t length, GPtrArray *notices, ProfJob *job,
                               GError **error);

@@ -1,4 +1,4 @@
-/* The cells of one row of a snapshot, and how any of them is read. */
+/* One row of a CSV snapshot, and the functions that read its cells as text or numbers. */
 #pragma once
 
 #include "core/formats/csv/numbers.h"
@@ -9,22 +9,22 @@
 #define PROF_CSV_BIT(column) (UINT64_C(1) << PROF_CSV_##column)
 
 typedef struct {
-    const char *const *cells;
+    const char *const *cells; /* indexed by ProfCsvColumn */
     guint line;
-    ProfNumberStyle *style; /* the file's */
-    gboolean may_be_cut;
+    ProfNumberStyle *style; /* shared by the whole file */
+    gboolean may_be_cut;    /* it is the last row, and has no line break */
 } ProfCsvRow;
 
-/* Without the ' that kept a spreadsheet from running it. */
+/* The cell's text, without the leading ' that stops a spreadsheet from running it as a formula. */
 static inline const char *prof_csv_text(const ProfCsvRow *row, ProfCsvColumn column)
 {
     return row->cells[column] + (*row->cells[column] == '\'');
 }
 
-/* R writes NA in the empty cells of any column that has no text. */
+/* Empties the cells that say NA, which R writes for an empty cell in any column without text. */
 void prof_csv_blank_missing(const char **cells);
 
-/* In any letter case, and with any spaces around it. */
+/* Whether the cell is the lower-case `word`, ignoring case and surrounding spaces. */
 gboolean prof_csv_is_word(const ProfCsvRow *row, ProfCsvColumn column, const char *word);
 
 ProfNumberType prof_csv_number_type(ProfCsvColumn column, gboolean is_of_counter);
@@ -33,7 +33,7 @@ ProfNumberType prof_csv_number_type(ProfCsvColumn column, gboolean is_of_counter
 gboolean prof_csv_number(const ProfCsvRow *row, ProfCsvColumn column, gboolean is_of_counter,
                          ProfNumber *number, GError **error);
 
-/* 0 for an empty cell. */
+/* Clamps to the range from 0 to INT64_MAX. NaN, which is an empty cell, gives 0. */
 static inline uint64_t prof_csv_whole(long double value)
 {
     return !(value > 0) ? 0 : value < (long double)INT64_MAX ? (uint64_t)value : INT64_MAX;

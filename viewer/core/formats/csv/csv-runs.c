@@ -21,7 +21,7 @@ struct ProfCsvRuns {
     GPtrArray *in_order;
     GHashTable *runs, *roots;
     GString *key;
-    gboolean has_told_of_date;
+    gboolean has_warned_of_date;
 };
 
 static void run_free(gpointer run)
@@ -78,12 +78,12 @@ static void read_date(ProfCsvRuns *self, const ProfCsvRow *row, ProfRun *run)
         (run->taken_at = prof_date_parse(prof_csv_text(row, PROF_CSV_TAKEN_AT))))
         return;
     copy_text(run->taken_as_written, sizeof run->taken_as_written, row, PROF_CSV_TAKEN_AT);
-    if (!self->has_told_of_date)
+    if (!self->has_warned_of_date)
         g_ptr_array_add(self->notices,
                         g_strdup_printf(_("line %u: “%s” is not clearly one date and time, so "
                                           "it is kept as it is written"),
                                         row->line, run->taken_as_written));
-    self->has_told_of_date = TRUE;
+    self->has_warned_of_date = TRUE;
 }
 
 static gboolean read_run(ProfCsvRuns *self, const ProfCsvRow *row, ProfRun *run, GError **error)
@@ -117,7 +117,7 @@ static gboolean read_run(ProfCsvRuns *self, const ProfCsvRow *row, ProfRun *run,
     return TRUE;
 }
 
-/* Leaves the run's key in `key`. */
+/* Finds or adds the row's run, and leaves its lookup key in `self->key`. */
 static Run *obtain_run(ProfCsvRuns *self, const ProfCsvRow *row, GError **error)
 {
     g_string_assign(self->key, row->cells[PROF_CSV_RUN_ID]);
@@ -186,7 +186,7 @@ gboolean prof_csv_runs_add_loss(ProfCsvRuns *self, const ProfCsvRow *row, GError
                                      PROF_MAX_LOSSES);
     ProfLossCause cause = prof_csv_loss_cause(row);
     const char *name = prof_csv_text(row, PROF_CSV_DESCRIPTION);
-    /* A later version's cause is still named. */
+    /* A cause that only a later libprof knows keeps its name. */
     if (!*name && !cause && !prof_csv_is_word(row, PROF_CSV_NAME, prof_loss_cause_name(0)))
         name = prof_csv_text(row, PROF_CSV_NAME);
     prof_abort_if_false(prof_run_add_loss(run->run, cause, *name ? name : NULL,

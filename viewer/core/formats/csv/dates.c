@@ -12,13 +12,13 @@ typedef struct {
     guint count;
     int named_month; /* or 0 */
     gboolean is_morning, is_afternoon;
-} Parts;
+} DateParts;
 
-static Parts split(const char *text)
+static DateParts split_date(const char *text)
 {
     static const char *const months[] = {"jan", "feb", "mar", "apr", "may", "jun",
                                          "jul", "aug", "sep", "oct", "nov", "dec"};
-    Parts parts = {0};
+    DateParts parts = {0};
     g_auto(GStrv) words = g_regex_split_simple("[^0-9A-Za-z]+|(?<=[0-9])T", text, 0, 0);
     for (GStrv word = words; *word; word++) {
         if (g_ascii_isdigit(**word) && parts.count < G_N_ELEMENTS(parts.numbers))
@@ -33,12 +33,12 @@ static Parts split(const char *text)
     return parts;
 }
 
-static GDateTime *read_spelled(const char *text)
+static GDateTime *read_free_form(const char *text)
 {
     /* Another time zone would have to be guessed at. */
     if (g_regex_match_simple(":\\d\\d\\s*([-+]\\d|(?![AP]M|UTC$|GMT$)[A-Z]{3,5})", text, 0, 0))
         return NULL;
-    Parts parts = split(text);
+    DateParts parts = split_date(text);
     const int *number = parts.numbers, *time = number + (parts.named_month ? 2 : 3);
     int day = number[0], month = number[1], year = number[2];
     if (parts.named_month) {
@@ -52,7 +52,7 @@ static GDateTime *read_spelled(const char *text)
         month = number[0];
         day = number[1];
     } else if (day <= 12 && day != month && text[strspn(text, " 0123456789")] != '.') {
-        return NULL; /* dots are only ever used with the day first */
+        return NULL; /* ambiguous: only dots always have the day first */
     }
     if (number + parts.count < time)
         return NULL;
@@ -61,6 +61,7 @@ static GDateTime *read_spelled(const char *text)
     return g_date_time_new_utc(year < 100 ? 2000 + year : year, month, day, hour, time[1], time[2]);
 }
 
+/* A spreadsheet's serial date: a number of days, with the time as its fraction. */
 static GDateTime *read_day_number(const char *text)
 {
     g_autofree char *number = g_strdelimit(g_strdup(text), ",", '.');
@@ -78,7 +79,7 @@ uint64_t prof_date_parse(const char *text)
     g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
     g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(text, utc);
     date = date ? date : read_day_number(text);
-    date = date ? date : read_spelled(text);
+    date = date ? date : read_free_form(text);
     gint64 seconds = date ? g_date_time_to_unix(date) : 0;
     return seconds > 0 && seconds < (gint64)(G_MAXINT64 / PROF_NS_PER_SECOND)
                ? (uint64_t)seconds * PROF_NS_PER_SECOND

@@ -1,9 +1,9 @@
-/* Dates as spreadsheets rewrite them. */
+/* Parses the dates of a CSV file, in the forms into which spreadsheets rewrite them. */
 #pragma once
 
 #include <glib.h>
 #include <stdint.h>
 
-/* In ns since 1970, taking it as UTC unless it is ISO 8601 with an offset. 0 if it is no date,
- * names another zone, or has a day and a month that could be each other's. */
+/* Returns ns since 1970. The text is read as UTC unless it is ISO 8601 with an offset. Returns 0 if
+ * it is no date, names another time zone, or has a day and a month that could be swapped. */
 uint64_t prof_date_parse(const char *text);

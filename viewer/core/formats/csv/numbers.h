@@ -1,4 +1,5 @@
-/* Numbers as spreadsheets write them: with either decimal mark, digit groups or an exponent. */
+/* Parses numbers as spreadsheets write them: with either decimal mark, digit groups or an
+ * exponent. */
 #pragma once
 
 #include <gio/gio.h>
@@ -21,6 +22,6 @@ typedef struct {
     long double step;  /* what its last digit stands for: 10,000,000 in 1.23E+09 */
 } ProfNumber;
 
-/* The style learns from it too. */
+/* Also updates `style`, as prof_number_style_learn() does. */
 gboolean prof_number_parse(ProfNumberStyle *style, const char *text, ProfNumberType type,
                            ProfNumber *number, GError **error);

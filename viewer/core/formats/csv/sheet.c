@@ -10,8 +10,8 @@
 
 typedef struct {
     ProfSheet table;
-    ProfRowFunc on_row; /* NULL while the header is looked for */
-    guint last_line;    /* to look in */
+    ProfRowFunc on_row; /* NULL while searching for the header */
+    guint last_line;    /* where the search for the header gives up */
     gpointer user_data;
     guint line, row_line;
     GError *error;
@@ -24,9 +24,10 @@ typedef struct {
     gboolean is_at_end;
 } Reader;
 
-static const char *cell_at(const Reader *reader, guint place)
+static const char *cell_at(const Reader *reader, guint position)
 {
-    return place < MIN(reader->count, MAX_CELLS) ? reader->text->str + reader->starts[place] : "";
+    return position < MIN(reader->count, MAX_CELLS) ? reader->text->str + reader->starts[position]
+                                                    : "";
 }
 
 static int column_named(const ProfSheet *table, const char *cell)
@@ -48,20 +49,20 @@ static void try_as_header(Reader *reader)
 {
     ProfSheet *table = &reader->table;
     guint count = MIN(reader->filled, MAX_CELLS), numbers = 0;
-    for (guint place = 0; place < count; place++)
-        numbers += starts_with_digit(cell_at(reader, place));
+    for (guint position = 0; position < count; position++)
+        numbers += starts_with_digit(cell_at(reader, position));
     if (count < 2 || 4 * numbers > count)
         return;
     uint64_t present = 0;
     const char *twice = NULL;
-    memset(table->places, 0xFF, sizeof table->places);
-    for (guint place = 0; place < count; place++) {
-        int column = column_named(table, cell_at(reader, place));
+    memset(table->positions, 0xFF, sizeof table->positions);
+    for (guint position = 0; position < count; position++) {
+        int column = column_named(table, cell_at(reader, position));
         if (column < 0)
             continue;
         twice = present >> column & 1 ? table->columns[column] : twice;
         present |= UINT64_C(1) << column;
-        table->places[column] = place;
+        table->positions[column] = position;
     }
     gboolean is_header = present & table->keys && present & table->figures;
     if (is_header || __builtin_popcountll(present) > __builtin_popcountll(table->present))
@@ -77,7 +78,7 @@ static void try_as_header(Reader *reader)
 }
 
 /* A sort can put the header anywhere, and joining files repeats it. */
-static gboolean is_data(const Reader *reader, const char *const *cells)
+static gboolean is_data_row(const Reader *reader, const char *const *cells)
 {
     const ProfSheet *table = &reader->table;
     guint first = (guint)__builtin_ctzll(table->present & table->figures);
@@ -87,7 +88,7 @@ static gboolean is_data(const Reader *reader, const char *const *cells)
            !(g_ascii_isalpha(*cells[first]) && column_named(table, cells[first]) == (int)first);
 }
 
-static void hand_over(Reader *reader)
+static void emit_row(Reader *reader)
 {
     const ProfSheet *table = &reader->table;
     GString *text = reader->text;
@@ -98,10 +99,11 @@ static void hand_over(Reader *reader)
     ProfSheetRow row = {cells, reader->row_line, 0,
                         MAX(reader->filled, table->width) - table->width, reader->is_at_end};
     for (guint column = 0; table->columns[column]; column++) {
-        cells[column] = cell_at(reader, table->places[column]);
-        row.absent |= table->present & (uint64_t)(table->places[column] >= reader->count) << column;
+        cells[column] = cell_at(reader, table->positions[column]);
+        row.absent |= table->present & (uint64_t)(table->positions[column] >= reader->count)
+                                           << column;
     }
-    if (is_data(reader, cells))
+    if (is_data_row(reader, cells))
         reader->on_row(&row, reader->user_data, &reader->error);
 }
 
@@ -123,7 +125,7 @@ static void on_row_end(int terminator G_GNUC_UNUSED, void *data)
     if (reader->error)
         return;
     if (reader->on_row)
-        hand_over(reader);
+        emit_row(reader);
     else if (!reader->table.header_line)
         try_as_header(reader);
     g_string_truncate(reader->text, 0);
@@ -132,7 +134,7 @@ static void on_row_end(int terminator G_GNUC_UNUSED, void *data)
         reader->row_line = 0;
 }
 
-/* A name may begin or end with one. */
+/* Stops libcsv from trimming cells, since a name may begin or end with a space. */
 static int is_never_space(unsigned char byte G_GNUC_UNUSED)
 {
     return FALSE;
@@ -176,7 +178,8 @@ static void parse(Reader *reader, ProfJob *job)
             g_set_error_literal(&reader->error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _("Cancelled"));
     }
     reader->is_at_end = TRUE;
-    /* Only now, since a quotation mark inside a cell is harmless. */
+    /* Strict only at the end, to catch an unclosed quotation mark: one inside a cell is
+     * harmless. */
     csv_set_opts(&parser, CSV_APPEND_NULL | CSV_STRICT | CSV_STRICT_FINI);
     if (wants_more(reader) && csv_fini(&parser, on_cell, on_row_end, reader) != 0)
         prof_set_invalid_data(&reader->error, _("a quotation mark is never closed"));

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#define MAX_TEXT ((size_t)256 << 20)
+#define MAX_TEXT_BYTES ((size_t)256 << 20)
 #define MAX_COMMANDS_SORTED (4 << 20)
 #define MAX_DISCARDED 8
 #define LEFT_OUT G_MAXUINT
@@ -13,7 +13,7 @@
 typedef struct {
     ProfSeries *series; /* NULL if its run is left out */
     guint run;          /* as the input numbers them */
-} Known;
+} InputSeries;
 
 typedef struct {
     ProfLane *lane;
@@ -24,10 +24,10 @@ struct ProfHistoryReader {
     ProfHistory *history;
     ProfOriginMap *origins;
     ProfTimestamp shift;
-    GArray *runs;  /* the history's number for each */
-    GArray *known; /* by the input's numbers for its series */
+    GArray *runs;  /* the history's number for each run of the input, or LEFT_OUT */
+    GArray *known; /* InputSeries, indexed by the input's series numbers */
 
-    GArray *commands; /* they come row by row, but make a device busy in order */
+    GArray *commands; /* they arrive row by row, but busy time is added in order of their ends */
     size_t text_bytes;
     gboolean has_resumed;
 };
@@ -39,7 +39,7 @@ ProfHistoryReader *prof_history_reader_new(ProfHistory *history, ProfOriginMap *
                                 .origins = origins,
                                 .shift = shift,
                                 .runs = g_array_new(FALSE, FALSE, sizeof(guint)),
-                                .known = g_array_new(FALSE, FALSE, sizeof(Known)),
+                                .known = g_array_new(FALSE, FALSE, sizeof(InputSeries)),
                                 .commands = g_array_new(FALSE, FALSE, sizeof(Command))};
     return g_memdup2(&reader, sizeof reader);
 }
@@ -79,25 +79,25 @@ static guint number_of_run(const ProfHistoryReader *self, guint run)
     return run < self->runs->len ? g_array_index(self->runs, guint, run) : LEFT_OUT;
 }
 
-static Known unpack_known(const ProfHistoryReader *self, ProfUnpacker *in)
+static InputSeries unpack_series_ref(const ProfHistoryReader *self, ProfUnpacker *in)
 {
     uint64_t number = prof_unpack(in, UINT32_MAX);
     return prof_unpack_require(in, number < self->known->len)
-               ? g_array_index(self->known, Known, number)
-               : (Known){0};
+               ? g_array_index(self->known, InputSeries, number)
+               : (InputSeries){0};
 }
 
 static ProfLane *unpack_lane(const ProfHistoryReader *self, ProfUnpacker *in)
 {
-    const ProfSeries *root = unpack_known(self, in).series;
+    const ProfSeries *root = unpack_series_ref(self, in).series;
     return root ? root->lane : NULL;
 }
 
-static gboolean admit_text(ProfHistoryReader *self, ProfUnpacker *in, const char *text)
+static gboolean check_text_limits(ProfHistoryReader *self, ProfUnpacker *in, const char *text)
 {
     size_t length = strlen(text);
     return prof_unpack_require(in, length < PROF_TEXT_SIZE + 16 &&
-                                       (self->text_bytes += length) <= MAX_TEXT);
+                                       (self->text_bytes += length) <= MAX_TEXT_BYTES);
 }
 
 static void read_clocks(ProfHistoryReader *self, ProfUnpacker *in)
@@ -126,7 +126,7 @@ static ProfSeries *obtain_series(ProfHistoryReader *self, ProfUnpacker *in, Prof
                            : kind == PROF_KIND_THREAD || kind == PROF_KIND_DEVICE;
     if (series ||
         !prof_unpack_require(in, fits && self->history->series->len < PROF_MAX_MERGED_PATHS) ||
-        !admit_text(self, in, name))
+        !check_text_limits(self, in, name))
         return series;
     return prof_history_add_series(self->history, origin, kind, name, parent);
 }
@@ -135,12 +135,13 @@ static void read_series(ProfHistoryReader *self, ProfUnpacker *in)
 {
     while (prof_unpack_has_more(in) &&
            prof_unpack_require(in, self->known->len < PROF_MAX_MERGED_PATHS)) {
-        Known known = {NULL, (guint)prof_unpack(in, PROF_MAX_RUNS)};
+        InputSeries known = {NULL, (guint)prof_unpack(in, PROF_MAX_RUNS)};
         ProfOrigin origin = {number_of_run(self, known.run),
                              prof_origin_map_unpack(self->origins, in, known.run)};
         ProfKind kind = (ProfKind)prof_unpack(in, PROF_KIND_COUNTER);
         guint outer = (guint)prof_unpack(in, self->known->len);
-        ProfSeries *parent = outer > 0 ? g_array_index(self->known, Known, outer - 1).series : NULL;
+        ProfSeries *parent =
+            outer > 0 ? g_array_index(self->known, InputSeries, outer - 1).series : NULL;
         const char *name = prof_unpack_text(in);
         if (origin.run != LEFT_OUT && prof_unpack_require(in, origin.node != 0))
             known.series = obtain_series(self, in, origin, kind, parent, name);
@@ -151,12 +152,12 @@ static void read_series(ProfHistoryReader *self, ProfUnpacker *in)
 static void read_lane(ProfHistoryReader *self, ProfUnpacker *in, ProfLane *lane)
 {
     const char *label = prof_unpack_text(in);
-    if (!g_str_equal(label, lane->label) && admit_text(self, in, label))
+    if (!g_str_equal(label, lane->label) && check_text_limits(self, in, label))
         lane->label = g_string_chunk_insert_const(self->history->names, label);
     lane->ring.missed = prof_unpack(in, UINT64_MAX);
     g_array_set_size(lane->open_zones, 0);
     while (prof_unpack_has_more(in) && lane->open_zones->len < PROF_MAX_DEPTH) {
-        const ProfSeries *zone = unpack_known(self, in).series;
+        const ProfSeries *zone = unpack_series_ref(self, in).series;
         ProfTimestamp begin = unpack_timestamp(self, in);
         if (zone && zone->kind == PROF_KIND_ZONE && zone->lane == lane)
             g_array_append_val(lane->open_zones, ((ProfOpenZone){zone->number, begin}));
@@ -171,7 +172,7 @@ static void read_gaps(ProfHistoryReader *self, ProfUnpacker *in, ProfLane *lane)
         gap.to = unpack_timestamp(self, in);
         gap.count = prof_unpack(in, UINT64_MAX);
         gap.is_estimate = (gboolean)prof_unpack(in, 1);
-        /* A new connection does not know when the last one's events ended. */
+        /* After a reconnection, the sender does not know when the earlier events ended. */
         if (self->has_resumed)
             gap.from = MAX(gap.from, lane->last_end);
         gap.from = MIN(gap.from, gap.to);
@@ -209,7 +210,7 @@ typedef struct {
     };
 } Call;
 
-static void unpack_call(ProfHistoryReader *self, ProfUnpacker *in, Known known, Call *call)
+static void unpack_call(ProfHistoryReader *self, ProfUnpacker *in, InputSeries known, Call *call)
 {
     call->extra_size = 0;
     if (known.series->kind == PROF_KIND_COUNTER) {
@@ -237,8 +238,8 @@ static void unpack_call(ProfHistoryReader *self, ProfUnpacker *in, Known known, 
     }
 }
 
-static ProfRow *row_for(ProfHistory *history, ProfLane *lane, ProfSeries *series, guint group,
-                        guint level)
+static ProfRow *obtain_row(ProfHistory *history, ProfLane *lane, ProfSeries *series, guint group,
+                           guint level)
 {
     level = MIN(level, PROF_MAX_LEVELS - 1);
     if (series->row || !prof_kind_is_timed(series->kind))
@@ -259,7 +260,7 @@ static void read_events(ProfHistoryReader *self, ProfUnpacker *in, ProfLane *lan
           level = (guint)prof_unpack(in, PROF_MAX_DEPTH);
     Call call = {0};
     for (__int128 end = self->shift; prof_unpack_has_more(in);) {
-        Known known = unpack_known(self, in);
+        InputSeries known = unpack_series_ref(self, in);
         if (!prof_unpack_require(in, known.series && known.series->lane->run == lane->run) ||
             !known.series)
             return;
@@ -267,7 +268,7 @@ static void read_events(ProfHistoryReader *self, ProfUnpacker *in, ProfLane *lan
                                     .series = known.series->number};
         unpack_call(self, in, known, &call);
         ProfRow *row =
-            row_for(self->history, lane, known.series, MIN(group, PROF_MAX_QUEUES - 1), level);
+            obtain_row(self->history, lane, known.series, MIN(group, PROF_MAX_QUEUES - 1), level);
         if (!prof_unpack_require(in, row != NULL) || !row)
             continue;
         if (are_only_kept) {

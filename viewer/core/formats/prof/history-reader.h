@@ -1,4 +1,5 @@
-/* Adds the chunks of a file or a stream to a history. They are untrusted. */
+/* Adds the events in the chunks of a .prof file or a stream to a history. The input is
+ * untrusted. */
 #pragma once
 
 #include "core/formats/prof/origins.h"
@@ -6,17 +7,19 @@
 
 typedef struct ProfHistoryReader ProfHistoryReader;
 
-/* It borrows both. `shift` is added to each moment. */
+/* `history` and `origins` (transfer none) must outlive the reader. `shift` is added to each
+ * timestamp. */
 ProfHistoryReader *prof_history_reader_new(ProfHistory *history, ProfOriginMap *origins,
                                            ProfTimestamp shift);
 void prof_history_reader_free(ProfHistoryReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfHistoryReader, prof_history_reader_free)
 
-/* Says which of the history's runs the input's next one is. With NULL, it is left out. */
+/* Maps the input's next run to the history's run `number`. If `run` (nullable) is NULL, that run's
+ * events are skipped. */
 void prof_history_reader_add_run(ProfHistoryReader *reader, const ProfRun *run, guint number);
 
-/* For a new connection, which numbers the series afresh. */
+/* Call this for a new connection, since the sender then numbers its series afresh. */
 void prof_history_reader_resume(ProfHistoryReader *reader);
 
-/* A chunk of another type is ignored. A damaged one is left broken. */
+/* Ignores a chunk that is not about the history. A damaged one gets `body.is_broken` set. */
 void prof_history_read(ProfHistoryReader *reader, ProfWireChunk *chunk);

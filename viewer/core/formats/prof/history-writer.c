@@ -5,7 +5,7 @@
 struct ProfHistoryWriter {
     GString *out;
     guint series_count;
-    GPtrArray *lanes; /* GBytes: each one's last chunk */
+    GPtrArray *lanes; /* GBytes: each lane's last LANE chunk, which is not repeated if unchanged */
 };
 
 ProfHistoryWriter *prof_history_writer_new(void)

@@ -3,7 +3,7 @@
 #include "core/base/input-errors.h"
 
 struct ProfOriginMap {
-    GPtrArray *runs; /* a GHashTable for each, or NULL */
+    GPtrArray *runs; /* for each run, a table from old references to new; NULL until needed */
     guint count;
 };
 
@@ -35,10 +35,10 @@ ProfRef prof_origin_map_unpack(ProfOriginMap *origins, ProfUnpacker *in, guint r
     if (!origins->runs->pdata[run])
         origins->runs->pdata[run] = g_hash_table_new(NULL, NULL);
     GHashTable *table = origins->runs->pdata[run];
-    ProfRef known = GPOINTER_TO_UINT(g_hash_table_lookup(table, ref));
-    if (known || !prof_unpack_require(in, origins->count++ < 4 * PROF_MAX_PATHS))
-        return known;
-    known = (g_hash_table_size(table) + 1) * PROF_NODE_ALIGNMENT;
-    g_hash_table_insert(table, ref, GUINT_TO_POINTER(known));
-    return known;
+    ProfRef mapped = GPOINTER_TO_UINT(g_hash_table_lookup(table, ref));
+    if (mapped || !prof_unpack_require(in, origins->count++ < 4 * PROF_MAX_PATHS))
+        return mapped;
+    mapped = (g_hash_table_size(table) + 1) * PROF_NODE_ALIGNMENT;
+    g_hash_table_insert(table, ref, GUINT_TO_POINTER(mapped));
+    return mapped;
 }

@@ -1,5 +1,5 @@
-/* Numbers the nodes that a file or a stream refers to. The history has a table by a node's place in
- * its segment, which a made-up place could blow up. */
+/* Renumbers the node references in a .prof file or a stream densely. The history indexes a table by
+ * a node's offset in its segment, so a forged offset could make that table huge. */
 #pragma once
 
 #include "core/codec/packing.h"
@@ -10,5 +10,5 @@ ProfOriginMap *prof_origin_map_new(void);
 void prof_origin_map_free(ProfOriginMap *origins);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfOriginMap, prof_origin_map_free)
 
-/* Reads a reference, and gives the one that stands for it. 0 stays 0. */
+/* Unpacks a node reference of `run`, and returns its replacement. 0 stays 0. */
 ProfRef prof_origin_map_unpack(ProfOriginMap *origins, ProfUnpacker *in, guint run);

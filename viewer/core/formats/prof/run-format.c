@@ -1,3 +1,4 @@
+/* Packs and unpacks a ProfRun (its identity, clocks and losses) for .prof files and streams. */
 #include "core/base/input-errors.h"
 #include "core/base/out-of-memory.h"
 #include "core/formats/prof/snapshot-format.h"
@@ -11,7 +12,8 @@ enum {
     LACKS_ELAPSED = 16
 };
 
-/* Among the flags, where older readers ignore them. */
+/* The overhead figures are packed in the high bits of the flags, where older readers ignore
+ * them. */
 #define INSIDE_SHIFT 16
 #define AROUND_SHIFT 32
 #define INSTRUMENTS_SHIFT 48
@@ -65,7 +67,7 @@ void prof_pack_run(GString *out, const ProfRun *run, const ProfRun *before)
     }
 }
 
-static void unpack_into(ProfUnpacker *in, char *field, size_t size)
+static void unpack_text_field(ProfUnpacker *in, char *field, size_t size)
 {
     prof_text_copy_valid(field, size, prof_unpack_text(in), size);
 }
@@ -92,11 +94,11 @@ ProfRun *prof_unpack_run(ProfUnpacker *in, const ProfRun *before)
     ProfRun *run = before ? prof_abort_if_null(prof_run_copy(before)) : g_new0(ProfRun, 1);
     uint64_t parts = prof_unpack(in, PROF_PART_TEXTS | PROF_PART_LOSSES);
     if (parts & PROF_PART_TEXTS) {
-        unpack_into(in, run->id, sizeof run->id);
-        unpack_into(in, run->program, sizeof run->program);
-        unpack_into(in, run->host, sizeof run->host);
-        unpack_into(in, run->command, sizeof run->command);
-        unpack_into(in, run->taken_as_written, sizeof run->taken_as_written);
+        unpack_text_field(in, run->id, sizeof run->id);
+        unpack_text_field(in, run->program, sizeof run->program);
+        unpack_text_field(in, run->host, sizeof run->host);
+        unpack_text_field(in, run->command, sizeof run->command);
+        unpack_text_field(in, run->taken_as_written, sizeof run->taken_as_written);
         run->pid = unpack_id(in);
         run->rank = unpack_id(in);
     }

@@ -1,11 +1,12 @@
-/* A snapshot is packed as the changes to an earlier one, or to none. See docs/formats.md. */
+/* Packs and unpacks snapshots for .prof files and streams. A snapshot is packed as its changes from
+ * an earlier one, `before`, or whole if that is NULL. See docs/formats.md. */
 #pragma once
 
 #include "core/codec/packing.h"
 #include "core/formats/prof/origins.h"
 #include "snapshot/model/snapshot.h"
 
-/* Steps through a node's children, and those that it had before. */
+/* The edits that turn a node's earlier list of children into its current one. */
 enum {
     PROF_STEP_END,
     PROF_STEP_NEW,
@@ -14,7 +15,7 @@ enum {
     PROF_STEP_KEEP,
 };
 
-/* Which parts of a node or run follow. The rest are as they were. */
+/* Flags for the parts of a node or run that follow. The other parts are unchanged. */
 enum {
     PROF_PART_TEXTS = 1,
     PROF_PART_ORIGINS = 2,
@@ -23,13 +24,14 @@ enum {
     PROF_PART_LOSSES = 16,
 };
 
-/* `before` may be NULL in all of these. */
+/* `before` is (nullable) in all of these. */
 void prof_pack_run(GString *out, const ProfRun *run, const ProfRun *before);
 void prof_pack_snapshot(GString *out, const ProfSnapshot *snapshot, const ProfSnapshot *before);
 
-/* The caller frees it, even if the input is broken. */
+/* Returns (transfer full) a run, even if the input is broken. */
 ProfRun *prof_unpack_run(ProfUnpacker *in, const ProfRun *before);
 
-/* NULL if the input is broken, or is past the limits. */
+/* Returns (transfer full) (nullable) the snapshot; NULL if the input is broken or past the
+ * limits. */
 ProfSnapshot *prof_unpack_snapshot(ProfUnpacker *in, const ProfSnapshot *before,
                                    ProfOriginMap *origins);

@@ -1,3 +1,4 @@
+/* Unpacks a snapshot from the SNAP chunk of a .prof file or a stream. The input is untrusted. */
 #include "core/base/input-errors.h"
 #include "core/base/out-of-memory.h"
 #include "core/codec/figures-format.h"
@@ -5,7 +6,7 @@
 
 #include <math.h>
 
-/* A stream can add a little with each change, for ever. */
+/* A limit on the unpacked size, since a stream could add a little with each update, for ever. */
 #define MAX_BYTES ((size_t)4 << 30)
 
 typedef struct {
@@ -17,7 +18,7 @@ typedef struct {
     size_t bytes;
 } Reader;
 
-static gboolean spend(Reader *reader, size_t bytes)
+static gboolean count_bytes(Reader *reader, size_t bytes)
 {
     return prof_unpack_require(reader->in, (reader->bytes += bytes) <= MAX_BYTES);
 }
@@ -32,18 +33,19 @@ static size_t size_of_buckets(const ProfFigures *figures)
     return prof_bucket_list_length(figures->buckets) * sizeof(ProfBucket);
 }
 
-static void spend_on_node(Reader *reader, const ProfNode *node)
+static void count_node_bytes(Reader *reader, const ProfNode *node)
 {
     ProfNodeFields fields = prof_node_fields(node);
-    spend(reader, sizeof *node + sizeof fields + strlen(node->name) +
-                      size_of_text(fields.location) + size_of_text(fields.description) +
-                      fields.origin_count * sizeof(ProfOrigin) + size_of_buckets(node->figures));
+    count_bytes(reader, sizeof *node + sizeof fields + strlen(node->name) +
+                            size_of_text(fields.location) + size_of_text(fields.description) +
+                            fields.origin_count * sizeof(ProfOrigin) +
+                            size_of_buckets(node->figures));
     for (const ProfMetric *metric = fields.metrics; metric; metric = metric->next)
-        spend(reader, sizeof *metric + strlen(metric->name) + strlen(metric->unit) +
-                          size_of_text(metric->note) + size_of_buckets(&metric->figures));
+        count_bytes(reader, sizeof *metric + strlen(metric->name) + strlen(metric->unit) +
+                                size_of_text(metric->note) + size_of_buckets(&metric->figures));
 }
 
-static ProfNode *append(Reader *reader, ProfNode *parent, ProfKind kind, const char *name)
+static ProfNode *append_node(Reader *reader, ProfNode *parent, ProfKind kind, const char *name)
 {
     prof_unpack_require(reader->in, reader->tree->node_count < (size_t)PROF_MAX_MERGED_PATHS);
     return prof_abort_if_null(prof_tree_append(reader->tree, parent, kind, name));
@@ -51,14 +53,14 @@ static ProfNode *append(Reader *reader, ProfNode *parent, ProfKind kind, const c
 
 static void copy_node(Reader *reader, ProfNode *parent, const ProfNode *old)
 {
-    ProfNode *node = append(reader, parent, old->kind, old->name);
+    ProfNode *node = append_node(reader, parent, old->kind, old->name);
     prof_abort_if_false(prof_node_merge(node, old));
-    spend_on_node(reader, node);
+    count_node_bytes(reader, node);
     PROF_FOR_EACH_CHILD (child, old)
         copy_node(reader, node, child);
 }
 
-/* What a CSV file says of calls is never negative. */
+/* Also checks any statistics that were imported from CSV, which for calls are never negative. */
 static ProfFigures unpack_calls(Reader *reader, const ProfFigures *before)
 {
     ProfFigures figures = prof_unpack_figures(reader->in, before);
@@ -78,15 +80,15 @@ static void unpack_metrics(Reader *reader, ProfNode *node, const ProfMetric *old
     ProfUnpacker *in = reader->in;
     guint count = 0;
     for (uint64_t step; (step = prof_unpack(in, PROF_STEP_CHANGE)) != PROF_STEP_END;) {
-        const ProfMetric *was = step == PROF_STEP_CHANGE ? old : NULL;
-        prof_unpack_require(in, (step == PROF_STEP_NEW || was) && count++ < PROF_MAX_METRICS);
-        ProfMetric metric = {.name = was ? was->name : prof_unpack_text(in)};
-        metric.unit = was ? was->unit : prof_unpack_text(in);
+        const ProfMetric *previous = step == PROF_STEP_CHANGE ? old : NULL;
+        prof_unpack_require(in, (step == PROF_STEP_NEW || previous) && count++ < PROF_MAX_METRICS);
+        ProfMetric metric = {.name = previous ? previous->name : prof_unpack_text(in)};
+        metric.unit = previous ? previous->unit : prof_unpack_text(in);
         metric.note = (char *)prof_unpack_optional_text(in);
-        metric.figures = unpack_calls(reader, was ? &was->figures : &(ProfFigures){0});
+        metric.figures = unpack_calls(reader, previous ? &previous->figures : &(ProfFigures){0});
         prof_abort_if_false(prof_node_merge_metric(node, &metric));
         prof_figures_clear(&metric.figures);
-        old = was ? was->next : old;
+        old = previous ? previous->next : old;
     }
 }
 
@@ -125,7 +127,7 @@ static void unpack_parts(Reader *reader, ProfNode *node, const ProfNodeFields *b
         unpack_metrics(reader, node, before->metrics);
     prof_unpack_require(in, node->kind != PROF_KIND_COUNTER ||
                                 (!prof_node_metrics(node) && prof_node_values(node)));
-    spend_on_node(reader, node);
+    count_node_bytes(reader, node);
 }
 
 static void unpack_children(Reader *reader, ProfNode *parent, const ProfNode **old, guint depth);
@@ -140,11 +142,11 @@ static void unpack_node(Reader *reader, ProfNode *parent, const ProfNode *before
                                                 : prof_kind_may_contain(parent->kind, kind);
     if (!prof_unpack_require(in, fits && depth <= PROF_MAX_DEPTH + 2))
         return;
-    ProfNode *node = append(reader, parent, kind, name);
+    ProfNode *node = append_node(reader, parent, kind, name);
     if (depth == 0) {
         const char *track_name = prof_unpack_text(in);
         prof_abort_if_false(prof_node_set_track(node, reader->current, track_name));
-        spend(reader, strlen(name) + strlen(track_name));
+        count_bytes(reader, strlen(name) + strlen(track_name));
     } else {
         ProfNodeFields fields = before ? prof_node_fields(before) : (ProfNodeFields){0};
         unpack_parts(reader, node, &fields);
@@ -153,12 +155,12 @@ static void unpack_node(Reader *reader, ProfNode *parent, const ProfNode *before
     unpack_children(reader, node, &old, depth + 1);
 }
 
-static const ProfNode *take_old(Reader *reader, const ProfNode **old)
+static const ProfNode *next_old_node(Reader *reader, const ProfNode **old)
 {
-    const ProfNode *taken = *old;
-    prof_unpack_require(reader->in, taken != NULL);
-    *old = taken ? taken->next_sibling : NULL;
-    return taken;
+    const ProfNode *node = *old;
+    prof_unpack_require(reader->in, node != NULL);
+    *old = node ? node->next_sibling : NULL;
+    return node;
 }
 
 static void unpack_children(Reader *reader, ProfNode *parent, const ProfNode **old, guint depth)
@@ -166,13 +168,13 @@ static void unpack_children(Reader *reader, ProfNode *parent, const ProfNode **o
     for (uint64_t step;
          (step = prof_unpack(reader->in, depth > 0 ? PROF_STEP_KEEP : PROF_STEP_DROP));) {
         if (step == PROF_STEP_DROP)
-            take_old(reader, old);
+            next_old_node(reader, old);
         else if (step != PROF_STEP_KEEP)
-            unpack_node(reader, parent, step == PROF_STEP_NEW ? NULL : take_old(reader, old),
+            unpack_node(reader, parent, step == PROF_STEP_NEW ? NULL : next_old_node(reader, old),
                         depth);
         const ProfNode *kept;
         for (uint64_t left = step == PROF_STEP_KEEP ? prof_unpack(reader->in, UINT32_MAX) : 0;
-             left > 0 && (kept = take_old(reader, old)); left--)
+             left > 0 && (kept = next_old_node(reader, old)); left--)
             copy_node(reader, parent, kept);
     }
 }
@@ -190,8 +192,9 @@ ProfSnapshot *prof_unpack_snapshot(ProfUnpacker *in, const ProfSnapshot *before,
         reader.current = *link = prof_unpack_run(in, old_run);
         old_run = old_run ? old_run->next : NULL;
         for (size_t i = 0; i < (*link)->loss_count; i++)
-            spend(&reader, sizeof(ProfLoss) + size_of_text((*link)->losses[i].name));
-        /* A stream has one run. So no old source can be left pointing at a run that is gone. */
+            count_bytes(&reader, sizeof(ProfLoss) + size_of_text((*link)->losses[i].name));
+        /* Only a stream has a `before`, and it has one run. So no origin copied from `before` can
+         * refer to a run that is gone. */
         prof_unpack_require(in, reader.run < (before ? 1 : PROF_MAX_RUNS));
         unpack_children(&reader, top, &old, 0);
     }

@@ -1,9 +1,12 @@
+/* Packs a snapshot into the SNAP chunk of a .prof file or a stream, as changes from an earlier
+ * one. */
 #include "core/codec/figures-format.h"
 #include "core/formats/prof/snapshot-format.h"
 
-static const ProfNodeFields nothing;
+static const ProfNodeFields empty_fields;
 
-/* Each part is packed, and taken back if it turns out the same. They return whether it stays. */
+/* Each part of a node is packed, and removed again if it turns out to be unchanged. The functions
+ * that pack a part return whether it stayed in the output. */
 
 static gboolean keep_if(GString *out, size_t start, gboolean differs)
 {
@@ -57,9 +60,9 @@ static gboolean pack_metrics(GString *out, const ProfNodeFields *node, const Pro
             prof_pack_text(out, metric->unit);
         }
         prof_pack_text(out, metric->note);
-        differs |=
-            prof_pack_figures(out, &metric->figures, is_same ? &old->figures : &nothing.figures) ||
-            !is_same || g_strcmp0(metric->note, old->note) != 0;
+        differs |= prof_pack_figures(out, &metric->figures,
+                                     is_same ? &old->figures : &empty_fields.figures) ||
+                   !is_same || g_strcmp0(metric->note, old->note) != 0;
         old = is_same ? old->next : old;
     }
     prof_pack(out, PROF_STEP_END);
@@ -72,32 +75,33 @@ static gboolean pack_children(GString *out, const ProfTree *tree, const ProfNode
 static gboolean pack_node(GString *out, const ProfTree *tree, const ProfNode *node,
                           const ProfNode *before)
 {
-    ProfNodeFields now = prof_node_fields(node), then = before ? prof_node_fields(before) : nothing;
-    size_t place = out->len;
+    ProfNodeFields now = prof_node_fields(node),
+                   then = before ? prof_node_fields(before) : empty_fields;
+    size_t offset = out->len;
     prof_pack(out, 0);
     unsigned parts = pack_texts(out, &now, &then) ? PROF_PART_TEXTS : 0;
     parts |= pack_origins(out, &now, &then) ? PROF_PART_ORIGINS : 0;
     parts |= pack_own_figures(out, node->kind, &now, &then) ? PROF_PART_FIGURES : 0;
     parts |= pack_metrics(out, &now, &then) ? PROF_PART_METRICS : 0;
-    out->str[place] = (char)parts;
+    out->str[offset] = (char)parts;
     return pack_children(out, tree, node, before) || parts;
 }
 
-static gboolean is_namesake(const ProfNode *node, const ProfNode *old)
+static gboolean is_same_node(const ProfNode *node, const ProfNode *old)
 {
     return old && old->kind == node->kind && g_str_equal(old->name, node->name);
 }
 
-/* Passes the old children that are gone, and says whether `node` is the next, or is new. Returns
- * what it was, or NULL if it is new. */
+/* Packs a DROP for each old child that is gone, and then a CHANGE or a NEW for `node`. Returns the
+ * node's earlier version, or NULL if it is new. */
 static const ProfNode *pack_step(GString *out, const ProfTree *tree, const ProfNode *node,
                                  const ProfNode **old)
 {
-    for (; *old && !is_namesake(node, *old) &&
+    for (; *old && !is_same_node(node, *old) &&
            !prof_tree_find(tree, node->parent, (*old)->kind, (*old)->name);
          *old = (*old)->next_sibling)
         prof_pack(out, PROF_STEP_DROP);
-    if (!*old || !is_namesake(node, *old)) {
+    if (!*old || !is_same_node(node, *old)) {
         prof_pack(out, PROF_STEP_NEW);
         prof_pack(out, node->kind);
         prof_pack_text(out, node->name);
@@ -109,14 +113,14 @@ static const ProfNode *pack_step(GString *out, const ProfTree *tree, const ProfN
     return before;
 }
 
-static void pack_kept(GString *out, size_t place, size_t count)
+static void pack_kept(GString *out, size_t offset, size_t count)
 {
     if (count == 0)
         return;
     g_autoptr(GString) step = g_string_new(NULL);
     prof_pack(step, PROF_STEP_KEEP);
     prof_pack(step, count);
-    g_string_insert_len(out, (gssize)place, step->str, (gssize)step->len);
+    g_string_insert_len(out, (gssize)offset, step->str, (gssize)step->len);
 }
 
 static gboolean pack_children(GString *out, const ProfTree *tree, const ProfNode *node,
@@ -127,7 +131,7 @@ static gboolean pack_children(GString *out, const ProfTree *tree, const ProfNode
     size_t kept = 0;
     PROF_FOR_EACH_CHILD (child, node) {
         size_t start = out->len;
-        gboolean is_in_place = is_namesake(child, old);
+        gboolean is_in_place = is_same_node(child, old);
         if (!keep_if(out, start,
                      pack_node(out, tree, child, pack_step(out, tree, child, &old)) ||
                          !is_in_place)) {
@@ -153,9 +157,9 @@ void prof_pack_snapshot(GString *out, const ProfSnapshot *snapshot, const ProfSn
         prof_pack_run(out, run, old_run);
         old_run = old_run ? old_run->next : NULL;
         for (; track && prof_node_run(track) == run; track = track->next_sibling) {
-            const ProfNode *was = pack_step(out, snapshot->tracks, track, &old);
+            const ProfNode *previous = pack_step(out, snapshot->tracks, track, &old);
             prof_pack_text(out, prof_node_details(track)->track_name);
-            pack_children(out, snapshot->tracks, track, was);
+            pack_children(out, snapshot->tracks, track, previous);
         }
         prof_pack(out, PROF_STEP_END);
     }

@@ -6,7 +6,7 @@
 #include <json-glib/json-glib.h>
 
 #define BUFFER_BYTES 65536
-#define PAST_ANY_PID (1 << 22)
+#define FIRST_SYNTHETIC_PID (1 << 22) /* above any real pid */
 
 void prof_trace_json_init(ProfTraceJson *json, FILE *out)
 {
@@ -14,7 +14,7 @@ void prof_trace_json_init(ProfTraceJson *json, FILE *out)
                             .text = g_string_new("{\"displayTimeUnit\":\"ns\",\"traceEvents\":["),
                             .separator = "\n",
                             .pids = g_array_new(FALSE, FALSE, sizeof(int)),
-                            .pids_taken = g_hash_table_new(NULL, NULL),
+                            .used_pids = g_hash_table_new(NULL, NULL),
                             .names = g_ptr_array_new_with_free_func(g_free)};
 }
 
@@ -29,7 +29,7 @@ void prof_trace_json_clear(ProfTraceJson *json)
     flush(json);
     g_string_free(json->text, TRUE);
     g_array_unref(json->pids);
-    g_hash_table_unref(json->pids_taken);
+    g_hash_table_unref(json->used_pids);
     g_ptr_array_unref(json->names);
 }
 
@@ -38,9 +38,9 @@ int prof_trace_json_pid(ProfTraceJson *json, const ProfHistorySlice *slice, guin
     for (guint next = json->pids->len; next <= run; next++) {
         int pid =
             next < slice->runs->len ? g_array_index(slice->runs, ProfHistoryRun, next).pid : 0;
-        if (pid <= 0 || pid >= PAST_ANY_PID ||
-            !g_hash_table_add(json->pids_taken, GINT_TO_POINTER(pid)))
-            pid = PAST_ANY_PID + (int)next;
+        if (pid <= 0 || pid >= FIRST_SYNTHETIC_PID ||
+            !g_hash_table_add(json->used_pids, GINT_TO_POINTER(pid)))
+            pid = FIRST_SYNTHETIC_PID + (int)next;
         g_array_append_val(json->pids, pid);
     }
     return g_array_index(json->pids, int, run);

@@ -1,4 +1,4 @@
-/* The text of a trace's events, and the numbers of its processes and threads. */
+/* Writes the JSON text of a Chrome trace's events, and assigns the pids of its processes. */
 #pragma once
 
 #include "core/history/history-slice.h"
@@ -9,10 +9,10 @@ typedef struct {
     FILE *out;
     GString *text;
     const char *separator;
-    ProfTimestamp origin; /* a trace has no negative times */
+    ProfTimestamp origin; /* subtracted from timestamps, since a trace has no negative times */
     GArray *pids;         /* for each run */
-    GHashTable *pids_taken;
-    GPtrArray *names; /* quoted, for each series; or NULL until needed */
+    GHashTable *used_pids;
+    GPtrArray *names; /* each series' "cat" and "name" fields; NULL until first needed */
 } ProfTraceJson;
 
 /* A row of the trace's viewer. */
@@ -23,10 +23,11 @@ typedef struct {
 void prof_trace_json_init(ProfTraceJson *json, FILE *out);
 void prof_trace_json_clear(ProfTraceJson *json);
 
-/* Its real pid, unless a run on another host has that too. */
+/* The run's pid in the trace: its real one, unless that is unknown or another run has it too. */
 int prof_trace_json_pid(ProfTraceJson *json, const ProfHistorySlice *slice, guint run);
 
-/* An event is begun, given fields, and ended. `key` is such as ",\"dur\":". */
+/* An event is begun, given fields, and ended. `key` is the raw JSON that precedes the value, such
+ * as ",\"dur\":". */
 void prof_trace_json_begin(ProfTraceJson *json, char phase, ProfTraceTrack track, ProfTimestamp at);
 void prof_trace_json_name(ProfTraceJson *json, const ProfSeries *series);
 void prof_trace_json_text(ProfTraceJson *json, const char *key, const char *text);

@@ -7,12 +7,13 @@
 
 #define NEVER G_MAXINT64
 
-/* Readers drop or misplace slices that overlap without nesting, by as little as a nanosecond. */
+/* One depth of a track. Trace viewers drop or misplace calls that overlap without nesting, by as
+ * little as a nanosecond, so the edges written so far are remembered. */
 typedef struct {
     ProfTimestamp last_end;
-    ProfTimestamp first_begin; /* since a zone around them last ended, or NEVER */
+    ProfTimestamp first_begin; /* the earliest since the enclosing zone last ended, or NEVER */
 
-    /* In the slice being written. */
+    /* The next event of this depth, in the history slice being written. */
     ProfEventBlock **block, **end;
     guint index;
 } Level;
@@ -20,7 +21,7 @@ typedef struct {
 typedef struct {
     ProfTraceTrack id;
     const ProfLane *lane;
-    const ProfRow *row; /* NULL for the lane's own, which has its zones or enqueues */
+    const ProfRow *row; /* NULL for the lane's main track, which has its zones or enqueues */
     GArray *levels;
 } Track;
 
@@ -29,8 +30,8 @@ struct ProfTrace {
     const ProfHistorySlice *slice; /* being written */
     ProfJob *job;
     GPtrArray *tracks;
-    GHashTable *by_owner;  /* a lane or a row */
-    GHashTable *by_origin; /* the zones' series, in which commands are enqueued */
+    GHashTable *by_owner;  /* Track, by its lane or row */
+    GHashTable *by_origin; /* the zones' series, to find where a command was enqueued */
     guint series_count;
     uint64_t last_id, events, discarded;
 };
@@ -61,7 +62,7 @@ ProfTrace *prof_trace_begin(FILE *out)
     return g_memdup2(&trace, sizeof trace);
 }
 
-static Track *track_for(ProfTrace *self, const ProfLane *lane, const ProfRow *row)
+static Track *obtain_track(ProfTrace *self, const ProfLane *lane, const ProfRow *row)
 {
     gpointer owner = row ? (gpointer)row : (gpointer)lane;
     Track *track = g_hash_table_lookup(self->by_owner, owner);
@@ -76,7 +77,7 @@ static Track *track_for(ProfTrace *self, const ProfLane *lane, const ProfRow *ro
     return track;
 }
 
-static Level *level_of(const ProfTrace *self, Track *track, guint depth)
+static Level *obtain_level(const ProfTrace *self, Track *track, guint depth)
 {
     while (track->levels->len <= depth)
         g_array_append_vals(track->levels,
@@ -84,17 +85,19 @@ static Level *level_of(const ProfTrace *self, Track *track, guint depth)
     return &g_array_index(track->levels, Level, depth);
 }
 
-static void begin_slice(ProfTrace *self, const Track *track, guint series, ProfInterval call)
+static void begin_complete_event(ProfTrace *self, const Track *track, guint series,
+                                 ProfInterval call)
 {
     prof_trace_json_begin(&self->json, 'X', track->id, call.from);
     prof_trace_json_time(&self->json, ",\"dur\":", call.to - call.from);
     prof_trace_json_name(&self->json, self->slice->series->pdata[series]);
 }
 
-/* A refined clock can put a long zone's begin a little after that of the first zone in it. */
-static ProfInterval nest(ProfTrace *self, Track *track, guint depth, ProfInterval call)
+/* Moves the call's edges so that it nests. As the clock's calibration is refined, a long zone's
+ * begin can land a little after that of the first zone inside it. */
+static ProfInterval adjust_to_nest(ProfTrace *self, Track *track, guint depth, ProfInterval call)
 {
-    Level *inner = level_of(self, track, depth + 1), *own = inner - 1;
+    Level *inner = obtain_level(self, track, depth + 1), *own = inner - 1;
     if (inner->first_begin < call.from &&
         call.from - inner->first_begin < 1000 + (call.to - call.from) / 1000)
         call.from = inner->first_begin;
@@ -107,7 +110,8 @@ static ProfInterval nest(ProfTrace *self, Track *track, guint depth, ProfInterva
     return call;
 }
 
-/* Not among the zone's own args, by which speedscope would tell its calls apart. */
+/* A note is a separate event: as one of the zone's args, it would make speedscope treat the zone's
+ * calls as different functions. */
 static void write_note(ProfTrace *self, const Track *track, ProfTimestamp end, const char *note)
 {
     prof_trace_json_begin(&self->json, 'i', track->id, end - 1);
@@ -115,10 +119,10 @@ static void write_note(ProfTrace *self, const Track *track, ProfTimestamp end, c
     prof_trace_json_end(&self->json, "}");
 }
 
-/* In the order in which they ended, which puts a zone after those inside it. */
+/* Writes zones in the order in which they ended, which puts a zone after those inside it. */
 static void write_zones(ProfTrace *self, Track *track, guint depth, ProfTimestamp until)
 {
-    Level *level = level_of(self, track, depth);
+    Level *level = obtain_level(self, track, depth);
     gboolean has_inner = depth + 2 < track->levels->len;
     while (level->block != level->end && (*level->block)->events[level->index].end <= until) {
         const ProfEventBlock *block = *level->block;
@@ -126,8 +130,8 @@ static void write_zones(ProfTrace *self, Track *track, guint depth, ProfTimestam
         if (has_inner)
             write_zones(self, track, depth + 1, event->end);
         ProfInterval call =
-            nest(self, track, depth, (ProfInterval){event->end - event->ns, event->end});
-        begin_slice(self, track, event->series, call);
+            adjust_to_nest(self, track, depth, (ProfInterval){event->end - event->ns, event->end});
+        begin_complete_event(self, track, event->series, call);
         prof_trace_json_end(&self->json, "}");
         if (event->extra)
             write_note(self, track, call.to, prof_block_note(block, event));
@@ -143,7 +147,7 @@ static void write_zones(ProfTrace *self, Track *track, guint depth, ProfTimestam
         write_zones(self, track, depth + 1, until);
 }
 
-/* Such slices need not nest. */
+/* Async events need not nest. */
 static void write_async(ProfTrace *self, const Track *track, const ProfRowEvent *event)
 {
     self->last_id++;
@@ -161,8 +165,9 @@ static void write_flow(ProfTrace *self, const Track *queue, ProfTimestamp begin,
 {
     const ProfSeries *zone =
         g_hash_table_lookup(self->by_origin, &(ProfOrigin){queue->lane->run, command.enqueued_in});
-    /* An arrow has to start in a slice. Outside any zone, the thread is unknown too. */
-    ProfTraceTrack thread = track_for(self, zone ? zone->lane : queue->lane, NULL)->id;
+    /* An arrow has to start inside an event. Outside any zone the thread is unknown too, so an
+     * empty event is put on the device's track. */
+    ProfTraceTrack thread = obtain_track(self, zone ? zone->lane : queue->lane, NULL)->id;
     if (!zone) {
         prof_trace_json_begin(&self->json, 'X', thread, begin - command.queue_wait);
         prof_trace_json_end(&self->json, ",\"dur\":0,\"cat\":\"enqueue\",\"name\":\"enqueue\"}");
@@ -179,18 +184,19 @@ static void write_flow(ProfTrace *self, const Track *queue, ProfTimestamp begin,
     prof_trace_json_end(&self->json, "}");
 }
 
-/* A command or an iteration. One that only touches the last is moved clear of it. */
-static void write_in_turn(ProfTrace *self, Track *track, const ProfEventBlock *block,
-                          const ProfRowEvent *event)
+/* Writes a command or an iteration. One that barely overlaps the previous one is moved after it;
+ * one that overlaps more becomes an async event. */
+static void write_sequential(ProfTrace *self, Track *track, const ProfEventBlock *block,
+                             const ProfRowEvent *event)
 {
-    Level *level = level_of(self, track, 0);
+    Level *level = obtain_level(self, track, 0);
     ProfTimestamp begin = MAX(event->end - event->ns, level->last_end + 1);
     if (begin - (event->end - event->ns) > PROF_CLOCK_SLACK_NS) {
         write_async(self, track, event);
         return;
     }
     level->last_end = begin + event->ns;
-    begin_slice(self, track, event->series, (ProfInterval){begin, level->last_end});
+    begin_complete_event(self, track, event->series, (ProfInterval){begin, level->last_end});
     prof_trace_json_end(&self->json, "}");
     if (block->row->kind == PROF_ROW_COMMANDS)
         write_flow(self, track, begin, prof_block_command(block, event));
@@ -210,10 +216,10 @@ static void write_block(ProfTrace *self, const ProfEventBlock *block)
 {
     const ProfRow *row = block->row;
     gboolean has_own_track = row->kind == PROF_ROW_COMMANDS || row->kind == PROF_ROW_ITERATIONS;
-    Track *track = track_for(self, row->lane, has_own_track ? row : NULL);
+    Track *track = obtain_track(self, row->lane, has_own_track ? row : NULL);
     for (const ProfRowEvent *event = block->events; event < block->events + block->count; event++) {
         if (has_own_track)
-            write_in_turn(self, track, block, event);
+            write_sequential(self, track, block, event);
         else if (row->kind == PROF_ROW_COUNTER)
             write_value(self, track, event);
         else
@@ -227,9 +233,9 @@ static void write_lane(ProfTrace *self, const ProfLaneSlice *lane)
     ProfEventBlock **block = (ProfEventBlock **)lane->blocks->pdata;
     guint left = lane->blocks->len;
     if (left > 0 && (*block)->row->kind == PROF_ROW_ZONES) {
-        Track *track = track_for(self, lane->lane, NULL);
+        Track *track = obtain_track(self, lane->lane, NULL);
         for (; left > 0 && (*block)->row->kind == PROF_ROW_ZONES; block++, left--) {
-            Level *level = level_of(self, track, (*block)->row->level + 1) - 1;
+            Level *level = obtain_level(self, track, (*block)->row->level + 1) - 1;
             level->block = level->end == block && level->block != level->end ? level->block : block;
             level->end = block + 1;
         }
@@ -241,7 +247,7 @@ static void write_lane(ProfTrace *self, const ProfLaneSlice *lane)
     for (guint i = 0; i < lane->gaps->len; i++) {
         const ProfGap *gap = &g_array_index(lane->gaps, ProfGap, i);
         self->discarded += gap->cause == PROF_GAP_DISCARDED ? gap->count : 0;
-        prof_trace_json_begin(&self->json, 'i', track_for(self, lane->lane, NULL)->id, gap->to);
+        prof_trace_json_begin(&self->json, 'i', obtain_track(self, lane->lane, NULL)->id, gap->to);
         prof_trace_json_number(
             &self->json,
             ",\"s\":\"t\",\"cat\":\"gap\",\"name\":\"events missed\",\"args\":{\"count\":",
@@ -272,13 +278,13 @@ static void write_open_zones(ProfTrace *self, const ProfLaneSlice *lane)
     for (guint i = lane->open_zones->len; i-- > 0;) {
         ProfOpenZone zone = g_array_index(lane->open_zones, ProfOpenZone, i);
         guint depth = ((ProfSeries *)self->slice->series->pdata[zone.series])->depth - 1;
-        Track *track = track_for(self, lane->lane, NULL);
-        const Level *inner = level_of(self, track, depth + 1);
+        Track *track = obtain_track(self, lane->lane, NULL);
+        const Level *inner = obtain_level(self, track, depth + 1);
         if (!prof_open_zone_is_current(zone, inner[-1].last_end))
             continue;
         end = MAX(end, inner->last_end + 1);
-        begin_slice(self, track, zone.series,
-                    nest(self, track, depth, (ProfInterval){zone.begin, end}));
+        begin_complete_event(self, track, zone.series,
+                             adjust_to_nest(self, track, depth, (ProfInterval){zone.begin, end}));
         prof_trace_json_end(&self->json, ",\"args\":{\"open\":true}}");
     }
 }
@@ -292,7 +298,7 @@ static void write_name(ProfTrace *self, ProfTraceTrack id, const char *what, cha
     g_free(name);
 }
 
-static char *name_track(const Track *track, const char *label)
+static char *dup_track_name(const Track *track, const char *label)
 {
     const ProfRow *row = track->row;
     if (!row && track->lane->kind == PROF_KIND_DEVICE)
@@ -303,7 +309,8 @@ static char *name_track(const Track *track, const char *label)
                            row->level > 0 ? ", overlapping" : "");
 }
 
-/* A program that cannot grow its ring misses events that no reader can count. */
+/* Also compares with the totals, since a program that cannot grow its ring loses events that no
+ * reader can count. */
 static uint64_t count_missed(const ProfTrace *self, const ProfSnapshot *snapshot)
 {
     uint64_t missed = self->discarded, calls = 0;
@@ -345,7 +352,7 @@ ProfTraceCounts prof_trace_end(ProfTrace *self, const ProfHistorySlice *last,
     for (guint i = 0; i < self->tracks->len; i++) {
         const Track *track = self->tracks->pdata[i];
         write_name(self, track->id, "thread_name",
-                   name_track(track, g_hash_table_lookup(labels, track->lane)));
+                   dup_track_name(track, g_hash_table_lookup(labels, track->lane)));
     }
     guint number = 0;
     for (const ProfRun *run = snapshot->runs; run; run = run->next)

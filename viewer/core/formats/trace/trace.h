@@ -15,10 +15,10 @@ typedef struct {
 
 ProfTrace *prof_trace_begin(FILE *out);
 
-/* The slices are of one history, and no event is in two. `job` may be NULL. */
+/* All slices must be of one history, with no event in two of them. `job` is (nullable). */
 void prof_trace_add(ProfTrace *trace, const ProfHistorySlice *slice, ProfJob *job);
 
-/* Adds the open zones, names and losses, and frees the trace. The snapshot has the history's runs.
- */
+/* Writes the open zones, names and losses. `trace` is (transfer full), `last` is the last slice
+ * added, and `snapshot` must have the same runs as the history. */
 ProfTraceCounts prof_trace_end(ProfTrace *trace, const ProfHistorySlice *last,
                                const ProfSnapshot *snapshot);
