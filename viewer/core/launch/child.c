@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 
 #define POLL_MS 100
-#define STOP_PATIENCE_US (3 * G_USEC_PER_SEC)
+#define STOP_TIMEOUT_US (3 * G_USEC_PER_SEC)
 
 struct _ProfChild {
     GObject parent_instance;
@@ -21,7 +21,7 @@ struct _ProfChild {
     gint64 started_at, kill_at;
     guint survivors_source;
 
-    /* From the waiting thread. */
+    /* Set by the thread that waits for the process. */
     gint64 ended_at;
     int wait_status;
 };
@@ -31,7 +31,7 @@ G_DEFINE_FINAL_TYPE(ProfChild, prof_child, G_TYPE_OBJECT)
 static guint ended_signal;
 static GList *children;
 
-/* A session of its own marks all the processes that it starts. */
+/* In a session of its own, the command and all its descendants can be found by the session id. */
 static void set_up_process(gpointer unused G_GNUC_UNUSED)
 {
     setsid();
@@ -136,18 +136,18 @@ ProfChild *prof_child_start_again(ProfChild *self, GError **error)
     return prof_child_start(self->launch->command, self->shares_terminal, error);
 }
 
-static gboolean signal_all(ProfChild *self, int number)
+static gboolean signal_all(ProfChild *self, int signal_number)
 {
-    return prof_descendants_signal(self->state.pid, self->launch->folder, number);
+    return prof_descendants_signal(self->state.pid, self->launch->folder, signal_number);
 }
 
-static gboolean follow_up_stop(gpointer data)
+static gboolean check_stopped(gpointer data)
 {
     ProfChild *self = data;
     gboolean is_due = g_get_monotonic_time() >= self->kill_at;
     if (signal_all(self, is_due ? SIGKILL : 0) && !is_due)
         return G_SOURCE_CONTINUE;
-    if (self->state.is_running && g_get_monotonic_time() < self->kill_at + STOP_PATIENCE_US)
+    if (self->state.is_running && g_get_monotonic_time() < self->kill_at + STOP_TIMEOUT_US)
         return G_SOURCE_CONTINUE;
     if (g_application_get_default())
         g_application_release(g_application_get_default());
@@ -161,11 +161,11 @@ void prof_child_stop(ProfChild *self)
     self->state.was_stopped = TRUE;
     signal_all(self, SIGTERM);
     signal_all(self, SIGCONT);
-    self->kill_at = g_get_monotonic_time() + STOP_PATIENCE_US;
-    /* The viewer stays to see it through, even with its window closed. */
+    self->kill_at = g_get_monotonic_time() + STOP_TIMEOUT_US;
+    /* Keep the viewer alive until the processes have ended, even if its window is closed. */
     if (g_application_get_default())
         g_application_hold(g_application_get_default());
-    g_timeout_add_full(G_PRIORITY_DEFAULT, POLL_MS, follow_up_stop, g_object_ref(self),
+    g_timeout_add_full(G_PRIORITY_DEFAULT, POLL_MS, check_stopped, g_object_ref(self),
                        g_object_unref);
 }
 

@@ -1,6 +1,5 @@
-/* A command that the viewer has launched: its process, its output and how it ended.
- *
- * Signal: "ended", once it and all that it started have. */
+/* A command that the viewer has launched: its process, its output and how it ended. Emits "ended"
+ * once the command and all the processes that it started have ended. */
 #pragma once
 
 #include "core/launch/launch.h"
@@ -9,14 +8,15 @@
 #define PROF_TYPE_CHILD prof_child_get_type()
 G_DECLARE_FINAL_TYPE(ProfChild, prof_child, PROF, CHILD, GObject)
 
-/* With `shares_terminal` it reads our stdin, and what it writes also goes where ours would. */
+/* Returns (transfer full) the child. With `shares_terminal`, the command reads the viewer's stdin,
+ * and its output is also copied to the viewer's stdout and stderr. */
 ProfChild *prof_child_start(const ProfCommandLine *command, gboolean shares_terminal,
                             GError **error);
 
-/* A new run of the same command. */
+/* Returns (transfer full) a new child for the same command. */
 ProfChild *prof_child_start_again(ProfChild *self, GError **error);
 
-/* Asks it and all that it started to end, and kills what has not after three seconds. */
+/* Sends SIGTERM to the command and its descendants, and SIGKILL to any left after three seconds. */
 void prof_child_stop(ProfChild *self);
 
 const ProfLaunch *prof_child_get_launch(ProfChild *self);
@@ -25,13 +25,13 @@ ProfOutputLog *prof_child_get_output(ProfChild *self);
 
 typedef struct {
     int pid;
-    gboolean is_running, was_stopped; /* the first is of the command itself */
-    gboolean has_survivors;
-    int exit_status, signal; /* once it has ended; the signal is 0 if it exited */
-    uint64_t elapsed;        /* ns */
+    gboolean is_running, was_stopped; /* `is_running` is of the command's own process only */
+    gboolean has_survivors;           /* it has ended, but processes that it started have not */
+    int exit_status, signal;          /* once it has ended; the signal is 0 if it exited */
+    uint64_t elapsed;                 /* ns */
 } ProfChildState;
 
 ProfChildState prof_child_get_state(ProfChild *self);
 
-/* For the viewer's last moment: removes the folders of those that are still held. */
+/* Removes the recording folders of all children not yet finalized. For when the viewer exits. */
 void prof_children_remove_recordings(void);

@@ -31,7 +31,7 @@ static char *expand_home(const char *path)
     return is_home ? g_strconcat(g_get_home_dir(), path + 1, NULL) : g_strdup(path);
 }
 
-/* Before the words are split, while it is still known which ~ is quoted. */
+/* Expands each ~ before the words are split, while it is still known which ones are quoted. */
 static char *expand_homes(const char *text)
 {
     g_autofree char *home = g_shell_quote(g_get_home_dir());
@@ -72,8 +72,8 @@ ProfCommandLine *prof_command_line_parse(const char *program, const char *argume
                                          const char *folder, gboolean captures_opencl,
                                          GError **error)
 {
-    g_autofree char *place = expand_home(*folder ? folder : ".");
-    g_autofree char *absolute = g_canonicalize_filename(place, NULL);
+    g_autofree char *expanded_folder = expand_home(*folder ? folder : ".");
+    g_autofree char *absolute = g_canonicalize_filename(expanded_folder, NULL);
     if (!g_file_test(absolute, G_FILE_TEST_IS_DIR)) {
         g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _("There is no folder “%s”"), folder);
         return NULL;

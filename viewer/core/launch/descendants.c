@@ -27,7 +27,7 @@ static gboolean is_recording(int pid, const char *folder)
 }
 
 /* A daemon that has left the session is spared, unless it is part of what is being profiled. */
-gboolean prof_descendants_signal(int session, const char *folder, int number)
+gboolean prof_descendants_signal(int session, const char *folder, int signal_number)
 {
     g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
     gboolean found = FALSE;
@@ -35,7 +35,7 @@ gboolean prof_descendants_signal(int session, const char *folder, int number)
         int pid = (int)g_ascii_strtoll(name, NULL, 10);
         if (pid > 0 &&
             (getsid(pid) == session ? !is_zombie(pid) : folder && is_recording(pid, folder)))
-            found |= kill(pid, number) == 0;
+            found |= kill(pid, signal_number) == 0;
     }
     return found;
 }

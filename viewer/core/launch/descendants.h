@@ -3,6 +3,6 @@
 
 #include <glib.h>
 
-/* Signals every process in that session and, unless `folder` is NULL, any other that is recording
- * there. A signal of 0 only looks. Returns whether there was one. */
-gboolean prof_descendants_signal(int session, const char *folder, int number);
+/* Signals every process in `session`, and any other that is recording into `folder` (nullable).
+ * Signal 0 only checks. Returns whether there was any such process. */
+gboolean prof_descendants_signal(int session, const char *folder, int signal_number);

@@ -86,7 +86,7 @@ static char *explain_loader(const ProfLaunch *launch, const char *name, const ch
     return g_strjoin(" ", cause, remedy, NULL);
 }
 
-static char *explain_nothing(const ProfLaunch *launch, const char *name)
+static char *explain_empty_recording(const ProfLaunch *launch, const char *name)
 {
     if (prof_switch_parse(g_environ_getenv(launch->environment, "PROF_OFF")) == PROF_SWITCH_ON)
         return g_strdup_printf(_("“%s” recorded nothing, and PROF_OFF is set."), name);
@@ -154,5 +154,5 @@ char *prof_launch_explain(const ProfLaunch *launch, const ProfSnapshot *snapshot
             _("No OpenCL loader started the layer in “%s”. If it did use OpenCL, "
               "check that it is linked with this release of libprof."),
             name);
-    return snapshot->runs ? NULL : explain_nothing(launch, name);
+    return snapshot->runs ? NULL : explain_empty_recording(launch, name);
 }

@@ -7,7 +7,7 @@
 
 typedef struct {
     ProfCommandLine *command;
-    char *folder; /* beside the usual segments */
+    char *folder; /* for the recording; made inside the usual folder of segments */
     gboolean keeps_folder;
     GStrv environment;
     ProfOpenclSetup opencl;
@@ -21,6 +21,7 @@ void prof_launch_remove_folder(const ProfLaunch *launch);
 void prof_launch_free(ProfLaunch *launch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfLaunch, prof_launch_free)
 
-/* Why the snapshot lacks what the user came for, and what to do. NULL if nothing is amiss. */
+/* Returns (transfer full) (nullable) a message on why nothing, or no OpenCL command, was recorded,
+ * and what to do about it. NULL if nothing is amiss. */
 char *prof_launch_explain(const ProfLaunch *launch, const ProfSnapshot *snapshot,
                           gboolean has_ended);

@@ -31,7 +31,8 @@ static char *find_linked_loader(const ProfCommandLine *command)
     return path ? g_canonicalize_filename(path, command->folder) : NULL;
 }
 
-/* The command has our environment, so its dlopen() finds what ours does. */
+/* Returns the loader that dlopen() finds, if it ignores layers. The command inherits this process's
+ * environment, so its dlopen() finds the same one. */
 static char *find_blind_default(void)
 {
     char *blind = NULL;
@@ -47,7 +48,7 @@ static char *find_blind_default(void)
     return blind;
 }
 
-/* In LD_LIBRARY_PATH and the system's folders. */
+/* Searches LD_LIBRARY_PATH and the system's folders for a loader that supports layers. */
 static char *find_capable_loader(void)
 {
     void *self = dlopen(NULL, RTLD_LAZY);
@@ -72,14 +73,14 @@ static char *find_capable_loader(void)
 typedef enum {
     FIRST,
     LAST
-} Place;
+} ListEnd;
 
-static void add_to_list(GStrv *environment, const char *variable, const char *item, Place place)
+static void add_to_list(GStrv *environment, const char *variable, const char *entry, ListEnd end)
 {
     const char *old = g_environ_getenv(*environment, variable);
-    g_autofree char *list = !old || !*old    ? g_strdup(item)
-                            : place == FIRST ? g_strconcat(item, ":", old, NULL)
-                                             : g_strconcat(old, ":", item, NULL);
+    g_autofree char *list = !old || !*old  ? g_strdup(entry)
+                            : end == FIRST ? g_strconcat(entry, ":", old, NULL)
+                                           : g_strconcat(old, ":", entry, NULL);
     *environment = g_environ_setenv(*environment, variable, list, TRUE);
 }
 
@@ -166,7 +167,8 @@ void prof_opencl_setup_init(ProfOpenclSetup *setup, const ProfCommandLine *comma
 
     /* First, since ocl-icd cuts the variable short at its first colon for child processes. */
     add_to_list(environment, "OPENCL_LAYERS", setup->layer, FIRST);
-    /* As a driver it has no platform. It only notices a loader that we could not foresee. */
+    /* The layer is also listed as a driver with no platform, so that it can notice an unforeseen
+     * loader that ignores layers. */
     add_to_list(environment, "OCL_ICD_FILENAMES", setup->layer, LAST);
 }
 

@@ -3,12 +3,12 @@
 
 #include "core/launch/command-line.h"
 
-/* Each is a path, or NULL if there is none. */
+/* The strings are (nullable) paths. A loader is the libOpenCL library that finds the drivers. */
 typedef struct {
-    char *layer;
-    char *blind_loader;   /* the one that the command would get, if it ignores layers */
-    char *capable_loader; /* one that does not; it takes the other's place if there are both */
-    gboolean is_linked;   /* the program itself needs a loader, rather than maybe opening one */
+    char *layer;          /* libprof-layer.so */
+    char *blind_loader;   /* the loader that the command would get, if that ignores layers */
+    char *capable_loader; /* a loader that supports layers, which replaces a blind one */
+    gboolean is_linked;   /* the program links a loader, rather than maybe opening one later */
 } ProfOpenclSetup;
 
 /* Changes `environment`, and may put links into `folder`. */

@@ -1,6 +1,6 @@
 #include "core/launch/output-log.h"
 
-#define LONGEST_LINE 2000
+#define MAX_LINE_BYTES 2000
 #define ESC '\033'
 
 typedef enum {
@@ -8,14 +8,14 @@ typedef enum {
     IN_ESCAPE,
     IN_CONTROL_SEQUENCE, /* ESC [, up to a letter or the like */
     IN_CONTROL_STRING,   /* ESC ], up to BEL or ESC \ */
-} State;
+} ParserState;
 
 struct ProfOutputLog {
     GString *lines, *last_line;
     GMutex mutex;
     gboolean has_news, has_gap;
-    gboolean starts_again;
-    State state;
+    gboolean restarts_line;
+    ParserState state;
 };
 
 ProfOutputLog *prof_output_log_new(void)
@@ -59,25 +59,25 @@ static void end_line(ProfOutputLog *log)
 
 static void add_text(ProfOutputLog *log, char byte)
 {
-    if (log->starts_again)
+    if (log->restarts_line)
         g_string_truncate(log->last_line, 0);
-    log->starts_again = FALSE;
+    log->restarts_line = FALSE;
     gboolean continues_character = (byte & 0xC0) == 0x80;
-    if (log->last_line->len >= LONGEST_LINE + (continues_character ? 3 : 0))
+    if (log->last_line->len >= MAX_LINE_BYTES + (continues_character ? 3 : 0))
         end_line(log);
     g_string_append_c(log->last_line, byte);
 }
 
-static State after_escape(char byte)
+static ParserState after_escape(char byte)
 {
     if (byte == '[' || byte == ']')
         return byte == '[' ? IN_CONTROL_SEQUENCE : IN_CONTROL_STRING;
     return byte >= ' ' && byte <= '/' ? IN_ESCAPE : IN_TEXT;
 }
 
-static State take_byte(ProfOutputLog *log, char byte)
+static ParserState parse_byte(ProfOutputLog *log, char byte)
 {
-    /* Also ends a sequence, so that a stray escape cannot swallow the rest. */
+    /* A line break also ends a sequence, so that a stray escape cannot swallow the rest. */
     if (byte == '\n') {
         end_line(log);
         return IN_TEXT;
@@ -90,7 +90,7 @@ static State take_byte(ProfOutputLog *log, char byte)
         return byte == '\a' ? IN_TEXT : log->state;
 
     if (byte == '\r')
-        log->starts_again = TRUE;
+        log->restarts_line = TRUE;
     else if (byte == '\t' || !g_ascii_iscntrl(byte))
         add_text(log, byte);
     return IN_TEXT;
@@ -100,7 +100,7 @@ void prof_output_log_append(ProfOutputLog *log, const char *bytes, size_t length
 {
     g_mutex_lock(&log->mutex);
     for (size_t i = 0; i < length; i++)
-        log->state = take_byte(log, bytes[i]);
+        log->state = parse_byte(log, bytes[i]);
     log->has_news = TRUE;
     g_mutex_unlock(&log->mutex);
 }

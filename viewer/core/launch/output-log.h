@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-#define PROF_OUTPUT_KEPT 128000 /* bytes, at least */
+#define PROF_OUTPUT_KEPT 128000 /* at least this many of the newest unread bytes are kept */
 
 typedef struct ProfOutputLog ProfOutputLog;
 
@@ -16,12 +16,13 @@ void prof_output_log_unref(ProfOutputLog *log);
 void prof_output_log_append(ProfOutputLog *log, const char *bytes, size_t length);
 
 typedef struct {
-    char *lines;      /* the whole ones since the last time */
-    char *last_line;  /* which is still being written */
-    gboolean has_gap; /* some were dropped before these */
+    char *lines;      /* the complete lines since the log was last read */
+    char *last_line;  /* the line that is still being written */
+    gboolean has_gap; /* lines were dropped before these */
 } ProfOutputNews;
 
-/* False if nothing has been written since the last time. */
+/* Moves the unread output into `news` (transfer full), which is filled in either way. Returns FALSE
+ * if nothing has been written since the last call. */
 gboolean prof_output_log_take_news(ProfOutputLog *log, ProfOutputNews *news);
 
 void prof_output_news_clear(ProfOutputNews *news);

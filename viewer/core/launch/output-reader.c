@@ -15,7 +15,7 @@ typedef struct {
     int echo_fd; /* or -1 */
 } Channel;
 
-/* It ends when the last process that could write is gone. */
+/* The thread ends when the last process that could write to the channel is gone. */
 static gpointer read_channel(gpointer data)
 {
     g_autofree Channel *channel = data;
@@ -43,8 +43,9 @@ static gboolean open_terminal(int ends[2])
     return TRUE;
 }
 
-/* To a terminal, a program writes each line as it comes. But it may also write other things, so
- * output that is on its way to a file or pipe goes through a pipe. Returns the command's end. */
+/* Prefers a pseudo-terminal, to which a program writes each line as it comes. But a program may
+ * also format its output for a terminal, so output that is echoed to a file or a pipe goes through
+ * a pipe. Returns the command's end of the channel. */
 static int open_channel(ProfOutputLog *log, int echo_fd)
 {
     int ends[2];

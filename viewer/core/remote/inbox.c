@@ -36,14 +36,15 @@ static gboolean find_start(ProfInbox *inbox, GError **error)
     return FALSE;
 }
 
-gboolean prof_inbox_take(ProfInbox *inbox, uint32_t largest, ProfWireChunk *chunk, GError **error)
+gboolean prof_inbox_take(ProfInbox *inbox, uint32_t max_length, ProfWireChunk *chunk,
+                         GError **error)
 {
     const GByteArray *bytes = inbox->bytes;
     if (!bytes || (!inbox->has_started && !find_start(inbox, error)) ||
         bytes->len - inbox->used < PROF_CHUNK_HEADER_SIZE)
         return FALSE;
     ProfUnpacker in = {bytes->data + inbox->used, bytes->data + bytes->len, FALSE};
-    if (prof_unpack_chunk_length(in.at) > largest)
+    if (prof_unpack_chunk_length(in.at) > max_length)
         return prof_set_invalid_data(error, _("what it sends is damaged"));
     gboolean is_whole = prof_unpack_chunk(&in, chunk);
     inbox->used = (size_t)(in.at - bytes->data);

@@ -1,16 +1,18 @@
-/* Collects the bytes of a stream, as they come, into chunks. */
+/* Buffers the bytes of a stream between a viewer and `prof-cli stream`, and splits them into
+ * chunks. */
 #pragma once
 
 #include "core/codec/packing.h"
 
-/* Requests are never waited for, so they have to fit in a pipe. */
-#define PROF_LONGEST_PLACES 16384
+/* The limit on a PLCS chunk, which says how far each ring has been sent. The viewer repeats it in a
+ * request, and requests are written without blocking, so they have to fit in a pipe. */
+#define PROF_MAX_PLACES_BYTES 16384
 
-/* Starts as zeroes. */
+/* Zero it before first use. */
 typedef struct {
     GByteArray *bytes;
     size_t used;
-    size_t skipped; /* before the magic number, where a login may print anything */
+    size_t skipped; /* bytes before the magic number, where a login may print anything */
     gboolean has_started;
 } ProfInbox;
 
@@ -19,8 +21,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProfInbox, prof_inbox_clear)
 
 void prof_inbox_add(ProfInbox *inbox, const void *bytes, size_t length);
 
-/* False if none is whole yet, or with an error. The chunk lasts until more is added. */
-gboolean prof_inbox_take(ProfInbox *inbox, uint32_t largest, ProfWireChunk *chunk, GError **error);
+/* Removes the next chunk, which is valid until more bytes are added. Returns FALSE with no error if
+ * no chunk is complete yet. */
+gboolean prof_inbox_take(ProfInbox *inbox, uint32_t max_length, ProfWireChunk *chunk,
+                         GError **error);
 
-/* Ends a batch of chunks. It ends in a line break, for which srun and the like hold output back. */
+/* Packs the heartbeat that ends a batch of chunks. It ends in a line break, since srun and the like
+ * hold output back until they see one. */
 void prof_pack_beat(GString *out);

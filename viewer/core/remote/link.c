@@ -10,16 +10,16 @@
 #include <unistd.h>
 
 #define FIRST_RETRY_MS 500
-#define LONGEST_RETRY_MS 30000
+#define MAX_RETRY_MS 30000
 
 struct _ProfLink {
     GObject parent_instance;
     char *command;
     GStrv arguments;
     GThread *thread;
-    int wake;
+    int wake_fd;
     gboolean is_stopping, wants_retry; /* atomic */
-    GSource *news;
+    GSource *changed_wakeup;
 
     GMutex status_mutex;
     ProfLinkState state;
@@ -44,7 +44,7 @@ static void set_state(ProfLink *self, ProfLinkState state, const GError *problem
     self->state = state;
     g_free(self->problem);
     self->problem = problem ? g_strdup(problem->message) : NULL;
-    prof_wakeup_schedule(self->news);
+    prof_wakeup_schedule(self->changed_wakeup);
 }
 
 static void read_programs(ProfLink *self, ProfUnpacker *in)
@@ -55,10 +55,10 @@ static void read_programs(ProfLink *self, ProfUnpacker *in)
     self->programs = programs;
     self->listed_at = g_get_monotonic_time();
     self->state = PROF_LINK_UP;
-    prof_wakeup_schedule(self->news);
+    prof_wakeup_schedule(self->changed_wakeup);
 }
 
-static void hand_over(ProfLink *self, ProfWireChunk *chunk, uint64_t *channel)
+static void dispatch_chunk(ProfLink *self, ProfWireChunk *chunk, uint64_t *channel)
 {
     if (chunk->type == PROF_WIRE_PROGRAMS) {
         read_programs(self, &chunk->body);
@@ -82,7 +82,7 @@ static void send_requests(ProfLink *self, ProfConnection *connection, gboolean i
     prof_connection_send(connection, self->requests);
 }
 
-static void converse(ProfLink *self, GError **error)
+static void run_connection(ProfLink *self, GError **error)
 {
     g_autoptr(ProfConnection) connection =
         prof_connection_open((const char *const *)self->arguments,
@@ -92,51 +92,51 @@ static void converse(ProfLink *self, GError **error)
     send_requests(self, connection, TRUE);
     for (uint64_t channel = UINT64_MAX; !*error && !g_atomic_int_get(&self->is_stopping);) {
         ProfWireChunk chunk;
-        if (prof_connection_receive(connection, self->wake, &chunk, error)) {
-            hand_over(self, &chunk, &channel);
+        if (prof_connection_receive(connection, self->wake_fd, &chunk, error)) {
+            dispatch_chunk(self, &chunk, &channel);
             if (chunk.body.is_broken)
                 prof_set_invalid_data(error, _("what it sends is damaged, or past the limits"));
         } else if (!*error && g_atomic_int_get(&self->wants_retry) &&
                    prof_link_get_state(self) != PROF_LINK_UP) {
             prof_set_invalid_data(error, _("the last attempt got no answer"));
         } else if (!*error) {
-            eventfd_read(self->wake, &(eventfd_t){0});
+            eventfd_read(self->wake_fd, &(eventfd_t){0});
             send_requests(self, connection, FALSE);
         }
     }
 }
 
-/* -1 is for as long as the user does not ask. */
-static void rest(ProfLink *self, int ms)
+/* With an `ms` of -1, waits until the user asks for a retry. */
+static void wait_to_retry(ProfLink *self, int ms)
 {
     while (!g_atomic_int_get(&self->is_stopping) && !g_atomic_int_get(&self->wants_retry) &&
-           poll(&(struct pollfd){.fd = self->wake, .events = POLLIN}, 1, ms) != 0)
-        eventfd_read(self->wake, &(eventfd_t){0});
+           poll(&(struct pollfd){.fd = self->wake_fd, .events = POLLIN}, 1, ms) != 0)
+        eventfd_read(self->wake_fd, &(eventfd_t){0});
 }
 
-static gpointer keep_up(gpointer data)
+static gpointer run_link(gpointer data)
 {
     ProfLink *self = data;
-    for (int pause = -1; !g_atomic_int_get(&self->is_stopping);) {
+    for (int retry_ms = -1; !g_atomic_int_get(&self->is_stopping);) {
         g_autoptr(GError) error = NULL;
         gint64 start = g_get_monotonic_time();
         g_atomic_int_set(&self->wants_retry, FALSE);
-        converse(self, &error);
-        /* One that fails again as soon as it is up does not start afresh. */
-        gboolean has_lasted = g_get_monotonic_time() - start > (gint64)pause * 1000;
+        run_connection(self, &error);
+        /* A connection that fails as soon as it is up does not reset the backoff. */
+        gboolean has_lasted = g_get_monotonic_time() - start > (gint64)retry_ms * 1000;
         if (prof_link_get_state(self) == PROF_LINK_UP && has_lasted)
-            pause = FIRST_RETRY_MS;
-        else if (pause > 0)
-            pause = MIN(2 * pause, LONGEST_RETRY_MS);
-        set_state(self, pause < 0 ? PROF_LINK_FAILED : PROF_LINK_RECONNECTING, error);
-        rest(self, pause);
-        if (pause < 0)
+            retry_ms = FIRST_RETRY_MS;
+        else if (retry_ms > 0)
+            retry_ms = MIN(2 * retry_ms, MAX_RETRY_MS);
+        set_state(self, retry_ms < 0 ? PROF_LINK_FAILED : PROF_LINK_RECONNECTING, error);
+        wait_to_retry(self, retry_ms);
+        if (retry_ms < 0)
             set_state(self, PROF_LINK_CONNECTING, NULL);
     }
     return NULL;
 }
 
-static void announce(gpointer self)
+static void emit_changed(gpointer self)
 {
     g_signal_emit(self, changed_signal, 0);
 }
@@ -148,8 +148,8 @@ ProfLink *prof_link_new(const char *command, GError **error)
         g_prefix_error(error, _("Cannot read the command to connect through: "));
         return NULL;
     }
-    int wake = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    if (wake < 0) {
+    int wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    if (wake_fd < 0) {
         prof_set_invalid_data(error, "%s", g_strerror(errno));
         return NULL;
     }
@@ -159,8 +159,8 @@ ProfLink *prof_link_new(const char *command, GError **error)
     ProfLink *self = g_object_new(PROF_TYPE_LINK, NULL);
     self->command = g_utf8_make_valid(command, -1);
     self->arguments = g_strv_builder_end(arguments);
-    self->wake = wake;
-    self->thread = g_thread_new("link", keep_up, self);
+    self->wake_fd = wake_fd;
+    self->thread = g_thread_new("link", run_link, self);
     return self;
 }
 
@@ -189,7 +189,7 @@ GPtrArray *prof_link_list_programs(ProfLink *self)
         ProfProgram *program = g_memdup2(self->programs->pdata[i], sizeof *program);
         program->path = g_strdup(program->path);
         program->problem = g_strdup(program->problem);
-        /* The list is sent only when more than the time has changed. */
+        /* The server does not resend the list when only the elapsed times have changed. */
         if (program->run.state == PROF_RUN_RUNNING)
             program->run.elapsed += (uint64_t)(g_get_monotonic_time() - self->listed_at) * 1000;
         g_ptr_array_add(programs, program);
@@ -200,7 +200,7 @@ GPtrArray *prof_link_list_programs(ProfLink *self)
 void prof_link_retry(ProfLink *self)
 {
     g_atomic_int_set(&self->wants_retry, TRUE);
-    eventfd_write(self->wake, 1);
+    eventfd_write(self->wake_fd, 1);
 }
 
 void prof_link_attach(ProfLink *self, ProfReceiver *receiver)
@@ -208,7 +208,7 @@ void prof_link_attach(ProfLink *self, ProfReceiver *receiver)
     LOCK(&self->channels_mutex);
     prof_receiver_ask(receiver, self->requests, self->receivers->len);
     g_ptr_array_add(self->receivers, receiver);
-    eventfd_write(self->wake, 1);
+    eventfd_write(self->wake_fd, 1);
 }
 
 void prof_link_detach(ProfLink *self, ProfReceiver *receiver)
@@ -219,17 +219,17 @@ void prof_link_detach(ProfLink *self, ProfReceiver *receiver)
         return;
     self->receivers->pdata[channel] = NULL;
     prof_pack_number_chunk(self->requests, PROF_WIRE_DETACH, channel);
-    eventfd_write(self->wake, 1);
+    eventfd_write(self->wake_fd, 1);
 }
 
 static void prof_link_finalize(GObject *object)
 {
     ProfLink *self = PROF_LINK(object);
     g_atomic_int_set(&self->is_stopping, TRUE);
-    eventfd_write(self->wake, 1);
+    eventfd_write(self->wake_fd, 1);
     g_thread_join(self->thread);
-    close(self->wake);
-    prof_wakeup_free(self->news);
+    close(self->wake_fd);
+    prof_wakeup_free(self->changed_wakeup);
     g_ptr_array_unref(self->programs);
     g_ptr_array_unref(self->receivers);
     g_string_free(self->requests, TRUE);
@@ -250,7 +250,7 @@ static void prof_link_class_init(ProfLinkClass *class)
 
 static void prof_link_init(ProfLink *self)
 {
-    self->news = prof_wakeup_new(announce, self);
+    self->changed_wakeup = prof_wakeup_new(emit_changed, self);
     self->programs = g_ptr_array_new();
     self->receivers = g_ptr_array_new();
     self->requests = g_string_new(NULL);

@@ -7,9 +7,9 @@
 #include "core/remote/inbox.h"
 
 #define MAX_PROGRAMS 2000
-#define LONGEST_PROBLEM 1000
+#define MAX_PROBLEM_LENGTH 1000
 
-/* The views keep something for each path that they have ever shown. */
+/* The views keep data for each path that they have ever shown, so the paths are limited too. */
 #define BYTES_PER_PATH 256
 #define MAX_PATH_BYTES ((size_t)512 << 20)
 
@@ -19,8 +19,8 @@ struct ProfReceiver {
     gpointer user_data;
     ProfOriginMap *origins;
     ProfHistoryReader *events;
-    GString *update; /* it counts only once it is whole, so that a lost link cuts none in two */
-    GString *places;
+    GString *update; /* buffered until complete, so that a lost link applies no half update */
+    GString *places; /* the last PLCS chunk: how far each ring has been received */
     ProfTimedSnapshot *timed;
     gboolean has_too_many_paths;
     gboolean is_over;
@@ -64,12 +64,12 @@ void prof_receiver_ask(ProfReceiver *self, GString *requests, guint channel)
     prof_pack_end_chunk(requests, chunk);
 }
 
-static void read_part(ProfReceiver *self, ProfWireChunk *chunk, ProfSnapshot **snapshot)
+static void apply_chunk(ProfReceiver *self, ProfWireChunk *chunk, ProfSnapshot **snapshot)
 {
     ProfUnpacker *in = &chunk->body;
     prof_history_read(self->events, chunk);
     if (chunk->type == PROF_WIRE_PLACES &&
-        prof_unpack_require(in, in->end - in->at <= PROF_LONGEST_PLACES))
+        prof_unpack_require(in, in->end - in->at <= PROF_MAX_PLACES_BYTES))
         g_string_append_len(g_string_truncate(self->places, 0), (const char *)in->at,
                             in->end - in->at);
     if (chunk->type != PROF_WIRE_SNAPSHOT ||
@@ -91,7 +91,7 @@ static gboolean apply_update(ProfReceiver *self)
     ProfWireChunk chunk = {0};
     for (ProfUnpacker in = {bytes, bytes + self->update->len, FALSE};
          !chunk.body.is_broken && prof_unpack_chunk(&in, &chunk);)
-        read_part(self, &chunk, &snapshot);
+        apply_chunk(self, &chunk, &snapshot);
     g_string_truncate(self->update, 0);
     if (chunk.body.is_broken || !snapshot)
         return FALSE;
@@ -130,9 +130,10 @@ GPtrArray *prof_unpack_programs(ProfUnpacker *in)
         ProfProgram program = {
             .path = problem ? g_strdup_printf("%u", programs->len) : g_strdup(run->id),
             .run = *run,
-            .problem = problem ? g_utf8_substring(problem, 0,
-                                                  MIN(g_utf8_strlen(problem, -1), LONGEST_PROBLEM))
-                               : NULL};
+            .problem = problem
+                           ? g_utf8_substring(problem, 0,
+                                              MIN(g_utf8_strlen(problem, -1), MAX_PROBLEM_LENGTH))
+                           : NULL};
         program.run.losses = NULL;
         program.run.loss_count = 0;
         prof_run_free(run);

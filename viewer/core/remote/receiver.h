@@ -1,4 +1,5 @@
-/* Turns what the far end sends of one run into takes and history. It is untrusted. */
+/* Turns what `prof-cli stream` sends about one run into timed snapshots and a history. The input is
+ * untrusted. */
 #pragma once
 
 #include "core/codec/packing.h"
@@ -7,19 +8,22 @@
 
 typedef struct ProfReceiver ProfReceiver;
 
-/* It borrows the take, which is NULL if the far end no longer has the run. */
+/* `timed` (transfer none) (nullable) is NULL if the server no longer has the run. */
 typedef void (*ProfSnapshotFunc)(ProfTimedSnapshot *timed, gpointer user_data);
 
+/* `history` (transfer none) must outlive the receiver. */
 ProfReceiver *prof_receiver_new(const ProfRun *run, ProfHistory *history,
                                 ProfSnapshotFunc on_snapshot, gpointer user_data);
 void prof_receiver_free(ProfReceiver *receiver);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfReceiver, prof_receiver_free)
 
-/* Adds the request for its run, once for each connection, unless the run is over. */
+/* Appends the request for the run to `requests`, unless the run is over. Call it once for each
+ * connection. */
 void prof_receiver_ask(ProfReceiver *receiver, GString *requests, guint channel);
 
-/* A chunk that is damaged, or past a limit, is left broken. */
+/* A chunk that is damaged, or past a limit, gets `body.is_broken` set. */
 void prof_receiver_read(ProfReceiver *receiver, ProfWireChunk *chunk);
 
-/* ProfProgram, from the far end's list. The `path` of each is its run's id. */
+/* Returns (transfer full) (element-type ProfProgram) the programs in the server's LIST chunk. The
+ * `path` of each is its run's id. */
 GPtrArray *prof_unpack_programs(ProfUnpacker *in);

@@ -12,10 +12,10 @@
 
 #define BUSY_PERIOD_US 200000
 #define QUIET_PERIOD_US 1000000
-#define LARGEST_REQUEST (2 * PROF_LONGEST_PLACES)
+#define MAX_REQUEST_BYTES (2 * PROF_MAX_PLACES_BYTES)
 #define MAX_CHANNELS 256
 
-/* The most that waits for a slow link, which keeps the totals from queueing behind old events. */
+/* The limit on events that wait for a slow link, so that totals do not queue behind old events. */
 #define BUFFER_BYTES ((size_t)8 << 20)
 
 typedef struct {
@@ -23,16 +23,16 @@ typedef struct {
     ProfRunSet *run;
     ProfHistory *history;
     ProfHistoryWriter *writer;
-    GHashTable *places; /* as the history's `resumes`, but kept up to date */
+    GHashTable *places; /* how far each ring has been sent: ProfRingPlace, by root node */
     ProfSnapshot *sent;
     gint64 sent_at;
 } Channel;
 
 typedef struct {
     FILE *out;
-    GString *text;
+    GString *pending;
     GPtrArray *channels;
-    GPtrArray *listed; /* ProfProgram, as last sent; or NULL */
+    GPtrArray *listed; /* (nullable) ProfProgram, as last sent */
     gint64 listed_at;
 } Server;
 
@@ -47,14 +47,14 @@ static void channel_free(gpointer data)
     g_free(channel);
 }
 
-static void send_text(Server *self)
+static void send_pending(Server *self)
 {
-    fwrite(self->text->str, 1, self->text->len, self->out);
-    g_string_truncate(self->text, 0);
+    fwrite(self->pending->str, 1, self->pending->len, self->out);
+    g_string_truncate(self->pending, 0);
 }
 
-/* The other end hands these back when it reconnects, so that no event comes twice. A lane that is
- * left out is read again from its ring's start. */
+/* Packs how far each ring has been sent. The viewer hands this back when it reconnects, so that no
+ * event comes twice. A lane that is left out is read again from its ring's start. */
 static void pack_places(GString *out, GHashTable *places, const ProfHistorySlice *slice)
 {
     for (guint i = 0; i < slice->lanes->len; i++) {
@@ -64,13 +64,13 @@ static void pack_places(GString *out, GHashTable *places, const ProfHistorySlice
             g_hash_table_insert(places, GUINT_TO_POINTER(root->origin.node),
                                 g_memdup2(&lane->ring, sizeof lane->ring));
     }
-    const size_t longest_entry = 40;
+    const size_t max_entry_bytes = 40;
     size_t chunk = prof_pack_begin_chunk(out, PROF_WIRE_PLACES);
     GHashTableIter iter;
     gpointer root;
     const ProfRingPlace *place;
     for (g_hash_table_iter_init(&iter, places);
-         out->len - chunk + longest_entry <= PROF_LONGEST_PLACES &&
+         out->len - chunk + max_entry_bytes <= PROF_MAX_PLACES_BYTES &&
          g_hash_table_iter_next(&iter, &root, (gpointer *)&place);) {
         prof_pack(out, GPOINTER_TO_UINT(root));
         prof_pack(out, place->tail);
@@ -108,7 +108,7 @@ static Channel *open_channel(uint64_t number, const char *path, ProfUnpacker *pl
     return channel;
 }
 
-/* By the run's id, so that no request can name a file. */
+/* Finds the run by its id, so that no request can name a file. */
 static void attach(Server *self, uint64_t number, ProfUnpacker *request)
 {
     const char *id = prof_unpack_text(request);
@@ -122,7 +122,7 @@ static void attach(Server *self, uint64_t number, ProfUnpacker *request)
     if (channel)
         g_ptr_array_add(self->channels, channel);
     else
-        prof_pack_number_chunk(self->text, PROF_WIRE_GONE, number);
+        prof_pack_number_chunk(self->pending, PROF_WIRE_GONE, number);
 }
 
 static void handle_request(Server *self, ProfWireChunk *request)
@@ -148,14 +148,14 @@ static gboolean send_changes(Server *self, Channel *channel, gint64 now)
         now - channel->sent_at < QUIET_PERIOD_US)
         return TRUE;
     ProfSnapshot *snapshot = prof_run_set_read(channel->run, channel->sent);
-    /* It has ended only this moment, and its last events are yet to come. */
+    /* The run may have ended since the poll. Report that next time, with its last events. */
     if (is_running)
         snapshot->runs->state = PROF_RUN_RUNNING;
-    prof_pack_number_chunk(self->text, PROF_WIRE_CHANNEL, channel->number);
-    prof_pack_snapshot(self->text, snapshot, channel->sent);
+    prof_pack_number_chunk(self->pending, PROF_WIRE_CHANNEL, channel->number);
+    prof_pack_snapshot(self->pending, snapshot, channel->sent);
     if (slice->event_count > 0)
-        pack_places(self->text, channel->places, slice);
-    send_text(self);
+        pack_places(self->pending, channel->places, slice);
+    send_pending(self);
     prof_history_write(channel->writer, self->out, slice, NULL);
     prof_snapshot_free(channel->sent);
     channel->sent = snapshot;
@@ -181,16 +181,16 @@ static void send_list_if_changed(Server *self)
     self->listed = prof_programs_list();
     if (is_same_list(self->listed, old))
         return;
-    size_t chunk = prof_pack_begin_chunk(self->text, PROF_WIRE_PROGRAMS);
+    size_t chunk = prof_pack_begin_chunk(self->pending, PROF_WIRE_PROGRAMS);
     for (guint i = 0; i < self->listed->len; i++) {
         const ProfProgram *program = self->listed->pdata[i];
-        prof_pack_text(self->text, program->problem);
-        prof_pack_run(self->text, &program->run, NULL);
+        prof_pack_text(self->pending, program->problem);
+        prof_pack_run(self->pending, &program->run, NULL);
     }
-    prof_pack_end_chunk(self->text, chunk);
+    prof_pack_end_chunk(self->pending, chunk);
 }
 
-/* Returns how long to rest, in ms. */
+/* Returns how long to wait before the next update, in ms. */
 static int send_updates(Server *self)
 {
     gint64 start = g_get_monotonic_time();
@@ -201,10 +201,10 @@ static int send_updates(Server *self)
     for (guint i = self->channels->len; i-- > 0;)
         if (!send_changes(self, self->channels->pdata[i], start))
             g_ptr_array_remove_index(self->channels, i);
-    prof_pack_beat(self->text);
-    send_text(self);
+    prof_pack_beat(self->pending);
+    send_pending(self);
     fflush(self->out);
-    /* A large profile gets about a quarter of a core, but the other end must not give us up. */
+    /* A large profile gets about a quarter of a core, but the viewer must not time out. */
     gint64 period = self->channels->len > 0 ? BUSY_PERIOD_US : QUIET_PERIOD_US;
     return (int)(CLAMP(3 * (g_get_monotonic_time() - start), period, (gint64)3 * QUIET_PERIOD_US) /
                  1000);
@@ -213,8 +213,9 @@ static int send_updates(Server *self)
 static gboolean serve(Server *self, int input, GError **error)
 {
     g_auto(ProfInbox) inbox = {0};
-    for (int rest = -1; !ferror(self->out); rest = inbox.has_started ? send_updates(self) : -1) {
-        if (poll(&(struct pollfd){.fd = input, .events = POLLIN}, 1, rest) <= 0)
+    for (int timeout_ms = -1; !ferror(self->out);
+         timeout_ms = inbox.has_started ? send_updates(self) : -1) {
+        if (poll(&(struct pollfd){.fd = input, .events = POLLIN}, 1, timeout_ms) <= 0)
             continue;
         char bytes[4096];
         ssize_t length = read(input, bytes, sizeof bytes);
@@ -225,11 +226,12 @@ static gboolean serve(Server *self, int input, GError **error)
                        "Nothing came on stdin. The command for --via must pass it on, as docker "
                        "exec and kubectl exec do with -i");
         prof_inbox_add(&inbox, bytes, (size_t)length);
-        GError *fault = NULL;
-        for (ProfWireChunk request; prof_inbox_take(&inbox, LARGEST_REQUEST, &request, &fault);)
+        GError *inbox_error = NULL;
+        for (ProfWireChunk request;
+             prof_inbox_take(&inbox, MAX_REQUEST_BYTES, &request, &inbox_error);)
             handle_request(self, &request);
-        if (fault) {
-            g_propagate_prefixed_error(error, fault, "Cannot serve this viewer: ");
+        if (inbox_error) {
+            g_propagate_prefixed_error(error, inbox_error, "Cannot serve this viewer: ");
             return FALSE;
         }
     }
@@ -239,10 +241,10 @@ static gboolean serve(Server *self, int input, GError **error)
 
 gboolean prof_server_run(int input, FILE *out, GError **error)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) pending = g_string_new(NULL);
     g_autoptr(GPtrArray) channels = g_ptr_array_new_with_free_func(channel_free);
-    Server self = {.out = out, .text = text, .channels = channels};
-    prof_pack_start(text);
+    Server self = {.out = out, .pending = pending, .channels = channels};
+    prof_pack_start(pending);
     gboolean ok = serve(&self, input, error);
     g_clear_pointer(&self.listed, g_ptr_array_unref);
     return ok;
