@@ -1,4 +1,5 @@
-/* Each command takes its own name as the first argument, and returns the exit status. */
+/* The subcommands of prof-cli, and the helpers that they share. A subcommand gets its own name as
+ * the first argument, and returns the exit status. */
 #pragma once
 
 #include <gio/gio.h>
@@ -14,11 +15,11 @@ int prof_cli_stream(GStrv *arguments);
 /* Leaves what is not an option in `*arguments`, after the command's name. */
 gboolean prof_cli_parse(GOptionContext *context, GStrv *arguments, GError **error);
 
-/* One line on stderr, with control characters spelled out. */
+/* Prints one line on stderr, with control characters escaped. */
 void prof_cli_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-/* The first few of these texts. */
+/* Prints the first few of `notices` (element-type utf8), and how many more there are. */
 void prof_cli_say_notices(const GPtrArray *notices);
 
-/* Says the error, and returns PROF_EXIT_BAD_INPUT. */
+/* Prints the error, and returns PROF_EXIT_BAD_INPUT. */
 int prof_cli_fail(const GError *error);

@@ -1,3 +1,5 @@
+/* `prof-cli diff`: parses the rule of the comparison, and prints what changed between two sets of
+ * runs. */
 #include "cli/commands.h"
 #include "core/base/display-format.h"
 #include "core/diff/repeats.h"
@@ -10,7 +12,7 @@
 #define EXIT_REGRESSED 1
 
 typedef struct {
-    char *limit, *statistic, *least_time;
+    char *limit, *statistic, *min_time;
     GStrv patterns;
 } Options;
 
@@ -18,7 +20,7 @@ static void options_clear(Options *options)
 {
     g_free(options->limit);
     g_free(options->statistic);
-    g_free(options->least_time);
+    g_free(options->min_time);
     g_strfreev(options->patterns);
 }
 
@@ -35,19 +37,20 @@ static const Choice statistics[] = {{"mean", PROF_STAT_MEAN},
                                     {"p99", PROF_STAT_P99},
                                     {0}};
 
-static double choose(const Choice *choices, const char *word)
+static double look_up_choice(const Choice *choices, const char *word)
 {
     while (choices->word && g_ascii_strcasecmp(choices->word, word) != 0)
         choices++;
     return choices->word ? choices->value : NAN;
 }
 
+/* Parses a number and one of `units` after it. NaN if the text is anything else. */
 static double read_amount(const char *text, const Choice *units)
 {
     char *unit;
     double amount = g_ascii_strtod(text, &unit);
     return unit > text && amount >= 0 && isfinite(amount)
-               ? amount * choose(units, unit + (*unit == ' '))
+               ? amount * look_up_choice(units, unit + (*unit == ' '))
                : NAN;
 }
 
@@ -56,25 +59,25 @@ static gboolean read_rule(const Options *options, ProfDiffRule *rule)
     static const Choice percent[] = {{"", 0.01}, {"%", 0.01}, {0}};
     static const Choice times[] = {{"", 1},     {"ns", 1},  {"us", 1e3}, {"µs", 1e3},
                                    {"ms", 1e6}, {"s", 1e9}, {0}};
-    double statistic = choose(statistics, options->statistic ? options->statistic : "mean");
+    double statistic = look_up_choice(statistics, options->statistic ? options->statistic : "mean");
     *rule = (ProfDiffRule){isnan(statistic) ? PROF_STAT_MEAN : (ProfStatistic)statistic,
                            options->limit ? read_amount(options->limit, percent) : NAN,
-                           options->least_time ? read_amount(options->least_time, times) : 0,
+                           options->min_time ? read_amount(options->min_time, times) : 0,
                            options->patterns};
     if (isnan(statistic))
         prof_cli_say("--stat takes mean, total, count or p99, not “%s”", options->statistic);
     else if (options->limit && isnan(rule->limit))
         prof_cli_say("--fail-above takes a percentage of 0 or more, such as 10 or 2.5, not “%s”",
                      options->limit);
-    else if (isnan(rule->least_time))
+    else if (isnan(rule->min_time))
         prof_cli_say("--min-time takes a time such as 500us, 2ms or 1.5s, not “%s”",
-                     options->least_time);
+                     options->min_time);
     else
         return TRUE;
     return FALSE;
 }
 
-static const char *name_of(ProfStatistic statistic)
+static const char *statistic_name(ProfStatistic statistic)
 {
     const Choice *choice = statistics;
     while (choice->value != statistic)
@@ -144,7 +147,7 @@ static void print_heading(ProfVerdict verdict, const ProfDiffRule *rule)
     const char *const titles[] = {"in a run", "base", "new", "change",
                                   "noise",    "mean", "p50", "p99"};
     for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
-        if (!g_str_equal(titles[i], name_of(rule->statistic)))
+        if (!g_str_equal(titles[i], statistic_name(rule->statistic)))
             print_cell(titles[i]);
     puts("   path");
 }
@@ -153,7 +156,7 @@ static void print_sides(const ProfDiff *diff)
 {
     const guint *runs = diff->runs;
     printf("Comparing the %s of %u base %s and %u new. Noise is %s.\n",
-           name_of(diff->rule.statistic), runs[PROF_SIDE_BASE],
+           statistic_name(diff->rule.statistic), runs[PROF_SIDE_BASE],
            runs[PROF_SIDE_BASE] == 1 ? "run" : "runs", runs[PROF_SIDE_NEW],
            runs[0] + runs[1] > 2 ? "measured between the runs"
                                  : "the spread within them, which misses drift:\nfor a gate, give "
@@ -210,7 +213,7 @@ int prof_cli_diff(GStrv *arguments)
          "mean (the default), total, count or p99", "FIGURE"},
         {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.patterns,
          "Only the paths or names that match; may be repeated", "GLOB"},
-        {"min-time", 0, 0, G_OPTION_ARG_FILENAME, &options.least_time,
+        {"min-time", 0, 0, G_OPTION_ARG_FILENAME, &options.min_time,
          "Only what takes this long in all in a run, such as 2ms", "T"},
         G_OPTION_ENTRY_NULL,
     };

@@ -9,17 +9,18 @@
 #include <errno.h>
 #include <signal.h>
 
-#define LOOK_US 5000
-#define WRITE_US 20000
+#define SCAN_PERIOD_US 5000
+#define WRITE_PERIOD_US 20000
 
-/* What waits for the disk. Past it, the oldest events are missed. */
+/* The limit on events that wait to be written. Past it, the oldest are missed. */
 #define TRACE_BUFFER_BYTES ((size_t)64 << 20)
 
-/* One file, with a thread that writes it. */
+/* One output file. A trace is written by its own thread as the events come; any other format is
+ * saved at the end. */
 typedef struct {
     char *file;
     const ProfFormat *format;
-    int only_pid; /* if the file is named after one; or 0 */
+    int only_pid; /* the pid in the file's name, or 0 */
     GPtrArray *paths;
     ProfHistory *history;
     ProfRunSet *runs; /* NULL once the file is complete */
@@ -32,13 +33,13 @@ typedef struct {
 struct ProfEventRecorder {
     const ProfOutputs *outputs;
     ProfFolderScanner *scanner;
-    GHashTable *files; /* by file */
+    GHashTable *files; /* EventFile, by file name */
     GThread *thread;
     gboolean is_ending; /* atomic */
     GError *error;
 };
 
-static gboolean streams(const EventFile *output)
+static gboolean is_streamed(const EventFile *output)
 {
     return g_str_equal(output->format->name, "trace");
 }
@@ -50,13 +51,13 @@ static int stream_trace(FILE *out, void *data)
     while (!g_atomic_int_get(&output->is_ending)) {
         g_autoptr(ProfHistorySlice) slice = prof_history_slice_steal(output->history);
         prof_trace_add(trace, slice, NULL);
-        g_usleep(slice->event_count > 100000 ? 0 : WRITE_US);
+        g_usleep(slice->event_count > 100000 ? 0 : WRITE_PERIOD_US);
     }
     g_autoptr(ProfHistorySlice) last = prof_history_slice_steal(output->history);
     prof_trace_add(trace, last, NULL);
     g_autoptr(ProfSnapshot) snapshot = prof_load_sources(output->paths, NULL, NULL);
-    g_autoptr(ProfSnapshot) none = prof_abort_if_null(prof_snapshot_new());
-    output->traced = prof_trace_end(trace, last, snapshot ? snapshot : none);
+    g_autoptr(ProfSnapshot) empty = prof_abort_if_null(prof_snapshot_new());
+    output->traced = prof_trace_end(trace, last, snapshot ? snapshot : empty);
     return snapshot ? 0 : -EIO;
 }
 
@@ -75,9 +76,9 @@ static EventFile *event_file_new(const char *file, const ProfFormat *format, int
                           .only_pid = only_pid,
                           .paths = g_ptr_array_new_with_free_func(g_free)};
     output->history =
-        streams(output) ? prof_history_new_buffer(TRACE_BUFFER_BYTES) : prof_history_new();
+        is_streamed(output) ? prof_history_new_buffer(TRACE_BUFFER_BYTES) : prof_history_new();
     output->runs = prof_run_set_new((ProfRunSetOptions){.history = output->history});
-    if (streams(output))
+    if (is_streamed(output))
         output->thread = g_thread_new("write-trace", write_trace, output);
     return output;
 }
@@ -89,7 +90,7 @@ static void event_file_finish(EventFile *output)
     g_atomic_int_set(&output->is_ending, TRUE);
     g_clear_pointer(&output->thread, g_thread_join);
     g_autoptr(ProfSnapshot) snapshot =
-        streams(output) ? NULL : prof_load_sources(output->paths, NULL, &output->error);
+        is_streamed(output) ? NULL : prof_load_sources(output->paths, NULL, &output->error);
     if (snapshot)
         prof_export_save(&(ProfExport){.snapshot = snapshot, .history = output->history},
                          output->format, output->file, &output->error);
@@ -141,28 +142,30 @@ static gboolean on_new_segment(const char *path, gpointer data)
     return TRUE;
 }
 
-/* A script can start more processes, one after another, than we may have files and threads. */
-static void add_if_over(gpointer file G_GNUC_UNUSED, gpointer data, gpointer over)
+/* A file is finished as soon as its process has ended: a script can start more processes, one after
+ * another, than the limits on open files and threads allow. */
+static void collect_if_ended(gpointer file G_GNUC_UNUSED, gpointer data, gpointer ended)
 {
     EventFile *output = data;
     if (output->runs && output->only_pid > 0 && prof_run_set_poll(output->runs).is_drained &&
         kill(output->only_pid, 0) != 0)
-        g_ptr_array_add(over, output);
+        g_ptr_array_add(ended, output);
 }
 
-static gpointer look_for_segments(gpointer data)
+static gpointer scan_for_segments(gpointer data)
 {
     ProfEventRecorder *self = data;
     while (!g_atomic_int_get(&self->is_ending)) {
         gint64 start = g_get_monotonic_time();
-        g_autoptr(GPtrArray) over = g_ptr_array_new();
-        g_hash_table_foreach(self->files, add_if_over, over);
-        /* After that, since a process may have made one more run by exec() before it ended. */
-        prof_folder_scanner_scan(self->scanner, over->len > 0);
+        g_autoptr(GPtrArray) ended = g_ptr_array_new();
+        g_hash_table_foreach(self->files, collect_if_ended, ended);
+        /* Scan before finishing those files, since a process may have started one more run by
+         * exec() before it ended. */
+        prof_folder_scanner_scan(self->scanner, ended->len > 0);
         gint64 spent = g_get_monotonic_time() - start;
-        for (guint i = 0; i < over->len; i++)
-            event_file_finish(over->pdata[i]);
-        g_usleep((gulong)CLAMP(10 * spent, LOOK_US, 40 * LOOK_US));
+        for (guint i = 0; i < ended->len; i++)
+            event_file_finish(ended->pdata[i]);
+        g_usleep((gulong)CLAMP(10 * spent, SCAN_PERIOD_US, 40 * SCAN_PERIOD_US));
     }
     return NULL;
 }
@@ -182,7 +185,7 @@ ProfEventRecorder *prof_event_recorder_start(const ProfOutputs *outputs, const c
         .outputs = outputs,
         .scanner = prof_folder_scanner_new(folder, on_new_segment, self),
         .files = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, event_file_free)};
-    self->thread = g_thread_new("find-segments", look_for_segments, self);
+    self->thread = g_thread_new("find-segments", scan_for_segments, self);
     return self;
 }
 
@@ -197,7 +200,7 @@ gboolean prof_event_recorder_finish(ProfEventRecorder *self, GError **error)
          g_hash_table_iter_next(&iter, NULL, (gpointer *)&output);) {
         if (output->runs)
             event_file_finish(output);
-        if (!output->error && streams(output))
+        if (!output->error && is_streamed(output))
             prof_outputs_say_traced(output->file, output->traced);
         self->error = self->error ? self->error : g_steal_pointer(&output->error);
     }

@@ -1,3 +1,4 @@
+/* `prof-cli list`: prints the programs that are running with libprof, or have left a segment. */
 #include "cli/commands.h"
 #include "core/discovery/programs.h"
 #include "core/view/columns.h"

@@ -1,3 +1,4 @@
+/* The entry point of prof-cli: picks the subcommand, and has the helpers that all of them share. */
 #include "cli/commands.h"
 #include "core/formats/export.h"
 #include "snapshot/text/safe-text.h"
@@ -34,11 +35,11 @@ void prof_cli_say(const char *format, ...)
 
 void prof_cli_say_notices(const GPtrArray *notices)
 {
-    const guint most = 10;
-    for (guint i = 0; i < MIN(notices->len, most); i++)
+    const guint max_shown = 10;
+    for (guint i = 0; i < MIN(notices->len, max_shown); i++)
         prof_cli_say("%s", (char *)notices->pdata[i]);
-    if (notices->len > most)
-        prof_cli_say("and %u more such notices", notices->len - most);
+    if (notices->len > max_shown)
+        prof_cli_say("and %u more such notices", notices->len - max_shown);
 }
 
 int prof_cli_fail(const GError *error)

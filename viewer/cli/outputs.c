@@ -60,7 +60,7 @@ void prof_outputs_say_traced(const char *file, ProfTraceCounts counts)
 typedef struct {
     const ProfFormat *format;
     const char *pattern, *file; /* NULL for stdout */
-    gboolean says_notices;
+    gboolean prints_notices;
 } Output;
 
 static gboolean belongs_in_file(const ProfRun *run, gconstpointer data)
@@ -77,24 +77,24 @@ static gboolean write_output(const Output *output, const GPtrArray *paths, GErro
     g_autoptr(ProfHistory) history =
         format->needs == PROF_DETAIL_EVENTS ? prof_history_new() : NULL;
 
-    ProfLoadOptions how = {
+    ProfLoadOptions options = {
         format->needs == PROF_DETAIL_MERGED, history, belongs_in_file, output, notices, NULL};
-    g_autoptr(ProfSnapshot) snapshot = prof_load_sources(paths, &how, error);
+    g_autoptr(ProfSnapshot) snapshot = prof_load_sources(paths, &options, error);
     if (!snapshot)
         return FALSE;
-    if (output->says_notices)
+    if (output->prints_notices)
         prof_cli_say_notices(notices);
     gboolean is_trace = g_str_equal(format->name, "trace");
     if (is_trace && history && history->lanes->len == 0 && snapshot->tracks->node_count > 0)
         return prof_set_invalid_data(
             error, "A trace needs events, and a CSV snapshot has none. Record with "
                    "prof-cli run -o FILE.json, or give a .prof file");
-    ProfExport what = {.snapshot = snapshot, .history = history};
-    if (output->file && !prof_export_save(&what, format, output->file, error))
+    ProfExport content = {.snapshot = snapshot, .history = history};
+    if (output->file && !prof_export_save(&content, format, output->file, error))
         return FALSE;
-    int result = output->file ? 0 : format->write(stdout, &what);
+    int result = output->file ? 0 : format->write(stdout, &content);
     if (result == 0 && is_trace)
-        prof_outputs_say_traced(output->file, what.traced);
+        prof_outputs_say_traced(output->file, content.traced);
     return result == 0 ||
            prof_set_invalid_data(error, "Cannot write the output: %s", g_strerror(-result));
 }
@@ -119,7 +119,7 @@ static void add_to_group(GHashTable *files, char *file, gpointer path)
     g_free(file);
 }
 
-/* Maps each file's name to the paths that have its runs. */
+/* Maps the name of each output file to the input paths that have runs for it. */
 static GHashTable *group_by_file(const char *pattern, const GPtrArray *paths, GError **error)
 {
     g_autoptr(GHashTable) files =
@@ -139,22 +139,22 @@ static GHashTable *group_by_file(const char *pattern, const GPtrArray *paths, GE
     return g_steal_pointer(&files);
 }
 
-gboolean prof_outputs_save(const ProfOutputs *outputs, const GPtrArray *paths, ProfDetail most,
-                           GError **error)
+gboolean prof_outputs_save(const ProfOutputs *outputs, const GPtrArray *paths,
+                           ProfDetail max_detail, GError **error)
 {
     for (GStrv pattern = outputs->patterns; pattern && *pattern; pattern++) {
         Output output = {prof_outputs_format_of(outputs, *pattern), *pattern, NULL,
                          pattern == outputs->patterns};
-        if (output.format->needs > most)
+        if (output.format->needs > max_detail)
             continue;
         g_autoptr(GHashTable) files = group_by_file(*pattern, paths, error);
         if (!files)
             return FALSE;
         GHashTableIter iter;
-        gpointer its_paths;
+        gpointer file_paths;
         for (g_hash_table_iter_init(&iter, files);
-             g_hash_table_iter_next(&iter, (gpointer *)&output.file, &its_paths);)
-            if (!write_output(&output, its_paths, error))
+             g_hash_table_iter_next(&iter, (gpointer *)&output.file, &file_paths);)
+            if (!write_output(&output, file_paths, error))
                 return FALSE;
     }
     return TRUE;

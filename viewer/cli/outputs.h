@@ -1,12 +1,13 @@
-/* The -f and -o options that `report` and `run` share. */
+/* The -f and -o options that `report` and `run` share, and the writing of the outputs that they ask
+ * for. */
 #pragma once
 
 #include "core/formats/export.h"
 
 typedef struct {
     char *format_name;
-    GStrv patterns;
-    const ProfFormat *chosen; /* by -f, or NULL */
+    GStrv patterns;           /* (nullable) the file names from -o, which may have %p, %h and %r */
+    const ProfFormat *chosen; /* (nullable) the format from -f */
 } ProfOutputs;
 
 void prof_outputs_clear(ProfOutputs *outputs);
@@ -14,7 +15,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProfOutputs, prof_outputs_clear)
 
 void prof_outputs_add_options(ProfOutputs *outputs, GOptionContext *context);
 
-/* After parsing, and before any work. */
+/* Validates the options and sets `chosen`. Call it after parsing, and before any work. */
 gboolean prof_outputs_check(ProfOutputs *outputs, GError **error);
 
 static inline const ProfFormat *prof_outputs_format_of(const ProfOutputs *outputs,
@@ -23,13 +24,15 @@ static inline const ProfFormat *prof_outputs_format_of(const ProfOutputs *output
     return prof_format_for_path(pattern, outputs->chosen, NULL);
 }
 
+/* Expands the pattern's %p, %h and %r for `run`. */
 char *prof_outputs_dup_file(const char *pattern, const ProfRun *run);
 
-/* Both report on the files and segments at `paths`. Runs for which a pattern gives one name share a
- * file. Formats that need more detail than `most` are left out. */
+/* These two report on the files and segments at `paths` (element-type filename): to stdout, or to
+ * the files from -o. Runs for which a pattern expands to the same name share a file. Formats that
+ * need more than `max_detail` are skipped. */
 gboolean prof_outputs_print(const ProfOutputs *outputs, const GPtrArray *paths, GError **error);
-gboolean prof_outputs_save(const ProfOutputs *outputs, const GPtrArray *paths, ProfDetail most,
-                           GError **error);
+gboolean prof_outputs_save(const ProfOutputs *outputs, const GPtrArray *paths,
+                           ProfDetail max_detail, GError **error);
 
-/* `file` is NULL for stdout. */
+/* Prints how many events a trace has and missed. `file` (nullable) is NULL for stdout. */
 void prof_outputs_say_traced(const char *file, ProfTraceCounts counts);

@@ -1,3 +1,4 @@
+/* `prof-cli report`: prints, saves or watches the totals of running programs or saved files. */
 #include "cli/commands.h"
 #include "cli/outputs.h"
 #include "cli/watch.h"

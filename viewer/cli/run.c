@@ -1,3 +1,5 @@
+/* `prof-cli run`: runs a command in a private recording folder, waits for it, and reports on all
+ * that it and its child processes recorded. */
 #include "cli/commands.h"
 #include "cli/event-recorder.h"
 #include "cli/outputs.h"
@@ -24,8 +26,9 @@
 #define SURVIVOR_CHECK_US 10000
 #define REPORT_BUFFER_BYTES 65536
 
-/* Signals that are meant for the command are passed on, so that it still gets its report. Those
- * from the terminal have reached it already. Returns its wait status. */
+/* Waits for the command, and returns its wait status. Signals are passed on to it rather than
+ * ending prof-cli, so that the report is still written. Those from the terminal have reached the
+ * command already. */
 static int wait_and_forward(pid_t child, const sigset_t *signals)
 {
     int status = 0;
@@ -40,7 +43,8 @@ static int wait_and_forward(pid_t child, const sigset_t *signals)
     return status;
 }
 
-/* Processes that the command left running are ours now. Some are only a moment behind it. */
+/* As the subreaper, prof-cli inherits the processes that the command left running. Some end just
+ * after the command, so they get a short while. */
 static gboolean has_survivors(void)
 {
     for (int checks = 0; checks < SURVIVOR_CHECKS;) {
@@ -93,7 +97,7 @@ static gboolean run_command(const ProfLaunch *launch, const ProfOutputs *outputs
 }
 
 /* So that the reports of a job's ranks, which end together, do not mix line by line. */
-static void print_at_once(const ProfFormat *format, const ProfSnapshot *snapshot)
+static void print_buffered(const ProfFormat *format, const ProfSnapshot *snapshot)
 {
     static char buffer[REPORT_BUFFER_BYTES];
     FILE *out = fdopen(dup(STDERR_FILENO), "w");
@@ -104,7 +108,7 @@ static void print_at_once(const ProfFormat *format, const ProfSnapshot *snapshot
     fclose(out);
 }
 
-static void explain(const ProfLaunch *launch, const ProfSnapshot *snapshot)
+static void print_diagnosis(const ProfLaunch *launch, const ProfSnapshot *snapshot)
 {
     const ProfOpenclSetup *setup = &launch->opencl;
     gboolean has_layer = FALSE;
@@ -139,9 +143,9 @@ static gboolean report(const ProfOutputs *outputs, ProfEventRecorder *recorder,
     if (!snapshot)
         return FALSE;
     if (snapshot->runs)
-        print_at_once(format, snapshot);
-    explain(launch, snapshot);
-    /* Said by one rank only. */
+        print_buffered(format, snapshot);
+    print_diagnosis(launch, snapshot);
+    /* Only rank 1 warns, so that an MPI job prints the warning once. */
     for (GStrv each = outputs->patterns;
          each && *each && snapshot->runs && snapshot->runs->rank == 1; each++)
         if (!prof_output_pattern_has(*each, 'r') && !prof_output_pattern_has(*each, 'p'))
@@ -190,7 +194,8 @@ int prof_cli_run(GStrv *arguments)
     if (prof_event_recorder_is_needed(&outputs))
         launch->environment =
             g_environ_setenv(launch->environment, "PROF_RING", RECORDED_RING, FALSE);
-    /* Such as a shell's >(tee log), which could not be told from the command's own. */
+    /* An inherited child, such as a shell's >(tee log), could not be told from a process that the
+     * command left running. */
     gboolean had_children = waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0;
     int status;
     ProfEventRecorder *recorder = NULL;

@@ -1,3 +1,4 @@
+/* `prof-cli stream`: serves this machine's programs to `prof-viewer --via`, on stdin and stdout. */
 #include "cli/commands.h"
 #include "core/remote/server.h"
 

@@ -12,7 +12,7 @@
 
 #define PERIOD_US 500000
 
-/* The other screen, no cursor, and long lines cut off rather than wrapped. */
+/* The alternate screen, no cursor, and long lines cut off rather than wrapped. */
 #define ENTER_SCREEN "\033[?1049h\033[?25l\033[?7l"
 #define LEAVE_SCREEN "\033[?7h\033[?25h\033[?1049l"
 #define HOME "\033[H"
@@ -52,14 +52,15 @@ static ProfReportStyle style_for(const ProfOutputs *outputs)
                              .has_colour = prof_report_wants_colour(stdout)};
 }
 
-static void put_now(const char *text)
+static void print_and_flush(const char *text)
 {
     fputs(text, stdout);
     fflush(stdout);
 }
 
 /* Returns (transfer full) the last snapshot. */
-static ProfSnapshot *follow(const ProfOutputs *outputs, ProfRunSet *runs, gboolean is_on_screen)
+static ProfSnapshot *refresh_until_done(const ProfOutputs *outputs, ProfRunSet *runs,
+                                        gboolean is_on_screen)
 {
     static const int awaited[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGWINCH};
     sigset_t signals;
@@ -68,30 +69,30 @@ static ProfSnapshot *follow(const ProfOutputs *outputs, ProfRunSet *runs, gboole
         sigaddset(&signals, awaited[i]);
     sigprocmask(SIG_BLOCK, &signals, NULL);
     g_autoptr(ProfSnapshot) snapshot = NULL;
-    for (int number = -1;;) {
+    for (int signal_number = -1;;) {
         gint64 start = g_get_monotonic_time();
         ProfSnapshot *earlier = snapshot;
         snapshot = prof_run_set_read(runs, earlier);
         prof_snapshot_free(earlier);
         prof_abort_if_false(prof_ranks_gather(snapshot));
         if (!prof_snapshot_has_running_run(snapshot) || ferror(stdout) ||
-            (number > 0 && number != SIGWINCH && number != SIGTSTP))
+            (signal_number > 0 && signal_number != SIGWINCH && signal_number != SIGTSTP))
             return g_steal_pointer(&snapshot);
         if (is_on_screen)
             draw(snapshot, style_for(outputs));
         else
             prof_abort_if_error(prof_report_write(stdout, snapshot, style_for(outputs)));
-        put_now(is_on_screen ? "" : "\n");
+        print_and_flush(is_on_screen ? "" : "\n");
 
         /* A large profile gets no more than a fifth of a core. */
         gint64 pause = MAX(PERIOD_US, 4 * (g_get_monotonic_time() - start));
-        number =
+        signal_number =
             sigtimedwait(&signals, NULL,
                          &(struct timespec){pause / G_USEC_PER_SEC, pause % G_USEC_PER_SEC * 1000});
-        if (number == SIGTSTP) {
-            put_now(is_on_screen ? LEAVE_SCREEN : "");
+        if (signal_number == SIGTSTP) {
+            print_and_flush(is_on_screen ? LEAVE_SCREEN : "");
             raise(SIGSTOP);
-            put_now(is_on_screen ? ENTER_SCREEN : "");
+            print_and_flush(is_on_screen ? ENTER_SCREEN : "");
         }
     }
 }
@@ -109,9 +110,9 @@ gboolean prof_watch(const ProfOutputs *outputs, const GPtrArray *paths, GError *
             return FALSE;
     }
     gboolean is_on_screen = isatty(STDOUT_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
-    put_now(is_on_screen ? ENTER_SCREEN : "");
-    g_autoptr(ProfSnapshot) last = follow(outputs, runs, is_on_screen);
-    put_now(is_on_screen ? LEAVE_SCREEN : "");
+    print_and_flush(is_on_screen ? ENTER_SCREEN : "");
+    g_autoptr(ProfSnapshot) last = refresh_until_done(outputs, runs, is_on_screen);
+    print_and_flush(is_on_screen ? LEAVE_SCREEN : "");
     prof_abort_if_error(prof_report_write(stdout, last, style_for(outputs)));
     return TRUE;
 }

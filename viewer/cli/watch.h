@@ -1,4 +1,4 @@
-/* `report --watch`: a report that is redrawn until its programs end, or the user has had enough. */
+/* `prof-cli report --watch`: redraws a report until its programs end or the user interrupts it. */
 #pragma once
 
 #include "cli/outputs.h"

@@ -33,19 +33,20 @@ void prof_diff_free(ProfDiff *diff)
     g_free(diff);
 }
 
-/* A variant's name has its build in it, which changes with the code. So only their sum counts. */
+/* A kernel's variants are added to the kernel itself: a variant's name includes its build, which
+ * changes with the code, so it would not match on the other side. */
 static void merge_paths(ProfTree *tree, ProfNode *into, const ProfNode *from)
 {
     PROF_FOR_EACH_CHILD (child, from) {
         if (child->kind == PROF_KIND_COUNTER)
             continue;
-        ProfNode *twin =
+        ProfNode *merged =
             child->kind == PROF_KIND_VARIANT
                 ? into
                 : prof_abort_if_null(prof_tree_child(tree, into, child->kind, child->name));
         prof_abort_if_false(
-            prof_node_merge_fields(twin, &(ProfNodeFields){.figures = *child->figures}));
-        merge_paths(tree, twin, child);
+            prof_node_merge_fields(merged, &(ProfNodeFields){.figures = *child->figures}));
+        merge_paths(tree, merged, child);
     }
 }
 
@@ -56,7 +57,8 @@ static double figure_of(const ProfFigures *figures, ProfStatistic statistic)
     return (double)prof_series_statistic(figures, NULL, statistic);
 }
 
-static double spread_of(const ProfFigures *figures)
+/* Estimated from the histogram if an imported file has no standard deviation. */
+static double stddev_of(const ProfFigures *figures)
 {
     double spread = figure_of(figures, PROF_STAT_STDDEV), mean = figure_of(figures, PROF_STAT_MEAN),
            squares = 0;
@@ -68,17 +70,18 @@ static double spread_of(const ProfFigures *figures)
     return sqrt(squares / (double)figures->count);
 }
 
-/* Half the range of the ranks that the 99th percentile could as well have fallen on. */
+/* The relative standard error of the 99th percentile, from the range of ranks on which it could
+ * equally have fallen. */
 static double error_of_p99(const ProfFigures *figures)
 {
     double calls = (double)prof_bucket_list_sum(figures->buckets),
-           reach = 2 * sqrt(calls * 0.99 * 0.01) + 1;
+           rank_margin = 2 * sqrt(calls * 0.99 * 0.01) + 1;
     double p99 = figure_of(figures, PROF_STAT_P99), rank = calls * 0.99;
-    double low = (double)prof_figures_at_rank(figures, (uint64_t)MAX(rank - reach, 1));
-    double high = (double)prof_figures_at_rank(figures, (uint64_t)MIN(rank + reach, 0x1p63));
+    double low = (double)prof_figures_at_rank(figures, (uint64_t)MAX(rank - rank_margin, 1));
+    double high = (double)prof_figures_at_rank(figures, (uint64_t)MIN(rank + rank_margin, 0x1p63));
     const double bucket_width = 0.01;
-    /* With few calls it is the max, which may lie anywhere in the tail. */
-    double spread = rank + reach > calls ? spread_of(figures) : (high - low) / 4;
+    /* With few calls the p99 is the max, which may lie anywhere in the tail. */
+    double spread = rank + rank_margin > calls ? stddev_of(figures) : (high - low) / 4;
     return p99 > 0 ? hypot(spread / p99, bucket_width) : 0;
 }
 
@@ -91,10 +94,10 @@ static double error_within(const ProfFigures *figures, ProfStatistic statistic)
     if (statistic == PROF_STAT_P99)
         return error_of_p99(figures);
     double mean = figure_of(figures, PROF_STAT_MEAN);
-    return mean > 0 ? spread_of(figures) / mean / sqrt((double)figures->count - 1) : 0;
+    return mean > 0 ? stddev_of(figures) / mean / sqrt((double)figures->count - 1) : 0;
 }
 
-static gboolean is_chosen(ProfDiff *diff, const char *path, const char *name)
+static gboolean match_patterns(ProfDiff *diff, const char *path, const char *name)
 {
     gboolean matches = !diff->rule.patterns;
     for (GStrv pattern = diff->rule.patterns; pattern && *pattern; pattern++) {
@@ -109,7 +112,7 @@ static gboolean is_chosen(ProfDiff *diff, const char *path, const char *name)
 static void add_series(ProfDiff *diff, ProfSide which, const ProfNode *node)
 {
     g_autofree char *path = prof_abort_if_null(prof_node_dup_path(node));
-    if (!is_chosen(diff, path, node->name))
+    if (!match_patterns(diff, path, node->name))
         return;
     g_autofree char *key = g_strdup_printf("%d %s", node->kind, path);
     ProfChange *change = g_hash_table_lookup(diff->changes, key);
@@ -167,8 +170,9 @@ static int compare_figures(gconstpointer a, gconstpointer b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/* Whatever else a machine is doing only ever makes a run slower, and by a lot. */
-static ProfRunStats sum_up(const ProfDiff *diff, GArray *figures)
+/* The slowest third may be left out, since other work on a machine only ever makes a run slower,
+ * and by a lot. */
+static ProfRunStats summarize_runs(const ProfDiff *diff, GArray *figures)
 {
     for (guint i = 0; i < figures->len; i++)
         if (isnan(g_array_index(figures, double, i)))
@@ -178,7 +182,7 @@ static ProfRunStats sum_up(const ProfDiff *diff, GArray *figures)
     return prof_run_stats_of((const double *)figures->data, figures->len, figures->len - left_out);
 }
 
-static void sum_up_side(const ProfDiff *diff, ProfDiffSide *side, guint runs)
+static void summarize_side(const ProfDiff *diff, ProfDiffSide *side, guint runs)
 {
     if (!side->runs[0])
         return;
@@ -187,7 +191,7 @@ static void sum_up_side(const ProfDiff *diff, ProfDiffSide *side, guint runs)
     if (diff->rule.statistic == PROF_STAT_CALLS || diff->rule.statistic == PROF_STAT_TOTAL)
         g_array_set_size(side->runs[PROF_FIGURE_CHOSEN], runs);
     for (ProfDiffFigure each = 0; each < PROF_FIGURES; each++)
-        side->stats[each] = sum_up(diff, side->runs[each]);
+        side->stats[each] = summarize_runs(diff, side->runs[each]);
     side->stats[PROF_FIGURE_CHOSEN].error_within = side->error_within;
     side->stats[PROF_FIGURE_CHOSEN].calls = side->calls;
 }
@@ -249,10 +253,10 @@ GPtrArray *prof_diff_judge(ProfDiff *diff, GError **error)
     for (g_hash_table_iter_init(&iter, diff->changes);
          g_hash_table_iter_next(&iter, NULL, (gpointer *)&change);) {
         for (ProfSide side = 0; side < PROF_SIDES; side++)
-            sum_up_side(diff, &change->sides[side], diff->runs[side]);
+            summarize_side(diff, &change->sides[side], diff->runs[side]);
         const ProfRunStats *base = change->sides[PROF_SIDE_BASE].stats,
                            *new = change->sides[PROF_SIDE_NEW].stats;
-        if (MAX(base[PROF_FIGURE_TOTAL].mean, new[PROF_FIGURE_TOTAL].mean) < diff->rule.least_time)
+        if (MAX(base[PROF_FIGURE_TOTAL].mean, new[PROF_FIGURE_TOTAL].mean) < diff->rule.min_time)
             continue;
         if (isnan(base[PROF_FIGURE_CHOSEN].mean + new[PROF_FIGURE_CHOSEN].mean)) {
             prof_set_invalid_data(
@@ -266,7 +270,7 @@ GPtrArray *prof_diff_judge(ProfDiff *diff, GError **error)
     if (common == 0) {
         prof_set_invalid_data(
             error, "%s",
-            diff->rule.patterns || diff->rule.least_time > 0
+            diff->rule.patterns || diff->rule.min_time > 0
                 ? "BASE and NEW have no path in common that passes --only and --min-time"
                 : "BASE and NEW have no path with finished calls in common");
         return NULL;

@@ -1,4 +1,5 @@
-/* Compares two sets of runs, series by series. They match by kind and path, over all tracks. */
+/* Compares two sets of runs, series by series, for `prof-cli diff`. Series are matched by kind and
+ * path, and summed over all tracks. */
 #pragma once
 
 #include "core/diff/noise.h"
@@ -26,12 +27,12 @@ typedef enum {
 typedef struct {
     ProfStatistic statistic; /* the mean, total, calls or p99 */
     double limit;            /* 0.1 is 10 %; NaN for none */
-    double least_time;       /* ns in a run, on either side */
-    GStrv patterns;          /* of paths or names; NULL for all */
+    double min_time;         /* a series' total in a run must reach this many ns, on either side */
+    GStrv patterns;          /* (nullable) globs for paths or names; NULL for all */
 } ProfDiffRule;
 
 typedef enum {
-    PROF_FIGURE_CHOSEN,
+    PROF_FIGURE_CHOSEN, /* the rule's statistic */
     PROF_FIGURE_TOTAL,
     PROF_FIGURE_MEAN,
     PROF_FIGURE_P50,
@@ -40,8 +41,8 @@ typedef enum {
 } ProfDiffFigure;
 
 typedef struct {
-    GArray *runs[PROF_FIGURES];       /* each figure in each run that had the series; or NULL */
-    double error_within, calls;       /* of the last */
+    GArray *runs[PROF_FIGURES];       /* (nullable) a double for each run that had the series */
+    double error_within, calls;       /* of the last run added; see ProfRunStats */
     ProfRunStats stats[PROF_FIGURES]; /* from prof_diff_judge() */
 } ProfDiffSide;
 
@@ -53,14 +54,14 @@ typedef struct {
     /* From prof_diff_judge(). */
     ProfVerdict verdict;
     double noise;
-    double time_change; /* what it comes to in a run, in ns */
+    double time_change; /* the time gained or lost in one run, in ns */
 } ProfChange;
 
 typedef struct {
     ProfDiffRule rule;
-    GHashTable *changes;
-    GHashTable *matched; /* the patterns that have */
-    GHashTable *ids;     /* of the processes, each with a bit for each side that has it */
+    GHashTable *changes; /* ProfChange, by kind and path */
+    GHashTable *matched; /* the rule's patterns that have matched a series */
+    GHashTable *ids;     /* maps a process's run id to a bit for each side that has it */
     guint runs[PROF_SIDES], processes[PROF_SIDES], shared_processes;
     uint64_t losses[PROF_SIDES];
     guint unfinished[PROF_SIDES]; /* processes that died, or were still running */
@@ -73,10 +74,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfDiff, prof_diff_free)
 /* All the snapshot's processes together count as one run. */
 void prof_diff_add_run(ProfDiff *diff, ProfSide side, const ProfSnapshot *snapshot);
 
-/* Once. It gives ProfChange by verdict, each largest first, or an error if none can be compared. */
+/* Call this once, after the last run is added. Returns (transfer container)
+ * (element-type ProfChange) the changes, by verdict and then largest first. Fails if nothing can be
+ * compared. */
 GPtrArray *prof_diff_judge(ProfDiff *diff, GError **error);
 
-/* 0.5 is half as much again. NaN if either side lacks the figure. */
+/* The relative change from base to new: 0.5 is +50 %. NaN if either side lacks the figure. */
 double prof_change_in(const ProfChange *change, ProfDiffFigure figure);
 
 /* Whether the slowest third of each side's runs is left out, figure by figure. */

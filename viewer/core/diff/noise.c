@@ -2,17 +2,17 @@
 
 #include <math.h>
 
-#define FALSE_ALARMS 0.01 /* for all series together */
+#define FALSE_ALARMS 0.01 /* the chance of any false alarm, over all series together */
 
 ProfRunStats prof_run_stats_of(const double *figures, guint count, guint kept)
 {
     ProfRunStats stats = {.runs = kept};
-    double middle = 0;
+    double running_mean = 0;
     for (guint i = 0; i < count; i++) {
-        double figure = figures[MIN(i, kept - 1)], distance = figure - middle;
-        middle += distance / (i + 1);
-        stats.squares += distance * (figure - middle);
-        stats.mean = i < kept ? middle : stats.mean;
+        double figure = figures[MIN(i, kept - 1)], distance = figure - running_mean;
+        running_mean += distance / (i + 1);
+        stats.squares += distance * (figure - running_mean);
+        stats.mean = i < kept ? running_mean : stats.mean;
     }
     return stats;
 }
@@ -33,18 +33,19 @@ static double chance_within(double angle, guint freedom)
     return freedom % 2 ? (angle + sin(angle) * sum) / G_PI_2 : sin(angle) * sum;
 }
 
+/* The one-sided quantile of Student's t for `noise->chance`, found by bisection. */
 static double quantile(ProfNoise *noise, double degrees)
 {
     guint freedom = (guint)MIN(degrees, PROF_MAX_FREEDOM);
-    double *known = &noise->quantiles[freedom - 1], angle = 0;
-    if (*known == 0) {
+    double *cached = &noise->quantiles[freedom - 1], angle = 0;
+    if (*cached == 0) {
         for (int halvings = 1; halvings < 50; halvings++) {
             double wider = angle + ldexp(G_PI_2, -halvings);
             angle = chance_within(wider, freedom) < 1 - 2 * noise->chance ? wider : angle;
         }
-        *known = sqrt(freedom) * tan(angle);
+        *cached = sqrt(freedom) * tan(angle);
     }
-    return *known;
+    return *cached;
 }
 
 static double relative_squares(const ProfRunStats *stats)

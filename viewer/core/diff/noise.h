@@ -3,27 +3,29 @@
 
 #include <glib.h>
 
-/* One figure of one series, on one side. */
+/* One figure of one series, summarised over the runs of one side of a comparison. */
 typedef struct {
     guint runs;
-    double mean, squares; /* over the runs; the squares are of the distances from the mean */
+    double mean, squares; /* `squares` is the sum of squared distances from the mean */
 
-    /* Of a single run: the figure's standard error as a part of it, or NaN; and its calls. */
+    /* Used when each side has a single run: the figure's relative standard error within that run,
+     * or NaN, and the number of calls. */
     double error_within, calls;
 } ProfRunStats;
 
-/* Of the lowest `kept` of `count` ascending figures. For the squares the rest count as the highest
- * that is kept, which makes up for the spread that leaving them out hides (Yuen, 1974). */
+/* Summarises the lowest `kept` of `count` ascending figures. For the squares, the rest count as the
+ * highest one kept, which makes up for the spread that leaving them out hides (Yuen, 1974). */
 ProfRunStats prof_run_stats_of(const double *figures, guint count, guint kept);
 
 #define PROF_MAX_FREEDOM 200 /* past it, Student's t hardly changes */
 
 typedef struct {
-    double chance; /* of a false alarm, for each series */
-    double quantiles[PROF_MAX_FREEDOM];
+    double chance;                      /* of a false alarm, for each series */
+    double quantiles[PROF_MAX_FREEDOM]; /* a cache, by degrees of freedom; 0 until needed */
 } ProfNoise;
 
 ProfNoise prof_noise_for(guint series_count);
 
-/* 0.1 means that a ratio up to 1.1, either way, is noise. NaN if nothing tells. */
+/* Returns the relative noise: 0.1 means that a ratio up to 1.1, either way, may be chance. NaN if
+ * there is too little data to tell. */
 double prof_noise_between(ProfNoise *noise, const ProfRunStats *base, const ProfRunStats *new);

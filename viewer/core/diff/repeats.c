@@ -8,7 +8,7 @@ typedef struct {
     ProfDiff *diff;
     ProfSide side;
     GPtrArray *notices;
-} Adder;
+} SideLoader;
 
 static gboolean has_recordings(const char *folder)
 {
@@ -16,7 +16,7 @@ static gboolean has_recordings(const char *folder)
     return files->len > 0;
 }
 
-static gboolean add_run(const Adder *self, const char *source, GError **error)
+static gboolean add_run(const SideLoader *self, const char *source, GError **error)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(ProfSnapshot) snapshot =
@@ -40,7 +40,8 @@ static gboolean add_run(const Adder *self, const char *source, GError **error)
     return TRUE;
 }
 
-/* How many different ranks and runs the files start with. No ranks, if any file is not of one. */
+/* Counts the different MPI ranks and runs among the files, by each file's first run. `*ranks` is 0
+ * if any file is not of exactly one rank. */
 static gboolean count_ranks(const GPtrArray *files, guint *ranks, guint *runs, GError **error)
 {
     g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -68,7 +69,7 @@ static gboolean count_ranks(const GPtrArray *files, guint *ranks, guint *runs, G
 gboolean prof_diff_add_source(ProfDiff *diff, ProfSide side, const char *source, GPtrArray *notices,
                               GError **error)
 {
-    Adder self = {diff, side, notices};
+    SideLoader self = {diff, side, notices};
     g_autoptr(GPtrArray) files = prof_programs_list_files(source, prof_lookup_has_known_ending);
     g_autoptr(GPtrArray) folders = prof_programs_list_files(source, has_recordings);
     guint ranks, runs;
