@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#define NARROWEST (1.0 / 2000)
-#define GAP_BETWEEN_BANDS 0.5
+#define MIN_BOX_WIDTH (1.0 / 2000) /* as a fraction of the whole width */
+#define GAP_BETWEEN_BANDS 0.5      /* in rows */
 
 ProfFlameLayout *prof_flame_layout_new(void)
 {
@@ -33,14 +33,15 @@ static void add_box(ProfFlameLayout *layout, ProfViewNode *view_node, double x, 
     g_array_append_val(layout->boxes, box);
 }
 
-/* Adds the crowd that ends at `x`, if it can be seen, and starts the next. */
-static gboolean close_crowd(ProfFlameLayout *layout, ProfFlameCrowd *crowd, double x)
+/* Adds the merged box that ends at `x`, and empties `merged` for the next narrow siblings. Returns
+ * false, and adds nothing, if even the merged box is too narrow to see. */
+static gboolean flush_merged(ProfFlameLayout *layout, ProfFlameCrowd *merged, double x)
 {
-    crowd->box.x = x - crowd->box.width;
-    gboolean visible = crowd->box.width >= NARROWEST || crowd->has_match;
+    merged->box.x = x - merged->box.width;
+    gboolean visible = merged->box.width >= MIN_BOX_WIDTH || merged->has_match;
     if (visible)
-        g_array_append_vals(layout->crowds, crowd, 1);
-    *crowd = (ProfFlameCrowd){.box = {.view_node = crowd->box.view_node, .y = crowd->box.y}};
+        g_array_append_vals(layout->crowds, merged, 1);
+    *merged = (ProfFlameCrowd){.box = {.view_node = merged->box.view_node, .y = merged->box.y}};
     return visible;
 }
 
@@ -51,31 +52,31 @@ static guint add_subtree(ProfFlameLayout *layout, ProfViewNode *view_node, doubl
     if (view_node->kind == PROF_KIND_KERNEL && !prof_view_node_has_several_variants(view_node))
         return view_node->depth;
 
-    /* In a live view model the children, read a moment later, can add up to more than the parent.
-     */
-    double inside = 0;
+    /* A live program's children are read slightly after their parent, so they can add up to
+     * more. */
+    double children_time = 0;
     for (guint i = 0; i < view_node->children->len; i++)
-        inside += time_of(view_node->children->pdata[i]);
-    double scale = inside > 0 ? width / MAX(inside, time_of(view_node)) : 0;
+        children_time += time_of(view_node->children->pdata[i]);
+    double scale = children_time > 0 ? width / MAX(children_time, time_of(view_node)) : 0;
 
     guint deepest = view_node->depth;
-    ProfFlameCrowd crowd = {
+    ProfFlameCrowd merged = {
         .box = {.view_node = view_node, .y = layout->height + view_node->depth + 1}};
     for (guint i = 0; i < view_node->children->len; i++) {
         ProfViewNode *child = view_node->children->pdata[i];
         double child_width = time_of(child) * scale;
-        if (child_width >= NARROWEST) {
-            close_crowd(layout, &crowd, x);
+        if (child_width >= MIN_BOX_WIDTH) {
+            flush_merged(layout, &merged, x);
             guint depth = add_subtree(layout, child, x, child_width);
             deepest = MAX(deepest, depth);
         } else if (child_width > 0) {
-            crowd.box.width += child_width;
-            crowd.count++;
-            crowd.has_match |= prof_view_node_leads_to_match(child, layout->search);
+            merged.box.width += child_width;
+            merged.count++;
+            merged.has_match |= prof_view_node_leads_to_match(child, layout->search);
         }
         x += child_width;
     }
-    return close_crowd(layout, &crowd, x) ? MAX(deepest, view_node->depth + 1) : deepest;
+    return flush_merged(layout, &merged, x) ? MAX(deepest, view_node->depth + 1) : deepest;
 }
 
 static void add_ancestors(ProfFlameLayout *layout, const ProfViewNode *view_node)
@@ -116,7 +117,7 @@ void prof_flame_layout_update(ProfFlameLayout *layout, const ProfViewNodes *view
     }
 }
 
-static const ProfFlameBox *box_number(const ProfFlameLayout *layout, guint i)
+static const ProfFlameBox *nth_box(const ProfFlameLayout *layout, guint i)
 {
     return i < layout->boxes->len ? &g_array_index(layout->boxes, ProfFlameBox, i) : NULL;
 }
@@ -124,7 +125,7 @@ static const ProfFlameBox *box_number(const ProfFlameLayout *layout, guint i)
 const ProfFlameBox *prof_flame_layout_box_at(const ProfFlameLayout *layout, double x, double y)
 {
     const ProfFlameBox *box;
-    for (guint i = 0; (box = box_number(layout, i)); i++)
+    for (guint i = 0; (box = nth_box(layout, i)); i++)
         if (y >= box->y && y < box->y + 1 && x >= box->x && x < box->x + box->width)
             break;
     return box;
@@ -134,7 +135,7 @@ const ProfFlameBox *prof_flame_layout_box_of(const ProfFlameLayout *layout,
                                              const ProfViewNode *view_node)
 {
     const ProfFlameBox *box;
-    for (guint i = 0; (box = box_number(layout, i)); i++)
+    for (guint i = 0; (box = nth_box(layout, i)); i++)
         if (prof_view_node_is_selected_by(box->view_node, view_node))
             break;
     return box;
@@ -145,7 +146,7 @@ const ProfFlameBox *prof_flame_layout_neighbour(const ProfFlameLayout *layout,
 {
     const ProfFlameBox *best = NULL, *other;
     double best_distance = INFINITY;
-    for (guint i = 0; (other = box_number(layout, i)); i++) {
+    for (guint i = 0; (other = nth_box(layout, i)); i++) {
         double distance = dx ? (other->x - box->x) * dx : (other->y - box->y) * dy;
         gboolean in_line = other->y == box->y;
         if (dy && other->view_node->root == box->view_node->root)

@@ -1,15 +1,17 @@
-/* Where each box of the flame tree goes: a band for each track, with its root on top. */
+/* Computes where each box of the flame tree goes. Each track (a thread or device) gets a horizontal
+ * band, with its root on top. */
 #pragma once
 
 #include "core/view/view-nodes.h"
 
 typedef struct {
     ProfViewNode *view_node;
-    double x, width; /* as parts of the whole width */
+    double x, width; /* as fractions of the whole width */
     double y;        /* in rows */
 } ProfFlameBox;
 
-/* Neighbours that are each too narrow to see, which would otherwise pass for self time. */
+/* One box for adjacent siblings that are each too narrow to see. Left blank, their space would look
+ * like the parent's self time. */
 typedef struct {
     ProfFlameBox box; /* its view node is their parent */
     guint count;
@@ -18,25 +20,26 @@ typedef struct {
 
 typedef struct {
     const ProfSearch *search;
-    GArray *crowds;
-    GArray *boxes;            /* ProfFlameBox, each parent before its children */
+    GArray *crowds;           /* (element-type ProfFlameCrowd) */
+    GArray *boxes;            /* (element-type ProfFlameBox) each parent before its children */
     double height;            /* in rows */
-    GHashTable *band_heights; /* they only grow, so that the bands below keep their place */
+    GHashTable *band_heights; /* rows by view node; they only grow, so lower bands stay in place */
 } ProfFlameLayout;
 
 ProfFlameLayout *prof_flame_layout_new(void);
 void prof_flame_layout_free(ProfFlameLayout *layout);
 
-/* `zoom`, unless it is NULL, takes the whole width, under its ancestors. Siblings keep the order
- * in which they were first seen. Spans are left out. */
+/* `zoom` (nullable) fills the whole width, under its ancestors. Siblings keep the order in which
+ * they were first seen. Spans are left out. */
 void prof_flame_layout_update(ProfFlameLayout *layout, const ProfViewNodes *view_nodes,
                               ProfViewNode *zoom, const ProfSearch *search);
 
-/* These return NULL if there is none. */
+/* Both return (transfer none) (nullable) a box that is valid until the next update. */
 const ProfFlameBox *prof_flame_layout_box_at(const ProfFlameLayout *layout, double x, double y);
 const ProfFlameBox *prof_flame_layout_box_of(const ProfFlameLayout *layout,
                                              const ProfViewNode *view_node);
 
-/* The next box to the left or right (dx), or up or down (dy); each is -1, 0 or 1. */
+/* Returns (transfer none) (nullable) the next box to the left or right (`dx`), or up or down
+ * (`dy`). Each is -1, 0 or 1. */
 const ProfFlameBox *prof_flame_layout_neighbour(const ProfFlameLayout *layout,
                                                 const ProfFlameBox *box, int dx, int dy);

@@ -4,15 +4,16 @@
 
 #include <math.h>
 
-/* The body is the middle 90 % of the calls. The axis reaches this many of its widths past it. */
+/* The body is the middle 90 % of the calls. A call is an outlier if it lies more than LINEAR_REACH
+ * or LOG_REACH widths of the body outside it. */
 #define BODY_TAIL_DIVISOR 20
 #define LINEAR_REACH 1.0
 #define LOG_REACH 3.0
-#define FEWEST_BUCKETS_WIDE 12
-#define FEWEST_CALLS_TO_TRIM 5
+#define MIN_BUCKETS_WIDE 12
+#define MIN_CALLS_TO_TRIM 5
 
-/* Where a count of 1 stands on a logarithmic axis, in decades above its foot. */
-#define LOG_FOOT 0.4
+/* How far a count of 1 stands above the bottom of a logarithmic axis, in decades. */
+#define LOG_AXIS_OFFSET 0.4
 
 static double scaled(gboolean logarithmic, double ns)
 {
@@ -30,7 +31,8 @@ double prof_histogram_y(const ProfHistogramLayout *layout, double count)
 {
     if (!layout->logarithmic)
         return count / layout->top;
-    return count < 1 ? 0 : (log10(count) + LOG_FOOT) / (log10(layout->top) + LOG_FOOT);
+    return count < 1 ? 0
+                     : (log10(count) + LOG_AXIS_OFFSET) / (log10(layout->top) + LOG_AXIS_OFFSET);
 }
 
 const ProfBucket *prof_histogram_bar(const ProfHistogramLayout *layout, guint number)
@@ -70,16 +72,17 @@ static ProfBucket bucket_at_rank(const ProfFigures *figures, uint64_t rank)
     return each.bucket;
 }
 
-/* Widens `body` to take in that of these figures. */
+/* Widens `body` to include the body of `figures`. */
 static void add_body(ProfBucket *body, const ProfFigures *figures)
 {
     uint64_t calls = prof_bucket_list_sum(figures->buckets);
-    uint64_t tail = calls < FEWEST_CALLS_TO_TRIM ? 0 : MAX(calls / BODY_TAIL_DIVISOR, 1);
+    uint64_t tail = calls < MIN_CALLS_TO_TRIM ? 0 : MAX(calls / BODY_TAIL_DIVISOR, 1);
     body->low = MIN(body->low, bucket_at_rank(figures, tail + 1).low);
     body->high = MAX(body->high, bucket_at_rank(figures, calls - tail).low);
 }
 
-/* Sums the outliers, and leaves `first` and `last` at the ends of the rest. */
+/* Sums the outliers into `below` and `above`, and points `first` and `last` at the ends of the
+ * remaining buckets. */
 static void set_outliers_apart(ProfHistogramLayout *layout, const GArray *buckets, ProfBucket body,
                                const ProfBucket **first, const ProfBucket **last)
 {
@@ -93,9 +96,9 @@ static void set_outliers_apart(ProfHistogramLayout *layout, const GArray *bucket
     gboolean logarithmic = layout->logarithmic;
     double from = scaled(logarithmic, (double)low->low),
            to = scaled(logarithmic, (double)high->high);
-    double least =
-        scaled(logarithmic, (double)high->high + (double)width_of(high) * FEWEST_BUCKETS_WIDE) - to;
-    double reach = MAX(to - from, least) * (logarithmic ? LOG_REACH : LINEAR_REACH);
+    double min_width =
+        scaled(logarithmic, (double)high->high + (double)width_of(high) * MIN_BUCKETS_WIDE) - to;
+    double reach = MAX(to - from, min_width) * (logarithmic ? LOG_REACH : LINEAR_REACH);
 
     *first = all;
     for (; scaled(logarithmic, (double)(*first)->high) < from - reach && *first < low; ++*first)
@@ -151,12 +154,12 @@ static void make_bars(ProfHistogramLayout *layout, const ProfBucket *first, cons
     /* A bar or two should not fill the whole axis. */
     const ProfBucket *left = &layout->bars[0], *right = &layout->bars[layout->bar_count - 1];
     double width = (double)width_of(left), span = (double)right->high + 1 - (double)left->low;
-    double margin = MAX(width * FEWEST_BUCKETS_WIDE - span, 0) / 2;
+    double margin = MAX(width * MIN_BUCKETS_WIDE - span, 0) / 2;
     layout->from = MAX((double)left->low - margin, 0);
     layout->to = (double)right->high + 1 + margin;
 }
 
-/* The least of 1, 2 or 5 times a power of ten that is at least `value`, and at least 1. */
+/* The smallest of 1, 2 or 5 times a power of ten that is at least `value`, and at least 1. */
 static double round_step_up(double value)
 {
     double power = pow(10, floor(log10(MAX(value, 1))));
@@ -235,8 +238,9 @@ static void make_count_axis(ProfHistogramLayout *layout)
     }
 }
 
-/* The bars were made for the two together. */
-static void part_from_baseline(ProfHistogramLayout *layout, const ProfFigures *figures,
+/* The bars were made from `figures` and `baseline` merged, so that both share one axis. This moves
+ * the baseline's part of each count into `layout->baseline`. */
+static void split_off_baseline(ProfHistogramLayout *layout, const ProfFigures *figures,
                                const ProfFigures *baseline)
 {
     double weight = (double)prof_bucket_list_sum(figures->buckets) /
@@ -272,10 +276,10 @@ void prof_histogram_lay_out(ProfHistogramLayout *layout, const ProfFigures *figu
     layout->above.high = MIN(layout->above.high, drawn->max);
     make_bars(layout, first, last, CLAMP(bars, 8, PROF_HISTOGRAM_MAX_BARS - 2));
     if (baseline)
-        part_from_baseline(layout, figures, baseline);
+        split_off_baseline(layout, figures, baseline);
     prof_figures_clear(&both);
 
-    /* Less than a decade has too few round numbers of its own. */
+    /* An axis shorter than a decade has too few round numbers for logarithmic ticks. */
     ticks = CLAMP(ticks, 5, PROF_HISTOGRAM_MAX_TICKS - 2);
     if (logarithmic && layout->to >= 10 * MAX(layout->from, 1))
         make_decade_ticks(layout, ticks);

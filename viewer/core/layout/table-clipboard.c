@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+/* A leading apostrophe stops a spreadsheet from reading the name as a formula or as quoted text. */
 static void write_name(FILE *out, const char *name)
 {
     if (*name == '\'' || *name == '"' || prof_text_is_formula(name))

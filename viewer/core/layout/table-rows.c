@@ -10,7 +10,7 @@ typedef struct {
 
 typedef struct {
     const ProfTableOrder *order;
-    const ProfSearch *search; /* NULL unless there is one */
+    const ProfSearch *search; /* (nullable) */
     GPtrArray *rows;
     guint left_out;
 } Lister;
@@ -32,15 +32,16 @@ static int compare_candidates(gconstpointer a, gconstpointer b, gpointer data)
     return order->descending ? -result : result;
 }
 
-/* The best so far are kept in order, and most of a long list need only meet the last of them. */
+/* The siblings that sort first. Once `best` is full, a candidate is compared only with the last row
+ * that fits, so a long list is never sorted whole. */
 typedef struct {
     GArray *best;
     gboolean is_full;
-    guint offered;
-    Candidate kept; /* its view node is NULL unless it leads to the one that must be shown */
+    guint total;
+    Candidate kept; /* `order->kept` or its ancestor, if that is among these siblings */
 } Siblings;
 
-static void cut_siblings(Siblings *siblings, const ProfTableOrder *order)
+static void sort_and_trim(Siblings *siblings, const ProfTableOrder *order)
 {
     g_array_sort_with_data(siblings->best, compare_candidates, (gpointer)order);
     siblings->is_full = siblings->best->len >= PROF_MAX_SIBLING_ROWS;
@@ -48,12 +49,12 @@ static void cut_siblings(Siblings *siblings, const ProfTableOrder *order)
         g_array_set_size(siblings->best, PROF_MAX_SIBLING_ROWS);
 }
 
-static void offer_children(const Lister *lister, Siblings *siblings, const ProfViewNode *parent)
+static void collect_children(const Lister *lister, Siblings *siblings, const ProfViewNode *parent)
 {
     const ProfTableOrder *order = lister->order;
-    const ProfViewNode *on_the_way = order->kept;
-    while (on_the_way && on_the_way->parent != parent)
-        on_the_way = on_the_way->parent;
+    const ProfViewNode *kept_ancestor = order->kept;
+    while (kept_ancestor && kept_ancestor->parent != parent)
+        kept_ancestor = kept_ancestor->parent;
     gboolean is_filtered =
         lister->search && (order->shape == PROF_TABLE_TREE || parent->depth == 0);
     for (guint i = 0; i < parent->children->len; i++) {
@@ -62,14 +63,14 @@ static void offer_children(const Lister *lister, Siblings *siblings, const ProfV
             (is_filtered && !prof_view_node_leads_to_match(view_node, lister->search)))
             continue;
         /* A counter's values are not in the unit of the rest. */
-        gboolean is_apart =
+        gboolean has_other_unit =
             view_node->kind == PROF_KIND_COUNTER && order->column != PROF_COLUMN_CALLS;
-        Candidate candidate = {view_node,
-                               is_apart ? NAN : prof_column_value(view_node->node, order->column),
-                               order->hold ? view_node->rank : 0};
+        Candidate candidate = {
+            view_node, has_other_unit ? NAN : prof_column_value(view_node->node, order->column),
+            order->hold ? view_node->rank : 0};
         view_node->rank = G_MAXUINT;
-        siblings->offered++;
-        if (view_node == on_the_way)
+        siblings->total++;
+        if (view_node == kept_ancestor)
             siblings->kept = candidate;
         if (!siblings->is_full ||
             compare_candidates(&candidate,
@@ -77,7 +78,7 @@ static void offer_children(const Lister *lister, Siblings *siblings, const ProfV
                                (gpointer)order) < 0)
             g_array_append_val(siblings->best, candidate);
         if (siblings->best->len == 2 * PROF_MAX_SIBLING_ROWS)
-            cut_siblings(siblings, order);
+            sort_and_trim(siblings, order);
     }
 }
 
@@ -95,8 +96,8 @@ static void add_children(Lister *lister, ProfViewNode *const *parents, guint cou
     g_autoptr(GArray) best = g_array_new(FALSE, FALSE, sizeof(Candidate));
     Siblings siblings = {.best = best};
     for (guint i = 0; i < count; i++)
-        offer_children(lister, &siblings, parents[i]);
-    cut_siblings(&siblings, lister->order);
+        collect_children(lister, &siblings, parents[i]);
+    sort_and_trim(&siblings, lister->order);
 
     guint shown = 0;
     for (; shown < best->len && lister->rows->len < PROF_MAX_ROWS; shown++) {
@@ -108,7 +109,7 @@ static void add_children(Lister *lister, ProfViewNode *const *parents, guint cou
         shown++;
         add_row(lister, siblings.kept.view_node);
     }
-    lister->left_out += siblings.offered - shown;
+    lister->left_out += siblings.total - shown;
 }
 
 static const ProfSearch *search_of(const ProfTableOrder *order)

@@ -1,7 +1,7 @@
 #include "core/layout/time-window.h"
 
-#define FIRST_WIDTH 1000000000
-#define NARROWEST 100
+#define INITIAL_WIDTH_NS 1000000000
+#define MIN_WIDTH_NS 100
 
 static int64_t width_of(ProfInterval interval)
 {
@@ -10,10 +10,10 @@ static int64_t width_of(ProfInterval interval)
 
 void prof_time_window_init(ProfTimeWindow *window)
 {
-    *window = (ProfTimeWindow){.interval = {0, FIRST_WIDTH}, .follows = TRUE};
+    *window = (ProfTimeWindow){.interval = {0, INITIAL_WIDTH_NS}, .follows = TRUE};
 }
 
-static void catch_up(ProfTimeWindow *window)
+static void move_to_present(ProfTimeWindow *window)
 {
     int64_t width = width_of(window->interval);
     ProfTimestamp to = MAX(window->extent.to, width);
@@ -25,16 +25,16 @@ void prof_time_window_update(ProfTimeWindow *window, ProfInterval extent, gboole
     window->extent = extent;
     window->has_ended = has_ended;
     if (has_ended && !window->was_moved)
-        window->interval = (ProfInterval){extent.from, MAX(extent.to, extent.from + NARROWEST)};
+        window->interval = (ProfInterval){extent.from, MAX(extent.to, extent.from + MIN_WIDTH_NS)};
     else if (window->follows)
-        catch_up(window);
+        move_to_present(window);
 }
 
 static int64_t allowed_width(const ProfTimeWindow *window, double wanted)
 {
     double widest =
-        MIN(MAX(1.5 * (double)window->extent.to, FIRST_WIDTH), (double)PROF_MAX_TIMESTAMP);
-    return (int64_t)CLAMP(wanted, NARROWEST, widest);
+        MIN(MAX(1.5 * (double)window->extent.to, INITIAL_WIDTH_NS), (double)PROF_MAX_TIMESTAMP);
+    return (int64_t)CLAMP(wanted, MIN_WIDTH_NS, widest);
 }
 
 void prof_time_window_show(ProfTimeWindow *window, ProfInterval interval)
@@ -77,5 +77,5 @@ void prof_time_window_zoom(ProfTimeWindow *window, double factor, double anchor)
 void prof_time_window_follow(ProfTimeWindow *window)
 {
     window->follows = TRUE;
-    catch_up(window);
+    move_to_present(window);
 }

@@ -9,12 +9,12 @@
 #define PLOT_LINES 2.0
 #define GAP_BETWEEN_LANES 0.3
 
-/* Calls that are shorter than a column are drawn together. Columns lie on a grid that starts with
- * the run, so that a crowd does not shimmer as it scrolls. */
+/* Calls that are shorter than a column are merged into one box. Columns lie on a grid that starts
+ * with the run, so that merged boxes do not flicker as they scroll. */
 #define COLUMN_PIXELS 2
-#define NARROWEST_COLOUR 8 /* within a crowd */
-#define NARROWEST_NOTE 60
-#define MAX_SAMPLED 8 /* calls of one block, for a column's colour */
+#define MIN_COLOR_PIXELS 8 /* a narrower merged box absorbs the next, whatever its colour */
+#define MIN_NOTE_PIXELS 60
+#define MAX_SAMPLED 8 /* most calls of a block read to choose a column's colour */
 
 static void add_band(GArray *bands, ProfBand band)
 {
@@ -51,7 +51,8 @@ static void add_lane(GArray *bands, const ProfLane *lane)
 GArray *prof_timeline_list_bands(const ProfHistory *history)
 {
     GArray *bands = g_array_new(FALSE, FALSE, sizeof(ProfBand));
-    /* Devices follow the first thread, so that a pool of workers cannot push them out of sight. */
+    /* Devices come right after the first thread, so that a pool of workers cannot push them out of
+     * sight. */
     const ProfLane *first = NULL;
     for (guint i = 0; i < history->lanes->len && bands->len == 0; i++)
         if (((ProfLane *)history->lanes->pdata[i])->kind == PROF_KIND_THREAD)
@@ -104,11 +105,12 @@ typedef struct {
     GArray *boxes;
 } Layout;
 
-/* Far enough outside that a box's rounded ends are out of sight, and near enough for a float. */
+/* Clamped far enough outside the view to hide a box's rounded ends, and near enough for a float's
+ * precision. */
 static float x_of(const Layout *layout, ProfTimestamp timestamp)
 {
     double x = prof_time_scale_x(layout->scale, timestamp);
-    return (float)CLAMP(x, -NARROWEST_COLOUR, layout->scale->width + NARROWEST_COLOUR);
+    return (float)CLAMP(x, -MIN_COLOR_PIXELS, layout->scale->width + MIN_COLOR_PIXELS);
 }
 
 static ProfTimelineBox box_of(const Layout *layout, const ProfRowEvent *event)
@@ -124,8 +126,8 @@ static ProfTimelineBox box_of(const Layout *layout, const ProfRowEvent *event)
                                          layout->history->matches->data[event->series]};
 }
 
-static void widen(const Layout *layout, ProfTimelineBox *box, double least, double most,
-                  uint32_t series)
+static void extend_amounts(const Layout *layout, ProfTimelineBox *box, double least, double most,
+                           uint32_t series)
 {
     box->least = MIN(box->least, least);
     if (most > box->most && !box->is_match)
@@ -133,17 +135,17 @@ static void widen(const Layout *layout, ProfTimelineBox *box, double least, doub
     box->most = MAX(box->most, most);
 }
 
-/* The events from `first` up to `end`. */
-static void gather(const Layout *layout, ProfTimelineBox *box, ProfEventBlock *block, guint first,
-                   guint end)
+/* Merges the block's events from `first` up to, but not including, `end` into `box`. */
+static void merge_events(const Layout *layout, ProfTimelineBox *box, ProfEventBlock *block,
+                         guint first, guint end)
 {
     const ProfRowEvent *events = block->events;
     if (end - first == block->count || (!layout->is_plot && end - first > MAX_SAMPLED)) {
-        widen(layout, box, block->least, block->most, block->longest_series);
+        extend_amounts(layout, box, block->least, block->most, block->longest_series);
     } else {
         for (guint i = first; i < end; i++) {
             double amount = prof_event_amount(layout->row, &events[i]);
-            widen(layout, box, amount, amount, events[i].series);
+            extend_amounts(layout, box, amount, amount, events[i].series);
         }
     }
     gboolean may_match = layout->is_searching && !box->is_match &&
@@ -157,14 +159,14 @@ static void gather(const Layout *layout, ProfTimelineBox *box, ProfEventBlock *b
     box->right = x_of(layout, events[end - 1].end);
 }
 
-static void add_crowd(const Layout *layout, ProfTimelineBox box)
+static void add_merged_box(const Layout *layout, ProfTimelineBox box)
 {
     GArray *boxes = layout->boxes;
     ProfTimelineBox *last =
         boxes->len > 0 ? &g_array_index(boxes, ProfTimelineBox, boxes->len - 1) : NULL;
-    if (!layout->is_plot && last && last->is_crowd && box.left - last->right < 1 &&
+    if (!layout->is_plot && last && last->is_merged && box.left - last->right < 1 &&
         last->is_match == box.is_match &&
-        (last->series == box.series || last->right - last->left < NARROWEST_COLOUR))
+        (last->series == box.series || last->right - last->left < MIN_COLOR_PIXELS))
         last->right = box.right;
     else
         g_array_append_val(boxes, box);
@@ -174,22 +176,22 @@ static void add_column(const Layout *layout, ProfCursor *at, int64_t column_ns)
 {
     const ProfRowEvent *first = prof_cursor_event(at);
     ProfTimelineBox box = box_of(layout, first);
-    box.is_crowd = TRUE;
+    box.is_merged = TRUE;
     ProfCursor end = *at;
     prof_cursor_skip_to(&end, MAX((first->end / column_ns + 1) * column_ns, first->end));
     for (; at->block < end.block; prof_cursor_next_block(at))
-        gather(layout, &box, prof_cursor_block(at), at->index, prof_cursor_block(at)->count);
+        merge_events(layout, &box, prof_cursor_block(at), at->index, prof_cursor_block(at)->count);
     if (at->index < end.index)
-        gather(layout, &box, prof_cursor_block(at), at->index, end.index);
+        merge_events(layout, &box, prof_cursor_block(at), at->index, end.index);
     *at = end;
-    add_crowd(layout, box);
+    add_merged_box(layout, box);
 }
 
 static void add_call(const Layout *layout, const ProfCursor *at)
 {
     ProfTimelineBox box = box_of(layout, prof_cursor_event(at));
     const char *note = prof_block_note(prof_cursor_block(at), prof_cursor_event(at));
-    if (note && box.right - box.left >= NARROWEST_NOTE) {
+    if (note && box.right - box.left >= MIN_NOTE_PIXELS) {
         const size_t size = (size_t)2 * PROF_MAX_NOTE;
         prof_text_copy_valid(box.note = g_malloc(size), size, note, strlen(note));
     }
@@ -238,7 +240,7 @@ GArray *prof_timeline_lay_out_row(ProfHistory *history, const ProfRow *row,
             continue;
         }
         add_call(&layout, &at);
-        /* Where too many overlap for a row each, those that end together are drawn once. */
+        /* When too many calls overlap to get a row each, those that end together are drawn once. */
         ProfTimestamp end = event->end;
         prof_cursor_next(&at);
         event = prof_cursor_event(&at);

@@ -1,9 +1,10 @@
-/* Where things go on the timeline. The cost follows the pixels, not the events.
- * The history must be locked. */
+/* Computes where the timeline's rows and boxes go, at a cost that depends on the number of pixels
+ * rather than of events. The caller must hold the history's lock. */
 #pragma once
 
 #include "core/history/history.h"
 
+/* A band is one horizontal strip of the timeline: a title or a row of calls. */
 typedef enum {
     PROF_BAND_TITLE, /* of a thread or device */
     PROF_BAND_QUEUE, /* the title of a queue, if the device has several */
@@ -13,11 +14,12 @@ typedef enum {
 typedef struct {
     ProfBandKind kind;
     const ProfLane *lane;
-    const ProfRow *row; /* NULL for a lane's title */
+    const ProfRow *row; /* (nullable) NULL for a lane's title */
     double y, height;   /* in lines */
 } ProfBand;
 
-/* ProfBand from the top. Iterations are not among them. */
+/* Returns (transfer full) (element-type ProfBand) the bands from the top. The row of iterations is
+ * not among them. */
 GArray *prof_timeline_list_bands(const ProfHistory *history);
 
 typedef struct {
@@ -28,18 +30,19 @@ typedef struct {
 double prof_time_scale_x(const ProfTimeScale *scale, ProfTimestamp timestamp);
 ProfTimestamp prof_time_scale_timestamp(const ProfTimeScale *scale, double x);
 
-/* A round step between the ruler's marks that is at least so many pixels. */
+/* A round step between the ruler's marks, in ns, that is at least `pixels` wide. */
 int64_t prof_time_scale_step(const ProfTimeScale *scale, double pixels);
 
 typedef struct {
     float left, right;
-    const ProfSeries *series; /* of a crowd, that of a long call in it */
+    const ProfSeries *series; /* for merged calls, the series of a long one */
     double least, most, last; /* of the durations or values; only `most` for a row of zones */
-    gboolean is_crowd;        /* of calls that are too short to draw apart */
+    gboolean is_merged;       /* it stands for calls that are too short to draw apart */
     gboolean is_open, is_match;
-    char *note; /* valid UTF-8; NULL if there is none or no room for it */
+    char *note; /* (nullable) valid UTF-8; NULL also if the box has no room for it */
 } ProfTimelineBox;
 
-/* ProfTimelineBox from the left. A counter's start with the last value before the interval. */
+/* Returns (transfer full) (element-type ProfTimelineBox) the boxes from the left. For a counter,
+ * the first box is its last value before the interval. */
 GArray *prof_timeline_lay_out_row(ProfHistory *history, const ProfRow *row,
                                   const ProfTimeScale *scale, const ProfSearch *search);

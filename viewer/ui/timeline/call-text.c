@@ -38,14 +38,14 @@ static char *describe_queue(ProfSession *session, const ProfCall *call)
     g_autofree char *name = zone.series ? prof_dup_printable(zone.series->name) : NULL;
     g_autofree char *origin = name ? g_strdup_printf(_("Enqueued in “%s”"), name)
                                    : g_strdup(_("Enqueued outside any zone"));
-    /* Some drivers do not say. */
+    /* Some drivers do not report the time in the queue. */
     if (call->command.queue_wait == 0)
         return g_steal_pointer(&origin);
     return g_strdup_printf(_("%s · waited %s in the queue"), origin,
                            prof_format_duration((double)call->command.queue_wait).text);
 }
 
-char *prof_text_of_call_story(ProfSession *session, const ProfCall *call)
+char *prof_text_of_call_details(ProfSession *session, const ProfCall *call)
 {
     if (call->state == PROF_CALL_BEFORE_VIEWER)
         return g_strdup(
@@ -61,6 +61,6 @@ char *prof_text_of_call(ProfSession *session, const ProfCall *call)
 {
     g_autofree char *title = prof_text_of_call_title(session, call);
     g_autofree char *place = prof_text_of_call_place(session, call);
-    g_autofree char *story = prof_text_of_call_story(session, call);
-    return g_strjoin("\n", title, place, *story ? story : NULL, NULL);
+    g_autofree char *details = prof_text_of_call_details(session, call);
+    return g_strjoin("\n", title, place, *details ? details : NULL, NULL);
 }

@@ -1,16 +1,17 @@
-/* Puts one call into words, as plain text. */
+/* Describes one call in plain text. Every function returns (transfer full) a string. */
 #pragma once
 
 #include "core/session/session.h"
 
-/* Its name and how long it took. */
+/* The call's name and how long it took. */
 char *prof_text_of_call_title(ProfSession *session, const ProfCall *call);
 
-/* When and where it was. */
+/* When the call began, and in which track and zones. */
 char *prof_text_of_call_place(ProfSession *session, const ProfCall *call);
 
-/* Its note, its way through the queue, or why the timeline lacks it. It may be empty. */
-char *prof_text_of_call_story(ProfSession *session, const ProfCall *call);
+/* The call's note; for a command, where it was enqueued and how long it waited; or why the timeline
+ * lacks the call. It may be empty. */
+char *prof_text_of_call_details(ProfSession *session, const ProfCall *call);
 
-/* All three, a line each. */
+/* The title, place and details, a line each. */
 char *prof_text_of_call(ProfSession *session, const ProfCall *call);

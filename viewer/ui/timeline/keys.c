@@ -1,3 +1,4 @@
+/* The timeline's keyboard handling: stepping from call to call, panning and zooming. */
 #include "ui/timeline/timeline-private.h"
 
 #define PAN_WIDTHS 0.15
@@ -10,7 +11,8 @@ static const ProfCall *call_in_view(ProfTimeline *self)
                                                                                         : NULL;
 }
 
-/* From the picked call's row, or with none from the top, to the next row with a call in view. */
+/* Picks a call in the next row that has one in view. It starts at the picked call's row, or at the
+ * top if no picked call is in view. */
 static void step_across_rows(ProfTimeline *self, int direction)
 {
     const ProfCall *from = call_in_view(self);
@@ -49,14 +51,14 @@ static void pan(ProfTimeline *self, int direction)
     prof_timeline_moved(self);
 }
 
-static void turn_page(ProfTimeline *self, int direction)
+static void scroll_page(ProfTimeline *self, int direction)
 {
     gtk_adjustment_set_value(self->scroll,
                              gtk_adjustment_get_value(self->scroll) +
                                  direction * gtk_adjustment_get_page_increment(self->scroll));
 }
 
-static gboolean let_go(ProfTimeline *self)
+static gboolean clear_pick_or_range(ProfTimeline *self)
 {
     ProfViewOptions options = *prof_session_get_options(self->session);
     if (prof_session_get_call(self->session)) {
@@ -91,7 +93,7 @@ gboolean prof_timeline_on_key(ProfTimeline *self, guint key, guint code G_GNUC_U
         return TRUE;
     case GDK_KEY_Page_Up:
     case GDK_KEY_Page_Down:
-        turn_page(self, key == GDK_KEY_Page_Up ? -1 : 1);
+        scroll_page(self, key == GDK_KEY_Page_Up ? -1 : 1);
         return TRUE;
     case GDK_KEY_plus:
     case GDK_KEY_equal:
@@ -122,7 +124,7 @@ gboolean prof_timeline_on_key(ProfTimeline *self, guint key, guint code G_GNUC_U
                                                                     self->window.interval.to});
         return TRUE;
     case GDK_KEY_Escape:
-        return let_go(self);
+        return clear_pick_or_range(self);
     default:
         return FALSE;
     }

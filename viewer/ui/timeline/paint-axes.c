@@ -1,4 +1,4 @@
-/* The strip of the whole history, the ruler, and the range. */
+/* Paints the timeline's overview strip of the whole history, its ruler, and the chosen range. */
 #include "core/view/columns.h"
 #include "snapshot/text/units.h"
 #include "ui/timeline/timeline-private.h"
@@ -31,7 +31,8 @@ static char *describe_strip(ProfHistory *history, const char *longest)
                                  longest);
 }
 
-/* One long iteration, such as the first, must not flatten the rest. It is cut, and coloured. */
+/* One long iteration, such as the first, must not flatten the rest. So a bar is cut off at
+ * FULL_BAR_MEDIANS times the median, and coloured if it was. */
 static void paint_iterations(ProfTimeline *self, const ProfPainter *painter, const GArray *boxes)
 {
     g_autofree double *sorted = g_new(double, boxes->len);
@@ -58,8 +59,8 @@ static void paint_iterations(ProfTimeline *self, const ProfPainter *painter, con
 void prof_timeline_paint_strip(ProfTimeline *self, const ProfPainter *painter)
 {
     ProfTimeScale scale = prof_timeline_strip_scale(self);
-    GdkRGBA ground = prof_color_of_text(GTK_WIDGET(self), 0.05F);
-    prof_paint_fill(painter, &ground, 0, 0, painter->width, self->ruler_top);
+    GdkRGBA background = prof_color_of_text(GTK_WIDGET(self), 0.05F);
+    prof_paint_fill(painter, &background, 0, 0, painter->width, self->ruler_top);
     g_autoptr(GArray) boxes = lay_out_iterations(self, &scale);
     if (boxes && boxes->len > 0)
         paint_iterations(self, painter, boxes);
@@ -92,14 +93,14 @@ static void paint_range(ProfTimeline *self, const ProfPainter *painter, const Pr
     float right = roundf(prof_timeline_x(scale, MAX(range.from, range.to)));
     float top = self->ruler_top, bottom = painter->height;
     GdkRGBA accent = prof_color_named(GTK_WIDGET(self), "accent_color"), tint = accent;
-    GdkRGBA veil = prof_color_named(GTK_WIDGET(self), "view_bg_color");
+    GdkRGBA overlay = prof_color_named(GTK_WIDGET(self), "view_bg_color");
     tint.alpha = 0.22F;
-    veil.alpha = 0.55F;
+    overlay.alpha = 0.55F;
     prof_paint_fill(painter, &tint, left, top, right - left, self->lanes_top - top);
-    prof_paint_fill(painter, &veil, 0, self->lanes_top, MAX(left, 0), bottom);
+    prof_paint_fill(painter, &overlay, 0, self->lanes_top, MAX(left, 0), bottom);
     prof_paint_fill(painter, &accent, left - 1, top, 2, bottom);
     if (is_dragged) {
-        prof_paint_fill(painter, &veil, right, self->lanes_top, MAX(painter->width - right, 0),
+        prof_paint_fill(painter, &overlay, right, self->lanes_top, MAX(painter->width - right, 0),
                         bottom);
         prof_paint_fill(painter, &accent, right - 1, top, 2, bottom);
     }
@@ -107,10 +108,11 @@ static void paint_range(ProfTimeline *self, const ProfPainter *painter, const Pr
         float width = prof_paint_measure(
             painter, prof_format_duration(fabs((double)(range.to - range.from))).text);
         float x = (left + right - width) / 2;
-        GdkRGBA paper = prof_color_named(GTK_WIDGET(self), "accent_bg_color");
+        GdkRGBA background = prof_color_named(GTK_WIDGET(self), "accent_bg_color");
         GdkRGBA ink = prof_color_named(GTK_WIDGET(self), "accent_fg_color");
         prof_draw_rounded(painter->snapshot,
-                          &GRAPHENE_RECT_INIT(x - 8, top + 2, width + 16, self->line), 6, &paper);
+                          &GRAPHENE_RECT_INIT(x - 8, top + 2, width + 16, self->line), 6,
+                          &background);
         prof_paint_put(painter, x, top + 5, &ink);
     }
 }

@@ -1,46 +1,47 @@
-/* Where a lane's events are missing, and how many. */
+/* Hatches the intervals in which a lane of the timeline lacks events, and says how many it
+ * lacks. */
 #include "core/view/columns.h"
 #include "ui/timeline/timeline-private.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define HATCH 8
+#define HATCH_SIZE 8
 #define JOINING_PIXELS 4
 
 typedef struct {
     float left, right;
     ProfGap gap;
-} Patch;
+} GapBox;
 
 /* Gaps that are too close to tell apart are drawn as one. */
-static void add_patches(GArray *patches, const GArray *gaps, const ProfTimeScale *scale)
+static void add_gap_boxes(GArray *boxes, const GArray *gaps, const ProfTimeScale *scale)
 {
     for (guint i = 0; i < gaps->len; i++) {
         ProfGap gap = g_array_index(gaps, ProfGap, i);
         if (!prof_interval_touches(scale->interval, gap.from, gap.to))
             continue;
-        Patch patch = {floorf(prof_timeline_x(scale, gap.from)),
-                       ceilf(prof_timeline_x(scale, gap.to)), gap};
-        Patch *last = patches->len > 0 ? &g_array_index(patches, Patch, patches->len - 1) : NULL;
-        if (last && last->gap.cause == gap.cause && patch.left - last->right < JOINING_PIXELS) {
-            last->right = MAX(last->right, patch.right);
+        GapBox box = {floorf(prof_timeline_x(scale, gap.from)),
+                      ceilf(prof_timeline_x(scale, gap.to)), gap};
+        GapBox *last = boxes->len > 0 ? &g_array_index(boxes, GapBox, boxes->len - 1) : NULL;
+        if (last && last->gap.cause == gap.cause && box.left - last->right < JOINING_PIXELS) {
+            last->right = MAX(last->right, box.right);
             last->gap.count += gap.count;
             last->gap.is_estimate |= gap.is_estimate;
         } else {
-            g_array_append_val(patches, patch);
+            g_array_append_val(boxes, box);
         }
     }
 }
 
-static GArray *list_patches(ProfTimeline *self, const ProfLane *lane)
+static GArray *list_gap_boxes(ProfTimeline *self, const ProfLane *lane)
 {
     ProfTimeScale scale = prof_timeline_scale(self);
-    GArray *patches = g_array_new(FALSE, FALSE, sizeof(Patch));
+    GArray *boxes = g_array_new(FALSE, FALSE, sizeof(GapBox));
     PROF_LOCK_HISTORY(self->history);
-    add_patches(patches, lane->discarded, &scale);
-    add_patches(patches, lane->gaps, &scale);
-    return patches;
+    add_gap_boxes(boxes, lane->discarded, &scale);
+    add_gap_boxes(boxes, lane->gaps, &scale);
+    return boxes;
 }
 
 static char *describe(const ProfGap *gap, const char *number)
@@ -60,31 +61,32 @@ static char *describe(const ProfGap *gap, const char *number)
 
 static void hatch(const ProfPainter *painter, const graphene_rect_t *area)
 {
-    graphene_rect_t tile = GRAPHENE_RECT_INIT(0, 0, HATCH, HATCH);
+    graphene_rect_t tile = GRAPHENE_RECT_INIT(0, 0, HATCH_SIZE, HATCH_SIZE);
     gtk_snapshot_push_repeat(painter->snapshot, area, &tile);
-    for (int i = 0; i < HATCH; i++)
+    for (int i = 0; i < HATCH_SIZE; i++)
         prof_paint_fill(painter, &painter->faint, (float)i,
-                        (float)(HATCH - 2 - i + HATCH * (i == HATCH - 1)), 1, 2);
+                        (float)(HATCH_SIZE - 2 - i + HATCH_SIZE * (i == HATCH_SIZE - 1)), 1, 2);
     gtk_snapshot_pop(painter->snapshot);
 }
 
 void prof_timeline_paint_gaps(ProfTimeline *self, const ProfPainter *painter, const ProfLane *lane,
                               float top, float bottom)
 {
-    g_autoptr(GArray) patches = list_patches(self, lane);
-    for (guint i = 0; bottom > top && i < patches->len; i++) {
-        const Patch *patch = &g_array_index(patches, Patch, i);
-        float left = MAX(patch->left, 0), room = MIN(patch->right, painter->width) - left;
+    g_autoptr(GArray) boxes = list_gap_boxes(self, lane);
+    for (guint i = 0; bottom > top && i < boxes->len; i++) {
+        const GapBox *box = &g_array_index(boxes, GapBox, i);
+        float left = MAX(box->left, 0), room = MIN(box->right, painter->width) - left;
         hatch(painter, &GRAPHENE_RECT_INIT(left, top, MAX(room, 2), bottom - top));
         if (room < self->line)
             continue;
-        g_autofree char *number = g_strconcat(patch->gap.is_estimate ? "≈" : "",
-                                              prof_format_count(patch->gap.count).text, NULL);
-        g_autofree char *text = describe(&patch->gap, number);
+        g_autofree char *number = g_strconcat(box->gap.is_estimate ? "≈" : "",
+                                              prof_format_count(box->gap.count).text, NULL);
+        g_autofree char *text = describe(&box->gap, number);
         float width = prof_paint_measure(painter, text);
         if (width > room)
             width = prof_paint_measure(painter, number);
-        /* In the title's line, where no call can cover it; at its right, clear of the title. */
+        /* The label prefers the line of the lane's title, where no call can cover it, as long as it
+         * stays clear of the title. */
         float x = left + room - width - 2, y = top - painter->line_height - 3;
         gboolean fits_above = y >= self->lanes_top &&
                               x > painter->width * (lane->kind == PROF_KIND_DEVICE ? 0.8F : 0.25F);

@@ -1,3 +1,5 @@
+/* Paints the timeline's lanes, one for each thread and device: their titles, calls and counter
+ * plots. */
 #include "core/base/display-format.h"
 #include "snapshot/text/units.h"
 #include "ui/timeline/timeline-private.h"
@@ -6,10 +8,10 @@
 #include <math.h>
 
 #define TEXT_MARGIN 4.0F
-#define NARROWEST_NAME 32
-#define WIDTH_STEP 8 /* of cut names, so that their layouts serve again */
+#define MIN_NAME_WIDTH 32
+#define WIDTH_STEP 8 /* cut names round down to this, so that their layouts are reused */
 #define MAX_LABELS 4000
-#define NARROWEST_ROUNDED 40
+#define MIN_ROUNDED_WIDTH 40
 
 static PangoLayout *obtain_label(ProfTimeline *self, const char *name, int width)
 {
@@ -32,7 +34,7 @@ static void paint_text(ProfTimeline *self, const ProfPainter *painter, const Pro
 {
     float left = MAX(box->left, 0) + TEXT_MARGIN;
     float room = MIN(box->right, painter->width) - TEXT_MARGIN - left;
-    if (room < NARROWEST_NAME)
+    if (room < MIN_NAME_WIDTH)
         return;
     int width;
     PangoLayout *name = obtain_label(self, box->series->name, -1);
@@ -43,7 +45,7 @@ static void paint_text(ProfTimeline *self, const ProfPainter *painter, const Pro
     prof_draw_layout(painter->snapshot, name, left, top, ink);
 
     room -= (float)width + 2 * TEXT_MARGIN;
-    if (box->is_crowd || room < 3 * self->line)
+    if (box->is_merged || room < 3 * self->line)
         return;
     g_autofree char *note = box->note ? prof_dup_printable(box->note) : NULL;
     g_autofree char *rest = g_strjoin(
@@ -59,7 +61,7 @@ void prof_timeline_paint_box(ProfTimeline *self, const ProfPainter *painter,
 {
     gboolean is_faded = prof_session_get_search(self->session)->key && !box->is_match;
     float left = roundf(box->left), width = roundf(box->right) - left;
-    /* A sliver in a pale colour would be lost. */
+    /* A very narrow box in a pale colour could not be seen. */
     ProfShade shade = width < 3 ? PROF_SHADE_STRONG : PROF_SHADE_BEHIND_TEXT;
     GdkRGBA color =
         box->is_match ? prof_color_of_match() : prof_color_of_name(box->series->name, shade);
@@ -68,12 +70,12 @@ void prof_timeline_paint_box(ProfTimeline *self, const ProfPainter *painter,
     color.alpha *= is_faded ? PROF_FADED : 1;
     width = MAX(width - (width > 3), box->is_match ? 2 : 1);
     graphene_rect_t area = GRAPHENE_RECT_INIT(left, top, width, self->line - 1);
-    if (width >= NARROWEST_ROUNDED && !box->is_crowd)
+    if (width >= MIN_ROUNDED_WIDTH && !box->is_merged)
         prof_draw_rounded(painter->snapshot, &area, 3, &color);
     else
         gtk_snapshot_append_color(painter->snapshot, &color, &area);
     /* An underline tells many short calls from one long one. */
-    if (box->is_crowd && width >= 3) {
+    if (box->is_merged && width >= 3) {
         GdkRGBA strong = prof_color_of_name(box->series->name, PROF_SHADE_STRONG);
         strong.alpha = color.alpha;
         prof_paint_fill(painter, &strong, left, top + self->line - 4, width, 3);
@@ -98,7 +100,7 @@ static void paint_plot(ProfTimeline *self, const ProfPainter *painter, const Pro
     float top = prof_timeline_band_top(self, band),
           bottom = top + (float)band->height * self->line - 3;
     float room = bottom - top - painter->line_height - 2;
-    /* In halves, so that the widest of spreads stays finite. */
+    /* Values are halved, so that even the difference of two extreme doubles stays finite. */
     double spread = most > least ? most / 2 - least / 2 : 1;
     GdkRGBA color = prof_color_of_name(band->row->name, PROF_SHADE_STRONG), tint = color;
     if (prof_session_get_search(self->session)->key && boxes->len > 0 && !points[0].is_match)
@@ -151,18 +153,18 @@ static void paint_row(ProfTimeline *self, const ProfPainter *painter, const Prof
             prof_timeline_paint_box(self, painter, &g_array_index(boxes, ProfTimelineBox, i), top);
 }
 
-/* Returns its label, and sets `aside` for a device. */
-static char *describe_lane(ProfTimeline *self, const ProfLane *lane, char **aside)
+/* Returns the lane's label. For a device, it also sets `busy_text`. Both are (transfer full). */
+static char *describe_lane(ProfTimeline *self, const ProfLane *lane, char **busy_text)
 {
     ProfInterval view = {MAX(self->window.interval.from, self->window.extent.from),
                          MIN(self->window.interval.to, self->window.extent.to)};
     PROF_LOCK_HISTORY(self->history);
     if (lane->kind == PROF_KIND_DEVICE && view.to > view.from) {
         double share = (double)prof_lane_measure_busy(lane, view) / (double)(view.to - view.from);
-        *aside = g_strdup_printf(prof_lane_count_missing(lane, view) > 0
-                                     ? _("busy for at least %.1f%% of the time in view")
-                                     : _("busy for %.1f%% of the time in view"),
-                                 100 * share);
+        *busy_text = g_strdup_printf(prof_lane_count_missing(lane, view) > 0
+                                         ? _("busy for at least %.1f%% of the time in view")
+                                         : _("busy for %.1f%% of the time in view"),
+                                     100 * share);
     }
     g_autofree char *label = prof_dup_printable(lane->label);
     const ProfHistoryRun *run = self->history->runs->pdata[lane->run];
@@ -175,8 +177,8 @@ static char *describe_lane(ProfTimeline *self, const ProfLane *lane, char **asid
 static void paint_title(ProfTimeline *self, const ProfPainter *painter, const ProfBand *band,
                         float top)
 {
-    g_autofree char *aside = NULL;
-    g_autofree char *label = describe_lane(self, band->lane, &aside);
+    g_autofree char *busy_text = NULL;
+    g_autofree char *label = describe_lane(self, band->lane, &busy_text);
     if (band->y > 0)
         prof_paint_fill(painter, &painter->faint, 0, top, painter->width, 1);
     top += ((float)band->height * self->line - painter->line_height) / 2;
@@ -187,7 +189,7 @@ static void paint_title(ProfTimeline *self, const ProfPainter *painter, const Pr
     pango_layout_set_width(painter->text, (int)(width + 1) * PANGO_SCALE);
     prof_paint_put(painter, 6, top, &painter->ink);
     pango_layout_set_attributes(painter->text, NULL);
-    prof_paint_measure(painter, aside ? aside : "");
+    prof_paint_measure(painter, busy_text ? busy_text : "");
     prof_paint_put(painter, width + 18, top, &painter->dim);
 }
 

@@ -1,4 +1,5 @@
-/* The picked call: its interval across all lanes and, for a command, its way from the host. */
+/* Highlights the timeline's picked call: its interval across all lanes and, for a command, a line
+ * from where the host enqueued it. */
 #include "ui/timeline/timeline-private.h"
 
 #include <math.h>
@@ -15,9 +16,9 @@ static graphene_rect_t area_of(ProfTimeline *self, const ProfCall *call, const P
                               (float)band->height * self->line - 1);
 }
 
-/* Down from where it was enqueued, and along for its wait. */
-static void paint_way(ProfTimeline *self, const ProfPainter *painter, const ProfCall *call,
-                      const graphene_rect_t *command)
+/* A vertical line from where the command was enqueued, and a horizontal one for its wait. */
+static void paint_queue_wait(ProfTimeline *self, const ProfPainter *painter, const ProfCall *call,
+                             const graphene_rect_t *command)
 {
     ProfTimeScale scale = prof_timeline_scale(self);
     GdkRGBA accent = prof_color_named(GTK_WIDGET(self), "accent_color");
@@ -47,11 +48,11 @@ void prof_timeline_paint_pick(ProfTimeline *self, const ProfPainter *painter)
                     column.size.height);
     if (!band)
         return;
-    /* It may be all that the history has left of its time. */
+    /* The call's box is painted again, since the history may have dropped its event. */
     if (call->kind != PROF_KIND_COUNTER && call->state != PROF_CALL_OPEN) {
         const ProfSearch *search = prof_session_get_search(self->session);
-        GdkRGBA paper = prof_color_named(GTK_WIDGET(self), "view_bg_color");
-        gtk_snapshot_append_color(painter->snapshot, &paper, &area);
+        GdkRGBA background = prof_color_named(GTK_WIDGET(self), "view_bg_color");
+        gtk_snapshot_append_color(painter->snapshot, &background, &area);
         prof_timeline_paint_box(
             self, painter,
             &(ProfTimelineBox){.left = area.origin.x,
@@ -63,6 +64,6 @@ void prof_timeline_paint_pick(ProfTimeline *self, const ProfPainter *painter)
             area.origin.y);
     }
     if (prof_call_has_queue(call))
-        paint_way(self, painter, call, &area);
+        paint_queue_wait(self, painter, call, &area);
     prof_draw_outline(painter->snapshot, &area, 3, 2, &painter->ink);
 }

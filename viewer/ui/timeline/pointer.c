@@ -1,4 +1,4 @@
-/* The mouse, the touchpad and the touch screen. */
+/* The timeline's handling of the mouse, the touchpad and the touch screen. */
 #include "ui/common/chart.h"
 #include "ui/timeline/timeline-private.h"
 
@@ -6,7 +6,7 @@
 
 #define ZOOM_PER_NOTCH 1.3
 #define PIXELS_PER_NOTCH 50
-#define LEAST_DRAG 4
+#define MIN_DRAG_PIXELS 4
 
 static double width_of(ProfTimeline *self)
 {
@@ -29,7 +29,7 @@ static void on_motion(ProfTimeline *self, double x, double y)
 static gboolean on_scroll(ProfTimeline *self, double dx, double dy,
                           GtkEventControllerScroll *scroll)
 {
-    GdkModifierType held =
+    GdkModifierType modifiers =
         gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(scroll));
     gboolean is_wheel = gtk_event_controller_scroll_get_unit(scroll) == GDK_SCROLL_UNIT_WHEEL;
     GdkDevice *device = gtk_event_controller_get_current_event_device(GTK_EVENT_CONTROLLER(scroll));
@@ -37,11 +37,11 @@ static gboolean on_scroll(ProfTimeline *self, double dx, double dy,
         !is_wheel || (device && gdk_device_get_source(device) == GDK_SOURCE_TOUCHPAD);
     dx *= is_wheel ? PIXELS_PER_NOTCH : 1;
     dy *= is_wheel ? PIXELS_PER_NOTCH : 1;
-    if (held & GDK_SHIFT_MASK)
+    if (modifiers & GDK_SHIFT_MASK)
         prof_time_window_pan(&self->window, (dx + dy) / width_of(self));
     else if (fabs(dx) > fabs(dy))
         prof_time_window_pan(&self->window, dx / width_of(self));
-    else if (held & GDK_ALT_MASK || (is_touchpad && !(held & GDK_CONTROL_MASK)))
+    else if (modifiers & GDK_ALT_MASK || (is_touchpad && !(modifiers & GDK_CONTROL_MASK)))
         scroll_lanes(self, dy);
     else if (dy != 0)
         prof_time_window_zoom(&self->window, pow(ZOOM_PER_NOTCH, dy / PIXELS_PER_NOTCH),
@@ -83,14 +83,15 @@ static void on_drag_began(ProfTimeline *self, double x, double y, GtkEventContro
     self->drag.y = y;
     ProfTimeScale scale = prof_timeline_scale(self);
     self->drag.range.from = self->drag.range.to = prof_time_scale_timestamp(&scale, x);
-    /* What is under the pointer must not run away before the button is released. */
+    /* Stop following, so that the calls under the pointer do not scroll away before the button is
+     * released. */
     prof_timeline_set_following(self, FALSE);
     gtk_widget_grab_focus(GTK_WIDGET(self));
 }
 
 static void on_dragged(ProfTimeline *self, double dx, double dy, GtkGestureDrag *drag)
 {
-    self->drag.has_moved |= hypot(dx, dy) >= LEAST_DRAG;
+    self->drag.has_moved |= hypot(dx, dy) >= MIN_DRAG_PIXELS;
     double x, y;
     if (!self->drag.has_moved || !gtk_gesture_drag_get_start_point(drag, &x, &y))
         return;
@@ -150,7 +151,7 @@ void prof_timeline_connect_pointer(ProfTimeline *self)
     gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(drag));
     gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(pinch));
     gtk_widget_add_controller(widget, scroll);
-    /* Added last, so that a release reaches it while `drag.has_moved` still stands. */
+    /* Added last, so that on_released() runs before on_drag_ended() clears `drag.has_moved`. */
     prof_chart_connect(widget, &(ProfChartInput){.motion = G_CALLBACK(on_motion),
                                                  .released = G_CALLBACK(on_released),
                                                  .key_pressed = G_CALLBACK(prof_timeline_on_key)});

@@ -13,7 +13,7 @@ struct _ProfTimelinePage {
     GtkInscription *span;
     GtkLabel *title, *place, *story;
     GtkWidget *to_enqueuer;
-    ProfSession *session; /* the timeline holds it */
+    ProfSession *session; /* (transfer none) the timeline owns it */
 };
 
 G_DEFINE_FINAL_TYPE(ProfTimelinePage, prof_timeline_page, GTK_TYPE_BOX)
@@ -73,7 +73,8 @@ static void go_to_enqueuer(ProfTimelinePage *self)
     }
 }
 
-static void take_text(GtkLabel *label, char *text)
+/* `text` is (transfer full). */
+static void set_text_and_tooltip(GtkLabel *label, char *text)
 {
     gtk_label_set_label(label, text);
     gtk_widget_set_tooltip_text(GTK_WIDGET(label), *text ? text : NULL);
@@ -85,12 +86,14 @@ static void show_call(ProfTimelinePage *self)
     const ProfCall *call = prof_session_get_call(self->session);
     ProfCall zone;
     gtk_widget_set_visible(self->to_enqueuer, find_enqueuer(self, &zone));
-    take_text(self->title,
-              call ? prof_text_of_call_title(self->session, call) : g_strdup(_("No Call Picked")));
-    take_text(self->place, call ? prof_text_of_call_place(self->session, call) : g_strdup(""));
-    take_text(self->story,
-              call ? prof_text_of_call_story(self->session, call)
-                   : g_strdup(_("Click one, or use the arrow keys. Double-click to zoom to it.")));
+    set_text_and_tooltip(self->title, call ? prof_text_of_call_title(self->session, call)
+                                           : g_strdup(_("No Call Picked")));
+    set_text_and_tooltip(self->place,
+                         call ? prof_text_of_call_place(self->session, call) : g_strdup(""));
+    set_text_and_tooltip(
+        self->story,
+        call ? prof_text_of_call_details(self->session, call)
+             : g_strdup(_("Click one, or use the arrow keys. Double-click to zoom to it.")));
 }
 
 void prof_timeline_page_set_session(ProfTimelinePage *self, ProfSession *session)

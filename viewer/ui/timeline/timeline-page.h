@@ -1,4 +1,4 @@
-/* The timeline with its buttons, over a bar that tells of the picked call. */
+/* The Timeline page: the timeline and its buttons, above a bar that describes the picked call. */
 #pragma once
 
 #include "ui/timeline/timeline.h"

@@ -1,4 +1,4 @@
-/* What the timeline's own files share. */
+/* The timeline widget's state, and the functions that its input and painting files share. */
 #pragma once
 
 #include "core/layout/timeline-layout.h"
@@ -7,8 +7,8 @@
 
 typedef enum {
     PROF_DRAG_PANS,
-    PROF_DRAG_SELECTS, /* a range */
-    PROF_DRAG_SEEKS,   /* in the strip */
+    PROF_DRAG_SELECTS, /* selects a range */
+    PROF_DRAG_SEEKS,   /* moves the view along the overview strip */
 } ProfDragKind;
 
 struct _ProfTimeline {
@@ -17,14 +17,15 @@ struct _ProfTimeline {
     ProfHistory *history;
     ProfTimeWindow window;
     GtkAdjustment *scroll;
-    GArray *bands;
-    GHashTable *labels; /* layouts of names, which are dear to make */
+    GArray *bands;      /* (element-type ProfBand) */
+    GHashTable *labels; /* a cache of the PangoLayouts of names, which are slow to make */
 
-    /* In pixels. The strip is on top, then the ruler, then the lanes. */
+    /* In pixels; `line` is the height of a row. The overview strip is on top, then the ruler, then
+     * the lanes. */
     float line, ruler_top, lanes_top;
 
     const ProfRow *row_to_reveal;
-    ProfCall enqueuer; /* of the picked call, if `has_enqueuer` */
+    ProfCall enqueuer; /* the zone that enqueued the picked call, if `has_enqueuer` */
     gboolean has_enqueuer;
 
     double pointer_x, pinch;
@@ -36,20 +37,22 @@ struct _ProfTimeline {
     } drag;
 };
 
-/* After any change to `window`. */
+/* Call this after any change to `window`. */
 void prof_timeline_moved(ProfTimeline *self);
 
-/* Picks it out, and brings it into view at the same zoom. */
+/* Picks the call, and brings it into view at the same zoom. */
 void prof_timeline_step_to(ProfTimeline *self, const ProfCall *call);
 
 ProfTimeScale prof_timeline_scale(ProfTimeline *self);
 ProfTimeScale prof_timeline_strip_scale(ProfTimeline *self);
 
 float prof_timeline_band_top(ProfTimeline *self, const ProfBand *band);
+
+/* Both return (transfer none) (nullable). */
 const ProfBand *prof_timeline_band_at(ProfTimeline *self, double y);
 const ProfBand *prof_timeline_band_of(ProfTimeline *self, const ProfRow *row);
 
-/* The call at a point: in the lanes, or the longest iteration there in the strip. */
+/* Finds the call at a point in the lanes, or the longest iteration at a point in the strip. */
 gboolean prof_timeline_call_at(ProfTimeline *self, double x, double y, ProfCall *call);
 
 void prof_timeline_connect_pointer(ProfTimeline *self);
@@ -63,10 +66,10 @@ void prof_timeline_paint_box(ProfTimeline *self, const ProfPainter *painter,
 void prof_timeline_paint_gaps(ProfTimeline *self, const ProfPainter *painter, const ProfLane *lane,
                               float top, float bottom);
 
-/* The picked call, and what goes with it. */
+/* Highlights the picked call, and for a command the zone that enqueued it. */
 void prof_timeline_paint_pick(ProfTimeline *self, const ProfPainter *painter);
 
-/* The x of a moment, brought to just outside the widget if it is far off. */
+/* The x of a timestamp, clamped to just outside the widget. */
 static inline float prof_timeline_x(const ProfTimeScale *scale, ProfTimestamp timestamp)
 {
     double x = prof_time_scale_x(scale, timestamp);

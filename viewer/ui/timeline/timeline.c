@@ -51,7 +51,7 @@ const ProfBand *prof_timeline_band_of(ProfTimeline *self, const ProfRow *row)
     return NULL;
 }
 
-static ProfInterval around(const ProfTimeScale *scale, double x)
+static ProfInterval interval_around(const ProfTimeScale *scale, double x)
 {
     return (ProfInterval){prof_time_scale_timestamp(scale, x - REACH_PIXELS),
                           prof_time_scale_timestamp(scale, x + REACH_PIXELS)};
@@ -61,17 +61,17 @@ gboolean prof_timeline_call_at(ProfTimeline *self, double x, double y, ProfCall 
 {
     if (y < self->ruler_top) {
         ProfTimeScale whole = prof_timeline_strip_scale(self);
-        return prof_calls_find_longest_iteration(self->history, around(&whole, x), call);
+        return prof_calls_find_longest_iteration(self->history, interval_around(&whole, x), call);
     }
     const ProfBand *band = prof_timeline_band_at(self, y);
     ProfTimeScale scale = prof_timeline_scale(self);
     ProfTimestamp timestamp = prof_time_scale_timestamp(&scale, x);
     return band && band->kind == PROF_BAND_ROW &&
            prof_calls_find_near(self->history, band->row, timestamp,
-                                around(&scale, x).to - timestamp, call);
+                                interval_around(&scale, x).to - timestamp, call);
 }
 
-static void fit_scroll(ProfTimeline *self)
+static void update_adjustment(ProfTimeline *self)
 {
     double page = MAX((float)gtk_widget_get_height(GTK_WIDGET(self)) - self->lanes_top, 0),
            all = page;
@@ -121,7 +121,7 @@ static void refresh(ProfTimeline *self)
         return;
     update_window(self);
     list_bands(self);
-    fit_scroll(self);
+    update_adjustment(self);
     prof_timeline_moved(self);
 }
 
@@ -194,10 +194,10 @@ gboolean prof_timeline_find(ProfTimeline *self, int direction)
                              ? picked->end
                          : direction > 0 ? view.from
                                          : view.to;
-    ProfTimestamp far_end = direction > 0 ? PROF_ALL_TIME.from : PROF_ALL_TIME.to;
+    ProfTimestamp wrap_from = direction > 0 ? PROF_ALL_TIME.from : PROF_ALL_TIME.to;
     ProfCall call;
     if (!prof_calls_find_match(self->history, search, past, direction, &call) &&
-        !prof_calls_find_match(self->history, search, far_end, direction, &call))
+        !prof_calls_find_match(self->history, search, wrap_from, direction, &call))
         return FALSE;
     prof_timeline_step_to(self, &call);
     return TRUE;
@@ -220,7 +220,7 @@ static void prof_timeline_size_allocate(GtkWidget *widget, int width G_GNUC_UNUS
                                         int height G_GNUC_UNUSED, int baseline G_GNUC_UNUSED)
 {
     list_bands(PROF_TIMELINE(widget));
-    fit_scroll(PROF_TIMELINE(widget));
+    update_adjustment(PROF_TIMELINE(widget));
 }
 
 static gboolean prof_timeline_query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keyboard,

@@ -1,4 +1,5 @@
-/* The calls of each thread and device against time, under a strip of the whole history.
+/* The timeline widget: the calls of each thread and device against time, under an overview strip of
+ * the whole history.
  *
  * Signal: "moved", when it shows another interval. */
 #pragma once
@@ -13,11 +14,12 @@ G_DECLARE_FINAL_TYPE(ProfTimeline, prof_timeline, PROF, TIMELINE, GtkWidget)
 
 void prof_timeline_set_session(ProfTimeline *self, ProfSession *session);
 
-/* It scrolls the lanes. */
+/* The adjustment that scrolls the lanes vertically. */
 GtkAdjustment *prof_timeline_get_adjustment(ProfTimeline *self);
 const ProfTimeWindow *prof_timeline_get_window(ProfTimeline *self);
 
-/* Towards the present while it follows, and otherwise towards the picked call or the middle. */
+/* A factor above 1 shows more. The zoom is anchored at the present while the timeline follows it,
+ * and otherwise at the picked call or the middle. */
 void prof_timeline_zoom(ProfTimeline *self, double factor);
 void prof_timeline_show_all(ProfTimeline *self);
 void prof_timeline_set_following(ProfTimeline *self, gboolean follows);
