@@ -52,7 +52,8 @@ static void quit(GSimpleAction *action G_GNUC_UNUSED, GVariant *parameter G_GNUC
         gtk_window_close(window->data);
 }
 
-/* Rather than dying on the spot, which would leave a launched program's recording behind. */
+/* Exits through the main loop, since dying at once would leave a launched program's recording
+ * behind. */
 static gboolean on_signal(gpointer application)
 {
     for (GList *windows; (windows = gtk_application_get_windows(application));)
@@ -107,7 +108,7 @@ static void on_startup(GtkApplication *application)
                                               (const char *[]){shortcuts[i][1], NULL});
 }
 
-static int refuse(const char *message)
+static int report_bad_input(const char *message)
 {
     fputs("prof-viewer: ", stderr);
     prof_text_write_printable(stderr, message);
@@ -121,8 +122,8 @@ typedef struct {
     gboolean captures_opencl;
     GPtrArray *sessions, *files;
     ProfLink *link;
-    GStrv far_sources;
-    char *forbidden_via; /* in a sandbox */
+    GStrv remote_sources;
+    char *forbidden_via; /* the --via command, if a sandbox rules it out */
     int status;
 } Request;
 
@@ -137,8 +138,8 @@ static gboolean add_source(Request *request, const char *source, GError **error)
     return session != NULL;
 }
 
-/* Sources are found before any window, so that a bad one is an error in the terminal. What is wrong
- * inside a file is said in the window, since a file manager has no terminal. */
+/* Each SOURCE is resolved before a window opens, so that a bad one is an error in the terminal.
+ * Errors inside a file are shown in the window, since a file manager has no terminal. */
 static int on_local_options(GApplication *application G_GNUC_UNUSED, GVariantDict *options,
                             Request *request)
 {
@@ -147,11 +148,12 @@ static int on_local_options(GApplication *application G_GNUC_UNUSED, GVariantDic
         return EXIT_SUCCESS;
     }
     if (!prof_settings())
-        return refuse(_("The settings’ schema is missing. Install the viewer again, and run "
-                        "glib-compile-schemas on its share/glib-2.0/schemas."));
+        return report_bad_input(
+            _("The settings’ schema is missing. Install the viewer again, and run "
+              "glib-compile-schemas on its share/glib-2.0/schemas."));
     request->captures_opencl = !g_variant_dict_contains(options, "no-opencl");
     if (request->command ? !*request->command : !request->captures_opencl)
-        return refuse(_("There is no command to launch: prof-viewer -- COMMAND…"));
+        return report_bad_input(_("There is no command to launch: prof-viewer -- COMMAND…"));
 
     g_autofree const char **sources = NULL;
     g_variant_dict_lookup(options, G_OPTION_REMAINING, "^a&ay", &sources);
@@ -159,22 +161,22 @@ static int on_local_options(GApplication *application G_GNUC_UNUSED, GVariantDic
     const char *via;
     if (g_variant_dict_lookup(options, "via", "^&ay", &via)) {
         if (request->command)
-            return refuse(
+            return report_bad_input(
                 _("--via cannot launch a command. Start it there, and it will be listed."));
         if (prof_is_sandboxed()) {
             request->forbidden_via = g_strdup(via);
             return -1;
         }
-        request->far_sources = g_strdupv((GStrv)sources);
-        return (request->link = prof_link_new(via, &error)) ? -1 : refuse(error->message);
+        request->remote_sources = g_strdupv((GStrv)sources);
+        return (request->link = prof_link_new(via, &error)) ? -1 : report_bad_input(error->message);
     }
     for (const char **source = sources; source && *source; source++)
         if (!add_source(request, *source, &error))
-            return refuse(error->message);
+            return report_bad_input(error->message);
     return -1;
 }
 
-/* The command starts only now, when it is known that there is a display. */
+/* The command is not started earlier, because only here is it certain that there is a display. */
 static void on_activate(GtkApplication *application, Request *request)
 {
     g_autoptr(ProfChild) child = NULL;
@@ -183,7 +185,7 @@ static void on_activate(GtkApplication *application, Request *request)
         g_autoptr(ProfCommandLine) command = prof_command_line_new(
             (const char *const *)request->command, NULL, request->captures_opencl);
         if (!(child = prof_child_start(command, TRUE, &error))) {
-            request->status = refuse(error->message);
+            request->status = report_bad_input(error->message);
             return;
         }
     }
@@ -195,7 +197,7 @@ static void on_activate(GtkApplication *application, Request *request)
         prof_window_show_session(window, session);
     }
     if (request->link)
-        prof_open_link(window, request->link, (const char *const *)request->far_sources);
+        prof_open_link(window, request->link, (const char *const *)request->remote_sources);
     g_clear_object(&request->link);
     if (child)
         prof_window_show_child(window, child);
@@ -246,16 +248,16 @@ int prof_application_run(int argc, char **argv)
           "Saved files are merged. With neither, the programs are listed."));
     g_signal_connect(application, "handle-local-options", G_CALLBACK(on_local_options), &request);
     g_signal_connect(application, "activate", G_CALLBACK(on_activate), &request);
-    static const int endings[] = {SIGHUP, SIGINT, SIGTERM};
-    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
+    static const int exit_signals[] = {SIGHUP, SIGINT, SIGTERM};
+    for (size_t i = 0; i < G_N_ELEMENTS(exit_signals); i++) {
         struct sigaction inherited;
-        if (sigaction(endings[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
-            g_unix_signal_add(endings[i], on_signal, application);
+        if (sigaction(exit_signals[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+            g_unix_signal_add(exit_signals[i], on_signal, application);
     }
     int status = g_application_run(application, own_count, argv);
     prof_children_remove_recordings();
     g_clear_object(&request.link);
-    g_strfreev(request.far_sources);
+    g_strfreev(request.remote_sources);
     g_free(request.forbidden_via);
     return status != 0 ? status : request.status;
 }

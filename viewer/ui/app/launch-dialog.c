@@ -20,7 +20,8 @@ struct _ProfLaunchDialog {
     GtkListBox *recent;
     GtkFileChooserNative *chooser;
 
-    /* Until it is edited. The entries cannot hold bytes that are not UTF-8. */
+    /* (nullable) The recent command that fills the entries, until the user edits them. It is
+     * launched in place of their text, since entries cannot hold bytes that are not UTF-8. */
     ProfCommandLine *chosen_recent;
 };
 

@@ -1,4 +1,4 @@
-/* Asks what to launch, and starts it. It stays open, with the reason, if that fails.
+/* A dialog that asks for a command and starts it. If that fails, it stays open and says why.
  *
  * Signal: "launched" (ProfChild *child). */
 #pragma once

@@ -1,3 +1,4 @@
+/* The entry point of prof-viewer: sets up translations and runs the application. */
 #include "core/base/own-files.h"
 #include "ui/app/application.h"
 

@@ -9,7 +9,7 @@
 
 #include <glib/gi18n.h>
 
-static void take_session(ProfWindow *window, ProfSession *session)
+static void show_and_unref_session(ProfWindow *window, ProfSession *session)
 {
     prof_window_show_session(window, session);
     g_object_unref(session);
@@ -25,14 +25,14 @@ static void open_paths(ProfWindow *window, const GPtrArray *paths)
                                    ? prof_session_attach(paths->pdata[i], &error)
                                    : NULL;
         if (session)
-            take_session(window, session);
+            show_and_unref_session(window, session);
         else if (error)
             prof_show_error(window, _("File Not Opened"), error);
         else
             g_ptr_array_add(files, g_strdup(paths->pdata[i]));
     }
     if (files->len > 0)
-        take_session(window, prof_session_new(prof_file_source_new(files)));
+        show_and_unref_session(window, prof_session_new(prof_file_source_new(files)));
 }
 
 static void open_files(ProfWindow *window, const GSList *files)
@@ -77,9 +77,9 @@ static void choose_files(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_G
         _("Open, or Merge Several"), window, GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL));
     g_autoptr(GtkFileFilter) ours = gtk_file_filter_new(), all = gtk_file_filter_new();
     gtk_file_filter_set_name(ours, _("Snapshots and Recordings"));
-    static const char *const endings[] = {"csv", "tsv", "prof", "profseg"};
-    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
-        gtk_file_filter_add_suffix(ours, endings[i]);
+    static const char *const suffixes[] = {"csv", "tsv", "prof", "profseg"};
+    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++)
+        gtk_file_filter_add_suffix(ours, suffixes[i]);
     gtk_file_filter_set_name(all, _("All Files"));
     gtk_file_filter_add_pattern(all, "*");
     gtk_file_chooser_add_filter(chooser, ours);
@@ -104,7 +104,8 @@ static void attach_to_sources(ProfLink *link, ProfWindow *window)
             g_set_error(&error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
                         _("No program there has the name or pid “%s”"), name);
         if (program)
-            take_session(window, prof_session_new(prof_remote_source_new(link, &program->run)));
+            show_and_unref_session(window,
+                                   prof_session_new(prof_remote_source_new(link, &program->run)));
         else
             prof_show_error(window, _("Program Not Found"), error);
     }

@@ -4,18 +4,18 @@
 
 static const char *const schemes[] = {"system", "light", "dark"};
 
-static gboolean scheme_to_place(GValue *place, GVariant *scheme, gpointer data G_GNUC_UNUSED)
+static gboolean scheme_to_position(GValue *position, GVariant *scheme, gpointer data G_GNUC_UNUSED)
 {
     for (guint i = 0; i < G_N_ELEMENTS(schemes); i++)
         if (g_str_equal(schemes[i], g_variant_get_string(scheme, NULL)))
-            g_value_set_uint(place, i);
+            g_value_set_uint(position, i);
     return TRUE;
 }
 
-static GVariant *place_to_scheme(const GValue *place, const GVariantType *type G_GNUC_UNUSED,
-                                 gpointer data G_GNUC_UNUSED)
+static GVariant *position_to_scheme(const GValue *position, const GVariantType *type G_GNUC_UNUSED,
+                                    gpointer data G_GNUC_UNUSED)
 {
-    return g_variant_new_string(schemes[g_value_get_uint(place) % G_N_ELEMENTS(schemes)]);
+    return g_variant_new_string(schemes[g_value_get_uint(position) % G_N_ELEMENTS(schemes)]);
 }
 
 void prof_preferences_show(GtkWindow *parent)
@@ -27,7 +27,7 @@ void prof_preferences_show(GtkWindow *parent)
                     G_SETTINGS_BIND_DEFAULT);
     g_settings_bind_with_mapping(
         prof_settings(), "color-scheme", gtk_builder_get_object(builder, "color_scheme"),
-        "selected", G_SETTINGS_BIND_DEFAULT, scheme_to_place, place_to_scheme, NULL, NULL);
+        "selected", G_SETTINGS_BIND_DEFAULT, scheme_to_position, position_to_scheme, NULL, NULL);
     GtkWindow *window = GTK_WINDOW(gtk_builder_get_object(builder, "window"));
     gtk_window_set_transient_for(window, parent);
     gtk_window_present(window);

@@ -1,3 +1,4 @@
+/* The Preferences window. */
 #pragma once
 
 #include <adwaita.h>

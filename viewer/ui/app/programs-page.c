@@ -8,7 +8,7 @@
 
 #include <glib/gi18n.h>
 
-/* Polled: a death changes no file, and the running times change anyway. */
+/* The list is polled: a program's death changes no file, and the running times change anyway. */
 #define REFRESH_MS 500
 
 struct _ProfProgramsPage {
@@ -71,12 +71,12 @@ static void update_row(GObject *row, const ProfProgram *program)
 
 static int compare_rows(GtkListBoxRow *a, GtkListBoxRow *b, gpointer data G_GNUC_UNUSED)
 {
-    return GPOINTER_TO_INT(g_object_get_data(G_OBJECT(a), "place")) -
-           GPOINTER_TO_INT(g_object_get_data(G_OBJECT(b), "place"));
+    return GPOINTER_TO_INT(g_object_get_data(G_OBJECT(a), "position")) -
+           GPOINTER_TO_INT(g_object_get_data(G_OBJECT(b), "position"));
 }
 
-/* In place of the list. */
-static void show_link(ProfProgramsPage *self, ProfLinkState state)
+/* Fills the status page that replaces the list while the link is down or has no programs. */
+static void show_link_status(ProfProgramsPage *self, ProfLinkState state)
 {
     const char *const titles[] = {[PROF_LINK_CONNECTING] = _("Connecting…"),
                                   [PROF_LINK_UP] = _("No Programs There"),
@@ -117,7 +117,7 @@ static gboolean refresh(gpointer data)
             gtk_list_box_append(self->list, row);
         }
         g_hash_table_insert(self->rows, g_object_get_data(G_OBJECT(row), "path"), row);
-        g_object_set_data(G_OBJECT(row), "place", GUINT_TO_POINTER(i));
+        g_object_set_data(G_OBJECT(row), "position", GUINT_TO_POINTER(i));
         update_row(G_OBJECT(row), program);
     }
     g_autoptr(GList) gone_rows = g_hash_table_get_values(gone);
@@ -127,7 +127,7 @@ static gboolean refresh(gpointer data)
     gtk_list_box_invalidate_sort(self->list);
     ProfLinkState state = self->link ? prof_link_get_state(self->link) : PROF_LINK_UP;
     if (self->link)
-        show_link(self, state);
+        show_link_status(self, state);
     gtk_stack_set_visible_child_name(self->pages, programs->len > 0 && state == PROF_LINK_UP
                                                       ? "list"
                                                   : self->link ? "link"
@@ -138,7 +138,7 @@ static gboolean refresh(gpointer data)
 static void on_row_activated(ProfProgramsPage *self, GObject *row)
 {
     g_signal_emit(self, program_chosen_signal, 0,
-                  self->programs->pdata[GPOINTER_TO_UINT(g_object_get_data(row, "place"))]);
+                  self->programs->pdata[GPOINTER_TO_UINT(g_object_get_data(row, "position"))]);
 }
 
 static void on_retry(ProfProgramsPage *self)

@@ -14,14 +14,15 @@ struct _ProfTab {
     ProfLink *link;
     char *program;
     const char *ending;
-    void (*leave)(ProfTab *self); /* what the question about saving holds up */
+    void (*leave)(ProfTab *self); /* (nullable) called once the user has saved or discarded */
 };
 
 G_DEFINE_FINAL_TYPE(ProfTab, prof_tab, ADW_TYPE_BIN)
 
 static guint changed_signal;
 
-/* Nobody could reach it afterwards, since it records into a folder of the session's own. */
+/* Once its session is gone nobody could attach to the program, since it records into the session's
+ * private folder. */
 static void stop_launched_program(ProfTab *self)
 {
     ProfSession *session = self->page ? prof_session_page_get_session(self->page) : NULL;
@@ -30,10 +31,10 @@ static void stop_launched_program(ProfTab *self)
         prof_child_stop(prof_session_get_child(session));
 }
 
-static void show(ProfTab *self, gpointer content)
+static void set_content(ProfTab *self, gpointer content)
 {
     stop_launched_program(self);
-    /* The window lets go of the old page's views and actions first. */
+    /* Keep the old page alive until the window has dropped its views and actions, on "changed". */
     g_autoptr(ProfSessionPage) old G_GNUC_UNUSED = self->page ? g_object_ref(self->page) : NULL;
     self->page = PROF_IS_SESSION_PAGE(content) ? content : NULL;
     self->ending = NULL;
@@ -61,7 +62,7 @@ void prof_tab_show_programs(ProfTab *self)
     GtkWidget *programs = prof_programs_page_new(self->link);
     g_signal_connect_object(programs, "program-chosen", G_CALLBACK(on_program_chosen), self,
                             G_CONNECT_SWAPPED);
-    show(self, programs);
+    set_content(self, programs);
 }
 
 ProfLink *prof_tab_get_link(ProfTab *self)
@@ -138,7 +139,7 @@ void prof_tab_show_session(ProfTab *self, ProfSession *session)
     g_signal_connect_object(page, "restarted", G_CALLBACK(show_next_run), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "updated", G_CALLBACK(on_updated), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "failed", G_CALLBACK(on_failed), self, G_CONNECT_SWAPPED);
-    show(self, page);
+    set_content(self, page);
     prof_session_announce(session);
 }
 
@@ -155,8 +156,8 @@ static void on_leave_response(ProfTab *self, const char *response, GtkWindow *di
         leave(self);
 }
 
-static void offer_to_save(AdwMessageDialog *dialog, const char *action G_GNUC_UNUSED,
-                          gboolean enabled)
+static void enable_save_response(AdwMessageDialog *dialog, const char *action G_GNUC_UNUSED,
+                                 gboolean enabled)
 {
     adw_message_dialog_set_response_enabled(dialog, "save", enabled);
 }
@@ -169,7 +170,7 @@ gboolean prof_tab_ask_before(ProfTab *self, void (*leave)(ProfTab *))
         return FALSE;
     self->leave = leave;
 
-    /* What is saved should be the whole run. */
+    /* Unpause, so that a save covers the whole run. */
     GActionGroup *actions = prof_session_page_get_actions(self->page);
     g_action_group_change_action_state(actions, "pause", g_variant_new_boolean(FALSE));
     gboolean stops = cost == PROF_LEAVING_STOPS_THE_PROGRAM;
@@ -182,9 +183,9 @@ gboolean prof_tab_ask_before(ProfTab *self, void (*leave)(ProfTab *))
             : _("The program has ended, so its figures will be lost unless they are saved.")));
     adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "discard",
                                      stops ? _("S_top") : _("_Discard"), "save", _("_Save…"), NULL);
-    offer_to_save(dialog, NULL, g_action_group_get_action_enabled(actions, "save-whole"));
+    enable_save_response(dialog, NULL, g_action_group_get_action_enabled(actions, "save-whole"));
     g_signal_connect_object(actions, "action-enabled-changed::save-whole",
-                            G_CALLBACK(offer_to_save), dialog, G_CONNECT_SWAPPED);
+                            G_CALLBACK(enable_save_response), dialog, G_CONNECT_SWAPPED);
     adw_message_dialog_set_response_appearance(dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
     adw_message_dialog_set_response_appearance(dialog, "save", ADW_RESPONSE_SUGGESTED);
     adw_message_dialog_set_default_response(dialog, "save");

@@ -1,6 +1,6 @@
-/* One tab: the list of programs, or one attached program.
+/* One tab of a window. It shows either the list of programs or one session.
  *
- * Signal: "changed", when it shows another page or what its title says has changed. */
+ * Signal: "changed", when it shows another page or its title needs updating. */
 #pragma once
 
 #include "core/remote/link.h"
@@ -11,21 +11,23 @@ G_DECLARE_FINAL_TYPE(ProfTab, prof_tab, PROF, TAB, AdwBin)
 
 ProfTab *prof_tab_new(void);
 
-/* It stops a program that was launched from here. */
+/* Both replace what the tab shows, and stop its program if the viewer launched it. */
 void prof_tab_show_programs(ProfTab *self);
 void prof_tab_show_session(ProfTab *self, ProfSession *session);
 
-/* Whose programs it lists; NULL is this machine's. Setting it shows the list. */
+/* The link (nullable) to the machine whose programs the tab lists; NULL is this machine. Setting it
+ * shows the list. */
 ProfLink *prof_tab_get_link(ProfTab *self);
 void prof_tab_set_link(ProfTab *self, ProfLink *link);
 
-/* These two are NULL while the list is shown. The second is also NULL until the first view model.
- */
+/* Both return NULL while the list is shown. The program's name is also NULL until the session has
+ * its first view model. */
 ProfSessionPage *prof_tab_get_page(ProfTab *self);
 const char *prof_tab_get_program(ProfTab *self);
 
-/* Such as "Exited", or NULL. */
+/* Returns (nullable) how the run ended, such as "Exited". */
 const char *prof_tab_get_ending(ProfTab *self);
 
-/* True if leaving would lose the figures. The user is then asked, and `leave` may follow. */
+/* If leaving would lose the figures, asks the user and returns true. `leave` is called later, if
+ * they save or discard. Otherwise returns false, and never calls `leave`. */
 gboolean prof_tab_ask_before(ProfTab *self, void (*leave)(ProfTab *self));

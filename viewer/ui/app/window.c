@@ -11,8 +11,9 @@
 
 #include <glib/gi18n.h>
 
-/* In lines of text, so that large text counts as a smaller window. */
-#define NARROW_BELOW 60
+/* A window below this width is narrow. It is in line heights, so that large text counts as a
+ * smaller window. */
+#define NARROW_WIDTH_LINES 60
 
 struct _ProfWindow {
     AdwApplicationWindow parent_instance;
@@ -22,7 +23,7 @@ struct _ProfWindow {
     GtkWidget *list_tools, *start_tools, *end_tools, *pause_button, *save_label;
     AdwTabView *tabs;
 
-    ProfSessionPage *page; /* the one that the header bar serves, or NULL */
+    ProfSessionPage *page; /* (nullable) the selected tab's, which the header bar acts on */
     GSimpleAction *details;
     gboolean is_narrow;
     guint adapt_source;
@@ -115,7 +116,7 @@ static gboolean on_close_page(ProfWindow *self, AdwTabPage *page)
     return TRUE;
 }
 
-static void go_on_closing(ProfTab *tab)
+static void continue_closing(ProfTab *tab)
 {
     prof_tab_show_programs(tab);
     gtk_window_close(GTK_WINDOW(window_of(tab)));
@@ -126,7 +127,7 @@ static gboolean prof_window_close_request(GtkWindow *window)
     ProfWindow *self = PROF_WINDOW(window);
     for (int i = 0; i < adw_tab_view_get_n_pages(self->tabs); i++) {
         AdwTabPage *page = adw_tab_view_get_nth_page(self->tabs, i);
-        if (prof_tab_ask_before(PROF_TAB(adw_tab_page_get_child(page)), go_on_closing)) {
+        if (prof_tab_ask_before(PROF_TAB(adw_tab_page_get_child(page)), continue_closing)) {
             adw_tab_view_set_selected_page(self->tabs, page);
             return TRUE;
         }
@@ -222,7 +223,7 @@ static void change_details(ProfWindow *self, GVariant *shown)
     show_details(self);
 }
 
-static void adapt(gpointer data)
+static void adapt_to_width(gpointer data)
 {
     ProfWindow *self = data;
     self->adapt_source = 0;
@@ -241,9 +242,9 @@ static void prof_window_size_allocate(GtkWidget *widget, int width, int height, 
     ProfWindow *self = PROF_WINDOW(widget);
     GTK_WIDGET_CLASS(prof_window_parent_class)->size_allocate(widget, width, height, baseline);
     gboolean was_narrow = self->is_narrow;
-    self->is_narrow = width < NARROW_BELOW * prof_line_height(widget);
+    self->is_narrow = width < NARROW_WIDTH_LINES * prof_line_height(widget);
     if (self->is_narrow != was_narrow && !self->adapt_source)
-        self->adapt_source = g_idle_add_once(adapt, self);
+        self->adapt_source = g_idle_add_once(adapt_to_width, self);
 }
 
 static void prof_window_dispose(GObject *object)
@@ -293,7 +294,7 @@ static void prof_window_init(ProfWindow *self)
     g_action_map_add_action(G_ACTION_MAP(self), G_ACTION(self->details));
     prof_open_actions_add(self);
     g_signal_connect_swapped(self->pause_button, "toggled", G_CALLBACK(show_pause), self);
-    /* Those are for the views, and for the ends of the table. */
+    /* These keys belong to the view switcher (Alt+digit) and the table (Ctrl+Home and Ctrl+End). */
     adw_tab_view_remove_shortcuts(
         self->tabs, ADW_TAB_VIEW_SHORTCUT_ALT_DIGITS | ADW_TAB_VIEW_SHORTCUT_ALT_ZERO |
                         ADW_TAB_VIEW_SHORTCUT_CONTROL_HOME | ADW_TAB_VIEW_SHORTCUT_CONTROL_END |
@@ -305,7 +306,7 @@ static void prof_window_init(ProfWindow *self)
     if (g_settings_get_boolean(prof_settings(), "window-maximized"))
         gtk_window_maximize(GTK_WINDOW(self));
     show_pause(self);
-    adapt(self);
+    adapt_to_width(self);
     add_tab(self);
 }
 

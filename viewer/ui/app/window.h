@@ -1,4 +1,4 @@
-/* Tabs, under one header bar that serves whichever is selected. */
+/* The main window: tabs, under one header bar that acts on whichever is selected. */
 #pragma once
 
 #include "core/remote/link.h"
@@ -11,10 +11,11 @@ G_DECLARE_FINAL_TYPE(ProfWindow, prof_window, PROF, WINDOW, AdwApplicationWindow
 
 ProfWindow *prof_window_new(GtkApplication *application);
 
-/* In the selected tab if that shows the list, and otherwise in a new one. */
+/* These use the selected tab if it shows the list of programs, and otherwise open a new tab. `link`
+ * is (nullable): NULL is this machine. */
 void prof_window_show_session(ProfWindow *self, ProfSession *session);
 void prof_window_show_child(ProfWindow *self, ProfChild *child);
 void prof_window_show_link(ProfWindow *self, ProfLink *link);
 
-/* The selected tab's; NULL while that shows the list. */
+/* Returns (nullable) the selected tab's session; NULL while that tab shows the list of programs. */
 ProfSession *prof_window_get_session(ProfWindow *self);

@@ -8,8 +8,8 @@
 #define PROF_TYPE_BAR prof_bar_get_type()
 G_DECLARE_FINAL_TYPE(ProfBar, prof_bar, PROF, BAR, GtkWidget)
 
-/* CSS gives it its size, by `style_class`. */
+/* The bar gets its size from the CSS class `style_class`. */
 GtkWidget *prof_bar_new(const char *style_class);
 
-/* A NULL view node, or a NaN fraction, draws nothing. */
+/* Nothing is drawn if `view_node` (nullable) is NULL or `fraction` is NaN. */
 void prof_bar_set(ProfBar *self, const ProfViewNode *view_node, double fraction);

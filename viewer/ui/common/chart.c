@@ -10,7 +10,7 @@
 #define PICTURE_SCALE 2
 #define PICTURE_MARGIN 12
 
-static GdkTexture *take_picture(GtkWidget *chart)
+static GdkTexture *render_picture(GtkWidget *chart)
 {
     graphene_rect_t area = GRAPHENE_RECT_INIT(0, 0, (float)gtk_widget_get_width(chart),
                                               (float)gtk_widget_get_height(chart)),
@@ -18,13 +18,13 @@ static GdkTexture *take_picture(GtkWidget *chart)
     GtkWidget *parent = gtk_widget_get_parent(chart);
     if (GTK_IS_VIEWPORT(parent) && gtk_widget_compute_bounds(parent, chart, &in_view))
         graphene_rect_intersection(&area, &in_view, &area);
-    graphene_rect_t sheet;
-    graphene_rect_inset_r(&area, -PICTURE_MARGIN, -PICTURE_MARGIN, &sheet);
+    graphene_rect_t with_margin;
+    graphene_rect_inset_r(&area, -PICTURE_MARGIN, -PICTURE_MARGIN, &with_margin);
 
     GtkSnapshot *snapshot = gtk_snapshot_new();
-    GdkRGBA paper = prof_color_named(chart, "view_bg_color");
+    GdkRGBA background = prof_color_named(chart, "view_bg_color");
     gtk_snapshot_scale(snapshot, PICTURE_SCALE, PICTURE_SCALE);
-    gtk_snapshot_append_color(snapshot, &paper, &sheet);
+    gtk_snapshot_append_color(snapshot, &background, &with_margin);
     gtk_snapshot_push_clip(snapshot, &area);
     GTK_WIDGET_GET_CLASS(chart)->snapshot(chart, snapshot);
     gtk_snapshot_pop(snapshot);
@@ -35,7 +35,7 @@ static GdkTexture *take_picture(GtkWidget *chart)
 
 static void copy(GtkWidget *chart, const char *action G_GNUC_UNUSED, GVariant *data G_GNUC_UNUSED)
 {
-    g_autoptr(GdkTexture) picture = take_picture(chart);
+    g_autoptr(GdkTexture) picture = render_picture(chart);
     gdk_clipboard_set_texture(gtk_widget_get_clipboard(chart), picture);
     prof_show_toast(chart, _("Picture copied"));
 }
@@ -58,13 +58,13 @@ static void on_saved(GtkWidget *chart, const char *name, gpointer picture)
 static void save(GtkWidget *chart, const char *action G_GNUC_UNUSED, GVariant *data G_GNUC_UNUSED)
 {
     prof_file_dialog_run(chart, &(ProfFileRequest){.title = _("Export Picture"),
-                                                   .kind = _("PNG Pictures"),
-                                                   .ending = "png",
+                                                   .filter_name = _("PNG Pictures"),
+                                                   .suffix = "png",
                                                    .stem = gtk_widget_get_css_name(chart),
-                                                   .failure = _("Picture Not Saved"),
+                                                   .error_heading = _("Picture Not Saved"),
                                                    .work = write_picture,
                                                    .finish = on_saved,
-                                                   .data = take_picture(chart)});
+                                                   .data = render_picture(chart)});
 }
 
 void prof_chart_class_init(GtkWidgetClass *class, const char *css_name)

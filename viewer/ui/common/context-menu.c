@@ -6,7 +6,7 @@ static void remove_popover(gpointer popover)
     g_object_unref(popover);
 }
 
-/* Later, since a view node's action is activated after the menu has closed. */
+/* Removal waits for an idle, since a menu item's action is activated after the menu has closed. */
 static void on_closed(GtkWidget *popover)
 {
     g_idle_add_once(remove_popover, g_object_ref(popover));

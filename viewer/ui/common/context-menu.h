@@ -1,3 +1,4 @@
+/* Context menus that open by mouse, touch or keyboard. */
 #pragma once
 
 #include <gtk/gtk.h>

@@ -24,7 +24,8 @@ static GdkRGBA from_oklch(double lightness, double chroma, double hue)
 
 static double hue_of(const char *name)
 {
-    /* These are side by side in most OpenCL programs, so they are not left to chance. */
+    /* These calls are side by side in most OpenCL programs, so their hues are not left to a
+     * hash. */
     static const struct {
         const char *name;
         double degrees;
@@ -60,7 +61,7 @@ static double lightness_of(ProfShade shade)
 /* Three steps of lightness tell neighbours apart where hue cannot. */
 static GdkRGBA color_in_series(const char *name, guint place, ProfShade shade)
 {
-    /* Steps of the golden angle keep any number of them apart. */
+    /* Steps of the golden angle keep the hues of any number of variants apart. */
     const double golden_angle = 2.39996;
     gboolean strong = shade == PROF_SHADE_STRONG;
     double step = (double)((prof_hash_text(name) + place) % 3) - 1;
@@ -77,13 +78,13 @@ GdkRGBA prof_color_of(const ProfViewNode *view_node, ProfShade shade)
 {
     if (view_node == view_node->root)
         return from_oklch(shade == PROF_SHADE_STRONG ? 0.65 : is_dark() ? 0.36 : 0.92, 0, 0);
-    /* A kernel's first variant has the kernel's own. */
+    /* A kernel's first variant has the kernel's own colour. */
     if (view_node->kind == PROF_KIND_VARIANT)
         return color_in_series(view_node->parent->name,
                                (view_node->by_name ? view_node->by_name : view_node)->place, shade);
 
     GdkRGBA color = prof_color_of_name(view_node->name, shade);
-    /* On a device, the host's zones only lead to the commands. */
+    /* Faint, since under a device these host zones only show where commands were enqueued. */
     if (view_node->kind == PROF_KIND_PATH)
         color.alpha = 0.45F;
     return color;
@@ -132,7 +133,7 @@ void prof_draw_outline(GtkSnapshot *snapshot, const graphene_rect_t *area, float
 void prof_draw_rounded(GtkSnapshot *snapshot, const graphene_rect_t *area, float radius,
                        const GdkRGBA *color)
 {
-    /* Clips are dear, and on a sliver they cannot be seen. */
+    /* Clipping is slow, and rounded corners cannot be seen on a very narrow box. */
     if (area->size.width < 3 * radius) {
         gtk_snapshot_append_color(snapshot, color, area);
         return;

@@ -10,7 +10,7 @@ typedef enum {
     PROF_SHADE_STRONG, /* for marks on the window's background */
 } ProfShade;
 
-/* It follows from the name alone, so a zone has one colour in every view and in every run. */
+/* The colour depends on the name alone, so a zone has one colour in every view and in every run. */
 GdkRGBA prof_color_of(const ProfViewNode *view_node, ProfShade shade);
 GdkRGBA prof_color_of_name(const char *name, ProfShade shade);
 
@@ -18,14 +18,15 @@ GdkRGBA prof_color_of_name(const char *name, ProfShade shade);
  * for 0, and at its fullest for twice or half as much. */
 GdkRGBA prof_color_of_change(double change, ProfShade shade);
 
-/* Behind the text of a search's matches. All else is then drawn faded. */
+/* The background of a search's matches. Everything else is then drawn with the opacity
+ * PROF_FADED. */
 GdkRGBA prof_color_of_match(void);
 #define PROF_FADED 0.3F
 
-/* High contrast raises the opacity. */
+/* The widget's text colour. The high-contrast style raises the opacity. */
 GdkRGBA prof_color_of_text(GtkWidget *widget, float opacity);
 
-/* From the theme, such as "view_bg_color". */
+/* A colour from the theme, such as "view_bg_color". */
 GdkRGBA prof_color_named(GtkWidget *widget, const char *name);
 
 void prof_draw_rounded(GtkSnapshot *snapshot, const graphene_rect_t *area, float radius,
@@ -37,7 +38,7 @@ void prof_draw_layout(GtkSnapshot *snapshot, PangoLayout *layout, float x, float
 
 int prof_line_height(GtkWidget *widget);
 
-/* For one snapshot of a chart. */
+/* What a chart needs while it paints one frame. */
 typedef struct {
     GtkSnapshot *snapshot;
     PangoLayout *text;
@@ -52,6 +53,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProfPainter, prof_painter_clear)
 void prof_paint_fill(const ProfPainter *painter, const GdkRGBA *color, float x, float y,
                      float width, float height);
 
-/* Sets the text to put next, and returns its width. */
+/* Sets the text that the next prof_paint_put() draws, and returns its width. */
 float prof_paint_measure(const ProfPainter *painter, const char *text);
 void prof_paint_put(const ProfPainter *painter, float x, float y, const GdkRGBA *color);

@@ -1,4 +1,4 @@
-/* Asks for a file, and then works on it off the main thread. */
+/* Asks the user for a file, and then reads or writes it off the main thread. */
 #pragma once
 
 #include "core/session/session.h"
@@ -7,21 +7,22 @@
 
 typedef struct {
     const char *title;
-    const char *kind, *ending; /* such as "CSV Files" and "csv" */
-    const char *other_ending;  /* or NULL */
-    const char *stem;          /* of the name to suggest, to save; NULL to open */
-    const char *failure;       /* the heading of an error */
+    const char *filter_name, *suffix; /* such as "CSV Files" and "csv" */
+    const char *other_suffix;         /* (nullable) */
+    const char *stem; /* (nullable) of the name suggested for saving; NULL to open a file */
+    const char *error_heading;
 
-    ProfSession *session; /* shows the work's progress, under `doing`; or NULL */
-    const char *doing;
+    ProfSession *session; /* (nullable) shows the work's progress, under `job_title` */
+    const char *job_title;
 
+    /* Runs on a worker thread. */
     gboolean (*work)(const char *path, gpointer data, ProfJob *job, GError **error);
 
-    /* `name` is the file's, to show. It is NULL after a cancellation, or an error that the user has
-     * been told of. */
+    /* Runs on the main thread, whatever the outcome. `name` (nullable) is the file's display name.
+     * It is NULL after a cancellation, or after an error that has been shown to the user. */
     void (*finish)(GtkWidget *widget, const char *name, gpointer data);
     gpointer data;
 } ProfFileRequest;
 
-/* The request's texts but `stem` must be static. */
+/* The request is copied, but its strings are not: all except `stem` must be static. */
 void prof_file_dialog_run(GtkWidget *widget, const ProfFileRequest *request);

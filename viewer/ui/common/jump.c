@@ -11,7 +11,8 @@ gboolean prof_can_jump_from(const ProfViewNode *view_node)
            node->kind != PROF_KIND_COUNTER && prof_node_fields(node).origin_count > 0;
 }
 
-static gboolean check(GtkWidget *widget, ProfSession *session, const ProfViewNode *view_node)
+static gboolean can_jump_or_explain(GtkWidget *widget, ProfSession *session,
+                                    const ProfViewNode *view_node)
 {
     if (!prof_session_has_timeline(session)) {
         prof_show_toast(widget, _("A CSV snapshot has no timeline. A .prof file keeps it."));
@@ -25,7 +26,7 @@ static gboolean check(GtkWidget *widget, ProfSession *session, const ProfViewNod
     return prof_can_jump_from(view_node);
 }
 
-static void go(ProfSession *session, ProfViewNode *view_node, const ProfCall *call)
+static void jump_to_call(ProfSession *session, ProfViewNode *view_node, const ProfCall *call)
 {
     prof_session_select(session, view_node);
     prof_session_show_call(session, call);
@@ -34,12 +35,12 @@ static void go(ProfSession *session, ProfViewNode *view_node, const ProfCall *ca
 void prof_jump_to_max(GtkWidget *widget, ProfSession *session, ProfViewNode *view_node)
 {
     ProfCall call;
-    if (!check(widget, session, view_node))
+    if (!can_jump_or_explain(widget, session, view_node))
         return;
     if (prof_calls_find_max(prof_session_get_history(session), view_node->node,
                             prof_session_get_model(session)->whole->snapshot,
                             prof_session_get_interval(session), &call))
-        go(session, view_node, &call);
+        jump_to_call(session, view_node, &call);
     else
         prof_show_toast(widget,
                         _("The slowest call of this range is not in the timeline’s history"));
@@ -49,14 +50,14 @@ void prof_jump_to_bar(GtkWidget *widget, ProfSession *session, ProfViewNode *vie
                       const ProfBucket *bar)
 {
     ProfCall call;
-    if (!check(widget, session, view_node))
+    if (!can_jump_or_explain(widget, session, view_node))
         return;
     if (bar->high >= view_node->node->figures->max && !view_node->node->figures->rough_max)
         prof_jump_to_max(widget, session, view_node);
     else if (prof_calls_find_by_duration(prof_session_get_history(session), view_node->node,
                                          prof_session_get_interval(session), bar->low, bar->high,
                                          &call))
-        go(session, view_node, &call);
+        jump_to_call(session, view_node, &call);
     else
         prof_show_toast(widget, _("No call of that length is in the timeline’s history"));
 }

@@ -20,18 +20,19 @@ void prof_show_badge(GtkLabel *label, const char *text, ProfRunState look)
                                (const char *[]){"state", prof_run_state_name(look), NULL});
 }
 
-void prof_show_figure(GtkInscription *place, const char *text)
+void prof_show_figure(GtkInscription *inscription, const char *text)
 {
     guint chars = (guint)g_utf8_strlen(text, -1);
-    gtk_inscription_set_text(place, text);
-    if (chars > gtk_inscription_get_min_chars(place))
-        gtk_inscription_set_min_chars(place, chars);
+    gtk_inscription_set_text(inscription, text);
+    if (chars > gtk_inscription_get_min_chars(inscription))
+        gtk_inscription_set_min_chars(inscription, chars);
 }
 
-void prof_show_overflow(GtkLabel *label, guint rest)
+void prof_show_overflow(GtkLabel *label, guint hidden_count)
 {
     g_autofree char *note = g_strdup_printf(
-        g_dngettext(NULL, "%u more is in the table", "%u more are in the table", rest), rest);
+        g_dngettext(NULL, "%u more is in the table", "%u more are in the table", hidden_count),
+        hidden_count);
     gtk_label_set_label(label, note);
-    gtk_widget_set_visible(GTK_WIDGET(label), rest > 0);
+    gtk_widget_set_visible(GTK_WIDGET(label), hidden_count > 0);
 }

@@ -5,14 +5,15 @@
 
 #include <gtk/gtk.h>
 
-/* A user's text, printable, for a property that takes markup. */
+/* Makes a user's text printable and escapes it, for a property that takes markup. */
 char *prof_dup_markup(const char *text);
 
-/* Makes the label a badge in the colour of that state. */
+/* Makes the label a badge in the colour of the state `look`. */
 void prof_show_badge(GtkLabel *label, const char *text, ProfRunState look);
 
-/* Says how many more there are in the table, or hides the label. */
-void prof_show_overflow(GtkLabel *label, guint rest);
+/* Says how many more entries the table has than a shorter list shows. Hides the label for 0. */
+void prof_show_overflow(GtkLabel *label, guint hidden_count);
 
-/* Widens it if need be, and never narrows it, so that it does not twitch. */
-void prof_show_figure(GtkInscription *place, const char *text);
+/* Sets the text. The inscription widens to fit but never narrows, so that a live figure does not
+ * make the layout jitter. */
+void prof_show_figure(GtkInscription *inscription, const char *text);

@@ -21,7 +21,8 @@ void prof_show_toast(gpointer widget, const char *format, ...)
     va_end(arguments);
     g_autofree char *markup = prof_dup_markup(text);
 
-    /* The newest is about what the user has just done, so it does not queue behind the last. */
+    /* A new toast is about what the user has just done, so it replaces the last one rather than
+     * queueing behind it. */
     AdwToast *toast = adw_toast_new(markup), *last = g_object_get_data(G_OBJECT(overlay), "toast");
     if (last)
         adw_toast_dismiss(last);

@@ -31,6 +31,6 @@ void prof_settings_watch(const char *key, GCallback changed, gpointer owner)
 {
     g_autofree char *signal = g_strconcat("changed::", key, NULL);
     g_signal_connect_object(prof_settings(), signal, changed, owner, G_CONNECT_SWAPPED);
-    /* GSettings tells only of keys that have been read. */
+    /* GSettings emits "changed" only for keys that have been read. */
     g_variant_unref(g_settings_get_value(prof_settings(), key));
 }

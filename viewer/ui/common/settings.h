@@ -1,9 +1,9 @@
-/* The window's state and the user's preferences. */
+/* The GSettings that hold the window's state and the user's preferences. */
 #pragma once
 
 #include <gio/gio.h>
 
-/* NULL if their schema is not installed. */
+/* Returns (transfer none) (nullable): NULL if the schema is not installed. */
 GSettings *prof_settings(void);
 
 /* Calls `changed(owner)` whenever the key changes, for as long as `owner` lasts. */

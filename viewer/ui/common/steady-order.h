@@ -1,5 +1,5 @@
-/* Rows and cards follow their figures, but never jump under the pointer or the keyboard's focus,
- * and no more than once a second. */
+/* Decides when a live list may be sorted again: at most once a second, and never while the pointer
+ * or the keyboard focus is in it, so that rows do not jump away from the user. */
 #pragma once
 
 #include "core/session/session.h"
@@ -11,9 +11,10 @@ typedef struct {
     gint64 sorted_at;
 } ProfSteadyOrder;
 
-/* `on_crossed(owner)` is called as the pointer comes and goes, since no update may follow. */
+/* `on_crossed(owner)` is called when the pointer enters or leaves `widget`. The owner should sort
+ * then if it may, since no further update may come. */
 void prof_steady_order_init(ProfSteadyOrder *order, GtkWidget *widget, GCallback on_crossed,
                             gpointer owner);
 
-/* True if the last order is to be kept this time. */
+/* True if the list must keep its order for this update. False counts as a sort. */
 gboolean prof_steady_order_should_hold(ProfSteadyOrder *order, ProfSession *session);

@@ -6,7 +6,7 @@
 
 #include <glib/gi18n.h>
 
-/* Work that is over sooner is never shown. */
+/* How often the progress bar is updated. A job that ends sooner is never shown. */
 #define PROGRESS_MS 250
 
 struct _ProfBanners {
@@ -92,7 +92,8 @@ static void show_legend(ProfBanners *self)
     gtk_label_set_label(self->legend, markup->str);
 }
 
-static void take_text(GtkWidget *bar, GtkLabel *label, char *text)
+/* `text` is (transfer full) (nullable). NULL hides the banner. */
+static void set_banner_text(GtkWidget *bar, GtkLabel *label, char *text)
 {
     gtk_widget_set_visible(bar, text != NULL);
     if (text)
@@ -105,17 +106,17 @@ static void on_updated(ProfBanners *self)
     const ProfViewModel *model = prof_session_get_model(self->session);
     if (!model)
         return;
-    take_text(self->notice_bar, self->notice, prof_session_dup_notice(self->session));
-    take_text(self->range_bar, self->range, describe_range(model));
-    take_text(self->compare_bar, self->comparison,
-              describe_comparison(model, prof_session_get_baseline_title(self->session)));
+    set_banner_text(self->notice_bar, self->notice, prof_session_dup_notice(self->session));
+    set_banner_text(self->range_bar, self->range, describe_range(model));
+    set_banner_text(self->compare_bar, self->comparison,
+                    describe_comparison(model, prof_session_get_baseline_title(self->session)));
 }
 
 static gboolean show_progress(gpointer data)
 {
     ProfBanners *self = data;
     const ProfJob *job = prof_session_get_job(self->session);
-    take_text(self->job_bar, self->job, job ? g_strdup(prof_job_get_title(job)) : NULL);
+    set_banner_text(self->job_bar, self->job, job ? g_strdup(prof_job_get_title(job)) : NULL);
     if (job)
         gtk_progress_bar_set_fraction(self->progress, prof_job_get_progress(job));
     else

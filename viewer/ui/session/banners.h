@@ -1,5 +1,5 @@
-/* Lines above the views that say what is unusual about them: a range, a comparison, long work, a
- * launch that has captured nothing, a restart. */
+/* Banners above the views that say what is unusual about them: a range, a comparison, a long job, a
+ * launch that has captured nothing, or a restart of the program. */
 #pragma once
 
 #include "core/session/session.h"

@@ -4,13 +4,13 @@
 
 #include <glib/gi18n.h>
 
-#define LONGEST_TITLE 32
+#define MAX_TITLE_CHARS 32
 
 struct _ProfMetricChooser {
     AdwBin parent_instance;
     GtkDropDown *menu;
     GtkStringList *titles;
-    GPtrArray *metrics; /* one for each title; the first is NULL. None is ever taken away */
+    GPtrArray *metrics; /* the name for each title, NULL for time; never shrinks */
     ProfSession *session;
 };
 
@@ -21,14 +21,14 @@ static gboolean is_same(gconstpointer a, gconstpointer b)
     return g_strcmp0(a, b) == 0;
 }
 
-static void offer(ProfMetricChooser *self, const ProfMetric *metric)
+static void add_metric(ProfMetricChooser *self, const ProfMetric *metric)
 {
     const char *name = metric ? metric->name : NULL;
     if (g_ptr_array_find_with_equal_func(self->metrics, name, is_same, NULL))
         return;
     g_autofree char *title = prof_text_of_metric(metric);
     g_autofree char *start =
-        g_utf8_substring(title, 0, MIN(g_utf8_strlen(title, -1), LONGEST_TITLE));
+        g_utf8_substring(title, 0, MIN(g_utf8_strlen(title, -1), MAX_TITLE_CHARS));
     g_ptr_array_add(self->metrics, g_strdup(name));
     gtk_string_list_take(self->titles,
                          g_strconcat(start, g_str_equal(start, title) ? "" : "…", NULL));
@@ -38,20 +38,20 @@ static void on_updated(ProfMetricChooser *self)
 {
     const ProfViewModel *model = prof_session_get_model(self->session);
     for (size_t i = 0; model && i < model->metrics.count; i++)
-        offer(self, model->metrics.first_of_each[i]);
+        add_metric(self, model->metrics.first_of_each[i]);
     gtk_widget_set_visible(GTK_WIDGET(self), self->metrics->len > 1);
-    guint place;
+    guint position;
     if (g_ptr_array_find_with_equal_func(
-            self->metrics, prof_session_get_options(self->session)->metric, is_same, &place))
-        gtk_drop_down_set_selected(self->menu, place);
+            self->metrics, prof_session_get_options(self->session)->metric, is_same, &position))
+        gtk_drop_down_set_selected(self->menu, position);
 }
 
 static void on_chosen(ProfMetricChooser *self)
 {
-    guint place = gtk_drop_down_get_selected(self->menu);
+    guint position = gtk_drop_down_get_selected(self->menu);
     ProfViewOptions options = *prof_session_get_options(self->session);
-    if (place < self->metrics->len && !is_same(options.metric, self->metrics->pdata[place])) {
-        options.metric = self->metrics->pdata[place];
+    if (position < self->metrics->len && !is_same(options.metric, self->metrics->pdata[position])) {
+        options.metric = self->metrics->pdata[position];
         prof_session_set_options(self->session, &options);
     }
 }
@@ -77,7 +77,7 @@ static void prof_metric_chooser_class_init(ProfMetricChooserClass *class)
     G_OBJECT_CLASS(class)->finalize = prof_metric_chooser_finalize;
 }
 
-/* The button gives way in a narrow window. */
+/* The button's title is ellipsized, so that it can shrink in a narrow window. */
 static void setup_title(GtkListItemFactory *factory G_GNUC_UNUSED, GtkListItem *item)
 {
     gtk_list_item_set_child(item,
@@ -94,7 +94,7 @@ static void prof_metric_chooser_init(ProfMetricChooser *self)
 {
     self->metrics = g_ptr_array_new_with_free_func(g_free);
     self->titles = gtk_string_list_new(NULL);
-    offer(self, NULL);
+    add_metric(self, NULL);
     self->menu = GTK_DROP_DOWN(gtk_drop_down_new(G_LIST_MODEL(self->titles), NULL));
     g_autoptr(GtkListItemFactory) factory = gtk_signal_list_item_factory_new();
     g_signal_connect(factory, "setup", G_CALLBACK(setup_title), NULL);

@@ -1,4 +1,5 @@
-/* Switches all the views to another metric. It is hidden while time is the only one. */
+/* A drop-down that switches all the views to another metric. It is hidden while time is the only
+ * metric. */
 #pragma once
 
 #include "core/session/session.h"

@@ -7,7 +7,8 @@
 #define REFRESH_MS 100
 #define MARGIN 12
 
-/* The text is the command line, the whole lines, and from `last_line` on what may yet change. */
+/* The buffer holds remarks such as the command line, then complete lines from `first_line`, and
+ * from `last_line` the line that is still being written. */
 struct _ProfOutputPage {
     AdwBin parent_instance;
     GtkTextView *view;
@@ -49,8 +50,8 @@ static void drop_lines_before(ProfOutputPage *self, GtkTextIter end)
     self->is_cut = TRUE;
 }
 
-/* The end is followed until the user scrolls up from it. GTK also moves the view as lines get their
- * heights, which shows in the whole height having changed too. */
+/* The view follows the end until the user scrolls up. GTK also moves the view as it measures lines,
+ * but then the total height changes too, which tells the two apart. */
 static void on_scrolled(ProfOutputPage *self, GtkAdjustment *scroll)
 {
     double value = gtk_adjustment_get_value(scroll), height = gtk_adjustment_get_upper(scroll);
@@ -62,7 +63,7 @@ static void on_scrolled(ProfOutputPage *self, GtkAdjustment *scroll)
     self->height = height;
 }
 
-static void show_news(ProfOutputPage *self)
+static void show_new_output(ProfOutputPage *self)
 {
     g_auto(ProfOutputNews) news;
     if (!prof_output_log_take_news(prof_child_get_output(self->child), &news))
@@ -86,19 +87,20 @@ static void show_news(ProfOutputPage *self)
     self->follows_end = follows_end;
 }
 
-/* It scrolls with no news too, since heights come bit by bit. GTK's own scrolling to a mark is
- * animated, and never catches up. */
+/* Scrolls even without new output, since GTK measures lines a few at a time. GTK's own scrolling to
+ * a mark is animated, and never catches up. */
 static gboolean refresh(gpointer data)
 {
     ProfOutputPage *self = data;
-    show_news(self);
+    show_new_output(self);
     GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->view));
     if (self->follows_end)
         gtk_adjustment_set_value(scroll, gtk_adjustment_get_upper(scroll));
     return G_SOURCE_CONTINUE;
 }
 
-/* While the page is hidden, the log keeps the last lines at far less cost. */
+/* The page polls only while it is shown. Meanwhile the output log keeps the last lines at far less
+ * cost. */
 static void on_map(ProfOutputPage *self)
 {
     if (self->child && refresh(self))

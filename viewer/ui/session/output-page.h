@@ -1,4 +1,4 @@
-/* The last lines that a launched command has written. */
+/* The Output page: the last lines that a launched command has written. */
 #pragma once
 
 #include "core/launch/child.h"

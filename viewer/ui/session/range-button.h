@@ -1,4 +1,4 @@
-/* Says what the figures cover, and offers the other ranges. */
+/* A menu button that says which part of the run the figures cover, and offers the other ranges. */
 #pragma once
 
 #include "core/session/session.h"

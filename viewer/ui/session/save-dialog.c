@@ -14,7 +14,7 @@ typedef struct {
     void (*finish)(GtkWidget *widget, ProfTimedSnapshot *saved);
 } Save;
 
-static ProfTimedSnapshot *take_saved(const Save *save)
+static ProfTimedSnapshot *snapshot_to_save(const Save *save)
 {
     return save->format->needs == PROF_DETAIL_EVENTS ? save->whole : save->timed;
 }
@@ -23,7 +23,7 @@ static gboolean write_file(const char *path, gpointer data, ProfJob *job, GError
 {
     Save *save = data;
     save->format = prof_format_for_path(path, save->format, NULL);
-    save->what.snapshot = take_saved(save)->snapshot;
+    save->what.snapshot = snapshot_to_save(save)->snapshot;
     save->what.job = job;
     return prof_export_save(&save->what, save->format, path, error);
 }
@@ -42,9 +42,9 @@ static void on_saved(GtkWidget *widget, const char *name, gpointer data)
                         name, prof_format_count(missed).text);
     else if (name)
         prof_show_toast(widget, _("Saved “%s”"), name);
-    gboolean reopens =
+    gboolean can_be_reopened =
         g_str_equal(save->format->name, "csv") || g_str_equal(save->format->name, "prof");
-    save->finish(widget, name && reopens ? take_saved(save) : NULL);
+    save->finish(widget, name && can_be_reopened ? snapshot_to_save(save) : NULL);
 }
 
 void prof_ask_to_save(GtkWidget *widget, ProfSession *session, ProfTimedSnapshot *timed,
@@ -68,12 +68,12 @@ void prof_ask_to_save(GtkWidget *widget, ProfSession *session, ProfTimedSnapshot
                  prof_format_by_name(texts[which][0], NULL),
                  finish};
     prof_file_dialog_run(widget, &(ProfFileRequest){.title = texts[which][1],
-                                                    .kind = texts[which][2],
-                                                    .ending = save.format->ending + 1,
+                                                    .filter_name = texts[which][2],
+                                                    .suffix = save.format->ending + 1,
                                                     .stem = timed->snapshot->runs->program,
-                                                    .failure = _("Snapshot Not Saved"),
+                                                    .error_heading = _("Snapshot Not Saved"),
                                                     .session = session,
-                                                    .doing = _("Saving…"),
+                                                    .job_title = _("Saving…"),
                                                     .work = write_file,
                                                     .finish = on_saved,
                                                     .data = g_memdup2(&save, sizeof save)});

@@ -5,9 +5,9 @@
 
 #include <gtk/gtk.h>
 
-/* `format` is csv, prof, trace or folded; another ending typed in the dialog overrules it. `timed`
- * is for those without a timeline: the others have the whole run. `finish` gets what was saved in a
- * form that can be opened again, or NULL. */
+/* `format` is csv, prof, trace or folded; another suffix typed in the dialog overrules it. Formats
+ * without a timeline save `timed`, and the others save the whole run. `finish` gets `saved`
+ * (transfer none) (nullable): NULL unless a file was written that the viewer can open again. */
 void prof_ask_to_save(GtkWidget *widget, ProfSession *session, ProfTimedSnapshot *timed,
                       const char *format,
                       void (*finish)(GtkWidget *widget, ProfTimedSnapshot *saved));

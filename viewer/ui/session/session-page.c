@@ -57,7 +57,7 @@ static void on_saved(GtkWidget *page, ProfTimedSnapshot *saved)
     g_signal_emit(page, save_finished_signal, 0, saved != NULL);
 }
 
-/* The formats but CSV have an action of their own name, such as "save-trace". */
+/* Each format except CSV has an action named after it, such as "save-trace". */
 static void save(GSimpleAction *action, GVariant *none G_GNUC_UNUSED, gpointer data)
 {
     ProfSessionPage *self = data;
@@ -162,7 +162,8 @@ static void stop(GSimpleAction *action, GVariant *none G_GNUC_UNUSED, gpointer d
 static void rerun(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_GNUC_UNUSED, gpointer data)
 {
     g_autoptr(ProfSessionPage) self = g_object_ref(data);
-    /* All of this run is to be the baseline, and a pause holds its end back. */
+    /* The whole of this run becomes the next one's baseline, and a pause hides its end. So unpause,
+     * and rerun once the end has arrived. */
     self->wants_rerun = !prof_session_get_model(self->session)->whole->has_ended;
     if (self->wants_rerun)
         g_action_group_change_action_state(G_ACTION_GROUP(self->actions), "pause",
@@ -210,7 +211,7 @@ static gboolean on_escape(GtkWidget *widget, GVariant *none G_GNUC_UNUSED,
 
 static void choose_content(ProfSessionPage *self)
 {
-    /* The page also changes as the views are taken down. */
+    /* The visible view also changes while the page is being destroyed. */
     if (!gtk_widget_get_root(GTK_WIDGET(self)))
         return;
     const ProfViewModel *model = prof_session_get_model(self->session);
@@ -237,7 +238,7 @@ static void show_child(ProfSessionPage *self, ProfChild *child, const ProfViewMo
     prof_action_enable(self->actions, "rerun", !is_running);
     adw_status_page_set_title(self->empty,
                               has_ended ? _("Nothing Recorded") : _("Nothing Recorded Yet"));
-    /* Then its output is all that there is to see. */
+    /* A command that ended without recording anything has only its output to show. */
     if (has_ended && !self->has_seen_the_end && !prof_view_model_has_data(model))
         show_view(self, "output");
     self->has_seen_the_end = has_ended;
@@ -276,7 +277,8 @@ ProfLeavingCost prof_session_page_get_leaving_cost(ProfSessionPage *self)
 {
     ProfLeavingCost cost = prof_session_get_leaving_cost(self->session);
     const ProfViewModel *model = prof_session_get_model(self->session);
-    /* While a link is down, no later figures come. A pause only holds them back. */
+    /* Saving the latest figures is enough if no later ones can come, as when a link is down. A
+     * pause only delays them. */
     gboolean has_saved_the_latest = model && !prof_session_get_paused(self->session) &&
                                     model->whole->covers.from == self->saved.from &&
                                     model->whole->covers.to == self->saved.to;
@@ -420,7 +422,7 @@ static void prof_session_page_init(ProfSessionPage *self)
     g_signal_connect_object(self->views, "notify::visible-child", G_CALLBACK(choose_content), self,
                             G_CONNECT_SWAPPED);
 
-    /* Managed, so that it works wherever the focus is, but after popovers have had their turn. */
+    /* The scope is managed, so that Esc works wherever the focus is, but reaches popovers first. */
     GtkShortcutController *keys = GTK_SHORTCUT_CONTROLLER(gtk_shortcut_controller_new());
     gtk_shortcut_controller_set_scope(keys, GTK_SHORTCUT_SCOPE_MANAGED);
     gtk_shortcut_controller_add_shortcut(

@@ -27,8 +27,8 @@ static int compare_losses(gconstpointer a, gconstpointer b)
     return by_cause ? by_cause : g_strcmp0(first->name, second->name);
 }
 
-/* Those of all runs by cause and name, with equal ones added up. */
-static GArray *gather_losses(const ProfSnapshot *snapshot)
+/* Returns the losses of all runs, summed and sorted by cause and name. */
+static GArray *sum_losses(const ProfSnapshot *snapshot)
 {
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(ProfLoss));
     for (const ProfRun *run = snapshot->runs; run; run = run->next)
@@ -58,7 +58,7 @@ static void append_loss(GString *markup, const ProfLoss *loss, gboolean has_new_
 
 static void show_losses(ProfStatusBar *self, const ProfSnapshot *snapshot)
 {
-    g_autoptr(GArray) losses = gather_losses(snapshot);
+    g_autoptr(GArray) losses = sum_losses(snapshot);
     gtk_widget_set_visible(self->losses, losses->len > 0);
     g_autoptr(GString) list = g_string_new(NULL);
     uint64_t total = 0;

@@ -1,4 +1,4 @@
-/* Says whether the program is running, for how long, and what could not be recorded. */
+/* The status bar: whether the program is running, for how long, and what could not be recorded. */
 #pragma once
 
 #include "core/session/session.h"
