@@ -11,7 +11,7 @@
 
 #include <glib/gi18n.h>
 
-/* Those that apply fill the grid in this order. */
+/* The figures that apply to the selection fill the grid in this order. */
 static const ProfStatistic shown_figures[] = {
     PROF_STAT_CALLS,        PROF_STAT_TOTAL,    PROF_STAT_SELF,       PROF_STAT_LAST,
     PROF_STAT_MIN,          PROF_STAT_MEAN,     PROF_STAT_MAX,        PROF_STAT_TRIMMED_MEAN,
@@ -56,7 +56,7 @@ static void show_calls(ProfDetails *self, const ProfViewNode *view_node)
                                                     prof_session_has_timeline(self->session));
 }
 
-static void put_figure(ProfDetails *self, guint *count, const char *title, const char *text)
+static void add_figure(ProfDetails *self, guint *count, const char *title, const char *text)
 {
     if (*text) {
         gtk_inscription_set_text(self->titles[*count], title);
@@ -71,19 +71,20 @@ static void show_grid(ProfDetails *self, const ProfNode *node)
         ProfStatistic each = shown_figures[i];
         /* Calls, total and one more fill the first row, so that min, mean and max share one. */
         if (each == PROF_STAT_MIN && count == FIGURES_PER_ROW - 1)
-            put_figure(self, &count, "", " ");
-        put_figure(self, &count,
+            add_figure(self, &count, "", " ");
+        add_figure(self, &count,
                    each == PROF_STAT_CALLS ? _(prof_count_title(node))
                                            : _(prof_statistic_title(each)),
                    prof_figure_text(node, each).text);
     }
-    put_figure(self, &count, _("Moved"),
+    add_figure(self, &count, _("Moved"),
                prof_node_tree(node)->metric ? "" : prof_text_of_bytes(node).text);
     for (guint i = 0; i < MAX_FIGURES; i++)
         gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->values[i])), i < count);
 }
 
-static void take_optional_text(GtkLabel *label, char *text)
+/* `text` is (transfer full). An empty one hides the label. */
+static void set_optional_text(GtkLabel *label, char *text)
 {
     if (!g_str_equal(gtk_label_get_text(label), text)) {
         gtk_label_set_text(label, text);
@@ -105,14 +106,14 @@ static char *describe_slowest_note(const ProfNode *node)
 
 static void show_identity(ProfDetails *self, const ProfViewNode *view_node)
 {
-    take_optional_text(
-        self->name, prof_text_of_name_briefly(view_node->callee ? view_node->callee : view_node));
-    take_optional_text(self->purpose, prof_text_of_purpose(view_node));
-    take_optional_text(self->place, prof_text_of_place(view_node));
-    take_optional_text(self->location,
-                       prof_dup_printable(prof_node_fields(view_node->node).location
-                                              ? prof_node_fields(view_node->node).location
-                                              : ""));
+    set_optional_text(self->name,
+                      prof_text_of_name_briefly(view_node->callee ? view_node->callee : view_node));
+    set_optional_text(self->purpose, prof_text_of_purpose(view_node));
+    set_optional_text(self->place, prof_text_of_place(view_node));
+    set_optional_text(self->location,
+                      prof_dup_printable(prof_node_fields(view_node->node).location
+                                             ? prof_node_fields(view_node->node).location
+                                             : ""));
     gtk_label_set_label(self->kind, _(prof_kind_title(view_node->kind)));
     prof_bar_set(self->swatch, view_node->callee ? view_node->callee : view_node, 1);
 }
@@ -135,8 +136,8 @@ static void show_selection(ProfDetails *self)
     g_autofree char *comparison = prof_text_of_change(view_node->node);
     gtk_inscription_set_text(self->comparison, comparison);
     gtk_widget_set_visible(GTK_WIDGET(self->comparison), *comparison != '\0');
-    take_optional_text(self->warning, g_strdup(prof_text_of_overhead(view_node->node)));
-    take_optional_text(self->note, describe_slowest_note(view_node->node));
+    set_optional_text(self->warning, g_strdup(prof_text_of_overhead(view_node->node)));
+    set_optional_text(self->note, describe_slowest_note(view_node->node));
 
     gboolean has_calls = prof_node_has_calls(view_node->node);
     gtk_widget_set_visible(self->distribution, has_calls);

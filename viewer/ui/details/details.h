@@ -1,4 +1,5 @@
-/* The selection: where it is, its histogram, its trend, and its slowest and latest calls. */
+/* The details pane. It shows the selected view node's figures, histogram and trend, and its slowest
+ * and latest calls. */
 #pragma once
 
 #include "core/session/session.h"

@@ -6,7 +6,7 @@
 
 #include <glib/gi18n.h>
 
-/* The chooser has them all. */
+/* Any further metrics can still be reached through the metric chooser. */
 #define MAX_ROWS 12
 #define FIGURE_CHARS 7
 

@@ -16,18 +16,18 @@ typedef struct {
     ProfViewModel *model;
     const ProfNode *node;
     const ProfViewNode *view_node;
-} Question;
+} Request;
 
 struct _ProfTrend {
     GtkWidget parent_instance;
-    uint64_t asked; /* a hash of the last question */
-    Question *waiting;
+    uint64_t request_hash; /* of the last request, so that it is not measured twice */
+    Request *pending;      /* (nullable) waits for the measurement in progress */
     gboolean is_measuring;
 
-    GArray *points; /* or NULL */
+    GArray *points; /* (nullable) (element-type ProfTrendPoint) */
     const ProfViewNode *view_node;
     ProfScale scale;
-    guint current; /* under the pointer, or reached by the keys */
+    guint current; /* the point under the pointer, or reached by the keys */
     float left, right, top, bottom;
     double least, most;
 };
@@ -39,15 +39,15 @@ static guint count_points(ProfTrend *self)
     return self->points ? self->points->len : 0;
 }
 
-static const ProfTrendPoint *point_number(ProfTrend *self, guint number)
+static const ProfTrendPoint *nth_point(ProfTrend *self, guint number)
 {
     return &g_array_index(self->points, ProfTrendPoint, number);
 }
 
 static ProfInterval extent_of(ProfTrend *self)
 {
-    return (ProfInterval){point_number(self, 0)->interval.from,
-                          point_number(self, count_points(self) - 1)->interval.to};
+    return (ProfInterval){nth_point(self, 0)->interval.from,
+                          nth_point(self, count_points(self) - 1)->interval.to};
 }
 
 static double x_of(ProfTrend *self, ProfTimestamp timestamp)
@@ -80,7 +80,7 @@ static void draw_line(ProfTrend *self, const ProfPainter *painter, const GdkRGBA
 {
     float thickness = is_p99 ? 1 : 2, last_y = 0;
     for (guint i = 0; i < count_points(self); i++) {
-        const ProfTrendPoint *point = point_number(self, i);
+        const ProfTrendPoint *point = nth_point(self, i);
         float from = (float)round(x_of(self, point->interval.from)),
               to = (float)round(x_of(self, point->interval.to));
         float y = (float)y_of(self, is_p99 ? point->p99 : point->mean) - thickness + 1;
@@ -91,8 +91,8 @@ static void draw_line(ProfTrend *self, const ProfPainter *painter, const GdkRGBA
     }
 }
 
-static float draw_key(const ProfPainter *painter, float right, const char *title,
-                      const GdkRGBA *color, float thickness)
+static float draw_legend_entry(const ProfPainter *painter, float right, const char *title,
+                               const GdkRGBA *color, float thickness)
 {
     float x = right - prof_paint_measure(painter, title);
     prof_paint_put(painter, x, 0, &painter->dim);
@@ -105,9 +105,8 @@ static void draw_axes(ProfTrend *self, const ProfPainter *painter)
 {
     self->least = self->most = 0;
     for (guint i = 0; i < count_points(self); i++) {
-        self->least = fmin(self->least, point_number(self, i)->mean);
-        self->most =
-            fmax(self->most, fmax(point_number(self, i)->mean, point_number(self, i)->p99));
+        self->least = fmin(self->least, nth_point(self, i)->mean);
+        self->most = fmax(self->most, fmax(nth_point(self, i)->mean, nth_point(self, i)->p99));
     }
     self->top = roundf(1.8F * painter->line_height);
     self->bottom = painter->height - painter->line_height - GAP;
@@ -144,7 +143,7 @@ static void prof_trend_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     draw_line(self, &painter, &color, FALSE);
 
     if (self->current < count_points(self)) {
-        const ProfTrendPoint *point = point_number(self, self->current);
+        const ProfTrendPoint *point = nth_point(self, self->current);
         float from = (float)x_of(self, point->interval.from),
               to = (float)x_of(self, point->interval.to);
         prof_paint_fill(&painter, &painter.faint, from, self->top, MAX(to - from, 2),
@@ -156,10 +155,11 @@ static void prof_trend_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     }
     prof_paint_measure(&painter, _("Over the run"));
     prof_paint_put(&painter, 0, 0, &painter.dim);
-    float right = has_p99 ? draw_key(&painter, painter.width,
-                                     _(prof_statistic_title(PROF_STAT_P99)), &painter.dim, 1)
-                          : painter.width;
-    draw_key(&painter, right, _(prof_statistic_title(PROF_STAT_MEAN)), &color, 2);
+    float right = has_p99
+                      ? draw_legend_entry(&painter, painter.width,
+                                          _(prof_statistic_title(PROF_STAT_P99)), &painter.dim, 1)
+                      : painter.width;
+    draw_legend_entry(&painter, right, _(prof_statistic_title(PROF_STAT_MEAN)), &color, 2);
 }
 
 static void make_current(ProfTrend *self, guint number)
@@ -168,7 +168,7 @@ static void make_current(ProfTrend *self, guint number)
         return;
     self->current = number;
     g_autofree char *text =
-        number < count_points(self) ? describe_point(self, point_number(self, number)) : NULL;
+        number < count_points(self) ? describe_point(self, nth_point(self, number)) : NULL;
     prof_chart_describe(self, text);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
@@ -176,8 +176,7 @@ static void make_current(ProfTrend *self, guint number)
 static void on_motion(ProfTrend *self, double x)
 {
     guint number = 0;
-    while (number + 1 < count_points(self) &&
-           x_of(self, point_number(self, number)->interval.to) < x)
+    while (number + 1 < count_points(self) && x_of(self, nth_point(self, number)->interval.to) < x)
         number++;
     make_current(self, number);
 }
@@ -199,17 +198,17 @@ static gboolean on_key_pressed(ProfTrend *self, guint key, guint code G_GNUC_UNU
     return TRUE;
 }
 
-static void question_free(gpointer data)
+static void request_free(gpointer data)
 {
-    prof_view_model_unref_in_background(((Question *)data)->model);
+    prof_view_model_unref_in_background(((Request *)data)->model);
     g_free(data);
 }
 
 static void measure(GTask *task, gpointer source G_GNUC_UNUSED, gpointer data,
                     GCancellable *cancellable G_GNUC_UNUSED)
 {
-    const Question *question = data;
-    g_task_return_pointer(task, prof_trend_measure(question->model->whole, question->node),
+    const Request *request = data;
+    g_task_return_pointer(task, prof_trend_measure(request->model->whole, request->node),
                           (GDestroyNotify)g_array_unref);
 }
 
@@ -218,14 +217,14 @@ static void start_measuring(ProfTrend *self);
 static void on_measured(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
 {
     g_autoptr(ProfTrend) self = data;
-    const Question *question = g_task_get_task_data(G_TASK(result));
+    const Request *request = g_task_get_task_data(G_TASK(result));
     self->is_measuring = FALSE;
-    if (question->view_node == self->view_node) {
+    if (request->view_node == self->view_node) {
         g_clear_pointer(&self->points, g_array_unref);
         self->points = g_task_propagate_pointer(G_TASK(result), NULL);
-        self->scale = question->node->kind == PROF_KIND_COUNTER
+        self->scale = request->node->kind == PROF_KIND_COUNTER
                           ? PROF_SCALE_PLAIN
-                          : prof_scale_of(prof_node_tree(question->node)->unit);
+                          : prof_scale_of(prof_node_tree(request->node)->unit);
         gtk_widget_queue_draw(GTK_WIDGET(self));
     }
     start_measuring(self);
@@ -233,33 +232,33 @@ static void on_measured(GObject *source G_GNUC_UNUSED, GAsyncResult *result, gpo
 
 static void start_measuring(ProfTrend *self)
 {
-    if (self->is_measuring || !self->waiting)
+    if (self->is_measuring || !self->pending)
         return;
     self->is_measuring = TRUE;
-    /* Not as the task's source, whose last reference another thread might drop. */
+    /* `self` is not the task's source object, whose last reference the worker thread might drop. */
     g_autoptr(GTask) task = g_task_new(NULL, NULL, on_measured, g_object_ref(self));
-    g_task_set_task_data(task, g_steal_pointer(&self->waiting), question_free);
+    g_task_set_task_data(task, g_steal_pointer(&self->pending), request_free);
     g_task_run_in_thread(task, measure);
 }
 
 void prof_trend_show(ProfTrend *self, ProfViewModel *model, const ProfViewNode *view_node)
 {
     const GPtrArray *list = model->whole->checkpoints;
-    uint64_t asked = prof_hash_word(
+    uint64_t request_hash = prof_hash_word(
         prof_hash_text(
             prof_node_tree(view_node->node)->metric ? prof_node_tree(view_node->node)->metric : ""),
         list ? (uint64_t)((ProfCheckpoint *)list->pdata[list->len - 1])->at : 0);
-    if (view_node == self->view_node && asked == self->asked)
+    if (view_node == self->view_node && request_hash == self->request_hash)
         return;
     if (view_node != self->view_node) {
         g_clear_pointer(&self->points, g_array_unref);
         gtk_widget_queue_draw(GTK_WIDGET(self));
     }
     self->view_node = view_node;
-    self->asked = asked;
-    g_clear_pointer(&self->waiting, question_free);
-    self->waiting = g_memdup2(&(Question){prof_view_model_ref(model), view_node->node, view_node},
-                              sizeof(Question));
+    self->request_hash = request_hash;
+    g_clear_pointer(&self->pending, request_free);
+    self->pending = g_memdup2(&(Request){prof_view_model_ref(model), view_node->node, view_node},
+                              sizeof(Request));
     start_measuring(self);
 }
 

@@ -1,4 +1,4 @@
-/* A view node's mean and p99, plotted over the run. */
+/* A chart of a view node's mean and p99 over the run. */
 #pragma once
 
 #include "core/session/session.h"
@@ -8,5 +8,5 @@
 #define PROF_TYPE_TREND prof_trend_get_type()
 G_DECLARE_FINAL_TYPE(ProfTrend, prof_trend, PROF, TREND, GtkWidget)
 
-/* Call it after each update, too. */
+/* Call this when the selection changes, and after each update of the session. */
 void prof_trend_show(ProfTrend *self, ProfViewModel *model, const ProfViewNode *view_node);

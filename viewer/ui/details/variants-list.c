@@ -8,7 +8,7 @@
 
 #include <glib/gi18n.h>
 
-/* The largest. The table has them all. */
+/* Only the variants with the most time are listed. The table has them all. */
 #define MAX_ROWS 8
 
 typedef struct {
@@ -24,9 +24,9 @@ struct _ProfVariantsList {
     GtkListBox *list;
     GtkLabel *overflow;
     Row rows[MAX_ROWS];
-    GPtrArray *variants; /* ProfViewNode, in the order of the rows */
+    GPtrArray *variants; /* (element-type ProfViewNode) in the order of the rows */
     ProfSteadyOrder steady;
-    ProfSession *session; /* the details pane holds it */
+    ProfSession *session; /* (transfer none) the details pane owns it */
 };
 
 G_DEFINE_FINAL_TYPE(ProfVariantsList, prof_variants_list, ADW_TYPE_BIN)
@@ -61,14 +61,16 @@ static void build_row(ProfVariantsList *self, Row *row)
     gtk_list_box_append(self->list, GTK_WIDGET(row->row));
 }
 
-static void take_text(GtkLabel *label, char *text)
+/* `text` is (transfer full). An empty one hides the label. */
+static void set_optional_text(GtkLabel *label, char *text)
 {
     gtk_label_set_text(label, text);
     gtk_widget_set_visible(GTK_WIDGET(label), *text != '\0');
     g_free(text);
 }
 
-/* A hyphen that is added or left at a line's end would misspell an option. */
+/* Keeps lines from breaking inside a build option, where a hyphen that is added or left at a line's
+ * end would misspell it. */
 static void keep_options_whole(GtkLabel *label)
 {
     g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
@@ -88,10 +90,10 @@ static void show_row(Row *row, ProfViewNode *view_node, gboolean is_selected)
 {
     if (view_node != row->view_node) {
         prof_bar_set(row->swatch, view_node, 1);
-        take_text(row->sizes, prof_text_of_name(view_node));
-        take_text(row->build, prof_text_of_build(view_node));
-        take_text(row->memory, prof_text_of_memory(view_node));
-        take_text(row->options, prof_text_of_options(view_node));
+        set_optional_text(row->sizes, prof_text_of_name(view_node));
+        set_optional_text(row->build, prof_text_of_build(view_node));
+        set_optional_text(row->memory, prof_text_of_memory(view_node));
+        set_optional_text(row->options, prof_text_of_options(view_node));
         keep_options_whole(row->options);
     }
     row->view_node = view_node;
@@ -136,12 +138,12 @@ guint prof_variants_list_show(ProfVariantsList *self, ProfSession *session)
     order_variants(self, is_variant ? selection->parent : selection);
 
     GtkListBoxRow *selected = NULL;
-    guint count = 0, rest = 0;
+    guint count = 0, hidden_count = 0;
     for (guint i = 0; i < self->variants->len; i++) {
         ProfViewNode *variant = self->variants->pdata[i];
-        gboolean keeps_a_row = is_variant && !selected && variant != selection;
-        if (!variant->node || count + keeps_a_row >= MAX_ROWS) {
-            rest += variant->node != NULL;
+        gboolean reserves_row_for_selection = is_variant && !selected && variant != selection;
+        if (!variant->node || count + reserves_row_for_selection >= MAX_ROWS) {
+            hidden_count += variant->node != NULL;
             continue;
         }
         Row *row = &self->rows[count++];
@@ -154,11 +156,11 @@ guint prof_variants_list_show(ProfVariantsList *self, ProfSession *session)
         gtk_widget_set_visible(GTK_WIDGET(self->rows[i].row), i < count);
     gtk_list_box_select_row(self->list, selected);
 
-    prof_show_overflow(self->overflow, rest);
+    prof_show_overflow(self->overflow, hidden_count);
     return count;
 }
 
-static void on_order_released(ProfVariantsList *self)
+static void on_pointer_crossed(ProfVariantsList *self)
 {
     if (gtk_widget_get_mapped(GTK_WIDGET(self)))
         prof_variants_list_show(self, self->session);
@@ -193,6 +195,6 @@ static void prof_variants_list_init(ProfVariantsList *self)
     self->overflow = append_label(box, (const char *[]){"caption", "dim-label", NULL});
     adw_bin_set_child(ADW_BIN(self), box);
     self->variants = g_ptr_array_new();
-    prof_steady_order_init(&self->steady, GTK_WIDGET(self->list), G_CALLBACK(on_order_released),
+    prof_steady_order_init(&self->steady, GTK_WIDGET(self->list), G_CALLBACK(on_pointer_crossed),
                            self);
 }

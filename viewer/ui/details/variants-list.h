@@ -1,4 +1,5 @@
-/* The variants of the selected kernel, which is also the key to its histogram's colours. */
+/* A list of the selected kernel's variants. It is also the legend for the colours of the kernel's
+ * histogram. */
 #pragma once
 
 #include "core/session/session.h"
@@ -8,5 +9,6 @@
 #define PROF_TYPE_VARIANTS_LIST prof_variants_list_get_type()
 G_DECLARE_FINAL_TYPE(ProfVariantsList, prof_variants_list, PROF, VARIANTS_LIST, AdwBin)
 
-/* Call it after each update, too. Returns how many it shows. */
+/* Call this when the selection changes, and after each update of the session. Returns how many
+ * variants it shows. */
 guint prof_variants_list_show(ProfVariantsList *self, ProfSession *session);

@@ -1,4 +1,4 @@
-/* The flame tree, scrolled, under the trail of zones that it is zoomed into. */
+/* The flame tree in a scrolled window, under breadcrumbs of the zones that it is zoomed into. */
 #pragma once
 
 #include "core/session/session.h"
@@ -10,4 +10,5 @@ G_DECLARE_FINAL_TYPE(ProfFlamePane, prof_flame_pane, PROF, FLAME_PANE, GtkBox)
 
 void prof_flame_pane_set_session(ProfFlamePane *self, ProfSession *session);
 
+/* Undoes the last zoom. False if the pane is hidden or already shows the whole tree. */
 gboolean prof_flame_pane_zoom_back(ProfFlamePane *self);

@@ -11,19 +11,19 @@
 
 #define ROW_PADDING 6
 #define TEXT_INSET 6
-#define NARROWEST_LABEL 22
+#define MIN_LABEL_WIDTH 22
 #define RADIUS 3
 
 struct _ProfFlame {
     GtkWidget parent_instance;
     ProfSession *session;
     ProfFlameLayout *layout;
-    GPtrArray *zooms; /* each inside the one before */
+    GPtrArray *zooms; /* (element-type ProfViewNode) a stack, each inside the one before */
     gboolean has_pointer;
     double pointer_x, pointer_y;
     const ProfViewNode *hovered;
-    GtkLabel *tooltip; /* our own, so that its figures stay live */
-    const ProfViewNode *described;
+    GtkLabel *tooltip; /* a custom tooltip widget, so that its figures stay live */
+    const ProfViewNode *tooltip_node;
     int row_height;
 };
 
@@ -100,14 +100,14 @@ static GdkRGBA color_of(ProfFlame *self, const ProfViewNode *view_node)
     return color;
 }
 
-static void draw_crowd(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text,
-                       const ProfFlameCrowd *crowd, const graphene_rect_t *area)
+static void draw_merged(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text,
+                        const ProfFlameCrowd *merged, const graphene_rect_t *area)
 {
-    guint count = crowd->count;
+    guint count = merged->count;
     GdkRGBA color =
-        crowd->has_match ? prof_color_of_match() : prof_color_of_text(GTK_WIDGET(self), 0.12F);
+        merged->has_match ? prof_color_of_match() : prof_color_of_text(GTK_WIDGET(self), 0.12F);
     prof_draw_rounded(snapshot, area, RADIUS, &color);
-    if (area->size.width < 3 * NARROWEST_LABEL)
+    if (area->size.width < 3 * MIN_LABEL_WIDTH)
         return;
     g_autofree char *label =
         g_strdup_printf(g_dngettext(NULL, "%s too narrow to show", "%s too narrow to show", count),
@@ -132,11 +132,11 @@ static void prof_flame_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
         return;
 
     for (guint i = 0; i < self->layout->crowds->len; i++) {
-        const ProfFlameCrowd *crowd = &g_array_index(self->layout->crowds, ProfFlameCrowd, i);
-        graphene_rect_t area = area_of(self, &crowd->box);
-        area.size.width = MAX(area.size.width, crowd->has_match ? 2 : 0);
+        const ProfFlameCrowd *merged = &g_array_index(self->layout->crowds, ProfFlameCrowd, i);
+        graphene_rect_t area = area_of(self, &merged->box);
+        area.size.width = MAX(area.size.width, merged->has_match ? 2 : 0);
         if (graphene_rect_intersection(&area, &in_view, NULL))
-            draw_crowd(self, snapshot, text, crowd, &area);
+            draw_merged(self, snapshot, text, merged, &area);
     }
 
     for (guint i = 0; i < self->layout->boxes->len; i++) {
@@ -148,7 +148,7 @@ static void prof_flame_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
         prof_draw_rounded(snapshot, &area, RADIUS, &color);
         if (box->view_node == self->hovered)
             prof_draw_rounded(snapshot, &area, RADIUS, &highlight);
-        if (area.size.width >= NARROWEST_LABEL + 2 * TEXT_INSET)
+        if (area.size.width >= MIN_LABEL_WIDTH + 2 * TEXT_INSET)
             draw_label(self, snapshot, text, box->view_node, &area);
         if (prof_view_node_is_selected_by(box->view_node,
                                           prof_session_get_selection(self->session)))
@@ -190,7 +190,7 @@ static void lay_out(ProfFlame *self)
 
 static void update_tooltip(ProfFlame *self)
 {
-    const ProfViewNode *view_node = self->described;
+    const ProfViewNode *view_node = self->tooltip_node;
     if (!view_node || !view_node->node)
         return;
     g_autofree char *name = prof_text_of_name_in_full(view_node);
@@ -231,11 +231,12 @@ static gboolean prof_flame_query_tooltip(GtkWidget *widget, int x, int y, gboole
         by_keyboard ? prof_session_get_selection(self->session) : view_node_at(self, x, y);
     if (!view_node)
         return FALSE;
-    self->described = view_node;
+    self->tooltip_node = view_node;
     update_tooltip(self);
     gtk_tooltip_set_custom(tooltip, GTK_WIDGET(self->tooltip));
 
-    /* Anchoring it to the pointer's row keeps it beside the box, not under the whole widget. */
+    /* Anchoring the tooltip to the pointer's row keeps it beside the box, not under the whole
+     * widget. */
     gtk_tooltip_set_tip_area(
         tooltip, &(GdkRectangle){x - 8, y - self->row_height / 2, 16, self->row_height});
     return TRUE;

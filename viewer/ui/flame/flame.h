@@ -1,5 +1,5 @@
-/* The flame tree. A click selects, a double click zooms in, and Esc goes back.
- * It draws only what its parent has in view, so it must be redrawn when that scrolls.
+/* The flame tree widget. A click selects, a double click zooms in, and Esc goes back. It draws only
+ * what its parent has in view, so it must be redrawn when the parent scrolls.
  *
  * Signal: "zoom-changed". */
 #pragma once
@@ -13,11 +13,11 @@ G_DECLARE_FINAL_TYPE(ProfFlame, prof_flame, PROF, FLAME, GtkWidget)
 
 void prof_flame_set_session(ProfFlame *self, ProfSession *session);
 
-/* NULL is the whole tree. */
+/* The view node (nullable) that fills the width; NULL is the whole tree. */
 ProfViewNode *prof_flame_get_zoom(ProfFlame *self);
 void prof_flame_zoom_to(ProfFlame *self, ProfViewNode *view_node);
 
-/* To where it was before the last zoom in. False if the whole tree is showing already. */
+/* Undoes the last zoom. False if the whole tree is showing already. */
 gboolean prof_flame_zoom_back(ProfFlame *self);
 
 /* False if the view node has no box. */

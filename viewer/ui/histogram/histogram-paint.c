@@ -11,7 +11,7 @@
 #define OUTLIER_BAR_WIDTH 10
 #define OUTLIER_ROOM 26 /* the bar, and the break in the axis beside it */
 #define LABEL_GAP 5
-#define LOWEST_BAR 2 /* so that one call among millions can be seen */
+#define MIN_BAR_HEIGHT 2 /* so that one call among millions can be seen */
 
 typedef struct {
     const ProfHistogramPlot *plot;
@@ -108,28 +108,28 @@ static void draw_bar(const Drawing *drawing, const ProfBucket *bar)
     float from, to;
     prof_histogram_plot_span(drawing->plot, bar, &from, &to);
     float bottom = drawing->plot->bottom, width = to - from - (to - from >= 4 ? 1.0F : 0);
-    float height = MAX(bottom - y_of(drawing->plot, (double)bar->count), LOWEST_BAR);
+    float height = MAX(bottom - y_of(drawing->plot, (double)bar->count), MIN_BAR_HEIGHT);
     prof_paint_fill(drawing->painter, &drawing->bars, from, bottom - height, width, height);
 
-    /* Each variant takes its share of the bar, which shows whose hump is whose. */
+    /* Each variant colours its share of the bar, which shows the variant behind each peak. */
     const ProfViewNode *view_node = drawing->view_node;
     uint64_t below = 0;
     for (guint i = 0;
          prof_view_node_has_several_variants(view_node) && i < view_node->children->len; i++) {
         const ProfViewNode *variant = view_node->children->pdata[i];
         uint64_t count = variant->node ? prof_histogram_count_in(variant->node->figures, bar) : 0;
-        float foot = roundf(height * (float)below / (float)bar->count);
+        float base = roundf(height * (float)below / (float)bar->count);
         below += count;
         float top = roundf(height * (float)below / (float)bar->count);
-        if (top > foot) {
+        if (top > base) {
             GdkRGBA color = prof_color_of(variant, PROF_SHADE_STRONG);
-            prof_paint_fill(drawing->painter, &color, from, bottom - top, width, top - foot);
+            prof_paint_fill(drawing->painter, &color, from, bottom - top, width, top - base);
         }
     }
 }
 
-/* `dots` is where the break in the axis begins. */
-static void draw_break(const Drawing *drawing, const ProfBucket *bar, float dots)
+/* Draws the axis under an outlier bar, and the dots that set it apart, from x = `dots`. */
+static void draw_axis_break(const Drawing *drawing, const ProfBucket *bar, float dots)
 {
     float from, to, bottom = drawing->plot->bottom;
     prof_histogram_plot_span(drawing->plot, bar, &from, &to);
@@ -187,7 +187,7 @@ static void draw_baseline(const Drawing *drawing)
         double count = i < prof_histogram_count_bars(layout) ? layout->baseline[i] : 0;
         if (count > 0) {
             prof_histogram_plot_span(plot, prof_histogram_bar(layout, i), &from, &to);
-            y = MIN(y_of(plot, count), plot->bottom - LOWEST_BAR);
+            y = MIN(y_of(plot, count), plot->bottom - MIN_BAR_HEIGHT);
         }
         if (from > last_x + 1) {
             prof_paint_fill(painter, &painter->ink, last_x - 1, last_y, 1, plot->bottom - last_y);
@@ -208,14 +208,16 @@ void prof_histogram_paint(ProfHistogramPlot *plot, const ProfPainter *painter,
                           const ProfViewNode *view_node, gboolean logarithmic)
 {
     const ProfNode *node = view_node->node;
-    const ProfFigures *old = prof_node_baseline(node) && prof_node_baseline(node)->figures->buckets
-                                 ? prof_node_baseline(node)->figures
-                                 : NULL;
+    const ProfFigures *baseline =
+        prof_node_baseline(node) && prof_node_baseline(node)->figures->buckets
+            ? prof_node_baseline(node)->figures
+            : NULL;
     float start = prof_paint_measure(painter, "000M") + LABEL_GAP;
     guint room = (guint)MAX(painter->width - start - OUTLIER_ROOM, 0);
     ProfHistogramLayout *layout = &plot->layout;
-    prof_histogram_lay_out(layout, node->figures, old, prof_scale_of(prof_node_tree(node)->unit),
-                           logarithmic, room / PIXELS_PER_BAR, room / PIXELS_PER_TICK);
+    prof_histogram_lay_out(layout, node->figures, baseline,
+                           prof_scale_of(prof_node_tree(node)->unit), logarithmic,
+                           room / PIXELS_PER_BAR, room / PIXELS_PER_TICK);
     gboolean has_below = layout->below.count > 0 || layout->baseline[0] > 0;
     gboolean has_above = layout->above.count > 0 || layout->baseline[layout->bar_count + 1] > 0;
     plot->left = start + (has_below ? (float)OUTLIER_ROOM : 0);
@@ -230,10 +232,10 @@ void prof_histogram_paint(ProfHistogramPlot *plot, const ProfPainter *painter,
         if (prof_histogram_bar(layout, i)->count > 0)
             draw_bar(&drawing, prof_histogram_bar(layout, i));
     if (has_below)
-        draw_break(&drawing, &layout->below, start + OUTLIER_BAR_WIDTH - 1);
+        draw_axis_break(&drawing, &layout->below, start + OUTLIER_BAR_WIDTH - 1);
     if (has_above)
-        draw_break(&drawing, &layout->above, plot->right);
-    if (old)
+        draw_axis_break(&drawing, &layout->above, plot->right);
+    if (baseline)
         draw_baseline(&drawing);
     draw_marks(&drawing, node->figures);
 }

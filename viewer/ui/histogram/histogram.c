@@ -10,13 +10,13 @@
 #include <glib/gi18n.h>
 
 #define NO_BAR G_MAXUINT
-#define REACH 4 /* pixels beside a bar that still count as on it */
+#define REACH_PIXELS 4 /* the pointer counts as on a bar from this far beside it */
 
 struct _ProfHistogram {
     GtkWidget parent_instance;
     ProfSession *session;
     ProfViewNode *view_node;
-    uint64_t drawn;         /* a hash of the figures */
+    uint64_t figures_hash;  /* so that unchanged figures are not redrawn */
     ProfHistogramPlot plot; /* as last drawn */
     guint current;          /* the bar under the pointer, or that the keys have reached */
 };
@@ -28,7 +28,7 @@ static gboolean has_bars(ProfHistogram *self)
     return self->view_node && self->view_node->node && self->view_node->node->figures->buckets;
 }
 
-static const ProfBucket *bar_number(ProfHistogram *self, guint number)
+static const ProfBucket *nth_bar(ProfHistogram *self, guint number)
 {
     if (!has_bars(self) || number >= prof_histogram_count_bars(&self->plot.layout))
         return NULL;
@@ -59,7 +59,7 @@ static void prof_histogram_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     const ProfHistogramPlot *plot = &self->plot;
     prof_histogram_paint(&self->plot, &painter, self->view_node,
                          g_settings_get_boolean(prof_settings(), "logarithmic"));
-    const ProfBucket *bar = bar_number(self, self->current);
+    const ProfBucket *bar = nth_bar(self, self->current);
     if (bar) {
         float from, to;
         prof_histogram_plot_span(plot, bar, &from, &to);
@@ -72,15 +72,15 @@ static void prof_histogram_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 static guint bar_at(ProfHistogram *self, double x)
 {
     guint nearest = NO_BAR;
-    double least = REACH;
+    double nearest_distance = REACH_PIXELS;
     for (guint i = 0; i < prof_histogram_count_bars(&self->plot.layout); i++) {
-        if (!bar_number(self, i))
+        if (!nth_bar(self, i))
             continue;
         float from, to;
-        prof_histogram_plot_span(&self->plot, bar_number(self, i), &from, &to);
+        prof_histogram_plot_span(&self->plot, nth_bar(self, i), &from, &to);
         double distance = MAX(from - x, x - to);
-        if (distance < least) {
-            least = distance;
+        if (distance < nearest_distance) {
+            nearest_distance = distance;
             nearest = i;
         }
     }
@@ -92,7 +92,7 @@ static void make_current(ProfHistogram *self, guint number)
     if (number == self->current)
         return;
     self->current = number;
-    const ProfBucket *bar = bar_number(self, number);
+    const ProfBucket *bar = nth_bar(self, number);
     g_autofree char *description = bar ? describe_bar(self, bar) : NULL;
     prof_chart_describe(self, description);
     gtk_widget_set_cursor_from_name(GTK_WIDGET(self),
@@ -104,7 +104,7 @@ static gboolean prof_histogram_query_tooltip(GtkWidget *widget, int x, int y, gb
                                              GtkTooltip *tooltip)
 {
     ProfHistogram *self = PROF_HISTOGRAM(widget);
-    const ProfBucket *bar = bar_number(self, by_keyboard ? self->current : bar_at(self, x));
+    const ProfBucket *bar = nth_bar(self, by_keyboard ? self->current : bar_at(self, x));
     if (!bar)
         return FALSE;
     g_autofree char *calls = describe_bar(self, bar);
@@ -128,7 +128,7 @@ static void on_leave(ProfHistogram *self)
 
 static void jump_from(ProfHistogram *self, guint number)
 {
-    const ProfBucket *bar = bar_number(self, number);
+    const ProfBucket *bar = nth_bar(self, number);
     if (bar)
         prof_jump_to_bar(GTK_WIDGET(self), self->session, self->view_node, bar);
 }
@@ -153,7 +153,7 @@ static gboolean on_key_pressed(ProfHistogram *self, guint key, guint code G_GNUC
     int count = (int)prof_histogram_count_bars(&self->plot.layout);
     gboolean starts_over = key == GDK_KEY_Home || key == GDK_KEY_End || self->current == NO_BAR;
     int number = !starts_over ? (int)self->current + step : step > 0 ? 0 : count - 1;
-    while (number >= 0 && number < count && !bar_number(self, (guint)number))
+    while (number >= 0 && number < count && !nth_bar(self, (guint)number))
         number += step;
     if (number >= 0 && number < count)
         make_current(self, (guint)number);
@@ -170,17 +170,17 @@ static uint64_t hash_figures(uint64_t hash, const ProfNode *node)
 void prof_histogram_show(ProfHistogram *self, ProfSession *session, ProfViewNode *view_node)
 {
     const ProfNode *node = view_node ? view_node->node : NULL;
-    uint64_t drawn = hash_figures(
+    uint64_t figures_hash = hash_figures(
         node && prof_node_tree(node)->metric ? prof_hash_text(prof_node_tree(node)->metric) : 0,
         node);
-    drawn = hash_figures(drawn, node ? prof_node_baseline(node) : NULL);
-    if (view_node != self->view_node || drawn != self->drawn)
+    figures_hash = hash_figures(figures_hash, node ? prof_node_baseline(node) : NULL);
+    if (view_node != self->view_node || figures_hash != self->figures_hash)
         gtk_widget_queue_draw(GTK_WIDGET(self));
     if (view_node != self->view_node)
         make_current(self, NO_BAR);
     self->session = session;
     self->view_node = view_node;
-    self->drawn = drawn;
+    self->figures_hash = figures_hash;
 }
 
 static void prof_histogram_class_init(ProfHistogramClass *class)

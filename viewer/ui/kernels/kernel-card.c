@@ -29,7 +29,7 @@ static void show_identity(ProfKernelCard *self, const ProfViewNode *view_node)
     prof_bar_set(self->swatch, view_node, 1);
 }
 
-static char *describe_sort(const ProfViewNode *view_node)
+static char *describe_kind(const ProfViewNode *view_node)
 {
     guint variants = view_node->children->len;
     if (prof_view_node_has_several_variants(view_node))
@@ -56,9 +56,9 @@ void prof_kernel_card_show(ProfKernelCard *self, ProfSession *session, ProfViewN
             ? g_strdup_printf(_("%s · mean %s · %s GB/s"), calls, mean.text, throughput.text)
             : g_strdup_printf(_("%s · mean %s · max %s"), calls, mean.text,
                               prof_column_text(node, PROF_COLUMN_MAX).text);
-    g_autofree char *sort = describe_sort(view_node),
+    g_autofree char *kind = describe_kind(view_node),
                     *device = prof_dup_printable(view_node->root->name);
-    g_autofree char *where = g_strdup_printf("%s · %s", sort, device);
+    g_autofree char *where = g_strdup_printf("%s · %s", kind, device);
     gtk_inscription_set_text(self->device, where);
     prof_show_figure(self->total, total);
     gtk_inscription_set_text(self->figures, figures);

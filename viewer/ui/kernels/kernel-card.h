@@ -1,4 +1,4 @@
-/* One kernel or transfer on one device: its main figures and its histogram. */
+/* A card for one kernel or transfer on one device: its main figures and its histogram. */
 #pragma once
 
 #include "core/session/session.h"
@@ -10,5 +10,5 @@ G_DECLARE_FINAL_TYPE(ProfKernelCard, prof_kernel_card, PROF, KERNEL_CARD, GtkFlo
 
 ProfKernelCard *prof_kernel_card_new(void);
 
-/* `view_node` is a row by name. Call it after each update, too. */
+/* `view_node` belongs to the tree by name. Call this again after each update of the session. */
 void prof_kernel_card_show(ProfKernelCard *self, ProfSession *session, ProfViewNode *view_node);

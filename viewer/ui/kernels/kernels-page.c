@@ -14,8 +14,8 @@ struct _ProfKernelsPage {
     GtkLabel *overflow;
 
     ProfSession *session;
-    GPtrArray *commands; /* ProfViewNode, in the order of the cards */
-    GHashTable *known;
+    GPtrArray *commands; /* (element-type ProfViewNode) in the order of the cards */
+    GHashTable *known;   /* the same view nodes, as a set */
     ProfSteadyOrder steady;
     gboolean is_syncing;
 };
@@ -36,9 +36,9 @@ static gboolean is_shown(ProfKernelsPage *self, const ProfViewNode *view_node)
     return view_node->node && (!search->key || prof_search_matches(search, view_node->search_key));
 }
 
-static void gather_commands(ProfKernelsPage *self)
+static void collect_commands(ProfKernelsPage *self)
 {
-    /* A reset, a range, a search or another metric can take a command away. */
+    /* A reset, a range, a search or another metric can remove a command. */
     for (guint i = self->commands->len; i-- > 0;)
         if (!is_shown(self, self->commands->pdata[i]))
             g_hash_table_remove(self->known, g_ptr_array_steal_index(self->commands, i));
@@ -58,11 +58,11 @@ static void sync_selection(ProfKernelsPage *self)
 {
     const ProfViewNode *selection = prof_session_get_selection(self->session);
     GtkFlowBoxChild *card = NULL;
-    guint place;
+    guint position;
     if (selection && selection->kind == PROF_KIND_VARIANT)
         selection = selection->parent;
-    if (selection && g_ptr_array_find(self->commands, selection->by_name, &place))
-        card = gtk_flow_box_get_child_at_index(self->cards, (int)place);
+    if (selection && g_ptr_array_find(self->commands, selection->by_name, &position))
+        card = gtk_flow_box_get_child_at_index(self->cards, (int)position);
     self->is_syncing = TRUE;
     if (card)
         gtk_flow_box_select_child(self->cards, card);
@@ -71,7 +71,7 @@ static void sync_selection(ProfKernelsPage *self)
     self->is_syncing = FALSE;
 }
 
-static const char *why_empty(ProfKernelsPage *self)
+static const char *empty_page_name(ProfKernelsPage *self)
 {
     const ProfViewModel *model = prof_session_get_model(self->session);
     if (!model)
@@ -87,11 +87,12 @@ static const char *why_empty(ProfKernelsPage *self)
 
 static void show_cards(ProfKernelsPage *self, gboolean hold)
 {
-    gather_commands(self);
+    collect_commands(self);
     if (!hold)
         g_ptr_array_sort(self->commands, compare_commands);
 
-    /* Cards stay where they are and take turns with the view nodes, so the view never scrolls. */
+    /* Sorting gives the cards other view nodes rather than moving them, so the view never
+     * scrolls. */
     int count = (int)MIN(self->commands->len, MAX_CARDS);
     for (int i = 0; i < count; i++) {
         if (!gtk_flow_box_get_child_at_index(self->cards, i))
@@ -103,9 +104,9 @@ static void show_cards(ProfKernelsPage *self, gboolean hold)
         gtk_flow_box_remove(self->cards, GTK_WIDGET(card));
     sync_selection(self);
 
-    guint rest = self->commands->len - (guint)count;
-    prof_show_overflow(self->overflow, rest);
-    gtk_stack_set_visible_child_name(self->pages, count > 0 ? "cards" : why_empty(self));
+    guint hidden_count = self->commands->len - (guint)count;
+    prof_show_overflow(self->overflow, hidden_count);
+    gtk_stack_set_visible_child_name(self->pages, count > 0 ? "cards" : empty_page_name(self));
 }
 
 static void on_updated(ProfKernelsPage *self)

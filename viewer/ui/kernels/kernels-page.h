@@ -1,4 +1,4 @@
-/* A card for each kernel and transfer on each device, largest total first. */
+/* The Kernels page: a card for each kernel and transfer on each device, largest total first. */
 #pragma once
 
 #include "core/session/session.h"

@@ -127,7 +127,8 @@ static char *name_markup(const ProfViewNode *view_node)
                                        build);
     }
 
-    /* Without the tree, only this tells one kernel on two devices apart. */
+    /* Outside the tree, only the device's name tells apart the rows of one kernel on two
+     * devices. */
     gboolean needs_device = (prof_view_node_is_by_name(view_node) || view_node->callee) &&
                             view_node->root->kind == PROF_KIND_DEVICE;
     if (!needs_device && prof_node_is_opencl_call(view_node->node))
@@ -142,15 +143,15 @@ static void show_name(GtkWidget *cell, const ProfViewNode *view_node, const Prof
 {
     GtkWidget *expander = prof_table_cell_get_expander(cell);
     show_expander(expander, view_node, order);
-    /* Such a row only leads to a match. */
-    gboolean is_on_the_way = order->search->key && order->shape == PROF_TABLE_TREE &&
-                             !prof_search_matches(order->search, view_node->search_key);
-    gtk_widget_set_opacity(gtk_widget_get_last_child(cell), is_on_the_way ? 0.55 : 1);
-    if (g_object_get_data(G_OBJECT(cell), "item") == view_node &&
+    /* A row that is shown only because it contains a match is dimmed. */
+    gboolean is_ancestor_of_match = order->search->key && order->shape == PROF_TABLE_TREE &&
+                                    !prof_search_matches(order->search, view_node->search_key);
+    gtk_widget_set_opacity(gtk_widget_get_last_child(cell), is_ancestor_of_match ? 0.55 : 1);
+    if (g_object_get_data(G_OBJECT(cell), "view-node") == view_node &&
         g_object_get_data(G_OBJECT(cell), "caveat") == caveat_of(view_node))
         return;
     g_object_set_data(G_OBJECT(cell), "caveat", (gpointer)caveat_of(view_node));
-    g_object_set_data(G_OBJECT(cell), "item", (gpointer)view_node);
+    g_object_set_data(G_OBJECT(cell), "view-node", (gpointer)view_node);
 
     GtkWidget *swatch = gtk_widget_get_next_sibling(expander);
     gtk_widget_set_visible(swatch, view_node != view_node->root);
@@ -170,15 +171,16 @@ static void show_figure(GtkWidget *widget, ProfColumn column, const ProfViewNode
         gtk_inscription_set_text(GTK_INSCRIPTION(widget), label.text);
 }
 
-static void colour_change(GtkInscription *cell, double change)
+static void color_change(GtkInscription *cell, double change)
 {
     GdkRGBA color = prof_color_of_change(isnan(change) ? 0 : change, PROF_SHADE_STRONG);
-    g_autoptr(PangoAttrList) look = pango_attr_list_new();
-    pango_attr_list_insert(look, pango_attr_foreground_new((guint16)(color.red * G_MAXUINT16),
-                                                           (guint16)(color.green * G_MAXUINT16),
-                                                           (guint16)(color.blue * G_MAXUINT16)));
-    if (!pango_attr_list_equal(look, gtk_inscription_get_attributes(cell)))
-        gtk_inscription_set_attributes(cell, look);
+    g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+    pango_attr_list_insert(attributes,
+                           pango_attr_foreground_new((guint16)(color.red * G_MAXUINT16),
+                                                     (guint16)(color.green * G_MAXUINT16),
+                                                     (guint16)(color.blue * G_MAXUINT16)));
+    if (!pango_attr_list_equal(attributes, gtk_inscription_get_attributes(cell)))
+        gtk_inscription_set_attributes(cell, attributes);
 }
 
 static void make_link(GtkWidget *cell, gboolean is_link)
@@ -200,7 +202,7 @@ void prof_table_cell_show(GtkWidget *cell, ProfColumn column, const ProfViewNode
     } else if (column != PROF_COLUMN_NAME) {
         show_figure(cell, column, view_node, may_resize);
         if (may_resize && prof_column_is_change(column))
-            colour_change(GTK_INSCRIPTION(cell), prof_column_value(view_node->node, column));
+            color_change(GTK_INSCRIPTION(cell), prof_column_value(view_node->node, column));
         if (may_resize && column == PROF_COLUMN_MAX)
             make_link(cell, prof_can_jump_from(view_node));
     } else if (may_resize) {

@@ -1,16 +1,19 @@
-/* Which of the table's columns are shown: those that have figures, less those that are hidden. */
+/* Chooses which of the table's columns are shown: those that have figures, unless the user has
+ * hidden them. */
 #pragma once
 
 #include "core/view/columns.h"
 
 #include <gtk/gtk.h>
 
-/* Gives the table the actions for a menu that hides and shows columns, and returns that menu. */
+/* Gives the table the actions that hide and show columns, and returns (transfer full) their
+ * menu. */
 GMenuModel *prof_table_columns_new_menu(GtkWidget *table);
 
 void prof_table_columns_show(GtkColumnView *view, ProfStatistics in_use);
 
-/* A bit for each ProfColumn. */
+/* Returns a bit for each ProfColumn that is shown. */
 uint32_t prof_table_columns_get_shown(GtkColumnView *view);
 
+/* Returns (transfer none). */
 GtkColumnViewColumn *prof_table_column(GtkColumnView *view, ProfColumn column);

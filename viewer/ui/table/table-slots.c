@@ -1,7 +1,7 @@
 #include "ui/table/table-slots.h"
 
-/* GTK has widgets for some 200 rows however few are on screen, and each takes a millisecond to
- * make. So these come and go a few at a time. */
+/* GTK keeps widgets for some 200 rows however few are on screen, and each takes a millisecond to
+ * make. So up to that number, slots are added and removed only a few per frame. */
 #define ROWS_WITH_WIDGETS 220U
 #define ROWS_PER_FRAME 4U
 
@@ -53,10 +53,10 @@ void prof_table_slots_follow(GListStore *slots, const GPtrArray *old_rows,
 gboolean prof_table_slots_approach(GListStore *slots, guint row_count)
 {
     guint count = g_list_model_get_n_items(G_LIST_MODEL(slots));
-    guint most = count < ROWS_WITH_WIDGETS ? count + ROWS_PER_FRAME : G_MAXUINT;
-    guint least =
+    guint max_count = count < ROWS_WITH_WIDGETS ? count + ROWS_PER_FRAME : G_MAXUINT;
+    guint min_count =
         count > ROWS_WITH_WIDGETS ? ROWS_WITH_WIDGETS : count - MIN(count, ROWS_PER_FRAME);
-    guint next = CLAMP(row_count, least, most), kept = MIN(count, next);
+    guint next = CLAMP(row_count, min_count, max_count), kept = MIN(count, next);
     if (next != count)
         splice_slots(slots, kept, count - kept, next - kept);
     return next == row_count;

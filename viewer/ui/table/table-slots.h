@@ -1,13 +1,13 @@
 /* GTK's list views lose their scroll position when rows are sorted again. So the table's model
- * holds blank slots that never move, and each cell shows whichever view node has its position now.
- */
+ * holds blank slots that never move, and each cell shows the view node at its slot's position. */
 #pragma once
 
 #include <gio/gio.h>
 
-/* For a small change, slots come and go where rows do, so that what is on screen stays in place. */
+/* If few rows have changed, adds and removes slots at those rows' positions, so that what is on
+ * screen stays in place. */
 void prof_table_slots_follow(GListStore *slots, const GPtrArray *old_rows,
                              const GPtrArray *new_rows);
 
-/* Takes the number of slots a frame's work nearer to that of the rows. True once they are equal. */
+/* Moves the number of slots towards `row_count`, by one frame's worth. True once they are equal. */
 gboolean prof_table_slots_approach(GListStore *slots, guint row_count);

@@ -28,7 +28,7 @@ struct _ProfTable {
     ProfSession *session;
     char *metric;
     ProfStatistics statistics_in_use;
-    GPtrArray *rows; /* ProfViewNode; the slots catch up with them */
+    GPtrArray *rows; /* (element-type ProfViewNode) the number of slots may lag behind */
     gulong sorter_handler;
     GHashTable *cells; /* the bound GtkListItem of each cell */
     ProfTableOrder order;
@@ -172,7 +172,7 @@ static void catch_up_soon(ProfTable *self)
 
 static void refresh(ProfTable *self, gboolean hold)
 {
-    /* Also when the page is being taken down. */
+    /* The table is also unmapped while the page is being destroyed. */
     if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
         return;
     guint left_out;
@@ -192,7 +192,7 @@ static void refresh(ProfTable *self, gboolean hold)
         catch_up_soon(self);
 }
 
-/* It waits for a frame to be laid out, since GTK scrolls by where the rows last were. */
+/* Waits until a frame has been laid out, since GTK scrolls by the rows' last positions. */
 static gboolean scroll_to_selection(GtkWidget *view, GdkFrameClock *clock G_GNUC_UNUSED,
                                     gpointer data)
 {
@@ -234,7 +234,7 @@ static void on_updated(ProfTable *self)
     refresh(self, prof_steady_order_should_hold(&self->steady, self->session));
 }
 
-static void start_afresh(ProfTable *self)
+static void rebuild(ProfTable *self)
 {
     choose_columns(self);
     reveal_selection(self, FALSE);
@@ -242,12 +242,12 @@ static void start_afresh(ProfTable *self)
 
 gboolean prof_table_select_match(ProfTable *self, int direction)
 {
-    guint count = self->rows->len, place;
-    if (!g_ptr_array_find(self->rows, self->order.kept, &place))
-        place = direction > 0 ? count - 1 : 0;
+    guint count = self->rows->len, position;
+    if (!g_ptr_array_find(self->rows, self->order.kept, &position))
+        position = direction > 0 ? count - 1 : 0;
     for (guint i = 0; i < count; i++) {
-        place = (place + (direction > 0 ? 1 : count - 1)) % count;
-        ProfViewNode *view_node = view_node_at(self, place);
+        position = (position + (direction > 0 ? 1 : count - 1)) % count;
+        ProfViewNode *view_node = view_node_at(self, position);
         if (view_node && prof_search_matches(self->order.search, view_node->search_key)) {
             prof_session_select(self->session, view_node);
             return TRUE;
@@ -282,9 +282,10 @@ static void on_row_selected(ProfTable *self)
 
 static gboolean set_expanded(ProfTable *self, ProfViewNode *view_node, gboolean expanded)
 {
-    gboolean is_held_open = self->order.search->key && self->order.shape == PROF_TABLE_TREE;
+    gboolean is_expanded_by_search =
+        self->order.search->key && self->order.shape == PROF_TABLE_TREE;
     if (!view_node || !prof_view_node_can_expand(view_node) || view_node->expanded == expanded ||
-        is_held_open)
+        is_expanded_by_search)
         return FALSE;
     view_node->expanded = expanded;
     if (expanded && view_node->callee)
@@ -299,7 +300,8 @@ static void toggle_row(ProfTable *self, guint position)
     set_expanded(self, view_node, view_node && !view_node->expanded);
 }
 
-/* GTK moves on from the row that has the focus, which stays behind when another view selects. */
+/* GTK's arrow keys start from the focused row, which does not follow a selection made in another
+ * view. */
 static void focus_selected_row(ProfTable *self)
 {
     GHashTableIter iter;
@@ -355,7 +357,7 @@ static void on_cell_pressed(GtkGestureSingle *click, int presses G_GNUC_UNUSED,
 
 static void on_cell_mapped(GtkWidget *widget, GtkListItem *cell)
 {
-    /* In the middle of a layout, only its text may change. */
+    /* Cells are mapped in the middle of a layout, when only their text may change. */
     show_cell(table_of(widget), cell, FALSE);
     catch_up_soon(table_of(widget));
 }
@@ -386,8 +388,9 @@ static void unbind_cell(ProfTable *self, GtkListItem *cell)
     g_hash_table_remove(self->cells, cell);
 }
 
-/* GTK 4.8 cannot be asked which column is sorted, but it asks that column's sorter first. Its
- * first click is "ascending", which for figures should put the largest on top. */
+/* GTK 4.8 cannot be asked which column is sorted, but it calls that column's sorter first, so this
+ * sorter notes its column. A first click sorts "ascending", which for figures should put the
+ * largest on top. */
 static int note_sorted_column(gconstpointer table, gconstpointer other G_GNUC_UNUSED,
                               gpointer column)
 {
@@ -416,7 +419,7 @@ static void on_shape_toggled(ProfTable *self, GtkToggleButton *button)
         options.has_callers = button == self->by_caller;
         prof_session_set_options(self->session, &options);
     }
-    start_afresh(self);
+    rebuild(self);
 }
 
 static void add_column(ProfTable *self, ProfColumn column)
@@ -454,8 +457,8 @@ void prof_table_set_session(ProfTable *self, ProfSession *session)
 {
     self->session = g_object_ref(session);
     self->order.search = prof_session_get_search(session);
-    g_signal_connect_after(self, "map", G_CALLBACK(start_afresh), NULL);
-    g_signal_connect_object(session, "search-changed", G_CALLBACK(start_afresh), self,
+    g_signal_connect_after(self, "map", G_CALLBACK(rebuild), NULL);
+    g_signal_connect_object(session, "search-changed", G_CALLBACK(rebuild), self,
                             G_CONNECT_SWAPPED);
     prof_settings_watch("hidden-columns", G_CALLBACK(on_updated), self);
     g_signal_connect_object(session, "updated", G_CALLBACK(on_updated), self, G_CONNECT_SWAPPED);
@@ -463,7 +466,8 @@ void prof_table_set_session(ProfTable *self, ProfSession *session)
                             G_CONNECT_SWAPPED);
 }
 
-/* A newer GTK clears the sorter as it takes the view down. */
+/* GTK versions after 4.8 may clear the sorter while they destroy the view, which emits
+ * "changed". */
 static void prof_table_dispose(GObject *object)
 {
     ProfTable *self = PROF_TABLE(object);

@@ -1,4 +1,4 @@
-/* Every figure of every zone, as a tree, flat by name, or by caller. */
+/* The table of every figure of every zone: as a tree, flat by name, or by caller. */
 #pragma once
 
 #include "core/session/session.h"
