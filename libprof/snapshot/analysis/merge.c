@@ -7,20 +7,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A track that has several runs merged in it was charged their overheads as it was made. */
+/* If `has_merged_runs`, the nodes were charged their overheads when the runs were merged, so those
+ * are only copied. */
 static bool merge_children(ProfTree *tree, ProfNode *into, const ProfNode *from,
                            bool has_merged_runs, double *overhead)
 {
     PROF_FOR_EACH_CHILD (child, from) {
-        ProfNode *twin = prof_tree_child(tree, into, child->kind, child->name);
+        ProfNode *merged = prof_tree_child(tree, into, child->kind, child->name);
         double inner = 0;
-        if (!twin || !prof_node_merge(twin, child) ||
-            !merge_children(tree, twin, child, has_merged_runs, &inner))
+        if (!merged || !prof_node_merge(merged, child) ||
+            !merge_children(tree, merged, child, has_merged_runs, &inner))
             return false;
         if (child->kind == PROF_KIND_VARIANT && !prof_node_merge(into, child))
             return false;
-        if (!(has_merged_runs ? prof_node_add_overhead(twin, prof_node_overhead(child))
-                              : prof_overhead_charge(twin, child, inner, overhead)))
+        if (!(has_merged_runs ? prof_node_add_overhead(merged, prof_node_overhead(child))
+                              : prof_overhead_charge(merged, child, inner, overhead)))
             return false;
     }
     return true;
@@ -60,7 +61,8 @@ static bool merge_track(ProfTree *tree, ProfNode *root, const ProfNode *track, b
             prof_ranks_mark_paths(tree->ranks, root, track));
 }
 
-/* So that a command has a time per item too. */
+/* Copies each zone's item count to the same path on a device, so that the commands enqueued there
+ * have a time per item too. */
 static bool copy_items(ProfTree *tree, ProfNode *on_device, const ProfNode *on_host)
 {
     for (ProfNode *path = on_device->first_child; path; path = path->next_sibling) {
@@ -84,7 +86,7 @@ static bool copy_items_to_devices(ProfTree *tree)
     return true;
 }
 
-static ProfTree *unless_failed(ProfTree *tree, bool ok)
+static ProfTree *keep_if_ok(ProfTree *tree, bool ok)
 {
     if (ok)
         return tree;
@@ -107,7 +109,7 @@ static ProfTree *merge_tracks(const ProfSnapshot *snapshot, ProfPathTable *paths
     ok = ok && copy_items_to_devices(tree);
     if (ok)
         prof_node_add_up(tree->top);
-    return unless_failed(tree, ok);
+    return keep_if_ok(tree, ok);
 }
 
 ProfTree *prof_merge_by_path(const ProfSnapshot *snapshot, ProfPathTable *paths)
@@ -167,7 +169,7 @@ ProfTree *prof_merge_by_name(const ProfTree *by_path, ProfPathTable *paths)
     if (ok && by_path->ranks)
         for (ProfNode *group = tree->top->first_child; ok && group; group = group->next_sibling)
             ok = prof_ranks_mark_names(by_path->ranks, group);
-    return unless_failed(tree, ok);
+    return keep_if_ok(tree, ok);
 }
 
 const ProfNode *prof_merge_find_by_name(const ProfTree *by_name, const ProfNode *node)

@@ -1,7 +1,7 @@
 /* Merges a snapshot's tracks into the trees that reports and views show.
  *
- * Each function returns (transfer full) a tree, or NULL if memory ran out. The snapshot must
- * outlast it. `paths` (nullable) is the path table to number its nodes in. */
+ * The three functions that make a tree return (transfer full), or NULL if memory ran out. The
+ * snapshot must outlast the tree. `paths` (nullable) is the path table to number its nodes in. */
 #pragma once
 
 #include "snapshot/model/snapshot.h"
@@ -9,7 +9,7 @@
 /* The call trees, with threads of one name merged. Threads come first, then devices. */
 ProfTree *prof_merge_by_path(const ProfSnapshot *snapshot, ProfPathTable *paths);
 
-/* The same with each thread apart, under its label. */
+/* The call trees, with each thread apart under its label. */
 ProfTree *prof_merge_by_track(const ProfSnapshot *snapshot, ProfPathTable *paths);
 
 /* One node for each name: under a single thread root for all threads together, and under a root

@@ -33,7 +33,8 @@ void prof_metrics_clear(ProfMetricList *list)
     *list = (ProfMetricList){0};
 }
 
-/* A node on the way down. Its copy is made once something in it has the metric. */
+/* A node on the path from the top to the current node. It is copied only once it, or a node below
+ * it, turns out to have the metric. */
 typedef struct Step {
     struct Step *outer;
     const ProfNode *node;

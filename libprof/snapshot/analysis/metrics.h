@@ -1,9 +1,9 @@
-/* Shows a tree by another metric than time. */
+/* Lists a tree's metrics, and makes a copy of the tree that shows one of them in place of time. */
 #pragma once
 
 #include "snapshot/model/self-time.h"
 
-/* Starts as zeroes. It borrows its texts from the tree. */
+/* Starts as zeroes. The metrics are (transfer none): they belong to the tree. */
 typedef struct {
     const ProfMetric **first_of_each;
     size_t count;
@@ -13,7 +13,7 @@ typedef struct {
 bool prof_metrics_list(ProfMetricList *list, const ProfTree *tree);
 void prof_metrics_clear(ProfMetricList *list);
 
-/* A copy of a tree by path, in which `figures`, `time` and `self` are that metric's, and time is
- * among the metrics. What lacks the metric is left out. Paths keep their numbers. It borrows the
- * two texts. NULL if memory ran out. */
+/* Returns (transfer full) a copy of a tree by path, in which `figures`, `time` and `self` are of
+ * `metric`, and time is among the metrics. Paths that lack the metric are left out; the others keep
+ * their numbers. `metric` and `unit` must outlast the copy. NULL if memory ran out. */
 ProfTree *prof_metrics_project(const ProfTree *by_path, const char *metric, const char *unit);

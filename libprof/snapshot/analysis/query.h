@@ -1,3 +1,4 @@
+/* Looks up one path's statistics in a snapshot, for prof_query(). */
 #pragma once
 
 #include "prof.h"

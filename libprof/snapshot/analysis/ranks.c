@@ -2,9 +2,10 @@
 
 #include <stdlib.h>
 
-/* The tree's roots are those of a tree by name, and a node for each program, with its tree by path
- * inside. A program's figures are of its ranks' numbers. Below, `time` is the latest rank's, and
- * the balance's `mean` is still a sum. */
+/* The ranks tree has two sorts of root: those of a tree by name, and a PROGRAM node for each
+ * program, which holds the program's tree by path. A PROGRAM node's figures are the count, min and
+ * max of its rank numbers. In the other nodes, `time` is that of the rank added last, and the
+ * balance's `mean` is a sum until set_balances() divides it. */
 #define PROGRAM PROF_KIND_PATH
 
 static bool add_time(ProfNode *sum, const ProfNode *node)
@@ -62,11 +63,11 @@ bool prof_ranks_add_run(ProfTree **ranks, const ProfRun *run, const ProfNode *tr
 typedef struct {
     const ProfRun *run;
     const ProfNode *track;
-} Member;
+} RankedRun;
 
 static int compare_ranks(const void *a, const void *b)
 {
-    return ((const Member *)a)->run->rank - ((const Member *)b)->run->rank;
+    return ((const RankedRun *)a)->run->rank - ((const RankedRun *)b)->run->rank;
 }
 
 bool prof_ranks_gather(ProfSnapshot *snapshot)
@@ -74,25 +75,26 @@ bool prof_ranks_gather(ProfSnapshot *snapshot)
     size_t count = 0;
     for (const ProfRun *run = snapshot->runs; run; run = run->next)
         count += run->rank >= 0;
-    Member *members = count > 0 ? calloc(count, sizeof *members) : NULL, *next = members;
-    if (!members)
+    RankedRun *ranked_runs = count > 0 ? calloc(count, sizeof *ranked_runs) : NULL,
+              *next = ranked_runs;
+    if (!ranked_runs)
         return count == 0;
     const ProfNode *track = snapshot->tracks->top->first_child;
     for (const ProfRun *run = snapshot->runs; run; run = run->next) {
         if (run->rank >= 0)
-            *next++ = (Member){run, track};
+            *next++ = (RankedRun){run, track};
         while (track && prof_node_run(track) == run)
             track = track->next_sibling;
     }
-    qsort(members, count, sizeof *members, compare_ranks);
+    qsort(ranked_runs, count, sizeof *ranked_runs, compare_ranks);
     bool ok = true;
-    for (const Member *each = members; ok && each < next; each++)
+    for (const RankedRun *each = ranked_runs; ok && each < next; each++)
         ok = prof_ranks_add_run(&snapshot->ranks, each->run, each->track);
-    free(members);
+    free(ranked_runs);
     return ok;
 }
 
-static bool mark(const ProfTree *ranks, ProfNode *node, const ProfNode *sum)
+static bool set_balances(const ProfTree *ranks, ProfNode *node, const ProfNode *sum)
 {
     if (!sum)
         return true;
@@ -109,7 +111,8 @@ static bool mark(const ProfTree *ranks, ProfNode *node, const ProfNode *sum)
         details->balance.mean /= (double)program->figures->count;
     }
     ProfNode *child = node->first_child;
-    while (child && mark(ranks, child, prof_tree_find(ranks, sum, child->kind, child->name)))
+    while (child &&
+           set_balances(ranks, child, prof_tree_find(ranks, sum, child->kind, child->name)))
         child = child->next_sibling;
     return !child;
 }
@@ -118,11 +121,11 @@ bool prof_ranks_mark_paths(const ProfTree *ranks, ProfNode *root, const ProfNode
 {
     const ProfNode *program =
         prof_tree_find(ranks, ranks->top, PROGRAM, prof_node_run(track)->program);
-    return mark(ranks, root,
-                prof_tree_find(ranks, program, track->kind, prof_track_merged_name(track)));
+    return set_balances(ranks, root,
+                        prof_tree_find(ranks, program, track->kind, prof_track_merged_name(track)));
 }
 
 bool prof_ranks_mark_names(const ProfTree *ranks, ProfNode *root)
 {
-    return mark(ranks, root, prof_tree_find(ranks, ranks->top, root->kind, root->name));
+    return set_balances(ranks, root, prof_tree_find(ranks, ranks->top, root->kind, root->name));
 }

@@ -95,7 +95,7 @@ static double of_counter(const ProfNode *node, ProfStatistic statistic)
     }
 }
 
-/* A live snapshot reads a child a moment after its parent. */
+/* A live snapshot reads a child slightly after its parent, so the ratio can exceed 1. */
 static double share_of(const ProfNode *node, const ProfNode *whole)
 {
     if (node->kind == PROF_KIND_SPAN)
@@ -113,7 +113,7 @@ static double per_item(const ProfNode *node)
     return applies ? (double)node->time / (double)holder->figures->items : NAN;
 }
 
-static double beside_time(const ProfNode *node, ProfStatistic statistic)
+static double from_other_metric(const ProfNode *node, ProfStatistic statistic)
 {
     const ProfFigures *other =
         statistic == PROF_STAT_CPU    ? prof_node_metric(node, PROF_METRIC_CPU_TIME)
@@ -188,7 +188,7 @@ double prof_statistic(const ProfNode *node, ProfStatistic statistic)
     case PROF_STAT_CPU:
     case PROF_STAT_WAIT:
     case PROF_STAT_THROUGHPUT:
-        return beside_time(node, statistic);
+        return from_other_metric(node, statistic);
     case PROF_STAT_IMBALANCE:
     case PROF_STAT_SLOWEST_RANK:
         return across_ranks(&prof_node_details(node)->balance, statistic);

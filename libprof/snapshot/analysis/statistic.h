@@ -20,35 +20,36 @@ typedef enum {
     PROF_STAT_P99,
     PROF_STAT_LAST,       /* a counter's latest value */
     PROF_STAT_CPU,        /* the total of cpu_time, beside that of time */
-    PROF_STAT_ITEMS,      /* its own */
-    PROF_STAT_PER_ITEM,   /* by its own items, or else its nearest ancestor's */
-    PROF_STAT_WAIT,       /* a command's mean, in its queue */
+    PROF_STAT_ITEMS,      /* the node's own count from prof_items() */
+    PROF_STAT_PER_ITEM,   /* time per item: its own items, or else its nearest ancestor's */
+    PROF_STAT_WAIT,       /* a command's mean wait in its queue */
     PROF_STAT_THROUGHPUT, /* a transfer's bytes per nanosecond, which is GB/s */
     PROF_STAT_IMBALANCE,  /* how far the slowest rank's total is above the ranks' mean */
     PROF_STAT_SLOWEST_RANK,
     PROF_STAT_OVERHEAD,  /* how much of the total is libprof's own work, at least */
-    PROF_STAT_OWN_COUNT, /* the rest are against its baseline */
+    PROF_STAT_OWN_COUNT, /* the rest compare the node with its baseline */
     PROF_STAT_BASELINE_MEAN = PROF_STAT_OWN_COUNT,
     PROF_STAT_MEAN_CHANGE, /* from the baseline's: 0.5 is half as much again */
     PROF_STAT_P99_CHANGE,
     PROF_STAT_COUNT,
 } ProfStatistic;
 
-/* From PROF_STAT_MIN to PROF_STAT_P99, of one series. `values` is NULL but for a
- * counter. NaN where it does not apply, or is unknown. */
+/* A statistic of one series, from PROF_STAT_MIN to PROF_STAT_P99. `values` (nullable) is only for a
+ * counter. NaN if the statistic does not apply, or is unknown. */
 long double prof_series_statistic(const ProfFigures *figures, const ProfValues *values,
                                   ProfStatistic statistic);
 
-/* NaN where it does not apply, or is unknown. */
+/* NaN if the statistic does not apply to the node, or is unknown. */
 double prof_statistic(const ProfNode *node, ProfStatistic statistic);
 
-/* Empty where it does not apply, and "?" where it is unknown. */
+/* Empty if the statistic does not apply to the node, and "?" if it is unknown. */
 ProfShortText prof_statistic_text(const ProfNode *node, ProfStatistic statistic);
 
-/* All that a transfer has moved, or NULL. */
+/* Returns (transfer none) (nullable) the figures of the bytes that an OpenCL transfer has moved. */
 const ProfFigures *prof_node_bytes(const ProfNode *node);
 
-/* Whether it is named after an OpenCL function, as the layer's zones and transfers are. */
+/* Whether the node is named after an OpenCL function, as the OpenCL layer's zones and transfers
+ * are. */
 bool prof_node_is_opencl_call(const ProfNode *node);
 
 /* A bit for each ProfStatistic. */

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Bits are read and written a whole word at a time, which reaches past the last. */
+/* Bits are read and written a whole word at a time, which can reach past the end of the data. */
 #define PADDING sizeof(uint64_t)
 #define GROUP_HEADER_BYTES 6
 #define MAX_BLOCK_BYTES 65536
@@ -47,7 +47,8 @@ void prof_bucket_pool_clear(ProfBucketPool *pool)
     *pool = (ProfBucketPool){0};
 }
 
-/* A count must lie within one word from its first byte. So the longest take whole bytes. */
+/* A count is read with one word-sized load from its first byte, so counts of more than 56 bits are
+ * stored as 8 whole bytes. */
 static unsigned count_bits_of(const ProfBucketGroup *group)
 {
     uint64_t all = 1;

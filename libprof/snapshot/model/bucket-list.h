@@ -24,9 +24,9 @@ static inline ProfBucket prof_bucket_at(size_t row, uint64_t column, uint64_t co
 #define PROF_GROUP_COLUMNS 32
 #define PROF_GROUPS_PER_ROW 16
 
-/* Neighbouring buckets of one row of that grid. */
+/* Neighbouring buckets of one row of the grid. */
 typedef struct {
-    uint8_t row, number; /* its first column is `number` * PROF_GROUP_COLUMNS */
+    uint8_t row, number; /* the group's first column is `number` * PROF_GROUP_COLUMNS */
     uint32_t used;       /* a bit for each of `counts` that is a bucket; never 0 */
     uint64_t counts[PROF_GROUP_COLUMNS];
 } ProfBucketGroup;
@@ -38,18 +38,20 @@ typedef enum {
 } ProfBucketForm;
 
 typedef struct {
+    /* `length` counts the buckets. */
     uint32_t references, length;
     uint32_t size; /* of `data`, in bytes */
     ProfBucketForm form : 8;
-    uint8_t additions; /* how often it has been added to, while it is packed */
-    uint16_t
-        offset; /* in words, from the start of a pool's block, which then counts its references */
+    uint8_t additions; /* how many lists have been added to it while it stayed packed */
+    /* For a list in a pool: its distance in words from the start of the pool's block, which holds
+     * the reference count. Otherwise 0. */
+    uint16_t offset;
     uint64_t data[];
 } ProfBucketList;
 
-/* Lays lists side by side in blocks, which is quicker and smaller than a malloc() for each. One
- * list keeps its whole block alive, so it is for lists that are freed together. Starts as zeroes.
- */
+/* Allocates lists side by side in blocks, which is quicker and smaller than a malloc() for each.
+ * One list keeps its whole block alive, so a pool is for lists that are freed together. Starts as
+ * zeroes. */
 typedef struct {
     ProfBucketList *block;
     size_t used;
@@ -57,8 +59,8 @@ typedef struct {
 
 void prof_bucket_pool_clear(ProfBucketPool *pool);
 
-/* These three return (transfer full) a copy; NULL if it is empty or memory ran out. `pool` is
- * nullable. */
+/* These three copy their input. They return NULL if it is empty or memory ran out. `pool` is
+ * (nullable). */
 ProfBucketList *prof_bucket_list_new(const ProfBucket *buckets, size_t length);
 ProfBucketList *prof_bucket_list_new_from_groups(const ProfBucketGroup *groups, size_t length,
                                                  ProfBucketPool *pool);
@@ -76,7 +78,7 @@ static inline size_t prof_bucket_list_length(const ProfBucketList *list)
     return list ? list->length : 0;
 }
 
-/* A quick test, which can say false of two equal lists in different forms. */
+/* A quick test for equality. It can return false for two equal lists in different forms. */
 static inline bool prof_bucket_list_is_same(const ProfBucketList *a, const ProfBucketList *b)
 {
     return a == b || (a && b && a->form == b->form && a->size == b->size &&
@@ -92,8 +94,8 @@ ProfBucket prof_bucket_list_get(const ProfBucketList *list, size_t index);
 typedef struct {
     ProfBucket bucket; /* the current one */
     const uint8_t *bytes;
-    size_t bit; /* how far `bytes` has been read */
-    uint32_t left;
+    size_t bit;    /* how far `bytes` has been read */
+    uint32_t left; /* how many buckets are still to come */
     ProfBucketForm form;
 
     /* The current group, unless the list is plain. `used` has only the buckets still to come. */
@@ -138,7 +140,7 @@ static inline void prof_bucket_iter_begin_group(ProfBucketIter *iter)
     iter->count_bits = (uint32_t)(header >> 42) + 1;
 }
 
-/* `column` is the next of the group's that is used. */
+/* `column` must be the current group's next used column. */
 static inline uint64_t prof_bucket_iter_read_count(ProfBucketIter *iter, int column)
 {
     return iter->form == PROF_BUCKETS_PACKED
@@ -146,7 +148,7 @@ static inline uint64_t prof_bucket_iter_read_count(ProfBucketIter *iter, int col
                : ((const ProfBucketGroup *)iter->bytes)[-1].counts[column];
 }
 
-/* Moves to the next bucket, or at first to the first. False if there is none. */
+/* Moves to the next bucket; the first call moves to the first. False if there is none. */
 __attribute__((always_inline)) static inline bool prof_bucket_iter_next(ProfBucketIter *iter)
 {
     if (iter->left == 0)

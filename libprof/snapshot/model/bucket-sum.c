@@ -6,7 +6,8 @@
 
 #define PREFETCHED_BYTES 2048
 
-/* After this many, a sum stays unpacked: it is then about as large as its terms and their nodes. */
+/* After this many additions a sum stays unpacked: by then it is about as large as the lists that
+ * were added, with their nodes. */
 #define MAX_PACKED_ADDITIONS 3
 
 static ProfBucketGroup *groups_of(ProfBucketList *list)
@@ -19,7 +20,7 @@ static size_t count_groups(const ProfBucketList *list)
     return list->size / sizeof(ProfBucketGroup);
 }
 
-/* What all the columns of a group span. */
+/* The range of values that a group's columns cover together. */
 static ProfBucket span_of(size_t row, size_t number)
 {
     uint64_t first = number * PROF_GROUP_COLUMNS;
@@ -53,7 +54,8 @@ static ProfBucketGroup *obtain_group(ProfBucketList **list, size_t *place, unsig
     return &all[at];
 }
 
-/* What a large profile spends most of its time in, so it bypasses prof_bucket_iter_next(). */
+/* Merging a large profile spends most of its time here, so this bypasses
+ * prof_bucket_iter_next(). */
 static inline void add_rest_of_group(uint64_t *restrict counts, ProfBucketIter *restrict from)
 {
     for (; from->used; from->used &= from->used - 1, from->left--) {

@@ -75,13 +75,14 @@ long double prof_figures_trimmed_mean(const ProfFigures *figures)
 
 long double prof_figures_stddev(const ProfFigures *figures)
 {
-    /* The squares are taken about the mean's whole part, in integers, so nothing cancels. */
+    /* The squares are centred on the mean's whole part, in integers, so that the subtraction loses
+     * no precision. */
     ProfU128 whole = figures->total / figures->count, rest = figures->total % figures->count;
     ProfU128 about_whole = figures->squares - whole * (figures->total + rest);
     long double fraction = (long double)rest / figures->count;
     long double variance = (long double)about_whole / figures->count - fraction * fraction;
 
-    /* The bound holds for any real data, and so only tames a torn record. */
+    /* Real data never exceeds this bound. It only limits figures that were copied in mid-update. */
     long double deviation = variance > 0 ? sqrtl(variance) : 0;
     long double bound = (long double)(figures->max - figures->min) / 2;
     return deviation < bound ? deviation : bound;

@@ -1,4 +1,5 @@
-/* The figures of one series, and the statistics that follow from them. Times are in ns. */
+/* The figures of one series (the calls on one path, measured by one metric), and the statistics
+ * that follow from them. Times are in ns. */
 #pragma once
 
 #include "segment/layout.h"
@@ -24,16 +25,16 @@ typedef struct {
     uint64_t count; /* finished calls, which are all that the statistics cover */
     uint64_t min, max;
     uint64_t max_at;  /* when the longest call began, from the start of its run */
-    uint64_t earlier; /* in a range, the part of `total` and `open` that was spent before it */
+    uint64_t earlier; /* in a time range: the part of `total` and `open` spent before the range */
     uint64_t items;   /* from prof_items(), in open calls too */
     ProfBucketList *buckets; /* in a live snapshot they can hold a few calls more than `count` */
     uint32_t open_calls;
     bool inexact;
-    bool rough_min, rough_max; /* in a range, these may be only bounds */
+    bool rough_min, rough_max; /* in a time range: `min` or `max` is only a bound */
 
-    /* The rest are for what was read from a CSV file. */
-    uint8_t missing;
-    int64_t self_shift; /* the file's `self`, less what the rows that are left would make it */
+    /* The remaining fields are only for figures read from a CSV file. */
+    uint8_t missing;    /* PROF_MISSING_ flags */
+    int64_t self_shift; /* the file's `self`, minus the self time worked out from its rows */
     ProfImportedStats *imported; /* (nullable); dropped when other calls are merged in */
 } ProfFigures;
 
@@ -48,7 +49,7 @@ static inline bool prof_figures_are_exact(const ProfFigures *figures)
 bool prof_figures_set_buckets(ProfFigures *figures, const ProfBucket *buckets, size_t length);
 bool prof_figures_merge(ProfFigures *into, const ProfFigures *from);
 
-/* The rest need count > 0. */
+/* The functions below need count > 0. */
 long double prof_figures_mean(const ProfFigures *figures);
 long double prof_figures_trimmed_mean(const ProfFigures *figures);
 long double prof_figures_stddev(const ProfFigures *figures);
@@ -56,5 +57,5 @@ long double prof_figures_stddev(const ProfFigures *figures);
 /* The duration of the rank-th shortest call in the histogram, counted from 1. */
 uint64_t prof_figures_at_rank(const ProfFigures *figures, uint64_t rank);
 
-/* Nearest-rank, inside [min, max]. */
+/* A percentile by the nearest-rank method, kept within [min, max]. */
 uint64_t prof_figures_percentile(const ProfFigures *figures, unsigned percent);

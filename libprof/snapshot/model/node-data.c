@@ -95,8 +95,8 @@ static bool merge_values(ProfNodeData *data, const ProfValues *from)
     return true;
 }
 
-/* An array of origins grows in powers of two, so its room need not be stored. */
-static size_t room_for(size_t count)
+/* An array of origins grows in powers of two, so its capacity need not be stored. */
+static size_t capacity_for(size_t count)
 {
     return count <= 2 ? 2 : (size_t)2 << (63 - __builtin_clzll(count - 1));
 }
@@ -112,9 +112,9 @@ static bool merge_origins(ProfNodeData *data, const ProfNodeFields *from)
         data->only_origin = from->origins[0];
         return true;
     }
-    if (!all || count > room_for(own)) {
+    if (!all || count > capacity_for(own)) {
         bool is_new = !all;
-        if (!obtain_extras(data) || !(all = reallocarray(all, room_for(count), sizeof *all)))
+        if (!obtain_extras(data) || !(all = reallocarray(all, capacity_for(count), sizeof *all)))
             return false;
         if (is_new)
             all[0] = data->only_origin;

@@ -6,7 +6,7 @@
 
 /* Starts as zeroes. */
 typedef struct {
-    char **names; /* as a snapshot has them */
+    char **names; /* unescaped and valid UTF-8, like the names in a snapshot */
     size_t count;
 } ProfParsedPath;
 
@@ -18,5 +18,5 @@ int prof_parsed_path_parse(ProfParsedPath *path, const char *text);
 
 void prof_parsed_path_clear(ProfParsedPath *path);
 
-/* Free it with free(). NULL if memory ran out. */
+/* The node's path in written form, from malloc(). NULL if memory ran out. */
 char *prof_node_dup_path(const ProfNode *node);

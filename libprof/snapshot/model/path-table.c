@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FIRST_ROOM 32
+#define FIRST_CAPACITY 32
 
 typedef struct {
     ProfPathKey key;
@@ -15,12 +15,12 @@ typedef struct {
     bool owns_name; /* later paths of that name point to the same copy */
 } Path;
 
-/* Both indexes are hash tables of path numbers, with linear probing and twice `room` slots. */
+/* Both indexes are hash tables of path numbers, with linear probing and twice `capacity` slots. */
 struct ProfPathTable {
     uint32_t references;
     pthread_mutex_t mutex;
     Path *paths; /* path number n is at n - 1 */
-    uint32_t count, room;
+    uint32_t count, capacity;
     uint32_t *by_key;
     uint32_t *by_name; /* of the paths that own their names */
     size_t name_bytes;
@@ -68,7 +68,7 @@ static bool is_same_key(const ProfPathKey *a, const ProfPathKey *b)
 static uint32_t *key_slot(const ProfPathTable *table, const ProfPathKey *key, uint32_t hash)
 {
     for (uint32_t at = hash;; at++) {
-        uint32_t *slot = &table->by_key[at & (2 * table->room - 1)];
+        uint32_t *slot = &table->by_key[at & (2 * table->capacity - 1)];
         const Path *path = *slot ? &table->paths[*slot - 1] : NULL;
         if (!path || (path->hash == hash && is_same_key(&path->key, key)))
             return slot;
@@ -78,7 +78,7 @@ static uint32_t *key_slot(const ProfPathTable *table, const ProfPathKey *key, ui
 static uint32_t *name_slot(const ProfPathTable *table, const char *name)
 {
     for (uint32_t at = prof_hash_pair(0, prof_hash_text(name));; at++) {
-        uint32_t *slot = &table->by_name[at & (2 * table->room - 1)];
+        uint32_t *slot = &table->by_name[at & (2 * table->capacity - 1)];
         if (!*slot || strcmp(table->paths[*slot - 1].key.name, name) == 0)
             return slot;
     }
@@ -86,18 +86,18 @@ static uint32_t *name_slot(const ProfPathTable *table, const char *name)
 
 static bool grow(ProfPathTable *table)
 {
-    size_t room = table->room ? 2 * (size_t)table->room : FIRST_ROOM;
-    Path *paths = room < INT32_MAX ? reallocarray(table->paths, room, sizeof *paths) : NULL;
+    size_t capacity = table->capacity ? 2 * (size_t)table->capacity : FIRST_CAPACITY;
+    Path *paths = capacity < INT32_MAX ? reallocarray(table->paths, capacity, sizeof *paths) : NULL;
     if (!paths)
         return false;
     table->paths = paths;
-    uint32_t *slots = calloc(4 * room, sizeof *slots);
+    uint32_t *slots = calloc(4 * capacity, sizeof *slots);
     if (!slots)
         return false;
     free(table->by_key);
     table->by_key = slots;
-    table->by_name = slots + 2 * room;
-    table->room = (uint32_t)room;
+    table->by_name = slots + 2 * capacity;
+    table->capacity = (uint32_t)capacity;
     for (uint32_t i = 0; i < table->count; i++) {
         *key_slot(table, &paths[i].key, paths[i].hash) = i + 1;
         if (paths[i].owns_name)
@@ -108,22 +108,22 @@ static bool grow(ProfPathTable *table)
 
 static uint32_t find_or_add(ProfPathTable *table, const ProfPathKey *key)
 {
-    if (table->count == table->room && !grow(table))
+    if (table->count == table->capacity && !grow(table))
         return 0;
     Path path = {*key, hash_key(key), false};
     uint32_t *slot = key_slot(table, key, path.hash);
     if (*slot)
         return *slot;
 
-    uint32_t *namesake = name_slot(table, key->name);
-    path.owns_name = !*namesake;
-    path.key.name = path.owns_name ? strdup(key->name) : table->paths[*namesake - 1].key.name;
+    uint32_t *same_name = name_slot(table, key->name);
+    path.owns_name = !*same_name;
+    path.key.name = path.owns_name ? strdup(key->name) : table->paths[*same_name - 1].key.name;
     if (!path.key.name)
         return 0;
     table->paths[table->count++] = path;
     table->name_bytes += strlen(key->name);
     if (path.owns_name)
-        *namesake = table->count;
+        *same_name = table->count;
     return *slot = table->count;
 }
 

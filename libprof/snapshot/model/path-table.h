@@ -12,7 +12,7 @@ typedef struct ProfPathTable ProfPathTable;
 typedef struct {
     const char *name;
     uint32_t parent;
-    uint32_t ordinal; /* 0, except to tell namesakes apart, such as the main threads of two runs */
+    uint32_t ordinal; /* 0, except to tell apart siblings of the same name and kind */
     ProfKind kind;
 } ProfPathKey;
 
@@ -24,9 +24,9 @@ void prof_path_table_unref(ProfPathTable *table);
 /* 0 if there is no such path. */
 uint32_t prof_path_table_find(ProfPathTable *table, const ProfPathKey *key);
 
-/* Adds the path if it is new, and points `key->name` at the table's own copy. It is quickest if
- * `guess` is the number. 0 if memory ran out. */
+/* Returns the path's number, or 0 if memory ran out. Adds the path if it is new, and points
+ * `key->name` at the table's own copy. A correct `guess` at the number saves the lookup. */
 uint32_t prof_path_table_obtain(ProfPathTable *table, ProfPathKey *key, uint32_t guess);
 
-/* The length of every path's name, plus `bytes_per_path` for each. */
+/* Estimates a size in bytes: the length of every path's name, plus `bytes_per_path` for each. */
 size_t prof_path_table_measure(ProfPathTable *table, size_t bytes_per_path);

@@ -1,4 +1,5 @@
-/* What is known about a run apart from its series. */
+/* A run is one execution of a profiled process. This is what is known about it apart from its
+ * figures: its identity, state and clock, and what it failed to record. */
 #pragma once
 
 #include "segment/layout.h"
@@ -15,7 +16,7 @@ typedef enum {
 typedef struct {
     ProfLossCause cause;
     uint64_t count;
-    char *name; /* the offending name, or NULL */
+    char *name; /* (nullable) the offending name */
 } ProfLoss;
 
 typedef struct ProfRun {
@@ -26,9 +27,9 @@ typedef struct ProfRun {
     char command[sizeof((ProfSegHeader *)0)->command];
     int32_t pid;
     int32_t rank;        /* or -1 */
-    bool has_layer;      /* an OpenCL loader started our layer in it */
+    bool has_layer;      /* an OpenCL loader has started libprof's layer in the process */
     bool is_paused;      /* by prof_pause(), while it runs */
-    bool was_cut;        /* its file has lost its end since it was opened */
+    bool was_cut;        /* the segment's file has been truncated since it was opened */
     uint32_t generation; /* how many resets there have been */
     ProfRunState state;
     uint64_t started_at, taken_at; /* ns since 1970 */
@@ -36,8 +37,8 @@ typedef struct ProfRun {
 
     ProfOverhead overhead;
 
-    /* What a CSV file left out; its pid is then -1, and `taken_at` 0. A date that could not be read
-     * is kept as it was written. */
+    /* For a run from a CSV file that left things out. A missing pid is -1, and a missing `taken_at`
+     * 0. A date that could not be parsed is kept as it was written. */
     bool lacks_state, lacks_elapsed;
     char taken_as_written[48];
 

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-/* A busy zone nearly always has a call open, and a reset can cost it a reading. */
+/* Full coverage is too much to ask: a busy zone nearly always has a call open, and a reset can cost
+ * it a measurement. */
 bool prof_node_is_covered_by(const ProfNode *node, const ProfFigures *metric)
 {
     const ProfFigures *time = node->figures;
@@ -59,6 +60,6 @@ void prof_node_add_up(ProfNode *node)
     ProfU128 whole = node->figures->total + node->figures->open, earlier = node->figures->earlier;
     node->time = !prof_node_has_calls(node) ? inside : whole > earlier ? whole - earlier : 0;
     if (prof_kind_is_command(node->kind))
-        inside = 0; /* its variants are itself */
+        inside = 0; /* a kernel's children are variants, whose time is the kernel's own */
     node->self = self_from(node->time, inside, node->figures);
 }

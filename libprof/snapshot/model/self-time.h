@@ -1,21 +1,24 @@
-/* How a node's amount divides between the node itself and what is inside it. */
+/* Divides a node's time, or another metric, between the node itself and its children. */
 #pragma once
 
 #include "snapshot/model/tree.h"
 
-/* Whether a zone's amount of that metric includes that of the zones inside it. NULL is time. */
+/* Whether a zone's amount of the metric `name` includes that of the zones inside it. NULL is
+ * time. */
 bool prof_metric_nests(const char *name);
 
 /* Whether the tree's figures are sums per iteration rather than calls. */
 bool prof_node_is_per_iteration(const ProfNode *node);
 
-/* Whether `metric` (nullable), one of the node's, was measured for nearly all of its time. */
+/* Whether `metric` (nullable), one of the node's metrics, was measured for nearly all of the node's
+ * time. */
 bool prof_node_is_covered_by(const ProfNode *node, const ProfFigures *metric);
 
 /* The total of `metric`, or of time if that is NULL, over the node's children. */
 ProfU128 prof_node_sum_inside(const ProfNode *node, const ProfMetric *metric);
 
-/* The CSV's `self` for one of a snapshot node's metrics, or for time. False if it has none. */
+/* Gets the CSV's `self` column for one of a snapshot node's metrics, or for time if `metric` is
+ * NULL. False if that column does not apply. */
 bool prof_node_self_of(const ProfNode *node, const ProfMetric *metric, ProfU128 *self);
 
 /* Works out `time` and `self` for `node` and all below it. */

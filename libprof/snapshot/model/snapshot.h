@@ -1,4 +1,4 @@
-/* Every series of one or more runs: the one model behind each view and format. */
+/* The figures of one or more runs at one time: the model behind every view and file format. */
 #pragma once
 
 #include "snapshot/model/self-time.h"
@@ -6,7 +6,7 @@
 typedef struct {
     ProfRun *runs;    /* a list */
     ProfTree *tracks; /* a root for each track of each run, run by run */
-    ProfTree *ranks;  /* or NULL; see ranks.h */
+    ProfTree *ranks;  /* (nullable) see analysis/ranks.h */
 
     /* To save memory, the tracks of all the runs of a program were merged into its first run's. */
     bool has_merged_runs;
@@ -15,7 +15,8 @@ typedef struct {
 /* NULL if memory ran out. */
 ProfSnapshot *prof_snapshot_new(void);
 
-/* The same, but its paths have the same numbers as those of `earlier` (nullable). */
+/* An empty snapshot whose paths will have the same numbers as those of `earlier` (nullable). NULL
+ * if memory ran out. */
 ProfSnapshot *prof_snapshot_new_like(const ProfSnapshot *earlier);
 void prof_snapshot_free(ProfSnapshot *snapshot);
 
@@ -27,14 +28,14 @@ static inline bool prof_snapshot_has_running_run(const ProfSnapshot *snapshot)
     return run != NULL;
 }
 
-/* The name that one of a snapshot's tracks is merged by. A device goes by its label, so that two of
- * one model stay apart. */
+/* The name that one of a snapshot's tracks is merged by. A device goes by its label, so that two
+ * devices of one model stay apart. */
 static inline const char *prof_track_merged_name(const ProfNode *track)
 {
     return track->kind == PROF_KIND_THREAD ? prof_node_details(track)->track_name : track->name;
 }
 
-/* The name of the root, in a tree by name, that has what is under this root. */
+/* The name of the root under which prof_merge_by_name() puts the contents of `root`. */
 static inline const char *prof_track_group_name(const ProfNode *root)
 {
     return root->kind == PROF_KIND_THREAD ? "all threads" : root->name;

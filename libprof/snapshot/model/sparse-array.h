@@ -22,7 +22,7 @@ static inline void *prof_sparse_array_find(const ProfSparseArray *array, uint32_
     return page ? page + index % PROF_SPARSE_PAGE * size : NULL;
 }
 
-/* For writing. NULL if memory ran out. */
+/* Returns the element for writing, and allocates its page if need be. NULL if memory ran out. */
 void *prof_sparse_array_obtain(ProfSparseArray *array, uint32_t index, size_t size);
 
 /* `clear_element` (nullable) is called for every element of every page, written to or not. */

@@ -112,7 +112,8 @@ ProfNode *prof_tree_append(ProfTree *tree, ProfNode *parent, ProfKind kind, cons
     ProfNode *node = prof_tree_child(tree, parent, kind, name);
     if (!node || tree->node_count > count)
         return node;
-    return obtain_node(tree, parent, (ProfPathKey){name, parent->number, ++tree->namesakes, kind});
+    return obtain_node(tree, parent,
+                       (ProfPathKey){name, parent->number, ++tree->last_ordinal, kind});
 }
 
 static void remove_node(ProfTree *tree, ProfNode *node)

@@ -1,12 +1,12 @@
-/* A forest of paths with their figures: a root for each track, and below it the paths in first-call
- * order. A kernel's variants are its children. In a snapshot only they have the calls; once merged,
- * the kernel also has their sum.
+/* A forest of paths with their figures: a root for each track (a thread or a device), and below it
+ * the paths in first-call order. A kernel's variants are its children. In a snapshot only the
+ * variants have calls; in a merged tree the kernel also has their sum.
  *
  * A node holds only what every path needs. Its name is in a path table, which successive trees
- * share. Its figures, and all that few nodes or few trees have, are in arrays that its number
- * indexes. A tree that is made from another points to that one's figures wherever they are equal.
+ * share. Its figures, and whatever few nodes or few trees have, are in arrays indexed by its
+ * number. A tree that is made from another shares that tree's figures wherever they are equal.
  *
- * Whatever allocates returns NULL or false when memory runs out, since this also runs in the
+ * Whatever allocates returns NULL or false when memory runs out, since this code also runs in the
  * profiled program. */
 #pragma once
 
@@ -16,13 +16,13 @@
 #include "snapshot/model/sparse-array.h"
 
 typedef struct ProfNode {
-    /* What widths and shares are made of: finished and open calls together. A node with no calls
-     * of its own, such as a root, has the time of what is in it. Spans and counters are no part of
-     * either. */
+    /* Finished and open calls together, as used for shares and for widths on screen. A node with no
+     * calls of its own, such as a root, has the time of its children. Spans and counters add
+     * nothing to their parent's. */
     ProfU128 time, self;
 
     const char *name;
-    const ProfFigures *figures; /* never NULL; it begins a ProfNodeData */
+    const ProfFigures *figures; /* never NULL; the first member of a ProfNodeData */
     struct ProfNode *parent, *first_child, *last_child, *next_sibling;
     struct ProfNode *root; /* its track; NULL for the top */
     uint32_t number;       /* in the path table */
@@ -47,9 +47,9 @@ typedef struct {
     double max, mean;       /* of the ranks' totals */
 } ProfBalance;
 
-/* What few nodes have, apart from what was recorded. */
+/* Derived data that few nodes have. */
 typedef struct {
-    ProfU128 nested_cpu_time; /* in a tree by name: that of recursive calls */
+    ProfU128 nested_cpu_time; /* in a tree by name: the CPU time of recursive calls */
     ProfBalance balance;      /* in a merged tree of time */
 
     /* For a snapshot's roots, whose `name` is a label such as "worker #2". */
@@ -58,31 +58,34 @@ typedef struct {
 } ProfNodeDetails;
 
 typedef struct ProfTree {
-    ProfNode top[1]; /* nameless; the roots are its children. First, so that it leads to the tree */
+    /* A nameless node whose children are the roots. It comes first, so that prof_node_tree() can
+     * cast its address. */
+    ProfNode top[1];
     size_t node_count;
     const char *metric, *unit;    /* what the figures are of; a NULL metric is time */
-    const struct ProfTree *ranks; /* (nullable) in a tree by path, its snapshot's */
+    const struct ProfTree *ranks; /* (nullable) in a tree by path: the snapshot's `ranks` */
 
     uint32_t references;
     ProfPathTable *paths;
     struct ProfTree *source; /* (nullable) the tree whose figures this one may point to */
-    uint32_t last_number, namesakes;
+    uint32_t last_number, last_ordinal;
     ProfSparseArray nodes, data, overheads, details, baselines; /* by the nodes' numbers */
 } ProfTree;
 
 #define PROF_FOR_EACH_CHILD(child, node) \
     for (const ProfNode *(child) = (node)->first_child; (child); (child) = (child)->next_sibling)
 
-/* With NULL for `paths`, the tree gets a path table of its own. */
+/* `paths` is (nullable): without it, the tree gets a path table of its own. */
 ProfTree *prof_tree_new(ProfPathTable *paths);
 
-/* The same, for a tree that is made from the nodes of `source`, which must not change any more. */
+/* Like prof_tree_new(), for a tree that will be made from the nodes of `source`. It keeps a
+ * reference to `source`, which must not change any more. */
 ProfTree *prof_tree_new_from(const ProfTree *source, ProfPathTable *paths);
 
 ProfTree *prof_tree_ref(const ProfTree *tree);
 void prof_tree_unref(ProfTree *tree);
 
-/* These two return NULL if the tree has no such node. `parent` is nullable. */
+/* These two return NULL if the tree has no such node. `parent` is (nullable). */
 ProfNode *prof_tree_find(const ProfTree *tree, const ProfNode *parent, ProfKind kind,
                          const char *name);
 ProfNode *prof_tree_find_number(const ProfTree *tree, uint32_t number);
@@ -90,10 +93,10 @@ ProfNode *prof_tree_find_number(const ProfTree *tree, uint32_t number);
 /* Finds the child or appends it. NULL for a NULL parent. */
 ProfNode *prof_tree_child(ProfTree *tree, ProfNode *parent, ProfKind kind, const char *name);
 
-/* Always a new last child, even if it has a namesake. */
+/* Always appends a new child, even if one of that name and kind exists. */
 ProfNode *prof_tree_append(ProfTree *tree, ProfNode *parent, ProfKind kind, const char *name);
 
-/* Removes the roots that come after `last_kept`, or all if that is NULL. */
+/* Removes the roots that come after `last_kept` (nullable), or all of them. */
 void prof_tree_truncate(ProfTree *tree, ProfNode *last_kept);
 
 /* The next node in depth-first order, or NULL. Start from the tree's top. */
@@ -109,7 +112,7 @@ static inline bool prof_node_has_calls(const ProfNode *node)
     return node->figures->count > 0 || node->figures->open_calls > 0;
 }
 
-/* What was recorded. All of these are (transfer none). */
+/* Getters for what was recorded. All are (transfer none). */
 
 static inline const ProfNodeData *prof_node_data(const ProfNode *node)
 {
@@ -121,7 +124,7 @@ static inline ProfNodeFields prof_node_fields(const ProfNode *node)
     return prof_node_data_get_fields(prof_node_data(node));
 }
 
-/* A list; NULL if it has no metric but time. */
+/* The head of a list; NULL if the node has no metric but time. */
 static inline const ProfMetric *prof_node_metrics(const ProfNode *node)
 {
     return prof_node_data(node)->extras ? prof_node_data(node)->extras->metrics : NULL;
@@ -137,15 +140,15 @@ static inline const ProfValues *prof_node_values(const ProfNode *node)
 const ProfMetric *prof_node_find_metric(const ProfNode *node, const char *name);
 const ProfFigures *prof_node_metric(const ProfNode *node, const char *name);
 
-/* These add calls to a node. Its first location and description stay. */
+/* These three add calls to a node. A location or description that is already set is kept. */
 bool prof_node_merge(ProfNode *node, const ProfNode *from);
 bool prof_node_merge_fields(ProfNode *node, const ProfNodeFields *from);
 bool prof_node_merge_metric(ProfNode *node, const ProfMetric *from);
 
-/* The node's data for changing it: a copy of its own, if it had been sharing another tree's. */
+/* Returns the node's data for writing, after copying it if it was shared with another tree. */
 ProfNodeData *prof_node_edit_data(ProfNode *node);
 
-/* The side tables. The getters give zeroes for a node that has no entry. */
+/* Data that is stored beside the nodes. The getters return zeroes for a node that has no entry. */
 
 ProfNodeOverhead prof_node_overhead(const ProfNode *node);
 bool prof_node_add_overhead(ProfNode *node, ProfNodeOverhead overhead);
@@ -162,7 +165,7 @@ static inline const ProfRun *prof_node_run(const ProfNode *node)
     return prof_node_details(node->root)->run;
 }
 
-/* The same series in the tree that this one is compared with. */
+/* Returns (nullable) the matching node in the tree that this node's tree is compared with. */
 const ProfNode *prof_node_baseline(const ProfNode *node);
 bool prof_node_set_baseline(ProfNode *node, const ProfNode *baseline);
 

@@ -96,15 +96,15 @@ static void put_decimal(FILE *out, long double value)
 static void put_double(FILE *out, double value)
 {
     /* glibc's "C" locale is a static object, so this cannot fail and needs no freeing. */
-    locale_t hosts = uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
+    locale_t host_locale = uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
     char text[32] = "";
     for (int digits = 15; digits <= 17 && (!*text || strtod(text, NULL) != value); digits++)
         snprintf(text, sizeof text, "%.*g", digits, value);
-    uselocale(hosts);
+    uselocale(host_locale);
     fprintf(out, "%s,", text);
 }
 
-/* min to p99. `values` is NULL but for a counter. */
+/* Writes the columns from min to p99. `values` is NULL except for a counter. */
 static void put_statistics(FILE *out, const ProfFigures *figures, const ProfValues *values)
 {
     static const ProfStatistic columns[] = {
@@ -121,7 +121,7 @@ static void put_statistics(FILE *out, const ProfFigures *figures, const ProfValu
     }
 }
 
-/* metric to open. */
+/* Writes a counter's columns from metric to open. */
 static void put_values(FILE *out, const ProfNode *node)
 {
     ProfValues values = prof_node_fields(node).values;
@@ -133,7 +133,7 @@ static void put_values(FILE *out, const ProfNode *node)
     put_empty(out, 2);
 }
 
-/* The same. A NULL metric is time. */
+/* Writes the columns from metric to open, for anything but a counter. A NULL metric is time. */
 static void put_figures(FILE *out, const ProfNode *node, const ProfMetric *metric)
 {
     const ProfFigures *figures = metric ? &metric->figures : node->figures;
@@ -171,7 +171,7 @@ static bool put_path(FILE *out, const ProfNode *node)
     return ok;
 }
 
-/* program to elapsed. */
+/* Writes the columns from program to elapsed. */
 static void put_run(FILE *out, const ProfRun *run)
 {
     time_t seconds = (time_t)(run->taken_at / PROF_NS_PER_SECOND);
@@ -190,7 +190,7 @@ static void put_run(FILE *out, const ProfRun *run)
     put_whole_if(out, !run->lacks_elapsed, run->elapsed);
 }
 
-/* What follows the histogram. */
+/* Ends the histogram's cell, and writes the overhead columns and the line break. */
 static void end_row(FILE *out, const ProfRun *run)
 {
     const ProfOverhead *cost = &run->overhead;
@@ -207,8 +207,9 @@ static uint64_t end_on_grid(uint64_t value, unsigned precision)
     return value | ((UINT64_C(1) << prof_bucket_row(value, precision)) - 1);
 }
 
-/* Neighbours that share a bucket of that grid are written as one, so that those of two files never
- * straddle each other. If `out` is NULL, it only measures. */
+/* Returns the text's length; if `out` is NULL, it only measures. Neighbours that share a bucket of
+ * the grid of that `precision` are written as one, so that the buckets of two files never straddle
+ * each other. */
 static size_t write_buckets(FILE *out, const ProfFigures *figures, unsigned precision)
 {
     size_t length = 0;
@@ -276,7 +277,8 @@ static void write_loss(FILE *out, const ProfRun *run, const ProfLoss *loss)
     end_row(out, run);
 }
 
-/* Those of runs with no series come last, since that is where a reader puts such runs. */
+/* The losses of runs with no series are written last, since that is where a reader puts such
+ * runs. */
 static void write_losses(FILE *out, const ProfRun *run, const ProfNode *track,
                          bool of_runs_with_series)
 {

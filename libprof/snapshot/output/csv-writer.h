@@ -1,3 +1,4 @@
+/* Writes a snapshot as CSV, and names the columns for code that reads it back. */
 #pragma once
 
 #include "snapshot/model/snapshot.h"
@@ -44,7 +45,7 @@ typedef enum {
     PROF_CSV_COLUMNS,
 } ProfCsvColumn;
 
-/* NULL ends them. */
+/* The columns' titles, NULL-terminated. */
 extern const char *const prof_csv_titles[PROF_CSV_COLUMNS + 1];
 
 /* Writes the snapshot as docs/csv.md describes it, whatever the locale. Returns 0 or -ENOMEM;

@@ -40,8 +40,8 @@ static int write_and_close(int fd, ProfWriteFunc write, void *data, bool sync)
     return result;
 }
 
-/* Through a plain stream, by which the writer can tell that it is a terminal. */
-static int show_and_close(int fd, ProfWriteFunc write, void *data)
+/* Uses a plain stream, so that `write` can tell that it goes to a terminal. */
+static int write_to_terminal_and_close(int fd, ProfWriteFunc write, void *data)
 {
     FILE *out = fdopen(fd, "w");
     if (!out) {
@@ -76,7 +76,8 @@ static int replace(const char *path, const struct stat *old, ProfWriteFunc write
     return result;
 }
 
-/* As with /dev/stdout redirected to a file: replacing it would lose the rest of the output. */
+/* The descriptor, stdout or stderr, that writes to `file`; or -1. Replacing such a file, as with a
+ * redirected /dev/stdout, would lose the rest of the program's output. */
 static int standard_stream_for(const struct stat *file)
 {
     for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
@@ -103,7 +104,7 @@ int prof_output_save(const char *path, ProfWriteFunc write, void *data)
             return -errno;
         if (stream < 0)
             fcntl(fd, F_SETFL, 0);
-        return isatty(fd) ? show_and_close(fd, write, data)
+        return isatty(fd) ? write_to_terminal_and_close(fd, write, data)
                           : write_and_close(fd, write, data, false);
     }
 

@@ -12,7 +12,8 @@ typedef int (*ProfWriteFunc)(FILE *out, void *data);
  * written in place. Returns 0 or -errno. */
 int prof_output_save(const char *path, ProfWriteFunc write, void *data);
 
-/* Fills in %p (pid), %h (host), %r (rank; 0 if there is none) and %%. Free it with free(). */
+/* Fills in %p (pid), %h (host), %r (rank; 0 if there is none) and %%. The result is from
+ * malloc(). */
 char *prof_output_expand(const char *pattern, int32_t pid, const char *host, int32_t rank);
 
 bool prof_output_pattern_has(const char *pattern, char placeholder);

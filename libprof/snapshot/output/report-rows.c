@@ -8,7 +8,7 @@
 #define DIM "\033[2m"
 #define PLAIN "\033[m"
 
-/* With the gap before them. */
+/* A column's width, including the gap before it. */
 static int width_of(ProfStatistic statistic)
 {
     static const int widths[PROF_STAT_COUNT] = {
@@ -68,7 +68,7 @@ static void put_figures(const ProfReportTable *table, const ProfNode *node)
     }
 }
 
-/* Where time is spent rather than passed on. */
+/* A leaf is a command, or a zone with no zone inside it. */
 static bool is_leaf(const ProfNode *node)
 {
     if (node->kind != PROF_KIND_ZONE)
@@ -111,7 +111,7 @@ static void put_remarks(FILE *out, const ProfNode *node)
     }
 }
 
-static void put_origin(const ProfReportTable *table, const ProfNode *node)
+static void put_description_and_location(const ProfReportTable *table, const ProfNode *node)
 {
     FILE *out = table->out;
     ProfNodeFields fields = prof_node_fields(node);
@@ -147,6 +147,6 @@ void prof_report_write_row(const ProfReportTable *table, const ProfNode *node, i
     if (node->figures->inexact)
         fputs(" [not exact]", table->out);
     if (!prof_node_tree(node)->metric)
-        put_origin(table, node);
+        put_description_and_location(table, node);
     fputc('\n', table->out);
 }

@@ -9,7 +9,7 @@
 typedef struct {
     bool is_flat; /* a row for each name, largest total first, in place of the call trees */
     bool is_of_time_alone;
-    bool is_narrow; /* few enough columns to leave room for the names in 80 */
+    bool is_narrow; /* few enough columns to leave room for names in 80 characters */
     bool has_stddev;
     bool has_colour;
 } ProfReportStyle;

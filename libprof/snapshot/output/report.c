@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#define RUNS_LISTED 8
+#define MAX_RUNS_LISTED 8
 #define COLUMN PROF_STAT_BIT
 #define USUAL_COLUMNS (COLUMN(CALLS) | COLUMN(TOTAL) | COLUMN(MIN) | COLUMN(MEAN) | COLUMN(MAX))
 
@@ -45,15 +45,15 @@ static void write_runs(FILE *out, const ProfSnapshot *snapshot)
 {
     size_t count = 0, dead = 0;
     for (const ProfRun *run = snapshot->runs; run; run = run->next) {
-        if (count++ < RUNS_LISTED)
+        if (count++ < MAX_RUNS_LISTED)
             write_run(out, run);
         else
             dead += run->state == PROF_RUN_DIED;
     }
     if (dead > 0)
-        fprintf(out, "and %zu more, of which %zu died\n", count - RUNS_LISTED, dead);
-    else if (count > RUNS_LISTED)
-        fprintf(out, "and %zu more\n", count - RUNS_LISTED);
+        fprintf(out, "and %zu more, of which %zu died\n", count - MAX_RUNS_LISTED, dead);
+    else if (count > MAX_RUNS_LISTED)
+        fprintf(out, "and %zu more\n", count - MAX_RUNS_LISTED);
 }
 
 static void write_overhead(FILE *out, const ProfSnapshot *snapshot)
@@ -206,7 +206,7 @@ static void write_counters(ProfReportTable *table, const ProfNode *root)
     }
 }
 
-/* A device's wait and bytes are columns beside its time. */
+/* A device's wait and bytes get no tables: they are columns beside its time. */
 static bool has_own_table(const ProfNode *root)
 {
     return !prof_node_tree(root)->metric || prof_node_is_per_iteration(root) ||
@@ -258,7 +258,7 @@ int prof_report_write(FILE *out, const ProfSnapshot *snapshot, ProfReportStyle s
 
 bool prof_report_wants_colour(FILE *out)
 {
-    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    return isatty(fileno(out)) && !(refusal && *refusal) &&
+    const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return isatty(fileno(out)) && !(no_colour && *no_colour) &&
            !(terminal && strcmp(terminal, "dumb") == 0);
 }

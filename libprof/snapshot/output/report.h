@@ -1,4 +1,4 @@
-/* The text reports. They return 0 or -ENOMEM; the caller checks the stream for errors. */
+/* Writes a snapshot as a text report. */
 #pragma once
 
 #include "snapshot/model/snapshot.h"
@@ -6,7 +6,8 @@
 
 #include <stdio.h>
 
+/* Returns 0 or -ENOMEM; the caller checks the stream for errors. */
 int prof_report_write(FILE *out, const ProfSnapshot *snapshot, ProfReportStyle style);
 
-/* For a terminal that can show it, unless NO_COLOR is set. */
+/* True if `out` is a terminal that can show colour, and NO_COLOR is not set. */
 bool prof_report_wants_colour(FILE *out);

@@ -97,7 +97,7 @@ const char *prof_run_state_title(ProfRunState state)
     return states[state].title;
 }
 
-/* A later libprof's segment can have causes that this one does not know. */
+/* A segment from a later libprof can have causes that this version does not know. */
 static Words words_for_loss(ProfLossCause cause)
 {
     bool is_known = cause < sizeof losses / sizeof *losses && losses[cause].name;

@@ -30,6 +30,7 @@ static uint64_t last_event_end(ProfSegmentView *view, const ProfSegTrack *track,
     return end;
 }
 
+/* The latest timestamp in the segment, which stands in for the end of a run that died. */
 static uint64_t last_ticks_recorded(ProfSegmentView *view, uint64_t rate)
 {
     uint64_t last = 0;

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define TRIES_BETWEEN_RESETS 4
+/* A run is read again if it was reset during the read. */
+#define MAX_READ_TRIES 4
 
 static bool mark_not_exact(ProfNode *node)
 {
@@ -24,21 +25,21 @@ static bool mark_not_exact(ProfNode *node)
     return !child;
 }
 
-static bool read_run(ProfTracksWanted wanted)
+static bool read_run(ProfTracksRequest request)
 {
-    ProfTree *tree = wanted.tree;
-    ProfRun *run = wanted.run;
-    ProfSegmentView *view = wanted.view;
+    ProfTree *tree = request.tree;
+    ProfRun *run = request.run;
+    ProfSegmentView *view = request.view;
     const ProfSegHeader *header = prof_segment_view_header(view);
     ProfNode *last_old_root = tree->top->last_child;
     bool is_torn = true, unreadable = false;
-    for (int tries = 0; is_torn && tries < TRIES_BETWEEN_RESETS; tries++) {
+    for (int tries = 0; is_torn && tries < MAX_READ_TRIES; tries++) {
         if (tries > 0) {
             prof_tree_truncate(tree, last_old_root);
             prof_run_read(run, view);
-            wanted.earlier = NULL;
+            request.earlier = NULL;
         }
-        if (!prof_tracks_read(wanted, &unreadable))
+        if (!prof_tracks_read(request, &unreadable))
             return false;
         prof_fence_after_copy();
         is_torn = prof_load(header->generation) != run->generation;
@@ -54,7 +55,7 @@ static bool read_run(ProfTracksWanted wanted)
 
     /* The program itself can read what lies past the file's end. */
     bool incomplete = !view->measure && !was_cut && prof_load(header->incomplete);
-    return wanted.only ||
+    return request.only ||
            (prof_run_read_losses(run, view) &&
             prof_run_add_loss(run, incomplete ? PROF_LOSS_INCOMPLETE : PROF_LOSS_DAMAGED, NULL,
                               incomplete || unreadable || was_cut));
@@ -69,20 +70,21 @@ static int add_run(ProfSnapshot *snapshot, ProfSegmentView *view, const ProfPars
     prof_run_read(run, view);
 
     ProfRun **link = &snapshot->runs;
-    const ProfRun *then = earlier ? earlier->runs : NULL;
+    const ProfRun *earlier_run = earlier ? earlier->runs : NULL;
     uint32_t number = 0;
     for (; *link; link = &(*link)->next, number++) {
         if (strcmp((*link)->id, run->id) == 0) {
             prof_run_free(run);
             return 0;
         }
-        then = then ? then->next : NULL;
+        earlier_run = earlier_run ? earlier_run->next : NULL;
     }
     *link = run;
-    bool continues = then && then->generation == run->generation && strcmp(then->id, run->id) == 0;
-    ProfTracksWanted wanted = {
+    bool continues = earlier_run && earlier_run->generation == run->generation &&
+                     strcmp(earlier_run->id, run->id) == 0;
+    ProfTracksRequest request = {
         snapshot->tracks, run, number, view, only, continues ? earlier->tracks : NULL};
-    return read_run(wanted) ? 0 : -ENOMEM;
+    return read_run(request) ? 0 : -ENOMEM;
 }
 
 int prof_snapshot_add_segment(ProfSnapshot *snapshot, ProfSegmentView *view)

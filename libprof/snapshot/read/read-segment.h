@@ -1,4 +1,4 @@
-/* Reads a whole segment into a snapshot. */
+/* Reads a segment, the shared file that one process records into, into a snapshot. */
 #pragma once
 
 #include "snapshot/model/parsed-path.h"
@@ -9,13 +9,13 @@
  * reported among the run's losses. Returns 0 or -ENOMEM. */
 int prof_snapshot_add_segment(ProfSnapshot *snapshot, ProfSegmentView *view);
 
-/* The same for a snapshot made with prof_snapshot_new_like(`earlier`), and given the same segments
- * in the same order. Only the histograms that have changed since are read. `earlier` is nullable.
- */
+/* Like prof_snapshot_add_segment(), but reads only the histograms that have changed since `earlier`
+ * (nullable). `snapshot` must come from prof_snapshot_new_like(`earlier`), and be given the same
+ * segments in the same order. */
 int prof_snapshot_add_segment_again(ProfSnapshot *snapshot, ProfSegmentView *view,
                                     const ProfSnapshot *earlier);
 
-/* As prof_snapshot_add_segment(), but it need not read more than `only` and what is directly
- * inside. NULL is all. */
+/* Like prof_snapshot_add_segment(), but may skip everything except the path `only` and its
+ * children. If `only` is NULL, it reads all. */
 int prof_snapshot_add_part(ProfSnapshot *snapshot, ProfSegmentView *view,
                            const ProfParsedPath *only);

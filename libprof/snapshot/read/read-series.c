@@ -9,15 +9,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A busy writer leaves a gap within a few tries. One that lost its processor in mid-update needs
- * us to step aside, and one that was stopped there never finishes. */
-#define TRIES_PER_NAP 200
-#define NAPS_PER_SNAPSHOT 100
-#define NAP_NS 200000
+/* A busy writer is between two updates within a few tries. If it lost its processor in mid-update,
+ * the reader must sleep to let it finish. If it was stopped there, it never finishes. */
+#define TRIES_PER_SLEEP 200
+#define MAX_SLEEPS 100
+#define SLEEP_NS 200000
 #define HISTOGRAM_TRIES 3
 #define CACHE_LINE 64
 
-/* Stands for a metric that has no text. */
+/* Stands for a metric that has no name in the segment; it only has to differ from time, which is
+ * 0. */
 #define ANY_METRIC 1
 
 static_assert(2 << PROF_PRECISION_FINE <= PROF_GROUPS_PER_ROW * PROF_GROUP_COLUMNS,
@@ -25,11 +26,11 @@ static_assert(2 << PROF_PRECISION_FINE <= PROF_GROUPS_PER_ROW * PROF_GROUP_COLUM
 
 bool prof_series_reader_init(ProfSeriesReader *reader, ProfSegmentView *view, const ProfRun *run)
 {
-    size_t most_groups = (size_t)PROF_HISTOGRAM_ROWS * PROF_GROUPS_PER_ROW;
+    size_t max_groups = (size_t)PROF_HISTOGRAM_ROWS * PROF_GROUPS_PER_ROW;
     *reader = (ProfSeriesReader){.view = view,
                                  .run = run,
-                                 .naps_left = run->state == PROF_RUN_DIED ? 0 : NAPS_PER_SNAPSHOT,
-                                 .groups = malloc(most_groups * sizeof(ProfBucketGroup))};
+                                 .sleeps_left = run->state == PROF_RUN_DIED ? 0 : MAX_SLEEPS,
+                                 .groups = malloc(max_groups * sizeof(ProfBucketGroup))};
     return reader->groups != NULL;
 }
 
@@ -55,13 +56,13 @@ static bool try_to_copy(const ProfSegNode *node, ProfSegNode *copy)
 
 static bool copy_scalars(ProfSeriesReader *reader, const ProfSegNode *node, ProfSegNode *copy)
 {
-    for (;; reader->naps_left--) {
-        for (int i = 0; i < TRIES_PER_NAP; i++)
+    for (;; reader->sleeps_left--) {
+        for (int i = 0; i < TRIES_PER_SLEEP; i++)
             if (try_to_copy(node, copy))
                 return true;
-        if (reader->naps_left == 0 || prof_load(node->flags) & PROF_NODE_IS_TORN)
+        if (reader->sleeps_left == 0 || prof_load(node->flags) & PROF_NODE_IS_TORN)
             return false;
-        prof_nap(NAP_NS);
+        prof_nap(SLEEP_NS);
     }
 }
 
@@ -107,7 +108,7 @@ static uint64_t copy_row(ProfSeriesReader *reader, size_t row, ProfRef ref, cons
     return sum;
 }
 
-/* Returns how many calls they hold. */
+/* Copies the node's buckets into `reader->groups`, and returns how many calls they hold. */
 static uint64_t copy_buckets(ProfSeriesReader *reader, const ProfSegNode *node, unsigned precision,
                              const ProfFigures *figures)
 {
@@ -182,7 +183,8 @@ static uint64_t add_queued_calls(ProfSeriesReader *reader, const ProfSegTrack *t
     return missing;
 }
 
-/* Into the reader's own buckets. False if they do not account for every call. */
+/* Copies the buckets, with the calls still queued in the ring, into `reader->groups`. False if they
+ * do not account for every call. */
 static bool copy_histogram(ProfSeriesReader *reader, const ProfStoredSeries *series,
                            const ProfFigures *figures)
 {
@@ -191,7 +193,7 @@ static bool copy_histogram(ProfSeriesReader *reader, const ProfStoredSeries *ser
     for (int i = 0; i < HISTOGRAM_TRIES; i++) {
         uint64_t sum = copy_buckets(reader, node,
                                     prof_bucket_precision(series->kind, series->metric), figures);
-        /* It may have more recent calls, but not more than there have been. */
+        /* The buckets may hold calls newer than the totals, but no more than the node has had. */
         prof_fence_after_copy();
         if (sum >= figures->count)
             return sum <= prof_load(node->sequence) / 2 + PROF_RING_BATCH_SLOTS;

@@ -1,4 +1,5 @@
-/* Copies one series out of a segment whose writer may be busy, stopped or dead. */
+/* Copies one series (one node's calls, by one metric) out of a segment whose writer may be busy,
+ * stopped or dead. */
 #pragma once
 
 #include "snapshot/model/figures.h"
@@ -8,8 +9,8 @@
 typedef struct {
     ProfSegmentView *view;
     const ProfRun *run;
-    unsigned naps_left;      /* for the whole snapshot */
-    uint64_t bytes_read;     /* of histogram rows; hostile nodes could all share the same ones */
+    unsigned sleeps_left;    /* how many more times it may wait for the writer, over all series */
+    uint64_t bytes_read;     /* of histogram rows; limited, since hostile nodes could share rows */
     ProfBucketGroup *groups; /* reused for each series */
     size_t group_count;
     ProfBucketPool *pool; /* (nullable) for the histograms that it returns */
@@ -27,22 +28,24 @@ typedef struct {
     ProfRef metric; /* 0 is time */
 } ProfStoredSeries;
 
-/* All of its figures but the buckets. */
+/* Returns all of the series' figures but the buckets. */
 ProfFigures prof_series_read_totals(ProfSeriesReader *reader, const ProfStoredSeries *series);
 
-/* Adds the buckets to those totals. `earlier` (nullable) is what the series held at an earlier
- * read, with no reset since: if it has not changed, its buckets are taken from there. False if
- * memory ran out. */
+/* Adds the buckets to `figures`, which came from prof_series_read_totals(). `earlier` (nullable) is
+ * what the series held at an earlier read, with no reset since: if the series has not changed, its
+ * buckets are copied from there. False if memory ran out. */
 bool prof_series_read_buckets(ProfSeriesReader *reader, const ProfStoredSeries *series,
                               const ProfFigures *earlier, ProfFigures *figures);
 
-/* All that counts of a zone whose track has yet to catch up with a reset. */
+/* Reads only a zone's open call, which is all that counts while its track has yet to catch up with
+ * a reset. */
 ProfFigures prof_series_read_open_call(const ProfSeriesReader *reader, const ProfSegNode *node);
 
-/* The sums per iteration of a series of time, with any that its track has yet to close. `earlier`
- * and the result are as above. The caller clears `sums`. */
+/* Reads the sums per iteration of a series of time, with any that its track has yet to close.
+ * `earlier` and the result are as for prof_series_read_buckets(). `sums` is (out)
+ * (transfer full). */
 bool prof_series_read_iterations(ProfSeriesReader *reader, const ProfStoredSeries *series,
                                  const ProfFigures *earlier, ProfFigures *sums);
 
-/* For a counter. False if it is not exact. */
+/* Reads a counter's values. False if they are not exact. */
 bool prof_series_read_values(ProfSeriesReader *reader, const ProfSegNode *node, ProfValues *values);

@@ -12,13 +12,14 @@
 #define MAX_METRICS 2048
 #define MAX_TEXT(segment_size) ((UINT64_C(64) << 20) + 16 * (uint64_t)(segment_size))
 
+/* How often the pages that have been read are released. */
 #define NODES_PER_RELEASE 8192
 
-/* A stored node. It enters the snapshot only if it, or one below it, has calls. */
+/* A node in the segment. It enters the snapshot only if it, or a node below it, has calls. */
 typedef struct {
     ProfRef ref;
     ProfRef name, variant;
-    uint32_t parent; /* an index */
+    uint32_t parent; /* an index in the reader's `nodes` */
     uint16_t depth;
     uint8_t kind;
     const ProfSegTrack *track;
@@ -28,7 +29,7 @@ typedef struct {
 
 typedef struct {
     Entry *all;
-    size_t count, room;
+    size_t count, capacity;
 } Entries;
 
 typedef struct {
@@ -42,9 +43,9 @@ typedef struct {
     bool unreadable;
     ProfSeriesReader series;
     ProfTrackLabels labels;
-    Entries nodes;          /* of the track being read, ascending; the first is its root */
-    Entries roots;          /* of every track so far, ascending */
-    Entries visiting_spans; /* spans that began on another track */
+    Entries nodes;         /* of the track being read, ascending; the first is its root */
+    Entries roots;         /* of every track so far, ascending */
+    Entries foreign_spans; /* spans that began on another track */
     size_t nodes_read, metric_count;
     ProfRef metrics[2 * MAX_METRICS]; /* a hash set */
     char text[PROF_TEXT_SIZE], description[PROF_TEXT_SIZE], note[PROF_TEXT_SIZE];
@@ -52,12 +53,12 @@ typedef struct {
 
 static Entry *add_entry(Entries *entries, Entry entry)
 {
-    if (entries->count == entries->room) {
-        size_t room = entries->room * 2 + 64;
-        Entry *all = reallocarray(entries->all, room, sizeof *all);
+    if (entries->count == entries->capacity) {
+        size_t capacity = entries->capacity * 2 + 64;
+        Entry *all = reallocarray(entries->all, capacity, sizeof *all);
         if (!all)
             return NULL;
-        *entries = (Entries){all, entries->count, room};
+        *entries = (Entries){all, entries->count, capacity};
     }
     entries->all[entries->count] = entry;
     return &entries->all[entries->count++];
@@ -254,7 +255,8 @@ static bool admit_metric(Reader *reader, ProfRef metric)
     return reader->metrics[place];
 }
 
-/* More nodes than fit means that tracks share them. */
+/* Having read more nodes than fit in the segment means that it is damaged: its tracks share
+ * nodes. */
 static bool has_read_too_much(Reader *reader)
 {
     const ProfSegmentView *view = reader->view;
@@ -279,7 +281,7 @@ static bool read_node(Reader *reader, const ProfSegTrack *track, const ProfSegNo
                    .track = track};
     const Entry *parent = find_entry(&reader->nodes, prof_load(stored->parent));
     if (!parent && kind == PROF_KIND_SPAN && !metric)
-        return add_entry(&reader->visiting_spans, found) != NULL;
+        return add_entry(&reader->foreign_spans, found) != NULL;
     if (!parent || parent->depth > PROF_MAX_DEPTH || !prof_kind_may_contain(parent->kind, kind)) {
         reader->unreadable |= !reader->only;
         return true;
@@ -326,8 +328,8 @@ static bool read_track(Reader *reader, const ProfSegTrack *track)
     return ok;
 }
 
-/* Files a span under the zone in which it began, by climbing from that zone to its thread. */
-static bool read_visiting_span(Reader *reader, Entry span)
+/* Adds a span under the zone in which it began, by climbing from that zone to its thread. */
+static bool read_foreign_span(Reader *reader, Entry span)
 {
     ProfRef zones[PROF_MAX_DEPTH], outer = prof_load(stored_of(reader, &span)->parent);
     uint16_t depth = 0;
@@ -355,38 +357,38 @@ static bool read_visiting_span(Reader *reader, Entry span)
     return ok && add_time(reader, &span);
 }
 
-bool prof_tracks_read(ProfTracksWanted wanted, bool *unreadable)
+bool prof_tracks_read(ProfTracksRequest request, bool *unreadable)
 {
     /* Not on the stack, which in a host may be a small thread's. */
     Reader *reader = calloc(1, sizeof *reader);
     if (!reader)
         return false;
-    reader->tree = wanted.tree;
-    reader->run = wanted.run;
-    reader->run_number = wanted.run_number;
-    reader->view = wanted.view;
-    reader->only = wanted.only;
-    reader->earlier = wanted.earlier;
+    reader->tree = request.tree;
+    reader->run = request.run;
+    reader->run_number = request.run_number;
+    reader->view = request.view;
+    reader->only = request.only;
+    reader->earlier = request.earlier;
     reader->view->text_bytes_read = 0;
 
     bool ok = prof_series_reader_init(&reader->series, reader->view, reader->run);
-    /* A snapshot that replaces another is soon freed whole. Others may be merged, and live on in
-     * part. */
+    /* A snapshot that replaces another is soon freed whole, so its histograms can share a pool.
+     * Those of other snapshots may be merged, and outlive the rest. */
     ProfBucketPool pool = {0};
-    reader->series.pool = wanted.earlier ? &pool : NULL;
+    reader->series.pool = request.earlier ? &pool : NULL;
     for (const ProfSegTrack *track = NULL;
          ok && !has_read_too_much(reader) &&
          (track = prof_segment_view_next_track(reader->view, track, &reader->unreadable));)
         ok = read_track(reader, track);
-    for (size_t i = 0; ok && i < reader->visiting_spans.count && !has_read_too_much(reader); i++)
-        ok = read_visiting_span(reader, reader->visiting_spans.all[i]);
+    for (size_t i = 0; ok && i < reader->foreign_spans.count && !has_read_too_much(reader); i++)
+        ok = read_foreign_span(reader, reader->foreign_spans.all[i]);
 
     prof_series_reader_clear(&reader->series);
     prof_bucket_pool_clear(&pool);
     prof_track_labels_clear(&reader->labels);
     free(reader->nodes.all);
     free(reader->roots.all);
-    free(reader->visiting_spans.all);
+    free(reader->foreign_spans.all);
     *unreadable = reader->unreadable;
     free(reader);
     return ok;

@@ -10,9 +10,9 @@ typedef struct {
     uint32_t run_number;
     ProfSegmentView *view;
     const ProfParsedPath *only; /* (nullable) the one path that is needed */
-    const ProfTree
-        *earlier; /* (nullable) an earlier read with the same path table, and no reset since */
-} ProfTracksWanted;
+    /* (nullable) an earlier read with the same path table, and no reset since */
+    const ProfTree *earlier;
+} ProfTracksRequest;
 
 /* False if memory ran out. `unreadable` says whether something had to be left out. */
-bool prof_tracks_read(ProfTracksWanted wanted, bool *unreadable);
+bool prof_tracks_read(ProfTracksRequest request, bool *unreadable);

@@ -52,7 +52,8 @@ static unsigned type_of(const ProfSegSlot *slot)
     return slot->tag & PROF_SLOT_TYPE_MASK;
 }
 
-/* The text takes the place of the event's slots, once the rest is decoded. */
+/* Overwrites the event's slots with the note's text, so the rest of the event must be decoded
+ * first. */
 static const char *decode_note(ProfSegSlot *slots, size_t length)
 {
     char *end = (char *)slots;
@@ -100,7 +101,7 @@ bool prof_ring_next_event_long(ProfRingCopy *copy, ProfEvent *event)
     return false;
 }
 
-/* The last event of a copy may go on in the next, so it is left for that. */
+/* The last event of a copy may continue past its end, so it is left for the next copy. */
 static size_t start_of_last_event(const ProfSegSlot *slots, size_t at, size_t end)
 {
     size_t last = end - 1;

@@ -1,4 +1,5 @@
-/* The reading end of a track's ring. The writer never knows of it. */
+/* Reads a track's ring, the circular buffer of its newest events. The writer never knows of a
+ * reader. */
 #pragma once
 
 #include "snapshot/read/segment-view.h"
@@ -11,7 +12,7 @@ typedef struct {
     uint32_t queue_tag;
     ProfRef enqueued_in;
     double value;     /* counters only */
-    const char *note; /* or NULL; not checked to be UTF-8. It is in the ProfRingCopy */
+    const char *note; /* (nullable) points into the ProfRingCopy; not checked to be UTF-8 */
 } ProfEvent;
 
 #define PROF_RING_READ_SLOTS 256
@@ -26,20 +27,22 @@ typedef struct {
 typedef struct {
     uint64_t tail; /* the next slot to read */
     uint64_t delivered;
-    uint64_t missed; /* overwritten before they were read; brought up to date when caught up */
-    uint64_t skipped_slots; /* the same in slots, and always up to date */
+    uint64_t missed;        /* events overwritten before they were read; updated when caught up */
+    uint64_t skipped_slots; /* slots overwritten before they were read; always up to date */
     bool caught_up;         /* with what had been written when the last read began */
 } ProfRingReader;
 
+/* Copies as many of the reader's next events as fit in `copy`. */
 void prof_ring_read(ProfRingReader *reader, ProfSegmentView *view, const ProfSegTrack *track,
                     ProfRingCopy *copy);
 
-/* Most events are one such slot, whose tag is its node. */
+/* Most events are a single short slot, whose tag is the event's node. */
 static inline bool prof_slot_is_short(const ProfSegSlot *slot)
 {
     return (slot->tag & PROF_SLOT_TYPE_MASK) == PROF_SLOT_SHORT;
 }
 
+/* The slow path of prof_ring_next_event(). */
 bool prof_ring_next_event_long(ProfRingCopy *copy, ProfEvent *event);
 
 /* Takes the next event out of a copy. False if there is none. */
@@ -53,7 +56,7 @@ static inline bool prof_ring_next_event(ProfRingCopy *copy, ProfEvent *event)
     return true;
 }
 
-/* The events in the last `slots` slots, at most PROF_RING_BATCH_SLOTS; oldest first, and without
- * their notes. */
+/* Gets the events in the last `slots` slots, at most PROF_RING_BATCH_SLOTS; oldest first, and
+ * without their notes. Returns how many. */
 size_t prof_ring_read_newest(ProfSegmentView *view, const ProfSegTrack *track, ProfEvent *events,
                              size_t slots);

@@ -48,7 +48,8 @@ static int map_file(ProfSegmentView *view)
         return -EBADMSG;
 
     const char *base = mmap(NULL, header.capacity, PROT_READ, MAP_SHARED, view->fd, 0);
-    /* Under `ulimit -v`. It is enough unless the file goes on growing. */
+    /* The full capacity may not fit under `ulimit -v`. The file's present size is enough unless it
+     * goes on growing. */
     if (base == MAP_FAILED && status.st_size >= (off_t)sizeof header &&
         status.st_size < header.capacity) {
         header.capacity = (uint32_t)status.st_size;
@@ -117,7 +118,7 @@ ProfRunState prof_segment_view_state(ProfSegmentView *view)
 {
     const ProfSegHeader *header = prof_segment_view_header(view);
     uint64_t now = prof_read_ticks(header->tick_source);
-    /* The lock first: a program marks its exit before it lets the lock go. */
+    /* Test the lock first: a program marks its exit before it releases the lock. */
     bool alive = view->measure || prof_segment_is_locked(view->fd);
     if (prof_acquire(header->exit_ticks))
         return PROF_RUN_EXITED;
@@ -134,7 +135,7 @@ bool prof_segment_view_was_cut(ProfSegmentView *view)
 
 void prof_segment_view_release_before(ProfSegmentView *view, const void *record)
 {
-    /* A multiple of any page size. The first, with the header, stays. */
+    /* A multiple of any page size. The first unit, with the header, stays mapped. */
     const size_t unit = 65536;
     size_t end = prof_segment_view_ref(view, record) / unit * unit;
     if (view->is_read_once && end > unit)

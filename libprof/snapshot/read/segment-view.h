@@ -1,5 +1,5 @@
-/* Bounds-checked access to a segment, which may be hostile, half-written or growing.
- * A view is for one thread at a time. */
+/* Bounds-checked access to a segment, the shared file that one process records into. It may be
+ * hostile, half-written or growing. A view is for one thread at a time. */
 #pragma once
 
 #include "snapshot/model/run.h"
@@ -19,7 +19,7 @@ typedef struct {
     uint64_t text_bytes_read;
     bool has_shrunk;
     bool is_read_once;    /* the caller sets it, to keep less of the file resident */
-    ProfViewGuard *guard; /* or NULL */
+    ProfViewGuard *guard; /* (nullable) */
     uint32_t *users;      /* (nullable) how many views share the mapping */
     int fd;
     uint32_t (*measure)(void); /* for a borrowed segment, in place of `fd` */
@@ -29,16 +29,17 @@ typedef struct {
  * another -errno. Closing is safe whatever it returned. */
 int prof_segment_view_open(ProfSegmentView *view, const char *path);
 
-/* Makes a second view of the same mapping, for another thread. They are closed in any order.
+/* Makes a second view of the same mapping, for another thread. The two can be closed in any order.
  * Returns 0 or -errno. Closing `copy` is safe whatever it returned. */
 int prof_segment_view_share(ProfSegmentView *view, ProfSegmentView *copy);
 
 void prof_segment_view_close(ProfSegmentView *view);
 
-/* For a run that has ended: the view goes on working without its descriptor. */
+/* Closes only the descriptor, for a run that has ended. The view goes on working without it. */
 void prof_segment_view_close_file(ProfSegmentView *view);
 
-/* The calling program's own segment. `measure` says how much of it is readable. */
+/* Makes a view of the calling program's own segment. `measure` returns how much of it is
+ * readable. */
 void prof_segment_view_borrow(ProfSegmentView *view, const char *base, uint32_t (*measure)(void));
 
 static inline const ProfSegHeader *prof_segment_view_header(const ProfSegmentView *view)
@@ -59,8 +60,9 @@ const void *prof_segment_view_at(ProfSegmentView *view, uint64_t ref, uint64_t s
                                  uint32_t alignment);
 const ProfSegNode *prof_segment_view_node(ProfSegmentView *view, ProfRef ref);
 
-/* The record after `previous`, or the first if that is NULL. At the end they return NULL, and
- * set `*broken`, which may be NULL, if the list went on where it cannot be followed. */
+/* These two return the record after `previous` (nullable), or else the first. At the end of the
+ * list they return NULL, and set `*broken` (nullable) if it ended in a link that cannot be
+ * followed. */
 const ProfSegTrack *prof_segment_view_next_track(ProfSegmentView *view,
                                                  const ProfSegTrack *previous, bool *broken);
 const ProfSegNode *prof_segment_view_next_node(ProfSegmentView *view, const ProfSegTrack *track,
@@ -71,6 +73,7 @@ static inline ProfRef prof_segment_view_ref(const ProfSegmentView *view, const v
     return (ProfRef)((const char *)record - view->base);
 }
 
-/* These copy a text, or its description, as valid UTF-8. */
+/* These two copy a text, or its description, as valid UTF-8. False if there is none, or it cannot
+ * be read. */
 bool prof_segment_view_text(ProfSegmentView *view, ProfRef ref, char text[PROF_TEXT_SIZE]);
 bool prof_segment_view_description(ProfSegmentView *view, ProfRef ref, char text[PROF_TEXT_SIZE]);

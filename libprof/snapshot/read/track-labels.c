@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* One for each text that is in use. That of a plain name also keeps count for the name. */
+/* One for each label that is in use. The entry of a name with no "#n" also numbers that name's
+ * tracks. */
 typedef struct Entry {
     ProfTrackLabel label;
     unsigned last_number;
@@ -25,7 +26,8 @@ static void free_entry(void *data)
     free(entry);
 }
 
-/* Takes `text`. An entry whose track_name is NULL has not been given out yet. */
+/* `text` is (transfer full) (nullable). An entry whose track_name is NULL has not been given out
+ * yet. */
 static Entry *entry_for(ProfTrackLabels *labels, char *text)
 {
     Entry *entry = text ? calloc(1, sizeof *entry) : NULL;

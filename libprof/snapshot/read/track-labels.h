@@ -6,15 +6,16 @@
 typedef struct {
     char *text;
     char *track_name;
-    ProfNode *root; /* the caller's, once it has made one */
+    ProfNode *root; /* (nullable) for the caller to fill in */
 } ProfTrackLabel;
 
 typedef struct {
     void *entries;
 } ProfTrackLabels;
 
-/* Ended threads of one name all get the first one's label, and the others keep theirs when that
- * happens, so a label's counts never fall. NULL if memory ran out. */
+/* Returns (transfer none) the label for the next track; NULL if memory ran out. Ended threads of
+ * one name share the label of the first of them. Running threads keep their labels when another
+ * ends, so a label's counts never fall. */
 ProfTrackLabel *prof_track_labels_assign(ProfTrackLabels *labels, const char *name, bool ended);
 
 void prof_track_labels_clear(ProfTrackLabels *labels);

@@ -69,7 +69,7 @@ void prof_text_write_printable(FILE *out, const char *text)
 
 bool prof_text_is_formula(const char *text)
 {
-    /* Spreadsheets skip blanks before they look for one. */
+    /* Spreadsheets skip blanks before they look for a formula. */
     const char *first = text + strspn(text, " \n");
     return *first && strchr("=+-@\t\r", *first);
 }

@@ -13,5 +13,5 @@ void prof_text_copy_valid(char *to, size_t size, const char *from, size_t length
  * or break a line. */
 void prof_text_write_printable(FILE *out, const char *text);
 
-/* Whether a spreadsheet would run it. A ' before it prevents that. */
+/* Whether a spreadsheet would run `text` as a formula. A leading ' prevents that. */
 bool prof_text_is_formula(const char *text);

@@ -12,22 +12,24 @@ typedef enum {
     PROF_SCALE_PLAIN,
 } ProfScale;
 
-/* Of a metric with that unit. */
+/* The scale for a metric whose unit is `unit`. */
 ProfScale prof_scale_of(const char *unit);
 
-/* The multiple that suits an amount, such as "µs", "kB", "M" or "", and its size. */
+/* Returns the multiple that suits an amount, such as "µs", "kB", "M" or "". `*size` gets its size
+ * in the base unit. */
 const char *prof_scale_multiple(ProfScale scale, double amount, double *size);
 
 /* Three significant digits and a unit, such as "52.3 µs". The locale gives the decimal mark. */
 ProfShortText prof_format_duration(double ns);
 
-/* The same in powers of 1,000, as GB/s is: "4.19 MB". */
+/* Three significant digits and a unit, in powers of 1,000 to agree with GB/s: "4.19 MB". */
 ProfShortText prof_format_bytes(double bytes);
 
 /* Any finite number, to three significant digits or more: "-0.25", "1234", "12.35 M", "1.5e-09". */
 ProfShortText prof_format_number(double value);
 
-/* One of the three above. A plain amount comes without its unit, which is the user's text. */
+/* Formats a duration, bytes or a number, according to `scale`. A plain amount comes without its
+ * unit, which is the user's text. */
 ProfShortText prof_format_amount(double amount, ProfScale scale);
 
 /* 0.5 is "+50.0%", and 11 is "×12". */
