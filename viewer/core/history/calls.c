@@ -3,7 +3,8 @@
 #include "core/history/open-calls.h"
 #include "snapshot/text/safe-text.h"
 
-/* For the lists, which are made at each update. The first source has the max. */
+/* Limits the cost of the lists of latest and slowest calls, which are made at each update. The
+ * first origin has the max, so that is never left out. */
 #define MAX_ORIGINS_LISTED 2000
 
 /* A call as it is stored, which is cheap to pass around. */
@@ -12,28 +13,29 @@ typedef struct {
     const ProfRow *row;
     ProfRowEvent event;
     const char *extra;
-} Found;
+} CallRef;
 
-static Found from_kept(const ProfSeries *series, guint slot)
+static CallRef from_kept(const ProfSeries *series, guint slot)
 {
     ProfStoredCall kept = prof_kept_calls_get(&series->kept, series->row, slot);
-    return (Found){kept.row ? series : NULL, kept.row, kept.event, kept.extra};
+    return (CallRef){kept.row ? series : NULL, kept.row, kept.event, kept.extra};
 }
 
-static Found from_block(const ProfHistory *history, const ProfEventBlock *block,
-                        const ProfRowEvent *event)
+static CallRef from_block(const ProfHistory *history, const ProfEventBlock *block,
+                          const ProfRowEvent *event)
 {
-    return (Found){history->series->pdata[event->series], block->row, *event,
-                   event->extra ? (const char *)block->extras->data + event->extra - 1 : NULL};
+    return (CallRef){history->series->pdata[event->series], block->row, *event,
+                     event->extra ? (const char *)block->extras->data + event->extra - 1 : NULL};
 }
 
-static Found from_cursor(const ProfHistory *history, const ProfCursor *at)
+static CallRef from_cursor(const ProfHistory *history, const ProfCursor *at)
 {
     const ProfEventBlock *block = prof_cursor_block(at);
-    return block ? from_block(history, block, prof_cursor_event(at)) : (Found){0};
+    return block ? from_block(history, block, prof_cursor_event(at)) : (CallRef){0};
 }
 
-static gboolean give(Found found, ProfCall *call)
+/* FALSE if `found` is no call. */
+static gboolean fill_call(CallRef found, ProfCall *call)
 {
     if (!found.series)
         return FALSE;
@@ -64,16 +66,16 @@ typedef struct {
     int64_t low, high;
     gboolean wants_longest;
     guint wanted, count;
-    Found best[PROF_LATEST_CALLS];
+    CallRef best[PROF_LATEST_CALLS];
 } CallQuery;
 
-static gboolean is_better(const CallQuery *query, const Found *call, const Found *other)
+static gboolean is_better(const CallQuery *query, const CallRef *call, const CallRef *other)
 {
     return query->wants_longest ? call->event.ns > other->event.ns
                                 : call->event.end >= other->event.end;
 }
 
-static void consider(CallQuery *query, Found call)
+static void consider(CallQuery *query, CallRef call)
 {
     if (!call.series || call.event.ns < query->low || call.event.ns > query->high ||
         !ended_within(call.event.end, query->within))
@@ -106,7 +108,7 @@ static void search_row(const ProfHistory *history, CallQuery *query, const ProfR
     }
 }
 
-/* Goes through the events of these ProfSeries. */
+/* Considers every event of `all_series` (element-type ProfSeries). */
 static void search_rows(const ProfHistory *history, CallQuery *query, const GPtrArray *all_series)
 {
     if (all_series->len == 0)
@@ -151,7 +153,7 @@ static guint list_calls(ProfHistory *history, const ProfNode *node, ProfInterval
     }
     search_rows(history, &query, not_kept);
     for (guint i = 0; i < query.count; i++)
-        give(query.best[i], &calls[i]);
+        fill_call(query.best[i], &calls[i]);
     return query.count;
 }
 
@@ -182,10 +184,10 @@ static gboolean find_one(ProfHistory *history, const ProfNode *node, CallQuery q
             consider(&query, from_kept(series, j));
     }
     search_rows(history, &query, with_calls);
-    return give(query.best[0], call);
+    return fill_call(query.best[0], call);
 }
 
-static int64_t bounded(uint64_t ns)
+static int64_t clamp_ns(uint64_t ns)
 {
     return (int64_t)MIN(ns, (uint64_t)PROF_MAX_TIMESTAMP);
 }
@@ -195,7 +197,7 @@ gboolean prof_calls_find_by_duration(ProfHistory *history, const ProfNode *node,
                                      ProfCall *call)
 {
     return find_one(history, node,
-                    (CallQuery){.within = within, .low = bounded(low), .high = bounded(high)},
+                    (CallQuery){.within = within, .low = clamp_ns(low), .high = clamp_ns(high)},
                     call);
 }
 
@@ -206,10 +208,10 @@ void prof_calls_recall_max(ProfHistory *history, const ProfNode *node, const Pro
     const ProfRun *run = snapshot->runs;
     for (guint i = 0; i < origin.run; i++)
         run = run->next;
-    int64_t ns = bounded(node->figures->max);
+    int64_t ns = clamp_ns(node->figures->max);
     int64_t start = (int64_t)(run->started_at - snapshot->runs->started_at);
     ProfTimestamp begin = CLAMP(start, -PROF_MAX_TIMESTAMP, PROF_MAX_TIMESTAMP) +
-                          bounded(node->figures->max_at) - (node->kind == PROF_KIND_SPAN ? ns : 0);
+                          clamp_ns(node->figures->max_at) - (node->kind == PROF_KIND_SPAN ? ns : 0);
 
     PROF_LOCK_HISTORY(history);
     const ProfSeries *series = prof_history_find_series(history, origin);
@@ -231,11 +233,12 @@ gboolean prof_calls_find_max(ProfHistory *history, const ProfNode *node,
     if (figures->count == 0 || prof_node_fields(node).origin_count == 0 ||
         node->kind == PROF_KIND_COUNTER)
         return FALSE;
-    CallQuery query = {within, bounded(figures->max), bounded(figures->max), .wants_longest = TRUE};
+    CallQuery query = {within, clamp_ns(figures->max), clamp_ns(figures->max),
+                       .wants_longest = TRUE};
     size_t length = prof_bucket_list_length(figures->buckets);
     if (figures->rough_max && length > 0)
         query.low =
-            bounded(MIN(prof_bucket_list_get(figures->buckets, length - 1).low, figures->max));
+            clamp_ns(MIN(prof_bucket_list_get(figures->buckets, length - 1).low, figures->max));
     if (find_one(history, node, query, call))
         return TRUE;
     if (!figures->rough_max)
@@ -243,7 +246,7 @@ gboolean prof_calls_find_max(ProfHistory *history, const ProfNode *node,
     return !figures->rough_max;
 }
 
-static int64_t distance(Found call, ProfTimestamp timestamp)
+static int64_t distance(CallRef call, ProfTimestamp timestamp)
 {
     if (!call.series)
         return G_MAXINT64;
@@ -257,7 +260,7 @@ static gboolean find_open(const ProfHistory *history, const ProfRow *row, ProfTi
     ProfRowEvent open;
     for (guint place = 0; prof_open_calls_next(history, row, &place, &open);) {
         if (timestamp >= prof_event_begin(row, &open) && timestamp <= open.end) {
-            give((Found){history->series->pdata[open.series], row, open, NULL}, call);
+            fill_call((CallRef){history->series->pdata[open.series], row, open, NULL}, call);
             call->state = PROF_CALL_OPEN;
             return TRUE;
         }
@@ -270,14 +273,14 @@ gboolean prof_calls_find_near(ProfHistory *history, const ProfRow *row, ProfTime
 {
     PROF_LOCK_HISTORY(history);
     ProfCursor at = prof_row_seek(row, timestamp);
-    Found after = from_cursor(history, &at);
-    Found before = prof_cursor_back(&at) ? from_cursor(history, &at) : (Found){0};
+    CallRef after = from_cursor(history, &at);
+    CallRef before = prof_cursor_back(&at) ? from_cursor(history, &at) : (CallRef){0};
     /* A counter keeps its value until the next. */
     if (row->kind == PROF_ROW_COUNTER && before.series && distance(after, timestamp) > reach)
-        return give(before, call);
-    Found nearest = distance(after, timestamp) <= distance(before, timestamp) ? after : before;
+        return fill_call(before, call);
+    CallRef nearest = distance(after, timestamp) <= distance(before, timestamp) ? after : before;
     return find_open(history, row, timestamp, call) ||
-           (distance(nearest, timestamp) <= reach && give(nearest, call));
+           (distance(nearest, timestamp) <= reach && fill_call(nearest, call));
 }
 
 gboolean prof_calls_find_longest_iteration(ProfHistory *history, ProfInterval interval,
@@ -286,16 +289,16 @@ gboolean prof_calls_find_longest_iteration(ProfHistory *history, ProfInterval in
     PROF_LOCK_HISTORY(history);
     if (!history->iterations)
         return FALSE;
-    Found best = {0};
+    CallRef best = {0};
     for (ProfCursor at = prof_row_seek(history->iterations, interval.from); prof_cursor_block(&at);
          prof_cursor_next(&at)) {
-        Found each = from_cursor(history, &at);
+        CallRef each = from_cursor(history, &at);
         if (prof_event_begin(history->iterations, &each.event) > interval.to)
             break;
         if (!best.series || each.event.ns > best.event.ns)
             best = each;
     }
-    return give(best, call);
+    return fill_call(best, call);
 }
 
 gboolean prof_calls_find_beside(ProfHistory *history, const ProfCall *from, int direction,
@@ -305,12 +308,13 @@ gboolean prof_calls_find_beside(ProfHistory *history, const ProfCall *from, int 
     if (!from->row)
         return FALSE;
     ProfCursor at = prof_row_seek(from->row, direction > 0 ? from->end : from->end - 1);
-    return (direction > 0 || prof_cursor_back(&at)) && give(from_cursor(history, &at), call);
+    return (direction > 0 || prof_cursor_back(&at)) && fill_call(from_cursor(history, &at), call);
 }
 
 gboolean prof_calls_find_enqueuer(ProfHistory *history, const ProfCall *command, ProfCall *zone)
 {
-    /* The two clocks agree to some microseconds, and on some drivers to much less. */
+    /* The host's and the device's clocks agree to some microseconds, and on some drivers far less
+     * well. */
     const int64_t reach = 1000000;
     const int neighbours = 4;
     PROF_LOCK_HISTORY(history);
@@ -325,9 +329,9 @@ gboolean prof_calls_find_enqueuer(ProfHistory *history, const ProfCall *command,
     ProfCursor at = prof_row_seek(series->row, queued);
     for (int i = 0; i < neighbours; i++)
         prof_cursor_back(&at);
-    Found best = {0};
+    CallRef best = {0};
     for (int i = 0; i <= 2 * neighbours && prof_cursor_event(&at); i++, prof_cursor_next(&at)) {
-        Found each = from_cursor(history, &at);
+        CallRef each = from_cursor(history, &at);
         if (each.series == series && distance(each, queued) < distance(best, queued))
             best = each;
     }
@@ -336,11 +340,11 @@ gboolean prof_calls_find_enqueuer(ProfHistory *history, const ProfCall *command,
         *zone = open;
         return TRUE;
     }
-    return distance(best, queued) <= reach && give(best, zone);
+    return distance(best, queued) <= reach && fill_call(best, zone);
 }
 
-static Found match_in_row(const ProfHistory *history, const ProfRow *row, ProfTimestamp past,
-                          int direction)
+static CallRef match_in_row(const ProfHistory *history, const ProfRow *row, ProfTimestamp past,
+                            int direction)
 {
     ProfCursor at = prof_row_seek(row, direction > 0 ? past : past - 1);
     while (direction > 0 ? prof_cursor_block(&at) != NULL : prof_cursor_back(&at)) {
@@ -351,7 +355,7 @@ static Found match_in_row(const ProfHistory *history, const ProfRow *row, ProfTi
         if (direction > 0)
             prof_cursor_next(&at);
     }
-    return (Found){0};
+    return (CallRef){0};
 }
 
 gboolean prof_calls_find_match(ProfHistory *history, const ProfSearch *search, ProfTimestamp past,
@@ -359,18 +363,18 @@ gboolean prof_calls_find_match(ProfHistory *history, const ProfSearch *search, P
 {
     PROF_LOCK_HISTORY(history);
     prof_history_search(history, search);
-    Found best = {0};
+    CallRef best = {0};
     for (guint i = 0; i < history->lanes->len; i++) {
         const ProfLane *lane = history->lanes->pdata[i];
         for (guint j = 0; j < lane->rows->len; j++) {
             const ProfRow *row = lane->rows->pdata[j];
-            Found each = row->kind == PROF_ROW_BUSY ? (Found){0}
-                                                    : match_in_row(history, row, past, direction);
+            CallRef each = row->kind == PROF_ROW_BUSY ? (CallRef){0}
+                                                      : match_in_row(history, row, past, direction);
             if (each.series && (!best.series || (each.event.end - best.event.end) * direction < 0))
                 best = each;
         }
     }
-    return give(best, call);
+    return fill_call(best, call);
 }
 
 char *prof_calls_dup_place(ProfHistory *history, const ProfSeries *series)

@@ -1,5 +1,5 @@
-/* What a history holds at one moment, for a writer to go through without the lock. It points to the
- * history's series, rows and names, whose identities never change. */
+/* A copy of what a history holds at one time, for a writer to go through without the lock. It
+ * points to the history's series, rows and names, so the history must outlast it. */
 #pragma once
 
 #include "core/history/history.h"
@@ -8,22 +8,22 @@ typedef struct {
     const ProfLane *lane;
     const char *label;
     ProfRingPlace ring;
-    GArray *gaps; /* of every cause */
-    GArray *open_zones;
-    GPtrArray *blocks; /* row by row */
+    GArray *gaps;       /* (element-type ProfGap) of every cause */
+    GArray *open_zones; /* (element-type ProfOpenZone) */
+    GPtrArray *blocks;  /* (element-type ProfEventBlock) row by row */
 } ProfLaneSlice;
 
 typedef struct {
-    GArray *runs; /* ProfHistoryRun */
-    GPtrArray *series;
-    GArray *lanes;
-    GPtrArray *kept; /* blocks of the latest and slowest calls that are in no row any more */
+    GArray *runs;      /* (element-type ProfHistoryRun) */
+    GPtrArray *series; /* (element-type ProfSeries) */
+    GArray *lanes;     /* (element-type ProfLaneSlice) */
+    GPtrArray *kept;   /* (element-type ProfEventBlock) latest and slowest calls that no row has */
     uint64_t event_count;
 } ProfHistorySlice;
 
 ProfHistorySlice *prof_history_slice_copy(ProfHistory *history);
 
-/* Takes the events and gaps away, which makes the history a buffer between two threads. */
+/* Moves the events and gaps out of the history, which so serves as a buffer between two threads. */
 ProfHistorySlice *prof_history_slice_steal(ProfHistory *history);
 
 void prof_history_slice_free(ProfHistorySlice *slice);

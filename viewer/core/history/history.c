@@ -1,6 +1,7 @@
 #include "core/history/history.h"
 
-/* How many busy intervals wait for late commands of other queues. */
+/* How many of a device's busy intervals are held back from its row, since late commands of other
+ * queues may still join them. */
 #define UNSETTLED_INTERVALS 1024
 
 static void count_series_bytes(ProfHistory *history, gssize change)
@@ -46,7 +47,6 @@ ProfHistory *prof_history_new(void)
                       .lanes = g_ptr_array_new_with_free_func((GDestroyNotify)prof_lane_free),
                       .series = g_ptr_array_new_with_free_func(series_free),
                       .names = g_string_chunk_new(4096),
-
                       .max_bytes = PROF_DEFAULT_HISTORY_BYTES,
                       .by_age = g_sequence_new(NULL),
                       .pin = PROF_NO_INTERVAL,
@@ -150,14 +150,14 @@ void prof_history_note_reset(ProfHistory *history, ProfHistoryRun *run, ProfTime
 
 static int compare_ages(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED)
 {
-    ProfTimestamp first = ((const ProfEventBlock *)a)->aged_from,
-                  second = ((const ProfEventBlock *)b)->aged_from;
+    ProfTimestamp first = ((const ProfEventBlock *)a)->age_key,
+                  second = ((const ProfEventBlock *)b)->age_key;
     return (first > second) - (first < second);
 }
 
-static void file_by_age(ProfHistory *history, ProfEventBlock *block, ProfTimestamp last_end)
+static void insert_by_age(ProfHistory *history, ProfEventBlock *block, ProfTimestamp last_end)
 {
-    block->aged_from = last_end;
+    block->age_key = last_end;
     g_sequence_insert_sorted(history->by_age, block, compare_ages, NULL);
 }
 
@@ -173,7 +173,7 @@ static void append(ProfHistory *history, ProfRow *row, ProfRowEvent event, const
 {
     if (G_UNLIKELY(!row->open_block)) {
         if (prof_row_grow(row)->count == 0)
-            file_by_age(history, row->open_block, event.end);
+            insert_by_age(history, row->open_block, event.end);
         recount(history, row->open_block);
     }
     ProfEventBlock *block = row->open_block;
@@ -249,8 +249,8 @@ void prof_history_trim(ProfHistory *history)
         GSequenceIter *oldest = g_sequence_get_begin_iter(history->by_age);
         ProfEventBlock *block = g_sequence_get(oldest);
         g_sequence_remove(oldest);
-        if (block->last_end > block->aged_from) {
-            file_by_age(history, block, block->last_end);
+        if (block->last_end > block->age_key) {
+            insert_by_age(history, block, block->last_end);
         } else if (prof_interval_touches(history->pin, block->earliest, block->last_end) &&
                    history->pinned_bytes + block->bytes <= room_for_blocks(history) / 2) {
             history->pinned_bytes += block->bytes;
@@ -265,7 +265,7 @@ static void unpin(ProfHistory *history)
 {
     for (guint i = 0; i < history->pinned->len; i++) {
         ProfEventBlock *block = history->pinned->pdata[i];
-        file_by_age(history, block, block->last_end);
+        insert_by_age(history, block, block->last_end);
     }
     g_ptr_array_set_size(history->pinned, 0);
     history->pinned_bytes = 0;

@@ -1,5 +1,6 @@
-/* The events that the viewer has seen, within a limit on their size. One thread adds them; any
- * other may look, with the history locked. */
+/* The events that the viewer has seen, within a limit on their size. Each thread or device has a
+ * lane, made of rows of event blocks. One thread adds events; any other may read them, with the
+ * history locked. */
 #pragma once
 
 #include "core/base/search.h"
@@ -9,7 +10,7 @@
 
 #define PROF_DEFAULT_HISTORY_BYTES ((size_t)256 << 20)
 
-/* One of a segment's nodes. */
+/* The calls of one node of a segment. */
 typedef struct ProfSeries {
     uint32_t number;
     ProfOrigin origin;
@@ -18,13 +19,14 @@ typedef struct ProfSeries {
     const char *name, *search_key;
     struct ProfSeries *parent;
     ProfLane *lane;
-    ProfRow *row;       /* if all its calls go in one */
+    ProfRow *row;       /* (nullable) set if all its calls go in one row */
     ProfKeptCalls kept; /* since the last reset */
 } ProfSeries;
 
 typedef struct {
-    GPtrArray *series; /* or NULL, by a node's place in the segment */
-    ProfTimestamp now; /* or when it ended */
+    /* (element-type ProfSeries) by a node's offset / PROF_NODE_ALIGNMENT; it can hold NULLs */
+    GPtrArray *series;
+    ProfTimestamp now; /* the present, or when the run ended */
     ProfTimestamp start, first_seen;
     ProfTimestamp reset_at; /* calls that ended earlier are not kept */
     int pid, rank;
@@ -32,24 +34,26 @@ typedef struct {
 
 typedef struct {
     GMutex mutex;
-    GPtrArray *runs; /* numbered as in the snapshot */
-    GPtrArray *lanes;
-    GPtrArray *series;
+    GPtrArray *runs;   /* (element-type ProfHistoryRun) numbered as in the snapshot */
+    GPtrArray *lanes;  /* (element-type ProfLane) */
+    GPtrArray *series; /* (element-type ProfSeries) by number */
     GStringChunk *names;
-    GHashTable *resumes; /* or NULL. Where each ring is read from: ProfRingPlace, by its root */
-    ProfRow *iterations; /* of the first run to have any, or NULL */
+    /* (nullable) where to resume reading each ring: a ProfRingPlace by its track's root ProfRef */
+    GHashTable *resumes;
+    ProfRow *iterations; /* (nullable) of the first run to have any */
     ProfTimestamp now;
 
     size_t bytes, max_bytes; /* of the blocks, the series and their kept calls together */
     size_t series_bytes;     /* the part of `bytes` that is not blocks */
     size_t reserved_bytes;   /* of `max_bytes`, for checkpoints */
-    gboolean is_buffer;      /* it keeps no calls, and counts only its blocks */
+    gboolean is_buffer;      /* it has no kept calls, and counts only its blocks */
     uint64_t event_count;
-    GSequence *by_age; /* blocks */
+    GSequence *by_age; /* (element-type ProfEventBlock) oldest first */
 
-    /* What the user is looking at stays, in up to half of the blocks' room. */
+    /* The blocks in the interval that the user is looking at are not discarded, as long as they fit
+     * in half of the blocks' room. */
     ProfInterval pin;
-    GPtrArray *pinned;
+    GPtrArray *pinned; /* (element-type ProfEventBlock) */
     size_t pinned_bytes;
 
     /* For each series, whether it matches the search with that stamp. */
@@ -57,7 +61,7 @@ typedef struct {
     guint search_stamp;
 } ProfHistory;
 
-/* Until the block ends. */
+/* Locks the history until the end of the enclosing scope. */
 #define PROF_LOCK_HISTORY(history) \
     g_autoptr(GMutexLocker) history_lock_ G_GNUC_UNUSED = g_mutex_locker_new(&(history)->mutex)
 
@@ -72,8 +76,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfHistory, prof_history_free)
 /* These four take the lock themselves. */
 void prof_history_set_limit(ProfHistory *history, size_t bytes);
 
-/* Sets that much of the limit aside for checkpoints, the viewer's other record of the past. It
- * never gets less: what checkpoints free stays with their thread's allocator. */
+/* Sets `bytes` of the limit aside for checkpoints, the viewer's other record of the past. The
+ * reserve never shrinks: memory that checkpoints free stays with their thread's allocator. */
 void prof_history_reserve(ProfHistory *history, size_t bytes);
 
 void prof_history_pin(ProfHistory *history, ProfInterval interval);
@@ -81,9 +85,9 @@ void prof_history_pin(ProfHistory *history, ProfInterval interval);
 /* From the first event that is kept to the present. */
 ProfInterval prof_history_get_extent(ProfHistory *history);
 
-/* The rest need it held. */
+/* The functions below need the lock held. */
 
-/* NULL if it has had no event and was never seen open. */
+/* NULL if the node has had no event and was never seen open. */
 static inline ProfSeries *prof_history_find_series(const ProfHistory *history, ProfOrigin origin)
 {
     const ProfHistoryRun *run =
@@ -104,8 +108,9 @@ ProfSeries *prof_history_add_series(ProfHistory *history, ProfOrigin origin, Pro
 void prof_history_add_call(ProfHistory *history, ProfRow *row, ProfRowEvent event,
                            const void *extra, size_t extra_size);
 
-/* The quick way to add a zone's call with no note. False if it needs prof_history_add_call(), as
- * all do from a reset until one is later than that. The caller adds to `event_count`. */
+/* The quick way to add a zone's call with no note. FALSE if the call needs prof_history_add_call(),
+ * as every call does after a reset until one has ended later than the reset. The caller adds to
+ * `event_count`. */
 static inline gboolean prof_series_add_plain_zone(ProfSeries *series, ProfTimestamp end, int64_t ns)
 {
     ProfRow *row = series->row;
@@ -116,20 +121,24 @@ static inline gboolean prof_series_add_plain_zone(ProfSeries *series, ProfTimest
     return TRUE;
 }
 
-/* As prof_history_add_call(), but only among its series' latest and slowest. */
+/* Like prof_history_add_call(), but adds the call only to its series' latest and slowest calls. */
 void prof_history_keep_call(ProfHistory *history, ProfRow *row, ProfRowEvent event,
                             const void *extra, size_t extra_size);
 
-/* The row of iterations, if a span on that lane is one and belongs there. Otherwise NULL. */
+/* Returns (transfer none) (nullable) the row of iterations, if `span` marks iterations and `lane`
+ * is of the run that has that row. */
 ProfRow *prof_history_iteration_row(ProfHistory *history, ProfLane *lane, ProfSeries *span);
 
+/* Records that a device was running a command. */
 void prof_history_add_busy(ProfHistory *history, ProfLane *lane, ProfInterval command);
 
 /* Discards the oldest events while there are too many. */
 void prof_history_trim(ProfHistory *history);
 
+/* Forgets the run's kept calls, since its figures start afresh at `at`. */
 void prof_history_note_reset(ProfHistory *history, ProfHistoryRun *run, ProfTimestamp at);
 
 /* Brings `matches` up to date. */
 void prof_history_search(ProfHistory *history, const ProfSearch *search);
+/* Whether any of the block's events matches the search last given to prof_history_search(). */
 gboolean prof_history_block_matches(const ProfHistory *history, ProfEventBlock *block);

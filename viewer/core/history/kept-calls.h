@@ -33,7 +33,7 @@ typedef struct {
     uint32_t count;        /* of the calls added; it may wrap */
 } ProfKeptCalls;
 
-/* Before the first call, and after the history has found no room for them. */
+/* The states before the first call, and after the history has found no room to keep the calls. */
 #define PROF_KEPT_CALLS_EMPTY ((ProfKeptCalls){.slow_from = -1})
 #define PROF_KEPT_CALLS_REFUSED ((ProfKeptCalls){.slow_from = G_MAXINT64})
 
@@ -42,19 +42,20 @@ static inline gboolean prof_kept_calls_are_refused(const ProfKeptCalls *kept)
     return kept->slow_from == G_MAXINT64;
 }
 
-/* Leaves them empty. Returns how many bytes it freed. */
+/* Leaves `kept` empty. Returns how many bytes were freed. */
 size_t prof_kept_calls_clear(ProfKeptCalls *kept);
 
-/* In these two, `usual_row` is the row of all the series' calls, or NULL if they go in several. */
+/* In the next two, `usual_row` (nullable) is the row of all the series' calls, if they go in only
+ * one. */
 
-/* Returns by how many bytes their memory has changed. */
+/* Returns the change in the memory that `kept` uses, in bytes. */
 gssize prof_kept_calls_add(ProfKeptCalls *kept, const ProfRow *usual_row, ProfStoredCall call,
                            size_t extra_size);
 
-/* The call in a slot. They need to have slots. */
+/* The call in a slot. `kept->slots` must not be NULL. */
 ProfStoredCall prof_kept_calls_get(const ProfKeptCalls *kept, ProfRow *usual_row, guint slot);
 
-/* The quick way to add a call with no note to a series with a usual row. False if it needs
+/* The quick way to add a call with no note to a series with a usual row. FALSE if the call needs
  * prof_kept_calls_add(), as a slow call does, or the first. */
 static inline gboolean prof_kept_calls_add_plain(ProfKeptCalls *kept, ProfTimestamp end, int64_t ns)
 {

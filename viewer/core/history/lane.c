@@ -57,7 +57,8 @@ ProfRow *prof_lane_obtain_row(ProfLane *lane, ProfRowKind kind, guint group, gui
     return row;
 }
 
-ProfRow *prof_lane_free_row(ProfLane *lane, ProfRowKind kind, guint group, ProfInterval call)
+ProfRow *prof_lane_obtain_vacant_row(ProfLane *lane, ProfRowKind kind, guint group,
+                                     ProfInterval call)
 {
     int64_t slack =
         kind == PROF_ROW_COMMANDS ? MIN((call.to - call.from) / 2, PROF_CLOCK_SLACK_NS) : 0;

@@ -1,4 +1,4 @@
-/* What the history has of one thread or device. */
+/* A lane is the history of one thread or device: its rows of events, and the gaps in them. */
 #pragma once
 
 #include "core/history/row.h"
@@ -7,10 +7,11 @@
 #define PROF_MAX_QUEUES 16
 #define PROF_MAX_PLOTS 16
 
-/* Of spans or commands that overlap. Any more share the last level's row. */
+/* Overlapping spans or commands go in up to this many rows. Any more share the last. */
 #define PROF_MAX_LEVELS 8
 
-/* A device's clock is mapped anew as the run goes on, which can move neighbours together. */
+/* A device's clock is mapped anew as the run goes on, which can make consecutive commands seem to
+ * overlap by this much. */
 #define PROF_CLOCK_SLACK_NS 20000
 
 typedef enum {
@@ -19,6 +20,7 @@ typedef enum {
     PROF_GAP_DISCARDED, /* to keep the history within its size */
 } ProfGapCause;
 
+/* An interval in which `count` events are missing. */
 typedef struct {
     ProfGapCause cause;
     ProfTimestamp from, to;
@@ -39,15 +41,16 @@ typedef struct {
 struct ProfLane {
     ProfKind kind;
     guint run;
-    guint root; /* its series' number */
+    guint root; /* the number of its root series */
     const char *label;
-    GPtrArray *rows;      /* by kind, group and level */
-    GArray *queue_tags;   /* a row's group is a place in this */
-    GHashTable *counters; /* a row for each name */
-    GArray *gaps;         /* ProfGap in the ring, oldest first */
-    GArray *discarded;    /* ProfGap: one, or one on each side of what the user is looking at */
-    GArray *open_zones;
-    GArray *recently_busy; /* ProfInterval, ascending; a late command may still fall between them */
+    GPtrArray *rows;      /* (element-type ProfRow) sorted by kind, group and level */
+    GArray *queue_tags;   /* (element-type uint32_t) indexed by a row's group */
+    GHashTable *counters; /* (element-type utf8 ProfRow) by the counter's name */
+    GArray *gaps;         /* (element-type ProfGap) missed in the ring, oldest first */
+    GArray *discarded;    /* (element-type ProfGap) one, or one on each side of the history's pin */
+    GArray *open_zones;   /* (element-type ProfOpenZone) */
+    /* (element-type ProfInterval) ascending; a late command may still fall between them */
+    GArray *recently_busy;
     ProfTimestamp last_end, last_zone_end;
     ProfRingPlace ring;
 };
@@ -58,7 +61,8 @@ void prof_lane_free(ProfLane *lane);
 ProfRow *prof_lane_obtain_row(ProfLane *lane, ProfRowKind kind, guint group, guint level);
 
 /* The first row of the group in which a call would not overlap the one before. */
-ProfRow *prof_lane_free_row(ProfLane *lane, ProfRowKind kind, guint group, ProfInterval call);
+ProfRow *prof_lane_obtain_vacant_row(ProfLane *lane, ProfRowKind kind, guint group,
+                                     ProfInterval call);
 
 guint prof_lane_queue_number(ProfLane *lane, uint32_t tag);
 
@@ -67,7 +71,7 @@ ProfRow *prof_lane_counter_row(ProfLane *lane, const char *name);
 
 void prof_lane_add_gap(ProfLane *lane, ProfGap gap);
 
-/* It joins the other discarded intervals, unless `kept` lies between them. */
+/* Adds a gap of discarded events. It joins the other such gaps, unless `kept` lies between them. */
 void prof_lane_note_discarded(ProfLane *lane, ProfGap gap, ProfInterval kept);
 
 /* How many events are missing in gaps that touch the interval. */
@@ -78,7 +82,8 @@ void prof_lane_add_busy(ProfLane *lane, ProfInterval command);
 /* How long at least one command was running. */
 int64_t prof_lane_measure_busy(const ProfLane *lane, ProfInterval interval);
 
-/* Open zones are noted now and then, so the call may have ended since. */
+/* Whether the zone is still open. Open zones are sampled only now and then, so the call may have
+ * ended since. */
 static inline gboolean prof_open_zone_is_current(ProfOpenZone zone, ProfTimestamp last_end_in_row)
 {
     const int64_t rounding = 1000;

@@ -1,9 +1,10 @@
-/* The calls of a row that have not ended. */
+/* Iterates over the calls of a row that have not ended. */
 #pragma once
 
 #include "core/history/history.h"
 
-/* Gives the next as if it ended at its run's present. `*place` starts as 0. It needs the lock. */
+/* Gets the next open call, as if it ended at its run's present. `*place` starts as 0. The history
+ * must be locked. */
 static inline gboolean prof_open_calls_next(const ProfHistory *history, const ProfRow *row,
                                             guint *place, ProfRowEvent *call)
 {

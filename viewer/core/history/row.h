@@ -38,26 +38,26 @@ typedef struct ProfLane ProfLane;
 typedef struct {
     ProfRowKind kind;
     ProfLane *lane;
-    guint group;      /* which of the lane's queues or counters */
-    guint level;      /* the depth of zones; for others, how many overlap above it */
-    const char *name; /* a counter's */
-    GPtrArray *blocks;
-    struct ProfEventBlock *open_block; /* the last, while it has room */
+    guint group;       /* which of the lane's queues or counters */
+    guint level;       /* the depth of zones; for others, how many overlap above it */
+    const char *name;  /* a counter's */
+    GPtrArray *blocks; /* (element-type ProfEventBlock) */
+    struct ProfEventBlock *open_block; /* (nullable) the last block, while it has room */
     ProfTimestamp last_end;
 } ProfRow;
 
 typedef struct ProfEventBlock {
     ProfRow *row;
-    ProfTimestamp
-        aged_from; /* its place in the history's order of age: `last_end`, as it once was */
-    size_t bytes;  /* as the history last counted them */
+    /* Its key in the history's `by_age`: what `last_end` was when the block was inserted there. */
+    ProfTimestamp age_key;
+    size_t bytes; /* as the history last counted them */
     ProfTimestamp earliest, last_end;
     double least, most; /* of the durations or values */
     int64_t sum;        /* of the durations, in a row of busy times */
     guint longest_series;
     guint count, room;
     ProfRowEvent *events;
-    GByteArray *extras; /* or NULL */
+    GByteArray *extras; /* (nullable) */
 
     /* Whether any of the first `searched` events matches the search with that stamp. */
     guint search_stamp, searched;
@@ -73,8 +73,9 @@ typedef struct {
 ProfRow *prof_row_new(ProfRowKind kind, ProfLane *lane, guint group, guint level);
 void prof_row_free(ProfRow *row);
 
-/* It is in no row's list. A full block never changes, so others may hold it too. */
+/* The new block is not added to `row->blocks`. */
 ProfEventBlock *prof_block_new(ProfRow *row, guint room);
+/* A full block never changes, so it is shared. Any other is copied. */
 ProfEventBlock *prof_block_ref_or_copy(ProfEventBlock *block);
 void prof_block_unref(gpointer block);
 
@@ -91,14 +92,14 @@ static inline ProfTimestamp prof_event_begin(const ProfRow *row, const ProfRowEv
     return row->kind == PROF_ROW_COUNTER ? event->end : event->end - event->ns;
 }
 
-/* Its duration, or a counter's value. */
+/* The event's duration, or a counter's value. */
 static inline double prof_event_amount(const ProfRow *row, const ProfRowEvent *event)
 {
     return row->kind == PROF_ROW_COUNTER ? event->value : (double)event->ns;
 }
 
-/* The open block must have room. An event that ended before the last is moved up to it. It is made
- * in place: to copy one that was just put together stalls the processor. */
+/* The open block must have room. An event that ended before the row's last is moved up to the same
+ * end. The event is built in place: copying one that was just put together stalls the processor. */
 static inline ProfRowEvent *prof_row_append(ProfRow *row, ProfTimestamp end, int64_t ns_or_value,
                                             uint32_t series)
 {
@@ -121,10 +122,10 @@ static inline ProfRowEvent *prof_row_append(ProfRow *row, ProfTimestamp end, int
     return event;
 }
 
-/* At the first event that ended after `timestamp`. */
+/* A cursor at the first event that ended after `timestamp`. */
 ProfCursor prof_row_seek(const ProfRow *row, ProfTimestamp timestamp);
 
-/* The same, from where the cursor is. It never goes back. */
+/* Moves the cursor on to the first event that ended after `timestamp`. It never goes back. */
 void prof_cursor_skip_to(ProfCursor *cursor, ProfTimestamp timestamp);
 
 /* These two are NULL past the last event. */
@@ -152,9 +153,9 @@ static inline void prof_cursor_next(ProfCursor *cursor)
         prof_cursor_next_block(cursor);
 }
 
-/* False if it was at the first event. */
+/* Moves to the previous event. FALSE if the cursor was at the first. */
 gboolean prof_cursor_back(ProfCursor *cursor);
 
-/* The first is NULL, and the second zeroes, if the event has none. */
+/* These two return NULL, or zeroes, if the event has no such extra. */
 const char *prof_block_note(const ProfEventBlock *block, const ProfRowEvent *event);
 ProfCommandExtra prof_block_command(const ProfEventBlock *block, const ProfRowEvent *event);

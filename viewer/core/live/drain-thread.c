@@ -5,9 +5,10 @@
 #define BUSY_PAUSE_US 1000
 #define QUIET_PAUSE_US 32000
 #define BUSY_EVENTS 1024
-#define TELLING_PERIOD_US 40000
+#define NOTIFY_PERIOD_US 40000
 
-/* A survey visits every node, so the time between two is also a multiple of its cost. */
+/* A scan visits every node, so the time between two scans is also at least a multiple of its
+ * cost. */
 #define SCAN_PERIOD_US 50000
 #define SCAN_COST_FACTOR 50
 #define QUIET_SCAN_FACTOR 10
@@ -25,11 +26,11 @@ struct ProfDrainThread {
     void (*on_events)(gpointer user_data);
     gpointer user_data;
     GThread *thread;
-    gboolean has_untold_events; /* the thread's own */
+    gboolean needs_notify; /* the thread's own */
 
     GMutex mutex; /* for the rest */
     GCond changed;
-    GPtrArray *runs; /* that have yet to finish; only the thread removes */
+    GPtrArray *runs; /* (element-type Run) unfinished; only the thread removes any */
     guint run_count;
     uint64_t first_start;
     gboolean paused, stopping;
@@ -66,7 +67,7 @@ static ProfRingDrain *obtain_drain(ProfDrainThread *self, Run *run)
 static int64_t drain_run(ProfDrainThread *self, Run *run, gboolean is_busy)
 {
     obtain_drain(self, run);
-    /* Asking takes a system call, which a busy run makes needless. */
+    /* Checking the state takes a system call, which is needless while events are pouring in. */
     if (!is_busy && prof_segment_view_state(&run->view) != PROF_RUN_RUNNING) {
         prof_ring_drain_finish(run->drain);
         return -1;
@@ -77,7 +78,7 @@ static int64_t drain_run(ProfDrainThread *self, Run *run, gboolean is_busy)
     return count;
 }
 
-/* With the mutex held, which it lets go meanwhile. Returns how long to rest. */
+/* Called with the mutex held, which it releases while it drains. Returns how long to pause. */
 static gint64 drain_runs(ProfDrainThread *self, gint64 pause)
 {
     gint64 next_pause = MIN(2 * pause, QUIET_PAUSE_US);
@@ -86,7 +87,7 @@ static gint64 drain_runs(ProfDrainThread *self, gint64 pause)
         g_mutex_unlock(&self->mutex);
         int64_t count = drain_run(self, run, pause == BUSY_PAUSE_US);
         g_mutex_lock(&self->mutex);
-        self->has_untold_events |= count != 0;
+        self->needs_notify |= count != 0;
         next_pause = count >= BUSY_EVENTS ? BUSY_PAUSE_US : next_pause;
         if (count < 0)
             g_ptr_array_remove_index(self->runs, i);
@@ -99,24 +100,24 @@ static gint64 drain_runs(ProfDrainThread *self, gint64 pause)
 static gpointer drain_rings(gpointer data)
 {
     ProfDrainThread *self = data;
-    gint64 pause = QUIET_PAUSE_US, told_at = 0;
+    gint64 pause = QUIET_PAUSE_US, notified_at = 0;
     g_mutex_lock(&self->mutex);
     while (!self->stopping) {
-        if (self->paused || (self->runs->len == 0 && !self->has_untold_events)) {
+        if (self->paused || (self->runs->len == 0 && !self->needs_notify)) {
             pause = QUIET_PAUSE_US;
             g_cond_wait(&self->changed, &self->mutex);
             continue;
         }
         pause = drain_runs(self, pause);
         gint64 now = g_get_monotonic_time();
-        if (self->has_untold_events && now - told_at >= TELLING_PERIOD_US) {
-            self->has_untold_events = FALSE;
-            told_at = now;
+        if (self->needs_notify && now - notified_at >= NOTIFY_PERIOD_US) {
+            self->needs_notify = FALSE;
+            notified_at = now;
             if (self->on_events)
                 self->on_events(self->user_data);
         }
         gint64 deadline =
-            self->has_untold_events ? MIN(now + pause, told_at + TELLING_PERIOD_US) : now + pause;
+            self->needs_notify ? MIN(now + pause, notified_at + NOTIFY_PERIOD_US) : now + pause;
         if (!self->stopping)
             g_cond_wait_until(&self->changed, &self->mutex, deadline);
     }

@@ -85,7 +85,8 @@ void prof_event_decoder_add(ProfEventDecoder *decoder, ProfLane *lane, ProfSerie
         guint queue = prof_lane_queue_number(lane, event->queue_tag);
         ProfCommandExtra extra = {prof_timestamp_clamp(event->queue_wait), event->enqueued_in};
         prof_event_decoder_series(decoder, event->enqueued_in);
-        prof_history_add_call(history, prof_lane_free_row(lane, PROF_ROW_COMMANDS, queue, call),
+        prof_history_add_call(history,
+                              prof_lane_obtain_vacant_row(lane, PROF_ROW_COMMANDS, queue, call),
                               stored, &extra, sizeof extra);
         prof_history_add_busy(history, lane, call);
         return;
@@ -96,7 +97,7 @@ void prof_event_decoder_add(ProfEventDecoder *decoder, ProfLane *lane, ProfSerie
     ProfRow *row = series->row;
     if (!row && series->kind == PROF_KIND_SPAN &&
         !(row = prof_history_iteration_row(history, lane, series)))
-        row = prof_lane_free_row(lane, PROF_ROW_SPANS, 0, call);
+        row = prof_lane_obtain_vacant_row(lane, PROF_ROW_SPANS, 0, call);
     if (row)
         prof_history_add_call(history, row, stored, event->note,
                               event->note ? strlen(event->note) + 1 : 0);

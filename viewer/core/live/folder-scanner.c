@@ -12,7 +12,7 @@ struct ProfFolderScanner {
     ProfSegmentFunc on_segment;
     gpointer user_data;
     GHashTable *known_paths;
-    struct timespec settled_time; /* the folder's, when it last had nothing new; or zeroes */
+    struct timespec settled_time; /* the folder's mtime when it last had nothing new; or zeroes */
 };
 
 ProfFolderScanner *prof_folder_scanner_new(const char *folder, ProfSegmentFunc on_segment,

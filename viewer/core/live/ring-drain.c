@@ -7,9 +7,10 @@
 #include "snapshot/read/read-run.h"
 #include "snapshot/read/track-labels.h"
 
-/* Copying is much quicker than filing, so a ring is copied first. A reader that cannot keep up
- * then has long intervals and few gaps. This is the default ring's size. */
-#define BATCHES 256
+/* Copying is much quicker than decoding, so a ring is copied first, in up to this many batches:
+ * enough for a ring of the default size. A reader that cannot keep up then has long unbroken
+ * intervals and few gaps. */
+#define MAX_BATCHES 256
 
 typedef struct {
     ProfRingCopy copy;
@@ -19,8 +20,8 @@ typedef struct {
 
 typedef struct {
     ProfRingReader reader;
-    uint64_t skipped_slots; /* since the last event that was filed */
-    uint64_t in_gaps;       /* events, by the lane's gaps */
+    uint64_t skipped_slots; /* since the last event that was stored */
+    uint64_t in_gaps;       /* how many events the lane's gaps add up to */
     gboolean has_events;
 } Track;
 
@@ -98,8 +99,8 @@ static void correct_last_gap(Track *track, ProfLane *lane)
     }
 }
 
-static void file_batch(ProfRingDrain *drain, const ProfSegTrack *stored, Track *track, Batch *batch,
-                       gboolean is_last)
+static void store_batch(ProfRingDrain *drain, const ProfSegTrack *stored, Track *track,
+                        Batch *batch, gboolean is_last)
 {
     PROF_LOCK_HISTORY(drain->decoder.history);
     ProfLane *lane = lane_of(drain, stored);
@@ -127,7 +128,7 @@ static size_t copy_ring(ProfRingDrain *drain, const ProfSegTrack *stored, ProfRi
 {
     size_t count = 0;
     for (uint64_t before = UINT64_MAX;
-         count < BATCHES && reader->tail < goal && reader->tail != before;) {
+         count < MAX_BATCHES && reader->tail < goal && reader->tail != before;) {
         Batch *batch = &batches[count++];
         uint64_t skipped = reader->skipped_slots;
         before = reader->tail;
@@ -138,17 +139,17 @@ static size_t copy_ring(ProfRingDrain *drain, const ProfSegTrack *stored, ProfRi
     return count;
 }
 
-/* It stops at what was there when it began: chasing a busy writer would slow that down. */
+/* Stops at what the ring held at the start: chasing a busy writer would slow the writer down. */
 static void drain_track(ProfRingDrain *drain, const ProfSegTrack *stored, Track *track)
 {
     Batch *batches = g_private_get(&batches_of_thread);
     if (!batches)
-        g_private_set(&batches_of_thread, batches = g_new(Batch, BATCHES));
+        g_private_set(&batches_of_thread, batches = g_new(Batch, MAX_BATCHES));
     uint64_t goal = prof_load(stored->ring.head);
-    for (size_t count = BATCHES; count == BATCHES;) {
+    for (size_t count = MAX_BATCHES; count == MAX_BATCHES;) {
         count = copy_ring(drain, stored, &track->reader, goal, batches);
         for (size_t i = 0; i < count; i++)
-            file_batch(drain, stored, track, &batches[i], i == count - 1);
+            store_batch(drain, stored, track, &batches[i], i == count - 1);
     }
 }
 
@@ -206,10 +207,10 @@ uint64_t prof_ring_drain_read(ProfRingDrain *drain)
 typedef struct {
     ProfRef node;
     uint64_t since;
-} Open;
+} OpenNode;
 
-static void note_track(ProfRingDrain *drain, const ProfSegTrack *track, const char *label,
-                       const GArray *open)
+static void update_lane(ProfRingDrain *drain, const ProfSegTrack *track, const char *label,
+                        const GArray *open)
 {
     PROF_LOCK_HISTORY(drain->decoder.history);
     ProfLane *lane = lane_of(drain, track);
@@ -218,7 +219,7 @@ static void note_track(ProfRingDrain *drain, const ProfSegTrack *track, const ch
     lane->label = g_string_chunk_insert_const(drain->decoder.history->names, label);
     g_array_set_size(lane->open_zones, 0);
     for (guint i = 0; i < open->len; i++) {
-        const Open *zone = &g_array_index(open, Open, i);
+        const OpenNode *zone = &g_array_index(open, OpenNode, i);
         const ProfSeries *series = prof_event_decoder_series(&drain->decoder, zone->node);
         if (series && series->kind == PROF_KIND_ZONE)
             g_array_append_val(lane->open_zones,
@@ -230,7 +231,7 @@ static void note_track(ProfRingDrain *drain, const ProfSegTrack *track, const ch
 void prof_ring_drain_scan_nodes(ProfRingDrain *drain)
 {
     ProfSegmentView *view = drain->decoder.view;
-    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(Open));
+    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(OpenNode));
     char name[PROF_TEXT_SIZE];
     ProfTrackLabels labels = {0};
     size_t nodes_left = view->size / sizeof(ProfSegNode);
@@ -242,7 +243,7 @@ void prof_ring_drain_scan_nodes(ProfRingDrain *drain)
              nodes_left > 0 && open->len < PROF_MAX_DEPTH &&
              (node = prof_segment_view_next_node(view, track, node, NULL));
              nodes_left--) {
-            Open zone = {prof_segment_view_ref(view, node), 0};
+            OpenNode zone = {prof_segment_view_ref(view, node), 0};
             if (prof_load(node->kind) == PROF_KIND_ZONE && !prof_load(node->metric) &&
                 (zone.since = prof_load(node->open_since)))
                 g_array_append_val(open, zone);
@@ -251,7 +252,7 @@ void prof_ring_drain_scan_nodes(ProfRingDrain *drain)
             prof_segment_view_text(view, prof_acquire(track->name), name)
                 ? prof_track_labels_assign(&labels, name, prof_load(track->ended))
                 : NULL;
-        note_track(drain, track, label ? label->text : PROF_OTHER, open);
+        update_lane(drain, track, label ? label->text : PROF_OTHER, open);
     }
     prof_track_labels_clear(&labels);
 }

@@ -1,4 +1,4 @@
-/* Moves one run's events from its rings into the history. For one thread. */
+/* Moves one run's events from its tracks' rings into a history. A drain is for one thread. */
 #pragma once
 
 #include "core/history/history.h"
@@ -19,5 +19,5 @@ uint64_t prof_ring_drain_read(ProfRingDrain *drain);
  * node. */
 void prof_ring_drain_scan_nodes(ProfRingDrain *drain);
 
-/* For a run that has ended: all that is left. */
+/* Reads all that is left of a run that has ended. */
 void prof_ring_drain_finish(ProfRingDrain *drain);

@@ -10,7 +10,7 @@
 
 struct ProfRunSet {
     gboolean reads_totals;
-    GArray *views;                 /* ProfSegmentView */
+    GArray *views;                 /* (element-type ProfSegmentView) */
     ProfDrainThread *drain_thread; /* (nullable) */
     ProfFolderScanner *scanner;    /* (nullable) */
 };

@@ -2,7 +2,7 @@
  * `run`, `report --watch` and `stream`, all go through this. Each segment is mapped once, and stays
  * readable after a clean exit has removed its file.
  *
- * A set is for one thread at a time. It drains the rings on another of its own. */
+ * A set is for one thread at a time. It drains the rings on a thread of its own. */
 #pragma once
 
 #include "core/discovery/open-segment.h"
@@ -41,8 +41,8 @@ typedef struct {
 /* Cheap enough to call many times a second. Only `is_drained` is set without `reads_totals`. */
 ProfRunSetStatus prof_run_set_poll(ProfRunSet *set);
 
-/* Returns (transfer full) the totals of all the runs. `earlier` (nullable) is one of its earlier
- * results: paths keep their numbers, and only what has changed since is read again. */
+/* Returns (transfer full) the totals of all the runs. `earlier` (nullable) is an earlier result for
+ * this set: paths keep their numbers, and only what has changed since is read again. */
 ProfSnapshot *prof_run_set_read(ProfRunSet *set, const ProfSnapshot *earlier);
 
 /* Stops or resumes the draining. Any thread may call this. */

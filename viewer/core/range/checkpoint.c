@@ -9,7 +9,7 @@
 #include <math.h>
 
 #define MAX_CHECKPOINTS 128
-#define FEWEST_CHECKPOINTS 4
+#define MIN_CHECKPOINTS 4
 #define MAX_BYTES ((size_t)64 << 20)
 
 /* A node is looked up by one of its origins. Later nodes only ever gain origins, as threads end. */
@@ -34,7 +34,7 @@ static int compare_entries(gconstpointer a, gconstpointer b)
     return (first->metric > second->metric) - (first->metric < second->metric);
 }
 
-static const ProfFigures nothing;
+static const ProfFigures no_figures;
 
 static void entry_clear(gpointer entry)
 {
@@ -47,7 +47,7 @@ static void add_entry(ProfCheckpoint *self, GString *packed, Entry entry, ProfFi
     self->bytes += entry.buckets ? sizeof *entry.buckets + entry.buckets->size : 0;
     entry.offset = (uint32_t)packed->len;
     g_array_append_val(self->index, entry);
-    prof_pack_figures(packed, &figures, &nothing);
+    prof_pack_figures(packed, &figures, &no_figures);
 }
 
 ProfCheckpoint *prof_checkpoint_new(const ProfSnapshot *snapshot, ProfTimestamp at)
@@ -122,7 +122,7 @@ ProfTotals prof_checkpoint_read(const ProfCheckpoint *checkpoint, const GPtrArra
         gsize size;
         const guint8 *bytes = g_bytes_get_data(checkpoint->packed, &size);
         ProfUnpacker in = {bytes + entry->offset, bytes + size, FALSE};
-        ProfTotals part = {.figures = prof_unpack_figures(&in, &nothing)};
+        ProfTotals part = {.figures = prof_unpack_figures(&in, &no_figures)};
         part.figures.buckets = prof_bucket_list_ref(entry->buckets);
         if (node->kind == PROF_KIND_COUNTER)
             part.values = prof_unpack_values(&in, part.figures.count);
@@ -138,7 +138,8 @@ static ProfTimestamp timestamp_at(const GPtrArray *list, guint place)
     return ((ProfCheckpoint *)list->pdata[place])->at;
 }
 
-/* The one whose loss leaves the smallest gap for its age. The first and the last stay. */
+/* The index of the checkpoint whose removal leaves the smallest gap for its age. It is never the
+ * first or the last. */
 static guint least_needed(const GPtrArray *list)
 {
     ProfTimestamp now = timestamp_at(list, list->len - 1);
@@ -170,7 +171,7 @@ GPtrArray *prof_checkpoints_add(const GPtrArray *list, ProfCheckpoint *newest)
         g_ptr_array_add(longer, prof_checkpoint_ref(list->pdata[i]));
     g_ptr_array_add(longer, prof_checkpoint_ref(newest));
     while (longer->len > MAX_CHECKPOINTS ||
-           (longer->len > FEWEST_CHECKPOINTS && prof_checkpoints_measure(longer) > MAX_BYTES))
+           (longer->len > MIN_CHECKPOINTS && prof_checkpoints_measure(longer) > MAX_BYTES))
         g_ptr_array_remove_index(longer, least_needed(longer));
     return longer;
 }

@@ -4,12 +4,13 @@
 
 typedef struct {
     ProfTree *tree;
-    GHashTable *runs; /* each one's copy */
+    GHashTable *runs; /* from each run to its copy */
     ProfMapFunc map;
     void *user_data;
 } Mapper;
 
-/* A node on the way down. Its copy is made once something in it has calls. */
+/* A node on the path from the top to the current node. It is copied only once it, or a node below
+ * it, turns out to have calls. */
 typedef struct Step {
     struct Step *outer;
     const ProfNode *node;

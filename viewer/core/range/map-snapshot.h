@@ -3,9 +3,11 @@
 
 #include "snapshot/model/snapshot.h"
 
-/* Gives `calls` the figures, values and metrics that stand for `node`'s. It comes with the node's
- * origins, and is otherwise zeroes. Its figures, and metrics from g_new(), are (transfer full). */
+/* Fills `calls` with the figures, values and metrics that replace those of `node`. `calls` arrives
+ * with the node's origins, and is otherwise zeroes. The figures, and the metrics, which must be
+ * from g_new(), are (transfer full). */
 typedef void (*ProfMapFunc)(const ProfNode *node, ProfNodeFields *calls, void *user_data);
 
-/* What is left with no calls is left out. With no `map`, there are only the runs. */
+/* Returns (transfer full) a snapshot without the paths that `map` leaves with no calls. If `map` is
+ * NULL, it has only the runs. */
 ProfSnapshot *prof_map_snapshot(const ProfSnapshot *whole, ProfMapFunc map, void *user_data);

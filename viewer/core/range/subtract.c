@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-static ProfU128 less(ProfU128 after, ProfU128 before)
+static ProfU128 subtract_or_zero(ProfU128 after, ProfU128 before)
 {
     return after > before ? after - before : 0;
 }
@@ -22,7 +22,7 @@ static void subtract_buckets(ProfFigures *rest, const ProfFigures *after, const 
         while (has_old && old.bucket.low < bucket.low)
             has_old = prof_bucket_iter_next(&old);
         if (has_old && old.bucket.low == bucket.low)
-            bucket.count = (uint64_t)less(bucket.count, old.bucket.count);
+            bucket.count = (uint64_t)subtract_or_zero(bucket.count, old.bucket.count);
         if (bucket.count > 0)
             buckets[length++] = bucket;
     }
@@ -48,7 +48,8 @@ static void bound_extremes(ProfFigures *rest, const ProfFigures *after, const Pr
         rest->rough_max = rest->max > last.low;
     }
 
-    /* A live histogram can be a few calls ahead of the sums, which have the last word. */
+    /* A live histogram can be a few calls ahead of the sums, so the extremes are made to fit the
+     * sums. */
     uint64_t mean = (uint64_t)MIN(rest->total / rest->count, UINT64_MAX - 1);
     rest->min = MIN(rest->min, mean);
     rest->max = MAX(rest->max, mean + (rest->total % rest->count > 0));
@@ -61,8 +62,8 @@ static void bound_extremes(ProfFigures *rest, const ProfFigures *after, const Pr
 
 ProfFigures prof_subtract_figures(const ProfFigures *after, const ProfFigures *before)
 {
-    ProfFigures rest = {.count = (uint64_t)less(after->count, before->count),
-                        .items = (uint64_t)less(after->items, before->items),
+    ProfFigures rest = {.count = (uint64_t)subtract_or_zero(after->count, before->count),
+                        .items = (uint64_t)subtract_or_zero(after->items, before->items),
                         .open = after->open,
                         .open_calls = after->open_calls,
                         .earlier = (uint64_t)MIN(before->open, UINT64_MAX),
@@ -70,8 +71,8 @@ ProfFigures prof_subtract_figures(const ProfFigures *after, const ProfFigures *b
                         .inexact = after->inexact || before->inexact};
     if (rest.count == 0)
         return rest;
-    rest.total = less(after->total, before->total);
-    rest.squares = less(after->squares, before->squares);
+    rest.total = subtract_or_zero(after->total, before->total);
+    rest.squares = subtract_or_zero(after->squares, before->squares);
     subtract_buckets(&rest, after, before);
     bound_extremes(&rest, after, before);
     return rest;
@@ -81,7 +82,7 @@ ProfValues prof_subtract_values(const ProfValues *after, const ProfValues *befor
                                 ProfFigures *figures)
 {
     ProfValues rest = *after;
-    figures->count = rest.count = (uint64_t)less(after->count, before->count);
+    figures->count = rest.count = (uint64_t)subtract_or_zero(after->count, before->count);
     figures->rough_min = figures->rough_max = false;
     if (rest.count == 0 || before->count == 0)
         return rest;
@@ -135,12 +136,12 @@ static void subtract_run(ProfRun *run, const ProfRun *before)
     size_t kept = 0;
     for (size_t i = 0; i < run->loss_count; i++) {
         ProfLoss loss = run->losses[i];
-        /* These two say that the whole snapshot lacks something. */
+        /* These two causes say that the whole snapshot lacks something, so they stay. */
         gboolean lasts = loss.cause == PROF_LOSS_INCOMPLETE || loss.cause == PROF_LOSS_DAMAGED;
         for (size_t j = 0; !lasts && j < before->loss_count; j++)
             if (before->losses[j].cause == loss.cause &&
                 g_strcmp0(before->losses[j].name, loss.name) == 0)
-                loss.count = (uint64_t)less(loss.count, before->losses[j].count);
+                loss.count = (uint64_t)subtract_or_zero(loss.count, before->losses[j].count);
         if (loss.count > 0)
             run->losses[kept++] = loss;
         else

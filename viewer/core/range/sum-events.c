@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     ProfHistory *history;
     ProfInterval interval;
-    GPtrArray *series_sums; /* or NULL, for each series */
+    GPtrArray *series_sums; /* (element-type SeriesSums) by series number; has NULLs */
     uint64_t *counts;       /* for each bucket; zeroes between uses */
 } EventSums;
 
@@ -98,7 +98,8 @@ static void add_event(EventSums *self, const ProfEventBlock *block, const ProfRo
                  PROF_PRECISION_ZONE, begin);
 }
 
-/* A block or so at a time, so that the lock is never held for long. False at the row's end. */
+/* Adds about one block's events, so that the lock is never held for long. FALSE once the row is
+ * done. */
 static gboolean add_some(EventSums *self, const ProfRow *row, ProfTimestamp *done)
 {
     PROF_LOCK_HISTORY(self->history);

@@ -5,7 +5,7 @@
 #include "segment/ticks.h"
 #include "snapshot/analysis/ranks.h"
 
-#define CHECKPOINT_NS (PROF_NS_PER_SECOND / 3)
+#define CHECKPOINT_PERIOD_NS (PROF_NS_PER_SECOND / 3)
 
 ProfTimedSnapshot *prof_timed_snapshot_new(ProfSnapshot *snapshot, ProfInterval covers)
 {
@@ -22,7 +22,7 @@ static ProfInterval interval_of(const ProfSnapshot *snapshot)
     for (const ProfRun *run = snapshot->runs; run; run = run->next) {
         __int128 end = (__int128)run->started_at - snapshot->runs->started_at +
                        prof_ns_between(run->start_ticks, run->end_ticks, run->tick_rate);
-        /* Among files, the first need not be the earliest. A CSV file does not say. */
+        /* Among files, the first run need not be the earliest. A CSV file has no start times. */
         end = run->started_at && snapshot->runs->started_at ? end : run->elapsed;
         all.from = (ProfTimestamp)CLAMP(end - run->elapsed, -PROF_MAX_TIMESTAMP, all.from);
         all.to = (ProfTimestamp)CLAMP(end, all.to, PROF_MAX_TIMESTAMP);
@@ -37,10 +37,10 @@ ProfTimedSnapshot *prof_timed_snapshot_new_saved(ProfSnapshot *snapshot)
     return timed;
 }
 
-static void hand_on_checkpoints(ProfTimedSnapshot *timed, GPtrArray *list)
+static void carry_on_checkpoints(ProfTimedSnapshot *timed, GPtrArray *list)
 {
     const ProfCheckpoint *last = list ? list->pdata[list->len - 1] : NULL;
-    int64_t wait = timed->has_ended ? 1 : CHECKPOINT_NS;
+    int64_t wait = timed->has_ended ? 1 : CHECKPOINT_PERIOD_NS;
     if (last && timed->covers.to - last->at < wait) {
         timed->checkpoints = g_ptr_array_ref(list);
     } else if (timed->snapshot->runs) {
@@ -60,7 +60,7 @@ ProfTimedSnapshot *prof_timed_snapshot_new_whole(ProfSnapshot *snapshot, gboolea
         __int128 now = (__int128)g_get_real_time() * 1000 - snapshot->runs->started_at;
         timed->covers.to = (ProfTimestamp)CLAMP(now, timed->covers.to, PROF_MAX_TIMESTAMP);
     }
-    hand_on_checkpoints(timed, previous ? previous->checkpoints : NULL);
+    carry_on_checkpoints(timed, previous ? previous->checkpoints : NULL);
     return timed;
 }
 

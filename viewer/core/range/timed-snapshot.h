@@ -6,18 +6,21 @@
 typedef struct {
     ProfSnapshot *snapshot;
     ProfInterval covers;
-    gboolean has_ended;      /* every run, and any launched command, before it was taken */
-    GPtrArray *checkpoints;  /* up to its own time, oldest first; or NULL */
-    uint64_t missing_events; /* if summed from events; a file can add to the losses that say so */
+    gboolean has_ended;     /* every run, and any launched command, had ended before it was read */
+    GPtrArray *checkpoints; /* (nullable) (element-type ProfCheckpoint) so far, oldest first */
+    /* If it was summed from events, how many were missing. The run's losses are no substitute,
+     * since a file can bring in more of the same cause. */
+    uint64_t missing_events;
 } ProfTimedSnapshot;
 
-/* Takes the snapshot. */
+/* In these three, `snapshot` is (transfer full). */
 ProfTimedSnapshot *prof_timed_snapshot_new(ProfSnapshot *snapshot, ProfInterval covers);
 
-/* The same, for what was read from files, which have no checkpoints. */
+/* For a snapshot that was read from files. It has no checkpoints. */
 ProfTimedSnapshot *prof_timed_snapshot_new_saved(ProfSnapshot *snapshot);
 
-/* The same, for all of its runs. `previous`, which may be NULL, hands on its checkpoints. */
+/* For a snapshot of live runs, from their start or last reset. It carries on the checkpoints of
+ * `previous` (nullable), and adds one if that is due. */
 ProfTimedSnapshot *prof_timed_snapshot_new_whole(ProfSnapshot *snapshot, gboolean has_ended,
                                                  const ProfTimedSnapshot *previous);
 
@@ -25,9 +28,10 @@ ProfTimedSnapshot *prof_timed_snapshot_ref(ProfTimedSnapshot *timed);
 void prof_timed_snapshot_unref(ProfTimedSnapshot *timed);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfTimedSnapshot, prof_timed_snapshot_unref)
 
-/* What came after the checkpoint. A NULL one is the start. */
+/* Returns (transfer full) what came after `checkpoint` (nullable), or else all of `whole`. */
 ProfTimedSnapshot *prof_timed_snapshot_since(ProfTimedSnapshot *whole,
                                              const ProfCheckpoint *checkpoint);
 
-/* The checkpoint that is nearest to so long ago, or NULL if the start is. */
+/* Returns (transfer none) the checkpoint that is nearest to `seconds` before the snapshot's end;
+ * NULL if the start is nearer. */
 const ProfCheckpoint *prof_timed_snapshot_look_back(const ProfTimedSnapshot *timed, guint seconds);

@@ -9,6 +9,7 @@ typedef struct {
     double mean, p99; /* a counter has no p99: it is NaN */
 } ProfTrendPoint;
 
-/* ProfTrendPoint, oldest first, for the intervals in which it had calls. `node` is of a tree that
- * was made from `timed`. A node of many paths makes this slow. */
+/* Returns (transfer full) (element-type ProfTrendPoint) a point for each interval in which `node`
+ * had calls, oldest first. `node` is of a tree that was made from `timed`. This is slow for a node
+ * that merges many paths. */
 GArray *prof_trend_measure(const ProfTimedSnapshot *timed, const ProfNode *node);
