@@ -1,4 +1,4 @@
-/* Users' texts, counts and times as they are shown, in the user's locale. */
+/* Formats users' texts, counts and times for display, in the user's locale. */
 #pragma once
 
 #include "snapshot/text/units.h"
@@ -8,7 +8,7 @@
 /* Returns (transfer full) a user's text with its control characters spelled out. */
 char *prof_dup_printable(const char *text);
 
-/* A time from the program's start, such as "1:05.250", to so many decimals. */
+/* A time from the program's start, such as "1:05.250", with `decimals` decimal places. */
 ProfShortText prof_format_timestamp(int64_t ns, int decimals);
 
 /* With the locale's digit groups. */

@@ -9,7 +9,7 @@
 #define PROF_MAX_METRICS 2048
 #define PROF_MAX_LOSSES 1024 /* for each run */
 
-/* Sets G_IO_ERROR_INVALID_DATA. It is false, so that it can be returned. */
+/* Sets G_IO_ERROR_INVALID_DATA. It evaluates to FALSE, so that it can be returned. */
 #define prof_set_invalid_data(error, ...)                                     \
     __extension__({                                                           \
         g_set_error(error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, __VA_ARGS__); \

@@ -7,7 +7,7 @@
 /* Nanoseconds since the first run began. */
 typedef int64_t ProfTimestamp;
 
-/* Nothing is later or longer, so that sums of a few cannot overflow. It is 36 years. */
+/* The limit on timestamps and durations, so that sums of a few cannot overflow. It is 36 years. */
 #define PROF_MAX_TIMESTAMP (INT64_C(1) << 60)
 
 typedef struct {

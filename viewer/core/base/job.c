@@ -6,7 +6,7 @@ struct ProfJob {
     char *title;
     GCancellable *cancellable;
     int step, is_finished; /* atomic */
-    guint part, parts;     /* the worker's */
+    guint part, parts;     /* only for the working thread */
 };
 
 ProfJob *prof_job_new(const char *title)

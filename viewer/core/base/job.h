@@ -17,13 +17,15 @@ double prof_job_get_progress(const ProfJob *job);
 /* Returns (transfer none) what cancels the job; NULL for a NULL job. */
 GCancellable *prof_job_get_cancellable(const ProfJob *job);
 
-/* For the worker; `job` may be NULL. Returns whether to go on. */
+/* Reports progress from the working thread. `job` is (nullable). Returns FALSE once the job is
+ * cancelled. */
 gboolean prof_job_report(ProfJob *job, uint64_t done, uint64_t all);
 
-/* Later reports are of that one among so many equal parts. `job` may be NULL. */
+/* Makes later reports cover only part number `part`, from 0, of `parts` equal parts. `job` is
+ * (nullable). */
 void prof_job_begin_part(ProfJob *job, guint part, guint parts);
 
 void prof_job_finish(ProfJob *job);
 
-/* Finished or cancelled. */
+/* Whether the job has finished or been cancelled. */
 gboolean prof_job_is_over(const ProfJob *job);

@@ -1,5 +1,5 @@
-/* The snapshot code reports a lack of memory, for its host's sake. Our programs end, as GLib does.
- */
+/* Aborts when libprof's snapshot code runs out of memory. That code returns an error, since it also
+ * runs inside profiled programs; the viewer and prof-cli abort, as GLib does. */
 #pragma once
 
 #include "snapshot/model/snapshot.h"

@@ -1,7 +1,7 @@
-/* Finds our own files relative to the running program, so that an installation can move and a
- * build needs none. */
+/* Finds libprof's own files relative to the running program, so that an installation can be moved
+ * and a build runs without being installed. */
 #pragma once
 
-/* `installed` is the file's folder as seen from the programs' folder; `built` is its folder in
- * the build tree. NULL if it is in neither. */
+/* Returns (transfer full) (nullable) the path of the file `name`. `installed` is its folder
+ * relative to the installed programs' folder; `built` is its folder in the build tree. */
 char *prof_own_file_find(const char *name, const char *installed, const char *built);

@@ -1,5 +1,5 @@
-/* Lets any thread have a function called in the default main context, once for however many rings.
- * It comes after drawing and input, so that a busy program cannot freeze the window. */
+/* Lets any thread schedule a call in the default main context. However often it is scheduled, one
+ * call follows, after drawing and input, so that a busy program cannot freeze the window. */
 #pragma once
 
 #include <glib.h>

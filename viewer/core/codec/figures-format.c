@@ -12,23 +12,23 @@ enum {
     MISSING_SHIFT = 4
 };
 
-#define MAX_AT 4
+#define INDEX_OF_MAX_AT 4
 
 typedef struct {
     ProfU128 numbers[11];
-} Sums;
+} Scalars;
 
-static Sums sums_of(const ProfFigures *figures)
+static Scalars scalars_of(const ProfFigures *figures)
 {
     unsigned flags = figures->inexact * INEXACT | figures->rough_min * ROUGH_MIN |
                      figures->rough_max * ROUGH_MAX | (figures->imported ? HAS_IMPORTED : 0) |
                      figures->missing << MISSING_SHIFT;
-    return (Sums){{flags, figures->count, figures->min, figures->max, figures->max_at,
-                   figures->items, figures->open_calls, figures->total, figures->squares,
-                   figures->open, figures->earlier}};
+    return (Scalars){{flags, figures->count, figures->min, figures->max, figures->max_at,
+                      figures->items, figures->open_calls, figures->total, figures->squares,
+                      figures->open, figures->earlier}};
 }
 
-/* A count of 0 takes a bucket away. */
+/* A count of 0 removes the bucket. */
 static void pack_bucket(GString *out, const ProfBucket *bucket, uint64_t count, uint64_t *last)
 {
     prof_pack(out, (ProfU128)(bucket->high - bucket->low) + 1);
@@ -63,9 +63,9 @@ static gboolean pack_buckets(GString *out, const ProfFigures *figures, const Pro
 
 gboolean prof_pack_figures(GString *out, const ProfFigures *figures, const ProfFigures *before)
 {
-    Sums sums = sums_of(figures), old = sums_of(before);
-    for (size_t i = 0; i < G_N_ELEMENTS(sums.numbers); i++)
-        prof_pack(out, sums.numbers[i]);
+    Scalars scalars = scalars_of(figures), old = scalars_of(before);
+    for (size_t i = 0; i < G_N_ELEMENTS(scalars.numbers); i++)
+        prof_pack(out, scalars.numbers[i]);
     prof_pack_signed(out, figures->self_shift);
     if (figures->imported) {
         const ProfImportedStats *imported = figures->imported;
@@ -74,9 +74,10 @@ gboolean prof_pack_figures(GString *out, const ProfFigures *figures, const ProfF
         for (size_t i = 0; i < G_N_ELEMENTS(cells); i++)
             prof_pack_real(out, cells[i]);
     }
-    /* It moves a little whenever the clock's rate is refined, and truly only with the max. */
-    old.numbers[MAX_AT] = sums.numbers[MAX_AT];
-    return pack_buckets(out, figures, before) || memcmp(&sums, &old, sizeof sums) != 0 ||
+    /* `max_at` is not compared: it shifts whenever the clock's rate is refined, but really changes
+     * only with the max. */
+    old.numbers[INDEX_OF_MAX_AT] = scalars.numbers[INDEX_OF_MAX_AT];
+    return pack_buckets(out, figures, before) || memcmp(&scalars, &old, sizeof scalars) != 0 ||
            figures->imported || figures->self_shift != before->self_shift;
 }
 

@@ -81,25 +81,26 @@ ProfU128 prof_unpack_u128(ProfUnpacker *in)
     return 0;
 }
 
-uint64_t prof_unpack(ProfUnpacker *in, uint64_t most)
+uint64_t prof_unpack(ProfUnpacker *in, uint64_t max)
 {
     ProfU128 number = prof_unpack_u128(in);
-    return prof_unpack_require(in, number <= most) ? (uint64_t)number : 0;
+    return prof_unpack_require(in, number <= max) ? (uint64_t)number : 0;
 }
 
 int64_t prof_unpack_signed(ProfUnpacker *in)
 {
-    uint64_t folded = prof_unpack(in, UINT64_MAX);
-    return (int64_t)(folded & 1 ? ~(folded >> 1) : folded >> 1);
+    uint64_t zigzag = prof_unpack(in, UINT64_MAX);
+    return (int64_t)(zigzag & 1 ? ~(zigzag >> 1) : zigzag >> 1);
 }
 
 long double prof_unpack_real(ProfUnpacker *in)
 {
     /* A counter's sum of squares can be far past a double's range, but not this far. */
-    const int64_t widest = 4096;
+    const int64_t max_exponent = 4096;
     uint64_t sort = prof_unpack(in, REAL_NAN), digits = prof_unpack(in, UINT64_MAX);
     int64_t exponent = prof_unpack_signed(in);
-    long double size = ldexpl((long double)digits, (int)CLAMP(exponent, -widest, widest));
+    long double size =
+        ldexpl((long double)digits, (int)CLAMP(exponent, -max_exponent, max_exponent));
     return sort == REAL_NAN ? NAN : sort == REAL_NEGATIVE ? -size : size;
 }
 

@@ -1,4 +1,5 @@
-/* The numbers, texts and chunks that docs/formats.md describes. */
+/* Packs and unpacks the numbers, texts and chunks of .prof files and streams, as docs/formats.md
+ * describes them. */
 #pragma once
 
 #include "segment/layout.h"
@@ -34,11 +35,12 @@ typedef enum {
     PROF_WIRE_BEAT = PROF_FOUR_LETTERS('B', 'E', 'A', 'T'),
 } ProfWireType;
 
+/* Writes the magic number and the version. */
 void prof_pack_start(GString *out);
 void prof_pack_signed(GString *out, int64_t number);
 void prof_pack_real(GString *out, long double number);
 
-/* NULL and an empty text stay different. */
+/* `text` is (nullable). NULL and an empty text are packed differently. */
 void prof_pack_text(GString *out, const char *text);
 
 static inline void prof_pack(GString *out, ProfU128 number)
@@ -48,29 +50,31 @@ static inline void prof_pack(GString *out, ProfU128 number)
     g_string_append_c(out, (char)number);
 }
 
-/* The second takes what the first returns. */
+/* These two enclose a chunk's body. `begun` is what prof_pack_begin_chunk() returned. */
 size_t prof_pack_begin_chunk(GString *out, ProfWireType type);
 void prof_pack_end_chunk(GString *out, size_t begun);
 
 void prof_pack_number_chunk(GString *out, ProfWireType type, uint64_t number);
 
-/* Once it has met something that cannot be, it is broken, and gives only zeroes and NULL. */
+/* A position in packed input. After invalid input it is broken, and returns only zeroes, NULL and
+ * empty texts. */
 typedef struct {
     const guint8 *at, *end;
     gboolean is_broken;
 } ProfUnpacker;
 
 ProfU128 prof_unpack_u128(ProfUnpacker *in);
-uint64_t prof_unpack(ProfUnpacker *in, uint64_t most);
+uint64_t prof_unpack(ProfUnpacker *in, uint64_t max);
 int64_t prof_unpack_signed(ProfUnpacker *in);
 long double prof_unpack_real(ProfUnpacker *in);
 const char *prof_unpack_bytes(ProfUnpacker *in, size_t length);
 
-/* Valid UTF-8, borrowed from the input. Only the first may be NULL. */
+/* These two return (transfer none) valid UTF-8 inside the input. Only the optional text is
+ * (nullable). */
 const char *prof_unpack_optional_text(ProfUnpacker *in);
 const char *prof_unpack_text(ProfUnpacker *in);
 
-/* How many things follow, each of a byte or more. */
+/* Unpacks a count of elements that each take a byte or more, so it cannot exceed the bytes left. */
 static inline size_t prof_unpack_count(ProfUnpacker *in)
 {
     return (size_t)prof_unpack(in, (uint64_t)(in->end - in->at));
@@ -81,7 +85,7 @@ static inline gboolean prof_unpack_has_more(const ProfUnpacker *in)
     return in->at < in->end;
 }
 
-/* Breaks it unless `holds`. Returns whether it is still whole. */
+/* Marks the unpacker as broken unless `holds`. Returns FALSE if it is broken. */
 static inline gboolean prof_unpack_require(ProfUnpacker *in, gboolean holds)
 {
     if (!holds)
@@ -89,7 +93,8 @@ static inline gboolean prof_unpack_require(ProfUnpacker *in, gboolean holds)
     return !in->is_broken;
 }
 
-/* Of the first PROF_WIRE_START_SIZE bytes, which begin with the magic number. */
+/* Fails if the format's version is too new. `start` has PROF_WIRE_START_SIZE bytes, which begin
+ * with the magic number. */
 gboolean prof_unpack_check_version(const char *start, GError **error);
 
 typedef struct {
@@ -99,5 +104,6 @@ typedef struct {
 
 uint32_t prof_unpack_chunk_length(const guint8 header[PROF_CHUNK_HEADER_SIZE]);
 
-/* Moves past the next chunk. False if there is not a whole one; broken too, if there cannot be. */
+/* Gets the next chunk and moves past it. FALSE if the input has no whole chunk left. An impossible
+ * length also breaks the unpacker. */
 gboolean prof_unpack_chunk(ProfUnpacker *in, ProfWireChunk *chunk);

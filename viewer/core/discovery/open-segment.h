@@ -12,5 +12,5 @@ static inline gboolean prof_is_segment_path(const char *path)
     return g_str_has_suffix(path, PROF_SEG_SUFFIX);
 }
 
-/* The view is guarded against its file being cut short. It must be closed even after a failure. */
+/* Opens `view`, guarded against the truncation of its file. Close the view even after a failure. */
 gboolean prof_segment_open(ProfSegmentView *view, const char *path, GError **error);

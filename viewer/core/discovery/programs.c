@@ -66,7 +66,7 @@ static int compare_programs(gconstpointer a, gconstpointer b)
     return strcmp(first->path, second->path);
 }
 
-/* Anyone can make a folder of the default's name in /dev/shm, and fill it with forgeries. */
+/* Anyone can make a folder with the default name in /dev/shm, and fill it with forged segments. */
 static gboolean is_trusted(const char *folder)
 {
     GStatBuf link;

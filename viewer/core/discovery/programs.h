@@ -8,19 +8,20 @@
 typedef struct {
     char *path;
     ProfRun run;   /* without its losses */
-    char *problem; /* why the segment cannot be read, or NULL. If set, `run` is empty */
+    char *problem; /* (nullable) why the segment cannot be read; `run` is then empty */
 } ProfProgram;
 
 void prof_program_free(gpointer program);
 
-/* ProfProgram, the running ones first, then newest first. */
+/* Returns (transfer full) (element-type ProfProgram) the running ones first, then newest first. */
 GPtrArray *prof_programs_list(void);
 
-/* The paths in a folder that pass a test, with numbers in order. Hidden files are left out. */
+/* Returns (transfer full) (element-type filename) the paths in a folder that pass `is_wanted`,
+ * sorted with "2" before "10". Hidden files are left out. */
 GPtrArray *prof_programs_list_files(const char *folder, gboolean (*is_wanted)(const char *path));
 
-/* The paths of the segments in one folder, by pid. */
+/* Returns (transfer full) (element-type filename) the segments in one folder, sorted by pid. */
 GPtrArray *prof_programs_list_segments(const char *folder);
 
-/* The folders that are watched, for messages. */
+/* The names of the folders that are searched for segments, for messages. */
 char *prof_programs_dup_folders(void);

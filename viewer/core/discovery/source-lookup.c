@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-static gboolean is_source(const ProfProgram *program, const char *source)
+static gboolean matches_source(const ProfProgram *program, const char *source)
 {
     guint64 pid;
     if (program->problem)
@@ -18,12 +18,12 @@ static char *describe_choices(const GPtrArray *programs)
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < programs->len; i++) {
         const ProfProgram *program = programs->pdata[i];
-        guint twins = 0;
+        guint with_same_pid = 0;
         for (guint j = 0; j < programs->len; j++)
-            twins += ((ProfProgram *)programs->pdata[j])->run.pid == program->run.pid;
+            with_same_pid += ((ProfProgram *)programs->pdata[j])->run.pid == program->run.pid;
         g_autofree char *path = g_filename_display_name(program->path);
         g_string_append(text, i > 0 ? ", " : "");
-        if (twins == 1)
+        if (with_same_pid == 1)
             g_string_append_printf(text, "%d", program->run.pid);
         else
             g_string_append_printf(text, "%s (%s, %s)", path, program->run.program,
@@ -39,7 +39,7 @@ const ProfProgram *prof_lookup_find_program(const GPtrArray *programs, const cha
     const ProfProgram *first = NULL;
     for (guint i = 0; i < programs->len; i++) {
         ProfProgram *program = programs->pdata[i];
-        if (!is_source(program, source))
+        if (!matches_source(program, source))
             continue;
         first = first ? first : program;
         if (program->run.state == PROF_RUN_RUNNING)

@@ -11,7 +11,7 @@
 typedef struct Guard {
     ProfViewGuard shared;
     uint32_t size;
-    char identity[offsetof(ProfSegHeader, losses)];
+    char header_start[offsetof(ProfSegHeader, losses)]; /* restored if the first page is lost */
     struct Guard *next;
 } Guard;
 
@@ -19,7 +19,9 @@ static Guard *guards;
 static struct sigaction previous_action;
 static size_t page_size;
 
-static bool mend(Guard *guard, const char *address)
+/* Maps zeroes from the page of `address` to the end of the guarded mapping. False if the address is
+ * outside the mapping, or mmap() fails. */
+static bool replace_with_zeroes(Guard *guard, const char *address)
 {
     char *base = (char *)prof_acquire(guard->shared.base);
     uint32_t size = prof_load(guard->size);
@@ -30,7 +32,7 @@ static bool mend(Guard *guard, const char *address)
              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0) == MAP_FAILED)
         return false;
     if (kept == 0)
-        memcpy(base, guard->identity, sizeof guard->identity);
+        memcpy(base, guard->header_start, sizeof guard->header_start);
     prof_store(guard->shared.has_faulted, true);
     return true;
 }
@@ -39,7 +41,7 @@ static void on_bus_error(int number, siginfo_t *info, void *context G_GNUC_UNUSE
 {
     int saved_errno = errno;
     Guard *guard = info->si_code == BUS_ADRERR ? prof_acquire(guards) : NULL;
-    while (guard && !mend(guard, info->si_addr))
+    while (guard && !replace_with_zeroes(guard, info->si_addr))
         guard = guard->next;
     if (!guard) {
         sigaction(number, &previous_action, NULL);
@@ -71,8 +73,9 @@ void prof_truncation_guard_add(ProfSegmentView *view)
     static GMutex mutex;
     g_mutex_lock(&mutex);
     Guard *guard = obtain_guard();
-    if (pread(view->fd, guard->identity, sizeof guard->identity, 0) != sizeof guard->identity)
-        memset(guard->identity, 0, sizeof guard->identity);
+    if (pread(view->fd, guard->header_start, sizeof guard->header_start, 0) !=
+        sizeof guard->header_start)
+        memset(guard->header_start, 0, sizeof guard->header_start);
     prof_store(guard->size, view->mapped);
     prof_store(guard->shared.has_faulted, false);
     prof_publish(guard->shared.base, view->base);

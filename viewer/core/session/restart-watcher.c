@@ -7,26 +7,27 @@
 struct _ProfRestartWatcher {
     GObject parent_instance;
     char *program;
-    uint64_t since; /* a run that began earlier is a sibling of ours, or is known */
+    uint64_t since; /* runs that began earlier ran beside the ended one, or were already found */
     ProfSession *session;
     GPtrArray *monitors;
-    guint look_source; /* or 0; one look serves a burst of changes */
+    guint scan_id; /* or 0; one scan serves a burst of changes */
 };
 
 G_DEFINE_FINAL_TYPE(ProfRestartWatcher, prof_restart_watcher, G_TYPE_OBJECT)
 
 static guint found_signal;
 
-static void look(gpointer data)
+static void scan_programs(gpointer data)
 {
     ProfRestartWatcher *self = data;
-    self->look_source = 0;
+    self->scan_id = 0;
     g_autoptr(GPtrArray) programs = prof_programs_list();
     for (guint i = 0; i < programs->len; i++) {
         const ProfProgram *each = programs->pdata[i];
         gboolean is_next = !each->problem && each->run.started_at > self->since &&
                            g_str_equal(each->run.program, self->program);
-        /* While that one runs, another of its name is its child or its sibling. */
+        /* While the run already found is running, another of its name is its child or its
+         * sibling. */
         if (!is_next ||
             (self->session && prof_session_get_state(self->session) == PROF_RUN_RUNNING))
             continue;
@@ -41,10 +42,10 @@ static void look(gpointer data)
     }
 }
 
-static void look_soon(ProfRestartWatcher *self)
+static void schedule_scan(ProfRestartWatcher *self)
 {
-    if (!self->look_source)
-        self->look_source = g_idle_add_once(look, self);
+    if (!self->scan_id)
+        self->scan_id = g_idle_add_once(scan_programs, self);
 }
 
 static void on_folder_changed(ProfRestartWatcher *self, GFile *file G_GNUC_UNUSED,
@@ -52,7 +53,7 @@ static void on_folder_changed(ProfRestartWatcher *self, GFile *file G_GNUC_UNUSE
 {
     /* Other events come whenever a segment grows. */
     if (event == G_FILE_MONITOR_EVENT_CREATED || event == G_FILE_MONITOR_EVENT_DELETED)
-        look_soon(self);
+        schedule_scan(self);
 }
 
 static void watch_folders(ProfRestartWatcher *self)
@@ -77,8 +78,8 @@ ProfRestartWatcher *prof_restart_watcher_new(const ProfRun *ended)
     self->since =
         ended->started_at + prof_ns_between(ended->start_ticks, ended->end_ticks, ended->tick_rate);
     watch_folders(self);
-    /* It may have started again already. */
-    look_soon(self);
+    /* The program may have started again already. */
+    schedule_scan(self);
     return self;
 }
 
@@ -95,7 +96,7 @@ void prof_restart_watcher_decline(ProfRestartWatcher *self)
 static void prof_restart_watcher_finalize(GObject *object)
 {
     ProfRestartWatcher *self = PROF_RESTART_WATCHER(object);
-    g_clear_handle_id(&self->look_source, g_source_remove);
+    g_clear_handle_id(&self->scan_id, g_source_remove);
     g_ptr_array_unref(self->monitors);
     g_clear_object(&self->session);
     g_free(self->program);

@@ -11,7 +11,7 @@ G_DECLARE_FINAL_TYPE(ProfRestartWatcher, prof_restart_watcher, PROF, RESTART_WAT
 
 ProfRestartWatcher *prof_restart_watcher_new(const ProfRun *ended);
 
-/* The newest run's, or NULL. */
+/* Returns (transfer none) (nullable) the session of the newest run that was found. */
 ProfSession *prof_restart_watcher_get_session(ProfRestartWatcher *self);
 
 /* Closes the session that was offered to the user. Later runs are still found. */

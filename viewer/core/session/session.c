@@ -46,8 +46,9 @@ static void emit(ProfSession *self, Signal which)
     g_signal_emit(self, signals[which], 0);
 }
 
-/* A launch is seen from its first moment, when what will matter has yet to run. So its selection
- * moves on to whatever becomes clearly hotter, until the user chooses. */
+/* Returns whether the selection changed. A launched command is seen from its start, before the
+ * zones that matter have run. So its selection moves on to whatever becomes clearly hotter, until
+ * the user chooses. */
 static gboolean choose_selection(ProfSession *self)
 {
     if (self->chosen && self->chosen->node) {
@@ -371,7 +372,8 @@ void prof_session_continue_from(ProfSession *self, ProfSession *earlier)
                                  .seconds = model->options.seconds,
                                  .metric = model->options.metric,
                                  .has_threads_apart = model->options.has_threads_apart});
-    /* A run that recorded nothing, as after a compiler's error, must not cost the last good one. */
+    /* A run that recorded nothing, as after a compiler's error, must not replace the last good run
+     * as the baseline. */
     if (prof_view_model_has_data(model))
         prof_session_set_baseline(self, is_last ? model->shown : model->whole,
                                   _("the previous run"));

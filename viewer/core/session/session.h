@@ -19,10 +19,10 @@ G_DECLARE_FINAL_TYPE(ProfSession, prof_session, PROF, SESSION, GObject)
 /* `source` is (transfer full). */
 ProfSession *prof_session_new(ProfSource *source);
 
-/* The same with an attached source. Returns: (transfer full) (nullable). */
+/* Makes a session with a new ProfAttachedSource. Returns: (transfer full) (nullable). */
 ProfSession *prof_session_attach(const char *segment_path, GError **error);
 
-/* For views that have only now connected: says that the view model and the selection are new. */
+/* Emits "job-started", "updated" and "selection-changed", for views that have just connected. */
 void prof_session_announce(ProfSession *self);
 
 /* These ask the source: see source.h. The last three need a view model. */
@@ -34,17 +34,17 @@ const char *prof_session_get_name(ProfSession *self);
 ProfSourceStatus prof_session_describe(ProfSession *self);
 char *prof_session_dup_notice(ProfSession *self);
 
-/* Returns (transfer none) the command, for stopping and rerunning it; NULL unless it was launched.
- */
+/* Returns (transfer none) (nullable) the launched command, for stopping and rerunning it. */
 ProfChild *prof_session_get_child(ProfSession *self);
 
 /* NULL until the first view model has arrived. */
 ProfViewModel *prof_session_get_model(ProfSession *self);
 
-/* Up to date even while paused, unlike the view model's. */
+/* Up to date even while paused, unlike the state in the view model. */
 ProfRunState prof_session_get_state(ProfSession *self);
 
-/* Its segment was cut short, or went while the link was down, so the last whole figures stay. */
+/* Whether the run's segment was truncated, or vanished while the link was down. The last whole
+ * figures then stay. */
 gboolean prof_session_has_lost_its_run(ProfSession *self);
 
 ProfViewNodes *prof_session_get_view_nodes(ProfSession *self);
@@ -57,38 +57,38 @@ ProfInterval prof_session_get_interval(ProfSession *self);
 ProfViewNode *prof_session_get_selection(ProfSession *self);
 void prof_session_select(ProfSession *self, ProfViewNode *view_node);
 
-/* The one call that is picked out, or NULL. Picking one also selects its path. */
+/* The one call that is picked out (nullable). Picking a call also selects its path. */
 const ProfCall *prof_session_get_call(ProfSession *self);
 void prof_session_pick_call(ProfSession *self, const ProfCall *call);
 
-/* Picks it out, and has the timeline go to it. The selection stays. */
+/* Picks the call out, and has the timeline go to it. The selection stays. */
 void prof_session_show_call(ProfSession *self, const ProfCall *call);
 
 const ProfSearch *prof_session_get_search(ProfSession *self);
 void prof_session_set_search(ProfSession *self, const char *text);
 
-/* What has been asked for; a view model with it follows. To change it, pass a changed copy of the
- * struct, whose pointers may be borrowed. */
+/* The options last asked for; a view model with them follows. To change them, pass a changed copy
+ * of the struct, whose pointers are (transfer none). */
 const ProfViewOptions *prof_session_get_options(ProfSession *self);
 void prof_session_set_options(ProfSession *self, const ProfViewOptions *options);
 
 /* For a row of the inverted tree that the user expands: later view models have its callers. */
 void prof_session_expand_callers(ProfSession *self, const ProfViewNode *row);
 
-/* These two also make it the range. A mark needs a view model. */
+/* These two also switch the range to the mark, or to the interval. A mark needs a view model. */
 void prof_session_set_mark(ProfSession *self);
 void prof_session_drag_range(ProfSession *self, ProfInterval interval);
 
-/* NULL ends the comparison. The title says what the baseline is. */
+/* `baseline` is (transfer none) (nullable); NULL ends the comparison. `title` says what the
+ * baseline is. */
 void prof_session_set_baseline(ProfSession *self, ProfTimedSnapshot *baseline, const char *title);
 const char *prof_session_get_baseline_title(ProfSession *self);
 
-/* Takes on the options of a program's last run, which needs a view model, and has that as the
- * baseline.
- */
+/* Copies the options of `earlier`, the session of the program's previous run, and makes that run
+ * the baseline. `earlier` must have a view model. */
 void prof_session_continue_from(ProfSession *self, ProfSession *earlier);
 
-/* The long work that is under way, or NULL. */
+/* Returns (transfer none) (nullable) the long work that is under way. */
 ProfJob *prof_session_get_job(ProfSession *self);
 void prof_session_start_job(ProfSession *self, ProfJob *job);
 void prof_session_cancel_job(ProfSession *self);

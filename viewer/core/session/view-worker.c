@@ -65,7 +65,7 @@ static void post_update(ProfViewWorker *self, ProfViewModel *model, const ProfSo
     g_mutex_unlock(&self->mutex);
 }
 
-static void serve(ProfViewWorker *self, const Request *request, ProfSourcePoll *poll)
+static void poll_and_build(ProfViewWorker *self, const Request *request, ProfSourcePoll *poll)
 {
     prof_source_poll(self->source, poll);
     if (poll->snapshot) {
@@ -89,7 +89,7 @@ static gpointer work(gpointer data)
     for (Request request; get_request(self, &request);) {
         uint64_t start = prof_read_clock(CLOCK_THREAD_CPUTIME_ID);
         ProfSourcePoll poll = {.wants_snapshot = request.wants_snapshot, .last_cost_us = cost_us};
-        serve(self, &request, &poll);
+        poll_and_build(self, &request, &poll);
         prof_view_options_clear(&request.options);
         g_clear_pointer(&request.held, prof_timed_snapshot_unref);
 

@@ -17,7 +17,7 @@ typedef struct {
 /* Called in the default main context. All of the update is (transfer none). */
 typedef void (*ProfUpdateFunc)(const ProfUpdate *update, gpointer user_data);
 
-/* `source` and `view_nodes` must outlast it. */
+/* `source` and `view_nodes` must outlast the worker. */
 ProfViewWorker *prof_view_worker_new(ProfSource *source, ProfViewNodes *view_nodes,
                                      ProfUpdateFunc on_update, gpointer user_data);
 void prof_view_worker_free(ProfViewWorker *worker);

@@ -23,7 +23,8 @@ ProfSource *prof_attached_source_new(const char *segment_path, GError **error)
 
 static void poll_runs(ProfSource *source, ProfSourcePoll *poll)
 {
-    prof_live_poller_poll(&PROF_ATTACHED_SOURCE(source)->poller, PROF_POLL_STOPS_AT_A_CUT, poll);
+    prof_live_poller_poll(&PROF_ATTACHED_SOURCE(source)->poller, PROF_POLL_STOPS_IF_TRUNCATED,
+                          poll);
 }
 
 static void set_paused(ProfSource *source, gboolean paused)

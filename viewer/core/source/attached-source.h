@@ -1,4 +1,4 @@
-/* A program on this machine that the viewer did not start. */
+/* The source for a program on this machine that the viewer did not start. */
 #pragma once
 
 #include "core/source/source.h"

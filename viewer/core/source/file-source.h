@@ -1,4 +1,4 @@
-/* Saved files, merged into one snapshot. They are read on a thread of its own. */
+/* The source for saved files, which it merges into one snapshot on a thread of its own. */
 #pragma once
 
 #include "core/source/source.h"
@@ -6,5 +6,5 @@
 #define PROF_TYPE_FILE_SOURCE prof_file_source_get_type()
 G_DECLARE_FINAL_TYPE(ProfFileSource, prof_file_source, PROF, FILE_SOURCE, ProfSource)
 
-/* `paths` is (transfer none). Returns: (transfer full). */
+/* `paths` is (transfer none) (element-type filename). Returns: (transfer full). */
 ProfSource *prof_file_source_new(GPtrArray *paths);

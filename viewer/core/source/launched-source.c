@@ -50,7 +50,7 @@ static ProfLeavingCost get_leaving_cost(ProfSource *source G_GNUC_UNUSED, ProfSo
 {
     if (state.state == PROF_RUN_RUNNING)
         return PROF_LEAVING_STOPS_THE_PROGRAM;
-    /* While the views are paused, they say nothing of what came after. */
+    /* While the views are paused, the snapshot shown says nothing of what came after it. */
     gboolean may_have_data =
         state.shown && (state.shown->snapshot->tracks->node_count > 0 || !state.shown->has_ended);
     return may_have_data ? PROF_LEAVING_LOSES_THE_FIGURES : PROF_LEAVING_IS_FREE;

@@ -1,4 +1,5 @@
-/* A command that the viewer has started, with all that it and its child processes record. */
+/* The source for a command that the viewer has started, with all that the command and its child
+ * processes record. */
 #pragma once
 
 #include "core/launch/child.h"

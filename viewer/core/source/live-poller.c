@@ -3,14 +3,14 @@
 #include "core/base/out-of-memory.h"
 
 /* With the OpenCL collector's 10 ms, a finished command is shown within 100 ms. */
-#define SHORTEST_PERIOD_US 60000
-#define LIVELY_PERIOD_US 450000
-#define WATCHING_PERIOD_US 30000
-#define RESTING_PERIOD_US 250000
+#define MIN_PERIOD_US 60000
+#define TARGET_PERIOD_US 450000 /* about two refreshes a second */
+#define ACTIVITY_CHECK_US 30000 /* between polls, while a change would start a read */
+#define STATE_CHECK_US 250000   /* between polls, while no read may start */
 
 /* With no events, only the time of open zones and of the run changes. */
-#define QUIET_PERIOD_US 2000000
-#define QUIET_COST_FACTOR 400
+#define IDLE_PERIOD_US 2000000
+#define IDLE_COST_FACTOR 400
 
 static void on_events(gpointer source)
 {
@@ -33,9 +33,9 @@ void prof_live_poller_clear(ProfLivePoller *self)
  * is too little for that, its share falls towards a half. */
 static void schedule(ProfLivePoller *self, gint64 cost_us)
 {
-    gint64 period = MAX(MIN(4 * cost_us, LIVELY_PERIOD_US), 2 * cost_us - LIVELY_PERIOD_US);
-    self->due_at = self->read_at + MAX(SHORTEST_PERIOD_US, period);
-    self->quietly_due_at = self->read_at + MAX(QUIET_PERIOD_US, QUIET_COST_FACTOR * cost_us);
+    gint64 period = MAX(MIN(4 * cost_us, TARGET_PERIOD_US), 2 * cost_us - TARGET_PERIOD_US);
+    self->due_at = self->read_at + MAX(MIN_PERIOD_US, period);
+    self->idle_due_at = self->read_at + MAX(IDLE_PERIOD_US, IDLE_COST_FACTOR * cost_us);
 }
 
 /* Returns (transfer full) (nullable) the new snapshot. */
@@ -43,7 +43,7 @@ static ProfTimedSnapshot *read_totals(ProfLivePoller *self, ProfPollFlags flags,
 {
     const ProfSnapshot *earlier = self->latest ? self->latest->snapshot : NULL;
     g_autoptr(ProfSnapshot) snapshot = prof_run_set_read(self->runs, earlier);
-    self->is_lost = flags & PROF_POLL_STOPS_AT_A_CUT && earlier && snapshot->runs->was_cut &&
+    self->is_lost = flags & PROF_POLL_STOPS_IF_TRUNCATED && earlier && snapshot->runs->was_cut &&
                     !earlier->runs->was_cut;
     if (self->is_lost)
         return NULL;
@@ -64,7 +64,7 @@ void prof_live_poller_poll(ProfLivePoller *self, ProfPollFlags flags, ProfSource
 
     gboolean may_read = poll->wants_snapshot && !self->has_read_all && !self->is_lost;
     gboolean has_changed = status.activity != self->activity || has_ended;
-    if (may_read && now >= (has_changed ? self->due_at : self->quietly_due_at)) {
+    if (may_read && now >= (has_changed ? self->due_at : self->idle_due_at)) {
         poll->snapshot = read_totals(self, flags, has_ended);
         self->read_at = now;
         self->activity = status.activity;
@@ -72,7 +72,7 @@ void prof_live_poller_poll(ProfLivePoller *self, ProfPollFlags flags, ProfSource
         self->has_read_all = status.is_drained && has_ended;
     }
     poll->is_lost = self->is_lost;
-    poll->wait_us = !may_read            ? RESTING_PERIOD_US
+    poll->wait_us = !may_read            ? STATE_CHECK_US
                     : self->due_at > now ? self->due_at - now
-                                         : WATCHING_PERIOD_US;
+                                         : ACTIVITY_CHECK_US;
 }

@@ -1,4 +1,4 @@
-/* One run on another machine, which comes through a link. */
+/* The source for one run on another machine, whose data comes through a ProfLink. */
 #pragma once
 
 #include "core/remote/link.h"

@@ -1,8 +1,8 @@
 /* Where a session's data comes from: an attached program, a launched command, files, or another
  * machine. A source gives timed snapshots, fills a history, and says how its runs are doing.
  *
- * Signals, in the default main context: "events" when the history has grown; "changed" when what
- * it would say has changed although no snapshot has come. */
+ * Signals, in the default main context: "events" when the history has grown; "changed" when its
+ * status or notice has changed although no snapshot has come. */
 #pragma once
 
 #include "core/base/job.h"
@@ -12,19 +12,20 @@
 #define PROF_TYPE_SOURCE prof_source_get_type()
 G_DECLARE_DERIVABLE_TYPE(ProfSource, prof_source, PROF, SOURCE, GObject)
 
-/* One question from the view worker to a source, with the answer. */
+/* The arguments of one poll of a source by the view worker: two inputs, then the outputs. */
 typedef struct {
     gboolean wants_snapshot; /* false while the views are paused, or have yet to show the last */
     gint64 last_cost_us;     /* the CPU time that the last poll's snapshot took to show; or 0 */
 
-    ProfTimedSnapshot *snapshot; /* (transfer full) (nullable) one that is new */
-    GError *error;               /* (transfer full) (nullable) why there will never be one */
+    ProfTimedSnapshot *snapshot; /* (transfer full) (nullable) a new snapshot */
+    GError *error;               /* (transfer full) (nullable) why there will never be a snapshot */
     ProfRunState state;
     gboolean is_lost; /* the run's data can no longer be had, so the last snapshot stays */
     gint64 wait_us;   /* until the next poll is worth making */
 } ProfSourcePoll;
 
-/* What a session knows of its source's runs. While it is paused, `shown` is older than the rest. */
+/* What a session knows of its source's runs. While it is paused, `shown` is older than the other
+ * fields. */
 typedef struct {
     const ProfTimedSnapshot *shown; /* (nullable) all of the runs, whatever the range */
     ProfRunState state;
@@ -39,11 +40,12 @@ typedef struct {
     const char *ending; /* (nullable) for the tab's title, once all has ended */
 } ProfSourceStatus;
 
+/* What the user loses by closing a source. */
 typedef enum {
     PROF_LEAVING_IS_FREE,
     PROF_LEAVING_MAY_LOSE_THE_FIGURES, /* the link is down */
-    PROF_LEAVING_LOSES_THE_FIGURES,    /* the run has ended, and they exist nowhere else */
-    PROF_LEAVING_STOPS_THE_PROGRAM,    /* which was launched from here */
+    PROF_LEAVING_LOSES_THE_FIGURES,    /* the run has ended, and its figures exist nowhere else */
+    PROF_LEAVING_STOPS_THE_PROGRAM,    /* the viewer launched it */
 } ProfLeavingCost;
 
 struct _ProfSourceClass {
@@ -74,15 +76,15 @@ ProfJob *prof_source_get_job(ProfSource *self);
 
 gboolean prof_source_has_timeline(ProfSource *self, ProfSourceState state);
 
-/* If none of it has been saved. */
+/* What closing the source would cost, if none of its data has been saved. */
 ProfLeavingCost prof_source_get_leaving_cost(ProfSource *self, ProfSourceState state);
 
 /* These three need `state.shown`. */
 
-/* Of the program, the command or the files. */
+/* The name of the program, the command or the files. */
 const char *prof_source_get_name(ProfSource *self, ProfSourceState state);
 
-/* The caller frees the summary. */
+/* The result's `summary` is (transfer full). */
 ProfSourceStatus prof_source_describe(ProfSource *self, ProfSourceState state);
 
 /* Returns (transfer full) (nullable) what is amiss, for a banner. */
@@ -96,8 +98,8 @@ void prof_source_wake(ProfSource *self);
 
 /* For implementations. The first two may be called from any thread. */
 
-/* `snapshot` is (transfer none). NULL means that no more will come; `error` then says why, in case
- * none has. */
+/* Gives the default poll a new `snapshot` (transfer none) (nullable). NULL means that no more will
+ * come; if there has been none at all, `error` says why. */
 void prof_source_publish(ProfSource *self, ProfTimedSnapshot *snapshot, const GError *error);
 void prof_source_announce_events(ProfSource *self);
 

@@ -2,14 +2,14 @@
 
 #include "core/base/out-of-memory.h"
 
-/* Gives `node` its baseline `old`, and does the same for the namesakes among their children. */
+/* Gives `node` its baseline `old`, and does the same for their children of equal name and kind. */
 static void link_nodes(ProfNode *node, const ProfTree *baseline, const ProfNode *old)
 {
     prof_abort_if_false(prof_node_set_baseline(node, old));
     for (ProfNode *child = node->first_child; child; child = child->next_sibling) {
-        const ProfNode *namesake = prof_tree_find(baseline, old, child->kind, child->name);
-        if (namesake)
-            link_nodes(child, baseline, namesake);
+        const ProfNode *match = prof_tree_find(baseline, old, child->kind, child->name);
+        if (match)
+            link_nodes(child, baseline, match);
     }
 }
 

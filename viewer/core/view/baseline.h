@@ -1,12 +1,13 @@
-/* Sets a tree against a baseline. Series match by their path. */
+/* Matches the nodes of a tree with those of a baseline tree, by their paths. */
 #pragma once
 
 #include "snapshot/model/tree.h"
 
 typedef struct {
-    unsigned added, gone; /* series that have calls in only one of them */
+    unsigned added, gone; /* nodes that have calls only in the tree, or only in the baseline */
 } ProfDifference;
 
-/* Gives each node its `baseline`. In another run, the program or the device may have another name:
- * so the first thread, and the first device, match each other if neither has a namesake. */
+/* Sets each node's baseline: see prof_node_baseline(). In another run, the program or the device
+ * may have another name. So if `is_another_run`, the trees' first threads match each other, as do
+ * their first devices, if neither has a match by name. */
 ProfDifference prof_compare_trees(ProfTree *tree, const ProfTree *baseline, bool is_another_run);

@@ -3,8 +3,8 @@
 #include "core/base/out-of-memory.h"
 #include "snapshot/analysis/merge.h"
 
-/* Up to this many paths, one more level is worked out than is shown, so that a row opens at once.
- */
+/* Up to this many paths, one more level is worked out than is shown, so that expanding a row is
+ * instant. */
 #define MAX_PATHS_TO_LOOK_AHEAD 10000
 
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
 
 static void add_calls(const Inverter *self, ProfNode *row, const ProfNode *calls)
 {
-    /* A first-level row has the same calls as its row by name, and can share that one's figures. */
+    /* A first-level row has the same calls as its row by name, so they share figures. */
     if (row->parent != row->root)
         prof_abort_if_false(prof_node_merge(row, calls));
     else if (!prof_node_has_calls(row))

@@ -9,8 +9,8 @@
 #include "snapshot/model/tree.h"
 
 /* `expanded` (nullable) has the rows to expand, without their track: its roots are first-level
- * names. A row whose callers were left out `is_collapsed`. `paths` is nullable.
- * Returns: (transfer full). */
+ * names. A row whose callers were left out has `is_collapsed` set. `paths` is (nullable). Returns:
+ * (transfer full). */
 ProfTree *prof_callers_invert(const ProfTree *by_path, const ProfTree *by_name,
                               const ProfTree *expanded, ProfPathTable *paths);
 

@@ -1,4 +1,5 @@
-/* The figures that the views show for a node, as numbers to sort by and as text. */
+/* The columns of the viewer's tables: their titles, and a node's figures as numbers to sort by and
+ * as text. */
 #pragma once
 
 #include "core/base/display-format.h"
@@ -22,7 +23,7 @@ typedef enum {
     PROF_COLUMN_MIN,
     PROF_COLUMN_MEAN,
     PROF_COLUMN_MAX,
-    PROF_COLUMN_WAIT, /* the mean, in the queue */
+    PROF_COLUMN_WAIT, /* the mean wait in the queue */
     PROF_COLUMN_THROUGHPUT,
     PROF_COLUMN_STDDEV,
     PROF_COLUMN_P50,
@@ -49,15 +50,15 @@ static inline gboolean prof_column_is_ratio(ProfColumn column)
 /* PROF_STAT_COUNT for the name. */
 ProfStatistic prof_column_statistic(ProfColumn column);
 
-/* NaN where it does not apply, and for the name. */
+/* NaN if the column does not apply to the node, and for the name. */
 double prof_column_value(const ProfNode *node, ProfColumn column);
 
-/* Empty where it does not apply. A figure that is not exact starts with "≈", and one that is only
- * a bound with "≥" or "≤". */
+/* Empty if the column does not apply to the node. A figure that is not exact starts with "≈", and
+ * one that is only a bound with "≥" or "≤". */
 ProfShortText prof_column_text(const ProfNode *node, ProfColumn column);
 
-/* The same for any figure, whether or not the table has it. */
+/* Like prof_column_text(), for any statistic, whether or not it has a column. */
 ProfShortText prof_figure_text(const ProfNode *node, ProfStatistic statistic);
 
-/* The same for the min, mean or max of one of a node's other metrics. */
+/* Like prof_column_text(), for the min, mean or max of one of a node's other metrics. */
 ProfShortText prof_metric_figure_text(const ProfMetric *metric, ProfStatistic statistic);

@@ -63,7 +63,7 @@ static ProfShortText format_memory(const ProfViewNode *variant, const char *fiel
     g_autofree char *bytes =
         prof_variant_dup_field(prof_node_fields(variant->node).description, field);
     ProfShortText label = {"–"};
-    /* Whole, since it is compared with a device's limit. */
+    /* Not rounded, since the user compares it with a device's limit. */
     if (bytes)
         g_snprintf(label.text, sizeof label.text, "%s B",
                    prof_format_count(g_ascii_strtoull(bytes, NULL, 10)).text);

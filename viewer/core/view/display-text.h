@@ -1,4 +1,5 @@
-/* Puts view nodes and runs into the user's language. All results are plain text, never markup. */
+/* Describes view nodes, calls and metrics in the user's language. All results are plain text, never
+ * markup. Every `char *` is (transfer full). */
 #pragma once
 
 #include "core/base/display-format.h"
@@ -7,7 +8,8 @@
 #include "snapshot/output/wording.h"
 #include "snapshot/text/units.h"
 
-/* Its name, printable; for a variant, its work sizes. */
+/* The view node's name, printable; for a variant, its work sizes. The brief form has the sizes
+ * without words, and the full form adds the variant's build. */
 char *prof_text_of_name(const ProfViewNode *view_node);
 char *prof_text_of_name_briefly(const ProfViewNode *view_node);
 char *prof_text_of_name_in_full(const ProfViewNode *view_node);
@@ -20,16 +22,16 @@ char *prof_text_of_options(const ProfViewNode *variant);
 /* Where the view node is: its track and the zones around it, or what a row by name covers. */
 char *prof_text_of_place(const ProfViewNode *view_node);
 
-/* What the program said of it with prof_describe(), or nothing. */
+/* The description that the program gave with prof_describe(). Empty if there is none. */
 char *prof_text_of_purpose(const ProfViewNode *view_node);
 
 /* What the view node's share is a share of, such as "12.5% of this thread’s time in zones". */
 char *prof_text_of_share(const ProfViewNode *view_node);
 
-/* Its main figures on a few lines, for tooltips and screen readers. */
+/* The view node's main figures on a few lines, for tooltips and screen readers. */
 char *prof_text_of_figures(const ProfViewNode *view_node);
 
-/* Its mean against the baseline's. Empty if there is no comparison. */
+/* The node's mean against the baseline's. Empty if there is no comparison. */
 char *prof_text_of_change(const ProfNode *node);
 
 /* How long a call took, or a counter's value. */
@@ -38,13 +40,13 @@ ProfShortText prof_text_of_amount(const ProfCall *call);
 /* Such as "12 calls"; or sums or values, if those are what the node counts. */
 char *prof_text_of_calls(const ProfNode *node, uint64_t count);
 
-/* NULL is time. */
+/* The metric's title, with its unit if that is the user's own. A NULL metric is time. */
 char *prof_text_of_metric(const ProfMetric *metric);
 
-/* The title of a histogram's axis. `multiple` is such as "ms" or "k", and may be NULL. */
+/* The title of a histogram's axis. `multiple` (nullable) is such as "ms" or "k". */
 char *prof_text_of_axis(const ProfNode *node, const char *multiple);
 
-/* All that a transfer has moved. Empty for anything else. */
+/* The total bytes that an OpenCL transfer has moved. Empty for any other node. */
 ProfShortText prof_text_of_bytes(const ProfNode *node);
 
 /* Empty unless libprof's own cost makes up most of the zone's time. */

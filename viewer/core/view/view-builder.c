@@ -5,7 +5,7 @@
 struct ProfViewBuilder {
     ProfHistory *history;
     ProfViewNodes *view_nodes;
-    ProfViewOptions options; /* what the rest were made for; each is NULL until it is needed */
+    ProfViewOptions options; /* what the fields below were made for; each is NULL until needed */
     ProfCheckpoint *mark;
     ProfTimedSnapshot *dragged;
     ProfViewModel *baseline;
@@ -41,7 +41,7 @@ void prof_view_builder_free(ProfViewBuilder *builder)
 static ProfTimedSnapshot *sum_events(ProfViewBuilder *self, const ProfTimedSnapshot *whole)
 {
     const ProfViewOptions *options = &self->options;
-    /* The paths come from the figures, and a reset takes them away. */
+    /* The paths come from the snapshot, which has none from before its last reset. */
     ProfInterval interval = {MAX(options->dragged.from, whole->covers.from),
                              MIN(options->dragged.to, prof_history_get_extent(self->history).to)};
     interval.to = MAX(interval.to, interval.from);
@@ -56,7 +56,7 @@ static ProfTimedSnapshot *sum_events(ProfViewBuilder *self, const ProfTimedSnaps
     return timed;
 }
 
-static ProfTimedSnapshot *cut_range(ProfViewBuilder *self, ProfTimedSnapshot *whole)
+static ProfTimedSnapshot *select_range(ProfViewBuilder *self, ProfTimedSnapshot *whole)
 {
     const ProfViewOptions *options = &self->options;
     switch (options->range) {
@@ -80,7 +80,7 @@ ProfViewModel *prof_view_builder_build(ProfViewBuilder *builder, ProfTimedSnapsh
                                        const ProfViewOptions *options)
 {
     change_options(builder, options);
-    g_autoptr(ProfTimedSnapshot) shown = cut_range(builder, timed);
+    g_autoptr(ProfTimedSnapshot) shown = select_range(builder, timed);
     if (!shown)
         return NULL;
     if (options->baseline && !builder->baseline)

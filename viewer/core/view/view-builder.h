@@ -1,5 +1,5 @@
-/* Turns takes into readings, and keeps what one view model can share with the next. For one thread.
- */
+/* Turns timed snapshots into view models, and caches what one view model can share with the next. A
+ * builder is for one thread. */
 #pragma once
 
 #include "core/history/history.h"
@@ -7,11 +7,12 @@
 
 typedef struct ProfViewBuilder ProfViewBuilder;
 
-/* It borrows both. */
+/* `history` and `view_nodes` must outlast the builder. */
 ProfViewBuilder *prof_view_builder_new(ProfHistory *history, ProfViewNodes *view_nodes);
 void prof_view_builder_free(ProfViewBuilder *builder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfViewBuilder, prof_view_builder_free)
 
-/* NULL if the user cancelled the summing of a dragged range. */
+/* Returns (transfer full) the view model; NULL if the user cancelled the summing of a dragged
+ * range. */
 ProfViewModel *prof_view_builder_build(ProfViewBuilder *builder, ProfTimedSnapshot *timed,
                                        const ProfViewOptions *options);

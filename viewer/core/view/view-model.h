@@ -1,5 +1,5 @@
-/* One snapshot of the runs being followed, as a options shows it: the trees that the views draw.
- * Once it has been handed on it never changes, so any thread may hold it. */
+/* A view model has the trees that the views draw, made from one snapshot according to the view
+ * options. Once it has been built it never changes, so any thread may hold it. */
 #pragma once
 
 #include "core/view/view-options.h"
@@ -8,22 +8,21 @@
 
 typedef struct ProfViewModel {
     ProfTimedSnapshot *whole;
-    ProfTimedSnapshot *shown; /* the part of it that is in the range */
+    ProfTimedSnapshot *shown; /* the part of `whole` that is in the range */
     ProfViewOptions options;
 
     ProfMetricList metrics;
     ProfStatistics statistics_in_use; /* which decide the columns */
     ProfTree *by_path, *by_name;
-    ProfTree *by_caller; /* NULL unless the options asks for it */
-    ProfTree *of_time;   /* under another metric, what `metrics` borrows from */
+    ProfTree *by_caller; /* (nullable) only if the options ask for it */
+    ProfTree *of_time;   /* (nullable) under another metric, the tree that `metrics` points into */
 
-    struct ProfViewModel *baseline; /* what the nodes' `baseline` point into, or NULL */
-    guint new_paths, gone_paths;    /* against it */
+    struct ProfViewModel *baseline; /* (nullable) the model that the nodes' baselines are in */
+    guint new_paths, gone_paths;    /* compared with the baseline */
 
     /* From prof_view_nodes_bind(). */
-    GArray *bindings;
-    struct ProfViewNode *hottest;
-
+    GArray *bindings;             /* (element-type ProfBinding) */
+    struct ProfViewNode *hottest; /* (nullable) */
 } ProfViewModel;
 
 /* The tables that number the nodes of the three trees. A tree whose table is NULL gets its own. */
@@ -36,7 +35,7 @@ ProfViewModel *prof_view_model_new(ProfTimedSnapshot *whole, ProfTimedSnapshot *
                                    const ProfViewOptions *options, ProfViewModel *baseline,
                                    const ProfViewPaths *paths);
 
-/* Whether anything has been recorded, in the range or not. `model` may be NULL. */
+/* Whether anything has been recorded, in the range or not. `model` is (nullable). */
 static inline gboolean prof_view_model_has_data(const ProfViewModel *model)
 {
     return model && model->whole->snapshot->tracks->node_count > 0;
@@ -46,5 +45,5 @@ ProfViewModel *prof_view_model_ref(ProfViewModel *model);
 void prof_view_model_unref(ProfViewModel *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfViewModel, prof_view_model_unref)
 
-/* Unrefs it on another thread, since freeing a large one would hold up the window. */
+/* Unrefs the model on another thread, since freeing a large one would hold up the window. */
 void prof_view_model_unref_in_background(ProfViewModel *model);

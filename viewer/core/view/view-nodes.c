@@ -79,7 +79,7 @@ static ProfViewNode *new_view_node(const Binder *binder, ProfViewNode *parent, c
     return view_node;
 }
 
-/* Its parent must have been bound. The caller fills in `by_name`. */
+/* The node's parent must have been bound. The caller fills in `by_name`. */
 static ProfBinding *add_binding(const Binder *binder, GPtrArray *by_number, const ProfNode *node)
 {
     if (node->number >= by_number->len)
@@ -211,7 +211,8 @@ ProfViewNode *prof_view_nodes_find_origin(const ProfViewNodes *view_nodes, ProfO
     return NULL;
 }
 
-/* Under the layer, most zones are the host's waits for what the user came to see. */
+/* Under the OpenCL layer, most zones are calls to the driver, which only wait for the kernels that
+ * the user came to see. */
 static int interest_of(const ProfNode *node)
 {
     if (node->kind == PROF_KIND_COUNTER)

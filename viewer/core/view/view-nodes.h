@@ -1,6 +1,6 @@
-/* A view node is a row of one of the three trees, as the views know it. Each update brings a new
- * view model with new ProfNodes, but the view nodes stay. So selection, expansion, zoom and order
- * survive it. */
+/* A view node is a row of the tree by path, by name or by caller, as the views know it. Each update
+ * brings a new view model with new ProfNodes, but the view nodes stay, so selection, expansion,
+ * zoom and order survive. */
 #pragma once
 
 #include "core/base/search.h"
@@ -13,7 +13,7 @@ struct ProfViewNode {
     const char *name, *search_key;
     ProfViewNode *parent;
     ProfViewNode *root;   /* its thread or device; NULL for a top */
-    GPtrArray *children;  /* in the order in which they were first seen */
+    GPtrArray *children;  /* (element-type ProfViewNode) in order of first appearance */
     ProfViewNode *callee; /* in the inverted tree, the first-level row whose calls it counts */
 
     /* The row of the table by name that counts it: itself for such a row, NULL without calls. */
@@ -22,8 +22,8 @@ struct ProfViewNode {
     guint place; /* among its parent's children */
     guint rank;  /* its last place among its siblings in the table */
 
-    /* The stamps of the last search that it was tried against; that it or something inside it
-     * matched; and that something inside it matched. */
+    /* Each is the stamp of a search: the last that this node was tested against; the last that it
+     * or a descendant matched; and the last that a descendant matched. */
     guint searched_stamp, search_stamp, inner_match_stamp;
 
     ProfKind kind;
@@ -33,6 +33,7 @@ struct ProfViewNode {
     bool expanded;
 };
 
+/* Pairs a view node with its node in one view model. */
 typedef struct {
     ProfViewNode *view_node;
     const ProfNode *node;
@@ -41,7 +42,7 @@ typedef struct {
 
 typedef struct {
     ProfViewNode *by_path, *by_name, *by_caller; /* the tops, whose children are the roots */
-    GArray *bindings;       /* (nullable) the current view model's, parents first */
+    GArray *bindings;       /* (nullable) (element-type ProfBinding) current, parents first */
     ProfViewPaths paths;    /* every view model must be made with these */
     GPtrArray *no_children; /* shared by all the leaves */
 
@@ -60,7 +61,7 @@ void prof_view_nodes_bind(ProfViewNodes *view_nodes, ProfViewModel *model);
 /* The view nodes borrow from `model` until the next update. */
 void prof_view_nodes_update(ProfViewNodes *view_nodes, const ProfViewModel *model);
 
-/* Brings the view nodes' stamps up to date. `search` may be NULL. */
+/* Brings the view nodes' stamps up to date. `search` is (nullable). */
 void prof_view_nodes_search(const ProfViewNodes *view_nodes, const ProfSearch *search);
 
 static inline gboolean prof_view_node_leads_to_match(const ProfViewNode *view_node,
@@ -69,17 +70,19 @@ static inline gboolean prof_view_node_leads_to_match(const ProfViewNode *view_no
     return search && search->key && view_node->search_stamp == search->stamp;
 }
 
-/* The path that counts the calls of a segment's node, or NULL. */
+/* Returns (transfer none) (nullable) the row by path that counts the calls of a segment's node. */
 ProfViewNode *prof_view_nodes_find_origin(const ProfViewNodes *view_nodes, ProfOrigin origin);
 
-/* Of more interest or else, by more than `factor`, of more self time. */
+/* Whether `node` makes a better default selection than `other`. Being called more than once counts
+ * first, then being the program's own zone or a kernel. If those are equal, `node` needs more than
+ * `factor` times the self time. */
 gboolean prof_node_is_hotter(const ProfNode *node, const ProfNode *other, unsigned factor);
 
 /* For a row by name or by caller, the largest path of that name; otherwise the view node itself. */
 ProfViewNode *prof_view_nodes_find_path(const ProfViewNodes *view_nodes, ProfViewNode *view_node);
 
-/* In the inverted tree, the view node itself if it is there, or else the row that counts its calls.
- */
+/* Returns (transfer none) (nullable) the view node itself if it is in the inverted tree, or else
+ * the row there that counts its calls. */
 ProfViewNode *prof_view_nodes_find_callee(const ProfViewNodes *view_nodes, ProfViewNode *view_node);
 
 static inline gboolean prof_view_node_is_by_name(const ProfViewNode *view_node)
@@ -97,7 +100,7 @@ static inline gboolean prof_view_node_can_expand(const ProfViewNode *view_node)
     return view_node->node->first_child || view_node->node->is_collapsed;
 }
 
-/* Only then are a kernel's variants worth drawing. */
+/* A kernel's variants are worth drawing only if there are several. */
 static inline gboolean prof_view_node_has_several_variants(const ProfViewNode *view_node)
 {
     return view_node->kind == PROF_KIND_KERNEL && !view_node->callee &&

@@ -14,15 +14,15 @@ typedef enum {
 /* Starts as zeroes. It owns what it points to. */
 typedef struct {
     ProfRangeKind range;
-    guint seconds;           /* for the last */
-    ProfTimedSnapshot *mark; /* or NULL */
+    guint seconds;           /* for PROF_RANGE_LAST */
+    ProfTimedSnapshot *mark; /* (nullable) for PROF_RANGE_SINCE_MARK */
     ProfInterval dragged;
-    ProfJob *summing; /* of the dragged range's events; each drag has a new one */
+    ProfJob *summing; /* (nullable) sums the dragged range's events; new for each drag */
 
     char *metric; /* NULL is time */
     gboolean has_threads_apart, has_callers;
     ProfTree *expanded_callers;  /* (nullable) as prof_callers_invert() takes it */
-    ProfTimedSnapshot *baseline; /* or NULL */
+    ProfTimedSnapshot *baseline; /* (nullable) */
 } ProfViewOptions;
 
 /* Replaces what `to` held. */
