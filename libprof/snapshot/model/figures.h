@@ -24,7 +24,7 @@ typedef struct {
     ProfU128 open;  /* the time so far of calls that are still running */
     uint64_t count; /* finished calls, which are all that the statistics cover */
     uint64_t min, max;
-    uint64_t max_at;  /* when the longest call began, from the start of its run */
+    uint64_t max_at;  /* when the longest call began (a span: ended), from its run's start */
     uint64_t earlier; /* in a time range: the part of `total` and `open` spent before the range */
     uint64_t items;   /* from prof_items(), in open calls too */
     ProfBucketList *buckets; /* in a live snapshot they can hold a few calls more than `count` */

@@ -51,12 +51,12 @@ typedef struct {
     ProfSegmentView *view;
     ProfHistory *history;
     ProfRingDrain *drain;
-    GPtrArray *takes;
+    GPtrArray *snapshots;
 } Watch;
 
 static void watch_clear(Watch *watch)
 {
-    g_ptr_array_unref(watch->takes);
+    g_ptr_array_unref(watch->snapshots);
     prof_ring_drain_free(watch->drain);
     prof_history_free(watch->history);
     prof_segment_view_close(watch->view);
@@ -66,7 +66,7 @@ static void watch_clear(Watch *watch)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Watch, watch_clear)
 
-/* With a take, and a checkpoint, at each of the scenario's stops. */
+/* With a snapshot, and a checkpoint, at each of the scenario's stops. */
 static Watch watch(const char *scenario, const char *settings, int stops)
 {
     Watch self = {program_start(scenario, settings), g_new0(ProfSegmentView, 1), prof_history_new(),
@@ -84,8 +84,8 @@ static Watch watch(const char *scenario, const char *settings, int stops)
         prof_ring_drain_read(self.drain);
         prof_ring_drain_scan_nodes(self.drain);
         g_usleep(5000);
-        g_ptr_array_add(self.takes,
-                        read_timed(self.view, TRUE, i > 0 ? self.takes->pdata[i - 1] : NULL));
+        g_ptr_array_add(self.snapshots,
+                        read_timed(self.view, TRUE, i > 0 ? self.snapshots->pdata[i - 1] : NULL));
         g_usleep(5000);
     }
     return self;
@@ -93,16 +93,16 @@ static Watch watch(const char *scenario, const char *settings, int stops)
 
 static ProfTimedSnapshot *since(const Watch *watch, guint stop)
 {
-    ProfTimedSnapshot *last = watch->takes->pdata[watch->takes->len - 1];
+    ProfTimedSnapshot *last = watch->snapshots->pdata[watch->snapshots->len - 1];
     return prof_timed_snapshot_since(last, last->checkpoints->pdata[stop]);
 }
 
 static ProfSnapshot *sums(const Watch *watch, guint from, guint to, uint64_t *missing)
 {
-    ProfTimedSnapshot **takes = (ProfTimedSnapshot **)watch->takes->pdata;
-    return prof_sum_events(takes[watch->takes->len - 1]->snapshot, watch->history,
-                           (ProfInterval){takes[from]->covers.to, takes[to]->covers.to}, NULL,
-                           missing);
+    ProfTimedSnapshot **snapshots = (ProfTimedSnapshot **)watch->snapshots->pdata;
+    return prof_sum_events(snapshots[watch->snapshots->len - 1]->snapshot, watch->history,
+                           (ProfInterval){snapshots[from]->covers.to, snapshots[to]->covers.to},
+                           NULL, missing);
 }
 
 static void assert_same_calls(const ProfNode *node, const ProfNode *expected)
@@ -161,7 +161,7 @@ static void test_events_add_up_to_the_same(void)
 
     g_autoptr(ProfJob) job = prof_job_new("");
     g_cancellable_cancel(prof_job_get_cancellable(job));
-    const ProfTimedSnapshot *last = run.takes->pdata[PHASES - 1];
+    const ProfTimedSnapshot *last = run.snapshots->pdata[PHASES - 1];
     g_assert_null(prof_sum_events(last->snapshot, run.history, last->covers, job, &missing));
 }
 
@@ -178,7 +178,7 @@ static void test_a_range_with_gaps_says_so(void)
 static void test_the_trend_has_each_interval_apart(void)
 {
     g_auto(Watch) run = watch("phases", NULL, PHASES);
-    const ProfTimedSnapshot *last = run.takes->pdata[PHASES - 1];
+    const ProfTimedSnapshot *last = run.snapshots->pdata[PHASES - 1];
     const ProfNode *level = node_at(last->snapshot->tracks, "main/level");
     g_autoptr(GArray) points = prof_trend_measure(last, level);
     g_assert_cmpuint(points->len, ==, PHASES);
@@ -229,7 +229,7 @@ SCENARIO(changes)
 static void test_threads_that_end_zones_that_straddle_and_resets(void)
 {
     g_auto(Watch) run = watch("changes", NULL, 4);
-    ProfTimedSnapshot *ended = run.takes->pdata[2];
+    ProfTimedSnapshot *ended = run.snapshots->pdata[2];
     g_autoptr(ProfTimedSnapshot) range =
         prof_timed_snapshot_since(ended, ended->checkpoints->pdata[0]);
     assert_outline(range->snapshot->tracks, "main(long:1) worker(job:2)");
@@ -240,8 +240,8 @@ static void test_threads_that_end_zones_that_straddle_and_resets(void)
     g_assert_true(straddling->time + 5000000 <= straddling->figures->total);
 
     uint64_t missing;
-    ProfTimedSnapshot **takes = (ProfTimedSnapshot **)run.takes->pdata;
-    ProfInterval inside = {takes[0]->covers.to, takes[1]->covers.to};
+    ProfTimedSnapshot **snapshots = (ProfTimedSnapshot **)run.snapshots->pdata;
+    ProfInterval inside = {snapshots[0]->covers.to, snapshots[1]->covers.to};
     g_autoptr(ProfSnapshot) summed =
         prof_sum_events(ended->snapshot, run.history, inside, NULL, &missing);
     assert_outline(summed->tracks, "main(long:0+) worker(job:2)");
@@ -272,7 +272,7 @@ static void test_a_zone_that_was_open_at_death_ends_there(void)
     g_assert_cmpint(in_a_live_command->covers.to, >, dead->covers.to + 10000000);
 }
 
-static void test_checkpoints_stay_few_and_near_any_timestamp(void)
+static void test_checkpoints_stay_few_and_near_any_time(void)
 {
     g_autoptr(ProfSnapshot) empty = prof_snapshot_new();
     const int64_t second = PROF_NS_PER_SECOND;
@@ -293,6 +293,33 @@ static void test_checkpoints_stay_few_and_near_any_timestamp(void)
     g_ptr_array_unref(timed.checkpoints);
 }
 
+SCENARIO(a_zone_and_a_span)
+{
+    prof_begin("zone");
+    g_usleep(20000);
+    prof_end("zone");
+    prof_record("span", 15000000);
+    checkpoint();
+}
+
+static void test_a_sum_places_the_longest_call_as_the_totals_do_in_a_later_run(void)
+{
+    g_auto(Watch) run = watch("a_zone_and_a_span", NULL, 1);
+    const ProfSnapshot *whole = ((ProfTimedSnapshot *)run.snapshots->pdata[0])->snapshot;
+    g_autoptr(ProfHistory) history = prof_history_new();
+    g_autoptr(ProfRingDrain) drain =
+        prof_ring_drain_new(history, 0, run.view, whole->runs->started_at - 5000000000);
+    prof_ring_drain_finish(drain);
+    uint64_t missing;
+    g_autoptr(ProfSnapshot) sum =
+        prof_sum_events(whole, history, prof_history_get_extent(history), NULL, &missing);
+    static const char *const paths[] = {"main/zone", "main/span"};
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++)
+        g_assert_cmpfloat_with_epsilon((double)node_at(sum->tracks, paths[i])->figures->max_at,
+                                       (double)node_at(whole->tracks, paths[i])->figures->max_at,
+                                       5e6);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -303,6 +330,8 @@ int main(int argc, char **argv)
     test_add("/ranges/trend", test_the_trend_has_each_interval_apart);
     test_add("/ranges/changes", test_threads_that_end_zones_that_straddle_and_resets);
     test_add("/ranges/death", test_a_zone_that_was_open_at_death_ends_there);
-    test_add("/ranges/checkpoints", test_checkpoints_stay_few_and_near_any_timestamp);
+    test_add("/ranges/checkpoints", test_checkpoints_stay_few_and_near_any_time);
+    test_add("/ranges/place-of-the-longest-call",
+             test_a_sum_places_the_longest_call_as_the_totals_do_in_a_later_run);
     return g_test_run();
 }

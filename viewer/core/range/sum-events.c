@@ -44,7 +44,8 @@ static SeriesSums *sums_of(EventSums *self, const ProfSeries *series)
     return self->series_sums->pdata[series->number];
 }
 
-static void add_call(Sum *sum, uint64_t ns, unsigned precision, ProfTimestamp at)
+/* `at` is as `max_at` has it: from the start of the run, not of the session. */
+static void add_call(Sum *sum, uint64_t ns, unsigned precision, int64_t at)
 {
     ProfFigures *figures = &sum->figures;
     if (figures->count++ == 0) {
@@ -90,12 +91,14 @@ static void add_event(EventSums *self, const ProfEventBlock *block, const ProfRo
         return;
     }
     ProfTimestamp begin = event->end - event->ns;
-    add_call(&sums->time, (uint64_t)event->ns, prof_bucket_precision(series->kind, 0), begin);
+    const ProfHistoryRun *run = self->history->runs->pdata[series->origin.run];
+    int64_t at = (series->kind == PROF_KIND_SPAN ? event->end : begin) - run->start;
+    add_call(&sums->time, (uint64_t)event->ns, prof_bucket_precision(series->kind, 0), at);
     if (series->kind == PROF_KIND_ZONE)
         sums->time.figures.earlier += (uint64_t)MAX(self->interval.from - begin, 0);
     else if (prof_kind_is_command(series->kind))
         add_call(&sums->wait, (uint64_t)prof_block_command(block, event).queue_wait,
-                 PROF_PRECISION_ZONE, begin);
+                 PROF_PRECISION_ZONE, at);
 }
 
 /* Adds about one block's events, so that the lock is never held for long. FALSE once the row is
