@@ -11,6 +11,7 @@ support_dep = declare_dependency(
     'support/cli.c',
     'support/far-end.c',
     'support/inspect.c',
+    'support/made-up-model.c',
     'support/program.c',
     'support/recording.c',
     'support/work.c',
@@ -77,7 +78,8 @@ with_display = find_program('with-display.sh')
 # `./dev check` runs these under TSan too. It cannot see into GTK or a real driver.
 threaded = [
   'annotations', 'control', 'exits', 'fork', 'history', 'hostile', 'instruments', 'iterations',
-  'life-cycle', 'live', 'mock', 'model', 'pause', 'readout', 'remote', 'reset', 'ring', 'threads',
+  'life-cycle', 'live', 'mock', 'model', 'pause', 'readout', 'remote', 'reset', 'ring', 'run-set',
+  'threads',
 ]
 
 test_programs = {}
@@ -103,6 +105,7 @@ foreach entry : [
   ['snapshot', 'live', []],
   ['snapshot', 'hostile', []],
   ['snapshot', 'figures', []],
+  ['snapshot', 'bucket-list', []],
   ['snapshot', 'csv', []],
   ['snapshot', 'ring', []],
   ['snapshot', 'read-segment', []],
@@ -113,7 +116,12 @@ foreach entry : [
   ['opencl', 'exits', [device_dep]],
   ['opencl', 'names', [device_dep, libprof_opencl_dep]],
   ['opencl', 'control', [device_dep, libprof_opencl_dep]],
-  ['core/layout', 'layout', []],
+  ['core/layout', 'flame-layout', []],
+  ['core/layout', 'histogram-layout', []],
+  ['core/layout', 'table-rows', []],
+  ['core/layout', 'time-window', []],
+  ['core/view', 'view', []],
+  ['core/live', 'run-set', []],
   ['core/launch', 'launching', []],
   ['core/history', 'history', []],
   ['core/range', 'ranges', []],

@@ -94,7 +94,7 @@ int main(void)
     g_autofree char *path = prof_lookup_resolve(pid, NULL);
     session = prof_session_attach(path, NULL);
     g_signal_connect(session, "history-grew", note_events, NULL);
-    ProfWindow *window = prof_window_new(application);
+    ProfWindow *window = prof_application_add_window(application);
     prof_window_show_session(window, session);
     gtk_window_present(GTK_WINDOW(window));
 

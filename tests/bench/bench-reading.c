@@ -55,7 +55,7 @@ static uint64_t copy_events(Reading *reading)
     return count;
 }
 
-static uint64_t file_events(Reading *reading)
+static uint64_t store_events(Reading *reading)
 {
     return prof_ring_drain_read(reading->drain);
 }
@@ -91,7 +91,7 @@ static bool measure_draining(void)
     g_autoptr(ProfHistory) history = prof_history_new();
     reading.drain = prof_ring_drain_new(history, 0, &reading.view, 0);
     bool ok = compare_rates("copying and decoding its events", copy_events, &reading);
-    ok &= compare_rates("filing them in the viewer's history too", file_events, &reading);
+    ok &= compare_rates("storing them in the viewer's history too", store_events, &reading);
     prof_ring_drain_free(reading.drain);
     prof_segment_view_close(&reading.view);
     return ok;

@@ -276,7 +276,7 @@ int main(int argc, char **argv)
     met &= measure_rest("paused, on a busy program", PHASE_SECONDS);
     gtk_widget_activate_action(GTK_WIDGET(scene.window), "session.pause", NULL);
     program_continue(scene.program);
-    /* Long enough to take in the readings that keep an open zone's time current. */
+    /* Long enough to include the refreshes that keep an open zone's time current. */
     met &= measure_rest("on a program that records nothing", 4 * PHASE_SECONDS);
     program_continue(scene.program);
     program_finish_quietly(scene.program);

@@ -21,8 +21,8 @@ static char *dup_plain(const char *bytes, size_t size, size_t cut)
     ProfOutputLog *log = prof_output_log_new();
     prof_output_log_append(log, bytes, cut);
     prof_output_log_append(log, bytes + cut, size - cut);
-    g_auto(ProfOutputNews) news;
-    prof_output_log_take_news(log, &news);
+    g_auto(ProfOutputUpdate) news;
+    prof_output_log_steal_update(log, &news);
     prof_output_log_unref(log);
     return g_strconcat(news.lines, news.last_line, NULL);
 }

@@ -27,12 +27,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(GError) error = NULL;
     for (size_t done = 0; done < size && !error; done += PIECE) {
         prof_inbox_add(&inbox, data + done, MIN(size - done, PIECE));
-        for (ProfWireChunk chunk; prof_inbox_take(&inbox, PROF_MAX_CHUNK_BYTES, &chunk, &error);) {
+        for (ProfWireChunk chunk;
+             prof_inbox_pop_chunk(&inbox, PROF_MAX_CHUNK_BYTES, &chunk, &error);) {
             if (chunk.type == PROF_WIRE_PROGRAMS)
                 g_ptr_array_unref(prof_unpack_programs(&chunk.body));
             prof_receiver_read(receiver, &chunk);
             if (chunk.body.is_broken || chunk.type == PROF_WIRE_ATTACH)
-                prof_receiver_ask(receiver, requests, 0);
+                prof_receiver_pack_request(receiver, requests, 0);
         }
     }
     if (timed)

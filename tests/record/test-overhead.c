@@ -80,7 +80,8 @@ static void assert_charges(gboolean merges_runs)
     g_assert_cmpfloat(overhead_at(tree, "main/a"), ==, 2 * 10 + 1100 * 30 + 3 * 20);
     g_assert_cmpfloat(overhead_at(tree, "main/c"), ==, 70);
     g_assert_true(isnan(overhead_at(tree, "main/a/s")) && isnan(overhead_at(tree, "main/old")));
-    g_assert_cmpint(prof_overhead_judge(node_at(tree, "main/a/b")), ==, PROF_OVERHEAD_CROWDED);
+    g_assert_cmpint(prof_overhead_judge(node_at(tree, "main/a/b")), ==,
+                    PROF_OVERHEAD_FROM_INNER_ZONES);
     g_assert_cmpint(prof_overhead_judge(node_at(tree, "main/c")), ==, PROF_OVERHEAD_TOO_SHORT);
     g_autoptr(ProfTree) callers = invert_fully(tree, NULL);
     g_assert_cmpfloat(overhead_at(callers, "all threads/a/b"), ==, 1000 * 10);

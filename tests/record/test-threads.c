@@ -21,7 +21,7 @@ SCENARIO(many_in_turn)
         run_thread(name_inside_a_zone, i % 5 ? "worker" : "helper");
 }
 
-static void test_ended_threads_fold_by_name_in_flat_memory(void)
+static void test_ended_threads_merge_by_name_in_flat_memory(void)
 {
     g_autoptr(ProfSnapshot) snapshot = record("many_in_turn", "PROF_MEMORY=128K");
     int helpers = THREADS_IN_TURN / 5, workers = 4 * helpers;
@@ -153,8 +153,8 @@ static void test_zones_in_thread_destructors_leak_no_track(void)
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
-    test_add("/threads/ended-threads-fold-by-name-in-flat-memory",
-             test_ended_threads_fold_by_name_in_flat_memory);
+    test_add("/threads/ended-threads-merge-by-name-in-flat-memory",
+             test_ended_threads_merge_by_name_in_flat_memory);
     test_add("/threads/live-threads-have-labels-of-their-own",
              test_live_threads_have_labels_of_their_own);
     test_add("/threads/a-thread-that-ends-closes-its-zones",

@@ -1,3 +1,4 @@
+#include "core/base/display-format.h"
 #include "snapshot/analysis/merge.h"
 #include "support/inspect.h"
 #include "support/program.h"
@@ -130,6 +131,16 @@ static void test_a_recursive_total_counts_once_by_name(void)
     g_assert_cmpfloat(prof_statistic(named, PROF_STAT_SHARE), ==, 1);
 }
 
+static void test_durations_get_three_digits_and_a_unit(void)
+{
+    g_assert_cmpstr(prof_format_duration(0).text, ==, "0 ns");
+    g_assert_cmpstr(prof_format_duration(999).text, ==, "999 ns");
+    g_assert_cmpstr(prof_format_duration(52340).text, ==, "52.3 µs");
+    g_assert_cmpstr(prof_format_duration(999700).text, ==, "1.00 ms");
+    g_assert_cmpstr(prof_format_duration(3.6e12).text, ==, "3600 s");
+    g_assert_cmpstr(prof_format_elapsed(3725000000000).text, ==, "1 h 2 min");
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -139,5 +150,7 @@ int main(int argc, char **argv)
              test_merged_figures_match_a_plain_calculation);
     test_add("/figures/a-recursive-total-counts-once-by-name",
              test_a_recursive_total_counts_once_by_name);
+    test_add("/figures/durations-get-three-digits-and-a-unit",
+             test_durations_get_three_digits_and_a_unit);
     return g_test_run();
 }

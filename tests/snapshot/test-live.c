@@ -83,7 +83,7 @@ static void assert_off_by_one_call_at_most(const ProfSnapshot *snapshot)
     }
 }
 
-static void test_a_kill_at_any_timestamp_costs_only_the_calls_in_flight(void)
+static void test_a_kill_at_any_moment_costs_only_the_calls_in_flight(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     series_sums = map_tallies();
@@ -168,7 +168,7 @@ int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     test_add("/live/a-kill-at-any-moment-costs-only-the-calls-in-flight",
-             test_a_kill_at_any_timestamp_costs_only_the_calls_in_flight);
+             test_a_kill_at_any_moment_costs_only_the_calls_in_flight);
     test_add("/live/live-counts-only-grow-and-an-ending-thread-counts-once",
              test_live_counts_only_grow_and_an_ending_thread_counts_once);
     return g_test_run();

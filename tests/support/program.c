@@ -246,7 +246,7 @@ ProfSnapshot *record_with_layer(const char *scenario, const char *settings)
     return record(scenario, all);
 }
 
-void test_wait_a_timestamp(gint64 deadline, const char *condition)
+void test_wait_briefly(gint64 deadline, const char *condition)
 {
     if (g_get_monotonic_time() > deadline)
         g_error("Gave up waiting until %s", condition);

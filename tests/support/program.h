@@ -77,8 +77,8 @@ ProfSnapshot *record_with_layer(const char *scenario, const char *settings);
 /* Runs the main loop until `condition` holds. The deadline only keeps a failure from hanging. */
 #define WAIT_UNTIL(condition)                                                           \
     for (gint64 deadline_ = g_get_monotonic_time() + G_TIME_SPAN_MINUTE; !(condition);) \
-    test_wait_a_timestamp(deadline_, #condition)
+    test_wait_briefly(deadline_, #condition)
 
-void test_wait_a_timestamp(gint64 deadline, const char *condition);
+void test_wait_briefly(gint64 deadline, const char *condition);
 
 void assert_contains(const char *text, const char *part);

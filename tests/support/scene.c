@@ -17,7 +17,7 @@ void scene_init(int *argc, char ***argv)
 
 Scene scene_open(void)
 {
-    Scene scene = {.window = prof_window_new(application)};
+    Scene scene = {.window = prof_application_add_window(application)};
     gtk_window_set_default_size(GTK_WINDOW(scene.window), 1280, 860);
     gtk_window_present(GTK_WINDOW(scene.window));
     return scene;

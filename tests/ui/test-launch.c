@@ -53,7 +53,7 @@ static void submit(gpointer dialog, const char *program, const char *arguments)
 
 static gpointer launch(const char *program, const char *arguments)
 {
-    ProfWindow *window = prof_window_new(application);
+    ProfWindow *window = prof_application_add_window(application);
     gtk_window_present(GTK_WINDOW(window));
     submit(open_dialog(window), program, arguments);
     return window;

@@ -114,8 +114,8 @@ static void print_diagnosis(const ProfLaunch *launch, const ProfSnapshot *snapsh
     gboolean has_layer = FALSE;
     for (const ProfRun *run = snapshot->runs; run; run = run->next)
         has_layer |= run->has_layer;
-    if (has_layer && setup->blind_loader && setup->capable_loader)
-        prof_cli_say("%s ignores layers, so %s was used in its place", setup->blind_loader,
+    if (has_layer && setup->layerless_loader && setup->capable_loader)
+        prof_cli_say("%s ignores layers, so %s was used in its place", setup->layerless_loader,
                      setup->capable_loader);
     g_autofree char *explanation = prof_launch_explain(launch, snapshot, !launch->keeps_folder);
     if (explanation)

@@ -74,7 +74,7 @@ static ProfSnapshot *refresh_until_done(const ProfOutputs *outputs, ProfRunSet *
         ProfSnapshot *earlier = snapshot;
         snapshot = prof_run_set_read(runs, earlier);
         prof_snapshot_free(earlier);
-        prof_abort_if_false(prof_ranks_gather(snapshot));
+        prof_abort_if_false(prof_ranks_add_all(snapshot));
         if (!prof_snapshot_has_running_run(snapshot) || ferror(stdout) ||
             (signal_number > 0 && signal_number != SIGWINCH && signal_number != SIGTSTP))
             return g_steal_pointer(&snapshot);

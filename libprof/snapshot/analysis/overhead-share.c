@@ -33,7 +33,8 @@ ProfOverheadVerdict prof_overhead_judge(const ProfNode *node)
 {
     ProfNodeOverhead overhead = prof_node_overhead(node);
     if (node->time > 0 && 2 * (overhead.own + overhead.inner) >= (double)node->time)
-        return overhead.inner > overhead.own ? PROF_OVERHEAD_CROWDED : PROF_OVERHEAD_TOO_SHORT;
+        return overhead.inner > overhead.own ? PROF_OVERHEAD_FROM_INNER_ZONES
+                                             : PROF_OVERHEAD_TOO_SHORT;
     return overhead.own > 0 && is_median_too_short(node) ? PROF_OVERHEAD_TOO_SHORT
                                                          : PROF_OVERHEAD_MINOR;
 }

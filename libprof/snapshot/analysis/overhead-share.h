@@ -11,7 +11,8 @@ bool prof_overhead_charge(ProfNode *merged, const ProfNode *zone, double inner, 
 typedef enum {
     PROF_OVERHEAD_MINOR,     /* or unknown */
     PROF_OVERHEAD_TOO_SHORT, /* overhead is at least half of the median call, or of the total */
-    PROF_OVERHEAD_CROWDED,   /* at least half of the total, mainly through the zones inside */
+    PROF_OVERHEAD_FROM_INNER_ZONES, /* at least half of the total, mainly through the zones inside
+                                     */
 } ProfOverheadVerdict;
 
 ProfOverheadVerdict prof_overhead_judge(const ProfNode *node);

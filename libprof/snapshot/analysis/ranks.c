@@ -70,7 +70,7 @@ static int compare_ranks(const void *a, const void *b)
     return ((const RankedRun *)a)->run->rank - ((const RankedRun *)b)->run->rank;
 }
 
-bool prof_ranks_gather(ProfSnapshot *snapshot)
+bool prof_ranks_add_all(ProfSnapshot *snapshot)
 {
     size_t count = 0;
     for (const ProfRun *run = snapshot->runs; run; run = run->next)

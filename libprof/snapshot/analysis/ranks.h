@@ -10,7 +10,7 @@
 bool prof_ranks_add_run(ProfTree **ranks, const ProfRun *run, const ProfNode *track);
 
 /* Adds all of a snapshot's runs to `snapshot->ranks`. False if memory ran out. */
-bool prof_ranks_gather(ProfSnapshot *snapshot);
+bool prof_ranks_add_all(ProfSnapshot *snapshot);
 
 /* These set the balance of every node under a root of a tree by path, or by name. `track` is one of
  * the tracks merged in that root. False if memory ran out. */

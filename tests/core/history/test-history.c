@@ -132,7 +132,7 @@ static void test_the_slowest_calls_outlast_the_history(void)
     g_assert_cmpuint(scene.history->bytes, <=, limit);
 }
 
-static void test_a_crowded_row_costs_its_pixels_and_hides_no_match(void)
+static void test_a_dense_row_costs_its_pixels_and_hides_no_match(void)
 {
     g_auto(Scene) scene = attach("rounds", NULL);
     run_rounds(&scene);
@@ -261,13 +261,77 @@ static void test_the_short_cut_for_plain_zones_changes_nothing(void)
     }
 }
 
+#define MANY_NAMES 400
+#define CALLS_OF_EACH 5
+
+SCENARIO(many_names)
+{
+    prof_record("first", 1);
+    checkpoint();
+    for (int call = 1; call <= CALLS_OF_EACH; call++)
+        for (int i = 0; i < MANY_NAMES; i++) {
+            char name[16];
+            g_snprintf(name, sizeof name, "span %d", i);
+            prof_record(name, call);
+        }
+    checkpoint();
+}
+
+static void test_calls_with_no_room_to_be_kept_are_listed_from_the_events(void)
+{
+    const size_t limit = 300000;
+    g_auto(Scene) scene = attach("many_names", NULL);
+    prof_history_set_limit(scene.history, limit);
+    program_continue(scene.program);
+    program_await_checkpoint(scene.program);
+    finish(&scene);
+
+    guint refused = 0;
+    for (int i = 0; i < MANY_NAMES; i++) {
+        g_autofree char *path = g_strdup_printf("main/span %d", i);
+        const ProfNode *node = node_of(&scene, path);
+        ProfCall calls[PROF_LATEST_CALLS];
+        g_assert_cmpuint(prof_calls_get_slowest(scene.history, node, PROF_ALL_TIME, calls), ==,
+                         CALLS_OF_EACH);
+        g_assert_cmpfloat(calls[0].amount, ==, CALLS_OF_EACH);
+        g_assert_cmpuint(prof_calls_get_latest(scene.history, node, PROF_ALL_TIME, calls), ==,
+                         CALLS_OF_EACH);
+        g_assert_cmpfloat(calls[CALLS_OF_EACH - 1].amount, ==, 1);
+        refused += prof_kept_calls_are_refused(&calls[0].series->kept);
+    }
+    g_assert_true(refused > 0 && refused < MANY_NAMES);
+    PROF_LOCK_HISTORY(scene.history);
+    g_assert_cmpuint(scene.history->bytes, <=, limit);
+}
+
+static void test_checkpoints_take_room_from_the_events_but_leave_them_half(void)
+{
+    const size_t limit = 1000000;
+    g_auto(Scene) scene = attach("rounds", NULL);
+    prof_history_set_limit(scene.history, limit);
+    run_rounds(&scene);
+    g_assert_cmpuint(scene.history->reserved_bytes, >, 0);
+    g_assert_cmpuint(scene.history->bytes, >, limit * 3 / 4);
+    for (size_t reserved = limit / 4; reserved <= 2 * limit; reserved *= 8) {
+        prof_history_reserve(scene.history, reserved);
+        PROF_LOCK_HISTORY(scene.history);
+        prof_history_trim(scene.history);
+        double expected = (double)(limit - MIN(reserved, limit / 2));
+        g_assert_cmpfloat_with_epsilon((double)scene.history->bytes, expected, limit / 20.0);
+    }
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     test_add("/history/gaps", test_every_event_is_kept_or_counted_in_a_gap);
     test_add("/history/limit", test_the_slowest_calls_outlast_the_history);
-    test_add("/history/crowds", test_a_crowded_row_costs_its_pixels_and_hides_no_match);
+    test_add("/history/dense-row", test_a_dense_row_costs_its_pixels_and_hides_no_match);
     test_add("/history/commands", test_a_command_has_its_queue_its_wait_and_its_zone);
     test_add("/history/short-cut", test_the_short_cut_for_plain_zones_changes_nothing);
+    test_add("/history/calls-not-kept",
+             test_calls_with_no_room_to_be_kept_are_listed_from_the_events);
+    test_add("/history/room-for-checkpoints",
+             test_checkpoints_take_room_from_the_events_but_leave_them_half);
     return g_test_run();
 }

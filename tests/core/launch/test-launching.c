@@ -71,8 +71,8 @@ static void test_output_becomes_plain_lines_however_it_is_cut(void)
         ProfOutputLog *log = prof_output_log_new();
         prof_output_log_append(log, bytes, cut);
         prof_output_log_append(log, bytes + cut, sizeof bytes - 1 - cut);
-        g_auto(ProfOutputNews) news;
-        g_assert_true(prof_output_log_take_news(log, &news));
+        g_auto(ProfOutputUpdate) news;
+        g_assert_true(prof_output_log_steal_update(log, &news));
         g_assert_cmpstr(news.lines, ==, "grün\n99%\nab\uFFFD\n\n");
         g_assert_cmpstr(news.last_line, ==, "half");
         g_assert_false(news.has_gap);
@@ -86,8 +86,8 @@ static void test_a_flood_of_output_keeps_its_end(void)
     for (int i = 0; i < 1000000; i++)
         prof_output_log_append(log, "ü", strlen("ü"));
     prof_output_log_append(log, "\nend\n", strlen("\nend\n"));
-    g_auto(ProfOutputNews) news;
-    g_assert_true(prof_output_log_take_news(log, &news) && news.has_gap);
+    g_auto(ProfOutputUpdate) news;
+    g_assert_true(prof_output_log_steal_update(log, &news) && news.has_gap);
     g_assert_true(g_str_has_suffix(news.lines, "ü\nend\n") && !strstr(news.lines, "\uFFFD"));
     g_assert_cmpuint(strlen(news.lines), <, 3 * PROF_OUTPUT_KEPT);
     prof_output_log_unref(log);
@@ -142,7 +142,7 @@ static void assert_explained(ProfOpenclSetup setup, ProfRun *run, const char *ex
 
 static void test_a_machine_without_what_it_takes_is_told_what_to_get(void)
 {
-    ProfOpenclSetup only_blind = {.layer = "layer", .blind_loader = "/cuda/libOpenCL.so.1"};
+    ProfOpenclSetup only_blind = {.layer = "layer", .layerless_loader = "/cuda/libOpenCL.so.1"};
     assert_explained(only_blind, NULL, "/cuda/libOpenCL.so.1, ignores layers. Install ocl-icd");
     assert_explained(only_blind, &(ProfRun){0}, NULL);
     assert_explained((ProfOpenclSetup){.layer = "layer", .is_linked = TRUE}, &(ProfRun){0},

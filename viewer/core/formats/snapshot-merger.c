@@ -164,6 +164,6 @@ ProfSnapshot *prof_snapshot_merger_finish(ProfSnapshotMerger *self)
     self->result->has_merged_runs = self->merges_runs;
     prof_node_add_up(self->result->tracks->top);
     if (!self->merges_runs)
-        prof_abort_if_false(prof_ranks_gather(self->result));
+        prof_abort_if_false(prof_ranks_add_all(self->result));
     return g_steal_pointer(&self->result);
 }

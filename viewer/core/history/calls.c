@@ -201,8 +201,8 @@ gboolean prof_calls_find_by_duration(ProfHistory *history, const ProfNode *node,
                     call);
 }
 
-void prof_calls_recall_max(ProfHistory *history, const ProfNode *node, const ProfSnapshot *snapshot,
-                           ProfCall *call)
+void prof_calls_max_from_figures(ProfHistory *history, const ProfNode *node,
+                                 const ProfSnapshot *snapshot, ProfCall *call)
 {
     ProfOrigin origin = prof_node_fields(node).origins[0];
     const ProfRun *run = snapshot->runs;
@@ -242,7 +242,7 @@ gboolean prof_calls_find_max(ProfHistory *history, const ProfNode *node,
     if (find_one(history, node, query, call))
         return TRUE;
     if (!figures->rough_max)
-        prof_calls_recall_max(history, node, snapshot, call);
+        prof_calls_max_from_figures(history, node, snapshot, call);
     return !figures->rough_max;
 }
 
@@ -301,8 +301,8 @@ gboolean prof_calls_find_longest_iteration(ProfHistory *history, ProfInterval in
     return fill_call(best, call);
 }
 
-gboolean prof_calls_find_beside(ProfHistory *history, const ProfCall *from, int direction,
-                                ProfCall *call)
+gboolean prof_calls_find_adjacent(ProfHistory *history, const ProfCall *from, int direction,
+                                  ProfCall *call)
 {
     PROF_LOCK_HISTORY(history);
     if (!from->row)

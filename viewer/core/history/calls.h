@@ -43,8 +43,8 @@ gboolean prof_calls_find_max(ProfHistory *history, const ProfNode *node,
 
 /* Describes the node's longest call from its figures alone. The node must have calls, origins and
  * an exact max. */
-void prof_calls_recall_max(ProfHistory *history, const ProfNode *node, const ProfSnapshot *snapshot,
-                           ProfCall *call);
+void prof_calls_max_from_figures(ProfHistory *history, const ProfNode *node,
+                                 const ProfSnapshot *snapshot, ProfCall *call);
 
 /* Finds the call in a row that is nearest to `timestamp`, if it is within `reach` ns. */
 gboolean prof_calls_find_near(ProfHistory *history, const ProfRow *row, ProfTimestamp timestamp,
@@ -55,8 +55,8 @@ gboolean prof_calls_find_longest_iteration(ProfHistory *history, ProfInterval in
                                            ProfCall *call);
 
 /* Finds the call after (`direction` 1) or before (-1) `from` in its row. */
-gboolean prof_calls_find_beside(ProfHistory *history, const ProfCall *from, int direction,
-                                ProfCall *call);
+gboolean prof_calls_find_adjacent(ProfHistory *history, const ProfCall *from, int direction,
+                                  ProfCall *call);
 
 /* Finds the zone's call in which a command was enqueued. If that call is not in the history,
  * returns FALSE and sets only `zone->series`, which is NULL if there was no zone. */

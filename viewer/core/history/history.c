@@ -72,7 +72,7 @@ void prof_history_free(ProfHistory *history)
     g_sequence_free(history->by_age);
     g_ptr_array_unref(history->pinned);
     g_string_chunk_free(history->names);
-    g_clear_pointer(&history->resumes, g_hash_table_unref);
+    g_clear_pointer(&history->resume_places, g_hash_table_unref);
     g_byte_array_unref(history->matches);
     g_mutex_clear(&history->mutex);
     g_free(history);

@@ -39,7 +39,7 @@ typedef struct {
     GPtrArray *series; /* (element-type ProfSeries) by number */
     GStringChunk *names;
     /* (nullable) where to resume reading each ring: a ProfRingPlace by its track's root ProfRef */
-    GHashTable *resumes;
+    GHashTable *resume_places;
     ProfRow *iterations; /* (nullable) of the first run to have any */
     ProfTimestamp now;
 

@@ -75,7 +75,7 @@ static char *explain_loader(const ProfLaunch *launch, const char *name, const ch
     if (!setup->capable_loader)
         remedy = g_strdup(_("Install ocl-icd 2.3 or later (on Debian, ocl-icd-libopencl1), and it "
                             "will be used instead."));
-    else if (setup->blind_loader || !strstr(blind, "libOpenCL"))
+    else if (setup->layerless_loader || !strstr(blind, "libOpenCL"))
         remedy = g_strdup_printf(_("It has that loader built in or opens it by its full path. Make "
                                    "it use %s, or time its commands with prof_cl_event()."),
                                  capable);
@@ -109,7 +109,7 @@ static char *explain_empty_recording(const ProfLaunch *launch, const char *name)
 
 typedef struct {
     gboolean has_layer, has_commands, has_losses;
-    const char *blind_loader;
+    const char *layerless_loader;
 } Findings;
 
 static Findings examine(const ProfSnapshot *snapshot)
@@ -122,7 +122,7 @@ static Findings examine(const ProfSnapshot *snapshot)
         findings.has_losses |= run->loss_count > 0;
         for (size_t i = 0; i < run->loss_count; i++)
             if (run->losses[i].cause == PROF_LOSS_CL_LOADER && run->losses[i].name)
-                findings.blind_loader = run->losses[i].name;
+                findings.layerless_loader = run->losses[i].name;
     }
     return findings;
 }
@@ -135,8 +135,8 @@ char *prof_launch_explain(const ProfLaunch *launch, const ProfSnapshot *snapshot
     Findings findings = examine(snapshot);
     if (findings.has_commands)
         return NULL;
-    if (findings.blind_loader)
-        return explain_loader(launch, name, findings.blind_loader);
+    if (findings.layerless_loader)
+        return explain_loader(launch, name, findings.layerless_loader);
     if (!has_ended)
         return NULL;
     if (findings.has_layer && findings.has_losses)
@@ -147,8 +147,8 @@ char *prof_launch_explain(const ProfLaunch *launch, const ProfSnapshot *snapshot
         return g_strdup_printf(_("“%s” used OpenCL, but enqueued no commands. If it should have, "
                                  "check its output, and that clinfo lists a device."),
                                name);
-    if (setup->blind_loader && !setup->capable_loader && (setup->is_linked || !snapshot->runs))
-        return explain_loader(launch, name, setup->blind_loader);
+    if (setup->layerless_loader && !setup->capable_loader && (setup->is_linked || !snapshot->runs))
+        return explain_loader(launch, name, setup->layerless_loader);
     if (snapshot->runs && setup->is_linked)
         return g_strdup_printf(
             _("No OpenCL loader started the layer in “%s”. If it did use OpenCL, "

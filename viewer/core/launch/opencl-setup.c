@@ -158,11 +158,11 @@ void prof_opencl_setup_init(ProfOpenclSetup *setup, const ProfCommandLine *comma
     g_autofree char *linked = find_linked_loader(command);
     setup->is_linked = linked != NULL;
     if (!linked)
-        setup->blind_loader = find_blind_default();
+        setup->layerless_loader = find_blind_default();
     else if (prof_loader_ignores_layers(linked))
-        setup->blind_loader = g_steal_pointer(&linked);
+        setup->layerless_loader = g_steal_pointer(&linked);
     setup->capable_loader = find_capable_loader();
-    if (setup->blind_loader && setup->capable_loader)
+    if (setup->layerless_loader && setup->capable_loader)
         replace_loader(setup->capable_loader, folder, environment);
 
     /* First, since ocl-icd cuts the variable short at its first colon for child processes. */
@@ -175,6 +175,6 @@ void prof_opencl_setup_init(ProfOpenclSetup *setup, const ProfCommandLine *comma
 void prof_opencl_setup_clear(ProfOpenclSetup *setup)
 {
     g_free(setup->layer);
-    g_free(setup->blind_loader);
+    g_free(setup->layerless_loader);
     g_free(setup->capable_loader);
 }

@@ -5,10 +5,10 @@
 
 /* The strings are (nullable) paths. A loader is the libOpenCL library that finds the drivers. */
 typedef struct {
-    char *layer;          /* libprof-layer.so */
-    char *blind_loader;   /* the loader that the command would get, if that ignores layers */
-    char *capable_loader; /* a loader that supports layers, which replaces a blind one */
-    gboolean is_linked;   /* the program links a loader, rather than maybe opening one later */
+    char *layer;            /* libprof-layer.so */
+    char *layerless_loader; /* the loader that the command would get, if that ignores layers */
+    char *capable_loader;   /* a loader that supports layers, which replaces a blind one */
+    gboolean is_linked;     /* the program links a loader, rather than maybe opening one later */
 } ProfOpenclSetup;
 
 /* Changes `environment`, and may put links into `folder`. */

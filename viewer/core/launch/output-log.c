@@ -105,19 +105,19 @@ void prof_output_log_append(ProfOutputLog *log, const char *bytes, size_t length
     g_mutex_unlock(&log->mutex);
 }
 
-gboolean prof_output_log_take_news(ProfOutputLog *log, ProfOutputNews *news)
+gboolean prof_output_log_steal_update(ProfOutputLog *log, ProfOutputUpdate *news)
 {
     g_mutex_lock(&log->mutex);
     gboolean has_news = log->has_news;
-    *news = (ProfOutputNews){g_utf8_make_valid(log->lines->str, -1),
-                             g_utf8_make_valid(log->last_line->str, -1), log->has_gap};
+    *news = (ProfOutputUpdate){g_utf8_make_valid(log->lines->str, -1),
+                               g_utf8_make_valid(log->last_line->str, -1), log->has_gap};
     log->has_news = log->has_gap = FALSE;
     g_string_truncate(log->lines, 0);
     g_mutex_unlock(&log->mutex);
     return has_news;
 }
 
-void prof_output_news_clear(ProfOutputNews *news)
+void prof_output_update_clear(ProfOutputUpdate *news)
 {
     g_free(news->lines);
     g_free(news->last_line);

@@ -19,11 +19,11 @@ typedef struct {
     char *lines;      /* the complete lines since the log was last read */
     char *last_line;  /* the line that is still being written */
     gboolean has_gap; /* lines were dropped before these */
-} ProfOutputNews;
+} ProfOutputUpdate;
 
 /* Moves the unread output into `news` (transfer full), which is filled in either way. Returns FALSE
  * if nothing has been written since the last call. */
-gboolean prof_output_log_take_news(ProfOutputLog *log, ProfOutputNews *news);
+gboolean prof_output_log_steal_update(ProfOutputLog *log, ProfOutputUpdate *news);
 
-void prof_output_news_clear(ProfOutputNews *news);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProfOutputNews, prof_output_news_clear)
+void prof_output_update_clear(ProfOutputUpdate *news);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProfOutputUpdate, prof_output_update_clear)

@@ -9,7 +9,7 @@ ProfFlameLayout *prof_flame_layout_new(void)
 {
     ProfFlameLayout *layout = g_new0(ProfFlameLayout, 1);
     layout->boxes = g_array_new(FALSE, FALSE, sizeof(ProfFlameBox));
-    layout->crowds = g_array_new(FALSE, FALSE, sizeof(ProfFlameCrowd));
+    layout->merged_boxes = g_array_new(FALSE, FALSE, sizeof(ProfFlameMergedBox));
     layout->band_heights = g_hash_table_new(NULL, NULL);
     return layout;
 }
@@ -17,7 +17,7 @@ ProfFlameLayout *prof_flame_layout_new(void)
 void prof_flame_layout_free(ProfFlameLayout *layout)
 {
     g_array_unref(layout->boxes);
-    g_array_unref(layout->crowds);
+    g_array_unref(layout->merged_boxes);
     g_hash_table_unref(layout->band_heights);
     g_free(layout);
 }
@@ -35,13 +35,13 @@ static void add_box(ProfFlameLayout *layout, ProfViewNode *view_node, double x, 
 
 /* Adds the merged box that ends at `x`, and empties `merged` for the next narrow siblings. Returns
  * false, and adds nothing, if even the merged box is too narrow to see. */
-static gboolean flush_merged(ProfFlameLayout *layout, ProfFlameCrowd *merged, double x)
+static gboolean flush_merged(ProfFlameLayout *layout, ProfFlameMergedBox *merged, double x)
 {
     merged->box.x = x - merged->box.width;
     gboolean visible = merged->box.width >= MIN_BOX_WIDTH || merged->has_match;
     if (visible)
-        g_array_append_vals(layout->crowds, merged, 1);
-    *merged = (ProfFlameCrowd){.box = {.view_node = merged->box.view_node, .y = merged->box.y}};
+        g_array_append_vals(layout->merged_boxes, merged, 1);
+    *merged = (ProfFlameMergedBox){.box = {.view_node = merged->box.view_node, .y = merged->box.y}};
     return visible;
 }
 
@@ -60,7 +60,7 @@ static guint add_subtree(ProfFlameLayout *layout, ProfViewNode *view_node, doubl
     double scale = children_time > 0 ? width / MAX(children_time, time_of(view_node)) : 0;
 
     guint deepest = view_node->depth;
-    ProfFlameCrowd merged = {
+    ProfFlameMergedBox merged = {
         .box = {.view_node = view_node, .y = layout->height + view_node->depth + 1}};
     for (guint i = 0; i < view_node->children->len; i++) {
         ProfViewNode *child = view_node->children->pdata[i];
@@ -104,7 +104,7 @@ void prof_flame_layout_update(ProfFlameLayout *layout, const ProfViewNodes *view
     layout->search = search;
     prof_view_nodes_search(view_nodes, search);
     g_array_set_size(layout->boxes, 0);
-    g_array_set_size(layout->crowds, 0);
+    g_array_set_size(layout->merged_boxes, 0);
     layout->height = 0;
     if (zoom) {
         add_band(layout, zoom);

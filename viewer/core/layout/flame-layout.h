@@ -16,11 +16,11 @@ typedef struct {
     ProfFlameBox box; /* its view node is their parent */
     guint count;
     gboolean has_match; /* in one of them, or inside one */
-} ProfFlameCrowd;
+} ProfFlameMergedBox;
 
 typedef struct {
     const ProfSearch *search;
-    GArray *crowds;           /* (element-type ProfFlameCrowd) */
+    GArray *merged_boxes;     /* (element-type ProfFlameMergedBox) */
     GArray *boxes;            /* (element-type ProfFlameBox) each parent before its children */
     double height;            /* in rows */
     GHashTable *band_heights; /* rows by view node; they only grow, so lower bands stay in place */

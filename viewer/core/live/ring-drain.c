@@ -170,7 +170,7 @@ static void follow_header(ProfRingDrain *drain, uint64_t now)
 
 static Track begin_track(const ProfRingDrain *drain, const ProfSegTrack *stored)
 {
-    GHashTable *resumes = drain->decoder.history->resumes;
+    GHashTable *resumes = drain->decoder.history->resume_places;
     const ProfRingPlace *place =
         resumes ? g_hash_table_lookup(resumes, GUINT_TO_POINTER(prof_load(stored->root))) : NULL;
     if (!place)

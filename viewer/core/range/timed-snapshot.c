@@ -10,7 +10,7 @@
 ProfTimedSnapshot *prof_timed_snapshot_new(ProfSnapshot *snapshot, ProfInterval covers)
 {
     if (!snapshot->ranks)
-        prof_abort_if_false(prof_ranks_gather(snapshot));
+        prof_abort_if_false(prof_ranks_add_all(snapshot));
     ProfTimedSnapshot *timed = g_atomic_rc_box_new(ProfTimedSnapshot);
     *timed = (ProfTimedSnapshot){.snapshot = snapshot, .covers = covers};
     return timed;

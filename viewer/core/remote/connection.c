@@ -121,7 +121,7 @@ gboolean prof_connection_receive(ProfConnection *self, int wake_fd, ProfWireChun
                                  GError **error)
 {
     GError *inbox_error = NULL;
-    while (!prof_inbox_take(&self->inbox, PROF_MAX_CHUNK_BYTES, chunk, &inbox_error)) {
+    while (!prof_inbox_pop_chunk(&self->inbox, PROF_MAX_CHUNK_BYTES, chunk, &inbox_error)) {
         if (inbox_error) {
             g_propagate_error(error, inbox_error);
             return FALSE;

@@ -36,8 +36,8 @@ static gboolean find_start(ProfInbox *inbox, GError **error)
     return FALSE;
 }
 
-gboolean prof_inbox_take(ProfInbox *inbox, uint32_t max_length, ProfWireChunk *chunk,
-                         GError **error)
+gboolean prof_inbox_pop_chunk(ProfInbox *inbox, uint32_t max_length, ProfWireChunk *chunk,
+                              GError **error)
 {
     const GByteArray *bytes = inbox->bytes;
     if (!bytes || (!inbox->has_started && !find_start(inbox, error)) ||

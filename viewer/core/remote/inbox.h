@@ -23,8 +23,8 @@ void prof_inbox_add(ProfInbox *inbox, const void *bytes, size_t length);
 
 /* Removes the next chunk, which is valid until more bytes are added. Returns FALSE with no error if
  * no chunk is complete yet. */
-gboolean prof_inbox_take(ProfInbox *inbox, uint32_t max_length, ProfWireChunk *chunk,
-                         GError **error);
+gboolean prof_inbox_pop_chunk(ProfInbox *inbox, uint32_t max_length, ProfWireChunk *chunk,
+                              GError **error);
 
 /* Packs the heartbeat that ends a batch of chunks. It ends in a line break, since srun and the like
  * hold output back until they see one. */

@@ -78,7 +78,7 @@ static void send_requests(ProfLink *self, ProfConnection *connection, gboolean i
         g_string_truncate(self->requests, 0);
     for (guint i = 0; is_new && i < self->receivers->len; i++)
         if (self->receivers->pdata[i])
-            prof_receiver_ask(self->receivers->pdata[i], self->requests, i);
+            prof_receiver_pack_request(self->receivers->pdata[i], self->requests, i);
     prof_connection_send(connection, self->requests);
 }
 
@@ -206,7 +206,7 @@ void prof_link_retry(ProfLink *self)
 void prof_link_attach(ProfLink *self, ProfReceiver *receiver)
 {
     LOCK(&self->channels_mutex);
-    prof_receiver_ask(receiver, self->requests, self->receivers->len);
+    prof_receiver_pack_request(receiver, self->requests, self->receivers->len);
     g_ptr_array_add(self->receivers, receiver);
     eventfd_write(self->wake_fd, 1);
 }

@@ -51,7 +51,7 @@ void prof_receiver_free(ProfReceiver *self)
     g_free(self);
 }
 
-void prof_receiver_ask(ProfReceiver *self, GString *requests, guint channel)
+void prof_receiver_pack_request(ProfReceiver *self, GString *requests, guint channel)
 {
     if (self->is_over)
         return;

@@ -19,7 +19,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfReceiver, prof_receiver_free)
 
 /* Appends the request for the run to `requests`, unless the run is over. Call it once for each
  * connection. */
-void prof_receiver_ask(ProfReceiver *receiver, GString *requests, guint channel);
+void prof_receiver_pack_request(ProfReceiver *receiver, GString *requests, guint channel);
 
 /* A chunk that is damaged, or past a limit, gets `body.is_broken` set. */
 void prof_receiver_read(ProfReceiver *receiver, ProfWireChunk *chunk);

@@ -99,7 +99,7 @@ static Channel *open_channel(uint64_t number, const char *path, ProfUnpacker *pl
     *channel = (Channel){.number = number,
                          .history = prof_history_new_buffer(BUFFER_BYTES),
                          .writer = prof_history_writer_new()};
-    channel->history->resumes = unpack_places(*places);
+    channel->history->resume_places = unpack_places(*places);
     channel->places = unpack_places(*places);
     channel->run =
         prof_run_set_new((ProfRunSetOptions){.reads_totals = TRUE, .history = channel->history});
@@ -228,7 +228,7 @@ static gboolean serve(Server *self, int input, GError **error)
         prof_inbox_add(&inbox, bytes, (size_t)length);
         GError *inbox_error = NULL;
         for (ProfWireChunk request;
-             prof_inbox_take(&inbox, MAX_REQUEST_BYTES, &request, &inbox_error);)
+             prof_inbox_pop_chunk(&inbox, MAX_REQUEST_BYTES, &request, &inbox_error);)
             handle_request(self, &request);
         if (inbox_error) {
             g_propagate_prefixed_error(error, inbox_error, "Cannot serve this viewer: ");

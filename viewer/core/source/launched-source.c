@@ -87,12 +87,12 @@ static ProfSourceStatus describe(ProfSource *source, ProfSourceState state)
                                state.shown->has_ended ? outcome : NULL};
     if (child.is_running || has_survivor) {
         status.badge = child.was_stopped ? _("Stopping") : _("Running");
-        status.look = PROF_RUN_RUNNING;
+        status.badge_state = PROF_RUN_RUNNING;
     } else if (child.was_stopped) {
         status.badge = _("Stopped");
     } else if (child.signal || child.exit_status) {
         status.badge = child.signal ? outcome : _("Failed");
-        status.look = PROF_RUN_DIED;
+        status.badge_state = PROF_RUN_DIED;
     }
     return status;
 }

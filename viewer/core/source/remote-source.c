@@ -61,7 +61,7 @@ static ProfSourceStatus describe(ProfSource *source, ProfSourceState state)
                                    : g_strdup_printf(_("%s · via %s"), summary, command);
     if (is_cut_off(source, state)) {
         status.badge = _("Disconnected");
-        status.look = PROF_RUN_DIED;
+        status.badge_state = PROF_RUN_DIED;
     }
     return status;
 }

@@ -34,10 +34,10 @@ typedef struct {
 
 /* For the status bar and the tab. The texts are translated and printable. */
 typedef struct {
-    const char *badge;  /* such as "Running" */
-    ProfRunState look;  /* the state whose colour the badge has */
-    char *summary;      /* such as "12 s · pid 4711" */
-    const char *ending; /* (nullable) for the tab's title, once all has ended */
+    const char *badge;        /* such as "Running" */
+    ProfRunState badge_state; /* the state whose colour the badge has */
+    char *summary;            /* such as "12 s · pid 4711" */
+    const char *ending;       /* (nullable) for the tab's title, once all has ended */
 } ProfSourceStatus;
 
 /* What the user loses by closing a source. */

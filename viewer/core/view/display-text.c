@@ -174,7 +174,7 @@ char *prof_text_of_place(const ProfViewNode *view_node)
     return prof_dup_printable(place->str);
 }
 
-char *prof_text_of_purpose(const ProfViewNode *view_node)
+char *prof_text_of_description(const ProfViewNode *view_node)
 {
     const ProfNode *node =
         view_node->kind == PROF_KIND_VARIANT ? view_node->node->parent : view_node->node;
@@ -224,7 +224,7 @@ const char *prof_text_of_overhead(const ProfNode *node)
     switch (prof_overhead_judge(node)) {
     case PROF_OVERHEAD_TOO_SHORT:
         return _("Most calls are too short to time. Time a larger piece of work instead.");
-    case PROF_OVERHEAD_CROWDED:
+    case PROF_OVERHEAD_FROM_INNER_ZONES:
         return _("Most of this time goes on timing the zones inside it. Remove the shortest.");
     default:
         return "";
@@ -241,7 +241,7 @@ char *prof_text_of_figures(const ProfViewNode *view_node)
                                total.text);
 
     g_autofree char *share = prof_text_of_share(view_node);
-    g_autofree char *description = prof_text_of_purpose(view_node);
+    g_autofree char *description = prof_text_of_description(view_node);
     GString *text = g_string_new(NULL);
     g_string_append_printf(text, "%s%s%s%s", description, *description ? "\n" : "", share,
                            *share ? "\n" : "");

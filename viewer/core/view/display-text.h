@@ -23,7 +23,7 @@ char *prof_text_of_options(const ProfViewNode *variant);
 char *prof_text_of_place(const ProfViewNode *view_node);
 
 /* The description that the program gave with prof_describe(). Empty if there is none. */
-char *prof_text_of_purpose(const ProfViewNode *view_node);
+char *prof_text_of_description(const ProfViewNode *view_node);
 
 /* What the view node's share is a share of, such as "12.5% of this thread’s time in zones". */
 char *prof_text_of_share(const ProfViewNode *view_node);

@@ -189,7 +189,7 @@ static void on_activate(GtkApplication *application, Request *request)
             return;
         }
     }
-    ProfWindow *window = prof_window_new(application);
+    ProfWindow *window = prof_application_add_window(application);
     for (guint i = 0; i < request->sessions->len; i++)
         prof_window_show_session(window, request->sessions->pdata[i]);
     if (request->files->len > 0) {
@@ -260,4 +260,11 @@ int prof_application_run(int argc, char **argv)
     g_strfreev(request.remote_sources);
     g_free(request.forbidden_via);
     return status != 0 ? status : request.status;
+}
+
+ProfWindow *prof_application_add_window(GtkApplication *application)
+{
+    ProfWindow *window = prof_window_new(application);
+    prof_open_actions_add(window);
+    return window;
 }

@@ -3,7 +3,6 @@
 #include "core/launch/recent-commands.h"
 #include "core/source/launched-source.h"
 #include "ui/app/launch-dialog.h"
-#include "ui/app/open-actions.h"
 #include "ui/app/tab.h"
 #include "ui/common/drawing.h"
 #include "ui/common/sandbox.h"
@@ -292,7 +291,6 @@ static void prof_window_init(ProfWindow *self)
     self->details = g_simple_action_new_stateful("details", NULL, g_variant_new_boolean(TRUE));
     g_signal_connect_swapped(self->details, "change-state", G_CALLBACK(change_details), self);
     g_action_map_add_action(G_ACTION_MAP(self), G_ACTION(self->details));
-    prof_open_actions_add(self);
     g_signal_connect_swapped(self->pause_button, "toggled", G_CALLBACK(show_pause), self);
     /* These keys belong to the view switcher (Alt+digit) and the table (Ctrl+Home and Ctrl+End). */
     adw_tab_view_remove_shortcuts(

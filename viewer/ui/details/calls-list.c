@@ -110,7 +110,7 @@ guint prof_calls_list_show_slowest(ProfCallsList *self, ProfSession *session,
     if (model->shown == model->whole &&
         (count == 0 || self->calls[0].amount < (double)figures->max)) {
         memmove(self->calls + 1, self->calls, count * sizeof(ProfCall));
-        prof_calls_recall_max(history, view_node->node, model->whole->snapshot, self->calls);
+        prof_calls_max_from_figures(history, view_node->node, model->whole->snapshot, self->calls);
         count = MIN(count + 1, PROF_SLOWEST_CALLS);
     }
     return show_calls(self, session, view_node, count);

@@ -108,7 +108,7 @@ static void show_identity(ProfDetails *self, const ProfViewNode *view_node)
 {
     set_optional_text(self->name,
                       prof_text_of_name_briefly(view_node->callee ? view_node->callee : view_node));
-    set_optional_text(self->purpose, prof_text_of_purpose(view_node));
+    set_optional_text(self->purpose, prof_text_of_description(view_node));
     set_optional_text(self->place, prof_text_of_place(view_node));
     set_optional_text(self->location,
                       prof_dup_printable(prof_node_fields(view_node->node).location

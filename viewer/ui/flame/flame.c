@@ -101,7 +101,7 @@ static GdkRGBA color_of(ProfFlame *self, const ProfViewNode *view_node)
 }
 
 static void draw_merged(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text,
-                        const ProfFlameCrowd *merged, const graphene_rect_t *area)
+                        const ProfFlameMergedBox *merged, const graphene_rect_t *area)
 {
     guint count = merged->count;
     GdkRGBA color =
@@ -131,8 +131,9 @@ static void prof_flame_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     if (!gtk_widget_compute_bounds(gtk_widget_get_parent(widget), widget, &in_view))
         return;
 
-    for (guint i = 0; i < self->layout->crowds->len; i++) {
-        const ProfFlameCrowd *merged = &g_array_index(self->layout->crowds, ProfFlameCrowd, i);
+    for (guint i = 0; i < self->layout->merged_boxes->len; i++) {
+        const ProfFlameMergedBox *merged =
+            &g_array_index(self->layout->merged_boxes, ProfFlameMergedBox, i);
         graphene_rect_t area = area_of(self, &merged->box);
         area.size.width = MAX(area.size.width, merged->has_match ? 2 : 0);
         if (graphene_rect_intersection(&area, &in_view, NULL))

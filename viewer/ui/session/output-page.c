@@ -65,8 +65,8 @@ static void on_scrolled(ProfOutputPage *self, GtkAdjustment *scroll)
 
 static void show_new_output(ProfOutputPage *self)
 {
-    g_auto(ProfOutputNews) news;
-    if (!prof_output_log_take_news(prof_child_get_output(self->child), &news))
+    g_auto(ProfOutputUpdate) news;
+    if (!prof_output_log_steal_update(prof_child_get_output(self->child), &news))
         return;
     gboolean follows_end = self->follows_end || news.has_gap;
 

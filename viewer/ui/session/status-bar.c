@@ -92,7 +92,7 @@ static void show_status(ProfStatusBar *self, ProfSession *session)
     gtk_widget_set_visible(self->rerun, is_launched && !is_running);
 
     ProfSourceStatus status = prof_session_describe(session);
-    prof_show_badge(self->state, status.badge, status.look);
+    prof_show_badge(self->state, status.badge, status.badge_state);
     gtk_label_set_label(self->summary, status.summary);
     g_free(status.summary);
 }

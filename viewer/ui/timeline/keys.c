@@ -41,7 +41,7 @@ static void step_along_row(ProfTimeline *self, int direction)
     ProfCall call;
     if (!from)
         step_across_rows(self, 1);
-    else if (prof_calls_find_beside(self->history, from, direction, &call))
+    else if (prof_calls_find_adjacent(self->history, from, direction, &call))
         prof_timeline_step_to(self, &call);
 }
 

@@ -1,0 +1,74 @@
+#include "core/layout/histogram-layout.h"
+#include "support/calls.h"
+#include "support/program.h"
+
+#include <math.h>
+
+static void assert_sound(const ProfHistogramLayout *layout, const ProfFigures *figures)
+{
+    uint64_t calls = layout->below.count + layout->above.count;
+    for (guint i = 0; i < layout->bar_count; i++) {
+        const ProfBucket *bar = &layout->bars[i];
+        calls += bar->count;
+        g_assert_true(i == 0 || bar->low > bar[-1].high);
+        g_assert_cmpfloat(prof_histogram_x(layout, (double)bar->low), >=, 0);
+        g_assert_cmpfloat(prof_histogram_x(layout, (double)bar->high), <=, 1);
+        g_assert_cmpfloat(prof_histogram_y(layout, (double)bar->count), >, 0);
+        g_assert_cmpfloat(prof_histogram_y(layout, (double)bar->count), <=, 1);
+    }
+    g_assert_cmpuint(calls, ==, figures->count);
+    g_assert_cmpuint(layout->duration_tick_count, >=, 2);
+    for (guint i = 1; i < layout->duration_tick_count; i++)
+        g_assert_cmpstr(layout->duration_ticks[i].label.text, !=,
+                        layout->duration_ticks[i - 1].label.text);
+}
+
+static void test_a_tight_distribution_keeps_its_shape_beside_an_outlier(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    ProfFigures figures = {0};
+    for (int i = 0; i < 2000; i++)
+        add_call(&figures,
+                 100000 + g_rand_int_range(random, 0, 3000) + g_rand_int_range(random, 0, 3000),
+                 PROF_PRECISION_FINE);
+    add_call(&figures, 5000000000, PROF_PRECISION_FINE);
+
+    for (int logarithmic = 0; logarithmic < 2; logarithmic++) {
+        ProfHistogramLayout layout;
+        prof_histogram_lay_out(&layout, &figures, NULL, PROF_SCALE_TIME, logarithmic, 48, 6);
+        assert_sound(&layout, &figures);
+        g_assert_cmpuint(layout.bar_count, >=, 20);
+        g_assert_cmpuint(layout.above.count, ==, 1);
+        g_assert_cmpuint(layout.above.high, ==, 5000000000);
+        g_assert_cmpstr(layout.unit, ==, "µs");
+        g_assert_cmpuint(layout.bars[layout.bar_count / 2].count, >, 4 * layout.bars[0].count);
+    }
+    prof_figures_clear(&figures);
+}
+
+static void test_any_distribution_gets_a_sound_histogram(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    for (int round = 0; round < 2000; round++) {
+        ProfFigures figures = {0};
+        double least = g_rand_double_range(random, -1, 40),
+               spread = exp2(g_rand_double_range(random, -9, 4.2));
+        for (int calls = g_rand_int_range(random, 1, 60); calls > 0; calls--)
+            add_call(&figures, (uint64_t)exp2(least + g_rand_double_range(random, 0, spread)),
+                     round % 2 ? PROF_PRECISION_ZONE : PROF_PRECISION_FINE);
+        ProfHistogramLayout layout;
+        prof_histogram_lay_out(&layout, &figures, NULL, PROF_SCALE_TIME, g_rand_boolean(random),
+                               g_rand_int_range(random, 0, 300), g_rand_int_range(random, 0, 30));
+        assert_sound(&layout, &figures);
+        prof_figures_clear(&figures);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    test_init(&argc, &argv);
+    test_add("/histogram-layout/outlier",
+             test_a_tight_distribution_keeps_its_shape_beside_an_outlier);
+    test_add("/histogram-layout/any-distribution", test_any_distribution_gets_a_sound_histogram);
+    return g_test_run();
+}

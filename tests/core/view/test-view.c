@@ -1,0 +1,86 @@
+#include "core/view/baseline.h"
+#include "core/view/callers.h"
+#include "core/view/columns.h"
+#include "support/inspect.h"
+#include "support/made-up-model.h"
+#include "support/program.h"
+
+static void test_the_inverted_tree_splits_a_name_by_its_callers(void)
+{
+    g_auto(Model) model = {.view_nodes = prof_view_nodes_new()};
+    model_show(&model, "T/a=50 T/a/x=30 T/a/x/x=10 T/b=20 T/b/x=5 U/b=9 U/b/x=1");
+    const ProfTree *tree = model.model.by_caller;
+    assert_outline(tree, "all threads(a:1 x:4(a:1 x:1(a:1) b:2) b:2)");
+    g_assert_cmpuint(node_at(tree, "all threads/x")->time, ==, 36);
+    g_assert_cmpuint(node_at(tree, "all threads/x/x")->time, ==, 10);
+    g_assert_cmpuint(node_at(tree, "all threads/x/b")->time, ==, 6);
+}
+
+static void test_a_baseline_matches_by_path(void)
+{
+    g_auto(Model) old = {.view_nodes = prof_view_nodes_new()},
+                  new = {.view_nodes = prof_view_nodes_new()};
+    model_show(&old, "v1/a=100 v1/a/x=40 v1/gone=5 w/a=7 ended/a=1");
+    model_show(&new, "v2/a=125 v2/a/x=10 v2/x=1 v2/y=1 w/a=7 other/a=1");
+    ProfTree *tree = new.model.by_path;
+    prof_compare_trees(tree, old.model.by_path, false);
+    g_assert_null(prof_node_baseline(node_at(tree, "v2/a")));
+    ProfDifference difference = prof_compare_trees(tree, old.model.by_path, true);
+    g_assert_true(difference.added == 3 && difference.gone == 2);
+    g_assert_cmpstr(prof_column_text(node_at(tree, "v2/a"), PROF_COLUMN_MEAN_CHANGE).text, ==,
+                    "+25.0%");
+    g_assert_cmpfloat(prof_column_value(node_at(tree, "v2/a/x"), PROF_COLUMN_P99_CHANGE), ==,
+                      -0.75);
+    g_assert_cmpstr(prof_column_text(node_at(tree, "w/a"), PROF_COLUMN_MEAN_CHANGE).text, ==, "0%");
+    g_assert_null(prof_node_baseline(node_at(tree, "v2/x")));
+}
+
+static void test_a_large_tree_is_inverted_only_below_the_expanded_rows(void)
+{
+    g_auto(Model) model = {.view_nodes = prof_view_nodes_new()};
+    g_autoptr(GString) calls = g_string_new("T/run=1000000");
+    for (int stage = 0; stage < 200; stage++) {
+        g_string_append_printf(calls, " T/run/stage%d=1000", stage);
+        for (int step = 0; step < 60; step++)
+            g_string_append_printf(calls, " T/run/stage%d/step%d=%d", stage, step, 1 + stage % 7);
+    }
+    model_show(&model, calls->str);
+    const ProfTree *by_path = model.model.by_path, *by_name = model.model.by_name;
+    g_autoptr(ProfTree) closed = prof_callers_invert(by_path, by_name, NULL, NULL);
+    g_assert_cmpuint(closed->node_count, ==, by_name->node_count);
+    g_assert_false(node_at(closed, "all threads/run")->is_collapsed);
+    const ProfNode *step = node_at(closed, "all threads/step7");
+    g_assert_true(step->is_collapsed);
+
+    g_autoptr(ProfTree) expanded = prof_callers_expand(NULL, step);
+    g_autoptr(ProfTree) opened = prof_callers_invert(by_path, by_name, expanded, NULL);
+    g_assert_cmpuint(opened->node_count, ==, closed->node_count + 200);
+    const ProfNode *caller = node_at(opened, "all threads/step7/stage12");
+    g_assert_true(caller->is_collapsed);
+    g_assert_cmpuint(caller->time, ==, 6);
+    g_assert_cmpuint(caller->parent->figures->count, ==, 200);
+}
+
+static void test_a_view_node_outlives_its_absence(void)
+{
+    g_auto(Model) model = {.view_nodes = prof_view_nodes_new()};
+    model_show(&model, "T/a=1 T/b=2");
+    const ProfViewNode *thread = model.view_nodes->by_path->children->pdata[0];
+    const ProfViewNode *a = thread->children->pdata[0];
+    model_show(&model, "T/c=3 T/b=2");
+    g_assert_null(a->node);
+    model_show(&model, "T/b=2 T/a=9");
+    g_assert_cmpuint(a->node->time, ==, 9);
+    g_assert_cmpuint(thread->children->len, ==, 3);
+}
+
+int main(int argc, char **argv)
+{
+    test_init(&argc, &argv);
+    test_add("/view/callers", test_the_inverted_tree_splits_a_name_by_its_callers);
+    test_add("/view/baseline", test_a_baseline_matches_by_path);
+    test_add("/view/callers-of-a-large-tree",
+             test_a_large_tree_is_inverted_only_below_the_expanded_rows);
+    test_add("/view/view-nodes-stay", test_a_view_node_outlives_its_absence);
+    return g_test_run();
+}
