@@ -122,6 +122,7 @@ foreach entry : [
   ['core/layout', 'time-window', []],
   ['core/view', 'view', []],
   ['core/live', 'run-set', []],
+  ['core/session', 'restart-watcher', []],
   ['core/launch', 'launching', []],
   ['core/history', 'history', []],
   ['core/range', 'ranges', []],

@@ -1,4 +1,4 @@
-/* Finds the segments that appear in a launched command's folder.
+/* Finds the segments that appear in a folder, which need not exist yet.
  *
  * It polls the folder's time of change. A GFileMonitor can hold an event back for 100 ms, and a
  * busy ring is overwritten in far less. */

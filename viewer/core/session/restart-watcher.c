@@ -1,74 +1,67 @@
 #include "core/session/restart-watcher.h"
 
 #include "core/discovery/programs.h"
+#include "core/live/folder-scanner.h"
 #include "segment/folder.h"
 #include "segment/ticks.h"
+
+/* Not a GFileMonitor: GLib notices a folder that is made later only after some seconds, by when a
+ * short run is over. */
+#define POLL_MS 100
 
 struct _ProfRestartWatcher {
     GObject parent_instance;
     char *program;
     uint64_t since; /* runs that began earlier ran beside the ended one, or were already found */
     ProfSession *session;
-    GPtrArray *monitors;
-    guint scan_id; /* or 0; one scan serves a burst of changes */
+    GPtrArray *scanners; /* one for each folder of segments */
+    guint searches_left;
+    guint poll_id;
 };
 
 G_DEFINE_FINAL_TYPE(ProfRestartWatcher, prof_restart_watcher, G_TYPE_OBJECT)
 
 static guint found_signal;
 
-static void scan_programs(gpointer data)
+/* Returns whether it found one. */
+static gboolean find_next_run(ProfRestartWatcher *self)
 {
-    ProfRestartWatcher *self = data;
-    self->scan_id = 0;
     g_autoptr(GPtrArray) programs = prof_programs_list();
     for (guint i = 0; i < programs->len; i++) {
         const ProfProgram *each = programs->pdata[i];
         gboolean is_next = !each->problem && each->run.started_at > self->since &&
                            g_str_equal(each->run.program, self->program);
-        /* While the run already found is running, another of its name is its child or its
-         * sibling. */
-        if (!is_next ||
-            (self->session && prof_session_get_state(self->session) == PROF_RUN_RUNNING))
-            continue;
-        ProfSession *session = prof_session_attach(each->path, NULL);
+        ProfSession *session = is_next ? prof_session_attach(each->path, NULL) : NULL;
         if (session) {
             self->since = each->run.started_at;
             prof_restart_watcher_decline(self);
             self->session = session;
-            g_signal_emit(self, found_signal, 0);
-            break;
+            return TRUE;
         }
     }
+    return FALSE;
 }
 
-static void schedule_scan(ProfRestartWatcher *self)
+static gboolean on_new_segment(const char *path G_GNUC_UNUSED, gpointer data)
 {
-    if (!self->scan_id)
-        self->scan_id = g_idle_add_once(scan_programs, self);
+    /* Twice, in case its program is still setting it up. */
+    ((ProfRestartWatcher *)data)->searches_left = 2;
+    return TRUE;
 }
 
-static void on_folder_changed(ProfRestartWatcher *self, GFile *file G_GNUC_UNUSED,
-                              GFile *other G_GNUC_UNUSED, GFileMonitorEvent event)
+static gboolean poll_folders(gpointer data)
 {
-    /* Other events come whenever a segment grows. */
-    if (event == G_FILE_MONITOR_EVENT_CREATED || event == G_FILE_MONITOR_EVENT_DELETED)
-        schedule_scan(self);
-}
-
-static void watch_folders(ProfRestartWatcher *self)
-{
-    ProfFolders folders;
-    prof_folders_find(&folders);
-    for (size_t i = 0; i < folders.count; i++) {
-        g_autoptr(GFile) folder = g_file_new_for_path(folders.paths[i]);
-        GFileMonitor *monitor = g_file_monitor_directory(folder, G_FILE_MONITOR_NONE, NULL, NULL);
-        if (!monitor)
-            continue;
-        g_signal_connect_object(monitor, "changed", G_CALLBACK(on_folder_changed), self,
-                                G_CONNECT_SWAPPED);
-        g_ptr_array_add(self->monitors, monitor);
-    }
+    ProfRestartWatcher *self = data;
+    /* While the run already found is running, another of its name is its child or its sibling. */
+    if (self->session && prof_session_get_state(self->session) == PROF_RUN_RUNNING)
+        return G_SOURCE_CONTINUE;
+    for (guint i = 0; i < self->scanners->len; i++)
+        prof_folder_scanner_scan(self->scanners->pdata[i], FALSE);
+    if (self->searches_left > 0 && find_next_run(self))
+        g_signal_emit(self, found_signal, 0);
+    else if (self->searches_left > 0)
+        self->searches_left--;
+    return G_SOURCE_CONTINUE;
 }
 
 ProfRestartWatcher *prof_restart_watcher_new(const ProfRun *ended)
@@ -77,9 +70,12 @@ ProfRestartWatcher *prof_restart_watcher_new(const ProfRun *ended)
     self->program = g_strdup(ended->program);
     self->since =
         ended->started_at + prof_ns_between(ended->start_ticks, ended->end_ticks, ended->tick_rate);
-    watch_folders(self);
-    /* The program may have started again already. */
-    schedule_scan(self);
+    ProfFolders folders;
+    prof_folders_find(&folders);
+    for (size_t i = 0; i < folders.count; i++)
+        g_ptr_array_add(self->scanners,
+                        prof_folder_scanner_new(folders.paths[i], on_new_segment, self));
+    self->poll_id = g_timeout_add(POLL_MS, poll_folders, self);
     return self;
 }
 
@@ -96,8 +92,8 @@ void prof_restart_watcher_decline(ProfRestartWatcher *self)
 static void prof_restart_watcher_finalize(GObject *object)
 {
     ProfRestartWatcher *self = PROF_RESTART_WATCHER(object);
-    g_clear_handle_id(&self->scan_id, g_source_remove);
-    g_ptr_array_unref(self->monitors);
+    g_source_remove(self->poll_id);
+    g_ptr_array_unref(self->scanners);
     g_clear_object(&self->session);
     g_free(self->program);
     G_OBJECT_CLASS(prof_restart_watcher_parent_class)->finalize(object);
@@ -112,5 +108,5 @@ static void prof_restart_watcher_class_init(ProfRestartWatcherClass *class)
 
 static void prof_restart_watcher_init(ProfRestartWatcher *self)
 {
-    self->monitors = g_ptr_array_new_with_free_func(g_object_unref);
+    self->scanners = g_ptr_array_new_with_free_func((GDestroyNotify)prof_folder_scanner_free);
 }
