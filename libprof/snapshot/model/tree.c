@@ -112,8 +112,14 @@ ProfNode *prof_tree_append(ProfTree *tree, ProfNode *parent, ProfKind kind, cons
     ProfNode *node = prof_tree_child(tree, parent, kind, name);
     if (!node || tree->node_count > count)
         return node;
+    /* These count down from the largest, since the small ones are runs' numbers. */
     return obtain_node(tree, parent,
-                       (ProfPathKey){name, parent->number, ++tree->last_ordinal, kind});
+                       (ProfPathKey){name, parent->number, --tree->last_ordinal, kind});
+}
+
+ProfNode *prof_tree_add_track(ProfTree *tree, uint32_t run_number, ProfKind kind, const char *label)
+{
+    return obtain_node(tree, tree->top, (ProfPathKey){label, 0, run_number, kind});
 }
 
 static void remove_node(ProfTree *tree, ProfNode *node)

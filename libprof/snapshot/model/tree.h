@@ -96,6 +96,11 @@ ProfNode *prof_tree_child(ProfTree *tree, ProfNode *parent, ProfKind kind, const
 /* Always appends a new child, even if one of that name and kind exists. */
 ProfNode *prof_tree_append(ProfTree *tree, ProfNode *parent, ProfKind kind, const char *name);
 
+/* For a snapshot: appends the root of a track, whose `label` is unique in its run. It gets the same
+ * number in each snapshot, whatever tracks the other runs have. */
+ProfNode *prof_tree_add_track(ProfTree *tree, uint32_t run_number, ProfKind kind,
+                              const char *label);
+
 /* Removes the roots that come after `last_kept` (nullable), or all of them. */
 void prof_tree_truncate(ProfTree *tree, ProfNode *last_kept);
 

@@ -95,7 +95,7 @@ static ProfNode *make_root(Reader *reader, const Entry *entry)
     ProfTrackLabel *label = entry->label;
     if (!label->root) {
         ProfNode *root =
-            prof_tree_append(reader->tree, reader->tree->top, entry->kind, label->text);
+            prof_tree_add_track(reader->tree, reader->run_number, entry->kind, label->text);
         if (!root || !prof_node_set_track(root, reader->run, label->track_name))
             return NULL;
         label->root = root;

@@ -73,6 +73,41 @@ static void test_reading_again_gives_what_a_fresh_read_gives_under_the_same_numb
     program_kill(program);
 }
 
+static gpointer work_once(gpointer unused G_GNUC_UNUSED)
+{
+    prof_record("job", 1);
+    return NULL;
+}
+
+SCENARIO(a_late_worker)
+{
+    prof_record("first", 1);
+    checkpoint();
+    g_thread_join(g_thread_new("worker", work_once, NULL));
+    checkpoint();
+}
+
+static void test_a_track_keeps_its_number_when_an_earlier_run_gains_a_namesake(void)
+{
+    g_autoptr(Program) first = program_start("a_late_worker", NULL),
+                       second = program_start("a_late_worker", NULL);
+    g_autoptr(ProfRunSet) set = follow(first, NULL);
+    program_await_checkpoint(second);
+    g_autofree char *path = program_dup_segment_path(second);
+    g_assert_true(prof_run_set_open(set, path, NULL));
+    program_continue(second);
+    program_await_checkpoint(second);
+    g_autoptr(ProfSnapshot) before = prof_run_set_read(set, NULL);
+    program_continue(first);
+    program_await_checkpoint(first);
+    g_autoptr(ProfSnapshot) after = prof_run_set_read(set, before);
+    g_assert_cmpuint(after->tracks->node_count, ==, before->tracks->node_count + 2);
+    g_assert_cmpuint(after->tracks->top->last_child->number, ==,
+                     before->tracks->top->last_child->number);
+    program_kill(first);
+    program_kill(second);
+}
+
 static guint count_mappings(void)
 {
     g_autofree char *maps = NULL;
@@ -109,5 +144,7 @@ int main(int argc, char **argv)
              test_reading_again_gives_what_a_fresh_read_gives_under_the_same_numbers);
     test_add("/run-set/one-mapping",
              test_totals_and_events_come_from_one_mapping_that_outlasts_the_file);
+    test_add("/run-set/numbers-across-runs",
+             test_a_track_keeps_its_number_when_an_earlier_run_gains_a_namesake);
     return g_test_run();
 }
