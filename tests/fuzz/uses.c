@@ -14,16 +14,16 @@ static void check_node(const ProfNode *node)
     g_assert_true(g_utf8_validate(node->name, -1, NULL));
     for (ProfStatistic each = 0; each < PROF_STAT_COUNT; each++)
         prof_figure_text(node, each);
-    if (node->figures.count == 0)
+    if (node->figures->count == 0)
         return;
     double min = prof_statistic(node, PROF_STAT_MIN), max = prof_statistic(node, PROF_STAT_MAX);
     double mean = prof_statistic(node, PROF_STAT_MEAN);
-    g_assert_true(node->figures.imported || !(min > mean || mean > max));
+    g_assert_true(node->figures->imported || !(min > mean || mean > max));
     for (int is_log = 0; is_log < 2 && prof_bucket_list_length(node->figures->buckets) > 0;
          is_log++) {
         ProfHistogramLayout layout;
-        prof_histogram_lay_out(&layout, node->figures, NULL, prof_scale_of(node->unit), is_log, 60,
-                               8);
+        prof_histogram_lay_out(&layout, node->figures, NULL,
+                               prof_scale_of(prof_node_tree(node)->unit), is_log, 60, 8);
     }
 }
 

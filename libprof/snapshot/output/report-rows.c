@@ -44,14 +44,18 @@ static void put_cell(const ProfReportTable *table, ProfStatistic statistic, cons
         fprintf(table->out, " %*s", width_of(statistic) - 1 + extra, text);
 }
 
+static const char *title_of(const ProfReportTable *table, ProfStatistic statistic)
+{
+    if (statistic == PROF_STAT_TRIMMED_MEAN)
+        return "trimmed"; /* the whole title is wider than the column, which follows "mean" */
+    return statistic == PROF_STAT_CALLS ? table->calls_title : prof_statistic_title(statistic);
+}
+
 void prof_report_write_titles(const ProfReportTable *table)
 {
     for (ProfStatistic each = 0; each < PROF_STAT_OWN_COUNT; each++)
         if (table->columns >> each & 1)
-            put_cell(table, each,
-                     lower_case(each == PROF_STAT_CALLS ? table->calls_title
-                                                        : prof_statistic_title(each))
-                         .text);
+            put_cell(table, each, lower_case(title_of(table, each)).text);
     bool has_marks = !table->style.is_flat && !table->style.has_colour && !is_of_counters(table);
     fputs(has_marks ? "   name (* is a leaf)\n" : "   name\n", table->out);
 }

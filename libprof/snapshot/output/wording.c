@@ -124,7 +124,7 @@ const char *prof_statistic_title(ProfStatistic statistic)
         [PROF_STAT_SHARE_OF_PARENT] = N_("Of Parent"),
         [PROF_STAT_MIN] = N_("Min"),
         [PROF_STAT_MEAN] = N_("Mean"),
-        [PROF_STAT_TRIMMED_MEAN] = N_("Trimmed"),
+        [PROF_STAT_TRIMMED_MEAN] = N_("Trimmed Mean"),
         [PROF_STAT_MAX] = N_("Max"),
         [PROF_STAT_STDDEV] = N_("Stddev"),
         [PROF_STAT_P50] = N_("p50"),

@@ -113,7 +113,7 @@ static void search_rows(const ProfHistory *history, CallQuery *query, const GPtr
 {
     if (all_series->len == 0)
         return;
-    g_autofree guint8 *is_wanted = g_new0(guint8, history->series->len);
+    guint8 *is_wanted = g_new0(guint8, history->series->len);
     g_autoptr(GHashTable) rows = g_hash_table_new(NULL, NULL);
     gboolean may_be_anywhere = FALSE;
     for (guint i = 0; i < all_series->len; i++) {
@@ -131,6 +131,7 @@ static void search_rows(const ProfHistory *history, CallQuery *query, const GPtr
                 search_row(history, query, row, is_wanted);
         }
     }
+    g_free(is_wanted);
 }
 
 static guint list_calls(ProfHistory *history, const ProfNode *node, ProfInterval within,

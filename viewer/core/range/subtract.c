@@ -13,7 +13,7 @@ static ProfU128 subtract_or_zero(ProfU128 after, ProfU128 before)
 
 static void subtract_buckets(ProfFigures *rest, const ProfFigures *after, const ProfFigures *before)
 {
-    g_autofree ProfBucket *buckets = g_new(ProfBucket, prof_bucket_list_length(after->buckets));
+    ProfBucket *buckets = g_new(ProfBucket, prof_bucket_list_length(after->buckets));
     size_t length = 0;
     ProfBucketIter old = prof_bucket_iter(before->buckets);
     gboolean has_old = prof_bucket_iter_next(&old);
@@ -27,6 +27,7 @@ static void subtract_buckets(ProfFigures *rest, const ProfFigures *after, const 
             buckets[length++] = bucket;
     }
     prof_abort_if_false(prof_figures_set_buckets(rest, buckets, length));
+    g_free(buckets);
 }
 
 static void bound_extremes(ProfFigures *rest, const ProfFigures *after, const ProfFigures *before)

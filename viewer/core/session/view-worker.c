@@ -38,7 +38,7 @@ typedef struct {
 /* False once the worker is to stop. */
 static gboolean get_request(ProfViewWorker *self, Request *request)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&self->mutex);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&self->mutex);
     if (self->stopping)
         return FALSE;
     /* Reading ahead of a busy main loop would only put a third set of trees in memory. */
