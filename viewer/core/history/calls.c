@@ -1,6 +1,5 @@
 #include "core/history/calls.h"
 
-#include "core/history/open-calls.h"
 #include "snapshot/text/safe-text.h"
 
 /* Limits the cost of the lists of latest and slowest calls, which are made at each update. The
@@ -259,7 +258,7 @@ static gboolean find_open(const ProfHistory *history, const ProfRow *row, ProfTi
                           ProfCall *call)
 {
     ProfRowEvent open;
-    for (guint place = 0; prof_open_calls_next(history, row, &place, &open);) {
+    for (guint place = 0; prof_history_next_open_call(history, row, &place, &open);) {
         if (timestamp >= prof_event_begin(row, &open) && timestamp <= open.end) {
             fill_call((CallRef){history->series->pdata[open.series], row, open, NULL}, call);
             call->state = PROF_CALL_OPEN;

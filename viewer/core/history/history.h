@@ -142,3 +142,19 @@ void prof_history_note_reset(ProfHistory *history, ProfHistoryRun *run, ProfTime
 void prof_history_search(ProfHistory *history, const ProfSearch *search);
 /* Whether any of the block's events matches the search last given to prof_history_search(). */
 gboolean prof_history_block_matches(const ProfHistory *history, ProfEventBlock *block);
+
+/* Gets a row's next open call, as if it ended at its run's present. `*place` starts as 0. */
+static inline gboolean prof_history_next_open_call(const ProfHistory *history, const ProfRow *row,
+                                                   guint *place, ProfRowEvent *call)
+{
+    while (*place < row->lane->open_zones->len) {
+        ProfOpenZone zone = g_array_index(row->lane->open_zones, ProfOpenZone, (*place)++);
+        const ProfSeries *series = history->series->pdata[zone.series];
+        if (series->row == row && prof_open_zone_is_current(zone, row->last_end)) {
+            ProfTimestamp now = ((ProfHistoryRun *)history->runs->pdata[row->lane->run])->now;
+            *call = (ProfRowEvent){.end = now, .ns = now - zone.begin, .series = zone.series};
+            return TRUE;
+        }
+    }
+    return FALSE;
+}

@@ -1,6 +1,5 @@
 #include "core/layout/timeline-layout.h"
 
-#include "core/history/open-calls.h"
 #include "snapshot/text/safe-text.h"
 
 #include <math.h>
@@ -201,7 +200,8 @@ static void add_call(const Layout *layout, const ProfCursor *at)
 static void add_open_zones(const Layout *layout)
 {
     ProfRowEvent open;
-    for (guint place = 0; prof_open_calls_next(layout->history, layout->row, &place, &open);) {
+    for (guint place = 0;
+         prof_history_next_open_call(layout->history, layout->row, &place, &open);) {
         if (open.ns < 0 ||
             !prof_interval_touches(layout->scale->interval, open.end - open.ns, open.end))
             continue;

@@ -1,7 +1,6 @@
 #include "core/range/sum-events.h"
 
 #include "core/base/out-of-memory.h"
-#include "core/history/open-calls.h"
 #include "core/range/map-snapshot.h"
 #include "segment/buckets.h"
 
@@ -119,7 +118,7 @@ static gboolean add_some(EventSums *self, const ProfRow *row, ProfTimestamp *don
         *done = event->end;
     }
     ProfRowEvent open;
-    for (guint place = 0; prof_open_calls_next(self->history, row, &place, &open);)
+    for (guint place = 0; prof_history_next_open_call(self->history, row, &place, &open);)
         add_open_call(self, &open);
     return FALSE;
 }
