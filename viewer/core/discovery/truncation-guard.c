@@ -20,7 +20,7 @@ static struct sigaction previous_action;
 static size_t page_size;
 
 /* Maps zeroes from the page of `address` to the end of the guarded mapping. False if the address is
- * outside the mapping, or mmap() fails. */
+ * outside the mapping, or that fails. */
 static bool replace_with_zeroes(Guard *guard, const char *address)
 {
     char *base = (char *)prof_acquire(guard->shared.base);
@@ -28,13 +28,16 @@ static bool replace_with_zeroes(Guard *guard, const char *address)
     if (!base || address < base || address >= base + size)
         return false;
     size_t kept = (size_t)(address - base) / page_size * page_size;
-    if (mmap(base + kept, size - kept, PROT_READ | PROT_WRITE,
-             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0) == MAP_FAILED)
+    size_t lost = size - kept;
+    /* Other threads read this mapping too, so the new pages are made ready elsewhere first. */
+    void *zeroes = mmap(NULL, lost, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (zeroes == MAP_FAILED)
         return false;
     if (kept == 0)
-        memcpy(base, guard->header_start, sizeof guard->header_start);
+        memcpy(zeroes, guard->header_start, sizeof guard->header_start);
     prof_store(guard->shared.has_faulted, true);
-    return true;
+    return mremap(zeroes, lost, lost, MREMAP_MAYMOVE | MREMAP_FIXED, base + kept) != MAP_FAILED;
 }
 
 static void on_bus_error(int number, siginfo_t *info, void *context G_GNUC_UNUSED)
