@@ -10,7 +10,7 @@ source "$root/tests/support/tap.sh"
 notices() {
     rm -rf copy && mkdir copy && cp -r "$root"/{docs,libprof,viewer} copy &&
         mkdir -p "copy/$(dirname "$1")" && echo "#include \"$2\"" >>"copy/$1" || return
-    ! python3 "$here/check_includes.py" copy >faults && cat faults && grep -q "$3" faults
+    ! python3 "$here/check_includes.py" copy 2>faults && cat faults && grep -q "$3" faults
 }
 
 check /layers/hold python3 "$here/check_includes.py" "$root"
