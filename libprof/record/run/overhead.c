@@ -65,6 +65,9 @@ ProfOverhead prof_overhead_measure(void)
 void prof_overhead_note_instruments(uint64_t began_at)
 {
     uint64_t ns = 2 * prof_ns_between(began_at, prof_clock_now(), prof_clock_rate());
+    /* A counter with long steps can give 0, which in the header means that there are no
+     * instruments. */
+    ns += ns == 0;
     uint16_t min = prof_load(prof_header()->overhead.instruments);
     if (min == 0 || ns < min)
         prof_store(prof_header()->overhead.instruments, ns < UINT16_MAX ? ns : UINT16_MAX);
