@@ -30,6 +30,10 @@ static inline void prof_store_double(double *field, double value)
 #define prof_acquire(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)
 #define prof_add_and_publish(field, value) __atomic_add_fetch(&(field), (value), __ATOMIC_RELEASE)
 
+/* Takes one from a reference count, and is true for the last. Whoever then frees the object sees
+ * all that its other holders wrote. */
+#define prof_drop_reference(count) (__atomic_sub_fetch(&(count), 1, __ATOMIC_ACQ_REL) == 0)
+
 /* Compare-and-swap, which both acquires and publishes. On failure `expected` holds the field's
  * value. */
 #define prof_swap_if(field, expected, value)                                         \

@@ -174,7 +174,7 @@ ProfBucketList *prof_bucket_list_ref(ProfBucketList *list)
 void prof_bucket_list_unref(ProfBucketList *list)
 {
     ProfBucketList *allocation = list ? allocation_of(list) : NULL;
-    if (allocation && __atomic_sub_fetch(&allocation->references, 1, __ATOMIC_ACQ_REL) == 0)
+    if (allocation && prof_drop_reference(allocation->references))
         free(allocation);
 }
 

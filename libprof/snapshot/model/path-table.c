@@ -42,7 +42,7 @@ ProfPathTable *prof_path_table_ref(ProfPathTable *table)
 
 void prof_path_table_unref(ProfPathTable *table)
 {
-    if (!table || __atomic_sub_fetch(&table->references, 1, __ATOMIC_ACQ_REL) > 0)
+    if (!table || !prof_drop_reference(table->references))
         return;
     for (uint32_t i = 0; i < table->count; i++)
         if (table->paths[i].owns_name)

@@ -53,7 +53,7 @@ static void clear_details(void *details)
 
 void prof_tree_unref(ProfTree *tree)
 {
-    if (!tree || __atomic_sub_fetch(&tree->references, 1, __ATOMIC_ACQ_REL) > 0)
+    if (!tree || !prof_drop_reference(tree->references))
         return;
     prof_sparse_array_clear(&tree->nodes, sizeof(ProfNode), NULL);
     prof_sparse_array_clear(&tree->data, sizeof(ProfNodeData), clear_data);

@@ -89,7 +89,7 @@ int prof_segment_view_share(ProfSegmentView *view, ProfSegmentView *copy)
 
 void prof_segment_view_close(ProfSegmentView *view)
 {
-    if (!view->users || __atomic_sub_fetch(view->users, 1, __ATOMIC_ACQ_REL) == 0) {
+    if (!view->users || prof_drop_reference(*view->users)) {
         free(view->users);
         if (view->guard)
             prof_publish(view->guard->base, NULL);
