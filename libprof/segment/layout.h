@@ -7,6 +7,7 @@
  *                             │                           ├─ iterations ─▶ a node in no list
  *                             │                           └─ rows[] ─▶ histogram counters
  *                             └─ ring.sections[] ─▶ slots, the newest events
+ *   header ── first_fiber ─▶ suspended fiber ── next ─▶ …
  *
  * Records refer to each other by ProfRef, a byte offset; 0 is none. They are appended and never
  * moved or freed, so `next` always points forwards and `parent` backwards, which rules out cycles.
@@ -18,9 +19,10 @@
  *
  * A reader opens every version up to its own and refuses a later one by number. A change that an
  * older reader would misread needs a new version; a new node kind, metric or slot type does not,
- * since readers skip those that they do not know. Version 2 is version 3 without narrow
- * histogram rows and `overhead`. Version 1 also lacks resets, iterations, items, counters,
- * notes, metrics on threads and spans that cross threads. */
+ * since readers skip those that they do not know. Version 3 is version 4 without anchors, fibers,
+ * functions' names, nodes' tails and tracks' flags. Version 2 also lacks narrow histogram rows and
+ * `overhead`. Version 1 also lacks resets, iterations, items, counters, notes, metrics on threads
+ * and spans that cross threads. */
 #pragma once
 
 #include <assert.h>
@@ -29,7 +31,7 @@
 #include <stdint.h>
 
 #define PROF_SEG_MAGIC "PROFSEG"
-#define PROF_SEG_VERSION 3
+#define PROF_SEG_VERSION 4
 #define PROF_SEG_SUFFIX ".profseg"
 
 #define PROF_OTHER "(other)" /* the name of all that has no room for its own */
@@ -48,7 +50,8 @@ __extension__ typedef unsigned __int128 ProfU128;
 typedef enum {
     PROF_KIND_THREAD = 1, /* the root of a track */
     PROF_KIND_DEVICE = 2, /* the root of a track */
-    PROF_KIND_PATH = 3,   /* on a device, a host zone that commands were enqueued in; no figures */
+    PROF_KIND_PATH =
+        3, /* stands for a zone of another track that work is filed under; no figures */
     PROF_KIND_ZONE = 4,
     PROF_KIND_SPAN = 5,
     PROF_KIND_KERNEL = 6,
@@ -56,18 +59,37 @@ typedef enum {
     PROF_KIND_COMMAND = 8,
     PROF_KIND_VARIANT = 9, /* never stored: snapshots show a kernel's variants as its children */
     PROF_KIND_COUNTER = 10,
+    PROF_KIND_ANCHOR = 11, /* never in a snapshot: see ProfAnchorType */
 } ProfKind;
+
+enum {
+    PROF_TRAIT_TIMED = 1,   /* its calls have a duration and a histogram */
+    PROF_TRAIT_COMMAND = 2, /* its calls run on a device */
+};
+
+static inline unsigned prof_kind_traits(unsigned kind)
+{
+    static const uint8_t traits[] = {
+        [PROF_KIND_ZONE] = PROF_TRAIT_TIMED,
+        [PROF_KIND_SPAN] = PROF_TRAIT_TIMED,
+        [PROF_KIND_KERNEL] = PROF_TRAIT_TIMED | PROF_TRAIT_COMMAND,
+        [PROF_KIND_TRANSFER] = PROF_TRAIT_TIMED | PROF_TRAIT_COMMAND,
+        [PROF_KIND_COMMAND] = PROF_TRAIT_TIMED | PROF_TRAIT_COMMAND,
+    };
+    return kind < sizeof traits ? traits[kind] : 0;
+}
 
 static inline bool prof_kind_is_timed(unsigned kind)
 {
-    return kind >= PROF_KIND_ZONE && kind <= PROF_KIND_COMMAND;
+    return prof_kind_traits(kind) & PROF_TRAIT_TIMED;
 }
 
 static inline bool prof_kind_is_command(unsigned kind)
 {
-    return kind >= PROF_KIND_KERNEL && kind <= PROF_KIND_COMMAND;
+    return prof_kind_traits(kind) & PROF_TRAIT_COMMAND;
 }
 
+/* In a snapshot. */
 static inline bool prof_kind_may_contain(unsigned parent, unsigned child)
 {
     if (parent == PROF_KIND_THREAD || parent == PROF_KIND_ZONE)
@@ -76,6 +98,26 @@ static inline bool prof_kind_may_contain(unsigned parent, unsigned child)
         return child == PROF_KIND_PATH || prof_kind_is_command(child);
     return false;
 }
+
+/* In a segment, a thread's track also has anchors, and paths that lead to them. */
+static inline bool prof_seg_kind_may_contain(unsigned parent, unsigned child)
+{
+    if (child == PROF_KIND_ANCHOR)
+        return parent == PROF_KIND_THREAD || parent == PROF_KIND_PATH;
+    return (parent == PROF_KIND_THREAD && child == PROF_KIND_PATH) ||
+           prof_kind_may_contain(parent == PROF_KIND_ANCHOR ? PROF_KIND_ZONE : parent, child);
+}
+
+/* An anchor is a node with no figures, whose children are filed under the anchor's parent although
+ * they did not run inside it. Its type takes the place of its name. */
+typedef enum {
+    /* For PROF_SCOPE_UNDER. Its parent is the end of a path, or the root. */
+    PROF_ANCHOR_PATH = 1,
+    PROF_ANCHOR_PATH_IN_FIBER = 2,
+    /* Its children are fibers' outermost zones. Its parent is the root of the track on which they
+     * began, which may be another. */
+    PROF_ANCHOR_FIBER = 3,
+} ProfAnchorType;
 
 typedef enum {
     PROF_LOSS_TOO_DEEP = 1,
@@ -105,6 +147,8 @@ typedef enum {
     PROF_LOSS_NO_INSTRUMENT = 25,
     PROF_LOSS_NO_READING = 26,
     PROF_LOSS_NOT_IN_RANGE = 27, /* found by the viewer */
+    PROF_LOSS_OTHER_THREAD = 30,
+    PROF_LOSS_BAD_PATH = 31,
 } ProfLossCause;
 
 #define PROF_SEG_CAUSES 32
@@ -151,7 +195,8 @@ typedef struct {
     uint64_t reset_ticks;        /* of the last reset, or 0 */
     uint32_t is_paused;
     ProfOverhead overhead;
-    uint32_t spare[11];
+    uint32_t spare[10];
+    ProfRef first_fiber;
     uint32_t has_layer;        /* nonzero once an OpenCL loader has started our layer */
     uint32_t pending_commands; /* enqueued but not yet recorded: losses, if the run has ended */
     char program[256];
@@ -169,9 +214,38 @@ typedef struct {
     char bytes[];        /* and a NUL */
 } ProfSegText;
 
+/* A name from PROF_FUNCTION is a text that starts with this byte, and stands for one function. What
+ * readers show for it depends on which other functions the run has. */
+#define PROF_FUNCTION_MARK '\1'
+
+/* Just before each text that is a name. */
+typedef struct {
+    /* In a function's text, its ProfSegFunction. In any other, the function that goes by this name,
+     * or PROF_NAME_IS_SHARED, or 0. */
+    ProfRef function;
+    ProfRef other_branch; /* writer's */
+} ProfSegNamePrefix;
+
+#define PROF_NAME_IS_SHARED 1
+
+enum {
+    PROF_NAME_QUALIFIED,       /* Solver::run */
+    PROF_NAME_WITH_PARAMETERS, /* Solver::run(int) const */
+    PROF_NAME_UNIQUE,          /* Solver::run(int) const@solver.cc:12 */
+    PROF_NAME_BARE,            /* run; never shown, but the program may use it */
+    PROF_NAME_FORMS,
+};
+
+/* A function is shown by the first of its names that is not shared. */
+typedef struct {
+    ProfRef names[PROF_NAME_FORMS];
+    uint64_t source; /* writer's: a hash of its signature and file */
+} ProfSegFunction;
+
 #define PROF_METRIC_TIME "time"
 #define PROF_METRIC_ITERATION_TIME "iteration_time"
 #define PROF_METRIC_NOTED_TIME "noted_time"
+#define PROF_METRIC_ACTIVE_TIME "active_time"
 #define PROF_METRIC_VALUE "value"
 #define PROF_METRIC_CPU_TIME "cpu_time"
 #define PROF_METRIC_QUEUE_WAIT "queue_wait"
@@ -182,6 +256,7 @@ enum {
     PROF_NODE_LACKS_ITERATIONS = 2, /* some of its calls are in no iteration's sum */
     PROF_NODE_IS_CHANGED = 4,       /* writer's: it has finished a call in this iteration */
     PROF_NODE_IS_TORN = 8,          /* its writer was interrupted in mid-update, for good */
+    PROF_NODE_IS_MISNESTED = 16,    /* some call did not end where and when it should have */
 };
 
 /* A counter's figures, in the place of a node's first cache line. */
@@ -222,19 +297,47 @@ typedef struct {
     ProfRef child_hint;   /* writer's: the zone that last came first inside this one */
     ProfRef sibling_hint; /* writer's: the zone that last came after this one */
     ProfRef hash_next;    /* writer's */
-    ProfRef location;     /* "file:line". For noted_time, the slowest call's note: the text is
-                             overwritten once this has moved on to another */
+    union {
+        /* "file:line". For noted_time, the slowest call's note: the text is overwritten once this
+         * has moved on to another. */
+        ProfRef location;
+        ProfRef encloser; /* of an anchor: the node that its open child runs inside */
+    };
     uint8_t kind;
     uint8_t flags;
-    uint16_t depth;
-    ProfRef metric;  /* a text; 0 is time */
+    uint16_t depth; /* more than that of its parent, and of what it runs inside; anchors add none */
+    ProfRef metric; /* a text; 0 is time */
     ProfRef variant; /* a text, or 0 */
     ProfRef iterations;
     uint64_t max_at; /* ticks when the longest call began */
     uint64_t items;  /* for any metric but time, writer's */
 
-    ProfRef rows[]; /* timed kinds only: PROF_HISTOGRAM_ROWS of them, see buckets.h */
+    ProfRef rows[]; /* timed kinds only: see buckets.h. A ProfSegNodeTail follows them */
 } ProfSegNode;
+
+/* Enough for every value below PROF_MAX_VALUE. Before version 4, more rows took the tail's place.
+ */
+#define PROF_STORED_ROWS 56
+
+/* With every value below this and their sum below 2^64, the squares stay below 2^124. */
+#define PROF_MAX_VALUE (UINT64_C(1) << 60)
+
+/* What only some zones need, kept out of the hot path's cache lines. */
+typedef struct {
+    /* The part of the series' total that went on zones that are filed elsewhere: see anchors. */
+    uint64_t lent;
+    /* Set by any thread. If it is later than `open_since`, that call's scope has ended, at these
+     * ticks, on another thread. */
+    uint64_t ended_at;
+    uint64_t frame; /* writer's: where the open call of an instrumented function is on the stack */
+    uint32_t path;  /* writer's: its entry in the table of ProfPaths, or 0 */
+    uint32_t spare;
+} ProfSegNodeTail;
+
+static inline ProfSegNodeTail *prof_node_tail(const ProfSegNode *node)
+{
+    return (ProfSegNodeTail *)(node->rows + PROF_STORED_ROWS);
+}
 
 #define PROF_CACHE_LINE 64
 #define PROF_NODE_ALIGNMENT 128
@@ -243,6 +346,22 @@ static inline ProfRef prof_seg_node_name(const ProfSegNode *node)
 {
     return (ProfRef)node->name_key;
 }
+
+/* A call that is open in a fiber that no thread is running. */
+typedef struct {
+    ProfRef node;
+    uint32_t note_length;          /* writer's */
+    uint64_t since;                /* ticks */
+    uint64_t active, token, frame; /* writer's */
+} ProfSegSuspendedCall;
+
+/* These records are reused. While a fiber runs it has none, and its calls are in their nodes. */
+typedef struct {
+    ProfRef next;        /* in any direction */
+    uint32_t call_count; /* 0 while the record is free or being filled */
+    uint32_t writers[10];
+    ProfSegSuspendedCall calls[];
+} ProfSegFiber;
 
 /* An event is one slot, followed by PROF_SLOT_MORE slots if it needs them. Every slot carries its
  * type, so a reader that was overrun finds the next event's start.
@@ -307,8 +426,14 @@ static inline unsigned prof_ring_section_of(uint32_t position)
     return section;
 }
 
-/* A thread that ends leaves its track to the next thread of the same name. `ended` then stays set,
- * so that the sum of the ended threads never loses a part.
+enum {
+    PROF_TRACK_IS_MAIN = 1,       /* of the process's first thread */
+    PROF_TRACK_INHERITS_NAME = 2, /* of other threads, which only have the first one's name */
+    PROF_TRACK_IS_CONTINUED = 4,  /* its thread was interrupted, and went on with another track */
+};
+
+/* A thread that ends leaves its track to the next thread of the same name and flags. `ended` then
+ * stays set, so that the sum of the ended threads never loses a part.
  *
  * A track catches up with the header's generation and iteration when it next records. While its
  * generation is behind, it has no figures but its open zones. */
@@ -319,7 +444,10 @@ typedef struct {
     uint32_t ended;
     uint64_t iteration;
     uint32_t generation;
-    uint32_t spare[5];
+    uint32_t flags;
+    int32_t thread_id; /* of the thread that has it, or had it last */
+    uint32_t spare;
+    uint64_t taken_at; /* ticks when that thread took it */
     ProfSegRing ring;
 } ProfSegTrack;
 
@@ -337,6 +465,8 @@ static_assert(offsetof(ProfSegNode, name_key) == 64, "a call's figures fill one 
 static_assert(offsetof(ProfSegNode, kind) == 96, "stored format");
 static_assert(offsetof(ProfSegNode, max_at) == 112, "stored format");
 static_assert((PROF_RING_MAX_EVENT_SLOTS - 2) * PROF_SLOT_TEXT_BYTES >= PROF_MAX_NOTE, "it fits");
+static_assert(PROF_STORED_ROWS * sizeof(ProfRef) + sizeof(ProfSegNodeTail) == 256, "stored format");
+static_assert(sizeof(ProfSegFiber) == 48 && sizeof(ProfSegSuspendedCall) == 40, "stored format");
 static_assert(sizeof(ProfSegSlot) == 16, "stored format");
 static_assert(sizeof(ProfSegTrack) == 128, "stored format");
 static_assert(offsetof(ProfSegTrack, ring) == 48, "stored format");

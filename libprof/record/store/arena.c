@@ -1,6 +1,7 @@
 #include "record/store/arena.h"
 
 #include "base/atomics.h"
+#include "base/tsan.h"
 #include "record/store/lock.h"
 #include "record/store/segment-file.h"
 #include "record/store/settings.h"
@@ -58,6 +59,7 @@ bool prof_arena_open(const char *file_name)
     is_private = !file_name || !prof_file_create(prof_arena_base, capacity, GROWTH_UNIT, file_name);
     if (is_private && !make_writable(0, GROWTH_UNIT))
         return warn_of_no_memory();
+    prof_hide_from_tsan(prof_arena_base, capacity);
     backed = GROWTH_UNIT;
     used = sizeof(ProfSegHeader);
     prof_header()->capacity = capacity;

@@ -58,7 +58,7 @@ void prof_histogram_remove(ProfSegNode *node, uint64_t value)
 void prof_histogram_clear(ProfSegNode *node)
 {
     unsigned precision = precision_of(node);
-    for (unsigned index = 0; index < PROF_HISTOGRAM_ROWS; index++)
+    for (unsigned index = 0; index < PROF_STORED_ROWS; index++)
         for (uint32_t column = prof_bucket_first_column(index, precision);
              node->rows[index] && column < prof_bucket_end_column(precision); column++)
             set_count(node->rows[index], column, 0);

@@ -38,7 +38,8 @@ void prof_iterations_add_changed(ProfTrack *track, ProfSegNode *node)
 
 static void add_sum(ProfSegNode *sums, uint64_t now, uint64_t ns, uint64_t calls_covered)
 {
-    prof_histogram_add(sums, ns);
+    if (ns < PROF_MAX_VALUE) /* otherwise readers find the histogram short, and say so */
+        prof_histogram_add(sums, ns);
     prof_totals_update(sums, now, ns, calls_covered);
 }
 

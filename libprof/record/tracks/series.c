@@ -7,9 +7,6 @@
 
 #include <string.h>
 
-/* With every value below this and their sum below 2^64, the squares stay below 2^124. */
-#define MAX_NS (UINT64_C(1) << 60)
-
 /* The hot path leaves histograms for later: in a batch their cache misses overlap. */
 void prof_series_end_batch(ProfTrack *track)
 {
@@ -27,7 +24,7 @@ void prof_series_end_batch(ProfTrack *track)
 
 static bool count_if_in_range(ProfSegNode *node, uint64_t value)
 {
-    if (value >= MAX_NS || value > UINT64_MAX - node->total) {
+    if (value >= PROF_MAX_VALUE || value > UINT64_MAX - node->total) {
         prof_store(node->open_since, 0);
         prof_count_loss(PROF_LOSS_OUT_OF_RANGE, prof_seg_node_name(node));
         return false;

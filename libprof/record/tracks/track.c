@@ -3,7 +3,6 @@
 #include "record/store/lock.h"
 #include "record/store/names.h"
 #include "record/store/settings.h"
-#include "segment/buckets.h"
 
 #include <string.h>
 
@@ -21,9 +20,9 @@ void prof_tracks_reset(void)
 
 ProfSegNode *prof_node_new(ProfKind kind, ProfRef name)
 {
-    size_t rows = prof_kind_is_timed(kind) ? PROF_HISTOGRAM_ROWS : 0;
-    ProfSegNode *node =
-        prof_arena_alloc(sizeof *node + rows * sizeof(ProfRef), PROF_NODE_ALIGNMENT);
+    size_t timed = PROF_STORED_ROWS * sizeof(ProfRef) + sizeof(ProfSegNodeTail);
+    ProfSegNode *node = prof_arena_alloc(sizeof *node + (prof_kind_is_timed(kind) ? timed : 0),
+                                         PROF_NODE_ALIGNMENT);
     if (node) {
         node->kind = kind;
         node->name_key = prof_name_key(name);

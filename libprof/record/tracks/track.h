@@ -51,6 +51,22 @@ static inline ProfSegNode *prof_track_root(const ProfTrack *track)
     for (ProfSegNode * (node) = prof_track_root(track); \
          (node)->next && ((node) = prof_at((node)->next));)
 
+/* The anchor (nullable) that files a zone elsewhere than under the zone that it runs inside. */
+static inline ProfSegNode *prof_zone_path_anchor(const ProfSegNode *zone)
+{
+    ProfSegNode *parent = prof_at(zone->parent);
+    bool is_one =
+        parent->kind == PROF_KIND_ANCHOR && prof_seg_node_name(parent) != PROF_ANCHOR_FIBER;
+    return is_one ? parent : NULL;
+}
+
+/* What an open zone runs inside: a zone, or a node of depth 0. Only for the zone's own thread. */
+static inline ProfSegNode *prof_zone_outer(const ProfSegNode *zone)
+{
+    const ProfSegNode *anchor = prof_zone_path_anchor(zone);
+    return prof_at(anchor ? anchor->encloser : zone->parent);
+}
+
 /* Fills `path` with the zones from the outermost down to `zone`, and returns how many. Recursing
  * over them instead could overflow a small thread's stack. */
 static inline unsigned prof_zone_get_path(const ProfSegNode *zone, ProfRef path[PROF_MAX_DEPTH])
