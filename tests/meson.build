@@ -168,7 +168,13 @@ if not has_everything
   subdir_done()
 endif
 
-foreach entry : [['install', 'install'], ['install', 'guide'], ['install', 'packaging'], ['adapters/auto', 'auto']]
+foreach entry : [
+  ['install', 'install'],
+  ['install', 'guide'],
+  ['install', 'packaging'],
+  ['compilers', 'compilers'],
+  ['adapters/auto', 'auto'],
+]
   test(
     entry[1],
     find_program(entry[0] / 'test-' + entry[1] + '.sh'),

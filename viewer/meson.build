@@ -33,6 +33,7 @@ core_library = static_library(
   'core/codec/packing.c',
   'core/diff/diff.c',
   'core/diff/noise.c',
+  'core/diff/renamed.c',
   'core/diff/repeats.c',
   'core/discovery/open-segment.c',
   'core/discovery/programs.c',

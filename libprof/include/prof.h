@@ -60,16 +60,23 @@ extern "C" {
 #endif
 
 /* Times the rest of the block, however it is left. `name` is a string literal. */
-#define PROF_SCOPE(name) PROF_SCOPE_AT_("" name, __COUNTER__)
+#define PROF_SCOPE(name) PROF_TOKEN_(prof_site_begin_(PROF_SITE_("" name)), __COUNTER__)
 
-/* A PROF_SCOPE named after the function. */
-#define PROF_FUNCTION() PROF_SCOPE_AT_(__func__, __COUNTER__)
+/* A PROF_SCOPE named after the function: in C++ with its namespaces, class and template arguments,
+ * as in "Solver::run". Parameters, or a file and line, are added where two names would collide. */
+#define PROF_FUNCTION() PROF_TOKEN_(prof_site_begin_(PROF_FUNCTION_SITE_()), __COUNTER__)
+
+/* PROF_SCOPE for a name made at run time: a C string, or in C++ a std::string or std::string_view.
+ * The name is not evaluated if libprof is off. */
+#define PROF_SCOPE_TEXT(...) \
+    PROF_TOKEN_(prof_scope_text_((__VA_ARGS__), PROF_SITE_(NULL)), __COUNTER__)
 
 /* Begins a zone that lasts until PROF_END, which may be in another function of the same thread. */
 #define PROF_BEGIN(name) PROF_CALL_(prof_site_begin_, "" name)
 
-/* Ends the innermost open zone of that name, a PROF_SCOPE too. Zones left open inside it are
- * closed, and an end that names no open zone is ignored; both are reported as losses. */
+/* Ends the innermost open zone of that name: a PROF_SCOPE too, or a PROF_FUNCTION by its bare name.
+ * Zones left open inside it are closed, and an end that names no open zone is ignored; both are
+ * reported as losses. */
 #define PROF_END(name) PROF_CALL_(prof_site_end_, "" name)
 
 /* Not noplt: with many sites, indirect calls cost more than one shared jump. */
@@ -157,15 +164,28 @@ PROF_API_ int prof_query(const char *path, const char *metric, ProfStats *out, s
 typedef struct ProfSite_ {
     uint32_t version;
     uint32_t line;
-    const char *name;
+    const char *name; /* NULL for a name made at run time */
     const char *file; /* or NULL */
     uint64_t cache;   /* the library's; starts as zero */
 } ProfSite_;
+
+/* Its `site` has version 2. */
+typedef struct ProfFunctionSite_ {
+    ProfSite_ site;
+    const char *signature; /* NULL in C */
+} ProfFunctionSite_;
 
 extern __attribute__((visibility("default"))) int prof_off_;
 PROF_API_ uint64_t prof_site_begin_(ProfSite_ *site);
 PROF_API_ void prof_site_end_(ProfSite_ *site);
 PROF_API_ void prof_token_end_(uint64_t token);
+PROF_API_ uint64_t prof_text_begin_(const char *name, ProfSite_ *site);
+PROF_API_ uint64_t prof_bytes_begin_(const char *name, size_t length, ProfSite_ *site);
+
+PROF_INLINE_ uint64_t prof_scope_text_(const char *name, ProfSite_ *site)
+{
+    return prof_text_begin_(name, site);
+}
 
 PROF_INLINE_ void prof_scope_cleanup_(const uint64_t *token)
 {
@@ -186,10 +206,16 @@ PROF_INLINE_ int prof_is_on_(void)
         static ProfSite_ prof_site_ = {1, __LINE__, name, __FILE__, 0}; \
         &prof_site_;                                                    \
     })
+#define PROF_FUNCTION_SITE_()                                                        \
+    __extension__({                                                                  \
+        static ProfFunctionSite_ prof_site_ = {{2, __LINE__, __func__, __FILE__, 0}, \
+                                               PROF_SIGNATURE_};                     \
+        &prof_site_.site;                                                            \
+    })
 #define PROF_JOIN_(prefix, id) prefix##id
-#define PROF_SCOPE_AT_(name, id)                                                     \
+#define PROF_TOKEN_(begin, id)                                                       \
     __attribute__((cleanup(prof_scope_cleanup_), unused)) const uint64_t PROF_JOIN_( \
-        prof_token_, id) = prof_is_on_() ? prof_site_begin_(PROF_SITE_(name)) : 0
+        prof_token_, id) = prof_is_on_() ? (begin) : 0
 #define PROF_CALL_(function, name)      \
     do {                                \
         if (prof_is_on_())              \
@@ -198,12 +224,26 @@ PROF_INLINE_ int prof_is_on_(void)
 
 #ifdef __cplusplus
 }
+
+#define PROF_SIGNATURE_ __PRETTY_FUNCTION__
+
+extern "C++" {
+template <typename Text>
+PROF_INLINE_ uint64_t prof_scope_text_(const Text &name, ProfSite_ *site,
+                                       typename Text::size_type = 0)
+{
+    return prof_bytes_begin_(name.data(), name.size(), site);
+}
+}
+#else
+#define PROF_SIGNATURE_ NULL
 #endif
 
 #else /* PROF_DISABLE */
 
 #define PROF_SCOPE(name) ((void)sizeof("" name))
 #define PROF_FUNCTION() ((void)0)
+#define PROF_SCOPE_TEXT(...) (0 ? (void)(__VA_ARGS__) : (void)0)
 #define PROF_BEGIN(name) ((void)sizeof("" name))
 #define PROF_END(name) ((void)sizeof("" name))
 

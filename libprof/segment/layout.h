@@ -239,7 +239,7 @@ enum {
 /* A function is shown by the first of its names that is not shared. */
 typedef struct {
     ProfRef names[PROF_NAME_FORMS];
-    uint64_t source; /* writer's: a hash of its signature and file */
+    uint64_t signature, file, place; /* writer's: hashes */
 } ProfSegFunction;
 
 #define PROF_METRIC_TIME "time"

@@ -29,6 +29,7 @@ static void in_detail(void)
     PROF_DETAIL_SCOPE("fine");
     PROF_DETAIL_BEGIN("finer");
     PROF_DETAIL_END("finer");
+    PROF_SCOPE_TEXT("secret text");
 }
 
 static int leave_early(int how)

@@ -17,3 +17,17 @@ build() {
     read -ra flags < <(pkg-config --define-variable=prefix="$prefix" --cflags --libs "$1")
     "${@:2}" "${flags[@]}" -Wl,-rpath,"$libdir"
 }
+
+# Runs a command, and prints "count path" for each row of its CSV.
+paths() {
+    rm -f out.csv
+    env PROF_CSV=out.csv "$@" >output && /usr/bin/python3 -c '
+import csv
+for row in csv.DictReader(open("out.csv")):
+    print(row["count"], row["path"] or "lost: " + row["name"])'
+}
+
+# expect LINE…; compares standard input.
+expect() {
+    diff - <(printf '%s\n' "$@")
+}

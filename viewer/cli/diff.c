@@ -124,7 +124,9 @@ static void print_change(const ProfChange *change, ProfStatistic statistic)
     print_cell(change_text(prof_change_in(change, PROF_FIGURE_P50)).text);
     if (statistic != PROF_STAT_P99)
         print_cell(change_text(prof_change_in(change, PROF_FIGURE_P99)).text);
-    g_autofree char *path = prof_dup_printable(change->path);
+    g_autofree char *both =
+        change->old_path ? g_strdup_printf("%s (was %s)", change->path, change->old_path) : NULL;
+    g_autofree char *path = prof_dup_printable(both ? both : change->path);
     if (change->kind == PROF_KIND_ZONE)
         printf("   %s\n", path);
     else

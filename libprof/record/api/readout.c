@@ -5,7 +5,7 @@
 #include "record/plugin/device-api.h"
 #include "record/run/run.h"
 #include "record/store/clock.h"
-#include "record/store/names.h"
+#include "record/store/function-names.h"
 #include "record/store/segment-file.h"
 #include "record/store/settings.h"
 #include "record/store/warn.h"
@@ -109,7 +109,7 @@ static bool append_zones(ProfParsedPath *path, const ProfSegNode *zone)
 {
     return zone->depth == 0 ||
            (append_zones(path, prof_at(zone->parent)) &&
-            prof_parsed_path_append(path, prof_name_text(prof_seg_node_name(zone))));
+            prof_parsed_path_append(path, prof_name_as_shown(prof_seg_node_name(zone))));
 }
 
 static int parse_path(ProfParsedPath *path, const char *text)

@@ -38,11 +38,6 @@ size_t prof_text_fitting_length(const char *text, size_t max_length)
     return length;
 }
 
-static ProfRef *other_branch_of(ProfSegText *text)
-{
-    return (ProfRef *)text - 1;
-}
-
 /* Returns the stored name. If there is none, returns 0, and `link` is the empty link where it
  * belongs. */
 static ProfRef search(const char *name, uint32_t hash, ProfRef **link)
@@ -53,7 +48,7 @@ static ProfRef search(const char *name, uint32_t hash, ProfRef **link)
         ProfSegText *text = prof_at(ref);
         if (!ref || (text->hash == hash && strcmp(text->bytes, name) == 0))
             return ref;
-        *link = branch_bits % 2 ? other_branch_of(text) : &text->branch;
+        *link = branch_bits % 2 ? &prof_name_prefix(ref)->other_branch : &text->branch;
     }
 }
 
@@ -66,7 +61,7 @@ ProfRef prof_name_find(const char *name)
 static ProfSegText *store(const char *bytes)
 {
     size_t length = strlen(bytes);
-    ProfRef *room =
+    ProfSegNamePrefix *room =
         prof_arena_alloc(sizeof *room + sizeof(ProfSegText) + length + 1, _Alignof(ProfSegText));
     if (!room)
         return NULL;
@@ -88,7 +83,11 @@ ProfRef prof_name_add_described(const char *name, const char *description)
 
 ProfRef prof_name_intern(const char *name)
 {
-    uint32_t hash = prof_hash_text(name);
+    return prof_name_intern_hashed(name, prof_hash_text(name));
+}
+
+ProfRef prof_name_intern_hashed(const char *name, uint32_t hash)
+{
     ProfRef *link, found = search(name, hash, &link);
     if (found)
         return found;

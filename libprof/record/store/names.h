@@ -18,6 +18,9 @@ const char *prof_name_as_recorded(const char *text);
 ProfRef prof_name_find(const char *name);
 ProfRef prof_name_intern(const char *name);
 
+/* The same, for a name that is only ever looked up with this `hash`. */
+ProfRef prof_name_intern_hashed(const char *name, uint32_t hash);
+
 /* Stores `name` without interning it, so that its description belongs to no other use of that name.
  * 0 if there is no room. */
 ProfRef prof_name_add_described(const char *name, const char *description);
@@ -46,7 +49,12 @@ static inline const char *prof_name_text(ProfRef name)
     return ((const ProfSegText *)prof_at(name))->bytes;
 }
 
-/* prof_hash_text() of an interned name. */
+static inline ProfSegNamePrefix *prof_name_prefix(ProfRef name)
+{
+    return (ProfSegNamePrefix *)prof_at(name) - 1;
+}
+
+/* prof_hash_text() of an interned name; for a function, of its bare name. */
 static inline uint32_t prof_name_hash(ProfRef name)
 {
     return ((const ProfSegText *)prof_at(name))->hash;

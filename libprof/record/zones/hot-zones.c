@@ -99,8 +99,9 @@ HOT bool has_name_hash(const ProfSite_ *site, const char *text, uint32_t *hash)
     return true;
 }
 
-/* `site` is NULL for a name made at run time. */
-HOT uint64_t skip_or_begin_slowly(const ProfSegNode *gate, ProfSite_ *site, const char *text)
+/* For a name made at run time, `site` is NULL and `place` (nullable) gives the location. */
+HOT uint64_t skip_or_begin_slowly(const ProfSegNode *gate, ProfSite_ *site, const char *text,
+                                  ProfSite_ *place)
 {
     if (likely(enter_paused(gate))) {
         uint32_t hash = 0;
@@ -111,16 +112,16 @@ HOT uint64_t skip_or_begin_slowly(const ProfSegNode *gate, ProfSite_ *site, cons
         }
         set_gate(PROF_GATE_PAUSED);
     }
-    return prof_load(prof_off_)
-               ? 0
-               : prof_slow_begin(site, site ? site->name : text, PROF_GATE_BUSY_HERE);
+    return prof_load(prof_off_) ? 0
+                                : prof_slow_begin(site ? site : place, site ? site->name : text,
+                                                  PROF_GATE_BUSY_HERE);
 }
 
 __attribute__((nonnull)) uint64_t prof_site_begin_(ProfSite_ *site)
 {
     ProfSegNode *parent = prof_thread.gate;
     if (unlikely(!may_begin(parent)))
-        return skip_or_begin_slowly(parent, site, NULL);
+        return skip_or_begin_slowly(parent, site, NULL, NULL);
     mark_gate_busy();
     const ProfRef *hint = prof_thread.hint;
     char *base = prof_arena_base;
@@ -130,32 +131,49 @@ __attribute__((nonnull)) uint64_t prof_site_begin_(ProfSite_ *site)
                                          : search_and_begin(site, parent, key, PROF_GATE_BUSY_HERE);
 }
 
-NOINLINE void search_and_begin_named(const char *name, ProfSegNode *parent, ProfSegNode *busy_gate)
+NOINLINE uint64_t search_and_begin_named(const char *name, ProfSite_ *place, ProfSegNode *parent,
+                                         ProfSegNode *busy_gate)
 {
     ProfSegNode *zone = prof_thread.track ? find_child(parent, prof_name_find(name)) : NULL;
-    if (zone) {
-        begin_unpredicted(zone);
-    } else {
-        set_gate(parent);
-        prof_slow_begin(NULL, name, busy_gate);
-    }
+    if (zone)
+        return begin_unpredicted(zone);
+    set_gate(parent);
+    return prof_slow_begin(place, name, busy_gate);
 }
 
-void prof_begin(const char *name)
+HOT uint64_t begin_named(const char *name, ProfSite_ *place)
 {
     ProfSegNode *parent = prof_thread.gate;
-    if (unlikely(!may_begin(parent) || !name)) {
-        skip_or_begin_slowly(parent, NULL, name);
-        return;
-    }
+    if (unlikely(!may_begin(parent) || !name))
+        return skip_or_begin_slowly(parent, NULL, name, place);
     mark_gate_busy();
     ProfSegNode *zone = prof_at(*prof_thread.hint);
     ProfRef predicted = prof_seg_node_name(zone);
     uint64_t now = read_counter_here();
-    if (likely(prof_name_is(predicted, name)))
-        begin_found(zone, now);
-    else
-        search_and_begin_named(name, parent, PROF_GATE_BUSY_HERE);
+    return likely(prof_name_is(predicted, name))
+               ? begin_found(zone, now)
+               : search_and_begin_named(name, place, parent, PROF_GATE_BUSY_HERE);
+}
+
+void prof_begin(const char *name)
+{
+    begin_named(name, NULL);
+}
+
+uint64_t prof_text_begin_(const char *name, ProfSite_ *site)
+{
+    return begin_named(name, site);
+}
+
+uint64_t prof_bytes_begin_(const char *name, size_t length, ProfSite_ *site)
+{
+    /* One byte past the limit is enough to show that a name is too long. */
+    char text[PROF_MAX_NAME + 2];
+    length = length < sizeof text ? length : sizeof text - 1;
+    if (length > 0)
+        memcpy(text, name, length);
+    text[length] = '\0';
+    return begin_named(text, site);
 }
 
 /* What an end has at hand once it has read the counter. */

@@ -2,6 +2,7 @@
 
 #include "record/instruments/readings.h"
 #include "record/store/clock.h"
+#include "record/store/function-names.h"
 #include "record/store/losses.h"
 #include "record/store/names.h"
 #include "record/thread/notes.h"
@@ -196,7 +197,7 @@ void prof_open_zones_inherit(void)
     if (stack->depth > 0)
         prof_store(prof_header()->start_ticks, inherited.fork_ticks);
     for (const ForkedZone *zone = stack->zones; zone < stack->zones + stack->depth; zone++)
-        reopen(prof_name_intern(inherited_text(zone->name)),
+        reopen(prof_name_intern_again(inherited_text(zone->name)),
                zone->location ? prof_name_intern(inherited_text(zone->location)) : 0, zone->token,
                inherited.fork_ticks);
     for (unsigned i = 0; i < stack->skipped_count && prof_skipped_make_room(); i++)

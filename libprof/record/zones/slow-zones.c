@@ -4,6 +4,7 @@
 #include "record/instruments/readings.h"
 #include "record/run/overhead.h"
 #include "record/store/clock.h"
+#include "record/store/function-names.h"
 #include "record/store/losses.h"
 #include "record/store/names.h"
 #include "record/thread/skipped-zones.h"
@@ -18,6 +19,7 @@
 #define DROPPED_TOKEN (UINT64_C(1) << 63)
 
 #define CALLS_PER_OVERHEAD_CHECK 61
+#define FUNCTION_SITE 2 /* the version of a ProfFunctionSite_ */
 
 static ProfRef site_name(ProfSite_ *site)
 {
@@ -25,7 +27,9 @@ static ProfRef site_name(ProfSite_ *site)
     uint64_t key = prof_acquire(site->cache);
     if (prof_name_key_is_current(key))
         return (ProfRef)key;
-    ProfRef name = prof_name_intern_checked(site->name);
+    bool is_function = site->version == FUNCTION_SITE && !prof_name_is_too_long(site->name);
+    ProfRef name = is_function ? prof_function_name_intern((const ProfFunctionSite_ *)site)
+                               : prof_name_intern_checked(site->name);
     if (name && !prof_name_is_too_long(site->name))
         prof_publish(site->cache, prof_name_key(name));
     return name;
@@ -35,7 +39,7 @@ static ProfRef site_name(ProfSite_ *site)
  * does not need the name, so one that is too long is no loss here. */
 static void cache_site_name(ProfSite_ *site)
 {
-    if (site && !prof_name_is_too_long(site->name))
+    if (site && site->name && !prof_name_is_too_long(site->name))
         site_name(site);
 }
 
@@ -87,8 +91,9 @@ static uint64_t begin_zone(ProfSite_ *site, const char *text)
 {
     ProfSegNode *zone = NULL;
     if (!prof_thread.dropped && prof_thread.zone->depth < PROF_MAX_DEPTH)
-        zone = prof_track_child(prof_thread.track, prof_thread.zone, PROF_KIND_ZONE,
-                                site ? site_name(site) : prof_name_intern_checked(text));
+        zone =
+            prof_track_child(prof_thread.track, prof_thread.zone, PROF_KIND_ZONE,
+                             site && site->name ? site_name(site) : prof_name_intern_checked(text));
     if (!zone)
         return drop_zone(text, true);
     if (site && site->file && !zone->location)
@@ -153,7 +158,7 @@ static void end_named(const char *text)
 {
     const char *name = prof_name_as_recorded(text);
     const ProfSegNode *zone = prof_thread.zone;
-    while (text && zone->depth > 0 && !prof_name_is(prof_seg_node_name(zone), name))
+    while (text && zone->depth > 0 && !prof_name_answers_to(prof_seg_node_name(zone), name))
         zone = prof_at(zone->parent);
     if (end_skipped(prof_skipped_find_named(text, zone)))
         return;

@@ -1,9 +1,9 @@
 /* The slow path, which begins and ends zones in any state: new paths, limits, misuse, instruments
  * and a thread's first call.
  *
- * `site` is NULL for a name made at run time. `busy_gate` is the public function's own
- * PROF_GATE_BUSY_HERE: one taken here may be deeper on the stack, and would hide a signal handler's
- * jump out of the hot path. */
+ * For a name made at run time, `site` is NULL or has no name. `busy_gate` is the public function's
+ * own PROF_GATE_BUSY_HERE: one taken here may be deeper on the stack, and would hide a signal
+ * handler's jump out of the hot path. */
 #pragma once
 
 #include "prof.h"

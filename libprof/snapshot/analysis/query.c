@@ -1,27 +1,21 @@
 #include "snapshot/analysis/query.h"
 
 #include "snapshot/analysis/statistic.h"
+#include "snapshot/text/name-forms.h"
 
 #include <math.h>
 #include <string.h>
 
 typedef struct {
+    const ProfParsedPath *path;
+    ProfKind kind;
+    bool takes_short_names;
     const char *metric;
     ProfFigures figures;
     ProfValues values;
     double self;
     bool is_out_of_memory;
 } Sum;
-
-static const ProfNode *find(const ProfTree *tree, const ProfNode *root, const ProfParsedPath *path,
-                            ProfKind kind)
-{
-    ProfKind outer = root->kind == PROF_KIND_THREAD ? PROF_KIND_ZONE : PROF_KIND_PATH;
-    const ProfNode *node = root;
-    for (size_t i = 0; node && i < path->count; i++)
-        node = prof_tree_find(tree, node, i + 1 < path->count ? outer : kind, path->names[i]);
-    return node;
-}
 
 static void add(Sum *sum, const ProfNode *node)
 {
@@ -40,6 +34,24 @@ static void add(Sum *sum, const ProfNode *node)
         prof_values_merge(&sum->values, prof_node_values(node));
     ProfU128 self;
     sum->self += prof_node_self_of(node, metric, &self) ? (double)self : NAN;
+}
+
+/* Adds what matches below `parent`, which has matched the first `depth` names. */
+static void add_matches(Sum *sum, const ProfNode *parent, size_t depth)
+{
+    ProfKind outer = parent->root->kind == PROF_KIND_THREAD ? PROF_KIND_ZONE : PROF_KIND_PATH;
+    bool is_last = depth + 1 == sum->path->count;
+    const char *wanted = sum->path->names[depth];
+    PROF_FOR_EACH_CHILD (node, parent) {
+        if (node->kind != (is_last ? sum->kind : outer) ||
+            !(sum->takes_short_names ? prof_name_has_form(node->name, wanted)
+                                     : strcmp(node->name, wanted) == 0))
+            continue;
+        if (is_last)
+            add(sum, node);
+        else
+            add_matches(sum, node, depth + 1);
+    }
 }
 
 static void fill_in(ProfStats *stats, const Sum *sum, ProfKind kind)
@@ -70,17 +82,16 @@ int prof_snapshot_query(const ProfSnapshot *snapshot, const ProfParsedPath *path
 {
     static const ProfKind kinds[] = {PROF_KIND_ZONE,     PROF_KIND_SPAN,    PROF_KIND_KERNEL,
                                      PROF_KIND_TRANSFER, PROF_KIND_COMMAND, PROF_KIND_COUNTER};
-    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
-        Sum sum = {.metric = metric};
-        PROF_FOR_EACH_CHILD (root, snapshot->tracks->top) {
-            const ProfNode *node = find(snapshot->tracks, root, path, kinds[i]);
-            if (node)
-                add(&sum, node);
-        }
+    const size_t kind_count = sizeof kinds / sizeof *kinds;
+    /* Short names count only if no path is spelled exactly so. */
+    for (size_t i = 0; i < 2 * kind_count; i++) {
+        Sum sum = {path, kinds[i % kind_count], i >= kind_count, .metric = metric};
+        PROF_FOR_EACH_CHILD (root, snapshot->tracks->top)
+            add_matches(&sum, root, 0);
         if (sum.figures.count == 0 && sum.figures.open_calls == 0)
             continue;
         if (!sum.is_out_of_memory)
-            fill_in(stats, &sum, kinds[i]);
+            fill_in(stats, &sum, sum.kind);
         prof_figures_clear(&sum.figures);
         return sum.is_out_of_memory ? -ENOMEM : 0;
     }

@@ -45,13 +45,13 @@ void prof_parsed_path_clear(ProfParsedPath *path)
     *path = (ProfParsedPath){0};
 }
 
-static void write_path(FILE *out, const ProfNode *node)
+static void write_path(FILE *out, const ProfNode *node, ProfNameForm form, char *buffer)
 {
     if (node->parent != node->root) {
-        write_path(out, node->parent);
+        write_path(out, node->parent, form, buffer);
         fputc('/', out);
     }
-    for (const char *c = node->name; *c; c++) {
+    for (const char *c = prof_name_in_form(node->name, form, buffer); *c; c++) {
         if (*c == '/' || *c == '\\')
             fputc('\\', out);
         fputc(*c, out);
@@ -60,12 +60,18 @@ static void write_path(FILE *out, const ProfNode *node)
 
 char *prof_node_dup_path(const ProfNode *node)
 {
+    return prof_node_dup_path_as(node, PROF_FORM_FULL);
+}
+
+char *prof_node_dup_path_as(const ProfNode *node, ProfNameForm form)
+{
+    char buffer[PROF_NAME_FORM_SIZE];
     char *path = NULL;
     size_t length;
     FILE *stream = open_memstream(&path, &length);
     if (!stream)
         return NULL;
-    write_path(stream, node);
+    write_path(stream, node, form, buffer);
     if (!(ferror(stream) | fclose(stream)))
         return path;
     free(path);

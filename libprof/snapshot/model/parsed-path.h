@@ -3,6 +3,7 @@
 #pragma once
 
 #include "snapshot/model/tree.h"
+#include "snapshot/text/name-forms.h"
 
 /* Starts as zeroes. */
 typedef struct {
@@ -20,3 +21,6 @@ void prof_parsed_path_clear(ProfParsedPath *path);
 
 /* The node's path in written form, from malloc(). NULL if memory ran out. */
 char *prof_node_dup_path(const ProfNode *node);
+
+/* The same, with each name in that form. */
+char *prof_node_dup_path_as(const ProfNode *node, ProfNameForm form);

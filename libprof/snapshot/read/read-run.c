@@ -2,6 +2,7 @@
 
 #include "base/atomics.h"
 #include "segment/ticks.h"
+#include "snapshot/read/read-name.h"
 #include "snapshot/read/ring-reader.h"
 #include "snapshot/text/safe-text.h"
 
@@ -87,7 +88,7 @@ bool prof_run_read_losses(ProfRun *run, ProfSegmentView *view)
         uint64_t key = prof_acquire(loss->key);
         if (key)
             ok = prof_run_add_loss(run, (ProfLossCause)(key >> 32),
-                                   prof_segment_view_text(view, (ProfRef)key, name) ? name : NULL,
+                                   prof_read_name(view, (ProfRef)key, name) ? name : NULL,
                                    prof_load(loss->count));
     }
     uint64_t pending = run->state == PROF_RUN_RUNNING ? 0 : prof_load(header->pending_commands);

@@ -2,8 +2,10 @@
 
 #include "base/atomics.h"
 #include "base/hash.h"
+#include "snapshot/read/read-name.h"
 #include "snapshot/read/read-series.h"
 #include "snapshot/read/track-labels.h"
+#include "snapshot/text/name-forms.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -83,7 +85,7 @@ static const ProfSegNode *stored_of(const Reader *reader, const Entry *entry)
 
 static const char *read_name(Reader *reader, ProfRef name)
 {
-    bool named = prof_segment_view_text(reader->view, name, reader->text);
+    bool named = prof_read_name(reader->view, name, reader->text);
     reader->unreadable |= !named;
     return named ? reader->text : PROF_OTHER;
 }
@@ -106,7 +108,7 @@ static ProfNode *make_root(Reader *reader, const Entry *entry)
 static ProfNode *make_child(Reader *reader, ProfNode *parent, ProfKind kind, ProfRef name)
 {
     ProfNode *node = prof_tree_child(reader->tree, parent, kind, read_name(reader, name));
-    if (node && prof_segment_view_description(reader->view, name, reader->description) &&
+    if (node && prof_read_description(reader->view, name, reader->description) &&
         !prof_node_merge_fields(node, &(ProfNodeFields){.description = reader->description}))
         return NULL;
     return node;
@@ -238,7 +240,7 @@ static bool leads_to_wanted(Reader *reader, const Entry *entry)
     const ProfParsedPath *only = reader->only;
     if (!only || entry->depth > only->count)
         return !only || entry->depth == only->count + 1;
-    return strcmp(read_name(reader, entry->name), only->names[entry->depth - 1]) == 0;
+    return prof_name_has_form(read_name(reader, entry->name), only->names[entry->depth - 1]);
 }
 
 static bool admit_metric(Reader *reader, ProfRef metric)

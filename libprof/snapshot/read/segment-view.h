@@ -47,6 +47,11 @@ static inline const ProfSegHeader *prof_segment_view_header(const ProfSegmentVie
     return (const ProfSegHeader *)view->base;
 }
 
+static inline bool prof_segment_view_is_at_least(const ProfSegmentView *view, uint32_t version)
+{
+    return prof_segment_view_header(view)->version >= version;
+}
+
 ProfRunState prof_segment_view_state(ProfSegmentView *view);
 
 /* Whether the file has been cut short since it was opened, so that zeroes may have been read. */

@@ -2,6 +2,7 @@
 
 #include "core/base/input-errors.h"
 #include "core/base/out-of-memory.h"
+#include "core/diff/renamed.h"
 #include "snapshot/model/parsed-path.h"
 
 #include <math.h>
@@ -13,6 +14,9 @@ static void change_free(gpointer data)
         for (ProfDiffFigure figure = 0; figure < PROF_FIGURES; figure++)
             g_clear_pointer(&change->sides[side].runs[figure], g_array_unref);
     g_free(change->path);
+    g_free(change->old_path);
+    for (ProfNameForm form = 0; form < PROF_FORMS; form++)
+        g_free(change->short_paths[form]);
     g_free(change);
 }
 
@@ -99,8 +103,8 @@ static double error_within(const ProfFigures *figures, ProfStatistic statistic)
 
 static gboolean match_patterns(ProfDiff *diff, const char *path, const char *name)
 {
-    gboolean matches = !diff->rule.patterns;
-    for (GStrv pattern = diff->rule.patterns; pattern && *pattern; pattern++) {
+    gboolean matches = FALSE;
+    for (GStrv pattern = diff->rule.patterns; *pattern; pattern++) {
         if (g_pattern_match_simple(*pattern, path) || g_pattern_match_simple(*pattern, name)) {
             g_hash_table_add(diff->matched, *pattern);
             matches = TRUE;
@@ -109,16 +113,37 @@ static gboolean match_patterns(ProfDiff *diff, const char *path, const char *nam
     return matches;
 }
 
+static gboolean is_wanted(ProfDiff *diff, const ProfNode *node)
+{
+    gboolean matches = !diff->rule.patterns;
+    char buffer[PROF_NAME_FORM_SIZE];
+    for (ProfNameForm form = 0; diff->rule.patterns && form < PROF_FORMS; form++) {
+        g_autofree char *path = prof_abort_if_null(prof_node_dup_path_as(node, form));
+        matches |= match_patterns(diff, path, prof_name_in_form(node->name, form, buffer));
+    }
+    return matches;
+}
+
+static ProfChange *change_new(const ProfNode *node, const char *path)
+{
+    ProfChange *change = g_new0(ProfChange, 1);
+    change->path = g_strdup(path);
+    change->kind = node->kind;
+    for (ProfNameForm form = PROF_FORM_PLAIN; form < PROF_FORMS; form++) {
+        g_autofree char *shorter = prof_abort_if_null(prof_node_dup_path_as(node, form));
+        change->short_paths[form] = g_str_equal(shorter, path) ? NULL : g_steal_pointer(&shorter);
+    }
+    return change;
+}
+
 static void add_series(ProfDiff *diff, ProfSide which, const ProfNode *node)
 {
     g_autofree char *path = prof_abort_if_null(prof_node_dup_path(node));
-    if (!match_patterns(diff, path, node->name))
-        return;
+
     g_autofree char *key = g_strdup_printf("%d %s", node->kind, path);
     ProfChange *change = g_hash_table_lookup(diff->changes, key);
     if (!change) {
-        change = g_memdup2(&(ProfChange){.path = g_steal_pointer(&path), .kind = node->kind},
-                           sizeof *change);
+        change = change_new(node, path);
         g_hash_table_insert(diff->changes, g_steal_pointer(&key), change);
     }
     const ProfFigures *figures = node->figures;
@@ -141,7 +166,7 @@ void prof_diff_add_run(ProfDiff *diff, ProfSide side, const ProfSnapshot *snapsh
         merge_paths(tree, prof_abort_if_null(prof_tree_child(tree, tree->top, track->kind, "")),
                     track);
     for (const ProfNode *node = tree->top; node; node = prof_node_next(node))
-        if (node->figures->count > 0)
+        if (node->figures->count > 0 && is_wanted(diff, node))
             add_series(diff, side, node);
     prof_tree_unref(tree);
     diff->runs[side]++;
@@ -196,18 +221,13 @@ static void summarize_side(const ProfDiff *diff, ProfDiffSide *side, guint runs)
     side->stats[PROF_FIGURE_CHOSEN].calls = side->calls;
 }
 
-static gboolean is_on_both_sides(const ProfChange *change)
-{
-    return change->sides[PROF_SIDE_BASE].runs[0] && change->sides[PROF_SIDE_NEW].runs[0];
-}
-
 static void judge(ProfChange *change, ProfNoise *noise, const ProfDiffRule *rule)
 {
     const ProfRunStats *base = change->sides[PROF_SIDE_BASE].stats,
                        *new = change->sides[PROF_SIDE_NEW].stats;
     double limit = rule->limit, rise = prof_change_in(change, PROF_FIGURE_CHOSEN);
     change->time_change = new[PROF_FIGURE_TOTAL].mean - base[PROF_FIGURE_TOTAL].mean;
-    if (!is_on_both_sides(change)) {
+    if (!prof_change_is_on_both_sides(change)) {
         change->noise = NAN;
         change->verdict = new->runs > 0 ? PROF_VERDICT_NEW : PROF_VERDICT_GONE;
         return;
@@ -246,6 +266,7 @@ GPtrArray *prof_diff_judge(ProfDiff *diff, GError **error)
             return NULL;
         }
     }
+    prof_diff_match_renamed(diff->changes);
     g_autoptr(GPtrArray) changes = g_ptr_array_new();
     guint common = 0;
     GHashTableIter iter;
@@ -264,7 +285,7 @@ GPtrArray *prof_diff_judge(ProfDiff *diff, GError **error)
                 change->path);
             return NULL;
         }
-        common += is_on_both_sides(change);
+        common += prof_change_is_on_both_sides(change);
         g_ptr_array_add(changes, change);
     }
     if (common == 0) {

@@ -2,27 +2,9 @@
  * path, and summed over all tracks. */
 #pragma once
 
-#include "core/diff/noise.h"
+#include "core/diff/change.h"
 #include "snapshot/analysis/statistic.h"
 #include "snapshot/model/snapshot.h"
-
-typedef enum {
-    PROF_SIDE_BASE,
-    PROF_SIDE_NEW,
-    PROF_SIDES
-} ProfSide;
-
-/* In the order in which they are listed. */
-typedef enum {
-    PROF_VERDICT_REGRESSED, /* rose past the limit and the noise */
-    PROF_VERDICT_ROSE,
-    PROF_VERDICT_INCONCLUSIVE,
-    PROF_VERDICT_FELL,
-    PROF_VERDICT_NEW,
-    PROF_VERDICT_GONE,
-    PROF_VERDICT_SAME,
-    PROF_VERDICT_COUNT,
-} ProfVerdict;
 
 typedef struct {
     ProfStatistic statistic; /* the mean, total, calls or p99 */
@@ -30,32 +12,6 @@ typedef struct {
     double min_time;         /* a series' total in a run must reach this many ns, on either side */
     GStrv patterns;          /* (nullable) globs for paths or names; NULL for all */
 } ProfDiffRule;
-
-typedef enum {
-    PROF_FIGURE_CHOSEN, /* the rule's statistic */
-    PROF_FIGURE_TOTAL,
-    PROF_FIGURE_MEAN,
-    PROF_FIGURE_P50,
-    PROF_FIGURE_P99,
-    PROF_FIGURES,
-} ProfDiffFigure;
-
-typedef struct {
-    GArray *runs[PROF_FIGURES];       /* (nullable) a double for each run that had the series */
-    double error_within, calls;       /* of the last run added; see ProfRunStats */
-    ProfRunStats stats[PROF_FIGURES]; /* from prof_diff_judge() */
-} ProfDiffSide;
-
-typedef struct {
-    char *path;
-    ProfKind kind;
-    ProfDiffSide sides[PROF_SIDES];
-
-    /* From prof_diff_judge(). */
-    ProfVerdict verdict;
-    double noise;
-    double time_change; /* the time gained or lost in one run, in ns */
-} ProfChange;
 
 typedef struct {
     ProfDiffRule rule;

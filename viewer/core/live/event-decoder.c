@@ -2,6 +2,7 @@
 
 #include "base/atomics.h"
 #include "segment/ticks.h"
+#include "snapshot/read/read-name.h"
 
 #include <math.h>
 
@@ -50,7 +51,7 @@ static ProfSeries *obtain_series(ProfEventDecoder *decoder, ProfRef ref, guint d
         return NULL;
 
     g_autofree char *name = g_malloc(PROF_TEXT_SIZE);
-    gboolean is_named = prof_segment_view_text(decoder->view, prof_seg_node_name(node), name);
+    gboolean is_named = prof_read_name(decoder->view, prof_seg_node_name(node), name);
     return prof_history_add_series(decoder->history, origin, kind, is_named ? name : PROF_OTHER,
                                    parent);
 }

@@ -1,16 +1,61 @@
 #include "core/view/baseline.h"
 
 #include "core/base/out-of-memory.h"
+#include "snapshot/text/name-forms.h"
+
+static void link_nodes(ProfNode *node, const ProfTree *baseline, const ProfNode *old);
+
+static char *dup_key(const ProfNode *node, ProfNameForm form)
+{
+    char buffer[PROF_NAME_FORM_SIZE];
+    return g_strdup_printf("%d %s", node->kind, prof_name_in_form(node->name, form, buffer));
+}
+
+/* Those children of `node` that `other` lacks, by a form of their names. NULL stands for several.
+ */
+static GHashTable *index_unmatched(const ProfNode *node, const ProfNode *other, ProfNameForm form)
+{
+    GHashTable *index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    PROF_FOR_EACH_CHILD (child, node) {
+        if (prof_tree_find(prof_node_tree(other), other, child->kind, child->name))
+            continue;
+        char *key = dup_key(child, form);
+        g_hash_table_insert(index, key, g_hash_table_contains(index, key) ? NULL : (gpointer)child);
+    }
+    return index;
+}
+
+/* A function's parameters, or a lambda's line, may be spelled differently in another run; and an
+ * old snapshot has only bare names. */
+static void link_renamed_children(ProfNode *node, const ProfTree *baseline, const ProfNode *old,
+                                  ProfNameForm form)
+{
+    g_autoptr(GHashTable) ours = index_unmatched(node, old, form),
+                          theirs = index_unmatched(old, node, form);
+    GHashTableIter iter;
+    gpointer key, child;
+    for (g_hash_table_iter_init(&iter, ours); g_hash_table_iter_next(&iter, &key, &child);) {
+        const ProfNode *match = child ? g_hash_table_lookup(theirs, key) : NULL;
+        char buffer[PROF_NAME_FORM_SIZE];
+        if (match && !prof_node_baseline(child) &&
+            (form != PROF_FORM_BARE || prof_name_in_form(match->name, form, buffer) == match->name))
+            link_nodes(child, baseline, match);
+    }
+}
 
 /* Gives `node` its baseline `old`, and does the same for their children of equal name and kind. */
 static void link_nodes(ProfNode *node, const ProfTree *baseline, const ProfNode *old)
 {
     prof_abort_if_false(prof_node_set_baseline(node, old));
+    gboolean lacks_some = FALSE;
     for (ProfNode *child = node->first_child; child; child = child->next_sibling) {
         const ProfNode *match = prof_tree_find(baseline, old, child->kind, child->name);
         if (match)
             link_nodes(child, baseline, match);
+        lacks_some |= !match && child->kind == PROF_KIND_ZONE;
     }
+    for (ProfNameForm form = PROF_FORM_PLAIN; lacks_some && form < PROF_FORMS; form++)
+        link_renamed_children(node, baseline, old, form);
 }
 
 static ProfNode *first_root(const ProfTree *tree, ProfKind kind)

@@ -1,0 +1,21 @@
+/* Shorter forms of a function's name, by which users, and other runs, may know it. A name that does
+ * not look like a function's has no other form. */
+#pragma once
+
+#include "segment/layout.h"
+
+typedef enum {
+    PROF_FORM_FULL,  /* ns::Box<int>::put(char) const@box.cc:12, or main::lambda@12#2 */
+    PROF_FORM_PLAIN, /* ns::Box<int>::put, or main::lambda */
+    PROF_FORM_BARE,  /* put, or operator(): what __func__ gives */
+    PROF_FORMS,
+} ProfNameForm;
+
+#define PROF_NAME_FORM_SIZE (PROF_MAX_NAME + 1)
+
+/* The result (transfer none) may point into `name` or `buffer`. */
+const char *prof_name_in_form(const char *name, ProfNameForm form,
+                              char buffer[PROF_NAME_FORM_SIZE]);
+
+/* Whether any form of `name` is `wanted`. */
+bool prof_name_has_form(const char *name, const char *wanted);
