@@ -79,7 +79,7 @@ with_display = find_program('with-display.sh')
 threaded = [
   'annotations', 'control', 'exits', 'fork', 'history', 'hostile', 'instruments', 'iterations',
   'life-cycle', 'live', 'mock', 'model', 'pause', 'readout', 'remote', 'reset', 'ring', 'run-set',
-  'threads',
+  'threads', 'paths', 'fibers',
 ]
 
 test_programs = {}
@@ -88,6 +88,8 @@ threaded_programs = []
 foreach entry : [
   ['record', 'zones', []],
   ['record', 'threads', []],
+  ['record', 'paths', []],
+  ['record', 'fibers', []],
   ['record', 'segment', []],
   ['record', 'iterations', []],
   ['record', 'reset', []],

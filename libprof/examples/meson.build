@@ -1,4 +1,4 @@
-foreach name : ['hello', 'instruments', 'outline', 'requests', 'tracepoints']
+foreach name : ['fibers', 'hello', 'instruments', 'outline', 'requests', 'tracepoints']
   executable(name, name + '.c', dependencies: [libprof_dep, threads])
 endforeach
 

@@ -19,6 +19,9 @@ typedef struct ProfSpan {
     uint64_t opaque[4];
 } ProfSpan;
 
+/* A place in the call tree, from prof_path(). Zero is the root. */
+typedef uint64_t ProfPath;
+
 /* The figures of the CSV's columns of the same names; NaN where they do not apply. Times are in
  * nanoseconds. Later versions add fields only at the end. */
 typedef struct ProfStats {
@@ -71,6 +74,12 @@ extern "C" {
 #define PROF_SCOPE_TEXT(...) \
     PROF_TOKEN_(prof_scope_text_((__VA_ARGS__), PROF_SITE_(NULL)), __COUNTER__)
 
+/* A PROF_SCOPE that is filed under `path`, on this thread's track: for work that another zone has
+ * handed over. Its time leaves the self of the zone that it runs inside. An invalid path is taken
+ * for the root, and reported as a loss. */
+#define PROF_SCOPE_UNDER(path, name) \
+    PROF_TOKEN_(prof_site_begin_under_(PROF_SITE_("" name), (path)), __COUNTER__)
+
 /* Begins a zone that lasts until PROF_END, which may be in another function of the same thread. */
 #define PROF_BEGIN(name) PROF_CALL_(prof_site_begin_, "" name)
 
@@ -87,6 +96,20 @@ PROF_API_ void prof_begin(const char *name);
 
 /* PROF_END for a name made at run time. NULL ends the innermost zone. */
 PROF_API_ void prof_end(const char *name);
+
+/* Where the calling thread is now. The path is valid on any thread and for good: after
+ * prof_reset(), after its thread has ended, and in children that are forked later. */
+PROF_API_ ProfPath prof_path(void);
+
+/* From now on the calling thread runs `fiber`: any address that stands for a fiber, coroutine or
+ * task, which has open zones of its own. NULL is the thread itself. Switch away from a fiber before
+ * another thread can resume it. Its zones are filed on the track where the outermost began, and
+ * also have the metric "active_time", which leaves out the time spent suspended. */
+PROF_API_ void prof_fiber_switch(const void *fiber);
+
+/* The fiber is over, and its address may be used again. Zones that it left open are closed, as
+ * losses. If it is running on this thread, the thread goes on as itself. */
+PROF_API_ void prof_fiber_end(const void *fiber);
 
 /* The innermost zone has handled `n` more items. Reports then give the time per item, for it and
  * for the zones inside it that have no items of their own. */
@@ -178,6 +201,7 @@ typedef struct ProfFunctionSite_ {
 extern __attribute__((visibility("default"))) int prof_off_;
 PROF_API_ uint64_t prof_site_begin_(ProfSite_ *site);
 PROF_API_ void prof_site_end_(ProfSite_ *site);
+PROF_API_ uint64_t prof_site_begin_under_(ProfSite_ *site, ProfPath path);
 PROF_API_ void prof_token_end_(uint64_t token);
 PROF_API_ uint64_t prof_text_begin_(const char *name, ProfSite_ *site);
 PROF_API_ uint64_t prof_bytes_begin_(const char *name, size_t length, ProfSite_ *site);
@@ -243,6 +267,7 @@ PROF_INLINE_ uint64_t prof_scope_text_(const Text &name, ProfSite_ *site,
 
 #define PROF_SCOPE(name) ((void)sizeof("" name))
 #define PROF_FUNCTION() ((void)0)
+#define PROF_SCOPE_UNDER(path, name) (0 ? (void)(path) : (void)sizeof("" name))
 #define PROF_SCOPE_TEXT(...) (0 ? (void)(__VA_ARGS__) : (void)0)
 #define PROF_BEGIN(name) ((void)sizeof("" name))
 #define PROF_END(name) ((void)sizeof("" name))
@@ -250,6 +275,9 @@ PROF_INLINE_ uint64_t prof_scope_text_(const Text &name, ProfSite_ *site,
 /* clang-format off */
 PROF_INLINE_ void prof_begin(const char *name) { (void)name; }
 PROF_INLINE_ void prof_end(const char *name) { (void)name; }
+PROF_INLINE_ ProfPath prof_path(void) { return 0; }
+PROF_INLINE_ void prof_fiber_switch(const void *fiber) { (void)fiber; }
+PROF_INLINE_ void prof_fiber_end(const void *fiber) { (void)fiber; }
 PROF_INLINE_ void prof_items(uint64_t n) { (void)n; }
 PROF_INLINE_ void prof_note(const char *text) { (void)text; }
 PROF_INLINE_ void prof_record(const char *name, uint64_t ns) { (void)name; (void)ns; }

@@ -339,6 +339,11 @@ static inline ProfSegNodeTail *prof_node_tail(const ProfSegNode *node)
     return (ProfSegNodeTail *)(node->rows + PROF_STORED_ROWS);
 }
 
+static inline bool prof_node_is_anchor(const ProfSegNode *node, ProfAnchorType type)
+{
+    return node->kind == PROF_KIND_ANCHOR && (ProfRef)node->name_key == type;
+}
+
 #define PROF_CACHE_LINE 64
 #define PROF_NODE_ALIGNMENT 128
 
@@ -350,7 +355,7 @@ static inline ProfRef prof_seg_node_name(const ProfSegNode *node)
 /* A call that is open in a fiber that no thread is running. */
 typedef struct {
     ProfRef node;
-    uint32_t note_length;          /* writer's */
+    uint32_t note_size;            /* writer's */
     uint64_t since;                /* ticks */
     uint64_t active, token, frame; /* writer's */
 } ProfSegSuspendedCall;
@@ -359,7 +364,13 @@ typedef struct {
 typedef struct {
     ProfRef next;        /* in any direction */
     uint32_t call_count; /* 0 while the record is free or being filled */
-    uint32_t writers[10];
+    /* The rest, but for the calls, is the writer's. */
+    ProfRef next_free;
+    uint32_t size_class;
+    ProfRef home; /* the root of the track on which its outermost zone began */
+    uint32_t generation, skipped_count, dropped;
+    uint64_t dropped_names;
+    uint64_t spare;
     ProfSegSuspendedCall calls[];
 } ProfSegFiber;
 
@@ -426,11 +437,8 @@ static inline unsigned prof_ring_section_of(uint32_t position)
     return section;
 }
 
-enum {
-    PROF_TRACK_IS_MAIN = 1,       /* of the process's first thread */
-    PROF_TRACK_INHERITS_NAME = 2, /* of other threads, which only have the first one's name */
-    PROF_TRACK_IS_CONTINUED = 4,  /* its thread was interrupted, and went on with another track */
-};
+/* Its threads were never named, and only have the name that the process's first thread has. */
+#define PROF_TRACK_INHERITS_NAME 1
 
 /* A thread that ends leaves its track to the next thread of the same name and flags. `ended` then
  * stays set, so that the sum of the ended threads never loses a part.
@@ -446,7 +454,7 @@ typedef struct {
     uint32_t generation;
     uint32_t flags;
     int32_t thread_id; /* of the thread that has it, or had it last */
-    uint32_t spare;
+    ProfRef continues; /* the track, of the same thread, that an interrupted call left behind */
     uint64_t taken_at; /* ticks when that thread took it */
     ProfSegRing ring;
 } ProfSegTrack;

@@ -61,7 +61,7 @@ static void save_rank(const char *path, int rank, int series, int calls)
     g_snprintf(run->id, sizeof run->id, "%08x-0000-0000-0000-000000000000", rank);
     ProfTree *tree = snapshot->tracks;
     ProfNode *root = prof_tree_append(tree, tree->top, PROF_KIND_THREAD, "main"), *outer = root;
-    prof_node_set_track(root, run, "main");
+    prof_node_set_track(root, (ProfTrackInfo){run, "main", 1});
     for (int i = 0; i < series; i++) {
         g_autofree char *name = g_strdup_printf("zone %d", i);
         ProfNode *node = prof_tree_append(tree, i % 10 ? outer : root, PROF_KIND_ZONE, name);

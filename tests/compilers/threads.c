@@ -7,6 +7,7 @@
 static void *work(void *unused)
 {
     PROF_FUNCTION();
+    ProfPath path = prof_path();
     for (int i = 0; i < 50; i++) {
         char name[16];
         snprintf(name, sizeof name, "job %d", i);
@@ -15,6 +16,14 @@ static void *work(void *unused)
         prof_note(name);
         prof_counter(name, i);
         prof_span_end(prof_span_begin(name));
+        prof_fiber_switch(name);
+        {
+            PROF_SCOPE_UNDER(path, "task");
+            prof_note(name);
+            prof_fiber_switch(NULL);
+            prof_fiber_switch(name);
+        }
+        prof_fiber_end(name);
         ProfStats stats;
         if (i % 10 == 0)
             prof_query("work/job 0", NULL, &stats, sizeof stats);

@@ -5,7 +5,7 @@ import sys
 import pandas
 
 table = pandas.read_csv(sys.argv[1])
-assert table.shape[1] == 35, table.shape
+assert table.shape[1] == 38, table.shape
 for column in ["count", "total", "self", "min", "mean", "p99", "elapsed",
                "overhead_inside"]:
     assert pandas.api.types.is_numeric_dtype(table[column]), column

@@ -6,9 +6,11 @@ examples=$here/../../libprof/examples
 # shellcheck source=tests/support/installed.sh
 . "$here/../support/installed.sh"
 
-# shows DOCUMENT EXAMPLE
+# shows DOCUMENT EXAMPLE: all of it, or the lines that sed's range $excerpt gives.
 shows() {
-    [[ $(<"$here/../../$1") == *"$(<"$examples/$2")"* ]]
+    local code
+    code=$(sed -n "${excerpt:-}p" "$examples/$2")
+    [[ $code && $(<"$here/../../$1") == *"$code"* ]]
 }
 
 # prints EXAMPLE PATTERN…
@@ -16,8 +18,9 @@ prints() {
     local example=$1 pattern
     shows docs/guide.md "$example" || return
     case $example in
-    *.cc) build libprof-auto c++ "${strict[@]}" -finstrument-functions "$examples/$example" ;;
-    *) build libprof cc "${strict[@]}" -DPROF_DETAIL -pthread "$examples/$example" ;;
+    network.cc) build libprof-auto c++ "${strict[@]}" -finstrument-functions "$examples/$example" ;;
+    *.cc) build libprof "${compiler:-c++}" "${strict[@]}" -std=c++20 -pthread "$examples/$example" ;;
+    *) build libprof cc "${strict[@]}" -DPROF_DETAIL -fopenmp "$examples/$example" ;;
     esac && PROF_PRINT=1 ./a.out >printed 2>&1 || return
     for pattern in "${@:2}"; do
         grep -E "$pattern" printed || { cat printed && return 1; }
@@ -51,4 +54,13 @@ check /guide/instruments prints instruments.c '^ +5 +15.0 MB .* 1.00 MB +3.00 MB
 check /guide/requests prints requests.c '^ +8 .* request \[span' '^ +8 +36 .* backlog' 'GET /index'
 check /guide/network prints network.cc '^ +10 .* 320 .* infer\(unsigned int\)$' \
     ' [0-9.]+ µs +\* net::Layer::forward\(unsigned int\) const$'
+check /guide/classes prints classes.cc '^ +2 .* main::lambda@17 ' '^ +1 .* mesh tail ' '\* Solver::step<float> '
+check /guide/openmp prints openmp.c '^ +10 .* 100.0% .* assemble ' '^Thread a.out \(other threads\).* on 3 threads' \
+    '^ +30 .* 3 .*\* block \[slowest thread'
+check /guide/pool prints pool.cc '^ +- .* resize' '^ +20 .* \* task '
+excerpt='/^static void resume/,/^}/' check /guide/fibers prints fibers.c '^ +3 .* serve ' 'a.out, active_time'
+excerpt='/^template <typename Awaiter> struct/,/^}/'
+for compiler in g++ clang++; do
+    check "/guide/coroutines-$compiler" prints coroutines.cc '^ +8 .* request ' '^ +8 .*   \* parse ' active_time
+done
 finish

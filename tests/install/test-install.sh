@@ -48,7 +48,7 @@ builds_under_openmp() {
     printf '%s\n' 'int main(void) {' '#pragma omp parallel default(none) num_threads(3)' \
         '{ PROF_SCOPE("parallel"); } }' >omp.c
     build libprof cc -fopenmp "${strict[@]}" -include prof.h omp.c -o omp &&
-        "$prefix/bin/prof-cli" run -- ./omp 2>&1 | grep -E '^ +3 .* parallel \(omp.c:3\)$'
+        "$prefix/bin/prof-cli" run -- ./omp 2>&1 | grep -E '^ +2 .* 2 .* parallel .*\(omp.c:3\)$'
 }
 
 # Through the launcher and by hand, in a prefix that the build did not know.

@@ -30,6 +30,9 @@ static void in_detail(void)
     PROF_DETAIL_BEGIN("finer");
     PROF_DETAIL_END("finer");
     PROF_SCOPE_TEXT("secret text");
+    prof_fiber_switch(NULL);
+    prof_fiber_end(NULL);
+    PROF_SCOPE_UNDER(prof_path(), "secret task");
 }
 
 static int leave_early(int how)

@@ -224,7 +224,7 @@ static void test_the_demo_checks_out(void)
     program_finish_quietly(demo);
     g_autoptr(GPtrArray) rows = csv_read("out.csv");
     assert_cells(rows, "diffuse", "kind=kernel count=48 path=frame/plate/conduct/diffuse");
-    assert_cells(rows, "integrate", "count=48 track=worker");
+    assert_cells(rows, "integrate", "count=16 track=worker threads=1");
     g_assert_cmpuint(csv_sum_of_counts(rows, "kernel"), ==, 64);
     g_assert_cmpuint(csv_sum_of_counts(rows, "transfer"), ==, 24);
     g_assert_cmpuint(csv_sum_of_counts(rows, "loss"), ==, 0);

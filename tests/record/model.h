@@ -24,17 +24,25 @@ typedef struct {
 } ModelThread;
 
 #define MODEL_THREADS 3
+#define MODEL_FIBERS 4
 
 typedef struct {
     ModelThread threads[MODEL_THREADS];
     GHashTable *series; /* by path */
     uint64_t losses[PROF_SEG_CAUSES];
+    ModelThread fibers[MODEL_FIBERS];
     bool is_paused;
+    int64_t least_total, most_total; /* of the calls that ran inside no other */
 } Model;
 
-void model_init(Model *model);
+/* With `has_one_name`, all threads and fibers are "worker". */
+void model_init(Model *model, bool has_one_name);
 
-void model_begin(Model *model, ModelThread *thread, const char *name, uint64_t token, Moment now);
+const char *model_open_path(const ModelThread *thread);
+
+/* `under` (nullable) is from model_open_path(). */
+void model_begin(Model *model, ModelThread *thread, const char *under, const char *name,
+                 uint64_t token, Moment now);
 void model_end_named(Model *model, ModelThread *thread, const char *name, Moment now);
 void model_end_token(Model *model, ModelThread *thread, uint64_t token, Moment now);
 void model_end_thread(Model *model, ModelThread *thread, Moment now);
@@ -43,3 +51,6 @@ void model_items(Model *model, ModelThread *thread, uint64_t items);
 void model_reset(Model *model, Moment now);
 
 void assert_matches_model(const ProfSnapshot *snapshot, Model *model);
+
+/* For when no call is open. */
+void assert_time_adds_up(const ProfSnapshot *snapshot, const Model *model);

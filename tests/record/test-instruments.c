@@ -269,6 +269,24 @@ static void test_built_in_instruments_count_the_threads_own(void)
                   node_at(snapshot->tracks, "main/sleep")->figures->total / 2);
 }
 
+SCENARIO(short_zones)
+{
+    prof_thread_name("main");
+    for (int i = 0; i < 1000; i++) {
+        PROF_SCOPE("short");
+    }
+}
+
+static void test_cpu_time_leaves_out_its_own_readings(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = record("short_zones", "PROF_INSTRUMENTS=cpu_time");
+    const ProfNode *zone = node_at(snapshot->tracks, "main/short");
+    const ProfFigures *cpu = prof_node_metric(zone, PROF_METRIC_CPU_TIME);
+    g_assert_cmpuint(cpu->count, ==, 1000);
+    g_assert_true(cpu->total > 0 && cpu->total <= zone->figures->total &&
+                  cpu->max <= zone->figures->max);
+}
+
 static gboolean kernel_counts(uint32_t type, uint64_t config)
 {
     struct perf_event_attr attributes = {
@@ -377,5 +395,7 @@ int main(int argc, char **argv)
              test_perf_events_leak_no_descriptor_and_touch_none_of_the_hosts);
     test_add("/instruments/figures-that-cover-different-calls-are-not-mixed",
              test_figures_that_cover_different_calls_are_not_mixed);
+    test_add("/instruments/cpu-time-leaves-out-its-own-readings",
+             test_cpu_time_leaves_out_its_own_readings);
     return g_test_run();
 }

@@ -20,6 +20,7 @@ typedef struct {
     pthread_t thread;
     sem_t has_turn;
     ModelThread *model;
+    ModelThread *fiber; /* (nullable) the one that it is running */
     bool is_running;
 } Player;
 
@@ -27,6 +28,12 @@ static Model model;
 static GRand *dice;
 static sem_t turn_is_over;
 static uint64_t recent_tokens[8]; /* any thread's, ended or not */
+static Player players[MODEL_THREADS];
+static bool has_tasks; /* the program also uses paths and fibers */
+static struct {
+    ProfPath path;
+    char *in_model;
+} recent_paths[4];
 
 static int roll(int sides)
 {
@@ -56,11 +63,15 @@ static void begin(ModelThread *thread, ProfSite_ *site)
     bool is_macro = roll(2);
     uint64_t token = 0;
     int64_t before = now();
-    if (is_macro)
+    int number = has_tasks && roll(5) == 0 ? roll(G_N_ELEMENTS(recent_paths)) : -1;
+    const char *under = number >= 0 ? recent_paths[number].in_model : NULL;
+    if (under)
+        token = prof_site_begin_under_(site, recent_paths[number].path);
+    else if (is_macro)
         token = prof_site_begin_(site);
     else
         prof_begin(site->name);
-    model_begin(&model, thread, site->name, token, since(before));
+    model_begin(&model, thread, under, site->name, token, since(before));
     recent_tokens[roll(G_N_ELEMENTS(recent_tokens))] = token;
 }
 
@@ -96,8 +107,48 @@ static void act_on_the_process(void)
     }
 }
 
-static void take_a_step(ModelThread *thread)
+/* Ending such a scope has tests of its own. */
+static bool is_open_on_another_thread(const ModelThread *thread, uint64_t token)
 {
+    for (const Player *each = players; each < players + MODEL_THREADS; each++)
+        for (const ModelThread *stack = each->model; stack;
+             stack = stack == each->model ? each->fiber : NULL)
+            for (guint i = 0; stack != thread && i < stack->open->len; i++)
+                if (g_array_index(stack->open, ModelZone, i).token == token)
+                    return true;
+    return false;
+}
+
+static void take_a_path(const ModelThread *thread)
+{
+    /* Paths that build on each other would reach the limit on depth. */
+    if (strlen(model_open_path(thread)) > 40)
+        return;
+    int number = roll(G_N_ELEMENTS(recent_paths));
+    g_free(recent_paths[number].in_model);
+    recent_paths[number].in_model = g_strdup(model_open_path(thread));
+    recent_paths[number].path = prof_path();
+}
+
+static void switch_or_end_a_fiber(Player *player)
+{
+    ModelThread *fiber = roll(3) ? &model.fibers[roll(MODEL_FIBERS)] : NULL;
+    for (const Player *other = players; other < players + MODEL_THREADS; other++)
+        if (fiber && other != player && other->fiber == fiber)
+            return;
+    if (!fiber || roll(8)) {
+        prof_fiber_switch(player->fiber = fiber);
+        return;
+    }
+    int64_t before = now();
+    prof_fiber_end(fiber);
+    model_end_thread(&model, fiber, since(before));
+    player->fiber = player->fiber == fiber ? NULL : player->fiber;
+}
+
+static void take_a_step(Player *player)
+{
+    ModelThread *thread = player->fiber ? player->fiber : player->model;
     ProfSite_ *site = &sites[roll(4) ? 0 : roll(G_N_ELEMENTS(sites))];
     guint depth = thread->open->len;
     int choice = roll(1000);
@@ -111,7 +162,12 @@ static void take_a_step(ModelThread *thread)
         prof_items((uint64_t)choice);
         model_items(&model, thread, (uint64_t)choice);
     } else if (choice < 80) {
-        end(thread, site, recent_tokens[roll(G_N_ELEMENTS(recent_tokens))]);
+        uint64_t token = recent_tokens[roll(G_N_ELEMENTS(recent_tokens))];
+        end(thread, site, is_open_on_another_thread(thread, token) ? 0 : token);
+    } else if (has_tasks && choice < 100) {
+        take_a_path(thread);
+    } else if (has_tasks && choice < 130) {
+        switch_or_end_a_fiber(player);
     } else if (roll(DEEPEST) >= (int)depth) {
         begin(thread, site);
     } else {
@@ -126,11 +182,21 @@ static void *play(void *data)
     prof_thread_name(player->model->name);
     while (player->is_running) {
         for (int steps = roll(LONGEST_TURN); steps > 0; steps--)
-            take_a_step(player->model);
+            take_a_step(player);
         sem_post(&turn_is_over);
         sem_wait(&player->has_turn);
     }
     return NULL;
+}
+
+static void stop(Player *player)
+{
+    int64_t before = now();
+    player->is_running = false;
+    sem_post(&player->has_turn);
+    pthread_join(player->thread, NULL);
+    player->fiber = NULL;
+    model_end_thread(&model, player->model, since(before));
 }
 
 static void take_a_turn(Player *player)
@@ -143,20 +209,16 @@ static void take_a_turn(Player *player)
         sem_post(&player->has_turn);
         sem_wait(&turn_is_over);
     } else {
-        int64_t before = now();
-        player->is_running = false;
-        sem_post(&player->has_turn);
-        pthread_join(player->thread, NULL);
-        model_end_thread(&model, player->model, since(before));
+        stop(player);
     }
 }
 
 SCENARIO(random_program)
 {
     dice = g_rand_new_with_seed((guint32)g_ascii_strtoull(g_getenv("SEED"), NULL, 10));
-    model_init(&model);
+    has_tasks = g_getenv("TASKS") != NULL;
+    model_init(&model, has_tasks);
     sem_init(&turn_is_over, 0, 0);
-    static Player players[MODEL_THREADS];
     for (int i = 0; i < MODEL_THREADS; i++) {
         players[i].model = &model.threads[i];
         sem_init(&players[i].has_turn, 0, 0);
@@ -168,6 +230,19 @@ SCENARIO(random_program)
             assert_matches_model(snapshot, &model);
         }
     }
+
+    for (Player *player = players; player < players + MODEL_THREADS; player++)
+        if (player->is_running)
+            stop(player);
+    prof_thread_name("worker");
+    for (ModelThread *fiber = model.fibers; fiber < model.fibers + MODEL_FIBERS; fiber++) {
+        int64_t before = now();
+        prof_fiber_end(fiber);
+        model_end_thread(&model, fiber, since(before));
+    }
+    g_autoptr(ProfSnapshot) snapshot = program_read(&(Program){.pid = getpid()});
+    assert_matches_model(snapshot, &model);
+    assert_time_adds_up(snapshot, &model);
 }
 
 static void test_random_programs_match_the_model(void)
@@ -175,8 +250,8 @@ static void test_random_programs_match_the_model(void)
     static const char *const settings[] = {"", "PROF_RING=4K", "", "PROF_CLOCK=monotonic",
                                            "PROF_INSTRUMENTS=page_faults"};
     for (int seed = 0; seed < SEEDS; seed++) {
-        g_autofree char *all =
-            g_strdup_printf("SEED=%d %s", seed, settings[seed % G_N_ELEMENTS(settings)]);
+        g_autofree char *all = g_strdup_printf("SEED=%d TASKS=%s %s", seed, seed % 2 ? "1" : "",
+                                               settings[seed % G_N_ELEMENTS(settings)]);
         g_test_message("%s", all);
         g_autoptr(Program) program = program_start("random_program", all);
         program_finish_quietly(program);

@@ -1,3 +1,4 @@
+#include "snapshot/read/track-labels.h"
 #include "support/inspect.h"
 #include "support/program.h"
 #include "support/work.h"
@@ -69,8 +70,19 @@ static void test_live_threads_have_labels_of_their_own(void)
     program_continue(program);
     program_finish_quietly(program);
     g_autoptr(ProfSnapshot) ended = program_read(program);
-    g_assert_cmpuint(ended->tracks->node_count, ==, 4);
-    g_assert_cmpuint(node_at(ended->tracks, "worker/job")->figures->count, ==, 999);
+    /* Those past the limit share one row, which says how many they were. */
+    guint rows = 0, threads = 0;
+    PROF_FOR_EACH_CHILD (track, ended->tracks->top) {
+        g_assert_cmpuint(prof_node_details(track)->track.threads, ==,
+                         track->first_child->figures->count);
+        threads += prof_node_details(track)->track.threads;
+        rows++;
+    }
+    g_assert_cmpuint(threads, ==, 1000);
+    g_assert_cmpuint(rows, >, PROF_MAX_THREADS_APART - 2);
+    g_assert_cmpuint(rows, <=, PROF_MAX_THREADS_APART + 2);
+    g_autoptr(ProfTree) merged = prof_merge_by_path(ended, NULL);
+    g_assert_cmpfloat(prof_statistic(node_at(merged, "worker/job"), PROF_STAT_THREADS), ==, 999);
 }
 
 static void *leave_open(void *unused)

@@ -36,7 +36,7 @@ static void test_columns_are_as_documented(void)
         text, "name,kind,metric,unit,count,total,self,min,max,mean,stddev,trimmed_mean,p50,p90,p99,"
               "items,open,exact,path,variant,track,program,pid,host,rank,run_id,state,taken_at,"
               "elapsed,location,description,histogram,overhead_inside,overhead_around,"
-              "overhead_instruments\r\nouter,"));
+              "overhead_instruments,threads,thread_group,clock\r\nouter,"));
     g_assert_cmpuint(rows->len, ==, 3);
     assert_cells(rows, "outer",
                  "kind=zone metric=time unit=ns count=0 total=0 min= mean= p50= histogram= "
@@ -119,6 +119,24 @@ static void test_saving_keeps_a_link_and_its_file_mode(void)
     g_assert_cmpint(status.st_mode & 0777, ==, 0640);
 }
 
+SCENARIO(thirds)
+{
+    for (int i = 0; i < 3; i++)
+        prof_record("span", i == 0 ? 2 : 1);
+    prof_counter("level", -1.234);
+    prof_counter("huge", 1.234e30);
+}
+
+/* With a decimal comma, a spreadsheet would read 1.333 as 1333. */
+static void test_no_number_has_three_decimals(void)
+{
+    g_autoptr(GPtrArray) rows = save("thirds", "PROF_CSV=out.csv PROF_CLOCK=monotonic");
+    assert_cells(rows, "span",
+                 "mean=1.3330 stddev=0.4710 trimmed_mean=1 clock=monotonic threads=1");
+    assert_cells(rows, "level", "mean=-1.2340 total=-1.2340");
+    assert_cells(rows, "huge", "max=1.2340e+30");
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -128,5 +146,6 @@ int main(int argc, char **argv)
     test_add("/csv/a-histogram-fits-a-spreadsheet-cell", test_a_histogram_fits_a_spreadsheet_cell);
     test_add("/csv/saving-keeps-a-link-and-its-file-mode",
              test_saving_keeps_a_link_and_its_file_mode);
+    test_add("/csv/no-number-has-three-decimals", test_no_number_has_three_decimals);
     return g_test_run();
 }

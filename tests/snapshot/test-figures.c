@@ -27,7 +27,7 @@ static void test_known_durations_give_known_figures(void)
     g_autoptr(ProfSnapshot) snapshot = record("known", "PROF_CSV=out.csv");
     g_autoptr(GPtrArray) rows = csv_read("out.csv");
     assert_cells(rows, "textbook",
-                 "kind=span count=8 total=40 min=2 max=9 mean=5 stddev=2 trimmed_mean=4.833 p50=4 "
+                 "kind=span count=8 total=40 min=2 max=9 mean=5 stddev=2 trimmed_mean=4.8330 p50=4 "
                  "p90=9 p99=9 exact=1");
     assert_cells(rows, "ramp", "count=1000 min=1000 max=1000000 mean=500500 stddev=288674.99");
     assert_cells(rows, "year-long", "total=9460800000000000300 mean=31536000000000001 stddev=1");
@@ -141,6 +141,26 @@ static void test_durations_get_three_digits_and_a_unit(void)
     g_assert_cmpstr(prof_format_elapsed(3725000000000).text, ==, "1 h 2 min");
 }
 
+SCENARIO(open_recursion)
+{
+    prof_thread_name("main");
+    for (int i = 0; i < 3; i++)
+        PROF_BEGIN("recursive");
+    g_usleep(1000);
+}
+
+static void test_a_recursive_open_time_counts_once_by_name(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = record("open_recursion", NULL);
+    g_autoptr(ProfTree) by_path = prof_merge_by_path(snapshot, NULL);
+    g_autoptr(ProfTree) by_name = prof_merge_by_name(by_path, NULL),
+                        callers = invert_fully(by_path, NULL);
+    g_assert_true(node_at(by_name, "all threads/recursive")->figures->open ==
+                  node_at(by_path, "main/recursive")->figures->open);
+    g_assert_true(node_at(callers, "all threads/recursive/recursive")->figures->open ==
+                  node_at(by_path, "main/recursive/recursive")->figures->open);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -152,5 +172,7 @@ int main(int argc, char **argv)
              test_a_recursive_total_counts_once_by_name);
     test_add("/figures/durations-get-three-digits-and-a-unit",
              test_durations_get_three_digits_and_a_unit);
+    test_add("/figures/a-recursive-open-time-counts-once-by-name",
+             test_a_recursive_open_time_counts_once_by_name);
     return g_test_run();
 }

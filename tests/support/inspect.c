@@ -208,9 +208,15 @@ uint64_t csv_sum_of_counts(const GPtrArray *rows, const char *kind)
     return sum;
 }
 
+static void expand_below(ProfTree *expanded, ProfNode *into, const ProfNode *row)
+{
+    PROF_FOR_EACH_CHILD (child, row)
+        expand_below(expanded, prof_tree_child(expanded, into, child->kind, child->name), child);
+}
+
 ProfTree *invert_fully(const ProfTree *by_path, ProfPathTable *paths)
 {
-    g_autoptr(ProfTree) by_name = prof_merge_by_name(by_path, NULL), expanded = NULL;
+    g_autoptr(ProfTree) by_name = prof_merge_by_name(by_path, NULL), expanded = prof_tree_new(NULL);
     for (;;) {
         g_autoptr(ProfTree) callers = prof_callers_invert(by_path, by_name, expanded, paths);
         const ProfNode *row = callers->top;
@@ -218,7 +224,7 @@ ProfTree *invert_fully(const ProfTree *by_path, ProfPathTable *paths)
             row = prof_node_next(row);
         if (!row)
             return g_steal_pointer(&callers);
-        g_autoptr(ProfTree) fewer = expanded;
-        expanded = prof_callers_expand(fewer, row);
+        PROF_FOR_EACH_CHILD (group, callers->top)
+            expand_below(expanded, expanded->top, group);
     }
 }

@@ -104,9 +104,10 @@ static GPtrArray *save_snapshot(const char *name)
 
 static void assert_exact_counts(const GPtrArray *rows)
 {
-    g_assert_cmpuint(rows->len, ==, 2);
-    assert_cells(rows, "outer", "count=10000000 exact=1 track=worker state=exited");
-    assert_cells(rows, "inner", "count=40000000 exact=1 path=outer/inner");
+    g_assert_cmpuint(rows->len, ==, 2 * (guint)THREADS);
+    g_assert_cmpuint(csv_sum_of_counts(rows, "zone"), ==, 50000000);
+    assert_cells(rows, "outer", "count=2500000 exact=1 track=worker state=exited");
+    assert_cells(rows, "inner", "count=10000000 exact=1 path=outer/inner");
 }
 
 static Program *run_to_half_way(void)

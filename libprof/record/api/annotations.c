@@ -67,7 +67,7 @@ void prof_thread_name(const char *name)
     if (!prof_gate_enter_as(PROF_ENTER_ENDING, prof_name_as_recorded(name), PROF_GATE_BUSY_HERE))
         return;
     ProfRef ref = prof_name_intern_checked(name);
-    if (ref && ref != prof_thread.track->shared.name)
+    if (ref && (ref != prof_thread.track->shared.name || prof_thread.track->shared.flags))
         prof_thread_rename(ref);
     prof_gate_leave();
 }

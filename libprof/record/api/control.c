@@ -39,7 +39,7 @@ void prof_resume(void)
 static void restart_instruments(const ProfSegNode *innermost)
 {
     ProfRef path[PROF_MAX_DEPTH];
-    for (unsigned i = 0, depth = prof_zone_get_path(innermost, path); i < depth; i++)
+    for (unsigned i = 0, depth = prof_zone_get_open(innermost, path); i < depth; i++)
         prof_instruments_begin(prof_at(path[i]));
 }
 

@@ -12,8 +12,8 @@
 #include "record/store/losses.h"
 #include "record/store/segment-file.h"
 #include "record/store/settings.h"
+#include "record/zones/forked-zones.h"
 #include "record/zones/gate.h"
-#include "record/zones/open-zones.h"
 
 #include <pthread.h>
 #include <sys/mman.h>
@@ -39,7 +39,7 @@ static void before_fork(void)
     }
     parent_has_run = prof_run_has_started();
     if (parent_has_run && prof_thread.track && prof_gate_enter(PROF_ENTER_ENDING)) {
-        prof_open_zones_before_fork();
+        prof_forked_zones_save();
         prof_gate_leave();
     } else if (parent_has_run && prof_gate_is_busy(prof_thread.gate)) {
         prof_count_loss(PROF_LOSS_REENTERED, 0);
@@ -67,7 +67,7 @@ static void forget_parents_run(void)
     prof_descriptions_after_fork_in_child();
     if (prof_gate_is_busy(prof_thread.gate))
         prof_thread.track = NULL; /* there was no memory for scratch_segment */
-    prof_open_zones_after_fork_in_child();
+    prof_forked_zones_after_fork_in_child();
     /* If a signal handler forked in the middle of a hot begin, that begin goes on in the child. It
      * must find a hint that matches no zone. */
     ProfRef *no_hint = prof_thread.track ? &prof_thread.track->shared.root : NULL;

@@ -11,6 +11,7 @@
 #include "record/store/warn.h"
 #include "record/zones/gate.h"
 #include "snapshot/analysis/query.h"
+#include "snapshot/analysis/ranks.h"
 #include "snapshot/model/parsed-path.h"
 #include "snapshot/output/csv-writer.h"
 #include "snapshot/output/output-file.h"
@@ -21,7 +22,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef int (*Use)(const ProfSnapshot *snapshot, const void *request);
+typedef int (*Use)(ProfSnapshot *snapshot, const void *request);
 
 /* `only`, unless it is NULL, is the one path to read. */
 static int use_snapshot(const ProfParsedPath *only, Use use, const void *request)
@@ -49,7 +50,7 @@ static int write_csv(FILE *out, void *snapshot)
     return prof_csv_write(out, snapshot);
 }
 
-static int save(const ProfSnapshot *snapshot, const void *path)
+static int save(ProfSnapshot *snapshot, const void *path)
 {
     return prof_output_save(path, write_csv, (void *)snapshot);
 }
@@ -67,7 +68,7 @@ typedef struct {
 } Printing;
 
 /* In one piece, so that other threads' output does not come between its lines. */
-static int print(const ProfSnapshot *snapshot, const void *request)
+static int print(ProfSnapshot *snapshot, const void *request)
 {
     const Printing *printing = request;
     ProfReportStyle style = {.is_flat = printing->flags & PROF_PRINT_FLAT,
@@ -76,7 +77,8 @@ static int print(const ProfSnapshot *snapshot, const void *request)
     char *text = NULL;
     size_t length = 0;
     FILE *buffer = open_memstream(&text, &length);
-    int result = buffer ? prof_report_write(buffer, snapshot, style) : -ENOMEM;
+    int result = buffer && prof_ranks_add_all(snapshot) ? prof_report_write(buffer, snapshot, style)
+                                                        : -ENOMEM;
     if (buffer && (ferror(buffer) | fclose(buffer)))
         result = -ENOMEM;
     if (result == 0)
@@ -99,17 +101,20 @@ typedef struct {
     ProfStats *stats;
 } Query;
 
-static int answer(const ProfSnapshot *snapshot, const void *request)
+static int answer(ProfSnapshot *snapshot, const void *request)
 {
     const Query *query = request;
     return prof_snapshot_query(snapshot, &query->path, query->metric, query->stats);
 }
 
-static bool append_zones(ProfParsedPath *path, const ProfSegNode *zone)
+static bool append_zones(ProfParsedPath *path, const ProfSegNode *innermost)
 {
-    return zone->depth == 0 ||
-           (append_zones(path, prof_at(zone->parent)) &&
-            prof_parsed_path_append(path, prof_name_as_shown(prof_seg_node_name(zone))));
+    ProfRef zones[PROF_MAX_DEPTH];
+    for (unsigned i = 0, depth = prof_zone_get_path(innermost, zones); i < depth; i++)
+        if (!prof_parsed_path_append(path,
+                                     prof_name_as_shown(prof_seg_node_name(prof_at(zones[i])))))
+            return false;
+    return true;
 }
 
 static int parse_path(ProfParsedPath *path, const char *text)

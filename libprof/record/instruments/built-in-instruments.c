@@ -33,14 +33,15 @@ static uint64_t read_context_switches(void)
 }
 
 static const ProfBuiltIn built_ins[] = {
-    {PROF_METRIC_CPU_TIME, "ns", .read = read_cpu_time},
+    {PROF_METRIC_CPU_TIME, "ns", .read = read_cpu_time, .is_cpu_time = true},
     {"page_faults", "count", .read = read_page_faults},
     {"context_switches", "count", .read = read_context_switches},
     {"cycles", "count", .event = {0, PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES}},
     {"instructions", "count", .event = {1, PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS}},
     {"cache_misses", "count", .event = {2, PERF_TYPE_HARDWARE, PERF_COUNT_HW_CACHE_MISSES}},
     {"branch_misses", "count", .event = {3, PERF_TYPE_HARDWARE, PERF_COUNT_HW_BRANCH_MISSES}},
-    {"task_clock", "ns", .event = {4, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK}},
+    {"task_clock", "ns", .event = {4, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK},
+     .is_cpu_time = true},
     {"minor_faults", "count", .event = {5, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS_MIN}},
 };
 #define BUILT_IN_COUNT (sizeof built_ins / sizeof *built_ins)

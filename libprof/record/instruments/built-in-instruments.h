@@ -7,6 +7,7 @@ typedef struct {
     const char *metric, *unit;
     uint64_t (*read)(void); /* NULL if the value comes from `event` */
     ProfPerfEvent event;
+    bool is_cpu_time; /* it cannot pass more quickly than time does */
 } ProfBuiltIn;
 
 /* Finds an instrument by the first `length` bytes of `name`: in any letter case, and with '-' for

@@ -48,14 +48,22 @@ void prof_instruments_begin(ProfSegNode *zone)
             prof_store(node->open_since, reading.value);
             prof_store(node->items, reading.gaps);
             node->token = call_id_of(zone, serial);
-            zone->token |= PROF_TOKEN_HAS_EXTRAS;
+            prof_zone_note_extras(zone);
         } else if (node) {
             count_failure(each, serial);
         }
     }
 }
 
-void prof_instruments_end(const ProfSegNode *zone)
+/* The two readings lie outside the call, and each takes longer than a short zone does. A thread
+ * that ran throughout has used just the call's time. */
+static uint64_t without_own_cost(const ProfInstrument *instrument, uint64_t amount, uint64_t ns)
+{
+    const ProfBuiltIn *built_in = prof_load(instrument->built_in);
+    return built_in && built_in->is_cpu_time && amount > ns ? ns : amount;
+}
+
+void prof_instruments_end(const ProfSegNode *zone, uint64_t ns)
 {
     ProfInstrument *first;
     ProfRef measured = 0; /* the nodes to update, linked by sibling_hint */
@@ -66,7 +74,8 @@ void prof_instruments_end(const ProfSegNode *zone)
         if (!node || node->token != call_id_of(zone, serial))
             continue;
         if (prof_instrument_read(&first[i], serial, &reading) && reading.gaps == node->items) {
-            prof_store(node->open_since, reading.value - node->open_since);
+            prof_store(node->open_since,
+                       without_own_cost(&first[i], reading.value - node->open_since, ns));
             node->sibling_hint = measured;
             measured = prof_ref_of(node);
         } else {
@@ -75,8 +84,22 @@ void prof_instruments_end(const ProfSegNode *zone)
     }
     while (measured) {
         ProfSegNode *node = prof_at(measured);
-        prof_series_add_value(node, zone->open_since, node->open_since);
+        prof_series_add_metric(prof_thread.track, node, zone, node->open_since);
         measured = node->sibling_hint;
+    }
+}
+
+void prof_instruments_abandon(const ProfSegNode *zone)
+{
+    ProfInstrument *first;
+    size_t count = prof_instrument_list_get(&first);
+    for (const ProfInstrument *each = first; each < first + count; each++) {
+        uint32_t serial;
+        ProfSegNode *node = find_node(zone, each, &serial);
+        if (node && node->token == call_id_of(zone, serial)) {
+            node->token = 0;
+            count_failure(each, serial);
+        }
     }
 }
 

@@ -5,7 +5,13 @@
 #include "record/tracks/track.h"
 
 void prof_instruments_begin(ProfSegNode *zone);
-void prof_instruments_end(const ProfSegNode *zone);
+
+/* `ns` is how long the call took. */
+void prof_instruments_end(const ProfSegNode *zone, uint64_t ns);
+
+/* Leaves the zone's open call out of the instruments' metrics, and counts that as a loss: for a
+ * call that shares its thread with other work. */
+void prof_instruments_abandon(const ProfSegNode *zone);
 
 /* Carries an open call's readings from `old_zone` to the thread's innermost zone, which is the same
  * zone reopened on a new track. */

@@ -22,7 +22,7 @@ ProfDeviceTrack *prof_private_add_device(const char *name)
         return NULL;
     ProfRef wait = prof_name_add_described(PROF_METRIC_QUEUE_WAIT, "ns");
     ProfRef bytes = prof_name_add_described(PROF_METRIC_BYTES, "B");
-    *device = (ProfDeviceTrack){prof_track_new(PROF_KIND_DEVICE, prof_name_intern_checked(name)),
+    *device = (ProfDeviceTrack){prof_track_new(PROF_KIND_DEVICE, prof_name_intern_checked(name), 0),
                                 {[PROF_VALUE_QUEUE_WAIT] = wait, [PROF_VALUE_BYTES] = bytes}};
     return device->track && wait && bytes ? device : NULL;
 }

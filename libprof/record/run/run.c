@@ -5,10 +5,12 @@
 #include "record/run/descriptions.h"
 #include "record/run/overhead.h"
 #include "record/store/clock.h"
+#include "record/store/fiber-table.h"
 #include "record/store/lock.h"
 #include "record/store/names.h"
 #include "record/store/segment-file.h"
 #include "record/store/settings.h"
+#include "record/thread/active-time.h"
 #include "record/thread/notes.h"
 #include "record/tracks/track.h"
 
@@ -22,6 +24,7 @@
 #include <unistd.h>
 
 int prof_off_;
+ProfRef prof_main_thread_name;
 
 static bool has_segment; /* our own, or one that a child has inherited */
 static bool has_exited;
@@ -35,16 +38,31 @@ static void make_run_id(uint64_t id[2])
     }
 }
 
+/* `text` must be zeroes. Returns the length. */
+static size_t read_text(const char *path, char *text, size_t size)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return 0;
+    ssize_t length = read(fd, text, size - 1);
+    close(fd);
+    return length > 0 ? (size_t)length : 0;
+}
+
 static void read_command_line(char *command, size_t size)
 {
-    int fd = open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return;
-    ssize_t length = read(fd, command, size - 1);
-    close(fd);
-    for (ssize_t i = 0; i + 1 < length; i++)
+    for (size_t i = 0, length = read_text("/proc/self/cmdline", command, size); i + 1 < length; i++)
         if (!command[i])
             command[i] = ' ';
+}
+
+static ProfRef read_main_thread_name(void)
+{
+    char name[PROF_SYSTEM_NAME_SIZE + 1] = "";
+    size_t length = read_text("/proc/self/comm", name, sizeof name);
+    if (length > 0)
+        name[length - 1] = '\0'; /* its line break */
+    return prof_name_intern(prof_name_as_recorded(name));
 }
 
 static void fill_header(ProfSegHeader *header, const uint64_t id[2])
@@ -85,11 +103,14 @@ static bool create_run(void)
     prof_names_reset();
     prof_tracks_reset();
     prof_rings_reset();
+    prof_fiber_table_reset();
+    prof_main_thread_name = read_main_thread_name();
     prof_clock_start();
     prof_header()->overhead = prof_overhead_measure();
     prof_header()->is_paused = prof_is_paused();
     prof_descriptions_start();
     prof_notes_start();
+    prof_active_time_start();
     prof_instrument_list_start();
     if (is_first)
         prof_instrument_list_turn_on(secure_getenv("PROF_INSTRUMENTS"));

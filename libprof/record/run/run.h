@@ -3,6 +3,7 @@
 #pragma once
 
 #include "record/thread/hot-path.h"
+#include "segment/layout.h"
 
 /* Starts the run if need be. False if nothing is to be recorded. It keeps errno. */
 bool prof_run_start(void);
@@ -23,3 +24,8 @@ void prof_run_note_exit(void);
 
 /* Lets a child whose parent had a run start its own. Without this it records nothing. */
 void prof_run_forget(void);
+
+#define PROF_SYSTEM_NAME_SIZE 16
+
+/* What the system calls the process's first thread. */
+extern ProfRef prof_main_thread_name;

@@ -43,6 +43,8 @@ static void append(ProfSegText *draft, const char *bytes, size_t length)
 
 void prof_notes_add(ProfSegNode *zone, const char *text)
 {
+    if (!*text)
+        return;
     ProfSegText *draft = obtain_draft(zone);
     if (!draft) {
         prof_count_loss(PROF_LOSS_MEMORY, 0);
@@ -55,7 +57,7 @@ void prof_notes_add(ProfSegNode *zone, const char *text)
     if (length > 0) {
         append(draft, SEPARATOR, separator);
         append(draft, text, length);
-        zone->token |= PROF_TOKEN_HAS_EXTRAS;
+        prof_zone_note_extras(zone);
     }
 }
 
@@ -67,14 +69,17 @@ static ProfSegNode *find_with_draft(const ProfTrack *track, const ProfSegNode *z
     return draft && draft->length > 0 ? noted : NULL;
 }
 
-void prof_notes_move(const ProfTrack *old_track, const ProfSegNode *old_zone)
+const char *prof_notes_peek(const ProfTrack *track, const ProfSegNode *zone)
 {
-    const ProfSegNode *noted = find_with_draft(old_track, old_zone);
-    if (noted) {
-        ProfSegText *draft = prof_at(noted->child_hint);
-        prof_notes_add(prof_thread.zone, draft->bytes);
-        prof_store(draft->length, 0);
-    }
+    const ProfSegNode *noted = find_with_draft(track, zone);
+    return noted ? prof_name_text(noted->child_hint) : "";
+}
+
+void prof_notes_discard(const ProfTrack *track, const ProfSegNode *zone)
+{
+    const ProfSegNode *noted = find_with_draft(track, zone);
+    if (noted)
+        prof_store(((ProfSegText *)prof_at(noted->child_hint))->length, 0);
 }
 
 const char *prof_notes_end(const ProfSegNode *zone, uint64_t ns)

@@ -10,9 +10,10 @@ void prof_notes_start(void);
 /* Appends `text` to the note of the zone's open call. What does not fit is counted as a loss. */
 void prof_notes_add(ProfSegNode *zone, const char *text);
 
-/* Carries an open call's note from `old_zone` to the thread's innermost zone, which is the same
- * zone reopened on a new track. */
-void prof_notes_move(const ProfTrack *old_track, const ProfSegNode *old_zone);
+/* For moving an open call to another node: its note so far (transfer none), which may be empty, and
+ * taking that note away. */
+const char *prof_notes_peek(const ProfTrack *track, const ProfSegNode *zone);
+void prof_notes_discard(const ProfTrack *track, const ProfSegNode *zone);
 
 /* If the call that is ending has a note, counts it in the zone's noted_time series. Returns the
  * note (transfer none) (nullable), which lasts until the zone's next one. */

@@ -14,7 +14,7 @@ bool prof_skipped_make_room(void)
 {
     if (prof_skipped_has_room())
         return true;
-    ProfThreadResources *stack = prof_thread_resources();
+    ProfUnrecordedZones *stack = prof_thread_unrecorded();
     unsigned capacity = stack->skipped_capacity ? stack->skipped_capacity * 4U : FIRST_CAPACITY;
     ProfSkippedZone *zones = capacity <= PROF_MAX_DEPTH
                                  ? prof_arena_alloc(capacity * sizeof *zones, PROF_CACHE_LINE)
@@ -30,8 +30,8 @@ bool prof_skipped_make_room(void)
 
 const ProfSkippedZone *prof_skipped_find_token(uint64_t token)
 {
-    const ProfThreadResources *stack = prof_thread_resources();
-    for (unsigned i = stack->skipped_count; i-- > 0 && stack->skipped[i].token >= token;)
+    const ProfUnrecordedZones *stack = prof_thread_unrecorded();
+    for (unsigned i = stack->skipped_count; i-- > 0;)
         if (stack->skipped[i].token == token)
             return &stack->skipped[i];
     return NULL;
@@ -39,7 +39,7 @@ const ProfSkippedZone *prof_skipped_find_token(uint64_t token)
 
 const ProfSkippedZone *prof_skipped_find_named(const char *text, const ProfSegNode *outer)
 {
-    const ProfThreadResources *stack = prof_thread_resources();
+    const ProfUnrecordedZones *stack = prof_thread_unrecorded();
     uint32_t hash = stack->skipped_count > 0 && text ? prof_skipped_hash(text) : 0;
     for (unsigned i = stack->skipped_count; i-- > 0 && stack->skipped[i].depth >= outer->depth;)
         if (!text || stack->skipped[i].name_hash == hash)
@@ -50,5 +50,5 @@ const ProfSkippedZone *prof_skipped_find_named(const char *text, const ProfSegNo
 void prof_skipped_end_inside(const ProfSegNode *outer)
 {
     while (prof_skipped_innermost_in(outer))
-        prof_thread_resources()->skipped_count--;
+        prof_thread_unrecorded()->skipped_count--;
 }

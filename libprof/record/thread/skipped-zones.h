@@ -15,7 +15,7 @@ uint32_t prof_skipped_hash(const char *text);
 
 static inline bool prof_skipped_has_room(void)
 {
-    return prof_thread_resources()->skipped_count < prof_thread_resources()->skipped_capacity;
+    return prof_thread_unrecorded()->skipped_count < prof_thread_unrecorded()->skipped_capacity;
 }
 
 /* Makes room on the stack for one more zone. False at the limit on depth or memory. */
@@ -24,7 +24,7 @@ bool prof_skipped_make_room(void);
 /* The stack must have room. */
 static inline void prof_skipped_push(ProfSkippedZone zone)
 {
-    ProfThreadResources *stack = prof_thread_resources();
+    ProfUnrecordedZones *stack = prof_thread_unrecorded();
     stack->skipped[stack->skipped_count++] = zone;
 }
 
@@ -35,14 +35,14 @@ static inline uint64_t prof_skipped_begin(uint32_t name_hash)
     uint64_t token = ++prof_thread.last_token;
     prof_skipped_push((ProfSkippedZone){token, name_hash, outer->depth});
     if (!(outer->token & PROF_TOKEN_HAS_EXTRAS))
-        outer->token |= PROF_TOKEN_HAS_EXTRAS;
+        prof_zone_note_extras(outer);
     return token;
 }
 
 /* The last skipped zone to begin, if it is inside `outer`. Otherwise NULL. */
 static inline const ProfSkippedZone *prof_skipped_innermost_in(const ProfSegNode *outer)
 {
-    const ProfThreadResources *stack = prof_thread_resources();
+    const ProfUnrecordedZones *stack = prof_thread_unrecorded();
     unsigned count = stack->skipped_count;
     return count > 0 && stack->skipped[count - 1].depth >= outer->depth ? &stack->skipped[count - 1]
                                                                         : NULL;

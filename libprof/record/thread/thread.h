@@ -39,6 +39,23 @@ static inline ProfThreadResources *prof_thread_resources(void)
     return &prof_thread.track->resources;
 }
 
+static inline ProfUnrecordedZones *prof_thread_unrecorded(void)
+{
+    return &prof_thread_resources()->unrecorded;
+}
+
+static inline bool prof_thread_is_in_fiber(void)
+{
+    return prof_thread_resources()->fiber != NULL;
+}
+
+/* Makes `zone` the innermost, with no assumption about what came before in it. */
+static inline void prof_thread_continue_in(ProfSegNode *zone)
+{
+    prof_thread.zone = zone;
+    prof_thread.hint = &zone->child_hint;
+}
+
 #define PROF_GATE_CLOSED ((ProfSegNode *)-1)
 
 /* A busy gate is the negative of the current call's address on the stack. That shows whether a
@@ -56,17 +73,34 @@ static inline bool prof_gate_is_busy(const ProfSegNode *gate)
 }
 
 /* In an open zone's token, this bit sends the end down the slow path: the call has a note,
- * instruments' readings or skipped zones inside it. */
+ * instruments' readings or skipped zones inside it, or is filed under another path. */
 #define PROF_TOKEN_HAS_EXTRAS (UINT64_C(1) << 62)
 
+/* Each thread counts its tokens from a base of its own, so that a token shows where it began. */
+#define PROF_TOKEN_BASE_SHIFT 40
+#define PROF_TOKEN_BASES (UINT32_C(1) << 21)
+
+static inline uint32_t prof_token_base(uint64_t token)
+{
+    return (token >> PROF_TOKEN_BASE_SHIFT) % (2 * (uint64_t)PROF_TOKEN_BASES);
+}
+
+/* Other threads may read a zone's token. */
 static inline uint64_t prof_token_of(const ProfSegNode *zone)
 {
-    return zone->token & ~PROF_TOKEN_HAS_EXTRAS;
+    return prof_load(zone->token) & ~PROF_TOKEN_HAS_EXTRAS;
+}
+
+static inline void prof_zone_note_extras(ProfSegNode *zone)
+{
+    prof_store(zone->token, zone->token | PROF_TOKEN_HAS_EXTRAS);
 }
 
 /* Gives a call that is beginning its token. */
 static inline uint64_t prof_thread_prepare_zone(ProfSegNode *zone)
 {
     prof_thread.hint = &zone->child_hint;
-    return zone->token = ++prof_thread.last_token;
+    uint64_t token = ++prof_thread.last_token;
+    prof_store(zone->token, token);
+    return token;
 }

@@ -15,10 +15,14 @@ static void clear_node(ProfSegNode *node, uint64_t reset_ticks)
          * open call's first reading is never matched, so the call is left out of this metric. */
         node->token = 0;
     } else if (node->kind == PROF_KIND_ZONE && node->open_since && node->open_since < reset_ticks) {
+        if (prof_zone_has_ended_elsewhere(node))
+            prof_store(prof_node_tail(node)->ended_at, reset_ticks + 1);
         prof_store(node->open_since, reset_ticks);
     }
 
     prof_series_clear(node);
+    if (node->kind == PROF_KIND_ZONE)
+        prof_store(prof_node_tail(node)->lent, 0);
     if (node->iterations) {
         ProfSegNode *sums = prof_at(node->iterations);
         prof_series_clear(sums);

@@ -48,6 +48,18 @@ static size_t encode_note(ProfSegSlot *slots, const char *note)
     return count;
 }
 
+/* A zone that is filed elsewhere is still no part of the self of the zone that it ran inside. */
+static void charge_encloser(ProfTrack *track, const ProfSegNode *zone, ProfRef metric,
+                            uint64_t value)
+{
+    if (zone->kind != PROF_KIND_ZONE || !prof_zone_path_anchor(zone))
+        return;
+    const ProfSegNode *outer = prof_zone_outer(zone);
+    if (outer->depth > 0 &&
+        (outer = prof_track_find(track, outer->parent, prof_metric_key(outer, metric))))
+        prof_increase(prof_node_tail(outer)->lent, value);
+}
+
 void prof_series_add_call(ProfTrack *track, ProfSegNode *node, uint64_t begin, uint64_t ns,
                           const char *note)
 {
@@ -62,6 +74,7 @@ void prof_series_add_call(ProfTrack *track, ProfSegNode *node, uint64_t begin, u
     prof_series_end_batch(track);
     prof_ring_put(&track->shared.ring, &track->cursor, event, length);
     prof_totals_add(node, begin, ns);
+    charge_encloser(track, node, 0, ns);
     if (track->shared.iteration > 0)
         prof_iterations_mark_changed(track, node);
 }
@@ -72,6 +85,13 @@ bool prof_series_add_value(ProfSegNode *node, uint64_t begin, uint64_t value)
     if (in_range)
         prof_totals_add(node, begin, value);
     return in_range;
+}
+
+void prof_series_add_metric(ProfTrack *track, ProfSegNode *node, const ProfSegNode *zone,
+                            uint64_t value)
+{
+    if (prof_series_add_value(node, zone->open_since, value))
+        charge_encloser(track, zone, node->metric, value);
 }
 
 void prof_series_clear(ProfSegNode *node)

@@ -15,6 +15,10 @@ void prof_series_add_call(ProfTrack *track, ProfSegNode *node, uint64_t begin, u
 /* The same with no event in the ring. False if it was a loss. */
 bool prof_series_add_value(ProfSegNode *node, uint64_t begin, uint64_t value);
 
+/* The same for `node`, a metric of `zone`'s open call that includes the zones inside it. */
+void prof_series_add_metric(ProfTrack *track, ProfSegNode *node, const ProfSegNode *zone,
+                            uint64_t value);
+
 /* Forgets the node's finished calls. The track's generation must be behind the header's, so that
  * readers ignore its figures meanwhile. */
 void prof_series_clear(ProfSegNode *node);

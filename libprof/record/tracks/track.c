@@ -31,7 +31,7 @@ ProfSegNode *prof_node_new(ProfKind kind, ProfRef name)
     return node;
 }
 
-static ProfTrack *append_track(ProfKind kind, ProfRef name)
+static ProfTrack *append_track(ProfKind kind, ProfRef name, uint32_t flags)
 {
     ProfTrack *track =
         prof_arena_alloc(sizeof *track + FIRST_CHAIN_COUNT * sizeof(ProfRef), PROF_NODE_ALIGNMENT);
@@ -43,6 +43,7 @@ static ProfTrack *append_track(ProfKind kind, ProfRef name)
     root->child_hint = prof_ref_of(root);
     track->shared.root = prof_ref_of(root);
     track->shared.name = name;
+    track->shared.flags = flags;
     track->shared.generation = prof_load(prof_header()->generation);
     track->shared.ring.slots = prof_settings.ring_slots;
     track->last_node = root;
@@ -55,13 +56,13 @@ static ProfTrack *append_track(ProfKind kind, ProfRef name)
     return track;
 }
 
-ProfTrack *prof_track_new(ProfKind kind, ProfRef name)
+ProfTrack *prof_track_new(ProfKind kind, ProfRef name, uint32_t flags)
 {
     if (!name)
         return NULL;
     /* Allocating under the lock keeps the list in the order of its offsets. */
     prof_lock();
-    ProfTrack *track = append_track(kind, name);
+    ProfTrack *track = append_track(kind, name, flags);
     prof_unlock();
     return track;
 }
@@ -71,11 +72,11 @@ static ProfTrack **ended_list(ProfRef name)
     return &ended[prof_hash_pair(name, 0) % ENDED_LISTS];
 }
 
-ProfTrack *prof_track_take_ended(ProfRef name)
+ProfTrack *prof_track_take_ended(ProfRef name, uint32_t flags)
 {
     prof_lock();
     ProfTrack **link = ended_list(name);
-    while (*link && (*link)->shared.name != name)
+    while (*link && ((*link)->shared.name != name || (*link)->shared.flags != flags))
         link = &(*link)->next_ended;
     ProfTrack *track = *link;
     if (track) {
@@ -100,11 +101,39 @@ void prof_track_abandon(ProfTrack *track)
 {
     PROF_FOR_EACH_NODE (node, track) {
         if (node->sequence % 2)
-            prof_store(node->flags, node->flags | PROF_NODE_IS_TORN);
-        if (node->kind == PROF_KIND_ZONE && !node->metric)
+            prof_node_set_flag(node, PROF_NODE_IS_TORN);
+        if (prof_node_is_zone_time(node))
             prof_store(node->open_since, 0);
     }
     prof_store(track->shared.ended, 1);
+}
+
+/* Turns a list that starts with the innermost zone round. */
+static unsigned reverse(ProfRef *zones, unsigned count)
+{
+    for (unsigned i = 0; i < count / 2; i++) {
+        ProfRef outer = zones[count - 1 - i];
+        zones[count - 1 - i] = zones[i];
+        zones[i] = outer;
+    }
+    return count;
+}
+
+unsigned prof_zone_get_path(const ProfSegNode *zone, ProfRef zones[PROF_MAX_DEPTH])
+{
+    unsigned count = 0;
+    for (; zone->parent; zone = prof_at(zone->parent))
+        if (zone->kind != PROF_KIND_ANCHOR)
+            zones[count++] = prof_ref_of(zone);
+    return reverse(zones, count);
+}
+
+unsigned prof_zone_get_open(const ProfSegNode *zone, ProfRef zones[PROF_MAX_DEPTH])
+{
+    unsigned count = 0;
+    for (; zone->depth > 0; zone = prof_zone_outer(zone))
+        zones[count++] = prof_ref_of(zone);
+    return reverse(zones, count);
 }
 
 static void chain_node(ProfTrack *track, ProfSegNode *node)
@@ -138,7 +167,7 @@ ProfSegNode *prof_track_series(ProfTrack *track, const ProfSegNode *parent, Prof
     node->variant = key.variant;
     node->metric = key.metric;
     node->parent = prof_ref_of(parent);
-    node->depth = parent->depth + 1;
+    node->depth = key.kind == PROF_KIND_ANCHOR ? (uint16_t)key.variant : parent->depth + 1;
     if (!key.metric)
         node->child_hint = node->sibling_hint = track->shared.root;
     chain_node(track, node);

@@ -6,12 +6,23 @@
 #include "record/store/arena.h"
 #include "record/tracks/ring.h"
 
-/* What stays with a thread when it moves to another track. */
+/* A thread's or fiber's open zones that are in no tree. */
 typedef struct {
     struct ProfSkippedZone *skipped;
     uint32_t skipped_count, skipped_capacity;
     uint64_t dropped_names; /* a Bloom filter of the open zones that could not be recorded */
+} ProfUnrecordedZones;
+
+/* What stays with a thread when it moves to another track. */
+typedef struct {
+    ProfUnrecordedZones unrecorded;
     struct ProfPerfEvents *perf_events;
+
+    /* While a fiber runs, the thread's own zones stay open, and these hold its place. */
+    const void *fiber;
+    ProfSegNode *own_zone;
+    ProfUnrecordedZones own_unrecorded;
+    uint32_t own_dropped;
 } ProfThreadResources;
 
 /* It lives in the segment so that PROF_MEMORY covers it; readers see only `shared`. */
@@ -26,15 +37,19 @@ typedef struct ProfTrack {
     ProfThreadResources resources;
     ProfRef first_changed; /* the nodes with calls in this iteration: see iterations.h */
     bool is_reused;
+
+    /* For other threads, which may end a scope that began here: see other-threads.h. */
+    bool has_ended_elsewhere;
+    uint32_t token_base;
 } ProfTrack;
 
 /* For a new run. Needs the lock. */
 void prof_tracks_reset(void);
 
-/* Both return (transfer none) (nullable): NULL when there is no room, or no ended track of that
- * name. */
-ProfTrack *prof_track_new(ProfKind kind, ProfRef name);
-ProfTrack *prof_track_take_ended(ProfRef name);
+/* Both return (transfer none) (nullable): NULL when there is no room, or no ended track with that
+ * name and those flags. */
+ProfTrack *prof_track_new(ProfKind kind, ProfRef name, uint32_t flags);
+ProfTrack *prof_track_take_ended(ProfRef name, uint32_t flags);
 
 /* Leaves the track to the next thread of its name. It must have no open zone. */
 void prof_track_end(ProfTrack *track);
@@ -55,9 +70,9 @@ static inline ProfSegNode *prof_track_root(const ProfTrack *track)
 static inline ProfSegNode *prof_zone_path_anchor(const ProfSegNode *zone)
 {
     ProfSegNode *parent = prof_at(zone->parent);
-    bool is_one =
-        parent->kind == PROF_KIND_ANCHOR && prof_seg_node_name(parent) != PROF_ANCHOR_FIBER;
-    return is_one ? parent : NULL;
+    return parent->kind == PROF_KIND_ANCHOR && !prof_node_is_anchor(parent, PROF_ANCHOR_FIBER)
+               ? parent
+               : NULL;
 }
 
 /* What an open zone runs inside: a zone, or a node of depth 0. Only for the zone's own thread. */
@@ -67,14 +82,26 @@ static inline ProfSegNode *prof_zone_outer(const ProfSegNode *zone)
     return prof_at(anchor ? anchor->encloser : zone->parent);
 }
 
-/* Fills `path` with the zones from the outermost down to `zone`, and returns how many. Recursing
- * over them instead could overflow a small thread's stack. */
-static inline unsigned prof_zone_get_path(const ProfSegNode *zone, ProfRef path[PROF_MAX_DEPTH])
+/* These two fill `zones` from the outermost down to `zone`, and return how many. Recursing instead
+ * could overflow a small thread's stack. The first gives the path that the zone is filed under,
+ * and any thread may call it. The second gives the open zones that it runs inside. */
+unsigned prof_zone_get_path(const ProfSegNode *zone, ProfRef zones[PROF_MAX_DEPTH]);
+unsigned prof_zone_get_open(const ProfSegNode *zone, ProfRef zones[PROF_MAX_DEPTH]);
+
+static inline bool prof_node_is_zone_time(const ProfSegNode *node)
 {
-    unsigned depth = zone->depth;
-    for (unsigned i = depth; i-- > 0; zone = prof_at(zone->parent))
-        path[i] = prof_ref_of(zone);
-    return depth;
+    return node->kind == PROF_KIND_ZONE && !node->metric;
+}
+
+/* Whether the scope of the zone's open call has ended on another thread. */
+static inline bool prof_zone_has_ended_elsewhere(const ProfSegNode *zone)
+{
+    return prof_load(prof_node_tail(zone)->ended_at) > zone->open_since;
+}
+
+static inline void prof_node_set_flag(ProfSegNode *node, uint8_t flag)
+{
+    prof_store(node->flags, node->flags | flag);
 }
 
 /* A node that is in no track's list. NULL if there is no room. */
@@ -82,7 +109,7 @@ ProfSegNode *prof_node_new(ProfKind kind, ProfRef name);
 
 typedef struct {
     ProfKind kind;
-    ProfRef name, variant, metric;
+    ProfRef name, variant, metric; /* an anchor's variant is its depth */
 } ProfSeriesKey;
 
 /* The key of another metric of the same calls. */

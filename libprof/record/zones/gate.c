@@ -7,7 +7,10 @@
 #include "record/store/losses.h"
 #include "record/thread/skipped-zones.h"
 #include "record/tracks/catch-up.h"
+#include "record/zones/fibers.h"
+#include "record/zones/forked-zones.h"
 #include "record/zones/open-zones.h"
+#include "record/zones/other-threads.h"
 #include "record/zones/thread-track.h"
 
 #include <errno.h>
@@ -50,8 +53,8 @@ static void on_thread_exit(void *unused)
         recover(PROF_GATE_BUSY_HERE);
     if (!prof_thread.track || !prof_gate_enter(PROF_ENTER_ENDING))
         return;
-    prof_open_zones_end_inside(prof_track_root(prof_thread.track), prof_clock_now());
-    prof_skipped_end_inside(prof_thread.zone);
+    prof_fibers_switch(NULL);
+    prof_open_zones_end_all();
     prof_thread.is_ending = true;
     prof_gate_leave();
 }
@@ -75,7 +78,7 @@ static bool attach(const char *name)
     ensure_exit_key();
     if (has_exit_key && !prof_thread.is_ending)
         pthread_setspecific(exit_key, prof_thread.track);
-    prof_open_zones_inherit();
+    prof_forked_zones_inherit();
     return true;
 }
 
@@ -139,6 +142,9 @@ bool prof_gate_enter_as(ProfEnterReason reason, const char *name, ProfSegNode *b
             prof_arena_holds(gate) ? gate : prof_open_zones_find_innermost(prof_thread.track);
     if (prof_thread.track || (prof_run_start() && attach_with_backoff(name))) {
         prof_track_catch_up(prof_thread.track);
+        prof_store(prof_thread.track->token_base, prof_token_base(prof_thread.last_token));
+        if (reason == PROF_ENTER_ADDING)
+            prof_other_threads_catch_up();
         return true;
     }
 
@@ -151,14 +157,14 @@ bool prof_gate_enter_as(ProfEnterReason reason, const char *name, ProfSegNode *b
 void prof_gate_leave(void)
 {
     if (prof_thread.is_ending && prof_thread.track && prof_thread.zone->depth == 0 &&
-        !prof_thread.dropped && !prof_skipped_is_innermost()) {
+        !prof_thread.dropped && !prof_skipped_is_innermost() && !prof_thread_is_in_fiber()) {
         ProfTrack *track = prof_thread.track;
         prof_thread.track = NULL;
         prof_perf_events_close(track);
         prof_track_end(track);
     }
     bool hot = prof_thread.track && !prof_thread.dropped && !prof_thread.is_ending &&
-               prof_clock_is_counter();
+               !prof_thread_is_in_fiber() && prof_clock_is_counter();
     ProfSegNode *gate = !hot               ? PROF_GATE_CLOSED
                         : prof_is_paused() ? PROF_GATE_PAUSED
                                            : prof_thread.zone;

@@ -53,7 +53,8 @@ HOT uint64_t begin_found(ProfSegNode *zone, uint64_t now)
 /* The gate must be busy. After a signal handler's fork, `parent` may be another process's. */
 HOT ProfSegNode *find_child(const ProfSegNode *parent, ProfRef name)
 {
-    if (unlikely(!prof_thread.track || !prof_arena_holds(parent)))
+    if (unlikely(!prof_thread.track || !prof_arena_holds(parent) ||
+                 prof_load(prof_thread.track->has_ended_elsewhere)))
         return NULL;
     return prof_track_find(prof_thread.track, prof_ref_of(parent),
                            (ProfSeriesKey){.kind = PROF_KIND_ZONE, .name = name});
@@ -63,7 +64,7 @@ HOT ProfSegNode *find_child(const ProfSegNode *parent, ProfRef name)
  * part of the zone. */
 HOT uint64_t begin_unpredicted(ProfSegNode *zone)
 {
-    *prof_thread.hint = prof_ref_of(zone);
+    prof_store(*prof_thread.hint, prof_ref_of(zone));
     return begin_found(zone, read_counter_here());
 }
 
@@ -126,7 +127,7 @@ __attribute__((nonnull)) uint64_t prof_site_begin_(ProfSite_ *site)
     const ProfRef *hint = prof_thread.hint;
     char *base = prof_arena_base;
     uint64_t key = prof_load(site->cache), now = read_counter_here();
-    ProfSegNode *zone = (ProfSegNode *)(base + *hint);
+    ProfSegNode *zone = (ProfSegNode *)(base + prof_load(*hint));
     return likely(zone->name_key == key) ? begin_found(zone, now)
                                          : search_and_begin(site, parent, key, PROF_GATE_BUSY_HERE);
 }
@@ -147,7 +148,7 @@ HOT uint64_t begin_named(const char *name, ProfSite_ *place)
     if (unlikely(!may_begin(parent) || !name))
         return skip_or_begin_slowly(parent, NULL, name, place);
     mark_gate_busy();
-    ProfSegNode *zone = prof_at(*prof_thread.hint);
+    ProfSegNode *zone = prof_at(prof_load(*prof_thread.hint));
     ProfRef predicted = prof_seg_node_name(zone);
     uint64_t now = read_counter_here();
     return likely(prof_name_is(predicted, name))
@@ -174,6 +175,11 @@ uint64_t prof_bytes_begin_(const char *name, size_t length, ProfSite_ *site)
         memcpy(text, name, length);
     text[length] = '\0';
     return begin_named(text, site);
+}
+
+__attribute__((nonnull)) uint64_t prof_site_begin_under_(ProfSite_ *site, ProfPath path)
+{
+    return prof_slow_begin_under(site, path, PROF_GATE_BUSY_HERE);
 }
 
 /* What an end has at hand once it has read the counter. */
@@ -226,7 +232,7 @@ HOT bool end_skipped(const ProfSegNode *gate, uint64_t token, ProfSite_ *site, c
         zone && (site || text ? has_name_hash(site, text, &hash) && zone->name_hash == hash
                               : zone->token == token);
     if (likely(matches))
-        prof_thread_resources()->skipped_count--;
+        prof_thread_unrecorded()->skipped_count--;
     set_gate(PROF_GATE_PAUSED);
     return matches;
 }

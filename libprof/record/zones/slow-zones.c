@@ -7,15 +7,19 @@
 #include "record/store/function-names.h"
 #include "record/store/losses.h"
 #include "record/store/names.h"
+#include "record/thread/active-time.h"
 #include "record/thread/skipped-zones.h"
+#include "record/zones/anchors.h"
+#include "record/zones/fibers.h"
 #include "record/zones/gate.h"
 #include "record/zones/open-zones.h"
+#include "record/zones/other-threads.h"
 
 #include <stdio.h>
 #include <string.h>
 
-/* A zone that cannot be recorded is "dropped". Its token is this bit, plus how many dropped zones
- * were open already. */
+/* A zone that cannot be recorded is "dropped". Its token is this bit and its thread's base, plus
+ * how many dropped zones were open already. */
 #define DROPPED_TOKEN (UINT64_C(1) << 63)
 
 #define CALLS_PER_OVERHEAD_CHECK 61
@@ -61,14 +65,17 @@ static uint64_t filter_bits(const char *text)
     return UINT64_C(1) << hash % 64 | UINT64_C(1) << hash / 64 % 64;
 }
 
-static uint64_t drop_zone(const char *text, bool is_loss)
+static uint64_t drop_zone(const char *text, const ProfSegNode *parent, bool is_loss)
 {
-    ProfThreadResources *own = prof_thread_resources();
+    ProfUnrecordedZones *own = prof_thread_unrecorded();
     own->dropped_names = (prof_thread.dropped ? own->dropped_names : 0) | filter_bits(text);
-    bool too_deep = prof_thread.zone->depth + own->skipped_count >= PROF_MAX_DEPTH;
+    bool too_deep =
+        (parent ? parent : prof_thread.zone)->depth + own->skipped_count >= PROF_MAX_DEPTH;
     if (is_loss)
         prof_count_loss(too_deep ? PROF_LOSS_TOO_DEEP : PROF_LOSS_MEMORY, 0);
-    return DROPPED_TOKEN | prof_thread.dropped++;
+    return DROPPED_TOKEN |
+           (uint64_t)prof_token_base(prof_thread.last_token) << PROF_TOKEN_BASE_SHIFT |
+           prof_thread.dropped++;
 }
 
 static uint64_t skip_zone(ProfSite_ *site, const char *text)
@@ -76,7 +83,7 @@ static uint64_t skip_zone(ProfSite_ *site, const char *text)
     cache_site_name(site);
     return !prof_thread.dropped && prof_skipped_make_room()
                ? prof_skipped_begin(prof_skipped_hash(text))
-               : drop_zone(text, false);
+               : drop_zone(text, NULL, false);
 }
 
 static void read_instruments(ProfSegNode *zone, bool is_timed)
@@ -87,23 +94,33 @@ static void read_instruments(ProfSegNode *zone, bool is_timed)
         prof_overhead_note_instruments(start);
 }
 
-static uint64_t begin_zone(ProfSite_ *site, const char *text)
+static uint64_t begin_zone(ProfSite_ *site, const char *text, ProfPathId given_path)
 {
-    ProfSegNode *zone = NULL;
-    if (!prof_thread.dropped && prof_thread.zone->depth < PROF_MAX_DEPTH)
+    bool is_in_fiber = prof_thread_is_in_fiber();
+    if (is_in_fiber)
+        prof_fibers_prepare_zone();
+    ProfSegNode *parent = prof_thread.dropped ? NULL : prof_anchors_parent_for(given_path),
+                *zone = NULL;
+    if (parent && parent->depth < PROF_MAX_DEPTH)
         zone =
-            prof_track_child(prof_thread.track, prof_thread.zone, PROF_KIND_ZONE,
+            prof_track_child(prof_thread.track, parent, PROF_KIND_ZONE,
                              site && site->name ? site_name(site) : prof_name_intern_checked(text));
     if (!zone)
-        return drop_zone(text, true);
+        return drop_zone(text, parent, true);
     if (site && site->file && !zone->location)
         set_location(zone, site);
-    *prof_thread.hint = prof_ref_of(zone);
+    bool is_anchored = parent != prof_thread.zone;
+    if (!is_anchored)
+        prof_store(*prof_thread.hint, prof_ref_of(zone));
     uint64_t token = prof_thread_prepare_zone(zone);
+    if (is_anchored)
+        prof_zone_note_extras(zone);
     prof_thread.zone = zone;
     if (prof_mode_is_on(PROF_MODE_INSTRUMENTS))
         read_instruments(zone, token % CALLS_PER_OVERHEAD_CHECK == 0);
     prof_store(zone->open_since, prof_clock_now());
+    if (is_in_fiber)
+        prof_active_time_resume(zone, zone->open_since, 0);
     return token;
 }
 
@@ -111,7 +128,25 @@ uint64_t prof_slow_begin(ProfSite_ *site, const char *text, ProfSegNode *busy_ga
 {
     if (!prof_gate_enter_as(PROF_ENTER_ADDING, NULL, busy_gate))
         return 0;
-    uint64_t token = prof_is_paused() ? skip_zone(site, text) : begin_zone(site, text);
+    uint64_t token = prof_is_paused() ? skip_zone(site, text) : begin_zone(site, text, 0);
+    prof_gate_leave();
+    return token;
+}
+
+static ProfPathId import_path(ProfSite_ *site, ProfPath path)
+{
+    ProfPathId id = prof_paths_import(path);
+    if (!id)
+        prof_count_named_loss(PROF_LOSS_BAD_PATH, site->name);
+    return id ? id : PROF_ROOT_PATH;
+}
+
+uint64_t prof_slow_begin_under(ProfSite_ *site, ProfPath path, ProfSegNode *busy_gate)
+{
+    if (!prof_gate_enter_as(PROF_ENTER_ADDING, NULL, busy_gate))
+        return 0;
+    uint64_t token = prof_is_paused() ? skip_zone(site, site->name)
+                                      : begin_zone(site, site->name, import_path(site, path));
     prof_gate_leave();
     return token;
 }
@@ -128,10 +163,10 @@ static bool end_skipped(const ProfSkippedZone *skipped)
 {
     if (!skipped)
         return false;
-    ProfThreadResources *stack = prof_thread_resources();
+    ProfUnrecordedZones *stack = prof_thread_unrecorded();
     const ProfSegNode *outer = prof_thread.zone;
     while (outer->depth > skipped->depth)
-        outer = prof_at(outer->parent);
+        outer = prof_zone_outer(outer);
     prof_open_zones_end_inside(outer, outer == prof_thread.zone ? 0 : prof_clock_now());
     stack->skipped_count = (uint32_t)(skipped - stack->skipped);
     return true;
@@ -141,15 +176,19 @@ void prof_slow_end_token(uint64_t token, ProfSegNode *busy_gate)
 {
     if (!prof_gate_enter_as(PROF_ENTER_ENDING, NULL, busy_gate))
         return;
+    bool began_here = prof_token_base(token) == prof_token_base(prof_thread.last_token);
     if (token & DROPPED_TOKEN) {
-        if ((token & ~DROPPED_TOKEN) < prof_thread.dropped)
+        /* A fiber takes its dropped zones from thread to thread. */
+        if ((began_here || prof_thread_is_in_fiber()) && (uint32_t)token < prof_thread.dropped)
             prof_thread.dropped = (uint32_t)token;
     } else if (!end_skipped(prof_skipped_find_token(token))) {
         const ProfSegNode *zone = prof_thread.zone;
         while (zone->depth > 0 && prof_token_of(zone) != token)
-            zone = prof_at(zone->parent);
+            zone = prof_zone_outer(zone);
         if (zone->depth > 0)
             end_with_those_inside(zone);
+        else if (!began_here)
+            prof_other_threads_end_scope(token);
     }
     prof_gate_leave();
 }
@@ -159,7 +198,7 @@ static void end_named(const char *text)
     const char *name = prof_name_as_recorded(text);
     const ProfSegNode *zone = prof_thread.zone;
     while (text && zone->depth > 0 && !prof_name_answers_to(prof_seg_node_name(zone), name))
-        zone = prof_at(zone->parent);
+        zone = prof_zone_outer(zone);
     if (end_skipped(prof_skipped_find_named(text, zone)))
         return;
     if (zone->depth > 0)
@@ -174,7 +213,7 @@ void prof_slow_end_named(ProfSite_ *site, const char *text, ProfSegNode *busy_ga
         return;
     /* An end whose name may be a dropped zone's is taken to end the innermost dropped zone. */
     if (prof_thread.dropped &&
-        (!text || !(filter_bits(text) & ~prof_thread_resources()->dropped_names)))
+        (!text || !(filter_bits(text) & ~prof_thread_unrecorded()->dropped_names)))
         prof_thread.dropped--;
     else
         end_named(text);

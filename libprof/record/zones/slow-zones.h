@@ -10,6 +10,7 @@
 #include "record/thread/thread.h"
 
 uint64_t prof_slow_begin(ProfSite_ *site, const char *text, ProfSegNode *busy_gate);
+uint64_t prof_slow_begin_under(ProfSite_ *site, ProfPath path, ProfSegNode *busy_gate);
 void prof_slow_end_token(uint64_t token, ProfSegNode *busy_gate);
 void prof_slow_end_named(ProfSite_ *site, const char *text, ProfSegNode *busy_gate);
 

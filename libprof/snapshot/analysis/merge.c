@@ -56,9 +56,9 @@ static ProfNode *root_for(ProfTree *tree, const ProfNode *track, bool name_progr
 
 static bool merge_track(ProfTree *tree, ProfNode *root, const ProfNode *track, bool has_merged_runs)
 {
-    return root && merge_children(tree, root, track, has_merged_runs, &(double){0}) &&
-           (!tree->ranks || prof_node_run(track)->rank < 0 ||
-            prof_ranks_mark_paths(tree->ranks, root, track));
+    return root && prof_node_merge(root, track) &&
+           merge_children(tree, root, track, has_merged_runs, &(double){0}) &&
+           (!tree->ranks || prof_ranks_mark_paths(tree->ranks, root, track));
 }
 
 /* Copies each zone's item count to the same path on a device, so that the commands enqueued there
@@ -122,6 +122,14 @@ ProfTree *prof_merge_by_track(const ProfSnapshot *snapshot, ProfPathTable *paths
     return merge_tracks(snapshot, paths, true);
 }
 
+bool prof_merge_discount_open(ProfNode *row, const ProfNode *inner)
+{
+    ProfNodeData *data = inner->figures->open > 0 ? prof_node_edit_data(row) : NULL;
+    if (data)
+        data->figures.open -= inner->figures->open;
+    return data || inner->figures->open == 0;
+}
+
 /* A recursive call's time is already in that of the call around it. */
 static bool add_time_once(ProfNode *named, const ProfNode *node)
 {
@@ -132,6 +140,8 @@ static bool add_time_once(ProfNode *named, const ProfNode *node)
         named->lacks_items |= node->figures->items == 0;
         return prof_node_add_overhead(named, prof_node_overhead(node));
     }
+    if (!prof_merge_discount_open(named, node))
+        return false;
     const ProfFigures *cpu_time = prof_node_metric(node, PROF_METRIC_CPU_TIME);
     ProfNodeDetails *details = cpu_time ? prof_node_edit_details(named) : NULL;
     if (details)
@@ -147,6 +157,9 @@ static bool merge_names(ProfTree *tree, ProfNode *group, const ProfNode *node)
         if (!named || !prof_node_merge(named, node) || !add_time_once(named, node))
             return false;
         named->self += node->self;
+        /* A task that was filed under its namesake need not have run inside it. */
+        if (named->visits > 1 && node->parent->figures->self_shift > 0 && named->time < named->self)
+            named->time = named->self;
     }
     PROF_FOR_EACH_CHILD (child, node)
         if (!merge_names(tree, named && child->kind == PROF_KIND_VARIANT ? named : group, child))

@@ -41,16 +41,27 @@ typedef struct Step {
     ProfNode *copy;
 } Step;
 
+static int64_t shift_without_calls(const ProfNode *node, const char *name)
+{
+    for (const ProfMetric *metric = prof_node_metrics(node); metric; metric = metric->next)
+        if (metric->figures.count == 0 && strcmp(metric->name, name) == 0)
+            return metric->figures.self_shift;
+    return 0;
+}
+
 static ProfNode *make_copy(ProfTree *tree, Step *step)
 {
     if (step->copy || !make_copy(tree, step->outer))
         return step->copy;
     const ProfNode *node = step->node;
     ProfNode *copy = prof_tree_append(tree, step->outer->copy, node->kind, node->name);
-    ProfNodeFields items = {.figures.items = node->figures->items};
-    if (!copy || (items.figures.items > 0 && !prof_node_merge_fields(copy, &items)))
+    ProfNodeFields kept = {.figures = {.items = node->figures->items,
+                                       .self_shift = shift_without_calls(node, tree->metric)}};
+    if (!copy || ((kept.figures.items > 0 || kept.figures.self_shift) &&
+                  !prof_node_merge_fields(copy, &kept)))
         return NULL;
-    copy->is_partial = node->kind == PROF_KIND_ZONE && prof_metric_nests(tree->metric) &&
+    copy->is_partial = node->kind == PROF_KIND_ZONE && prof_node_has_calls(node) &&
+                       prof_metric_nests(tree->metric) &&
                        !prof_node_is_covered_by(node, prof_node_metric(node, tree->metric));
     return step->copy = copy;
 }

@@ -1,62 +1,159 @@
 #include "snapshot/analysis/ranks.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-/* The ranks tree has two sorts of root: those of a tree by name, and a PROGRAM node for each
- * program, which holds the program's tree by path. A PROGRAM node's figures are the count, min and
- * max of its rank numbers. In the other nodes, `time` is that of the rank added last, and the
- * balance's `mean` is a sum until set_balances() divides it. */
+/* The tree has three sorts of root: those of a tree by name; a PROGRAM node for each program, which
+ * holds the program's tree by path; and a LABEL for each thread, which keeps its text. A PROGRAM
+ * node's figures are the count, min and max of its rank numbers. In the other nodes, the balance's
+ * `mean` is a sum until set_balances() divides it. */
 #define PROGRAM PROF_KIND_PATH
+#define LABEL PROF_KIND_VARIANT
 
-static bool add_time(ProfNode *sum, const ProfNode *node)
+/* A node's sums for the rank, the run and the thread that were added last. */
+typedef struct {
+    const ProfRun *ranked_run, *run, *worst_run;
+    double of_rank, of_thread;
+    uint32_t track;
+    ProfThreadBalance threads;
+} Sums;
+
+typedef struct {
+    ProfTree *tree;
+    const ProfNode *track;
+    const char *label; /* NULL if the track is not one of several threads */
+} Adding;
+
+static void add_to_ranks(ProfBalance *balance, Sums *sums, const ProfRun *run, double time)
+{
+    sums->of_rank =
+        (sums->ranked_run && sums->ranked_run->rank == run->rank ? sums->of_rank : 0) + time;
+    sums->ranked_run = run;
+    balance->mean += time;
+    if (sums->of_rank > balance->max) {
+        balance->max = sums->of_rank;
+        balance->slowest = run;
+    }
+}
+
+static void add_to_threads(ProfThreadBalance *worst, Sums *sums, const Adding *adding, double time)
+{
+    ProfTrackInfo track = prof_node_details(adding->track)->track;
+    uint32_t threads = track.threads > 0 ? track.threads : 1;
+    if (sums->run != track.run)
+        sums->threads = (ProfThreadBalance){0};
+    if (sums->run != track.run || sums->track != adding->track->number) {
+        sums->of_thread = 0;
+        sums->threads.count += threads;
+    }
+    sums->run = track.run;
+    sums->track = adding->track->number;
+    sums->threads.sum += time;
+    sums->of_thread += time / threads;
+    if (sums->of_thread >= sums->threads.max) {
+        sums->threads.max = sums->of_thread;
+        sums->threads.slowest = adding->label;
+    }
+    if (sums->worst_run == track.run || sums->threads.max > worst->max) {
+        *worst = sums->threads;
+        sums->worst_run = track.run;
+    }
+}
+
+static bool add_time(const Adding *adding, ProfNode *sum, const ProfNode *node)
 {
     ProfNodeDetails *details = prof_node_edit_details(sum);
-    if (!details)
+    Sums *sums = prof_node_scratch(sum, sizeof *sums);
+    if (!details || !sums)
         return false;
-    const ProfRun *run = prof_node_run(node);
-    sum->time = (details->run && details->run->rank == run->rank ? sum->time : 0) + node->time;
-    details->run = run;
-    details->balance.mean += (double)node->time;
-    if ((double)sum->time > details->balance.max) {
-        details->balance.max = (double)sum->time;
-        details->balance.slowest = run;
-    }
+    if (prof_node_run(node)->rank >= 0)
+        add_to_ranks(&details->balance, sums, prof_node_run(node), (double)node->time);
+    if (adding->label)
+        add_to_threads(&details->threads, sums, adding, (double)node->time);
     return true;
 }
 
-static bool add_node(ProfTree *ranks, ProfNode *by_path, ProfNode *names, const ProfNode *node)
+/* `by_path` is NULL if it is not needed. */
+static bool add_node(const Adding *adding, ProfNode *by_path, ProfNode *names, const ProfNode *node)
 {
-    bool is_named = node != node->root && node->kind != PROF_KIND_PATH;
-    ProfNode *by_name = is_named ? prof_tree_child(ranks, names, node->kind, node->name) : names;
-    if (!by_path || !by_name)
+    bool is_named = node != node->root && node->kind != PROF_KIND_PATH &&
+                    (node->kind != PROF_KIND_ZONE || prof_node_has_calls(node));
+    ProfNode *by_name =
+        is_named ? prof_tree_child(adding->tree, names, node->kind, node->name) : names;
+    if (!by_name)
         return false;
     /* A recursive zone counts once. */
-    bool ok = (by_name->visits++ > 0 || add_time(by_name, node)) && add_time(by_path, node);
-    PROF_FOR_EACH_CHILD (child, node)
-        ok = ok && add_node(ranks, prof_tree_child(ranks, by_path, child->kind, child->name),
-                            child->kind == PROF_KIND_VARIANT ? by_name : names, child);
+    bool ok = (by_name->visits++ > 0 || add_time(adding, by_name, node)) &&
+              (!by_path || add_time(adding, by_path, node));
+    PROF_FOR_EACH_CHILD (child, node) {
+        ProfNode *inner = prof_tree_child(adding->tree, by_path, child->kind, child->name);
+        ok = ok && (inner || !by_path) &&
+             add_node(adding, inner, child->kind == PROF_KIND_VARIANT ? by_name : names, child);
+    }
     by_name->visits--;
     return ok;
 }
 
-bool prof_ranks_add_run(ProfTree **ranks, const ProfRun *run, const ProfNode *track)
+#define FOR_EACH_TRACK(track, first, run)                                             \
+    for (const ProfNode *(track) = (first); (track) && prof_node_run(track) == (run); \
+         (track) = (track)->next_sibling)
+
+static bool has_several_threads(const ProfRun *run, const ProfNode *first)
 {
-    if (run->rank < 0)
+    unsigned count = 0;
+    FOR_EACH_TRACK(track, first, run)
+    count += (track->kind == PROF_KIND_THREAD) + (prof_node_details(track)->track.threads > 1);
+    return count > 1;
+}
+
+static bool count_rank(ProfNode *program, const ProfRun *run)
+{
+    Sums *latest = prof_node_scratch(program, sizeof *latest);
+    ProfNodeFields rank = {
+        .figures = {.count = 1, .min = (uint64_t)run->rank, .max = (uint64_t)run->rank}};
+    if (!latest)
+        return false;
+    bool is_counted = latest->ranked_run && latest->ranked_run->rank == run->rank;
+    latest->ranked_run = run;
+    return is_counted || prof_node_merge_fields(program, &rank);
+}
+
+static bool add_track(ProfTree *tree, ProfNode *program, const ProfNode *track,
+                      bool is_one_of_several)
+{
+    const ProfNode *label =
+        is_one_of_several ? prof_tree_child(tree, tree->top, LABEL, track->name) : NULL;
+    return (label || !is_one_of_several) &&
+           add_node(&(Adding){tree, track, label ? label->name : NULL},
+                    prof_tree_find(tree, program, track->kind, prof_track_merged_name(track)),
+                    prof_tree_child(tree, tree->top, track->kind, prof_track_group_name(track)),
+                    track);
+}
+
+/* A large tree that is one thread's alone then costs nothing here. */
+static bool needs_tree_by_path(const ProfNode *track)
+{
+    return prof_node_run(track)->rank >= 0 || prof_node_details(track)->track.threads > 1 ||
+           strcmp(track->name, prof_track_merged_name(track)) != 0;
+}
+
+bool prof_ranks_add_run(ProfTree **ranks, const ProfRun *run, const ProfNode *first)
+{
+    bool has_threads = has_several_threads(run, first);
+    if (run->rank < 0 && !has_threads)
         return true;
     ProfTree *tree = *ranks = *ranks ? *ranks : prof_tree_new(NULL);
     ProfNode *program = tree ? prof_tree_child(tree, tree->top, PROGRAM, run->program) : NULL;
-    ProfNodeDetails *latest = program ? prof_node_edit_details(program) : NULL;
-    if (!latest)
-        return false;
-    ProfNodeFields rank = {
-        .figures = {.count = 1, .min = (uint64_t)run->rank, .max = (uint64_t)run->rank}};
-    bool ok =
-        (latest->run && latest->run->rank == run->rank) || prof_node_merge_fields(program, &rank);
-    latest->run = run;
-    for (; ok && track && prof_node_run(track) == run; track = track->next_sibling)
-        ok = add_node(
-            tree, prof_tree_child(tree, program, track->kind, prof_track_merged_name(track)),
-            prof_tree_child(tree, tree->top, track->kind, prof_track_group_name(track)), track);
+    bool ok = program && (run->rank < 0 || count_rank(program, run));
+    FOR_EACH_TRACK(track, first, run)
+    ok = ok && (!needs_tree_by_path(track) ||
+                prof_tree_child(tree, program, track->kind, prof_track_merged_name(track)));
+    FOR_EACH_TRACK(track, first, run)
+    {
+        bool is_one_of_several = has_threads && track->kind == PROF_KIND_THREAD;
+        ok = ok && ((run->rank < 0 && !is_one_of_several) ||
+                    add_track(tree, program, track, is_one_of_several));
+    }
     return ok;
 }
 
@@ -74,15 +171,14 @@ bool prof_ranks_add_all(ProfSnapshot *snapshot)
 {
     size_t count = 0;
     for (const ProfRun *run = snapshot->runs; run; run = run->next)
-        count += run->rank >= 0;
+        count++;
     RankedRun *ranked_runs = count > 0 ? calloc(count, sizeof *ranked_runs) : NULL,
               *next = ranked_runs;
     if (!ranked_runs)
         return count == 0;
     const ProfNode *track = snapshot->tracks->top->first_child;
     for (const ProfRun *run = snapshot->runs; run; run = run->next) {
-        if (run->rank >= 0)
-            *next++ = (RankedRun){run, track};
+        *next++ = (RankedRun){run, track};
         while (track && prof_node_run(track) == run)
             track = track->next_sibling;
     }
@@ -109,6 +205,12 @@ static bool set_balances(const ProfTree *ranks, ProfNode *node, const ProfNode *
             return false;
         details->balance = balance;
         details->balance.mean /= (double)program->figures->count;
+    }
+    if (prof_node_details(sum)->threads.count > 1) {
+        ProfNodeDetails *details = prof_node_edit_details(node);
+        if (!details)
+            return false;
+        details->threads = prof_node_details(sum)->threads;
     }
     ProfNode *child = node->first_child;
     while (child &&

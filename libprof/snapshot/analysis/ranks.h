@@ -1,13 +1,13 @@
-/* Measures imbalance across the ranks of a parallel job. The runs are added one at a time to a tree
- * that does not grow with their number. */
+/* Measures imbalance across the ranks of a parallel job, and across the threads of a process. The
+ * runs are added one at a time to a tree that does not grow with their number. */
 #pragma once
 
 #include "snapshot/model/snapshot.h"
 
-/* Adds a run if it has a rank, and creates `*ranks` if that is NULL. The run must outlast `*ranks`.
- * `track` (nullable) is where the run's tracks, if any, start. A rank's runs must be added one
- * after another. False if memory ran out. */
-bool prof_ranks_add_run(ProfTree **ranks, const ProfRun *run, const ProfNode *track);
+/* Adds a run if it has a rank or several threads, and creates `*ranks` if that is NULL. The run
+ * must outlast `*ranks`. `first` (nullable) is where the run's tracks, if any, start. A rank's runs
+ * must be added one after another. False if memory ran out. */
+bool prof_ranks_add_run(ProfTree **ranks, const ProfRun *run, const ProfNode *first);
 
 /* Adds all of a snapshot's runs to `snapshot->ranks`. False if memory ran out. */
 bool prof_ranks_add_all(ProfSnapshot *snapshot);

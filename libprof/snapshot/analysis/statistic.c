@@ -154,6 +154,20 @@ static double across_ranks(const ProfBalance *balance, ProfStatistic statistic)
                                             : balance->slowest->rank;
 }
 
+double prof_node_thread_imbalance(const ProfNode *node)
+{
+    const ProfThreadBalance *threads = &prof_node_details(node)->threads;
+    return threads->count > 1 && threads->sum > 0
+               ? fmax(threads->max * threads->count / threads->sum - 1, 0)
+               : NAN;
+}
+
+static double count_threads(const ProfNode *node)
+{
+    uint32_t count = prof_node_details(node)->threads.count;
+    return count > 1 ? (double)count : prof_node_details(node->root)->threads.count > 1 ? 1 : NAN;
+}
+
 static double overhead_in(const ProfNode *node)
 {
     ProfNodeOverhead overhead = prof_node_overhead(node);
@@ -189,7 +203,12 @@ double prof_statistic(const ProfNode *node, ProfStatistic statistic)
     case PROF_STAT_WAIT:
     case PROF_STAT_THROUGHPUT:
         return from_other_metric(node, statistic);
+    case PROF_STAT_THREADS:
+        return count_threads(node);
     case PROF_STAT_IMBALANCE:
+        return prof_node_details(node)->balance.slowest
+                   ? across_ranks(&prof_node_details(node)->balance, statistic)
+                   : prof_node_thread_imbalance(node);
     case PROF_STAT_SLOWEST_RANK:
         return across_ranks(&prof_node_details(node)->balance, statistic);
     case PROF_STAT_OVERHEAD:
@@ -212,7 +231,7 @@ ProfShortText prof_statistic_text(const ProfNode *node, ProfStatistic statistic)
     else if (statistic == PROF_STAT_MEAN_CHANGE || statistic == PROF_STAT_P99_CHANGE ||
              statistic == PROF_STAT_IMBALANCE)
         label = prof_format_change(value);
-    else if (statistic == PROF_STAT_SLOWEST_RANK)
+    else if (statistic == PROF_STAT_SLOWEST_RANK || statistic == PROF_STAT_THREADS)
         snprintf(label.text, sizeof label.text, "%.0f", value);
     else if (statistic == PROF_STAT_THROUGHPUT)
         label = prof_format_throughput(value);
@@ -238,6 +257,11 @@ static bool has_use_for(const ProfNode *node, ProfStatistic statistic)
     if (statistic == PROF_STAT_SELF &&
         (node->kind != PROF_KIND_ZONE || prof_node_is_opencl_call(node)))
         return false;
+    /* The sum of unlike threads says nothing of their balance, so the track's root does not count.
+     */
+    if (statistic == PROF_STAT_THREADS || statistic == PROF_STAT_IMBALANCE)
+        return node != node->root &&
+               prof_statistic(node, statistic) > (statistic == PROF_STAT_THREADS ? 1 : -1);
     if (statistic == PROF_STAT_PER_ITEM)
         return node->figures->items > 0 && prof_metric_nests(prof_node_tree(node)->metric);
     return !isnan(prof_statistic(node, statistic));

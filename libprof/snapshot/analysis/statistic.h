@@ -24,7 +24,8 @@ typedef enum {
     PROF_STAT_PER_ITEM,   /* time per item: its own items, or else its nearest ancestor's */
     PROF_STAT_WAIT,       /* a command's mean wait in its queue */
     PROF_STAT_THROUGHPUT, /* a transfer's bytes per nanosecond, which is GB/s */
-    PROF_STAT_IMBALANCE,  /* how far the slowest rank's total is above the ranks' mean */
+    PROF_STAT_THREADS,    /* how many threads of one process the row covers */
+    PROF_STAT_IMBALANCE, /* how far the slowest rank's, or else thread's, total is above the mean */
     PROF_STAT_SLOWEST_RANK,
     PROF_STAT_OVERHEAD,  /* how much of the total is libprof's own work, at least */
     PROF_STAT_OWN_COUNT, /* the rest compare the node with its baseline */
@@ -44,6 +45,9 @@ double prof_statistic(const ProfNode *node, ProfStatistic statistic);
 
 /* Empty if the statistic does not apply to the node, and "?" if it is unknown. */
 ProfShortText prof_statistic_text(const ProfNode *node, ProfStatistic statistic);
+
+/* How far the slowest thread's total is above the threads' mean; NaN unless there are several. */
+double prof_node_thread_imbalance(const ProfNode *node);
 
 /* Returns (transfer none) (nullable) the figures of the bytes that an OpenCL transfer has moved. */
 const ProfFigures *prof_node_bytes(const ProfNode *node);

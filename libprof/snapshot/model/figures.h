@@ -32,10 +32,12 @@ typedef struct {
     bool inexact;
     bool rough_min, rough_max; /* in a time range: `min` or `max` is only a bound */
 
-    /* The remaining fields are only for figures read from a CSV file. */
-    uint8_t missing;    /* PROF_MISSING_ flags */
-    int64_t self_shift; /* the file's `self`, minus the self time worked out from its rows */
-    ProfImportedStats *imported; /* (nullable); dropped when other calls are merged in */
+    uint8_t missing; /* PROF_MISSING_ flags */
+
+    /* Corrects self time where children did not all run inside their parent: after
+     * PROF_SCOPE_UNDER, or in a CSV file that has lost rows. See self-time.h. */
+    int64_t self_shift;
+    ProfImportedStats *imported; /* (nullable) from a CSV file; dropped when calls are merged in */
 } ProfFigures;
 
 void prof_figures_clear(ProfFigures *figures);

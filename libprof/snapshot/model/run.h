@@ -13,6 +13,12 @@ typedef enum {
     PROF_RUN_DIED,
 } ProfRunState;
 
+typedef enum {
+    PROF_CLOCK_UNKNOWN,
+    PROF_CLOCK_COUNTER, /* the processor's */
+    PROF_CLOCK_MONOTONIC,
+} ProfClock;
+
 typedef struct {
     ProfLossCause cause;
     uint64_t count;
@@ -32,6 +38,7 @@ typedef struct ProfRun {
     bool was_cut;        /* the segment's file has been truncated since it was opened */
     uint32_t generation; /* how many resets there have been */
     ProfRunState state;
+    ProfClock clock;
     uint64_t started_at, taken_at; /* ns since 1970 */
     uint64_t elapsed;              /* the time covered, ns */
 

@@ -23,10 +23,19 @@ bool prof_node_is_per_iteration(const ProfNode *node)
     return metric && strcmp(metric, PROF_METRIC_ITERATION_TIME) == 0;
 }
 
+static ProfU128 at_least_zero(ProfU128 difference)
+{
+    return difference >> 127 ? 0 : difference;
+}
+
 static ProfU128 self_from(ProfU128 whole, ProfU128 inside, const ProfFigures *figures)
 {
-    __extension__ __int128 self = (__int128)(whole - inside + (ProfU128)figures->self_shift);
-    return self > 0 ? (ProfU128)self : 0;
+    return at_least_zero(whole - inside + (ProfU128)figures->self_shift);
+}
+
+static ProfU128 remainder_of(const ProfNode *node)
+{
+    return at_least_zero(prof_node_sum_inside(node, NULL) - (ProfU128)node->figures->self_shift);
 }
 
 ProfU128 prof_node_sum_inside(const ProfNode *node, const ProfMetric *metric)
@@ -36,6 +45,8 @@ ProfU128 prof_node_sum_inside(const ProfNode *node, const ProfMetric *metric)
         const ProfFigures *figures = metric ? prof_node_metric(child, metric->name) : NULL;
         if (figures)
             inside += figures->total;
+        else if (!metric && child->kind == PROF_KIND_ZONE && !prof_node_has_calls(child))
+            inside += remainder_of(child);
         else if (!metric && child->kind != PROF_KIND_SPAN)
             inside += child->time;
     }
@@ -52,14 +63,28 @@ bool prof_node_self_of(const ProfNode *node, const ProfMetric *metric, ProfU128 
     return node->kind == PROF_KIND_ZONE && prof_metric_nests(metric->name);
 }
 
+ProfU128 prof_node_sum_of_children(const ProfNode *node)
+{
+    ProfU128 sum = 0;
+    PROF_FOR_EACH_CHILD (child, node)
+        sum += child->kind == PROF_KIND_SPAN ? 0 : child->time;
+    return sum;
+}
+
 void prof_node_add_up(ProfNode *node)
 {
     for (ProfNode *child = node->first_child; child; child = child->next_sibling)
         prof_node_add_up(child);
-    ProfU128 inside = prof_node_sum_inside(node, NULL);
+    if (!prof_node_has_calls(node)) {
+        node->time =
+            node->kind == PROF_KIND_THREAD ? remainder_of(node) : prof_node_sum_of_children(node);
+        /* A kernel's children are variants, whose time is the kernel's own. */
+        node->self = prof_kind_is_command(node->kind) ? node->time : 0;
+        return;
+    }
     ProfU128 whole = node->figures->total + node->figures->open, earlier = node->figures->earlier;
-    node->time = !prof_node_has_calls(node) ? inside : whole > earlier ? whole - earlier : 0;
-    if (prof_kind_is_command(node->kind))
-        inside = 0; /* a kernel's children are variants, whose time is the kernel's own */
-    node->self = self_from(node->time, inside, node->figures);
+    node->time = whole > earlier ? whole - earlier : 0;
+    node->self = self_from(node->time,
+                           prof_kind_is_command(node->kind) ? 0 : prof_node_sum_inside(node, NULL),
+                           node->figures);
 }

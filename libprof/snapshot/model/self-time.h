@@ -1,4 +1,8 @@
-/* Divides a node's time, or another metric, between the node itself and its children. */
+/* Divides a node's time, or another metric, between the node itself and its children.
+ *
+ * A zone's self is its whole, less its children's, plus its `self_shift`. A zone with no calls has
+ * no self: what its children took, less its shift, counts against the zone above it. A thread's
+ * time is that same remainder, and so the sum of its zones' selves. */
 #pragma once
 
 #include "snapshot/model/tree.h"
@@ -14,12 +18,16 @@ bool prof_node_is_per_iteration(const ProfNode *node);
  * time. */
 bool prof_node_is_covered_by(const ProfNode *node, const ProfFigures *metric);
 
-/* The total of `metric`, or of time if that is NULL, over the node's children. */
+/* The total of `metric`, or of time if that is NULL, over the node's children, as it counts against
+ * the node's self. */
 ProfU128 prof_node_sum_inside(const ProfNode *node, const ProfMetric *metric);
 
 /* Gets the CSV's `self` column for one of a snapshot node's metrics, or for time if `metric` is
  * NULL. False if that column does not apply. */
 bool prof_node_self_of(const ProfNode *node, const ProfMetric *metric, ProfU128 *self);
+
+/* The sum of the children's `time`, without spans. */
+ProfU128 prof_node_sum_of_children(const ProfNode *node);
 
 /* Works out `time` and `self` for `node` and all below it. */
 void prof_node_add_up(ProfNode *node);

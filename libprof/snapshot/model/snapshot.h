@@ -32,7 +32,7 @@ static inline bool prof_snapshot_has_running_run(const ProfSnapshot *snapshot)
  * devices of one model stay apart. */
 static inline const char *prof_track_merged_name(const ProfNode *track)
 {
-    return track->kind == PROF_KIND_THREAD ? prof_node_details(track)->track_name : track->name;
+    return track->kind == PROF_KIND_THREAD ? prof_node_details(track)->track.group : track->name;
 }
 
 /* The name of the root under which prof_merge_by_name() puts the contents of `root`. */

@@ -47,7 +47,7 @@ static void clear_data(void *data)
 
 static void clear_details(void *details)
 {
-    free(((ProfNodeDetails *)details)->track_name);
+    free((char *)((ProfNodeDetails *)details)->track.group);
     memset(details, 0, sizeof(ProfNodeDetails));
 }
 
@@ -60,6 +60,7 @@ void prof_tree_unref(ProfTree *tree)
     prof_sparse_array_clear(&tree->overheads, sizeof(ProfNodeOverhead), NULL);
     prof_sparse_array_clear(&tree->details, sizeof(ProfNodeDetails), clear_details);
     prof_sparse_array_clear(&tree->baselines, sizeof(ProfNode *), NULL);
+    prof_sparse_array_clear(&tree->scratch, tree->scratch_size, NULL);
     prof_path_table_unref(tree->paths);
     prof_tree_unref(tree->source);
     free(tree);
@@ -234,6 +235,12 @@ bool prof_node_add_overhead(ProfNode *node, ProfNodeOverhead overhead)
     return sum != NULL;
 }
 
+void *prof_node_scratch(ProfNode *node, size_t size)
+{
+    ProfTree *tree = prof_node_tree(node);
+    return prof_sparse_array_obtain(&tree->scratch, node->number, tree->scratch_size = size);
+}
+
 const ProfNodeDetails *prof_node_details(const ProfNode *node)
 {
     static const ProfNodeDetails none;
@@ -248,12 +255,13 @@ ProfNodeDetails *prof_node_edit_details(ProfNode *node)
                                     sizeof(ProfNodeDetails));
 }
 
-bool prof_node_set_track(ProfNode *root, const ProfRun *run, const char *track_name)
+bool prof_node_set_track(ProfNode *root, ProfTrackInfo track)
 {
     ProfNodeDetails *details = prof_node_edit_details(root);
-    if (details)
-        details->run = run;
-    return details && (details->track_name = strdup(track_name));
+    if (!details)
+        return false;
+    details->track = track;
+    return (details->track.group = strdup(track.group)) != NULL;
 }
 
 const ProfNode *prof_node_baseline(const ProfNode *node)

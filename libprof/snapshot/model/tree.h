@@ -47,14 +47,29 @@ typedef struct {
     double max, mean;       /* of the ranks' totals */
 } ProfBalance;
 
+/* How a node's time is spread over the threads of one process that have it. */
+typedef struct {
+    const char *slowest; /* its label */
+    double max, sum;
+    uint32_t count;
+} ProfThreadBalance;
+
+/* What a snapshot knows of a track besides its label, such as "worker #2", which is its root's
+ * name. */
+typedef struct {
+    const ProfRun *run;
+    const char *group; /* tracks are merged by this name */
+    uint32_t threads;  /* the most that were alive at once on it; 0 if unknown, and for a device */
+} ProfTrackInfo;
+
 /* Derived data that few nodes have. */
 typedef struct {
     ProfU128 nested_cpu_time; /* in a tree by name: the CPU time of recursive calls */
     ProfBalance balance;      /* in a merged tree of time */
 
-    /* For a snapshot's roots, whose `name` is a label such as "worker #2". */
-    const ProfRun *run;
-    char *track_name;
+    ProfThreadBalance
+        threads; /* likewise; of the process with the slowest thread, if there are several */
+    ProfTrackInfo track; /* of a snapshot's root */
 } ProfNodeDetails;
 
 typedef struct ProfTree {
@@ -69,7 +84,8 @@ typedef struct ProfTree {
     ProfPathTable *paths;
     struct ProfTree *source; /* (nullable) the tree whose figures this one may point to */
     uint32_t last_number, last_ordinal;
-    ProfSparseArray nodes, data, overheads, details, baselines; /* by the nodes' numbers */
+    size_t scratch_size;
+    ProfSparseArray nodes, data, overheads, details, baselines, scratch; /* by the nodes' numbers */
 } ProfTree;
 
 #define PROF_FOR_EACH_CHILD(child, node) \
@@ -158,16 +174,20 @@ ProfNodeData *prof_node_edit_data(ProfNode *node);
 ProfNodeOverhead prof_node_overhead(const ProfNode *node);
 bool prof_node_add_overhead(ProfNode *node, ProfNodeOverhead overhead);
 
+/* Zeroes, at first, for whatever builds the tree; always with the same `size`. NULL if memory ran
+ * out. */
+void *prof_node_scratch(ProfNode *node, size_t size);
+
 const ProfNodeDetails *prof_node_details(const ProfNode *node);
 ProfNodeDetails *prof_node_edit_details(ProfNode *node);
 
-/* For a snapshot's root. It copies `track_name`. */
-bool prof_node_set_track(ProfNode *root, const ProfRun *run, const char *track_name);
+/* For a snapshot's root. It copies the group's name. */
+bool prof_node_set_track(ProfNode *root, ProfTrackInfo track);
 
 /* In a snapshot, the run that the node's track belongs to. */
 static inline const ProfRun *prof_node_run(const ProfNode *node)
 {
-    return prof_node_details(node->root)->run;
+    return prof_node_details(node->root)->track.run;
 }
 
 /* Returns (nullable) the matching node in the tree that this node's tree is compared with. */

@@ -22,7 +22,8 @@ const char *const prof_csv_titles[PROF_CSV_COLUMNS + 1] = {
     "name", "kind", "metric", "unit", "count", "total", "self", "min", "max", "mean", "stddev",
     "trimmed_mean", "p50", "p90", "p99", "items", "open", "exact", "path", "variant", "track",
     "program", "pid", "host", "rank", "run_id", "state", "taken_at", "elapsed", "location",
-    "description", "histogram", "overhead_inside", "overhead_around", "overhead_instruments"};
+    "description", "histogram", "overhead_inside", "overhead_around", "overhead_instruments",
+    "threads", "thread_group", "clock"};
 /* clang-format on */
 
 /* Each put_ function writes whole cells, with the comma that follows each. */
@@ -87,9 +88,11 @@ static void put_decimal(FILE *out, long double value)
     int digits = 3;
     for (thousandths %= 1000; digits > 0 && thousandths % 10 == 0; digits--)
         thousandths /= 10;
+    char decimals[16] = "";
     if (digits > 0)
-        fprintf(out, ".%0*u", digits, thousandths);
-    fputc(',', out);
+        snprintf(decimals, sizeof decimals, ".%0*u", digits, thousandths);
+    prof_avoid_three_decimals(decimals, sizeof decimals);
+    fprintf(out, "%s,", decimals);
 }
 
 /* The fewest digits that read back as the same double. */
@@ -101,6 +104,7 @@ static void put_double(FILE *out, double value)
     for (int digits = 15; digits <= 17 && (!*text || strtod(text, NULL) != value); digits++)
         snprintf(text, sizeof text, "%.*g", digits, value);
     uselocale(host_locale);
+    prof_avoid_three_decimals(text, sizeof text);
     fprintf(out, "%s,", text);
 }
 
@@ -190,16 +194,23 @@ static void put_run(FILE *out, const ProfRun *run)
     put_whole_if(out, !run->lacks_elapsed, run->elapsed);
 }
 
-/* Ends the histogram's cell, and writes the overhead columns and the line break. */
-static void end_row(FILE *out, const ProfRun *run)
+/* Ends the histogram's cell, and writes the later columns and the line break. */
+static void end_row(FILE *out, ProfTrackInfo track)
 {
-    const ProfOverhead *cost = &run->overhead;
+    const ProfOverhead *cost = &track.run->overhead;
     fputc(',', out);
     put_whole_if(out, cost->around > 0, cost->inside);
     put_whole_if(out, cost->around > 0, cost->around);
-    if (cost->around > 0 && cost->instruments > 0)
-        fprintf(out, "%u", cost->instruments);
-    fputs("\r\n", out);
+    put_whole_if(out, cost->around > 0 && cost->instruments > 0, cost->instruments);
+    put_whole_if(out, track.threads > 0, track.threads);
+    put_text(out, track.group);
+    fprintf(out, "%s\r\n", prof_clock_name(track.run->clock));
+}
+
+static ProfTrackInfo track_of(const ProfNode *node)
+{
+    ProfTrackInfo track = prof_node_details(node->root)->track;
+    return node->root->kind == PROF_KIND_THREAD ? track : (ProfTrackInfo){.run = track.run};
 }
 
 static uint64_t end_on_grid(uint64_t value, unsigned precision)
@@ -253,15 +264,32 @@ static bool write_series(FILE *out, const ProfNode *node, const ProfMetric *metr
     while (write_buckets(NULL, figures, precision) > SPREADSHEET_CELL_LIMIT)
         precision--;
     write_buckets(out, figures, precision);
-    end_row(out, prof_node_run(node));
+    end_row(out, track_of(node));
     return ok;
+}
+
+/* Only where the rows of its outermost zones do not add up to it. */
+static void write_thread_time(FILE *out, const ProfNode *root)
+{
+    if (root->time == prof_node_sum_of_children(root))
+        return;
+    put_text(out, root->name);
+    fprintf(out, "%s," PROF_METRIC_ZONE_TIME ",ns,,", prof_kind_name(root->kind));
+    put_whole(out, root->time);
+    put_empty(out, PROF_CSV_TRACK - PROF_CSV_SELF);
+    put_text(out, root->name);
+    put_run(out, prof_node_run(root));
+    put_empty(out, PROF_CSV_HISTOGRAM - PROF_CSV_LOCATION);
+    end_row(out, track_of(root));
 }
 
 static bool write_node(FILE *out, const ProfNode *node)
 {
+    if (node->kind == PROF_KIND_THREAD)
+        write_thread_time(out, node);
     bool ok = !prof_node_has_calls(node) || write_series(out, node, NULL);
     for (const ProfMetric *metric = prof_node_metrics(node); ok && metric; metric = metric->next)
-        ok = write_series(out, node, metric);
+        ok = metric->figures.count == 0 || write_series(out, node, metric);
     return ok;
 }
 
@@ -274,7 +302,7 @@ static void write_loss(FILE *out, const ProfRun *run, const ProfLoss *loss)
     put_run(out, run);
     put_empty(out, 1); /* location */
     put_text(out, loss->name);
-    end_row(out, run);
+    end_row(out, (ProfTrackInfo){.run = run});
 }
 
 /* The losses of runs with no series are written last, since that is where a reader puts such

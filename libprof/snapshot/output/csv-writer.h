@@ -42,8 +42,14 @@ typedef enum {
     PROF_CSV_OVERHEAD_INSIDE,
     PROF_CSV_OVERHEAD_AROUND,
     PROF_CSV_OVERHEAD_INSTRUMENTS,
+    PROF_CSV_THREADS,
+    PROF_CSV_THREAD_GROUP,
+    PROF_CSV_CLOCK,
     PROF_CSV_COLUMNS,
 } ProfCsvColumn;
+
+/* The metric of a row of kind "thread". */
+#define PROF_METRIC_ZONE_TIME "zone_time"
 
 /* The columns' titles, NULL-terminated. */
 extern const char *const prof_csv_titles[PROF_CSV_COLUMNS + 1];

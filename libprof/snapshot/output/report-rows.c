@@ -8,12 +8,15 @@
 #define DIM "\033[2m"
 #define PLAIN "\033[m"
 
+#define NOTABLE_IMBALANCE 0.1
+
 /* A column's width, including the gap before it. */
 static int width_of(ProfStatistic statistic)
 {
     static const int widths[PROF_STAT_COUNT] = {
-        [PROF_STAT_SHARE] = 8,      [PROF_STAT_SHARE_OF_PARENT] = 10, [PROF_STAT_PER_ITEM] = 10,
-        [PROF_STAT_THROUGHPUT] = 8, [PROF_STAT_IMBALANCE] = 11,       [PROF_STAT_SLOWEST_RANK] = 14,
+        [PROF_STAT_SHARE] = 8,         [PROF_STAT_THREADS] = 8,    [PROF_STAT_SHARE_OF_PARENT] = 10,
+        [PROF_STAT_PER_ITEM] = 10,     [PROF_STAT_THROUGHPUT] = 8, [PROF_STAT_IMBALANCE] = 11,
+        [PROF_STAT_SLOWEST_RANK] = 14,
     };
     return widths[statistic] ? widths[statistic] : 9;
 }
@@ -106,6 +109,16 @@ static void put_remarks(FILE *out, const ProfNode *node)
         fprintf(out, " %s in all", prof_format_bytes((double)bytes->total).text);
     if (node->figures->open_calls > 0)
         fprintf(out, " [open for %s]", prof_format_duration((double)node->figures->open).text);
+    const ProfFigures *active = prof_node_metric(node, PROF_METRIC_ACTIVE_TIME);
+    if (active)
+        fprintf(out, " [in fibers, active for %s]",
+                prof_format_duration((double)active->total).text);
+    if (prof_node_thread_imbalance(node) >= NOTABLE_IMBALANCE) {
+        const ProfThreadBalance *threads = &prof_node_details(node)->threads;
+        fprintf(out, " [slowest thread, %s: ", prof_format_duration(threads->max).text);
+        prof_text_write_printable(out, threads->slowest);
+        fputc(']', out);
+    }
     const ProfMetric *noted = prof_node_find_metric(node, PROF_METRIC_NOTED_TIME);
     if (noted && noted->note) {
         fprintf(out, " [slowest with a note, %s: ",

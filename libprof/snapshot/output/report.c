@@ -73,6 +73,16 @@ static void write_overhead(FILE *out, const ProfSnapshot *snapshot)
     fputc('\n', out);
 }
 
+static void write_clocks(FILE *out, const ProfSnapshot *snapshot)
+{
+    unsigned seen = 1U << PROF_CLOCK_UNKNOWN;
+    for (const ProfRun *run = snapshot->runs; run; run = run->next) {
+        if (!(seen >> run->clock & 1))
+            fprintf(out, "%s\n", prof_clock_title(run->clock));
+        seen |= 1U << run->clock;
+    }
+}
+
 static bool has_zones(const ProfTree *tree)
 {
     const ProfNode *node = tree->top;
@@ -113,8 +123,9 @@ static ProfStatistics choose_columns(const ProfNode *root, ProfReportStyle style
     columns |= COLUMN(SHARE) | (prof_node_tree(root)->metric ? COLUMN(TRIMMED_MEAN) : 0) |
                (style.has_stddev && !style.is_flat ? COLUMN(SHARE_OF_PARENT) : 0) |
                (root->kind == PROF_KIND_THREAD ? COLUMN(SELF) : COLUMN(WAIT) | COLUMN(THROUGHPUT));
-    ProfStatistics optional = COLUMN(CPU) | COLUMN(IMBALANCE) | COLUMN(SLOWEST_RANK) |
-                              COLUMN(PER_ITEM) | (prof_node_tree(root)->metric ? 0 : COLUMN(ITEMS));
+    ProfStatistics optional = COLUMN(CPU) | COLUMN(THREADS) | COLUMN(IMBALANCE) |
+                              COLUMN(SLOWEST_RANK) | COLUMN(PER_ITEM) |
+                              (prof_node_tree(root)->metric ? 0 : COLUMN(ITEMS));
     return columns | prof_statistics_in_use(root, optional);
 }
 
@@ -126,6 +137,16 @@ static void write_track_name(const ProfReportTable *table, const ProfNode *root)
         fputs(root->kind == PROF_KIND_DEVICE ? "\nDevice " : "\nThread ", table->out);
         prof_text_write_printable(table->out, root->name);
     }
+}
+
+static void write_whole(FILE *out, const ProfNode *root)
+{
+    fprintf(out, ": shares are of %s in %s", prof_statistic_text(root, PROF_STAT_TOTAL).text,
+            root->kind == PROF_KIND_DEVICE ? "commands" : "zones");
+    uint32_t threads = prof_node_details(root)->threads.count;
+    if (threads > 1)
+        fprintf(out, ", on %" PRIu32 " threads", threads);
+    fputc('\n', out);
 }
 
 static void write_heading(const ProfReportTable *table, const ProfNode *root)
@@ -144,8 +165,7 @@ static void write_heading(const ProfReportTable *table, const ProfNode *root)
     if (prof_node_is_per_iteration(root))
         fputs(": each sum is of one series in one iteration\n", out);
     else
-        fprintf(out, ": shares are of %s in %s\n", prof_statistic_text(root, PROF_STAT_TOTAL).text,
-                root->kind == PROF_KIND_DEVICE ? "commands" : "zones");
+        write_whole(out, root);
     prof_report_write_titles(table);
 }
 
@@ -248,8 +268,10 @@ int prof_report_write(FILE *out, const ProfSnapshot *snapshot, ProfReportStyle s
         ok = write_tracks(out, projected, style);
         prof_tree_unref(projected);
     }
-    if (ok && has_zones(by_path))
+    if (ok && has_zones(by_path)) {
         write_overhead(out, snapshot);
+        write_clocks(out, snapshot);
+    }
     write_losses(out, snapshot);
     prof_metrics_clear(&metrics);
     prof_tree_unref(by_path);

@@ -28,6 +28,12 @@ static const Words states[] = {
     [PROF_RUN_DIED] = {"died", N_("Died")},
 };
 
+static const Words clocks[] = {
+    [PROF_CLOCK_UNKNOWN] = {"", NULL},
+    [PROF_CLOCK_COUNTER] = {"counter", N_("Timed by the processor’s counter")},
+    [PROF_CLOCK_MONOTONIC] = {"monotonic", N_("Timed by CLOCK_MONOTONIC")},
+};
+
 static const Words losses[] = {
     [PROF_LOSS_TOO_DEEP] = {"nested too deep",
                             N_("Zones more than 512 deep; their time is in the zone around them")},
@@ -75,6 +81,11 @@ static const Words losses[] = {
     [PROF_LOSS_NO_READING] = {"instrument not read",
                               N_("Calls for which an instrument could not be read")},
     [PROF_LOSS_NOT_IN_RANGE] = {"missing from range", N_("Events that the dragged range may lack")},
+    [PROF_LOSS_OTHER_THREAD] =
+        {"scope ended on another thread",
+         N_("Scopes that changed threads; call prof_fiber_switch around coroutines")},
+    [PROF_LOSS_BAD_PATH] = {"invalid path",
+                            N_("Zones under a path that prof_path never gave, filed at the root")},
 };
 
 const char *prof_kind_name(ProfKind kind)
@@ -95,6 +106,16 @@ const char *prof_run_state_name(ProfRunState state)
 const char *prof_run_state_title(ProfRunState state)
 {
     return states[state].title;
+}
+
+const char *prof_clock_name(ProfClock clock)
+{
+    return clocks[clock].name;
+}
+
+const char *prof_clock_title(ProfClock clock)
+{
+    return clocks[clock].title;
 }
 
 /* A segment from a later libprof can have causes that this version does not know. */
@@ -136,6 +157,7 @@ const char *prof_statistic_title(ProfStatistic statistic)
         [PROF_STAT_PER_ITEM] = N_("Per Item"),
         [PROF_STAT_WAIT] = N_("Wait"),
         [PROF_STAT_THROUGHPUT] = N_("GB/s"),
+        [PROF_STAT_THREADS] = N_("Threads"),
         [PROF_STAT_IMBALANCE] = N_("Imbalance"),
         [PROF_STAT_SLOWEST_RANK] = N_("Slowest Rank"),
         [PROF_STAT_OVERHEAD] = N_("Overhead"),

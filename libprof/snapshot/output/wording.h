@@ -12,6 +12,10 @@ const char *prof_kind_title(ProfKind kind);
 const char *prof_run_state_name(ProfRunState state);
 const char *prof_run_state_title(ProfRunState state);
 
+/* An unknown clock has an empty name, and a NULL title. */
+const char *prof_clock_name(ProfClock clock);
+const char *prof_clock_title(ProfClock clock);
+
 const char *prof_loss_cause_name(ProfLossCause cause);
 const char *prof_loss_cause_meaning(ProfLossCause cause);
 

@@ -57,6 +57,8 @@ void prof_run_read(ProfRun *run, ProfSegmentView *view)
     prof_text_copy_valid(run->command, sizeof run->command, header->command, sizeof run->command);
     run->pid = header->pid;
     run->rank = header->rank;
+    run->clock =
+        header->tick_source == PROF_TICKS_COUNTER ? PROF_CLOCK_COUNTER : PROF_CLOCK_MONOTONIC;
     run->overhead = (ProfOverhead){header->overhead.inside, header->overhead.around,
                                    .instruments = prof_load(header->overhead.instruments)};
     run->has_layer = prof_load(header->has_layer);

@@ -31,12 +31,13 @@ bool prof_series_reader_init(ProfSeriesReader *reader, ProfSegmentView *view, co
                                  .run = run,
                                  .sleeps_left = run->state == PROF_RUN_DIED ? 0 : MAX_SLEEPS,
                                  .groups = malloc(max_groups * sizeof(ProfBucketGroup))};
-    return reader->groups != NULL;
+    return reader->groups && prof_suspended_calls_read(&reader->suspended, view, run);
 }
 
 void prof_series_reader_clear(ProfSeriesReader *reader)
 {
     free(reader->groups);
+    prof_suspended_calls_clear(&reader->suspended);
 }
 
 static bool try_to_copy(const ProfSegNode *node, ProfSegNode *copy)
@@ -230,12 +231,36 @@ bool prof_series_read_buckets(ProfSeriesReader *reader, const ProfStoredSeries *
     return figures->buckets || reader->group_count == 0;
 }
 
-static void add_open_call(const ProfRun *run, uint64_t since, ProfFigures *figures)
+/* NULL before version 4. */
+static const ProfSegNodeTail *tail_of(const ProfSeriesReader *reader, const ProfSegNode *node)
 {
+    return prof_segment_view_is_at_least(reader->view, 4)
+               ? prof_segment_view_at(reader->view,
+                                      prof_segment_view_ref(reader->view, prof_node_tail(node)),
+                                      sizeof(ProfSegNodeTail), 1)
+               : NULL;
+}
+
+uint64_t prof_series_read_lent(const ProfSeriesReader *reader, const ProfSegNode *node)
+{
+    const ProfSegNodeTail *tail = tail_of(reader, node);
+    return tail ? prof_load(tail->lent) : 0;
+}
+
+static void add_open_calls(const ProfSeriesReader *reader, const ProfSegNode *node, uint64_t since,
+                           ProfFigures *figures)
+{
+    const ProfRun *run = reader->run;
+    const ProfSegNodeTail *tail = since ? tail_of(reader, node) : NULL;
+    uint64_t ended_at = tail ? prof_load(tail->ended_at) : 0;
     figures->open_calls = since != 0;
+    figures->inexact |= ended_at > since;
     if (since)
-        figures->open = prof_ns_between(since > run->from_ticks ? since : run->from_ticks,
-                                        run->end_ticks, run->tick_rate);
+        figures->open =
+            prof_ns_between(since > run->from_ticks ? since : run->from_ticks,
+                            ended_at > since ? ended_at : run->end_ticks, run->tick_rate);
+    prof_suspended_calls_add(&reader->suspended, prof_segment_view_ref(reader->view, node),
+                             figures);
 }
 
 static ProfFigures read_totals(ProfSeriesReader *reader, const ProfSegNode *node, ProfSegNode *copy)
@@ -260,7 +285,8 @@ ProfFigures prof_series_read_totals(ProfSeriesReader *reader, const ProfStoredSe
     ProfSegNode copy;
     ProfFigures figures = read_totals(reader, series->node, &copy);
     if (series->kind == PROF_KIND_ZONE && !series->metric) {
-        add_open_call(reader->run, copy.open_since, &figures);
+        add_open_calls(reader, series->node, copy.open_since, &figures);
+        figures.inexact |= (prof_load(series->node->flags) & PROF_NODE_IS_MISNESTED) != 0;
         figures.items = prof_load(series->node->items);
     }
     return figures;
@@ -269,7 +295,7 @@ ProfFigures prof_series_read_totals(ProfSeriesReader *reader, const ProfStoredSe
 ProfFigures prof_series_read_open_call(const ProfSeriesReader *reader, const ProfSegNode *node)
 {
     ProfFigures figures = {0};
-    add_open_call(reader->run, prof_load(node->open_since), &figures);
+    add_open_calls(reader, node, prof_load(node->open_since), &figures);
     return figures;
 }
 

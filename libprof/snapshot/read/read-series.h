@@ -4,6 +4,7 @@
 
 #include "snapshot/model/figures.h"
 #include "snapshot/model/values.h"
+#include "snapshot/read/read-fibers.h"
 #include "snapshot/read/segment-view.h"
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
     uint64_t bytes_read;     /* of histogram rows; limited, since hostile nodes could share rows */
     ProfBucketGroup *groups; /* reused for each series */
     size_t group_count;
+    ProfSuspendedCalls suspended;
     ProfBucketPool *pool; /* (nullable) for the histograms that it returns */
 } ProfSeriesReader;
 
@@ -37,9 +39,12 @@ ProfFigures prof_series_read_totals(ProfSeriesReader *reader, const ProfStoredSe
 bool prof_series_read_buckets(ProfSeriesReader *reader, const ProfStoredSeries *series,
                               const ProfFigures *earlier, ProfFigures *figures);
 
-/* Reads only a zone's open call, which is all that counts while its track has yet to catch up with
- * a reset. */
+/* Reads only a zone's open calls, which are all that counts while its track has yet to catch up
+ * with a reset. */
 ProfFigures prof_series_read_open_call(const ProfSeriesReader *reader, const ProfSegNode *node);
+
+/* How much of a zone's total went on zones that are filed elsewhere. */
+uint64_t prof_series_read_lent(const ProfSeriesReader *reader, const ProfSegNode *node);
 
 /* Reads the sums per iteration of a series of time, with any that its track has yet to close.
  * `earlier` and the result are as for prof_series_read_buckets(). `sums` is (out)

@@ -52,6 +52,12 @@ static inline bool prof_segment_view_is_at_least(const ProfSegmentView *view, ui
     return prof_segment_view_header(view)->version >= version;
 }
 
+/* Beyond any real run. The limit keeps a small file from costing much time or memory. */
+static inline bool prof_segment_view_has_read_too_much(const ProfSegmentView *view)
+{
+    return view->text_bytes_read > (UINT64_C(64) << 20) + 16 * (uint64_t)view->size;
+}
+
 ProfRunState prof_segment_view_state(ProfSegmentView *view);
 
 /* Whether the file has been cut short since it was opened, so that zeroes may have been read. */

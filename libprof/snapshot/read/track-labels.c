@@ -10,7 +10,8 @@
 typedef struct Entry {
     ProfTrackLabel label;
     unsigned last_number;
-    struct Entry *for_ended;
+    bool is_taken;
+    struct Entry *shared;
 } Entry;
 
 static int compare_entries(const void *a, const void *b)
@@ -22,12 +23,11 @@ static void free_entry(void *data)
 {
     Entry *entry = data;
     free(entry->label.text);
-    free(entry->label.track_name);
+    free(entry->label.group);
     free(entry);
 }
 
-/* `text` is (transfer full) (nullable). An entry whose track_name is NULL has not been given out
- * yet. */
+/* `text` is (transfer full) (nullable). */
 static Entry *entry_for(ProfTrackLabels *labels, char *text)
 {
     Entry *entry = text ? calloc(1, sizeof *entry) : NULL;
@@ -43,24 +43,25 @@ static Entry *entry_for(ProfTrackLabels *labels, char *text)
     return slot ? *slot : NULL;
 }
 
-ProfTrackLabel *prof_track_labels_assign(ProfTrackLabels *labels, const char *name, bool ended)
+ProfTrackLabel *prof_track_labels_assign(ProfTrackLabels *labels, const char *name, bool may_share)
 {
     Entry *plain = entry_for(labels, strdup(name));
-    if (plain && ended && plain->for_ended) {
+    if (plain && may_share && plain->shared) {
         plain->last_number++;
-        return &plain->for_ended->label;
+        return &plain->shared->label;
     }
 
     Entry *entry = plain;
-    while (entry && entry->label.track_name) {
+    while (entry && entry->is_taken) {
         char *text;
         entry = asprintf(&text, "%s #%u", name, ++plain->last_number) < 0 ? NULL
                                                                           : entry_for(labels, text);
     }
-    if (!entry || !(entry->label.track_name = strdup(name)))
+    if (!entry)
         return NULL;
-    if (ended)
-        plain->for_ended = entry;
+    entry->is_taken = true;
+    if (may_share && plain->last_number > PROF_MAX_THREADS_APART)
+        plain->shared = entry;
     return &entry->label;
 }
 

@@ -82,3 +82,13 @@ ProfShortText prof_format_throughput(double gb_per_s)
              gb_per_s < 0.001 ? 0.001 : gb_per_s);
     return label;
 }
+
+void prof_avoid_three_decimals(char *number, size_t size)
+{
+    char *mark = strpbrk(number, ".,");
+    if (!mark || strspn(mark + 1, "0123456789") != 3 || strlen(number) + 1 >= size)
+        return;
+    char *end = mark + 4;
+    memmove(end + 1, end, strlen(end) + 1);
+    *end = '0';
+}

@@ -1,6 +1,8 @@
 /* Writes durations, sizes and other numbers for people to read. */
 #pragma once
 
+#include <stddef.h>
+
 /* Returned by value, so that a call can be an argument. */
 typedef struct {
     char text[48];
@@ -37,3 +39,7 @@ ProfShortText prof_format_change(double change);
 
 /* The number alone, so that a column of them compares at a glance. */
 ProfShortText prof_format_throughput(double gb_per_s);
+
+/* Gives a number that has exactly three decimals a fourth. Where the decimal mark is the other one,
+ * a spreadsheet would read 1.234 as 1234 without a word. */
+void prof_avoid_three_decimals(char *number, size_t size);

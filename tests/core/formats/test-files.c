@@ -130,6 +130,14 @@ static char *write_copy(const GString *bytes, size_t length)
     return "copy.prof";
 }
 
+/* A number that was stored with three decimals gains a 0. */
+static void assert_same_cell(const char *saved, const char *stored)
+{
+    gboolean gains_one = g_regex_match_simple("^[0-9]+\\.[0-9]{3}$", stored, 0, 0);
+    g_autofree char *expected = g_strconcat(stored, gains_one ? "0" : "", NULL);
+    g_assert_cmpstr(saved, ==, expected);
+}
+
 /* These files never change. Both were made from two of the segments beside them. */
 static void test_the_samples_of_version_1_open_whole(void)
 {
@@ -146,7 +154,7 @@ static void test_the_samples_of_version_1_open_whole(void)
             gpointer column, cell;
             for (g_hash_table_iter_init(&cells, stored->pdata[i]);
                  g_hash_table_iter_next(&cells, &column, &cell);)
-                g_assert_cmpstr(g_hash_table_lookup(rows->pdata[i], column), ==, cell);
+                assert_same_cell(g_hash_table_lookup(rows->pdata[i], column), cell);
         }
     }
     g_auto(Loaded) segments = LOAD(sample("v1-opencl.profseg"), sample("v2.profseg"));

@@ -232,7 +232,7 @@ static void test_threads_that_end_zones_that_straddle_and_resets(void)
     ProfTimedSnapshot *ended = run.snapshots->pdata[2];
     g_autoptr(ProfTimedSnapshot) range =
         prof_timed_snapshot_since(ended, ended->checkpoints->pdata[0]);
-    assert_outline(range->snapshot->tracks, "main(long:1) worker(job:2)");
+    assert_outline(range->snapshot->tracks, "main(long:1) worker(job:1) worker #2(job:1)");
     assert_losses(range->snapshot, "");
     g_assert_cmpuint(node_at(range->snapshot->tracks, "worker/job")->figures->max, ==, 7);
     const ProfNode *straddling = node_at(range->snapshot->tracks, "main/long");
@@ -244,7 +244,7 @@ static void test_threads_that_end_zones_that_straddle_and_resets(void)
     ProfInterval inside = {snapshots[0]->covers.to, snapshots[1]->covers.to};
     g_autoptr(ProfSnapshot) summed =
         prof_sum_events(ended->snapshot, run.history, inside, NULL, &missing);
-    assert_outline(summed->tracks, "main(long:0+) worker(job:2)");
+    assert_outline(summed->tracks, "main(long:0+) worker(job:1) worker #2(job:1)");
     g_assert_cmpint(node_at(summed->tracks, "main/long")->time, ==, inside.to - inside.from);
 
     g_autoptr(ProfTimedSnapshot) over_a_reset = since(&run, 0);

@@ -35,6 +35,19 @@ static void test_a_baseline_matches_by_path(void)
     g_assert_null(prof_node_baseline(node_at(tree, "v2/x")));
 }
 
+static void test_a_baseline_matches_functions_that_are_spelled_otherwise(void)
+{
+    g_auto(Model) old = {.view_nodes = prof_view_nodes_new()},
+                  new = {.view_nodes = prof_view_nodes_new()};
+    model_show(&old, "T/run=1 T/f::lambda@3=1 T/A::get=1 T/put=1");
+    model_show(&new, "T/S::run=1 T/f::lambda@9=1 T/B::get=1 T/put(int)=1 T/put(long)=1");
+    ProfTree *tree = new.model.by_path;
+    ProfDifference difference = prof_compare_trees(tree, old.model.by_path, true);
+    g_assert_cmpstr(prof_node_baseline(node_at(tree, "T/S::run"))->name, ==, "run");
+    g_assert_cmpstr(prof_node_baseline(node_at(tree, "T/f::lambda@9"))->name, ==, "f::lambda@3");
+    g_assert_true(difference.added == 3 && difference.gone == 2);
+}
+
 static void test_a_large_tree_is_inverted_only_below_the_expanded_rows(void)
 {
     g_auto(Model) model = {.view_nodes = prof_view_nodes_new()};
@@ -82,5 +95,7 @@ int main(int argc, char **argv)
     test_add("/view/callers-of-a-large-tree",
              test_a_large_tree_is_inverted_only_below_the_expanded_rows);
     test_add("/view/view-nodes-stay", test_a_view_node_outlives_its_absence);
+    test_add("/view/baseline-of-renamed-functions",
+             test_a_baseline_matches_functions_that_are_spelled_otherwise);
     return g_test_run();
 }

@@ -59,20 +59,26 @@ const ProfRun *prof_snapshot_merger_get_first_run(const ProfSnapshotMerger *merg
     return merger->result->runs;
 }
 
+static void add_calls(const ProfSnapshotMerger *self, ProfNode *into, const ProfNode *from)
+{
+    ProfNodeFields calls = prof_node_fields(from);
+    calls.origin_count = self->merges_runs ? 0 : calls.origin_count;
+    g_autofree ProfOrigin *origins = g_new(ProfOrigin, calls.origin_count);
+    for (size_t i = 0; i < calls.origin_count; i++)
+        origins[i] = (ProfOrigin){self->run_count, calls.origins[i].node};
+    calls.origins = origins;
+    prof_abort_if_false(prof_node_merge_fields(into, &calls));
+}
+
 /* Returns the overhead that the children add to `from`, if runs are merged. */
 static double add_children(ProfSnapshotMerger *self, ProfNode *into, ProfNode *from)
 {
     double overhead = 0;
     for (ProfNode *child = from->first_child; child; child = child->next_sibling) {
-        ProfNodeFields calls = prof_node_fields(child);
-        calls.origin_count = self->merges_runs ? 0 : calls.origin_count;
-        g_autofree ProfOrigin *origins = g_new(ProfOrigin, calls.origin_count);
-        for (size_t i = 0; i < calls.origin_count; i++)
-            origins[i] = (ProfOrigin){self->run_count, calls.origins[i].node};
-        calls.origins = origins;
+
         ProfNode *merged = prof_abort_if_null(
             prof_tree_child(self->result->tracks, into, child->kind, child->name));
-        prof_abort_if_false(prof_node_merge_fields(merged, &calls));
+        add_calls(self, merged, child);
         double inner = add_children(self, merged, child);
         if (self->merges_runs)
             prof_abort_if_false(prof_overhead_charge(merged, child, inner, &overhead));
@@ -91,21 +97,22 @@ static void add_track(ProfSnapshotMerger *self, ProfNode *track)
     if (!root) {
         ProfTree *tree = self->result->tracks;
         root = prof_abort_if_null(prof_tree_append(tree, tree->top, track->kind, name));
-        prof_abort_if_false(
-            prof_node_set_track(root, prof_node_run(track), prof_node_details(track)->track_name));
+        prof_abort_if_false(prof_node_set_track(root, prof_node_details(track)->track));
         if (key)
             g_hash_table_insert(self->roots, g_steal_pointer(&key), root);
     }
+    add_calls(self, root, track);
     add_children(self, root, track);
 }
 
-static void add_rank(ProfSnapshotMerger *self, const ProfRun *run, const ProfNode *track)
+static void add_balance(ProfSnapshotMerger *self, const ProfRun *run, const ProfNode *track)
 {
-    gboolean is_new = g_hash_table_add(self->ranks, GUINT_TO_POINTER((guint)run->rank + 1));
-    if (self->merges_runs) {
-        self->has_scattered_rank |= !is_new && run->rank != self->last_rank;
+    if (self->merges_runs)
         prof_abort_if_false(prof_ranks_add_run(&self->result->ranks, run, track));
-    }
+    if (run->rank < 0)
+        return;
+    gboolean is_new = g_hash_table_add(self->ranks, GUINT_TO_POINTER((guint)run->rank + 1));
+    self->has_scattered_rank |= self->merges_runs && !is_new && run->rank != self->last_rank;
     self->last_rank = run->rank;
 }
 
@@ -138,8 +145,8 @@ gboolean prof_snapshot_merger_add(ProfSnapshotMerger *self, ProfSnapshot *owned_
         self->result->tracks = g_steal_pointer(&part->tracks);
     }
     for (ProfRun **link = &part->runs, *run; (run = *link); is_wanted++) {
-        if (*is_wanted && run->rank >= 0)
-            add_rank(self, run, track);
+        if (*is_wanted)
+            add_balance(self, run, track);
         for (; track && prof_node_run(track) == run; track = track->next_sibling)
             if (*is_wanted && !steals_tree)
                 add_track(self, track);

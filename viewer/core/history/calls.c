@@ -324,6 +324,8 @@ gboolean prof_calls_find_enqueuer(ProfHistory *history, const ProfCall *command,
     if (!series || series->kind != PROF_KIND_ZONE)
         return FALSE;
     zone->series = series;
+    if (!series->row)
+        return FALSE;
 
     ProfTimestamp queued = command->begin - command->command.queue_wait;
     ProfCursor at = prof_row_seek(series->row, queued);
@@ -382,6 +384,8 @@ char *prof_calls_dup_place(ProfHistory *history, const ProfSeries *series)
     PROF_LOCK_HISTORY(history);
     GString *place = g_string_new(NULL);
     for (const ProfSeries *outer = series->parent; outer && outer->parent; outer = outer->parent) {
+        if (outer->kind == PROF_KIND_ANCHOR)
+            continue;
         g_string_prepend(place, outer->name);
         g_string_prepend(place, " › ");
     }

@@ -107,6 +107,7 @@ ProfSeries *prof_history_add_series(ProfHistory *history, ProfOrigin origin, Pro
                            .origin = origin,
                            .kind = kind,
                            .depth = parent ? parent->depth + 1 : 0,
+                           .is_in_fiber = parent && parent->is_in_fiber,
                            .name = g_string_chunk_insert_const(history->names, name),
                            .search_key = g_string_chunk_insert_const(history->names, key),
                            .parent = parent,
@@ -117,7 +118,7 @@ ProfSeries *prof_history_add_series(ProfHistory *history, ProfOrigin origin, Pro
 
     if (!parent)
         g_ptr_array_add(history->lanes, series->lane);
-    else if (kind == PROF_KIND_ZONE)
+    else if (kind == PROF_KIND_ZONE && !series->is_in_fiber)
         series->row = prof_lane_obtain_row(series->lane, PROF_ROW_ZONES, 0, parent->depth);
     else if (kind == PROF_KIND_COUNTER)
         series->row = prof_lane_counter_row(series->lane, series->name);
@@ -129,6 +130,15 @@ ProfSeries *prof_history_add_series(ProfHistory *history, ProfOrigin origin, Pro
     if (!history->is_buffer)
         count_series_bytes(history, (gssize)(sizeof *series + (new_places + 1) * sizeof(gpointer)));
     return by_place->pdata[place] = series;
+}
+
+ProfSeries *prof_history_add_anchor(ProfHistory *history, ProfOrigin origin, ProfSeries *parent,
+                                    guint depth, gboolean is_in_fiber)
+{
+    ProfSeries *anchor = prof_history_add_series(history, origin, PROF_KIND_ANCHOR, "", parent);
+    anchor->depth = CLAMP(depth, parent->depth, PROF_MAX_DEPTH);
+    anchor->is_in_fiber = is_in_fiber;
+    return anchor;
 }
 
 ProfRow *prof_history_iteration_row(ProfHistory *history, ProfLane *lane, ProfSeries *span)

@@ -15,7 +15,8 @@ typedef struct ProfSeries {
     uint32_t number;
     ProfOrigin origin;
     ProfKind kind;
-    guint depth; /* a root's is 0 */
+    guint depth;          /* a root's is 0; an anchor's is its node's */
+    gboolean is_in_fiber; /* its calls overlap, so they go in the rows of spans */
     const char *name, *search_key;
     struct ProfSeries *parent;
     ProfLane *lane;
@@ -104,6 +105,10 @@ void prof_history_set_now(ProfHistory *history, ProfHistoryRun *run, ProfTimesta
 ProfSeries *prof_history_add_series(ProfHistory *history, ProfOrigin origin, ProfKind kind,
                                     const char *name, ProfSeries *parent);
 
+/* The same for an anchor, which has no name and no calls. */
+ProfSeries *prof_history_add_anchor(ProfHistory *history, ProfOrigin origin, ProfSeries *parent,
+                                    guint depth, gboolean is_in_fiber);
+
 /* `extra` is a note with its NUL or a ProfCommandExtra, unless its size is 0. */
 void prof_history_add_call(ProfHistory *history, ProfRow *row, ProfRowEvent event,
                            const void *extra, size_t extra_size);
@@ -114,7 +119,7 @@ void prof_history_add_call(ProfHistory *history, ProfRow *row, ProfRowEvent even
 static inline gboolean prof_series_add_plain_zone(ProfSeries *series, ProfTimestamp end, int64_t ns)
 {
     ProfRow *row = series->row;
-    if (series->kind != PROF_KIND_ZONE || !row->open_block ||
+    if (series->kind != PROF_KIND_ZONE || !row || !row->open_block ||
         !prof_kept_calls_add_plain(&series->kept, MAX(end, row->last_end), ns))
         return FALSE;
     prof_row_append(row, end, ns, series->number);

@@ -19,7 +19,8 @@ static void write_title(FILE *out, ProfColumn column, const char *unit)
     fprintf(out, "\t%s", prof_column_title(column));
     if (prof_column_is_ratio(column))
         fputs(" (%)", out);
-    else if (column != PROF_COLUMN_CALLS && column != PROF_COLUMN_THROUGHPUT && *unit) {
+    else if (column != PROF_COLUMN_CALLS && column != PROF_COLUMN_THREADS &&
+             column != PROF_COLUMN_SLOWEST_RANK && column != PROF_COLUMN_THROUGHPUT && *unit) {
         fputs(" (", out);
         prof_text_write_printable(out, unit);
         fputc(')', out);
@@ -46,8 +47,12 @@ char *prof_table_rows_as_text(ProfViewNode *const *rows, guint count, uint32_t c
             value *= prof_column_is_ratio(column) ? 100 : 1;
             fputc('\t', out);
             /* The locale's decimal mark is the spreadsheet's too. */
+            char number[32] = "";
             if (!isnan(value))
-                fprintf(out, "%.15g", fabs(value) < 1 ? value : round(value * 1000) / 1000);
+                snprintf(number, sizeof number, "%.15g",
+                         fabs(value) < 1 ? value : round(value * 1000) / 1000);
+            prof_avoid_three_decimals(number, sizeof number);
+            fputs(number, out);
         }
     }
     fputc('\n', out);

@@ -47,8 +47,11 @@ static ProfSeries *obtain_series(ProfEventDecoder *decoder, ProfRef ref, guint d
         return prof_history_add_series(decoder->history, origin, kind, "", NULL);
     ProfRef outer = prof_load(node->parent);
     ProfSeries *parent = outer < ref ? obtain_series(decoder, outer, depth_left - 1) : NULL;
-    if (!parent || parent->depth > PROF_MAX_DEPTH || !prof_kind_may_contain(parent->kind, kind))
+    if (!parent || parent->depth > PROF_MAX_DEPTH || !prof_seg_kind_may_contain(parent->kind, kind))
         return NULL;
+    if (kind == PROF_KIND_ANCHOR)
+        return prof_history_add_anchor(decoder->history, origin, parent, prof_load(node->depth),
+                                       prof_seg_node_name(node) != PROF_ANCHOR_PATH);
 
     g_autofree char *name = g_malloc(PROF_TEXT_SIZE);
     gboolean is_named = prof_read_name(decoder->view, prof_seg_node_name(node), name);
@@ -60,7 +63,7 @@ ProfSeries *prof_event_decoder_series(ProfEventDecoder *decoder, ProfRef ref)
 {
     ProfSeries *known =
         prof_history_find_series(decoder->history, (ProfOrigin){decoder->run_number, ref});
-    return G_LIKELY(known) ? known : obtain_series(decoder, ref, PROF_MAX_DEPTH + 2);
+    return G_LIKELY(known) ? known : obtain_series(decoder, ref, PROF_MAX_DEPTH + 3);
 }
 
 ProfInterval prof_event_decoder_interval(const ProfEventDecoder *decoder, const ProfSeries *series,
@@ -96,7 +99,7 @@ void prof_event_decoder_add(ProfEventDecoder *decoder, ProfLane *lane, ProfSerie
     if (series->kind == PROF_KIND_COUNTER)
         stored.value = isfinite(event->value) ? event->value : 0;
     ProfRow *row = series->row;
-    if (!row && series->kind == PROF_KIND_SPAN &&
+    if (!row && prof_kind_is_timed(series->kind) &&
         !(row = prof_history_iteration_row(history, lane, series)))
         row = prof_lane_obtain_vacant_row(lane, PROF_ROW_SPANS, 0, call);
     if (row)

@@ -221,7 +221,7 @@ static void update_lane(ProfRingDrain *drain, const ProfSegTrack *track, const c
     for (guint i = 0; i < open->len; i++) {
         const OpenNode *zone = &g_array_index(open, OpenNode, i);
         const ProfSeries *series = prof_event_decoder_series(&drain->decoder, zone->node);
-        if (series && series->kind == PROF_KIND_ZONE)
+        if (series && series->kind == PROF_KIND_ZONE && series->row)
             g_array_append_val(lane->open_zones,
                                ((ProfOpenZone){series->number, prof_event_decoder_timestamp(
                                                                    &drain->decoder, zone->since)}));
@@ -248,10 +248,9 @@ void prof_ring_drain_scan_nodes(ProfRingDrain *drain)
                 (zone.since = prof_load(node->open_since)))
                 g_array_append_val(open, zone);
         }
-        const ProfTrackLabel *label =
-            prof_segment_view_text(view, prof_acquire(track->name), name)
-                ? prof_track_labels_assign(&labels, name, prof_load(track->ended))
-                : NULL;
+        const ProfTrackLabel *label = prof_segment_view_text(view, prof_acquire(track->name), name)
+                                          ? prof_track_labels_assign(&labels, name, false)
+                                          : NULL;
         update_lane(drain, track, label ? label->text : PROF_OTHER, open);
     }
     prof_track_labels_clear(&labels);

@@ -25,10 +25,11 @@ static ProfNode *make_copy(const Mapper *mapper, Step *step)
     ProfNode *copy = prof_abort_if_null(
         prof_tree_append(mapper->tree, make_copy(mapper, step->outer), node->kind, node->name));
     ProfNodeFields fields = prof_node_fields(node);
-    const ProfNodeDetails *track = prof_node_details(node);
-    if (node == node->root)
-        prof_abort_if_false(prof_node_set_track(copy, g_hash_table_lookup(mapper->runs, track->run),
-                                                track->track_name));
+    if (node == node->root) {
+        ProfTrackInfo track = prof_node_details(node)->track;
+        track.run = g_hash_table_lookup(mapper->runs, track.run);
+        prof_abort_if_false(prof_node_set_track(copy, track));
+    }
     if (fields.location || fields.description)
         prof_abort_if_false(
             prof_node_merge_fields(copy, &(ProfNodeFields){.location = fields.location,
@@ -42,7 +43,7 @@ static void map_node(const Mapper *mapper, Step *step)
     ProfNodeFields whole = prof_node_fields(node);
     ProfNodeFields calls = {.origins = whole.origins, .origin_count = whole.origin_count};
     mapper->map(node, &calls, mapper->user_data);
-    if (calls.figures.count > 0 || calls.figures.open_calls > 0)
+    if (calls.figures.count > 0 || calls.figures.open_calls > 0 || calls.figures.self_shift != 0)
         prof_abort_if_false(prof_node_merge_fields(make_copy(mapper, step), &calls));
     prof_figures_clear(&calls.figures);
     for (ProfMetric *metric = calls.metrics, *next; metric; metric = next) {
@@ -56,7 +57,7 @@ static void map_children(const Mapper *mapper, Step *parent)
 {
     PROF_FOR_EACH_CHILD (node, parent->node) {
         Step step = {parent, node, NULL};
-        if (prof_node_has_calls(node))
+        if (prof_node_has_calls(node) || node->figures->self_shift != 0)
             map_node(mapper, &step);
         map_children(mapper, &step);
     }

@@ -68,6 +68,8 @@ ProfFigures prof_subtract_figures(const ProfFigures *after, const ProfFigures *b
                         .open = after->open,
                         .open_calls = after->open_calls,
                         .earlier = (uint64_t)MIN(before->open, UINT64_MAX),
+                        .self_shift =
+                            (int64_t)((uint64_t)after->self_shift - (uint64_t)before->self_shift),
                         .missing = after->missing,
                         .inexact = after->inexact || before->inexact};
     if (rest.count == 0)
@@ -117,7 +119,8 @@ static void subtract_node(const ProfNode *node, ProfNodeFields *calls, void *dat
     ProfMetric **link = &calls->metrics;
     for (const ProfMetric *metric = prof_node_metrics(node); metric; metric = metric->next) {
         before = prof_checkpoint_read(job->before, job->runs, node, metric->name);
-        if (metric->figures.count > before.figures.count) {
+        if (metric->figures.count > before.figures.count ||
+            metric->figures.self_shift != before.figures.self_shift) {
             *link = g_new(ProfMetric, 1);
             **link = (ProfMetric){
                 .figures = prof_subtract_figures(&metric->figures, &before.figures),

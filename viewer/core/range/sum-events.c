@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     Sum time, wait;
     ProfValues values;
-    gboolean is_used, has_gaps;
+    gboolean is_used, has_gaps, is_of_fibers;
 } SeriesSums;
 
 typedef struct {
@@ -82,6 +82,7 @@ static void add_event(EventSums *self, const ProfEventBlock *block, const ProfRo
 {
     const ProfSeries *series = self->history->series->pdata[event->series];
     SeriesSums *sums = sums_of(self, series);
+    sums->is_of_fibers = series->kind == PROF_KIND_ZONE && series->is_in_fiber;
     if (series->kind == PROF_KIND_COUNTER) {
         double value = event->value;
         prof_values_merge(&sums->values, &(ProfValues){1, value, value, value,
@@ -194,7 +195,7 @@ static SeriesSums *find_sums(EventSums *self, ProfOrigin origin)
                : NULL;
 }
 
-static void fill_node(const ProfNode *node G_GNUC_UNUSED, ProfNodeFields *calls, void *data)
+static void fill_node(const ProfNode *node, ProfNodeFields *calls, void *data)
 {
     EventSums *self = data;
     for (size_t i = 0; i < calls->origin_count; i++) {
@@ -202,6 +203,8 @@ static void fill_node(const ProfNode *node G_GNUC_UNUSED, ProfNodeFields *calls,
         if (!sums)
             continue;
         sums->is_used = TRUE;
+        /* Events say neither what a zone lent to others, nor which fibers were suspended. */
+        calls->figures.inexact |= node->figures->self_shift != 0 || sums->is_of_fibers;
         add_sum(self, &calls->figures, &sums->time, sums->has_gaps);
         prof_values_merge(&calls->values, &sums->values);
         if (sums->wait.figures.count == 0)

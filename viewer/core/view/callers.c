@@ -25,6 +25,8 @@ static void add_calls(const Inverter *self, ProfNode *row, const ProfNode *calls
     if (row->visits++ == 0) {
         row->time += calls->time;
         prof_abort_if_false(prof_node_add_overhead(row, prof_node_overhead(calls)));
+    } else if (row->parent != row->root) {
+        prof_abort_if_false(prof_merge_discount_open(row, calls));
     }
     row->lacks_items = true;
 }

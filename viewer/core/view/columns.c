@@ -16,6 +16,7 @@ static const struct {
     [PROF_COLUMN_SELF] = {"self", PROF_STAT_SELF},
     [PROF_COLUMN_CPU] = {"cpu", PROF_STAT_CPU},
     [PROF_COLUMN_SHARE] = {"share", PROF_STAT_SHARE},
+    [PROF_COLUMN_THREADS] = {"threads", PROF_STAT_THREADS},
     [PROF_COLUMN_IMBALANCE] = {"imbalance", PROF_STAT_IMBALANCE},
     [PROF_COLUMN_SLOWEST_RANK] = {"slowest-rank", PROF_STAT_SLOWEST_RANK},
     [PROF_COLUMN_PER_ITEM] = {"per-item", PROF_STAT_PER_ITEM},
@@ -80,7 +81,8 @@ static ProfShortText qualify(ProfShortText figure, const ProfFigures *figures,
 ProfShortText prof_figure_text(const ProfNode *node, ProfStatistic statistic)
 {
     ProfShortText figure = prof_statistic_text(node, statistic);
-    if (!*figure.text || *figure.text == '?' || statistic == PROF_STAT_SLOWEST_RANK)
+    if (!*figure.text || *figure.text == '?' || statistic == PROF_STAT_SLOWEST_RANK ||
+        statistic == PROF_STAT_THREADS)
         return figure;
     if (statistic == PROF_STAT_CALLS)
         figure = prof_format_count(node->figures->count);

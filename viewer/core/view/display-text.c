@@ -92,6 +92,7 @@ static char *dup_metric_title(const char *metric)
         {PROF_METRIC_TIME, N_("Time")},
         {PROF_METRIC_ITERATION_TIME, N_("Iteration Time")},
         {PROF_METRIC_NOTED_TIME, N_("Noted Time")},
+        {PROF_METRIC_ACTIVE_TIME, N_("Active Time")},
         {PROF_METRIC_QUEUE_WAIT, N_("Wait in Queue")},
         {PROF_METRIC_BYTES, N_("Bytes")},
         {PROF_METRIC_CPU_TIME, N_("CPU Time")},
@@ -200,6 +201,8 @@ char *prof_text_of_share(const ProfViewNode *view_node)
         return g_strdup_printf(_("%s of this device’s time in commands"), share.text);
     if (is_of_all)
         return g_strdup_printf(_("%s of all threads’ time in zones"), share.text);
+    if (prof_node_details(view_node->node->root)->threads.count > 1)
+        return g_strdup_printf(_("%s of these threads’ time in zones"), share.text);
     return g_strdup_printf(_("%s of this thread’s time in zones"), share.text);
 }
 
@@ -231,10 +234,32 @@ const char *prof_text_of_overhead(const ProfNode *node)
     }
 }
 
+char *prof_text_of_slowest_thread(const ProfNode *node)
+{
+    const ProfThreadBalance *threads = &prof_node_details(node)->threads;
+    if (isnan(prof_node_thread_imbalance(node)))
+        return g_strdup("");
+    g_autofree char *label = prof_dup_printable(threads->slowest);
+    /* Translators: a number of threads above one; a thread's name; two durations. */
+    return g_strdup_printf(_("Slowest of %u threads: %s, with %s against a mean of %s"),
+                           threads->count, label, prof_format_duration(threads->max).text,
+                           prof_format_duration(threads->sum / threads->count).text);
+}
+
+static void append_line(GString *text, char *line)
+{
+    if (*line)
+        g_string_append_printf(text, "\n%s", line);
+    g_free(line);
+}
+
 char *prof_text_of_figures(const ProfViewNode *view_node)
 {
     const ProfNode *node = view_node->node;
     ProfShortText total = prof_column_text(node, PROF_COLUMN_TOTAL);
+    guint threads = prof_node_details(node)->threads.count;
+    if (view_node == view_node->root && threads > 1)
+        return g_strdup_printf(_("%s in zones, on %u threads"), total.text, threads);
     if (view_node == view_node->root)
         return g_strdup_printf(view_node->kind == PROF_KIND_THREAD ? _("%s in zones")
                                                                    : _("%s in commands"),
@@ -260,9 +285,8 @@ char *prof_text_of_figures(const ProfViewNode *view_node)
                                prof_column_text(node, PROF_COLUMN_MEAN).text,
                                prof_column_text(node, PROF_COLUMN_MAX).text);
     }
-    g_autofree char *change = prof_text_of_change(node);
-    if (*change)
-        g_string_append_printf(text, "\n%s", change);
+    append_line(text, prof_text_of_change(node));
+    append_line(text, prof_text_of_slowest_thread(node));
     if (!isnan(prof_statistic(node, PROF_STAT_WAIT))) {
         g_string_append_c(text, '\n');
         g_string_append_printf(text, _("Mean wait in the queue: %s"),

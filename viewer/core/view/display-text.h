@@ -51,3 +51,6 @@ ProfShortText prof_text_of_bytes(const ProfNode *node);
 
 /* Empty unless libprof's own cost makes up most of the zone's time. */
 const char *prof_text_of_overhead(const ProfNode *node);
+
+/* Which of the row's threads took longest. Empty unless it covers several. */
+char *prof_text_of_slowest_thread(const ProfNode *node);

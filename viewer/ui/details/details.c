@@ -13,10 +13,10 @@
 
 /* The figures that apply to the selection fill the grid in this order. */
 static const ProfStatistic shown_figures[] = {
-    PROF_STAT_CALLS,        PROF_STAT_TOTAL,    PROF_STAT_SELF,       PROF_STAT_LAST,
-    PROF_STAT_MIN,          PROF_STAT_MEAN,     PROF_STAT_MAX,        PROF_STAT_TRIMMED_MEAN,
-    PROF_STAT_ITEMS,        PROF_STAT_PER_ITEM, PROF_STAT_THROUGHPUT, PROF_STAT_IMBALANCE,
-    PROF_STAT_SLOWEST_RANK, PROF_STAT_OVERHEAD};
+    PROF_STAT_CALLS,     PROF_STAT_TOTAL,        PROF_STAT_SELF,       PROF_STAT_LAST,
+    PROF_STAT_MIN,       PROF_STAT_MEAN,         PROF_STAT_MAX,        PROF_STAT_TRIMMED_MEAN,
+    PROF_STAT_ITEMS,     PROF_STAT_PER_ITEM,     PROF_STAT_THROUGHPUT, PROF_STAT_THREADS,
+    PROF_STAT_IMBALANCE, PROF_STAT_SLOWEST_RANK, PROF_STAT_OVERHEAD};
 #define MAX_FIGURES (G_N_ELEMENTS(shown_figures) + 1)
 #define FIGURES_PER_ROW 3
 
@@ -24,8 +24,8 @@ struct _ProfDetails {
     AdwBin parent_instance;
     GtkWidget *content, *distribution, *variants_section, *slowest_section, *calls_section;
     ProfBar *swatch;
-    GtkLabel *name, *kind, *purpose, *place, *location, *note, *warning, *no_distribution,
-        *calls_title;
+    GtkLabel *name, *kind, *purpose, *place, *location, *note, *slowest_thread, *warning,
+        *no_distribution, *calls_title;
     GtkInscription *share, *comparison, *calls_note;
     GtkGrid *figures;
     ProfHistogram *histogram;
@@ -138,6 +138,7 @@ static void show_selection(ProfDetails *self)
     gtk_widget_set_visible(GTK_WIDGET(self->comparison), *comparison != '\0');
     set_optional_text(self->warning, g_strdup(prof_text_of_overhead(view_node->node)));
     set_optional_text(self->note, describe_slowest_note(view_node->node));
+    set_optional_text(self->slowest_thread, prof_text_of_slowest_thread(view_node->node));
 
     gboolean has_calls = prof_node_has_calls(view_node->node);
     gtk_widget_set_visible(self->distribution, has_calls);
@@ -199,6 +200,7 @@ static void prof_details_class_init(ProfDetailsClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, variants);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, purpose);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, note);
+    gtk_widget_class_bind_template_child(widget_class, ProfDetails, slowest_thread);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, warning);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, metrics);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, calls_section);

@@ -11,6 +11,9 @@
  * which may come later in the file. */
 #define SELF_PENDING (PROF_MISSING_ANY + 1)
 
+/* What means and deviations are rounded to, though they may be written with one more 0. */
+#define LAST_DECIMAL 0.001L
+
 static const char *read_bound(const char *text, const char *suffix, uint64_t *value)
 {
     const char *c = text;
@@ -82,7 +85,7 @@ static gboolean complete_sums(ProfNumber *numbers, ProfFigures *figures, GError 
     /* R writes 100000 as 1e+05, with nothing lost. */
     if (mean->step <= 1 && fabsl(total->value - product) <= count->value / 2000)
         count->step = total->step = MIN(total->step, 1);
-    long double uncertainty = MAX(mean->step, 0.001L) * count->value +
+    long double uncertainty = MAX(mean->step, LAST_DECIMAL) * count->value +
                               (is_rounded(count) ? count->step * fabsl(mean->value) : 0);
     if (!figures->inexact &&
         fabsl(total->value - product) > uncertainty + total->step + fabsl(product) / 1000)
@@ -200,7 +203,7 @@ static void keep_imported(const ProfNumber *numbers, ProfImportedStats *imported
         const ProfNumber *cell = &numbers[cells[i].column];
         gboolean is_kept = cell->value >= 0 && cell->value <= (long double)INT64_MAX &&
                            !(fabsl(prof_series_statistic(figures, NULL, cells[i].statistic) -
-                                   cell->value) <= cell->step / 2);
+                                   cell->value) <= MAX(cell->step, LAST_DECIMAL) / 2);
         *cells[i].kept = is_kept ? (double)cell->value : NAN;
         has_any |= is_kept;
     }
@@ -281,20 +284,50 @@ static void settle_self(const ProfNode *node, ProfMetric *metric, ProfFigures *f
     figures->self_shift = (self == 0 && shift > 0) || fabsl(shift) > 0x1p62L ? 0 : (int64_t)shift;
 }
 
-static void settle_self_in_tree(ProfNode *node)
+void prof_csv_keep_thread_time(ProfNode *root, const ProfNumber *total)
 {
+    if (!(total->value < 0x1p62L))
+        return;
+    ProfFigures *figures =
+        &((ProfNodeData *)prof_abort_if_null(prof_node_edit_data(root)))->figures;
+    figures->self_shift = (int64_t)total->value;
+    figures->missing |= SELF_PENDING;
+}
+
+/* A node with no row passes nothing on to the zone above it, whose `self` is given; and a thread
+ * keeps the time that its row, or else its outermost zones, have. */
+static void settle_without_calls(ProfNode *node)
+{
+    const ProfFigures *old = node->figures;
+    long double kept = node->kind == PROF_KIND_ZONE  ? 0
+                       : old->missing & SELF_PENDING ? old->self_shift
+                                                     : (long double)prof_node_sum_of_children(node);
+    long double shift = (long double)prof_node_sum_inside(node, NULL) - kept;
+    if (shift == 0 && !node->owns_data)
+        return;
+    ProfFigures *figures =
+        &((ProfNodeData *)prof_abort_if_null(prof_node_edit_data(node)))->figures;
+    figures->missing &= PROF_MISSING_ANY;
+    figures->self_shift = fabsl(shift) > 0x1p62L ? 0 : (int64_t)shift;
+}
+
+static void settle_self_in_tree(ProfNode *node, gboolean has_selves)
+{
+    for (ProfNode *child = node->first_child; child; child = child->next_sibling)
+        settle_self_in_tree(child, has_selves);
+    if (!prof_node_has_calls(node) &&
+        (node->kind == PROF_KIND_THREAD || (node->kind == PROF_KIND_ZONE && has_selves)))
+        settle_without_calls(node);
     ProfNodeData *data = node->owns_data ? prof_node_edit_data(node) : NULL;
     if (data)
         settle_self(node, NULL, &data->figures);
     for (ProfMetric *metric = prof_node_fields(node).metrics; metric; metric = metric->next)
         settle_self(node, metric, &metric->figures);
-    for (ProfNode *child = node->first_child; child; child = child->next_sibling)
-        settle_self_in_tree(child);
 }
 
-void prof_csv_add_up(ProfTree *tree)
+void prof_csv_add_up(ProfTree *tree, gboolean has_selves)
 {
     prof_node_add_up(tree->top);
-    settle_self_in_tree(tree->top);
+    settle_self_in_tree(tree->top, has_selves);
     prof_node_add_up(tree->top);
 }

@@ -20,4 +20,7 @@ gboolean prof_csv_read_figures(const ProfCsvRow *row, ProfCsvScratch *scratch, P
                                ProfNodeFields *calls, GError **error);
 
 /* Call this after the last row. Adds the tree up so that each self time is the one in the file. */
-void prof_csv_add_up(ProfTree *tree);
+void prof_csv_add_up(ProfTree *tree, gboolean has_selves);
+
+/* Notes the time of a thread that has a row of its own, for prof_csv_add_up(). */
+void prof_csv_keep_thread_time(ProfNode *root, const ProfNumber *total);

@@ -203,6 +203,22 @@ static gboolean add_series(Importer *self, const ProfCsvRow *row, ProfKind kind,
     return TRUE;
 }
 
+static gboolean is_thread_row(const ProfCsvRow *row)
+{
+    return prof_csv_is_word(row, PROF_CSV_METRIC, PROF_METRIC_ZONE_TIME) &&
+           !*row->cells[PROF_CSV_PATH] && !*row->cells[PROF_CSV_COUNT];
+}
+
+static gboolean add_thread_time(Importer *self, const ProfCsvRow *row, GError **error)
+{
+    ProfNumber total;
+    ProfNode *root = prof_csv_runs_obtain_track(self->runs, row, PROF_KIND_THREAD, error);
+    if (!root || !prof_csv_number(row, PROF_CSV_TOTAL, FALSE, &total, error))
+        return FALSE;
+    prof_csv_keep_thread_time(root, &total);
+    return TRUE;
+}
+
 static char *dup_series_key(const Importer *self, const ProfCsvRow *row)
 {
     return g_strjoin("\xFF", row->cells[PROF_CSV_TRACK], path_of(self, row), NULL);
@@ -224,10 +240,10 @@ static gboolean check_row_width(const Importer *self, const ProfSheetRow *sheet_
      * only if the row ends in columns that a stray separator would have made invalid. */
     const ProfSheet *table = self->table;
     guint histogram = table->positions[PROF_CSV_HISTOGRAM];
-    const guint later_columns = PROF_CSV_COLUMNS - 1 - PROF_CSV_HISTOGRAM;
-    gboolean ends_as_written = histogram == table->width - 1 ||
-                               (histogram + later_columns == table->width - 1 &&
-                                table->positions[PROF_CSV_COLUMNS - 1] == table->width - 1);
+    guint last = histogram < table->width ? PROF_CSV_HISTOGRAM + (table->width - 1 - histogram)
+                                          : PROF_CSV_COLUMNS;
+    gboolean ends_as_written =
+        last < PROF_CSV_COLUMNS && table->positions[last] == table->width - 1;
     if (sheet_row->extra_cells > 0 &&
         !(has(self, BIT(ELAPSED) | BIT(TAKEN_AT)) && ends_as_written &&
           (*row->cells[PROF_CSV_HISTOGRAM] || !*row->cells[PROF_CSV_P50])))
@@ -251,6 +267,8 @@ static gboolean import_row(const ProfSheetRow *sheet_row, gpointer data, GError 
         !prof_csv_loss_cause(&row) &&
         (!*path_of(self, &row) || has(self, BIT(KIND)) || has(self, BIT(METRIC))))
         return TRUE;
+    if (is_thread_row(&row))
+        return check_row_width(self, sheet_row, &row, error) && add_thread_time(self, &row, error);
     if (!check_row_width(self, sheet_row, &row, error) || !read_kind(self, &row, &kind, error))
         return FALSE;
     if (kind == LOSS_ROW)
@@ -294,7 +312,7 @@ static ProfSnapshot *import_rows(const ProfSheet *table, ProfNumberStyle *style,
     if (!ok)
         return NULL;
     prof_csv_runs_finish(runs);
-    prof_csv_add_up(snapshot->tracks);
+    prof_csv_add_up(snapshot->tracks, (table->present & BIT(SELF)) != 0);
     return g_steal_pointer(&snapshot);
 }
 

@@ -113,6 +113,9 @@ static gboolean read_run(ProfCsvRuns *self, const ProfCsvRow *row, ProfRun *run,
             run->lacks_state = false;
         }
     }
+    for (ProfClock clock = PROF_CLOCK_COUNTER; clock <= PROF_CLOCK_MONOTONIC; clock++)
+        if (prof_csv_is_word(row, PROF_CSV_CLOCK, prof_clock_name(clock)))
+            run->clock = clock;
     read_date(self, row, run);
     return TRUE;
 }
@@ -157,11 +160,18 @@ ProfNode *prof_csv_runs_obtain_track(ProfCsvRuns *self, const ProfCsvRow *row, P
     ProfNode *root = g_hash_table_lookup(self->roots, self->key->str);
     if (root)
         return root;
+    ProfNumber threads;
+    if (!prof_csv_number(row, PROF_CSV_THREADS, FALSE, &threads, error))
+        return NULL;
     ProfTree *tree = self->snapshot->tracks;
     label = *label ? label : "(unknown)";
     root = prof_abort_if_null(prof_tree_append(tree, tree->top, kind, label));
-    g_autofree char *track_name = dup_track_name(label);
-    prof_abort_if_false(prof_node_set_track(root, run->run, track_name));
+    g_autofree char *group = *row->cells[PROF_CSV_THREAD_GROUP]
+                                 ? g_strdup(prof_csv_text(row, PROF_CSV_THREAD_GROUP))
+                                 : dup_track_name(label);
+    prof_abort_if_false(prof_node_set_track(
+        root, (ProfTrackInfo){run->run, group,
+                              (uint32_t)MIN(prof_csv_whole(threads.value), G_MAXINT32)}));
     g_ptr_array_add(run->roots, root);
     g_hash_table_insert(self->roots, g_strdup(self->key->str), root);
     return root;
@@ -169,8 +179,9 @@ ProfNode *prof_csv_runs_obtain_track(ProfCsvRuns *self, const ProfCsvRow *row, P
 
 ProfLossCause prof_csv_loss_cause(const ProfCsvRow *row)
 {
-    for (ProfLossCause cause = 1; cause <= PROF_LOSS_NOT_IN_RANGE; cause++)
-        if (prof_csv_is_word(row, PROF_CSV_NAME, prof_loss_cause_name(cause)))
+    for (ProfLossCause cause = 1; cause < PROF_SEG_CAUSES; cause++)
+        if (prof_loss_cause_name(cause) != prof_loss_cause_name(0) &&
+            prof_csv_is_word(row, PROF_CSV_NAME, prof_loss_cause_name(cause)))
             return cause;
     return 0;
 }

@@ -120,15 +120,20 @@ static void read_clocks(ProfHistoryReader *self, ProfUnpacker *in)
 static ProfSeries *obtain_series(ProfHistoryReader *self, ProfUnpacker *in, ProfOrigin origin,
                                  ProfKind kind, ProfSeries *parent, const char *name)
 {
+    guint anchor = kind == PROF_KIND_ANCHOR ? (guint)prof_unpack(in, 2 * PROF_MAX_DEPTH + 1) : 0;
+    if (origin.run == LEFT_OUT || !prof_unpack_require(in, origin.node != 0))
+        return NULL;
     ProfSeries *series = prof_history_find_series(self->history, origin);
-    gboolean fits = parent ? prof_kind_may_contain(parent->kind, kind) &&
+    gboolean fits = parent ? prof_seg_kind_may_contain(parent->kind, kind) &&
                                  parent->depth <= PROF_MAX_DEPTH && parent->origin.run == origin.run
                            : kind == PROF_KIND_THREAD || kind == PROF_KIND_DEVICE;
     if (series ||
         !prof_unpack_require(in, fits && self->history->series->len < PROF_MAX_MERGED_PATHS) ||
         !check_text_limits(self, in, name))
         return series;
-    return prof_history_add_series(self->history, origin, kind, name, parent);
+    return parent && kind == PROF_KIND_ANCHOR
+               ? prof_history_add_anchor(self->history, origin, parent, anchor >> 1, anchor & 1)
+               : prof_history_add_series(self->history, origin, kind, name, parent);
 }
 
 static void read_series(ProfHistoryReader *self, ProfUnpacker *in)
@@ -138,13 +143,12 @@ static void read_series(ProfHistoryReader *self, ProfUnpacker *in)
         InputSeries known = {NULL, (guint)prof_unpack(in, PROF_MAX_RUNS)};
         ProfOrigin origin = {number_of_run(self, known.run),
                              prof_origin_map_unpack(self->origins, in, known.run)};
-        ProfKind kind = (ProfKind)prof_unpack(in, PROF_KIND_COUNTER);
+        ProfKind kind = (ProfKind)prof_unpack(in, PROF_KIND_ANCHOR);
         guint outer = (guint)prof_unpack(in, self->known->len);
         ProfSeries *parent =
             outer > 0 ? g_array_index(self->known, InputSeries, outer - 1).series : NULL;
         const char *name = prof_unpack_text(in);
-        if (origin.run != LEFT_OUT && prof_unpack_require(in, origin.node != 0))
-            known.series = obtain_series(self, in, origin, kind, parent, name);
+        known.series = obtain_series(self, in, origin, kind, parent, name);
         g_array_append_val(self->known, known);
     }
 }
@@ -159,7 +163,7 @@ static void read_lane(ProfHistoryReader *self, ProfUnpacker *in, ProfLane *lane)
     while (prof_unpack_has_more(in) && lane->open_zones->len < PROF_MAX_DEPTH) {
         const ProfSeries *zone = unpack_series_ref(self, in).series;
         ProfTimestamp begin = unpack_timestamp(self, in);
-        if (zone && zone->kind == PROF_KIND_ZONE && zone->lane == lane)
+        if (zone && zone->kind == PROF_KIND_ZONE && zone->row && zone->lane == lane)
             g_array_append_val(lane->open_zones, ((ProfOpenZone){zone->number, begin}));
     }
 }
@@ -244,7 +248,7 @@ static ProfRow *obtain_row(ProfHistory *history, ProfLane *lane, ProfSeries *ser
     level = MIN(level, PROF_MAX_LEVELS - 1);
     if (series->row || !prof_kind_is_timed(series->kind))
         return series->row;
-    if (series->kind == PROF_KIND_SPAN)
+    if (!prof_kind_is_command(series->kind))
         return prof_history_iteration_row(history, lane, series)
                    ? series->row
                    : prof_lane_obtain_row(lane, PROF_ROW_SPANS, 0, level);

@@ -53,6 +53,8 @@ static void write_series(ProfHistoryWriter *self, FILE *file, const GPtrArray *a
         prof_pack(self->out, series->kind);
         prof_pack(self->out, series->parent ? series->parent->number + 1 : 0);
         prof_pack_text(self->out, series->name);
+        if (series->kind == PROF_KIND_ANCHOR)
+            prof_pack(self->out, series->depth << 1 | series->is_in_fiber);
     }
     send_chunk(self->out, file);
 }

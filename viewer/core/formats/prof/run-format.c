@@ -12,8 +12,9 @@ enum {
     LACKS_ELAPSED = 16
 };
 
-/* The overhead figures are packed in the high bits of the flags, where older readers ignore
- * them. */
+/* The clock and the overhead figures are packed in the high bits of the flags, where older readers
+ * ignore them. */
+#define CLOCK_SHIFT 8
 #define INSIDE_SHIFT 16
 #define AROUND_SHIFT 32
 #define INSTRUMENTS_SHIFT 48
@@ -41,21 +42,21 @@ void prof_pack_run(GString *out, const ProfRun *run, const ProfRun *before)
         prof_pack_signed(out, run->pid);
         prof_pack_signed(out, run->rank);
     }
-    const uint64_t numbers[] = {run->state,
-                                run->has_layer * HAS_LAYER | run->is_paused * IS_PAUSED |
-                                    run->was_cut * WAS_CUT | run->lacks_state * LACKS_STATE |
-                                    run->lacks_elapsed * LACKS_ELAPSED |
-                                    (uint64_t)run->overhead.inside << INSIDE_SHIFT |
-                                    (uint64_t)run->overhead.around << AROUND_SHIFT |
-                                    (uint64_t)run->overhead.instruments << INSTRUMENTS_SHIFT,
-                                run->generation,
-                                run->started_at,
-                                run->taken_at,
-                                run->elapsed,
-                                run->start_ticks,
-                                run->end_ticks,
-                                run->from_ticks,
-                                run->tick_rate};
+    const uint64_t numbers[] = {
+        run->state,
+        run->has_layer * HAS_LAYER | run->is_paused * IS_PAUSED | run->was_cut * WAS_CUT |
+            run->lacks_state * LACKS_STATE | run->lacks_elapsed * LACKS_ELAPSED |
+            (uint64_t)run->clock << CLOCK_SHIFT | (uint64_t)run->overhead.inside << INSIDE_SHIFT |
+            (uint64_t)run->overhead.around << AROUND_SHIFT |
+            (uint64_t)run->overhead.instruments << INSTRUMENTS_SHIFT,
+        run->generation,
+        run->started_at,
+        run->taken_at,
+        run->elapsed,
+        run->start_ticks,
+        run->end_ticks,
+        run->from_ticks,
+        run->tick_rate};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
         prof_pack(out, numbers[i]);
     if (has_new_losses)
@@ -109,6 +110,8 @@ ProfRun *prof_unpack_run(ProfUnpacker *in, const ProfRun *before)
     run->was_cut = flags & WAS_CUT;
     run->lacks_state = flags & LACKS_STATE;
     run->lacks_elapsed = flags & LACKS_ELAPSED;
+    uint8_t clock = (uint8_t)(flags >> CLOCK_SHIFT);
+    run->clock = clock <= PROF_CLOCK_MONOTONIC ? clock : PROF_CLOCK_UNKNOWN;
     run->overhead =
         (ProfOverhead){(uint16_t)(flags >> INSIDE_SHIFT), (uint16_t)(flags >> AROUND_SHIFT),
                        .instruments = (uint16_t)(flags >> INSTRUMENTS_SHIFT)};

@@ -13,6 +13,7 @@ enum {
     PROF_STEP_CHANGE,
     PROF_STEP_DROP,
     PROF_STEP_KEEP,
+    PROF_STEP_TRACK, /* first among a root's children, if at all: its threads, and its own parts */
 };
 
 /* Flags for the parts of a node or run that follow. The other parts are unchanged. */
@@ -23,6 +24,12 @@ enum {
     PROF_PART_METRICS = 8,
     PROF_PART_LOSSES = 16,
 };
+
+/* What a track's `threads` is if no step gives it. Files that name no clock predate that figure. */
+static inline uint32_t prof_usual_threads(const ProfRun *run, ProfKind kind)
+{
+    return kind == PROF_KIND_THREAD && run->clock != PROF_CLOCK_UNKNOWN;
+}
 
 /* `before` is (nullable) in all of these. */
 void prof_pack_run(GString *out, const ProfRun *run, const ProfRun *before);

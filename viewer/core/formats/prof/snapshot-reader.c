@@ -145,7 +145,9 @@ static void unpack_node(Reader *reader, ProfNode *parent, const ProfNode *before
     ProfNode *node = append_node(reader, parent, kind, name);
     if (depth == 0) {
         const char *track_name = prof_unpack_text(in);
-        prof_abort_if_false(prof_node_set_track(node, reader->current, track_name));
+        prof_abort_if_false(
+            prof_node_set_track(node, (ProfTrackInfo){reader->current, track_name,
+                                                      prof_usual_threads(reader->current, kind)}));
         count_bytes(reader, strlen(name) + strlen(track_name));
     } else {
         ProfNodeFields fields = before ? prof_node_fields(before) : (ProfNodeFields){0};
@@ -153,6 +155,14 @@ static void unpack_node(Reader *reader, ProfNode *parent, const ProfNode *before
     }
     const ProfNode *old = before ? before->first_child : NULL;
     unpack_children(reader, node, &old, depth + 1);
+}
+
+static void unpack_track(Reader *reader, ProfNode *root)
+{
+    ProfNodeDetails *details = prof_abort_if_null(prof_node_edit_details(root));
+    details->track.threads = (uint32_t)prof_unpack(reader->in, UINT32_MAX);
+    unpack_parts(reader, root, &(ProfNodeFields){0});
+    prof_unpack_require(reader->in, !prof_node_has_calls(root));
 }
 
 static const ProfNode *next_old_node(Reader *reader, const ProfNode **old)
@@ -165,9 +175,12 @@ static const ProfNode *next_old_node(Reader *reader, const ProfNode **old)
 
 static void unpack_children(Reader *reader, ProfNode *parent, const ProfNode **old, guint depth)
 {
-    for (uint64_t step;
-         (step = prof_unpack(reader->in, depth > 0 ? PROF_STEP_KEEP : PROF_STEP_DROP));) {
-        if (step == PROF_STEP_DROP)
+    for (uint64_t step; (step = prof_unpack(reader->in, depth > 1   ? PROF_STEP_KEEP
+                                                        : depth > 0 ? PROF_STEP_TRACK
+                                                                    : PROF_STEP_DROP));) {
+        if (step == PROF_STEP_TRACK)
+            unpack_track(reader, parent);
+        else if (step == PROF_STEP_DROP)
             next_old_node(reader, old);
         else if (step != PROF_STEP_KEEP)
             unpack_node(reader, parent, step == PROF_STEP_NEW ? NULL : next_old_node(reader, old),

@@ -72,8 +72,7 @@ static gboolean pack_metrics(GString *out, const ProfNodeFields *node, const Pro
 static gboolean pack_children(GString *out, const ProfTree *tree, const ProfNode *node,
                               const ProfNode *before);
 
-static gboolean pack_node(GString *out, const ProfTree *tree, const ProfNode *node,
-                          const ProfNode *before)
+static gboolean pack_parts(GString *out, const ProfNode *node, const ProfNode *before)
 {
     ProfNodeFields now = prof_node_fields(node),
                    then = before ? prof_node_fields(before) : empty_fields;
@@ -84,7 +83,26 @@ static gboolean pack_node(GString *out, const ProfTree *tree, const ProfNode *no
     parts |= pack_own_figures(out, node->kind, &now, &then) ? PROF_PART_FIGURES : 0;
     parts |= pack_metrics(out, &now, &then) ? PROF_PART_METRICS : 0;
     out->str[offset] = (char)parts;
-    return pack_children(out, tree, node, before) || parts;
+    return parts != 0;
+}
+
+static gboolean pack_node(GString *out, const ProfTree *tree, const ProfNode *node,
+                          const ProfNode *before)
+{
+    gboolean differs = pack_parts(out, node, before);
+    return pack_children(out, tree, node, before) || differs;
+}
+
+static void pack_track(GString *out, const ProfNode *root)
+{
+    ProfTrackInfo track = prof_node_details(root)->track;
+    prof_pack_text(out, track.group);
+    size_t start = out->len;
+    prof_pack(out, PROF_STEP_TRACK);
+    prof_pack(out, track.threads);
+    keep_if(out, start,
+            pack_parts(out, root, NULL) ||
+                track.threads != prof_usual_threads(track.run, root->kind));
 }
 
 static gboolean is_same_node(const ProfNode *node, const ProfNode *old)
@@ -158,7 +176,7 @@ void prof_pack_snapshot(GString *out, const ProfSnapshot *snapshot, const ProfSn
         old_run = old_run ? old_run->next : NULL;
         for (; track && prof_node_run(track) == run; track = track->next_sibling) {
             const ProfNode *previous = pack_step(out, snapshot->tracks, track, &old);
-            prof_pack_text(out, prof_node_details(track)->track_name);
+            pack_track(out, track);
             pack_children(out, snapshot->tracks, track, previous);
         }
         prof_pack(out, PROF_STEP_END);
