@@ -47,6 +47,7 @@ static ProfTrack *append_track(ProfKind kind, ProfRef name, uint32_t flags)
     track->shared.generation = prof_load(prof_header()->generation);
     track->shared.ring.slots = prof_settings.ring_slots;
     track->last_node = root;
+    track->search_limit = prof_header()->capacity;
     track->chains = (ProfRef *)(track + 1);
     track->chain_count = FIRST_CHAIN_COUNT;
 

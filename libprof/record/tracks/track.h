@@ -38,8 +38,9 @@ typedef struct ProfTrack {
     ProfRef first_changed; /* the nodes with calls in this iteration: see iterations.h */
     bool is_reused;
 
-    /* For other threads, which may end a scope that began here: see other-threads.h. */
-    bool has_ended_elsewhere;
+    /* The hot path searches only under nodes below this offset. Another thread that ends a scope of
+     * this track makes it 0, and finds the track by its tokens' base: see other-threads.h. */
+    uint32_t search_limit;
     uint32_t token_base;
 } ProfTrack;
 

@@ -53,8 +53,8 @@ HOT uint64_t begin_found(ProfSegNode *zone, uint64_t now)
 /* The gate must be busy. After a signal handler's fork, `parent` may be another process's. */
 HOT ProfSegNode *find_child(const ProfSegNode *parent, ProfRef name)
 {
-    if (unlikely(!prof_thread.track || !prof_arena_holds(parent) ||
-                 prof_load(prof_thread.track->has_ended_elsewhere)))
+    if (unlikely(!prof_thread.track || (uintptr_t)parent - (uintptr_t)prof_arena_base >=
+                                           prof_load(prof_thread.track->search_limit)))
         return NULL;
     return prof_track_find(prof_thread.track, prof_ref_of(parent),
                            (ProfSeriesKey){.kind = PROF_KIND_ZONE, .name = name});

@@ -45,7 +45,7 @@ void prof_other_threads_end_scope(uint64_t token)
         if (zone) {
             prof_count_loss(PROF_LOSS_OTHER_THREAD, prof_seg_node_name(zone));
             prof_store(prof_node_tail(zone)->ended_at, now);
-            prof_publish(track->has_ended_elsewhere, true);
+            prof_publish(track->search_limit, 0);
             spoil_hints(track);
             return;
         }
@@ -76,7 +76,7 @@ static void remove_from(const ProfRef *zones, unsigned count)
 
 void prof_other_threads_remove_ended(void)
 {
-    if (!prof_exchange(prof_thread.track->has_ended_elsewhere, false))
+    if (prof_exchange(prof_thread.track->search_limit, prof_header()->capacity) > 0)
         return;
     ProfRef zones[PROF_MAX_DEPTH];
     unsigned count = prof_zone_get_open(prof_thread.zone, zones), first = 0;

@@ -13,6 +13,6 @@ void prof_other_threads_remove_ended(void);
 
 static inline void prof_other_threads_catch_up(void)
 {
-    if (prof_load(prof_thread.track->has_ended_elsewhere) && !prof_thread_is_in_fiber())
+    if (prof_load(prof_thread.track->search_limit) == 0 && !prof_thread_is_in_fiber())
         prof_other_threads_remove_ended();
 }

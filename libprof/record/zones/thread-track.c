@@ -73,7 +73,7 @@ static void move_to(ProfTrack *track)
     track->resources = old->resources;
     old->resources = left_behind;
     start_at_root_of(track);
-    prof_store(track->has_ended_elsewhere, prof_exchange(old->has_ended_elsewhere, false));
+    prof_store(track->search_limit, prof_exchange(old->search_limit, prof_header()->capacity));
     prof_store(track->token_base, old->token_base);
     for (unsigned i = 0; i < count; i++)
         prof_open_zones_move(old, prof_at(zones[i]));

@@ -113,7 +113,8 @@ static void put_remarks(FILE *out, const ProfNode *node)
     if (active)
         fprintf(out, " [in fibers, active for %s]",
                 prof_format_duration((double)active->total).text);
-    if (prof_node_thread_imbalance(node) >= NOTABLE_IMBALANCE) {
+    bool repeats_child = !prof_node_has_calls(node) && node->first_child == node->last_child;
+    if (!repeats_child && prof_node_thread_imbalance(node) >= NOTABLE_IMBALANCE) {
         const ProfThreadBalance *threads = &prof_node_details(node)->threads;
         fprintf(out, " [slowest thread, %s: ", prof_format_duration(threads->max).text);
         prof_text_write_printable(out, threads->slowest);

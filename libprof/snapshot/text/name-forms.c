@@ -104,3 +104,8 @@ bool prof_name_has_form(const char *name, const char *wanted)
             return true;
     return false;
 }
+
+const char *prof_name_without_scope(const char *name)
+{
+    return name + start_of_last_name(name, strlen(name));
+}

@@ -19,3 +19,6 @@ const char *prof_name_in_form(const char *name, ProfNameForm form,
 
 /* Whether any form of `name` is `wanted`. */
 bool prof_name_has_form(const char *name, const char *wanted);
+
+/* The end of `name` that follows its namespaces and class. */
+const char *prof_name_without_scope(const char *name);

@@ -112,3 +112,11 @@ gboolean prof_view_node_is_selected_by(const ProfViewNode *view_node,
                                        const ProfViewNode *selection);
 
 gboolean prof_view_node_is_inside(const ProfViewNode *view_node, const ProfViewNode *ancestor);
+
+/* Whether it is a zone of another track, which only shows where the work below it came from. */
+static inline gboolean prof_view_node_is_elsewhere(const ProfViewNode *view_node)
+{
+    return view_node->kind == PROF_KIND_PATH ||
+           (view_node->kind == PROF_KIND_ZONE && view_node->node &&
+            !prof_node_has_calls(view_node->node));
+}

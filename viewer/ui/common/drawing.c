@@ -84,8 +84,7 @@ GdkRGBA prof_color_of(const ProfViewNode *view_node, ProfShade shade)
                                (view_node->by_name ? view_node->by_name : view_node)->place, shade);
 
     GdkRGBA color = prof_color_of_name(view_node->name, shade);
-    /* Faint, since under a device these host zones only show where commands were enqueued. */
-    if (view_node->kind == PROF_KIND_PATH)
+    if (prof_view_node_is_elsewhere(view_node))
         color.alpha = 0.45F;
     return color;
 }

@@ -3,6 +3,7 @@
 #include "core/layout/flame-layout.h"
 #include "core/view/columns.h"
 #include "core/view/display-text.h"
+#include "snapshot/text/name-forms.h"
 #include "ui/common/chart.h"
 #include "ui/common/drawing.h"
 
@@ -57,9 +58,12 @@ static void draw_label(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text
     g_autofree char *markup = g_markup_printf_escaped(is_root ? "<b>%s</b>" : "%s", name);
     float room = area->size.width - 2 * TEXT_INSET, y = area->origin.y + ROW_PADDING / 2.0F - 1;
     int name_width, figure_width;
-    GdkRGBA color = prof_color_of_text(widget, view_node->kind == PROF_KIND_PATH ? 0.8F : 1);
+    GdkRGBA color = prof_color_of_text(widget, prof_view_node_is_elsewhere(view_node) ? 0.8F : 1);
     pango_layout_set_markup(text, markup, -1);
     pango_layout_set_width(text, (int)room * PANGO_SCALE);
+    /* In a narrow box, the function says more than its class. */
+    if (view_node->kind == PROF_KIND_ZONE && pango_layout_is_ellipsized(text))
+        pango_layout_set_text(text, prof_name_without_scope(name), -1);
     pango_layout_get_pixel_size(text, &name_width, NULL);
     prof_draw_layout(snapshot, text, area->origin.x + TEXT_INSET, y, &color);
 
@@ -69,10 +73,13 @@ static void draw_label(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text
         if (!*total.text)
             g_strlcpy(total.text, _("new"), sizeof total.text);
     }
+    guint threads = is_root ? prof_node_details(view_node->node)->threads.count : 0;
+    g_autofree char *kind =
+        threads > 1
+            ? g_strdup_printf(g_dngettext(NULL, "%u thread", "%u threads", threads), threads)
+            : g_strdup(_(prof_kind_title(view_node->kind)));
     g_autofree char *figure =
-        is_root
-            ? g_markup_printf_escaped("%s · %s", _(prof_kind_title(view_node->kind)), total.text)
-            : g_strdup(total.text);
+        is_root ? g_markup_printf_escaped("%s · %s", kind, total.text) : g_strdup(total.text);
     color = prof_color_of_text(widget, 0.7F);
     pango_layout_set_markup(text, figure, -1);
     pango_layout_set_width(text, -1);

@@ -114,7 +114,7 @@ static char *name_markup(const ProfViewNode *view_node)
         return g_markup_printf_escaped("<span alpha='65%%'>←</span> %s", name);
     if (view_node == view_node->root)
         return g_markup_printf_escaped("<b>%s</b>", name);
-    if (view_node->kind == PROF_KIND_PATH)
+    if (prof_view_node_is_elsewhere(view_node))
         return g_markup_printf_escaped("<span alpha='65%%'>%s</span>", name);
     if (caveat_of(view_node))
         return g_markup_printf_escaped("%s  <span alpha='65%%' size='smaller'>%s</span>", name,

@@ -1,6 +1,7 @@
 /* Paints the timeline's lanes, one for each thread and device: their titles, calls and counter
  * plots. */
 #include "core/base/display-format.h"
+#include "snapshot/text/name-forms.h"
 #include "snapshot/text/units.h"
 #include "ui/timeline/timeline-private.h"
 
@@ -39,8 +40,10 @@ static void paint_text(ProfTimeline *self, const ProfPainter *painter, const Pro
     int width;
     PangoLayout *name = obtain_label(self, box->series->name, -1);
     pango_layout_get_pixel_size(name, &width, NULL);
+    /* In a narrow box, the function says more than its class. */
     if ((float)width > room)
-        name = obtain_label(self, box->series->name, (int)room / WIDTH_STEP * WIDTH_STEP);
+        name = obtain_label(self, prof_name_without_scope(box->series->name),
+                            (int)room / WIDTH_STEP * WIDTH_STEP);
     top += (self->line - 1 - painter->line_height) / 2;
     prof_draw_layout(painter->snapshot, name, left, top, ink);
 
