@@ -62,6 +62,8 @@ static bool measure_shapes(void)
     }
     compare("nested, with prof_begin and prof_end", nested_by_name, floor, NO_GOAL);
     compare("nested, with the instrument cpu_time", nested_with_cpu_time, floor, NO_GOAL);
+    compare("PROF_SCOPE_UNDER a path of two zones", tasks_under_a_path, floor, NO_GOAL);
+    compare("in a fiber, with two switches", zones_in_fibers, floor, NO_GOAL);
     compare("a function that libprof-auto times", instrumented_functions, floor, NO_GOAL);
     compare("one that it excludes", excluded_functions, floor, NO_GOAL);
     return ok;

@@ -29,6 +29,40 @@ long nested_with_cpu_time(long zones)
     return made;
 }
 
+static ProfPath submit(void)
+{
+    PROF_SCOPE("frame");
+    PROF_SCOPE("submit");
+    return prof_path();
+}
+
+long tasks_under_a_path(long zones)
+{
+    ProfPath path = submit();
+    for (long i = 0; i < zones / 4; i++) {
+        PROF_SCOPE_UNDER(path, "task");
+    }
+    return zones / 4;
+}
+
+long zones_in_fibers(long zones)
+{
+    static char fibers[1000];
+    long made = 0;
+    for (; made < zones / 10; made += sizeof fibers) {
+        for (const char *fiber = fibers; fiber < fibers + sizeof fibers; fiber++) {
+            prof_fiber_switch(fiber);
+            PROF_BEGIN("request");
+        }
+        for (const char *fiber = fibers; fiber < fibers + sizeof fibers; fiber++) {
+            prof_fiber_switch(fiber);
+            PROF_END("request");
+        }
+    }
+    prof_fiber_switch(NULL);
+    return made;
+}
+
 static long while_paused(ShapeFunc shape, long zones)
 {
     prof_pause();

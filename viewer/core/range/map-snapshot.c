@@ -57,7 +57,7 @@ static void map_children(const Mapper *mapper, Step *parent)
 {
     PROF_FOR_EACH_CHILD (node, parent->node) {
         Step step = {parent, node, NULL};
-        if (prof_node_has_calls(node) || node->figures->self_shift != 0)
+        if (prof_node_has_calls(node) || prof_node_fields(node).origin_count > 0)
             map_node(mapper, &step);
         map_children(mapper, &step);
     }
