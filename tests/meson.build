@@ -176,6 +176,7 @@ foreach entry : [
   ['install', 'packaging'],
   ['compilers', 'compilers'],
   ['adapters/auto', 'auto'],
+  ['adapters/auto', 'auto-names'],
 ]
   test(
     entry[1],

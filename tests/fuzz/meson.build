@@ -6,10 +6,11 @@ uses = static_library(
   dependencies: core_dep,
   build_by_default: false,
 )
+elf_objects = libprof_auto.extract_objects('elf-file.c', 'name-scanner.c', 'symbol-text.c', 'symbols.c')
 fuzzers = []
 foreach name, objects : {
   'segment': [],
-  'elf': [libprof_auto.extract_objects('symbols.c')],
+  'elf': [elf_objects],
   'variables': [libprof.extract_all_objects(recursive: false), libprof_auto.extract_objects('patterns.c')],
   'text': [],
   'command': [],

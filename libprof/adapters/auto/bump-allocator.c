@@ -1,5 +1,7 @@
 #include "adapters/auto/bump-allocator.h"
 
+#include "base/tsan.h"
+
 #include <stdalign.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -19,6 +21,7 @@ void *prof_bump_allocate(size_t size)
                 : mmap(NULL, SLAB_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         if (fresh == MAP_FAILED)
             return NULL;
+        prof_hide_from_tsan(fresh, SLAB_SIZE);
         slab = fresh;
         left = SLAB_SIZE;
         slab_count++;

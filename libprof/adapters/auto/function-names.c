@@ -1,6 +1,8 @@
 #include "adapters/auto/function-names.h"
 
+#include "adapters/auto/namesakes.h"
 #include "adapters/auto/patterns.h"
+#include "adapters/auto/unnamed-types.h"
 #include "base/hash.h"
 
 #include <errno.h>
@@ -9,43 +11,77 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The demangler of GCC's C++ runtime, in the form that needs no malloc(). Returns 0 on success. */
-int __gcclibcxx_demangle_callback(const char *mangled,
-                                  void (*append)(const char *piece, size_t length, void *data),
-                                  void *data);
+#define MAX_ENDING 256 /* with its NUL */
 
-static char symbol[PROF_MAX_FUNCTION_NAME], demangled[PROF_MAX_FUNCTION_NAME];
-static size_t demangled_length;
+typedef struct {
+    const char *symbol; /* "" if it has none */
+    char name[PROF_MAX_FUNCTION_NAME];
+    char ending[MAX_ENDING]; /* tells it from other functions of that name */
+} Naming;
 
-static void append(const char *piece, size_t length, void *unused)
+static const char *file_name_of(const ProfModule *module)
 {
-    (void)unused;
-    size_t room = sizeof demangled - 1 - demangled_length;
-    length = length < room ? length : room;
-    *(char *)mempcpy(demangled + demangled_length, piece, length) = '\0';
-    demangled_length += length;
+    return !module ? "" : basename(module->is_program ? program_invocation_name : module->path);
 }
 
-static char *demangle(const char *raw)
+static void tell_from_other_modules(Naming *naming, const ProfModule *module)
 {
-    /* A suffix such as .lto_priv.0 is the compiler's, and @GLIBC_2.34 the linker's. */
-    snprintf(symbol, sizeof symbol, "%.*s", (int)strcspn(raw + 1, ".@") + 1, raw);
-    demangled_length = 0;
-    bool is_cxx =
-        strncmp(symbol, "_Z", 2) == 0 && __gcclibcxx_demangle_callback(symbol, append, NULL) == 0;
-    return is_cxx ? demangled : symbol;
+    size_t length = strlen(naming->ending);
+    for (unsigned place = 1; !prof_namesakes_claim(module, naming->name, naming->ending); place++) {
+        char *end = naming->ending + length;
+        end += snprintf(end, MAX_ENDING - length, "@%.100s", file_name_of(module));
+        if (place > 1)
+            snprintf(end, (size_t)(naming->ending + MAX_ENDING - end), "#%u", place);
+    }
 }
 
-/* For a function with no symbol: "file+0xoffset", as addr2line takes them. */
-static char *name_by_offset(const ProfModule *module, void *address)
+static void find_name(Naming *naming, const ProfModule *module, void *address)
 {
-    const char *file = !module ? "" : module->is_program ? program_invocation_name : module->path;
-    snprintf(symbol, sizeof symbol, "%s+0x%" PRIxPTR, basename(file),
-             (uintptr_t)address - (module ? module->bias : 0));
-    return symbol;
+    uintptr_t offset = (uintptr_t)address - (module ? module->bias : 0);
+    uint32_t number = module ? prof_symbols_find(&module->symbols, offset) : 0;
+    naming->symbol = number ? prof_symbols_name(&module->symbols, number) : "";
+    *naming->ending = '\0';
+    if (number) {
+        prof_demangle_stably(&module->symbols, number, naming->name);
+        prof_namesakes_ending(&module->symbols, number, naming->name, naming->ending, MAX_ENDING);
+    } else {
+        /* As addr2line takes them. */
+        snprintf(naming->name, sizeof naming->name, "%s+0x%" PRIxPTR, file_name_of(module), offset);
+    }
+    /* C++'s inline functions and templates are weak, and the same wherever they are compiled. */
+    bool is_shared = number && prof_symbol_is_cxx(naming->symbol) &&
+                     ELF64_ST_BIND(module->symbols.symbols[number].st_info) == STB_WEAK;
+    if (module && !is_shared)
+        tell_from_other_modules(naming, module);
 }
 
-static bool is_wanted(const char *name)
+static uint32_t hash_of(const Naming *naming)
+{
+    if (!prof_symbol_has_unnamed_type(naming->symbol))
+        return prof_hash_text(naming->symbol);
+    uint64_t hash = prof_symbol_stable_hash(naming->symbol);
+    return (uint32_t)(prof_hash_bytes(hash, naming->name, strlen(naming->name)) >> 32);
+}
+
+/* Templates can exceed the limit on a name's length. A hash keeps the shortened names apart. */
+static void write_name(const Naming *naming, char name[PROF_MAX_NAME + 1])
+{
+    size_t room = PROF_MAX_NAME - strlen(naming->ending), length = strlen(naming->name);
+    char *end = mempcpy(name, naming->name, length > room ? room - sizeof "…01234567" : length);
+    if (length > room)
+        end += snprintf(end, sizeof "…01234567", "…%08" PRIx32, hash_of(naming));
+    memcpy(end, naming->ending, strlen(naming->ending) + 1);
+}
+
+static bool matches(const ProfPatterns *patterns, const Naming *naming, const char *zone_name)
+{
+    bool is_fortran = !prof_symbol_is_cxx(naming->symbol) && strstr(naming->name, "::");
+    return patterns && (prof_patterns_match(patterns, naming->name) ||
+                        (*naming->ending && prof_patterns_match(patterns, zone_name)) ||
+                        (is_fortran && prof_patterns_match(patterns, naming->symbol)));
+}
+
+static bool is_wanted(const Naming *naming, const char *zone_name)
 {
     static const ProfPatterns *included, *excluded;
     static bool are_read;
@@ -54,19 +90,14 @@ static bool is_wanted(const char *name)
         excluded = prof_patterns_parse(secure_getenv("PROF_EXCLUDE"));
         are_read = true;
     }
-    return (!included || prof_patterns_match(included, name)) &&
-           !prof_patterns_match(excluded, name);
+    return (!included || matches(included, naming, zone_name)) &&
+           !matches(excluded, naming, zone_name);
 }
 
-bool prof_name_function(ProfModule *module, void *address, char name[PROF_MAX_NAME + 1])
+bool prof_name_function(const ProfModule *module, void *address, char name[PROF_MAX_NAME + 1])
 {
-    const char *raw = module ? prof_module_symbol(module, address) : NULL;
-    char *full = raw ? demangle(raw) : name_by_offset(module, address);
-    /* Templates can exceed the limit on a name's length. A hash keeps the shortened names apart. */
-    const int kept = PROF_MAX_NAME - sizeof "…01234567";
-    if (raw && strlen(full) > PROF_MAX_NAME)
-        snprintf(name, PROF_MAX_NAME + 1, "%.*s…%08" PRIx32, kept, full, prof_hash_text(raw));
-    else
-        snprintf(name, PROF_MAX_NAME + 1, "%.*s", PROF_MAX_NAME, full);
-    return is_wanted(full);
+    static Naming naming;
+    find_name(&naming, module, address);
+    write_name(&naming, name);
+    return is_wanted(&naming, name);
 }

@@ -7,4 +7,4 @@
 
 /* Writes the name, and returns whether PROF_INCLUDE and PROF_EXCLUDE let the function be timed.
  * `module` is (nullable). Needs libprof's lock. */
-bool prof_name_function(ProfModule *module, void *address, char name[PROF_MAX_NAME + 1]);
+bool prof_name_function(const ProfModule *module, void *address, char name[PROF_MAX_NAME + 1]);

@@ -50,7 +50,7 @@ static void add(void *data)
 {
     Addition *addition = data;
     void *address = addition->address;
-    ProfModule *module = prof_module_at(address);
+    const ProfModule *module = prof_module_at(address);
     char name[PROF_MAX_NAME + 1];
     bool is_wanted = prof_name_function(module, address, name);
     const char *kept = is_wanted ? prof_bump_copy_text(name) : NULL;

@@ -6,25 +6,25 @@
 
 typedef struct ProfModule {
     bool is_program;
-    const char *path;
+    const char *path; /* as the loader has it */
     char *start, *end;
     uintptr_t bias;
-    const Elf64_Phdr *segments;
-    size_t segment_count;
-    const char *build_id; /* in the module's first page (nullable) */
-    char build_id_start[PROF_BUILD_ID_START];
+    ProfElfStart loaded; /* points into the module's first page */
+    char build_id_start[PROF_MIN_BUILD_ID];
 
-    bool was_read;
-    char *file;
-    size_t file_size;
+    /* What module-files.h finds out. */
+    bool is_open;
+    const char *real_path;
+    const char *build_id; /* in hexadecimal (nullable) */
+    uint64_t modified_ns; /* of its file, or 0 if that has been replaced */
+    ProfElfFile file;     /* the one that has the symbols */
     ProfSymbols symbols;
+
     struct ProfModule *next;
 } ProfModule;
 
 /* Lock-free, and safe in a signal handler. */
 bool prof_module_is_loaded(const ProfModule *module);
 
-/* These two need libprof's lock. They return (transfer none) (nullable): NULL for what is
- * unknown. */
-ProfModule *prof_module_at(void *address);
-const char *prof_module_symbol(ProfModule *module, void *address);
+/* Returns (transfer none) (nullable): NULL if it is unknown. Needs libprof's lock. */
+const ProfModule *prof_module_at(void *address);

@@ -2,9 +2,7 @@
  * time. Both calls need libprof's lock. */
 #pragma once
 
-#include <stdbool.h>
-
-#define PROF_MAX_FUNCTION_NAME 4096 /* with its NUL */
+#include "adapters/auto/symbol-text.h"
 
 typedef struct ProfPatterns ProfPatterns;
 

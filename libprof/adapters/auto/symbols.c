@@ -1,117 +1,103 @@
 #include "adapters/auto/symbols.h"
 
+#include "adapters/auto/symbol-text.h"
 #include "base/hash.h"
 
 #include <string.h>
 #include <sys/mman.h>
 
-const void *prof_elf_table(const char *file, size_t size, uint64_t offset, uint64_t count,
-                           size_t entry_size)
+const char *prof_symbols_name(const ProfSymbols *symbols, uint32_t number)
 {
-    bool is_aligned = entry_size == 1 || offset % sizeof(uint64_t) == 0;
-    return is_aligned && offset <= size && count <= (size - offset) / entry_size ? file + offset
-                                                                                 : NULL;
+    uint32_t name = symbols->symbols[number].st_name;
+    return number && name < symbols->names_size ? symbols->names + name : "";
 }
 
-static const char *find_build_id(const char *notes, size_t size, size_t alignment)
+const char *prof_symbols_source(const ProfSymbols *symbols, uint32_t number)
 {
-    for (size_t at = 0; at + sizeof(Elf64_Nhdr) <= size;) {
-        Elf64_Nhdr note;
-        memcpy(&note, notes + at, sizeof note);
-        size_t content = (at + sizeof note + note.n_namesz + alignment - 1) & -alignment;
-        at = (content + note.n_descsz + alignment - 1) & -alignment;
-        if (note.n_type == NT_GNU_BUILD_ID && note.n_descsz >= PROF_BUILD_ID_START && at <= size)
-            return notes + content;
-    }
-    return NULL;
+    return basename(prof_symbols_name(symbols, symbols->links[number].source));
 }
 
-ProfElfStart prof_elf_examine(const char *bytes, size_t size)
+static uint32_t *slot_of_address(const ProfSymbols *symbols, uint64_t address)
 {
-    ProfElfStart start = {0};
-    const Elf64_Ehdr *header = prof_elf_table(bytes, size, 0, 1, sizeof *header);
-    if (header && memcmp(header->e_ident, ELFMAG, SELFMAG) == 0)
-        start.segments =
-            prof_elf_table(bytes, size, header->e_phoff, header->e_phnum, sizeof(Elf64_Phdr));
-    start.segment_count = start.segments ? header->e_phnum : 0;
-    for (size_t i = 0; i < start.segment_count && !start.build_id; i++) {
-        const Elf64_Phdr *segment = &start.segments[i];
-        const char *notes = prof_elf_table(bytes, size, segment->p_offset, segment->p_filesz, 1);
-        if (segment->p_type == PT_NOTE && notes)
-            start.build_id = find_build_id(notes, segment->p_filesz, segment->p_align == 8 ? 8 : 4);
-    }
-    return start;
-}
-
-/* A stripped file still has the symbols that it exports. */
-static const Elf64_Shdr *choose_table(const Elf64_Shdr *sections, size_t count)
-{
-    const Elf64_Shdr *chosen = NULL;
-    for (const Elf64_Shdr *each = sections; each < sections + count; each++)
-        if (each->sh_type == SHT_SYMTAB || (each->sh_type == SHT_DYNSYM && !chosen))
-            chosen = each;
-    return chosen && chosen->sh_link < count ? chosen : NULL;
-}
-
-static uint32_t *slot_of(const ProfSymbols *symbols, uint64_t address)
-{
-    size_t at = prof_hash_word(0, address) >> 32;
-    for (;; at++) {
-        uint32_t *slot = &symbols->index[at % symbols->index_size];
+    for (size_t at = prof_hash_word(0, address) >> 32;; at++) {
+        uint32_t *slot = &symbols->by_address[at % (2 * (size_t)symbols->count)];
         if (!*slot || symbols->symbols[*slot].st_value == address)
             return slot;
     }
 }
 
-static bool make_index(ProfSymbols *symbols, uint32_t count)
+static uint32_t *slot_of_name(const ProfSymbols *symbols, uint32_t number)
 {
-    size_t size = 2 * (size_t)count + 1;
-    uint32_t *index = mmap(NULL, size * sizeof *index, PROT_READ | PROT_WRITE,
-                           MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    uint64_t hash = prof_symbol_loose_hash(prof_symbols_name(symbols, number));
+    return &symbols->by_name[hash % symbols->count];
+}
+
+/* Linkers and link-time optimisers add files of their own. */
+static bool is_source_file(const char *name)
+{
+    return *name && strcmp(name, "<artificial>") != 0 && strcmp(name, "ld-temp.o") != 0;
+}
+
+static size_t index_size(const ProfSymbols *symbols)
+{
+    return symbols->count * (sizeof(ProfSymbolLinks) + 3 * sizeof(uint32_t));
+}
+
+static bool make_index(ProfSymbols *symbols)
+{
+    void *index =
+        mmap(NULL, index_size(symbols), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (index == MAP_FAILED)
         return false;
-    symbols->index = index;
-    symbols->index_size = size;
-    for (uint32_t number = 1; number < count; number++) {
+    symbols->links = index;
+    symbols->by_name = (uint32_t *)(symbols->links + symbols->count);
+    symbols->by_address = symbols->by_name + symbols->count;
+
+    /* Each source file is followed by its static symbols. */
+    for (uint32_t number = 1, source = 0; number < symbols->count; number++) {
         const Elf64_Sym *symbol = &symbols->symbols[number];
+        const char *name = prof_symbols_name(symbols, number);
+        if (ELF64_ST_TYPE(symbol->st_info) == STT_FILE)
+            source = is_source_file(name) ? number : 0;
+        if (ELF64_ST_TYPE(symbol->st_info) != STT_FUNC || !symbol->st_value || !*name)
+            continue;
+        bool is_static = ELF64_ST_BIND(symbol->st_info) == STB_LOCAL &&
+                         ELF64_ST_VISIBILITY(symbol->st_other) == STV_DEFAULT;
+        uint32_t *first_alike = slot_of_name(symbols, number);
+        symbols->links[number] = (ProfSymbolLinks){is_static ? source : 0, *first_alike};
+        *first_alike = number;
         /* Of several names for one function, the global ones come last, and win. */
-        if (ELF64_ST_TYPE(symbol->st_info) == STT_FUNC && symbol->st_value &&
-            symbol->st_name < symbols->names_size && symbols->names[symbol->st_name])
-            *slot_of(symbols, symbol->st_value) = number;
+        *slot_of_address(symbols, symbol->st_value) = number;
     }
     return true;
 }
 
-bool prof_symbols_read(ProfSymbols *symbols, const char *file, size_t size)
+bool prof_symbols_read(ProfSymbols *symbols, ProfElfFile file, uint32_t type)
 {
     *symbols = (ProfSymbols){0};
-    const Elf64_Ehdr *header = prof_elf_table(file, size, 0, 1, sizeof *header);
-    if (!header || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0)
+    const Elf64_Shdr *table = prof_elf_section_of_type(file, type);
+    uint64_t count = table ? table->sh_size / sizeof(Elf64_Sym) : 0;
+    if (count == 0 || count > UINT32_MAX)
         return false;
-    const Elf64_Shdr *sections =
-        prof_elf_table(file, size, header->e_shoff, header->e_shnum, sizeof *sections);
-    const Elf64_Shdr *table = sections ? choose_table(sections, header->e_shnum) : NULL;
-    if (!table)
-        return false;
-
-    const Elf64_Shdr *names = &sections[table->sh_link];
-    uint64_t count = table->sh_size / sizeof(Elf64_Sym);
-    symbols->symbols = prof_elf_table(file, size, table->sh_offset, count, sizeof(Elf64_Sym));
-    symbols->names = prof_elf_table(file, size, names->sh_offset, names->sh_size, 1);
-    symbols->names_size = names->sh_size;
-    return symbols->symbols && count <= UINT32_MAX && symbols->names && names->sh_size > 0 &&
-           symbols->names[names->sh_size - 1] == '\0' && make_index(symbols, (uint32_t)count);
+    symbols->count = (uint32_t)count;
+    symbols->symbols = prof_elf_table(file, table->sh_offset, count, sizeof(Elf64_Sym));
+    symbols->names = prof_elf_texts(file, table->sh_link, &symbols->names_size);
+    return symbols->symbols && symbols->names && make_index(symbols);
 }
 
 void prof_symbols_clear(ProfSymbols *symbols)
 {
-    if (symbols->index)
-        munmap(symbols->index, symbols->index_size * sizeof *symbols->index);
+    if (symbols->links)
+        munmap(symbols->links, index_size(symbols));
     *symbols = (ProfSymbols){0};
 }
 
-const char *prof_symbols_find(const ProfSymbols *symbols, uint64_t address)
+uint32_t prof_symbols_find(const ProfSymbols *symbols, uint64_t address)
 {
-    uint32_t number = symbols->index ? *slot_of(symbols, address) : 0;
-    return number ? symbols->names + symbols->symbols[number].st_name : NULL;
+    return symbols->links ? *slot_of_address(symbols, address) : 0;
+}
+
+uint32_t prof_symbols_first_alike(const ProfSymbols *symbols, uint32_t number)
+{
+    return *slot_of_name(symbols, number);
 }

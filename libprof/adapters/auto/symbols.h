@@ -1,39 +1,35 @@
-/* The function symbols of an ELF file, by address. dladdr() would not do: it knows only those that
- * are exported. */
+/* The function symbols of an ELF file, by address and by name. dladdr() would not do: it knows only
+ * those that are exported. A symbol is given by its number in the table; 0 is none. */
 #pragma once
 
-#include <elf.h>
-#include <stdbool.h>
-#include <stddef.h>
+#include "adapters/auto/elf-file.h"
+
+typedef struct {
+    uint32_t source;     /* the symbol that names its source file, or 0 if that is unknown */
+    uint32_t next_alike; /* see prof_symbols_first_alike() */
+} ProfSymbolLinks;
 
 typedef struct {
     const Elf64_Sym *symbols;
+    uint32_t count;
     const char *names;
     size_t names_size;
-    uint32_t *index; /* a hash table by address, of indices into `symbols` */
-    size_t index_size;
+    ProfSymbolLinks *links; /* one for each symbol. The two hash tables are in the same mapping */
+    uint32_t *by_address, *by_name;
 } ProfSymbols;
 
-/* `file` (transfer none) must outlast `symbols`, and its bytes are not trusted. On failure no
- * address has a name. */
-bool prof_symbols_read(ProfSymbols *symbols, const char *file, size_t size);
+/* Reads the table of that type: SHT_SYMTAB, or SHT_DYNSYM, which a stripped file still has. `file`
+ * must outlast `symbols`. On failure no address has a name. */
+bool prof_symbols_read(ProfSymbols *symbols, ProfElfFile file, uint32_t type);
 void prof_symbols_clear(ProfSymbols *symbols);
 
-/* `address` is as in the file, without the load bias. Returns (transfer none) (nullable): NULL if
- * no function starts there. */
-const char *prof_symbols_find(const ProfSymbols *symbols, uint64_t address);
+/* The function that starts at `address`, which is as in the file, without the load bias. */
+uint32_t prof_symbols_find(const ProfSymbols *symbols, uint64_t address);
 
-#define PROF_BUILD_ID_START 8
+/* Starts a list of functions with all those whose symbols may demangle to the same name as this
+ * one's, and a few others. */
+uint32_t prof_symbols_first_alike(const ProfSymbols *symbols, uint32_t number);
 
-typedef struct {
-    const Elf64_Phdr *segments; /* (nullable) */
-    size_t segment_count;
-    const char *build_id; /* at least PROF_BUILD_ID_START bytes, or NULL */
-} ProfElfStart;
-
-/* What can be told from a file's first bytes, which the loader maps too. */
-ProfElfStart prof_elf_examine(const char *bytes, size_t size);
-
-/* A table inside the file, or NULL if it is misaligned or does not fit. */
-const void *prof_elf_table(const char *file, size_t size, uint64_t offset, uint64_t count,
-                           size_t entry_size);
+/* Both return (transfer none). The second is the source file without its folder, or "". */
+const char *prof_symbols_name(const ProfSymbols *symbols, uint32_t number);
+const char *prof_symbols_source(const ProfSymbols *symbols, uint32_t number);

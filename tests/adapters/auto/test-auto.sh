@@ -1,27 +1,8 @@
 #!/bin/bash
 # Programs built with -finstrument-functions and the installed libprof-auto. Prints TAP.
 set -uo pipefail
-here=$(dirname "$(realpath "$0")")
-# shellcheck source=tests/support/installed.sh
-. "$here/../../support/installed.sh"
-
-instrument() {
-    build libprof-auto "$@" -finstrument-functions -pthread
-}
-
-# Runs a command, and prints "count path" for each row of its CSV.
-paths() {
-    rm -f out.csv
-    env PROF_CSV=out.csv "$@" >output && /usr/bin/python3 -c '
-import csv
-for row in csv.DictReader(open("out.csv")):
-    print(row["count"], row["path"] or "lost: " + row["name"])'
-}
-
-# expect LINE…; compares standard input.
-expect() {
-    diff - <(printf '%s\n' "$@")
-}
+# shellcheck source=tests/adapters/auto/common.sh
+. "$(dirname "$(realpath "$0")")/common.sh"
 
 names_every_c_function() {
     instrument "$@" "$here/program.c" -o program &&
@@ -102,7 +83,8 @@ follows_plug_ins() {
         echo "static void $name(void) {} void enter(void) { $name(); }" >plug-in.c
         instrument cc "$@" -shared -fPIC plug-in.c -o "$name.so" || return
     done
-    paths ./host ./one.so ./one.so ./two.so ./one.so | expect '4 enter' '3 enter/one' '1 enter/two' &&
+    paths ./host ./one.so ./one.so ./two.so ./one.so |
+        expect '3 enter' '3 enter/one' '1 enter@two.so' '1 enter@two.so/two' &&
         [ "$(tail -3 output | uniq | wc -l)" = 1 ]
 }
 
