@@ -42,9 +42,10 @@ adwaita = dependency('libadwaita-1', version: '>= 1.2', required: features['gui'
 # Required if either program is, and not looked for if neither is allowed.
 programs = features['gui'].enabled() or features['cli'].disabled() ? features['gui'] : features['cli']
 libcsv = cc.find_library('csv', has_headers: 'csv.h', required: programs)
+libdw = dependency('libdw', required: programs)
 json = dependency('json-glib-1.0', required: programs)
 gio = dependency('gio-2.0', version: '>= 2.74', required: programs)
-has_core = gio.found() and libcsv.found() and json.found()
+has_core = gio.found() and libcsv.found() and json.found() and libdw.found()
 build_gui = has_core and gtk.found() and adwaita.found()
 build_cli = has_core and features['cli'].allowed()
 

@@ -9,6 +9,7 @@ libdl = dependency('dl')
 # The reading side, shared by libprof and the programs.
 snapshot_library = static_library(
   'prof-snapshot',
+  'base/debug-file.c',
   'base/loader-check.c',
   'base/quiet-write.c',
   'segment/folder.c',
@@ -36,6 +37,7 @@ snapshot_library = static_library(
   'snapshot/output/report.c',
   'snapshot/output/wording.c',
   'snapshot/read/read-fibers.c',
+  'snapshot/read/read-location.c',
   'snapshot/read/read-name.c',
   'snapshot/read/read-run.c',
   'snapshot/read/read-segment.c',
@@ -77,6 +79,7 @@ libprof = shared_library(
   'record/api/tasks.c',
   'record/plugin/device-api.c',
   'record/plugin/device-commands.c',
+  'record/plugin/function-api.c',
   'record/plugin/plugin-api.c',
   'record/zones/anchors.c',
   'record/zones/fibers.c',

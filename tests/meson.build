@@ -69,7 +69,7 @@ if has_everything
   test_depends += [demo, layer, mock_driver, opening_user]
 else
   # The table of tests names these.
-  foreach name : ['clock', 'device', 'libprof_opencl', 'scene']
+  foreach name : ['clock', 'device', 'libprof_auto', 'libprof_opencl', 'scene']
     set_variable(name + '_dep', [])
   endforeach
 endif
@@ -122,6 +122,7 @@ foreach entry : [
   ['core/layout', 'histogram-layout', []],
   ['core/layout', 'table-rows', []],
   ['core/layout', 'time-window', []],
+  ['core/symbols', 'lines', [libprof_auto_dep]],
   ['core/view', 'view', []],
   ['core/live', 'run-set', []],
   ['core/session', 'restart-watcher', []],
@@ -177,6 +178,7 @@ foreach entry : [
   ['compilers', 'compilers'],
   ['adapters/auto', 'auto'],
   ['adapters/auto', 'auto-names'],
+  ['adapters/auto', 'auto-lines'],
 ]
   test(
     entry[1],

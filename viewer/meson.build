@@ -19,7 +19,7 @@ viewer_args = [
 core_base = declare_dependency(
   compile_args: viewer_args,
   include_directories: '.',
-  dependencies: [snapshot_dep, gio, json, libcsv, libdl],
+  dependencies: [snapshot_dep, gio, json, libcsv, libdw, libdl],
 )
 
 core_library = static_library(
@@ -103,6 +103,9 @@ core_library = static_library(
   'core/source/live-poller.c',
   'core/source/remote-source.c',
   'core/source/source.c',
+  'core/symbols/debug-info.c',
+  'core/symbols/line-finder.c',
+  'core/symbols/source-lines.c',
   'core/view/baseline.c',
   'core/view/callers.c',
   'core/view/columns.c',

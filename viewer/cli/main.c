@@ -1,6 +1,7 @@
 /* The entry point of prof-cli: picks the subcommand, and has the helpers that all of them share. */
 #include "cli/commands.h"
 #include "core/formats/export.h"
+#include "core/symbols/line-finder.h"
 #include "snapshot/text/safe-text.h"
 
 #include <errno.h>
@@ -98,6 +99,7 @@ int main(int argc, char **argv)
     /* Not LC_NUMERIC: a report is the same on screen and in a file. */
     setlocale(LC_CTYPE, "");
     setvbuf(stderr, NULL, _IOLBF, 0);
+    prof_line_finder_install();
     g_auto(GStrv) arguments = g_strdupv(argv + (argc > 0));
     int status = dispatch(&arguments);
     if (fflush(stdout) != 0 || ferror(stdout)) {

@@ -6,7 +6,7 @@
 #include "base/atomics.h"
 #include "base/hash.h"
 #include "base/own-stack.h"
-#include "record/plugin/plugin-api.h"
+#include "segment/code-address.h"
 
 #include <signal.h>
 #include <sys/syscall.h>
@@ -18,7 +18,7 @@ typedef struct Function {
     void *address;
     const ProfModule *library; /* NULL in the program itself, which is never unloaded */
     const struct Function *next;
-    ProfSite_ site; /* its name is NULL if the function is not timed */
+    ProfTimedFunction timed; /* its name is NULL if the function is left out */
 } Function;
 
 static const Function *chains[CHAINS];
@@ -46,6 +46,15 @@ typedef struct {
     const Function *added;
 } Addition;
 
+static const char *location_of(const ProfModule *module, void *address)
+{
+    ProfCodeAddress code = {module->real_path, strlen(module->real_path),
+                            (uintptr_t)address - module->bias, module->build_id,
+                            module->modified_ns};
+    char text[PROF_MAX_TEXT + 1];
+    return prof_code_address_format(&code, text, sizeof text) ? prof_bump_copy_text(text) : NULL;
+}
+
 static void add(void *data)
 {
     Addition *addition = data;
@@ -59,10 +68,12 @@ static void add(void *data)
         prof_store(is_full, true);
         return;
     }
-    *function = (Function){.address = address,
-                           .library = module && !module->is_program ? module : NULL,
-                           .next = *chain_of(address),
-                           .site = {.version = 1, .name = kept}};
+    *function =
+        (Function){.address = address,
+                   .library = module && !module->is_program ? module : NULL,
+                   .next = *chain_of(address),
+                   .timed = {.site = {.version = 1, .name = kept},
+                             .location = kept && module ? location_of(module, address) : NULL}};
     prof_publish(*chain_of(address), function);
     addition->added = function;
 }
@@ -109,10 +120,10 @@ __attribute__((noinline)) static const Function *find_or_add(void *address)
     return function;
 }
 
-ProfSite_ *prof_function_site(void *address, bool may_be_new)
+ProfTimedFunction *prof_function_at(void *address, bool may_be_new)
 {
     const Function *function = find(address);
     if (!function && may_be_new)
         function = find_or_add(address);
-    return function && function->site.name ? (ProfSite_ *)&function->site : NULL;
+    return function && function->timed.site.name ? (ProfTimedFunction *)&function->timed : NULL;
 }

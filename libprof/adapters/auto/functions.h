@@ -2,10 +2,8 @@
  * lock. */
 #pragma once
 
-#include "prof.h"
+#include "record/plugin/function-api.h"
 
-#include <stdbool.h>
-
-/* The site at which to begin and end the function's zone (transfer none), or NULL if it is not to
+/* The function (transfer none), or NULL if it is not to
  * be timed. An unknown function is added only if `may_be_new`. */
-ProfSite_ *prof_function_site(void *address, bool may_be_new);
+ProfTimedFunction *prof_function_at(void *address, bool may_be_new);

@@ -10,15 +10,15 @@ HOOK void __cyg_profile_func_exit(void *function, void *caller);
 void __cyg_profile_func_enter(void *function, void *caller)
 {
     (void)caller;
-    ProfSite_ *site = prof_is_on_() ? prof_function_site(function, true) : NULL;
-    if (site)
-        prof_site_begin_(site);
+    ProfTimedFunction *timed = prof_is_on_() ? prof_function_at(function, true) : NULL;
+    if (timed)
+        prof_private_function_begin(timed);
 }
 
 void __cyg_profile_func_exit(void *function, void *caller)
 {
     (void)caller;
-    ProfSite_ *site = prof_is_on_() ? prof_function_site(function, false) : NULL;
-    if (site)
-        prof_site_end_(site);
+    ProfTimedFunction *timed = prof_is_on_() ? prof_function_at(function, false) : NULL;
+    if (timed)
+        prof_site_end_(&timed->site);
 }

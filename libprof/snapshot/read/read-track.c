@@ -3,6 +3,7 @@
 #include "base/atomics.h"
 #include "base/hash.h"
 #include "snapshot/model/self-time.h"
+#include "snapshot/read/read-location.h"
 #include "snapshot/read/read-name.h"
 #include "snapshot/read/read-series.h"
 #include "snapshot/read/track-list.h"
@@ -146,7 +147,7 @@ static bool add_calls(Reader *reader, const Entry *entry, ProfNode *node, ProfNo
     calls->origins = &origin;
     calls->origin_count = 1;
     ProfRef location = prof_acquire(stored_of(reader, entry)->location);
-    if (prof_segment_view_text(reader->view, location, reader->text))
+    if (prof_read_location(reader->view, location, reader->text))
         calls->location = reader->text;
     bool ok = node && prof_node_merge_fields(node, calls);
     calls->origins = NULL;

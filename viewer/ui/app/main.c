@@ -1,5 +1,6 @@
 /* The entry point of prof-viewer: sets up translations and runs the application. */
 #include "core/base/own-files.h"
+#include "core/symbols/line-finder.h"
 #include "ui/app/application.h"
 
 #include <glib/gi18n.h>
@@ -12,5 +13,6 @@ int main(int argc, char **argv)
     bindtextdomain(GETTEXT_PACKAGE, catalogues);
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
     textdomain(GETTEXT_PACKAGE);
+    prof_line_finder_install();
     return prof_application_run(argc, argv);
 }
