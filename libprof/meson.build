@@ -84,6 +84,7 @@ libprof = shared_library(
   'record/zones/anchors.c',
   'record/zones/fibers.c',
   'record/zones/forked-zones.c',
+  'record/zones/function-frames.c',
   'record/zones/gate.c',
   'record/zones/hot-zones.c',
   'record/zones/open-zones.c',

@@ -179,6 +179,7 @@ foreach entry : [
   ['adapters/auto', 'auto'],
   ['adapters/auto', 'auto-names'],
   ['adapters/auto', 'auto-lines'],
+  ['adapters/auto', 'auto-jumps'],
 ]
   test(
     entry[1],

@@ -37,6 +37,12 @@ static inline uint32_t prof_hash_pair(uint32_t a, uint32_t b)
     return (uint32_t)(prof_hash_word((uint64_t)a << 32, b) >> 32);
 }
 
+/* The quickest: one multiplication, for a table with 2^`bits` places. */
+static inline uint32_t prof_hash_to_bits(uint64_t word, unsigned bits)
+{
+    return (uint32_t)(word * UINT64_C(0x9E3779B97F4A7C15) >> (64 - bits));
+}
+
 static inline uint32_t prof_hash_pointer(const void *pointer)
 {
     return (uint32_t)(prof_hash_word(0, (uintptr_t)pointer) >> 32);

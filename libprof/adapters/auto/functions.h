@@ -2,8 +2,37 @@
  * lock. */
 #pragma once
 
+#include "adapters/auto/modules.h"
+#include "base/atomics.h"
+#include "base/hash.h"
 #include "record/plugin/function-api.h"
 
-/* The function (transfer none), or NULL if it is not to
- * be timed. An unknown function is added only if `may_be_new`. */
-ProfTimedFunction *prof_function_at(void *address, bool may_be_new);
+#define PROF_FUNCTION_CHAIN_BITS 15
+
+typedef struct ProfFunction {
+    ProfTimedFunction timed; /* its name is NULL if the function is left out */
+    void *address;
+    const ProfModule *library; /* NULL in the program itself, which is never unloaded */
+    struct ProfFunction *next;
+} ProfFunction;
+
+extern __attribute__((visibility("hidden")))
+ProfFunction *prof_function_chains[1 << PROF_FUNCTION_CHAIN_BITS];
+
+static inline ProfFunction **prof_function_chain(void *address)
+{
+    return &prof_function_chains[prof_hash_to_bits((uintptr_t)address, PROF_FUNCTION_CHAIN_BITS)];
+}
+
+/* These return (transfer none) (nullable). The first gives the last function to be added at that
+ * address, which may be of a library that has been unloaded since. */
+static inline ProfFunction *prof_function_find_latest(void *address)
+{
+    ProfFunction *function = prof_acquire(*prof_function_chain(address));
+    while (function && function->address != address)
+        function = function->next;
+    return function;
+}
+
+ProfFunction *prof_function_find(void *address);
+ProfFunction *prof_function_add(void *address);

@@ -108,15 +108,19 @@ static bool may_be_on_signal_stack(void)
     return false;
 }
 
+bool prof_is_up_the_stack(uintptr_t then, uintptr_t now)
+{
+    uintptr_t main_stack = getauxval(AT_RANDOM); /* those bytes are at the top of the main stack */
+    bool is_same_stack =
+        now - then < SAME_STACK_BYTES || (now < main_stack && main_stack - then < MAIN_STACK_BYTES);
+    return now > then && is_same_stack && !may_be_on_signal_stack();
+}
+
 /* Whether the call that made `gate` busy was left by a jump. Whatever runs inside a call, a signal
  * handler included, is deeper on the stack or on another stack. */
 static bool was_jumped_out_of(const ProfSegNode *gate, const ProfSegNode *gate_here)
 {
-    uintptr_t then = -(uintptr_t)gate, now = -(uintptr_t)gate_here;
-    uintptr_t main_stack = getauxval(AT_RANDOM); /* those bytes are at the top of the main stack */
-    bool is_same_stack =
-        now - then < SAME_STACK_BYTES || (now < main_stack && main_stack - then < MAIN_STACK_BYTES);
-    return now == then || (now > then && is_same_stack && !may_be_on_signal_stack());
+    return gate == gate_here || prof_is_up_the_stack(-(uintptr_t)gate, -(uintptr_t)gate_here);
 }
 
 bool prof_gate_enter_as(ProfEnterReason reason, const char *name, ProfSegNode *busy_gate)

@@ -20,3 +20,6 @@ void prof_gate_leave(void);
 
 /* The same for a call that adds something new, which is ignored during a pause. */
 #define prof_gate_enter_unless_paused() (!prof_is_paused() && prof_gate_enter(PROF_ENTER_ADDING))
+
+/* Whether the address `now` seems to be higher up the same stack as `then`. It may change errno. */
+bool prof_is_up_the_stack(uintptr_t then, uintptr_t now);

@@ -36,6 +36,7 @@ void prof_open_zones_end_innermost(uint64_t now)
         prof_active_time_end(zone, now);
     prof_series_add_call(prof_thread.track, zone, zone->open_since, ns,
                          has_extras ? prof_notes_end(zone, ns) : NULL);
+    prof_node_tail(zone)->frame = 0;
     prof_thread_continue_in(prof_zone_outer(zone));
     if (!prof_zone_path_anchor(zone))
         prof_thread.hint = &zone->sibling_hint;

@@ -11,6 +11,7 @@
 #include "record/thread/skipped-zones.h"
 #include "record/zones/anchors.h"
 #include "record/zones/fibers.h"
+#include "record/zones/function-frames.h"
 #include "record/zones/gate.h"
 #include "record/zones/open-zones.h"
 #include "record/zones/other-threads.h"
@@ -128,6 +129,7 @@ uint64_t prof_slow_begin(ProfSite_ *site, const char *text, ProfSegNode *busy_ga
 {
     if (!prof_gate_enter_as(PROF_ENTER_ADDING, NULL, busy_gate))
         return 0;
+    prof_function_frames_end_replaced(-(uintptr_t)busy_gate);
     uint64_t token = prof_is_paused() ? skip_zone(site, text) : begin_zone(site, text, 0);
     prof_gate_leave();
     return token;
@@ -145,6 +147,7 @@ uint64_t prof_slow_begin_under(ProfSite_ *site, ProfPath path, ProfSegNode *busy
 {
     if (!prof_gate_enter_as(PROF_ENTER_ADDING, NULL, busy_gate))
         return 0;
+    prof_function_frames_end_replaced(-(uintptr_t)busy_gate);
     uint64_t token = prof_is_paused() ? skip_zone(site, site->name)
                                       : begin_zone(site, site->name, import_path(site, path));
     prof_gate_leave();
