@@ -28,8 +28,8 @@ endforeach
 
 opencl = dependency('OpenCL', required: features['opencl'])
 
-# GCC's C++ runtime has the same demangler, but with no way to lift its limit of 1,024 bytes.
-demangler = cc.find_library('iberty', static: true, required: features['auto'])
+# GCC's C++ runtime has the demangler.
+demangler = cc.find_library('supc++', static: true, required: features['auto'])
 build_auto = features['auto'].require(
   demangler.found() and cc.has_function('_dl_find_object', dependencies: dependency('dl')),
   error_message: 'libprof-auto needs glibc 2.35',

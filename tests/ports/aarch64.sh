@@ -23,7 +23,7 @@ unpack_sysroot() {
     echo "Unpacking arm64 packages into $sysroot"
     "${apt[@]}" update
     "${apt[@]}" install --yes --download-only --no-install-recommends \
-        libcsv-dev libdw-dev libglib2.0-dev libiberty-dev libjson-glib-dev
+        libcsv-dev libdw-dev libglib2.0-dev libjson-glib-dev
     for package in "$state"/archives/*.deb; do
         dpkg-deb --extract "$package" "$state/root"
     done

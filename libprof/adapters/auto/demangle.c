@@ -5,16 +5,23 @@
 #include <string.h>
 #include <ucontext.h>
 
-/* libiberty's header would declare a basename() of its own. */
-#define HAVE_DECL_BASENAME 1
+#ifdef PROF_HAS_LIBIBERTY
+#define HAVE_DECL_BASENAME 1 /* or its header would declare another */
 #if __has_include(<libiberty/demangle.h>)
 #include <libiberty/demangle.h>
 #else
 #include <demangle.h>
 #endif
+#endif
 
-/* The demangler refuses a longer symbol unless it is told that there is stack enough. */
-#define MAX_SHORT_SYMBOL (DEMANGLE_RECURSION_LIMIT / 2)
+/* The demangler of GCC's C++ runtime, in the form that needs no malloc(). Returns 0 on success. */
+int __gcclibcxx_demangle_callback(const char *mangled,
+                                  void (*append)(const char *piece, size_t length, void *data),
+                                  void *data);
+
+/* It refuses a longer symbol. libiberty's can be told not to, but spells a few names differently,
+ * so it gets only those. */
+#define MAX_SHORT_SYMBOL 1024
 #define MAX_SYMBOL ((size_t)256 << 10)
 #define MAX_STACK ((size_t)1 << 30)
 
@@ -22,7 +29,6 @@
 
 typedef struct {
     const char *stem;
-    int options;
     char *name;
     size_t length;
     volatile bool is_done;
@@ -49,13 +55,22 @@ static void append_or_leave(const char *piece, size_t length, void *data)
     }
 }
 
-static void run_demangler(void *data)
+static bool demangle_short(Demangling *work)
 {
+    getcontext(&work->way_out);
+    return work->is_done || __gcclibcxx_demangle_callback(work->stem, append_or_leave, work) == 0;
+}
+
+#ifdef PROF_HAS_LIBIBERTY
+
+static void run_libiberty(void *data)
+{
+    /* The name will be cut short, and its return type might be all that is left. */
+    const int options = DMGL_PARAMS | DMGL_NO_RECURSE_LIMIT | DMGL_RET_DROP;
     Demangling *work = data;
     getcontext(&work->way_out);
     if (!work->is_done)
-        work->is_done =
-            cplus_demangle_v3_callback(work->stem, work->options, append_or_leave, work);
+        work->is_done = cplus_demangle_v3_callback(work->stem, options, append_or_leave, work);
 }
 
 /* An upper bound. The demangler recurses, and keeps its tables on the stack. One has up to four
@@ -70,6 +85,23 @@ static size_t stack_needed(const char *stem, size_t length)
     return ((size_t)2 << 20) + 1024 * length + 64 * templates * references;
 }
 
+static bool demangle_long(Demangling *work, size_t length)
+{
+    size_t stack = stack_needed(work->stem, length);
+    return stack <= MAX_STACK && prof_call_on_new_stack(stack, run_libiberty, work) &&
+           work->is_done;
+}
+
+#else
+
+static bool demangle_long(Demangling *work, size_t length)
+{
+    (void)work, (void)length;
+    return false;
+}
+
+#endif
+
 static bool demangle_cxx(Demangling *work, const char *symbol, size_t length)
 {
     static char stem[MAX_SYMBOL + 1];
@@ -77,16 +109,7 @@ static bool demangle_cxx(Demangling *work, const char *symbol, size_t length)
         return false;
     *(char *)mempcpy(stem, symbol, length) = '\0';
     work->stem = stem;
-    work->options = DMGL_PARAMS;
-    if (length <= MAX_SHORT_SYMBOL) {
-        run_demangler(work);
-        return work->is_done;
-    }
-    /* Such a name will be cut short, and its return type might be all that is left. */
-    work->options |= DMGL_NO_RECURSE_LIMIT | DMGL_RET_DROP;
-    size_t stack = stack_needed(stem, length);
-    return stack <= MAX_STACK && prof_call_on_new_stack(stack, run_demangler, work) &&
-           work->is_done;
+    return length <= MAX_SHORT_SYMBOL ? demangle_short(work) : demangle_long(work, length);
 }
 
 static size_t fortran_name_length(const char *text)

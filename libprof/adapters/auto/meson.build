@@ -1,3 +1,6 @@
+# For symbols that are too long for the other demangler.
+libiberty = cc.find_library('iberty', static: true, required: false)
+
 libprof_auto = shared_library(
   'prof-auto',
   '../../base/debug-file.c',
@@ -21,9 +24,9 @@ libprof_auto = shared_library(
   'symbol-text.c',
   'symbols.c',
   'unnamed-types.c',
-  c_args: '-fno-plt',
+  c_args: ['-fno-plt'] + (libiberty.found() ? ['-DPROF_HAS_LIBIBERTY'] : []),
   include_directories: private_include,
-  dependencies: [libprof_dep, demangler, libdl],
+  dependencies: [libprof_dep, demangler, libiberty, libdl],
   gnu_symbol_visibility: 'hidden',
   link_args: guest_link_args + [
     '-static-libgcc', # for its unwinder
