@@ -19,8 +19,7 @@ typedef struct {
 
 static inline Cursor cursor_on(unsigned index, uint64_t frame)
 {
-    return (Cursor){index, frame, prof_frame_top(frame),
-                    frame ? prof_call_with_tag(prof_frame_tag(frame)) : NULL};
+    return (Cursor){index, frame, prof_frame_top(frame), prof_call_with_tag(prof_frame_tag(frame))};
 }
 
 static Cursor cursor_at(unsigned index)

@@ -88,5 +88,6 @@ ProfCall *prof_call_add(ProfFunction *function, const ProfEntry *entry)
 
 const ProfCall *prof_call_with_tag(uint32_t tag)
 {
-    return by_tag[tag];
+    static const ProfCall none;
+    return tag ? by_tag[tag] : &none;
 }

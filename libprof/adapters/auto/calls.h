@@ -54,5 +54,6 @@ static inline ProfCall *prof_call_find_quickly(void *address, void *pc, void *ca
 /* Must be called inside the hook that `entry` describes. */
 ProfCall *prof_call_add(ProfFunction *function, const ProfEntry *entry);
 
-/* What is true of every call with this tag, which leaves out the call site. Never NULL. */
+/* What is true of every call with this tag, which leaves out the call site. Tag 0 has an empty
+ * one. */
 const ProfCall *prof_call_with_tag(uint32_t tag);

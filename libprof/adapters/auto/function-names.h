@@ -2,7 +2,7 @@
  * offset. */
 #pragma once
 
-#include "adapters/auto/modules.h"
+#include "adapters/auto/module.h"
 #include "segment/layout.h"
 
 /* Writes the name, and returns whether PROF_INCLUDE and PROF_EXCLUDE let the function be timed.

@@ -2,7 +2,7 @@
  * separate debug file of the same build. Needs libprof's lock. */
 #pragma once
 
-#include "adapters/auto/modules.h"
+#include "adapters/auto/module.h"
 
 /* The module must be loaded. Does nothing if its file is open already. */
 void prof_module_open_file(ProfModule *module);

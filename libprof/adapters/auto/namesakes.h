@@ -1,7 +1,7 @@
 /* Tells apart different functions that have one name. Both calls need libprof's lock. */
 #pragma once
 
-#include "adapters/auto/modules.h"
+#include "adapters/auto/module.h"
 
 /* Writes what to add to the `name` of a function to tell it from the others in its module: nothing,
  * or "@file.c" for a static function, and then "#2" and so on if that is not enough. It does not

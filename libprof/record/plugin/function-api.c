@@ -126,7 +126,7 @@ uint64_t prof_private_function_begin(ProfTimedFunction *function, uint64_t frame
             return innermost;
     }
     mark_gate_busy();
-    ProfSegNode *zone = prof_at(*prof_thread.hint);
+    ProfSegNode *zone = prof_at(prof_load(*prof_thread.hint));
     if (!likely(is_zone_of(zone, function) && zone->location)) {
         set_gate(parent);
         return begin(function, frame);

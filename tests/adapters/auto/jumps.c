@@ -16,7 +16,6 @@
 #define INLINED static inline __attribute__((always_inline))
 #define UNSEEN static __attribute__((noinline, no_instrument_function))
 #define KEEP(pointer) __asm__ volatile("" : : "r"(pointer) : "memory")
-#define TEN_TIMES for (volatile int round = 0; round < 10; round++)
 #define STACK_SIZE 65536
 
 static sigjmp_buf out;
@@ -47,8 +46,7 @@ CALLED void fail(void)
 
 CALLED void siblings(void)
 {
-    TEN_TIMES
-    {
+    for (volatile int round = 0; round < 10; round++) {
         if (!sigsetjmp(out, 0))
             fail();
         small();
@@ -70,18 +68,20 @@ CALLED void descend(int depth, int catcher)
 {
     if (depth == 0)
         jump();
-    if (depth != catcher)
-        descend(depth - 1, catcher);
-    else if (!sigsetjmp(out, 0))
-        descend(depth - 1, catcher);
+    if (depth == catcher) {
+        if (!sigsetjmp(out, 0))
+            descend(depth - 1, catcher);
+        return;
+    }
+    descend(depth - 1, catcher);
     if (depth > catcher)
         small();
 }
 
 CALLED void recursion(void)
 {
-    TEN_TIMES
-    descend(3, 2);
+    for (volatile int round = 0; round < 10; round++)
+        descend(3, 2);
 }
 
 CALLED void too_deep(void)
@@ -110,8 +110,7 @@ CALLED void allocates(void)
 
 CALLED void moving_stack(void)
 {
-    TEN_TIMES
-    {
+    for (volatile int round = 0; round < 10; round++) {
         KEEP(alloca(16));
         allocates();
     }
@@ -125,14 +124,12 @@ INLINED void inlined_fail(int round)
 
 CALLED void shared_frame(void)
 {
-    TEN_TIMES
-    {
+    for (volatile int round = 0; round < 10; round++) {
         if (!sigsetjmp(out, 0))
             inlined_fail(round);
         large();
     }
-    TEN_TIMES
-    {
+    for (volatile int round = 0; round < 10; round++) {
         if (!sigsetjmp(out, 0))
             inlined_fail(round);
         inlined();
@@ -141,7 +138,7 @@ CALLED void shared_frame(void)
 
 UNSEEN void unseen(void (*function)(void), int size)
 {
-    KEEP(alloca(size));
+    KEEP(alloca(size + 1));
     function();
     KEEP(0);
 }
@@ -154,8 +151,7 @@ CALLED void left_out(void (*function)(void))
 
 CALLED void middlemen(void)
 {
-    TEN_TIMES
-    {
+    for (volatile int round = 0; round < 10; round++) {
         if (!sigsetjmp(out, 0))
             fail();
         unseen(small, 1000 * round);
@@ -180,8 +176,7 @@ CALLED void fail_in_scope(void)
 CALLED void scopes(void)
 {
     PROF_SCOPE("outer");
-    TEN_TIMES
-    {
+    for (volatile int round = 0; round < 10; round++) {
         if (!sigsetjmp(out, 0))
             fail_in_scope();
         small();
@@ -195,11 +190,29 @@ CALLED void scopes(void)
 CALLED void renamed(void)
 {
     prof_thread_name("other");
-    TEN_TIMES
-    {
+    for (volatile int round = 0; round < 10; round++) {
         if (!sigsetjmp(out, 0))
             unseen(fail, 100000);
         small();
+    }
+}
+
+CALLED void pause_inside(int depth)
+{
+    prof_pause();
+    if (depth > 0)
+        pause_inside(depth - 1);
+    prof_resume();
+    if (!sigsetjmp(out, 0))
+        fail();
+    small();
+}
+
+CALLED void pauses(void)
+{
+    for (volatile int round = 0; round < 10; round++) {
+        pause_inside(1);
+        large();
     }
 }
 
@@ -211,8 +224,7 @@ CALLED void replace_process(void)
 
 CALLED void spawns(void)
 {
-    TEN_TIMES
-    {
+    for (volatile int round = 0; round < 10; round++) {
         if (vfork() == 0)      /* NOLINT: vfork() is what is tested */
             replace_process(); /* NOLINT */
         wait(NULL);
@@ -318,6 +330,7 @@ UNSEEN void *run(void *name)
     RUN_IF_NAMED(middlemen);
     RUN_IF_NAMED(scopes);
     RUN_IF_NAMED(renamed);
+    RUN_IF_NAMED(pauses);
     RUN_IF_NAMED(spawns);
     RUN_IF_NAMED(signals);
     RUN_IF_NAMED(coroutines);

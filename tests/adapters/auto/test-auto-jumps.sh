@@ -76,6 +76,8 @@ check /auto/through-other-code gives middlemen '40 fail' '40 fail/jump' '20 smal
 check /auto/own-scopes gives scopes '1 outer' '20 outer/fail_in_scope' '20 outer/fail_in_scope/inner' \
     '20 outer/fail_in_scope/inner/jump' '20 outer/small' '10 outer/small/large'
 check /auto/renamed-thread gives renamed '10 fail' '10 fail/jump' '10 small'
+check /auto/pause gives pauses '10 pause_inside' '20 pause_inside/fail' '20 pause_inside/fail/jump' \
+    '20 pause_inside/small' '10 large'
 check /auto/vfork gives spawns '10 replace_process' '10 small'
 check /auto/signal-stacks gives signals '6 interrupted' '6 interrupted/handle' \
     '3 interrupted/handle/small' '3 interrupted/handle/jump' '3 interrupted/large' '3 small'

@@ -102,6 +102,25 @@ follows_a_rebuild() {
         [ "$(paths ./host ./same.so | grep -c '^1 same.so+0x')" = 2 ]
 }
 
+# Threads meet new functions, in a library too, at the same time.
+is_clean_under() {
+    {
+        printf 'static void f%d(void) {}\n' {1..200}
+        echo "void *enter(void *unused) { $(printf 'f%d();' {1..200}) return unused; }"
+    } >many.c
+    echo '#include <pthread.h>
+        void *enter(void *);
+        int main(void) {
+            pthread_t threads[4];
+            for (int i = 0; i < 4; i++) pthread_create(&threads[i], 0, enter, 0);
+            for (int i = 0; i < 4; i++) pthread_join(threads[i], 0);
+        }' >threads.c
+    instrument gcc -fsanitize="$1" -shared -fPIC many.c -o many.so &&
+        instrument gcc -fsanitize="$1" threads.c ./many.so -o threads &&
+        paths setarch -R ./threads 2>errors | awk '/enter.f/ { sum += $1 } END { print sum }' |
+        expect 800 && diff errors /dev/null
+}
+
 needs_no_cxx_runtime() {
     readelf --dynamic "$libdir/libprof-auto.so" >dynamic &&
         ! grep NEEDED dynamic | grep -vE '\[(libc\.so|libprof\.so|ld-linux)'
@@ -122,5 +141,7 @@ check /auto/plug-ins-without-build-id follows_plug_ins -Wl,--build-id=none
 check /auto/rebuilt-plug-ins follows_a_rebuild
 check /auto/demangles-on-a-small-stack demangles_on_a_small_stack
 check /auto/survives-timeouts survives_timeouts
+check /auto/thread-sanitizer is_clean_under thread
+check /auto/address-sanitizer is_clean_under address
 check /auto/needs-no-cxx-runtime needs_no_cxx_runtime
 finish

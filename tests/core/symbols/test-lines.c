@@ -11,28 +11,28 @@ void __cyg_profile_func_enter(void *function, void *caller);
 void __cyg_profile_func_exit(void *function, void *caller);
 
 enum {
-    LINE_OF_WORK = __LINE__ + 1
+    TIMED_LINE = __LINE__ + 1
 };
-static __attribute__((noinline)) void work(void)
+static __attribute__((noinline)) void timed(void)
 {
-    __cyg_profile_func_enter((void *)work, __builtin_return_address(0));
-    __cyg_profile_func_exit((void *)work, __builtin_return_address(0));
+    __cyg_profile_func_enter((void *)timed, __builtin_return_address(0));
+    __cyg_profile_func_exit((void *)timed, __builtin_return_address(0));
 }
 
 SCENARIO(instrumented)
 {
-    work();
+    timed();
     checkpoint();
 }
 
-static const char *location_of_work(const ProfTree *by_path)
+static const char *first_location(const ProfTree *by_path)
 {
     return prof_node_fields(by_path->top->first_child->first_child).location;
 }
 
-static void assert_is_line_of_work(const char *location)
+static void assert_is_timed_line(const char *location)
 {
-    g_autofree char *expected = g_strdup_printf("/test-lines.c:%d", LINE_OF_WORK);
+    g_autofree char *expected = g_strdup_printf("/test-lines.c:%d", TIMED_LINE);
     assert_contains(location, expected);
 }
 
@@ -42,19 +42,19 @@ static void test_the_far_end_finds_lines(void)
     g_autoptr(Program) program = program_start("instrumented", NULL);
     program_await_checkpoint(program);
     g_autoptr(ProfSnapshot) here = program_read(program);
-    assert_contains(location_of_work(here->tracks), "/test-lines+0x");
+    assert_contains(first_location(here->tracks), "/test-lines+0x");
 
     g_autoptr(ProfLink) link = far_end_connect();
     WAIT_UNTIL(prof_link_get_state(link) == PROF_LINK_UP);
     g_autoptr(ProfSession) session = prof_session_new(prof_remote_source_new(link, here->runs));
     WAIT_UNTIL(prof_session_get_model(session) &&
-               count_calls(prof_session_get_model(session)->by_path, "work") == 1);
-    assert_is_line_of_work(location_of_work(prof_session_get_model(session)->by_path));
+               count_calls(prof_session_get_model(session)->by_path, "timed") == 1);
+    assert_is_timed_line(first_location(prof_session_get_model(session)->by_path));
 
     prof_line_finder_install();
     for (int read = 0; read < 2; read++) {
         g_autoptr(ProfSnapshot) again = program_read(program);
-        assert_is_line_of_work(location_of_work(again->tracks));
+        assert_is_timed_line(first_location(again->tracks));
     }
 }
 

@@ -48,7 +48,7 @@ static const char *look_up(const char *text)
 
 static bool find_line(char location[PROF_TEXT_SIZE])
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    g_mutex_lock(&lock);
     if (!locations) {
         locations = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
         modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
@@ -57,6 +57,7 @@ static bool find_line(char location[PROF_TEXT_SIZE])
     const char *found = look_up(location);
     if (found)
         prof_text_copy_valid(location, PROF_TEXT_SIZE, found, strnlen(found, PROF_MAX_TEXT));
+    g_mutex_unlock(&lock);
     return found != NULL;
 }
 
