@@ -124,6 +124,13 @@ static bool is_in_locals_of(Cursor open, uintptr_t top)
     return open.frame && top > open.top - open.call->shape.size;
 }
 
+/* Where no return address lies above it, a stack in a local array can start at its frame's top. */
+static bool may_be_in_highest_local(Cursor open, const ProfCall *call)
+{
+    return !PROF_RETURN_ADDRESS_IS_AT_TOP && !prof_function_find_latest(call->caller) &&
+           !may_return_to(open.call, call->call_site);
+}
+
 static bool is_caller(Cursor open, const ProfCall *call, uintptr_t top)
 {
     return open.top > top && open.call->shape.code == call->caller;
@@ -157,6 +164,8 @@ static __attribute__((noinline)) void examine(ProfCall *call, uint64_t frame, Cu
     open = skip_to_caller(open, call, top);
 
     if (open.top == top) {
+        if (may_be_in_highest_local(open, call))
+            return;
         Cursor innermost_alive = open;
         for (; open.top == top; open = next(open))
             if (!may_share_frame(open.call, call))

@@ -5,7 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#if defined(__x86_64__)
+#if PROF_RETURN_ADDRESS_IS_AT_TOP
 
 /* A frame this near is on the same stack: another would have had less than a page left. */
 #define NEAR_BYTES 4096

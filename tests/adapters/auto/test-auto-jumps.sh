@@ -72,7 +72,9 @@ check /auto/alloca gives moving_stack '10 allocates' '10 allocates/inlined' \
     '10 allocates/inlined/small' '10 allocates/fail' '10 allocates/fail/jump' '10 allocates/small'
 check /auto/inlined gives shared_frame '20 inlined_fail' '10 inlined_fail/jump' '10 large' \
     '10 inlined' '10 inlined/small'
-check /auto/through-other-code gives middlemen '40 fail' '40 fail/jump' '20 small' '20 large'
+# This takes return addresses in a fixed place.
+[ "$(uname -m)" != x86_64 ] ||
+    check /auto/through-other-code gives middlemen '40 fail' '40 fail/jump' '20 small' '20 large'
 check /auto/own-scopes gives scopes '1 outer' '20 outer/fail_in_scope' '20 outer/fail_in_scope/inner' \
     '20 outer/fail_in_scope/inner/jump' '20 outer/small' '10 outer/small/large'
 check /auto/renamed-thread gives renamed '10 fail' '10 fail/jump' '10 small'

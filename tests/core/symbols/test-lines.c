@@ -10,9 +10,7 @@
 void __cyg_profile_func_enter(void *function, void *caller);
 void __cyg_profile_func_exit(void *function, void *caller);
 
-enum {
-    TIMED_LINE = __LINE__ + 1
-};
+static const int timed_line = __LINE__ + 1;
 static __attribute__((noinline)) void timed(void)
 {
     __cyg_profile_func_enter((void *)timed, __builtin_return_address(0));
@@ -32,7 +30,7 @@ static const char *first_location(const ProfTree *by_path)
 
 static void assert_is_timed_line(const char *location)
 {
-    g_autofree char *expected = g_strdup_printf("/test-lines.c:%d", TIMED_LINE);
+    g_autofree char *expected = g_strdup_printf("/test-lines.c:%d", timed_line);
     assert_contains(location, expected);
 }
 
