@@ -193,7 +193,8 @@ void prof_private_function_end(ProfTimedFunction *function, uint64_t lowest_fram
 bool prof_private_functions_are_all_recorded(void)
 {
     Hold hold = hold_gate();
-    bool are_all = hold.zone && !prof_thread.dropped && prof_thread_unrecorded()->skipped_count == 0;
+    bool are_all =
+        hold.zone && !prof_thread.dropped && prof_thread_unrecorded()->skipped_count == 0;
     set_gate(hold.gate);
     return are_all;
 }

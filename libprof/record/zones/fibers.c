@@ -61,6 +61,7 @@ static void vacate(ProfSegNode *zone)
         prof_notes_discard(prof_thread.track, zone);
     }
     prof_store(zone->open_since, 0);
+    prof_node_tail(zone)->frame = 0;
 }
 
 /* A fiber with nothing open needs no record. */

@@ -98,6 +98,7 @@ void prof_open_zones_move(const ProfTrack *old_track, ProfSegNode *zone)
 {
     ProfOpenCall call = prof_open_call_of(zone);
     prof_store(zone->open_since, 0);
+    prof_node_tail(zone)->frame = 0;
     if (!prof_open_zones_reopen(&call) || prof_thread.zone == zone)
         return;
     prof_store(prof_node_tail(prof_thread.zone)->ended_at,

@@ -304,6 +304,49 @@ CALLED void coroutines(void)
     resume(other_stacks[1]);
 }
 
+static ucontext_t fibers[2];
+
+CALLED void yield(int number)
+{
+    prof_fiber_switch(NULL);
+    swapcontext(&fibers[number], &scheduler);
+    prof_fiber_switch(&fibers[number]);
+}
+
+CALLED void task(int number)
+{
+    sigjmp_buf own;
+    for (volatile int round = 0; round < 5; round++) {
+        yield(number);
+        if (!sigsetjmp(own, 0)) {
+            memcpy(out, own, sizeof out);
+            fail();
+        }
+        large();
+    }
+}
+
+UNSEEN void start_fiber(int number)
+{
+    prof_fiber_switch(&fibers[number]);
+    task(number);
+    prof_fiber_end(&fibers[number]);
+}
+
+CALLED void switches(void)
+{
+    for (int i = 0; i < 2; i++) {
+        getcontext(&fibers[i]);
+        fibers[i].uc_stack = (stack_t){.ss_sp = other_stacks[i], .ss_size = STACK_SIZE};
+        fibers[i].uc_link = &scheduler;
+        makecontext(&fibers[i], (void (*)(void))start_fiber, 1, i);
+    }
+    for (volatile int turn = 0; turn < 12; turn++) {
+        swapcontext(&scheduler, &fibers[turn % 2]);
+        small();
+    }
+}
+
 CALLED void freed_stack(void)
 {
     for (int i = 0; i < 2; i++) {
@@ -334,6 +377,7 @@ UNSEEN void *run(void *name)
     RUN_IF_NAMED(spawns);
     RUN_IF_NAMED(signals);
     RUN_IF_NAMED(coroutines);
+    RUN_IF_NAMED(switches);
     RUN_IF_NAMED(freed_stack);
     outer_stack = NULL;
     return NULL;

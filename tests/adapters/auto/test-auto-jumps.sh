@@ -14,9 +14,10 @@ build_programs() {
     done
 }
 
-# Joins the rows of one path, takes the scenario's name off them, and leaves out zones left open.
+# Joins the rows of one path, takes the scenario's name off them, and leaves out the losses that
+# jumps and fibers always bring.
 summary() {
-    grep -v 'lost: zone left open' | sed "s|^\([0-9]* \)$1/|\1|" | grep -v " $1$" |
+    grep -vE 'lost: (zone left open|instrument not read)' | sed "s|^\([0-9]* \)$1/|\1|" | grep -v " $1$" |
         awk '{ count = $1; $1 = ""; sums[$0] += count } END { for (path in sums) print sums[path] path }' |
         sort
 }
@@ -85,6 +86,8 @@ check /auto/signal-stacks gives signals '6 interrupted' '6 interrupted/handle' \
     '3 interrupted/handle/small' '3 interrupted/handle/jump' '3 interrupted/large' '3 small'
 check /auto/coroutine-stacks gives coroutines '3 resume' '3 resume/body' '3 resume/body/fail' \
     '3 resume/body/fail/jump' '3 resume/body/small' '3 resume/large'
+check /auto/fibers gives switches '12 small' '2 task' '10 task/yield' '10 task/fail' \
+    '10 task/fail/jump' '10 task/large'
 check /auto/too-deep recovers_from_too_deep
 check /auto/freed-stack survives_a_freed_stack
 check /auto/abandoned-calls-are-losses counts_abandoned_calls
