@@ -18,13 +18,20 @@ build() {
     "${@:2}" "${flags[@]}" -Wl,-rpath,"$libdir"
 }
 
+# columns FILE COLUMN…; prints those of each row of a CSV. A loss's path is "lost: " and its cause.
+columns() {
+    /usr/bin/python3 -c '
+import csv, sys
+for row in csv.DictReader(open(sys.argv[1])):
+    row["path"] = row["path"] or "lost: " + row["name"]
+    if row["metric"] in ("time", ""):
+        print(*(row[column] for column in sys.argv[2:]))' "$@"
+}
+
 # Runs a command, and prints "count path" for each row of its CSV.
 paths() {
     rm -f out.csv
-    env PROF_CSV=out.csv "$@" >output && /usr/bin/python3 -c '
-import csv
-for row in csv.DictReader(open("out.csv")):
-    print(row["count"], row["path"] or "lost: " + row["name"])'
+    env PROF_CSV=out.csv "$@" >output && columns out.csv count path
 }
 
 # expect LINE…; compares standard input.

@@ -23,7 +23,8 @@ static size_t drop_number(const char *text, size_t length, char mark)
 /* The length of `text` without a last "@file.c" or "@file.c:12". */
 static size_t drop_place(const char *text, size_t length)
 {
-    static const char *const endings[] = {".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".f90"};
+    static const char *const endings[] = {".c",  ".cc",  ".cpp", ".cxx", ".h",
+                                          ".hh", ".hpp", ".f90", ".so"};
     const char *at = memrchr(text, '@', length);
     size_t without_line = drop_number(text, length, ':');
     bool is_place = without_line < length;

@@ -1,0 +1,70 @@
+#include "snapshot/read/track-reader.h"
+
+#include "snapshot/read/read-name.h"
+
+#include <stdlib.h>
+
+ProfEntry *prof_entries_add(ProfEntries *entries, ProfEntry entry)
+{
+    if (entries->count == entries->capacity) {
+        size_t capacity = entries->capacity * 2 + 64;
+        ProfEntry *all = reallocarray(entries->all, capacity, sizeof *all);
+        if (!all)
+            return NULL;
+        *entries = (ProfEntries){all, entries->count, capacity};
+    }
+    entries->all[entries->count] = entry;
+    return &entries->all[entries->count++];
+}
+
+static int compare_refs(const void *key, const void *element)
+{
+    ProfRef a = *(const ProfRef *)key, b = ((const ProfEntry *)element)->ref;
+    return (a > b) - (a < b);
+}
+
+ProfEntry *prof_entries_find(const ProfEntries *entries, ProfRef ref)
+{
+    return entries->all
+               ? bsearch(&ref, entries->all, entries->count, sizeof(ProfEntry), compare_refs)
+               : NULL;
+}
+
+const char *prof_reader_name(ProfTrackReader *reader, ProfRef name)
+{
+    bool named = prof_read_name(reader->view, name, reader->text);
+    reader->unreadable |= !named;
+    return named ? reader->text : PROF_OTHER;
+}
+
+static ProfNode *make_child(ProfTrackReader *reader, ProfNode *parent, ProfKind kind, ProfRef name)
+{
+    ProfNode *node = prof_tree_child(reader->tree, parent, kind, prof_reader_name(reader, name));
+    if (node && prof_read_description(reader->view, name, reader->description) &&
+        !prof_node_merge_fields(node, &(ProfNodeFields){.description = reader->description}))
+        return NULL;
+    return node;
+}
+
+ProfNode *prof_entry_make_node(ProfTrackReader *reader, ProfEntry *entry)
+{
+    if (entry->node)
+        return entry->node;
+    if (entry->label)
+        return entry->node = prof_track_list_obtain_root(
+                   &reader->tracks, entry->label,
+                   entry->kind == PROF_KIND_DEVICE ? PROF_KIND_DEVICE : PROF_KIND_THREAD);
+    ProfNode *parent = prof_entry_make_node(reader, &reader->nodes.all[entry->parent]);
+    if (!parent || entry->kind == PROF_KIND_ANCHOR)
+        return entry->node = parent;
+    /* On a thread, a path shares its rows with that thread's own zones. */
+    bool is_zone = entry->kind == PROF_KIND_PATH && parent->root->kind == PROF_KIND_THREAD;
+    return entry->node =
+               make_child(reader, parent, is_zone ? PROF_KIND_ZONE : entry->kind, entry->name);
+}
+
+ProfNode *prof_entry_make_node_for_calls(ProfTrackReader *reader, ProfEntry *entry)
+{
+    ProfNode *node = prof_entry_make_node(reader, entry);
+    return entry->variant ? make_child(reader, node, PROF_KIND_VARIANT, entry->variant) : node;
+}
