@@ -175,6 +175,8 @@ static void test_random_damage_never_breaks_the_reader(void)
     damage_at_random(commands);
     g_autoptr(GBytes) everything = load_sample("v2.profseg");
     damage_at_random(everything);
+    g_autoptr(GBytes) tasks = load_sample("v4.profseg");
+    damage_at_random(tasks);
 }
 
 static void test_stored_version_1_variants_and_metrics_open_whole(void)

@@ -139,6 +139,14 @@ static void write_track_name(const ProfReportTable *table, const ProfNode *root)
     }
 }
 
+static bool has_fibers(const ProfNode *root)
+{
+    PROF_FOR_EACH_CHILD (zone, root)
+        if (!prof_node_tree(root)->metric && prof_node_metric(zone, PROF_METRIC_ACTIVE_TIME))
+            return true;
+    return false;
+}
+
 static void write_whole(FILE *out, const ProfNode *root)
 {
     fprintf(out, ": shares are of %s in %s", prof_statistic_text(root, PROF_STAT_TOTAL).text,
@@ -146,7 +154,7 @@ static void write_whole(FILE *out, const ProfNode *root)
     uint32_t threads = prof_node_details(root)->threads.count;
     if (threads > 1)
         fprintf(out, ", on %" PRIu32 " threads", threads);
-    fputc('\n', out);
+    fputs(has_fibers(root) ? "; those of fibers overlap\n" : "\n", out);
 }
 
 static void write_heading(const ProfReportTable *table, const ProfNode *root)

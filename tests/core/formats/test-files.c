@@ -161,6 +161,23 @@ static void test_the_samples_of_version_1_open_whole(void)
     assert_same_history(recording.history, segments.history);
 }
 
+/* The other two were made from the segment. It has overloads, tasks and a suspended fiber. */
+static void test_the_samples_with_tasks_open_whole(void)
+{
+    g_auto(Loaded) segment = LOAD(sample("v4.profseg"));
+    g_auto(Loaded) recording = LOAD(sample("v1-tasks.prof"));
+    g_auto(Loaded) table = LOAD(sample("v3.csv"));
+    for (const Loaded *const *each = (const Loaded *[]){&segment, &recording, &table, NULL}; *each;
+         each++) {
+        assert_merged_outline((*each)->snapshot, "sample(A::put(int):1 A::put(long int):1 "
+                                                 "A::submit:1(task:1) help:1 request:1+(reply:1)) "
+                                                 "sample (other threads)(A::submit(task:1))");
+        assert_same_as("tree", (*each)->snapshot, segment.snapshot);
+    }
+    assert_same_history(recording.history, segment.history);
+    g_assert_cmpuint(recording.history->event_count, ==, 8);
+}
+
 static void test_unknown_chunks_are_skipped_and_damage_is_named(void)
 {
     g_autoptr(GString) bytes = read_sample("v1.prof");
@@ -342,5 +359,6 @@ int main(int argc, char **argv)
              test_ranks_merge_exactly_with_their_imbalance);
     test_add("/files/a-ranks-processes-add-up-in-any-order",
              test_a_ranks_processes_add_up_in_any_order);
+    test_add("/files/samples-with-tasks", test_the_samples_with_tasks_open_whole);
     return g_test_run();
 }
