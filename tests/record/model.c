@@ -215,10 +215,10 @@ void assert_matches_model(const ProfSnapshot *snapshot, Model *model)
 void assert_time_adds_up(const ProfSnapshot *snapshot, const Model *model)
 {
     g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot, NULL);
+    double time = (double)tree->top->time;
     ProfU128 selves = 0;
     for (const ProfNode *node = tree->top; node; node = prof_node_next(node))
         selves += node->kind == PROF_KIND_ZONE ? node->self : 0;
-    double time = (double)tree->top->time;
     g_assert_cmpfloat(time, >=, (double)model->least_total * (1 - RATE_ERROR));
     g_assert_cmpfloat(time, <=, (double)model->most_total * (1 + RATE_ERROR));
     g_assert_cmpfloat_with_epsilon((double)selves, time, time * RATE_ERROR + 1);

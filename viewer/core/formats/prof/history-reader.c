@@ -132,7 +132,8 @@ static ProfSeries *obtain_series(ProfHistoryReader *self, ProfUnpacker *in, Prof
         !check_text_limits(self, in, name))
         return series;
     return parent && kind == PROF_KIND_ANCHOR
-               ? prof_history_add_anchor(self->history, origin, parent, anchor >> 1, anchor & 1)
+               ? prof_history_add_anchor(self->history, origin, parent, anchor >> 1,
+                                         anchor % 2 == 1)
                : prof_history_add_series(self->history, origin, kind, name, parent);
 }
 
