@@ -140,6 +140,7 @@ foreach entry : [
   ['ui', 'investigating', [scene_dep]],
   ['ui', 'opening', [scene_dep]],
   ['ui', 'launch', [scene_dep, device_dep]],
+  ['ui', 'random-input', [scene_dep]],
   ['ui', 'viewer', []],
 ]
   if not has_everything and entry[0] not in ['record', 'guest', 'snapshot']

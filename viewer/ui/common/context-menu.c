@@ -33,7 +33,16 @@ static void on_pressed(GtkWidget *widget, int presses G_GNUC_UNUSED, double x, d
 static gboolean on_key(GtkWidget *widget, GVariant *arguments G_GNUC_UNUSED,
                        gpointer data G_GNUC_UNUSED)
 {
-    open_at(widget, gtk_widget_get_width(widget) / 2.0, MIN(gtk_widget_get_height(widget) / 2, 60));
+    /* The top of a scrolled chart can be off the screen, where GTK cannot place a menu. */
+    graphene_rect_t area = GRAPHENE_RECT_INIT(0, 0, (float)gtk_widget_get_width(widget),
+                                              (float)gtk_widget_get_height(widget)),
+                    in_view;
+    GtkWidget *viewport = gtk_widget_get_ancestor(widget, GTK_TYPE_VIEWPORT);
+    if (viewport && gtk_widget_compute_bounds(viewport, widget, &in_view) &&
+        !graphene_rect_intersection(&area, &in_view, &area))
+        area = in_view;
+    open_at(widget, area.origin.x + area.size.width / 2,
+            area.origin.y + MIN(area.size.height / 2, 60));
     return TRUE;
 }
 

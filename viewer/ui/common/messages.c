@@ -10,6 +10,21 @@ static void forget_toast(GObject *overlay)
     g_object_set_data(overlay, "toast", NULL);
 }
 
+/* libadwaita 1.2 frees a toast once it has faded out, and crashes if the animation that slides it
+ * in ends after that. The next toast, the close button or the timeout can all come that early, so
+ * before 1.5, which is known to be safe, a toast appears without sliding. */
+static void add_toast(GtkWidget *overlay, AdwToast *toast)
+{
+    GtkSettings *settings = gtk_widget_get_settings(overlay);
+    gboolean is_unsafe = adw_get_major_version() == 1 && adw_get_minor_version() < 5 &&
+                         adw_get_enable_animations(overlay);
+    if (is_unsafe)
+        g_object_set(settings, "gtk-enable-animations", FALSE, NULL);
+    adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(overlay), toast);
+    if (is_unsafe)
+        gtk_settings_reset_property(settings, "gtk-enable-animations");
+}
+
 void prof_show_toast(gpointer widget, const char *format, ...)
 {
     GtkWidget *overlay = gtk_widget_get_ancestor(widget, ADW_TYPE_TOAST_OVERLAY);
@@ -29,7 +44,7 @@ void prof_show_toast(gpointer widget, const char *format, ...)
     g_signal_connect_object(toast, "dismissed", G_CALLBACK(forget_toast), overlay,
                             G_CONNECT_SWAPPED);
     g_object_set_data(G_OBJECT(overlay), "toast", toast);
-    adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(overlay), toast);
+    add_toast(overlay, toast);
 }
 
 void prof_show_error(gpointer widget, const char *heading, const GError *error)
