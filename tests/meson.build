@@ -95,6 +95,7 @@ foreach entry : [
   ['record', 'reset', []],
   ['record', 'pause', []],
   ['record', 'instruments', []],
+  ['record', 'perf-events', [libdl]],
   ['record', 'annotations', []],
   ['record', 'readout', []],
   ['record', 'overhead', []],

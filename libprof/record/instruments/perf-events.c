@@ -29,7 +29,8 @@ static uint64_t open_count;
 
 static int open_event(const ProfPerfEvent *event)
 {
-    /* Leaving out the kernel is what lets any user count at perf_event_paranoid 2. */
+    /* Leaving out the kernel is what lets any user count at perf_event_paranoid 2. The
+     * task clock ignores that, and counts the kernel's time too. */
     struct perf_event_attr attributes = {
         .type = event->type,
         .size = sizeof attributes,
@@ -99,8 +100,8 @@ bool prof_perf_event_read(ProfTrack *track, const ProfPerfEvent *event, ProfInst
     if (!descriptor || (!is_still_ours(descriptor) && !reopen(descriptor, event)) ||
         syscall(SYS_read, descriptor->fd, &reading, sizeof reading) != sizeof reading)
         return false;
-    /* Events take turns when there are too few counters, and a reopened one starts afresh. Either
-     * changes `gaps`. */
+    /* Events take turns when there are too few counters, a hybrid Intel processor runs them on its
+     * large cores alone, and a reopened one starts afresh. Each of these changes `gaps`. */
     *result = (ProfInstrumentValue){reading.value, reading.time_enabled - reading.time_running +
                                                        (descriptor->id << 40)};
     return true;
