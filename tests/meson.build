@@ -136,6 +136,9 @@ foreach entry : [
   ['core/remote', 'remote', []],
   ['cli', 'cli', []],
   ['cli', 'exports', []],
+  ['cli', 'interrupted-saves', []],
+  ['cli', 'large-files', []],
+  ['cli', 'out-of-memory', []],
   ['ui', 'window', [scene_dep]],
   ['ui', 'timeline', [scene_dep]],
   ['ui', 'investigating', [scene_dep]],
@@ -145,6 +148,10 @@ foreach entry : [
   ['ui', 'viewer', []],
 ]
   if not has_everything and entry[0] not in ['record', 'guest', 'snapshot']
+    continue
+  endif
+  # A sanitizer cannot start under a limit on address space.
+  if entry[1] == 'out-of-memory' and get_option('b_sanitize') != 'none'
     continue
   endif
   program = executable(

@@ -174,7 +174,8 @@ PROF_API_ int prof_instrument_remove(const char *metric);
 /* Prints the call trees so far, in first-call order. NULL is stderr. */
 PROF_API_ int prof_print(FILE *out, unsigned flags);
 
-/* Saves everything so far as CSV, and replaces `path` atomically. */
+/* Saves everything so far as CSV, and replaces `path` atomically. A file that is too large for the
+ * viewer and prof-cli to open is saved all the same, with a warning on stderr. */
 PROF_API_ int prof_save_csv(const char *path);
 
 /* Sums one path, such as "frame/solve", over all threads, devices and variants. "./solve" starts

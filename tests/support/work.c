@@ -38,6 +38,17 @@ void record_names(int count)
     }
 }
 
+void record_long_paths(int count)
+{
+    const int depth = 500;
+    g_autofree char *name = g_strnfill(1000, 'x');
+    for (int i = 0; i < depth; i++)
+        prof_begin(name);
+    record_names(count);
+    for (int i = 0; i < depth; i++)
+        prof_end(name);
+}
+
 void await_child(pid_t child)
 {
     int status = -1;

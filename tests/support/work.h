@@ -11,6 +11,11 @@ void run_thread_with_stack(void *(*function)(void *), void *data, size_t stack_s
 /* One call each of "zone 0", "zone 1" and so on. */
 void record_names(int count);
 
+/* `count` zones at the end of one path of 500 long names. The CSV has about 120 MiB, and half a MiB
+ * more for each. */
+#define LONG_PATHS_PAST_CSV_LIMIT 300
+void record_long_paths(int count);
+
 /* Fails unless the child exits with status 0. */
 void await_child(pid_t child);
 

@@ -3,6 +3,7 @@
 #include "support/far-end.h"
 #include "support/inspect.h"
 #include "support/scene.h"
+#include "support/work.h"
 #include "ui/app/open-actions.h"
 
 #include <prof.h>
@@ -40,6 +41,37 @@ static void test_a_saved_recording_opens_with_its_timeline(void)
     gtk_widget_activate_action(GTK_WIDGET(scene.window), "session.show-max", NULL);
     WAIT_UNTIL(find(scene.window, has_type, "ProfTimeline"));
     g_assert_cmpint(prof_session_get_call(scene.session)->state, ==, PROF_CALL_SEEN);
+}
+
+SCENARIO(long_paths)
+{
+    record_long_paths(LONG_PATHS_PAST_CSV_LIMIT);
+    checkpoint();
+}
+
+static GtkWindow *find_dialog(const char *text)
+{
+    g_autoptr(GList) windows = gtk_window_list_toplevels();
+    for (const GList *each = windows; each; each = each->next)
+        if (find(each->data, has_text, text))
+            return each->data;
+    return NULL;
+}
+
+static void test_a_file_too_large_to_open_does_not_count_as_saved(void)
+{
+    g_auto(Scene) scene = scene_attach("long_paths", NULL);
+    program_continue(scene.program);
+    WAIT_UNTIL(prof_session_get_model(scene.session)->whole->has_ended);
+    gtk_widget_activate_action(GTK_WIDGET(scene.window), "session.save", NULL);
+    answer_file_dialog("large.csv");
+    GtkWindow *dialog;
+    WAIT_UNTIL(
+        (dialog = find_dialog("“large.csv” is complete, but libprof cannot open it again*")));
+    gtk_window_close(dialog);
+    gtk_widget_activate_action(GTK_WIDGET(scene.window), "win.go-back", NULL);
+    WAIT_UNTIL((dialog = find_dialog("Save a Snapshot?")));
+    gtk_window_close(dialog);
 }
 
 static void drop(const Scene *scene, const char *first, const char *second)
@@ -147,5 +179,7 @@ int main(int argc, char **argv)
              test_dropped_ranks_are_merged_and_a_bad_file_is_explained);
     test_add("/opening/a-far-program-is-listed-followed-and-kept-when-the-link-drops",
              test_a_far_program_is_listed_followed_and_kept_when_the_link_drops);
+    test_add("/opening/a-file-too-large-to-open-does-not-count-as-saved",
+             test_a_file_too_large_to_open_does_not_count_as_saved);
     return g_test_run();
 }

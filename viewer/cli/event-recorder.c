@@ -27,6 +27,7 @@ typedef struct {
     GThread *thread;
     gboolean is_ending; /* atomic; `paths` is then complete */
     ProfTraceCounts traced;
+    ProfExcess excess;
     GError *error;
 } EventFile;
 
@@ -55,7 +56,7 @@ static int stream_trace(FILE *out, void *data)
     }
     g_autoptr(ProfHistorySlice) last = prof_history_slice_steal(output->history);
     prof_trace_add(trace, last, NULL);
-    g_autoptr(ProfSnapshot) snapshot = prof_load_sources(output->paths, NULL, NULL);
+    g_autoptr(ProfSnapshot) snapshot = prof_load_sources(output->paths, NULL, &output->error);
     g_autoptr(ProfSnapshot) empty = prof_abort_if_null(prof_snapshot_new());
     output->traced = prof_trace_end(trace, last, snapshot ? snapshot : empty);
     return snapshot ? 0 : -EIO;
@@ -64,7 +65,10 @@ static int stream_trace(FILE *out, void *data)
 static gpointer write_trace(gpointer data)
 {
     EventFile *output = data;
-    prof_export_save_with(stream_trace, output, output->file, &output->error);
+    g_autoptr(GError) error = NULL;
+    /* If the segments could not be read, stream_trace() has already given that as the cause. */
+    if (!prof_export_save_with(stream_trace, output, output->file, &error) && !output->error)
+        output->error = g_steal_pointer(&error);
     return NULL;
 }
 
@@ -91,9 +95,9 @@ static void event_file_finish(EventFile *output)
     g_clear_pointer(&output->thread, g_thread_join);
     g_autoptr(ProfSnapshot) snapshot =
         is_streamed(output) ? NULL : prof_load_sources(output->paths, NULL, &output->error);
-    if (snapshot)
-        prof_export_save(&(ProfExport){.snapshot = snapshot, .history = output->history},
-                         output->format, output->file, &output->error);
+    ProfExport content = {.snapshot = snapshot, .history = output->history};
+    if (snapshot && prof_export_save(&content, output->format, output->file, &output->error))
+        output->excess = content.excess;
     g_clear_pointer(&output->history, prof_history_free);
 }
 
@@ -202,6 +206,7 @@ gboolean prof_event_recorder_finish(ProfEventRecorder *self, GError **error)
             event_file_finish(output);
         if (!output->error && is_streamed(output))
             prof_outputs_say_traced(output->file, output->traced);
+        prof_outputs_say_excess(output->file, output->excess);
         self->error = self->error ? self->error : g_steal_pointer(&output->error);
     }
     gboolean ok = !self->error;

@@ -5,6 +5,7 @@
 #include "snapshot/output/wording.h"
 #include "snapshot/text/safe-text.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 static void write_padded(const char *text, glong width)
@@ -34,10 +35,12 @@ int prof_cli_list(GStrv *arguments)
     }
 
     printf("%8s  %-7s  %-11s  %-16s  %s\n", "PID", "STATE", "ELAPSED", "PROGRAM", "COMMAND");
+    gboolean lacks_memory = FALSE;
     for (guint i = 0; i < programs->len; i++) {
         const ProfProgram *program = programs->pdata[i];
         if (program->problem) {
             prof_cli_say("%s", program->problem);
+            lacks_memory |= g_str_has_suffix(program->problem, g_strerror(ENOMEM));
             continue;
         }
         printf("%8d  %-7s  ", program->run.pid, prof_run_state_name(program->run.state));
@@ -48,5 +51,5 @@ int prof_cli_list(GStrv *arguments)
     }
     if (isatty(STDOUT_FILENO))
         printf("\nLooked in %s\n", folders);
-    return 0;
+    return lacks_memory ? PROF_EXIT_BAD_INPUT : 0;
 }

@@ -1,5 +1,6 @@
 /* The entry point of prof-cli: picks the subcommand, and has the helpers that all of them share. */
 #include "cli/commands.h"
+#include "cli/sudden-exit.h"
 #include "core/formats/export.h"
 #include "core/symbols/line-finder.h"
 #include "snapshot/text/safe-text.h"
@@ -96,6 +97,7 @@ static int dispatch(GStrv *arguments)
 
 int main(int argc, char **argv)
 {
+    prof_sudden_exit_init();
     /* Not LC_NUMERIC: a report is the same on screen and in a file. */
     setlocale(LC_CTYPE, "");
     setvbuf(stderr, NULL, _IOLBF, 0);

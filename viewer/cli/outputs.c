@@ -57,6 +57,23 @@ void prof_outputs_say_traced(const char *file, ProfTraceCounts counts)
                  counts.events, counts.missed, counts.missed > 0 ? "; totals cover them all" : "");
 }
 
+static gboolean has_said_excess;
+
+void prof_outputs_say_excess(const char *file, ProfExcess excess)
+{
+    if (!excess.kind)
+        return;
+    g_autofree char *name = g_filename_display_name(file ? file : "/dev/stdout");
+    g_autofree char *warning = prof_excess_dup_warning(excess, name);
+    prof_cli_say("%s", warning);
+    has_said_excess = TRUE;
+}
+
+gboolean prof_outputs_have_excess(void)
+{
+    return has_said_excess;
+}
+
 typedef struct {
     const ProfFormat *format;
     const char *pattern, *file; /* NULL for stdout */
@@ -93,6 +110,8 @@ static gboolean write_output(const Output *output, const GPtrArray *paths, GErro
     if (output->file && !prof_export_save(&content, format, output->file, error))
         return FALSE;
     int result = output->file ? 0 : format->write(stdout, &content);
+    if (result == 0)
+        prof_outputs_say_excess(output->file, content.excess);
     if (result == 0 && is_trace)
         prof_outputs_say_traced(output->file, content.traced);
     return result == 0 ||

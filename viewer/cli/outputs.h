@@ -36,3 +36,9 @@ gboolean prof_outputs_save(const ProfOutputs *outputs, const GPtrArray *paths,
 
 /* Prints how many events a trace has and missed. `file` (nullable) is NULL for stdout. */
 void prof_outputs_say_traced(const char *file, ProfTraceCounts counts);
+
+/* Warns if a file is too large to open again. `file` (nullable) is NULL for stdout. */
+void prof_outputs_say_excess(const char *file, ProfExcess excess);
+
+/* Whether there has been such a warning, so that the recording is still needed. */
+gboolean prof_outputs_have_excess(void);

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/event-recorder.h"
 #include "cli/outputs.h"
+#include "cli/sudden-exit.h"
 #include "core/base/out-of-memory.h"
 #include "core/discovery/programs.h"
 #include "core/formats/load.h"
@@ -87,6 +88,7 @@ static gboolean run_command(const ProfLaunch *launch, const ProfOutputs *outputs
         return FALSE;
     }
 
+    prof_sudden_exit_set_launch(launch->folder, child);
     if (prof_event_recorder_is_needed(outputs))
         *recorder = prof_event_recorder_start(outputs, launch->folder);
     int status = wait_and_forward(child, &signals);
@@ -202,11 +204,13 @@ int prof_cli_run(GStrv *arguments)
     if (!run_command(launch, &outputs, &recorder, &status))
         return status;
     launch->keeps_folder = !had_children && has_survivors();
-    if (report(&outputs, recorder, launch, &error))
+    gboolean is_saved = report(&outputs, recorder, launch, &error);
+    if (is_saved && !prof_outputs_have_excess())
         return status;
-    prof_cli_fail(error);
+    if (!is_saved)
+        prof_cli_fail(error);
     launch->keeps_folder = TRUE;
     prof_cli_say("The recording is kept; read it with: prof-cli report %s/*.profseg",
                  launch->folder);
-    return status != 0 ? status : PROF_EXIT_BAD_INPUT;
+    return status != 0 || is_saved ? status : PROF_EXIT_BAD_INPUT;
 }

@@ -1,5 +1,6 @@
 #include "cli/watch.h"
 
+#include "cli/sudden-exit.h"
 #include "core/base/input-errors.h"
 #include "core/base/out-of-memory.h"
 #include "core/live/run-set.h"
@@ -110,9 +111,11 @@ gboolean prof_watch(const ProfOutputs *outputs, const GPtrArray *paths, GError *
             return FALSE;
     }
     gboolean is_on_screen = isatty(STDOUT_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    prof_sudden_exit_set_terminal_reset(is_on_screen ? LEAVE_SCREEN : NULL);
     print_and_flush(is_on_screen ? ENTER_SCREEN : "");
     g_autoptr(ProfSnapshot) last = refresh_until_done(outputs, runs, is_on_screen);
     print_and_flush(is_on_screen ? LEAVE_SCREEN : "");
+    prof_sudden_exit_set_terminal_reset(NULL);
     prof_abort_if_error(prof_report_write(stdout, last, style_for(outputs)));
     return TRUE;
 }

@@ -14,6 +14,7 @@
 #include "snapshot/analysis/ranks.h"
 #include "snapshot/model/parsed-path.h"
 #include "snapshot/output/csv-writer.h"
+#include "snapshot/output/file-limits.h"
 #include "snapshot/output/output-file.h"
 #include "snapshot/output/report.h"
 #include "snapshot/read/read-segment.h"
@@ -45,21 +46,51 @@ static int use_snapshot(const ProfParsedPath *only, Use use, const void *request
     return result;
 }
 
-static int write_csv(FILE *out, void *snapshot)
+typedef struct {
+    const ProfSnapshot *snapshot;
+    ProfExcess *excess;
+    const char *path;
+} Saving;
+
+static int write_csv(FILE *out, void *data)
 {
-    return prof_csv_write(out, snapshot);
+    const Saving *saving = data;
+    int result = prof_csv_write(out, saving->snapshot);
+    off_t bytes = ftello(out);
+    *saving->excess = prof_csv_find_excess(saving->snapshot, bytes > 0 ? (uint64_t)bytes : 0);
+    return result;
 }
 
-static int save(ProfSnapshot *snapshot, const void *path)
+static int save(ProfSnapshot *snapshot, const void *request)
 {
-    return prof_output_save(path, write_csv, (void *)snapshot);
+    Saving saving = *(const Saving *)request;
+    saving.snapshot = snapshot;
+    return prof_output_save(saving.path, write_csv, &saving);
+}
+
+static int save_and_check(const char *path, ProfExcess *excess)
+{
+    return prof_run_start() ? use_snapshot(NULL, save, &(Saving){NULL, excess, path})
+                            : prof_run_error();
+}
+
+static void warn_of_excess(const char *path, ProfExcess excess, const char *remark)
+{
+    prof_warn("%.300s is complete, but libprof cannot open it again: it has more than %d %s%s",
+              path, excess.limit, prof_excess_unit(excess.kind), remark);
 }
 
 int prof_save_csv(const char *path)
 {
     if (!path || !*path)
         return -EINVAL;
-    return prof_run_start() ? use_snapshot(NULL, save, path) : prof_run_error();
+    int saved_errno = errno;
+    ProfExcess excess = {0};
+    int result = save_and_check(path, &excess);
+    if (result == 0 && excess.kind)
+        warn_of_excess(path, excess, "");
+    errno = saved_errno;
+    return result;
 }
 
 typedef struct {
@@ -160,11 +191,14 @@ bool prof_read_out_at_exit(bool is_forked_child)
 
     const ProfSegHeader *header = prof_header();
     char *path = prof_output_expand(pattern, header->pid, header->host, header->rank);
-    int result = path ? prof_save_csv(path) : -ENOMEM;
+    ProfExcess excess = {0};
+    int result = path ? save_and_check(path, &excess) : -ENOMEM;
+    const char *remark = prof_file_exists() ? ". The figures are kept: see prof-cli list" : "";
     if (result < 0)
         prof_warn_once(-result, "cannot save %.300s: %s%s", path ? path : pattern,
-                       prof_error_text(-result),
-                       prof_file_exists() ? ". The figures are kept: see prof-cli list" : "");
+                       prof_error_text(-result), remark);
+    else if (excess.kind)
+        warn_of_excess(path, excess, remark);
     free(path);
-    return result == 0;
+    return result == 0 && !excess.kind;
 }

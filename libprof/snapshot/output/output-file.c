@@ -1,11 +1,11 @@
 #include "snapshot/output/output-file.h"
 
 #include "base/quiet-write.h"
-#include "segment/ticks.h"
+#include "snapshot/output/temporary-file.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -14,6 +14,7 @@
 typedef struct {
     int fd;
     int error;
+    off64_t written;
 } Sink;
 
 static ssize_t write_to_sink(void *data, const char *bytes, size_t length)
@@ -21,23 +22,36 @@ static ssize_t write_to_sink(void *data, const char *bytes, size_t length)
     Sink *sink = data;
     if (!sink->error)
         sink->error = prof_write_quietly(sink->fd, bytes, length);
+    sink->written += (off64_t)length;
     return sink->error ? 0 : (ssize_t)length;
 }
 
-static int write_and_close(int fd, ProfWriteFunc write, void *data, bool sync)
+/* Serves ftello() alone, even on a pipe. */
+static int tell_position(void *data, off64_t *offset, int from)
+{
+    if (*offset != 0 || from != SEEK_CUR)
+        return -1;
+    *offset = ((const Sink *)data)->written;
+    return 0;
+}
+
+static int write_to(int fd, ProfWriteFunc write, void *data)
 {
     Sink sink = {.fd = fd};
-    FILE *out = fopencookie(&sink, "w", (cookie_io_functions_t){.write = write_to_sink});
-    int result = out ? write(out, data) : -ENOMEM;
-    if (out)
-        fclose(out);
-    if (result == 0)
-        result = sink.error;
-    if (result == 0 && sync && fsync(fd) != 0)
-        result = -errno;
-    if (close(fd) != 0 && result == 0)
-        result = -errno;
-    return result;
+    FILE *out = fopencookie(&sink, "w",
+                            (cookie_io_functions_t){.write = write_to_sink, .seek = tell_position});
+    if (!out)
+        return -ENOMEM;
+    __fsetlocking(out, FSETLOCKING_BYCALLER); /* it is private, and locking is most of a fputc() */
+    int result = write(out, data);
+    fclose(out);
+    return result == 0 ? sink.error : result;
+}
+
+static int write_and_close(int fd, ProfWriteFunc write, void *data)
+{
+    int result = write_to(fd, write, data);
+    return close(fd) != 0 && result == 0 ? -errno : result;
 }
 
 /* Uses a plain stream, so that `write` can tell that it goes to a terminal. */
@@ -54,25 +68,15 @@ static int write_to_terminal_and_close(int fd, ProfWriteFunc write, void *data)
 
 static int replace(const char *path, const struct stat *old, ProfWriteFunc write, void *data)
 {
-    /* Not mkstemp(), whose mode ignores the umask. */
-    const char *slash = strrchr(path, '/');
-    char *temporary;
-    if (asprintf(&temporary, "%.*s.prof-%d-%" PRIx64 ".tmp", slash ? (int)(slash + 1 - path) : 0,
-                 path, gettid(), prof_read_clock(CLOCK_REALTIME)) < 0)
-        return -ENOMEM;
-
-    int fd = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    int result = fd < 0 ? -errno : 0;
-    if (fd >= 0) {
-        if (old)
-            fchmod(fd, old->st_mode & 0777);
-        result = write_and_close(fd, write, data, true);
-        if (result == 0 && rename(temporary, path) != 0)
-            result = -errno;
-        if (result != 0)
-            unlink(temporary);
-    }
-    free(temporary);
+    ProfTemporaryFile file;
+    int result = prof_temporary_file_open(&file, path);
+    if (result == 0 && old)
+        fchmod(file.fd, old->st_mode & 0777);
+    if (result == 0)
+        result = write_to(file.fd, write, data);
+    if (result == 0)
+        result = prof_temporary_file_publish(&file, path);
+    prof_temporary_file_close(&file);
     return result;
 }
 
@@ -105,7 +109,7 @@ int prof_output_save(const char *path, ProfWriteFunc write, void *data)
         if (stream < 0)
             fcntl(fd, F_SETFL, 0);
         return isatty(fd) ? write_to_terminal_and_close(fd, write, data)
-                          : write_and_close(fd, write, data, false);
+                          : write_and_close(fd, write, data);
     }
 
     /* A link stays a link, and a file that was made read-only stays as it is. */

@@ -1,13 +1,15 @@
 /* Errors for input that cannot be read, and the limits that all readers share. */
 #pragma once
 
+#include "snapshot/output/file-limits.h"
+
 #include <gio/gio.h>
 
-#define PROF_MAX_PATHS 1000000 /* in a CSV file */
-#define PROF_MAX_MERGED_PATHS (2 * PROF_MAX_PATHS)
-#define PROF_MAX_RUNS 100000
-#define PROF_MAX_METRICS 2048
-#define PROF_MAX_LOSSES 1024 /* for each run */
+/* In a .prof file or a stream. */
+#define PROF_MAX_ORIGINS ((size_t)4 * PROF_MAX_PATHS)
+#define PROF_MAX_SERIES_TEXT_MIB 256
+/* Of a snapshot in memory, since a stream could add a little with each update, for ever. */
+#define PROF_MAX_UNPACKED_MIB 4096
 
 /* Sets G_IO_ERROR_INVALID_DATA. It evaluates to FALSE, so that it can be returned. */
 #define prof_set_invalid_data(error, ...)                                     \

@@ -1,5 +1,5 @@
-/* Aborts when libprof's snapshot code runs out of memory. That code returns an error, since it also
- * runs inside profiled programs; the viewer and prof-cli abort, as GLib does. */
+/* Ends the process when libprof's snapshot code runs out of memory. That code returns an error,
+ * since it also runs inside profiled programs. The viewer aborts, as GLib does. */
 #pragma once
 
 #include "snapshot/model/snapshot.h"
@@ -8,10 +8,15 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfSnapshot, prof_snapshot_free)
 
+/* `leave` is called in place of the abort, and must not return. Set it before any thread starts. */
+void prof_on_out_of_memory(void (*leave)(void));
+
+G_NORETURN void prof_run_out_of_memory(void);
+
 static inline void prof_abort_if_false(bool succeeded)
 {
     if (!succeeded)
-        g_error("Out of memory while reading a snapshot");
+        prof_run_out_of_memory();
 }
 
 /* For a call that returns 0 or -ENOMEM. */

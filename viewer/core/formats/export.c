@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <locale.h>
+#include <stdio_ext.h>
 #include <unistd.h>
 
 static int write_tree(FILE *out, ProfExport *content)
@@ -24,37 +25,48 @@ static int write_table(FILE *out, ProfExport *content)
         (ProfReportStyle){.is_flat = true, .has_colour = prof_report_wants_colour(out)});
 }
 
+/* Measures what goes to `out`, which may be a pipe. */
 typedef struct {
-    ProfJob *job;
     FILE *out;
-    uint64_t rows, expected_rows;
-} CsvProgress;
+    ProfJob *job; /* (nullable) is told the share of the rows that has been written */
+    uint64_t bytes, rows, expected_rows;
+} Meter;
 
-static ssize_t count_rows_and_write(void *data, const char *bytes, size_t length)
+static ssize_t measure_and_write(void *data, const char *bytes, size_t length)
 {
-    CsvProgress *progress = data;
-    for (size_t i = 0; i < length; i++)
-        progress->rows += bytes[i] == '\n';
-    if (prof_job_report(progress->job, progress->rows, progress->expected_rows))
-        fwrite(bytes, 1, length, progress->out);
+    Meter *meter = data;
+    meter->bytes += length;
+    for (size_t i = 0; meter->job && i < length; i++)
+        meter->rows += bytes[i] == '\n';
+    if (prof_job_report(meter->job, meter->rows, meter->expected_rows))
+        fwrite(bytes, 1, length, meter->out);
     return (ssize_t)length;
+}
+
+static FILE *open_meter(Meter *meter)
+{
+    FILE *metered = fopencookie(meter, "w", (cookie_io_functions_t){.write = measure_and_write});
+    if (metered)
+        __fsetlocking(metered, FSETLOCKING_BYCALLER); /* locking is most of a fputc() */
+    return metered;
 }
 
 static int write_csv(FILE *out, ProfExport *content)
 {
-    if (!content->job)
+    if (isatty(fileno(out)))
         return prof_csv_write(out, content->snapshot);
-    CsvProgress progress = {content->job, out, 0, 0};
+    Meter meter = {.out = out, .job = content->job};
     for (const ProfNode *node = content->snapshot->tracks->top; node; node = prof_node_next(node)) {
-        progress.expected_rows++;
+        meter.expected_rows++;
         for (const ProfMetric *metric = prof_node_metrics(node); metric; metric = metric->next)
-            progress.expected_rows++;
+            meter.expected_rows++;
     }
-    FILE *counted =
-        fopencookie(&progress, "w", (cookie_io_functions_t){.write = count_rows_and_write});
-    int result = counted ? prof_csv_write(counted, content->snapshot) : -ENOMEM;
-    if (counted)
-        fclose(counted);
+    FILE *metered = open_meter(&meter);
+    if (!metered)
+        return -ENOMEM;
+    int result = prof_csv_write(metered, content->snapshot);
+    fclose(metered);
+    content->excess = prof_csv_find_excess(content->snapshot, meter.bytes);
     return result;
 }
 
@@ -84,11 +96,18 @@ static int write_prof(FILE *out, ProfExport *content)
     prof_pack_snapshot(start, content->snapshot, NULL);
     if (start->len > PROF_MAX_CHUNK_BYTES)
         return -EFBIG;
-    fwrite(start->str, 1, start->len, out);
+    Meter meter = {.out = out};
+    FILE *metered = open_meter(&meter);
+    if (!metered)
+        return -ENOMEM;
+    fwrite(start->str, 1, start->len, metered);
     g_autoptr(ProfHistorySlice) copy =
         content->slice ? NULL : prof_history_slice_copy(content->history);
+    const ProfHistorySlice *slice = copy ? copy : content->slice;
     g_autoptr(ProfHistoryWriter) writer = prof_history_writer_new();
-    prof_history_write(writer, out, copy ? copy : content->slice, content->job);
+    prof_history_write(writer, metered, slice, content->job);
+    fclose(metered);
+    content->excess = prof_file_find_excess(content->snapshot, slice, meter.bytes);
     return 0;
 }
 

@@ -1,6 +1,7 @@
 /* The formats that a recording can be exported in, and saving it to a file in one of them. */
 #pragma once
 
+#include "core/formats/excess.h"
 #include "core/formats/trace/trace.h"
 #include "snapshot/output/output-file.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     ProfHistorySlice *slice; /* (nullable) replaces `history`, if that is still growing */
     ProfJob *job;            /* (nullable) a cancelled save leaves the old file as it was */
     ProfTraceCounts traced;  /* set by the trace format */
+    ProfExcess excess;       /* set by csv and prof, if the file will not open again as it is */
 } ProfExport;
 
 /* How much of a recording a format needs. */

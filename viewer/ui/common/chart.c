@@ -1,5 +1,6 @@
 #include "ui/common/chart.h"
 
+#include "core/formats/export.h"
 #include "ui/common/context-menu.h"
 #include "ui/common/drawing.h"
 #include "ui/common/file-dialog.h"
@@ -40,12 +41,17 @@ static void copy(GtkWidget *chart, const char *action G_GNUC_UNUSED, GVariant *d
     prof_show_toast(chart, _("Picture copied"));
 }
 
+static int write_png(FILE *out, void *picture)
+{
+    g_autoptr(GBytes) png = gdk_texture_save_to_png_bytes(picture);
+    fwrite(g_bytes_get_data(png, NULL), 1, g_bytes_get_size(png), out);
+    return 0;
+}
+
 static gboolean write_picture(const char *path, gpointer picture, ProfJob *job G_GNUC_UNUSED,
                               GError **error)
 {
-    g_autoptr(GBytes) png = gdk_texture_save_to_png_bytes(picture);
-    return g_file_set_contents(path, g_bytes_get_data(png, NULL), (gssize)g_bytes_get_size(png),
-                               error);
+    return prof_export_save_with(write_png, picture, path, error);
 }
 
 static void on_saved(GtkWidget *chart, const char *name, gpointer picture)

@@ -49,9 +49,13 @@ void prof_show_toast(gpointer widget, const char *format, ...)
 
 void prof_show_error(gpointer widget, const char *heading, const GError *error)
 {
-    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-        return;
-    g_autofree char *cause = prof_dup_printable(error->message);
+    if (!g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        prof_show_warning(widget, heading, error->message);
+}
+
+void prof_show_warning(gpointer widget, const char *heading, const char *text)
+{
+    g_autofree char *cause = prof_dup_printable(text);
     GtkWidget *dialog =
         adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(widget)), heading, cause);
     adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));

@@ -35,15 +35,19 @@ static void on_saved(GtkWidget *widget, const char *name, gpointer data)
                                        whole G_GNUC_UNUSED = save->whole;
     prof_history_slice_free(save->what.slice);
     uint64_t missed = save->what.traced.missed;
-    if (name && missed > 0)
+    ProfExcess excess = save->what.excess;
+    g_autofree char *warning = name && excess.kind ? prof_excess_dup_warning(excess, name) : NULL;
+    if (warning)
+        prof_show_warning(widget, _("Saved, but Too Large to Open"), warning);
+    else if (name && missed > 0)
         prof_show_toast(widget,
                         g_dngettext(NULL, "Saved “%s”; it lacks %s event",
                                     "Saved “%s”; it lacks %s events", missed),
                         name, prof_format_count(missed).text);
     else if (name)
         prof_show_toast(widget, _("Saved “%s”"), name);
-    gboolean can_be_reopened =
-        g_str_equal(save->format->name, "csv") || g_str_equal(save->format->name, "prof");
+    gboolean can_be_reopened = !excess.kind && (g_str_equal(save->format->name, "csv") ||
+                                                g_str_equal(save->format->name, "prof"));
     save->finish(widget, name && can_be_reopened ? snapshot_to_save(save) : NULL);
 }
 

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "core/base/job.h"
-#include "snapshot/model/snapshot.h"
-
-#define PROF_MAX_CSV_MIB 256
+#include "snapshot/output/file-limits.h"
 
 /* Returns (transfer full) the snapshot. `text` must have a NUL after its `length` bytes, and `job`
  * is (nullable). Whatever had to be assumed is added to `notices` (element-type utf8). Errors and

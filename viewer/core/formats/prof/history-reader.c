@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#define MAX_TEXT_BYTES ((size_t)256 << 20)
+#define MAX_TEXT_BYTES ((size_t)PROF_MAX_SERIES_TEXT_MIB << 20)
 #define MAX_COMMANDS_SORTED (4 << 20)
 #define MAX_DISCARDED 8
 #define LEFT_OUT G_MAXUINT

@@ -36,7 +36,7 @@ ProfRef prof_origin_map_unpack(ProfOriginMap *origins, ProfUnpacker *in, guint r
         origins->runs->pdata[run] = g_hash_table_new(NULL, NULL);
     GHashTable *table = origins->runs->pdata[run];
     ProfRef mapped = GPOINTER_TO_UINT(g_hash_table_lookup(table, ref));
-    if (mapped || !prof_unpack_require(in, origins->count++ < 4 * PROF_MAX_PATHS))
+    if (mapped || !prof_unpack_require(in, origins->count++ < PROF_MAX_ORIGINS))
         return mapped;
     mapped = (g_hash_table_size(table) + 1) * PROF_NODE_ALIGNMENT;
     g_hash_table_insert(table, ref, GUINT_TO_POINTER(mapped));

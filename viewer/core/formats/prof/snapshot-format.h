@@ -42,3 +42,6 @@ ProfRun *prof_unpack_run(ProfUnpacker *in, const ProfRun *before);
  * limits. */
 ProfSnapshot *prof_unpack_snapshot(ProfUnpacker *in, const ProfSnapshot *before,
                                    ProfOriginMap *origins);
+
+/* At least what prof_unpack_snapshot() would count towards PROF_MAX_UNPACKED_MIB. */
+uint64_t prof_measure_unpacked(const ProfSnapshot *snapshot);

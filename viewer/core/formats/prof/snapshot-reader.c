@@ -6,8 +6,7 @@
 
 #include <math.h>
 
-/* A limit on the unpacked size, since a stream could add a little with each update, for ever. */
-#define MAX_BYTES ((size_t)4 << 30)
+#define MAX_BYTES ((size_t)PROF_MAX_UNPACKED_MIB << 20)
 
 typedef struct {
     ProfUnpacker *in;
@@ -33,16 +32,33 @@ static size_t size_of_buckets(const ProfFigures *figures)
     return prof_bucket_list_length(figures->buckets) * sizeof(ProfBucket);
 }
 
-static void count_node_bytes(Reader *reader, const ProfNode *node)
+static size_t size_of_node(const ProfNode *node)
 {
     ProfNodeFields fields = prof_node_fields(node);
-    count_bytes(reader, sizeof *node + sizeof fields + strlen(node->name) +
-                            size_of_text(fields.location) + size_of_text(fields.description) +
-                            fields.origin_count * sizeof(ProfOrigin) +
-                            size_of_buckets(node->figures));
+    size_t bytes = sizeof *node + sizeof fields + strlen(node->name) +
+                   size_of_text(fields.location) + size_of_text(fields.description) +
+                   fields.origin_count * sizeof(ProfOrigin) + size_of_buckets(node->figures);
     for (const ProfMetric *metric = fields.metrics; metric; metric = metric->next)
-        count_bytes(reader, sizeof *metric + strlen(metric->name) + strlen(metric->unit) +
-                                size_of_text(metric->note) + size_of_buckets(&metric->figures));
+        bytes += sizeof *metric + strlen(metric->name) + strlen(metric->unit) +
+                 size_of_text(metric->note) + size_of_buckets(&metric->figures);
+    return bytes;
+}
+
+static void count_node_bytes(Reader *reader, const ProfNode *node)
+{
+    count_bytes(reader, size_of_node(node));
+}
+
+uint64_t prof_measure_unpacked(const ProfSnapshot *snapshot)
+{
+    uint64_t bytes = 0;
+    for (const ProfNode *node = snapshot->tracks->top->first_child; node;
+         node = prof_node_next(node))
+        bytes += size_of_node(node) + size_of_text(prof_node_details(node)->track.group);
+    for (const ProfRun *run = snapshot->runs; run; run = run->next)
+        for (size_t i = 0; i < run->loss_count; i++)
+            bytes += sizeof(ProfLoss) + size_of_text(run->losses[i].name);
+    return bytes;
 }
 
 static ProfNode *append_node(Reader *reader, ProfNode *parent, ProfKind kind, const char *name)
