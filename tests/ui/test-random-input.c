@@ -90,11 +90,20 @@ static int roll(const Monkey *self, guint sides)
     return g_rand_int_range(self->dice, 0, (int)sides);
 }
 
+static gboolean set_flag(gpointer flag)
+{
+    *(gboolean *)flag = TRUE;
+    return G_SOURCE_REMOVE;
+}
+
+/* Also lets idle callbacks run, as they would between two clicks of a hand on a quiet machine. */
 static void run_main_loop_for(gint64 microseconds)
 {
     gdk_display_sync(gdk_display_get_default());
     gint64 end = g_get_monotonic_time() + microseconds;
-    WAIT_UNTIL(g_get_monotonic_time() > end);
+    gboolean is_idle = FALSE;
+    g_idle_add(set_flag, &is_idle);
+    WAIT_UNTIL(is_idle && g_get_monotonic_time() > end);
 }
 
 static void focus_window(ProfWindow *window)
@@ -212,20 +221,8 @@ static char *choose_key(Monkey *self, guint choices)
 
 static char *choose_gesture(const Monkey *self)
 {
-    static const char *const clicks[] = {"1",
-                                         "1",
-                                         "1",
-                                         "1",
-                                         "1",
-                                         "1",
-                                         "1",
-                                         "1",
-                                         "2",
-                                         "3",
-                                         "3",
-                                         "--repeat 2 1",
-                                         "--repeat 3 4",
-                                         "--repeat 3 5"};
+    static const char *const clicks[] = {
+        "1", "1", "1", "1", "1", "2", "3", "--repeat 3 4", "--repeat 3 5"};
     graphene_point_t from = choose_point(self), to = choose_point(self);
     /* A drag on the title bar or an edge would move the window off the screen, where GTK cannot
      * place a menu. */
@@ -260,6 +257,11 @@ static void take_step(Monkey *self)
                                                  : choose_gesture(self);
         g_test_message("%s", input);
         send_input("%s", input);
+        run_main_loop_for(0);
+        if (strstr(input, "click") && roll(self, 5) == 0 && self->scene.window && !find_dialog()) {
+            g_test_message("and a second click");
+            send_input("click --delay 0 1");
+        }
     }
     run_main_loop_for(roll(self, 4) == 0 ? 1000 * (gint64)roll(self, 100) : 3000);
 }
