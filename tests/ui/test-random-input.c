@@ -14,6 +14,9 @@
 /* Longer than any animation of a toast. */
 #define FADE_US (700 * G_TIME_SPAN_MILLISECOND)
 
+/* GTK 4.8 springs back 50 ms after a scroll past the end, and complains if the page has gone. */
+#define OVERSHOOT_US (60 * G_TIME_SPAN_MILLISECOND)
+
 /* clang-format off */
 static const char *const keys[] = {
     "Tab", "Tab", "shift+Tab", "Up", "Down", "Down", "Left", "Right", "Home", "End", "Prior", "Next",
@@ -257,7 +260,7 @@ static void take_step(Monkey *self)
                                                  : choose_gesture(self);
         g_test_message("%s", input);
         send_input("%s", input);
-        run_main_loop_for(0);
+        run_main_loop_for(strstr(input, "--repeat 3") ? OVERSHOOT_US : 0);
         if (strstr(input, "click") && roll(self, 5) == 0 && self->scene.window && !find_dialog()) {
             g_test_message("and a second click");
             send_input("click --delay 0 1");
@@ -323,15 +326,19 @@ static gboolean is_toast(GtkWidget *widget, gconstpointer unused G_GNUC_UNUSED)
     return g_str_equal(gtk_widget_get_css_name(widget), "toast");
 }
 
-static void test_toasts_may_be_replaced_and_closed_at_once(void)
+static Scene open_csv_file(void)
 {
     g_autofree char *path = dup_sample_path("v2.csv");
-    Monkey monkey = {.path = path};
-    open_window(&monkey);
+    Monkey monkey = {.path = path, .scene = scene_open()};
     open_source(&monkey);
-    g_auto(Scene) scene = monkey.scene;
-    g_clear_weak_pointer(&monkey.scene.window);
-    WAIT_UNTIL(find(scene.window, has_type, "GtkColumnView"));
+    WAIT_UNTIL((monkey.scene.table = find(monkey.scene.window, has_type, "GtkColumnView")));
+    settle(&monkey.scene);
+    return monkey.scene;
+}
+
+static void test_toasts_may_be_replaced_and_closed_at_once(void)
+{
+    g_auto(Scene) scene = open_csv_file();
     for (int i = 0; i < 20; i++) {
         gtk_widget_activate_action(GTK_WIDGET(scene.window), "session.show-max", NULL);
         run_main_loop_for(1000 * (gint64)i);
@@ -347,6 +354,49 @@ static void test_toasts_may_be_replaced_and_closed_at_once(void)
     WAIT_UNTIL(!find(scene.window, is_toast, NULL));
     run_main_loop_for(FADE_US);
     g_assert_true(adw_get_enable_animations(overlay));
+}
+
+static gboolean keep_motion(GdkEvent **kept, GdkEvent *event)
+{
+    if (!*kept && gdk_event_get_event_type(event) == GDK_MOTION_NOTIFY)
+        *kept = gdk_event_ref(event);
+    return GDK_EVENT_PROPAGATE;
+}
+
+static gboolean deliver(gpointer event)
+{
+    gdk_display_put_event(gdk_event_get_display(event), event);
+    return G_SOURCE_REMOVE;
+}
+
+/* As on a busy display, the last that GTK has heard of the pointer is that it moved in the menu. */
+static void test_a_menu_may_close_under_a_moving_pointer(void)
+{
+    g_auto(Scene) scene = open_csv_file();
+    GtkWidget *menu;
+    point_at(find(scene.window, has_type, "ProfFlame"), 0.3, 10);
+    send_input("click 3");
+    WAIT_UNTIL((menu = find(scene.window, is_popover, NULL)));
+    settle(&scene);
+    GdkEvent *motion = NULL;
+    GtkEventController *spy = gtk_event_controller_legacy_new();
+    g_signal_connect_swapped(spy, "event", G_CALLBACK(keep_motion), &motion);
+    gtk_widget_add_controller(menu, spy);
+    send_input("mousemove_relative 30 20 mousemove_relative 5 5");
+    WAIT_UNTIL(motion);
+    gtk_widget_remove_controller(menu, spy);
+
+    gtk_popover_popdown(GTK_POPOVER(menu));
+    gdk_display_sync(gdk_display_get_default());
+    g_idle_add_full(G_PRIORITY_HIGH_IDLE, deliver, motion, (GDestroyNotify)gdk_event_unref);
+    run_main_loop_for(0);
+    gtk_widget_queue_resize(GTK_WIDGET(scene.window));
+    settle(&scene);
+    g_assert_null(find(scene.window, is_popover, NULL));
+
+    point_at(find(scene.window, has_type, "ProfFlame"), 0.6, 10);
+    send_input("click 3");
+    WAIT_UNTIL(find(scene.window, has_text, "Copy Picture"));
 }
 
 /* GTK warns of its own count of presses after some clicks that close a menu. */
@@ -367,6 +417,8 @@ int main(int argc, char **argv)
     g_object_set(gtk_settings_get_default(), "gtk-enable-animations", TRUE, NULL);
     test_add("/random-input/toasts-may-be-replaced-and-closed-at-once",
              test_toasts_may_be_replaced_and_closed_at_once);
+    test_add("/random-input/a-menu-may-close-under-a-moving-pointer",
+             test_a_menu_may_close_under_a_moving_pointer);
     test_add("/random-input/in-a-csv-file", test_in_a_csv_file);
     test_add("/random-input/in-a-file-with-kernels-and-a-timeline",
              test_in_a_file_with_kernels_and_a_timeline);

@@ -1,28 +1,31 @@
 #include "ui/common/context-menu.h"
 
-static void remove_popover(gpointer popover)
+static void remove_popover(GtkWidget *widget)
 {
-    gtk_widget_unparent(popover);
-    g_object_unref(popover);
+    g_object_set_data(G_OBJECT(widget), "context-popover", NULL);
 }
 
-/* Removal waits for an idle, since a menu item's action is activated after the menu has closed. */
-static void on_closed(GtkWidget *popover)
+/* A closed menu is kept for as long as its widget. GTK 4.8 can go on taking it for what is under
+ * the pointer, and would crash in the next layout if it were gone. */
+static GtkPopover *obtain_popover(GtkWidget *widget)
 {
-    g_idle_add_once(remove_popover, g_object_ref(popover));
+    GtkWidget *popover = g_object_get_data(G_OBJECT(widget), "context-popover");
+    if (!popover) {
+        popover =
+            gtk_popover_menu_new_from_model(g_object_get_data(G_OBJECT(widget), "context-menu"));
+        g_object_set(popover, "has-arrow", FALSE, "halign", GTK_ALIGN_START, NULL);
+        gtk_widget_set_parent(popover, widget);
+        g_object_set_data_full(G_OBJECT(widget), "context-popover", popover,
+                               (GDestroyNotify)gtk_widget_unparent);
+    }
+    return GTK_POPOVER(popover);
 }
 
 static void open_at(GtkWidget *widget, double x, double y)
 {
-    GtkWidget *popover =
-        gtk_popover_menu_new_from_model(g_object_get_data(G_OBJECT(widget), "context-menu"));
-    g_object_set(popover, "has-arrow", FALSE, "halign", GTK_ALIGN_START, "pointing-to",
-                 &(GdkRectangle){(int)x, (int)y, 1, 1}, NULL);
-    gtk_widget_set_parent(popover, widget);
-    g_signal_connect(popover, "closed", G_CALLBACK(on_closed), NULL);
-    g_signal_connect_object(widget, "unrealize", G_CALLBACK(gtk_widget_unparent), popover,
-                            G_CONNECT_SWAPPED);
-    gtk_popover_popup(GTK_POPOVER(popover));
+    GtkPopover *popover = obtain_popover(widget);
+    gtk_popover_set_pointing_to(popover, &(GdkRectangle){(int)x, (int)y, 1, 1});
+    gtk_popover_popup(popover);
 }
 
 static void on_pressed(GtkWidget *widget, int presses G_GNUC_UNUSED, double x, double y)
@@ -49,6 +52,7 @@ static gboolean on_key(GtkWidget *widget, GVariant *arguments G_GNUC_UNUSED,
 void prof_context_menu_attach(GtkWidget *widget, GMenuModel *menu)
 {
     g_object_set_data_full(G_OBJECT(widget), "context-menu", g_object_ref(menu), g_object_unref);
+    g_signal_connect(widget, "unrealize", G_CALLBACK(remove_popover), NULL);
     GtkGesture *click = gtk_gesture_click_new(), *hold = gtk_gesture_long_press_new();
     gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(click), GDK_BUTTON_SECONDARY);
     g_signal_connect_swapped(click, "pressed", G_CALLBACK(on_pressed), widget);
