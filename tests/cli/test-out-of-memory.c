@@ -73,6 +73,7 @@ static void test_reading_files_and_segments(void)
         g_assert_true(g_str_equal(tight.out, whole.out));
     }
     g_auto(Result) converted = sweep("report old.csv -o new.prof", assert_nothing_saved);
+    g_assert_cmpstr(converted.errors, ==, "");
     g_auto(Result) listed = sweep("list", NULL);
     assert_contains(listed.out, "test-out-of-memory");
 }

@@ -271,7 +271,7 @@ static void take_step(Monkey *self)
 
 static void play(Monkey *self)
 {
-    g_autoptr(GRand) dice = self->dice = g_rand_new_with_seed(number_from("TEST_SEED", 1));
+    self->dice = g_rand_new_with_seed(number_from("TEST_SEED", 1));
     open_window(self);
     open_source(self);
     for (guint left = number_from("TEST_STEPS", USUAL_STEPS); left > 0; left--)
@@ -282,6 +282,7 @@ static void play(Monkey *self)
         gtk_window_destroy(GTK_WINDOW(self->scene.window));
     run_main_loop_for(FADE_US);
     WAIT_UNTIL(!self->scene.window);
+    g_rand_free(self->dice);
     g_test_message("%u of %u keys were seen", self->keys_seen, self->keys_sent);
     g_assert_cmpuint(self->keys_seen, >, self->keys_sent / 10);
 }
@@ -383,7 +384,7 @@ static void test_a_menu_may_close_under_a_moving_pointer(void)
     g_signal_connect_swapped(spy, "event", G_CALLBACK(keep_motion), &motion);
     gtk_widget_add_controller(menu, spy);
     send_input("mousemove_relative 30 20 mousemove_relative 5 5");
-    WAIT_UNTIL(motion);
+    WAIT_UNTIL(g_atomic_pointer_get(&motion));
     gtk_widget_remove_controller(menu, spy);
 
     gtk_popover_popdown(GTK_POPOVER(menu));

@@ -32,7 +32,8 @@ ProfExcess prof_file_find_excess(const ProfSnapshot *snapshot, const ProfHistory
     if (bytes > (uint64_t)PROF_MAX_PROF_MIB << 20)
         return (ProfExcess){PROF_EXCESS_MIB, PROF_MAX_PROF_MIB};
     size_t origins = 0;
-    for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node))
+    for (const ProfNode *node = snapshot->tracks->top->first_child; node;
+         node = prof_node_next(node))
         origins += prof_node_fields(node).origin_count;
     /* An origin is a path of one thread, before threads of one name are merged. */
     if (origins > PROF_MAX_ORIGINS || snapshot->tracks->node_count > (size_t)PROF_MAX_MERGED_PATHS)
