@@ -15,6 +15,9 @@ static GtkPopover *obtain_popover(GtkWidget *widget)
             gtk_popover_menu_new_from_model(g_object_get_data(G_OBJECT(widget), "context-menu"));
         g_object_set(popover, "has-arrow", FALSE, "halign", GTK_ALIGN_START, NULL);
         gtk_widget_set_parent(popover, widget);
+        /* A menu that is removed while open can leave every window deaf to input. */
+        g_signal_connect_object(widget, "unmap", G_CALLBACK(gtk_popover_popdown), popover,
+                                G_CONNECT_SWAPPED);
         g_object_set_data_full(G_OBJECT(widget), "context-popover", popover,
                                (GDestroyNotify)gtk_widget_unparent);
     }
