@@ -11,7 +11,7 @@
 #define STEPS_IN_A_DIALOG 6
 #define DIALOG_KEYS 17 /* the first of `keys` */
 
-/* Longer than any animation of a toast. */
+/* Longer than any animation of a toast, and than the wait for a tooltip. */
 #define FADE_US (700 * G_TIME_SPAN_MILLISECOND)
 
 /* GTK 4.8 springs back 50 ms after a scroll past the end, and complains if the page has gone. */
@@ -124,12 +124,23 @@ static gboolean count_key(Monkey *self)
 static void open_window(Monkey *self)
 {
     g_set_weak_pointer(&self->scene.window, scene_open().window);
+    gtk_window_set_hide_on_close(GTK_WINDOW(self->scene.window), TRUE);
     GtkEventController *counter = gtk_event_controller_key_new();
     gtk_event_controller_set_propagation_phase(counter, GTK_PHASE_CAPTURE);
     g_signal_connect_swapped(counter, "key-pressed", G_CALLBACK(count_key), self);
     gtk_widget_add_controller(GTK_WIDGET(self->scene.window), counter);
     run_main_loop_for(3000);
     focus_window(self->scene.window);
+}
+
+/* The viewer would exit here. Since the test goes on, a tooltip that GTK 4.8 is about to show must
+ * still find its window. */
+static void close_window(Monkey *self)
+{
+    gtk_widget_set_visible(GTK_WIDGET(self->scene.window), FALSE);
+    run_main_loop_for(FADE_US);
+    gtk_window_destroy(GTK_WINDOW(self->scene.window));
+    WAIT_UNTIL(!self->scene.window);
 }
 
 static void open_source(const Monkey *self)
@@ -249,7 +260,8 @@ static void take_step(Monkey *self)
     if (dialog && (!is_harmless(dialog) || self->steps_in_dialog > STEPS_IN_A_DIALOG)) {
         g_test_message("close %s", G_OBJECT_TYPE_NAME(dialog));
         gtk_window_close(dialog);
-    } else if (!self->scene.window) {
+    } else if (!dialog && !gtk_widget_get_visible(GTK_WIDGET(self->scene.window))) {
+        close_window(self);
         open_window(self);
         open_source(self);
     } else if (!dialog && !prof_window_get_session(self->scene.window) && roll(self, 3) == 0) {
@@ -261,7 +273,7 @@ static void take_step(Monkey *self)
         g_test_message("%s", input);
         send_input("%s", input);
         run_main_loop_for(strstr(input, "--repeat 3") ? OVERSHOOT_US : 0);
-        if (strstr(input, "click") && roll(self, 5) == 0 && self->scene.window && !find_dialog()) {
+        if (strstr(input, "click") && roll(self, 5) == 0 && !find_dialog()) {
             g_test_message("and a second click");
             send_input("click --delay 0 1");
         }
@@ -278,10 +290,7 @@ static void play(Monkey *self)
         take_step(self);
     for (GtkWindow *dialog; (dialog = find_dialog()); run_main_loop_for(3000))
         gtk_window_close(dialog);
-    if (self->scene.window)
-        gtk_window_destroy(GTK_WINDOW(self->scene.window));
-    run_main_loop_for(FADE_US);
-    WAIT_UNTIL(!self->scene.window);
+    close_window(self);
     g_rand_free(self->dice);
     g_test_message("%u of %u keys were seen", self->keys_seen, self->keys_sent);
     g_assert_cmpuint(self->keys_seen, >, 0);
