@@ -9,6 +9,7 @@ support_dep = declare_dependency(
   link_with: static_library(
     'support',
     'support/cli.c',
+    'support/container.c',
     'support/far-end.c',
     'support/inspect.c',
     'support/made-up-model.c',
@@ -105,6 +106,7 @@ foreach entry : [
   ['guest', 'signals', []],
   ['guest', 'scale', []],
   ['guest', 'surroundings', []],
+  ['guest', 'overlay', []],
   ['snapshot', 'live', []],
   ['snapshot', 'hostile', []],
   ['snapshot', 'figures', []],

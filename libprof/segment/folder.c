@@ -1,6 +1,5 @@
 #include "segment/folder.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,19 +22,6 @@ void prof_folders_find(ProfFolders *folders)
     if (runtime && *runtime == '/' && stat(runtime, &status) == 0 && status.st_uid == geteuid())
         snprintf(folders->paths[folders->count++], PATH_MAX, "%s/prof", runtime);
     snprintf(folders->paths[folders->count++], PATH_MAX, "/dev/shm/prof-%u", geteuid());
-}
-
-/* Open-file-description locks work across pid namespaces and end with the process. */
-bool prof_segment_lock(int fd)
-{
-    struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
-    return fcntl(fd, F_OFD_SETLK, &lock) == 0;
-}
-
-bool prof_segment_is_locked(int fd)
-{
-    struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
-    return fcntl(fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
 }
 
 bool prof_has_suffix(const char *text, const char *suffix)

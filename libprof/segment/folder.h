@@ -1,9 +1,17 @@
-/* Where segments live, and how a writer shows that it is alive. */
+/* Where segments live. */
 #pragma once
+
+#include "segment/layout.h"
 
 #include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
+
+/* PROF_KEEP shows in a file's name, so that kept segments are passed over without opening any. */
+#define PROF_KEPT_SUFFIX ".kept" PROF_SEG_SUFFIX
+
+/* Follows a segment's whole name until its header has been filled in. */
+#define PROF_UNPUBLISHED_SUFFIX ".new"
 
 typedef struct {
     char paths[2][PATH_MAX];
@@ -12,12 +20,5 @@ typedef struct {
 
 /* PROF_DIR, or else the defaults. Writers take the first that works; readers watch them all. */
 void prof_folders_find(ProfFolders *folders);
-
-/* Takes the lock that says "alive". It lasts as long as a descriptor or mapping made from `fd`. */
-bool prof_segment_lock(int fd);
-
-/* Whether the segment's writer is alive. It takes no lock itself, so a reader can never hold a
- * writer up. */
-bool prof_segment_is_locked(int fd);
 
 bool prof_has_suffix(const char *text, const char *suffix);

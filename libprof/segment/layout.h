@@ -147,6 +147,7 @@ typedef enum {
     PROF_LOSS_NO_INSTRUMENT = 25,
     PROF_LOSS_NO_READING = 26,
     PROF_LOSS_NOT_IN_RANGE = 27, /* found by the viewer */
+    PROF_LOSS_NO_SEGMENT = 28,   /* found by a launcher */
     PROF_LOSS_OTHER_THREAD = 30,
     PROF_LOSS_BAD_PATH = 31,
 } ProfLossCause;
@@ -187,7 +188,7 @@ typedef struct {
     uint32_t generation; /* how many resets there have been */
     uint64_t start_unix_ns;
     uint64_t start_ticks;
-    uint64_t exit_ticks;         /* 0 until a clean exit */
+    uint64_t exit_ticks;         /* 0 until a clean exit; after _exit(), a launcher may set it */
     uint64_t tick_rate;          /* nanoseconds per tick, times 2^32; refined as the run goes on */
     uint64_t found_dead_unix_ns; /* set by the first program to start after this one died */
     uint64_t epoch;              /* writer's: grows with `generation` and `iteration` */
@@ -195,7 +196,9 @@ typedef struct {
     uint64_t reset_ticks;        /* of the last reset, or 0 */
     uint32_t is_paused;
     ProfOverhead overhead;
-    uint32_t spare[10];
+    uint32_t token_id, token_stamp; /* zeroes, unless it has a token: see liveness.h */
+    uint32_t file_size; /* for a reader that has only a mapping. Zero before version 4 */
+    uint32_t spare[7];
     ProfRef first_fiber;
     uint32_t has_layer;        /* nonzero once an OpenCL loader has started our layer */
     uint32_t pending_commands; /* enqueued but not yet recorded: losses, if the run has ended */

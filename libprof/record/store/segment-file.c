@@ -1,12 +1,13 @@
 #include "record/store/segment-file.h"
 
+#include "base/atomics.h"
+#include "record/store/dead-segments.h"
+#include "record/store/handover.h"
 #include "record/store/settings.h"
 #include "record/store/warn.h"
 #include "segment/folder.h"
-#include "segment/layout.h"
-#include "segment/ticks.h"
+#include "segment/liveness.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -17,19 +18,24 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* PROF_KEEP shows in a file's name, so that kept segments are passed over without opening any. */
-#define KEPT_SUFFIX ".kept" PROF_SEG_SUFFIX
-#define UNPUBLISHED_SUFFIX ".new"
-
-#define DEAD_TO_KEEP 8
-#define ABANDONED_AFTER_SECONDS 60
+/* Above the numbers that scripts and small programs count on, and below 64, where the kernel would
+ * have to stop and enlarge the process's table. */
+#define FIRST_KEPT_DESCRIPTOR 60
 
 /* Static rather than on the stack, which may be a small thread's. */
 static ProfFolders folders;
 static char folder[PATH_MAX];
-static char path[PATH_MAX + NAME_MAX];
-static char unpublished_path[sizeof path + sizeof UNPUBLISHED_SUFFIX];
+static char file_name[NAME_MAX];
+static char path[PATH_MAX + NAME_MAX]; /* empty if the file is in no folder */
+static char unpublished_path[sizeof path + sizeof PROF_UNPUBLISHED_SUFFIX];
 static struct stat identity;
+static ProfSegHeader *header;
+static int folder_error; /* why the file is in no folder */
+
+/* The host may close this descriptor and reuse its number, so it is checked before each use. */
+static int kept_fd = -1;
+static bool is_locked_by_descriptor;
+static bool is_handed_over;
 
 /* The steps that create the file return 0, an errno value or one of these. */
 enum {
@@ -83,166 +89,157 @@ static int reserve(int fd, uint32_t from, uint32_t to)
     return error;
 }
 
-/* The file's lock, which shows that we are alive, is kept by a mapping of its own. Forked children
- * do not inherit that: they would otherwise make a dead parent look alive. */
-static bool hold_lock(void)
+static bool is_our_file(const struct stat *status)
 {
-    int fd = open(unpublished_path, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
-    if (fd < 0)
-        return false;
-    void *page = prof_segment_lock(fd) ? mmap(NULL, 1, PROT_NONE, MAP_SHARED, fd, 0) : MAP_FAILED;
-    close(fd);
-    return page != MAP_FAILED && madvise(page, 1, MADV_DONTFORK) == 0;
+    return status->st_dev == identity.st_dev && status->st_ino == identity.st_ino;
 }
 
-static int create_in_folder(char *base, uint32_t capacity, uint32_t size, const char *name)
+static bool has_descriptor(void)
 {
-    snprintf(path, sizeof path, "%s/%s%s", folder, name,
-             prof_settings.keep ? KEPT_SUFFIX : PROF_SEG_SUFFIX);
-    snprintf(unpublished_path, sizeof unpublished_path, "%s" UNPUBLISHED_SUFFIX, path);
+    struct stat status;
+    if (kept_fd >= 0 && (fstat(kept_fd, &status) != 0 || !is_our_file(&status)))
+        kept_fd = -1;
+    return kept_fd >= 0;
+}
+
+/* Closes `fd`, and keeps a copy of it if the lock or a launcher needs one. */
+static void close_or_keep(int fd)
+{
+    if (is_locked_by_descriptor || prof_handover_is_wanted()) {
+        kept_fd = fcntl(fd, F_DUPFD_CLOEXEC, FIRST_KEPT_DESCRIPTOR);
+        if (kept_fd < 0)
+            kept_fd = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    }
+    /* Before locking, since closing any descriptor of the file drops that kind of lock. */
+    close(fd);
+    if (is_locked_by_descriptor && kept_fd >= 0)
+        prof_segment_lock_by_descriptor(kept_fd);
+}
+
+/* Maps the new file `fd`, which can be opened again as `reopen_path`, and shows that we are alive.
+ * `fd` is (transfer full). */
+static int set_up(int fd, const char *reopen_path, uint32_t capacity, uint32_t size)
+{
+    int error = reserve(fd, 0, size);
+    if (!error && (fstat(fd, &identity) != 0 || !prof_segment_lock_by_mapping(reopen_path) ||
+                   mmap(header, capacity, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, fd, 0) ==
+                       MAP_FAILED))
+        error = errno;
+    if (error) {
+        close(fd);
+        return error;
+    }
+    header->file_size = size;
+    is_locked_by_descriptor = !prof_segment_is_alive(fd);
+    if (is_locked_by_descriptor)
+        prof_segment_make_token(header, identity.st_ino);
+    close_or_keep(fd);
+    return 0;
+}
+
+static int create_in_folder(uint32_t capacity, uint32_t size)
+{
+    snprintf(path, sizeof path, "%s/%s", folder, file_name);
+    snprintf(unpublished_path, sizeof unpublished_path, "%s" PROF_UNPUBLISHED_SUFFIX, path);
     int fd = open(unpublished_path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (fd < 0)
         return errno;
-
-    int error = reserve(fd, 0, size);
-    if (!error &&
-        (fstat(fd, &identity) != 0 || !hold_lock() ||
-         mmap(base, capacity, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, fd, 0) == MAP_FAILED))
-        error = errno;
-    close(fd);
+    int error = set_up(fd, unpublished_path, capacity, size);
     if (error)
         unlink(unpublished_path);
     return error;
 }
 
-bool prof_file_create(char *base, uint32_t capacity, uint32_t size, const char *name)
+/* A launcher is handed the file itself, so for it a full or missing folder is no obstacle. */
+static bool create_in_memory(uint32_t capacity, uint32_t size)
 {
-    int error = 0;
-    prof_folders_find(&folders);
-    for (size_t i = 0; i < folders.count; i++) {
-        error = prepare_folder(folders.paths[i]);
-        if (!error)
-            error = create_in_folder(base, capacity, size, name);
-        if (!error)
-            return true;
-    }
+    char reopen_path[32];
+    int fd = memfd_create(file_name, MFD_CLOEXEC);
+    snprintf(reopen_path, sizeof reopen_path, "/proc/self/fd/%d", fd);
+    return fd >= 0 && set_up(fd, reopen_path, capacity, size) == 0;
+}
+
+static void report_no_segment(void)
+{
+    int error = folder_error;
     prof_warn_once(
         error,
         "cannot make a segment in %.300s: %s. Recording goes on, but no viewer can attach%s%s",
         folders.paths[folders.count - 1], explain(error),
         error == EMFILE || error == EFBIG ? "" : "; set PROF_DIR to another folder of your own",
         csv_warning(error));
+    prof_handover_report_failure(file_name);
+}
+
+bool prof_file_create(char *base, uint32_t capacity, uint32_t size, const char *name)
+{
+    header = (ProfSegHeader *)base;
+    snprintf(file_name, sizeof file_name, "%s%s", name,
+             prof_settings.keep ? PROF_KEPT_SUFFIX : PROF_SEG_SUFFIX);
+    prof_folders_find(&folders);
+    prof_handover_find_launcher(folders.paths[0]);
+    folder_error = ENOSPC;
+    if (prof_handover_should_spare_folder() && create_in_memory(capacity, size))
+        return true;
+    for (size_t i = 0; i < folders.count; i++) {
+        folder_error = prepare_folder(folders.paths[i]);
+        if (!folder_error)
+            folder_error = create_in_folder(capacity, size);
+        if (!folder_error)
+            return true;
+    }
+    path[0] = '\0';
+    if (prof_handover_is_wanted() && create_in_memory(capacity, size))
+        return true;
+    report_no_segment();
     prof_file_forget();
     return false;
 }
 
-typedef struct {
-    ProfU128 age_key;
-    char name[NAME_MAX + 1];
-} DeadSegment;
-
-static DeadSegment newest[DEAD_TO_KEEP + 1];
-static size_t newest_count;
-
-/* Orders dead segments by when they were first found dead, and then by their start: a long run that
- * has only just crashed is the newest. 0 if the program is alive, or the file is not a segment. */
-static ProfU128 age_key_of(int folder_fd, const char *name, uint64_t now)
-{
-    static ProfSegHeader header;
-    const size_t size = offsetof(ProfSegHeader, program);
-    int fd = openat(folder_fd, name, O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
-    if (fd < 0)
-        return 0;
-    bool is_dead = !prof_segment_is_locked(fd) && pread(fd, &header, size, 0) == (ssize_t)size &&
-                   memcmp(header.magic, PROF_SEG_MAGIC, sizeof header.magic) == 0;
-    if (is_dead && !header.found_dead_unix_ns) {
-        header.found_dead_unix_ns = now;
-        is_dead = pwrite(fd, &now, sizeof now, offsetof(ProfSegHeader, found_dead_unix_ns)) > 0;
-    }
-    close(fd);
-    return is_dead ? (ProfU128)header.found_dead_unix_ns << 64 | header.start_unix_ns : 0;
-}
-
-static void keep_if_among_newest(int folder_fd, const char *name, uint64_t now)
-{
-    ProfU128 age_key = age_key_of(folder_fd, name, now);
-    if (!age_key)
-        return;
-    size_t place = newest_count++;
-    for (; place > 0 && newest[place - 1].age_key < age_key; place--)
-        newest[place] = newest[place - 1];
-    newest[place].age_key = age_key;
-    snprintf(newest[place].name, sizeof newest[place].name, "%s", name);
-    if (newest_count > DEAD_TO_KEEP)
-        unlinkat(folder_fd, newest[--newest_count].name, 0);
-}
-
-/* A program leaves an unpublished file if it is killed between creating its segment and publishing
- * it. */
-static void remove_if_abandoned(int folder_fd, const char *name)
-{
-    struct stat status;
-    if (fstatat(folder_fd, name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-        time(NULL) - status.st_mtime > ABANDONED_AFTER_SECONDS)
-        unlinkat(folder_fd, name, 0);
-}
-
-/* Crashes leave their segments behind, to be read later. This removes all but the newest eight,
- * and never one that was kept with PROF_KEEP. */
-static void remove_dead_segments(void)
-{
-    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (fd < 0)
-        return;
-
-    /* Not opendir(), which allocates: the first zone may be inside the host's own malloc. */
-    static _Alignas(struct dirent64) char entries[4096];
-    ssize_t length;
-    uint64_t now = prof_read_clock(CLOCK_REALTIME);
-    newest_count = 0;
-    while ((length = getdents64(fd, entries, sizeof entries)) > 0) {
-        for (ssize_t at = 0; at < length;) {
-            const struct dirent64 *entry = (const struct dirent64 *)(entries + at);
-            const char *name = entry->d_name;
-            if (prof_has_suffix(name, PROF_SEG_SUFFIX UNPUBLISHED_SUFFIX))
-                remove_if_abandoned(fd, name);
-            else if (prof_has_suffix(name, PROF_SEG_SUFFIX) && !prof_has_suffix(name, KEPT_SUFFIX))
-                keep_if_among_newest(fd, name, now);
-            at += entry->d_reclen;
-        }
-    }
-    close(fd);
-}
-
 void prof_file_publish(void)
 {
-    if (!*path)
+    if (!header)
         return;
-    if (rename(unpublished_path, path) != 0)
+    is_handed_over = has_descriptor() && prof_handover_send(kept_fd, file_name);
+    if (!*path) {
+        if (!is_handed_over)
+            report_no_segment();
+        return;
+    }
+    if (rename(unpublished_path, path) != 0 && !is_handed_over)
         prof_warn_once(errno, "cannot publish %.300s: %s. No viewer can attach", path,
                        explain(errno));
-    remove_dead_segments();
+    prof_dead_segments_remove(folder, file_name);
 }
 
-static int reopen_and_reserve(uint32_t from, uint32_t to)
+static int reserve_more(uint32_t from, uint32_t to)
 {
+    struct stat status;
+    if (has_descriptor()) {
+        bool can_be_read = is_handed_over || (lstat(path, &status) == 0 && is_our_file(&status));
+        return can_be_read ? reserve(kept_fd, from, to) : ESTALE;
+    }
+
     int fd = open(path, O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     if (fd < 0)
-        return errno;
-    struct stat status;
-    bool is_ours = fstat(fd, &status) == 0 && status.st_dev == identity.st_dev &&
-                   status.st_ino == identity.st_ino;
-    int error = is_ours ? reserve(fd, from, to) : ESTALE;
-    close(fd);
+        return errno == ELOOP ? ESTALE : errno;
+    if (fstat(fd, &status) != 0 || !is_our_file(&status)) {
+        close(fd);
+        return ESTALE;
+    }
+    int error = reserve(fd, from, to);
+    close_or_keep(fd);
     return error;
 }
 
 bool prof_file_grow(uint32_t from, uint32_t to, bool may_warn)
 {
-    int error = reopen_and_reserve(from, to);
+    int error = reserve_more(from, to);
     /* Each errno value is reported only once, and ENOENT from saving PROF_CSV has another cause. */
     error = error == ENOENT ? ESTALE : error;
-    if (error && may_warn)
+    if (!error)
+        prof_publish(header->file_size, to);
+    else if (may_warn)
         prof_warn_once(
             error,
             "cannot grow the segment: %s. Recording goes on, but viewers will miss new zones%s",
@@ -264,5 +261,9 @@ void prof_file_remove(void)
 
 void prof_file_forget(void)
 {
+    if (has_descriptor())
+        close(kept_fd);
+    kept_fd = -1;
+    header = NULL;
     path[0] = '\0';
 }

@@ -1,5 +1,5 @@
-/* The file behind the segment, and the removal of those that crashes have left. No descriptor is
- * kept, since daemons close them. All calls that change something need the lock. */
+/* The file behind the segment. A descriptor is kept only under a launcher, or where the lock needs
+ * one, and the host may close it as daemons do. All calls that change something need the lock. */
 #pragma once
 
 #include <stdbool.h>
@@ -9,7 +9,7 @@
  * `base`. If it cannot, it says why on stderr. */
 bool prof_file_create(char *base, uint32_t capacity, uint32_t size, const char *name);
 
-/* Shows the file to readers, and clears old crashes out of its folder. */
+/* Shows the file to readers and to a launcher, and clears old crashes out of its folder. */
 void prof_file_publish(void);
 
 /* Reserves the blocks too, so that a full tmpfs is an error here and no SIGBUS later. */

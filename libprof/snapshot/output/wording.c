@@ -81,6 +81,8 @@ static const Words losses[] = {
     [PROF_LOSS_NO_READING] = {"instrument not read",
                               N_("Calls for which an instrument could not be read")},
     [PROF_LOSS_NOT_IN_RANGE] = {"missing from range", N_("Events that the dragged range may lack")},
+    [PROF_LOSS_NO_SEGMENT] = {"process not recorded",
+                              N_("Processes of the command whose figures are missing")},
     [PROF_LOSS_OTHER_THREAD] =
         {"scope ended on another thread",
          N_("Scopes that changed threads; call prof_fiber_switch around coroutines")},

@@ -1,7 +1,7 @@
 #include "snapshot/read/segment-view.h"
 
 #include "base/atomics.h"
-#include "segment/folder.h"
+#include "segment/liveness.h"
 #include "segment/ticks.h"
 #include "snapshot/text/safe-text.h"
 
@@ -13,14 +13,27 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void update_size(ProfSegmentView *view)
+static int64_t size_of_file(ProfSegmentView *view)
 {
     struct stat status;
+    if (!view->file)
+        return fstat(view->fd, &status) == 0 ? status.st_size : view->size;
+    int64_t size = view->file->measure(view->file);
+    if (size >= 0)
+        return size;
+    uint32_t announced = prof_acquire(prof_segment_view_header(view)->file_size);
+    return announced > view->size ? announced : view->size;
+}
+
+static void update_size(ProfSegmentView *view)
+{
     uint32_t before = view->size;
-    if (view->measure)
+    if (view->measure) {
         view->size = view->measure();
-    else if (fstat(view->fd, &status) == 0)
-        view->size = status.st_size < view->mapped ? (uint32_t)status.st_size : view->mapped;
+    } else {
+        int64_t size = size_of_file(view);
+        view->size = size < view->mapped ? (uint32_t)size : view->mapped;
+    }
     view->has_shrunk |= view->size < before;
 }
 
@@ -66,7 +79,12 @@ static int map_file(ProfSegmentView *view)
 int prof_segment_view_open(ProfSegmentView *view, const char *path)
 {
     /* Without O_NONBLOCK, a FIFO in the folder would hang the reader. */
-    *view = (ProfSegmentView){.fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+    return prof_segment_view_open_descriptor(view, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+}
+
+int prof_segment_view_open_descriptor(ProfSegmentView *view, int fd)
+{
+    *view = (ProfSegmentView){.fd = fd};
     return map_file(view);
 }
 
@@ -91,6 +109,8 @@ void prof_segment_view_close(ProfSegmentView *view)
 {
     if (!view->users || prof_drop_reference(*view->users)) {
         free(view->users);
+        if (view->file)
+            view->file->release(view->file);
         if (view->guard)
             prof_publish(view->guard->base, NULL);
         if (view->mapped)
@@ -119,7 +139,8 @@ ProfRunState prof_segment_view_state(ProfSegmentView *view)
     const ProfSegHeader *header = prof_segment_view_header(view);
     uint64_t now = prof_read_ticks(header->tick_source);
     /* Test the lock first: a program marks its exit before it releases the lock. */
-    bool alive = view->measure || prof_segment_is_locked(view->fd);
+    bool alive = view->measure ||
+                 (view->file ? view->file->is_alive(view->file) : prof_segment_is_alive(view->fd));
     if (prof_acquire(header->exit_ticks))
         return PROF_RUN_EXITED;
     if (alive)

@@ -10,6 +10,14 @@ typedef struct {
     bool has_faulted;
 } ProfViewGuard;
 
+/* Stands in for a view's descriptor, in a reader that cannot keep one for each view. Any thread may
+ * call these. */
+typedef struct ProfViewFile {
+    int64_t (*measure)(struct ProfViewFile *file); /* -1 if the file is out of reach */
+    bool (*is_alive)(struct ProfViewFile *file);
+    void (*release)(struct ProfViewFile *file); /* as the last view of the mapping is closed */
+} ProfViewFile;
+
 typedef struct {
     const char *base;
     uint32_t size;             /* known to be readable */
@@ -22,6 +30,7 @@ typedef struct {
     ProfViewGuard *guard; /* (nullable) */
     uint32_t *users;      /* (nullable) how many views share the mapping */
     int fd;
+    ProfViewFile *file;        /* (nullable) in place of `fd` */
     uint32_t (*measure)(void); /* for a borrowed segment, in place of `fd` */
 } ProfSegmentView;
 
@@ -29,13 +38,16 @@ typedef struct {
  * another -errno. Closing is safe whatever it returned. */
 int prof_segment_view_open(ProfSegmentView *view, const char *path);
 
+/* The same for a file that is open already. `fd` is (transfer full). */
+int prof_segment_view_open_descriptor(ProfSegmentView *view, int fd);
+
 /* Makes a second view of the same mapping, for another thread. The two can be closed in any order.
  * Returns 0 or -errno. Closing `copy` is safe whatever it returned. */
 int prof_segment_view_share(ProfSegmentView *view, ProfSegmentView *copy);
 
 void prof_segment_view_close(ProfSegmentView *view);
 
-/* Closes only the descriptor, for a run that has ended. The view goes on working without it. */
+/* Closes only the descriptor, for a run that has ended or a view that has a `file`. */
 void prof_segment_view_close_file(ProfSegmentView *view);
 
 /* Makes a view of the calling program's own segment. `measure` returns how much of it is
