@@ -34,6 +34,7 @@ snapshot_library = static_library(
   'snapshot/model/values.c',
   'snapshot/output/csv-writer.c',
   'snapshot/output/file-limits.c',
+  'snapshot/output/name-guard.c',
   'snapshot/output/output-file.c',
   'snapshot/output/report-rows.c',
   'snapshot/output/report.c',

@@ -107,6 +107,7 @@ foreach entry : [
   ['guest', 'scale', []],
   ['guest', 'surroundings', []],
   ['guest', 'overlay', []],
+  ['guest', 'ranks', []],
   ['snapshot', 'live', []],
   ['snapshot', 'hostile', []],
   ['snapshot', 'figures', []],

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Our files in other people's readers, and our programs under Open MPI and through OpenSSH. Prints TAP.
+# Our files in other people's readers, and our programs under two MPIs and through OpenSSH. Prints TAP.
 # Usage: test-elsewhere.sh TOOLS_FOLDER LIBPROF TEST_REMOTE. `./dev check` fills that folder.
 set -uo pipefail
 here=$(dirname "$(realpath "$0")")
@@ -45,6 +45,17 @@ ranks_merge() {
         "$cli" report run-?.prof | cmp - merged
 }
 
+# As in a job step of Slurm's, whose variables MPICH's launcher passes on to every rank.
+mpich_ranks_ignore_stale_variables() {
+    local rank
+    PMIX_RANK=0 SLURM_PROCID=0 timeout --kill-after=5 120 \
+        mpiexec.mpich -launcher fork -hosts 127.0.0.1 -localhost 127.0.0.1 -n 3 \
+        "$cli" run -o 'mpich-%r.csv' -- "$TEST_DEMO" 2 || return
+    for rank in 0 1 2; do
+        "$cli" report "mpich-$rank.csv" | grep -F "(rank $rank on" || return
+    done
+}
+
 # As root, sshd would want a user and a folder of its own. Under uid_wrapper it takes itself for
 # another user, whom nss_wrapper supplies, and so runs as it does for anyone else.
 start_sshd() {
@@ -84,5 +95,6 @@ check /elsewhere/folded-in-speedscope speedscope_agrees demo.folded 1
 check /elsewhere/folded-in-flamegraph flamegraph_draws_every_line
 check /elsewhere/csv-through-python python_copies_read_the_same
 check /elsewhere/open-mpi ranks_merge
+check /elsewhere/mpich mpich_ranks_ignore_stale_variables
 check /elsewhere/openssh links_work_through_ssh
 finish

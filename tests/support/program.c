@@ -40,7 +40,9 @@ void test_init(int *argc, char ***argv)
         if (g_str_has_prefix(*name, "PROF_") || g_str_has_suffix(*name, "_RANK") ||
             g_str_has_prefix(*name, "OCL_ICD_") || g_str_has_prefix(*name, "OPENCL_"))
             g_unsetenv(*name);
-    g_unsetenv("SLURM_PROCID");
+    static const char *const other_ranks[] = {"SLURM_PROCID", "PALS_RANKID", "PMI_ID", "RANK"};
+    for (size_t i = 0; i < G_N_ELEMENTS(other_ranks); i++)
+        g_unsetenv(other_ranks[i]);
     g_test_init(argc, argv, NULL);
 }
 

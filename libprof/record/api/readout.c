@@ -15,6 +15,7 @@
 #include "snapshot/model/parsed-path.h"
 #include "snapshot/output/csv-writer.h"
 #include "snapshot/output/file-limits.h"
+#include "snapshot/output/name-guard.h"
 #include "snapshot/output/output-file.h"
 #include "snapshot/output/report.h"
 #include "snapshot/read/read-segment.h"
@@ -179,6 +180,30 @@ int prof_query(const char *path, const char *metric, ProfStats *out, size_t out_
     return result;
 }
 
+static void warn_of_other_run(const char *path, const char *moved_to)
+{
+    prof_warn("another process saved %.250s while this one ran, and that file is now %.250s. Put "
+              "%%p in PROF_CSV, or %%r with a different PROF_RANK for each process",
+              path, moved_to);
+}
+
+static ProfNameGuard name_guard = {.on_moved = warn_of_other_run};
+
+__attribute__((constructor)) static void note_start(void)
+{
+    name_guard.started_at = prof_read_clock(CLOCK_REALTIME);
+}
+
+static int save_at_exit(ProfSnapshot *snapshot, const void *request)
+{
+    static char run_id[sizeof snapshot->runs->id];
+    name_guard.run_id = memcpy(run_id, snapshot->runs->id, sizeof run_id);
+    prof_name_guard_set(&name_guard);
+    int result = save(snapshot, request);
+    prof_name_guard_set(NULL);
+    return result;
+}
+
 bool prof_read_out_at_exit(bool is_forked_child)
 {
     if (prof_settings.print && prof_stderr_is_as_at_start())
@@ -192,7 +217,7 @@ bool prof_read_out_at_exit(bool is_forked_child)
     const ProfSegHeader *header = prof_header();
     char *path = prof_output_expand(pattern, header->pid, header->host, header->rank);
     ProfExcess excess = {0};
-    int result = path ? save_and_check(path, &excess) : -ENOMEM;
+    int result = path ? use_snapshot(NULL, save_at_exit, &(Saving){NULL, &excess, path}) : -ENOMEM;
     const char *remark = prof_file_exists() ? ". The figures are kept: see prof-cli list" : "";
     if (result < 0)
         prof_warn_once(-result, "cannot save %.300s: %s%s", path ? path : pattern,

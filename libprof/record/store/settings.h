@@ -19,5 +19,5 @@ extern ProfSettings prof_settings;
 
 void prof_settings_read(void);
 
-/* The MPI or Slurm rank, or -1. */
+/* The rank that a parallel job's launcher has given this process, or -1. */
 int32_t prof_settings_rank(void);

@@ -113,9 +113,10 @@ int prof_output_save(const char *path, ProfWriteFunc write, void *data)
     }
 
     /* A link stays a link, and a file that was made read-only stays as it is. */
-    if (faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) != 0)
-        return -errno;
-    char *target = realpath(path, NULL);
+    char *target = faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) == 0 ? realpath(path, NULL) : NULL;
+    /* On a file server, another process's save can take the name away for a moment. */
+    if (!target && errno == ENOENT)
+        return replace(path, &old, write, data);
     int result = target ? replace(target, &old, write, data) : -errno;
     free(target);
     return result;

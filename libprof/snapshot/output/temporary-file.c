@@ -6,6 +6,7 @@
 #include "base/atomics.h"
 #include "base/hash.h"
 #include "base/quiet-write.h"
+#include "snapshot/output/name-guard.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -171,7 +172,7 @@ int prof_temporary_file_publish(ProfTemporaryFile *file, const char *destination
     }
     if (!withdraw_entry(file))
         return -EINTR;
-    if (rename(file->path, destination) != 0)
+    if (prof_name_guard_rename(file->path, destination) != 0)
         return -errno;
     file->is_named = false;
     return 0;
