@@ -80,7 +80,7 @@ with_display = find_program('with-display.sh')
 threaded = [
   'annotations', 'control', 'exits', 'fork', 'history', 'hostile', 'instruments', 'iterations',
   'life-cycle', 'live', 'mock', 'model', 'pause', 'readout', 'remote', 'reset', 'ring', 'run-set',
-  'threads', 'paths', 'fibers',
+  'threads', 'paths', 'fibers', 'run-keeper',
 ]
 
 test_programs = {}
@@ -131,6 +131,7 @@ foreach entry : [
   ['core/live', 'run-set', []],
   ['core/session', 'restart-watcher', []],
   ['core/launch', 'launching', []],
+  ['core/launch', 'run-keeper', []],
   ['core/history', 'history', []],
   ['core/range', 'ranges', []],
   ['core/formats', 'csv-import', []],
@@ -139,6 +140,7 @@ foreach entry : [
   ['core/remote', 'remote', []],
   ['cli', 'cli', []],
   ['cli', 'exports', []],
+  ['cli', 'children', []],
   ['cli', 'interrupted-saves', []],
   ['cli', 'large-files', []],
   ['cli', 'out-of-memory', []],
@@ -228,6 +230,17 @@ test(
   suite: 'programs',
   env: test_env,
   depends: [prof_cli, demo, layer],
+  protocol: 'tap',
+  timeout: 600,
+)
+
+test(
+  'crowds',
+  test_programs['children'],
+  args: ['-m', 'slow'],
+  suite: 'programs',
+  env: test_env,
+  depends: prof_cli,
   protocol: 'tap',
   timeout: 600,
 )

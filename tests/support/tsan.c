@@ -81,6 +81,40 @@ OURS gboolean g_thread_pool_push(GThreadPool *pool, gpointer box, GError **error
     return REAL(g_thread_pool_push)(pool, box, error);
 }
 
+OURS void g_async_queue_push(GAsyncQueue *queue, gpointer item)
+{
+    __tsan_release(item);
+    REAL(g_async_queue_push)(queue, item);
+}
+
+OURS gpointer g_async_queue_try_pop(GAsyncQueue *queue)
+{
+    gpointer item = REAL(g_async_queue_try_pop)(queue);
+    if (item)
+        __tsan_acquire(item);
+    return item;
+}
+
+typedef struct {
+    GSourceOnceFunc function;
+    gpointer data;
+} IdleCall;
+
+static void acquire_and_call(gpointer data)
+{
+    __tsan_acquire(data);
+    g_autofree IdleCall *call = data;
+    call->function(call->data);
+}
+
+OURS guint g_idle_add_once(GSourceOnceFunc function, gpointer data)
+{
+    IdleCall *call = g_new(IdleCall, 1);
+    *call = (IdleCall){function, data};
+    __tsan_release(call);
+    return REAL(g_idle_add_once)(acquire_and_call, call);
+}
+
 OURS void g_cond_wait(GCond *condition, GMutex *mutex)
 {
     __tsan_release(mutex);

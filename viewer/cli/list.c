@@ -1,5 +1,6 @@
 /* `prof-cli list`: prints the programs that are running with libprof, or have left a segment. */
 #include "cli/commands.h"
+#include "core/discovery/launches.h"
 #include "core/discovery/programs.h"
 #include "core/view/columns.h"
 #include "snapshot/output/wording.h"
@@ -12,6 +13,22 @@ static void write_padded(const char *text, glong width)
 {
     prof_text_write_printable(stdout, text);
     printf("%*s", (int)MAX(width - g_utf8_strlen(text, -1), 0) + 2, "");
+}
+
+static void say_left_folders(void)
+{
+    g_autoptr(GPtrArray) folders = prof_launches_list_left_folders();
+    g_autoptr(GPtrArray) notices = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < folders->len; i++) {
+        const char *folder = folders->pdata[i];
+        g_ptr_array_add(
+            notices,
+            g_strdup_printf(
+                "A launcher that has gone left a recording%s. Until you "
+                "delete it, read it with: prof-cli report %s",
+                prof_launches_is_incomplete(folder) ? ", which lacks some processes" : "", folder));
+    }
+    prof_cli_say_notices(notices);
 }
 
 int prof_cli_list(GStrv *arguments)
@@ -31,6 +48,7 @@ int prof_cli_list(GStrv *arguments)
     g_autofree char *folders = prof_programs_dup_folders();
     if (programs->len == 0) {
         prof_cli_say("No program is using libprof (looked in %s)", folders);
+        say_left_folders();
         return 0;
     }
 
@@ -51,5 +69,7 @@ int prof_cli_list(GStrv *arguments)
     }
     if (isatty(STDOUT_FILENO))
         printf("\nLooked in %s\n", folders);
+    fflush(stdout);
+    say_left_folders();
     return lacks_memory ? PROF_EXIT_BAD_INPUT : 0;
 }

@@ -4,10 +4,12 @@
 #include "cli/event-recorder.h"
 #include "cli/outputs.h"
 #include "cli/sudden-exit.h"
+#include "core/base/descriptors.h"
 #include "core/base/out-of-memory.h"
-#include "core/discovery/programs.h"
 #include "core/formats/load.h"
 #include "core/launch/launch.h"
+#include "segment/ticks.h"
+#include "snapshot/output/name-guard.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -27,13 +29,22 @@
 #define SURVIVOR_CHECK_US 10000
 #define REPORT_BUFFER_BYTES 65536
 
+/* As waitpid() for any child, without waiting. */
+static pid_t reap(const ProfLaunch *launch, int *status)
+{
+    pid_t ended = waitpid(-1, status, WNOHANG);
+    if (ended > 0)
+        prof_run_keeper_note_status(launch->keeper, ended, *status);
+    return ended;
+}
+
 /* Waits for the command, and returns its wait status. Signals are passed on to it rather than
  * ending prof-cli, so that the report is still written. Those from the terminal have reached the
  * command already. */
-static int wait_and_forward(pid_t child, const sigset_t *signals)
+static int wait_and_forward(const ProfLaunch *launch, pid_t child, const sigset_t *signals)
 {
     int status = 0;
-    for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG)) != child && ended >= 0;) {
+    for (pid_t ended; (ended = reap(launch, &status)) != child && ended >= 0;) {
         if (ended > 0)
             continue; /* an orphan of the command's */
         siginfo_t info;
@@ -46,10 +57,10 @@ static int wait_and_forward(pid_t child, const sigset_t *signals)
 
 /* As the subreaper, prof-cli inherits the processes that the command left running. Some end just
  * after the command, so they get a short while. */
-static gboolean has_survivors(void)
+static gboolean has_survivors(const ProfLaunch *launch)
 {
     for (int checks = 0; checks < SURVIVOR_CHECKS;) {
-        pid_t ended = waitpid(-1, NULL, WNOHANG);
+        pid_t ended = reap(launch, &(int){0});
         if (ended < 0)
             return FALSE;
         if (ended == 0) {
@@ -89,9 +100,11 @@ static gboolean run_command(const ProfLaunch *launch, const ProfOutputs *outputs
     }
 
     prof_sudden_exit_set_launch(launch->folder, child);
+    /* Only now, so that the command has the limit that it would have had. */
+    prof_descriptors_raise_limit();
     if (prof_event_recorder_is_needed(outputs))
-        *recorder = prof_event_recorder_start(outputs, launch->folder);
-    int status = wait_and_forward(child, &signals);
+        *recorder = prof_event_recorder_start(outputs, launch->keeper);
+    int status = wait_and_forward(launch, child, &signals);
     if (WIFSIGNALED(status))
         prof_cli_say("“%s” was ended by a signal: %s", command[0], g_strsignal(WTERMSIG(status)));
     *exit_status = WIFSIGNALED(status) ? EXIT_SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
@@ -124,14 +137,14 @@ static void print_diagnosis(const ProfLaunch *launch, const ProfSnapshot *snapsh
         prof_cli_say("%s", explanation);
     if (launch->keeps_folder)
         prof_cli_say("The command left processes running, so its folder is kept. For what they go "
-                     "on to record: prof-cli report %s/*.profseg",
-                     launch->folder);
+                     "on to record: prof-cli report %s",
+                     prof_run_keeper_get_folder(launch->keeper));
 }
 
 static gboolean report(const ProfOutputs *outputs, ProfEventRecorder *recorder,
                        const ProfLaunch *launch, GError **error)
 {
-    g_autoptr(GPtrArray) paths = prof_programs_list_segments(launch->folder);
+    g_autoptr(GPtrArray) paths = prof_run_keeper_finish(launch->keeper);
     /* The files first: printing can be cut short by a closed pipe. */
     gboolean saved = prof_outputs_save(outputs, paths, PROF_DETAIL_RUNS, error);
     signal(SIGPIPE, SIG_IGN);
@@ -157,8 +170,20 @@ static gboolean report(const ProfOutputs *outputs, ProfEventRecorder *recorder,
     return saved;
 }
 
+static void say_of_other_run(const char *path, const char *moved_to)
+{
+    prof_cli_say(
+        "Another process saved “%s” during this run, and that file is now “%s”. Put %%p in "
+        "the name, or %%r with a different PROF_RANK for each process",
+        path, moved_to);
+}
+
 int prof_cli_run(GStrv *arguments)
 {
+    static ProfNameGuard name_guard = {.on_moved = say_of_other_run};
+    name_guard.started_at = prof_read_clock(CLOCK_REALTIME);
+    prof_name_guard_set(&name_guard);
+
     g_autoptr(GError) error = NULL;
     g_auto(ProfOutputs) outputs = {0};
     g_autoptr(GOptionContext) context = g_option_context_new("-- COMMAND…");
@@ -190,7 +215,8 @@ int prof_cli_run(GStrv *arguments)
     }
 
     g_autoptr(ProfCommandLine) command = prof_command_line_new(words, NULL, captures_opencl);
-    g_autoptr(ProfLaunch) launch = prof_launch_new(command, &error);
+    g_autoptr(ProfLaunch) launch =
+        prof_launch_new(command, prof_event_recorder_is_needed(&outputs), &error);
     if (!launch)
         return prof_cli_fail(error);
     if (prof_event_recorder_is_needed(&outputs))
@@ -203,14 +229,19 @@ int prof_cli_run(GStrv *arguments)
     ProfEventRecorder *recorder = NULL;
     if (!run_command(launch, &outputs, &recorder, &status))
         return status;
-    launch->keeps_folder = !had_children && has_survivors();
+    launch->keeps_folder = !had_children && has_survivors(launch);
     gboolean is_saved = report(&outputs, recorder, launch, &error);
-    if (is_saved && !prof_outputs_have_excess())
-        return status;
-    if (!is_saved)
+    if (!is_saved) {
         prof_cli_fail(error);
-    launch->keeps_folder = TRUE;
-    prof_cli_say("The recording is kept; read it with: prof-cli report %s/*.profseg",
-                 launch->folder);
-    return status != 0 || is_saved ? status : PROF_EXIT_BAD_INPUT;
+        status = status != 0 ? status : PROF_EXIT_BAD_INPUT;
+    }
+    if (!is_saved || prof_outputs_have_excess()) {
+        launch->keeps_folder = TRUE;
+        prof_cli_say("The recording is kept; read it with: prof-cli report %s",
+                     prof_run_keeper_get_folder(launch->keeper));
+    }
+    if (launch->keeps_folder && !prof_run_keeper_leave_folder(launch->keeper))
+        prof_cli_say("That folder lacks some processes that have ended: they could not be written "
+                     "there");
+    return status;
 }

@@ -41,7 +41,7 @@ G_NORETURN static void give_up(const char *message)
         write_text(STDERR_FILENO,
                    "prof-cli: The recording is kept; read it with: prof-cli report ");
         write_text(STDERR_FILENO, folder);
-        write_text(STDERR_FILENO, "/*.profseg\n");
+        write_text(STDERR_FILENO, "\n");
         TEMP_FAILURE_RETRY(
             waitid(P_PID, (id_t)launched_command, &(siginfo_t){0}, WEXITED | WNOWAIT));
     }

@@ -5,9 +5,9 @@
 #include <errno.h>
 #include <glib/gi18n.h>
 
-gboolean prof_segment_open(ProfSegmentView *view, const char *path, GError **error)
+static gboolean guard_or_explain(ProfSegmentView *view, int result, const char *path,
+                                 GError **error)
 {
-    int result = prof_segment_view_open(view, path);
     if (result == 0) {
         prof_truncation_guard_add(view);
         return TRUE;
@@ -26,4 +26,15 @@ gboolean prof_segment_open(ProfSegmentView *view, const char *path, GError **err
         g_set_error(error, G_IO_ERROR, g_io_error_from_errno(-result), _("Cannot open “%s”: %s"),
                     name, g_strerror(-result));
     return FALSE;
+}
+
+gboolean prof_segment_open(ProfSegmentView *view, const char *path, GError **error)
+{
+    return guard_or_explain(view, prof_segment_view_open(view, path), path, error);
+}
+
+gboolean prof_segment_open_descriptor(ProfSegmentView *view, int fd, const char *path,
+                                      GError **error)
+{
+    return guard_or_explain(view, prof_segment_view_open_descriptor(view, fd), path, error);
 }

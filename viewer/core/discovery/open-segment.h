@@ -14,3 +14,8 @@ static inline gboolean prof_is_segment_path(const char *path)
 
 /* Opens `view`, guarded against the truncation of its file. Close the view even after a failure. */
 gboolean prof_segment_open(ProfSegmentView *view, const char *path, GError **error);
+
+/* The same for a file that is open already. `fd` is (transfer full), or -1 with errno set. `path`
+ * is only for messages. */
+gboolean prof_segment_open_descriptor(ProfSegmentView *view, int fd, const char *path,
+                                      GError **error);

@@ -1,10 +1,8 @@
 #include "core/discovery/programs.h"
 
+#include "core/discovery/launches.h"
 #include "core/discovery/open-segment.h"
 #include "segment/folder.h"
-
-#include <glib/gstdio.h>
-#include <unistd.h>
 
 void prof_program_free(gpointer data)
 {
@@ -66,23 +64,12 @@ static int compare_programs(gconstpointer a, gconstpointer b)
     return strcmp(first->path, second->path);
 }
 
-/* Anyone can make a folder with the default name in /dev/shm, and fill it with forged segments. */
-static gboolean is_trusted(const char *folder)
-{
-    GStatBuf link;
-    return g_strcmp0(folder, g_getenv("PROF_DIR")) == 0 ||
-           (g_lstat(folder, &link) == 0 && link.st_uid == geteuid());
-}
-
 GPtrArray *prof_programs_list(void)
 {
-    ProfFolders folders;
-    prof_folders_find(&folders);
+    g_autoptr(GPtrArray) folders = prof_launches_list_all_folders();
     GPtrArray *programs = g_ptr_array_new_with_free_func(prof_program_free);
-    for (size_t i = 0; i < folders.count; i++) {
-        if (!is_trusted(folders.paths[i]))
-            continue;
-        g_autoptr(GPtrArray) paths = prof_programs_list_segments(folders.paths[i]);
+    for (guint i = 0; i < folders->len; i++) {
+        g_autoptr(GPtrArray) paths = prof_programs_list_segments(folders->pdata[i]);
         for (guint j = 0; j < paths->len; j++)
             add_program(programs, paths->pdata[j]);
     }

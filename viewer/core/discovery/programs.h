@@ -1,4 +1,4 @@
-/* Finds the user's programs that are running or have left a segment behind. */
+/* Finds the user's programs that are running or have left a segment behind, launched ones too. */
 #pragma once
 
 #include "snapshot/model/run.h"

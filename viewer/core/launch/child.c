@@ -69,6 +69,7 @@ static gpointer await_process(gpointer data)
     while (waitpid(self->state.pid, &self->wait_status, 0) < 0 && errno == EINTR)
         continue;
     self->ended_at = g_get_monotonic_time();
+    prof_run_keeper_note_status(self->launch->keeper, self->state.pid, self->wait_status);
     g_idle_add_once(on_process_ended, self);
     return NULL;
 }
@@ -127,7 +128,7 @@ ProfChild *prof_child_start(const ProfCommandLine *command, gboolean shares_term
     g_autoptr(ProfChild) self = g_object_new(PROF_TYPE_CHILD, NULL);
     self->name = g_filename_display_basename(command->arguments[0]);
     self->shares_terminal = shares_terminal;
-    self->launch = prof_launch_new(command, error);
+    self->launch = prof_launch_new(command, TRUE, error);
     return self->launch && spawn(self, error) ? g_steal_pointer(&self) : NULL;
 }
 
@@ -195,7 +196,7 @@ ProfChildState prof_child_get_state(ProfChild *self)
 void prof_children_remove_recordings(void)
 {
     for (GList *child = children; child; child = child->next)
-        prof_launch_remove_folder(PROF_CHILD(child->data)->launch);
+        prof_run_keeper_remove_folder(PROF_CHILD(child->data)->launch->keeper);
 }
 
 static void prof_child_finalize(GObject *object)

@@ -1,60 +1,37 @@
 #include "core/launch/launch.h"
 
 #include "base/env-switch.h"
-#include "segment/folder.h"
+#include "segment/launcher.h"
 
-#include <errno.h>
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 
-static char *make_folder(GError **error)
+ProfLaunch *prof_launch_new(const ProfCommandLine *command, gboolean offers_views, GError **error)
 {
-    ProfFolders folders;
-    prof_folders_find(&folders);
-    int reason = 0;
-    for (size_t i = 0; i < folders.count; i++) {
-        g_autofree char *parent = g_canonicalize_filename(folders.paths[i], NULL);
-        g_autofree char *folder = g_build_filename(parent, "run-XXXXXX", NULL);
-        if ((g_mkdir(parent, 0700) == 0 || errno == EEXIST) && g_mkdtemp(folder))
-            return g_steal_pointer(&folder);
-        reason = errno;
-    }
-    g_set_error(error, G_IO_ERROR, g_io_error_from_errno(reason),
-                _("Cannot make a folder for the recording in %s: %s"),
-                folders.paths[folders.count - 1], g_strerror(reason));
-    return NULL;
-}
-
-void prof_launch_remove_folder(const ProfLaunch *launch)
-{
-    const char *folder = launch->folder;
-    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
-    for (const char *name; dir && (name = g_dir_read_name(dir));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        g_unlink(path);
-    }
-    g_rmdir(folder);
-}
-
-ProfLaunch *prof_launch_new(const ProfCommandLine *command, GError **error)
-{
-    char *folder = make_folder(error);
-    if (!folder)
+    ProfLaunchFolder *made = prof_launch_folder_new(error);
+    if (!made)
         return NULL;
     ProfLaunch *launch = g_new0(ProfLaunch, 1);
     launch->command = prof_command_line_copy(command);
-    launch->folder = folder;
+    const char *folder = launch->folder = g_strdup(made->path);
     launch->environment = g_environ_setenv(g_get_environ(), "PROF_DIR", folder, TRUE);
     launch->environment = g_environ_setenv(launch->environment, "PROF_KEEP", "1", TRUE);
     if (command->captures_opencl)
         prof_opencl_setup_init(&launch->opencl, command, folder, &launch->environment);
+    prof_launch_folder_remember_contents(made);
+
+    g_autofree char *id = g_uuid_string_random(), *socket_name = g_strconcat("libprof-", id, NULL);
+    g_autofree char *address = g_strjoin(":", socket_name, folder, NULL);
+    launch->environment =
+        g_environ_setenv(launch->environment, PROF_LAUNCHER_VARIABLE, address, TRUE);
+    launch->keeper = prof_run_keeper_new(made, socket_name, offers_views);
     return launch;
 }
 
 void prof_launch_free(ProfLaunch *launch)
 {
     if (!launch->keeps_folder)
-        prof_launch_remove_folder(launch);
+        prof_run_keeper_remove_folder(launch->keeper);
+    prof_run_keeper_free(launch->keeper);
     prof_opencl_setup_clear(&launch->opencl);
     prof_command_line_free(launch->command);
     g_strfreev(launch->environment);
@@ -132,6 +109,12 @@ char *prof_launch_explain(const ProfLaunch *launch, const ProfSnapshot *snapshot
 {
     const ProfOpenclSetup *setup = &launch->opencl;
     g_autofree char *name = g_filename_display_name(launch->command->arguments[0]);
+    guint missing = launch->keeper ? prof_run_keeper_count_unrecorded(launch->keeper) : 0;
+    if (missing > 0)
+        return g_strdup_printf(
+            _("The figures lack %u of the processes of “%s”. A process that could not record says "
+              "why in its output; otherwise there were too many, or memory was short."),
+            missing, name);
     Findings findings = examine(snapshot);
     if (findings.has_commands)
         return NULL;

@@ -1,21 +1,21 @@
-/* Prepares to run a command so that its segments, and those of its children, outlive it in a
- * private folder. */
+/* Prepares to run a command so that its recording, and those of its children, outlive it. */
 #pragma once
 
 #include "core/launch/opencl-setup.h"
+#include "core/launch/run-keeper.h"
 #include "snapshot/model/snapshot.h"
 
 typedef struct {
     ProfCommandLine *command;
-    char *folder; /* for the recording; made inside the usual folder of segments */
+    char *folder; /* the command's PROF_DIR; made inside the usual folder of segments */
+    ProfRunKeeper *keeper;
     gboolean keeps_folder;
     GStrv environment;
     ProfOpenclSetup opencl;
 } ProfLaunch;
 
-ProfLaunch *prof_launch_new(const ProfCommandLine *command, GError **error);
-
-void prof_launch_remove_folder(const ProfLaunch *launch);
+/* With `offers_views`, the caller must take each run by prof_run_keeper_pop_view(). */
+ProfLaunch *prof_launch_new(const ProfCommandLine *command, gboolean offers_views, GError **error);
 
 /* Also removes the folder, unless it is to be kept. */
 void prof_launch_free(ProfLaunch *launch);

@@ -3,29 +3,34 @@
 #include "base/atomics.h"
 #include "core/base/out-of-memory.h"
 #include "core/live/drain-thread.h"
-#include "core/live/folder-scanner.h"
+#include "core/live/ended-copy.h"
+#include "core/live/shared-file.h"
 #include "snapshot/read/read-segment.h"
 
-#include <glib/gi18n.h>
+typedef struct {
+    ProfSegmentView view;
+    gboolean has_ended;
+    gboolean awaits_copy; /* its mapping is to be replaced by a copy once its process is gone */
+} Run;
 
 struct ProfRunSet {
     gboolean reads_totals;
-    GArray *views;                 /* (element-type ProfSegmentView) */
+    GArray *runs;                  /* (element-type Run) */
     ProfDrainThread *drain_thread; /* (nullable) */
-    ProfFolderScanner *scanner;    /* (nullable) */
+    guint missing_count;
 };
 
-static void close_view(gpointer view)
+static void run_clear(gpointer run)
 {
-    prof_segment_view_close(view);
+    prof_segment_view_close(&((Run *)run)->view);
 }
 
 ProfRunSet *prof_run_set_new(ProfRunSetOptions options)
 {
     ProfRunSet *self = g_new0(ProfRunSet, 1);
     self->reads_totals = options.reads_totals;
-    self->views = g_array_new(FALSE, FALSE, sizeof(ProfSegmentView));
-    g_array_set_clear_func(self->views, close_view);
+    self->runs = g_array_new(FALSE, FALSE, sizeof(Run));
+    g_array_set_clear_func(self->runs, run_clear);
     if (options.history)
         self->drain_thread =
             prof_drain_thread_new(options.history, options.on_events, options.user_data);
@@ -35,49 +40,42 @@ ProfRunSet *prof_run_set_new(ProfRunSetOptions options)
 void prof_run_set_free(ProfRunSet *self)
 {
     g_clear_pointer(&self->drain_thread, prof_drain_thread_free);
-    g_clear_pointer(&self->scanner, prof_folder_scanner_free);
-    g_array_unref(self->views);
+    g_array_unref(self->runs);
     g_free(self);
 }
 
-gboolean prof_run_set_add(ProfRunSet *self, ProfSegmentView *view, GError **error)
+/* The view has no descriptor of its own, so sharing it can fail only for lack of memory. */
+static void add_run(ProfRunSet *self, ProfSegmentView *view, gboolean is_launched)
 {
-    /* A script can leave more runs behind than a process may have files open. */
-    if (prof_segment_view_state(view) != PROF_RUN_RUNNING)
-        prof_segment_view_close_file(view);
-
-    ProfSegmentView for_totals = {.fd = -1}, for_events;
-    int result = self->reads_totals ? prof_segment_view_share(view, &for_totals) : 0;
-    if (result == 0 && self->drain_thread)
-        result = prof_segment_view_share(view, &for_events);
-    if (result != 0) {
-        prof_segment_view_close(&for_totals);
-        g_set_error(error, G_IO_ERROR, g_io_error_from_errno(-result),
-                    _("Cannot follow process %d: %s"), prof_segment_view_header(view)->pid,
-                    g_strerror(-result));
-        return FALSE;
+    if (self->reads_totals) {
+        Run run = {.awaits_copy = is_launched};
+        prof_abort_if_error(prof_segment_view_share(view, &run.view));
+        g_array_append_val(self->runs, run);
     }
-    if (self->reads_totals)
-        g_array_append_val(self->views, for_totals);
-    if (self->drain_thread)
+    if (self->drain_thread) {
+        ProfSegmentView for_events;
+        prof_abort_if_error(prof_segment_view_share(view, &for_events));
         prof_drain_thread_add(self->drain_thread, for_events);
-    return TRUE;
+    }
+}
+
+void prof_run_set_add_launched(ProfRunSet *self, ProfSegmentView *view)
+{
+    add_run(self, view, TRUE);
 }
 
 gboolean prof_run_set_open(ProfRunSet *self, const char *path, GError **error)
 {
     g_auto(ProfSegmentView) view;
-    return prof_segment_open(&view, path, error) && prof_run_set_add(self, &view, error);
+    if (!prof_shared_file_open_view(&view, path, error))
+        return FALSE;
+    add_run(self, &view, FALSE);
+    return TRUE;
 }
 
-static gboolean on_new_segment(const char *path, gpointer self)
+void prof_run_set_count_missing(ProfRunSet *self, guint count)
 {
-    return prof_run_set_open(self, path, NULL);
-}
-
-void prof_run_set_watch_folder(ProfRunSet *self, const char *folder)
-{
-    self->scanner = prof_folder_scanner_new(folder, on_new_segment, self);
+    self->missing_count = count;
 }
 
 static uint64_t activity_of(ProfSegmentView *view)
@@ -93,20 +91,23 @@ static uint64_t activity_of(ProfSegmentView *view)
 
 ProfRunSetStatus prof_run_set_poll(ProfRunSet *self)
 {
-    if (self->scanner)
-        prof_folder_scanner_scan(self->scanner, FALSE);
     ProfRunSetStatus status = {.state = PROF_RUN_EXITED,
+                               .activity = self->missing_count,
                                .is_drained = !self->drain_thread ||
                                              prof_drain_thread_has_finished(self->drain_thread)};
-    for (guint i = 0; i < self->views->len; i++) {
-        ProfSegmentView *view = &g_array_index(self->views, ProfSegmentView, i);
-        gboolean had_ended = i > 0 && view->fd < 0;
-        ProfRunState state = had_ended ? PROF_RUN_EXITED : prof_segment_view_state(view);
+    for (guint i = 0; i < self->runs->len; i++) {
+        Run *run = &g_array_index(self->runs, Run, i);
+        ProfSegmentView *view = &run->view;
+        ProfRunState state =
+            i > 0 && run->has_ended ? PROF_RUN_EXITED : prof_segment_view_state(view);
         if (i == 0 || state == PROF_RUN_RUNNING)
             status.state = state;
         status.activity += state == PROF_RUN_RUNNING ? 1 + activity_of(view) : (uint64_t)1 << 40;
-        if (state != PROF_RUN_RUNNING && view->fd >= 0)
-            prof_segment_view_close_file(view);
+        run->has_ended = state != PROF_RUN_RUNNING;
+        if (run->has_ended && run->awaits_copy && !view->file->is_alive(view->file)) {
+            prof_ended_copy_replace(view);
+            run->awaits_copy = FALSE;
+        }
     }
     return status;
 }
@@ -114,9 +115,12 @@ ProfRunSetStatus prof_run_set_poll(ProfRunSet *self)
 ProfSnapshot *prof_run_set_read(ProfRunSet *self, const ProfSnapshot *earlier)
 {
     ProfSnapshot *snapshot = prof_abort_if_null(prof_snapshot_new_like(earlier));
-    for (guint i = 0; i < self->views->len; i++)
+    for (guint i = 0; i < self->runs->len; i++)
         prof_abort_if_error(prof_snapshot_add_segment_again(
-            snapshot, &g_array_index(self->views, ProfSegmentView, i), earlier));
+            snapshot, &g_array_index(self->runs, Run, i).view, earlier));
+    if (snapshot->runs)
+        prof_abort_if_false(
+            prof_run_add_loss(snapshot->runs, PROF_LOSS_NO_SEGMENT, NULL, self->missing_count));
     return snapshot;
 }
 

@@ -24,13 +24,15 @@ ProfRunSet *prof_run_set_new(ProfRunSetOptions options);
 void prof_run_set_free(ProfRunSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfRunSet, prof_run_set_free)
 
-/* These two add a run; the second shares the mapping of `view`, which the caller still closes. Runs
- * are numbered in the order in which they are added. */
+/* Adds a run. Runs are numbered in the order in which they are added. */
 gboolean prof_run_set_open(ProfRunSet *set, const char *path, GError **error);
-gboolean prof_run_set_add(ProfRunSet *set, ProfSegmentView *view, GError **error);
 
-/* From now on, prof_run_set_poll() adds the segments that appear in the folder. */
-void prof_run_set_watch_folder(ProfRunSet *set, const char *folder);
+/* Adds a run from prof_shared_file_map(). It shares the mapping of `view`, which the caller still
+ * closes. Once the process is gone, a poll lets go of its file and keeps a copy of its totals. */
+void prof_run_set_add_launched(ProfRunSet *set, ProfSegmentView *view);
+
+/* Says how many processes should be in the set and are not. They are a loss of its first run. */
+void prof_run_set_count_missing(ProfRunSet *set, guint count);
 
 typedef struct {
     ProfRunState state;  /* running while any run is, and then the first run's */

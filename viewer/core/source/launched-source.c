@@ -9,7 +9,8 @@
 struct _ProfLaunchedSource {
     ProfSource parent_instance;
     ProfChild *child;
-    gboolean has_ended; /* atomic: the command, and all that it started */
+    gboolean has_ended;     /* atomic: the command, and all that it started */
+    gboolean has_last_runs; /* the polling thread's own */
     ProfLivePoller poller;
 };
 
@@ -24,7 +25,6 @@ ProfSource *prof_launched_source_new(ProfChild *child)
 {
     ProfLaunchedSource *self = g_object_new(PROF_TYPE_LAUNCHED_SOURCE, NULL);
     self->child = g_object_ref(child);
-    prof_run_set_watch_folder(self->poller.runs, prof_child_get_launch(child)->folder);
     g_signal_connect_object(child, "ended", G_CALLBACK(on_child_ended), self, G_CONNECT_SWAPPED);
     return PROF_SOURCE(self);
 }
@@ -37,8 +37,19 @@ ProfChild *prof_launched_source_get_child(ProfLaunchedSource *self)
 static void poll_runs(ProfSource *source, ProfSourcePoll *poll)
 {
     ProfLaunchedSource *self = PROF_LAUNCHED_SOURCE(source);
-    prof_live_poller_poll(
-        &self->poller, g_atomic_int_get(&self->has_ended) ? 0 : PROF_POLL_EXPECTS_MORE_RUNS, poll);
+    ProfRunKeeper *keeper = prof_child_get_launch(self->child)->keeper;
+    gboolean has_ended = g_atomic_int_get(&self->has_ended);
+    if (has_ended && !self->has_last_runs) {
+        prof_run_keeper_catch_up(keeper);
+        self->has_last_runs = TRUE;
+    }
+    for (ProfSegmentView view; prof_run_keeper_pop_view(keeper, &view, 0);) {
+        prof_run_set_add_launched(self->poller.runs, &view);
+        prof_segment_view_close(&view);
+    }
+    prof_run_set_count_missing(self->poller.runs, prof_run_keeper_count_unrecorded(keeper) +
+                                                      prof_run_keeper_count_unviewed(keeper));
+    prof_live_poller_poll(&self->poller, has_ended ? 0 : PROF_POLL_EXPECTS_MORE_RUNS, poll);
 }
 
 static void set_paused(ProfSource *source, gboolean paused)
