@@ -155,7 +155,8 @@ static void read_and_report(const char *format_name, const char *path)
     g_autoptr(ProfSnapshot) snapshot =
         prof_load_one(path, &(ProfLoadOptions){.history = history}, NULL);
     g_assert_true(snapshot && out);
-    prof_abort_if_error(format->write(out, &(ProfExport){snapshot, history, NULL, NULL, {0}}));
+    prof_abort_if_error(
+        format->write(out, &(ProfExport){.snapshot = snapshot, .history = history}));
     fclose(out);
     printf("%f\n", (double)prof_read_clock(CLOCK_PROCESS_CPUTIME_ID) - start);
 }
