@@ -120,6 +120,7 @@ libprof = shared_library(
   'record/store/dead-segments.c',
   'record/store/fiber-table.c',
   'record/store/function-names.c',
+  'record/store/function-identity.c',
   'record/store/handover.c',
   'record/store/lock.c',
   'record/store/losses.c',

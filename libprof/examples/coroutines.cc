@@ -3,12 +3,17 @@
 #include <prof.h>
 #include <thread>
 #include <unistd.h>
+#include <utility>
 #include <vector>
 
 template <typename Awaiter> struct Profiled {
     Awaiter inner;
     const void *fiber;
 
+    ~Profiled()
+    {
+        prof_fiber_switch(fiber); /* so that its scopes end if it is destroyed while suspended */
+    }
     bool await_ready()
     {
         return inner.await_ready();
@@ -27,6 +32,10 @@ template <typename Awaiter> struct Profiled {
 
 struct Task {
     struct promise_type {
+        ~promise_type()
+        {
+            prof_fiber_end(this);
+        }
         template <typename Awaiter> Profiled<Awaiter> await_transform(Awaiter &&awaiter)
         {
             return {std::forward<Awaiter>(awaiter), this};
@@ -74,9 +83,30 @@ static Task request()
     usleep(1000);
 }
 
+struct Never : std::suspend_always {
+    std::coroutine_handle<> *waiting;
+
+    void await_suspend(std::coroutine_handle<> handle)
+    {
+        *waiting = handle;
+    }
+};
+
+static Task cancelled(std::coroutine_handle<> *waiting)
+{
+    PROF_SCOPE("cancelled");
+    Never never = {{}, waiting};
+    co_await std::move(never);
+}
+
 int main()
 {
     for (int i = 0; i < 8; i++)
         request();
     threads.clear();
+    for (int i = 0; i < 3; i++) {
+        std::coroutine_handle<> waiting;
+        cancelled(&waiting);
+        waiting.destroy();
+    }
 }

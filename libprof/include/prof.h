@@ -71,8 +71,12 @@ extern "C" {
 
 /* PROF_SCOPE for a name made at run time: a C string, or in C++ a std::string or std::string_view.
  * The name is not evaluated if libprof is off. */
+#if defined(__cplusplus) && __cplusplus < 201103L
+#define PROF_SCOPE_TEXT(name) PROF_TOKEN_(prof_scope_text_((name), PROF_SITE_(NULL)), __COUNTER__)
+#else
 #define PROF_SCOPE_TEXT(...) \
     PROF_TOKEN_(prof_scope_text_((__VA_ARGS__), PROF_SITE_(NULL)), __COUNTER__)
+#endif
 
 /* A PROF_SCOPE that is filed under `path`, on this thread's track: for work that another zone has
  * handed over. Its time leaves the self of the zone that it runs inside. An invalid path is taken

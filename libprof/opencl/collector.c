@@ -1,6 +1,7 @@
 #include "opencl/collector.h"
 
 #include "base/atomics.h"
+#include "base/tsan.h"
 #include "opencl/command-pool.h"
 #include "opencl/devices.h"
 #include "opencl/iteration-sums.h"
@@ -40,9 +41,10 @@ static pthread_mutex_t collect_lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 static sem_t wake_up, last_collection_done;
 static bool is_set_up, has_thread, is_asleep, has_stopped;
 
+/* gcc's ThreadSanitizer knows only the waits that go by the time of day, which can jump. */
 static struct timespec deadline_in(uint64_t ns)
 {
-    uint64_t due = prof_read_clock(CLOCK_MONOTONIC) + ns;
+    uint64_t due = prof_read_clock(prof_host_has_tsan() ? CLOCK_REALTIME : CLOCK_MONOTONIC) + ns;
     return (struct timespec){(time_t)(due / PROF_NS_PER_SECOND), (long)(due % PROF_NS_PER_SECOND)};
 }
 
@@ -51,13 +53,16 @@ static bool lock_within(uint64_t ns)
     if (pthread_mutex_trylock(&collect_lock) == 0)
         return true;
     struct timespec deadline = deadline_in(ns);
+    if (prof_host_has_tsan())
+        return pthread_mutex_timedlock(&collect_lock, &deadline) == 0;
     return pthread_mutex_clocklock(&collect_lock, CLOCK_MONOTONIC, &deadline) == 0;
 }
 
 static bool wait_with_timeout(sem_t *semaphore, uint64_t ns)
 {
     struct timespec deadline = deadline_in(ns);
-    while (sem_clockwait(semaphore, CLOCK_MONOTONIC, &deadline) != 0)
+    while (prof_host_has_tsan() ? sem_timedwait(semaphore, &deadline)
+                                : sem_clockwait(semaphore, CLOCK_MONOTONIC, &deadline))
         if (errno != EINTR)
             return false;
     return true;

@@ -1,6 +1,7 @@
 #include "opencl/command-pool.h"
 
 #include "base/atomics.h"
+#include "base/tsan.h"
 
 #include <pthread.h>
 #include <sys/mman.h>
@@ -19,6 +20,7 @@ static ProfCommand *take_unused(void)
                           MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         if (slab == MAP_FAILED)
             return NULL;
+        prof_hide_from_tsan(slab, SLAB_COMMANDS * sizeof *unused);
         unused = slab;
         unused_end = unused + SLAB_COMMANDS;
     }

@@ -1,6 +1,7 @@
 #include "opencl/pending.h"
 
 #include "base/atomics.h"
+#include "base/tsan.h"
 #include "opencl/command-pool.h"
 #include "opencl/iteration-sums.h"
 #include "opencl/late-names.h"
@@ -29,6 +30,7 @@ static ProfCommand *last_checked; /* in lists[0] */
 
 void prof_pending_add(ProfCommand *command)
 {
+    prof_tell_tsan_of_release(&incoming);
     prof_push(incoming, command);
 }
 
@@ -47,6 +49,7 @@ void prof_pending_take_incoming(void)
 {
     uint64_t iteration = prof_private_iteration();
     ProfCommand *newest = prof_exchange(incoming, NULL), *oldest = NULL;
+    prof_tell_tsan_of_acquire(&incoming);
     for (ProfCommand *older; newest; newest = older) {
         older = newest->next;
         newest->next = oldest;

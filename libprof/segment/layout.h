@@ -242,7 +242,7 @@ enum {
 /* A function is shown by the first of its names that is not shared. */
 typedef struct {
     ProfRef names[PROF_NAME_FORMS];
-    uint64_t signature, file, place; /* writer's: hashes */
+    uint64_t signature, place, site, body, module; /* writer's: see function-identity.h */
 } ProfSegFunction;
 
 #define PROF_METRIC_TIME "time"

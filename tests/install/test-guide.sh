@@ -61,6 +61,7 @@ check /guide/pool prints pool.cc '^ +- .* resize' '^ +20 .* \* task '
 excerpt='/^static void resume/,/^}/' check /guide/fibers prints fibers.c '^ +3 .* serve ' 'a.out, active_time'
 excerpt='/^template <typename Awaiter> struct/,/^}/'
 for compiler in g++ clang++; do
-    check "/guide/coroutines-$compiler" prints coroutines.cc '^ +8 .* request ' '^ +8 .*   \* parse ' active_time
+    check "/guide/coroutines-$compiler" prints coroutines.cc '^ +8 .* request ' '^ +8 .*   \* parse ' \
+        '^ +3 .* \* cancelled \[in fibers[^]]*\] \(' active_time
 done
 finish

@@ -115,6 +115,38 @@ static void test_many_fibers_are_open_at_once_and_reuse_their_memory(void)
     assert_losses(ended, "");
 }
 
+#define HOMES 300
+
+static void *begin_request(void *fiber)
+{
+    g_autofree char *name = g_strdup_printf("home %d", (int)((char *)fiber - fibers));
+    prof_thread_name(name);
+    prof_fiber_switch(fiber);
+    PROF_BEGIN("request");
+    prof_fiber_switch(NULL);
+    return NULL;
+}
+
+SCENARIO(many_homes)
+{
+    prof_thread_name("main");
+    for (int i = 0; i < HOMES; i++) {
+        run_thread(begin_request, &fibers[i]);
+        prof_fiber_switch(&fibers[i]);
+        PROF_END("request");
+        prof_fiber_end(&fibers[i]);
+    }
+}
+
+static void test_fibers_from_too_many_tracks_are_filed_where_they_run(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = record("many_homes", "PROF_RING=64K");
+    g_assert_cmpuint(node_at(snapshot->tracks, "home 255/request")->figures->count, ==, 1);
+    g_assert_cmpuint(node_at(snapshot->tracks, "main/request")->figures->count, ==, HOMES - 256);
+    g_assert_cmpuint(count_calls(snapshot->tracks, "request"), ==, HOMES);
+    assert_losses(snapshot, "");
+}
+
 SCENARIO(too_many)
 {
     prof_thread_name("main");
@@ -244,6 +276,7 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     test_add("/fibers/migrate", test_a_zone_follows_its_fiber_and_stays_where_it_began);
     test_add("/fibers/many", test_many_fibers_are_open_at_once_and_reuse_their_memory);
+    test_add("/fibers/many-tracks", test_fibers_from_too_many_tracks_are_filed_where_they_run);
     test_add("/fibers/past-the-cap", test_fibers_past_the_memory_cap_are_losses);
     test_add("/fibers/rename-and-fork", test_a_running_fiber_survives_a_rename_and_a_fork);
     test_add("/fibers/untold-scopes", test_scopes_that_change_threads_do_not_pile_up);

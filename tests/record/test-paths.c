@@ -135,6 +135,10 @@ static void assert_stealing(const ProfSnapshot *snapshot)
     const ProfNode *submitted = node_at(tree, "main/submit");
     g_assert_cmpuint((uint64_t)submitted->self, ==, (uint64_t)submitted->figures->total);
     assert_selves_add_up(tree, submitted->time + node_at(tree, "main/help")->time);
+    /* Only the outermost of three nested tasks counts in the row's share. */
+    const ProfNode *task = node_at(tree, "main/submit/task");
+    g_assert_true(task->time == task->self + node_at(tree, "main/submit/task/wait")->self);
+    g_assert_true(task->time <= node_at(tree, "main/help")->time);
     g_assert_cmpuint(self_of_work(tree, "main/submit"), ==, 10);
     g_assert_cmpuint(self_of_work(tree, "main/submit/task"), ==, 600);
     g_assert_cmpuint(self_of_work(tree, "main/submit/task/wait"), ==, 4);

@@ -2,9 +2,7 @@
 #ifdef __SANITIZE_THREAD__
 #include <dlfcn.h>
 #include <glib.h>
-#include <pthread.h>
 #include <sanitizer/tsan_interface.h>
-#include <semaphore.h>
 
 #define REAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
 
@@ -25,23 +23,6 @@ const char *__tsan_default_suppressions(void)
            "race:after_fork_in_child\n"
            "mutex:after_fork_in_child\n"
            "mutex:prof_lock_announce_fork\n";
-}
-
-int pthread_mutex_clocklock(pthread_mutex_t *mutex, clockid_t clock, const struct timespec *until)
-{
-    __tsan_mutex_pre_lock(mutex, __tsan_mutex_try_lock);
-    int error = REAL(pthread_mutex_clocklock)(mutex, clock, until);
-    __tsan_mutex_post_lock(mutex,
-                           __tsan_mutex_try_lock | (error ? __tsan_mutex_try_lock_failed : 0), 0);
-    return error;
-}
-
-int sem_clockwait(sem_t *semaphore, clockid_t clock, const struct timespec *until)
-{
-    int result = REAL(sem_clockwait)(semaphore, clock, until);
-    if (result == 0)
-        __tsan_acquire(semaphore);
-    return result;
 }
 
 /* Hidden, so that only our own calls come here. */

@@ -7,6 +7,7 @@
 #define SMALLEST_RECORD 128
 #define SIZE_CLASSES 12 /* each twice the one before; the last holds 512 calls with notes */
 #define SEGMENT_BYTES_PER_CHAIN 8192
+#define MAX_TREES 256
 
 /* Cells are never unlinked, which is what lets threads share a chain without a lock. */
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
 } Cell;
 
 static ProfRef *chains;
+static uint32_t tree_count;
 
 /* The low half is the first free record. The high half counts changes, so that a swap fails if that
  * record has been taken and put back meanwhile. */
@@ -23,8 +25,14 @@ static uint64_t free_lists[SIZE_CLASSES];
 void prof_fiber_table_reset(void)
 {
     chains = NULL;
+    tree_count = 0;
     for (int i = 0; i < SIZE_CLASSES; i++)
         free_lists[i] = 0;
+}
+
+bool prof_fiber_table_reserve_tree(void)
+{
+    return prof_load(tree_count) < MAX_TREES && prof_add(tree_count, 1) <= MAX_TREES;
 }
 
 static ProfRef *chain_of(const void *fiber, bool may_allocate)

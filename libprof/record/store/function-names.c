@@ -2,6 +2,7 @@
 
 #include "base/atomics.h"
 #include "base/hash.h"
+#include "record/store/function-identity.h"
 #include "record/store/lock.h"
 #include "record/store/names.h"
 #include "record/store/signature.h"
@@ -19,9 +20,8 @@ enum {
     BARE,
     QUALIFIED,
     PARAMETERS,
-    PLACE,     /* "@file:line", or empty where that would not tell two functions apart */
-    SIGNATURE, /* a hash, as is the next */
-    FULL_PATH,
+    PLACE,    /* "@file:line", or empty where that would not tell two functions apart */
+    IDENTITY, /* the hashes of ProfSegFunction */
     FIELDS
 };
 
@@ -38,16 +38,11 @@ static ProfSegFunction *function_of(ProfRef ref)
     return function ? prof_at(function) : NULL;
 }
 
-/* A function may have two sites, and a header's path may be spelled in two ways. */
-static bool are_same(const ProfSegFunction *a, const ProfSegFunction *b)
-{
-    return a->signature == b->signature && (a->file == b->file || a->place == b->place);
-}
-
 static bool is_free_for(ProfRef text, const ProfSegFunction *function)
 {
     ProfRef owner = prof_name_prefix(text)->function;
-    return !owner || (owner != PROF_NAME_IS_SHARED && are_same(prof_at(owner), function));
+    return !owner ||
+           (owner != PROF_NAME_IS_SHARED && prof_functions_are_same(prof_at(owner), function));
 }
 
 static void claim(ProfRef text, const ProfSegFunction *function)
@@ -74,9 +69,12 @@ static ProfSegFunction *add_function(char *const *fields)
     ProfSegFunction *function = prof_arena_alloc(sizeof *function, _Alignof(ProfSegFunction));
     if (!function)
         return NULL;
-    function->signature = strtoull(fields[SIGNATURE], NULL, 16);
-    function->file = strtoull(fields[FULL_PATH], NULL, 16);
-    function->place = prof_hash_text(fields[PLACE]);
+    char *at = fields[IDENTITY];
+    function->signature = strtoull(at, &at, 16);
+    function->place = strtoull(at, &at, 16);
+    function->site = strtoull(at, &at, 16);
+    function->body = strtoull(at, &at, 16);
+    function->module = strtoull(at, &at, 16);
     ProfRef *names = function->names;
     names[PROF_NAME_BARE] = prof_name_intern(fields[BARE]);
     names[PROF_NAME_QUALIFIED] = prof_name_intern(fields[QUALIFIED]);
@@ -127,17 +125,16 @@ static void encode(const ProfFunctionSite_ *function)
     const ProfSite_ *site = &function->site;
     const char *text = function->signature ? function->signature : site->name;
     prof_signature_parse(&parsed, text, site->name, site->line);
-    uint64_t signature = prof_hash_bytes(PROF_HASH_START, text, strlen(text));
     char place[MAX_FILE_NAME + 16] = "";
-    if (parsed.has_unnamed_type)
-        signature = prof_hash_word(signature, (uintptr_t)site);
-    else
+    if (!parsed.has_unnamed_type)
         snprintf(place, sizeof place, "@%.*s:%u", MAX_FILE_NAME, basename(site->file), site->line);
+    ProfSegFunction is;
+    prof_function_identify(&is, function, &parsed);
     snprintf(encoded, sizeof encoded,
-             "%c%s" SEPARATOR "%s" SEPARATOR "%s" SEPARATOR "%s" SEPARATOR "%" PRIx64 SEPARATOR
-             "%" PRIx32,
+             "%c%s" SEPARATOR "%s" SEPARATOR "%s" SEPARATOR "%s" SEPARATOR "%" PRIx64 " %" PRIx64
+             " %" PRIx64 " %" PRIx64 " %" PRIx64,
              PROF_FUNCTION_MARK, prof_name_as_recorded(site->name), parsed.qualified,
-             parsed.parameters, place, signature, prof_hash_text(site->file));
+             parsed.parameters, place, is.signature, is.place, is.site, is.body, is.module);
 }
 
 ProfRef prof_function_name_intern(const ProfFunctionSite_ *site)

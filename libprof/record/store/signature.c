@@ -15,6 +15,7 @@
 #include <string.h>
 
 #define MAX_ARGUMENTS 32
+#define ROOM_FOR_OWN_NAME 128
 
 typedef struct {
     const char *from, *to;
@@ -30,6 +31,8 @@ static Argument arguments[MAX_ARGUMENTS];
 static size_t argument_count;
 static char output[2 * PROF_MAX_NAME];
 static size_t output_length;
+static uint32_t hash_of_text;
+static bool has_cut_arguments;
 
 static void put(const char *from, const char *to)
 {
@@ -48,14 +51,14 @@ static void clear_output(void)
     output[output_length = 0] = '\0';
 }
 
-static void take_output(char *to, size_t max_length, const char *signature)
+static void take_output(char *to, size_t max_length)
 {
     if (output_length <= max_length)
         memcpy(to, output, output_length + 1);
     else
         snprintf(to, max_length + 1, "%.*s…%08" PRIx32,
                  (int)prof_text_fitting_length(output, max_length - sizeof "…01234567"), output,
-                 prof_hash_text(signature));
+                 hash_of_text);
     clear_output();
 }
 
@@ -121,11 +124,11 @@ static bool is_unnamed_class(const char *at)
 /* gcc also lists the signature's typedefs, and parameters that have no name. */
 static bool is_template_parameter(Range left)
 {
-    bool is_typedef = left.to - left.from > 2 && memcmp(left.to - 2, "_t", 2) == 0;
+
     const char *name = left.to;
     while (name > left.from && name[-1] != ' ')
         name--;
-    return name < left.to && !strchr(">)", left.to[-1]) && !is_typedef &&
+    return name < left.to && !strchr(">)", left.to[-1]) &&
            !memmem(name, (size_t)(left.to - name), "::", 2);
 }
 
@@ -206,6 +209,22 @@ static void put_type(Range text, bool fills_in_arguments)
     }
 }
 
+/* The list of template arguments from `start` on gives way to the name that follows it. What is
+ * kept of it has no bracket, so that the brackets still match. */
+static void cut_arguments_if_long(size_t start)
+{
+    char ending[16];
+    if (output_length <= PROF_MAX_QUALIFIED - ROOM_FOR_OWN_NAME ||
+        output_length - start <= sizeof ending)
+        return;
+    const char *first = output + start + 1;
+    output[start + 1 + strcspn(first, "<>()")] = '\0';
+    output_length = start + 1 + prof_text_fitting_length(first, ROOM_FOR_OWN_NAME / 2);
+    snprintf(ending, sizeof ending, "…%08" PRIx32 ">", hash_of_text);
+    put_text(ending);
+    has_cut_arguments = true;
+}
+
 /* `at` is just after the word "operator". Returns where its parameters start. */
 static const char *skip_operator(const char *at)
 {
@@ -247,10 +266,15 @@ static Range put_name(const char *at, bool *is_lambda)
         } else if (strchr(" *&", *at) || (*at == '(' && !is_unnamed_class(at))) {
             next = at + 1;
             clear_output();
+            has_cut_arguments = false;
             for (size_t i = 0; i < argument_count; i++)
                 arguments[i].is_in_name = false;
+        } else if (*at == '<') {
+            size_t start = output_length;
+            put_type((Range){at, next}, true);
+            cut_arguments_if_long(start);
         } else {
-            put_type((Range){at, next}, *at == '<');
+            put_type((Range){at, next}, false);
         }
         if (parameters.from && !starts_with(next, "::"))
             return parameters;
@@ -271,13 +295,15 @@ static void find_arguments_of_class(void)
         while (at + length < value && !(at > output && strchr("< ", at[-1]) &&
                                         memcmp(at, value, length) == 0 && strchr(",>", at[length])))
             at++;
-        each->is_in_name = at + length < value;
-        at += each->is_in_name ? length : 0;
+        bool is_found = at + length < value;
+        each->is_in_name = is_found || has_cut_arguments;
+        at += is_found ? length : 0;
         output[output_length = name_length] = '\0';
     }
 }
 
-/* gcc lists the class's arguments after the function's, so whatever follows those is a typedef. */
+/* gcc lists the function's arguments, then the class's, then typedefs. With no class's to mark the
+ * end, a typedef is known only by its ending. */
 static void drop_typedefs(void)
 {
     for (size_t count = argument_count; count > 0; count--) {
@@ -286,11 +312,15 @@ static void drop_typedefs(void)
             return;
         }
     }
+    for (size_t count = 1; count < argument_count; count++)
+        if (memcmp(arguments[count].parameter.to - 2, "_t", 2) == 0)
+            argument_count = count;
 }
 
 static void put_other_arguments(void)
 {
     const char *before = "<";
+    size_t start = output_length;
     for (const Argument *each = arguments; each < arguments + argument_count; each++) {
         if (each->is_in_name || each->value.from == each->value.to)
             continue;
@@ -299,11 +329,23 @@ static void put_other_arguments(void)
         before = ", ";
     }
     put_text(*before == '<' ? "" : ">");
+    cut_arguments_if_long(start);
+}
+
+/* As in "f(int)::Local" or "Box::get() const::Local". */
+static bool mentions_local_class(const char *text)
+{
+    for (const char *at = text; *(at = skip_anonymous_namespace(at)); at++)
+        if (*at == ')' && starts_with(skip_qualifiers(at + 1), "::"))
+            return true;
+    return false;
 }
 
 void prof_signature_parse(ProfSignature *signature, const char *text, const char *bare_name,
                           unsigned line)
 {
+    hash_of_text = prof_hash_text(text);
+    has_cut_arguments = false;
     find_arguments(text);
     bool is_lambda = false;
     Range parameters = put_name(text, &is_lambda);
@@ -322,12 +364,16 @@ void prof_signature_parse(ProfSignature *signature, const char *text, const char
         snprintf(ending, sizeof ending, "@%u", line);
         put_text(ending);
     }
-    take_output(signature->qualified, PROF_MAX_QUALIFIED, text);
+    take_output(signature->qualified, PROF_MAX_QUALIFIED);
     if (parameters.from)
         put_type(parameters, false);
-    take_output(signature->parameters, PROF_MAX_PARAMETERS, text);
+    take_output(signature->parameters, PROF_MAX_PARAMETERS);
     signature->has_unnamed_type = strstr(text, "<lambda(") || strstr(text, "(lambda") ||
                                   strstr(text, "<unnamed ") || strstr(text, "(unnamed ") ||
                                   strstr(text, "(anonymous class") ||
                                   strstr(text, "(anonymous struct");
+    signature->is_template = *text && text[strlen(text) - 1] == ']';
+    signature->has_local_type =
+        signature->has_unnamed_type || mentions_local_class(text) ||
+        (signature->is_template && (strstr(text, "{anonymous}") || strstr(text, "(anonymous n")));
 }

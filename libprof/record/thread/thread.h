@@ -76,6 +76,10 @@ static inline bool prof_gate_is_busy(const ProfSegNode *gate)
  * instruments' readings or skipped zones inside it, or is filed under another path. */
 #define PROF_TOKEN_HAS_EXTRAS (UINT64_C(1) << 62)
 
+/* A zone that cannot be recorded is "dropped". Its token is this bit and its thread's base, plus
+ * how many dropped zones were open already. */
+#define PROF_TOKEN_IS_DROPPED (UINT64_C(1) << 63)
+
 /* Each thread counts its tokens from a base of its own, so that a token shows where it began. */
 #define PROF_TOKEN_BASE_SHIFT 40
 #define PROF_TOKEN_BASES (UINT32_C(1) << 21)

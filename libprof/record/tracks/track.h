@@ -42,6 +42,9 @@ typedef struct ProfTrack {
      * this track makes it 0, and finds the track by its tokens' base: see other-threads.h. */
     uint32_t search_limit;
     uint32_t token_base;
+    /* Of the scopes that are in no tree and ended on another thread, the oldest skipped one and the
+     * outermost dropped one, as tokens; or 0. */
+    uint64_t skipped_elsewhere, dropped_elsewhere;
 } ProfTrack;
 
 /* For a new run. Needs the lock. */

@@ -1,5 +1,6 @@
 #include "record/zones/anchors.h"
 
+#include "record/store/fiber-table.h"
 #include "record/thread/thread.h"
 
 /* An anchor keeps its path in its token. A zone remembers its own in its tail. */
@@ -70,5 +71,12 @@ ProfSegNode *prof_anchors_parent_for(ProfPathId path)
 
 ProfSegNode *prof_anchors_for_fiber(ProfRef home)
 {
-    return obtain_anchor(prof_at(home), PROF_ANCHOR_FIBER, 0);
+    ProfRef own = prof_thread.track->shared.root;
+    ProfSegNode *anchor =
+        prof_track_find(prof_thread.track, home,
+                        (ProfSeriesKey){.kind = PROF_KIND_ANCHOR, .name = PROF_ANCHOR_FIBER});
+    if (anchor)
+        return anchor;
+    return obtain_anchor(prof_at(home == own || prof_fiber_table_reserve_tree() ? home : own),
+                         PROF_ANCHOR_FIBER, 0);
 }

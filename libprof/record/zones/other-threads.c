@@ -2,6 +2,7 @@
 
 #include "record/store/clock.h"
 #include "record/store/losses.h"
+#include "record/thread/skipped-zones.h"
 #include "record/zones/open-zones.h"
 
 static ProfSegNode *next_node(const ProfSegNode *node)
@@ -35,13 +36,25 @@ static void spoil_hints(const ProfTrack *track)
     }
 }
 
+static void keep_oldest(ProfTrack *track, uint64_t token)
+{
+    uint64_t *oldest =
+        token & PROF_TOKEN_IS_DROPPED ? &track->dropped_elsewhere : &track->skipped_elsewhere;
+    uint64_t seen = prof_load(*oldest);
+    while ((!seen || token < seen) && !prof_swap_if(*oldest, seen, token))
+        continue;
+    prof_publish(track->search_limit, 0);
+}
+
 void prof_other_threads_end_scope(uint64_t token)
 {
     uint64_t now = prof_clock_now();
     for (ProfRef ref = prof_acquire(prof_header()->first_track); ref;) {
         ProfTrack *track = prof_at(ref);
-        ProfSegNode *zone =
-            prof_load(track->token_base) == prof_token_base(token) ? find_open(track, token) : NULL;
+        ref = prof_acquire(track->shared.next);
+        if (prof_load(track->token_base) != prof_token_base(token))
+            continue;
+        ProfSegNode *zone = find_open(track, token);
         if (zone) {
             prof_count_loss(PROF_LOSS_OTHER_THREAD, prof_seg_node_name(zone));
             prof_store(prof_node_tail(zone)->ended_at, now);
@@ -49,8 +62,23 @@ void prof_other_threads_end_scope(uint64_t token)
             spoil_hints(track);
             return;
         }
-        ref = prof_acquire(track->shared.next);
+        keep_oldest(track, token);
     }
+}
+
+/* Those that began inside them go too, as when a scope ends out of order. */
+static void remove_unrecorded(void)
+{
+    uint64_t skipped = prof_exchange(prof_thread.track->skipped_elsewhere, 0),
+             dropped = prof_exchange(prof_thread.track->dropped_elsewhere, 0);
+    ProfUnrecordedZones *stack = prof_thread_unrecorded();
+    while (skipped && stack->skipped_count > 0 &&
+           stack->skipped[stack->skipped_count - 1].token >= skipped) {
+        stack->skipped_count--;
+        prof_thread.dropped = 0;
+    }
+    if (dropped && (uint32_t)dropped < prof_thread.dropped)
+        prof_thread.dropped = (uint32_t)dropped;
 }
 
 /* Ends the scopes that are over, and moves the zones that are still open inside them outwards. A
@@ -78,6 +106,7 @@ void prof_other_threads_remove_ended(void)
 {
     if (prof_exchange(prof_thread.track->search_limit, prof_header()->capacity) > 0)
         return;
+    remove_unrecorded();
     ProfRef zones[PROF_MAX_DEPTH];
     unsigned count = prof_zone_get_open(prof_thread.zone, zones), first = 0;
     while (first < count && !prof_zone_has_ended_elsewhere(prof_at(zones[first])))

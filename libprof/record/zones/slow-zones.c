@@ -19,10 +19,6 @@
 #include <stdio.h>
 #include <string.h>
 
-/* A zone that cannot be recorded is "dropped". Its token is this bit and its thread's base, plus
- * how many dropped zones were open already. */
-#define DROPPED_TOKEN (UINT64_C(1) << 63)
-
 #define CALLS_PER_OVERHEAD_CHECK 61
 #define FUNCTION_SITE 2 /* the version of a ProfFunctionSite_ */
 
@@ -74,7 +70,7 @@ static uint64_t drop_zone(const char *text, const ProfSegNode *parent, bool is_l
         (parent ? parent : prof_thread.zone)->depth + own->skipped_count >= PROF_MAX_DEPTH;
     if (is_loss)
         prof_count_loss(too_deep ? PROF_LOSS_TOO_DEEP : PROF_LOSS_MEMORY, 0);
-    return DROPPED_TOKEN |
+    return PROF_TOKEN_IS_DROPPED |
            (uint64_t)prof_token_base(prof_thread.last_token) << PROF_TOKEN_BASE_SHIFT |
            prof_thread.dropped++;
 }
@@ -180,9 +176,11 @@ void prof_slow_end_token(uint64_t token, ProfSegNode *busy_gate)
     if (!prof_gate_enter_as(PROF_ENTER_ENDING, NULL, busy_gate))
         return;
     bool began_here = prof_token_base(token) == prof_token_base(prof_thread.last_token);
-    if (token & DROPPED_TOKEN) {
+    if (token & PROF_TOKEN_IS_DROPPED) {
         /* A fiber takes its dropped zones from thread to thread. */
-        if ((began_here || prof_thread_is_in_fiber()) && (uint32_t)token < prof_thread.dropped)
+        if (!began_here && !prof_thread_is_in_fiber())
+            prof_other_threads_end_scope(token);
+        else if ((uint32_t)token < prof_thread.dropped)
             prof_thread.dropped = (uint32_t)token;
     } else if (!end_skipped(prof_skipped_find_token(token))) {
         const ProfSegNode *zone = prof_thread.zone;

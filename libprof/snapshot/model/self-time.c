@@ -33,6 +33,29 @@ static ProfU128 self_from(ProfU128 whole, ProfU128 inside, const ProfFigures *fi
     return at_least_zero(whole - inside + (ProfU128)figures->self_shift);
 }
 
+static ProfU128 whole_of(const ProfNode *node)
+{
+    return at_least_zero(node->figures->total + node->figures->open - node->figures->earlier);
+}
+
+/* A zone's shift is positive if tasks are filed under it. */
+static bool is_among_tasks(const ProfNode *node)
+{
+    do
+        node = node->parent;
+    while (node->kind == PROF_KIND_ZONE && node->figures->self_shift <= 0);
+    return node->kind == PROF_KIND_ZONE;
+}
+
+ProfU128 prof_node_time_in_inner_tasks(const ProfNode *node)
+{
+    ProfU128 rest =
+        node->kind == PROF_KIND_ZONE
+            ? at_least_zero(whole_of(node) - node->self - prof_node_sum_of_children(node))
+            : 0;
+    return rest > 0 && is_among_tasks(node) ? rest : 0;
+}
+
 static ProfU128 remainder_of(const ProfNode *node)
 {
     return at_least_zero(prof_node_sum_inside(node, NULL) - (ProfU128)node->figures->self_shift);
@@ -48,7 +71,7 @@ ProfU128 prof_node_sum_inside(const ProfNode *node, const ProfMetric *metric)
         else if (!metric && child->kind == PROF_KIND_ZONE && !prof_node_has_calls(child))
             inside += remainder_of(child);
         else if (!metric && child->kind != PROF_KIND_SPAN)
-            inside += child->time;
+            inside += child->kind == PROF_KIND_ZONE ? whole_of(child) : child->time;
     }
     return inside;
 }
@@ -82,9 +105,8 @@ void prof_node_add_up(ProfNode *node)
         node->self = prof_kind_is_command(node->kind) ? node->time : 0;
         return;
     }
-    ProfU128 whole = node->figures->total + node->figures->open, earlier = node->figures->earlier;
-    node->time = whole > earlier ? whole - earlier : 0;
-    node->self = self_from(node->time,
+    node->self = self_from(whole_of(node),
                            prof_kind_is_command(node->kind) ? 0 : prof_node_sum_inside(node, NULL),
                            node->figures);
+    node->time = whole_of(node) - prof_node_time_in_inner_tasks(node);
 }

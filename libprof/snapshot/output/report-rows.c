@@ -1,5 +1,6 @@
 #include "snapshot/output/report-rows.h"
 
+#include "snapshot/model/self-time.h"
 #include "snapshot/text/safe-text.h"
 
 #include <string.h>
@@ -107,8 +108,15 @@ static void put_remarks(FILE *out, const ProfNode *node)
     const ProfFigures *bytes = prof_node_bytes(node);
     if (bytes && node->kind != PROF_KIND_VARIANT)
         fprintf(out, " %s in all", prof_format_bytes((double)bytes->total).text);
-    if (node->figures->open_calls > 0)
-        fprintf(out, " [open for %s]", prof_format_duration((double)node->figures->open).text);
+    ProfShortText open = prof_format_duration((double)node->figures->open);
+    if (node->figures->open_calls > 1)
+        fprintf(out, " [%u calls open for %s in all]", node->figures->open_calls, open.text);
+    else if (node->figures->open_calls > 0)
+        fprintf(out, " [open for %s]", open.text);
+    ProfU128 in_tasks = prof_node_time_in_inner_tasks(node);
+    if (in_tasks > 0)
+        fprintf(out, " [without %s in tasks that ran inside it]",
+                prof_format_duration((double)in_tasks).text);
     const ProfFigures *active = prof_node_metric(node, PROF_METRIC_ACTIVE_TIME);
     if (active)
         fprintf(out, " [in fibers, active for %s]",

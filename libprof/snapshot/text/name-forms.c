@@ -68,12 +68,18 @@ static size_t copy_without_lines(char *to, const char *name, size_t length)
     return used;
 }
 
+static bool is_operator(const char *name)
+{
+    if (strncmp(name, "operator", strlen("operator")) != 0)
+        return false;
+    return strchr(" ()[]<>=!+-*/%&|^~,\"", name[strlen("operator")]) != NULL;
+}
+
 static size_t start_of_last_name(const char *text, size_t length)
 {
     size_t start = 0;
     int depth = 0;
-    for (size_t at = 0;
-         at + 1 < length && strncmp(text + start, "operator", strlen("operator")) != 0; at++) {
+    for (size_t at = 0; at + 1 < length && !is_operator(text + start); at++) {
         depth += (text[at] == '<' || text[at] == '(') - (text[at] == '>' || text[at] == ')');
         if (depth == 0 && text[at] == ':' && text[at + 1] == ':')
             start = ++at + 1;
@@ -104,6 +110,15 @@ bool prof_name_has_form(const char *name, const char *wanted)
         if (strcmp(prof_name_in_form(name, form, buffer), wanted) == 0)
             return true;
     return false;
+}
+
+size_t prof_name_length_without_number(const char *name)
+{
+    size_t length = strlen(name), without = drop_number(name, length, '#');
+    bool is_function =
+        without < length && (drop_place(name, without) < without || strstr(name, "::" LAMBDA) ||
+                             strstr(name, "<" LAMBDA) || strstr(name, " " LAMBDA "@"));
+    return is_function ? without : length;
 }
 
 const char *prof_name_without_scope(const char *name)

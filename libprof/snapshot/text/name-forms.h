@@ -3,6 +3,7 @@
 #pragma once
 
 #include "segment/layout.h"
+#include <stddef.h>
 
 typedef enum {
     PROF_FORM_FULL,  /* ns::Box<int>::put(char) const@box.cc:12, or main::lambda@12#2 */
@@ -22,3 +23,7 @@ bool prof_name_has_form(const char *name, const char *wanted);
 
 /* The end of `name` that follows its namespaces and class. */
 const char *prof_name_without_scope(const char *name);
+
+/* The length of a function's name without the "#2" that tells it from others of that spelling. Any
+ * other name is kept whole. */
+size_t prof_name_length_without_number(const char *name);

@@ -22,10 +22,10 @@ static uint32_t load_word(const void *at)
     return GUINT32_FROM_LE(word);
 }
 
-void prof_pack_start(GString *out)
+void prof_pack_start(GString *out, uint32_t version)
 {
     char start[PROF_WIRE_START_SIZE] = PROF_WIRE_MAGIC;
-    store_word(start + PROF_WIRE_MAGIC_SIZE, PROF_WIRE_VERSION);
+    store_word(start + PROF_WIRE_MAGIC_SIZE, version);
     g_string_append_len(out, start, sizeof start);
 }
 

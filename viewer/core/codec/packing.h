@@ -9,7 +9,9 @@
 #define PROF_WIRE_MAGIC "\x89PROF\r\n\x1A"
 #define PROF_WIRE_MAGIC_SIZE 8
 #define PROF_WIRE_START_SIZE 12
-#define PROF_WIRE_VERSION 1
+#define PROF_WIRE_VERSION 2
+/* Of what a viewer sends. A far end refuses a version that is later than its own. */
+#define PROF_REQUEST_VERSION 1
 #define PROF_CHUNK_HEADER_SIZE 8
 #define PROF_MAX_CHUNK_BYTES ((uint32_t)1 << 30)
 
@@ -36,7 +38,7 @@ typedef enum {
 } ProfWireType;
 
 /* Writes the magic number and the version. */
-void prof_pack_start(GString *out);
+void prof_pack_start(GString *out, uint32_t version);
 void prof_pack_signed(GString *out, int64_t number);
 void prof_pack_real(GString *out, long double number);
 

@@ -35,6 +35,7 @@ typedef struct {
     GArray *runs[PROF_FIGURES];       /* (nullable) a double for each run that had the series */
     double error_within, calls;       /* of the last run added; see ProfRunStats */
     ProfRunStats stats[PROF_FIGURES]; /* from prof_diff_judge() */
+    GQuark location;                  /* 0 if unknown */
 } ProfDiffSide;
 
 typedef struct {

@@ -38,18 +38,21 @@ void prof_diff_free(ProfDiff *diff)
 }
 
 /* A kernel's variants are added to the kernel itself: a variant's name includes its build, which
- * changes with the code, so it would not match on the other side. */
+ * changes with the code, so it would not match on the other side. Functions that only a number
+ * tells apart are added up too, since that follows the order of their first calls. */
 static void merge_paths(ProfTree *tree, ProfNode *into, const ProfNode *from)
 {
     PROF_FOR_EACH_CHILD (child, from) {
         if (child->kind == PROF_KIND_COUNTER)
             continue;
-        ProfNode *merged =
-            child->kind == PROF_KIND_VARIANT
-                ? into
-                : prof_abort_if_null(prof_tree_child(tree, into, child->kind, child->name));
-        prof_abort_if_false(
-            prof_node_merge_fields(merged, &(ProfNodeFields){.figures = *child->figures}));
+        g_autofree char *name =
+            g_strndup(child->name, prof_name_length_without_number(child->name));
+        ProfNode *merged = child->kind == PROF_KIND_VARIANT
+                               ? into
+                               : prof_abort_if_null(prof_tree_child(tree, into, child->kind, name));
+        ProfNodeFields fields = {.figures = *child->figures,
+                                 .location = prof_node_fields(child).location};
+        prof_abort_if_false(prof_node_merge_fields(merged, &fields));
         merge_paths(tree, merged, child);
     }
 }
@@ -157,6 +160,7 @@ static void add_series(ProfDiff *diff, ProfSide which, const ProfNode *node)
     }
     side->error_within = error_within(figures, diff->rule.statistic);
     side->calls = (double)figures->count;
+    side->location = g_quark_from_string(prof_node_fields(node).location);
 }
 
 void prof_diff_add_run(ProfDiff *diff, ProfSide side, const ProfSnapshot *snapshot)

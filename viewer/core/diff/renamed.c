@@ -62,6 +62,56 @@ static gboolean is_certain(const Group *group, ProfNameForm form)
     return base->len == 1 && (g_str_equal(old->path, bare) || g_str_equal(current->path, bare));
 }
 
+static void move_base(ProfChange *from, ProfChange *to)
+{
+    to->sides[PROF_SIDE_BASE] = from->sides[PROF_SIDE_BASE];
+    to->old_path = g_strdup(from->path);
+    from->sides[PROF_SIDE_BASE] = (ProfDiffSide){0};
+}
+
+/* put becomes put(int) when put(char) is first called, but stays where it was. */
+static void pair_by_location(const Group *group)
+{
+    GPtrArray *base = group->sides[PROF_SIDE_BASE], *new = group->sides[PROF_SIDE_NEW];
+    g_autoptr(GHashTable) by_location = g_hash_table_new(NULL, NULL); /* NULL if there are two */
+    for (guint i = 0; i < new->len; i++) {
+        gpointer location =
+            GUINT_TO_POINTER(((ProfChange *)new->pdata[i])->sides[PROF_SIDE_NEW].location);
+        g_hash_table_insert(by_location, location,
+                            g_hash_table_contains(by_location, location) ? NULL : new->pdata[i]);
+    }
+    for (guint i = 0; i < base->len; i++) {
+        ProfChange *old = base->pdata[i];
+        GQuark location = old->sides[PROF_SIDE_BASE].location;
+        ProfChange *current = g_hash_table_lookup(by_location, GUINT_TO_POINTER(location));
+        if (location && current && !has_side(old, PROF_SIDE_NEW) &&
+            !has_side(current, PROF_SIDE_BASE))
+            move_base(old, current);
+    }
+}
+
+/* If each side has a line that the other lacks, lines have moved. With a lambda more or fewer as
+ * well, those that have the same line need not be the same, so they are listed as gone and new. */
+static void unpair_if_lines_moved(const Group *group, GHashTable *changes)
+{
+    GPtrArray *base = group->sides[PROF_SIDE_BASE], *new = group->sides[PROF_SIDE_NEW];
+    guint paired = 0;
+    for (guint i = 0; i < base->len; i++)
+        paired += prof_change_is_on_both_sides(base->pdata[i]);
+    for (guint i = 0; i < base->len && paired < MIN(base->len, new->len); i++) {
+        ProfChange *change = base->pdata[i];
+        if (!prof_change_is_on_both_sides(change) || !may_be_mismatched(change, PROF_FORM_PLAIN))
+            continue;
+        ProfChange *gone = g_new0(ProfChange, 1);
+        *gone = (ProfChange){.path = g_strdup(change->path), .kind = change->kind};
+        gone->sides[PROF_SIDE_BASE] = change->sides[PROF_SIDE_BASE];
+        change->sides[PROF_SIDE_BASE] = (ProfDiffSide){0};
+        for (ProfNameForm form = 0; form < PROF_FORMS; form++)
+            gone->short_paths[form] = g_strdup(change->short_paths[form]);
+        g_hash_table_insert(changes, g_strdup_printf("gone %d %s", gone->kind, gone->path), gone);
+    }
+}
+
 static void pair_in_order(const Group *group)
 {
     GPtrArray *base = group->sides[PROF_SIDE_BASE], *new = group->sides[PROF_SIDE_NEW];
@@ -93,9 +143,14 @@ void prof_diff_match_renamed(GHashTable *changes)
         GHashTableIter iter;
         const Group *group;
         for (g_hash_table_iter_init(&iter, groups);
-             g_hash_table_iter_next(&iter, NULL, (gpointer *)&group);)
-            if (is_certain(group, form))
+             g_hash_table_iter_next(&iter, NULL, (gpointer *)&group);) {
+            if (is_certain(group, form)) {
                 pair_in_order(group);
+            } else if (form == PROF_FORM_PLAIN) {
+                pair_by_location(group);
+                unpair_if_lines_moved(group, changes);
+            }
+        }
         g_hash_table_foreach_remove(changes, is_empty, NULL);
     }
 }

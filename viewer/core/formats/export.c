@@ -92,7 +92,7 @@ static int write_prof(FILE *out, ProfExport *content)
     if (isatty(fileno(out)))
         return -ENOTSUP;
     g_autoptr(GString) start = g_string_new(NULL);
-    prof_pack_start(start);
+    prof_pack_start(start, PROF_WIRE_VERSION);
     prof_pack_snapshot(start, content->snapshot, NULL);
     if (start->len > PROF_MAX_CHUNK_BYTES)
         return -EFBIG;

@@ -55,7 +55,7 @@ ProfConnection *prof_connection_open(const char *const *arguments, gboolean wait
     }
     fcntl(self->pipes[INPUT], F_SETPIPE_SZ, REQUEST_PIPE_BYTES);
     g_autoptr(GString) start = g_string_new(NULL);
-    prof_pack_start(start);
+    prof_pack_start(start, PROF_REQUEST_VERSION);
     prof_connection_send(self, start);
     return self;
 }

@@ -244,7 +244,7 @@ gboolean prof_server_run(int input, FILE *out, GError **error)
     g_autoptr(GString) pending = g_string_new(NULL);
     g_autoptr(GPtrArray) channels = g_ptr_array_new_with_free_func(channel_free);
     Server self = {.out = out, .pending = pending, .channels = channels};
-    prof_pack_start(pending);
+    prof_pack_start(pending, PROF_WIRE_VERSION);
     gboolean ok = serve(&self, input, error);
     g_clear_pointer(&self.listed, g_ptr_array_unref);
     return ok;
