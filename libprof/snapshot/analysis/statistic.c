@@ -45,6 +45,7 @@ static bool is_missing(const ProfFigures *figures, ProfStatistic statistic)
         [PROF_STAT_P50] = PROF_MISSING_BUCKETS,
         [PROF_STAT_P90] = PROF_MISSING_BUCKETS,
         [PROF_STAT_P99] = PROF_MISSING_BUCKETS,
+        [PROF_STAT_P999] = PROF_MISSING_BUCKETS,
     };
     return figures->missing & needs[statistic];
 }
@@ -74,6 +75,8 @@ long double prof_series_statistic(const ProfFigures *figures, const ProfValues *
         return values ? NAN : (long double)prof_figures_percentile(figures, 90);
     case PROF_STAT_P99:
         return values ? NAN : (long double)prof_figures_percentile(figures, 99);
+    case PROF_STAT_P999:
+        return values ? NAN : (long double)prof_figures_percentile(figures, 99.9);
     default:
         return NAN;
     }
@@ -272,7 +275,7 @@ ProfStatistics prof_statistics_in_use(const ProfNode *root, ProfStatistics candi
     ProfStatistics unused = candidates;
     for (const ProfNode *node = root; node && node->root == root; node = prof_node_next(node))
         for (ProfStatistics left = unused; left; left &= left - 1)
-            if (has_use_for(node, (ProfStatistic)__builtin_ctz(left)))
+            if (has_use_for(node, (ProfStatistic)__builtin_ctzll(left)))
                 unused &= ~(left & -left);
     return candidates & ~unused;
 }

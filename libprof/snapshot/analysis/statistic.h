@@ -18,6 +18,8 @@ typedef enum {
     PROF_STAT_P50,
     PROF_STAT_P90,
     PROF_STAT_P99,
+    PROF_STAT_P999,
+    PROF_STAT_FIRST,      /* the first call that finished */
     PROF_STAT_LAST,       /* a counter's latest value */
     PROF_STAT_CPU,        /* the total of cpu_time, beside that of time */
     PROF_STAT_ITEMS,      /* the node's own count from prof_items() */
@@ -35,8 +37,8 @@ typedef enum {
     PROF_STAT_COUNT,
 } ProfStatistic;
 
-/* A statistic of one series, from PROF_STAT_MIN to PROF_STAT_P99. `values` (nullable) is only for a
- * counter. NaN if the statistic does not apply, or is unknown. */
+/* A statistic of one series, from PROF_STAT_MIN to PROF_STAT_FIRST. `values` (nullable) is only for
+ * a counter. NaN if the statistic does not apply, or is unknown. */
 long double prof_series_statistic(const ProfFigures *figures, const ProfValues *values,
                                   ProfStatistic statistic);
 
@@ -57,8 +59,8 @@ const ProfFigures *prof_node_bytes(const ProfNode *node);
 bool prof_node_is_opencl_call(const ProfNode *node);
 
 /* A bit for each ProfStatistic. */
-typedef uint32_t ProfStatistics;
-#define PROF_STAT_BIT(name) (UINT32_C(1) << PROF_STAT_##name)
+typedef uint64_t ProfStatistics;
+#define PROF_STAT_BIT(name) (UINT64_C(1) << PROF_STAT_##name)
 #define PROF_ALL_STATISTICS (PROF_STAT_BIT(COUNT) - 1)
 
 /* Which of `candidates` deserve a column in a table of the rows under a track's root. Reports and

@@ -112,8 +112,9 @@ uint64_t prof_figures_at_rank(const ProfFigures *figures, uint64_t rank)
     return figures->max;
 }
 
-uint64_t prof_figures_percentile(const ProfFigures *figures, unsigned percent)
+uint64_t prof_figures_percentile(const ProfFigures *figures, double percent)
 {
     ProfU128 sum = prof_bucket_list_sum(figures->buckets);
-    return prof_figures_at_rank(figures, (uint64_t)((sum * percent + 99) / 100));
+    return prof_figures_at_rank(figures,
+                                (uint64_t)((sum * (unsigned)(percent * 10 + 0.5) + 999) / 1000));
 }

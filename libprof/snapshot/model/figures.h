@@ -59,5 +59,5 @@ long double prof_figures_stddev(const ProfFigures *figures);
 /* The duration of the rank-th shortest call in the histogram, counted from 1. */
 uint64_t prof_figures_at_rank(const ProfFigures *figures, uint64_t rank);
 
-/* A percentile by the nearest-rank method, kept within [min, max]. */
-uint64_t prof_figures_percentile(const ProfFigures *figures, unsigned percent);
+/* A percentile by the nearest-rank method, kept within [min, max]. `percent` counts to a tenth. */
+uint64_t prof_figures_percentile(const ProfFigures *figures, double percent);

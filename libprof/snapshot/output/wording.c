@@ -153,6 +153,8 @@ const char *prof_statistic_title(ProfStatistic statistic)
         [PROF_STAT_P50] = N_("p50"),
         [PROF_STAT_P90] = N_("p90"),
         [PROF_STAT_P99] = N_("p99"),
+        [PROF_STAT_P999] = N_("p999"),
+        [PROF_STAT_FIRST] = N_("First"),
         [PROF_STAT_LAST] = N_("Last"),
         [PROF_STAT_CPU] = N_("CPU"),
         [PROF_STAT_ITEMS] = N_("Items"),
