@@ -12,6 +12,7 @@ void prof_outputs_clear(ProfOutputs *outputs)
 {
     g_free(outputs->format_name);
     g_strfreev(outputs->patterns);
+    prof_report_flags_clear(&outputs->report);
 }
 
 void prof_outputs_add_options(ProfOutputs *outputs, GOptionContext *context)
@@ -25,13 +26,18 @@ void prof_outputs_add_options(ProfOutputs *outputs, GOptionContext *context)
         G_OPTION_ENTRY_NULL,
     };
     g_option_context_add_main_entries(context, entries, NULL);
+    prof_report_flags_add(&outputs->report, context);
 }
 
-gboolean prof_outputs_check(ProfOutputs *outputs, GError **error)
+gboolean prof_outputs_check(ProfOutputs *outputs, gboolean always_prints, GError **error)
 {
     if (outputs->format_name &&
         !(outputs->chosen = prof_format_by_name(outputs->format_name, error)))
         return FALSE;
+    const ProfFormat *chosen = outputs->chosen;
+    gboolean has_report = (always_prints || !outputs->patterns) &&
+                          (!chosen || prof_format_is_report(chosen) ||
+                           (always_prints && chosen->needs == PROF_DETAIL_EVENTS));
     for (GStrv pattern = outputs->patterns; pattern && *pattern; pattern++) {
         if (g_str_equal(*pattern, "-")) {
             g_free(*pattern);
@@ -42,8 +48,9 @@ gboolean prof_outputs_check(ProfOutputs *outputs, GError **error)
         if (!prof_format_for_path(*pattern, outputs->chosen, error) ||
             (folder_is_known && !prof_export_check_path(*pattern, error)))
             return FALSE;
+        has_report |= prof_format_is_report(prof_outputs_format_of(outputs, *pattern));
     }
-    return TRUE;
+    return prof_report_flags_check(&outputs->report, has_report, error);
 }
 
 char *prof_outputs_dup_file(const char *pattern, const ProfRun *run)
@@ -75,6 +82,7 @@ gboolean prof_outputs_have_excess(void)
 }
 
 typedef struct {
+    const ProfOutputs *all;
     const ProfFormat *format;
     const char *pattern, *file; /* NULL for stdout */
     gboolean prints_notices;
@@ -94,8 +102,12 @@ static gboolean write_output(const Output *output, const GPtrArray *paths, GErro
     g_autoptr(ProfHistory) history =
         format->needs == PROF_DETAIL_EVENTS ? prof_history_new() : NULL;
 
-    ProfLoadOptions options = {
-        format->needs == PROF_DETAIL_MERGED, history, belongs_in_file, output, notices, NULL};
+    ProfLoadOptions options = {prof_outputs_merge_runs(output->all, format),
+                               history,
+                               belongs_in_file,
+                               output,
+                               notices,
+                               NULL};
     g_autoptr(ProfSnapshot) snapshot = prof_load_sources(paths, &options, error);
     if (!snapshot)
         return FALSE;
@@ -106,7 +118,11 @@ static gboolean write_output(const Output *output, const GPtrArray *paths, GErro
         return prof_set_invalid_data(
             error, "A trace needs events, and a CSV snapshot has none. Record with "
                    "prof-cli run -o FILE.json, or give a .prof file");
-    ProfExport content = {.snapshot = snapshot, .history = history};
+    const ProfReportFlags *flags = &output->all->report;
+    if (!output->file && prof_format_is_report(format) &&
+        !prof_report_flags_check_names(flags, snapshot, error))
+        return FALSE;
+    ProfExport content = {.snapshot = snapshot, .history = history, .report = flags->options};
     if (output->file && !prof_export_save(&content, format, output->file, error))
         return FALSE;
     int result = output->file ? 0 : format->write(stdout, &content);
@@ -120,8 +136,8 @@ static gboolean write_output(const Output *output, const GPtrArray *paths, GErro
 
 gboolean prof_outputs_print(const ProfOutputs *outputs, const GPtrArray *paths, GError **error)
 {
-    Output output = {outputs->chosen ? outputs->chosen : prof_format_by_name("tree", NULL), NULL,
-                     NULL, TRUE};
+    Output output = {outputs, outputs->chosen ? outputs->chosen : prof_format_by_name("tree", NULL),
+                     NULL, NULL, TRUE};
     if (g_str_equal(output.format->name, "prof") && isatty(STDOUT_FILENO))
         return prof_set_invalid_data(error,
                                      "The format prof is not text. Save it with -o FILE.prof");
@@ -162,7 +178,7 @@ gboolean prof_outputs_save(const ProfOutputs *outputs, const GPtrArray *paths,
                            ProfDetail max_detail, GError **error)
 {
     for (GStrv pattern = outputs->patterns; pattern && *pattern; pattern++) {
-        Output output = {prof_outputs_format_of(outputs, *pattern), *pattern, NULL,
+        Output output = {outputs, prof_outputs_format_of(outputs, *pattern), *pattern, NULL,
                          pattern == outputs->patterns};
         if (output.format->needs > max_detail)
             continue;

@@ -2,12 +2,14 @@
  * for. */
 #pragma once
 
+#include "cli/report-flags.h"
 #include "core/formats/export.h"
 
 typedef struct {
     char *format_name;
     GStrv patterns;           /* (nullable) the file names from -o, which may have %p, %h and %r */
     const ProfFormat *chosen; /* (nullable) the format from -f */
+    ProfReportFlags report;
 } ProfOutputs;
 
 void prof_outputs_clear(ProfOutputs *outputs);
@@ -15,8 +17,16 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProfOutputs, prof_outputs_clear)
 
 void prof_outputs_add_options(ProfOutputs *outputs, GOptionContext *context);
 
-/* Validates the options and sets `chosen`. Call it after parsing, and before any work. */
-gboolean prof_outputs_check(ProfOutputs *outputs, GError **error);
+/* Validates the options and sets `chosen`. Call it after parsing, and before any work.
+ * `always_prints` is whether something is printed even when files are saved. */
+gboolean prof_outputs_check(ProfOutputs *outputs, gboolean always_prints, GError **error);
+
+/* Whether the runs of a program may be merged as they are loaded for `format`. */
+static inline gboolean prof_outputs_merge_runs(const ProfOutputs *outputs, const ProfFormat *format)
+{
+    return format->needs == PROF_DETAIL_MERGED &&
+           !(prof_format_is_report(format) && outputs->report.has_threads_apart);
+}
 
 static inline const ProfFormat *prof_outputs_format_of(const ProfOutputs *outputs,
                                                        const char *pattern)

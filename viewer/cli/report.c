@@ -21,7 +21,7 @@ int prof_cli_report(GStrv *arguments)
         "program, a .csv, .prof or .profseg file, or a folder of them. Several are merged.");
     prof_outputs_add_options(&outputs, context);
     g_option_context_add_main_entries(context, entries, NULL);
-    if (!prof_cli_parse(context, arguments, &error) || !prof_outputs_check(&outputs, &error))
+    if (!prof_cli_parse(context, arguments, &error) || !prof_outputs_check(&outputs, FALSE, &error))
         return prof_cli_fail(error);
     if (!(*arguments)[1]) {
         prof_cli_say("report needs a pid, a program's name or a file; see prof-cli list");

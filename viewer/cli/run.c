@@ -112,15 +112,20 @@ static gboolean run_command(const ProfLaunch *launch, const ProfOutputs *outputs
 }
 
 /* So that the reports of a job's ranks, which end together, do not mix line by line. */
-static void print_buffered(const ProfFormat *format, const ProfSnapshot *snapshot)
+static void print_buffered(const ProfFormat *format, const ProfSnapshot *snapshot,
+                           const ProfReportFlags *flags)
 {
     static char buffer[REPORT_BUFFER_BYTES];
     FILE *out = fdopen(dup(STDERR_FILENO), "w");
     if (!out)
         return;
     setvbuf(out, buffer, _IOFBF, REPORT_BUFFER_BYTES);
-    prof_abort_if_error(format->write(out, &(ProfExport){.snapshot = snapshot}));
+    prof_abort_if_error(
+        format->write(out, &(ProfExport){.snapshot = snapshot, .report = flags->options}));
     fclose(out);
+    g_autoptr(GError) error = NULL;
+    if (!prof_report_flags_check_names(flags, snapshot, &error))
+        prof_cli_say("%s", error->message);
 }
 
 static void print_diagnosis(const ProfLaunch *launch, const ProfSnapshot *snapshot)
@@ -153,12 +158,12 @@ static gboolean report(const ProfOutputs *outputs, ProfEventRecorder *recorder,
     if (!format || format->needs == PROF_DETAIL_EVENTS)
         format = prof_format_by_name("tree", NULL);
     g_autoptr(ProfSnapshot) snapshot = prof_load_sources(
-        paths, &(ProfLoadOptions){.merges_runs = format->needs == PROF_DETAIL_MERGED},
+        paths, &(ProfLoadOptions){.merges_runs = prof_outputs_merge_runs(outputs, format)},
         saved ? error : NULL);
     if (!snapshot)
         return FALSE;
     if (snapshot->runs)
-        print_buffered(format, snapshot);
+        print_buffered(format, snapshot, &outputs->report);
     print_diagnosis(launch, snapshot);
     /* Only rank 1 warns, so that an MPI job prints the warning once. */
     for (GStrv each = outputs->patterns;
@@ -199,7 +204,7 @@ int prof_cli_run(GStrv *arguments)
         G_OPTION_ENTRY_NULL,
     };
     g_option_context_add_main_entries(context, entries, NULL);
-    if (!prof_cli_parse(context, arguments, &error) || !prof_outputs_check(&outputs, &error))
+    if (!prof_cli_parse(context, arguments, &error) || !prof_outputs_check(&outputs, TRUE, &error))
         return prof_cli_fail(error);
     const char *const *words = (const char *const *)*arguments + 1;
     if (!words[0]) {

@@ -3,12 +3,12 @@
 #include "cli/sudden-exit.h"
 #include "core/base/input-errors.h"
 #include "core/base/out-of-memory.h"
+#include "core/base/terminal.h"
 #include "core/live/run-set.h"
 #include "snapshot/analysis/ranks.h"
-#include "snapshot/output/report.h"
+#include "snapshot/report/report.h"
 
 #include <signal.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #define PERIOD_US 500000
@@ -20,37 +20,43 @@
 #define CLEAR_LINE "\033[2K"
 #define CLEAR_BELOW "\033[J"
 
-static void draw(const ProfSnapshot *snapshot, ProfReportStyle style)
+static void draw(const ProfSnapshot *snapshot, ProfReportOptions options)
 {
+    ProfTerminalSize size = prof_terminal_size(STDOUT_FILENO);
     g_autofree char *report = NULL;
     size_t length;
     FILE *buffer = prof_abort_if_null(open_memstream(&report, &length));
-    style.is_of_time_alone = true;
-    prof_abort_if_error(prof_report_write(buffer, snapshot, style));
+    options.is_brief = true;
+    options.width = size.columns;
+    options.height = size.lines > 1 ? size.lines - 1 : 1;
+    prof_abort_if_error(prof_report_write(buffer, snapshot, &options));
     fclose(buffer);
 
-    struct winsize size = {0};
-    ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
     g_auto(GStrv) lines = g_strsplit(g_strchomp(report), "\n", -1);
-    guint count = g_strv_length(lines),
-          shown = MIN(count, (guint)(size.ws_row ? size.ws_row : 24) - 1);
+    guint count = g_strv_length(lines), shown = MIN(count, options.height);
     g_autoptr(GString) screen = g_string_new(HOME);
     for (guint i = 0; i < shown; i++)
         g_string_append_printf(screen, CLEAR_LINE "%s\n", lines[i]);
     g_string_append(screen, CLEAR_BELOW);
     if (shown < count)
         g_string_append_printf(screen, "%u more lines. ", count - shown);
-    fputs(g_string_append(screen, "Ctrl+C ends this, and prints the whole report.")->str, stdout);
+    fputs(g_string_append(screen, "Ctrl+C ends this, and prints the report.")->str, stdout);
 }
 
-static ProfReportStyle style_for(const ProfOutputs *outputs)
+static ProfReportOptions options_for(const ProfOutputs *outputs)
 {
-    struct winsize size = {0};
-    ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
-    return (ProfReportStyle){.is_flat =
-                                 !outputs->chosen || g_str_equal(outputs->chosen->name, "table"),
-                             .is_narrow = size.ws_col > 0 && size.ws_col < 130,
-                             .has_colour = prof_report_wants_colour(stdout)};
+    ProfReportOptions options = outputs->report.options;
+    options.is_flat = !outputs->chosen || g_str_equal(outputs->chosen->name, "table");
+    options.has_colour = prof_report_wants_colour(stdout);
+    return options;
+}
+
+static void print_report(const ProfOutputs *outputs, const ProfSnapshot *snapshot)
+{
+    const ProfFormat *format =
+        outputs->chosen ? outputs->chosen : prof_format_by_name("table", NULL);
+    prof_abort_if_error(format->write(
+        stdout, &(ProfExport){.snapshot = snapshot, .report = outputs->report.options}));
 }
 
 static void print_and_flush(const char *text)
@@ -80,9 +86,9 @@ static ProfSnapshot *refresh_until_done(const ProfOutputs *outputs, ProfRunSet *
             (signal_number > 0 && signal_number != SIGWINCH && signal_number != SIGTSTP))
             return g_steal_pointer(&snapshot);
         if (is_on_screen)
-            draw(snapshot, style_for(outputs));
+            draw(snapshot, options_for(outputs));
         else
-            prof_abort_if_error(prof_report_write(stdout, snapshot, style_for(outputs)));
+            print_report(outputs, snapshot);
         print_and_flush(is_on_screen ? "" : "\n");
 
         /* A large profile gets no more than a fifth of a core. */
@@ -100,7 +106,7 @@ static ProfSnapshot *refresh_until_done(const ProfOutputs *outputs, ProfRunSet *
 
 gboolean prof_watch(const ProfOutputs *outputs, const GPtrArray *paths, GError **error)
 {
-    if (outputs->patterns || (outputs->chosen && !g_str_equal(outputs->chosen->ending, ".txt")))
+    if (outputs->patterns || (outputs->chosen && !prof_format_is_report(outputs->chosen)))
         return prof_set_invalid_data(error, "--watch shows a table or a tree, and saves no files");
     g_autoptr(ProfRunSet) runs = prof_run_set_new((ProfRunSetOptions){.reads_totals = TRUE});
     for (guint i = 0; i < paths->len; i++) {
@@ -116,6 +122,6 @@ gboolean prof_watch(const ProfOutputs *outputs, const GPtrArray *paths, GError *
     g_autoptr(ProfSnapshot) last = refresh_until_done(outputs, runs, is_on_screen);
     print_and_flush(is_on_screen ? LEAVE_SCREEN : "");
     prof_sudden_exit_set_terminal_reset(NULL);
-    prof_abort_if_error(prof_report_write(stdout, last, style_for(outputs)));
-    return TRUE;
+    print_report(outputs, last);
+    return prof_report_flags_check_names(&outputs->report, last, error);
 }

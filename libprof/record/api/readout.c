@@ -17,8 +17,8 @@
 #include "snapshot/output/file-limits.h"
 #include "snapshot/output/name-guard.h"
 #include "snapshot/output/output-file.h"
-#include "snapshot/output/report.h"
 #include "snapshot/read/read-segment.h"
+#include "snapshot/report/report.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -103,14 +103,15 @@ typedef struct {
 static int print(ProfSnapshot *snapshot, const void *request)
 {
     const Printing *printing = request;
-    ProfReportStyle style = {.is_flat = printing->flags & PROF_PRINT_FLAT,
-                             .has_stddev = printing->flags & PROF_PRINT_STDDEV,
-                             .has_colour = prof_report_wants_colour(printing->out)};
+    ProfReportOptions options = {.is_flat = printing->flags & PROF_PRINT_FLAT,
+                                 .has_stddev = printing->flags & PROF_PRINT_STDDEV,
+                                 .has_colour = prof_report_wants_colour(printing->out)};
     char *text = NULL;
     size_t length = 0;
     FILE *buffer = open_memstream(&text, &length);
-    int result = buffer && prof_ranks_add_all(snapshot) ? prof_report_write(buffer, snapshot, style)
-                                                        : -ENOMEM;
+    int result = buffer && prof_ranks_add_all(snapshot)
+                     ? prof_report_write(buffer, snapshot, &options)
+                     : -ENOMEM;
     if (buffer && (ferror(buffer) | fclose(buffer)))
         result = -ENOMEM;
     if (result == 0)

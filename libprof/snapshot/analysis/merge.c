@@ -56,7 +56,7 @@ static ProfNode *root_for(ProfTree *tree, const ProfNode *track, bool name_progr
 
 static bool merge_track(ProfTree *tree, ProfNode *root, const ProfNode *track, bool has_merged_runs)
 {
-    return root && prof_node_merge(root, track) &&
+    return root && prof_node_merge(root, track) && prof_track_add_capacity(root, track) &&
            merge_children(tree, root, track, has_merged_runs, &(double){0}) &&
            (!tree->ranks || prof_ranks_mark_paths(tree->ranks, root, track));
 }
@@ -169,12 +169,13 @@ static bool merge_names(ProfTree *tree, ProfNode *group, const ProfNode *node)
     return true;
 }
 
-ProfTree *prof_merge_by_name(const ProfTree *by_path, ProfPathTable *paths)
+static ProfTree *merge_by_name(const ProfTree *by_path, ProfPathTable *paths, bool are_apart)
 {
     ProfTree *tree = prof_tree_new_from(by_path, paths);
     bool ok = tree != NULL;
     for (const ProfNode *root = by_path->top->first_child; ok && root; root = root->next_sibling) {
-        ProfNode *group = prof_tree_child(tree, tree->top, root->kind, prof_track_group_name(root));
+        ProfNode *group = prof_tree_child(tree, tree->top, root->kind,
+                                          are_apart ? root->name : prof_track_group_name(root));
         ok = group && merge_names(tree, group, root);
         if (ok)
             group->time += root->time;
@@ -183,6 +184,16 @@ ProfTree *prof_merge_by_name(const ProfTree *by_path, ProfPathTable *paths)
         for (ProfNode *group = tree->top->first_child; ok && group; group = group->next_sibling)
             ok = prof_ranks_mark_names(by_path->ranks, group);
     return keep_if_ok(tree, ok);
+}
+
+ProfTree *prof_merge_by_name(const ProfTree *by_path, ProfPathTable *paths)
+{
+    return merge_by_name(by_path, paths, false);
+}
+
+ProfTree *prof_merge_by_name_apart(const ProfTree *by_track, ProfPathTable *paths)
+{
+    return merge_by_name(by_track, paths, true);
 }
 
 const ProfNode *prof_merge_find_by_name(const ProfTree *by_name, const ProfNode *node)

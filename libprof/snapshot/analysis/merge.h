@@ -1,6 +1,6 @@
 /* Merges a snapshot's tracks into the trees that reports and views show.
  *
- * The three functions that make a tree return (transfer full), or NULL if memory ran out. The
+ * The functions that make a tree return (transfer full), or NULL if memory ran out. The
  * snapshot must outlast the tree. `paths` (nullable) is the path table to number its nodes in. */
 #pragma once
 
@@ -16,6 +16,9 @@ ProfTree *prof_merge_by_track(const ProfSnapshot *snapshot, ProfPathTable *paths
  * for each device. A recursive zone's `time` counts its outermost calls only. Kernels keep
  * their variants as children. */
 ProfTree *prof_merge_by_name(const ProfTree *by_path, ProfPathTable *paths);
+
+/* The same, with a root for each of those of `by_track`. */
+ProfTree *prof_merge_by_name_apart(const ProfTree *by_track, ProfPathTable *paths);
 
 /* Where a node of the tree by path is counted in the tree by name. NULL if it has no calls. */
 const ProfNode *prof_merge_find_by_name(const ProfTree *by_name, const ProfNode *node);

@@ -45,6 +45,7 @@ bool prof_figures_merge(ProfFigures *into, const ProfFigures *from)
         }
     }
     into->missing |= from->missing;
+    into->is_instrumented |= from->is_instrumented;
     into->inexact |= from->inexact;
     into->inexact |= __builtin_add_overflow(into->count, from->count, &into->count);
     into->inexact |= __builtin_add_overflow(into->squares, from->squares, &into->squares);

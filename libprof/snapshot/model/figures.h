@@ -31,6 +31,7 @@ typedef struct {
     uint32_t open_calls;
     bool inexact;
     bool rough_min, rough_max; /* in a time range: `min` or `max` is only a bound */
+    bool is_instrumented;      /* the calls are of a function that libprof-auto times */
 
     uint8_t missing; /* PROF_MISSING_ flags */
 

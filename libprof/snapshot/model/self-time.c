@@ -50,7 +50,7 @@ static bool is_among_tasks(const ProfNode *node)
 ProfU128 prof_node_time_in_inner_tasks(const ProfNode *node)
 {
     ProfU128 rest =
-        node->kind == PROF_KIND_ZONE
+        node->kind == PROF_KIND_ZONE && prof_node_details(node)->recursion_depth == 0
             ? at_least_zero(whole_of(node) - node->self - prof_node_sum_of_children(node))
             : 0;
     return rest > 0 && is_among_tasks(node) ? rest : 0;

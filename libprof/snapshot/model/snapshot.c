@@ -1,5 +1,6 @@
 #include "snapshot/model/snapshot.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 ProfSnapshot *prof_snapshot_new(void)
@@ -28,4 +29,25 @@ void prof_snapshot_free(ProfSnapshot *snapshot)
     prof_tree_unref(snapshot->tracks);
     prof_tree_unref(snapshot->ranks);
     free(snapshot);
+}
+
+ProfCapacity prof_track_capacity(const ProfNode *root)
+{
+    const ProfNodeDetails *details = prof_node_details(root);
+    const ProfRun *run = details->track.run;
+    if (details->capacity.count > 0 || !run)
+        return details->capacity;
+    uint32_t count = details->track.threads > 0 ? details->track.threads : 1;
+    return (ProfCapacity){count, run->lacks_elapsed ? NAN : count * (double)run->elapsed};
+}
+
+bool prof_track_add_capacity(ProfNode *root, const ProfNode *track)
+{
+    ProfCapacity added = prof_track_capacity(track);
+    ProfNodeDetails *details = prof_node_edit_details(root);
+    if (details) {
+        details->capacity.count += added.count;
+        details->capacity.wall += added.wall;
+    }
+    return details != NULL;
 }

@@ -28,6 +28,12 @@ static inline bool prof_snapshot_has_running_run(const ProfSnapshot *snapshot)
     return run != NULL;
 }
 
+/* For a root of a snapshot, or of a tree by path. */
+ProfCapacity prof_track_capacity(const ProfNode *root);
+
+/* For merging `track` into `root`. False if memory ran out. */
+bool prof_track_add_capacity(ProfNode *root, const ProfNode *track);
+
 /* The name that one of a snapshot's tracks is merged by. A device goes by its label, so that two
  * devices of one model stay apart. */
 static inline const char *prof_track_merged_name(const ProfNode *track)

@@ -62,14 +62,24 @@ typedef struct {
     uint32_t threads;  /* the most that were alive at once on it; 0 if unknown, and for a device */
 } ProfTrackInfo;
 
+/* How many threads, or devices, a root stands for, and their runs' wall times added up. */
+typedef struct {
+    uint32_t count;
+    double wall; /* NaN if a file does not say */
+} ProfCapacity;
+
 /* Derived data that few nodes have. */
 typedef struct {
-    ProfU128 nested_cpu_time; /* in a tree by name: the CPU time of recursive calls */
+    ProfU128 nested_cpu_time; /* the CPU time of recursive calls, which `time` leaves out */
     ProfBalance balance;      /* in a merged tree of time */
 
     ProfThreadBalance
         threads; /* likewise; of the process with the slowest thread, if there are several */
-    ProfTrackInfo track; /* of a snapshot's root */
+    ProfTrackInfo track;   /* of a snapshot's root */
+    ProfCapacity capacity; /* of a merged root: see prof_track_capacity() */
+
+    /* In a folded tree: how many of its calls were open at once, if it is part of a recursion. */
+    uint16_t recursion_depth;
 } ProfNodeDetails;
 
 typedef struct ProfTree {

@@ -11,5 +11,6 @@ typedef bool (*ProfLineFinder)(char location[PROF_TEXT_SIZE]);
 /* For the whole process. */
 void prof_set_line_finder(ProfLineFinder finder);
 
-/* Like prof_segment_view_text(). */
-bool prof_read_location(ProfSegmentView *view, ProfRef ref, char location[PROF_TEXT_SIZE]);
+/* Like prof_segment_view_text(). Only libprof-auto's zones have an address. */
+bool prof_read_location(ProfSegmentView *view, ProfRef ref, char location[PROF_TEXT_SIZE],
+                        bool *is_address);

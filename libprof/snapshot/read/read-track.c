@@ -32,7 +32,7 @@ static bool add_calls(ProfTrackReader *reader, const ProfEntry *entry, ProfNode 
     calls->origins = &origin;
     calls->origin_count = 1;
     ProfRef location = prof_acquire(prof_entry_stored(reader, entry)->location);
-    if (prof_read_location(reader->view, location, reader->text))
+    if (prof_read_location(reader->view, location, reader->text, &calls->figures.is_instrumented))
         calls->location = reader->text;
     bool ok = node && prof_node_merge_fields(node, calls);
     calls->origins = NULL;

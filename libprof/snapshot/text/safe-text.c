@@ -2,6 +2,7 @@
 
 #include <stdint.h>
 #include <string.h>
+#include <wchar.h>
 
 /* The length of the well-formed UTF-8 sequence at `bytes`, or 0. libc's decoders follow the
  * host's locale, so they cannot be used here. */
@@ -48,23 +49,70 @@ static bool is_control(uint32_t c)
     return c < 0x20 || (c >= 0x7F && c <= 0x9F) || breaks_or_reverses;
 }
 
+/* One character, or one byte that is not UTF-8. */
+typedef struct {
+    size_t length, width;
+    char spelled[8]; /* empty if it can be written as it is */
+} Glyph;
+
+static Glyph glyph_at(const char *text)
+{
+    uint32_t character;
+    /* A NUL is no continuation byte, so decode() stops there. */
+    Glyph glyph = {decode((const unsigned char *)text, SIZE_MAX, &character), 1, ""};
+    if (glyph.length == 0) {
+        glyph.length = 1;
+        glyph.width =
+            (size_t)snprintf(glyph.spelled, sizeof glyph.spelled, "\\x%02X", (unsigned char)*text);
+    } else if (is_control(character)) {
+        glyph.width =
+            (size_t)snprintf(glyph.spelled, sizeof glyph.spelled,
+                             character < 0x80 ? "\\x%02X" : "\\u%04X", (uint16_t)character);
+    } else if (glyph.length > 1 && wcwidth((wchar_t)character) >= 0) {
+        glyph.width = (size_t)wcwidth((wchar_t)character);
+    }
+    return glyph;
+}
+
+size_t prof_text_width(const char *text)
+{
+    size_t width = 0;
+    for (Glyph glyph; *text; text += glyph.length)
+        width += (glyph = glyph_at(text)).width;
+    return width;
+}
+
+/* Writes all that lies before the column `gap_from` or from `gap_to` on. */
+static void write_around(FILE *out, const char *text, size_t gap_from, size_t gap_to)
+{
+    bool has_gap = false;
+    for (size_t column = 0; *text;) {
+        Glyph glyph = glyph_at(text);
+        if (column + glyph.width > gap_from && column < gap_to) {
+            fputs(has_gap ? "" : "…", out);
+            has_gap = true;
+        } else if (*glyph.spelled) {
+            fputs(glyph.spelled, out);
+        } else {
+            fwrite(text, 1, glyph.length, out);
+        }
+        column += glyph.width;
+        text += glyph.length;
+    }
+}
+
 void prof_text_write_printable(FILE *out, const char *text)
 {
-    for (size_t left = strlen(text); left > 0;) {
-        uint32_t character;
-        size_t length = decode((const unsigned char *)text, left, &character);
-        if (length == 0) {
-            character = (unsigned char)*text;
-            fprintf(out, "\\x%02X", character);
-            length = 1;
-        } else if (is_control(character)) {
-            fprintf(out, character < 0x80 ? "\\x%02X" : "\\u%04X", character);
-        } else {
-            fwrite(text, 1, length, out);
-        }
-        text += length;
-        left -= length;
-    }
+    write_around(out, text, 0, 0);
+}
+
+void prof_text_write_shortened(FILE *out, const char *text, size_t width)
+{
+    size_t whole = prof_text_width(text);
+    if (whole <= width)
+        prof_text_write_printable(out, text);
+    else if (width > 0)
+        write_around(out, text, width / 2, whole - (width - 1) / 2);
 }
 
 bool prof_text_is_formula(const char *text)

@@ -13,5 +13,11 @@ void prof_text_copy_valid(char *to, size_t size, const char *from, size_t length
  * or break a line. */
 void prof_text_write_printable(FILE *out, const char *text);
 
+/* How many columns of a terminal that takes. */
+size_t prof_text_width(const char *text);
+
+/* Like prof_text_write_printable(), with "…" for the middle if the text is wider than `width`. */
+void prof_text_write_shortened(FILE *out, const char *text, size_t width);
+
 /* Whether a spreadsheet would run `text` as a formula. A leading ' prevents that. */
 bool prof_text_is_formula(const char *text);

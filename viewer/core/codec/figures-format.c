@@ -9,7 +9,8 @@ enum {
     ROUGH_MIN = 2,
     ROUGH_MAX = 4,
     HAS_IMPORTED = 8,
-    MISSING_SHIFT = 4
+    MISSING_SHIFT = 4,
+    INSTRUMENTED = 1 << 12
 };
 
 #define INDEX_OF_MAX_AT 4
@@ -22,7 +23,7 @@ static Scalars scalars_of(const ProfFigures *figures)
 {
     unsigned flags = figures->inexact * INEXACT | figures->rough_min * ROUGH_MIN |
                      figures->rough_max * ROUGH_MAX | (figures->imported ? HAS_IMPORTED : 0) |
-                     figures->missing << MISSING_SHIFT;
+                     figures->missing << MISSING_SHIFT | figures->is_instrumented * INSTRUMENTED;
     return (Scalars){{flags, figures->count, figures->min, figures->max, figures->max_at,
                       figures->items, figures->open_calls, figures->total, figures->squares,
                       figures->open, figures->earlier}};
@@ -137,10 +138,11 @@ static ProfImportedStats *unpack_imported(ProfUnpacker *in)
 
 ProfFigures prof_unpack_figures(ProfUnpacker *in, const ProfFigures *before)
 {
-    uint64_t flags = prof_unpack(in, UINT8_MAX);
+    uint64_t flags = prof_unpack(in, UINT16_MAX);
     ProfFigures figures = {.inexact = flags & INEXACT,
                            .rough_min = flags & ROUGH_MIN,
                            .rough_max = flags & ROUGH_MAX,
+                           .is_instrumented = flags & INSTRUMENTED,
                            .missing = (uint8_t)(flags >> MISSING_SHIFT)};
     uint64_t *const numbers[] = {&figures.count, &figures.min, &figures.max, &figures.max_at,
                                  &figures.items};

@@ -1,10 +1,11 @@
 #include "core/formats/export.h"
 
+#include "core/base/terminal.h"
 #include "core/formats/folded-stacks.h"
 #include "core/formats/prof/history-writer.h"
 #include "core/formats/prof/snapshot-format.h"
 #include "snapshot/output/csv-writer.h"
-#include "snapshot/output/report.h"
+#include "snapshot/report/report.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -12,17 +13,24 @@
 #include <stdio_ext.h>
 #include <unistd.h>
 
+static int write_report(FILE *out, const ProfExport *content, bool is_flat)
+{
+    ProfReportOptions options = content->report;
+    options.is_flat = is_flat;
+    options.has_colour = prof_report_wants_colour(out);
+    options.height = isatty(fileno(out)) ? options.height : 0;
+    options.width = options.height > 0 ? prof_terminal_size(fileno(out)).columns : 0;
+    return prof_report_write(out, content->snapshot, &options);
+}
+
 static int write_tree(FILE *out, ProfExport *content)
 {
-    return prof_report_write(out, content->snapshot,
-                             (ProfReportStyle){.has_colour = prof_report_wants_colour(out)});
+    return write_report(out, content, false);
 }
 
 static int write_table(FILE *out, ProfExport *content)
 {
-    return prof_report_write(
-        out, content->snapshot,
-        (ProfReportStyle){.is_flat = true, .has_colour = prof_report_wants_colour(out)});
+    return write_report(out, content, true);
 }
 
 /* Measures what goes to `out`, which may be a pipe. */

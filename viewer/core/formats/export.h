@@ -4,16 +4,18 @@
 #include "core/formats/excess.h"
 #include "core/formats/trace/trace.h"
 #include "snapshot/output/output-file.h"
+#include "snapshot/report/options.h"
 
 #define PROF_FORMAT_NAMES "tree, table, csv, folded, trace or prof"
 
 typedef struct {
     const ProfSnapshot *snapshot;
-    ProfHistory *history;    /* for the formats with events */
-    ProfHistorySlice *slice; /* (nullable) replaces `history`, if that is still growing */
-    ProfJob *job;            /* (nullable) a cancelled save leaves the old file as it was */
-    ProfTraceCounts traced;  /* set by the trace format */
-    ProfExcess excess;       /* set by csv and prof, if the file will not open again as it is */
+    ProfHistory *history;     /* for the formats with events */
+    ProfHistorySlice *slice;  /* (nullable) replaces `history`, if that is still growing */
+    ProfJob *job;             /* (nullable) a cancelled save leaves the old file as it was */
+    ProfReportOptions report; /* for tree and table; a height makes them fit a terminal */
+    ProfTraceCounts traced;   /* set by the trace format */
+    ProfExcess excess;        /* set by csv and prof, if the file will not open again as it is */
 } ProfExport;
 
 /* How much of a recording a format needs. */
@@ -29,6 +31,12 @@ typedef struct {
     ProfDetail needs;
     int (*write)(FILE *out, ProfExport *content); /* 0 or -errno; the caller checks the stream */
 } ProfFormat;
+
+/* Whether it is the tree or the table. */
+static inline gboolean prof_format_is_report(const ProfFormat *format)
+{
+    return g_str_equal(format->ending, ".txt");
+}
 
 /* Returns (transfer none) the format. */
 const ProfFormat *prof_format_by_name(const char *name, GError **error);

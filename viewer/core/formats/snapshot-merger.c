@@ -101,6 +101,8 @@ static void add_track(ProfSnapshotMerger *self, ProfNode *track)
         if (key)
             g_hash_table_insert(self->roots, g_steal_pointer(&key), root);
     }
+    if (self->merges_runs)
+        prof_abort_if_false(prof_track_add_capacity(root, track));
     add_calls(self, root, track);
     add_children(self, root, track);
 }

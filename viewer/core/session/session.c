@@ -371,7 +371,8 @@ void prof_session_continue_from(ProfSession *self, ProfSession *earlier)
         self, &(ProfViewOptions){.range = is_last ? PROF_RANGE_LAST : PROF_RANGE_WHOLE,
                                  .seconds = model->options.seconds,
                                  .metric = model->options.metric,
-                                 .has_threads_apart = model->options.has_threads_apart});
+                                 .has_threads_apart = model->options.has_threads_apart,
+                                 .keeps_recursion = model->options.keeps_recursion});
     /* A run that recorded nothing, as after a compiler's error, must not replace the last good run
      * as the baseline. */
     if (prof_view_model_has_data(model))

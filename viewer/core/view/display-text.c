@@ -234,6 +234,29 @@ const char *prof_text_of_overhead(const ProfNode *node)
     }
 }
 
+char *prof_text_of_recursion(const ProfNode *node)
+{
+    unsigned depth = prof_node_details(node)->recursion_depth;
+    return depth > 1 ? g_strdup_printf(_("Recursive, depth %u"), depth)
+                     : g_strdup(depth > 0 ? _("Recurses") : "");
+}
+
+char *prof_text_of_omissions(const ProfNode *node)
+{
+    GString *text = g_string_new(NULL);
+    g_autofree char *recursion = prof_text_of_recursion(node);
+    ProfU128 in_tasks = prof_node_time_in_inner_tasks(node);
+    if (*recursion)
+        g_string_append_printf(
+            text, "%s. %s", recursion,
+            _("Each inner call is in the outer call’s row, and its time counts once."));
+    if (in_tasks > 0) {
+        g_string_append_printf(text, _("Leaves out %s in tasks that ran inside it"),
+                               prof_format_duration((double)in_tasks).text);
+    }
+    return g_string_free(text, FALSE);
+}
+
 char *prof_text_of_slowest_thread(const ProfNode *node)
 {
     const ProfThreadBalance *threads = &prof_node_details(node)->threads;
@@ -297,6 +320,7 @@ char *prof_text_of_figures(const ProfViewNode *view_node)
         g_string_append_printf(text, _("%s at %s GB/s"), prof_text_of_bytes(node).text,
                                prof_column_text(node, PROF_COLUMN_THROUGHPUT).text);
     }
+    append_line(text, prof_text_of_omissions(node));
     if (prof_overhead_judge(node))
         g_string_append_printf(text, "\n%s", prof_text_of_overhead(node));
     if (node->is_partial) {

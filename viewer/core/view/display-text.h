@@ -54,3 +54,9 @@ const char *prof_text_of_overhead(const ProfNode *node);
 
 /* Which of the row's threads took longest. Empty unless it covers several. */
 char *prof_text_of_slowest_thread(const ProfNode *node);
+
+/* A few words for a row that is part of a folded recursion. Otherwise empty. */
+char *prof_text_of_recursion(const ProfNode *node);
+
+/* What the row's total leaves out because it is in another row. May be empty. */
+char *prof_text_of_omissions(const ProfNode *node);

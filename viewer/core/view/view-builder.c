@@ -26,6 +26,7 @@ static void change_options(ProfViewBuilder *self, const ProfViewOptions *options
         g_clear_pointer(&self->dragged, prof_timed_snapshot_unref);
     if (options->baseline != old->baseline || g_strcmp0(options->metric, old->metric) != 0 ||
         options->has_threads_apart != old->has_threads_apart ||
+        options->keeps_recursion != old->keeps_recursion ||
         options->has_callers != old->has_callers ||
         options->expanded_callers != old->expanded_callers)
         g_clear_pointer(&self->baseline, prof_view_model_unref);

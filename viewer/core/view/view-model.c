@@ -4,6 +4,7 @@
 #include "core/view/baseline.h"
 #include "core/view/callers.h"
 #include "snapshot/analysis/merge.h"
+#include "snapshot/analysis/recursion.h"
 
 static const char *unit_of(const ProfMetricList *metrics, const char *metric)
 {
@@ -48,6 +49,12 @@ ProfViewModel *prof_view_model_new(ProfTimedSnapshot *whole, ProfTimedSnapshot *
     if (options->has_callers)
         model->by_caller = prof_callers_invert(model->by_path, model->by_name,
                                                options->expanded_callers, paths->by_caller);
+    /* Last, since names and callers need the true paths. The folded tree keeps the other alive. */
+    if (!options->keeps_recursion) {
+        ProfTree *unfolded = model->by_path;
+        model->by_path = prof_abort_if_null(prof_recursion_fold(unfolded));
+        prof_tree_unref(unfolded);
+    }
     if (baseline)
         compare_with(model, baseline);
     PROF_FOR_EACH_CHILD (root, model->by_name->top)

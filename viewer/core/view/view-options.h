@@ -20,7 +20,7 @@ typedef struct {
     ProfJob *summing; /* (nullable) sums the dragged range's events; new for each drag */
 
     char *metric; /* NULL is time */
-    gboolean has_threads_apart, has_callers;
+    gboolean has_threads_apart, has_callers, keeps_recursion;
     ProfTree *expanded_callers;  /* (nullable) as prof_callers_invert() takes it */
     ProfTimedSnapshot *baseline; /* (nullable) */
 } ProfViewOptions;

@@ -24,8 +24,8 @@ struct _ProfDetails {
     AdwBin parent_instance;
     GtkWidget *content, *distribution, *variants_section, *slowest_section, *calls_section;
     ProfBar *swatch;
-    GtkLabel *name, *kind, *purpose, *place, *location, *note, *slowest_thread, *warning,
-        *no_distribution, *calls_title;
+    GtkLabel *name, *kind, *purpose, *place, *location, *note, *slowest_thread, *omissions,
+        *warning, *no_distribution, *calls_title;
     GtkInscription *share, *comparison, *calls_note;
     GtkGrid *figures;
     ProfHistogram *histogram;
@@ -139,6 +139,7 @@ static void show_selection(ProfDetails *self)
     set_optional_text(self->warning, g_strdup(prof_text_of_overhead(view_node->node)));
     set_optional_text(self->note, describe_slowest_note(view_node->node));
     set_optional_text(self->slowest_thread, prof_text_of_slowest_thread(view_node->node));
+    set_optional_text(self->omissions, prof_text_of_omissions(view_node->node));
 
     gboolean has_calls = prof_node_has_calls(view_node->node);
     gtk_widget_set_visible(self->distribution, has_calls);
@@ -201,6 +202,7 @@ static void prof_details_class_init(ProfDetailsClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, purpose);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, note);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, slowest_thread);
+    gtk_widget_class_bind_template_child(widget_class, ProfDetails, omissions);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, warning);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, metrics);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, calls_section);

@@ -39,6 +39,9 @@ static void show_states(GActionMap *actions)
                               g_variant_new_string(range_names[options->range]));
     g_simple_action_set_state(G_SIMPLE_ACTION(g_action_map_lookup_action(actions, "threads-apart")),
                               g_variant_new_boolean(options->has_threads_apart));
+    g_simple_action_set_state(
+        G_SIMPLE_ACTION(g_action_map_lookup_action(actions, "fold-recursion")),
+        g_variant_new_boolean(!options->keeps_recursion));
     prof_action_enable(actions, "range", model && prof_session_has_timeline(session));
     prof_action_enable(actions, "threads-apart",
                        !model || !model->whole->snapshot->has_merged_runs);
@@ -105,6 +108,14 @@ static void change_threads(GSimpleAction *action, GVariant *apart, gpointer cont
     ProfViewOptions options = *prof_session_get_options(((Context *)context)->session);
     options.has_threads_apart = g_variant_get_boolean(apart);
     g_simple_action_set_state(action, apart);
+    prof_session_set_options(((Context *)context)->session, &options);
+}
+
+static void change_folding(GSimpleAction *action, GVariant *folds, gpointer context)
+{
+    ProfViewOptions options = *prof_session_get_options(((Context *)context)->session);
+    options.keeps_recursion = !g_variant_get_boolean(folds);
+    g_simple_action_set_state(action, folds);
     prof_session_set_options(((Context *)context)->session, &options);
 }
 
@@ -182,6 +193,7 @@ void prof_view_actions_add(GActionMap *actions, GtkWidget *page, ProfSession *se
         {.name = "whole-run", .activate = show_whole_run},
         {.name = "mark", .activate = mark},
         {.name = "threads-apart", .state = "false", .change_state = change_threads},
+        {.name = "fold-recursion", .state = "true", .change_state = change_folding},
         {.name = "baseline-now", .activate = use_shown_as_baseline},
         {.name = "baseline-file", .activate = open_baseline},
         {.name = "clear-baseline", .activate = clear_baseline},

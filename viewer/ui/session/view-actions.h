@@ -5,8 +5,8 @@
 
 #include <gtk/gtk.h>
 
-/* Adds the actions range, whole-run, mark, threads-apart, baseline-now, baseline-file and
- * clear-baseline. `page` (transfer none) is the widget that owns `actions`. */
+/* Adds the actions range, whole-run, mark, threads-apart, fold-recursion, baseline-now,
+ * baseline-file and clear-baseline. `page` (transfer none) is the widget that owns `actions`. */
 void prof_view_actions_add(GActionMap *actions, GtkWidget *page, ProfSession *session);
 
 void prof_action_enable(GActionMap *actions, const char *name, gboolean enabled);

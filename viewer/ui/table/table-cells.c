@@ -104,7 +104,10 @@ static const char *caveat_of(const ProfViewNode *view_node)
     const char *title = NULL;
     for (ProfMark mark = 0; view_node->node && !title && mark < PROF_MARK_COUNT; mark++)
         title = prof_mark_title(view_node->node, mark);
-    return title ? _(title) : NULL;
+    /* Interned, since a cell tells by its address whether it has changed. */
+    g_autofree char *recursion =
+        !title && view_node->node ? prof_text_of_recursion(view_node->node) : NULL;
+    return title ? _(title) : recursion && *recursion ? g_intern_string(recursion) : NULL;
 }
 
 static char *name_markup(const ProfViewNode *view_node)

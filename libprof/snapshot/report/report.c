@@ -1,0 +1,80 @@
+#include "snapshot/report/report.h"
+
+#include "snapshot/analysis/merge.h"
+#include "snapshot/report/exclusions.h"
+#include "snapshot/report/runs.h"
+#include "snapshot/report/summary.h"
+#include "snapshot/report/tables.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define LINES_AFTER_TABLES 3
+
+static bool has_zones(const ProfTree *tree)
+{
+    const ProfNode *node = tree->top;
+    while (node && node->kind != PROF_KIND_ZONE)
+        node = prof_node_next(node);
+    return node != NULL;
+}
+
+static void write_footer(const ProfSnapshot *snapshot, const ProfTree *by_name, ProfPage *page)
+{
+    if (has_zones(by_name) && !page->options->is_brief)
+        prof_runs_write_method(snapshot, page);
+    prof_runs_write_losses(snapshot, page);
+    if (!page->options->is_brief)
+        prof_exclusions_write(snapshot, by_name, page);
+}
+
+/* The footer is written first, to a buffer, since the tables get the lines that it leaves. */
+static void write_figures(const ProfSnapshot *snapshot, const ProfTree *by_path,
+                          const ProfTree *by_name, ProfPage *page)
+{
+    const ProfReportOptions *options = page->options;
+    char *text = NULL;
+    size_t length = 0;
+    ProfPage footer = {.out = open_memstream(&text, &length), .options = options};
+    if (footer.out)
+        write_footer(snapshot, by_name, &footer);
+    if (!footer.out || (ferror(footer.out) | fclose(footer.out)) || footer.has_failed || !text) {
+        page->has_failed = true;
+        free(text);
+        return;
+    }
+    prof_summary_write(by_path, by_name, page);
+    size_t used = page->lines + footer.lines + (options->is_brief ? 0 : LINES_AFTER_TABLES);
+    size_t left = options->height > used ? options->height - used : 0;
+    if (by_path->node_count > 0)
+        prof_tables_write(by_path, options->height > 0 && options->top == 0 ? left : SIZE_MAX,
+                          page);
+    fwrite(text, 1, length, page->out);
+    free(text);
+}
+
+int prof_report_write(FILE *out, const ProfSnapshot *snapshot, const ProfReportOptions *options)
+{
+    ProfPage page = {.out = out, .options = options};
+    prof_runs_write_states(snapshot, &page);
+    ProfTree *by_path = options->has_threads_apart ? prof_merge_by_track(snapshot, NULL)
+                                                   : prof_merge_by_path(snapshot, NULL);
+    ProfTree *by_name = by_path ? prof_merge_by_name(by_path, NULL) : NULL;
+    if (by_name && by_path->node_count == 0)
+        fputs("\nNothing has been recorded.\n", out);
+    if (by_name)
+        write_figures(snapshot, by_path, by_name, &page);
+    int result = by_name && !page.has_failed ? 0 : -ENOMEM;
+    prof_tree_unref(by_name);
+    prof_tree_unref(by_path);
+    return result;
+}
+
+bool prof_report_wants_colour(FILE *out)
+{
+    const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return isatty(fileno(out)) && !(no_colour && *no_colour) &&
+           !(terminal && strcmp(terminal, "dumb") == 0);
+}

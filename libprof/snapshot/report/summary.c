@@ -1,0 +1,216 @@
+#include "snapshot/report/summary.h"
+
+#include "snapshot/analysis/merge.h"
+#include "snapshot/output/wording.h"
+#include "snapshot/report/tables.h"
+#include "snapshot/text/safe-text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#define MAX_GROUPS 5
+#define MAX_ZONES 12
+#define MAX_ZONES_BESIDE_DEVICES 6
+#define MAX_COMMANDS 4
+#define LEAST_SHARE 0.01
+#define NOTABLE_OVERHEAD 0.05
+#define CELL_WIDTH 9
+
+/* The nodes with the largest values that have been offered, largest first. */
+typedef struct {
+    struct {
+        const ProfNode *node;
+        double value;
+    } all[MAX_ZONES];
+    size_t count, most, offered;
+} Ranking;
+
+static void offer(Ranking *ranking, const ProfNode *node, double value)
+{
+    ranking->offered++;
+    size_t at = ranking->count < ranking->most ? ranking->count++ : ranking->most;
+    for (; at > 0 && ranking->all[at - 1].value < value; at--)
+        if (at < ranking->most)
+            ranking->all[at] = ranking->all[at - 1];
+    if (at < ranking->most) {
+        ranking->all[at].node = node;
+        ranking->all[at].value = value;
+    }
+}
+
+/* `cells` ends with NULL. */
+static void write_line(const char *const *cells, const char *name, ProfPage *page)
+{
+    size_t used = 0;
+    for (; *cells && prof_page_room_after(page, used + CELL_WIDTH) > 2 * (size_t)CELL_WIDTH;
+         cells++) {
+        size_t width = prof_text_width(*cells), gap = width < CELL_WIDTH ? CELL_WIDTH - width : 0;
+        fprintf(page->out, " %*s%s", (int)gap, "", *cells);
+        used += 1 + gap + width;
+    }
+    prof_page_finish_line(page, used + (size_t)fprintf(page->out, "   "), name);
+}
+
+static ProfShortText format_share(double part, double whole)
+{
+    ProfShortText text = {"?"};
+    if (!isnan(whole))
+        snprintf(text.text, sizeof text.text, "%.1f%%",
+                 whole > 0 ? 100 * fmin(part / whole, 1) : 0);
+    return text;
+}
+
+static void write_group(const ProfNode *root, ProfPage *page)
+{
+    ProfCapacity capacity = prof_track_capacity(root);
+    bool has_fibers = prof_root_has_fibers(root);
+    double inside = (double)root->time, wall = has_fibers ? NAN : capacity.wall;
+    ProfShortText outside =
+        isnan(wall) ? (ProfShortText){"?"} : prof_format_duration(fmax(wall - inside, 0));
+    char *name = NULL;
+    prof_page_append(page, &name, "%s", root->name);
+    if (capacity.count > 1)
+        prof_page_append(page, &name, " (%" PRIu32 " threads together)", capacity.count);
+    if (has_fibers)
+        prof_page_append(page, &name, " [its fibers' zones overlap]");
+    write_line((const char *[]){prof_format_duration(inside).text, format_share(inside, wall).text,
+                                outside.text, NULL},
+               name, page);
+    free(name);
+}
+
+static void write_groups(const ProfTree *by_path, ProfPage *page)
+{
+    Ranking groups = {.most = page->options->is_brief ? 2 : MAX_GROUPS};
+    double rest = 0;
+    PROF_FOR_EACH_CHILD (root, by_path->top) {
+        if (root->kind == PROF_KIND_THREAD && root->time > 0) {
+            offer(&groups, root, (double)root->time);
+            rest += (double)root->time;
+        }
+    }
+    if (groups.count == 0)
+        return;
+    prof_page_end_line(page);
+    write_line((const char *[]){"in zones", "of wall", "outside", NULL}, "thread", page);
+    for (size_t i = 0; i < groups.count; i++) {
+        write_group(groups.all[i].node, page);
+        rest -= groups.all[i].value;
+    }
+    char others[48];
+    snprintf(others, sizeof others, "%zu more", groups.offered - groups.count);
+    if (groups.offered > groups.count)
+        write_line((const char *[]){prof_format_duration(fmax(rest, 0)).text, "", "", NULL}, others,
+                   page);
+}
+
+/* What is known of each name. */
+typedef struct {
+    double overhead; /* in its self time */
+    bool is_wanted;
+} Name;
+
+static double overhead_in(const ProfNode *node)
+{
+    return prof_node_overhead(node).own + prof_node_overhead(node).inner;
+}
+
+/* Returns the overhead in all the zones. */
+static double describe_names(const ProfTree *by_path, const ProfTree *by_name, Name *names,
+                             const ProfReportOptions *options)
+{
+    double sum = 0;
+    for (const ProfNode *node = by_path->top; (node = prof_node_next(node));) {
+        const ProfNode *named = prof_merge_find_by_name(by_name, node);
+        if (!named)
+            continue;
+        double overhead = overhead_in(node);
+        PROF_FOR_EACH_CHILD (child, node)
+            overhead -= overhead_in(child);
+        overhead = fmin(fmax(overhead, 0), (double)node->self);
+        sum += overhead;
+        names[named->number].overhead += overhead;
+        names[named->number].is_wanted |=
+            !options->is_wanted || options->is_wanted(node, options->data);
+    }
+    return sum;
+}
+
+static void write_name(const ProfNode *node, double value, double whole, ProfPage *page)
+{
+    char *name = NULL;
+    prof_page_append(page, &name, "%s", node->name);
+    if (node->kind != PROF_KIND_ZONE)
+        prof_page_append(page, &name, " [%s]", prof_kind_name(node->kind));
+    if (node->figures->inexact)
+        prof_page_append(page, &name, " [not exact]");
+    if (node->figures->open_calls > 0)
+        prof_page_append(page, &name, " [open]");
+    write_line((const char *[]){prof_format_duration(value).text, format_share(value, whole).text,
+                                prof_statistic_text(node, PROF_STAT_CALLS).text, NULL},
+               name, page);
+    free(name);
+}
+
+/* Ranks the names under all the roots of one kind. `overhead` is 0, or the sum of what to subtract.
+ */
+static void write_names(const ProfTree *by_name, const Name *names, ProfKind kind, size_t most,
+                        double overhead, ProfPage *page)
+{
+    const ProfReportOptions *options = page->options;
+    Ranking ranking = {.most = options->top > 0 && options->top < most ? options->top : most};
+    double whole = -overhead;
+    PROF_FOR_EACH_CHILD (root, by_name->top)
+        whole += root->kind == kind ? (double)root->time : 0;
+    for (const ProfNode *root = by_name->top->first_child; root; root = root->next_sibling) {
+        for (const ProfNode *node = root->first_child; node && root->kind == kind;
+             node = node->next_sibling) {
+            double value = (double)node->self - (overhead > 0 ? names[node->number].overhead : 0);
+            if ((node->kind == PROF_KIND_ZONE || prof_kind_is_command(node->kind)) &&
+                names[node->number].is_wanted && value > 0 && value >= options->min_share * whole)
+                offer(&ranking, node, value);
+        }
+    }
+    if (ranking.count == 0)
+        return;
+    prof_page_end_line(page);
+    if (overhead > 0)
+        prof_page_wrap(page, "Most self time, after taking out %s of libprof's overhead",
+                       prof_format_duration(overhead).text);
+    else
+        prof_page_wrap(
+            page, "Most %s time, of %s in %s", kind == PROF_KIND_THREAD ? "self" : "device",
+            prof_format_duration(whole).text, kind == PROF_KIND_THREAD ? "zones" : "commands");
+    write_line(
+        (const char *[]){kind == PROF_KIND_THREAD ? "self" : "total", "share", "calls", NULL},
+        "name", page);
+    for (size_t i = 0; i < ranking.count && (i < 3 || ranking.all[i].value >= LEAST_SHARE * whole);
+         i++)
+        write_name(ranking.all[i].node, ranking.all[i].value, whole, page);
+}
+
+void prof_summary_write(const ProfTree *by_path, const ProfTree *by_name, ProfPage *page)
+{
+    write_groups(by_path, page);
+    if (page->options->is_brief)
+        return;
+    Name *names = calloc(by_name->node_count + 1, sizeof *names);
+    if (!names) {
+        page->has_failed = true;
+        return;
+    }
+    double overhead = describe_names(by_path, by_name, names, page->options), in_zones = 0;
+    bool has_devices = false;
+    PROF_FOR_EACH_CHILD (root, by_name->top) {
+        has_devices |= root->kind == PROF_KIND_DEVICE;
+        in_zones += root->kind == PROF_KIND_THREAD ? (double)root->time : 0;
+    }
+    /* Where nearly all is overhead, what is left is only the error of the estimate. */
+    bool subtracts =
+        overhead >= NOTABLE_OVERHEAD * in_zones && overhead <= (1 - NOTABLE_OVERHEAD) * in_zones;
+    write_names(by_name, names, PROF_KIND_THREAD,
+                has_devices ? MAX_ZONES_BESIDE_DEVICES : MAX_ZONES, subtracts ? overhead : 0, page);
+    write_names(by_name, names, PROF_KIND_DEVICE, MAX_COMMANDS, 0, page);
+    free(names);
+}
