@@ -22,5 +22,5 @@ int main(void)
             explicit_bzero(block, size);
         free(block);
     }
-    return prof_print(stdout, 0);
+    return prof_print(stdout, PROF_PRINT_STDDEV);
 }

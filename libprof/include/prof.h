@@ -33,7 +33,7 @@ typedef struct ProfStats {
 } ProfStats;
 
 /* For prof_print(). */
-#define PROF_PRINT_STDDEV 1U /* beside each mean, its deviation; and each share of the parent */
+#define PROF_PRINT_STDDEV 1U /* deviations, shares of the parent, and the spread of instruments */
 #define PROF_PRINT_FLAT 2U   /* a row for each name, largest total first, in place of the tree */
 
 /* The second tier: zones that are compiled in only with -DPROF_DETAIL. */

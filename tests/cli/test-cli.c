@@ -55,17 +55,15 @@ static void test_report_has_three_formats(void)
 
     g_auto(Result) tree = cli("report test-cli");
     g_assert_cmpint(tree.status, ==, 0);
-    assert_contains(
-        tree.out,
-        "* outer (test-cli.c:10)\n      1  1.00 µs        -       -  1.00 µs  1.00 µs  1.00 µs     "
-        "small \\x1B[31m [span]\n      2   6.00 s        -       -   2.00 s   "
-        "3.00 s   4.00 s     large [span]\n");
+    assert_matches(tree.out,
+                   " outer \\* .test-cli.c:10.\n"
+                   " +1 +1.00 µs +- +- +1.00 µs +1.00 µs +1.00 µs .* small .x1B.31m .span.\n"
+                   " +2 +6.00 s +- +- +2.00 s +3.00 s +4.00 s .* large .span.$");
     assert_contains(tree.out, "Losses\n      1  end without begin: stray\n");
 
     g_auto(Result) table = cli("report -f table test-cli");
-    assert_contains(table.out,
-                    "p99   name\n      2   6.00 s        -       -   2.00 s   3.00 s   4.00 s   "
-                    "1.00 s   2.00 s   4.00 s   large [span]\n");
+    assert_matches(table.out, "p99 .* name\n +2 +6.00 s +- +- +2.00 s +3.00 s +4.00 s +1.00 s "
+                              "+2.00 s +4.00 s .* large .span.$");
 
     g_auto(Result) saved = cli("report segments/*.profseg -o out.CSV -f table -o out.txt");
     g_assert_cmpstr(saved.out, ==, "");

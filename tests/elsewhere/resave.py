@@ -10,7 +10,7 @@ import pandas
 
 with open(sys.argv[1], newline="", encoding="utf-8") as file:
     rows = list(csv.reader(file, strict=True))
-assert {len(row) for row in rows} == {35}
+assert {len(row) for row in rows} == {len(rows[0])} and len(rows[0]) >= 35
 for name, options in {"quoted": {"quoting": csv.QUOTE_ALL},
                       "tabs": {"dialect": "excel-tab"}}.items():
     with open(f"resaved-{name}.csv", "w", newline="",

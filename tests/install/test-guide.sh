@@ -47,21 +47,21 @@ fragments_compile() {
 
 check /guide/fragments fragments_compile
 check /guide/tutorial shows docs/tour.md hello.c
-check /guide/outline prints outline.c ' stddev +cpu ' '^ +75 .* \* step \(outline.c:9\)' \
-    '^ +10 .* solve$' '^solve took up to'
+check /guide/outline prints outline.c ' stddev .* cpu .* iter max ' '^ +75 .* step \* \(outline.c:9\)' \
+    '^ +20 .* solve ' '^solve took up to'
 check /guide/tracepoints prints tracepoints.c '^ +5 +3.75 ms .* 250 µs +750 µs +1.25 ms +network .* - A round'
-check /guide/instruments prints instruments.c '^ +5 +15.0 MB .* 1.00 MB +3.00 MB +3.00 MB +5.00 MB \* fill'
+check /guide/instruments prints instruments.c '^ +5 .* 15.0 MB +1.00 MB +3.00 MB +5.00 MB +fill \*'
 check /guide/requests prints requests.c '^ +8 .* request \[span' '^ +8 +36 .* backlog' 'GET /index'
 check /guide/network prints network.cc '^ +10 .* 320 .* infer\(unsigned int\) \(a.out\+0x' \
-    ' [0-9.]+ µs +\* net::Layer::forward\(unsigned int\) const \('
-check /guide/classes prints classes.cc '^ +2 .* main::lambda@17 ' '^ +1 .* mesh tail ' '\* Solver::step<float> '
+    ' [0-9.]+ µs +net::Layer::forward\(unsigned int\) const \* \('
+check /guide/classes prints classes.cc '^ +2 .* main::lambda@17 ' '^ +1 .* mesh tail ' 'Solver::step<float> \* '
 check /guide/openmp prints openmp.c '^ +10 .* 100.0% .* assemble ' '^Thread a.out \(other threads\).* on 3 threads' \
-    '^ +30 .* 3 .*\* block \[slowest thread'
-check /guide/pool prints pool.cc '^ +- .* resize' '^ +20 .* \* task '
-excerpt='/^static void resume/,/^}/' check /guide/fibers prints fibers.c '^ +3 .* serve ' 'a.out, active_time'
+    '^ +30 .* 3 .*block \* \[slowest thread'
+check /guide/pool prints pool.cc '^ +- .* resize' '^ +20 .* task \* '
+excerpt='/^static void resume/,/^}/' check /guide/fibers prints fibers.c '^ +3 .* serve ' 'in fibers, active for'
 excerpt='/^template <typename Awaiter> struct/,/^}/'
 for compiler in g++ clang++; do
-    check "/guide/coroutines-$compiler" prints coroutines.cc '^ +8 .* request ' '^ +8 .*   \* parse ' \
-        '^ +3 .* \* cancelled \[in fibers[^]]*\] \(' active_time
+    check "/guide/coroutines-$compiler" prints coroutines.cc '^ +8 .* request ' '^ +8 .*   parse \* ' \
+        '^ +3 .* cancelled \* \[in fibers[^]]*\] \('
 done
 finish

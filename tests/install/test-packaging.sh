@@ -23,9 +23,9 @@ target_link_libraries(unmarked libprof::auto -flto)
 CMAKE
     echo 'int main(void) { return 0; }' >unmarked.c
     cmake -G Ninja -B cmake -DCMAKE_PREFIX_PATH="$prefix" && ninja -C cmake &&
-        cmake --install cmake --prefix own && "$prefix/bin/prof-cli" run -- own/bin/outline 2>&1 | grep -E '^ +10 .* solve' &&
+        cmake --install cmake --prefix own && "$prefix/bin/prof-cli" run -- own/bin/outline 2>&1 | grep -E '^ +20 .* solve' &&
         cmake/user && grep -q '^inner,zone,time,ns,1,' user.csv &&
-        PROF_PRINT=1 cmake/unmarked 2>&1 | grep -E '^ +1 .* main$' &&
+        PROF_PRINT=1 cmake/unmarked 2>&1 | grep -E '^ +1 .* main \* ' &&
         sed -i 's/libprof 0.1/libprof 99/' CMakeLists.txt && ! cmake -B cmake
 }
 

@@ -21,7 +21,8 @@ behaves_the_same() {
     local status=$1 total=$2 alone profiled
     shift 2
     alone=$(observe env POCL_TRACING=text POCL_TRACING_OPT=trace "$@")
-    mv errors own-errors
+    # PoCL says this only while its cache is cold, and only on some processors.
+    sed '/ warnings generated/d' errors >own-errors
     profiled=$(observe "$cli" run -o out.csv -- "$@")
     diff <(echo "$alone") <(echo "$profiled") && [[ $profiled == *"status $status" ]] &&
         cmp --bytes="$(wc -c <own-errors)" own-errors errors &&
@@ -33,9 +34,9 @@ python_example_reports() {
     POCL_DEVICES='pthread pthread' LD_LIBRARY_PATH=$libraries:$libraries/.. timeout --kill-after=5 240 \
         "$@" "$here/../../libprof/examples/named_profiles.py" >printed 2>&1
     cat printed
-    grep '^track: 80 launches' printed && grep -E '^ +80 .* phantom$' printed &&
-        grep -E '^ +40 .* 40960 .* simulation$' printed && ! grep Losses printed &&
-        [ "$(grep -cE '^ +40 .* track \[kernel\]$' printed)" -ge 2 ]
+    grep '^track: 80 launches' printed && grep -E '^ +80 .* phantom( |$)' printed &&
+        grep -E '^ +40 .* 40960 .* simulation( |$)' printed && ! grep Losses printed &&
+        [ "$(grep -cE '^ +40 .* [0-9] [mnµ]+s +track \[kernel\]$' printed)" -ge 2 ]
 }
 
 check /programs/python-example python_example_reports

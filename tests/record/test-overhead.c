@@ -87,10 +87,10 @@ static void assert_charges(gboolean merges_runs)
     g_assert_cmpfloat(overhead_at(callers, "all threads/a/b"), ==, 1000 * 10);
 
     g_autofree char *report = dup_as("tree", snapshot), *by_name = dup_as("table", snapshot);
-    assert_contains(report, " b [mostly overhead]\n");
-    assert_contains(report, " a [mostly overhead]\n");
-    assert_contains(report, " a\n");
-    assert_contains(report, " old\n");
+    assert_contains(report, " b [recurses] [mostly overhead]\n");
+    assert_contains(report, " c * [mostly overhead]\n");
+    assert_contains(report, " a [recursive, depth 2]\n");
+    assert_contains(report, " old *\n");
     assert_contains(report, "at least 10 ns to its own time, and 30 ns to each enclosing zone's\n");
     assert_contains(by_name, " b [mostly overhead]\n");
     assert_contains(by_name, " a\n");
@@ -125,8 +125,8 @@ static void test_one_slow_call_does_not_hide_that_the_rest_are_too_short(void)
                            "1,10,30,b,zone,time,main,100,792012,12,8000,12..12=1 7936..8063=99\n",
                    FALSE);
     g_autofree char *report = dup_as("tree", snapshot);
-    assert_contains(report, " a [mostly overhead]\n");
-    assert_contains(report, " b\n");
+    assert_contains(report, " a * [mostly overhead]\n");
+    assert_contains(report, " b *\n");
 }
 
 static void test_nothing_is_claimed_where_the_cost_is_unknown(void)

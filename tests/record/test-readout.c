@@ -114,27 +114,21 @@ static char *print_to_text(unsigned flags)
     return text;
 }
 
-static void assert_matches(const char *text, const char *pattern)
-{
-    if (!g_regex_match_simple(pattern, text, G_REGEX_MULTILINE, 0))
-        g_error("“%s” does not match “%s”", text, pattern);
-}
-
 SCENARIO(prints)
 {
     record_known();
     g_autofree char *tree = print_to_text(0);
-    assert_matches(tree, "max +items +per item +name .*\n +4 .* 40 .*[^*] outer\n"
-                         " +4 +10.0 µs +- +- +1.00 µs +2.50 µs +4.00 µs +- +250 ns +first .span.\n"
-                         ".* \\* second .slowest with a note, .*: a note. - An .x1Bescape$");
+    assert_matches(tree,
+                   " items +per item +iter min +iter mean +iter max +heap in blocks +name .*\n"
+                   " +4 .* 40 .* 30   outer.*\n"
+                   " +4 +10.0 µs +- +- +1.00 µs +2.50 µs +4.00 µs .* +250 ns +1.00 µs +2.50 µs "
+                   "+4.00 µs +- +first .span.\n"
+                   ".* 30 +second \\* .*.slowest with a note, .*: a note. - An .x1Bescape$");
     assert_matches(tree, "main, counters\n.*\n +4 +-2.5 +-1 +-0.625 +-0.25 +0.2795 +-1 +level$");
-    assert_matches(tree, "main, iteration_time: .*\n +sums .*\n.*\n"
-                         " +4 +10.0 µs +1.00 µs +2.50 µs +4.00 µs +first ");
-    assert_matches(tree, "main, heap in blocks: shares are of 30 in zones\n.*trimmed.*\n"
-                         " +4 +30 +0 +100.0% +1 +7.5 +6.5 +16 +0.75 +outer$");
 
     g_autofree char *deviations = print_to_text(PROF_PRINT_STDDEV);
-    assert_matches(deviations, "of parent .* stddev .*\n.*\n.* 4.00 µs +1.12 µs .* first ");
+    assert_matches(deviations, "of parent .* stddev .* heap in blocks +min +trimmed +max .*\n"
+                               ".* 30 +1 +6.5 +16 +outer.*\n.* 4.00 µs +1.12 µs .* first ");
     g_autofree char *flat = print_to_text(PROF_PRINT_FLAT);
     assert_matches(flat, "^All threads: (.*\n)+.*[^ ]   first ");
     g_assert_null(strchr(flat, '*'));
@@ -151,7 +145,7 @@ static void test_a_printed_report_has_every_kind_of_figure(void)
 {
     g_autoptr(Program) program = program_start("prints", "PROF_PRINT=1");
     g_autofree char *at_exit = program_finish(program);
-    assert_matches(at_exit, "exited after (.*\n)+.* \\* second ");
+    assert_matches(at_exit, "exited after (.*\n)+.* second \\* ");
 }
 
 static char *print_to_terminal(void)
@@ -177,7 +171,7 @@ SCENARIO(colours)
     assert_contains(coloured, "  \033[1;32mleaf\033[m");
     g_setenv("NO_COLOR", "1", TRUE);
     g_autofree char *plain = print_to_terminal();
-    assert_contains(plain, "* leaf");
+    assert_contains(plain, "    leaf *");
     g_assert_null(strchr(plain, '\033'));
 }
 

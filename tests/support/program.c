@@ -256,6 +256,12 @@ void test_wait_briefly(gint64 deadline, const char *condition)
         g_usleep(2000);
 }
 
+void assert_matches(const char *text, const char *pattern)
+{
+    if (!g_regex_match_simple(pattern, text, G_REGEX_MULTILINE, 0))
+        g_error("“%s” does not match “%s”", text, pattern);
+}
+
 void assert_contains(const char *text, const char *part)
 {
     if (!text || !strstr(text, part))

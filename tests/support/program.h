@@ -82,3 +82,6 @@ ProfSnapshot *record_with_layer(const char *scenario, const char *settings);
 void test_wait_briefly(gint64 deadline, const char *condition);
 
 void assert_contains(const char *text, const char *part);
+
+/* A regular expression, in which ^ and $ match at each line. */
+void assert_matches(const char *text, const char *pattern);

@@ -72,7 +72,10 @@ static void remove_unrecorded(void)
     uint64_t skipped = prof_exchange(prof_thread.track->skipped_elsewhere, 0),
              dropped = prof_exchange(prof_thread.track->dropped_elsewhere, 0);
     ProfUnrecordedZones *stack = prof_thread_unrecorded();
-    while (skipped && stack->skipped_count > 0 &&
+    /* The oldest may have been closed by name already, and hide later ones that are piling up. */
+    bool removes =
+        skipped && (prof_skipped_find_token(skipped) || stack->skipped_count >= PROF_MAX_DEPTH);
+    while (removes && stack->skipped_count > 0 &&
            stack->skipped[stack->skipped_count - 1].token >= skipped) {
         stack->skipped_count--;
         prof_thread.dropped = 0;

@@ -126,24 +126,23 @@ static void add_statistic(ProfReportColumns *columns, const ProfRows *rows, Prof
 }
 
 /* The sums of a recursion's levels would be pooled as if each were an iteration of its own. */
-static const ProfFigures *sums_of(const ProfNode *node)
+static const ProfFigures *figures_of(const ProfNode *node, const char *metric)
 {
-    return prof_node_tree(node)->metric || prof_node_details(node)->recursion_depth > 0
-               ? NULL
-               : prof_node_metric(node, PROF_METRIC_ITERATION_TIME);
+    bool is_pooled = prof_node_details(node)->recursion_depth > 0 && !prof_metric_nests(metric);
+    return prof_node_tree(node)->metric || is_pooled ? NULL : prof_node_metric(node, metric);
 }
 
 static void add_iterations(ProfReportColumns *columns, const ProfRows *rows, ProfPage *page)
 {
     bool is_needed = false;
     PROF_FOR_EACH_SHOWN_ROW (row, rows)
-        is_needed |= sums_of(row->node) != NULL;
+        is_needed |= figures_of(row->node, PROF_METRIC_ITERATION_TIME) != NULL;
     if (!is_needed)
         return;
-    ProfColumnSource source = PROF_COLUMN_OF_ITERATIONS;
-    add(columns, (ProfReportColumn){source, PROF_STAT_MIN, .priority = SPARE}, "iter min", page);
-    add(columns, (ProfReportColumn){source, PROF_STAT_MEAN, .priority = USEFUL}, "iter mean", page);
-    add(columns, (ProfReportColumn){source, PROF_STAT_MAX, .priority = MINOR}, "iter max", page);
+    const char *sums = PROF_METRIC_ITERATION_TIME;
+    add(columns, (ProfReportColumn){sums, PROF_STAT_MIN, .priority = SPARE}, "iter min", page);
+    add(columns, (ProfReportColumn){sums, PROF_STAT_MEAN, .priority = USEFUL}, "iter mean", page);
+    add(columns, (ProfReportColumn){sums, PROF_STAT_MAX, .priority = MINOR}, "iter max", page);
 }
 
 void prof_columns_choose(ProfReportColumns *columns, const ProfRows *rows, ProfPage *page)
@@ -170,7 +169,8 @@ void prof_columns_add_metric(ProfReportColumns *columns, const ProfRows *rows, c
 {
     if (strcmp(tree->metric, PROF_METRIC_CPU_TIME) == 0 && has_cpu_column(columns))
         return;
-    ProfReportColumn column = {.source = PROF_COLUMN_OF_METRIC,
+    ProfReportColumn column = {.metric = tree->metric,
+                               .statistic = PROF_STAT_TOTAL,
                                .scale = prof_scale_of(tree->unit),
                                .cells = calloc(rows->shown_count, sizeof *column.cells),
                                .priority = NOTABLE};
@@ -186,26 +186,34 @@ void prof_columns_add_metric(ProfReportColumns *columns, const ProfRows *rows, c
                        : (ProfMetricCell){NAN, false};
         is_needed |= node && node->time > 0;
     }
-    bool says_unit = column.scale == PROF_SCALE_PLAIN && strcmp(tree->unit, "count") != 0;
+    bool says_unit =
+        column.scale == PROF_SCALE_PLAIN && *tree->unit && strcmp(tree->unit, "count") != 0;
     char *title = NULL;
     prof_page_append(page, &title, "%s%s%s", tree->metric, says_unit ? " in " : "",
                      says_unit ? tree->unit : "");
-    if (!is_needed || !title || !add(columns, column, title, page))
+    bool is_added = is_needed && title && add(columns, column, title, page);
+    if (!is_added)
         free(column.cells);
     free(title);
+    static const ProfStatistic spread[] = {PROF_STAT_MIN, PROF_STAT_TRIMMED_MEAN, PROF_STAT_MAX};
+    for (size_t i = 0; is_added && page->options->has_stddev && i < sizeof spread / sizeof *spread;
+         i++)
+        add(columns, (ProfReportColumn){tree->metric, spread[i], .scale = column.scale},
+            title_of(rows, spread[i]).text, page);
 }
 
 static ProfShortText text_of(const ProfReportColumn *column, const ProfNode *node, size_t index)
 {
     ProfShortText text = {""};
-    const ProfFigures *sums = column->source == PROF_COLUMN_OF_ITERATIONS ? sums_of(node) : NULL;
-    double sum = sums ? (double)prof_series_statistic(sums, NULL, column->statistic) : NAN;
+    const ProfFigures *other =
+        column->metric && !column->cells ? figures_of(node, column->metric) : NULL;
+    double value = other ? (double)prof_series_statistic(other, NULL, column->statistic) : NAN;
     if (node->kind == PROF_KIND_VARIANT && node->parent->first_child == node && !node->next_sibling)
         return text; /* the same as its kernel's */
-    if (column->source == PROF_COLUMN_OF_CALLS)
+    if (!column->metric)
         text = prof_statistic_text(node, column->statistic);
-    else if (!isnan(sum))
-        text = prof_format_duration(sum);
+    else if (!isnan(value))
+        text = prof_format_amount(value, column->scale);
     else if (column->cells && !isnan(column->cells[index].total))
         snprintf(text.text, sizeof text.text, "%s%.40s", column->cells[index].is_partial ? "≥" : "",
                  prof_format_amount(column->cells[index].total, column->scale).text);
@@ -219,8 +227,7 @@ static size_t measure(const ProfReportColumn *column, const ProfRows *rows, cons
         width = MAX_TITLE_WIDTH;
     /* Room for any duration, so that a table does not jump about as it is redrawn. */
     bool may_be_narrow =
-        column->source == PROF_COLUMN_OF_CALLS &&
-        (column->statistic == PROF_STAT_CALLS || column->statistic == PROF_STAT_SHARE);
+        column->statistic == PROF_STAT_CALLS || column->statistic == PROF_STAT_SHARE;
     if (!may_be_narrow && width < strlen("1.23 ms"))
         width = strlen("1.23 ms");
     PROF_FOR_EACH_SHOWN_ROW (row, rows) {

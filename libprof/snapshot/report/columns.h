@@ -4,22 +4,16 @@
 #include "snapshot/report/page.h"
 #include "snapshot/report/rows.h"
 
-typedef enum {
-    PROF_COLUMN_OF_CALLS,
-    PROF_COLUMN_OF_ITERATIONS, /* a statistic of the sums per iteration */
-    PROF_COLUMN_OF_METRIC,     /* an instrument's total */
-} ProfColumnSource;
-
 typedef struct {
     double total; /* NaN if the row lacks the metric */
     bool is_partial;
 } ProfMetricCell;
 
 typedef struct {
-    ProfColumnSource source;
+    const char *metric; /* NULL for that of the table */
     ProfStatistic statistic;
     ProfScale scale;
-    ProfMetricCell *cells; /* for a metric: one for each row that is shown */
+    ProfMetricCell *cells; /* (nullable) for a metric's total: one for each row that is shown */
     char *title;
     size_t width; /* with the gap before it; 0 if there is no room for the column */
     int priority;

@@ -193,7 +193,8 @@ static void append_whole(char **text, const ProfNode *root, ProfPage *page)
     const ProfTree *tree = prof_node_tree(root);
     if (tree->metric)
         prof_page_append(page, text, ", %s", tree->metric);
-    if (prof_scale_of(tree->unit) == PROF_SCALE_PLAIN && strcmp(tree->unit, "count") != 0)
+    if (prof_scale_of(tree->unit) == PROF_SCALE_PLAIN && *tree->unit &&
+        strcmp(tree->unit, "count") != 0)
         prof_page_append(page, text, " in %s", tree->unit);
     if (prof_node_is_per_iteration(root)) {
         prof_page_append(page, text, ": each sum is of one series in one iteration");

@@ -57,7 +57,7 @@ reaches_every_output() {
     instrument cc -g src/app.c -o app &&
         "$cli" run -o run.csv -o run.prof -- ./app && rm app &&
         columns run.csv location | has_lines && locations run.prof | has_lines &&
-        "$cli" report run.prof | grep 'twice (twice.h:1)$'
+        "$cli" report run.prof | grep 'twice \* .*(twice.h:1)$'
 }
 
 # What the program saves itself is for addr2line.
@@ -65,7 +65,7 @@ saves_addresses() {
     local location
     instrument cc -g src/app.c -o app && paths ./app &&
         columns out.csv location | has_addresses &&
-        location=$(columns out.csv location | head -1) &&
+        location=$(columns out.csv location | sed -n 1p) &&
         addr2line -e "${location%+*}" "${location##*+}" | expect "$folder/src/app.c:4"
 }
 

@@ -126,6 +126,21 @@ needs_no_cxx_runtime() {
         ! grep NEEDED dynamic | grep -vE '\[(libc\.so|libprof\.so|ld-linux)'
 }
 
+# The advice is for pasting into a shell. A busy machine can make any function look long, so it is
+# asked for a few times.
+advice_removes_short_functions() {
+    local setting flags
+    instrument g++ -O1 "$here/short-functions.cc" -o short || return
+    for _ in {1..20}; do
+        PROF_PRINT=1 ./short 2>printed
+        grep '^4 functions are mostly overhead' printed && break
+    done
+    setting=$(grep '^PROF_EXCLUDE=' printed) && flags=$(grep '^-finstrument' printed | xargs -d '\n') &&
+        eval "paths $setting ./short" | expect '1 main' '1 main/work()' &&
+        eval "instrument g++ -O1 $flags '$here/short-functions.cc' -o lean" &&
+        paths ./lean | expect '1 main' '1 main/work()'
+}
+
 check /auto/clang names_every_c_function clang -O2
 check /auto/link-time-optimised names_every_c_function gcc -O2 -flto
 check /auto/not-position-independent names_every_c_function gcc -no-pie
@@ -134,6 +149,7 @@ check /auto/patterns obeys_patterns
 check /auto/stripped names_stripped_functions_by_place
 check /auto/demangles-optimised demangles -O2
 check /auto/demangles demangles
+check /auto/advice advice_removes_short_functions
 check /auto/cxx-patterns matches_bare_cxx_names
 check /auto/long-names keeps_long_names_apart
 check /auto/plug-ins follows_plug_ins

@@ -1,0 +1,267 @@
+/* The text report: its summary, its options, and how it fits a terminal. */
+#include "support/cli.h"
+#include "support/inspect.h"
+
+#include <prof.h>
+#include <pty.h>
+#include <sys/wait.h>
+
+#define HEADER                                                                                   \
+    "run_id,program,state,elapsed,overhead_inside,overhead_around,track,kind,metric,path,count," \
+    "total"
+#define RUN "1,app,exited,10000000000,10,20,"
+#define MS "000000"
+
+/* `rows` are "track,kind,metric,path,count,total". */
+static void save(const char *const *rows)
+{
+    g_autoptr(GString) text = g_string_new(HEADER "\n");
+    for (; *rows; rows++)
+        g_string_append_printf(text, RUN "%s\n", *rows);
+    g_assert_true(g_file_set_contents("in.csv", text->str, -1, NULL));
+}
+
+static void save_small(void)
+{
+    save((const char *[]){
+        "main,zone,time,load,1,1000" MS, "main,zone,time,frame,10,7000" MS,
+        "main,zone,time,frame/draw,500,1950" MS, "main,zone,time,frame/solve,10,5000" MS,
+        "main,zone,time,frame/solve/step,20,4000" MS, "worker,zone,time,job,1,1000" MS,
+        "worker #2,zone,time,job,3,3000" MS, NULL});
+}
+
+static char *report(const char *options)
+{
+    g_autofree char *arguments = g_strconcat("report in.csv ", options, NULL);
+    g_auto(Result) result = cli(arguments);
+    g_assert_cmpstr(result.status ? result.errors : "", ==, "");
+    return g_steal_pointer(&result.out);
+}
+
+/* The names of the first table, each after a dot for each level, and then its last line. */
+static void assert_rows(const char *options, const char *expected)
+{
+    g_autofree char *text = report(options);
+    g_auto(GStrv) lines = g_strsplit(strstr(text, "shares are of"), "\n", -1);
+    glong start = g_utf8_pointer_to_offset(lines[1], strstr(lines[1], "   name")) + 3;
+    g_autoptr(GString) found = g_string_new(NULL);
+    for (GStrv line = lines + 2; *line && **line; line++) {
+        if (strstr(*line, " more, ")) {
+            g_string_append_printf(found, "%.*s", (int)strcspn(*line + 2, ";"), *line + 2);
+            continue;
+        }
+        const char *name = g_utf8_offset_to_pointer(*line, start);
+        for (; *name == ' '; name += 2)
+            g_string_append_c(found, '.');
+        g_string_append_printf(found, "%.*s ", (int)strcspn(name, " "), name);
+    }
+    g_assert_cmpstr(g_strchomp(found->str), ==, expected);
+}
+
+static void test_the_summary_accounts_for_the_wall_time(void)
+{
+    save_small();
+    g_autofree char *text = report("");
+    assert_matches(
+        text,
+        "\\Aapp: exited after 10.0 s\n\n +in zones +of wall +outside +thread\n"
+        " +8.00 s +80.0% +2.00 s +main\n +4.00 s +20.0% +16.0 s +worker .2 threads together.\n\n"
+        "Most self time, of 12.0 s in zones\n.*\n +4.00 s +33.3% +20 +step\n +4.00 s +33.3% +4 "
+        "+job\n"
+        " +1.95 s +16.2% +500 +draw\n");
+}
+
+static void test_options_choose_and_order_the_rows(void)
+{
+    save_small();
+    assert_rows("", "load frame .draw .solve ..step");
+    assert_rows("--top 2", "frame .solve 3 more, 86.9 %");
+    assert_rows("--depth 1", "load frame 3 more, 86.9 %");
+    assert_rows("--min-share 30", "frame .solve ..step 2 more, 36.9 %");
+    assert_rows("--sort total", "frame .solve ..step .draw load");
+    assert_rows("--sort name", "frame .draw .solve ..step load");
+    assert_rows("--sort calls --top 1", "frame .draw 3 more, 75.0 %");
+    assert_rows("--only step --only 'lo*'", "load frame .solve ..step 1 more, 24.4 %");
+    assert_rows("-f table --sort self --top 3", "job step draw 3 more, 17.1 %");
+    assert_rows("-f table --only 'frame/s*'", "solve step 4 more, 58.3 %");
+    g_autofree char *apart = report("--threads-apart"), *flat = report("--threads-apart -f table");
+    assert_contains(apart, "Thread worker #2: shares are of 3.00 s");
+    assert_contains(flat, "Thread worker #2: shares are of 3.00 s");
+}
+
+static void test_bad_options_are_named(void)
+{
+    save_small();
+    assert_refused("report in.csv --top 0", 2, "--top needs a whole number from 1 up, not “0”");
+    assert_refused("report in.csv --min-share 1,5", 2, "such as 0.5, not “1,5”");
+    assert_refused("report in.csv --sort size", 2, "--sort has no figure “size”");
+    assert_refused("report in.csv --only nothing", 2, "matches --only “nothing”");
+    assert_refused("report in.csv --metric cycles", 2, "Nothing has the metric “cycles”");
+    assert_refused("report in.csv --top 3 -o out.csv", 2, "are for the formats tree and table");
+    assert_refused("run --depth x -- echo ran", 2, "--depth needs");
+}
+
+static void test_recursion_folds_and_instruments_are_columns(void)
+{
+    save((const char *[]){"main,zone,time,fib,1,900" MS, "main,zone,time,fib/fib,2,800" MS,
+                          "main,zone,time,fib/fib/fib,4,700" MS,
+                          "main,zone,time,fib/fib/fib/add,4,100" MS, "main,zone,faults,fib,1,77",
+                          "main,zone,faults,fib/fib,2,55", "main,zone,faults,fib/fib/fib,4,33",
+                          "main,zone,faults,fib/fib/fib/add,4,11", "main,zone,switches,fib,1,0",
+                          NULL});
+    assert_rows("", "fib .add");
+    assert_rows("--no-fold", "fib .fib ..fib ...add");
+    g_autofree char *text = report(""), *faults = report("--metric faults");
+    assert_matches(
+        text,
+        " faults +name .*\n +7 +900 ms +800 ms .* 77 +fib .recursive, depth 3.\n.* 11 +add \\*$");
+    g_assert_null(strstr(text, "switches"));
+    assert_matches(faults, "main, faults: shares are of 77 in zones\n.*\n +7 +77 +66 ");
+}
+
+static GStrv report_on_terminal(unsigned short columns, const char *option)
+{
+    int screen, status;
+    pid_t child = forkpty(&screen, NULL, NULL, &(struct winsize){.ws_row = 24, .ws_col = columns});
+    if (child == 0) {
+        execlp("env", "env", "NO_COLOR=1", "LC_ALL=C.UTF-8", getenv("TEST_CLI"), "report", "in.csv",
+               option, NULL);
+        _exit(127);
+    }
+    g_autoptr(GString) shown = g_string_new(NULL);
+    char bytes[4096];
+    for (ssize_t length; (length = read(screen, bytes, sizeof bytes)) > 0;)
+        g_string_append_len(shown, bytes, length);
+    g_assert_true(waitpid(child, &status, 0) == child && status == 0);
+    close(screen);
+    return g_strsplit(shown->str, "\r\n", -1);
+}
+
+static unsigned width_of(const char *line)
+{
+    unsigned width = 0;
+    for (; *line; line = g_utf8_next_char(line))
+        width += 1 + g_unichar_iswide(g_utf8_get_char(line));
+    return width;
+}
+
+/* Fails unless it fits. */
+static char *fit_on_terminal(unsigned short columns, const char *option)
+{
+    g_auto(GStrv) lines = report_on_terminal(columns, option);
+    g_assert_cmpuint(g_strv_length(lines), <=, 110);
+    for (GStrv line = lines; *line; line++)
+        if (width_of(*line) > columns)
+            g_error("“%s” is wider than %u columns", *line, columns);
+    return g_strjoinv("\n", lines);
+}
+
+static void test_a_terminal_gets_what_matters_and_a_pipe_gets_all(void)
+{
+    g_autoptr(GStrvBuilder) rows = g_strv_builder_new();
+    g_autofree char *middle = g_strnfill(300, 'T');
+    g_autofree char *hot = g_strdup_printf("main,zone,time,main/Solver<%s>::run,5,9000" MS, middle);
+    g_strv_builder_add(rows, "main,zone,time,main,1,10000" MS);
+    for (int i = 0; i < 2000; i++) {
+        g_autofree char *row = g_strdup_printf("main,zone,time,main/cold%d,1,100000", i);
+        g_strv_builder_add(rows, row);
+    }
+    g_strv_builder_add(rows, hot);
+    g_auto(GStrv) all = g_strv_builder_end(rows);
+    save((const char *const *)all);
+    g_autofree char *fitted = fit_on_terminal(80, NULL), *piped = report("");
+    assert_matches(fitted,
+                   "90.0% .* Solver<T+…T+>::run \\*\n +2,000 more, 2.0 %; --all shows them$");
+    assert_contains(piped, middle);
+    assert_contains(piped, " cold1999 *\n");
+    g_auto(GStrv) whole = report_on_terminal(80, "--all");
+    g_auto(GStrv) many = report_on_terminal(80, "--top=300");
+    g_assert_cmpuint(g_strv_length(whole), >, 2002);
+    g_assert_cmpuint(g_strv_length(many), >, 300);
+}
+
+static void add_random_rows(GStrvBuilder *rows, const char *start, int time, int *left,
+                            GRand *random)
+{
+    static const char *const names[] = {"f", "名前が長い関数名前が長い関数名前が長い関数",
+                                        "a\033[2Jb",
+                                        "std::vector<std::pair<int; long>>::_M_realloc_insert"};
+    for (int i = 0; *left > 0 && time > 1 && (i == 0 || g_rand_int_range(random, 0, 4) > 0); i++) {
+        int part = g_rand_int_range(random, time / 2, time);
+        g_autofree char *path =
+            g_strdup_printf("%s%s%d", start, names[g_rand_int_range(random, 0, 4)], --*left);
+        g_autofree char *row =
+            g_strdup_printf("%s,%d,%d", path, g_rand_int_range(random, 1, G_MAXINT), part);
+        g_autofree char *inside = g_strconcat(path, "/", NULL);
+        g_strv_builder_add(rows, row);
+        add_random_rows(rows, inside, part, left, random);
+        time -= part;
+    }
+}
+
+static void test_any_tree_fits_any_terminal(void)
+{
+    for (guint32 seed = 0; seed < 24; seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        g_autoptr(GStrvBuilder) rows = g_strv_builder_new();
+        for (int thread = seed % 3 ? 2 : 60; thread > 0; thread--) {
+            g_autofree char *start = g_strdup_printf("thread %d,zone,time,", thread);
+            add_random_rows(rows, start, G_MAXINT, &(int){g_rand_int_range(random, 1, 200)},
+                            random);
+        }
+        g_auto(GStrv) all = g_strv_builder_end(rows);
+        save((const char *const *)all);
+        g_autofree char *text =
+            fit_on_terminal((unsigned short)(56 + 6 * seed), seed % 4 ? NULL : "--format=table");
+        g_assert_null(strchr(text, '\033'));
+    }
+}
+
+static void test_shared_build_options_are_said_once(void)
+{
+#define VARIANT(kernel, build, options) \
+    "gpu,kernel,time," kernel ",1,5," kernel " build=" build ",local_memory=0 options=" options "\n"
+    g_assert_true(
+        g_file_set_contents("in.csv",
+                            "track,kind,metric,path,count,total,variant,description\n" VARIANT(
+                                "blur", "1", "-I /opt -D RADIUS=3 -D TILE=8")
+                                VARIANT("blur", "2", "-I /opt -D RADIUS=3 -D TILE=16")
+                                    VARIANT("sum", "3", "-D N=1 -I /opt"),
+                            -1, NULL));
+    g_autofree char *text = report("");
+    assert_matches(text, "built with -I /opt\n.*\n.* blur .* options=-D RADIUS=3\n.* build=1 "
+                         "local_memory=0 options=-D TILE=8\n"
+                         ".* build=2 local_memory=0 options=-D TILE=16\n.* sum .*\n.* build=3 "
+                         "local_memory=0 options=-D N=1$");
+}
+
+SCENARIO(two_zones)
+{
+    PROF_SCOPE("outer");
+    PROF_SCOPE("inner");
+}
+
+static void test_run_takes_the_options_and_saves_every_row(void)
+{
+    g_auto(Result) result = cli("run --depth 1 -o out.csv -- \"$0\" --scenario two_zones");
+    assert_matches(result.errors, " outer .*\n +1 more, ");
+    g_autoptr(GPtrArray) rows = csv_read("out.csv");
+    g_assert_cmpuint(csv_sum_of_counts(rows, "zone"), ==, 2);
+    g_auto(Result) missed = cli("run --only absent -- \"$0\" --scenario two_zones");
+    assert_contains(missed.errors, "matches --only “absent”");
+    g_assert_cmpint(missed.status, ==, 0);
+}
+
+int main(int argc, char **argv)
+{
+    test_init(&argc, &argv);
+    test_add("/report/summary", test_the_summary_accounts_for_the_wall_time);
+    test_add("/report/options", test_options_choose_and_order_the_rows);
+    test_add("/report/bad-options", test_bad_options_are_named);
+    test_add("/report/recursion-and-instruments", test_recursion_folds_and_instruments_are_columns);
+    test_add("/report/terminal-and-pipe", test_a_terminal_gets_what_matters_and_a_pipe_gets_all);
+    test_add("/report/random-trees-fit", test_any_tree_fits_any_terminal);
+    test_add("/report/build-options", test_shared_build_options_are_said_once);
+    test_add("/report/run", test_run_takes_the_options_and_saves_every_row);
+    return g_test_run();
+}
