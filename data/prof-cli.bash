@@ -28,15 +28,22 @@ _prof_cli() {
         fi
     done
     case $option in
-    -f | --format) _prof_cli_offer tree table csv folded trace prof ;;
-    --stat) _prof_cli_offer mean total count p99 ;;
+    -f | --format)
+        if [ "${COMP_WORDS[1]}" = diff ]; then
+            _prof_cli_offer text json markdown
+        else
+            _prof_cli_offer tree table csv folded trace prof
+        fi
+        ;;
+    --stat) _prof_cli_offer mean total count self max p50 p99 p999 open ;;
+    --metric) _prof_cli_offer time cpu_time instructions iteration_time queue_wait bytes value ;;
     -o | --output | --fail-above | --only | --min-time) ;;
     *)
         case $COMP_CWORD,${COMP_WORDS[1]},$current in
         1,*) _prof_cli_offer list run report diff stream --help --version ;;
         *,run,-*) _prof_cli_offer --format --output --no-opencl --help -- ;;
         *,report,-*) _prof_cli_offer --format --output --watch --help ;;
-        *,diff,-*) _prof_cli_offer --fail-above --stat --only --min-time --help ;;
+        *,diff,-*) _prof_cli_offer --fail-above --stat --metric --only --min-time --format --help ;;
         *,report,* | *,diff,*)
             _prof_cli_offer_programs "$1"
             ((${#COMPREPLY[@]} == 0)) || mapfile -t -O ${#COMPREPLY[@]} COMPREPLY < <(compgen -f -- "$current")

@@ -138,6 +138,7 @@ foreach entry : [
   ['core/formats', 'csv-import', []],
   ['core/formats', 'files', []],
   ['core/diff', 'diff', []],
+  ['core/diff', 'verdicts', []],
   ['core/remote', 'remote', []],
   ['cli', 'cli', []],
   ['cli', 'exports', []],

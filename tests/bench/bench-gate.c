@@ -1,7 +1,8 @@
 /* How often the regression gate is wrong about real runs of a real program. */
-#include "core/diff/diff.h"
+#include "core/diff/judge.h"
 #include "core/discovery/source-lookup.h"
 #include "core/formats/load.h"
+#include "snapshot/analysis/statistic.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
@@ -71,35 +72,46 @@ typedef enum {
 
 static ProfSnapshot *runs[VERSIONS][ROUNDS];
 
-static gboolean fails(int first, Version version, int first_new, int count, double limit)
+typedef struct {
+    int failed;
+    int blamed;    /* it failed, and said that the machine probably changed */
+    int explained; /* and no zone rose by more than that accounts for */
+} Outcomes;
+
+static void try_gate(Outcomes *outcomes, int first, Version version, int first_new, int count,
+                     double limit)
 {
-    g_autoptr(ProfDiff) diff =
-        prof_diff_new((ProfDiffRule){.statistic = PROF_STAT_MEAN, .limit = limit});
+    g_autoptr(ProfDiff) diff = prof_diff_new((ProfDiffRule){.limit = limit});
     for (int i = 0; i < count; i++) {
         prof_diff_add_run(diff, PROF_SIDE_BASE, runs[BASE][first + i]);
         prof_diff_add_run(diff, PROF_SIDE_NEW, runs[version][first_new + i]);
     }
     g_autoptr(GPtrArray) changes = prof_diff_judge(diff, NULL);
+    gboolean fails = FALSE;
     for (guint i = 0; i < changes->len; i++) {
         const ProfChange *change = changes->pdata[i];
-        if (change->verdict == PROF_VERDICT_REGRESSED &&
-            (version == UNCHANGED || g_str_equal(change->path, "frame/solve")))
-            return TRUE;
+        fails |= change->verdict == PROF_VERDICT_REGRESSED &&
+                 (version == UNCHANGED || g_str_equal(change->path, "frame/solve"));
     }
-    return FALSE;
+    outcomes->failed += fails;
+    outcomes->blamed += fails && diff->drift.together;
+    outcomes->explained += fails && diff->drift.together && !diff->beyond_drift;
 }
 
 /* No run is on one side of two trials. */
 static void print_rates(int count, gboolean take_turns, double limit)
 {
-    int trials = 0, alarms = 0, misses = 0, later = take_turns ? 0 : ROUNDS / 2;
+    int trials = 0, later = take_turns ? 0 : ROUNDS / 2;
+    Outcomes alarms = {0}, catches = {0};
     for (int first = 0; first + count <= ROUNDS; first += count, trials++) {
-        alarms += fails(first, UNCHANGED, (first + later) % ROUNDS, count, limit);
-        misses += !fails(first, SLOWER, (first + later) % ROUNDS, count, limit);
+        try_gate(&alarms, first, UNCHANGED, (first + later) % ROUNDS, count, limit);
+        try_gate(&catches, first, SLOWER, (first + later) % ROUNDS, count, limit);
     }
-    printf("%11d  %-11s %4.0f%% %7d %7d (%4.1f%%) %5d (%4.1f%%)\n", count,
-           take_turns ? "in turn" : "far apart", 100 * limit, trials, alarms,
-           100.0 * alarms / trials, misses, 100.0 * misses / trials);
+    int misses = trials - catches.failed;
+    printf("%11d  %-11s %4.0f%% %7d %7d (%4.1f%%) %7d %10d %5d (%4.1f%%) %8d %7d %10d\n", count,
+           take_turns ? "in turn" : "far apart", 100 * limit, trials, alarms.failed,
+           100.0 * alarms.failed / trials, alarms.blamed, alarms.explained, misses,
+           100.0 * misses / trials, catches.failed, catches.blamed, catches.explained);
 }
 
 int main(int argc, char **argv)
@@ -112,6 +124,7 @@ int main(int argc, char **argv)
                     *file = g_build_filename(folder, "run.csv", NULL);
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "PROF_CSV", file, TRUE);
     double solve[ROUNDS];
+    g_autoptr(GTimer) timer = g_timer_new();
     for (int round = 0; round < ROUNDS; round++) {
         for (Version version = 0; version < VERSIONS; version++) {
             g_assert_true(g_spawn_sync(
@@ -123,13 +136,18 @@ int main(int argc, char **argv)
         const ProfNode *frame = runs[BASE][round]->tracks->top->first_child->first_child;
         solve[round] = prof_statistic(frame->last_child, PROF_STAT_MEAN);
     }
+    double seconds = g_timer_elapsed(timer, NULL);
     g_rmdir(folder);
     ProfRunStats spread = prof_run_stats_of(solve, ROUNDS, ROUNDS);
     printf("The gate on %d real runs of 8 zones, of which one does 20%% more work in every third "
            "run.\n"
            "That zone's mean varies by %.1f%% between unchanged runs.\n"
-           "runs a side  order       limit  trials    false alarms        misses\n",
-           VERSIONS * ROUNDS, 100 * sqrt(spread.squares / (ROUNDS - 1)) / spread.mean);
+           "Sides that are far apart have %.0f s between them.\n"
+           "Blamed: the gate said that the machine probably changed. Explained: and that no zone "
+           "rose beyond that.\n"
+           "runs a side  order       limit  trials    false alarms  blamed  explained        misses"
+           "  catches  blamed  explained\n",
+           VERSIONS * ROUNDS, 100 * sqrt(spread.squares / (ROUNDS - 1)) / spread.mean, seconds / 2);
     static const int counts[] = {1, 3, 5, 10, 20};
     for (gboolean take_turns = TRUE; take_turns >= FALSE; take_turns--)
         for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)

@@ -186,9 +186,54 @@ static void test_diff_lists_changes_and_gates(void)
     assert_refused("diff base nowhere/", 2, "There is no file “nowhere/”");
     assert_refused("diff base new --fail-above ten", 2, "takes a percentage");
     assert_refused("diff base new --min-time 3days", 2, "takes a time");
-    assert_refused("diff base new --stat median", 2, "mean, total, count or p99");
+    assert_refused("diff base new --stat median", 2, "p999 or open, not “median”");
+    assert_refused("diff base new -f csv", 2, "text, json or markdown, not “csv”");
+    assert_refused("diff base new --metric bytes", 2, "BASE did not record the metric “bytes”");
     g_assert_true(g_file_set_contents("new/empty.csv", "path,kind,metric,count,total\n", -1, NULL));
     assert_refused("diff base new", 2, "“new/empty.csv” recorded nothing");
+}
+
+SCENARIO(odd_names)
+{
+    gboolean is_new = g_getenv("IS_NEW") != NULL;
+    for (uint64_t i = 0; i < 100; i++) {
+        prof_record("a|`<b>\"\033", (is_new ? 4480000 : 1000));
+        prof_record("@all *of* you", (is_new ? 1000 : 4480000));
+    }
+    if (is_new)
+        raise(SIGKILL);
+}
+
+static void test_diff_writes_json_and_markdown_and_keeps_names_as_text(void)
+{
+    g_auto(Result) base = cli("run -o base.csv -- \"$0\" --scenario odd_names");
+    g_auto(Result) new = cli_with("IS_NEW=1", "run -o new.csv -- \"$0\" --scenario odd_names");
+    g_assert_true(base.status == 0 && new.status == 128 + SIGKILL);
+    g_auto(Result) text = cli("diff base.csv new.csv --fail-above 10 --stat mean --stat max");
+    g_assert_true(g_pattern_match_simple("*10% (mean)*×4480*a|`<b>\"\\x1B*10% (max)*Faster*÷4480*"
+                                         "Failed: a process died in 1 of 1 new run*; and 1 rose*",
+                                         text.out));
+
+    g_auto(Result) markdown = cli("diff base.csv new.csv --fail-above 10 -f markdown");
+    g_assert_cmpint(markdown.status, ==, 1);
+    g_assert_true(g_str_has_prefix(markdown.out, "**Failed: "));
+    assert_contains(markdown.out,
+                    "| <code>a&#124;&#96;&#60;b&#62;\"&#92;x1B</code> (span) | +448 ms |");
+    assert_contains(markdown.out, "| `@all *of* you` (span) | -448 ms |");
+
+    g_auto(Result) json = cli("diff base.csv new.csv --fail-above 10 -f json");
+    g_assert_cmpint(json.status, ==, 1);
+    g_autoptr(JsonNode) node = json_from_string(json.out, NULL);
+    JsonObject *top = json_node_get_object(node),
+               *first =
+                   json_array_get_object_element(json_object_get_array_member(top, "series"), 0),
+               *mean = json_object_get_object_member(
+                   json_object_get_object_member(first, "figures"), "mean");
+    g_assert_true(json_object_get_boolean_member(top, "failed"));
+    g_assert_true(json_object_get_boolean_member(top, "new_deaths"));
+    g_assert_cmpstr(json_object_get_string_member(first, "path"), ==, "a|`<b>\"\\x1B");
+    g_assert_cmpstr(json_object_get_string_member(first, "verdict"), ==, "regressed");
+    g_assert_cmpfloat(json_object_get_double_member(mean, "change"), ==, 4479);
 }
 
 static void test_a_folder_of_ranks_is_one_run(void)
@@ -262,5 +307,7 @@ int main(int argc, char **argv)
     test_add("/exports/watch-redraws-until-the-program-ends",
              test_watch_redraws_until_the_program_ends);
     test_add("/exports/saved-files-ignore-a-comma-locale", test_saved_files_ignore_a_comma_locale);
+    test_add("/exports/diff-writes-json-and-markdown-and-keeps-names-as-text",
+             test_diff_writes_json_and_markdown_and_keeps_names_as_text);
     return g_test_run();
 }

@@ -1,6 +1,6 @@
 #include "fuzz/uses.h"
 
-#include "core/diff/diff.h"
+#include "core/diff/judge.h"
 #include "core/formats/export.h"
 #include "core/history/calls.h"
 #include "core/layout/flame-layout.h"
@@ -80,7 +80,7 @@ static void write_out(const ProfSnapshot *snapshot, ProfHistory *history)
 static void compare_with_itself(const ProfSnapshot *snapshot, size_t seed)
 {
     g_autoptr(ProfDiff) diff =
-        prof_diff_new((ProfDiffRule){.statistic = seed % 2 ? PROF_STAT_P99 : PROF_STAT_MEAN});
+        prof_diff_new((ProfDiffRule){.figures = seed % PROF_FIGURE_BIT(TIME)});
     prof_diff_add_run(diff, PROF_SIDE_BASE, snapshot);
     prof_diff_add_run(diff, PROF_SIDE_NEW, snapshot);
     g_autoptr(GPtrArray) changes = prof_diff_judge(diff, NULL);

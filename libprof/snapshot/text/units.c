@@ -64,11 +64,27 @@ ProfShortText prof_format_amount(double amount, ProfScale scale)
     return scale == PROF_SCALE_PLAIN ? prof_format_number(amount) : three_digits(amount, scale);
 }
 
+static ProfShortText format_factor(const char *sign, double factor)
+{
+    const double largest = 999e18;
+    double size;
+    const char *multiple = prof_scale_multiple(PROF_SCALE_PLAIN, factor, &size);
+    ProfShortText label;
+    if (factor >= 999.5 && factor < 99999.5)
+        snprintf(label.text, sizeof label.text, "%s%.0f", sign, factor);
+    else
+        snprintf(label.text, sizeof label.text, "%s%s%.3g%s%s", factor > largest ? ">" : "", sign,
+                 fmin(factor, largest) / size, *multiple ? " " : "", multiple);
+    return label;
+}
+
 ProfShortText prof_format_change(double change)
 {
     ProfShortText label = {"0%"};
     if (change >= 9)
-        snprintf(label.text, sizeof label.text, "×%.3g", change + 1);
+        label = format_factor("×", 1 + change);
+    else if (change > -1 && change <= -0.999)
+        label = format_factor("÷", 1 / (1 + change));
     else if (fabs(change) >= 0.0005)
         snprintf(label.text, sizeof label.text, "%+.*f%%", fabs(change) < 0.9995, 100 * change);
     return label;

@@ -34,7 +34,7 @@ ProfShortText prof_format_number(double value);
  * unit, which is the user's text. */
 ProfShortText prof_format_amount(double amount, ProfScale scale);
 
-/* 0.5 is "+50.0%", and 11 is "×12". */
+/* 0.5 is "+50.0%", 11 is "×12", 4479 is "×4480", and -0.9995 is "÷2000". */
 ProfShortText prof_format_change(double change);
 
 /* The number alone, so that a column of them compares at a glance. */

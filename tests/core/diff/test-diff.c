@@ -1,5 +1,5 @@
 /* The regression gate, on seeded runs that drift as real ones do. */
-#include "core/diff/diff.h"
+#include "core/diff/judge.h"
 #include "support/calls.h"
 #include "support/inspect.h"
 
@@ -59,7 +59,7 @@ static char *judge(guint32 seed, ProfDiffRule rule, int runs, double drift, doub
         g_assert_cmpstr(paths_, ==, expected);        \
     } while (0)
 
-static const ProfDiffRule five_percent = {.statistic = PROF_STAT_MEAN, .limit = 0.05};
+static const ProfDiffRule five_percent = {.limit = 0.05};
 
 static void test_the_gate_catches_one_slower_zone_and_passes_unchanged_pairs(void)
 {
@@ -89,20 +89,19 @@ static void test_only_repeats_tell_drift_from_a_regression(void)
 
 static void test_the_rule_picks_the_figure_the_limit_and_the_series(void)
 {
-    assert_judged("e", 1, (ProfDiffRule){.statistic = PROF_STAT_MEAN, .limit = 0.3}, 5, 0.01, 1.2,
-                  PROF_VERDICT_ROSE);
+    assert_judged("e", 1, (ProfDiffRule){.limit = 0.3}, 5, 0.01, 1.2, PROF_VERDICT_ROSE);
     assert_judged("e", 1, five_percent, 5, 0.01, 0.8, PROF_VERDICT_FELL);
-    assert_judged("e", 1, (ProfDiffRule){.statistic = PROF_STAT_P99, .limit = 0.1}, 5, 0.01, 1.3,
+    assert_judged("e", 1, (ProfDiffRule){.figures = PROF_FIGURE_BIT(P99), .limit = 0.1}, 5, 0.01,
+                  1.3, PROF_VERDICT_REGRESSED);
+    assert_judged("e", 1, (ProfDiffRule){.figures = PROF_FIGURE_BIT(P99), .limit = 0.1}, 1, 0, 2,
                   PROF_VERDICT_REGRESSED);
-    assert_judged("e", 1, (ProfDiffRule){.statistic = PROF_STAT_P99, .limit = 0.1}, 1, 0, 2,
+    assert_judged("e", 1, (ProfDiffRule){.figures = PROF_FIGURE_BIT(TOTAL), .limit = 0.1}, 5, 0.01,
+                  1.2, PROF_VERDICT_REGRESSED);
+    assert_judged("", 1, (ProfDiffRule){.figures = PROF_FIGURE_BIT(CALLS)}, 1, 0, 2,
                   PROF_VERDICT_REGRESSED);
-    assert_judged("e", 1, (ProfDiffRule){.statistic = PROF_STAT_TOTAL, .limit = 0.1}, 5, 0.01, 1.2,
-                  PROF_VERDICT_REGRESSED);
-    assert_judged("", 1, (ProfDiffRule){.statistic = PROF_STAT_CALLS}, 1, 0, 2,
-                  PROF_VERDICT_REGRESSED);
-    assert_judged("", 1, (ProfDiffRule){PROF_STAT_MEAN, 0.05, 0, (char *[]){"a*", "b", NULL}}, 5,
+    assert_judged("", 1, (ProfDiffRule){.limit = 0.05, .patterns = (char *[]){"a*", "b", NULL}}, 5,
                   0.01, 1.2, PROF_VERDICT_REGRESSED);
-    assert_judged("", 1, (ProfDiffRule){PROF_STAT_MEAN, 0.05, 1.5e7, NULL}, 5, 0.01, 1.2,
+    assert_judged("", 1, (ProfDiffRule){.limit = 0.05, .min_time = 1.5e7}, 5, 0.01, 1.2,
                   PROF_VERDICT_REGRESSED);
 }
 
@@ -116,8 +115,7 @@ static void test_a_disturbed_run_hides_no_regression(void)
     }
     g_autoptr(GPtrArray) changes = prof_diff_judge(diff, NULL);
     g_assert_cmpint(((ProfChange *)changes->pdata[0])->verdict, ==, PROF_VERDICT_REGRESSED);
-    g_assert_cmpfloat_with_epsilon(prof_change_in(changes->pdata[0], PROF_FIGURE_CHOSEN), 0.2,
-                                   0.04);
+    g_assert_cmpfloat_with_epsilon(prof_change_in(changes->pdata[0], PROF_FIGURE_MEAN), 0.2, 0.04);
 }
 
 static void test_noise_follows_students_table(void)

@@ -2,25 +2,34 @@
  * path, and summed over all tracks. */
 #pragma once
 
-#include "core/diff/change.h"
-#include "snapshot/analysis/statistic.h"
-#include "snapshot/model/snapshot.h"
+#include "core/diff/deaths.h"
+#include "core/diff/drift.h"
 
 typedef struct {
-    ProfStatistic statistic; /* the mean, total, calls or p99 */
-    double limit;            /* 0.1 is 10 %; NaN for none */
-    double min_time;         /* a series' total in a run must reach this many ns, on either side */
-    GStrv patterns;          /* (nullable) globs for paths or names; NULL for all */
+    guint figures;      /* a bit for each ProfDiffFigure to judge by; 0 for the default rule */
+    double limit;       /* 0.1 is 10 %; NaN for none */
+    double min_time;    /* a series' time in a run must reach this many ns, on either side */
+    GStrv patterns;     /* (nullable) globs for paths or names; NULL for all */
+    const char *metric; /* (nullable) NULL for time */
 } ProfDiffRule;
 
 typedef struct {
     ProfDiffRule rule;
-    GHashTable *changes; /* ProfChange, by kind and path */
-    GHashTable *matched; /* the rule's patterns that have matched a series */
-    GHashTable *ids;     /* maps a process's run id to a bit for each side that has it */
+    GHashTable *changes;           /* ProfChange, by kind and path */
+    GHashTable *matched;           /* the rule's patterns that have matched a series */
+    GHashTable *ids;               /* maps a process's run id to a bit for each side that has it */
+    GHashTable *paths[PROF_SIDES]; /* of all the side's nodes, whatever their metrics */
+    GHashTable *metrics[PROF_SIDES]; /* maps the name of each recorded metric to its unit */
     guint runs[PROF_SIDES], processes[PROF_SIDES], shared_processes;
     uint64_t losses[PROF_SIDES];
-    guint unfinished[PROF_SIDES]; /* processes that died, or were still running */
+    ProfDeaths deaths[PROF_SIDES];
+
+    /* From prof_diff_judge(). */
+    const char *unit; /* the metric's */
+    guint verdicts[PROF_VERDICT_COUNT];
+    gboolean has_new_deaths;
+    ProfDrift drift;
+    guint beyond_drift; /* how many regressions the drift does not account for */
 } ProfDiff;
 
 ProfDiff *prof_diff_new(ProfDiffRule rule);
@@ -30,16 +39,23 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfDiff, prof_diff_free)
 /* All the snapshot's processes together count as one run. */
 void prof_diff_add_run(ProfDiff *diff, ProfSide side, const ProfSnapshot *snapshot);
 
-/* Call this once, after the last run is added. Returns (transfer container)
- * (element-type ProfChange) the changes, by verdict and then largest first. Fails if nothing can be
- * compared. */
-GPtrArray *prof_diff_judge(ProfDiff *diff, GError **error);
-
-/* The relative change from base to new: 0.5 is +50 %. NaN if either side lacks the figure. */
-double prof_change_in(const ProfChange *change, ProfDiffFigure figure);
-
-/* Whether the slowest third of each side's runs is left out, figure by figure. */
-static inline gboolean prof_diff_trims(const ProfDiff *diff)
+static inline const char *prof_diff_metric(const ProfDiff *diff)
 {
-    return diff->rule.statistic != PROF_STAT_CALLS && MIN(diff->runs[0], diff->runs[1]) > 3;
+    return diff->rule.metric ? diff->rule.metric : PROF_METRIC_TIME;
+}
+
+/* A bit for each figure that is judged. */
+static inline guint prof_diff_figures(const ProfDiff *diff)
+{
+    return diff->rule.figures ? diff->rule.figures : PROF_FIGURE_BIT(MEAN);
+}
+
+static inline gboolean prof_diff_is_of_counters(const ProfDiff *diff)
+{
+    return g_str_equal(prof_diff_metric(diff), PROF_METRIC_VALUE);
+}
+
+static inline const char *prof_side_name(ProfSide side)
+{
+    return side == PROF_SIDE_BASE ? "BASE" : "NEW";
 }

@@ -2,7 +2,10 @@
 
 #include <math.h>
 
-#define FALSE_ALARMS 0.01 /* the chance of any false alarm, over all series together */
+int prof_compare_doubles(gconstpointer a, gconstpointer b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
 
 ProfRunStats prof_run_stats_of(const double *figures, guint count, guint kept)
 {
@@ -19,7 +22,7 @@ ProfRunStats prof_run_stats_of(const double *figures, guint count, guint kept)
 
 ProfNoise prof_noise_for(guint series_count)
 {
-    return (ProfNoise){.chance = FALSE_ALARMS / MAX(series_count, 1)};
+    return (ProfNoise){.chance = PROF_FALSE_ALARMS / MAX(series_count, 1)};
 }
 
 /* The chance that Student's t lies within ±√freedom·tan(angle): Abramowitz and Stegun, 26.7.3–4. */
@@ -50,7 +53,7 @@ static double quantile(ProfNoise *noise, double degrees)
 
 static double relative_squares(const ProfRunStats *stats)
 {
-    return stats->mean > 0 ? stats->squares / (stats->mean * stats->mean) : 0;
+    return stats->mean != 0 ? stats->squares / (stats->mean * stats->mean) : 0;
 }
 
 double prof_noise_between(ProfNoise *noise, const ProfRunStats *base, const ProfRunStats *new)
@@ -64,4 +67,9 @@ double prof_noise_between(ProfNoise *noise, const ProfRunStats *base, const Prof
         freedom = MAX(MIN(base->calls, new->calls) - 1, 1);
     }
     return expm1(quantile(noise, freedom) * error);
+}
+
+double prof_noise_towards(double noise, double change)
+{
+    return change < 0 ? 1 - 1 / (1 + noise) : noise;
 }

@@ -3,6 +3,11 @@
 
 #include <glib.h>
 
+#define PROF_FALSE_ALARMS 0.01 /* the chance of any false alarm, over all series together */
+
+/* For sorting, in ascending order. */
+int prof_compare_doubles(gconstpointer a, gconstpointer b);
+
 /* One figure of one series, summarised over the runs of one side of a comparison. */
 typedef struct {
     guint runs;
@@ -29,3 +34,7 @@ ProfNoise prof_noise_for(guint series_count);
 /* Returns the relative noise: 0.1 means that a ratio up to 1.1, either way, may be chance. NaN if
  * there is too little data to tell. */
 double prof_noise_between(ProfNoise *noise, const ProfRunStats *base, const ProfRunStats *new);
+
+/* The noise as a relative change in the direction of `change`: a ratio of 2 either way is a rise of
+ * 1, but a fall of 0.5. */
+double prof_noise_towards(double noise, double change);

@@ -1,5 +1,11 @@
 #include "core/diff/renamed.h"
 
+#include "core/base/out-of-memory.h"
+#include "core/diff/moved.h"
+#include "snapshot/model/parsed-path.h"
+
+#include <errno.h>
+
 /* The changes whose paths are the same in some shorter form. */
 typedef struct {
     GPtrArray *sides[PROF_SIDES];
@@ -10,11 +16,6 @@ static void group_free(gpointer group)
     for (ProfSide side = 0; side < PROF_SIDES; side++)
         g_ptr_array_unref(((Group *)group)->sides[side]);
     g_free(group);
-}
-
-static gboolean has_side(const ProfChange *change, ProfSide side)
-{
-    return change->sides[side].runs[0] != NULL;
 }
 
 /* When lines move, one lambda can get the very name that another had. */
@@ -40,7 +41,7 @@ static GHashTable *group_by(GHashTable *changes, ProfNameForm form)
             g_hash_table_insert(groups, g_steal_pointer(&key), group);
         }
         for (ProfSide side = 0; side < PROF_SIDES; side++)
-            if (has_side(change, side))
+            if (prof_change_has_side(change, side))
                 g_ptr_array_add(group->sides[side], change);
     }
     return groups;
@@ -62,13 +63,6 @@ static gboolean is_certain(const Group *group, ProfNameForm form)
     return base->len == 1 && (g_str_equal(old->path, bare) || g_str_equal(current->path, bare));
 }
 
-static void move_base(ProfChange *from, ProfChange *to)
-{
-    to->sides[PROF_SIDE_BASE] = from->sides[PROF_SIDE_BASE];
-    to->old_path = g_strdup(from->path);
-    from->sides[PROF_SIDE_BASE] = (ProfDiffSide){0};
-}
-
 /* put becomes put(int) when put(char) is first called, but stays where it was. */
 static void pair_by_location(const Group *group)
 {
@@ -84,9 +78,9 @@ static void pair_by_location(const Group *group)
         ProfChange *old = base->pdata[i];
         GQuark location = old->sides[PROF_SIDE_BASE].location;
         ProfChange *current = g_hash_table_lookup(by_location, GUINT_TO_POINTER(location));
-        if (location && current && !has_side(old, PROF_SIDE_NEW) &&
-            !has_side(current, PROF_SIDE_BASE))
-            move_base(old, current);
+        if (location && current && !prof_change_has_side(old, PROF_SIDE_NEW) &&
+            !prof_change_has_side(current, PROF_SIDE_BASE))
+            prof_change_move_base(old, current);
     }
 }
 
@@ -131,11 +125,6 @@ static void pair_in_order(const Group *group)
     }
 }
 
-static gboolean is_empty(gpointer key G_GNUC_UNUSED, gpointer change, gpointer data G_GNUC_UNUSED)
-{
-    return !has_side(change, PROF_SIDE_BASE) && !has_side(change, PROF_SIDE_NEW);
-}
-
 void prof_diff_match_renamed(GHashTable *changes)
 {
     for (ProfNameForm form = PROF_FORM_PLAIN; form < PROF_FORMS; form++) {
@@ -151,6 +140,57 @@ void prof_diff_match_renamed(GHashTable *changes)
                 unpair_if_lines_moved(group, changes);
             }
         }
-        g_hash_table_foreach_remove(changes, is_empty, NULL);
+        prof_changes_remove_empty(changes);
     }
+}
+
+/* Where the last name of a written path begins. */
+static const char *last_name_in(const char *path)
+{
+    const char *last = path;
+    for (const char *at = path; *at; at += *at == '\\' && at[1] ? 2 : 1)
+        if (*at == '/')
+            last = at + 1;
+    return last;
+}
+
+static void add_lone_path(GPtrArray *paths, ProfChange *change, GHashTable *other_side)
+{
+    ProfParsedPath parsed = {0};
+    int result = prof_parsed_path_parse(&parsed, change->path);
+    prof_abort_if_false(result != -ENOMEM);
+    if (result == 0 && parsed.count > 0) {
+        GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+        for (size_t i = 0; i < parsed.count; i++)
+            g_ptr_array_add(names, g_strdup(parsed.names[i]));
+        size_t length = (size_t)(last_name_in(change->path) - change->path);
+        g_autofree char *parent = length ? g_strndup(change->path, length - 1) : NULL;
+        prof_lone_paths_add(paths, change, change->kind, names,
+                            parent && !g_hash_table_contains(other_side, parent));
+    }
+    prof_parsed_path_clear(&parsed);
+}
+
+void prof_diff_match_moved(GHashTable *changes, GHashTable *const paths[PROF_SIDES])
+{
+    g_autoptr(GPtrArray) gone = prof_lone_paths_new(), added = prof_lone_paths_new();
+    GHashTableIter iter;
+    ProfChange *change;
+    for (g_hash_table_iter_init(&iter, changes);
+         g_hash_table_iter_next(&iter, NULL, (gpointer *)&change);)
+        if (!prof_change_has_side(change, PROF_SIDE_BASE))
+            add_lone_path(added, change, paths[PROF_SIDE_BASE]);
+        else if (!prof_change_has_side(change, PROF_SIDE_NEW))
+            add_lone_path(gone, change, paths[PROF_SIDE_NEW]);
+    prof_pair_moved(gone, added);
+    for (guint i = 0; i < added->len; i++) {
+        const ProfLonePath *path = added->pdata[i];
+        /* Lambdas that were unpaired because lines moved can meet again under one path. */
+        if (!path->match ||
+            g_str_equal(((ProfChange *)path->item)->path, ((ProfChange *)path->match->item)->path))
+            continue;
+        prof_change_move_base(path->match->item, path->item);
+        ((ProfChange *)path->item)->has_moved = TRUE;
+    }
+    prof_changes_remove_empty(changes);
 }
