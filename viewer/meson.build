@@ -126,6 +126,7 @@ core_library = static_library(
   'core/symbols/debug-info.c',
   'core/symbols/line-finder.c',
   'core/symbols/source-lines.c',
+  'core/view/baseline-noise.c',
   'core/view/baseline.c',
   'core/view/callers.c',
   'core/view/columns.c',

@@ -106,7 +106,7 @@ static void test_the_present_timestamp_serves_as_a_baseline(void)
     WAIT_UNTIL(find(scene.table, has_text, "+100%") && count_shown(&scene, "solve") == 10);
     send_input("key ctrl+f type solve");
     send_input("key Return");
-    WAIT_UNTIL(find(scene.window, has_text, "Mean +100%; it was 1.00 µs"));
+    WAIT_UNTIL(find(scene.window, has_text, "Mean +100%; it was 1.00 µs\nCalls *, total *"));
     click(scene.window, "Stop Comparing");
     WAIT_UNTIL(!shows_column(&scene, PROF_COLUMN_MEAN_CHANGE));
 }

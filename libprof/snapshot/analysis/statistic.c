@@ -139,11 +139,16 @@ static double from_other_metric(const ProfNode *node, ProfStatistic statistic)
 static double against_baseline(const ProfNode *node, ProfStatistic statistic)
 {
     const ProfNode *baseline = prof_node_baseline(node);
-    bool is_of_p99 = statistic == PROF_STAT_P99_CHANGE;
-    if (!baseline || baseline->figures->count == 0)
+    ProfStatistic compared = statistic == PROF_STAT_P99_CHANGE     ? PROF_STAT_P99
+                             : statistic == PROF_STAT_CALLS_CHANGE ? PROF_STAT_CALLS
+                             : statistic == PROF_STAT_TOTAL_CHANGE ? PROF_STAT_TOTAL
+                                                                   : PROF_STAT_MEAN;
+    if (!baseline || (compared == PROF_STAT_TOTAL ? !prof_node_has_calls(baseline)
+                                                  : baseline->figures->count == 0))
         return NAN;
-    ProfStatistic compared = is_of_p99 ? PROF_STAT_P99 : PROF_STAT_MEAN;
-    double before = prof_statistic(baseline, compared), now = prof_statistic(node, compared);
+    double before = prof_statistic(baseline, compared), now = compared == PROF_STAT_CALLS
+                                                                  ? (double)node->figures->count
+                                                                  : prof_statistic(node, compared);
     if (statistic == PROF_STAT_BASELINE_MEAN)
         return before;
     return now == before ? 0 : before == 0 ? NAN : (now - before) / fabs(before);
@@ -231,8 +236,7 @@ ProfShortText prof_statistic_text(const ProfNode *node, ProfStatistic statistic)
         snprintf(label.text, sizeof label.text, "%" PRIu64, node->figures->count);
     else if (statistic == PROF_STAT_SHARE || statistic == PROF_STAT_SHARE_OF_PARENT)
         snprintf(label.text, sizeof label.text, "%.1f%%", 100 * value);
-    else if (statistic == PROF_STAT_MEAN_CHANGE || statistic == PROF_STAT_P99_CHANGE ||
-             statistic == PROF_STAT_IMBALANCE)
+    else if (statistic >= PROF_STAT_MEAN_CHANGE || statistic == PROF_STAT_IMBALANCE)
         label = prof_format_change(value);
     else if (statistic == PROF_STAT_SLOWEST_RANK || statistic == PROF_STAT_THREADS)
         snprintf(label.text, sizeof label.text, "%.0f", value);

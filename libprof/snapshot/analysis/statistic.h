@@ -34,6 +34,8 @@ typedef enum {
     PROF_STAT_BASELINE_MEAN = PROF_STAT_OWN_COUNT,
     PROF_STAT_MEAN_CHANGE, /* from the baseline's: 0.5 is half as much again */
     PROF_STAT_P99_CHANGE,
+    PROF_STAT_CALLS_CHANGE,
+    PROF_STAT_TOTAL_CHANGE,
     PROF_STAT_COUNT,
 } ProfStatistic;
 

@@ -168,6 +168,8 @@ const char *prof_statistic_title(ProfStatistic statistic)
         [PROF_STAT_BASELINE_MEAN] = N_("Old Mean"),
         [PROF_STAT_MEAN_CHANGE] = N_("Δ Mean"),
         [PROF_STAT_P99_CHANGE] = N_("Δ p99"),
+        [PROF_STAT_CALLS_CHANGE] = N_("Δ Calls"),
+        [PROF_STAT_TOTAL_CHANGE] = N_("Δ Total"),
     };
     return titles[statistic];
 }

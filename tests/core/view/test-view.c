@@ -1,6 +1,8 @@
+#include "core/view/baseline-noise.h"
 #include "core/view/baseline.h"
 #include "core/view/callers.h"
 #include "core/view/columns.h"
+#include "core/view/display-text.h"
 #include "support/inspect.h"
 #include "support/made-up-model.h"
 #include "support/program.h"
@@ -33,6 +35,51 @@ static void test_a_baseline_matches_by_path(void)
                       -0.75);
     g_assert_cmpstr(prof_column_text(node_at(tree, "w/a"), PROF_COLUMN_MEAN_CHANGE).text, ==, "0%");
     g_assert_null(prof_node_baseline(node_at(tree, "v2/x")));
+}
+
+static void test_a_baseline_follows_a_zone_that_moved(void)
+{
+    g_auto(Model) old = {.view_nodes = prof_view_nodes_new()},
+                  new = {.view_nodes = prof_view_nodes_new()};
+    model_show(&old, "T/a=90 T/a/s=20 T/a/s/x=5 T/a/copy=1 T/b=9");
+    model_show(&new, "T/a=90 T/a/p=70 T/a/p/s=60 T/a/p/s/x=5 T/b=9 T/b/copy=1");
+    ProfTree *tree = new.model.by_path;
+    ProfDifference difference = prof_compare_trees(tree, old.model.by_path, true);
+    prof_compare_moved(tree, &difference);
+    g_assert_true(difference.moved == 1 && difference.added == 2 && difference.gone == 1);
+    g_assert_cmpfloat(prof_column_value(node_at(tree, "T/a/p/s"), PROF_COLUMN_MEAN_CHANGE), ==, 2);
+    g_assert_cmpfloat(prof_column_value(node_at(tree, "T/a/p/s/x"), PROF_COLUMN_MEAN_CHANGE), ==,
+                      0);
+    g_autofree char *move = prof_text_of_move(node_at(tree, "T/a/p/s"));
+    g_assert_cmpstr(move, ==, "Moved here from T › a");
+}
+
+static void test_a_baseline_gives_calls_and_total_and_marks_noise(void)
+{
+    g_auto(Model) old = {.view_nodes = prof_view_nodes_new()},
+                  new = {.view_nodes = prof_view_nodes_new()};
+    model_show(&old, "T/w=50 T/w=50 T/w=50 T/w=50 T/w=50 T/w=50 T/w=50 T/w=50 T/n=50 T/n=150");
+    model_show(&new, "T/w=100 T/w=100 T/n=40 T/n=120");
+    prof_compare_trees(new.model.by_path, old.model.by_path, true);
+    const ProfNode *batched = node_at(new.model.by_path, "T/w"),
+                   *noisy = node_at(new.model.by_path, "T/n");
+    g_autofree char *change = prof_text_of_change(batched);
+    g_assert_cmpstr(change, ==, "Mean +100%; it was 50 ns\nCalls -75.0%, total -50.0%");
+    g_assert_cmpint(prof_baseline_main_change(batched, TRUE), ==, PROF_STAT_TOTAL_CHANGE);
+    g_assert_cmpint(prof_baseline_main_change(batched, FALSE), ==, PROF_STAT_MEAN_CHANGE);
+    g_assert_cmpstr(prof_column_text(noisy, PROF_COLUMN_MEAN_CHANGE).text, ==, "(-20.0%)");
+}
+
+static void test_large_changes_have_no_exponent(void)
+{
+    const struct {
+        double factor;
+        const char *text;
+    } cases[] = {{12, "×12"},           {999.7, "×1000"},  {4480, "×4480"},
+                 {4.48e5, "×448 k"},    {999.7e3, "×1 M"}, {1e30, ">×999 E"},
+                 {1 / 4480.0, "÷4480"}, {0.005, "-99.5%"}, {0, "-100%"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        g_assert_cmpstr(prof_format_change(cases[i].factor - 1).text, ==, cases[i].text);
 }
 
 static void test_a_baseline_matches_functions_that_are_spelled_otherwise(void)
@@ -95,6 +142,10 @@ int main(int argc, char **argv)
     test_add("/view/callers-of-a-large-tree",
              test_a_large_tree_is_inverted_only_below_the_expanded_rows);
     test_add("/view/view-nodes-stay", test_a_view_node_outlives_its_absence);
+    test_add("/view/baseline-of-moved-zones", test_a_baseline_follows_a_zone_that_moved);
+    test_add("/view/baseline-calls-total-and-noise",
+             test_a_baseline_gives_calls_and_total_and_marks_noise);
+    test_add("/view/large-changes", test_large_changes_have_no_exponent);
     test_add("/view/baseline-of-renamed-functions",
              test_a_baseline_matches_functions_that_are_spelled_otherwise);
     return g_test_run();

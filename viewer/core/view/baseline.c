@@ -1,6 +1,7 @@
 #include "core/view/baseline.h"
 
 #include "core/base/out-of-memory.h"
+#include "core/diff/moved.h"
 #include "snapshot/text/name-forms.h"
 
 static void link_nodes(ProfNode *node, const ProfTree *baseline, const ProfNode *old);
@@ -75,13 +76,8 @@ static void link_renamed_root(ProfTree *tree, const ProfTree *baseline, ProfKind
         link_nodes(root, baseline, old);
 }
 
-ProfDifference prof_compare_trees(ProfTree *tree, const ProfTree *baseline, bool is_another_run)
+static ProfDifference count_differences(const ProfTree *tree, const ProfTree *baseline)
 {
-    link_nodes(tree->top, baseline, baseline->top);
-    if (is_another_run) {
-        link_renamed_root(tree, baseline, PROF_KIND_THREAD);
-        link_renamed_root(tree, baseline, PROF_KIND_DEVICE);
-    }
     ProfDifference difference = {0};
     for (const ProfNode *node = baseline->top; node; node = prof_node_next(node))
         difference.gone += prof_node_has_calls(node);
@@ -90,6 +86,73 @@ ProfDifference prof_compare_trees(ProfTree *tree, const ProfTree *baseline, bool
         bool had_calls = old && prof_node_has_calls(old);
         difference.added += prof_node_has_calls(node) && !had_calls;
         difference.gone -= prof_node_has_calls(node) && had_calls;
+        difference.moved += prof_node_has_moved(node);
     }
     return difference;
+}
+
+ProfDifference prof_compare_trees(ProfTree *tree, const ProfTree *baseline, bool is_another_run)
+{
+    link_nodes(tree->top, baseline, baseline->top);
+    if (is_another_run) {
+        link_renamed_root(tree, baseline, PROF_KIND_THREAD);
+        link_renamed_root(tree, baseline, PROF_KIND_DEVICE);
+    }
+    return count_differences(tree, baseline);
+}
+
+static const ProfNode *next_in_track(const ProfNode *node)
+{
+    const ProfNode *next = prof_node_next(node);
+    return next && next->root == node->root ? next : NULL;
+}
+
+static void add_lone_path(GPtrArray *paths, const ProfNode *node, gboolean has_lone_parent)
+{
+    if (!prof_node_has_calls(node) || node == node->root || node->kind == PROF_KIND_VARIANT)
+        return;
+    GPtrArray *names = g_ptr_array_new();
+    for (const ProfNode *outer = node; outer != node->root; outer = outer->parent)
+        g_ptr_array_insert(names, 0, (gpointer)outer->name);
+    prof_lone_paths_add(paths, (gpointer)node, node->kind, names, has_lone_parent);
+}
+
+static void link_moved_in_track(const ProfNode *root)
+{
+    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) gone = prof_lone_paths_new(), added = prof_lone_paths_new();
+    for (const ProfNode *node = root; node; node = next_in_track(node)) {
+        if (prof_node_baseline(node))
+            g_hash_table_add(taken, (gpointer)prof_node_baseline(node));
+        else
+            add_lone_path(added, node, !prof_node_baseline(node->parent));
+    }
+    for (const ProfNode *old = prof_node_baseline(root); old; old = next_in_track(old))
+        if (!g_hash_table_contains(taken, old))
+            add_lone_path(gone, old, !g_hash_table_contains(taken, old->parent));
+    prof_pair_moved(gone, added);
+    for (guint i = 0; i < added->len; i++) {
+        const ProfLonePath *path = added->pdata[i];
+        /* A zone's children are paired by themselves, but a kernel's variants go with it. */
+        if (path->match && prof_kind_is_command(path->kind))
+            link_nodes(path->item, prof_node_tree(path->match->item), path->match->item);
+        else if (path->match)
+            prof_abort_if_false(prof_node_set_baseline(path->item, path->match->item));
+    }
+}
+
+void prof_compare_moved(ProfTree *tree, ProfDifference *difference)
+{
+    if (difference->added == 0 || difference->gone == 0)
+        return;
+    PROF_FOR_EACH_CHILD (root, tree->top)
+        if (prof_node_baseline(root))
+            link_moved_in_track(root);
+    *difference = count_differences(tree, prof_node_tree(prof_node_baseline(tree->top)));
+}
+
+bool prof_node_has_moved(const ProfNode *node)
+{
+    const ProfNode *old = prof_node_baseline(node);
+    return old && node->parent && old->parent != prof_node_baseline(node->parent);
 }

@@ -1,5 +1,7 @@
 #include "core/view/columns.h"
 
+#include "core/view/baseline-noise.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -8,7 +10,9 @@ static const struct {
     ProfStatistic statistic;
 } columns[PROF_COLUMN_COUNT] = {
     [PROF_COLUMN_NAME] = {"name", PROF_STAT_COUNT},
+    [PROF_COLUMN_CALLS_CHANGE] = {"calls-change", PROF_STAT_CALLS_CHANGE},
     [PROF_COLUMN_MEAN_CHANGE] = {"mean-change", PROF_STAT_MEAN_CHANGE},
+    [PROF_COLUMN_TOTAL_CHANGE] = {"total-change", PROF_STAT_TOTAL_CHANGE},
     [PROF_COLUMN_P99_CHANGE] = {"p99-change", PROF_STAT_P99_CHANGE},
     [PROF_COLUMN_BASELINE_MEAN] = {"baseline-mean", PROF_STAT_BASELINE_MEAN},
     [PROF_COLUMN_CALLS] = {"calls", PROF_STAT_CALLS},
@@ -86,7 +90,11 @@ ProfShortText prof_figure_text(const ProfNode *node, ProfStatistic statistic)
         return figure;
     if (statistic == PROF_STAT_CALLS)
         figure = prof_format_count(node->figures->count);
-    return qualify(figure, node->figures, statistic);
+    figure = qualify(figure, node->figures, statistic);
+    ProfShortText text = figure;
+    if (prof_baseline_is_within_noise(node, statistic))
+        g_snprintf(text.text, sizeof text.text, "(%s)", figure.text);
+    return text;
 }
 
 ProfShortText prof_metric_figure_text(const ProfMetric *metric, ProfStatistic statistic)

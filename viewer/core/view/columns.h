@@ -9,7 +9,9 @@
 
 typedef enum {
     PROF_COLUMN_NAME,
-    PROF_COLUMN_MEAN_CHANGE, /* these three are against the baseline */
+    PROF_COLUMN_CALLS_CHANGE, /* these five are against the baseline */
+    PROF_COLUMN_MEAN_CHANGE,
+    PROF_COLUMN_TOTAL_CHANGE,
     PROF_COLUMN_P99_CHANGE,
     PROF_COLUMN_BASELINE_MEAN,
     PROF_COLUMN_CALLS,
@@ -39,7 +41,7 @@ const char *prof_column_id(ProfColumn column);
 
 static inline gboolean prof_column_is_change(ProfColumn column)
 {
-    return column == PROF_COLUMN_MEAN_CHANGE || column == PROF_COLUMN_P99_CHANGE;
+    return column >= PROF_COLUMN_CALLS_CHANGE && column <= PROF_COLUMN_P99_CHANGE;
 }
 
 static inline gboolean prof_column_is_ratio(ProfColumn column)
@@ -55,7 +57,7 @@ ProfStatistic prof_column_statistic(ProfColumn column);
 double prof_column_value(const ProfNode *node, ProfColumn column);
 
 /* Empty if the column does not apply to the node. A figure that is not exact starts with "≈", and
- * one that is only a bound with "≥" or "≤". */
+ * one that is only a bound with "≥" or "≤". A change that is within the noise is in parentheses. */
 ProfShortText prof_column_text(const ProfNode *node, ProfColumn column);
 
 /* Like prof_column_text(), for any statistic, whether or not it has a column. */

@@ -1,5 +1,7 @@
 #include "core/view/display-text.h"
 
+#include "core/view/baseline-noise.h"
+#include "core/view/baseline.h"
 #include "core/view/columns.h"
 #include "core/view/variant-text.h"
 #include "snapshot/analysis/overhead-share.h"
@@ -143,14 +145,43 @@ static char *describe_callers(const ProfViewNode *view_node)
     return g_strdup_printf(_("Only its calls from %s"), printable);
 }
 
-char *prof_text_of_change(const ProfNode *node)
+static char *describe_mean_change(const ProfNode *node)
 {
-    ProfShortText change = prof_figure_text(node, PROF_STAT_MEAN_CHANGE);
     ProfShortText old = prof_statistic_text(node, PROF_STAT_BASELINE_MEAN);
+    if (prof_baseline_is_within_noise(node, PROF_STAT_MEAN_CHANGE))
+        return g_strdup_printf(_("Mean within the noise; it was %s"), old.text);
+    ProfShortText change = prof_figure_text(node, PROF_STAT_MEAN_CHANGE);
     if (*change.text)
         return g_strdup_printf(_("Mean %s; it was %s"), change.text, old.text);
     gboolean is_new = prof_node_is_compared(node) && node->figures->count > 0 && !*old.text;
     return g_strdup(is_new ? _("New: the baseline has no such calls") : "");
+}
+
+char *prof_text_of_change(const ProfNode *node)
+{
+    g_autofree char *mean = describe_mean_change(node);
+    if (isnan(prof_statistic(node, PROF_STAT_MEAN_CHANGE)))
+        return g_steal_pointer(&mean);
+    /* Translators: two changes from the baseline, such as "+12.5%". */
+    g_autofree char *rest = g_strdup_printf(_("Calls %s, total %s"),
+                                            prof_figure_text(node, PROF_STAT_CALLS_CHANGE).text,
+                                            prof_figure_text(node, PROF_STAT_TOTAL_CHANGE).text);
+    return g_strjoin("\n", mean, rest, NULL);
+}
+
+char *prof_text_of_move(const ProfNode *node)
+{
+    if (!prof_node_has_moved(node))
+        return g_strdup("");
+    g_autoptr(GString) place = g_string_new(NULL);
+    for (const ProfNode *outer = prof_node_baseline(node)->parent; outer->root;
+         outer = outer->parent) {
+        if (place->len > 0)
+            g_string_prepend(place, " › ");
+        g_string_prepend(place, outer->name);
+    }
+    g_autofree char *printable = prof_dup_printable(place->str);
+    return g_strdup_printf(_("Moved here from %s"), printable);
 }
 
 ProfShortText prof_text_of_amount(const ProfCall *call)
@@ -309,6 +340,7 @@ char *prof_text_of_figures(const ProfViewNode *view_node)
                                prof_column_text(node, PROF_COLUMN_MAX).text);
     }
     append_line(text, prof_text_of_change(node));
+    append_line(text, prof_text_of_move(node));
     append_line(text, prof_text_of_slowest_thread(node));
     if (!isnan(prof_statistic(node, PROF_STAT_WAIT))) {
         g_string_append_c(text, '\n');

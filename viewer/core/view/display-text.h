@@ -31,8 +31,12 @@ char *prof_text_of_share(const ProfViewNode *view_node);
 /* The view node's main figures on a few lines, for tooltips and screen readers. */
 char *prof_text_of_figures(const ProfViewNode *view_node);
 
-/* The node's mean against the baseline's. Empty if there is no comparison. */
+/* The node's mean against the baseline's, and its calls and total on a second line. Empty if there
+ * is no comparison. */
 char *prof_text_of_change(const ProfNode *node);
+
+/* Where the node was in the baseline. Empty unless it has moved. */
+char *prof_text_of_move(const ProfNode *node);
 
 /* How long a call took, or a counter's value. */
 ProfShortText prof_text_of_amount(const ProfCall *call);

@@ -20,6 +20,11 @@ static void compare_with(ProfViewModel *model, ProfViewModel *baseline)
     const ProfRun *run = model->whole->snapshot->runs, *old = baseline->whole->snapshot->runs;
     gboolean is_another_run = run && old && !g_str_equal(run->id, old->id);
     ProfDifference paths = prof_compare_trees(model->by_path, baseline->by_path, is_another_run);
+    prof_compare_moved(model->by_path, &paths);
+    model->compares_totals = is_another_run && model->shown == model->whole &&
+                             !prof_snapshot_has_running_run(model->whole->snapshot) &&
+                             !prof_snapshot_has_running_run(baseline->whole->snapshot);
+    model->moved_paths = paths.moved;
     model->new_paths = paths.added;
     model->gone_paths = paths.gone;
     prof_compare_trees(model->by_name, baseline->by_name, is_another_run);

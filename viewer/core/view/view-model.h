@@ -18,7 +18,8 @@ typedef struct ProfViewModel {
     ProfTree *of_time;   /* (nullable) under another metric, the tree that `metrics` points into */
 
     struct ProfViewModel *baseline; /* (nullable) the model that the nodes' baselines are in */
-    guint new_paths, gone_paths;    /* compared with the baseline */
+    guint new_paths, gone_paths, moved_paths; /* compared with the baseline */
+    gboolean compares_totals; /* both are whole runs that have ended, so they did the same work */
 
     /* From prof_view_nodes_bind(). */
     GArray *bindings;             /* (element-type ProfBinding) */

@@ -24,7 +24,7 @@ struct _ProfDetails {
     AdwBin parent_instance;
     GtkWidget *content, *distribution, *variants_section, *slowest_section, *calls_section;
     ProfBar *swatch;
-    GtkLabel *name, *kind, *purpose, *place, *location, *note, *slowest_thread, *omissions,
+    GtkLabel *name, *kind, *purpose, *place, *location, *note, *slowest_thread, *omissions, *move,
         *warning, *no_distribution, *calls_title;
     GtkInscription *share, *comparison, *calls_note;
     GtkGrid *figures;
@@ -136,6 +136,7 @@ static void show_selection(ProfDetails *self)
     g_autofree char *comparison = prof_text_of_change(view_node->node);
     gtk_inscription_set_text(self->comparison, comparison);
     gtk_widget_set_visible(GTK_WIDGET(self->comparison), *comparison != '\0');
+    set_optional_text(self->move, prof_text_of_move(view_node->node));
     set_optional_text(self->warning, g_strdup(prof_text_of_overhead(view_node->node)));
     set_optional_text(self->note, describe_slowest_note(view_node->node));
     set_optional_text(self->slowest_thread, prof_text_of_slowest_thread(view_node->node));
@@ -208,6 +209,7 @@ static void prof_details_class_init(ProfDetailsClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, calls_section);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, calls_title);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, comparison);
+    gtk_widget_class_bind_template_child(widget_class, ProfDetails, move);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, trend);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, slowest_section);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, slowest);

@@ -1,6 +1,7 @@
 #include "ui/flame/flame.h"
 
 #include "core/layout/flame-layout.h"
+#include "core/view/baseline-noise.h"
 #include "core/view/columns.h"
 #include "core/view/display-text.h"
 #include "snapshot/text/name-forms.h"
@@ -49,6 +50,23 @@ static ProfViewNode *view_node_at(ProfFlame *self, double x, double y)
     return box ? box->view_node : NULL;
 }
 
+static ProfStatistic main_change_of(ProfFlame *self, const ProfNode *node)
+{
+    return prof_baseline_main_change(node, prof_session_get_model(self->session)->compares_totals);
+}
+
+static ProfShortText change_label(ProfFlame *self, const ProfNode *node)
+{
+    ProfStatistic statistic = main_change_of(self, node);
+    ProfShortText change = prof_figure_text(node, statistic), label = change;
+    if (!*change.text)
+        g_strlcpy(label.text, _("new"), sizeof label.text);
+    else if (statistic == PROF_STAT_TOTAL_CHANGE)
+        /* Translators: a change from the baseline, such as "-90.0%". */
+        g_snprintf(label.text, sizeof label.text, _("total %s"), change.text);
+    return label;
+}
+
 static void draw_label(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text,
                        const ProfViewNode *view_node, const graphene_rect_t *area)
 {
@@ -68,11 +86,8 @@ static void draw_label(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text
     prof_draw_layout(snapshot, text, area->origin.x + TEXT_INSET, y, &color);
 
     ProfShortText total = prof_column_text(view_node->node, PROF_COLUMN_TOTAL);
-    if (prof_node_is_compared(view_node->node) && view_node->node->figures->count > 0) {
-        total = prof_column_text(view_node->node, PROF_COLUMN_MEAN_CHANGE);
-        if (!*total.text)
-            g_strlcpy(total.text, _("new"), sizeof total.text);
-    }
+    if (prof_node_is_compared(view_node->node) && view_node->node->figures->count > 0)
+        total = change_label(self, view_node->node);
     guint threads = is_root ? prof_node_details(view_node->node)->threads.count : 0;
     g_autofree char *kind =
         threads > 1
@@ -97,7 +112,9 @@ static GdkRGBA color_of(ProfFlame *self, const ProfViewNode *view_node)
         return prof_color_of_match();
     GdkRGBA color = prof_color_of(view_node, PROF_SHADE_BEHIND_TEXT);
     if (prof_node_is_compared(node) && view_node != view_node->root) {
-        double change = prof_statistic(node, PROF_STAT_MEAN_CHANGE);
+        ProfStatistic statistic = main_change_of(self, node);
+        double change =
+            prof_baseline_is_within_noise(node, statistic) ? 0 : prof_statistic(node, statistic);
         color = prof_color_of_change(!isnan(change)             ? change
                                      : node->figures->count > 0 ? 1
                                                                 : 0,

@@ -63,6 +63,11 @@ static char *describe_comparison(const ProfViewModel *model, const char *title)
         g_autofree char *old_name = prof_dup_printable(prof_node_baseline(root)->name);
         g_string_append_printf(text, _(" · “%s” against “%s”"), name, old_name);
     }
+    if (model->moved_paths > 0)
+        g_string_append_printf(
+            text,
+            g_dngettext(NULL, " · %u path has moved", " · %u paths have moved", model->moved_paths),
+            model->moved_paths);
     if (model->new_paths > 0)
         g_string_append_printf(
             text, g_dngettext(NULL, " · %u path is new", " · %u paths are new", model->new_paths),
@@ -80,7 +85,7 @@ static void show_legend(ProfBanners *self)
     const struct {
         double change;
         const char *text;
-    } keys[] = {{-0.5, _("Lower")}, {0, _("Same")}, {1, _("Higher")}};
+    } keys[] = {{-0.5, _("Lower")}, {0, _("Same, or (within the noise)")}, {1, _("Higher")}};
     g_autoptr(GString) markup = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         GdkRGBA color = prof_color_of_change(keys[i].change, PROF_SHADE_BEHIND_TEXT);

@@ -1,5 +1,7 @@
 #include "ui/table/table-cells.h"
 
+#include "core/view/baseline-noise.h"
+#include "core/view/baseline.h"
 #include "core/view/display-text.h"
 #include "ui/common/bar.h"
 #include "ui/common/drawing.h"
@@ -104,6 +106,8 @@ static const char *caveat_of(const ProfViewNode *view_node)
     const char *title = NULL;
     for (ProfMark mark = 0; view_node->node && !title && mark < PROF_MARK_COUNT; mark++)
         title = prof_mark_title(view_node->node, mark);
+    if (!title && view_node->node && prof_node_has_moved(view_node->node))
+        return _("Has moved");
     /* Interned, since a cell tells by its address whether it has changed. */
     g_autofree char *recursion =
         !title && view_node->node ? prof_text_of_recursion(view_node->node) : NULL;
@@ -174,9 +178,11 @@ static void show_figure(GtkWidget *widget, ProfColumn column, const ProfViewNode
         gtk_inscription_set_text(GTK_INSCRIPTION(widget), label.text);
 }
 
-static void color_change(GtkInscription *cell, double change)
+static void color_change(GtkInscription *cell, const ProfNode *node, ProfStatistic statistic)
 {
-    GdkRGBA color = prof_color_of_change(isnan(change) ? 0 : change, PROF_SHADE_STRONG);
+    double change = prof_statistic(node, statistic);
+    gboolean is_plain = isnan(change) || prof_baseline_is_within_noise(node, statistic);
+    GdkRGBA color = prof_color_of_change(is_plain ? 0 : change, PROF_SHADE_STRONG);
     g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
     pango_attr_list_insert(attributes,
                            pango_attr_foreground_new((guint16)(color.red * G_MAXUINT16),
@@ -205,7 +211,7 @@ void prof_table_cell_show(GtkWidget *cell, ProfColumn column, const ProfViewNode
     } else if (column != PROF_COLUMN_NAME) {
         show_figure(cell, column, view_node, may_resize);
         if (may_resize && prof_column_is_change(column))
-            color_change(GTK_INSCRIPTION(cell), prof_column_value(view_node->node, column));
+            color_change(GTK_INSCRIPTION(cell), view_node->node, prof_column_statistic(column));
         if (may_resize && column == PROF_COLUMN_MAX)
             make_link(cell, prof_can_jump_from(view_node));
     } else if (may_resize) {
