@@ -16,6 +16,7 @@ snapshot_library = static_library(
   'segment/liveness.c',
   'snapshot/analysis/merge.c',
   'snapshot/analysis/metrics.c',
+  'snapshot/analysis/overhead-estimate.c',
   'snapshot/analysis/overhead-share.c',
   'snapshot/analysis/query.c',
   'snapshot/analysis/ranks.c',

@@ -85,12 +85,10 @@ static void put_decimal(FILE *out, long double value)
     ProfU128 whole = (ProfU128)value;
     unsigned thousandths = (unsigned)((value - (long double)whole) * 1000 + 0.5L);
     write_digits(out, whole + thousandths / 1000);
-    int digits = 3;
-    for (thousandths %= 1000; digits > 0 && thousandths % 10 == 0; digits--)
-        thousandths /= 10;
-    char decimals[16] = "";
-    if (digits > 0)
-        snprintf(decimals, sizeof decimals, ".%0*u", digits, thousandths);
+    char decimals[16];
+    int length = snprintf(decimals, sizeof decimals, ".%03u", thousandths % 1000);
+    while (length > 0 && strchr("0.", decimals[length - 1]))
+        decimals[--length] = '\0';
     prof_avoid_three_decimals(decimals, sizeof decimals);
     fprintf(out, "%s,", decimals);
 }

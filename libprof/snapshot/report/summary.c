@@ -1,6 +1,7 @@
 #include "snapshot/report/summary.h"
 
 #include "snapshot/analysis/merge.h"
+#include "snapshot/analysis/overhead-estimate.h"
 #include "snapshot/output/wording.h"
 #include "snapshot/report/tables.h"
 #include "snapshot/text/safe-text.h"
@@ -111,24 +112,17 @@ typedef struct {
     bool is_wanted;
 } Name;
 
-static double overhead_in(const ProfNode *node)
-{
-    return prof_node_overhead(node).own + prof_node_overhead(node).inner;
-}
-
 /* Returns the overhead in all the zones. */
 static double describe_names(const ProfTree *by_path, const ProfTree *by_name, Name *names,
                              const ProfReportOptions *options)
 {
+    ProfOverheadFactors factors = prof_overhead_estimate_factors(by_path);
     double sum = 0;
     for (const ProfNode *node = by_path->top; (node = prof_node_next(node));) {
         const ProfNode *named = prof_merge_find_by_name(by_name, node);
         if (!named)
             continue;
-        double overhead = overhead_in(node);
-        PROF_FOR_EACH_CHILD (child, node)
-            overhead -= overhead_in(child);
-        overhead = fmin(fmax(overhead, 0), (double)node->self);
+        double overhead = prof_overhead_estimate_in_self(node, factors);
         sum += overhead;
         names[named->number].overhead += overhead;
         names[named->number].is_wanted |=
@@ -176,7 +170,7 @@ static void write_names(const ProfTree *by_name, const Name *names, ProfKind kin
         return;
     prof_page_end_line(page);
     if (overhead > 0)
-        prof_page_wrap(page, "Most self time, after taking out %s of libprof's overhead",
+        prof_page_wrap(page, "Most self time, less libprof's overhead, which is estimated at %s",
                        prof_format_duration(overhead).text);
     else
         prof_page_wrap(

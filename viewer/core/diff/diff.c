@@ -1,5 +1,6 @@
 #include "core/diff/diff.h"
 
+#include "core/base/node-patterns.h"
 #include "core/base/out-of-memory.h"
 #include "snapshot/model/parsed-path.h"
 
@@ -71,25 +72,14 @@ static void note_metrics(GHashTable *metrics, const ProfNode *node)
             note_metric(metrics, metric->name, metric->unit);
 }
 
-static gboolean match_patterns(ProfDiff *diff, const char *path, const char *name)
-{
-    gboolean matches = FALSE;
-    for (GStrv pattern = diff->rule.patterns; *pattern; pattern++) {
-        if (g_pattern_match_simple(*pattern, path) || g_pattern_match_simple(*pattern, name)) {
-            g_hash_table_add(diff->matched, *pattern);
-            matches = TRUE;
-        }
-    }
-    return matches;
-}
-
 static gboolean is_wanted(ProfDiff *diff, const ProfNode *node)
 {
     gboolean matches = !diff->rule.patterns;
-    char buffer[PROF_NAME_FORM_SIZE];
-    for (ProfNameForm form = 0; diff->rule.patterns && form < PROF_FORMS; form++) {
-        g_autofree char *path = prof_abort_if_null(prof_node_dup_path_as(node, form));
-        matches |= match_patterns(diff, path, prof_name_in_form(node->name, form, buffer));
+    for (GStrv pattern = diff->rule.patterns; pattern && *pattern; pattern++) {
+        if (prof_node_matches(node, *pattern)) {
+            g_hash_table_add(diff->matched, *pattern);
+            matches = TRUE;
+        }
     }
     return matches;
 }
