@@ -17,6 +17,7 @@ _prof_cli_offer_programs() {
 
 _prof_cli() {
     local current=$2 option=$3 i
+    local shaping=(--all --top --depth --min-share --only --sort --metric --threads-apart --no-fold)
     # Bash splits --format=csv at the sign.
     [ "$current" != = ] || current=
     [ "$option" != = ] || option=${COMP_WORDS[COMP_CWORD - 2]}
@@ -37,12 +38,13 @@ _prof_cli() {
         ;;
     --stat) _prof_cli_offer mean total count self max p50 p99 p999 open ;;
     --metric) _prof_cli_offer time cpu_time instructions iteration_time queue_wait bytes value ;;
-    -o | --output | --fail-above | --only | --min-time) ;;
+    --sort) _prof_cli_offer total self calls mean min max stddev p50 p90 p99 p999 first cpu name ;;
+    -o | --output | --top | --depth | --min-share | --fail-above | --only | --min-time) ;;
     *)
         case $COMP_CWORD,${COMP_WORDS[1]},$current in
         1,*) _prof_cli_offer list run report diff stream --help --version ;;
-        *,run,-*) _prof_cli_offer --format --output --no-opencl --help -- ;;
-        *,report,-*) _prof_cli_offer --format --output --watch --help ;;
+        *,run,-*) _prof_cli_offer --format --output "${shaping[@]}" --no-opencl --help -- ;;
+        *,report,-*) _prof_cli_offer --format --output "${shaping[@]}" --watch --help ;;
         *,diff,-*) _prof_cli_offer --fail-above --stat --metric --only --min-time --format --help ;;
         *,report,* | *,diff,*)
             _prof_cli_offer_programs "$1"

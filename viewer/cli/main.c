@@ -22,7 +22,8 @@ static const char usage[] =
     "  prof-cli stream\n"
     "      Serve prof-viewer --via, on stdin and stdout.\n"
     "\n"
-    "FORMAT is " PROF_FORMAT_NAMES ".\n"
+    "FORMAT is " PROF_FORMAT_NAMES ". A tree or a table takes --all, --top, --depth,\n"
+    "--min-share, --only, --sort, --metric, --threads-apart and --no-fold.\n"
     "For a command's options: prof-cli COMMAND --help\n";
 
 void prof_cli_say(const char *format, ...)
