@@ -30,6 +30,7 @@ typedef struct ProfStats {
     uint64_t items;
     double open;
     double exact; /* 1 or 0 */
+    double p999, first;
 } ProfStats;
 
 /* For prof_print(). */

@@ -14,7 +14,7 @@ typedef struct Sum {
     ProfRef series;
     uint32_t generation;
     const ProfDeviceTrack *device;
-    uint64_t ns;
+    uint64_t began, ns;
     uint64_t commands; /* in the sum; for an iteration, those that keep it open */
     struct Sum *hash_next;
     struct Sum *next;         /* in its iteration, or in free_list */
@@ -52,7 +52,8 @@ static void close_if_complete(Sum *iteration)
         return;
     for (Sum *sum = iteration, *next; sum; sum = next) {
         if (sum->series && sum->commands > 0)
-            prof_private_add_iteration(sum->device, sum->series, sum->generation, sum->ns);
+            prof_private_add_iteration(sum->device, sum->series, sum->generation, sum->began,
+                                       sum->ns);
         *find_link(sum->iteration, sum->series) = sum->hash_next;
         next = sum->next;
         sum->next = free_list;
@@ -107,6 +108,8 @@ static void change(const ProfCommandRecord *command, int sign)
         return;
     Sum *sum = obtain_sum(command);
     if (sum) {
+        if (sum->commands == 0 || command->begin < sum->began)
+            sum->began = command->begin;
         sum->ns += (uint64_t)sign * command->values[PROF_VALUE_TIME];
         sum->commands += (uint64_t)sign;
     } else {

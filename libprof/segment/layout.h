@@ -20,9 +20,9 @@
  * A reader opens every version up to its own and refuses a later one by number. A change that an
  * older reader would misread needs a new version; a new node kind, metric or slot type does not,
  * since readers skip those that they do not know. Version 3 is version 4 without anchors, fibers,
- * functions' names, nodes' tails and tracks' flags. Version 2 also lacks narrow histogram rows and
- * `overhead`. Version 1 also lacks resets, iterations, items, counters, notes, metrics on threads
- * and spans that cross threads. */
+ * functions' names, nodes' tails, `fixed_rate` and tracks' flags. Version 2 also lacks narrow
+ * histogram rows and `overhead`. Version 1 also lacks resets, iterations, items, counters, notes,
+ * metrics on threads and spans that cross threads. */
 #pragma once
 
 #include <assert.h>
@@ -198,7 +198,10 @@ typedef struct {
     ProfOverhead overhead;
     uint32_t token_id, token_stamp; /* zeroes, unless it has a token: see liveness.h */
     uint32_t file_size; /* for a reader that has only a mapping. Zero before version 4 */
-    uint32_t spare[7];
+    /* `tick_rate`, until the run's first second is over. With it a moment reads the same in every
+     * snapshot. */
+    uint64_t fixed_rate;
+    uint32_t spare[5];
     ProfRef first_fiber;
     uint32_t has_layer;        /* nonzero once an OpenCL loader has started our layer */
     uint32_t pending_commands; /* enqueued but not yet recorded: losses, if the run has ended */
@@ -283,7 +286,7 @@ typedef struct {
 typedef struct {
     union {
         struct {
-            uint64_t sequence; /* twice the count; odd while this line and max_at change */
+            uint64_t sequence; /* twice the count; odd while this line, max_at or first change */
             /* A zone's time only: ticks when its open call began, or 0. A node is open at most
              * once. */
             uint64_t open_since;
@@ -318,15 +321,21 @@ typedef struct {
     ProfRef rows[]; /* timed kinds only: see buckets.h. A ProfSegNodeTail follows them */
 } ProfSegNode;
 
-/* Enough for every value below PROF_MAX_VALUE. Before version 4, more rows took the tail's place.
- */
-#define PROF_STORED_ROWS 56
+/* Enough for every value on the fine grid, and for those below 2^57 on the other; larger ones are
+ * only in the totals. Before version 4, more rows took the tail's place. */
+#define PROF_STORED_ROWS 52
 
 /* With every value below this and their sum below 2^64, the squares stay below 2^124. */
 #define PROF_MAX_VALUE (UINT64_C(1) << 60)
 
-/* What only some zones need, kept out of the hot path's cache lines. */
 typedef struct {
+    uint64_t value;
+    uint64_t began; /* ticks; for a span from prof_record(), when it was recorded */
+} ProfSegCall;
+
+/* What few calls need, kept out of the hot path's cache lines. */
+typedef struct {
+    ProfSegCall first; /* of the finished calls, if there are any, the one that began earliest */
     /* The part of the series' total that went on zones that are filed elsewhere: see anchors. */
     uint64_t lent;
     /* Set by any thread. If it is later than `open_since`, that call's scope has ended, at these
@@ -336,6 +345,9 @@ typedef struct {
     uint32_t path;  /* writer's: its entry in the table of ProfPaths, or 0 */
     uint32_t spare;
 } ProfSegNodeTail;
+
+#define PROF_TIMED_NODE_SIZE \
+    (sizeof(ProfSegNode) + PROF_STORED_ROWS * sizeof(ProfRef) + sizeof(ProfSegNodeTail))
 
 static inline ProfSegNodeTail *prof_node_tail(const ProfSegNode *node)
 {
@@ -468,6 +480,7 @@ static_assert(offsetof(ProfSegHeader, run_id) == 24, "stored format");
 static_assert(offsetof(ProfSegHeader, start_unix_ns) == 64, "the same in every version");
 static_assert(offsetof(ProfSegHeader, found_dead_unix_ns) == 96, "the same in every version");
 static_assert(offsetof(ProfSegHeader, is_paused) == 128, "stored format");
+static_assert(offsetof(ProfSegHeader, fixed_rate) == 152, "stored format");
 static_assert(offsetof(ProfSegHeader, program) == 192, "stored format");
 static_assert(offsetof(ProfSegHeader, losses) == 1792, "stored format");
 static_assert(sizeof(ProfSegText) == 16, "stored format");
@@ -476,7 +489,7 @@ static_assert(offsetof(ProfSegNode, name_key) == 64, "a call's figures fill one 
 static_assert(offsetof(ProfSegNode, kind) == 96, "stored format");
 static_assert(offsetof(ProfSegNode, max_at) == 112, "stored format");
 static_assert((PROF_RING_MAX_EVENT_SLOTS - 2) * PROF_SLOT_TEXT_BYTES >= PROF_MAX_NOTE, "it fits");
-static_assert(PROF_STORED_ROWS * sizeof(ProfRef) + sizeof(ProfSegNodeTail) == 256, "stored format");
+static_assert(PROF_TIMED_NODE_SIZE == 384, "stored format");
 static_assert(sizeof(ProfSegFiber) == 48 && sizeof(ProfSegSuspendedCall) == 40, "stored format");
 static_assert(sizeof(ProfSegSlot) == 16, "stored format");
 static_assert(sizeof(ProfSegTrack) == 128, "stored format");

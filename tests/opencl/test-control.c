@@ -56,6 +56,9 @@ SCENARIO(runs_ahead_on_two_queues)
     clFinish(second.queue);
     assert_sums("frame/both", 100, 11, 1100, 55550);
     assert_sums("frame/rare", 10, 7, 7, 70);
+    ProfStats sums;
+    g_assert_cmpint(prof_query("frame/both", "iteration_time", &sums, sizeof sums), ==, 0);
+    g_assert_cmpfloat(sums.first, ==, 11);
 }
 
 static void check_per_item(const ProfSnapshot *snapshot)

@@ -80,9 +80,11 @@ static void test_a_late_name_moves_the_figures_exactly(void)
     program_finish_quietly(program);
 
     g_autoptr(GPtrArray) rows = csv_read("out.csv");
-    assert_cells(rows, "step", "count=2 total=8000 min=3000 max=5000 stddev=1000 exact=1");
+    assert_cells(rows, "step",
+                 "count=2 total=8000 min=3000 max=5000 stddev=1000 exact=1 first=3000");
     g_assert_cmpstr(csv_cell(rows, "step", "histogram"), ==, "3000..3007=1 4992..5007=1");
-    assert_cells(rows, "late", "count=2 total=10000 min=1000 max=9000 stddev=4000 exact=1");
+    assert_cells(rows, "late",
+                 "count=2 total=10000 min=1000 max=9000 stddev=4000 exact=1 first=1000");
     assert_series(rows, "kernel", "step", "queue_wait", "count=2");
     assert_series(rows, "kernel", "late", "queue_wait", "count=2");
     g_assert_cmpuint(csv_sum_of_counts(rows, "loss"), ==, 0);
@@ -99,6 +101,8 @@ SCENARIO(names_at_random)
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     cl_event held[64] = {0};
     guint64 lengths[64], counts[NAMES] = {0}, totals[NAMES] = {0}, maxima[NAMES] = {0};
+    guint64 firsts[NAMES] = {0};
+    int numbers[64], first_numbers[NAMES] = {0};
     for (int i = 0; i < COMMANDS + 64; i++) {
         int at = i < COMMANDS ? g_rand_int_range(random, 0, 64) : i - COMMANDS;
         int name = g_rand_int_range(random, 0, NAMES);
@@ -106,10 +110,14 @@ SCENARIO(names_at_random)
             if (name > 0)
                 prof_cl_event(held[at], names[name]);
             clReleaseEvent(held[at]);
-            counts[name]++;
+            if (counts[name]++ == 0 || numbers[at] < first_numbers[name]) {
+                first_numbers[name] = numbers[at];
+                firsts[name] = lengths[at];
+            }
             totals[name] += lengths[at];
             maxima[name] = MAX(maxima[name], lengths[at]);
         }
+        numbers[at] = i;
         lengths[at] = g_rand_int_range(random, 1, 20000);
         held[at] = i < COMMANDS ? mock_launch_lasting(&mock, lengths[at]) : NULL;
         if (i % 50 == 0)
@@ -119,8 +127,8 @@ SCENARIO(names_at_random)
     g_assert_cmpint(prof_save_csv("out.csv"), ==, 0);
     g_autoptr(GPtrArray) rows = csv_read("out.csv");
     for (int i = 0; i < NAMES; i++) {
-        g_autofree char *expected =
-            g_strdup_printf("count=%lu total=%lu max=%lu exact=1", counts[i], totals[i], maxima[i]);
+        g_autofree char *expected = g_strdup_printf("count=%lu total=%lu max=%lu first=%lu exact=1",
+                                                    counts[i], totals[i], maxima[i], firsts[i]);
         assert_cells(rows, names[i], expected);
     }
 }

@@ -12,6 +12,8 @@ typedef struct {
     int64_t least_total, most_total;
     uint64_t min, max; /* of spans */
     ProfU128 squares;
+    uint64_t first_number; /* of the finished call that began earliest */
+    int64_t least_first, most_first;
     bool was_left_open;
 } Series;
 
@@ -54,7 +56,7 @@ void model_begin(Model *model, ModelThread *thread, const char *under, const cha
     char *path = model->is_paused
                      ? g_strdup(model_open_path(thread))
                      : dup_path(under ? under : model_open_path(thread), PROF_KIND_ZONE, name);
-    ModelZone zone = {name, path, model->is_paused, token, now};
+    ModelZone zone = {name, path, model->is_paused, token, now, ++model->calls_begun};
     g_array_append_val(thread->open, zone);
 }
 
@@ -71,6 +73,19 @@ static ModelThread *stack_at(Model *model, int number)
                                   : &model->fibers[number - MODEL_THREADS];
 }
 
+/* Calls with one number began together, at a reset, so any of them may count as the first. */
+static void add_to_first(Series *series, uint64_t number, int64_t least, int64_t most)
+{
+    if (series->count == 0 || number < series->first_number) {
+        series->first_number = number;
+        series->least_first = least;
+        series->most_first = most;
+    } else if (number == series->first_number) {
+        series->least_first = MIN(series->least_first, least);
+        series->most_first = MAX(series->most_first, most);
+    }
+}
+
 /* Those from `left_open` on were not ended by the program. */
 static void end_from(Model *model, ModelThread *thread, guint depth, guint left_open, Moment now)
 {
@@ -78,9 +93,10 @@ static void end_from(Model *model, ModelThread *thread, guint depth, guint left_
         const ModelZone *zone = zone_at(thread, i);
         if (!zone->is_skipped) {
             Series *series = series_at(model, zone->path);
-            series->count++;
             int64_t least = now.earliest - zone->began.latest - READING_ERROR_NS,
                     most = now.latest - zone->began.earliest + READING_ERROR_NS;
+            add_to_first(series, zone->number, least, most);
+            series->count++;
             series->least_total += least;
             series->most_total += most;
             model->least_total += is_outermost(thread, i) ? least : 0;
@@ -122,6 +138,7 @@ void model_record(Model *model, ModelThread *thread, const char *name, uint64_t 
         return;
     g_autofree char *path = dup_path(model_open_path(thread), PROF_KIND_SPAN, name);
     Series *series = series_at(model, path);
+    add_to_first(series, ++model->calls_begun, (int64_t)ns, (int64_t)ns);
     series->min = series->count++ ? MIN(series->min, ns) : ns;
     series->max = MAX(series->max, ns);
     series->least_total += (int64_t)ns;
@@ -142,8 +159,10 @@ void model_reset(Model *model, Moment now)
     memset(model->losses, 0, sizeof model->losses);
     model->least_total = model->most_total = 0;
     for (int number = 0; number < MODEL_THREADS + MODEL_FIBERS; number++)
-        for (guint i = 0; i < stack_at(model, number)->open->len; i++)
+        for (guint i = 0; i < stack_at(model, number)->open->len; i++) {
             zone_at(stack_at(model, number), i)->began = now;
+            zone_at(stack_at(model, number), i)->number = 0;
+        }
 }
 
 static void count_open_calls(Model *model)
@@ -169,12 +188,18 @@ static void assert_same_figures(const ProfNode *node, const Series *expected)
     g_assert_cmpuint(figures->open_calls, ==, expected->open_calls);
     g_assert_cmpuint(figures->items, ==, expected->items);
     g_assert_cmpuint(prof_bucket_list_sum(figures->buckets), ==, expected->count);
+    g_assert_cmpint(figures->has_first, ==, expected->count > 0);
     if (node->kind == PROF_KIND_SPAN) {
+        g_assert_cmpint((int64_t)figures->first, ==, expected->least_first);
         g_assert_cmpint((int64_t)figures->total, ==, expected->least_total);
         g_assert_cmpuint(figures->min, ==, expected->min);
         g_assert_cmpuint(figures->max, ==, expected->max);
         g_assert_true(figures->squares == expected->squares);
     } else {
+        g_assert_cmpfloat((double)figures->first, >=,
+                          (double)expected->least_first * (1 - RATE_ERROR));
+        g_assert_cmpfloat((double)figures->first, <=,
+                          (double)expected->most_first * (1 + RATE_ERROR));
         g_assert_cmpfloat((double)figures->total, >=,
                           (double)expected->least_total * (1 - RATE_ERROR));
         g_assert_cmpfloat((double)figures->total, <=,

@@ -16,6 +16,7 @@ typedef struct {
     bool is_skipped; /* it began in a pause */
     uint64_t token;
     Moment began;
+    uint64_t number; /* in the order of beginning; 0 if it was open at a reset */
 } ModelZone;
 
 typedef struct {
@@ -32,6 +33,7 @@ typedef struct {
     uint64_t losses[PROF_SEG_CAUSES];
     ModelThread fibers[MODEL_FIBERS];
     bool is_paused;
+    uint64_t calls_begun;
     int64_t least_total, most_total; /* of the calls that ran inside no other */
 } Model;
 

@@ -36,13 +36,13 @@ static void test_columns_are_as_documented(void)
         text, "name,kind,metric,unit,count,total,self,min,max,mean,stddev,trimmed_mean,p50,p90,p99,"
               "items,open,exact,path,variant,track,program,pid,host,rank,run_id,state,taken_at,"
               "elapsed,location,description,histogram,overhead_inside,overhead_around,"
-              "overhead_instruments,threads,thread_group,clock\r\nouter,"));
+              "overhead_instruments,threads,thread_group,clock,p999,first,first_at\r\nouter,"));
     g_assert_cmpuint(rows->len, ==, 3);
     assert_cells(rows, "outer",
                  "kind=zone metric=time unit=ns count=0 total=0 min= mean= p50= histogram= "
                  "path=outer track=main program=test-csv state=running rank= items= variant=");
     g_assert_cmpstr(csv_cell(rows, "outer", "self"), ==, csv_cell(rows, "outer", "open"));
-    assert_cells(rows, "span", "path=outer/span self= open= mean=1.5 location=");
+    assert_cells(rows, "span", "path=outer/span self= open= mean=1.5 location= p999=2 first=1");
     g_assert_cmpstr(csv_cell(rows, "span", "histogram"), ==, "1..1=1 2..2=1");
     assert_cells(rows, "end without begin",
                  "kind=loss count=1 metric= total= description=stray state=running");

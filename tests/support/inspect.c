@@ -73,6 +73,8 @@ void assert_consistent(const ProfSnapshot *snapshot)
         g_assert_cmpfloat(figures->max, >=, prof_figures_mean(figures));
         g_assert_cmpuint(figures->min, <=, prof_figures_percentile(figures, 50));
         g_assert_cmpuint(figures->max, >=, prof_figures_percentile(figures, 99));
+        g_assert_true(!figures->has_first ||
+                      (figures->min <= figures->first && figures->first <= figures->max));
     }
 }
 

@@ -14,11 +14,12 @@ enum {
     SPAN_CHECKSUM,
 };
 
-static void add_span(const ProfSegNode *zone, ProfRef name, uint64_t now, uint64_t ns)
+static void add_span(const ProfSegNode *zone, ProfRef name, uint64_t began, uint64_t now,
+                     uint64_t ns)
 {
     ProfSegNode *span = prof_track_child(prof_thread.track, zone, PROF_KIND_SPAN, name);
     if (span)
-        prof_series_add_call(prof_thread.track, span, now, ns, NULL);
+        prof_series_add_span(prof_thread.track, span, began, now, ns);
     else
         prof_count_loss(PROF_LOSS_MEMORY, 0);
 }
@@ -29,7 +30,7 @@ void prof_record(const char *name, uint64_t ns)
         return;
     uint64_t now = prof_clock_now();
     prof_clock_refine(now);
-    add_span(prof_thread.zone, prof_name_intern_checked(name), now, ns);
+    add_span(prof_thread.zone, prof_name_intern_checked(name), now, now, ns);
     prof_gate_leave();
 }
 
@@ -63,8 +64,8 @@ void prof_span_end(ProfSpan span)
         return;
     uint64_t now = prof_clock_now();
     if (span.opaque[SPAN_CHECKSUM] == checksum_of(&span))
-        add_span(prof_at((ProfRef)span.opaque[SPAN_ZONE]), (ProfRef)span.opaque[SPAN_NAME], now,
-                 prof_clock_ns_since(span.opaque[SPAN_BEGAN], now));
+        add_span(prof_at((ProfRef)span.opaque[SPAN_ZONE]), (ProfRef)span.opaque[SPAN_NAME],
+                 span.opaque[SPAN_BEGAN], now, prof_clock_ns_since(span.opaque[SPAN_BEGAN], now));
     else
         prof_count_loss(PROF_LOSS_STRAY_END, 0);
     prof_gate_leave();

@@ -8,8 +8,6 @@
 #include "record/tracks/series.h"
 #include "record/tracks/totals.h"
 
-#include <string.h>
-
 struct ProfDeviceTrack {
     ProfTrack *track;
     ProfRef metrics[PROF_VALUE_COUNT];
@@ -63,12 +61,14 @@ static bool make_shadow(ProfSegNode *node)
 {
     if (node->token)
         return true;
-    char *memory = prof_arena_alloc(2 * sizeof *node + sizeof(ProfShadowTotals), PROF_CACHE_LINE);
+    char *memory =
+        prof_arena_alloc(2 * PROF_TIMED_NODE_SIZE + sizeof(ProfShadowTotals), PROF_CACHE_LINE);
     if (!memory)
         return false;
-    ProfShadowTotals *shadow = (ProfShadowTotals *)(memory + 2 * sizeof *node);
-    shadow->settled = memcpy(memory, node, sizeof *node);
-    shadow->rebuilt = (ProfSegNode *)(memory + sizeof *node);
+    ProfShadowTotals *shadow = (ProfShadowTotals *)(memory + 2 * PROF_TIMED_NODE_SIZE);
+    shadow->settled = (ProfSegNode *)memory;
+    shadow->rebuilt = (ProfSegNode *)(memory + PROF_TIMED_NODE_SIZE);
+    prof_totals_set(shadow->settled, node);
     node->token = prof_ref_of(shadow);
     return true;
 }
@@ -144,7 +144,7 @@ static void begin_rebuild(ProfSegNode *node, ProfShadowTotals *shadow, uint64_t 
                           uint64_t value)
 {
     (void)node, (void)begin, (void)value;
-    *shadow->rebuilt = *shadow->settled;
+    prof_totals_set(shadow->rebuilt, shadow->settled);
     shadow->is_being_rebuilt = true;
 }
 
@@ -186,10 +186,10 @@ void prof_private_rename_commands(ProfCommandList *renamed, const ProfCommandLis
 }
 
 void prof_private_add_iteration(const ProfDeviceTrack *device, ProfRef series, uint32_t generation,
-                                uint64_t ns)
+                                uint64_t began, uint64_t ns)
 {
     if (generation == device->track->shared.generation)
-        prof_iterations_add_sum(prof_at(series), ns);
+        prof_iterations_add_sum(prof_at(series), began, ns);
 }
 
 void prof_private_doubt_iterations(ProfRef series)

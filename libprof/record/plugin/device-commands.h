@@ -52,9 +52,10 @@ PROF_PRIVATE_API void prof_private_settle_command(const ProfCommandRecord *comma
 PROF_PRIVATE_API void prof_private_rename_commands(ProfCommandList *renamed,
                                                    const ProfCommandList *provisional);
 
-/* Adds one iteration's sum to a series, unless there has been a reset since `generation`. */
+/* Adds one iteration's sum to a series, unless there has been a reset since `generation`. `began`
+ * is when its earliest command did. */
 PROF_PRIVATE_API void prof_private_add_iteration(const ProfDeviceTrack *device, ProfRef series,
-                                                 uint32_t generation, uint64_t ns);
+                                                 uint32_t generation, uint64_t began, uint64_t ns);
 
 /* Marks the series' sums per iteration as not exact. */
 PROF_PRIVATE_API void prof_private_doubt_iterations(ProfRef series);

@@ -45,7 +45,7 @@ static Round time_readings(void)
 
 ProfOverhead prof_overhead_measure(void)
 {
-    ProfSegNode *zone = prof_node_new(PROF_KIND_THREAD, 0);
+    ProfSegNode *zone = prof_node_new(PROF_KIND_ZONE, 0);
     if (!zone)
         return (ProfOverhead){0};
     zone->parent = zone->child_hint = zone->sibling_hint = prof_ref_of(zone);

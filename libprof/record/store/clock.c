@@ -69,6 +69,8 @@ static void measure_rate(void)
         uint64_t rate = (uint64_t)(((ProfU128)ns << PROF_RATE_SHIFT) / ticks);
         if (!settled || rates_agree(rate, measured_rate))
             prof_store(prof_header()->tick_rate, rate);
+        if (!settled)
+            prof_store(prof_header()->fixed_rate, rate);
         measured_rate = rate;
         settled |= ns >= SETTLED_NS;
     }
@@ -92,7 +94,7 @@ void prof_clock_start(void)
 {
     ProfSegHeader *header = prof_header();
     header->tick_source = use_counter ? PROF_TICKS_COUNTER : PROF_TICKS_MONOTONIC;
-    header->tick_rate = UINT64_C(1) << PROF_RATE_SHIFT;
+    header->tick_rate = header->fixed_rate = UINT64_C(1) << PROF_RATE_SHIFT;
     header->start_unix_ns = prof_read_clock(CLOCK_REALTIME);
     header->start_ticks = prof_clock_now();
     if (use_counter)

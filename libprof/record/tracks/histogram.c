@@ -44,13 +44,15 @@ void prof_histogram_grow_and_add(ProfSegNode *node, uint64_t value)
 
 void prof_histogram_add(ProfSegNode *node, uint64_t value)
 {
-    prof_histogram_add_inline(prof_arena_base, node, value, precision_of(node));
+    /* Otherwise readers find the histogram short, and say so. */
+    if (prof_bucket_row(value, precision_of(node)) < PROF_STORED_ROWS)
+        prof_histogram_add_inline(prof_arena_base, node, value, precision_of(node));
 }
 
 void prof_histogram_remove(ProfSegNode *node, uint64_t value)
 {
     size_t index = prof_bucket_row(value, precision_of(node));
-    uint64_t count = get_count(node->rows[index], value >> index);
+    uint64_t count = index < PROF_STORED_ROWS ? get_count(node->rows[index], value >> index) : 0;
     if (count > 0)
         set_count(node->rows[index], value >> index, count - 1);
 }

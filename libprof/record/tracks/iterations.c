@@ -36,11 +36,10 @@ void prof_iterations_add_changed(ProfTrack *track, ProfSegNode *node)
     prof_store(node->flags, node->flags | PROF_NODE_IS_CHANGED);
 }
 
-static void add_sum(ProfSegNode *sums, uint64_t now, uint64_t ns, uint64_t calls_covered)
+static void add_sum(ProfSegNode *sums, ProfSegCall sum, uint64_t now, uint64_t calls_covered)
 {
-    if (ns < PROF_MAX_VALUE) /* otherwise readers find the histogram short, and say so */
-        prof_histogram_add(sums, ns);
-    prof_totals_update(sums, now, ns, calls_covered);
+    prof_histogram_add(sums, sum.value);
+    prof_totals_update(sums, sum, now, calls_covered);
 }
 
 void prof_iterations_close(ProfTrack *track)
@@ -52,15 +51,18 @@ void prof_iterations_close(ProfTrack *track)
 
     for (uint64_t now = prof_clock_now(); track->first_changed;) {
         ProfSegNode *node = prof_at(track->first_changed), *sums = prof_at(node->iterations);
-        add_sum(sums, now, node->total - sums->total, node->sequence / 2);
+        /* The first sum began with the series' first call. Later ones only need to be no earlier.
+         */
+        uint64_t began = sums->sequence == 0 ? prof_node_tail(node)->first.began : now;
+        add_sum(sums, (ProfSegCall){node->total - sums->total, began}, now, node->sequence / 2);
         prof_store(node->flags, node->flags & ~PROF_NODE_IS_CHANGED);
         track->first_changed = sums->next;
     }
 }
 
-void prof_iterations_add_sum(ProfSegNode *node, uint64_t ns)
+void prof_iterations_add_sum(ProfSegNode *node, uint64_t began, uint64_t ns)
 {
     ProfSegNode *sums = obtain_sums(node);
     if (sums)
-        add_sum(sums, prof_clock_now(), ns, 0);
+        add_sum(sums, (ProfSegCall){ns, began}, prof_clock_now(), 0);
 }

@@ -20,7 +20,7 @@ static inline void prof_iterations_mark_changed(ProfTrack *track, ProfSegNode *n
 void prof_iterations_close(ProfTrack *track);
 
 /* Adds one iteration's sum to a device's node. A device's sums are worked out by its collector. */
-void prof_iterations_add_sum(ProfSegNode *node, uint64_t ns);
+void prof_iterations_add_sum(ProfSegNode *node, uint64_t began, uint64_t ns);
 
 /* From now on the node's sums are left out, or marked as not exact. */
 void prof_iterations_mark_inexact(ProfSegNode *node);

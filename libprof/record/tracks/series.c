@@ -60,23 +60,37 @@ static void charge_encloser(ProfTrack *track, const ProfSegNode *zone, ProfRef m
         prof_increase(prof_node_tail(outer)->lent, value);
 }
 
-void prof_series_add_call(ProfTrack *track, ProfSegNode *node, uint64_t begin, uint64_t ns,
-                          const char *note)
+/* `at` is the moment that the ring and `max_at` give for the call. */
+static void add_call(ProfTrack *track, ProfSegNode *node, ProfSegCall call, uint64_t at,
+                     const char *note)
 {
+    uint64_t ns = call.value;
     if (!count_if_in_range(node, ns))
         return;
     bool is_short = !note && ns <= UINT32_MAX;
     unsigned type = is_short ? PROF_SLOT_SHORT : note ? PROF_SLOT_NOTED : PROF_SLOT_LONG;
     ProfSegSlot event[PROF_RING_MAX_EVENT_SLOTS];
-    event[0] = (ProfSegSlot){begin, prof_ref_of(node) | type, is_short ? (uint32_t)ns : 0};
+    event[0] = (ProfSegSlot){at, prof_ref_of(node) | type, is_short ? (uint32_t)ns : 0};
     event[1] = (ProfSegSlot){ns, PROF_SLOT_MORE, 0};
     size_t length = is_short ? 1 : 2 + (note ? encode_note(event + 2, note) : 0);
     prof_series_end_batch(track);
     prof_ring_put(&track->shared.ring, &track->cursor, event, length);
-    prof_totals_add(node, begin, ns);
+    prof_totals_update(node, call, at, 0);
     charge_encloser(track, node, 0, ns);
     if (track->shared.iteration > 0)
         prof_iterations_mark_changed(track, node);
+}
+
+void prof_series_add_call(ProfTrack *track, ProfSegNode *node, uint64_t begin, uint64_t ns,
+                          const char *note)
+{
+    add_call(track, node, (ProfSegCall){ns, begin}, begin, note);
+}
+
+void prof_series_add_span(ProfTrack *track, ProfSegNode *node, uint64_t began, uint64_t now,
+                          uint64_t ns)
+{
+    add_call(track, node, (ProfSegCall){ns, began}, now, NULL);
 }
 
 bool prof_series_add_value(ProfSegNode *node, uint64_t begin, uint64_t value)

@@ -12,6 +12,10 @@ void prof_series_end_batch(ProfTrack *track);
 void prof_series_add_call(ProfTrack *track, ProfSegNode *node, uint64_t begin, uint64_t ns,
                           const char *note);
 
+/* The same for a span, which is recorded `now`. That also stands in for an unknown `began`. */
+void prof_series_add_span(ProfTrack *track, ProfSegNode *node, uint64_t began, uint64_t now,
+                          uint64_t ns);
+
 /* The same with no event in the ring. False if it was a loss. */
 bool prof_series_add_value(ProfSegNode *node, uint64_t begin, uint64_t value);
 

@@ -20,9 +20,8 @@ void prof_tracks_reset(void)
 
 ProfSegNode *prof_node_new(ProfKind kind, ProfRef name)
 {
-    size_t timed = PROF_STORED_ROWS * sizeof(ProfRef) + sizeof(ProfSegNodeTail);
-    ProfSegNode *node = prof_arena_alloc(sizeof *node + (prof_kind_is_timed(kind) ? timed : 0),
-                                         PROF_NODE_ALIGNMENT);
+    ProfSegNode *node = prof_arena_alloc(
+        prof_kind_is_timed(kind) ? PROF_TIMED_NODE_SIZE : sizeof *node, PROF_NODE_ALIGNMENT);
     if (node) {
         node->kind = kind;
         node->name_key = prof_name_key(name);

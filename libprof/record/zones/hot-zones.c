@@ -214,7 +214,7 @@ HOT void end_innermost(ProfSegNode *zone, Ending ending)
     uint64_t ns = ticks * prof_load(header->tick_rate) >> PROF_RATE_SHIFT;
     prof_ring_put_short(&track->shared.ring, &track->cursor, head,
                         (ProfSegSlot){begin, (ProfRef)((char *)zone - ending.base), (uint32_t)ns});
-    prof_totals_add(zone, begin, ns);
+    prof_totals_add_next(zone, begin, ns);
     __builtin_prefetch(zone->rows); /* for prof_series_end_batch() */
     prof_thread.hint = &zone->sibling_hint;
     set_gate((ProfSegNode *)(ending.base + zone->parent));

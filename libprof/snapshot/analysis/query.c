@@ -74,6 +74,8 @@ static void fill_in(ProfStats *stats, const Sum *sum, ProfKind kind)
         .items = figures->items,
         .open = may_be_open ? (double)figures->open : NAN,
         .exact = !figures->inexact,
+        .p999 = (double)prof_series_statistic(figures, values, PROF_STAT_P999),
+        .first = (double)prof_series_statistic(figures, values, PROF_STAT_FIRST),
     };
 }
 

@@ -30,6 +30,8 @@ static double as_imported(const ProfImportedStats *imported, ProfStatistic stati
         return imported->p90;
     case PROF_STAT_P99:
         return imported->p99;
+    case PROF_STAT_P999:
+        return imported->p999;
     default:
         return NAN;
     }
@@ -47,6 +49,8 @@ static bool is_missing(const ProfFigures *figures, ProfStatistic statistic)
         [PROF_STAT_P99] = PROF_MISSING_BUCKETS,
         [PROF_STAT_P999] = PROF_MISSING_BUCKETS,
     };
+    if (statistic == PROF_STAT_FIRST)
+        return figures->count > 0 && !figures->has_first;
     return figures->missing & needs[statistic];
 }
 
@@ -76,7 +80,9 @@ long double prof_series_statistic(const ProfFigures *figures, const ProfValues *
     case PROF_STAT_P99:
         return values ? NAN : (long double)prof_figures_percentile(figures, 99);
     case PROF_STAT_P999:
-        return values ? NAN : (long double)prof_figures_percentile(figures, 99.9);
+        return values ? NAN : (long double)prof_figures_p999(figures);
+    case PROF_STAT_FIRST:
+        return values ? NAN : (long double)figures->first;
     default:
         return NAN;
     }
@@ -230,6 +236,8 @@ ProfShortText prof_statistic_text(const ProfNode *node, ProfStatistic statistic)
 {
     double value = prof_statistic(node, statistic);
     ProfShortText label = {""};
+    if (statistic == PROF_STAT_FIRST && node->kind == PROF_KIND_COUNTER)
+        return label;
     if (isnan(value))
         return is_missing(node->figures, statistic) ? (ProfShortText){"?"} : label;
     if (statistic == PROF_STAT_CALLS)

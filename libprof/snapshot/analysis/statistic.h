@@ -19,7 +19,7 @@ typedef enum {
     PROF_STAT_P90,
     PROF_STAT_P99,
     PROF_STAT_P999,
-    PROF_STAT_FIRST,      /* the first call that finished */
+    PROF_STAT_FIRST,      /* of the finished calls, the one that began earliest */
     PROF_STAT_LAST,       /* a counter's latest value */
     PROF_STAT_CPU,        /* the total of cpu_time, beside that of time */
     PROF_STAT_ITEMS,      /* the node's own count from prof_items() */

@@ -28,12 +28,33 @@ static bool merge_imported(ProfFigures *into, const ProfFigures *from)
     return into->imported != NULL;
 }
 
+static void set_first(ProfFigures *figures, bool is_known, uint64_t value, uint64_t at)
+{
+    figures->has_first = is_known;
+    figures->first = is_known ? value : 0;
+    figures->first_at = is_known ? at : 0;
+}
+
+static void merge_first(ProfFigures *into, const ProfFigures *from)
+{
+    if (into->count > 0 && (!into->first_at || !from->first_at)) {
+        /* With no order, it is known only if either would give the same. */
+        set_first(into, into->has_first && from->has_first && into->first == from->first,
+                  into->first, 0);
+        return;
+    }
+    /* Of two that began together, as nested calls do at a reset, the longer is the outer one. */
+    if (into->count == 0 || from->first_at < into->first_at ||
+        (from->first_at == into->first_at && from->first > into->first))
+        set_first(into, from->has_first, from->first, from->first_at);
+}
+
 bool prof_figures_merge(ProfFigures *into, const ProfFigures *from)
 {
     if (from->count > 0) {
         if (!merge_imported(into, from))
             return false;
-
+        merge_first(into, from);
         if (into->count == 0 || from->min < into->min) {
             into->min = from->min;
             into->rough_min = from->rough_min;
@@ -117,5 +138,11 @@ uint64_t prof_figures_percentile(const ProfFigures *figures, double percent)
 {
     ProfU128 sum = prof_bucket_list_sum(figures->buckets);
     return prof_figures_at_rank(figures,
-                                (uint64_t)((sum * (unsigned)(percent * 10 + 0.5) + 999) / 1000));
+                                (uint64_t)((sum * (unsigned)lround(percent * 10) + 999) / 1000));
+}
+
+uint64_t prof_figures_p999(const ProfFigures *figures)
+{
+    uint64_t sum = (uint64_t)prof_bucket_list_sum(figures->buckets);
+    return prof_figures_at_rank(figures, sum < 1000 ? sum : sum - sum / 1000 + 1);
 }

@@ -16,7 +16,7 @@ enum {
 
 /* Statistics as a CSV file gave them. Each is NaN if the other figures reproduce it. */
 typedef struct {
-    double mean, stddev, trimmed_mean, p50, p90, p99;
+    double mean, stddev, trimmed_mean, p50, p90, p99, p999;
 } ProfImportedStats;
 
 typedef struct {
@@ -24,14 +24,17 @@ typedef struct {
     ProfU128 open;  /* the time so far of calls that are still running */
     uint64_t count; /* finished calls, which are all that the statistics cover */
     uint64_t min, max;
-    uint64_t max_at;  /* when the longest call began (a span: ended), from its run's start */
-    uint64_t earlier; /* in a time range: the part of `total` and `open` spent before the range */
-    uint64_t items;   /* from prof_items(), in open calls too */
+    uint64_t max_at;   /* when the longest call began (a span: ended), from its run's start */
+    uint64_t first;    /* if `has_first`: the finished call that began earliest */
+    uint64_t first_at; /* when that was, in ns since 1970; 0 if it is unknown */
+    uint64_t earlier;  /* in a time range: the part of `total` and `open` spent before the range */
+    uint64_t items;    /* from prof_items(), in open calls too */
     ProfBucketList *buckets; /* in a live snapshot they can hold a few calls more than `count` */
     uint32_t open_calls;
     bool inexact;
-    bool rough_min, rough_max; /* in a time range: `min` or `max` is only a bound */
-    bool is_instrumented;      /* the calls are of a function that libprof-auto times */
+    bool rough_min : 1, rough_max : 1; /* in a time range: `min` or `max` is only a bound */
+    bool has_first : 1;                /* older files, and most time ranges, do not know it */
+    bool is_instrumented;              /* the calls are of a function that libprof-auto times */
 
     uint8_t missing; /* PROF_MISSING_ flags */
 
@@ -62,3 +65,8 @@ uint64_t prof_figures_at_rank(const ProfFigures *figures, uint64_t rank);
 
 /* A percentile by the nearest-rank method, kept within [min, max]. `percent` counts to a tenth. */
 uint64_t prof_figures_percentile(const ProfFigures *figures, double percent);
+
+/* The shortest of the slowest thousandth of the calls, or the longest call if there are under
+ * 2,000. That is one place above the nearest rank, which just misses a spike in every thousandth
+ * call. */
+uint64_t prof_figures_p999(const ProfFigures *figures);

@@ -51,6 +51,7 @@ typedef struct ProfRun {
 
     /* For turning the segment's ticks into time. */
     uint64_t start_ticks, end_ticks, tick_rate;
+    uint64_t fixed_rate; /* as in the header; only while the segment is being read */
     uint64_t from_ticks; /* the last reset, or the start */
 
     ProfLoss *losses;

@@ -23,7 +23,7 @@ const char *const prof_csv_titles[PROF_CSV_COLUMNS + 1] = {
     "trimmed_mean", "p50", "p90", "p99", "items", "open", "exact", "path", "variant", "track",
     "program", "pid", "host", "rank", "run_id", "state", "taken_at", "elapsed", "location",
     "description", "histogram", "overhead_inside", "overhead_around", "overhead_instruments",
-    "threads", "thread_group", "clock"};
+    "threads", "thread_group", "clock", "p999", "first", "first_at"};
 /* clang-format on */
 
 /* Each put_ function writes whole cells, with the comma that follows each. */
@@ -106,21 +106,27 @@ static void put_double(FILE *out, double value)
     fprintf(out, "%s,", text);
 }
 
-/* Writes the columns from min to p99. `values` is NULL except for a counter. */
+/* `values` is NULL except for a counter. */
+static void put_statistic(FILE *out, const ProfFigures *figures, const ProfValues *values,
+                          ProfStatistic statistic)
+{
+    long double value = prof_series_statistic(figures, values, statistic);
+    if (isnan(value))
+        put_empty(out, 1);
+    else if (values)
+        put_double(out, (double)value);
+    else
+        put_decimal(out, value);
+}
+
+/* Writes the columns from min to p99. */
 static void put_statistics(FILE *out, const ProfFigures *figures, const ProfValues *values)
 {
     static const ProfStatistic columns[] = {
         PROF_STAT_MIN,          PROF_STAT_MAX, PROF_STAT_MEAN, PROF_STAT_STDDEV,
         PROF_STAT_TRIMMED_MEAN, PROF_STAT_P50, PROF_STAT_P90,  PROF_STAT_P99};
-    for (size_t i = 0; i < sizeof columns / sizeof *columns; i++) {
-        long double value = prof_series_statistic(figures, values, columns[i]);
-        if (isnan(value))
-            put_empty(out, 1);
-        else if (values)
-            put_double(out, (double)value);
-        else
-            put_decimal(out, value);
-    }
+    for (size_t i = 0; i < sizeof columns / sizeof *columns; i++)
+        put_statistic(out, figures, values, columns[i]);
 }
 
 /* Writes a counter's columns from metric to open. */
@@ -173,27 +179,37 @@ static bool put_path(FILE *out, const ProfNode *node)
     return ok;
 }
 
+/* `at` is in ns since 1970. 0, which is unknown, writes nothing. */
+static void write_date(FILE *out, uint64_t at, bool with_ns)
+{
+    time_t seconds = (time_t)(at / PROF_NS_PER_SECOND);
+    struct tm utc;
+    char text[32];
+    if (!at || !gmtime_r(&seconds, &utc) || !strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%S", &utc))
+        return;
+    fputs(text, out);
+    if (with_ns)
+        fprintf(out, ".%09" PRIu64, at % PROF_NS_PER_SECOND);
+    fputc('Z', out);
+}
+
 /* Writes the columns from program to elapsed. */
 static void put_run(FILE *out, const ProfRun *run)
 {
-    time_t seconds = (time_t)(run->taken_at / PROF_NS_PER_SECOND);
-    struct tm utc;
-    char taken_at[32] = "";
-    if (run->taken_at && gmtime_r(&seconds, &utc))
-        strftime(taken_at, sizeof taken_at, "%Y-%m-%dT%H:%M:%SZ", &utc);
-
     put_text(out, run->program);
     put_whole_if(out, run->pid >= 0, (uint32_t)run->pid);
     put_text(out, run->host);
     put_whole_if(out, run->rank >= 0, (uint32_t)run->rank);
     put_text(out, run->id);
     put_text(out, run->lacks_state ? NULL : prof_run_state_name(run->state));
-    put_text(out, run->taken_at ? taken_at : run->taken_as_written);
+    write_date(out, run->taken_at, false);
+    put_text(out, run->taken_at ? NULL : run->taken_as_written);
     put_whole_if(out, !run->lacks_elapsed, run->elapsed);
 }
 
-/* Ends the histogram's cell, and writes the later columns and the line break. */
-static void end_row(FILE *out, ProfTrackInfo track)
+/* Ends the histogram's cell, and writes the later columns and the line break. `calls` is NULL for a
+ * counter, a thread or a loss. */
+static void end_row(FILE *out, ProfTrackInfo track, const ProfFigures *calls)
 {
     const ProfOverhead *cost = &track.run->overhead;
     fputc(',', out);
@@ -202,7 +218,15 @@ static void end_row(FILE *out, ProfTrackInfo track)
     put_whole_if(out, cost->around > 0 && cost->instruments > 0, cost->instruments);
     put_whole_if(out, track.threads > 0, track.threads);
     put_text(out, track.group);
-    fprintf(out, "%s\r\n", prof_clock_name(track.run->clock));
+    put_text(out, prof_clock_name(track.run->clock));
+    if (calls) {
+        put_statistic(out, calls, NULL, PROF_STAT_P999);
+        put_statistic(out, calls, NULL, PROF_STAT_FIRST);
+        write_date(out, calls->first_at, true);
+    } else {
+        put_empty(out, 2);
+    }
+    fputs("\r\n", out);
 }
 
 static ProfTrackInfo track_of(const ProfNode *node)
@@ -262,7 +286,7 @@ static bool write_series(FILE *out, const ProfNode *node, const ProfMetric *metr
     while (write_buckets(NULL, figures, precision) > SPREADSHEET_CELL_LIMIT)
         precision--;
     write_buckets(out, figures, precision);
-    end_row(out, track_of(node));
+    end_row(out, track_of(node), node->kind == PROF_KIND_COUNTER ? NULL : figures);
     return ok;
 }
 
@@ -278,7 +302,7 @@ static void write_thread_time(FILE *out, const ProfNode *root)
     put_text(out, root->name);
     put_run(out, prof_node_run(root));
     put_empty(out, PROF_CSV_HISTOGRAM - PROF_CSV_LOCATION);
-    end_row(out, track_of(root));
+    end_row(out, track_of(root), NULL);
 }
 
 static bool write_node(FILE *out, const ProfNode *node)
@@ -300,7 +324,7 @@ static void write_loss(FILE *out, const ProfRun *run, const ProfLoss *loss)
     put_run(out, run);
     put_empty(out, 1); /* location */
     put_text(out, loss->name);
-    end_row(out, (ProfTrackInfo){.run = run});
+    end_row(out, (ProfTrackInfo){.run = run}, NULL);
 }
 
 /* The losses of runs with no series are written last, since that is where a reader puts such

@@ -5,7 +5,8 @@
 
 #include <stdio.h>
 
-/* In the order in which they are written. From COUNT to EXACT they are numbers. */
+/* In the order in which they are written. From COUNT to EXACT they are a series' figures, as are
+ * P999 and FIRST. */
 typedef enum {
     PROF_CSV_NAME,
     PROF_CSV_KIND,
@@ -45,6 +46,9 @@ typedef enum {
     PROF_CSV_THREADS,
     PROF_CSV_THREAD_GROUP,
     PROF_CSV_CLOCK,
+    PROF_CSV_P999,
+    PROF_CSV_FIRST,
+    PROF_CSV_FIRST_AT,
     PROF_CSV_COLUMNS,
 } ProfCsvColumn;
 

@@ -70,6 +70,7 @@ void prof_run_read(ProfRun *run, ProfSegmentView *view)
     run->taken_at = prof_read_clock(CLOCK_REALTIME);
     run->start_ticks = prof_load(header->start_ticks);
     run->tick_rate = prof_load(header->tick_rate);
+    run->fixed_rate = prof_load(header->fixed_rate);
 
     if (run->state == PROF_RUN_RUNNING)
         run->end_ticks = view->seen_alive_ticks;

@@ -40,7 +40,19 @@ void prof_series_reader_clear(ProfSeriesReader *reader)
     prof_suspended_calls_clear(&reader->suspended);
 }
 
-static bool try_to_copy(const ProfSegNode *node, ProfSegNode *copy)
+/* NULL before version 4. */
+static const ProfSegNodeTail *tail_of(const ProfSeriesReader *reader, const ProfSegNode *node)
+{
+    return prof_segment_view_is_at_least(reader->view, 4)
+               ? prof_segment_view_at(reader->view,
+                                      prof_segment_view_ref(reader->view, prof_node_tail(node)),
+                                      sizeof(ProfSegNodeTail), 1)
+               : NULL;
+}
+
+/* Without `tail` (nullable), `first` is left alone. */
+static bool try_to_copy(const ProfSegNode *node, const ProfSegNodeTail *tail, ProfSegNode *copy,
+                        ProfSegCall *first)
 {
     copy->sequence = prof_acquire(node->sequence);
     copy->open_since = prof_load(node->open_since);
@@ -51,15 +63,20 @@ static bool try_to_copy(const ProfSegNode *node, ProfSegNode *copy)
     copy->squares_high = prof_load(node->squares_high);
     copy->token = prof_load(node->kind) == PROF_KIND_COUNTER ? prof_load(node->token) : 0;
     copy->max_at = prof_load(node->max_at);
+    if (tail)
+        *first = (ProfSegCall){prof_load(tail->first.value), prof_load(tail->first.began)};
     prof_fence_after_copy();
     return copy->sequence % 2 == 0 && prof_load(node->sequence) == copy->sequence;
 }
 
-static bool copy_scalars(ProfSeriesReader *reader, const ProfSegNode *node, ProfSegNode *copy)
+/* `first` is (nullable), and is left alone before version 4. */
+static bool copy_scalars(ProfSeriesReader *reader, const ProfSegNode *node, ProfSegNode *copy,
+                         ProfSegCall *first)
 {
+    const ProfSegNodeTail *tail = first ? tail_of(reader, node) : NULL;
     for (;; reader->sleeps_left--) {
         for (int i = 0; i < TRIES_PER_SLEEP; i++)
-            if (try_to_copy(node, copy))
+            if (try_to_copy(node, tail, copy, first))
                 return true;
         if (reader->sleeps_left == 0 || prof_load(node->flags) & PROF_NODE_IS_TORN)
             return false;
@@ -122,8 +139,10 @@ static uint64_t copy_buckets(ProfSeriesReader *reader, const ProfSegNode *node, 
     uint64_t sum = 0;
     size_t first_row = prof_bucket_row(figures->min, precision);
     size_t last_row = prof_bucket_row(figures->max, precision);
+    size_t rows =
+        prof_segment_view_is_at_least(reader->view, 4) ? PROF_STORED_ROWS : PROF_HISTOGRAM_ROWS;
     /* Rows lie far apart, so their cache misses had better overlap. */
-    for (size_t row = first_row; row <= last_row; row++) {
+    for (size_t row = first_row; row <= last_row && row < rows; row++) {
         ProfRef ref = prof_load(node->rows[row]);
         uint64_t offset = prof_bucket_offset(ref, prof_bucket_first_column(row, precision));
         if (ref && offset + CACHE_LINE < reader->view->size) {
@@ -131,7 +150,7 @@ static uint64_t copy_buckets(ProfSeriesReader *reader, const ProfSegNode *node, 
             __builtin_prefetch(reader->view->base + offset + CACHE_LINE);
         }
     }
-    for (size_t row = first_row; row <= last_row; row++) {
+    for (size_t row = first_row; row <= last_row && row < rows; row++) {
         ProfRef ref = prof_acquire(node->rows[row]);
         if (!ref || reader->bytes_read >= (uint64_t)HISTOGRAM_TRIES * reader->view->size)
             continue;
@@ -231,16 +250,6 @@ bool prof_series_read_buckets(ProfSeriesReader *reader, const ProfStoredSeries *
     return figures->buckets || reader->group_count == 0;
 }
 
-/* NULL before version 4. */
-static const ProfSegNodeTail *tail_of(const ProfSeriesReader *reader, const ProfSegNode *node)
-{
-    return prof_segment_view_is_at_least(reader->view, 4)
-               ? prof_segment_view_at(reader->view,
-                                      prof_segment_view_ref(reader->view, prof_node_tail(node)),
-                                      sizeof(ProfSegNodeTail), 1)
-               : NULL;
-}
-
 uint64_t prof_series_read_lent(const ProfSeriesReader *reader, const ProfSegNode *node)
 {
     const ProfSegNodeTail *tail = tail_of(reader, node);
@@ -263,10 +272,22 @@ static void add_open_calls(const ProfSeriesReader *reader, const ProfSegNode *no
                              figures);
 }
 
+/* After the min and max. `first` is all zeroes if the segment does not have it. */
+static void set_first(const ProfRun *run, ProfSegCall first, ProfFigures *figures)
+{
+    if (!first.began || first.value < figures->min || first.value > figures->max)
+        return;
+    figures->has_first = true;
+    figures->first = first.value;
+    figures->first_at =
+        run->started_at + prof_ns_between(run->start_ticks, first.began, run->fixed_rate);
+}
+
 static ProfFigures read_totals(ProfSeriesReader *reader, const ProfSegNode *node, ProfSegNode *copy)
 {
     const ProfRun *run = reader->run;
-    ProfFigures figures = {.inexact = !copy_scalars(reader, node, copy)};
+    ProfSegCall first = {0};
+    ProfFigures figures = {.inexact = !copy_scalars(reader, node, copy, &first)};
     figures.count = copy->sequence / 2;
     if (figures.count == 0)
         return figures;
@@ -277,6 +298,7 @@ static ProfFigures read_totals(ProfSeriesReader *reader, const ProfSegNode *node
     figures.max_at = prof_ns_between(run->start_ticks, copy->max_at, run->tick_rate);
     figures.squares = (ProfU128)copy->squares_high << 64 | copy->squares_low;
     clamp(&figures);
+    set_first(run, first, &figures);
     return figures;
 }
 
@@ -325,7 +347,8 @@ bool prof_series_read_iterations(ProfSeriesReader *reader, const ProfStoredSerie
     bool is_behind = !prof_kind_is_command(series->kind) &&
                      iteration < prof_load(prof_segment_view_header(reader->view)->iteration);
     ProfSegNode calls = {0}, closed = {0};
-    bool is_exact = !is_behind || copy_scalars(reader, node, &calls);
+    ProfSegCall first = {0};
+    bool is_exact = !is_behind || copy_scalars(reader, node, &calls, &first);
     is_behind &= prof_acquire(track->iteration) == iteration;
     bool lacks_some = prof_load(node->flags) & PROF_NODE_LACKS_ITERATIONS;
 
@@ -335,8 +358,11 @@ bool prof_series_read_iterations(ProfSeriesReader *reader, const ProfStoredSerie
     *sums = stored.node ? read_totals(reader, stored.node, &closed) : (ProfFigures){0};
     bool ok = prof_series_read_buckets(reader, &stored, earlier, sums);
     if (is_behind && !lacks_some && calls.sequence / 2 > closed.open_since &&
-        calls.total >= closed.total)
+        calls.total >= closed.total) {
         ok = ok && add_value(sums, calls.total - closed.total);
+        if (closed.sequence == 0)
+            set_first(reader->run, (ProfSegCall){calls.total, first.began}, sums);
+    }
     sums->inexact |= !is_exact || lacks_some;
     return ok;
 }
@@ -345,7 +371,7 @@ bool prof_series_read_values(ProfSeriesReader *reader, const ProfSegNode *node, 
 {
     const ProfRun *run = reader->run;
     ProfSegNode copy;
-    bool is_exact = copy_scalars(reader, node, &copy);
+    bool is_exact = copy_scalars(reader, node, &copy, NULL);
     const ProfSegValues *stored = &copy.values;
     *values = (ProfValues){
         .count = stored->sequence / 2,

@@ -96,7 +96,7 @@ static void append_cell(GString *out, GHashTable *row, ProfCsvColumn column, con
     const char *cell =
         row ? g_hash_table_lookup(row, prof_csv_titles[column]) : prof_csv_titles[column];
     g_autoptr(GString) text = g_string_new(NULL);
-    if (row && column >= PROF_CSV_COUNT && column <= PROF_CSV_EXACT) {
+    if (row && prof_csv_is_figure(column)) {
         append_number(text, cell, form);
     } else if (row && column == PROF_CSV_TAKEN_AT && form->date_format) {
         g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(cell, NULL);
@@ -218,6 +218,29 @@ static void test_what_was_removed_is_unknown(void)
     g_assert_cmpfloat(prof_statistic(merged, PROF_STAT_MAX), ==, 700);
     g_assert_cmpstr(prof_statistic_text(merged, PROF_STAT_MIN).text, ==, "?");
     g_assert_cmpstr(prof_statistic_text(merged, PROF_STAT_P50).text, ==, "?");
+}
+
+/* The first call of two threads' rows together, the second of which began at `date`. */
+static ProfShortText merged_first(const char *date)
+{
+    g_autofree char *text = g_strconcat("path;kind;metric;track;count;total;p999;first;first_at\n"
+                                        "a;zone;time;t;2;100;70;30;2026-01-02T03:04:05.000000500Z\n"
+                                        "a;zone;time;t #2;2;100;60;40;",
+                                        date, "\n", NULL);
+    g_autoptr(ProfSnapshot) read = import(text, NULL);
+    g_assert_cmpfloat(prof_statistic(node_at(read->tracks, "t #2/a"), PROF_STAT_FIRST), ==, 40);
+    g_assert_cmpfloat(prof_statistic(node_at(read->tracks, "t #2/a"), PROF_STAT_P999), ==, 60);
+    g_autoptr(ProfTree) tree = prof_merge_by_path(read, NULL);
+    return prof_statistic_text(node_at(tree, "t/a"), PROF_STAT_FIRST);
+}
+
+static void test_first_calls_are_ordered_only_by_exact_dates(void)
+{
+    g_assert_cmpstr(merged_first("2026-01-02T03:04:05.000000501Z").text, ==, "30 ns");
+    g_assert_cmpstr(merged_first("2026-01-02T03:04:05.000000499Z").text, ==, "40 ns");
+    g_assert_cmpstr(merged_first("2026-01-02 04:04:05.000000499+01:00").text, ==, "40 ns");
+    g_assert_cmpstr(merged_first("2026-01-02T03:04:05.000Z").text, ==, "?");
+    g_assert_cmpstr(merged_first("").text, ==, "?");
 }
 
 static void test_a_rounded_total_comes_from_the_mean_and_is_not_exact(void)
@@ -397,5 +420,6 @@ int main(int argc, char **argv)
     test_add("/import/a-file-from-r-loses-nothing", test_a_file_from_r_loses_nothing);
     test_add("/import/rows-above-the-header-count-and-a-cut-is-noticed",
              test_rows_above_the_header_count_and_a_cut_is_noticed);
+    test_add("/csv-import/order-of-first-calls", test_first_calls_are_ordered_only_by_exact_dates);
     return g_test_run();
 }

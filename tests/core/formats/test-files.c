@@ -165,7 +165,7 @@ static void test_the_samples_of_version_1_open_whole(void)
 static void test_the_samples_with_tasks_open_whole(void)
 {
     g_auto(Loaded) segment = LOAD(sample("v4.profseg"));
-    g_auto(Loaded) recording = LOAD(sample("v1-tasks.prof"));
+    g_auto(Loaded) recording = LOAD(sample("v2.prof"));
     g_auto(Loaded) table = LOAD(sample("v3.csv"));
     for (const Loaded *const *each = (const Loaded *[]){&segment, &recording, &table, NULL}; *each;
          each++) {
@@ -173,6 +173,8 @@ static void test_the_samples_with_tasks_open_whole(void)
                                                  "A::submit:1(task:1) help:1 request:1+(reply:1)) "
                                                  "sample (other threads)(A::submit(task:1))");
         assert_same_as("tree", (*each)->snapshot, segment.snapshot);
+        g_assert_cmpuint(node_at((*each)->snapshot->tracks, "sample/help")->figures->first, ==,
+                         3997);
     }
     assert_same_history(recording.history, segment.history);
     g_assert_cmpuint(recording.history->event_count, ==, 8);
@@ -216,6 +218,11 @@ SCENARIO(changes_at_random)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(7);
     record_names(500);
+    /* First calls' dates shift until the clock's rate has been measured over a second. Its next
+     * measurement, in round 0, must not count as a change. */
+    g_usleep(G_USEC_PER_SEC + 10000);
+    prof_record("settled", 1);
+    g_usleep(G_USEC_PER_SEC + 10000);
     for (int round = 0;; round++) {
         checkpoint();
         for (int calls = round == 0 ? 1 : 5; calls > 0; calls--) {

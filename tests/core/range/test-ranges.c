@@ -173,6 +173,8 @@ static void test_a_range_with_gaps_says_so(void)
     g_assert_cmpuint(missing, >, 0);
     g_assert_cmpuint(count_losses(range, PROF_LOSS_NOT_IN_RANGE), ==, missing);
     g_assert_true(node_at(range->tracks, "main/level")->figures->inexact);
+    PROF_FOR_EACH_CHILD (node, node_at(range->tracks, "main"))
+        g_assert_false(node->figures->has_first);
 }
 
 static void test_the_trend_has_each_interval_apart(void)
@@ -320,6 +322,49 @@ static void test_a_sum_places_the_longest_call_as_the_totals_do_in_a_later_run(v
                                        5e6);
 }
 
+SCENARIO(before_and_after_a_mark)
+{
+    prof_record("old", 900);
+    prof_record("once more", 900);
+    prof_begin("zone");
+    prof_end("zone");
+    checkpoint();
+    prof_record("once more", 40);
+    for (uint64_t ns = 3; ns > 0; ns--) {
+        prof_record("old", ns);
+        prof_record("new", 10 + ns);
+        prof_begin("zone");
+        g_usleep(ns == 3 ? 2000 : 0);
+        prof_end("zone");
+    }
+    prof_record("reaches back", 1);
+    prof_record("reaches back", PROF_NS_PER_SECOND);
+    checkpoint();
+}
+
+static void assert_first(const ProfSnapshot *range, const char *path, const char *expected)
+{
+    g_assert_cmpstr(prof_statistic_text(node_at(range->tracks, path), PROF_STAT_FIRST).text, ==,
+                    expected);
+}
+
+static void test_a_range_has_its_own_first_call_or_none(void)
+{
+    g_auto(Watch) run = watch("before_and_after_a_mark", NULL, 2);
+    g_autoptr(ProfTimedSnapshot) rest = since(&run, 0);
+    assert_first(rest->snapshot, "main/old", "?");
+    assert_first(rest->snapshot, "main/zone", "?");
+    assert_first(rest->snapshot, "main/once more", "40 ns");
+    assert_first(rest->snapshot, "main/new", "13 ns");
+
+    uint64_t missing;
+    g_autoptr(ProfSnapshot) sum = sums(&run, 0, 1, &missing);
+    assert_first(sum, "main/old", "3 ns");
+    assert_first(sum, "main/new", "13 ns");
+    assert_first(sum, "main/reaches back", "?");
+    g_assert_cmpfloat(prof_statistic(node_at(sum->tracks, "main/zone"), PROF_STAT_FIRST), >, 1.9e6);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -333,5 +378,6 @@ int main(int argc, char **argv)
     test_add("/ranges/checkpoints", test_checkpoints_stay_few_and_near_any_time);
     test_add("/ranges/place-of-the-longest-call",
              test_a_sum_places_the_longest_call_as_the_totals_do_in_a_later_run);
+    test_add("/ranges/first-call", test_a_range_has_its_own_first_call_or_none);
     return g_test_run();
 }

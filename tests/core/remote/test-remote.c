@@ -147,6 +147,21 @@ static void test_a_stream_of_version_1_is_understood(void)
     g_assert_cmpuint(prof_session_get_history(session)->event_count, ==, 22);
 }
 
+/* It was made from v4.profseg. */
+static void test_a_stream_of_version_2_has_first_calls(void)
+{
+    g_autoptr(ProfLink) link = prof_link_new(
+        "sh -c 'grep -qa ATCH && cat \"$G_TEST_SRCDIR/formats/v2.stream\" && cat >/dev/null'",
+        NULL);
+    g_autoptr(ProfSession) session =
+        prof_session_new(prof_remote_source_new(link, &(ProfRun){.id = "any"}));
+    WAIT_UNTIL(prof_session_get_model(session) &&
+               prof_session_get_model(session)->whole->has_ended);
+    const ProfNode *task = node_at(prof_session_get_model(session)->by_name, "all threads/task");
+    g_assert_cmpuint(task->figures->count, ==, 2);
+    g_assert_cmpfloat(prof_statistic(task, PROF_STAT_FIRST), ==, 280);
+}
+
 static void assert_fails(const char *command, const char *cause)
 {
     g_autoptr(ProfLink) link = prof_link_new(command, NULL);
@@ -187,5 +202,6 @@ int main(int argc, char **argv)
              test_a_stream_of_version_1_is_understood);
     test_add("/remote/an-attempt-that-hangs-can-be-given-up",
              test_an_attempt_that_hangs_can_be_given_up);
+    test_add("/remote/a-stream-of-version-2", test_a_stream_of_version_2_has_first_calls);
     return g_test_run();
 }

@@ -10,6 +10,9 @@ enum {
     ROUGH_MAX = 4,
     HAS_IMPORTED = 8,
     MISSING_SHIFT = 4,
+    /* Version 1 never sets these, so it needs no reader of its own. */
+    HAS_FIRST = 1 << 8,
+    HAS_IMPORTED_P999 = 1 << 9,
     INSTRUMENTED = 1 << 12
 };
 
@@ -19,11 +22,18 @@ typedef struct {
     ProfU128 numbers[11];
 } Scalars;
 
+static gboolean has_imported_p999(const ProfFigures *figures)
+{
+    return figures->imported && !isnan(figures->imported->p999);
+}
+
 static Scalars scalars_of(const ProfFigures *figures)
 {
     unsigned flags = figures->inexact * INEXACT | figures->rough_min * ROUGH_MIN |
                      figures->rough_max * ROUGH_MAX | (figures->imported ? HAS_IMPORTED : 0) |
-                     figures->missing << MISSING_SHIFT | figures->is_instrumented * INSTRUMENTED;
+                     figures->missing << MISSING_SHIFT | figures->has_first * HAS_FIRST |
+                     has_imported_p999(figures) * HAS_IMPORTED_P999 |
+                     figures->is_instrumented * INSTRUMENTED;
     return (Scalars){{flags, figures->count, figures->min, figures->max, figures->max_at,
                       figures->items, figures->open_calls, figures->total, figures->squares,
                       figures->open, figures->earlier}};
@@ -75,11 +85,18 @@ gboolean prof_pack_figures(GString *out, const ProfFigures *figures, const ProfF
         for (size_t i = 0; i < G_N_ELEMENTS(cells); i++)
             prof_pack_real(out, cells[i]);
     }
+    if (has_imported_p999(figures))
+        prof_pack_real(out, figures->imported->p999);
+    if (figures->has_first) {
+        prof_pack(out, figures->first);
+        prof_pack(out, figures->first_at);
+    }
     /* `max_at` is not compared: it shifts whenever the clock's rate is refined, but really changes
      * only with the max. */
     old.numbers[INDEX_OF_MAX_AT] = scalars.numbers[INDEX_OF_MAX_AT];
     return pack_buckets(out, figures, before) || memcmp(&scalars, &old, sizeof scalars) != 0 ||
-           figures->imported || figures->self_shift != before->self_shift;
+           figures->imported || figures->self_shift != before->self_shift ||
+           figures->first != before->first || figures->first_at != before->first_at;
 }
 
 void prof_pack_values(GString *out, const ProfValues *values)
@@ -126,13 +143,14 @@ static double unpack_double(ProfUnpacker *in)
     return prof_unpack_require(in, !(fabsl(real) > G_MAXDOUBLE)) ? (double)real : 0;
 }
 
-static ProfImportedStats *unpack_imported(ProfUnpacker *in)
+static ProfImportedStats *unpack_imported(ProfUnpacker *in, gboolean has_p999)
 {
     ProfImportedStats imported;
     double *const cells[] = {&imported.mean, &imported.stddev, &imported.trimmed_mean,
                              &imported.p50,  &imported.p90,    &imported.p99};
     for (size_t i = 0; i < G_N_ELEMENTS(cells); i++)
         *cells[i] = unpack_double(in);
+    imported.p999 = has_p999 ? unpack_double(in) : NAN;
     return g_memdup2(&imported, sizeof imported);
 }
 
@@ -142,8 +160,9 @@ ProfFigures prof_unpack_figures(ProfUnpacker *in, const ProfFigures *before)
     ProfFigures figures = {.inexact = flags & INEXACT,
                            .rough_min = flags & ROUGH_MIN,
                            .rough_max = flags & ROUGH_MAX,
+                           .has_first = flags & HAS_FIRST,
                            .is_instrumented = flags & INSTRUMENTED,
-                           .missing = (uint8_t)(flags >> MISSING_SHIFT)};
+                           .missing = flags >> MISSING_SHIFT & PROF_MISSING_ANY};
     uint64_t *const numbers[] = {&figures.count, &figures.min, &figures.max, &figures.max_at,
                                  &figures.items};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
@@ -155,7 +174,12 @@ ProfFigures prof_unpack_figures(ProfUnpacker *in, const ProfFigures *before)
     ProfU128 earlier = prof_unpack_u128(in);
     figures.earlier = (uint64_t)MIN(earlier, UINT64_MAX);
     figures.self_shift = prof_unpack_signed(in);
-    figures.imported = flags & HAS_IMPORTED ? unpack_imported(in) : NULL;
+    figures.imported =
+        flags & HAS_IMPORTED ? unpack_imported(in, (flags & HAS_IMPORTED_P999) != 0) : NULL;
+    if (figures.has_first) {
+        figures.first = prof_unpack(in, UINT64_MAX);
+        figures.first_at = prof_unpack(in, UINT64_MAX);
+    }
     unpack_buckets(in, &figures, before);
     prof_unpack_require(in, figures.min <= figures.max);
     return figures;

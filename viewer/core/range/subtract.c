@@ -61,6 +61,20 @@ static void bound_extremes(ProfFigures *rest, const ProfFigures *after, const Pr
     }
 }
 
+/* Totals only tell a range's first call if it is the series' first, or if all its calls are alike.
+ */
+static void find_first(ProfFigures *rest, const ProfFigures *after, const ProfFigures *before)
+{
+    if (before->count == 0) {
+        rest->has_first = after->has_first;
+        rest->first = after->first;
+        rest->first_at = after->first_at;
+    } else if (rest->min == rest->max) {
+        rest->has_first = true;
+        rest->first = rest->min;
+    }
+}
+
 ProfFigures prof_subtract_figures(const ProfFigures *after, const ProfFigures *before)
 {
     ProfFigures rest = {.count = (uint64_t)subtract_or_zero(after->count, before->count),
@@ -78,6 +92,7 @@ ProfFigures prof_subtract_figures(const ProfFigures *after, const ProfFigures *b
     rest.squares = subtract_or_zero(after->squares, before->squares);
     subtract_buckets(&rest, after, before);
     bound_extremes(&rest, after, before);
+    find_first(&rest, after, before);
     return rest;
 }
 

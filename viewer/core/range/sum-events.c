@@ -7,13 +7,20 @@
 #define COLUMNS (2U << PROF_PRECISION_FINE)
 
 typedef struct {
+    uint64_t ns;
+    int64_t at; /* from the start of the run */
+} Call;
+
+typedef struct {
     ProfFigures figures;
+    Call first;     /* of spans, the first to end */
     GArray *places; /* each call's bucket, as guint16: its row * COLUMNS + its column */
 } Sum;
 
 typedef struct {
     Sum time, wait;
     ProfValues values;
+    Call first_span; /* the first to begin, if each was timed up to its end */
     gboolean is_used, has_gaps, is_of_fibers;
 } SeriesSums;
 
@@ -43,10 +50,17 @@ static SeriesSums *sums_of(EventSums *self, const ProfSeries *series)
     return self->series_sums->pdata[series->number];
 }
 
+static void keep_if_earlier(Call *earliest, Call call, gboolean is_only)
+{
+    if (is_only || call.at < earliest->at)
+        *earliest = call;
+}
+
 /* `at` is as `max_at` has it: from the start of the run, not of the session. */
 static void add_call(Sum *sum, uint64_t ns, unsigned precision, int64_t at)
 {
     ProfFigures *figures = &sum->figures;
+    keep_if_earlier(&sum->first, (Call){ns, at}, figures->count == 0);
     if (figures->count++ == 0) {
         sum->places = g_array_new(FALSE, FALSE, sizeof(guint16));
         figures->min = ns;
@@ -93,6 +107,9 @@ static void add_event(EventSums *self, const ProfEventBlock *block, const ProfRo
     ProfTimestamp begin = event->end - event->ns;
     const ProfHistoryRun *run = self->history->runs->pdata[series->origin.run];
     int64_t at = (series->kind == PROF_KIND_SPAN ? event->end : begin) - run->start;
+    if (series->kind == PROF_KIND_SPAN)
+        keep_if_earlier(&sums->first_span, (Call){(uint64_t)event->ns, begin - run->start},
+                        sums->time.figures.count == 0);
     add_call(&sums->time, (uint64_t)event->ns, prof_bucket_precision(series->kind, 0), at);
     if (series->kind == PROF_KIND_ZONE)
         sums->time.figures.earlier += (uint64_t)MAX(self->interval.from - begin, 0);
@@ -195,6 +212,19 @@ static SeriesSums *find_sums(EventSums *self, ProfOrigin origin)
                : NULL;
 }
 
+/* An event does not say whether its span was timed, and so counts from its begin, or came from
+ * prof_record(), and counts from its end. The first is known only if that makes no difference. */
+static void find_first(Sum *sum, const SeriesSums *sums, const ProfNode *node)
+{
+    gboolean is_span = node->kind == PROF_KIND_SPAN;
+    if (sums->has_gaps || !sum->places || (is_span && sum->first.ns != sums->first_span.ns))
+        return;
+    uint64_t started_at = prof_node_run(node)->started_at;
+    sum->figures.has_first = true;
+    sum->figures.first = sum->first.ns;
+    sum->figures.first_at = is_span ? 0 : started_at + (uint64_t)sum->first.at;
+}
+
 static void fill_node(const ProfNode *node, ProfNodeFields *calls, void *data)
 {
     EventSums *self = data;
@@ -205,6 +235,8 @@ static void fill_node(const ProfNode *node, ProfNodeFields *calls, void *data)
         sums->is_used = TRUE;
         /* Events say neither what a zone lent to others, nor which fibers were suspended. */
         calls->figures.inexact |= node->figures->self_shift != 0 || sums->is_of_fibers;
+        find_first(&sums->time, sums, node);
+        find_first(&sums->wait, sums, node);
         add_sum(self, &calls->figures, &sums->time, sums->has_gaps);
         prof_values_merge(&calls->values, &sums->values);
         if (sums->wait.figures.count == 0)

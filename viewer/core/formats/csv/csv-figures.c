@@ -2,6 +2,7 @@
 
 #include "core/base/input-errors.h"
 #include "core/base/out-of-memory.h"
+#include "core/formats/csv/dates.h"
 #include "snapshot/analysis/statistic.h"
 
 #include <glib/gi18n.h>
@@ -116,7 +117,9 @@ static gboolean check_bounds(const ProfNumber *numbers, gboolean is_counter, GEr
     ProfNumber mean = {total->value / count->value,
                        tolerance_of(total) / count->value +
                            (is_rounded(count) ? fabsl(total->value) : 0)};
-    for (ProfCsvColumn column = PROF_CSV_MEAN; column <= PROF_CSV_P99; column++) {
+    for (ProfCsvColumn column = PROF_CSV_MEAN; column <= PROF_CSV_FIRST; column++) {
+        if (column > PROF_CSV_P99 && column < PROF_CSV_P999)
+            continue;
         const ProfNumber *figure = column == PROF_CSV_MEAN ? &mean : &numbers[column];
         long double low = figure->value - tolerance_of(figure),
                     high = figure->value + tolerance_of(figure);
@@ -151,6 +154,7 @@ static void fill_values(const ProfNumber *numbers, ProfImportedStats *imported,
     *imported = (ProfImportedStats){(double)numbers[PROF_CSV_MEAN].value,
                                     (double)numbers[PROF_CSV_STDDEV].value,
                                     (double)numbers[PROF_CSV_TRIMMED_MEAN].value,
+                                    NAN,
                                     NAN,
                                     NAN,
                                     NAN};
@@ -196,7 +200,8 @@ static void keep_imported(const ProfNumber *numbers, ProfImportedStats *imported
                  {&imported->trimmed_mean, PROF_CSV_TRIMMED_MEAN, PROF_STAT_TRIMMED_MEAN},
                  {&imported->p50, PROF_CSV_P50, PROF_STAT_P50},
                  {&imported->p90, PROF_CSV_P90, PROF_STAT_P90},
-                 {&imported->p99, PROF_CSV_P99, PROF_STAT_P99}};
+                 {&imported->p99, PROF_CSV_P99, PROF_STAT_P99},
+                 {&imported->p999, PROF_CSV_P999, PROF_STAT_P999}};
     gboolean has_any = FALSE;
     imported->mean = NAN;
     for (size_t i = 0; i < G_N_ELEMENTS(cells); i++) {
@@ -218,8 +223,18 @@ static void fill_calls(const ProfNumber *numbers, ProfImportedStats *imported, P
     fill_extremes(numbers, figures);
     fill_squares(numbers[PROF_CSV_STDDEV].value > 0 ? numbers[PROF_CSV_STDDEV].value : 0, figures);
     keep_imported(numbers, imported, figures);
+    figures->inexact |= is_rounded(&numbers[PROF_CSV_FIRST]);
     for (ProfCsvColumn column = PROF_CSV_COUNT; column <= PROF_CSV_MAX; column++)
         figures->inexact |= column != PROF_CSV_SELF && is_rounded(&numbers[column]);
+}
+
+static void fill_first(const ProfNumber *first, const char *began, ProfFigures *figures)
+{
+    if (!(first->value >= 0))
+        return;
+    figures->has_first = true;
+    figures->first = CLAMP(prof_csv_whole(first->value), figures->min, figures->max);
+    figures->first_at = prof_date_parse_to_the_ns(began);
 }
 
 static void keep_self(const ProfNumber *self, ProfFigures *figures)
@@ -236,9 +251,10 @@ gboolean prof_csv_read_figures(const ProfCsvRow *row, ProfCsvScratch *scratch, P
 {
     ProfFigures *figures = &calls->figures;
     gboolean is_counter = kind == PROF_KIND_COUNTER;
-    ProfNumber numbers[PROF_CSV_EXACT + 1];
-    for (ProfCsvColumn column = PROF_CSV_COUNT; column <= PROF_CSV_EXACT; column++)
-        if (!prof_csv_number(row, column, is_counter, &numbers[column], error))
+    ProfNumber numbers[PROF_CSV_COLUMNS];
+    for (ProfCsvColumn column = 0; column < PROF_CSV_COLUMNS; column++)
+        if (prof_csv_is_figure(column) &&
+            !prof_csv_number(row, column, is_counter, &numbers[column], error))
             return FALSE;
     figures->inexact = numbers[PROF_CSV_EXACT].value == 0;
     if (!read_histogram(row->cells[PROF_CSV_HISTOGRAM], scratch, figures, error) ||
@@ -260,10 +276,12 @@ gboolean prof_csv_read_figures(const ProfCsvRow *row, ProfCsvScratch *scratch, P
         figures->missing = (isnan(numbers[PROF_CSV_MIN].value) ? PROF_MISSING_MIN : 0) |
                            (isnan(numbers[PROF_CSV_MAX].value) ? PROF_MISSING_MAX : 0) |
                            (isnan(numbers[PROF_CSV_STDDEV].value) ? PROF_MISSING_STDDEV : 0);
-        if (is_counter)
+        if (is_counter) {
             fill_values(numbers, &scratch->imported, calls);
-        else
+        } else {
             fill_calls(numbers, &scratch->imported, figures);
+            fill_first(&numbers[PROF_CSV_FIRST], row->cells[PROF_CSV_FIRST_AT], figures);
+        }
     }
     if (kind == PROF_KIND_ZONE) {
         figures->open = prof_csv_whole(numbers[PROF_CSV_OPEN].value);

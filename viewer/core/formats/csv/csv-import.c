@@ -324,8 +324,9 @@ static gboolean learn_style(const ProfSheetRow *sheet_row, gpointer style,
     gboolean is_counter =
         prof_csv_is_word(&row, PROF_CSV_KIND, prof_kind_name(PROF_KIND_COUNTER)) ||
         prof_csv_is_word(&row, PROF_CSV_METRIC, PROF_METRIC_VALUE);
-    for (ProfCsvColumn column = PROF_CSV_COUNT; column <= PROF_CSV_EXACT; column++)
-        prof_number_style_learn(style, cells[column], prof_csv_number_type(column, is_counter));
+    for (ProfCsvColumn column = 0; column < PROF_CSV_COLUMNS; column++)
+        if (prof_csv_is_figure(column))
+            prof_number_style_learn(style, cells[column], prof_csv_number_type(column, is_counter));
     return TRUE;
 }
 

@@ -7,8 +7,8 @@ void prof_csv_blank_missing(const char **cells)
     const uint64_t names = PROF_CSV_BIT(NAME) | PROF_CSV_BIT(PATH) | PROF_CSV_BIT(TRACK) |
                            PROF_CSV_BIT(PROGRAM) | PROF_CSV_BIT(HOST);
     gboolean is_from_r = FALSE;
-    for (ProfCsvColumn column = PROF_CSV_COUNT; column <= PROF_CSV_EXACT; column++)
-        is_from_r |= *cells[column] == 'N';
+    for (ProfCsvColumn column = 0; column < PROF_CSV_COLUMNS; column++)
+        is_from_r |= prof_csv_is_figure(column) && *cells[column] == 'N';
     is_from_r |= *cells[PROF_CSV_RANK] == 'N' || g_str_equal(cells[PROF_CSV_VARIANT], "NA");
     for (ProfCsvColumn column = 0; is_from_r && column < PROF_CSV_COLUMNS; column++)
         if (!(names >> column & 1) && g_str_equal(cells[column], "NA"))

@@ -8,6 +8,13 @@
 
 #define PROF_CSV_BIT(column) (UINT64_C(1) << PROF_CSV_##column)
 
+/* Whether the column holds one of a series' figures, as a number. */
+static inline gboolean prof_csv_is_figure(ProfCsvColumn column)
+{
+    return (column >= PROF_CSV_COUNT && column <= PROF_CSV_EXACT) || column == PROF_CSV_P999 ||
+           column == PROF_CSV_FIRST;
+}
+
 typedef struct {
     const char *const *cells; /* indexed by ProfCsvColumn */
     guint line;

@@ -6,6 +6,7 @@
 
 #define SECONDS_PER_DAY 86400
 #define SPREADSHEET_DAY_OF_1970 25569
+#define NS_DIGITS 9
 
 typedef struct {
     int numbers[6];
@@ -72,6 +73,15 @@ static GDateTime *read_day_number(const char *text)
                : NULL;
 }
 
+/* Of whole seconds. 0 if `date` is NULL or out of range. */
+static uint64_t ns_since_1970(GDateTime *date)
+{
+    gint64 seconds = date ? g_date_time_to_unix(date) : 0;
+    return seconds > 0 && seconds < (gint64)(G_MAXINT64 / PROF_NS_PER_SECOND)
+               ? (uint64_t)seconds * PROF_NS_PER_SECOND
+               : 0;
+}
+
 uint64_t prof_date_parse(const char *text)
 {
     if (strlen(text) > 100)
@@ -80,8 +90,19 @@ uint64_t prof_date_parse(const char *text)
     g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(text, utc);
     date = date ? date : read_day_number(text);
     date = date ? date : read_free_form(text);
-    gint64 seconds = date ? g_date_time_to_unix(date) : 0;
-    return seconds > 0 && seconds < (gint64)(G_MAXINT64 / PROF_NS_PER_SECOND)
-               ? (uint64_t)seconds * PROF_NS_PER_SECOND
-               : 0;
+    return ns_since_1970(date);
+}
+
+uint64_t prof_date_parse_to_the_ns(const char *text)
+{
+    const char *point = strchr(text, '.');
+    char whole[48];
+    if (!point || strlen(text) >= sizeof whole || strspn(point + 1, "0123456789") != NS_DIGITS)
+        return 0;
+    /* GLib would round the decimals to microseconds. */
+    g_snprintf(whole, sizeof whole, "%.*s%s", (int)(point - text), text, point + 1 + NS_DIGITS);
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(g_strstrip(whole), utc);
+    uint64_t ns = ns_since_1970(date);
+    return ns ? ns + g_ascii_strtoull(point + 1, NULL, 10) : 0;
 }

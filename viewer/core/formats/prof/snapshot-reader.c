@@ -83,7 +83,7 @@ static ProfFigures unpack_calls(Reader *reader, const ProfFigures *before)
     const ProfImportedStats *imported = figures.imported;
     if (imported) {
         const double cells[] = {imported->stddev, imported->trimmed_mean, imported->p50,
-                                imported->p90, imported->p99};
+                                imported->p90,    imported->p99,          imported->p999};
         prof_unpack_require(reader->in, isnan(imported->mean));
         for (size_t i = 0; i < G_N_ELEMENTS(cells); i++)
             prof_unpack_require(reader->in, !(cells[i] < 0 || cells[i] > 0x1p64));
