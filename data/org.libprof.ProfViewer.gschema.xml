@@ -18,7 +18,7 @@
       <summary>Whether the selection’s details are shown</summary>
     </key>
     <key name="hidden-columns" type="as">
-      <default>['baseline-mean']</default>
+      <default>['baseline-mean', 'p999', 'first']</default>
       <summary>The table’s columns that are not shown</summary>
     </key>
     <key name="logarithmic" type="b">

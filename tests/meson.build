@@ -99,6 +99,7 @@ foreach entry : [
   ['record', 'perf-events', [libdl]],
   ['record', 'annotations', []],
   ['record', 'readout', []],
+  ['record', 'first', []],
   ['record', 'overhead', []],
   ['record', 'model', [declare_dependency(sources: 'record/model.c')]],
   ['guest', 'life-cycle', []],

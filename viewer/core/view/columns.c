@@ -32,6 +32,8 @@ static const struct {
     [PROF_COLUMN_STDDEV] = {"stddev", PROF_STAT_STDDEV},
     [PROF_COLUMN_P50] = {"p50", PROF_STAT_P50},
     [PROF_COLUMN_P99] = {"p99", PROF_STAT_P99},
+    [PROF_COLUMN_P999] = {"p999", PROF_STAT_P999},
+    [PROF_COLUMN_FIRST] = {"first", PROF_STAT_FIRST},
 };
 
 const char *prof_column_title(ProfColumn column)

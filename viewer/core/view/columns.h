@@ -31,6 +31,8 @@ typedef enum {
     PROF_COLUMN_STDDEV,
     PROF_COLUMN_P50,
     PROF_COLUMN_P99,
+    PROF_COLUMN_P999,
+    PROF_COLUMN_FIRST,
     PROF_COLUMN_COUNT,
 } ProfColumn;
 

@@ -9,6 +9,10 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* A first call stands out at this many times the others' mean, and this share of the total. */
+#define WARM_UP_FACTOR 10
+#define WARM_UP_SHARE 0.1
+
 static char *dup_sizes(const ProfViewNode *variant, const char *field)
 {
     g_autofree char *sizes = prof_variant_dup_field(variant->name, field);
@@ -288,6 +292,50 @@ char *prof_text_of_omissions(const ProfNode *node)
     return g_string_free(text, FALSE);
 }
 
+static double mean_after_first(const ProfFigures *figures)
+{
+    return ((double)figures->total - (double)figures->first) / (double)(figures->count - 1);
+}
+
+/* The first call's share of the total. Empty unless it stands out. */
+static ProfShortText warm_up_share(const ProfNode *node)
+{
+    const ProfFigures *figures = node->figures;
+    ProfShortText text = {""};
+    /* In a recursive row the first call holds the others, which is no warm-up. */
+    if (!figures->has_first || figures->count < 2 || figures->total == 0 ||
+        node->time < figures->total)
+        return text;
+    double share = (double)figures->first / (double)node->time;
+    if (share >= WARM_UP_SHARE &&
+        (double)figures->first >= WARM_UP_FACTOR * mean_after_first(figures))
+        g_snprintf(text.text, sizeof text.text, "%.1f%%", 100 * share);
+    return text;
+}
+
+char *prof_text_of_outliers(const ProfNode *node)
+{
+    ProfShortText first = prof_column_text(node, PROF_COLUMN_FIRST),
+                  p999 = prof_column_text(node, PROF_COLUMN_P999), share = warm_up_share(node);
+    if (!*first.text)
+        return g_strdup("");
+    /* Translators: the first call's duration, its share such as "95.0%", and a percentile. */
+    return *share.text ? g_strdup_printf(_("First %s (%s of total) · p999 %s"), first.text,
+                                         share.text, p999.text)
+                       : g_strdup_printf(_("First %s · p999 %s"), first.text, p999.text);
+}
+
+char *prof_text_of_warm_up(const ProfNode *node)
+{
+    ProfShortText share = warm_up_share(node);
+    if (!*share.text)
+        return g_strdup("");
+    ProfScale scale = prof_scale_of(prof_node_tree(node)->unit);
+    return g_strdup_printf(_("The first is %s of the total. Without it, the mean is %s."),
+                           share.text,
+                           prof_format_amount(mean_after_first(node->figures), scale).text);
+}
+
 char *prof_text_of_slowest_thread(const ProfNode *node)
 {
     const ProfThreadBalance *threads = &prof_node_details(node)->threads;
@@ -339,6 +387,7 @@ char *prof_text_of_figures(const ProfViewNode *view_node)
                                prof_column_text(node, PROF_COLUMN_MEAN).text,
                                prof_column_text(node, PROF_COLUMN_MAX).text);
     }
+    append_line(text, prof_text_of_warm_up(node));
     append_line(text, prof_text_of_change(node));
     append_line(text, prof_text_of_move(node));
     append_line(text, prof_text_of_slowest_thread(node));

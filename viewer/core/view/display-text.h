@@ -56,6 +56,13 @@ ProfShortText prof_text_of_bytes(const ProfNode *node);
 /* Empty unless libprof's own cost makes up most of the zone's time. */
 const char *prof_text_of_overhead(const ProfNode *node);
 
+/* The node's first call and p999 on one line, with the first call's share if that stands out. */
+char *prof_text_of_outliers(const ProfNode *node);
+
+/* Empty unless the first call stands out: it is far longer than the others, and much of the total.
+ */
+char *prof_text_of_warm_up(const ProfNode *node);
+
 /* Which of the row's threads took longest. Empty unless it covers several. */
 char *prof_text_of_slowest_thread(const ProfNode *node);
 

@@ -13,10 +13,11 @@
 
 /* The figures that apply to the selection fill the grid in this order. */
 static const ProfStatistic shown_figures[] = {
-    PROF_STAT_CALLS,     PROF_STAT_TOTAL,        PROF_STAT_SELF,       PROF_STAT_LAST,
-    PROF_STAT_MIN,       PROF_STAT_MEAN,         PROF_STAT_MAX,        PROF_STAT_TRIMMED_MEAN,
-    PROF_STAT_ITEMS,     PROF_STAT_PER_ITEM,     PROF_STAT_THROUGHPUT, PROF_STAT_THREADS,
-    PROF_STAT_IMBALANCE, PROF_STAT_SLOWEST_RANK, PROF_STAT_OVERHEAD};
+    PROF_STAT_CALLS,      PROF_STAT_TOTAL,        PROF_STAT_SELF,      PROF_STAT_LAST,
+    PROF_STAT_MIN,        PROF_STAT_MEAN,         PROF_STAT_MAX,       PROF_STAT_FIRST,
+    PROF_STAT_P999,       PROF_STAT_TRIMMED_MEAN, PROF_STAT_ITEMS,     PROF_STAT_PER_ITEM,
+    PROF_STAT_THROUGHPUT, PROF_STAT_THREADS,      PROF_STAT_IMBALANCE, PROF_STAT_SLOWEST_RANK,
+    PROF_STAT_OVERHEAD};
 #define MAX_FIGURES (G_N_ELEMENTS(shown_figures) + 1)
 #define FIGURES_PER_ROW 3
 
@@ -25,7 +26,7 @@ struct _ProfDetails {
     GtkWidget *content, *distribution, *variants_section, *slowest_section, *calls_section;
     ProfBar *swatch;
     GtkLabel *name, *kind, *purpose, *place, *location, *note, *slowest_thread, *omissions, *move,
-        *warning, *no_distribution, *calls_title;
+        *warm_up, *warning, *no_distribution, *calls_title;
     GtkInscription *share, *comparison, *calls_note;
     GtkGrid *figures;
     ProfHistogram *histogram;
@@ -138,6 +139,7 @@ static void show_selection(ProfDetails *self)
     gtk_widget_set_visible(GTK_WIDGET(self->comparison), *comparison != '\0');
     set_optional_text(self->move, prof_text_of_move(view_node->node));
     set_optional_text(self->warning, g_strdup(prof_text_of_overhead(view_node->node)));
+    set_optional_text(self->warm_up, prof_text_of_warm_up(view_node->node));
     set_optional_text(self->note, describe_slowest_note(view_node->node));
     set_optional_text(self->slowest_thread, prof_text_of_slowest_thread(view_node->node));
     set_optional_text(self->omissions, prof_text_of_omissions(view_node->node));
@@ -205,6 +207,7 @@ static void prof_details_class_init(ProfDetailsClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, slowest_thread);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, omissions);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, warning);
+    gtk_widget_class_bind_template_child(widget_class, ProfDetails, warm_up);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, metrics);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, calls_section);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, calls_title);

@@ -11,7 +11,7 @@
 struct _ProfKernelCard {
     GtkFlowBoxChild parent_instance;
     ProfBar *swatch;
-    GtkInscription *name, *total, *device, *figures, *change;
+    GtkInscription *name, *total, *device, *figures, *outliers, *change;
     ProfHistogram *histogram;
     const ProfViewNode *view_node;
 };
@@ -62,6 +62,8 @@ void prof_kernel_card_show(ProfKernelCard *self, ProfSession *session, ProfViewN
     gtk_inscription_set_text(self->device, where);
     prof_show_figure(self->total, total);
     gtk_inscription_set_text(self->figures, figures);
+    g_autofree char *outliers = prof_text_of_outliers(node);
+    gtk_inscription_set_text(self->outliers, outliers);
     g_autofree char *change = prof_text_of_change(node);
     gtk_inscription_set_text(self->change, change);
     gtk_widget_set_visible(GTK_WIDGET(self->change), prof_node_is_compared(node));
@@ -80,6 +82,7 @@ static void prof_kernel_card_class_init(ProfKernelCardClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, total);
     gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, device);
     gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, figures);
+    gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, outliers);
     gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, change);
     gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, histogram);
 }
