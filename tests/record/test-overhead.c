@@ -122,11 +122,13 @@ static void test_one_slow_call_does_not_hide_that_the_rest_are_too_short(void)
     g_autoptr(ProfSnapshot) snapshot =
         open_table(COLUMNS ",min,max,histogram\n"
                            "1,10,30,a,zone,time,main,100,9188,12,8000,12..12=99 7936..8063=1\n"
-                           "1,10,30,b,zone,time,main,100,792012,12,8000,12..12=1 7936..8063=99\n",
+                           "1,10,30,b,zone,time,main,100,792012,12,8000,12..12=1 7936..8063=99\n"
+                           "1,10,30,c,zone,time,main,100,81080,12,8000,12..12=90 7936..8063=10\n",
                    FALSE);
     g_autofree char *report = dup_as("tree", snapshot);
     assert_contains(report, " a * [mostly overhead]\n");
     assert_contains(report, " b *\n");
+    assert_contains(report, " c *\n");
 }
 
 static void test_nothing_is_claimed_where_the_cost_is_unknown(void)

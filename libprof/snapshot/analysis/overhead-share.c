@@ -1,5 +1,7 @@
 #include "snapshot/analysis/overhead-share.h"
 
+#define MAX_TOTAL_IN_OVERHEADS 20
+
 static uint64_t count_calls_with_instruments(const ProfNode *zone)
 {
     uint64_t count = 0;
@@ -20,12 +22,15 @@ bool prof_overhead_charge(ProfNode *merged, const ProfNode *zone, double inner, 
     return prof_node_add_overhead(merged, (ProfNodeOverhead){calls * cost->inside, inner});
 }
 
-/* One slow call, such as one that was preempted, says nothing for the rest. */
+/* One slow call, such as one that was preempted, says nothing for the rest. But if the others too
+ * add up to far more than their overhead, the zone has slow calls that are worth timing. */
 static bool is_median_too_short(const ProfNode *node)
 {
     const ProfFigures *calls = node->figures;
     double limit = 2 * prof_node_overhead(node).own / (double)calls->count;
     return calls->buckets && (double)calls->min <= limit &&
+           (double)calls->total - (double)calls->max <=
+               MAX_TOTAL_IN_OVERHEADS * prof_node_overhead(node).own &&
            (double)prof_figures_percentile(calls, 50) <= limit;
 }
 

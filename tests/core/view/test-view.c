@@ -1,3 +1,4 @@
+#include "core/formats/load.h"
 #include "core/view/baseline-noise.h"
 #include "core/view/baseline.h"
 #include "core/view/callers.h"
@@ -16,6 +17,24 @@ static void test_the_inverted_tree_splits_a_name_by_its_callers(void)
     g_assert_cmpuint(node_at(tree, "all threads/x")->time, ==, 36);
     g_assert_cmpuint(node_at(tree, "all threads/x/x")->time, ==, 10);
     g_assert_cmpuint(node_at(tree, "all threads/x/b")->time, ==, 6);
+}
+
+static void test_recursion_folds_in_the_tree_alone(void)
+{
+    g_assert_true(g_file_set_contents(
+        "in.csv", "track,path,count,total\nT,a,1,100\nT,a/b,1,90\nT,a/b/a,2,60\n", -1, NULL));
+    g_autoptr(ProfTimedSnapshot) timed = prof_timed_snapshot_new(
+        prof_load_one("in.csv", &(ProfLoadOptions){0}, NULL), (ProfInterval){0});
+    g_autoptr(ProfViewModel) folded =
+        prof_view_model_new(timed, timed, &(ProfViewOptions){0}, NULL, &(ProfViewPaths){0});
+    assert_outline(folded->by_path, "T(a:3(b:1))");
+    g_assert_cmpuint(node_at(folded->by_path, "T/a/b")->time, ==, 30);
+    g_assert_cmpuint(node_at(folded->by_name, "all threads/b")->time, ==, 90);
+    g_autofree char *mark = prof_text_of_recursion(node_at(folded->by_path, "T/a"));
+    g_assert_cmpstr(mark, ==, "Recursive, depth 2");
+    g_autoptr(ProfViewModel) whole = prof_view_model_new(
+        timed, timed, &(ProfViewOptions){.keeps_recursion = TRUE}, NULL, &(ProfViewPaths){0});
+    assert_outline(whole->by_path, "T(a:1(b:1(a:2)))");
 }
 
 static void test_a_baseline_matches_by_path(void)
@@ -138,6 +157,7 @@ int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     test_add("/view/callers", test_the_inverted_tree_splits_a_name_by_its_callers);
+    test_add("/view/recursion", test_recursion_folds_in_the_tree_alone);
     test_add("/view/baseline", test_a_baseline_matches_by_path);
     test_add("/view/callers-of-a-large-tree",
              test_a_large_tree_is_inverted_only_below_the_expanded_rows);
