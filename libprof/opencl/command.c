@@ -42,6 +42,7 @@ static ProfLossCause read_times(ProfCommand *command)
 
     ProfCommandRecord *record = &command->record;
     record->track = device->track;
+    command->device_start = times.start;
     record->queue_tag = command->queue.tag;
     record->begin = prof_device_clock_place(&device->clock, &times, rate);
     record->values[PROF_VALUE_TIME] = times.end - times.start;

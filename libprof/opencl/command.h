@@ -11,7 +11,8 @@ typedef struct ProfCommand {
     cl_command_queue ordered_by;      /* its queue if that is in-order, or NULL */
     uint64_t before_call, after_call; /* ticks; the first is 0 if unknown */
     bool was_blocking;
-    ProfLossCause loss; /* once it has finished; 0 if it has times */
+    ProfLossCause loss;    /* once it has finished; 0 if it has times */
+    uint64_t device_start; /* likewise: by the device's own clock, in ns */
     struct ProfCommand *next;
 
     bool may_be_named;
