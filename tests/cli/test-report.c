@@ -235,6 +235,20 @@ static void test_shared_build_options_are_said_once(void)
                          "local_memory=0 options=-D N=1$");
 }
 
+static void test_a_deep_choice_shows_among_many_tables(void)
+{
+    g_autoptr(GPtrArray) rows = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    for (int thread = 0; thread < 40; thread++)
+        for (int depth = 1; depth <= 6; depth++)
+            g_ptr_array_add(rows, g_strdup_printf("thread %d,zone,time,%.*s,1,%d" MS, thread,
+                                                  2 * depth - 1, "a/b/c/d/e/f", 100 + 6 - depth));
+    save((const char *const *)rows->pdata);
+    g_autofree char *only = fit_on_terminal(80, "--only=f"),
+                    *sorted = fit_on_terminal(80, "--sort=self");
+    assert_contains(only, " f *\n");
+    assert_contains(sorted, " f *\n");
+}
+
 SCENARIO(two_zones)
 {
     PROF_SCOPE("outer");
@@ -262,6 +276,7 @@ int main(int argc, char **argv)
     test_add("/report/terminal-and-pipe", test_a_terminal_gets_what_matters_and_a_pipe_gets_all);
     test_add("/report/random-trees-fit", test_any_tree_fits_any_terminal);
     test_add("/report/build-options", test_shared_build_options_are_said_once);
+    test_add("/report/deep-choice", test_a_deep_choice_shows_among_many_tables);
     test_add("/report/run", test_run_takes_the_options_and_saves_every_row);
     return g_test_run();
 }

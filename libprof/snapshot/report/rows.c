@@ -132,10 +132,11 @@ bool prof_rows_choose(ProfRows *rows, const ProfReportOptions *options, size_t l
             wanted[count++] = row;
     }
     qsort(wanted, count, sizeof(ProfRow *), compare_for_choice);
+    rows->least_lines = count > 0 ? count_lines_for(wanted[0]) : 0;
     for (size_t i = 0; i < count && (options->top == 0 || taken < options->top); i++) {
         if (is_cut && is_negligible(rows, wanted[i], options))
             break;
-        if (rows->shown_count + count_lines_for(wanted[i]) > lines)
+        if (i > 0 && rows->shown_count + count_lines_for(wanted[i]) > lines)
             continue;
         taken++;
         for (ProfRow *row = wanted[i]; row && !row->is_shown; row = row->parent) {

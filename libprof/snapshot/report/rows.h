@@ -16,6 +16,7 @@ typedef struct {
     bool is_of_counters;
     ProfRow *all; /* in the order of their lines */
     size_t count, shown_count;
+    size_t least_lines; /* for the first choice, with the rows above it */
 } ProfRows;
 
 #define PROF_FOR_EACH_SHOWN_ROW(row, rows)                                                 \
@@ -27,8 +28,8 @@ bool prof_rows_list(ProfRows *rows, const ProfNode *root, bool is_of_counters,
                     const ProfReportOptions *options);
 void prof_rows_clear(ProfRows *rows);
 
-/* Shows the wanted rows with the largest keys, and those above them, in at most `lines` lines.
- * Returns false if memory ran out. */
+/* Shows the wanted rows with the largest keys, and those above them, in at most `lines` lines. The
+ * largest is shown even if it needs more. Returns false if memory ran out. */
 bool prof_rows_choose(ProfRows *rows, const ProfReportOptions *options, size_t lines);
 
 /* The share of the root's time that is in the rows left out. */

@@ -97,12 +97,13 @@ static bool list_tables(Tables *tables, ProfTree *tree, const ProfTree *by_path,
     return ok;
 }
 
-/* The lines that the tables take if none has more than `most` rows. */
+/* The lines that the tables take if each is cut to `most` rows. */
 static size_t count_lines(const Tables *tables, size_t most)
 {
     size_t lines = 0;
     for (const Table *table = tables->all; table < tables->all + tables->count; table++) {
         size_t rows = table->rows.shown_count < most ? table->rows.shown_count : most;
+        rows = rows > table->rows.least_lines ? rows : table->rows.least_lines;
         lines += rows == 0 ? 0 : rows + LINES_AROUND_ROWS - (rows == table->rows.count);
     }
     return lines;
