@@ -59,16 +59,6 @@ void prof_page_wrap(ProfPage *page, const char *format, ...)
     free(text);
 }
 
-void prof_page_shorten(ProfPage *page, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = format_text(page, format, arguments);
-    va_end(arguments);
-    prof_page_finish_line(page, 0, text);
-    free(text);
-}
-
 void prof_page_append(ProfPage *page, char **text, const char *format, ...)
 {
     va_list arguments;

@@ -17,11 +17,8 @@ size_t prof_page_room_after(const ProfPage *page, size_t used);
 
 void prof_page_end_line(ProfPage *page);
 
-/* Each writes a whole line. If it is too wide, the first goes on in more lines, and the second
- * loses its middle. */
+/* Writes a whole line. If it is too wide, it goes on in more lines. */
 __attribute__((format(printf, 2, 3))) void prof_page_wrap(ProfPage *page, const char *format, ...);
-__attribute__((format(printf, 2, 3))) void prof_page_shorten(ProfPage *page, const char *format,
-                                                             ...);
 
 /* Adds to `*text` (transfer full) (nullable). */
 __attribute__((format(printf, 3, 4))) void prof_page_append(ProfPage *page, char **text,

@@ -116,6 +116,6 @@ void prof_runs_write_losses(const ProfSnapshot *snapshot, ProfPage *page)
         }
     }
     if (rows > most)
-        prof_page_wrap(page, "%7" PRIu64 "  in %zu more rows; --all shows them", hidden,
-                       rows - most);
+        prof_page_wrap(page, "%7" PRIu64 "  in %zu more %s", hidden, rows - most,
+                       rows - most > 1 ? "rows; --all shows them" : "row; --all shows it");
 }
