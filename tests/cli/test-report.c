@@ -249,6 +249,21 @@ static void test_a_deep_choice_shows_among_many_tables(void)
     assert_contains(sorted, " f *\n");
 }
 
+static void test_marks_stay_whole_on_a_narrow_terminal(void)
+{
+    g_assert_true(
+        g_file_set_contents("in.csv",
+                            "track,kind,metric,path,count,total,exact\n"
+                            "T,zone,time,evaluate_expression,1,900,0\n"
+                            "T,zone,time,evaluate_expression/evaluate_expression,2,800,0\n",
+                            -1, NULL));
+    for (unsigned short columns = 40; columns <= 110; columns += 2) {
+        g_autofree char *text = fit_on_terminal(columns, NULL);
+        assert_matches(strstr(text, "shares are"),
+                       " eval\\S+ion( \\[not exact\\])? \\[(…|(recursive, )?depth 2)\\]\n");
+    }
+}
+
 SCENARIO(two_zones)
 {
     PROF_SCOPE("outer");
@@ -277,6 +292,7 @@ int main(int argc, char **argv)
     test_add("/report/random-trees-fit", test_any_tree_fits_any_terminal);
     test_add("/report/build-options", test_shared_build_options_are_said_once);
     test_add("/report/deep-choice", test_a_deep_choice_shows_among_many_tables);
+    test_add("/report/whole-marks", test_marks_stay_whole_on_a_narrow_terminal);
     test_add("/report/run", test_run_takes_the_options_and_saves_every_row);
     return g_test_run();
 }

@@ -41,7 +41,7 @@ static ProfShortText duration(ProfU128 ns)
 }
 
 /* All that changes what the row's figures mean. */
-static char *dup_warnings(const ProfNode *node, ProfPage *page)
+static char *dup_warnings(const ProfNode *node, bool is_brief, ProfPage *page)
 {
     char *text = NULL;
     prof_page_append(page, &text, "%s",
@@ -52,16 +52,21 @@ static char *dup_warnings(const ProfNode *node, ProfPage *page)
         prof_page_append(page, &text, " [not exact]");
     unsigned depth = prof_node_details(node)->recursion_depth;
     if (depth > 0)
-        prof_page_append(page, &text, depth > 1 ? " [recursive, depth %u]" : " [recurses]", depth);
+        prof_page_append(page, &text, depth > 1 ? " [%sdepth %u]" : " [recurses]",
+                         is_brief ? "" : "recursive, ", depth);
     for (ProfMark mark = 0; mark < PROF_MARK_COUNT; mark++) {
         const char *title = prof_mark_title(node, mark);
-        if (title)
+        if (title && is_brief && mark == PROF_MARK_MOSTLY_OVERHEAD)
+            prof_page_append(page, &text, " [overhead]");
+        else if (title)
             prof_page_append(page, &text, " [%c%s]", *title - 'A' + 'a', title + 1);
     }
     if (prof_node_tree(node)->metric)
         return text;
     const ProfFigures *calls = node->figures;
-    if (calls->open_calls > 1 && depth == 0)
+    if (calls->open_calls > 0 && is_brief)
+        prof_page_append(page, &text, " [open]");
+    else if (calls->open_calls > 1 && depth == 0)
         prof_page_append(page, &text, " [%u calls open for %s in all]", calls->open_calls,
                          duration(calls->open).text);
     else if (calls->open_calls > 0)
@@ -136,7 +141,7 @@ static size_t width_of(const char *text)
 
 size_t prof_label_least_width(const ProfNode *node, ProfPage *page)
 {
-    char *warnings = dup_warnings(node, page);
+    char *warnings = dup_warnings(node, false, page);
     size_t width = width_of(prof_label_name(node)) + width_of(warnings);
     free(warnings);
     return width;
@@ -156,13 +161,32 @@ static void put_part(char *text, size_t least, size_t *room, const char *colour,
     free(text);
 }
 
+/* A mark without its middle cannot be read. So beside a name that is `name` wide, marks first get
+ * brief, and then the last ones give way to one that says so. */
+static char *dup_fitted_warnings(const ProfNode *node, size_t name, size_t room, ProfPage *page)
+{
+    static const char more[] = " […]";
+    char *text = dup_warnings(node, false, page);
+    if (name + width_of(text) <= room)
+        return text;
+    free(text);
+    text = dup_warnings(node, true, page);
+    name = name < LEAST_NAME_WIDTH ? name : LEAST_NAME_WIDTH;
+    if (!text || !strchr(text, '[') || name + width_of(text) <= room)
+        return text;
+    for (char *last; name + width_of(text) + width_of(more) > room && (last = strrchr(text, '['));)
+        last[-1] = '\0';
+    prof_page_append(page, &text, "%s", more);
+    return text;
+}
+
 void prof_label_write(const ProfNode *node, ProfSaidOptions *said, size_t used, ProfPage *page)
 {
-    char *name = NULL, *warnings = dup_warnings(node, page);
+    char *name = NULL;
     prof_page_append(page, &name, "%s", prof_label_name(node));
     size_t room = prof_page_room_after(page, used);
-    size_t spare = room > LEAST_NAME_WIDTH ? room - LEAST_NAME_WIDTH : 0;
-    size_t for_warnings = width_of(warnings) < spare ? width_of(warnings) : spare;
+    char *warnings = dup_fitted_warnings(node, width_of(name), room, page);
+    size_t for_warnings = width_of(warnings) < room ? width_of(warnings) : 0;
     room -= for_warnings;
     put_part(name, 1, &room, stands_out(node, page) ? LEAF_COLOUR : "", page);
     room += for_warnings;
