@@ -264,6 +264,13 @@ static void test_marks_stay_whole_on_a_narrow_terminal(void)
     }
 }
 
+static void test_names_in_options_need_no_locale(void)
+{
+    save((const char *[]){"main,zone,time,größe,1,900", "main,zone,wärme,größe,1,77", NULL});
+    g_auto(Result) result = cli_with("LC_ALL=C", "report in.csv --only größe --metric wärme");
+    assert_matches(result.out, " 77 .* größe ");
+}
+
 SCENARIO(two_zones)
 {
     PROF_SCOPE("outer");
@@ -293,6 +300,7 @@ int main(int argc, char **argv)
     test_add("/report/build-options", test_shared_build_options_are_said_once);
     test_add("/report/deep-choice", test_a_deep_choice_shows_among_many_tables);
     test_add("/report/whole-marks", test_marks_stay_whole_on_a_narrow_terminal);
+    test_add("/report/c-locale", test_names_in_options_need_no_locale);
     test_add("/report/run", test_run_takes_the_options_and_saves_every_row);
     return g_test_run();
 }
