@@ -111,6 +111,11 @@ static void test_recursion_folds_and_instruments_are_columns(void)
                           NULL});
     assert_rows("", "fib .add");
     assert_rows("--no-fold", "fib .fib ..fib ...add");
+    assert_rows("--only fib/fib/fib/add", "fib .add");
+    assert_rows("--only fib/add -f table", "add 1 more, 88.9 %");
+    assert_refused("report in.csv --only fib/add --no-fold", 2, "matches --only “fib/add”");
+    g_autofree char *chosen = report("--only fib/add");
+    assert_matches(chosen, "Most self time.*\n.*\n +100 ms .* add\n");
     g_autofree char *text = report(""), *faults = report("--metric faults");
     assert_matches(
         text,

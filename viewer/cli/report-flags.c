@@ -3,9 +3,7 @@
 #include "core/base/input-errors.h"
 #include "core/base/node-patterns.h"
 #include "core/base/out-of-memory.h"
-#include "snapshot/analysis/merge.h"
 #include "snapshot/analysis/metrics.h"
-#include "snapshot/analysis/recursion.h"
 
 #define TERMINAL_LINES 100
 #define SORT_NAMES \
@@ -90,10 +88,17 @@ static gboolean parse_sort(const char *text, ProfReportOptions *options, GError 
            prof_set_invalid_data(error, "--sort has no figure “%s”. Choose " SORT_NAMES, text);
 }
 
-static bool matches_any(const ProfNode *node, void *patterns)
+static gboolean matches(const ProfReportFlags *flags, const ProfNode *node, const char *pattern)
 {
-    for (GStrv pattern = patterns; *pattern; pattern++)
-        if (prof_node_matches(node, *pattern))
+    return flags->keeps_recursion ? prof_node_matches(node, pattern)
+                                  : prof_node_matches_folded(node, pattern);
+}
+
+static bool matches_any(const ProfNode *node, void *data)
+{
+    const ProfReportFlags *flags = data;
+    for (GStrv pattern = flags->patterns; *pattern; pattern++)
+        if (matches(flags, node, *pattern))
             return true;
     return false;
 }
@@ -107,7 +112,7 @@ gboolean prof_report_flags_check(ProfReportFlags *flags, gboolean has_report, GE
         .metric = g_strcmp0(flags->metric, PROF_METRIC_TIME) == 0 ? NULL : flags->metric,
         .height = flags->shows_all ? 0 : TERMINAL_LINES,
         .is_wanted = flags->patterns ? matches_any : NULL,
-        .data = flags->patterns};
+        .data = flags};
     if (!parse_count("--top", flags->top, &options->top, error) ||
         !parse_count("--depth", flags->depth, &options->depth, error) ||
         !parse_share(flags->min_share, &options->min_share, error) ||
@@ -120,10 +125,10 @@ gboolean prof_report_flags_check(ProfReportFlags *flags, gboolean has_report, GE
                       "formats tree and table; the others always have every row");
 }
 
-static gboolean has_match(const ProfTree *tree, const char *pattern)
+static gboolean has_match(const ProfReportFlags *flags, const ProfTree *tree, const char *pattern)
 {
     for (const ProfNode *node = tree->top; (node = prof_node_next(node));)
-        if (node != node->root && prof_node_matches(node, pattern))
+        if (node != node->root && matches(flags, node, pattern))
             return TRUE;
     return FALSE;
 }
@@ -146,16 +151,8 @@ static gboolean check_metric(const char *name, const ProfTree *tree, GError **er
 gboolean prof_report_flags_check_names(const ProfReportFlags *flags, const ProfSnapshot *snapshot,
                                        GError **error)
 {
-    for (GStrv pattern = flags->patterns; pattern && *pattern; pattern++) {
-        if (has_match(snapshot->tracks, *pattern))
-            continue;
-        ProfTree *by_path = prof_abort_if_null(prof_merge_by_path(snapshot, NULL));
-        ProfTree *folded = prof_abort_if_null(prof_recursion_fold(by_path));
-        gboolean is_folded_path = has_match(folded, *pattern);
-        prof_tree_unref(folded);
-        prof_tree_unref(by_path);
-        if (!is_folded_path)
+    for (GStrv pattern = flags->patterns; pattern && *pattern; pattern++)
+        if (!has_match(flags, snapshot->tracks, *pattern))
             return prof_set_invalid_data(error, "No path or name matches --only “%s”", *pattern);
-    }
     return !flags->options.metric || check_metric(flags->options.metric, snapshot->tracks, error);
 }
