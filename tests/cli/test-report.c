@@ -97,6 +97,8 @@ static void test_bad_options_are_named(void)
     assert_refused("report in.csv --sort size", 2, "--sort has no figure “size”");
     assert_refused("report in.csv --only nothing", 2, "matches --only “nothing”");
     assert_refused("report in.csv --metric cycles", 2, "Nothing has the metric “cycles”");
+    assert_refused("report in.csv --only nothing -o out.txt", 2, "matches --only “nothing”");
+    assert_refused("report in.csv --sort cpu", 2, "needs a run with PROF_INSTRUMENTS=cpu_time");
     assert_refused("report in.csv --top 3 -o out.csv", 2, "are for the formats tree and table");
     assert_refused("run --depth x -- echo ran", 2, "--depth needs");
 }

@@ -35,6 +35,7 @@ gboolean prof_outputs_check(ProfOutputs *outputs, gboolean always_prints, GError
         !(outputs->chosen = prof_format_by_name(outputs->format_name, error)))
         return FALSE;
     const ProfFormat *chosen = outputs->chosen;
+    outputs->always_prints = always_prints;
     gboolean has_report = (always_prints || !outputs->patterns) &&
                           (!chosen || prof_format_is_report(chosen) ||
                            (always_prints && chosen->needs == PROF_DETAIL_EVENTS));
@@ -119,7 +120,10 @@ static gboolean write_output(const Output *output, const GPtrArray *paths, GErro
             error, "A trace needs events, and a CSV snapshot has none. Record with "
                    "prof-cli run -o FILE.json, or give a .prof file");
     const ProfReportFlags *flags = &output->all->report;
-    if (!output->file && prof_format_is_report(format) &&
+    /* One of several files may well lack a name, and `run` checks what it prints. */
+    gboolean checks_names = !output->file || (!output->all->always_prints &&
+                                              g_str_equal(output->file, output->pattern));
+    if (checks_names && prof_format_is_report(format) &&
         !prof_report_flags_check_names(flags, snapshot, error))
         return FALSE;
     ProfExport content = {.snapshot = snapshot, .history = history, .report = flags->options};

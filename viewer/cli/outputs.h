@@ -9,6 +9,7 @@ typedef struct {
     char *format_name;
     GStrv patterns;           /* (nullable) the file names from -o, which may have %p, %h and %r */
     const ProfFormat *chosen; /* (nullable) the format from -f */
+    gboolean always_prints;   /* see prof_outputs_check() */
     ProfReportFlags report;
 } ProfOutputs;
 

@@ -133,6 +133,14 @@ static gboolean has_match(const ProfReportFlags *flags, const ProfTree *tree, co
     return FALSE;
 }
 
+static gboolean has_cpu_time(const ProfTree *tree)
+{
+    for (const ProfNode *node = tree->top; (node = prof_node_next(node));)
+        if (prof_node_metric(node, PROF_METRIC_CPU_TIME))
+            return TRUE;
+    return FALSE;
+}
+
 static gboolean check_metric(const char *name, const ProfTree *tree, GError **error)
 {
     ProfMetricList metrics = {0};
@@ -154,5 +162,9 @@ gboolean prof_report_flags_check_names(const ProfReportFlags *flags, const ProfS
     for (GStrv pattern = flags->patterns; pattern && *pattern; pattern++)
         if (!has_match(flags, snapshot->tracks, *pattern))
             return prof_set_invalid_data(error, "No path or name matches --only “%s”", *pattern);
+    if (flags->options.is_sorted && flags->options.sort == PROF_STAT_CPU &&
+        !has_cpu_time(snapshot->tracks))
+        return prof_set_invalid_data(error,
+                                     "--sort cpu needs a run with PROF_INSTRUMENTS=cpu_time");
     return !flags->options.metric || check_metric(flags->options.metric, snapshot->tracks, error);
 }
