@@ -295,6 +295,14 @@ static void test_run_takes_the_options_and_saves_every_row(void)
     g_assert_cmpint(missed.status, ==, 0);
 }
 
+static void test_watch_takes_a_depth(void)
+{
+    g_autoptr(Program) program = program_start("two_zones", "PROF_KEEP=1");
+    program_finish_quietly(program);
+    g_auto(Result) result = cli("report --watch --depth 1 test-report");
+    assert_matches(result.out, " outer .*\n +1 more, ");
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -309,5 +317,6 @@ int main(int argc, char **argv)
     test_add("/report/whole-marks", test_marks_stay_whole_on_a_narrow_terminal);
     test_add("/report/c-locale", test_names_in_options_need_no_locale);
     test_add("/report/run", test_run_takes_the_options_and_saves_every_row);
+    test_add("/report/watch", test_watch_takes_a_depth);
     return g_test_run();
 }

@@ -43,19 +43,24 @@ static void draw(const ProfSnapshot *snapshot, ProfReportOptions options)
     fputs(g_string_append(screen, "Ctrl+C ends this, and prints the report.")->str, stdout);
 }
 
+/* Only a tree has levels for --depth. */
+static const ProfFormat *format_for(const ProfOutputs *outputs)
+{
+    return outputs->chosen ? outputs->chosen
+                           : prof_format_by_name(outputs->report.depth ? "tree" : "table", NULL);
+}
+
 static ProfReportOptions options_for(const ProfOutputs *outputs)
 {
     ProfReportOptions options = outputs->report.options;
-    options.is_flat = !outputs->chosen || g_str_equal(outputs->chosen->name, "table");
+    options.is_flat = g_str_equal(format_for(outputs)->name, "table");
     options.has_colour = prof_report_wants_colour(stdout);
     return options;
 }
 
 static void print_report(const ProfOutputs *outputs, const ProfSnapshot *snapshot)
 {
-    const ProfFormat *format =
-        outputs->chosen ? outputs->chosen : prof_format_by_name("table", NULL);
-    prof_abort_if_error(format->write(
+    prof_abort_if_error(format_for(outputs)->write(
         stdout, &(ProfExport){.snapshot = snapshot, .report = outputs->report.options}));
 }
 
