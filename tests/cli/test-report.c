@@ -278,6 +278,30 @@ static void test_names_in_options_need_no_locale(void)
     assert_matches(result.out, " 77 .* größe ");
 }
 
+/* Half of 600 long paths get slower, and half faster. */
+static void save_two_long_runs(void)
+{
+    g_autofree char *parameters = g_strnfill(600, '|');
+    for (int side = 0; side < 2; side++) {
+        g_autoptr(GString) text = g_string_new("track,kind,metric,path,count,total,max,stddev\n");
+        for (int i = 0; i < 600; i++) {
+            int total = (side == i % 2 ? 2 : 1) * (100000 + 100 * i);
+            g_string_append_printf(text, "T,zone,time,solve<%s>::step%d,100,%d,%d,1\n", parameters,
+                                   i, total, total / 100 + 1);
+        }
+        g_assert_true(g_file_set_contents(side ? "new.csv" : "base.csv", text->str, -1, NULL));
+    }
+}
+
+static void test_markdown_fits_a_comment(void)
+{
+    save_two_long_runs();
+    g_auto(Result) result =
+        cli("diff base.csv new.csv -f markdown --stat mean --stat total --stat max");
+    assert_contains(result.out, "::step599</code> |");
+    g_assert_cmpuint(strlen(result.out), <, 65536);
+}
+
 SCENARIO(two_zones)
 {
     PROF_SCOPE("outer");
@@ -316,6 +340,7 @@ int main(int argc, char **argv)
     test_add("/report/deep-choice", test_a_deep_choice_shows_among_many_tables);
     test_add("/report/whole-marks", test_marks_stay_whole_on_a_narrow_terminal);
     test_add("/report/c-locale", test_names_in_options_need_no_locale);
+    test_add("/report/markdown-fits", test_markdown_fits_a_comment);
     test_add("/report/run", test_run_takes_the_options_and_saves_every_row);
     test_add("/report/watch", test_watch_takes_a_depth);
     return g_test_run();

@@ -10,10 +10,15 @@
 
 char *prof_dup_printable(const char *text)
 {
+    return prof_dup_shortened(text, SIZE_MAX);
+}
+
+char *prof_dup_shortened(const char *text, size_t width)
+{
     char *printable = NULL;
     size_t length;
     FILE *stream = prof_abort_if_null(open_memstream(&printable, &length));
-    prof_text_write_printable(stream, text);
+    prof_text_write_shortened(stream, text, width);
     fclose(stream);
     return prof_abort_if_null(printable);
 }

@@ -8,6 +8,9 @@
 /* Returns (transfer full) a user's text with its control characters spelled out. */
 char *prof_dup_printable(const char *text);
 
+/* The same, without its middle if it is wider than `width` columns. */
+char *prof_dup_shortened(const char *text, size_t width);
+
 /* A time from the program's start, such as "1:05.250", with `decimals` decimal places. */
 ProfShortText prof_format_timestamp(int64_t ns, int decimals);
 
