@@ -45,7 +45,7 @@ _prof_cli() {
         1,*) _prof_cli_offer list run report diff stream --help --version ;;
         *,run,-*) _prof_cli_offer --format --output "${shaping[@]}" --no-opencl --help -- ;;
         *,report,-*) _prof_cli_offer --format --output "${shaping[@]}" --watch --help ;;
-        *,diff,-*) _prof_cli_offer --fail-above --stat --metric --only --min-time --format --help ;;
+        *,diff,-*) _prof_cli_offer --fail-above --stat --metric --only --min-time --format --all --help ;;
         *,report,* | *,diff,*)
             _prof_cli_offer_programs "$1"
             ((${#COMPREPLY[@]} == 0)) || mapfile -t -O ${#COMPREPLY[@]} COMPREPLY < <(compgen -f -- "$current")

@@ -126,13 +126,13 @@ static void test_recursion_folds_and_instruments_are_columns(void)
     assert_matches(faults, "main, faults: shares are of 77 in zones\n.*\n +7 +77 +66 ");
 }
 
-static GStrv report_on_terminal(unsigned short columns, const char *option)
+static GStrv on_terminal(unsigned short columns, const char *arguments)
 {
     int screen, status;
     pid_t child = forkpty(&screen, NULL, NULL, &(struct winsize){.ws_row = 24, .ws_col = columns});
     if (child == 0) {
-        execlp("env", "env", "NO_COLOR=1", "LC_ALL=C.UTF-8", getenv("TEST_CLI"), "report", "in.csv",
-               option, NULL);
+        execlp("sh", "sh", "-c", "NO_COLOR=1 LC_ALL=C.UTF-8 exec \"$TEST_CLI\" $0", arguments,
+               NULL);
         _exit(127);
     }
     g_autoptr(GString) shown = g_string_new(NULL);
@@ -142,6 +142,12 @@ static GStrv report_on_terminal(unsigned short columns, const char *option)
     g_assert_true(waitpid(child, &status, 0) == child && status == 0);
     close(screen);
     return g_strsplit(shown->str, "\r\n", -1);
+}
+
+static GStrv report_on_terminal(unsigned short columns, const char *option)
+{
+    g_autofree char *arguments = g_strconcat("report in.csv ", option, NULL);
+    return on_terminal(columns, arguments);
 }
 
 static unsigned width_of(const char *line)
@@ -302,6 +308,27 @@ static void test_markdown_fits_a_comment(void)
     g_assert_cmpuint(strlen(result.out), <, 65536);
 }
 
+static void test_a_diff_fits_a_terminal(void)
+{
+    save_two_long_runs();
+    g_auto(GStrv) lines = on_terminal(80, "diff base.csv new.csv");
+    g_assert_cmpuint(g_strv_length(lines), <=, 100);
+    for (GStrv line = lines; *line; line++)
+        g_assert_cmpuint(width_of(*line), <=, 80);
+    g_autofree char *text = g_strjoinv("\n", lines);
+    assert_matches(text,
+                   "Slower\n.* mean +change +noise +calls +total +path\n.* solve<.*….*::step599\n");
+    assert_matches(text, "\n  \\d+ more; --all shows them\n\nFaster\n");
+    save((const char *[]){"main,zone,time,the outer zone/the middle zone/a\\/b/inner,1,900", NULL});
+    g_assert_no_errno(rename("in.csv", "old.csv"));
+    save((const char *[]){"main,zone,time,the outer zone/the middle zone/a\\/b/inner,9,900", NULL});
+    g_auto(GStrv) nested = on_terminal(72, "diff old.csv in.csv");
+    g_autofree char *inner = g_strjoinv("\n", nested);
+    assert_contains(inner, "   …/a\\/b/inner\n");
+    g_auto(GStrv) whole = on_terminal(80, "diff base.csv new.csv --all");
+    g_assert_cmpuint(g_strv_length(whole), >, 600);
+}
+
 SCENARIO(two_zones)
 {
     PROF_SCOPE("outer");
@@ -341,6 +368,7 @@ int main(int argc, char **argv)
     test_add("/report/whole-marks", test_marks_stay_whole_on_a_narrow_terminal);
     test_add("/report/c-locale", test_names_in_options_need_no_locale);
     test_add("/report/markdown-fits", test_markdown_fits_a_comment);
+    test_add("/report/diff-fits", test_a_diff_fits_a_terminal);
     test_add("/report/run", test_run_takes_the_options_and_saves_every_row);
     test_add("/report/watch", test_watch_takes_a_depth);
     return g_test_run();

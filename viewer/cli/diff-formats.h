@@ -5,6 +5,9 @@
 
 void prof_diff_print_text(const ProfDiff *diff, const GPtrArray *changes);
 
+/* The text for a terminal: within its width, and with long tables cut. */
+void prof_diff_print_fitted(const ProfDiff *diff, const GPtrArray *changes);
+
 /* For a pull request's comment: the outcome comes first, and long tables are cut. */
 void prof_diff_print_markdown(const ProfDiff *diff, const GPtrArray *changes);
 

@@ -5,6 +5,7 @@
 #include "core/diff/repeats.h"
 
 #include <math.h>
+#include <unistd.h>
 
 #define EXIT_REGRESSED 1
 #define FIGURE_NAMES "mean, total, count, self, max, p50, p99, p999 or open"
@@ -12,6 +13,7 @@
 typedef struct {
     char *limit, *min_time, *metric, *format;
     GStrv figures, patterns;
+    gboolean shows_all;
 } Options;
 
 static void options_clear(Options *options)
@@ -87,10 +89,10 @@ static gboolean read_rule(const Options *options, ProfDiffRule *rule)
 
 typedef void (*Printer)(const ProfDiff *diff, const GPtrArray *changes);
 
-static Printer read_format(const char *name)
+static Printer read_format(const char *name, gboolean shows_all)
 {
     if (!name || g_ascii_strcasecmp(name, "text") == 0)
-        return prof_diff_print_text;
+        return shows_all || !isatty(STDOUT_FILENO) ? prof_diff_print_text : prof_diff_print_fitted;
     if (g_ascii_strcasecmp(name, "json") == 0)
         return prof_diff_print_json;
     if (g_ascii_strcasecmp(name, "markdown") == 0)
@@ -117,6 +119,8 @@ int prof_cli_diff(GStrv *arguments)
          "Only the paths or names that match; may be repeated", "GLOB"},
         {"min-time", 0, 0, G_OPTION_ARG_FILENAME, &options.min_time,
          "Only what takes this long in all in a run, such as 2ms", "T"},
+        {"all", 0, 0, G_OPTION_ARG_NONE, &options.shows_all,
+         "Print every row and column on a terminal too", NULL},
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GOptionContext) context = g_option_context_new("BASE NEW");
@@ -129,7 +133,7 @@ int prof_cli_diff(GStrv *arguments)
     ProfDiffRule rule;
     if (!prof_cli_parse(context, arguments, &error))
         return prof_cli_fail(error);
-    Printer print = read_format(options.format);
+    Printer print = read_format(options.format, options.shows_all);
     if (!print || !read_rule(&options, &rule))
         return PROF_EXIT_BAD_INPUT;
     if (g_strv_length(*arguments) != 1 + PROF_SIDES) {

@@ -17,7 +17,7 @@ static const char usage[] =
     "  prof-cli report SOURCE... [-f FORMAT] [-o FILE]... [--watch]\n"
     "      Report on listed programs, by pid or name, or on .csv, .prof or .profseg files.\n"
     "  prof-cli diff BASE NEW [--fail-above PERCENT] [--stat FIGURE]... [--metric NAME]\n"
-    "                [--only GLOB]... [--min-time T] [-f text|json|markdown]\n"
+    "                [--only GLOB]... [--min-time T] [-f text|json|markdown] [--all]\n"
     "      List what got slower or faster, and fail if it regressed.\n"
     "  prof-cli stream\n"
     "      Serve prof-viewer --via, on stdin and stdout.\n"
