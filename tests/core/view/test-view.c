@@ -32,6 +32,9 @@ static void test_recursion_folds_in_the_tree_alone(void)
     g_assert_cmpuint(node_at(folded->by_name, "all threads/b")->time, ==, 90);
     g_autofree char *mark = prof_text_of_recursion(node_at(folded->by_path, "T/a"));
     g_assert_cmpstr(mark, ==, "Recursive, depth 2");
+    ((ProfNode *)node_at(folded->by_path, "T/a"))->is_partial = true;
+    g_autofree char *marks = prof_text_of_marks(node_at(folded->by_path, "T/a"));
+    g_assert_cmpstr(marks, ==, "Recursive, depth 2 · Partly measured");
     g_autoptr(ProfViewModel) whole = prof_view_model_new(
         timed, timed, &(ProfViewOptions){.keeps_recursion = TRUE}, NULL, &(ProfViewPaths){0});
     assert_outline(whole->by_path, "T(a:1(b:1(a:2)))");

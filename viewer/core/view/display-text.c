@@ -276,6 +276,21 @@ char *prof_text_of_recursion(const ProfNode *node)
                      : g_strdup(depth > 0 ? _("Recurses") : "");
 }
 
+char *prof_text_of_marks(const ProfNode *node)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autofree char *recursion = prof_text_of_recursion(node);
+    if (*recursion)
+        g_strv_builder_add(builder, recursion);
+    if (prof_node_has_moved(node))
+        g_strv_builder_add(builder, _("Has moved"));
+    for (ProfMark mark = 0; mark < PROF_MARK_COUNT; mark++)
+        if (prof_mark_title(node, mark))
+            g_strv_builder_add(builder, _(prof_mark_title(node, mark)));
+    g_auto(GStrv) marks = g_strv_builder_end(builder);
+    return g_strjoinv(" · ", marks);
+}
+
 char *prof_text_of_omissions(const ProfNode *node)
 {
     GString *text = g_string_new(NULL);

@@ -69,5 +69,8 @@ char *prof_text_of_slowest_thread(const ProfNode *node);
 /* A few words for a row that is part of a folded recursion. Otherwise empty. */
 char *prof_text_of_recursion(const ProfNode *node);
 
+/* All the marks beside a name in the table; empty if there are none. */
+char *prof_text_of_marks(const ProfNode *node);
+
 /* What the row's total leaves out because it is in another row. May be empty. */
 char *prof_text_of_omissions(const ProfNode *node);

@@ -1,7 +1,6 @@
 #include "ui/table/table-cells.h"
 
 #include "core/view/baseline-noise.h"
-#include "core/view/baseline.h"
 #include "core/view/display-text.h"
 #include "ui/common/bar.h"
 #include "ui/common/drawing.h"
@@ -103,15 +102,9 @@ static const char *caveat_of(const ProfViewNode *view_node)
 {
     if (view_node->left_open)
         return _("Open at the end");
-    const char *title = NULL;
-    for (ProfMark mark = 0; view_node->node && !title && mark < PROF_MARK_COUNT; mark++)
-        title = prof_mark_title(view_node->node, mark);
-    if (!title && view_node->node && prof_node_has_moved(view_node->node))
-        return _("Has moved");
+    g_autofree char *marks = view_node->node ? prof_text_of_marks(view_node->node) : NULL;
     /* Interned, since a cell tells by its address whether it has changed. */
-    g_autofree char *recursion =
-        !title && view_node->node ? prof_text_of_recursion(view_node->node) : NULL;
-    return title ? _(title) : recursion && *recursion ? g_intern_string(recursion) : NULL;
+    return marks && *marks ? g_intern_string(marks) : NULL;
 }
 
 static char *name_markup(const ProfViewNode *view_node)
