@@ -40,7 +40,7 @@ ranks_merge() {
             mpirun -n 4 --oversubscribe --mca btl self,vader --mca oob_tcp_if_include lo --mca plm isolated \
             "$cli" run -o 'run-%r.csv' -o 'run-%r.prof' -- ./app || return
     "$cli" report run-{0,1,2,3}.csv | tee merged &&
-        grep -E '^ +40 +60.0 µs .* 1.00 µs +1.50 µs +3.00 µs +\+100% +2 +known' merged &&
+        grep -E '^ +40 +60.0 µs .* 1.00 µs +1.50 µs +3.00 µs +[13].00 µs +\+100% +2 +known' merged &&
         grep -E '^ +40 .* \+[0-9.]+% +2 +solve \*' merged &&
         "$cli" report run-?.prof | cmp - merged
 }

@@ -49,7 +49,7 @@ check /guide/fragments fragments_compile
 check /guide/tutorial shows docs/tour.md hello.c
 check /guide/outline prints outline.c ' stddev .* cpu .* iter max ' '^ +75 .* step \* \(outline.c:9\)' \
     '^ +20 .* solve ' '^solve took up to'
-check /guide/tracepoints prints tracepoints.c '^ +5 +3.75 ms .* 250 µs +750 µs +1.25 ms +network .* - A round'
+check /guide/tracepoints prints tracepoints.c '^ +5 +3.75 ms .* 250 µs +750 µs +1.25 ms +250 µs +network .* - A round'
 check /guide/instruments prints instruments.c '^ +5 .* 15.0 MB +1.00 MB +3.00 MB +5.00 MB +fill \*'
 check /guide/requests prints requests.c '^ +8 .* request \[span' '^ +8 +36 .* backlog' 'GET /index'
 check /guide/network prints network.cc '^ +10 .* 320 .* infer\(unsigned int\) \(a.out\+0x' \

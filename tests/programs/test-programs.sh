@@ -36,7 +36,7 @@ python_example_reports() {
     cat printed
     grep '^track: 80 launches' printed && grep -E '^ +80 .* phantom( |$)' printed &&
         grep -E '^ +40 .* 40960 .* simulation( |$)' printed && ! grep Losses printed &&
-        [ "$(grep -cE '^ +40 .* [0-9] [mnµ]+s +track \[kernel\]$' printed)" -ge 2 ]
+        [ "$(grep -cE '^ +40 .*[0-9] [mnµ]+s +track \[kernel\]$' printed)" -ge 2 ]
 }
 
 check /programs/python-example python_example_reports
