@@ -2,6 +2,7 @@
 
 #include "base/atomics.h"
 #include "base/tsan.h"
+#include "opencl/busy-time.h"
 #include "opencl/command-pool.h"
 #include "opencl/devices.h"
 #include "opencl/iteration-sums.h"
@@ -40,6 +41,9 @@ static pthread_mutex_t collect_lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 
 static sem_t wake_up, last_collection_done;
 static bool is_set_up, has_thread, is_asleep, has_stopped;
+
+/* When this thread last came back from an enqueue or a wait. */
+static _Thread_local uint64_t returned_at;
 
 /* gcc's ThreadSanitizer knows only the waits that go by the time of day, which can jump. */
 static struct timespec deadline_in(uint64_t ns)
@@ -80,6 +84,8 @@ void prof_collector_collect(cl_context context)
     if (prof_acquire(is_set_up) && lock_within(MAX_CALL_WAIT_NS)) {
         prof_pending_collect((ProfCollectRequest){PROF_COLLECT_ON_HOST, context});
         prof_late_names_record(false);
+        prof_busy_time_record(false);
+        returned_at = prof_private_now();
         pthread_mutex_unlock(&collect_lock);
     }
     errno = saved_errno;
@@ -92,6 +98,7 @@ static void collect_all(bool asks_driver)
     if (asks_driver)
         prof_pending_collect((ProfCollectRequest){.scope = PROF_COLLECT_ALL});
     flush_names();
+    prof_busy_time_record(false);
     pthread_mutex_unlock(&collect_lock);
 }
 
@@ -107,6 +114,7 @@ static void end_with_the_run(void)
     if (!lock_within(MAX_CALL_WAIT_NS))
         return;
     flush_names();
+    prof_busy_time_record(true);
     prof_pending_count_as_lost();
     pthread_mutex_unlock(&collect_lock);
 }
@@ -118,6 +126,7 @@ static bool poll_once(void)
     prof_pending_collect((ProfCollectRequest){.scope = PROF_COLLECT_POLLING});
     prof_late_names_record(false);
     prof_late_names_rename();
+    prof_busy_time_record(false);
     prof_store(is_asleep, true);
     prof_fence_before_check();
     bool is_idle = prof_pending_is_empty() && !prof_late_names_have_work();
@@ -193,6 +202,7 @@ static void forget_in_child(void)
     sem_init(&wake_up, 0, 0);
     has_thread = is_asleep = false;
     prof_pending_forget();
+    prof_busy_time_forget();
     prof_iteration_sums_forget();
     prof_late_names_forget();
     prof_devices_forget();
@@ -259,11 +269,15 @@ void prof_collector_add(const ProfCommand *command)
     ProfCommand *copy = pending <= MAX_PENDING ? prof_command_pool_alloc() : NULL;
     if (!copy) {
         prof_private_count_pending(-1);
+        prof_busy_time_give_up(command);
         prof_private_count_loss(PROF_LOSS_DEVICE_TOO_MANY, command->record.name);
         prof_driver.clReleaseEvent(command->event);
         return;
     }
     *copy = *command;
+    prof_busy_time_expect(copy);
+    prof_busy_time_mark_host(copy, returned_at);
+    returned_at = copy->after_call;
     copy->record.generation = prof_private_generation();
     copy->record.iteration = prof_private_iteration();
     if (copy->may_be_named)

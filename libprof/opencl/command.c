@@ -36,12 +36,13 @@ static ProfLossCause read_times(ProfCommand *command)
         return PROF_LOSS_DEVICE_BAD_TIMES;
     if (!is_possible(&times, times.queued, times.start, rate))
         times.queued = 0;
-    ProfDevice *device = prof_device_get(&command->queue);
+    ProfDevice *device = prof_device_get(command->queue.device, command->queue.whole_device);
     if (!device)
         return PROF_LOSS_MEMORY;
 
     ProfCommandRecord *record = &command->record;
     record->track = device->track;
+    command->device = device;
     command->device_start = times.start;
     record->queue_tag = command->queue.tag;
     record->begin = prof_device_clock_place(&device->clock, &times, rate);

@@ -1,8 +1,10 @@
 /* One OpenCL command, from its enqueue until it is recorded. */
 #pragma once
 
+#include "opencl/devices.h"
 #include "opencl/queue-info.h"
 #include "record/plugin/device-commands.h"
+#include "record/plugin/host-activity.h"
 
 typedef struct ProfCommand {
     ProfCommandRecord record; /* first, so that a record can be cast to its command */
@@ -14,6 +16,12 @@ typedef struct ProfCommand {
     ProfLossCause loss;    /* once it has finished; 0 if it has times */
     uint64_t device_start; /* likewise: by the device's own clock, in ns */
     struct ProfCommand *next;
+
+    /* See busy-time.h. */
+    ProfDevice *device; /* once it has times */
+    ProfHostMark host;
+    uint8_t cohort;
+    bool follows_pause;
 
     bool may_be_named;
     struct {

@@ -10,6 +10,7 @@ opencl_headers = opencl_dep.partial_dependency(compile_args: true, includes: tru
 # Each of the two libraries below has its own copy.
 collector_library = static_library(
   'prof-collector',
+  'busy-time.c',
   'collector.c',
   'command-pool.c',
   'command.c',
@@ -18,6 +19,7 @@ collector_library = static_library(
   'events.c',
   'iteration-sums.c',
   'late-names.c',
+  'occupancy.c',
   'pending.c',
   'queue-info.c',
   include_directories: private_include,
@@ -33,9 +35,12 @@ layer = shared_library(
   '../base/loader-check.c',
   'layer/capture.c',
   'layer/entry.c',
+  'layer/errors.c',
   'layer/extensions.c',
   'layer/handle-table.c',
+  'layer/host-calls.c',
   'layer/kernels.c',
+  'layer/memory.c',
   'layer/other-commands.c',
   'layer/programs.c',
   'layer/queues.c',

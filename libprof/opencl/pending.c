@@ -2,6 +2,7 @@
 
 #include "base/atomics.h"
 #include "base/tsan.h"
+#include "opencl/busy-time.h"
 #include "opencl/command-pool.h"
 #include "opencl/iteration-sums.h"
 #include "opencl/late-names.h"
@@ -69,6 +70,7 @@ void prof_pending_take_incoming(void)
 
 static void record_or_keep(ProfCommand *command)
 {
+    prof_busy_time_add(command);
     if (command->may_be_named && prof_late_names_keep(command))
         return;
     prof_command_record(command, false);

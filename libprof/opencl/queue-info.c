@@ -1,20 +1,13 @@
 #include "opencl/queue-info.h"
 
 #include "base/hash.h"
+#include "opencl/devices.h"
 
 #include <string.h>
 
 static bool ask(cl_command_queue handle, cl_command_queue_info what, size_t size, void *value)
 {
     return prof_driver.clGetCommandQueueInfo(handle, what, size, value, NULL) == CL_SUCCESS;
-}
-
-static cl_device_id ask_whole(cl_device_id device)
-{
-    cl_device_id parent = NULL;
-    prof_driver.clGetDeviceInfo(device, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), &parent,
-                                NULL);
-    return parent && parent != device ? ask_whole(parent) : device;
 }
 
 /* Oclgrind is not thread-safe: its reference counts are plain integers. It runs commands only
@@ -36,7 +29,7 @@ bool prof_queue_info_ask(cl_command_queue handle, ProfQueueInfo *queue)
         !ask(handle, CL_QUEUE_PROPERTIES, sizeof queue->properties, &queue->properties))
         return false;
     queue->tag = prof_hash_pointer(handle);
-    queue->whole_device = ask_whole(queue->device);
+    queue->whole_device = prof_device_ask_whole(queue->device);
     queue->is_thread_safe = !is_oclgrind(queue->device);
     return true;
 }

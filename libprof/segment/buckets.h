@@ -17,7 +17,8 @@
 
 static inline unsigned prof_bucket_precision(unsigned kind, ProfRef metric)
 {
-    return kind == PROF_KIND_ZONE || metric ? PROF_PRECISION_ZONE : PROF_PRECISION_FINE;
+    return kind == PROF_KIND_ZONE || metric || prof_kind_is_tally(kind) ? PROF_PRECISION_ZONE
+                                                                        : PROF_PRECISION_FINE;
 }
 
 static inline size_t prof_bucket_row(uint64_t value, unsigned precision)

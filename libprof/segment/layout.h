@@ -20,9 +20,9 @@
  * A reader opens every version up to its own and refuses a later one by number. A change that an
  * older reader would misread needs a new version; a new node kind, metric or slot type does not,
  * since readers skip those that they do not know. Version 3 is version 4 without anchors, fibers,
- * functions' names, nodes' tails, `fixed_rate` and tracks' flags. Version 2 also lacks narrow
- * histogram rows and `overhead`. Version 1 also lacks resets, iterations, items, counters, notes,
- * metrics on threads and spans that cross threads. */
+ * tallies, functions' names, nodes' tails, `fixed_rate` and tracks' flags. Version 2 also lacks
+ * narrow histogram rows and `overhead`. Version 1 also lacks resets, iterations, items, counters,
+ * notes, metrics on threads and spans that cross threads. */
 #pragma once
 
 #include <assert.h>
@@ -60,11 +60,22 @@ typedef enum {
     PROF_KIND_VARIANT = 9, /* never stored: snapshots show a kernel's variants as its children */
     PROF_KIND_COUNTER = 10,
     PROF_KIND_ANCHOR = 11, /* never in a snapshot: see ProfAnchorType */
+
+    /* Tallies: figures of a track that are no part of its call tree. They lie below the root, or
+     * below a tally of their own kind that only groups them. */
+    PROF_KIND_USAGE = 12,      /* a device's busy time or memory: see ProfSegUsage */
+    PROF_KIND_IDLE = 13,       /* a device's gaps, by a command and then by what the host did */
+    PROF_KIND_ERROR = 14,      /* failed calls, by error, then by kernel if any, then by function */
+    PROF_KIND_BUILD = 15,      /* the builds of one OpenCL program */
+    PROF_KIND_UNRELEASED = 16, /* a device's memory at exit, by the path that allocated it */
+    PROF_KIND_LAST = PROF_KIND_UNRELEASED,
 } ProfKind;
 
 enum {
     PROF_TRAIT_TIMED = 1,   /* its calls have a duration and a histogram */
     PROF_TRAIT_COMMAND = 2, /* its calls run on a device */
+    PROF_TRAIT_TALLY = 4,
+    PROF_TRAIT_ON_DEVICE = 8, /* a tally of a device, not of a thread */
 };
 
 static inline unsigned prof_kind_traits(unsigned kind)
@@ -75,6 +86,11 @@ static inline unsigned prof_kind_traits(unsigned kind)
         [PROF_KIND_KERNEL] = PROF_TRAIT_TIMED | PROF_TRAIT_COMMAND,
         [PROF_KIND_TRANSFER] = PROF_TRAIT_TIMED | PROF_TRAIT_COMMAND,
         [PROF_KIND_COMMAND] = PROF_TRAIT_TIMED | PROF_TRAIT_COMMAND,
+        [PROF_KIND_USAGE] = PROF_TRAIT_TALLY | PROF_TRAIT_ON_DEVICE,
+        [PROF_KIND_IDLE] = PROF_TRAIT_TALLY | PROF_TRAIT_ON_DEVICE,
+        [PROF_KIND_ERROR] = PROF_TRAIT_TALLY,
+        [PROF_KIND_BUILD] = PROF_TRAIT_TALLY,
+        [PROF_KIND_UNRELEASED] = PROF_TRAIT_TALLY | PROF_TRAIT_ON_DEVICE,
     };
     return kind < sizeof traits ? traits[kind] : 0;
 }
@@ -89,9 +105,29 @@ static inline bool prof_kind_is_command(unsigned kind)
     return prof_kind_traits(kind) & PROF_TRAIT_COMMAND;
 }
 
+static inline bool prof_kind_is_tally(unsigned kind)
+{
+    return prof_kind_traits(kind) & PROF_TRAIT_TALLY;
+}
+
+static inline bool prof_kind_has_histogram(unsigned kind)
+{
+    return prof_kind_traits(kind) & (PROF_TRAIT_TIMED | PROF_TRAIT_TALLY) &&
+           kind != PROF_KIND_USAGE;
+}
+
+/* The kind of the root that a command, a tally or anything else with figures lies under. */
+static inline ProfKind prof_kind_of_track(unsigned kind)
+{
+    return prof_kind_traits(kind) & (PROF_TRAIT_COMMAND | PROF_TRAIT_ON_DEVICE) ? PROF_KIND_DEVICE
+                                                                                : PROF_KIND_THREAD;
+}
+
 /* In a snapshot. */
 static inline bool prof_kind_may_contain(unsigned parent, unsigned child)
 {
+    if (prof_kind_is_tally(child))
+        return parent == prof_kind_of_track(child) || (parent == child && child != PROF_KIND_USAGE);
     if (parent == PROF_KIND_THREAD || parent == PROF_KIND_ZONE)
         return child == PROF_KIND_ZONE || child == PROF_KIND_SPAN || child == PROF_KIND_COUNTER;
     if (parent == PROF_KIND_DEVICE || parent == PROF_KIND_PATH)
@@ -256,6 +292,31 @@ typedef struct {
 #define PROF_METRIC_CPU_TIME "cpu_time"
 #define PROF_METRIC_QUEUE_WAIT "queue_wait"
 #define PROF_METRIC_BYTES "bytes"
+#define PROF_METRIC_DEVICE_ALLOCATED "device_allocated"
+#define PROF_METRIC_UPLOADED "uploaded"
+
+/* The nodes of a device's usage. Each time is that in which at least one such command ran. */
+typedef enum {
+    PROF_USAGE_BUSY,
+    PROF_USAGE_KERNELS,
+    PROF_USAGE_TRANSFERS,
+    PROF_USAGE_OVERLAP, /* a kernel and a transfer at once */
+    PROF_USAGE_SPAN,    /* from the first command's start to the last one's end */
+    PROF_USAGE_MEMORY,
+    PROF_USAGE_COUNT,
+} ProfUsage;
+
+static inline const char *prof_usage_name(ProfUsage usage)
+{
+    static const char *const names[PROF_USAGE_COUNT] = {
+        "busy_time", "kernel_time", "transfer_time", "overlap_time", "span_time", "memory"};
+    return names[usage];
+}
+
+/* In the place of a zone's name in an idle gap. The gap is filed under the command before it or,
+ * if it is "queued", under the one that had been enqueued but had not started. */
+#define PROF_IDLE_QUEUED "(queued)"
+#define PROF_IDLE_OUTSIDE "(outside zones)"
 
 enum {
     PROF_NODE_LACKS_BUCKETS = 1,    /* there was no room to count some calls in the histogram */
@@ -263,6 +324,8 @@ enum {
     PROF_NODE_IS_CHANGED = 4,       /* writer's: it has finished a call in this iteration */
     PROF_NODE_IS_TORN = 8,          /* its writer was interrupted in mid-update, for good */
     PROF_NODE_IS_MISNESTED = 16,    /* some call did not end where and when it should have */
+    PROF_NODE_IS_INEXACT = 32,      /* a tally is known to be off */
+    PROF_NODE_OUTLIVES_RESETS = 64,
 };
 
 /* A counter's figures, in the place of a node's first cache line. */
@@ -273,6 +336,16 @@ typedef struct {
     double spread;     /* the root of the squared distances from the mean; the squares could
                           overflow */
 } ProfSegValues;
+
+/* The same for a device's usage. Only memory has the last three, and only it has events: a VALUE
+ * for each change of `live`. */
+typedef struct {
+    uint64_t sequence; /* odd during a change */
+    uint64_t count;    /* of commands, or allocations */
+    uint64_t total;    /* ns, or bytes */
+    uint64_t live, peak;
+    uint64_t held; /* the part of `live` that the program has not released */
+} ProfSegUsage;
 
 /* One series: a zone or command has a node for each of its variants and metrics, all with one
  * parent and name. What a call changes fills one cache line, so that a reader can copy it between
@@ -295,6 +368,7 @@ typedef struct {
             uint64_t token; /* writer's */
         };
         ProfSegValues values;
+        ProfSegUsage usage;
     };
 
     uint64_t name_key; /* low half: the name. High half: writer's */
@@ -318,7 +392,7 @@ typedef struct {
     uint64_t max_at; /* ticks when the longest call began */
     uint64_t items;  /* for any metric but time, writer's */
 
-    ProfRef rows[]; /* timed kinds only: see buckets.h. A ProfSegNodeTail follows them */
+    ProfRef rows[]; /* if it has a histogram: see buckets.h. A ProfSegNodeTail follows them */
 } ProfSegNode;
 
 /* Enough for every value on the fine grid, and for those below 2^57 on the other; larger ones are
@@ -400,7 +474,7 @@ typedef struct {
  *   VALUE     value: when it came; then MORE with the counter's double
  *
  * A command's begin is its start on the device, mapped to the host's ticks. Its wait is 0 if
- * unknown. Only counters and nodes of time have events.
+ * unknown. Only counters, memory and nodes of time have events.
  *
  * A span has no known begin. Here and in max_at, the moment when it was recorded stands in.
  *

@@ -89,7 +89,7 @@ as_a_subproject() {
     hiding '[a-zA-Z]*' meson setup user/build user --prefix "$work/own" --libdir lib | tee setup &&
         ! grep -E 'dependency (gio|gtk|json|libadwaita|opencl).* found' -i setup && meson install -C user/build && rm -rf user &&
         [ "$(find own -name '*.so*' -type f -printf '%f\n')" = "$(basename "$build"/libprof/libprof.so.*.*.*[0-9])" ] &&
-        PROF_PRINT=1 own/bin/outline 2>&1 | grep -E '^ +10 .* solve'
+        PROF_PRINT=1 own/bin/outline 2>&1 | grep -E '^ +20 .* solve'
 }
 
 check /sources/tarball from_a_tarball

@@ -11,7 +11,7 @@ static int only_counted_core = -1;
 
 /* Stands in for libc's, to tie an event to one core. The kernel then treats it as it does an event
  * of a hybrid processor's large cores: elsewhere it stays enabled, but does not run. */
-long syscall(long number, ...)
+__attribute__((no_sanitize("address"))) long syscall(long number, ...)
 {
     long words[6];
     va_list arguments;

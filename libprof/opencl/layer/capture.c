@@ -1,10 +1,42 @@
 #include "opencl/layer/capture.h"
 
+#include "base/atomics.h"
+#include "base/hash.h"
+#include "opencl/busy-time.h"
 #include "opencl/collector.h"
 #include "opencl/late-names.h"
+#include "opencl/layer/kernels.h"
 #include "opencl/layer/queues.h"
 
 #include <errno.h>
+#include <stdio.h>
+
+#define MAX_CALLS 256
+
+/* Makes "clEnqueueTask (enqueue)" once for each call, so that prof_query() and a path with the bare
+ * name still mean the command. `spare` is used while another thread is making it. */
+static const char *name_enqueue(const char *call, char spare[PROF_ENQUEUE_NAME_SIZE])
+{
+    static struct {
+        const char *call;
+        bool is_ready;
+        char name[PROF_ENQUEUE_NAME_SIZE];
+    } names[MAX_CALLS];
+    for (size_t i = 0, first = prof_hash_pointer(call); i < MAX_CALLS; i++) {
+        typeof(*names) *entry = &names[(first + i) % MAX_CALLS];
+        const char *known = prof_load(entry->call);
+        if (!known && prof_swap_if(entry->call, known, call)) {
+            snprintf(entry->name, sizeof entry->name, "%s (enqueue)", known = call);
+            prof_publish(entry->is_ready, true);
+        }
+        if (known == call && prof_acquire(entry->is_ready))
+            return entry->name;
+        if (known == call)
+            break;
+    }
+    snprintf(spare, PROF_ENQUEUE_NAME_SIZE, "%s (enqueue)", call);
+    return spare;
+}
 
 /* No event has this address, so it shows whether the driver wrote one. */
 static cl_event unwritten(ProfCapture *capture)
@@ -20,11 +52,14 @@ cl_event *prof_capture_begin(ProfCapture *capture, const char *call, ProfKind ki
     capture->is_on = prof_queue_get(queue, &known) && prof_private_note_zone(&zone);
     capture->callers_event = event;
     capture->is_skipped = !capture->is_on && event && prof_private_is_paused();
+    capture->call = call;
+    capture->kernel = NULL;
+    if (!capture->is_on && prof_private_is_paused())
+        prof_busy_time_skip();
     if (!capture->is_on)
         return event;
 
     bool is_ordered = !(known.properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-    capture->call = call;
     capture->command = (ProfCommand){
         .record = {.kind = kind, .zone = zone, .values[PROF_VALUE_BYTES] = PROF_NO_VALUE},
         .event = unwritten(capture),
@@ -33,10 +68,11 @@ cl_event *prof_capture_begin(ProfCapture *capture, const char *call, ProfKind ki
         .was_blocking = is_blocking,
         .may_be_named = event && prof_private_expects_names(),
     };
-    /* A blocking call is a zone too. It begins after the command's zone was looked up, so that the
-     * command is filed beside it and not inside it. */
-    if (is_blocking)
-        prof_private_begin(call);
+    prof_busy_time_expect(&capture->command);
+    /* The call is a zone too. It begins after the command's zone was looked up, so that the command
+     * is filed beside it and not inside it. */
+    capture->zone = is_blocking ? call : name_enqueue(call, capture->spare_name);
+    prof_private_begin(capture->zone);
     capture->command.before_call = prof_private_now();
     return &capture->command.event;
 }
@@ -57,12 +93,15 @@ bool prof_capture_returned(ProfCapture *capture, cl_int error)
 {
     if (capture->is_skipped && error == CL_SUCCESS && prof_private_expects_names())
         prof_late_names_skip(*capture->callers_event);
+    ProfCommand *command = &capture->command;
+    if (capture->is_on) {
+        command->after_call = prof_private_now();
+        prof_private_end(capture->zone);
+    }
+    if (error != CL_SUCCESS)
+        prof_kernel_count_error(capture->call, error, capture->kernel);
     if (!capture->is_on)
         return false;
-    ProfCommand *command = &capture->command;
-    command->after_call = prof_private_now();
-    if (command->was_blocking)
-        prof_private_end(capture->call);
 
     if (command->event == unwritten(capture))
         command->event = NULL;
@@ -70,6 +109,8 @@ bool prof_capture_returned(ProfCapture *capture, cl_int error)
         *capture->callers_event = command->event;
 
     ProfLossCause loss = loss_of(capture, error);
+    if (loss || error != CL_SUCCESS)
+        prof_busy_time_give_up(command);
     if (!loss)
         return error == CL_SUCCESS;
     prof_private_count_loss(loss, prof_private_name(capture->call));
@@ -84,10 +125,12 @@ void prof_capture_end(ProfCapture *capture)
     ProfCommand *command = &capture->command;
     if (!command->record.name)
         command->record.name = prof_private_name(capture->call);
-    if (!capture->callers_event || prof_driver.clRetainEvent(command->event) == CL_SUCCESS)
+    if (!capture->callers_event || prof_driver.clRetainEvent(command->event) == CL_SUCCESS) {
         prof_collector_add(command);
-    else
+    } else {
         prof_private_count_loss(PROF_LOSS_CL_BAD_EVENT, command->record.name);
+        prof_busy_time_give_up(command);
+    }
     if (command->was_blocking)
         prof_collector_collect(command->queue.context);
     errno = saved_errno;

@@ -3,15 +3,20 @@
 
 #include "opencl/command.h"
 
+#define PROF_ENQUEUE_NAME_SIZE 80
+
 typedef struct {
     ProfCommand command;
     const char *call;
+    const char *zone;        /* the name of the call's own */
+    cl_kernel kernel;        /* (nullable) a hook that launches one sets it */
     cl_event *callers_event; /* where the program wants the event (nullable) */
     bool is_on;
     bool is_skipped; /* a pause leaves the command out, and the program wants its event */
+    char spare_name[PROF_ENQUEUE_NAME_SIZE];
 } ProfCapture;
 
-/* Returns where the driver is to put the event. */
+/* Returns where the driver is to put the event. `call` must stay as it is for good. */
 cl_event *prof_capture_begin(ProfCapture *capture, const char *call, ProfKind kind,
                              cl_command_queue queue, cl_bool is_blocking, cl_event *event);
 

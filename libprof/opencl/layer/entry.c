@@ -91,10 +91,12 @@ static void set_up(void)
     prof_hook_other_commands(&table);
     prof_hook_extensions(&table);
     prof_hook_kernels(&table);
+    prof_hook_memory(&table);
     prof_hook_programs(&table);
     prof_hook_queues(&table);
     prof_hook_transfers(&table);
     prof_hook_waits(&table);
+    prof_hook_host_calls(&table);
     prof_handle_table_watch_forks();
     pthread_atfork(NULL, NULL, prof_variants_forget);
     prof_private_set_layer(on_cl_event);

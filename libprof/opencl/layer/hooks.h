@@ -11,7 +11,11 @@
 void prof_hook_other_commands(cl_icd_dispatch *table);
 void prof_hook_extensions(cl_icd_dispatch *table);
 void prof_hook_kernels(cl_icd_dispatch *table);
+void prof_hook_memory(cl_icd_dispatch *table);
 void prof_hook_programs(cl_icd_dispatch *table);
 void prof_hook_queues(cl_icd_dispatch *table);
 void prof_hook_transfers(cl_icd_dispatch *table);
 void prof_hook_waits(cl_icd_dispatch *table);
+
+/* Last, since it wraps the others' functions. */
+void prof_hook_host_calls(cl_icd_dispatch *table);

@@ -1,7 +1,8 @@
-/* The hooks for kernel launches. Each launch is named after its function, and told from the others
- * by its variant: its build and work sizes. */
+#include "opencl/layer/kernels.h"
+
 #include "base/hash.h"
 #include "opencl/layer/capture.h"
+#include "opencl/layer/errors.h"
 #include "opencl/layer/handle-table.h"
 #include "opencl/layer/hooks.h"
 #include "opencl/layer/programs.h"
@@ -35,6 +36,13 @@ static char *ask_function(cl_kernel kernel)
     if (name)
         prof_driver.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, size, name, NULL);
     return name;
+}
+
+void prof_kernel_count_error(const char *function, cl_int error, cl_kernel kernel)
+{
+    char *name = kernel && error != CL_INVALID_KERNEL ? ask_function(kernel) : NULL;
+    prof_error_count(function, error, name && *name ? name : NULL);
+    free(name);
 }
 
 static uint64_t ask_build(cl_kernel kernel, cl_device_id device, char options[PROF_OPTIONS_SIZE])
@@ -129,6 +137,7 @@ static cl_int hook_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kern
                                         false, event);
     cl_int error = prof_driver.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global,
                                                       local, PROF_WAITS, slot);
+    capture.kernel = kernel;
     if (prof_capture_returned(&capture, error))
         end_launch(&capture, &(Launch){kernel, dimensions, global, local});
     return error;
@@ -141,6 +150,7 @@ static cl_int hook_clEnqueueTask(cl_command_queue queue, cl_kernel kernel, PROF_
     cl_event *slot =
         prof_capture_begin(&capture, "clEnqueueTask", PROF_KIND_KERNEL, queue, false, event);
     cl_int error = prof_driver.clEnqueueTask(queue, kernel, PROF_WAITS, slot);
+    capture.kernel = kernel;
     if (prof_capture_returned(&capture, error))
         end_launch(&capture, &(Launch){kernel, 1, &one, &one});
     return error;

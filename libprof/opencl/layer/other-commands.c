@@ -1,7 +1,9 @@
 /* The commands that neither launch an OpenCL kernel nor move memory. The dispatch table's slots for
  * Direct3D exist only on Windows, and clEnqueueBarrier and clEnqueueWaitForEvents have no event. */
 #include "opencl/layer/capture.h"
+#include "opencl/layer/errors.h"
 #include "opencl/layer/hooks.h"
+#include "opencl/layer/memory.h"
 
 #define COMMAND(call, ...) PROF_CAPTURE(call, PROF_KIND_COMMAND, false, PROF_NO_VALUE, __VA_ARGS__)
 
@@ -17,8 +19,12 @@ static cl_int hook_clEnqueueNativeKernel(cl_command_queue queue, void (*function
 static cl_int hook_clEnqueueMarker(cl_command_queue queue, cl_event *event)
 {
     /* A NULL event is an error, which passing our own event would hide. */
-    if (!event)
-        return prof_driver.clEnqueueMarker(queue, NULL);
+    if (!event) {
+        cl_int error = prof_driver.clEnqueueMarker(queue, NULL);
+        if (error != CL_SUCCESS)
+            prof_error_count("clEnqueueMarker", error, NULL);
+        return error;
+    }
     ProfCapture capture;
     cl_int error = prof_driver.clEnqueueMarker(
         queue,
@@ -38,11 +44,22 @@ static cl_int hook_clEnqueueBarrierWithWaitList(cl_command_queue queue, PROF_WAI
     COMMAND(clEnqueueBarrierWithWaitList, PROF_WAITS);
 }
 
+static cl_int enqueue_free(cl_command_queue queue, cl_uint count, void **pointers,
+                           void (*release)(cl_command_queue, cl_uint, void **, void *), void *data,
+                           PROF_WAITS_AND_EVENT)
+{
+    COMMAND(clEnqueueSVMFree, count, pointers, release, data, PROF_WAITS);
+}
+
+/* With a callback, the program frees the blocks itself. */
 static cl_int hook_clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void **pointers,
                                     void (*release)(cl_command_queue, cl_uint, void **, void *),
                                     void *data, PROF_WAITS_AND_EVENT)
 {
-    COMMAND(clEnqueueSVMFree, count, pointers, release, data, PROF_WAITS);
+    cl_int error = enqueue_free(queue, count, pointers, release, data, PROF_WAITS, event);
+    for (cl_uint i = 0; error == CL_SUCCESS && !release && pointers && i < count; i++)
+        prof_memory_free_block(pointers[i]);
+    return error;
 }
 
 #define SHARING_HOOK(call)                                                                  \

@@ -2,6 +2,7 @@
 #include "opencl/layer/capture.h"
 #include "opencl/layer/handle-table.h"
 #include "opencl/layer/hooks.h"
+#include "opencl/layer/memory.h"
 
 #include <string.h>
 
@@ -244,24 +245,13 @@ static cl_int hook_clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, PROF
     TRANSFER(clEnqueueSVMUnmap, false, take_mapping(pointer), pointer);
 }
 
-static void *hook_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size,
-                             unsigned alignment)
-{
-    void *pointer = prof_driver.clSVMAlloc(context, flags, size, alignment);
-    if (pointer)
-        prof_handle_table_put(PROF_HANDLES_ALLOCATIONS, pointer, &(uint64_t){size},
-                              sizeof(uint64_t));
-    return pointer;
-}
-
 /* No size means the whole allocation. */
 static uint64_t range_bytes(cl_uint count, const void **pointers, const size_t *sizes)
 {
     uint64_t bytes = 0;
     for (cl_uint i = 0; i < count; i++) {
         uint64_t size = sizes ? sizes[i] : 0;
-        if (!size &&
-            !prof_handle_table_get(PROF_HANDLES_ALLOCATIONS, pointers[i], &size, sizeof size))
+        if (!size && !prof_memory_get_size(pointers[i], &size))
             return PROF_NO_VALUE;
         bytes += size;
     }
@@ -299,6 +289,5 @@ void prof_hook_transfers(cl_icd_dispatch *table)
     PROF_HOOK(table, clEnqueueSVMMemFill);
     PROF_HOOK(table, clEnqueueSVMMap);
     PROF_HOOK(table, clEnqueueSVMUnmap);
-    PROF_HOOK(table, clSVMAlloc);
     PROF_HOOK(table, clEnqueueSVMMigrateMem);
 }

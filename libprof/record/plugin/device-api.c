@@ -16,13 +16,15 @@ void prof_private_add_collector(ProfCollector *collector)
 void prof_plugins_collect(void)
 {
     for (const ProfCollector *each = prof_acquire(collectors); each; each = each->next)
-        each->collect();
+        if (each->collect)
+            each->collect();
 }
 
 void prof_plugins_end_iteration(void)
 {
     for (const ProfCollector *each = prof_acquire(collectors); each; each = each->next)
-        each->end_iteration();
+        if (each->end_iteration)
+            each->end_iteration();
 }
 
 void prof_plugins_end_run(void)

@@ -4,7 +4,7 @@
 
 #include "record/plugin/plugin-api.h"
 
-/* How libprof calls a collector. */
+/* How libprof calls a collector. All but `end` are (nullable). */
 typedef struct ProfCollector {
     void (*collect)(void);       /* before each snapshot that the program itself takes */
     void (*end)(void);           /* as the run ends, when the driver may be gone */

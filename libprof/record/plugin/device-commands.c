@@ -1,5 +1,6 @@
 #include "record/plugin/device-commands.h"
 
+#include "record/plugin/device-track.h"
 #include "record/store/losses.h"
 #include "record/store/names.h"
 #include "record/tracks/catch-up.h"
@@ -8,10 +9,18 @@
 #include "record/tracks/series.h"
 #include "record/tracks/totals.h"
 
-struct ProfDeviceTrack {
-    ProfTrack *track;
-    ProfRef metrics[PROF_VALUE_COUNT];
-};
+static bool add_usage(ProfDeviceTrack *device)
+{
+    for (ProfUsage usage = 0; usage < PROF_USAGE_COUNT; usage++) {
+        ProfSegNode *node =
+            prof_track_child(device->track, prof_track_root(device->track), PROF_KIND_USAGE,
+                             prof_name_intern(prof_usage_name(usage)));
+        if (!(device->usage[usage] = node))
+            return false;
+    }
+    prof_node_set_flag(device->usage[PROF_USAGE_MEMORY], PROF_NODE_OUTLIVES_RESETS);
+    return true;
+}
 
 ProfDeviceTrack *prof_private_add_device(const char *name)
 {
@@ -20,9 +29,11 @@ ProfDeviceTrack *prof_private_add_device(const char *name)
         return NULL;
     ProfRef wait = prof_name_add_described(PROF_METRIC_QUEUE_WAIT, "ns");
     ProfRef bytes = prof_name_add_described(PROF_METRIC_BYTES, "B");
-    *device = (ProfDeviceTrack){prof_track_new(PROF_KIND_DEVICE, prof_name_intern_checked(name), 0),
-                                {[PROF_VALUE_QUEUE_WAIT] = wait, [PROF_VALUE_BYTES] = bytes}};
-    return device->track && wait && bytes ? device : NULL;
+    *device = (ProfDeviceTrack){
+        .track = prof_track_new(PROF_KIND_DEVICE, prof_name_intern_checked(name), 0),
+        .metrics = {[PROF_VALUE_QUEUE_WAIT] = wait, [PROF_VALUE_BYTES] = bytes},
+        .lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP};
+    return device->track && wait && bytes && add_usage(device) ? device : NULL;
 }
 
 /* The node on the device that stands for a host zone. A zone's name and parent never change, so
@@ -103,10 +114,8 @@ static ProfSegNode *add_values(ProfCommandRecord *command, bool is_provisional)
     return is_timed ? nodes[PROF_VALUE_TIME] : NULL;
 }
 
-void prof_private_add_command(ProfCommandRecord *command, bool is_provisional)
+static void add_command(ProfCommandRecord *command, bool is_provisional)
 {
-    if (command->track)
-        prof_track_catch_up(command->track->track);
     const ProfSegNode *node = add_values(command, is_provisional);
     if (!node)
         return;
@@ -118,6 +127,18 @@ void prof_private_add_command(ProfCommandRecord *command, bool is_provisional)
     };
     ProfTrack *track = command->track->track;
     prof_ring_put(&track->shared.ring, &track->cursor, event, sizeof event / sizeof *event);
+}
+
+void prof_private_add_command(ProfCommandRecord *command, bool is_provisional)
+{
+    ProfDeviceTrack *device = command->track;
+    if (device && pthread_mutex_lock(&device->lock) != 0)
+        command->track = device = NULL;
+    if (device)
+        prof_track_catch_up(device->track);
+    add_command(command, is_provisional);
+    if (device)
+        pthread_mutex_unlock(&device->lock);
 }
 
 typedef void (*ValueFunc)(ProfSegNode *node, ProfShadowTotals *shadow, uint64_t begin,
@@ -181,7 +202,10 @@ void prof_private_rename_commands(ProfCommandList *renamed, const ProfCommandLis
         for_each_value(command, end_rebuild);
     TAILQ_FOREACH (command, renamed, link) {
         command->name = command->new_name;
-        add_values(command, false);
+        if (pthread_mutex_lock(&command->track->lock) == 0) {
+            add_values(command, false);
+            pthread_mutex_unlock(&command->track->lock);
+        }
     }
 }
 

@@ -4,6 +4,15 @@
 #include "record/tracks/series.h"
 #include "record/tracks/totals.h"
 
+static void clear_usage(ProfSegNode *node)
+{
+    if (node->flags & PROF_NODE_OUTLIVES_RESETS)
+        return;
+    prof_store(node->usage.count, 0);
+    prof_store(node->usage.total, 0);
+    prof_store(node->flags, 0);
+}
+
 static void clear_node(ProfSegNode *node, uint64_t reset_ticks)
 {
     if (prof_kind_is_command(node->kind)) {
@@ -34,7 +43,10 @@ static void clear_track(ProfTrack *track)
 {
     uint64_t reset_ticks = prof_load(prof_header()->reset_ticks);
     PROF_FOR_EACH_NODE (node, track)
-        clear_node(node, reset_ticks);
+        if (node->kind == PROF_KIND_USAGE)
+            clear_usage(node);
+        else
+            clear_node(node, reset_ticks);
     track->first_changed = 0;
 }
 

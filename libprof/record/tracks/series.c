@@ -110,7 +110,7 @@ void prof_series_add_metric(ProfTrack *track, ProfSegNode *node, const ProfSegNo
 
 void prof_series_clear(ProfSegNode *node)
 {
-    if (node->sequence > 0 && prof_kind_is_timed(node->kind))
+    if (node->sequence > 0 && prof_kind_has_histogram(node->kind))
         prof_histogram_clear(node);
     prof_totals_set(node, &(ProfSegNode){.min = UINT64_MAX});
     prof_store(node->flags, 0);

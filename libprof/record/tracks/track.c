@@ -21,11 +21,11 @@ void prof_tracks_reset(void)
 ProfSegNode *prof_node_new(ProfKind kind, ProfRef name)
 {
     ProfSegNode *node = prof_arena_alloc(
-        prof_kind_is_timed(kind) ? PROF_TIMED_NODE_SIZE : sizeof *node, PROF_NODE_ALIGNMENT);
+        prof_kind_has_histogram(kind) ? PROF_TIMED_NODE_SIZE : sizeof *node, PROF_NODE_ALIGNMENT);
     if (node) {
         node->kind = kind;
         node->name_key = prof_name_key(name);
-        node->min = UINT64_MAX;
+        node->min = kind == PROF_KIND_USAGE ? 0 : UINT64_MAX;
     }
     return node;
 }

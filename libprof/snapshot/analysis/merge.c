@@ -2,6 +2,7 @@
 
 #include "snapshot/analysis/overhead-share.h"
 #include "snapshot/analysis/ranks.h"
+#include "snapshot/model/tally.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +14,8 @@ static bool merge_children(ProfTree *tree, ProfNode *into, const ProfNode *from,
                            bool has_merged_runs, double *overhead)
 {
     PROF_FOR_EACH_CHILD (child, from) {
+        if (prof_kind_is_tally(child->kind))
+            continue;
         ProfNode *merged = prof_tree_child(tree, into, child->kind, child->name);
         double inner = 0;
         if (!merged || !prof_node_merge(merged, child) ||
@@ -103,7 +106,7 @@ static ProfTree *merge_tracks(const ProfSnapshot *snapshot, ProfPathTable *paths
         tree->ranks = snapshot->ranks;
     for (ProfKind kind = PROF_KIND_THREAD; kind <= PROF_KIND_DEVICE; kind++)
         PROF_FOR_EACH_CHILD (track, snapshot->tracks->top)
-            if (ok && track->kind == kind)
+            if (ok && track->kind == kind && prof_track_has_call_tree(track))
                 ok = merge_track(tree, root_for(tree, track, name_programs, are_apart), track,
                                  snapshot->has_merged_runs);
     ok = ok && copy_items_to_devices(tree);
@@ -120,6 +123,32 @@ ProfTree *prof_merge_by_path(const ProfSnapshot *snapshot, ProfPathTable *paths)
 ProfTree *prof_merge_by_track(const ProfSnapshot *snapshot, ProfPathTable *paths)
 {
     return merge_tracks(snapshot, paths, true);
+}
+
+static bool merge_tallies(ProfTree *tree, ProfNode *into, const ProfNode *from)
+{
+    PROF_FOR_EACH_CHILD (child, from) {
+        if (!prof_kind_is_tally(child->kind))
+            continue;
+        ProfNode *merged = prof_tree_child(tree, into, child->kind, child->name);
+        if (!merged || !prof_node_merge(merged, child) || !merge_tallies(tree, merged, child))
+            return false;
+    }
+    return true;
+}
+
+ProfTree *prof_merge_tallies(const ProfSnapshot *snapshot)
+{
+    ProfTree *tree = prof_tree_new_from(snapshot->tracks, NULL);
+    ProfNode *threads = tree ? prof_tree_child(tree, tree->top, PROF_KIND_THREAD, "") : NULL;
+    bool ok = threads != NULL, name_programs = has_several_programs(snapshot);
+    for (const ProfNode *track = snapshot->tracks->top->first_child; ok && track;
+         track = track->next_sibling) {
+        ProfNode *root =
+            track->kind == PROF_KIND_THREAD ? threads : root_for(tree, track, name_programs, false);
+        ok = root && prof_track_add_capacity(root, track) && merge_tallies(tree, root, track);
+    }
+    return keep_if_ok(tree, ok);
 }
 
 bool prof_merge_discount_open(ProfNode *row, const ProfNode *inner)

@@ -12,6 +12,10 @@ ProfTree *prof_merge_by_path(const ProfSnapshot *snapshot, ProfPathTable *paths)
 /* The call trees, with each thread apart under its label. */
 ProfTree *prof_merge_by_track(const ProfSnapshot *snapshot, ProfPathTable *paths);
 
+/* What the call trees leave out. The first root has the tallies of all threads. Each other is a
+ * device, named as in the tree by path. */
+ProfTree *prof_merge_tallies(const ProfSnapshot *snapshot);
+
 /* One node for each name: under a single thread root for all threads together, and under a root
  * for each device. A recursive zone's `time` counts its outermost calls only. Kernels keep
  * their variants as children. */

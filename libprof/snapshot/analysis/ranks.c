@@ -86,6 +86,8 @@ static bool add_node(const Adding *adding, ProfNode *by_path, ProfNode *names, c
     bool ok = (by_name->visits++ > 0 || add_time(adding, by_name, node)) &&
               (!by_path || add_time(adding, by_path, node));
     PROF_FOR_EACH_CHILD (child, node) {
+        if (prof_kind_is_tally(child->kind))
+            continue;
         ProfNode *inner = prof_tree_child(adding->tree, by_path, child->kind, child->name);
         ok = ok && (inner || !by_path) &&
              add_node(adding, inner, child->kind == PROF_KIND_VARIANT ? by_name : names, child);
@@ -101,8 +103,8 @@ static bool add_node(const Adding *adding, ProfNode *by_path, ProfNode *names, c
 static bool has_several_threads(const ProfRun *run, const ProfNode *first)
 {
     unsigned count = 0;
-    FOR_EACH_TRACK(track, first, run)
-    count += (track->kind == PROF_KIND_THREAD) + (prof_node_details(track)->track.threads > 1);
+    FOR_EACH_TRACK (track, first, run)
+        count += (track->kind == PROF_KIND_THREAD) + (prof_node_details(track)->track.threads > 1);
     return count > 1;
 }
 
@@ -145,11 +147,10 @@ bool prof_ranks_add_run(ProfTree **ranks, const ProfRun *run, const ProfNode *fi
     ProfTree *tree = *ranks = *ranks ? *ranks : prof_tree_new(NULL);
     ProfNode *program = tree ? prof_tree_child(tree, tree->top, PROGRAM, run->program) : NULL;
     bool ok = program && (run->rank < 0 || count_rank(program, run));
-    FOR_EACH_TRACK(track, first, run)
-    ok = ok && (!needs_tree_by_path(track) ||
-                prof_tree_child(tree, program, track->kind, prof_track_merged_name(track)));
-    FOR_EACH_TRACK(track, first, run)
-    {
+    FOR_EACH_TRACK (track, first, run)
+        ok = ok && (!needs_tree_by_path(track) ||
+                    prof_tree_child(tree, program, track->kind, prof_track_merged_name(track)));
+    FOR_EACH_TRACK (track, first, run) {
         bool is_one_of_several = has_threads && track->kind == PROF_KIND_THREAD;
         ok = ok && ((run->rank < 0 && !is_one_of_several) ||
                     add_track(tree, program, track, is_one_of_several));

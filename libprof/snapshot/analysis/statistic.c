@@ -117,7 +117,7 @@ static double per_item(const ProfNode *node)
     const ProfNode *holder = node;
     while (holder && holder->figures->items == 0)
         holder = holder->parent;
-    bool applies = holder && prof_metric_nests(prof_node_tree(node)->metric) &&
+    bool applies = holder && prof_metric_adds_up(prof_node_tree(node)->metric) &&
                    !holder->lacks_items && !node->is_partial && !holder->is_partial;
     return applies ? (double)node->time / (double)holder->figures->items : NAN;
 }
@@ -202,7 +202,7 @@ double prof_statistic(const ProfNode *node, ProfStatistic statistic)
         return (double)node->time;
     case PROF_STAT_SELF:
         return has_calls && node->kind != PROF_KIND_SPAN &&
-                       prof_metric_nests(prof_node_tree(node)->metric) && !node->is_partial
+                       prof_metric_adds_up(prof_node_tree(node)->metric) && !node->is_partial
                    ? (double)node->self
                    : NAN;
     case PROF_STAT_SHARE:

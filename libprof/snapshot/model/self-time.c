@@ -11,10 +11,16 @@ bool prof_node_is_covered_by(const ProfNode *node, const ProfFigures *metric)
            time->open <= time->total / 10;
 }
 
+bool prof_metric_is_own(const char *name)
+{
+    return name && (strcmp(name, PROF_METRIC_DEVICE_ALLOCATED) == 0 ||
+                    strcmp(name, PROF_METRIC_UPLOADED) == 0);
+}
+
 bool prof_metric_nests(const char *name)
 {
     return !name || (strcmp(name, PROF_METRIC_ITERATION_TIME) != 0 &&
-                     strcmp(name, PROF_METRIC_NOTED_TIME) != 0);
+                     strcmp(name, PROF_METRIC_NOTED_TIME) != 0 && !prof_metric_is_own(name));
 }
 
 bool prof_node_is_per_iteration(const ProfNode *node)
@@ -82,7 +88,8 @@ bool prof_node_self_of(const ProfNode *node, const ProfMetric *metric, ProfU128 
                                &metric->figures)
                    : node->self;
     if (!metric)
-        return node->kind != PROF_KIND_SPAN && node->kind != PROF_KIND_COUNTER;
+        return node->kind != PROF_KIND_SPAN && node->kind != PROF_KIND_COUNTER &&
+               !prof_kind_is_tally(node->kind);
     return node->kind == PROF_KIND_ZONE && prof_metric_nests(metric->name);
 }
 
@@ -96,6 +103,8 @@ ProfU128 prof_node_sum_of_children(const ProfNode *node)
 
 void prof_node_add_up(ProfNode *node)
 {
+    if (prof_kind_is_tally(node->kind))
+        return;
     for (ProfNode *child = node->first_child; child; child = child->next_sibling)
         prof_node_add_up(child);
     if (!prof_node_has_calls(node)) {
@@ -103,6 +112,11 @@ void prof_node_add_up(ProfNode *node)
             node->kind == PROF_KIND_THREAD ? remainder_of(node) : prof_node_sum_of_children(node);
         /* A kernel's children are variants, whose time is the kernel's own. */
         node->self = prof_kind_is_command(node->kind) ? node->time : 0;
+        return;
+    }
+    if (prof_metric_is_own(prof_node_tree(node)->metric)) {
+        node->self = whole_of(node);
+        node->time = node->self + prof_node_sum_of_children(node);
         return;
     }
     node->self = self_from(whole_of(node),

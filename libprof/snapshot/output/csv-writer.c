@@ -4,6 +4,7 @@
 #include "segment/ticks.h"
 #include "snapshot/analysis/statistic.h"
 #include "snapshot/model/parsed-path.h"
+#include "snapshot/model/tally.h"
 #include "snapshot/output/wording.h"
 #include "snapshot/text/safe-text.h"
 
@@ -145,8 +146,9 @@ static void put_values(FILE *out, const ProfNode *node)
 static void put_figures(FILE *out, const ProfNode *node, const ProfMetric *metric)
 {
     const ProfFigures *figures = metric ? &metric->figures : node->figures;
-    put_text(out, metric ? metric->name : PROF_METRIC_TIME);
-    put_text(out, metric ? metric->unit : "ns");
+    bool is_tally = prof_kind_is_tally(node->kind);
+    put_text(out, metric ? metric->name : is_tally ? prof_tally_metric(node) : PROF_METRIC_TIME);
+    put_text(out, metric ? metric->unit : is_tally ? prof_tally_unit(node) : "ns");
     put_whole(out, figures->count);
     put_whole(out, figures->total);
     ProfU128 self;
@@ -154,12 +156,16 @@ static void put_figures(FILE *out, const ProfNode *node, const ProfMetric *metri
     put_whole_if(out, has_self, self);
     put_statistics(out, figures, NULL);
     put_whole_if(out, figures->items > 0, figures->items);
-    put_whole_if(out, node->kind == PROF_KIND_ZONE && !metric, figures->open);
+    bool is_memory =
+        node->kind == PROF_KIND_USAGE && prof_usage_named(node->name) == PROF_USAGE_MEMORY;
+    put_whole_if(out, is_memory || (node->kind == PROF_KIND_ZONE && !metric), figures->open);
 }
 
 static bool put_description(FILE *out, const ProfNode *node, const ProfMetric *metric)
 {
-    const char *own = metric && metric->note ? metric->note : prof_node_fields(node).description;
+    const char *own = metric && metric->note          ? metric->note
+                      : node->kind == PROF_KIND_ERROR ? prof_failure_error(node)
+                                                      : prof_node_fields(node).description;
     const char *kernels =
         node->kind == PROF_KIND_VARIANT ? prof_node_fields(node->parent).description : NULL;
     char *both = NULL;
@@ -172,7 +178,7 @@ static bool put_description(FILE *out, const ProfNode *node, const ProfMetric *m
 
 static bool put_path(FILE *out, const ProfNode *node)
 {
-    char *path = prof_node_dup_path(node);
+    char *path = node->kind == PROF_KIND_USAGE ? strdup("") : prof_node_dup_path(node);
     bool ok = path != NULL;
     put_text(out, path);
     free(path);
@@ -268,7 +274,7 @@ static bool write_series(FILE *out, const ProfNode *node, const ProfMetric *metr
 {
     const ProfFigures *figures = metric ? &metric->figures : node->figures;
     const ProfNode *named = node->kind == PROF_KIND_VARIANT ? node->parent : node;
-    put_text(out, named->name);
+    put_text(out, node->kind == PROF_KIND_USAGE ? node->root->name : named->name);
     put_text(out, prof_kind_name(named->kind));
     if (node->kind == PROF_KIND_COUNTER)
         put_values(out, node);

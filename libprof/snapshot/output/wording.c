@@ -20,6 +20,11 @@ static const Words kinds[] = {
     [PROF_KIND_COMMAND] = {"command", N_("Command")},
     [PROF_KIND_VARIANT] = {"variant", N_("Variant")},
     [PROF_KIND_COUNTER] = {"counter", N_("Counter")},
+    [PROF_KIND_USAGE] = {"device", NULL},
+    [PROF_KIND_IDLE] = {"idle", NULL},
+    [PROF_KIND_ERROR] = {"error", NULL},
+    [PROF_KIND_BUILD] = {"build", NULL},
+    [PROF_KIND_UNRELEASED] = {"unreleased", NULL},
 };
 
 static const Words states[] = {

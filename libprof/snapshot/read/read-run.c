@@ -101,3 +101,21 @@ bool prof_run_read_losses(ProfRun *run, ProfSegmentView *view)
                                    (cause == PROF_LOSS_DEVICE_PENDING ? pending : 0));
     return ok;
 }
+
+static bool hides_command(uint64_t cause)
+{
+    return cause == PROF_LOSS_CL_NO_PROFILING || cause == PROF_LOSS_DEVICE_BAD_TIMES ||
+           cause == PROF_LOSS_DEVICE_TOO_MANY || cause == PROF_LOSS_CL_EXTENSION;
+}
+
+bool prof_run_lacks_commands(const ProfSegmentView *view)
+{
+    const ProfSegHeader *header = prof_segment_view_header(view);
+    bool lacks = false;
+    for (const ProfSegNamedLoss *loss = header->named_losses;
+         loss < header->named_losses + PROF_SEG_NAMED_LOSSES; loss++)
+        lacks |= hides_command(prof_load(loss->key) >> 32) && prof_load(loss->count) > 0;
+    for (unsigned cause = 0; cause < PROF_SEG_CAUSES; cause++)
+        lacks |= hides_command(cause) && prof_load(header->losses[cause]) > 0;
+    return lacks;
+}

@@ -8,3 +8,6 @@ void prof_run_read(ProfRun *run, ProfSegmentView *view);
 
 /* False if memory ran out. */
 bool prof_run_read_losses(ProfRun *run, ProfSegmentView *view);
+
+/* Whether some command has run, but could not be timed. */
+bool prof_run_lacks_commands(const ProfSegmentView *view);

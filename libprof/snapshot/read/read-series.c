@@ -306,6 +306,7 @@ ProfFigures prof_series_read_totals(ProfSeriesReader *reader, const ProfStoredSe
 {
     ProfSegNode copy;
     ProfFigures figures = read_totals(reader, series->node, &copy);
+    figures.inexact |= (prof_load(series->node->flags) & PROF_NODE_IS_INEXACT) != 0;
     if (series->kind == PROF_KIND_ZONE && !series->metric) {
         add_open_calls(reader, series->node, copy.open_since, &figures);
         figures.inexact |= (prof_load(series->node->flags) & PROF_NODE_IS_MISNESTED) != 0;
@@ -392,4 +393,18 @@ bool prof_series_read_values(ProfSeriesReader *reader, const ProfSegNode *node, 
     values->total = (long double)stored->total + stored->total_rest;
     values->squares = (long double)stored->spread * stored->spread;
     return is_exact;
+}
+
+bool prof_series_read_usage(ProfSeriesReader *reader, const ProfSegNode *node, ProfSegUsage *usage,
+                            uint64_t *peak_at)
+{
+    const ProfRun *run = reader->run;
+    ProfSegNode copy;
+    bool is_exact = copy_scalars(reader, node, &copy, NULL);
+    *usage = copy.usage;
+    /* What the program had released, the driver would have freed. */
+    if (run->state == PROF_RUN_EXITED)
+        usage->live = usage->held;
+    *peak_at = prof_ns_between(run->start_ticks, copy.max_at, run->tick_rate);
+    return is_exact && !(prof_load(node->flags) & PROF_NODE_IS_INEXACT);
 }

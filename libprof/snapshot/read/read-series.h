@@ -26,7 +26,7 @@ void prof_series_reader_clear(ProfSeriesReader *reader);
 typedef struct {
     const ProfSegTrack *track;
     const ProfSegNode *node;
-    ProfKind kind;  /* a timed one */
+    ProfKind kind;  /* one with a histogram */
     ProfRef metric; /* 0 is time */
 } ProfStoredSeries;
 
@@ -54,3 +54,7 @@ bool prof_series_read_iterations(ProfSeriesReader *reader, const ProfStoredSerie
 
 /* Reads a counter's values. False if they are not exact. */
 bool prof_series_read_values(ProfSeriesReader *reader, const ProfSegNode *node, ProfValues *values);
+
+/* Reads a device's usage. False if it is not exact. */
+bool prof_series_read_usage(ProfSeriesReader *reader, const ProfSegNode *node, ProfSegUsage *usage,
+                            uint64_t *peak_at);

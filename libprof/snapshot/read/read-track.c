@@ -2,8 +2,11 @@
 
 #include "base/atomics.h"
 #include "base/hash.h"
+#include "snapshot/model/self-time.h"
+#include "snapshot/model/tally.h"
 #include "snapshot/read/correct-selves.h"
 #include "snapshot/read/read-location.h"
+#include "snapshot/read/read-run.h"
 #include "snapshot/text/name-forms.h"
 
 #include <stdlib.h>
@@ -68,7 +71,8 @@ static bool add_time(ProfTrackReader *reader, ProfEntry *entry)
                                        &calls.figures) &&
               add_calls(reader, entry, node, &calls) &&
               prof_correct_selves(reader, entry, NULL, &calls.figures) &&
-              (calls.figures.count == 0 || add_iterations(reader, &series, node));
+              (calls.figures.count == 0 || prof_kind_is_tally(entry->kind) ||
+               add_iterations(reader, &series, node));
     prof_figures_clear(&calls.figures);
     return ok;
 }
@@ -83,6 +87,23 @@ static bool add_counter(ProfTrackReader *reader, ProfEntry *entry)
     calls.figures.count = calls.values.count;
     return calls.values.count == 0 ||
            add_calls(reader, entry, prof_entry_make_node_for_calls(reader, entry), &calls);
+}
+
+static bool add_usage(ProfTrackReader *reader, ProfEntry *entry)
+{
+    ProfUsage usage = prof_usage_named(prof_reader_name(reader, entry->name));
+    if (usage == PROF_USAGE_COUNT ||
+        (usage != PROF_USAGE_MEMORY && prof_entry_is_behind_reset(reader, entry)))
+        return true;
+    ProfSegUsage sums;
+    uint64_t peak_at;
+    bool is_exact =
+        prof_series_read_usage(&reader->series, prof_entry_stored(reader, entry), &sums, &peak_at);
+    ProfNodeFields calls = {.figures = prof_usage_figures(usage, sums)};
+    calls.figures.max_at = peak_at;
+    calls.figures.inexact =
+        !is_exact || (usage != PROF_USAGE_MEMORY && prof_run_lacks_commands(reader->view));
+    return sums.count == 0 || add_calls(reader, entry, prof_entry_make_node(reader, entry), &calls);
 }
 
 static bool read_note(ProfTrackReader *reader, const ProfSegNode *stored)
@@ -101,7 +122,8 @@ static bool add_metric(ProfTrackReader *reader, ProfEntry *entry, ProfRef name)
     if (entry->variant)
         node = prof_tree_find(reader->tree, node, PROF_KIND_VARIANT,
                               prof_reader_name(reader, entry->variant));
-    if (!node || node->figures->count == 0 || prof_entry_is_behind_reset(reader, entry))
+    if (!node || !prof_node_has_calls(node) || prof_entry_is_behind_reset(reader, entry) ||
+        (node->figures->count == 0 && !prof_metric_is_own(prof_reader_name(reader, name))))
         return true;
 
     ProfStoredSeries series = {entry->track, prof_entry_stored(reader, entry), entry->kind, name};
@@ -186,8 +208,7 @@ static bool read_node(ProfTrackReader *reader, const ProfSegTrack *track, const 
 {
     uint8_t kind = prof_load(stored->kind);
     ProfRef metric = prof_load(stored->metric);
-    if (kind > PROF_KIND_ANCHOR || kind == PROF_KIND_VARIANT ||
-        (metric && !prof_kind_is_timed(kind)))
+    if (kind > PROF_KIND_LAST || kind == PROF_KIND_VARIANT || (metric && !prof_kind_is_timed(kind)))
         return true; /* a later libprof's */
 
     ProfEntry found = {.ref = prof_segment_view_ref(reader->view, stored),
@@ -215,6 +236,8 @@ static bool read_node(ProfTrackReader *reader, const ProfSegTrack *track, const 
         return entry != NULL;
     if (kind == PROF_KIND_COUNTER)
         return add_counter(reader, entry);
+    if (kind == PROF_KIND_USAGE)
+        return add_usage(reader, entry);
     if (metric)
         return !admit_metric(reader, metric) || add_metric(reader, entry, metric);
     return add_time(reader, entry);

@@ -106,6 +106,11 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
     return (cl_context)&anything;
 }
 
+static cl_int get_context_info(cl_context context, QUESTION)
+{
+    return ANSWER(void *, &devices[0]);
+}
+
 static cl_command_queue create_queue(cl_context context, cl_device_id device,
                                      cl_command_queue_properties properties, cl_int *error)
 {
@@ -335,6 +340,7 @@ __attribute__((constructor)) static void fill_dispatch(void)
         .clGetDeviceIDs = get_devices,
         .clGetDeviceInfo = get_device_info,
         .clCreateContext = create_context,
+        .clGetContextInfo = get_context_info,
         .clCreateCommandQueue = create_queue,
         .clSetCommandQueueProperty = set_queue_property,
         .clGetCommandQueueInfo = get_queue_info,

@@ -3,6 +3,7 @@
 #include "core/base/node-patterns.h"
 #include "core/base/out-of-memory.h"
 #include "snapshot/model/parsed-path.h"
+#include "snapshot/model/tally.h"
 
 static GHashTable *new_table(GDestroyNotify free_value)
 {
@@ -65,6 +66,8 @@ static void note_metrics(GHashTable *metrics, const ProfNode *node)
 {
     if (node->kind == PROF_KIND_COUNTER)
         note_metric(metrics, PROF_METRIC_VALUE, "");
+    else if (prof_node_has_calls(node) && prof_kind_is_tally(node->kind))
+        note_metric(metrics, prof_tally_metric(node), prof_tally_unit(node));
     else if (prof_node_has_calls(node))
         note_metric(metrics, PROF_METRIC_TIME, "ns");
     for (const ProfMetric *metric = prof_node_metrics(node); metric; metric = metric->next)
@@ -124,10 +127,12 @@ static void add_node(ProfDiff *diff, ProfSide side, const ProfNode *node)
 {
     const char *name = diff->rule.metric;
     const ProfMetric *metric = name ? prof_node_find_metric(node, name) : NULL;
-    gboolean has_series = node->kind == PROF_KIND_COUNTER
-                              ? prof_diff_is_of_counters(diff) && prof_node_values(node)
-                          : name ? metric != NULL
-                                 : prof_node_has_calls(node);
+    gboolean has_series =
+        node->kind == PROF_KIND_COUNTER ? prof_diff_is_of_counters(diff) && prof_node_values(node)
+        : prof_kind_is_tally(node->kind)
+            ? prof_node_has_calls(node) && g_strcmp0(name, prof_tally_metric(node)) == 0
+        : name ? metric != NULL
+               : prof_node_has_calls(node);
     g_autofree char *path = prof_abort_if_null(prof_node_dup_path(node));
     note_metrics(diff->metrics[side], node);
     if (has_series)

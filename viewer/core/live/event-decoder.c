@@ -53,6 +53,10 @@ static ProfSeries *obtain_series(ProfEventDecoder *decoder, ProfRef ref, guint d
         return prof_history_add_anchor(decoder->history, origin, parent, prof_load(node->depth),
                                        prof_seg_node_name(node) != PROF_ANCHOR_PATH);
 
+    /* A device's memory is the one tally with events, and they are those of a counter. */
+    if (prof_kind_is_tally(kind) && kind != PROF_KIND_USAGE)
+        return NULL;
+    kind = kind == PROF_KIND_USAGE ? PROF_KIND_COUNTER : kind;
     g_autofree char *name = g_malloc(PROF_TEXT_SIZE);
     gboolean is_named = prof_read_name(decoder->view, prof_seg_node_name(node), name);
     return prof_history_add_series(decoder->history, origin, kind, is_named ? name : PROF_OTHER,

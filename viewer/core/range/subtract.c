@@ -116,6 +116,19 @@ ProfValues prof_subtract_values(const ProfValues *after, const ProfValues *befor
     return rest;
 }
 
+/* The peak of memory is the range's own only if it rose in the range. */
+static ProfFigures subtract_usage(const ProfFigures *after, const ProfFigures *before)
+{
+    ProfFigures rest = *after;
+    rest.buckets = NULL;
+    rest.imported = NULL;
+    rest.count = (uint64_t)subtract_or_zero(after->count, before->count);
+    rest.total = subtract_or_zero(after->total, before->total);
+    rest.rough_max = !(after->missing & PROF_MISSING_MAX) && after->max <= before->max &&
+                     after->max > MAX(after->open, before->open);
+    return rest;
+}
+
 typedef struct {
     const ProfCheckpoint *before;
     const GPtrArray *runs;
@@ -125,7 +138,9 @@ static void subtract_node(const ProfNode *node, ProfNodeFields *calls, void *dat
 {
     const Subtraction *job = data;
     ProfTotals before = prof_checkpoint_read(job->before, job->runs, node, NULL);
-    calls->figures = prof_subtract_figures(node->figures, &before.figures);
+    calls->figures = node->kind == PROF_KIND_USAGE
+                         ? subtract_usage(node->figures, &before.figures)
+                         : prof_subtract_figures(node->figures, &before.figures);
     if (node->kind == PROF_KIND_COUNTER)
         calls->values =
             prof_subtract_values(prof_node_values(node), &before.values, &calls->figures);

@@ -233,6 +233,8 @@ static void fill_node(const ProfNode *node, ProfNodeFields *calls, void *data)
         if (!sums)
             continue;
         sums->is_used = TRUE;
+        if (prof_kind_is_tally(node->kind))
+            continue;
         /* Events say neither what a zone lent to others, nor which fibers were suspended. */
         calls->figures.inexact |= node->figures->self_shift != 0 || sums->is_of_fibers;
         find_first(&sums->time, sums, node);

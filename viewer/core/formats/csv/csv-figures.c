@@ -4,6 +4,7 @@
 #include "core/base/out-of-memory.h"
 #include "core/formats/csv/dates.h"
 #include "snapshot/analysis/statistic.h"
+#include "snapshot/model/tally.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -246,6 +247,30 @@ static void keep_self(const ProfNumber *self, ProfFigures *figures)
     }
 }
 
+ProfUsage prof_csv_usage(const ProfCsvRow *row)
+{
+    ProfUsage usage = 0;
+    while (usage < PROF_USAGE_COUNT &&
+           !prof_csv_is_word(row, PROF_CSV_METRIC, prof_usage_name(usage)))
+        usage++;
+    return usage;
+}
+
+static void fill_usage(const ProfNumber *numbers, ProfUsage usage, ProfFigures *figures)
+{
+    gboolean is_inexact = figures->inexact || is_rounded(&numbers[PROF_CSV_TOTAL]) ||
+                          is_rounded(&numbers[PROF_CSV_MAX]) || is_rounded(&numbers[PROF_CSV_OPEN]);
+    gboolean lacks_peak = isnan(numbers[PROF_CSV_MAX].value);
+    *figures = prof_usage_figures(
+        usage, (ProfSegUsage){.count = figures->count,
+                              .total = prof_csv_whole(numbers[PROF_CSV_TOTAL].value),
+                              .live = prof_csv_whole(numbers[PROF_CSV_OPEN].value),
+                              .peak = prof_csv_whole(
+                                  numbers[lacks_peak ? PROF_CSV_TOTAL : PROF_CSV_MAX].value)});
+    figures->missing |= lacks_peak ? PROF_MISSING_MAX : 0;
+    figures->inexact = is_inexact;
+}
+
 gboolean prof_csv_read_figures(const ProfCsvRow *row, ProfCsvScratch *scratch, ProfKind kind,
                                ProfNodeFields *calls, GError **error)
 {
@@ -264,6 +289,10 @@ gboolean prof_csv_read_figures(const ProfCsvRow *row, ProfCsvScratch *scratch, P
     figures->count = prof_csv_whole(numbers[PROF_CSV_COUNT].value);
     if (figures->count > 0 && !figures->inexact && !check_bounds(numbers, is_counter, error))
         return FALSE;
+    if (kind == PROF_KIND_USAGE) {
+        fill_usage(numbers, prof_csv_usage(row), figures);
+        return TRUE;
+    }
     if (row->may_be_cut && figures->buckets && !figures->inexact &&
         !is_rounded(&numbers[PROF_CSV_COUNT]) &&
         prof_bucket_list_sum(figures->buckets) < figures->count)

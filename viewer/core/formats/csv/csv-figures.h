@@ -24,3 +24,6 @@ void prof_csv_add_up(ProfTree *tree, gboolean has_selves);
 
 /* Notes the time of a thread that has a row of its own, for prof_csv_add_up(). */
 void prof_csv_keep_thread_time(ProfNode *root, const ProfNumber *total);
+
+/* The usage that the row's metric names, or PROF_USAGE_COUNT. */
+ProfUsage prof_csv_usage(const ProfCsvRow *row);

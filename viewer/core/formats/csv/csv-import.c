@@ -5,6 +5,7 @@
 #include "core/formats/csv/csv-figures.h"
 #include "core/formats/csv/csv-runs.h"
 #include "core/formats/csv/sheet.h"
+#include "snapshot/model/tally.h"
 #include "snapshot/output/wording.h"
 
 #include <glib/gi18n.h>
@@ -64,6 +65,18 @@ static ProfKind infer_kind(const Importer *self, const ProfCsvRow *row)
                                                                       : PROF_KIND_ZONE;
 }
 
+/* 0 if the row is no tally. A device's row has no path, which an instrument's of that name has. */
+static ProfKind tally_kind(const Importer *self, const ProfCsvRow *row)
+{
+    for (ProfKind kind = PROF_KIND_USAGE; kind <= PROF_KIND_LAST; kind++)
+        if (has(self, BIT(KIND)) ? prof_csv_is_word(row, PROF_CSV_KIND, prof_kind_name(kind))
+            : kind == PROF_KIND_USAGE
+                ? !*row->cells[PROF_CSV_PATH] && prof_csv_usage(row) != PROF_USAGE_COUNT
+                : prof_csv_is_word(row, PROF_CSV_METRIC, prof_tally_kind_metric(kind)))
+            return kind;
+    return 0;
+}
+
 static gboolean read_kind(const Importer *self, const ProfCsvRow *row, ProfKind *kind,
                           GError **error)
 {
@@ -75,7 +88,7 @@ static gboolean read_kind(const Importer *self, const ProfCsvRow *row, ProfKind 
             prof_csv_is_word(row, PROF_CSV_KIND, prof_kind_name(*kind)))
             return TRUE;
     return prof_set_invalid_data(
-        error, _("its kind is none of zone, span, kernel, transfer, command, counter and loss"));
+        error, _("its kind is not one that libprof writes, such as zone, kernel or loss"));
 }
 
 /* Unescapes the first name of `path` into `self->name`. Returns the rest of the path, or NULL after
@@ -101,10 +114,13 @@ static const char *path_of(const Importer *self, const ProfCsvRow *row)
 
 static ProfNode *obtain_node(Importer *self, const ProfCsvRow *row, ProfKind kind, GError **error)
 {
-    gboolean is_command = prof_kind_is_command(kind);
-    ProfNode *node = prof_csv_runs_obtain_track(
-        self->runs, row, is_command ? PROF_KIND_DEVICE : PROF_KIND_THREAD, error);
-    ProfKind outer = is_command ? PROF_KIND_PATH : PROF_KIND_ZONE;
+    ProfNode *node = prof_csv_runs_obtain_track(self->runs, row, prof_kind_of_track(kind), error);
+    if (node && kind == PROF_KIND_USAGE)
+        return prof_abort_if_null(
+            prof_tree_child(self->tree, node, kind, prof_usage_name(prof_csv_usage(row))));
+    ProfKind outer = prof_kind_is_tally(kind)     ? kind
+                     : prof_kind_is_command(kind) ? PROF_KIND_PATH
+                                                  : PROF_KIND_ZONE;
     guint depth = 0;
     for (const char *rest = path_of(self, row); node && rest;) {
         rest = read_path_name(self, rest);
@@ -147,7 +163,7 @@ static const char *unit_of(const Importer *self, const ProfCsvRow *row, const ch
         return prof_csv_text(row, PROF_CSV_UNIT);
     if (g_str_has_suffix(metric, PROF_METRIC_TIME) || g_str_equal(metric, PROF_METRIC_QUEUE_WAIT))
         return "ns";
-    return g_str_equal(metric, PROF_METRIC_BYTES) ? "B" : "";
+    return g_str_equal(metric, PROF_METRIC_BYTES) || prof_metric_is_own(metric) ? "B" : "";
 }
 
 static gboolean check_series(const Importer *self, const ProfCsvRow *row, const ProfNode *node,
@@ -164,8 +180,8 @@ static gboolean check_series(const Importer *self, const ProfCsvRow *row, const 
     if (is_repeat && has(self, IDENTITY))
         return prof_set_invalid_data(error,
                                      _("an earlier row has the same path, metric, track and run"));
-    if (!metric && node->kind != PROF_KIND_COUNTER && *row->cells[PROF_CSV_UNIT] &&
-        !prof_csv_is_word(row, PROF_CSV_UNIT, "ns"))
+    if (!metric && node->kind != PROF_KIND_COUNTER && !prof_kind_is_tally(node->kind) &&
+        *row->cells[PROF_CSV_UNIT] && !prof_csv_is_word(row, PROF_CSV_UNIT, "ns"))
         return prof_set_invalid_data(error, _("it is taken for a time, but its unit is not “ns”"));
     guint metrics = 0;
     for (const ProfMetric *each = prof_node_metrics(node); metric && each; each = each->next)
@@ -179,9 +195,10 @@ static gboolean add_series(Importer *self, const ProfCsvRow *row, ProfKind kind,
     ProfNodeFields calls = {0};
     if (!prof_csv_read_figures(row, &self->scratch, kind, &calls, error))
         return FALSE;
-    const char *metric = kind == PROF_KIND_COUNTER || is_primary_row(row)
-                             ? NULL
-                             : prof_csv_text(row, PROF_CSV_METRIC);
+    const char *metric =
+        kind == PROF_KIND_COUNTER || prof_kind_is_tally(kind) || is_primary_row(row)
+            ? NULL
+            : prof_csv_text(row, PROF_CSV_METRIC);
     if (calls.figures.count == 0 && (metric || calls.figures.open_calls == 0))
         return TRUE;
     ProfNode *node = obtain_node(self, row, kind, error);
@@ -260,7 +277,8 @@ static gboolean import_row(const ProfSheetRow *sheet_row, gpointer data, GError 
     ProfCsvRow row = {cells, sheet_row->line, self->style, sheet_row->is_unended};
     prof_csv_blank_missing(cells);
     ProfKind kind;
-    if (!(is_primary_row(&row) ? self->wants_primary_rows : self->wants_metric_rows))
+    ProfKind tally = tally_kind(self, &row);
+    if (!(tally || is_primary_row(&row) ? self->wants_primary_rows : self->wants_metric_rows))
         return TRUE;
     /* Such a row is a note or a sum that someone has added. */
     if (!*cells[PROF_CSV_KIND] && !*cells[PROF_CSV_METRIC] && !*cells[PROF_CSV_TRACK] &&
@@ -269,11 +287,15 @@ static gboolean import_row(const ProfSheetRow *sheet_row, gpointer data, GError 
         return TRUE;
     if (is_thread_row(&row))
         return check_row_width(self, sheet_row, &row, error) && add_thread_time(self, &row, error);
-    if (!check_row_width(self, sheet_row, &row, error) || !read_kind(self, &row, &kind, error))
+    if (!check_row_width(self, sheet_row, &row, error) ||
+        (!(kind = tally) && !read_kind(self, &row, &kind, error)))
         return FALSE;
+    /* Its metric is a later libprof's, or the column is gone. */
+    if (kind == PROF_KIND_USAGE && prof_csv_usage(&row) == PROF_USAGE_COUNT)
+        return TRUE;
     if (kind == LOSS_ROW)
         return prof_csv_runs_add_loss(self->runs, &row, error);
-    if (!*path_of(self, &row) && *cells[PROF_CSV_NAME])
+    if (!*path_of(self, &row) && *cells[PROF_CSV_NAME] && kind != PROF_KIND_USAGE)
         return prof_set_invalid_data(error, _("its path is empty"));
     if (self->tree->node_count > PROF_MAX_PATHS)
         return prof_set_invalid_data(error, _("there are more than %d paths"), PROF_MAX_PATHS);
@@ -281,7 +303,7 @@ static gboolean import_row(const ProfSheetRow *sheet_row, gpointer data, GError 
     if (kind == UNKNOWN_KIND) {
         g_autofree char *key = dup_series_key(self, &row);
         kind = MAX(GPOINTER_TO_UINT(g_hash_table_lookup(pass->kinds, key)), PROF_KIND_ZONE);
-    } else if (pass->kinds && kind != PROF_KIND_COUNTER) {
+    } else if (pass->kinds && kind != PROF_KIND_COUNTER && !tally) {
         g_hash_table_insert(pass->kinds, dup_series_key(self, &row), GUINT_TO_POINTER(kind));
     }
     return add_series(self, &row, kind, error);

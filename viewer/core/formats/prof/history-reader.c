@@ -124,7 +124,8 @@ static ProfSeries *obtain_series(ProfHistoryReader *self, ProfUnpacker *in, Prof
     if (origin.run == LEFT_OUT || !prof_unpack_require(in, origin.node != 0))
         return NULL;
     ProfSeries *series = prof_history_find_series(self->history, origin);
-    gboolean fits = parent ? prof_seg_kind_may_contain(parent->kind, kind) &&
+    gboolean fits = parent ? (prof_seg_kind_may_contain(parent->kind, kind) ||
+                              (parent->kind == PROF_KIND_DEVICE && kind == PROF_KIND_COUNTER)) &&
                                  parent->depth <= PROF_MAX_DEPTH && parent->origin.run == origin.run
                            : kind == PROF_KIND_THREAD || kind == PROF_KIND_DEVICE;
     if (series ||

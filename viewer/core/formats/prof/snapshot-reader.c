@@ -141,6 +141,7 @@ static void unpack_parts(Reader *reader, ProfNode *node, const ProfNodeFields *b
     g_free(origins);
     if (parts & PROF_PART_METRICS)
         unpack_metrics(reader, node, before->metrics);
+    prof_unpack_require(in, !prof_kind_is_tally(node->kind) || !prof_node_metrics(node));
     prof_unpack_require(in, node->kind != PROF_KIND_COUNTER ||
                                 (!prof_node_metrics(node) && prof_node_values(node)));
     count_node_bytes(reader, node);
@@ -151,7 +152,7 @@ static void unpack_children(Reader *reader, ProfNode *parent, const ProfNode **o
 static void unpack_node(Reader *reader, ProfNode *parent, const ProfNode *before, guint depth)
 {
     ProfUnpacker *in = reader->in;
-    ProfKind kind = before ? before->kind : (ProfKind)prof_unpack(in, PROF_KIND_COUNTER);
+    ProfKind kind = before ? before->kind : (ProfKind)prof_unpack(in, PROF_KIND_LAST);
     const char *name = before ? before->name : prof_unpack_text(in);
     gboolean fits = depth == 0 ? kind == PROF_KIND_THREAD || kind == PROF_KIND_DEVICE
                     : kind == PROF_KIND_VARIANT ? parent->kind == PROF_KIND_KERNEL

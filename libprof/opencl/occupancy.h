@@ -1,0 +1,40 @@
+/* What ran on one device in the recent past: a list of disjoint stretches in order, each with the
+ * sorts of command that ran throughout it. Commands may come in any order. */
+#pragma once
+
+#include "record/plugin/host-activity.h"
+
+enum {
+    PROF_RUNS_ANY = 1,
+    PROF_RUNS_KERNEL = 2,
+    PROF_RUNS_TRANSFER = 4,
+};
+
+typedef struct ProfStretch {
+    struct ProfStretch *previous, *next;
+    uint64_t from, until; /* the device's ns */
+
+    /* Of the command that it was made for. `began` is `from` in the host's ticks. */
+    uint64_t began, enqueued;
+    ProfHostMark host;
+    ProfRef name;
+
+    uint8_t runs;
+    bool is_settled; /* the gap before it has been dealt with */
+} ProfStretch;
+
+/* Starts as zeroes. */
+typedef struct {
+    ProfStretch *first, *last, *recent, *spare;
+    size_t count;
+    uint64_t known_from; /* earlier stretches have been dropped */
+
+    /* For the caller to take, and clear. */
+    uint64_t gained[PROF_USAGE_MEMORY];
+    bool is_off, has_filled_settled_gap;
+} ProfOccupancy;
+
+/* Adds a command, given as one stretch. If that is settled, the gap before it is no idle time. */
+void prof_occupancy_add(ProfOccupancy *occupancy, ProfStretch command, double ticks_per_ns);
+
+void prof_occupancy_drop_first(ProfOccupancy *occupancy);
