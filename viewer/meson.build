@@ -130,6 +130,7 @@ core_library = static_library(
   'core/view/baseline.c',
   'core/view/callers.c',
   'core/view/columns.c',
+  'core/view/device-facts.c',
   'core/view/display-text.c',
   'core/view/variant-text.c',
   'core/view/view-builder.c',

@@ -1,4 +1,5 @@
-/* bench-layer LAYER: what the layer adds to an empty kernel on PoCL, and whether memory stays flat.
+/* bench-layer LAYER [OTHER]: what the layer adds to an empty kernel on PoCL, and whether memory
+ * stays flat. OTHER is another build of the layer, to compare with.
  * A loader reads its layers once, so the sides are worker processes that take turns. */
 #include "core/discovery/source-lookup.h"
 #include "core/formats/load.h"
@@ -19,6 +20,7 @@ typedef enum {
     SIDE_NONE,
     SIDE_BY_HAND, /* the least that the driver charges for timing: see read_times() */
     SIDE_LAYER,
+    SIDE_OTHER,
     SIDE_COUNT,
 } Side;
 
@@ -35,7 +37,20 @@ static void read_times(const cl_event *events)
     }
 }
 
-/* For each byte that it reads it runs a batch, and answers with ns per launch and its memory. */
+static void churn_buffers(const Device *device)
+{
+    for (int i = 0; i < BATCH / 2; i++) {
+        cl_mem buffer = clCreateBuffer(device->context, 0, 64, NULL, NULL);
+        /* Half are released while a command still needs them. */
+        if (i % 2)
+            clEnqueueFillBuffer(device->queue, buffer, "", 1, 0, 64, 0, NULL, NULL);
+        clReleaseMemObject(buffer);
+    }
+    clFinish(device->queue);
+}
+
+/* For each byte that it reads it runs a batch, after some buffers for a "b", and answers with ns
+ * per launch and its memory. */
 static void work(gboolean by_hand)
 {
     static cl_event events[BATCH];
@@ -44,7 +59,9 @@ static void work(gboolean by_hand)
     cl_program program = clCreateProgramWithSource(device.context, 1, &source, NULL, NULL);
     clBuildProgram(program, 0, NULL, NULL, NULL, NULL);
     cl_kernel kernel = clCreateKernel(program, "empty", NULL);
-    while (getchar() != EOF) {
+    for (int order; (order = getchar()) != EOF;) {
+        if (order == 'b')
+            churn_buffers(&device);
         uint64_t start = prof_read_clock(CLOCK_MONOTONIC);
         for (int i = 0; i < BATCH; i++)
             clEnqueueNDRangeKernel(device.queue, kernel, 1, NULL, (size_t[]){1}, NULL, 0, NULL,
@@ -63,20 +80,23 @@ typedef struct {
     GDataInputStream *answers;
     uint64_t batches;
     long resident_kib;
+    gboolean makes_buffers;
 } Worker;
 
 static Worker start_worker(Side side, const char *layer)
 {
-    g_setenv("OPENCL_LAYERS", side == SIDE_LAYER ? layer : "", TRUE);
+    g_setenv("OPENCL_LAYERS", side >= SIDE_LAYER ? layer : "", TRUE);
     GSubprocess *process = g_subprocess_new(
         G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL, "/proc/self/exe",
         side == SIDE_BY_HAND ? "--time-by-hand" : "--work", NULL);
-    return (Worker){process, g_data_input_stream_new(g_subprocess_get_stdout_pipe(process)), 0, 0};
+    return (Worker){.process = process,
+                    .answers = g_data_input_stream_new(g_subprocess_get_stdout_pipe(process))};
 }
 
 static double run_batch(Worker *worker)
 {
-    g_output_stream_write(g_subprocess_get_stdin_pipe(worker->process), "x", 1, NULL, NULL);
+    g_output_stream_write(g_subprocess_get_stdin_pipe(worker->process),
+                          worker->makes_buffers ? "b" : "x", 1, NULL, NULL);
     g_autofree char *answer = g_data_input_stream_read_line(worker->answers, NULL, NULL, NULL);
     if (!answer)
         g_error("A worker failed");
@@ -97,7 +117,9 @@ static void check_count(const Worker *worker)
     g_ptr_array_add(paths, path);
     g_usleep(100000);
     g_autoptr(ProfSnapshot) snapshot = prof_load_sources(paths, NULL, NULL);
-    const ProfNode *variant = snapshot->tracks->top->last_child->first_child->first_child;
+    const ProfNode *variant = prof_tree_find(snapshot->tracks, snapshot->tracks->top->last_child,
+                                             PROF_KIND_KERNEL, "empty")
+                                  ->first_child;
     if (variant->figures->count != worker->batches * BATCH)
         g_error("The layer missed launches");
 }
@@ -115,6 +137,7 @@ static gboolean measure_memory(const char *layer)
     long resident[2][3];
     for (int layered = 0; layered < 2; layered++) {
         Worker worker = start_worker(layered ? SIDE_LAYER : SIDE_NONE, layer);
+        worker.makes_buffers = TRUE;
         for (uint64_t stage = 0, launches = 100000; stage < 3; stage++) {
             while (worker.batches * BATCH < launches)
                 run_batch(&worker);
@@ -126,7 +149,8 @@ static gboolean measure_memory(const char *layer)
         stop_worker(&worker);
     }
     gboolean met = (double)MAX(resident[1][1], resident[1][2]) <= FLAT * (double)resident[1][0];
-    printf("\nResident KiB after 100,000, 1 million and 2 million launches\n");
+    printf("\nResident KiB after 100,000, 1 million and 2 million launches, with half as many "
+           "buffers\n");
     for (int layered = 0; layered < 2; layered++)
         printf("%-15s %ld  %ld  %ld\n", layered ? "with the layer" : "without",
                resident[layered][0], resident[layered][1], resident[layered][2]);
@@ -142,23 +166,24 @@ static Spread compare(double ns[SIDE_COUNT][ROUNDS], Side side, Side yardstick)
     return spread_of(ratios, ROUNDS);
 }
 
-static gboolean measure_cost(const char *layer)
+static gboolean measure_cost(const char *layer, const char *other)
 {
+    const int sides = other ? SIDE_COUNT : SIDE_OTHER;
     double ns[SIDE_COUNT][ROUNDS];
     for (int round = 0; round < ROUNDS;) {
         Worker workers[SIDE_COUNT];
-        for (Side side = 0; side < SIDE_COUNT; side++) {
-            workers[side] = start_worker(side, layer);
+        for (int side = 0; side < sides; side++) {
+            workers[side] = start_worker(side, side == SIDE_OTHER ? other : layer);
             run_batch(&workers[side]);
         }
         for (int i = 0; i < ROUNDS_PER_START; i++, round++) {
-            for (int turn = 0; turn < SIDE_COUNT; turn++) {
-                Side side = (turn + i) % SIDE_COUNT;
+            for (int turn = 0; turn < sides; turn++) {
+                Side side = (turn + i) % sides;
                 ns[side][round] = run_batch(&workers[side]);
             }
         }
         check_count(&workers[SIDE_LAYER]);
-        for (Side side = 0; side < SIDE_COUNT; side++)
+        for (int side = 0; side < sides; side++)
             stop_worker(&workers[side]);
     }
     Spread layered = compare(ns, SIDE_LAYER, SIDE_NONE),
@@ -169,17 +194,19 @@ static gboolean measure_cost(const char *layer)
     gboolean ok = report("through the layer, against none", layered, (Goal){1.15, 1.05});
     report("with the program reading its own events, against none", by_hand, NO_GOAL);
     report("through the layer, against that", beyond, NO_GOAL);
-    return ok;
+    return (!other || report("through the layer, against the other",
+                             compare(ns, SIDE_LAYER, SIDE_OTHER), (Goal){1.05, 1})) &&
+           ok;
 }
 
 int main(int argc, char **argv)
 {
-    if (argc != 2)
-        g_error("Usage: bench-layer LAYER");
+    if (argc != 2 && argc != 3)
+        g_error("Usage: bench-layer LAYER [OTHER]");
     if (g_str_has_prefix(argv[1], "--")) {
         work(g_str_equal(argv[1], "--time-by-hand"));
         return EXIT_SUCCESS;
     }
-    gboolean is_cheap = measure_cost(argv[1]);
+    gboolean is_cheap = measure_cost(argv[1], argv[2]);
     return measure_memory(argv[1]) && is_cheap ? EXIT_SUCCESS : EXIT_FAILURE;
 }

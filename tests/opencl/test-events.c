@@ -99,8 +99,8 @@ static void test_commands_show_under_their_zone_with_no_further_call(void)
 
     g_autoptr(ProfSnapshot) snapshot = program_read(program);
     const ProfNode *device = snapshot->tracks->top->last_child;
-    const ProfNode *solve = device->first_child->first_child;
-    g_assert_cmpstr(solve->parent->name, ==, "frame");
+    const ProfNode *solve =
+        prof_tree_find(snapshot->tracks, device, PROF_KIND_PATH, "frame")->first_child;
     g_assert_cmpstr(solve->name, ==, "solve");
     g_assert_nonnull(
         prof_tree_find(snapshot->tracks, solve, PROF_KIND_KERNEL, "clEnqueueNDRangeKernel"));

@@ -165,7 +165,9 @@ static char *list_variants(const char *settings)
     assert_merged_outline(snapshot, "main(clBuildProgram:5 clFinish:9 clCompileProgram:1 "
                                     "clLinkProgram:1) device(tile:9)");
     GString *list = g_string_new(NULL);
-    PROF_FOR_EACH_CHILD (variant, snapshot->tracks->top->last_child->first_child)
+    PROF_FOR_EACH_CHILD (variant,
+                         prof_tree_find(snapshot->tracks, snapshot->tracks->top->last_child,
+                                        PROF_KIND_KERNEL, "tile"))
         g_string_append_printf(list, "%d %s %s\n", (int)variant->figures->count, variant->name,
                                prof_node_fields(variant).description);
     return g_string_free(list, FALSE);
@@ -275,7 +277,8 @@ SCENARIO(splits_two_devices)
 static void test_sub_devices_are_parts_of_their_own_device(void)
 {
     g_autoptr(ProfSnapshot) snapshot = record_with_layer("splits_two_devices", NULL);
-    const ProfNode *first = snapshot->tracks->top->first_child->next_sibling;
+    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot, NULL);
+    const ProfNode *first = tree->top->first_child->next_sibling;
     g_assert_true(g_str_has_suffix(first->name, ", part 1") && !strchr(first->name, '#'));
     g_assert_true(g_str_has_suffix(first->next_sibling->name, " #2, part 1"));
 }

@@ -21,20 +21,43 @@ const ProfNode *node_at(const ProfTree *tree, const char *path)
     return node;
 }
 
+static gboolean is_minor_call(const ProfNode *node)
+{
+    return node->kind == PROF_KIND_ZONE &&
+           g_regex_match_simple("^cl(Create|Release|Get|Flush|SVM)| \\(enqueue\\)$", node->name, 0,
+                                0);
+}
+
+static gboolean is_in_outline(const ProfNode *node)
+{
+    if (node->kind != PROF_KIND_THREAD && node->kind != PROF_KIND_DEVICE)
+        return !prof_kind_is_tally(node->kind) && !is_minor_call(node);
+    PROF_FOR_EACH_CHILD (child, node)
+        if (is_in_outline(child))
+            return TRUE;
+    return !node->first_child;
+}
+
 static void append_outline(GString *text, const ProfNode *parent)
 {
+    size_t start = text->len;
     PROF_FOR_EACH_CHILD (node, parent) {
+        if (!is_in_outline(node))
+            continue;
+        if (text->len > start)
+            g_string_append_c(text, ' ');
         g_string_append(text, node->kind == PROF_KIND_DEVICE ? "device" : node->name);
         if (prof_node_has_calls(node))
             g_string_append_printf(text, ":%" PRIu64 "%s", node->figures->count,
                                    node->figures->open_calls ? "+" : "");
         if (node->first_child && node->kind != PROF_KIND_KERNEL) {
-            g_string_append_c(text, '(');
+            size_t inside = g_string_append_c(text, '(')->len;
             append_outline(text, node);
-            g_string_append_c(text, ')');
+            if (text->len > inside)
+                g_string_append_c(text, ')');
+            else
+                g_string_truncate(text, inside - 1);
         }
-        if (node->next_sibling)
-            g_string_append_c(text, ' ');
     }
 }
 
@@ -82,7 +105,8 @@ uint64_t count_calls(const ProfTree *tree, const char *name)
 {
     uint64_t count = 0;
     for (const ProfNode *node = tree->top; node; node = prof_node_next(node))
-        if (!name || g_str_equal(node->name, name))
+        if (name ? g_str_equal(node->name, name) && !prof_kind_is_tally(node->kind)
+                 : is_in_outline(node))
             count += node->figures->count;
     return count;
 }

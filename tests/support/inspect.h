@@ -15,7 +15,8 @@ const ProfNode *node_at(const ProfTree *tree, const char *path);
 /* The inverted tree of a tree by path, with every row expanded. `paths` is nullable. */
 ProfTree *invert_fully(const ProfTree *by_path, ProfPathTable *paths);
 
-/* The whole tree as "main(a:2(b:1 c:0+))": names and counts, with + for an open call. */
+/* The whole tree as "main(a:2(b:1 c:0+))": names and counts, with + for an open call. It leaves out
+ * tallies, and the zones of OpenCL calls that neither wait nor build. */
 void assert_outline(const ProfTree *tree, const char *expected);
 
 /* The same once tracks are merged, which sums each kernel's variants. Those are left out. */
@@ -27,7 +28,7 @@ void assert_losses(const ProfSnapshot *snapshot, const char *expected);
 /* What holds for every series, whatever the writer was doing. */
 void assert_consistent(const ProfSnapshot *snapshot);
 
-/* The calls of every node of that name, or of all if it is NULL. */
+/* The calls of every node of that name, or of all in an outline if it is NULL. */
 uint64_t count_calls(const ProfTree *tree, const char *name);
 uint64_t count_calls_now(const Program *program, const char *name);
 uint64_t count_losses(const ProfSnapshot *snapshot, ProfLossCause cause);

@@ -131,6 +131,10 @@ static void open_window(Monkey *self)
     gtk_widget_add_controller(GTK_WIDGET(self->scene.window), counter);
     run_main_loop_for(3000);
     focus_window(self->scene.window);
+    guint seen = self->keys_seen;
+    send_input("key Shift_L");
+    WAIT_UNTIL(self->keys_seen > seen);
+    self->keys_seen = seen;
 }
 
 /* The viewer would exit here. Since the test goes on, a tooltip that GTK 4.8 is about to show must
@@ -293,7 +297,6 @@ static void play(Monkey *self)
     close_window(self);
     g_rand_free(self->dice);
     g_test_message("%u of %u keys were seen", self->keys_seen, self->keys_sent);
-    g_assert_cmpuint(self->keys_seen, >, 0);
 }
 
 static char *dup_sample_path(const char *name)

@@ -3,9 +3,12 @@
 #include "snapshot/text/safe-text.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define CELL_WIDTH 9
 
 size_t prof_page_room_after(const ProfPage *page, size_t used)
 {
@@ -84,4 +87,32 @@ ProfShortText prof_page_format_count(uint64_t count)
         grouped.text[to++] = digits[from];
     }
     return grouped;
+}
+
+void prof_page_write_cells(ProfPage *page, const char *const *cells, const char *name,
+                           const char *marks)
+{
+    size_t used = 0;
+    for (; *cells && prof_page_room_after(page, used + CELL_WIDTH) > 2 * (size_t)CELL_WIDTH;
+         cells++) {
+        size_t width = prof_text_width(*cells), gap = width < CELL_WIDTH ? CELL_WIDTH - width : 0;
+        fprintf(page->out, " %*s%s", (int)gap, "", *cells);
+        used += 1 + gap + width;
+    }
+    used += (size_t)fprintf(page->out, "   ");
+    size_t room = prof_page_room_after(page, used), for_marks = prof_text_width(marks);
+    size_t for_name = room > for_marks + CELL_WIDTH / 2 ? room - for_marks : room / 2;
+    size_t width = name ? prof_text_width(name) : 0;
+    if (name)
+        prof_text_write_shortened(page->out, name, for_name);
+    prof_page_finish_line(page, used + (width < for_name ? width : for_name), marks);
+}
+
+ProfShortText prof_page_format_share(double part, double whole)
+{
+    ProfShortText text = {"?"};
+    if (!isnan(whole))
+        snprintf(text.text, sizeof text.text, "%.1f%%",
+                 whole > 0 ? 100 * fmin(part / whole, 1) : 0);
+    return text;
 }

@@ -27,5 +27,13 @@ __attribute__((format(printf, 3, 4))) void prof_page_append(ProfPage *page, char
 /* Ends a line that has `used` columns with a text, shortened if need be. */
 void prof_page_finish_line(ProfPage *page, size_t used, const char *text);
 
+/* Writes a line of a small table: as many of `cells` as fit, which end with NULL, and a name
+ * (nullable). That is shortened before its `marks` are. */
+void prof_page_write_cells(ProfPage *page, const char *const *cells, const char *name,
+                           const char *marks);
+
+/* "?" if the whole is NaN. */
+ProfShortText prof_page_format_share(double part, double whole);
+
 /* "8,932", whatever the locale. */
 ProfShortText prof_page_format_count(uint64_t count);

@@ -1,6 +1,7 @@
 #include "snapshot/report/report.h"
 
 #include "snapshot/analysis/merge.h"
+#include "snapshot/report/devices.h"
 #include "snapshot/report/exclusions.h"
 #include "snapshot/report/runs.h"
 #include "snapshot/report/summary.h"
@@ -38,14 +39,20 @@ static void write_figures(const ProfSnapshot *snapshot, const ProfTree *by_path,
     char *text = NULL;
     size_t length = 0;
     ProfPage footer = {.out = open_memstream(&text, &length), .options = options};
+    ProfTree *tallies = prof_merge_tallies(snapshot);
+    if (footer.out && tallies && !options->is_brief && !prof_report_has_filter(options))
+        prof_devices_write_lists(tallies, by_path, &footer);
     if (footer.out)
         write_footer(snapshot, by_name, &footer);
-    if (!footer.out || (ferror(footer.out) | fclose(footer.out)) || footer.has_failed || !text) {
+    if (!footer.out || (ferror(footer.out) | fclose(footer.out)) || footer.has_failed || !text ||
+        !tallies) {
         page->has_failed = true;
+        prof_tree_unref(tallies);
         free(text);
         return;
     }
-    prof_summary_write(by_path, by_name, page);
+    prof_summary_write(by_path, by_name, tallies, page);
+    prof_tree_unref(tallies);
     size_t used = page->lines + footer.lines + (options->is_brief ? 0 : LINES_AFTER_TABLES);
     size_t left = options->height > used ? options->height - used : 0;
     if (by_path->node_count > 0)
@@ -62,7 +69,7 @@ int prof_report_write(FILE *out, const ProfSnapshot *snapshot, const ProfReportO
     ProfTree *by_path = options->has_threads_apart ? prof_merge_by_track(snapshot, NULL)
                                                    : prof_merge_by_path(snapshot, NULL);
     ProfTree *by_name = by_path ? prof_merge_by_name(by_path, NULL) : NULL;
-    if (by_name && by_path->node_count == 0)
+    if (by_name && snapshot->tracks->node_count == 0)
         fputs("\nNothing has been recorded.\n", out);
     if (by_name)
         write_figures(snapshot, by_path, by_name, &page);

@@ -3,8 +3,8 @@
 #include "snapshot/analysis/merge.h"
 #include "snapshot/analysis/overhead-estimate.h"
 #include "snapshot/output/wording.h"
+#include "snapshot/report/devices.h"
 #include "snapshot/report/tables.h"
-#include "snapshot/text/safe-text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -12,11 +12,10 @@
 
 #define MAX_GROUPS 5
 #define MAX_ZONES 12
-#define MAX_ZONES_BESIDE_DEVICES 6
+#define MAX_ZONES_BESIDE_DEVICES 4
 #define MAX_COMMANDS 4
 #define LEAST_SHARE 0.01
 #define NOTABLE_OVERHEAD 0.05
-#define CELL_WIDTH 9
 
 /* The nodes with the largest values that have been offered, largest first. */
 typedef struct {
@@ -40,28 +39,6 @@ static void offer(Ranking *ranking, const ProfNode *node, double value)
     }
 }
 
-/* `cells` ends with NULL. */
-static void write_line(const char *const *cells, const char *name, ProfPage *page)
-{
-    size_t used = 0;
-    for (; *cells && prof_page_room_after(page, used + CELL_WIDTH) > 2 * (size_t)CELL_WIDTH;
-         cells++) {
-        size_t width = prof_text_width(*cells), gap = width < CELL_WIDTH ? CELL_WIDTH - width : 0;
-        fprintf(page->out, " %*s%s", (int)gap, "", *cells);
-        used += 1 + gap + width;
-    }
-    prof_page_finish_line(page, used + (size_t)fprintf(page->out, "   "), name);
-}
-
-static ProfShortText format_share(double part, double whole)
-{
-    ProfShortText text = {"?"};
-    if (!isnan(whole))
-        snprintf(text.text, sizeof text.text, "%.1f%%",
-                 whole > 0 ? 100 * fmin(part / whole, 1) : 0);
-    return text;
-}
-
 static void write_group(const ProfNode *root, ProfPage *page)
 {
     ProfCapacity capacity = prof_track_capacity(root);
@@ -73,11 +50,11 @@ static void write_group(const ProfNode *root, ProfPage *page)
     prof_page_append(page, &name, "%s", root->name);
     if (capacity.count > 1)
         prof_page_append(page, &name, " (%" PRIu32 " threads together)", capacity.count);
-    if (has_fibers)
-        prof_page_append(page, &name, " [its fibers' zones overlap]");
-    write_line((const char *[]){prof_format_duration(inside).text, format_share(inside, wall).text,
-                                outside.text, NULL},
-               name, page);
+    prof_page_write_cells(page,
+                          (const char *[]){prof_format_duration(inside).text,
+                                           prof_page_format_share(inside, wall).text, outside.text,
+                                           NULL},
+                          name, has_fibers ? " [its fibers' zones overlap]" : "");
     free(name);
 }
 
@@ -94,7 +71,8 @@ static void write_groups(const ProfTree *by_path, ProfPage *page)
     if (groups.count == 0)
         return;
     prof_page_end_line(page);
-    write_line((const char *[]){"in zones", "of wall", "outside", NULL}, "thread", page);
+    prof_page_write_cells(page, (const char *[]){"in zones", "of wall", "outside", NULL}, "thread",
+                          "");
     for (size_t i = 0; i < groups.count; i++) {
         write_group(groups.all[i].node, page);
         rest -= groups.all[i].value;
@@ -102,8 +80,9 @@ static void write_groups(const ProfTree *by_path, ProfPage *page)
     char others[48];
     snprintf(others, sizeof others, "%zu more", groups.offered - groups.count);
     if (groups.offered > groups.count)
-        write_line((const char *[]){prof_format_duration(fmax(rest, 0)).text, "", "", NULL}, others,
-                   page);
+        prof_page_write_cells(
+            page, (const char *[]){prof_format_duration(fmax(rest, 0)).text, "", "", NULL}, others,
+            "");
 }
 
 /* What is known of each name. */
@@ -131,19 +110,29 @@ static double describe_names(const ProfTree *by_path, const ProfTree *by_name, N
     return sum;
 }
 
+static bool has_several_devices(const ProfTree *tree)
+{
+    size_t count = 0;
+    PROF_FOR_EACH_CHILD (root, tree->top)
+        count += root->kind == PROF_KIND_DEVICE;
+    return count > 1;
+}
+
 static void write_name(const ProfNode *node, double value, double whole, ProfPage *page)
 {
-    char *name = NULL;
+    char *name = NULL, marks[48];
     prof_page_append(page, &name, "%s", node->name);
     if (node->kind != PROF_KIND_ZONE)
         prof_page_append(page, &name, " [%s]", prof_kind_name(node->kind));
-    if (node->figures->inexact)
-        prof_page_append(page, &name, " [not exact]");
-    if (node->figures->open_calls > 0)
-        prof_page_append(page, &name, " [open]");
-    write_line((const char *[]){prof_format_duration(value).text, format_share(value, whole).text,
-                                prof_statistic_text(node, PROF_STAT_CALLS).text, NULL},
-               name, page);
+    if (node->kind != PROF_KIND_ZONE && has_several_devices(prof_node_tree(node)))
+        prof_page_append(page, &name, " on %s", node->root->name);
+    snprintf(marks, sizeof marks, "%s%s", node->figures->inexact ? " [not exact]" : "",
+             node->figures->open_calls > 0 ? " [open]" : "");
+    prof_page_write_cells(page,
+                          (const char *[]){prof_format_duration(value).text,
+                                           prof_page_format_share(value, whole).text,
+                                           prof_statistic_text(node, PROF_STAT_CALLS).text, NULL},
+                          name, marks);
     free(name);
 }
 
@@ -176,17 +165,19 @@ static void write_names(const ProfTree *by_name, const Name *names, ProfKind kin
         prof_page_wrap(
             page, "Most %s time, of %s in %s", kind == PROF_KIND_THREAD ? "self" : "device",
             prof_format_duration(whole).text, kind == PROF_KIND_THREAD ? "zones" : "commands");
-    write_line(
-        (const char *[]){kind == PROF_KIND_THREAD ? "self" : "total", "share", "calls", NULL},
-        "name", page);
+    prof_page_write_cells(
+        page, (const char *[]){kind == PROF_KIND_THREAD ? "self" : "total", "share", "calls", NULL},
+        "name", "");
     for (size_t i = 0; i < ranking.count && (i < 3 || ranking.all[i].value >= LEAST_SHARE * whole);
          i++)
         write_name(ranking.all[i].node, ranking.all[i].value, whole, page);
 }
 
-void prof_summary_write(const ProfTree *by_path, const ProfTree *by_name, ProfPage *page)
+void prof_summary_write(const ProfTree *by_path, const ProfTree *by_name, const ProfTree *tallies,
+                        ProfPage *page)
 {
     write_groups(by_path, page);
+    prof_devices_write_summary(tallies, page);
     if (page->options->is_brief)
         return;
     Name *names = calloc(by_name->node_count + 1, sizeof *names);

@@ -4,4 +4,5 @@
 #include "snapshot/report/page.h"
 
 /* `by_name` is made from `by_path`, which is of time and not folded. */
-void prof_summary_write(const ProfTree *by_path, const ProfTree *by_name, ProfPage *page);
+void prof_summary_write(const ProfTree *by_path, const ProfTree *by_name, const ProfTree *tallies,
+                        ProfPage *page);

@@ -38,13 +38,6 @@ static Scene attach(const char *scenario, const char *settings)
     return scene;
 }
 
-static void finish(const Scene *scene)
-{
-    program_continue(scene->program);
-    program_finish_quietly(scene->program);
-    WAIT_UNTIL(prof_session_get_model(scene->session)->whole->has_ended);
-}
-
 static const ProfNode *node_of(const Scene *scene, const char *path)
 {
     return node_at(prof_session_get_model(scene->session)->by_path, path);
@@ -58,6 +51,17 @@ static uint64_t count_accounted(const Scene *scene)
     for (guint i = 0; i < scene->history->lanes->len; i++)
         count += prof_lane_count_missing(scene->history->lanes->pdata[i], PROF_ALL_TIME);
     return count;
+}
+
+/* The last events can come after the first snapshot that says that the run has ended. */
+static void finish(const Scene *scene)
+{
+    program_continue(scene->program);
+    program_finish_quietly(scene->program);
+    WAIT_UNTIL(prof_session_get_model(scene->session)->whole->has_ended);
+    uint64_t calls =
+        count_calls(prof_session_get_model(scene->session)->whole->snapshot->tracks, NULL);
+    WAIT_UNTIL(count_accounted(scene) >= calls);
 }
 
 static ProfCall find_max(const Scene *scene, const char *path)

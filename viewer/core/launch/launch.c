@@ -2,6 +2,7 @@
 
 #include "base/env-switch.h"
 #include "segment/launcher.h"
+#include "snapshot/model/tally.h"
 
 #include <glib/gi18n.h>
 
@@ -86,6 +87,7 @@ static char *explain_empty_recording(const ProfLaunch *launch, const char *name)
 
 typedef struct {
     gboolean has_layer, has_commands, has_losses;
+    const ProfNode *refusal; /* (nullable) a tally of enqueues that failed */
     const char *layerless_loader;
 } Findings;
 
@@ -93,7 +95,13 @@ static Findings examine(const ProfSnapshot *snapshot)
 {
     Findings findings = {0};
     PROF_FOR_EACH_CHILD (track, snapshot->tracks->top)
-        findings.has_commands |= track->kind == PROF_KIND_DEVICE;
+        findings.has_commands |= track->kind == PROF_KIND_DEVICE && prof_track_has_call_tree(track);
+    for (const ProfNode *node = snapshot->tracks->top; node && !findings.has_commands;
+         node = prof_node_next(node))
+        if (node->kind == PROF_KIND_ERROR && node->figures->count > 0 &&
+            g_str_has_prefix(node->name, "clEnqueue") &&
+            (!findings.refusal || node->figures->count > findings.refusal->figures->count))
+            findings.refusal = node;
     for (const ProfRun *run = snapshot->runs; run; run = run->next) {
         findings.has_layer |= run->has_layer;
         findings.has_losses |= run->loss_count > 0;
@@ -122,6 +130,9 @@ char *prof_launch_explain(const ProfLaunch *launch, const ProfSnapshot *snapshot
         return explain_loader(launch, name, findings.layerless_loader);
     if (!has_ended)
         return NULL;
+    if (findings.refusal)
+        return g_strdup_printf(_("The driver refused the commands of “%s”: %s returned %s."), name,
+                               findings.refusal->name, prof_failure_error(findings.refusal));
     if (findings.has_layer && findings.has_losses)
         return g_strdup_printf(_("“%s” used OpenCL, but no command could be timed. The losses say "
                                  "why."),

@@ -101,6 +101,8 @@ static char *dup_metric_title(const char *metric)
         {PROF_METRIC_ACTIVE_TIME, N_("Active Time")},
         {PROF_METRIC_QUEUE_WAIT, N_("Wait in Queue")},
         {PROF_METRIC_BYTES, N_("Bytes")},
+        {PROF_METRIC_DEVICE_ALLOCATED, N_("Allocated on Devices")},
+        {PROF_METRIC_UPLOADED, N_("Uploaded at Creation")},
         {PROF_METRIC_CPU_TIME, N_("CPU Time")},
         {"page_faults", N_("Page Faults")},
         {"context_switches", N_("Context Switches")},

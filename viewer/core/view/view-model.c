@@ -43,6 +43,7 @@ ProfViewModel *prof_view_model_new(ProfTimedSnapshot *whole, ProfTimedSnapshot *
     model->by_path = prof_abort_if_null(options->has_threads_apart
                                             ? prof_merge_by_track(shown->snapshot, paths->by_path)
                                             : prof_merge_by_path(shown->snapshot, paths->by_path));
+    model->tallies = prof_abort_if_null(prof_merge_tallies(shown->snapshot));
     prof_abort_if_false(prof_metrics_list(&model->metrics, model->by_path));
     const char *metric = model->options.metric;
     if (metric) {
@@ -79,6 +80,7 @@ static void model_clear(gpointer data)
     g_clear_pointer(&model->bindings, g_array_unref);
     g_clear_pointer(&model->baseline, prof_view_model_unref);
     prof_tree_unref(model->by_caller);
+    prof_tree_unref(model->tallies);
     prof_tree_unref(model->by_name);
     prof_tree_unref(model->by_path);
     prof_tree_unref(model->of_time);

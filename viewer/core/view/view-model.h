@@ -14,6 +14,7 @@ typedef struct ProfViewModel {
     ProfMetricList metrics;
     ProfStatistics statistics_in_use; /* which decide the columns */
     ProfTree *by_path, *by_name;
+    ProfTree *tallies;
     ProfTree *by_caller; /* (nullable) only if the options ask for it */
     ProfTree *of_time;   /* (nullable) under another metric, the tree that `metrics` points into */
 

@@ -3,6 +3,7 @@
 #include "core/layout/flame-layout.h"
 #include "core/view/baseline-noise.h"
 #include "core/view/columns.h"
+#include "core/view/device-facts.h"
 #include "core/view/display-text.h"
 #include "snapshot/text/name-forms.h"
 #include "ui/common/chart.h"
@@ -93,8 +94,12 @@ static void draw_label(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text
         threads > 1
             ? g_strdup_printf(g_dngettext(NULL, "%u thread", "%u threads", threads), threads)
             : g_strdup(_(prof_kind_title(view_node->kind)));
-    g_autofree char *figure =
-        is_root ? g_markup_printf_escaped("%s · %s", kind, total.text) : g_strdup(total.text);
+    g_autofree char *busy =
+        is_root ? prof_text_of_busy_share(prof_session_get_model(self->session), view_node->node)
+                : NULL;
+    g_autofree char *figure = busy ? g_markup_printf_escaped("%s · %s · %s", kind, total.text, busy)
+                              : is_root ? g_markup_printf_escaped("%s · %s", kind, total.text)
+                                        : g_strdup(total.text);
     color = prof_color_of_text(widget, 0.7F);
     pango_layout_set_markup(text, figure, -1);
     pango_layout_set_width(text, -1);

@@ -2,6 +2,7 @@
 
 #include "ui/common/labels.h"
 #include "ui/common/steady-order.h"
+#include "ui/kernels/fact-cards.h"
 #include "ui/kernels/kernel-card.h"
 
 /* Each card is a dozen widgets, all laid out at once. The table lists the rest. */
@@ -10,6 +11,7 @@
 struct _ProfKernelsPage {
     AdwBin parent_instance;
     GtkStack *pages;
+    ProfFactCards *facts;
     GtkFlowBox *cards;
     GtkLabel *overflow;
 
@@ -106,7 +108,13 @@ static void show_cards(ProfKernelsPage *self, gboolean hold)
 
     guint hidden_count = self->commands->len - (guint)count;
     prof_show_overflow(self->overflow, hidden_count);
-    gtk_stack_set_visible_child_name(self->pages, count > 0 ? "cards" : empty_page_name(self));
+    /* A search or another metric is about the commands alone. */
+    const ProfViewModel *model = prof_session_get_model(self->session);
+    gboolean is_narrowed =
+        prof_session_get_search(self->session)->key || (model && model->options.metric);
+    gboolean has_facts = prof_fact_cards_show(self->facts, is_narrowed ? NULL : model);
+    gtk_stack_set_visible_child_name(self->pages,
+                                     count > 0 || has_facts ? "cards" : empty_page_name(self));
 }
 
 static void on_updated(ProfKernelsPage *self)
@@ -152,9 +160,11 @@ static void prof_kernels_page_class_init(ProfKernelsPageClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->finalize = prof_kernels_page_finalize;
+    g_type_ensure(PROF_TYPE_FACT_CARDS);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/libprof/ProfViewer/kernels/kernels-page.ui");
     gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, pages);
+    gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, facts);
     gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, cards);
     gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, overflow);
     gtk_widget_class_bind_template_callback(widget_class, on_card_selected);
