@@ -26,7 +26,8 @@ static ProfLossCause read_times(ProfCommand *command)
                               .start = timestamp(command->event, CL_PROFILING_COMMAND_START),
                               .end = timestamp(command->event, CL_PROFILING_COMMAND_END),
                               .before_call = command->before_call,
-                              .after_call = command->after_call};
+                              .after_call = command->after_call,
+                              .queue = command->queue.tag};
     times.seen_finished = command->was_blocking ? command->after_call : prof_private_now();
     double rate = prof_private_ticks_per_ns(times.seen_finished);
 

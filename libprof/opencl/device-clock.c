@@ -9,6 +9,19 @@
  * lower bound, a clock that jumps back would never be noticed. */
 #define ASSUMED_DELAY_NS 60e9
 
+/* In a wide bracket, the offset is taken to be near the early side. A command that was placed too
+ * late would push those after it along. */
+#define MAX_GUESS_NS 10e3
+
+/* Readers turn ticks into ns at a rate that is still being refined. So much of a gap between two
+ * commands is kept, that this cannot close it. */
+#define MARGIN_NS 500
+#define MARGIN_SHARE 100e-6
+
+/* On a queue that never rests, a fast clock's commands add up to more than the host's time. They
+ * may be pushed this far past the moment at which they were seen to be over. */
+#define MAX_OVERRUN_NS 1e6
+
 static double min_of(double a, double b)
 {
     return a < b ? a : b;
@@ -64,6 +77,46 @@ static void measure_rate(ProfDeviceClock *clock, double host_rate)
     }
 }
 
+/* The earliest start at which a command follows all that ended before it by the device's clock. */
+static double find_free_start(const ProfDeviceClock *clock, uint64_t start_ns, double host_rate)
+{
+    double start = -(double)clock->origin;
+    for (const ProfQueueEnd *end = clock->ends; end < clock->ends + clock->end_count; end++)
+        if (end->ns <= start_ns)
+            start = max_of(
+                start, end->ticks + min_of((double)(start_ns - end->ns) * host_rate, end->margin));
+    return start;
+}
+
+/* With too many queues, the one that has rested longest gives up its place. */
+static ProfQueueEnd *obtain_end(ProfDeviceClock *clock, uint32_t queue)
+{
+    ProfQueueEnd *oldest = clock->ends;
+    for (ProfQueueEnd *end = clock->ends; end < clock->ends + clock->end_count; end++) {
+        if (end->queue == queue)
+            return end;
+        oldest = end->ticks < oldest->ticks ? end : oldest;
+    }
+    return clock->end_count < PROF_CLOCK_MAX_QUEUES ? &clock->ends[clock->end_count++] : oldest;
+}
+
+/* Returns the start in whole ticks, no earlier than `estimate`. */
+static int64_t keep_order(ProfDeviceClock *clock, const ProfCommandTimes *times, double estimate,
+                          double host_rate)
+{
+    /* Readers draw the driver's duration as it is, so it is the host's rate that counts here. */
+    double length = (double)(times->end - times->start) * host_rate;
+    double limit =
+        difference(times->seen_finished, clock->origin) - length + MAX_OVERRUN_NS * host_rate;
+    double start = max_of(estimate, min_of(find_free_start(clock, times->start, host_rate), limit));
+    int64_t whole = (int64_t)start;
+    whole += (double)whole < start;
+    *obtain_end(clock, times->queue) =
+        (ProfQueueEnd){times->queue, times->end, (double)whole + length,
+                       MARGIN_NS * host_rate + length * MARGIN_SHARE};
+    return whole;
+}
+
 uint64_t prof_device_clock_place(ProfDeviceClock *clock, const ProfCommandTimes *times,
                                  double ticks_per_ns)
 {
@@ -93,10 +146,12 @@ uint64_t prof_device_clock_place(ProfDeviceClock *clock, const ProfCommandTimes 
         clock->ticks_per_ns = 0;
     }
 
-    double stamp = times->before_call ? middle_of(&bracket) : bracket.latest;
+    double stamp = times->before_call
+                       ? min_of(middle_of(&bracket), bracket.earliest + MAX_GUESS_NS * rate)
+                       : bracket.latest;
     double start = min_of(stamp + (double)(times->start - bracket.ns) * rate,
                           finished - (double)(times->end - times->start) * rate);
-    start = max_of(start, -(double)clock->origin);
-    uint64_t ticks = clock->origin + (uint64_t)(int64_t)start;
+    start = max_of(start, difference(times->before_call, clock->origin));
+    uint64_t ticks = clock->origin + (uint64_t)keep_order(clock, times, start, ticks_per_ns);
     return ticks > times->before_call ? ticks : times->before_call;
 }

@@ -321,6 +321,18 @@ static void test_checkpoints_take_room_from_the_events_but_leave_them_half(void)
     }
 }
 
+static void test_rounding_gives_a_brief_command_no_row_of_its_own(void)
+{
+    ProfLane *lane = prof_lane_new(PROF_KIND_DEVICE, 0, 0);
+    ProfRow *row = prof_lane_obtain_row(lane, PROF_ROW_COMMANDS, 0, 0);
+    row->last_end = 10000;
+    g_assert_true(prof_lane_obtain_vacant_row(lane, row->kind, 0, (ProfInterval){9998, 9999}) ==
+                  row);
+    g_assert_true(prof_lane_obtain_vacant_row(lane, row->kind, 0, (ProfInterval){9000, 9100}) !=
+                  row);
+    prof_lane_free(lane);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -333,5 +345,7 @@ int main(int argc, char **argv)
              test_calls_with_no_room_to_be_kept_are_listed_from_the_events);
     test_add("/history/room-for-checkpoints",
              test_checkpoints_take_room_from_the_events_but_leave_them_half);
+    test_add("/history/rounding-gives-a-brief-command-no-row-of-its-own",
+             test_rounding_gives_a_brief_command_no_row_of_its_own);
     return g_test_run();
 }

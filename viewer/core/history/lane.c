@@ -60,8 +60,9 @@ ProfRow *prof_lane_obtain_row(ProfLane *lane, ProfRowKind kind, guint group, gui
 ProfRow *prof_lane_obtain_vacant_row(ProfLane *lane, ProfRowKind kind, guint group,
                                      ProfInterval call)
 {
-    int64_t slack =
-        kind == PROF_ROW_COMMANDS ? MIN((call.to - call.from) / 2, PROF_CLOCK_SLACK_NS) : 0;
+    int64_t slack = kind == PROF_ROW_COMMANDS ? CLAMP((call.to - call.from) / 2,
+                                                      PROF_CLOCK_ROUNDING_NS, PROF_CLOCK_SLACK_NS)
+                                              : 0;
     for (guint level = 0;; level++) {
         ProfRow *row = prof_lane_obtain_row(lane, kind, group, level);
         if (row->last_end <= call.from + slack || level == PROF_MAX_LEVELS - 1)

@@ -10,9 +10,12 @@
 /* Overlapping spans or commands go in up to this many rows. Any more share the last. */
 #define PROF_MAX_LEVELS 8
 
-/* A device's clock is mapped anew as the run goes on, which can make consecutive commands seem to
- * overlap by this much. */
+/* Consecutive commands can seem to overlap by this much: in older recordings, and on a queue that
+ * never rests, if the device's clock is fast. */
 #define PROF_CLOCK_SLACK_NS 20000
+
+/* Even the briefest can by this much, since the rate that turns ticks into time is refined too. */
+#define PROF_CLOCK_ROUNDING_NS 250
 
 typedef enum {
     PROF_GAP_BEFORE_VIEWER,
