@@ -39,13 +39,14 @@ _prof_cli() {
     --stat) _prof_cli_offer mean total count self max p50 p99 p999 open ;;
     --metric) _prof_cli_offer time cpu_time instructions iteration_time queue_wait bytes value ;;
     --sort) _prof_cli_offer total self calls mean min max stddev p50 p90 p99 p999 first cpu name ;;
-    -o | --output | --top | --depth | --min-share | --fail-above | --only | --min-time) ;;
+    -o | --output | --top | --depth | --min-share | --fail-above | --only | --min-time | --device | --timeout) ;;
     *)
         case $COMP_CWORD,${COMP_WORDS[1]},$current in
-        1,*) _prof_cli_offer list run report diff stream --help --version ;;
+        1,*) _prof_cli_offer list run report diff doctor stream --help --version ;;
         *,run,-*) _prof_cli_offer --format --output "${shaping[@]}" --no-opencl --help -- ;;
         *,report,-*) _prof_cli_offer --format --output "${shaping[@]}" --watch --help ;;
         *,diff,-*) _prof_cli_offer --fail-above --stat --metric --only --min-time --format --help ;;
+        *,doctor,-*) _prof_cli_offer --device --timeout --help ;;
         *,report,* | *,diff,*)
             _prof_cli_offer_programs "$1"
             ((${#COMPREPLY[@]} == 0)) || mapfile -t -O ${#COMPREPLY[@]} COMPREPLY < <(compgen -f -- "$current")

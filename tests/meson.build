@@ -55,6 +55,7 @@ if has_everything
   mock_driver = shared_library(
     'mock-driver',
     'opencl/mock/driver.c',
+    'opencl/mock/faults.c',
     dependencies: opencl_headers,
     gnu_symbol_visibility: 'hidden',
   )
@@ -67,7 +68,7 @@ if has_everything
     'TEST_VIEWER': prof_viewer.full_path(),
   }
   # Not linked_user: Meson would put its loader on every test's LD_LIBRARY_PATH.
-  test_depends += [demo, layer, mock_driver, opening_user]
+  test_depends += [demo, layer, mock_driver, opening_user, prof_probe]
 else
   # The table of tests names these.
   foreach name : ['clock', 'device', 'libprof_auto', 'libprof_opencl', 'scene']
@@ -142,6 +143,7 @@ foreach entry : [
   ['core/diff', 'verdicts', []],
   ['core/remote', 'remote', []],
   ['cli', 'cli', []],
+  ['cli', 'doctor', []],
   ['cli', 'exports', []],
   ['cli', 'report', []],
   ['cli', 'children', []],

@@ -50,6 +50,13 @@ core_library = static_library(
   'core/discovery/programs.c',
   'core/discovery/source-lookup.c',
   'core/discovery/truncation-guard.c',
+  'core/doctor/checkup.c',
+  'core/doctor/host-checks.c',
+  'core/doctor/opencl-checks.c',
+  'core/doctor/probe-run.c',
+  'core/doctor/recording-checks.c',
+  'core/doctor/stamp-checks.c',
+  'core/doctor/timeline-check.c',
   'core/formats/csv/csv-figures.c',
   'core/formats/csv/csv-import.c',
   'core/formats/csv/csv-row.c',
@@ -148,6 +155,7 @@ if build_cli
     'cli/diff-report.c',
     'cli/diff-text.c',
     'cli/diff.c',
+    'cli/doctor.c',
     'cli/event-recorder.c',
     'cli/list.c',
     'cli/main.c',
@@ -161,6 +169,21 @@ if build_cli
     c_args: get_option('b_sanitize') == 'none' ? [] : ['-DPROF_HAS_SANITIZER'],
     dependencies: core_dep,
     install: true,
+  )
+endif
+
+# Not linked with a loader, which the machine may lack.
+if build_cli and opencl.found()
+  prof_probe = executable(
+    'prof-probe',
+    'probe/calls.c',
+    'probe/main.c',
+    'probe/workloads.c',
+    c_args: viewer_args,
+    include_directories: private_include,
+    dependencies: [opencl_headers, libdl],
+    install: true,
+    install_dir: layer_folder,
   )
 endif
 

@@ -88,7 +88,7 @@ manuals_are_whole() {
 check /packaging/cmake links_through_cmake
 check /packaging/desktop-files desktop_files_are_valid
 check /packaging/file-manager the_viewer_is_offered_for_a_recording
-for command in run report diff; do
+for command in run report diff doctor; do
     check "/packaging/options-of-$command" options_are_documented prof-cli "$command"
 done
 check /packaging/options-of-the-viewer options_are_documented prof-viewer

@@ -367,7 +367,7 @@ SCENARIO(is_the_newer_loader)
     for (int i = 0; i < 2; i++)
         g_assert_cmpint(init(sizeof target / sizeof(void *), &target, &slots, &table, NULL), ==, 0);
     g_assert_cmpuint(slots, ==, sizeof *table / sizeof(void *));
-    g_assert_null(table->clBuildProgram);
+    g_assert_null(table->clLinkProgram);
 
     mock.control->duration_ns = 0;
     table->clEnqueueMarkerWithWaitList(

@@ -7,6 +7,7 @@
 #define PROF_EXIT_BAD_INPUT 2
 
 int prof_cli_diff(GStrv *arguments);
+int prof_cli_doctor(GStrv *arguments);
 int prof_cli_list(GStrv *arguments);
 int prof_cli_report(GStrv *arguments);
 int prof_cli_run(GStrv *arguments);

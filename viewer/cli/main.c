@@ -19,6 +19,8 @@ static const char usage[] =
     "  prof-cli diff BASE NEW [--fail-above PERCENT] [--stat FIGURE]... [--metric NAME]\n"
     "                [--only GLOB]... [--min-time T] [-f text|json|markdown]\n"
     "      List what got slower or faster, and fail if it regressed.\n"
+    "  prof-cli doctor [--device N] [--timeout SECONDS]\n"
+    "      Check that libprof works on this machine and its OpenCL devices.\n"
     "  prof-cli stream\n"
     "      Serve prof-viewer --via, on stdin and stdout.\n"
     "\n"
@@ -75,11 +77,9 @@ static int dispatch(GStrv *arguments)
     static const struct {
         const char *name;
         int (*run)(GStrv *arguments);
-    } commands[] = {{"diff", prof_cli_diff},
-                    {"list", prof_cli_list},
-                    {"report", prof_cli_report},
-                    {"run", prof_cli_run},
-                    {"stream", prof_cli_stream}};
+    } commands[] = {{"diff", prof_cli_diff}, {"doctor", prof_cli_doctor},
+                    {"list", prof_cli_list}, {"report", prof_cli_report},
+                    {"run", prof_cli_run},   {"stream", prof_cli_stream}};
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         if (g_strcmp0(command, commands[i].name) == 0)
             return commands[i].run(arguments);

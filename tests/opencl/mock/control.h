@@ -33,6 +33,7 @@ typedef struct {
     /* For the commands that follow, by the device's clock. */
     MockFate fate;
     uint64_t wait_ns, duration_ns;
+    cl_bool is_serial; /* each waits for the one before, and a blocking read does block */
 
     cl_bool refuses_profiling;
     cl_bool hangs; /* in every question about an event, as a wedged driver does */

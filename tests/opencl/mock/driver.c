@@ -1,8 +1,8 @@
 /* An OpenCL driver that runs nothing. It has two devices of one name, whose clock is far from the
  * host's and runs fast, and commands that end as a test tells them to. */
-#include "control.h"
+#include "objects.h"
 
-#include <CL/cl_icd.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -12,12 +12,7 @@
 #define YEAR_NS UINT64_C(31536000000000000)
 #define EXPORT __attribute__((visibility("default")))
 
-#pragma GCC diagnostic ignored "-Wunused-parameter"
 // NOLINTBEGIN(misc-unused-parameters)
-
-typedef struct {
-    cl_icd_dispatch *dispatch;
-} Object;
 
 struct _cl_command_queue {
     Object object;
@@ -35,10 +30,10 @@ struct _cl_event {
     cl_ulong queued, start, end;
 };
 
-static cl_icd_dispatch dispatch;
+cl_icd_dispatch dispatch;
 static Object platform = {&dispatch}, devices[2] = {{&dispatch}, {&dispatch}};
 static Object anything = {&dispatch};
-static MockControl control = {.duration_ns = 1000};
+MockControl control = {.duration_ns = 1000};
 static int finishes;
 static cl_ulong last_end;
 
@@ -61,7 +56,6 @@ static cl_int answer(const void *data, size_t length, size_t size, void *value, 
     return CL_SUCCESS;
 }
 
-#define QUESTION cl_uint what, size_t size, void *value, size_t *size_ret
 #define ANSWER(type, ...) answer(&(type){__VA_ARGS__}, sizeof(type), size, value, size_ret)
 #define ANSWER_TEXT(text) answer(text, strlen(text) + 1, size, value, size_ret)
 
@@ -95,6 +89,8 @@ static cl_int get_device_info(cl_device_id id, QUESTION)
 {
     if (what == CL_DEVICE_PARENT_DEVICE)
         return ANSWER(void *, NULL);
+    if (what == CL_DEVICE_PROFILING_TIMER_RESOLUTION)
+        return ANSWER(size_t, 1);
     return what == CL_DEVICE_PLATFORM ? ANSWER(void *, &platform) : ANSWER_TEXT("mock");
 }
 
@@ -155,10 +151,13 @@ static cl_int enqueue(cl_command_type type, const MockWord *words, size_t event_
     cl_event *slot = (cl_event *)words[event_at];
     if (control.fate == MOCK_IS_REFUSED || (type == CL_COMMAND_MARKER && event_at == 1 && !slot))
         return CL_INVALID_VALUE;
-    cl_ulong queued = device_now(), start = queued + control.wait_ns;
+    cl_ulong queued = device_now();
+    cl_ulong start = (control.is_serial && last_end > queued ? last_end : queued) + control.wait_ns;
     cl_ulong end = start + control.duration_ns;
     last_end = end > last_end ? end : last_end;
     control.true_start = (uint64_t)((double)(start - CLOCK_OFFSET_NS) / (1 + MOCK_DRIFT));
+    if (control.is_serial && type == CL_COMMAND_READ_BUFFER && (cl_bool)words[2])
+        finish(NULL);
     if (!slot)
         return CL_SUCCESS;
     *slot = control.fate == MOCK_NULL_EVENT ? NULL : malloc(sizeof **slot);
@@ -222,10 +221,29 @@ static cl_int get_event_times(cl_event event, QUESTION)
     return ANSWER(cl_ulong, fate == MOCK_ZERO_QUEUED ? 0 : event->queued);
 }
 
-/* The context doubles as the one kernel, program, buffer and image. */
+static cl_int succeed(void *object)
+{
+    return CL_SUCCESS;
+}
+
+/* The context doubles as the one program, buffer and image, and as the kernel "step". */
+static void *create_anything(cl_context context)
+{
+    return &anything;
+}
+
+static cl_kernel create_kernel(cl_program program, const char *name, cl_int *error)
+{
+    cl_kernel kernel = malloc(sizeof *kernel);
+    kernel->object.dispatch = &dispatch;
+    snprintf(kernel->name, sizeof kernel->name, "%s", name);
+    return kernel;
+}
+
 static cl_int get_kernel_info(cl_kernel kernel, QUESTION)
 {
-    return what == CL_KERNEL_PROGRAM ? ANSWER(void *, &anything) : ANSWER_TEXT("step");
+    const char *name = kernel == (cl_kernel)&anything ? "step" : kernel->name;
+    return what == CL_KERNEL_PROGRAM ? ANSWER(void *, &anything) : ANSWER_TEXT(name);
 }
 
 static cl_int get_kernel_memory(cl_kernel kernel, cl_device_id device, QUESTION)
@@ -339,6 +357,12 @@ __attribute__((constructor)) static void fill_dispatch(void)
         .clSetCommandQueueProperty = set_queue_property,
         .clGetCommandQueueInfo = get_queue_info,
         .clFinish = finish,
+        .clFlush = (void *)succeed,
+        .clCreateBuffer = (void *)create_anything,
+        .clCreateProgramWithSource = (void *)create_anything,
+        .clBuildProgram = (void *)succeed,
+        .clCreateKernel = create_kernel,
+        .clSetKernelArg = (void *)succeed,
         .clRetainEvent = retain_event,
         .clReleaseEvent = release_event,
         .clGetEventInfo = get_event_info,
@@ -352,5 +376,6 @@ __attribute__((constructor)) static void fill_dispatch(void)
         .clGetExtensionFunctionAddressForPlatform = get_extension_of,
     };
     FOR_EACH_CALL(FILL_SLOT);
+    mock_add_fault();
 }
 // NOLINTEND(misc-unused-parameters)
