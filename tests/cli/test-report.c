@@ -97,6 +97,8 @@ static void test_bad_options_are_named(void)
     assert_refused("report in.csv --sort size", 2, "--sort has no figure “size”");
     assert_refused("report in.csv --only nothing", 2, "matches --only “nothing”");
     assert_refused("report in.csv --metric cycles", 2, "Nothing has the metric “cycles”");
+    assert_refused("report in.csv --only nothing -o out.txt", 2, "matches --only “nothing”");
+    assert_refused("report in.csv --sort cpu", 2, "needs a run with PROF_INSTRUMENTS=cpu_time");
     assert_refused("report in.csv --top 3 -o out.csv", 2, "are for the formats tree and table");
     assert_refused("run --depth x -- echo ran", 2, "--depth needs");
 }
@@ -111,6 +113,11 @@ static void test_recursion_folds_and_instruments_are_columns(void)
                           NULL});
     assert_rows("", "fib .add");
     assert_rows("--no-fold", "fib .fib ..fib ...add");
+    assert_rows("--only fib/fib/fib/add", "fib .add");
+    assert_rows("--only fib/add -f table", "add 1 more, 88.9 %");
+    assert_refused("report in.csv --only fib/add --no-fold", 2, "matches --only “fib/add”");
+    g_autofree char *chosen = report("--only fib/add");
+    assert_matches(chosen, "Most self time.*\n.*\n +100 ms .* add\n");
     g_autofree char *text = report(""), *faults = report("--metric faults");
     assert_matches(
         text,
@@ -119,13 +126,13 @@ static void test_recursion_folds_and_instruments_are_columns(void)
     assert_matches(faults, "main, faults: shares are of 77 in zones\n.*\n +7 +77 +66 ");
 }
 
-static GStrv report_on_terminal(unsigned short columns, const char *option)
+static GStrv on_terminal(unsigned short columns, const char *arguments)
 {
     int screen, status;
     pid_t child = forkpty(&screen, NULL, NULL, &(struct winsize){.ws_row = 24, .ws_col = columns});
     if (child == 0) {
-        execlp("env", "env", "NO_COLOR=1", "LC_ALL=C.UTF-8", getenv("TEST_CLI"), "report", "in.csv",
-               option, NULL);
+        execlp("sh", "sh", "-c", "NO_COLOR=1 LC_ALL=C.UTF-8 exec \"$TEST_CLI\" $0", arguments,
+               NULL);
         _exit(127);
     }
     g_autoptr(GString) shown = g_string_new(NULL);
@@ -135,6 +142,12 @@ static GStrv report_on_terminal(unsigned short columns, const char *option)
     g_assert_true(waitpid(child, &status, 0) == child && status == 0);
     close(screen);
     return g_strsplit(shown->str, "\r\n", -1);
+}
+
+static GStrv report_on_terminal(unsigned short columns, const char *option)
+{
+    g_autofree char *arguments = g_strconcat("report in.csv ", option, NULL);
+    return on_terminal(columns, arguments);
 }
 
 static unsigned width_of(const char *line)
@@ -235,6 +248,87 @@ static void test_shared_build_options_are_said_once(void)
                          "local_memory=0 options=-D N=1$");
 }
 
+static void test_a_deep_choice_shows_among_many_tables(void)
+{
+    g_autoptr(GPtrArray) rows = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    for (int thread = 0; thread < 40; thread++)
+        for (int depth = 1; depth <= 6; depth++)
+            g_ptr_array_add(rows, g_strdup_printf("thread %d,zone,time,%.*s,1,%d" MS, thread,
+                                                  2 * depth - 1, "a/b/c/d/e/f", 100 + 6 - depth));
+    save((const char *const *)rows->pdata);
+    g_autofree char *only = fit_on_terminal(80, "--only=f"),
+                    *sorted = fit_on_terminal(80, "--sort=self");
+    assert_contains(only, " f *\n");
+    assert_contains(sorted, " f *\n");
+}
+
+static void test_marks_stay_whole_on_a_narrow_terminal(void)
+{
+    g_assert_true(
+        g_file_set_contents("in.csv",
+                            "track,kind,metric,path,count,total,exact\n"
+                            "T,zone,time,evaluate_expression,1,900,0\n"
+                            "T,zone,time,evaluate_expression/evaluate_expression,2,800,0\n",
+                            -1, NULL));
+    for (unsigned short columns = 40; columns <= 110; columns += 2) {
+        g_autofree char *text = fit_on_terminal(columns, NULL);
+        assert_matches(strstr(text, "shares are"),
+                       " eval\\S+ion( \\[not exact\\])? \\[(…|(recursive, )?depth 2)\\]\n");
+    }
+}
+
+static void test_names_in_options_need_no_locale(void)
+{
+    save((const char *[]){"main,zone,time,größe,1,900", "main,zone,wärme,größe,1,77", NULL});
+    g_auto(Result) result = cli_with("LC_ALL=C", "report in.csv --only größe --metric wärme");
+    assert_matches(result.out, " 77 .* größe ");
+}
+
+/* Half of 600 long paths get slower, and half faster. */
+static void save_two_long_runs(void)
+{
+    g_autofree char *parameters = g_strnfill(600, '|');
+    for (int side = 0; side < 2; side++) {
+        g_autoptr(GString) text = g_string_new("track,kind,metric,path,count,total,max,stddev\n");
+        for (int i = 0; i < 600; i++) {
+            int total = (side == i % 2 ? 2 : 1) * (100000 + 100 * i);
+            g_string_append_printf(text, "T,zone,time,solve<%s>::step%d,100,%d,%d,1\n", parameters,
+                                   i, total, total / 100 + 1);
+        }
+        g_assert_true(g_file_set_contents(side ? "new.csv" : "base.csv", text->str, -1, NULL));
+    }
+}
+
+static void test_markdown_fits_a_comment(void)
+{
+    save_two_long_runs();
+    g_auto(Result) result =
+        cli("diff base.csv new.csv -f markdown --stat mean --stat total --stat max");
+    assert_contains(result.out, "::step599</code> |");
+    g_assert_cmpuint(strlen(result.out), <, 65536);
+}
+
+static void test_a_diff_fits_a_terminal(void)
+{
+    save_two_long_runs();
+    g_auto(GStrv) lines = on_terminal(80, "diff base.csv new.csv");
+    g_assert_cmpuint(g_strv_length(lines), <=, 100);
+    for (GStrv line = lines; *line; line++)
+        g_assert_cmpuint(width_of(*line), <=, 80);
+    g_autofree char *text = g_strjoinv("\n", lines);
+    assert_matches(text,
+                   "Slower\n.* mean +change +noise +calls +total +path\n.* solve<.*….*::step599\n");
+    assert_matches(text, "\n  \\d+ more; --all shows them\n\nFaster\n");
+    save((const char *[]){"main,zone,time,the outer zone/the middle zone/a\\/b/inner,1,900", NULL});
+    g_assert_no_errno(rename("in.csv", "old.csv"));
+    save((const char *[]){"main,zone,time,the outer zone/the middle zone/a\\/b/inner,9,900", NULL});
+    g_auto(GStrv) nested = on_terminal(72, "diff old.csv in.csv");
+    g_autofree char *inner = g_strjoinv("\n", nested);
+    assert_contains(inner, "   …/a\\/b/inner\n");
+    g_auto(GStrv) whole = on_terminal(80, "diff base.csv new.csv --all");
+    g_assert_cmpuint(g_strv_length(whole), >, 600);
+}
+
 SCENARIO(two_zones)
 {
     PROF_SCOPE("outer");
@@ -252,6 +346,14 @@ static void test_run_takes_the_options_and_saves_every_row(void)
     g_assert_cmpint(missed.status, ==, 0);
 }
 
+static void test_watch_takes_a_depth(void)
+{
+    g_autoptr(Program) program = program_start("two_zones", "PROF_KEEP=1");
+    program_finish_quietly(program);
+    g_auto(Result) result = cli("report --watch --depth 1 test-report");
+    assert_matches(result.out, " outer .*\n +1 more, ");
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -262,6 +364,12 @@ int main(int argc, char **argv)
     test_add("/report/terminal-and-pipe", test_a_terminal_gets_what_matters_and_a_pipe_gets_all);
     test_add("/report/random-trees-fit", test_any_tree_fits_any_terminal);
     test_add("/report/build-options", test_shared_build_options_are_said_once);
+    test_add("/report/deep-choice", test_a_deep_choice_shows_among_many_tables);
+    test_add("/report/whole-marks", test_marks_stay_whole_on_a_narrow_terminal);
+    test_add("/report/c-locale", test_names_in_options_need_no_locale);
+    test_add("/report/markdown-fits", test_markdown_fits_a_comment);
+    test_add("/report/diff-fits", test_a_diff_fits_a_terminal);
     test_add("/report/run", test_run_takes_the_options_and_saves_every_row);
+    test_add("/report/watch", test_watch_takes_a_depth);
     return g_test_run();
 }
