@@ -56,6 +56,7 @@ if has_everything
     'mock-driver',
     'opencl/mock/driver.c',
     'opencl/mock/faults.c',
+    'opencl/mock/manners.c',
     dependencies: opencl_headers,
     gnu_symbol_visibility: 'hidden',
   )
@@ -81,7 +82,7 @@ with_display = find_program('with-display.sh')
 threaded = [
   'annotations', 'control', 'exits', 'fork', 'history', 'hostile', 'instruments', 'iterations',
   'life-cycle', 'live', 'mock', 'model', 'pause', 'readout', 'remote', 'reset', 'ring', 'run-set',
-  'threads', 'paths', 'fibers', 'run-keeper',
+  'threads', 'paths', 'fibers', 'run-keeper', 'drivers',
 ]
 
 test_programs = {}
@@ -122,6 +123,7 @@ foreach entry : [
   ['opencl', 'events', [device_dep, libprof_opencl_dep]],
   ['opencl', 'layer', [device_dep]],
   ['opencl', 'mock', [device_dep]],
+  ['opencl', 'drivers', [device_dep, libprof_opencl_dep]],
   ['opencl', 'exits', [device_dep]],
   ['opencl', 'names', [device_dep, libprof_opencl_dep]],
   ['opencl', 'control', [device_dep, libprof_opencl_dep]],

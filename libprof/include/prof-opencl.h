@@ -20,7 +20,7 @@ extern "C" {
 /* Records the command behind `event` once it has finished, on its device's track and under the
  * zone that is open now. Call it any time after the enqueue: it never waits for the device, and
  * the caller may release the event at once. A NULL `name` names the command after its type.
- * The queue needs CL_QUEUE_PROFILING_ENABLE.
+ * The queue needs CL_QUEUE_PROFILING_ENABLE, and must not have been released yet.
  *
  * Under libprof's loader layer, which records every command where it was enqueued and on any queue,
  * this only gives the command its name. */

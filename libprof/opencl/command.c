@@ -1,18 +1,11 @@
 #include "opencl/command.h"
 
+#include "opencl/completion.h"
 #include "opencl/devices.h"
 #include "opencl/iteration-sums.h"
 
 /* How far a driver's figure may exceed the time that the host saw pass, and still be believed. */
 #define SLACK_NS 60e9
-
-/* Zero if the driver has none. */
-static cl_ulong timestamp(cl_event event, cl_profiling_info which)
-{
-    cl_ulong ns = 0;
-    cl_int error = prof_driver.clGetEventProfilingInfo(event, which, sizeof ns, &ns, NULL);
-    return error == CL_SUCCESS ? ns : 0;
-}
 
 static bool is_possible(const ProfCommandTimes *times, uint64_t from, uint64_t to, double rate)
 {
@@ -20,14 +13,17 @@ static bool is_possible(const ProfCommandTimes *times, uint64_t from, uint64_t t
     return from > 0 && from <= to && (double)(to - from) <= passed + SLACK_NS;
 }
 
-static ProfLossCause read_times(ProfCommand *command)
+/* `end` is 0 if it has yet to be asked for. */
+static ProfLossCause read_times(ProfCommand *command, cl_ulong end)
 {
-    ProfCommandTimes times = {.queued = timestamp(command->event, CL_PROFILING_COMMAND_QUEUED),
-                              .start = timestamp(command->event, CL_PROFILING_COMMAND_START),
-                              .end = timestamp(command->event, CL_PROFILING_COMMAND_END),
-                              .before_call = command->before_call,
-                              .after_call = command->after_call,
-                              .queue = command->queue.tag};
+    cl_event event = command->event;
+    ProfCommandTimes times = {
+        .queued = prof_event_ask_timestamp(event, CL_PROFILING_COMMAND_QUEUED),
+        .start = prof_event_ask_timestamp(event, CL_PROFILING_COMMAND_START),
+        .end = end ? end : prof_event_ask_timestamp(event, CL_PROFILING_COMMAND_END),
+        .before_call = command->before_call,
+        .after_call = command->after_call,
+        .queue = command->queue.tag};
     times.seen_finished = command->was_blocking ? command->after_call : prof_private_now();
     double rate = prof_private_ticks_per_ns(times.seen_finished);
 
@@ -53,25 +49,18 @@ static ProfLossCause read_times(ProfCommand *command)
     return 0;
 }
 
-static cl_int ask_status(cl_event event)
-{
-    cl_int status = CL_COMPLETE;
-    cl_int error = prof_driver.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
-                                              sizeof status, &status, NULL);
-    return error == CL_SUCCESS ? status : error;
-}
-
 bool prof_command_has_finished(const ProfCommand *command)
 {
-    return ask_status(command->event) <= CL_COMPLETE;
+    return prof_completion_ask(command, false, &(cl_ulong){0}) <= CL_COMPLETE;
 }
 
-bool prof_command_try_to_finish(ProfCommand *command)
+bool prof_command_try_to_finish(ProfCommand *command, bool is_urgent)
 {
-    cl_int status = ask_status(command->event);
+    cl_ulong end;
+    cl_int status = prof_completion_ask(command, is_urgent, &end);
     if (status > CL_COMPLETE)
         return false;
-    command->loss = status < CL_COMPLETE ? PROF_LOSS_DEVICE_FAILED : read_times(command);
+    command->loss = status < CL_COMPLETE ? PROF_LOSS_DEVICE_FAILED : read_times(command, end);
     prof_driver.clReleaseEvent(command->event);
     return true;
 }

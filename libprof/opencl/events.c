@@ -71,7 +71,7 @@ static void explain_profiling_once(void)
                           "the queue with CL_QUEUE_PROFILING_ENABLE in its properties");
 }
 
-void prof_event_record(cl_event event, const char *name)
+void prof_event_record(cl_event event, const char *name, const ProfQueueInfo *known)
 {
     ProfCommandType type = prof_event_ask_type(event);
     ProfCommand command = {
@@ -84,8 +84,10 @@ void prof_event_record(cl_event event, const char *name)
                                                         : "(OpenCL command)");
 
     cl_command_queue queue;
-    bool has_queue =
-        prof_event_ask_queue(event, &queue) && prof_queue_info_ask(queue, &command.queue);
+    if (known)
+        command.queue = *known;
+    bool has_queue = known || (prof_event_ask_queue(event, &queue) &&
+                               prof_queue_info_ask(queue, &command.queue));
     if (has_queue && !(command.queue.properties & CL_QUEUE_PROFILING_ENABLE)) {
         explain_profiling_once();
         prof_private_count_loss(PROF_LOSS_CL_NO_PROFILING, command.record.name);

@@ -1,12 +1,13 @@
 /* Works with a command that is known only by its event, as in prof_cl_event(). */
 #pragma once
 
-#include "opencl/driver.h"
+#include "opencl/queue-info.h"
 #include "segment/layout.h"
 
 #include <stdbool.h>
 
-/* Gives the event's queue (transfer none). False for a null, invalid or user event. */
+/* Gives the handle of the event's queue, which some drivers let die first. False for a null,
+ * invalid or user event. */
 bool prof_event_ask_queue(cl_event event, cl_command_queue *queue);
 
 typedef struct {
@@ -16,5 +17,6 @@ typedef struct {
 
 ProfCommandType prof_event_ask_type(cl_event event);
 
-/* Has the command recorded once it finishes. `event` is (transfer none), and `name` (nullable). */
-void prof_event_record(cl_event event, const char *name);
+/* Has the command recorded once it finishes. `event` is (transfer none), and `name` (nullable).
+ * Without `known` (nullable), the driver is asked about the event's queue, which must be alive. */
+void prof_event_record(cl_event event, const char *name, const ProfQueueInfo *known);

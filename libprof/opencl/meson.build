@@ -10,10 +10,12 @@ opencl_headers = opencl_dep.partial_dependency(compile_args: true, includes: tru
 # Each of the two libraries below has its own copy.
 collector_library = static_library(
   'prof-collector',
+  'awaited-callbacks.c',
   'busy-time.c',
   'collector.c',
   'command-pool.c',
   'command.c',
+  'completion.c',
   'device-clock.c',
   'devices.c',
   'events.c',
@@ -43,6 +45,7 @@ layer = shared_library(
   'layer/memory.c',
   'layer/other-commands.c',
   'layer/programs.c',
+  'layer/progress.c',
   'layer/queues.c',
   'layer/transfers.c',
   'layer/variants.c',

@@ -4,6 +4,7 @@
 #include "base/tsan.h"
 #include "opencl/busy-time.h"
 #include "opencl/command-pool.h"
+#include "opencl/completion.h"
 #include "opencl/iteration-sums.h"
 #include "opencl/late-names.h"
 
@@ -17,6 +18,7 @@
 typedef struct {
     cl_command_queue queue;
     ProfCommand *first, *last;
+    ProfCommand *scout; /* (nullable) see look_ahead() */
 } QueueList;
 
 static ProfCommand *incoming; /* newest first */
@@ -93,8 +95,10 @@ static size_t collect_list(const ProfCollectRequest *request, QueueList *list,
     size_t left = 0;
     ProfCommand **link = previous ? &previous->next : &list->first;
     for (ProfCommand *command; (command = *link);) {
-        if (covers(request, command) && prof_command_try_to_finish(command)) {
+        if (covers(request, command) &&
+            prof_command_try_to_finish(command, request->scope == PROF_COLLECT_ALL)) {
             *link = command->next;
+            list->scout = NULL;
             record_or_keep(command);
         } else if (is_ordered) {
             return 1;
@@ -106,6 +110,31 @@ static size_t collect_list(const ProfCollectRequest *request, QueueList *list,
     }
     list->last = previous;
     return left;
+}
+
+/* On some drivers a command that failed looks like one that runs, until a later one of its in-order
+ * queue has finished. This asks about the newest and, since a busy queue's newest never has, about
+ * one more each time. Returns whether it found one. */
+static bool look_ahead(QueueList *list)
+{
+    if (list->first == list->last || !prof_completion_may_hide_failure(list->first))
+        return false;
+    list->scout = list->scout && list->scout->next ? list->scout->next : list->first->next;
+    const ProfCommand *finished = prof_command_has_finished(list->last)    ? list->last
+                                  : prof_command_has_finished(list->scout) ? list->scout
+                                                                           : NULL;
+    if (finished)
+        prof_completion_note_drained(finished->queue.tag, finished->before_call);
+    return finished != NULL;
+}
+
+/* Returns whether the list is now empty. */
+static bool collect_in_order(const ProfCollectRequest *request, QueueList *list)
+{
+    if (collect_list(request, list, NULL) == 0)
+        return true;
+    return request->scope != PROF_COLLECT_ON_HOST && covers(request, list->first) &&
+           look_ahead(list) && collect_list(request, list, NULL) == 0;
 }
 
 /* If the oldest and the newest have finished, as after clFinish(), the rest are likely to have. */
@@ -128,10 +157,10 @@ void prof_pending_collect(ProfCollectRequest request)
     }
     last_checked = lists->first ? lists->last : NULL;
     for (size_t i = 1; i < list_count;) {
-        if (collect_list(&request, &lists[i], NULL) > 0)
-            i++;
-        else
+        if (collect_in_order(&request, &lists[i]))
             lists[i] = lists[--list_count];
+        else
+            i++;
     }
 }
 

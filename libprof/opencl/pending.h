@@ -1,5 +1,5 @@
 /* The commands that have not finished. Each in-order queue has a list of its own, so that a long
- * backlog costs one question to the driver. */
+ * backlog costs only a few questions to the driver. */
 #pragma once
 
 #include "opencl/command.h"

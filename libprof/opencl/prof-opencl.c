@@ -12,6 +12,7 @@ cl_icd_dispatch prof_driver = {
     .clGetDeviceInfo = clGetDeviceInfo,
     .clGetEventInfo = clGetEventInfo,
     .clGetEventProfilingInfo = clGetEventProfilingInfo,
+    .clGetPlatformInfo = clGetPlatformInfo,
     .clReleaseEvent = clReleaseEvent,
     .clRetainEvent = clRetainEvent,
 };
@@ -30,6 +31,6 @@ void prof_cl_event(cl_event event, const char *name)
     if (layer)
         layer(event, name);
     else
-        prof_event_record(event, name);
+        prof_event_record(event, name, NULL);
     errno = saved_errno;
 }

@@ -1,9 +1,19 @@
 /* What the collector needs to know about a command's queue. */
 #pragma once
 
+#include "base/hash.h"
 #include "opencl/driver.h"
 
 #include <stdbool.h>
+
+/* The drivers that need a treatment of their own. */
+typedef enum {
+    PROF_RUNTIME_OTHER,
+    PROF_RUNTIME_POCL,
+    PROF_RUNTIME_OCLGRIND,
+    PROF_RUNTIME_INTEL_CPU,
+    PROF_RUNTIME_INTEL_GPU,
+} ProfRuntime;
 
 typedef struct {
     cl_context context;
@@ -12,7 +22,13 @@ typedef struct {
     cl_command_queue_properties properties;
     uint32_t tag;        /* tells it from other queues, on the timeline */
     bool is_thread_safe; /* its driver is; if not, only the host's own threads collect from it */
+    ProfRuntime runtime : 8;
 } ProfQueueInfo;
 
-/* False if the handle is not valid. */
+static inline uint32_t prof_queue_tag(cl_command_queue handle)
+{
+    return prof_hash_pointer(handle);
+}
+
+/* False if the driver rejects the handle. It must not be that of a released queue. */
 bool prof_queue_info_ask(cl_command_queue handle, ProfQueueInfo *queue);

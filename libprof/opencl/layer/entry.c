@@ -47,10 +47,9 @@ static void on_cl_event(void *event, const char *name)
 {
     cl_command_queue handle;
     ProfQueueInfo queue;
-    bool was_captured = prof_event_ask_queue(event, &handle) && prof_queue_lookup(handle, &queue) &&
-                        prof_event_ask_type(event).call;
-    if (!was_captured) {
-        prof_event_record(event, name);
+    bool is_known = prof_event_ask_queue(event, &handle) && prof_queue_lookup(handle, &queue);
+    if (!is_known || !prof_event_ask_type(event).call) {
+        prof_event_record(event, name, is_known ? &queue : NULL);
     } else if (prof_private_start()) {
         ProfRef given = name ? prof_private_name(name) : 0;
         if (!prof_collector_name(event, given) && given)
@@ -93,6 +92,7 @@ static void set_up(void)
     prof_hook_kernels(&table);
     prof_hook_memory(&table);
     prof_hook_programs(&table);
+    prof_hook_progress(&table);
     prof_hook_queues(&table);
     prof_hook_transfers(&table);
     prof_hook_waits(&table);

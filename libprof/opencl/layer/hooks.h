@@ -13,6 +13,7 @@ void prof_hook_extensions(cl_icd_dispatch *table);
 void prof_hook_kernels(cl_icd_dispatch *table);
 void prof_hook_memory(cl_icd_dispatch *table);
 void prof_hook_programs(cl_icd_dispatch *table);
+void prof_hook_progress(cl_icd_dispatch *table);
 void prof_hook_queues(cl_icd_dispatch *table);
 void prof_hook_transfers(cl_icd_dispatch *table);
 void prof_hook_waits(cl_icd_dispatch *table);

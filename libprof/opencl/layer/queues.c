@@ -7,15 +7,22 @@
 #include <string.h>
 
 #define MAX_LIST_LENGTH 33
+#define MAX_PASSED_OVER 8
 
 typedef struct {
     ProfQueueInfo queue;
     bool is_forced;      /* the program did not ask for profiling */
+    bool is_shared;      /* a released queue that had profiling has had this address too */
     bool has_other_list; /* the driver was given another list than `list` */
     size_t list_length;  /* with its final 0; 0 if the program gave no list */
     /* The properties that the program asked for. */
     cl_queue_properties list[MAX_LIST_LENGTH];
 } CreatedQueue;
+
+static bool hides_times(const CreatedQueue *info)
+{
+    return info->is_forced && !info->is_shared;
+}
 
 bool prof_queue_lookup(cl_command_queue handle, ProfQueueInfo *queue)
 {
@@ -42,20 +49,6 @@ static bool needs_forcing(cl_command_queue_properties properties)
     return !(properties & (CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE));
 }
 
-static cl_command_queue hook_clCreateCommandQueue(cl_context context, cl_device_id device,
-                                                  cl_command_queue_properties properties,
-                                                  cl_int *error)
-{
-    cl_command_queue handle = NULL;
-    if (needs_forcing(properties))
-        handle = prof_driver.clCreateCommandQueue(context, device,
-                                                  properties | CL_QUEUE_PROFILING_ENABLE, error);
-    CreatedQueue info = {.is_forced = handle != NULL, .has_other_list = handle != NULL};
-    return remember(handle ? handle
-                           : prof_driver.clCreateCommandQueue(context, device, properties, error),
-                    &info);
-}
-
 /* Copies `list` to `info`, and to `forced` with profiling on. False if the list is too long or
  * needs no change. */
 static bool force_list(const cl_queue_properties *list, CreatedQueue *info,
@@ -80,16 +73,77 @@ static bool force_list(const cl_queue_properties *list, CreatedQueue *info,
     return is_needed;
 }
 
+typedef struct {
+    ProfCreateQueueFunc create; /* NULL for clCreateCommandQueue(), which takes `properties` */
+    cl_context context;
+    cl_device_id device;
+    const cl_queue_properties *list;
+    cl_command_queue_properties properties;
+} Request;
+
+/* Fills in all of `info` but its queue. */
+static cl_command_queue create_once(const Request *request, CreatedQueue *info, cl_int *error)
+{
+    cl_context context = request->context;
+    cl_device_id device = request->device;
+    cl_command_queue handle = NULL;
+    cl_queue_properties forced[MAX_LIST_LENGTH + 2] = {0};
+    *info = (CreatedQueue){0};
+    if (request->create && force_list(request->list, info, forced))
+        handle = request->create(context, device, forced, error);
+    else if (!request->create && needs_forcing(request->properties))
+        handle = prof_driver.clCreateCommandQueue(
+            context, device, request->properties | CL_QUEUE_PROFILING_ENABLE, error);
+    info->is_forced = info->has_other_list = handle != NULL;
+    if (handle)
+        return handle;
+    return request->create
+               ? request->create(context, device, request->list, error)
+               : prof_driver.clCreateCommandQueue(context, device, request->properties, error);
+}
+
+/* Whether a released queue had this address, and its events need the other answer. */
+static bool clashes(cl_command_queue handle, const CreatedQueue *info)
+{
+    CreatedQueue old;
+    return handle && prof_handle_table_get(PROF_HANDLES_QUEUES, handle, &old, sizeof old) &&
+           hides_times(&old) != info->is_forced;
+}
+
+/* On AMD's driver and Oclgrind an event outlives its queue, and then only the address tells whether
+ * its times are to be hidden. So an address that would change that is passed over, by holding its
+ * queue while another is made. If that fails, the times are shown, which breaks no program. */
+static cl_command_queue create_queue(const Request *request, cl_int *error)
+{
+    CreatedQueue info, other_info;
+    cl_command_queue handle = create_once(request, &info, error), passed_over[MAX_PASSED_OVER];
+    size_t count = 0;
+    while (count < MAX_PASSED_OVER && clashes(handle, &info)) {
+        cl_command_queue other = create_once(request, &other_info, NULL);
+        if (!other)
+            break;
+        passed_over[count++] = handle;
+        handle = other;
+        info = other_info;
+    }
+    while (count > 0)
+        prof_driver.clReleaseCommandQueue(passed_over[--count]);
+    info.is_shared = info.is_forced && clashes(handle, &info);
+    return remember(handle, &info);
+}
+
+static cl_command_queue hook_clCreateCommandQueue(cl_context context, cl_device_id device,
+                                                  cl_command_queue_properties properties,
+                                                  cl_int *error)
+{
+    return create_queue(&(Request){NULL, context, device, NULL, properties}, error);
+}
+
 cl_command_queue prof_queue_create(ProfCreateQueueFunc create, cl_context context,
                                    cl_device_id device, const cl_queue_properties *list,
                                    cl_int *error)
 {
-    CreatedQueue info = {0};
-    cl_queue_properties forced[MAX_LIST_LENGTH + 2] = {0};
-    cl_command_queue handle =
-        force_list(list, &info, forced) ? create(context, device, forced, error) : NULL;
-    info.is_forced = info.has_other_list = handle != NULL;
-    return remember(handle ? handle : create(context, device, list, error), &info);
+    return create_queue(&(Request){create, context, device, list, 0}, error);
 }
 
 static cl_command_queue hook_clCreateCommandQueueWithProperties(cl_context context,
@@ -166,7 +220,8 @@ static cl_int hook_clGetEventProfilingInfo(cl_event event, cl_profiling_info wha
     cl_command_queue handle;
     CreatedQueue info;
     if (prof_event_ask_queue(event, &handle) &&
-        prof_handle_table_get(PROF_HANDLES_QUEUES, handle, &info, sizeof info) && info.is_forced)
+        prof_handle_table_get(PROF_HANDLES_QUEUES, handle, &info, sizeof info) &&
+        hides_times(&info))
         return CL_PROFILING_INFO_NOT_AVAILABLE;
     return prof_driver.clGetEventProfilingInfo(event, what, size, value, size_ret);
 }

@@ -22,6 +22,15 @@ typedef enum {
     MOCK_NEVER_ENDS, /* until the next clFinish */
 } MockFate;
 
+/* The last two follow ROCm/clr and intel/compute-runtime. On all but PoCL, asking for the status of
+ * an unfinished command flushes. */
+typedef enum {
+    MOCK_UNKNOWN,        /* a failed command has no timestamps */
+    MOCK_LIKE_POCL,      /* the same */
+    MOCK_LIKE_AMD,       /* it has an END */
+    MOCK_LIKE_INTEL_GPU, /* it has zeroes, and any question about an event runs its callback */
+} MockManner;
+
 /* Enqueue calls take only integers and pointers, so one signature stands for all. */
 typedef uintptr_t MockWord;
 #define MOCK_MAX_WORDS 14
@@ -35,6 +44,7 @@ typedef struct {
     uint64_t wait_ns, duration_ns;
     cl_bool is_serial; /* each waits for the one before, and a blocking read does block */
 
+    MockManner manner; /* for the queues that follow */
     cl_bool refuses_profiling;
     cl_bool hangs; /* in every question about an event, as a wedged driver does */
 
@@ -42,5 +52,8 @@ typedef struct {
     MockWord arguments[MOCK_MAX_WORDS];
     uint64_t true_start;
 
-    int live_events;
+    int live_events, live_queues;
+    int flushes, timestamp_questions;
+
+    void (*run_callback)(void); /* as the driver's own thread would */
 } MockControl;

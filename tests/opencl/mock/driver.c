@@ -18,6 +18,7 @@ struct _cl_command_queue {
     Object object;
     cl_device_id device;
     cl_command_queue_properties properties;
+    cl_command_queue next_released;
 };
 
 struct _cl_event {
@@ -28,6 +29,7 @@ struct _cl_event {
     MockFate fate;
     int finishes_before;
     cl_ulong queued, start, end;
+    cl_bool has_times;
 };
 
 cl_icd_dispatch dispatch;
@@ -36,6 +38,7 @@ static Object anything = {&dispatch};
 MockControl control = {.duration_ns = 1000};
 static int finishes;
 static cl_ulong last_end;
+static cl_command_queue released;
 
 static uint64_t device_now(void)
 {
@@ -72,6 +75,7 @@ static cl_int get_platform_info(cl_platform_id id, QUESTION)
 {
     return ANSWER_TEXT(what == CL_PLATFORM_EXTENSIONS ? "cl_khr_icd"
                        : what == CL_PLATFORM_VERSION  ? "OpenCL 3.0 mock"
+                       : what == CL_PLATFORM_NAME     ? mock_platform_name()
                                                       : "MOCK");
 }
 
@@ -89,6 +93,8 @@ static cl_int get_device_info(cl_device_id id, QUESTION)
 {
     if (what == CL_DEVICE_PARENT_DEVICE)
         return ANSWER(void *, NULL);
+    if (what == CL_DEVICE_TYPE)
+        return ANSWER(cl_device_type, CL_DEVICE_TYPE_GPU);
     if (what == CL_DEVICE_PROFILING_TIMER_RESOLUTION)
         return ANSWER(size_t, 1);
     return what == CL_DEVICE_PLATFORM ? ANSWER(void *, &platform) : ANSWER_TEXT("mock");
@@ -111,12 +117,25 @@ static cl_command_queue create_queue(cl_context context, cl_device_id device,
                                      cl_command_queue_properties properties, cl_int *error)
 {
     cl_bool is_refused = control.refuses_profiling && (properties & CL_QUEUE_PROFILING_ENABLE);
-    cl_command_queue queue = is_refused ? NULL : malloc(sizeof *queue);
-    if (queue)
-        *queue = (struct _cl_command_queue){{&dispatch}, device, properties};
+    cl_command_queue queue = is_refused ? NULL : released ? released : calloc(1, sizeof *queue);
+    if (queue) {
+        released = queue->next_released;
+        *queue = (struct _cl_command_queue){{&dispatch}, device, properties, NULL};
+        control.live_queues++;
+    }
     if (error)
         *error = queue ? CL_SUCCESS : CL_INVALID_QUEUE_PROPERTIES;
     return queue;
+}
+
+/* As on AMD's driver, events do not keep a queue alive. Any use of it crashes from now on, until
+ * the next queue gets its address. */
+static cl_int release_queue(cl_command_queue queue)
+{
+    *queue = (struct _cl_command_queue){.next_released = released};
+    released = queue;
+    control.live_queues--;
+    return CL_SUCCESS;
 }
 
 static cl_command_queue create_queue_from_list(cl_context context, cl_device_id device,
@@ -167,9 +186,18 @@ static cl_int enqueue(cl_command_type type, const MockWord *words, size_t event_
         return CL_SUCCESS;
     *slot = control.fate == MOCK_NULL_EVENT ? NULL : malloc(sizeof **slot);
     if (*slot) {
-        **slot = (struct _cl_event){
-            {&dispatch}, 1,  (cl_command_queue)words[0], type, control.fate, finishes, queued,
-            start,       end};
+        cl_command_queue queue = (cl_command_queue)words[0];
+        **slot =
+            (struct _cl_event){.object = {&dispatch},
+                               .references = 1,
+                               .queue = queue,
+                               .type = type,
+                               .fate = control.fate,
+                               .finishes_before = finishes,
+                               .queued = queued,
+                               .start = start,
+                               .end = end,
+                               .has_times = (queue->properties & CL_QUEUE_PROFILING_ENABLE) != 0};
         __atomic_add_fetch(&control.live_events, 1, __ATOMIC_RELAXED);
     }
     return CL_SUCCESS;
@@ -212,7 +240,7 @@ static cl_int get_event_info(cl_event event, QUESTION)
 
 static cl_int get_event_times(cl_event event, QUESTION)
 {
-    if (!(event->queue->properties & CL_QUEUE_PROFILING_ENABLE) || status_of(event) != CL_COMPLETE)
+    if (!event->has_times || status_of(event) != CL_COMPLETE)
         return CL_PROFILING_INFO_NOT_AVAILABLE;
     MockFate fate = event->fate;
     if (fate == MOCK_PLACEHOLDER_TIMES)
@@ -362,6 +390,7 @@ __attribute__((constructor)) static void fill_dispatch(void)
         .clCreateCommandQueue = create_queue,
         .clSetCommandQueueProperty = set_queue_property,
         .clGetCommandQueueInfo = get_queue_info,
+        .clReleaseCommandQueue = release_queue,
         .clFinish = finish,
         .clFlush = (void *)succeed,
         .clCreateBuffer = (void *)create_anything,
@@ -382,6 +411,7 @@ __attribute__((constructor)) static void fill_dispatch(void)
         .clGetExtensionFunctionAddressForPlatform = get_extension_of,
     };
     FOR_EACH_CALL(FILL_SLOT);
+    mock_add_manners();
     mock_add_fault();
 }
 // NOLINTEND(misc-unused-parameters)

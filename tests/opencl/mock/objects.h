@@ -21,5 +21,8 @@ struct _cl_kernel {
 extern cl_icd_dispatch dispatch;
 extern MockControl control;
 
-/* Applies the variable MOCK_FAULT, once the dispatch table is filled. */
+const char *mock_platform_name(void);
+
+/* These two wrap the dispatch table, once it is filled. */
+void mock_add_manners(void);
 void mock_add_fault(void);
