@@ -92,6 +92,7 @@ core_library = static_library(
   'core/launch/kept-run.c',
   'core/launch/launch-folder.c',
   'core/launch/launch.c',
+  'core/launch/loaders.c',
   'core/launch/opencl-setup.c',
   'core/launch/output-log.c',
   'core/launch/output-reader.c',

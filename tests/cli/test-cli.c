@@ -175,16 +175,18 @@ static void test_run_does_not_take_the_shells_children_for_survivors(void)
 
 static void test_run_says_why_it_captured_nothing(void)
 {
-    g_auto(Result) by_path =
-        cli_with(BLIND_BY_DEFAULT, "run -- " OPENING_USER "\"" BLIND "/libOpenCL.so.1\"");
+    g_auto(Result) by_path = cli_with("OCL_ICD_FILENAMES= " BLIND_BY_DEFAULT,
+                                      "run -- " OPENING_USER "\"" BLIND "/libOpenCL.so.1\"");
     assert_contains(by_path.errors,
                     "blind/libOpenCL.so.1, ignores layers. It has that loader built "
                     "in or opens it by its full path");
-    g_auto(Result) in_a_child = cli("run -o out.csv -- env \"" BLIND "/linked-user\"");
+    g_auto(Result) in_a_child =
+        cli_with("OCL_ICD_FILENAMES=", "run -o out.csv -- env \"" BLIND "/linked-user\"");
     assert_contains(in_a_child.errors, "ignores layers. Launch it with LD_PRELOAD=/");
     g_autoptr(GPtrArray) rows = csv_read("out.csv");
     assert_cells(rows, "loader ignores layers", "kind=loss count=1");
 
+    assert_refused("run -- env \"" BLIND "/linked-user\"", 3, "again with “OCL_ICD_FILENAMES=”");
     assert_refused("run -- env -i true", 0, "lose its environment");
     g_auto(Result) off = cli_with("PROF_OFF=1 " ON_MOCK, "run -- " OPENING_USER "libOpenCL.so.1");
     assert_contains(off.errors, "PROF_OFF is set");

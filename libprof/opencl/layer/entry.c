@@ -138,7 +138,7 @@ cl_int clDeinitLayer(void)
     return CL_SUCCESS;
 }
 
-/* Launchers also list the layer as a driver, in OCL_ICD_FILENAMES. A loader asks each driver this,
+/* Where OCL_ICD_FILENAMES is set, launchers add the layer to it. A loader asks each driver this,
  * and skips one that has no answer. So even one that ignores layers tells us that it is in use. */
 PROF_EXPORT void *clGetExtensionFunctionAddress(const char *name)
 {

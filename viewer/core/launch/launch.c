@@ -80,7 +80,8 @@ static char *explain_empty_recording(const ProfLaunch *launch, const char *name)
     return g_strdup_printf(
         _("“%s” recorded nothing: it reached no libprof zone, and no OpenCL loader started the "
           "layer. If it does use OpenCL, check that clinfo lists a device, and that it does not "
-          "call a driver directly or lose its environment, as under sudo or in a container."),
+          "call a driver directly or lose its environment, as under sudo or in a container. To "
+          "find a loader that ignores layers, launch it again with “OCL_ICD_FILENAMES=” set."),
         name);
 }
 
