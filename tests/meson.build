@@ -122,6 +122,7 @@ foreach entry : [
   ['opencl', 'clock', [clock_dep]],
   ['opencl', 'events', [device_dep, libprof_opencl_dep]],
   ['opencl', 'layer', [device_dep]],
+  ['opencl', 'extensions', [device_dep, libprof_opencl_dep]],
   ['opencl', 'loaders', []],
   ['opencl', 'mock', [device_dep]],
   ['opencl', 'drivers', [device_dep, libprof_opencl_dep]],

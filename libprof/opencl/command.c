@@ -13,9 +13,18 @@ static bool is_possible(const ProfCommandTimes *times, uint64_t from, uint64_t t
     return from > 0 && from <= to && (double)(to - from) <= passed + SLACK_NS;
 }
 
+/* The marker can be over before the command's own event is stamped QUEUED. */
+static void start_at_marker(ProfCommandTimes *times, cl_event marker)
+{
+    times->start = prof_event_ask_timestamp(marker, CL_PROFILING_COMMAND_END);
+    times->queued = times->queued < times->start ? times->queued : times->start;
+}
+
 /* `end` is 0 if it has yet to be asked for. */
 static ProfLossCause read_times(ProfCommand *command, cl_ulong end)
 {
+    if (command->needs_marker && !command->marker)
+        return PROF_LOSS_CL_EXTENSION;
     cl_event event = command->event;
     ProfCommandTimes times = {
         .queued = prof_event_ask_timestamp(event, CL_PROFILING_COMMAND_QUEUED),
@@ -24,6 +33,8 @@ static ProfLossCause read_times(ProfCommand *command, cl_ulong end)
         .before_call = command->before_call,
         .after_call = command->after_call,
         .queue = command->queue.tag};
+    if (command->marker)
+        start_at_marker(&times, command->marker);
     times.seen_finished = command->was_blocking ? command->after_call : prof_private_now();
     double rate = prof_private_ticks_per_ns(times.seen_finished);
 
@@ -62,6 +73,8 @@ bool prof_command_try_to_finish(ProfCommand *command, bool is_urgent)
         return false;
     command->loss = status < CL_COMPLETE ? PROF_LOSS_DEVICE_FAILED : read_times(command, end);
     prof_driver.clReleaseEvent(command->event);
+    if (command->marker)
+        prof_driver.clReleaseEvent(command->marker);
     return true;
 }
 

@@ -9,10 +9,12 @@
 typedef struct ProfCommand {
     ProfCommandRecord record; /* first, so that a record can be cast to its command */
     cl_event event;           /* retained until the command has finished */
+    cl_event marker;          /* (nullable) likewise: one just before it, whose END is its start */
     ProfQueueInfo queue;
     cl_command_queue ordered_by;      /* its queue if that is in-order, or NULL */
     uint64_t before_call, after_call; /* ticks; the first is 0 if unknown */
     bool was_blocking;
+    bool needs_marker;     /* its event has no true START */
     ProfLossCause loss;    /* once it has finished; 0 if it has times */
     uint64_t device_start; /* likewise: by the device's own clock, in ns */
     struct ProfCommand *next;

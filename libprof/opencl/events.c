@@ -4,6 +4,9 @@
 #include "opencl/collector.h"
 
 #include <CL/cl_egl.h>
+#include <string.h>
+
+#define COMMAND_BUFFER_CALL "clEnqueueCommandBufferKHR"
 
 static const struct {
     cl_command_type code;
@@ -41,6 +44,29 @@ static const struct {
     {CL_COMMAND_RELEASE_GL_OBJECTS, {"clEnqueueReleaseGLObjects", PROF_KIND_COMMAND}},
     {CL_COMMAND_ACQUIRE_EGL_OBJECTS_KHR, {"clEnqueueAcquireEGLObjectsKHR", PROF_KIND_COMMAND}},
     {CL_COMMAND_RELEASE_EGL_OBJECTS_KHR, {"clEnqueueReleaseEGLObjectsKHR", PROF_KIND_COMMAND}},
+    /* The extensions that the layer times, by number, since older headers lack some. */
+    {0x12A8, {COMMAND_BUFFER_CALL, PROF_KIND_COMMAND}},
+    {0x2042, {"clEnqueueWaitSemaphoresKHR", PROF_KIND_COMMAND}},
+    {0x2043, {"clEnqueueSignalSemaphoresKHR", PROF_KIND_COMMAND}},
+    {0x2047, {"clEnqueueAcquireExternalMemObjectsKHR", PROF_KIND_COMMAND}},
+    {0x2048, {"clEnqueueReleaseExternalMemObjectsKHR", PROF_KIND_COMMAND}},
+    {0x4040, {"clEnqueueMigrateMemObjectEXT", PROF_KIND_TRANSFER}},
+    {0x409A, {"clEnqueueAcquireVA_APIMediaSurfacesINTEL", PROF_KIND_COMMAND}},
+    {0x409B, {"clEnqueueReleaseVA_APIMediaSurfacesINTEL", PROF_KIND_COMMAND}},
+    {0x40BA, {"clEnqueueSVMFreeARM", PROF_KIND_COMMAND}},
+    {0x40BB, {"clEnqueueSVMMemcpyARM", PROF_KIND_TRANSFER}},
+    {0x40BC, {"clEnqueueSVMMemFillARM", PROF_KIND_TRANSFER}},
+    {0x40BD, {"clEnqueueSVMMapARM", PROF_KIND_TRANSFER}},
+    {0x40BE, {"clEnqueueSVMUnmapARM", PROF_KIND_TRANSFER}},
+    {0x40D2, {"clEnqueueAcquireGrallocObjectsIMG", PROF_KIND_COMMAND}},
+    {0x40D3, {"clEnqueueReleaseGrallocObjectsIMG", PROF_KIND_COMMAND}},
+    {0x40D6, {"clEnqueueGenerateMipmapIMG", PROF_KIND_COMMAND}},
+    {0x4204, {"clEnqueueMemFillINTEL", PROF_KIND_TRANSFER}},
+    {0x4205, {"clEnqueueMemcpyINTEL", PROF_KIND_TRANSFER}},
+    {0x4206, {"clEnqueueMigrateMemINTEL", PROF_KIND_TRANSFER}},
+    {0x4207, {"clEnqueueMemAdviseINTEL", PROF_KIND_COMMAND}},
+    {0x4214, {"clEnqueueReadHostPipeINTEL", PROF_KIND_TRANSFER}},
+    {0x4215, {"clEnqueueWriteHostPipeINTEL", PROF_KIND_TRANSFER}},
 };
 
 ProfCommandType prof_event_ask_type(cl_event event)
@@ -91,6 +117,9 @@ void prof_event_record(cl_event event, const char *name, const ProfQueueInfo *kn
     if (has_queue && !(command.queue.properties & CL_QUEUE_PROFILING_ENABLE)) {
         explain_profiling_once();
         prof_private_count_loss(PROF_LOSS_CL_NO_PROFILING, command.record.name);
+    } else if (has_queue && type.call && strcmp(type.call, COMMAND_BUFFER_CALL) == 0 &&
+               !prof_queue_times_command_buffers(&command.queue)) {
+        prof_private_count_loss(PROF_LOSS_CL_EXTENSION, command.record.name);
     } else if (has_queue && prof_driver.clRetainEvent(event) == CL_SUCCESS) {
         prof_collector_add(&command);
     } else {

@@ -11,7 +11,7 @@
 bool prof_event_ask_queue(cl_event event, cl_command_queue *queue);
 
 typedef struct {
-    const char *call; /* the function that enqueues it; NULL for an extension's */
+    const char *call; /* the function that enqueues it; NULL for an unknown extension's */
     ProfKind kind;
 } ProfCommandType;
 

@@ -30,5 +30,11 @@ static inline uint32_t prof_queue_tag(cl_command_queue handle)
     return prof_hash_pointer(handle);
 }
 
+/* On PoCL and Intel's CPU runtime, a command buffer's event covers only a marker at its end. */
+static inline bool prof_queue_times_command_buffers(const ProfQueueInfo *queue)
+{
+    return queue->runtime != PROF_RUNTIME_POCL && queue->runtime != PROF_RUNTIME_INTEL_CPU;
+}
+
 /* False if the driver rejects the handle. It must not be that of a released queue. */
 bool prof_queue_info_ask(cl_command_queue handle, ProfQueueInfo *queue);

@@ -45,6 +45,7 @@ typedef struct {
     cl_bool is_serial; /* each waits for the one before, and a blocking read does block */
 
     MockManner manner; /* for the queues that follow */
+    size_t event_at;   /* unless 0, the mock has any clEnqueue extension, with its event there */
     cl_bool refuses_profiling;
     cl_bool hangs; /* in every question about an event, as a wedged driver does */
 

@@ -341,7 +341,7 @@ static void *allocate(cl_context context, cl_svm_mem_flags flags, size_t size, u
     each(AcquireEGLObjectsKHR, ACQUIRE_EGL_OBJECTS_KHR, 5); \
     each(ReleaseEGLObjectsKHR, RELEASE_EGL_OBJECTS_KHR, 5)
 
-#define CL_COMMAND_EXTENSION 0x4205
+#define CL_COMMAND_EXTENSION 0x7777
 
 /* A mapping is at the address of `anything`. */
 #define DEFINE_CALL(call, type, event_at)                                             \
@@ -356,6 +356,28 @@ static void *allocate(cl_context context, cl_svm_mem_flags flags, size_t size, u
 FOR_EACH_CALL(DEFINE_CALL);
 DEFINE_CALL(Extension, EXTENSION, 12);
 
+static MockWord enqueue_known_extension(MOCK_PARAMETERS)
+{
+    MockWord words[] = {a, b, c, d, e, f, g, h, i, j, k, l, m, n};
+    return (MockWord)enqueue(CL_COMMAND_MEMCPY_INTEL, words, control.event_at);
+}
+
+/* A command buffer is its queue. */
+static void *create_command_buffer(cl_uint count, cl_command_queue *queues)
+{
+    return *queues;
+}
+
+static cl_int enqueue_command_buffer(cl_uint count, cl_command_queue *queues, void *buffer,
+                                     cl_uint wait_count, const cl_event *waits, cl_event *event)
+{
+    MockWord words[MOCK_MAX_WORDS] = {(MockWord)(count ? *queues : buffer), 0, (MockWord)event};
+    cl_int error = enqueue(CL_COMMAND_COMMAND_BUFFER_KHR, words, 2);
+    if (error == CL_SUCCESS && event && control.manner == MOCK_LIKE_POCL)
+        (*event)->start = (*event)->end;
+    return error;
+}
+
 static void *get_extension_of(cl_platform_id id, const char *name)
 {
     const struct {
@@ -365,11 +387,13 @@ static void *get_extension_of(cl_platform_id id, const char *name)
                  {"clGetPlatformInfo", get_platform_info},
                  {"clCreateCommandQueueWithPropertiesKHR", create_queue_from_list},
                  {"clEnqueueSomethingMOCK", enqueue_Extension},
+                 {"clCreateCommandBufferKHR", create_command_buffer},
+                 {"clEnqueueCommandBufferKHR", enqueue_command_buffer},
                  {MOCK_CONTROL, &control}};
     for (size_t i = 0; i < sizeof known / sizeof *known; i++)
         if (strcmp(name, known[i].name) == 0)
             return known[i].address;
-    return NULL;
+    return control.event_at && strncmp(name, "clEnqueue", 9) == 0 ? enqueue_known_extension : NULL;
 }
 
 EXPORT void *clGetExtensionFunctionAddress(const char *name)
