@@ -55,6 +55,8 @@ if has_everything
   mock_driver = shared_library(
     'mock-driver',
     'opencl/mock/driver.c',
+    'opencl/mock/faults.c',
+    'opencl/mock/manners.c',
     dependencies: opencl_headers,
     gnu_symbol_visibility: 'hidden',
   )
@@ -67,7 +69,7 @@ if has_everything
     'TEST_VIEWER': prof_viewer.full_path(),
   }
   # Not linked_user: Meson would put its loader on every test's LD_LIBRARY_PATH.
-  test_depends += [demo, layer, mock_driver, opening_user]
+  test_depends += [demo, layer, mock_driver, opening_user, prof_probe]
 else
   # The table of tests names these.
   foreach name : ['clock', 'device', 'libprof_auto', 'libprof_opencl', 'scene']
@@ -80,7 +82,7 @@ with_display = find_program('with-display.sh')
 threaded = [
   'annotations', 'control', 'exits', 'fork', 'history', 'hostile', 'instruments', 'iterations',
   'life-cycle', 'live', 'mock', 'model', 'pause', 'readout', 'remote', 'reset', 'ring', 'run-set',
-  'threads', 'paths', 'fibers', 'run-keeper',
+  'threads', 'paths', 'fibers', 'run-keeper', 'drivers',
 ]
 
 test_programs = {}
@@ -123,7 +125,10 @@ foreach entry : [
   ['opencl', 'occupancy', [clock_dep]],
   ['opencl', 'busy', [device_dep]],
   ['opencl', 'device-memory', [device_dep]],
+  ['opencl', 'extensions', [device_dep, libprof_opencl_dep]],
+  ['opencl', 'loaders', []],
   ['opencl', 'mock', [device_dep]],
+  ['opencl', 'drivers', [device_dep, libprof_opencl_dep]],
   ['opencl', 'exits', [device_dep]],
   ['opencl', 'names', [device_dep, libprof_opencl_dep]],
   ['opencl', 'control', [device_dep, libprof_opencl_dep]],
@@ -145,6 +150,7 @@ foreach entry : [
   ['core/diff', 'verdicts', []],
   ['core/remote', 'remote', []],
   ['cli', 'cli', []],
+  ['cli', 'doctor', []],
   ['cli', 'exports', []],
   ['cli', 'report', []],
   ['cli', 'children', []],

@@ -9,10 +9,12 @@
 typedef struct ProfCommand {
     ProfCommandRecord record; /* first, so that a record can be cast to its command */
     cl_event event;           /* retained until the command has finished */
+    cl_event marker;          /* (nullable) likewise: one just before it, whose END is its start */
     ProfQueueInfo queue;
     cl_command_queue ordered_by;      /* its queue if that is in-order, or NULL */
     uint64_t before_call, after_call; /* ticks; the first is 0 if unknown */
     bool was_blocking;
+    bool needs_marker;     /* its event has no true START */
     ProfLossCause loss;    /* once it has finished; 0 if it has times */
     uint64_t device_start; /* likewise: by the device's own clock, in ns */
     struct ProfCommand *next;
@@ -34,8 +36,8 @@ typedef struct ProfCommand {
 bool prof_command_has_finished(const ProfCommand *command);
 
 /* If the command has finished or failed, reads its times or notes its loss, releases its event and
- * returns true. One caller at a time. */
-bool prof_command_try_to_finish(ProfCommand *command);
+ * returns true. One caller at a time. For `is_urgent`, see completion.h. */
+bool prof_command_try_to_finish(ProfCommand *command, bool is_urgent);
 
 /* Records a finished command, or counts its loss. It is then no longer pending. */
 void prof_command_record(ProfCommand *command, bool is_provisional);

@@ -1,8 +1,8 @@
 /* An OpenCL driver that runs nothing. It has two devices of one name, whose clock is far from the
  * host's and runs fast, and commands that end as a test tells them to. */
-#include "control.h"
+#include "objects.h"
 
-#include <CL/cl_icd.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -12,17 +12,13 @@
 #define YEAR_NS UINT64_C(31536000000000000)
 #define EXPORT __attribute__((visibility("default")))
 
-#pragma GCC diagnostic ignored "-Wunused-parameter"
 // NOLINTBEGIN(misc-unused-parameters)
-
-typedef struct {
-    cl_icd_dispatch *dispatch;
-} Object;
 
 struct _cl_command_queue {
     Object object;
     cl_device_id device;
     cl_command_queue_properties properties;
+    cl_command_queue next_released;
 };
 
 struct _cl_event {
@@ -33,14 +29,16 @@ struct _cl_event {
     MockFate fate;
     int finishes_before;
     cl_ulong queued, start, end;
+    cl_bool has_times;
 };
 
-static cl_icd_dispatch dispatch;
+cl_icd_dispatch dispatch;
 static Object platform = {&dispatch}, devices[2] = {{&dispatch}, {&dispatch}};
 static Object anything = {&dispatch};
-static MockControl control = {.duration_ns = 1000};
+MockControl control = {.duration_ns = 1000};
 static int finishes;
 static cl_ulong last_end;
+static cl_command_queue released;
 
 static uint64_t device_now(void)
 {
@@ -61,7 +59,6 @@ static cl_int answer(const void *data, size_t length, size_t size, void *value, 
     return CL_SUCCESS;
 }
 
-#define QUESTION cl_uint what, size_t size, void *value, size_t *size_ret
 #define ANSWER(type, ...) answer(&(type){__VA_ARGS__}, sizeof(type), size, value, size_ret)
 #define ANSWER_TEXT(text) answer(text, strlen(text) + 1, size, value, size_ret)
 
@@ -78,6 +75,7 @@ static cl_int get_platform_info(cl_platform_id id, QUESTION)
 {
     return ANSWER_TEXT(what == CL_PLATFORM_EXTENSIONS ? "cl_khr_icd"
                        : what == CL_PLATFORM_VERSION  ? "OpenCL 3.0 mock"
+                       : what == CL_PLATFORM_NAME     ? mock_platform_name()
                                                       : "MOCK");
 }
 
@@ -95,6 +93,10 @@ static cl_int get_device_info(cl_device_id id, QUESTION)
 {
     if (what == CL_DEVICE_PARENT_DEVICE)
         return ANSWER(void *, NULL);
+    if (what == CL_DEVICE_TYPE)
+        return ANSWER(cl_device_type, CL_DEVICE_TYPE_GPU);
+    if (what == CL_DEVICE_PROFILING_TIMER_RESOLUTION)
+        return ANSWER(size_t, 1);
     return what == CL_DEVICE_PLATFORM ? ANSWER(void *, &platform) : ANSWER_TEXT("mock");
 }
 
@@ -115,12 +117,25 @@ static cl_command_queue create_queue(cl_context context, cl_device_id device,
                                      cl_command_queue_properties properties, cl_int *error)
 {
     cl_bool is_refused = control.refuses_profiling && (properties & CL_QUEUE_PROFILING_ENABLE);
-    cl_command_queue queue = is_refused ? NULL : malloc(sizeof *queue);
-    if (queue)
-        *queue = (struct _cl_command_queue){{&dispatch}, device, properties};
+    cl_command_queue queue = is_refused ? NULL : released ? released : calloc(1, sizeof *queue);
+    if (queue) {
+        released = queue->next_released;
+        *queue = (struct _cl_command_queue){{&dispatch}, device, properties, NULL};
+        control.live_queues++;
+    }
     if (error)
         *error = queue ? CL_SUCCESS : CL_INVALID_QUEUE_PROPERTIES;
     return queue;
+}
+
+/* As on AMD's driver, events do not keep a queue alive. Any use of it crashes from now on, until
+ * the next queue gets its address. */
+static cl_int release_queue(cl_command_queue queue)
+{
+    *queue = (struct _cl_command_queue){.next_released = released};
+    released = queue;
+    control.live_queues--;
+    return CL_SUCCESS;
 }
 
 static cl_command_queue create_queue_from_list(cl_context context, cl_device_id device,
@@ -160,17 +175,29 @@ static cl_int enqueue(cl_command_type type, const MockWord *words, size_t event_
     cl_event *slot = (cl_event *)words[event_at];
     if (control.fate == MOCK_IS_REFUSED || (type == CL_COMMAND_MARKER && event_at == 1 && !slot))
         return CL_INVALID_VALUE;
-    cl_ulong queued = device_now(), start = queued + control.wait_ns;
+    cl_ulong queued = device_now();
+    cl_ulong start = (control.is_serial && last_end > queued ? last_end : queued) + control.wait_ns;
     cl_ulong end = start + control.duration_ns;
     last_end = end > last_end ? end : last_end;
     control.true_start = (uint64_t)((double)(start - CLOCK_OFFSET_NS) / (1 + MOCK_DRIFT));
+    if (control.is_serial && type == CL_COMMAND_READ_BUFFER && (cl_bool)words[2])
+        finish(NULL);
     if (!slot)
         return CL_SUCCESS;
     *slot = control.fate == MOCK_NULL_EVENT ? NULL : malloc(sizeof **slot);
     if (*slot) {
-        **slot = (struct _cl_event){
-            {&dispatch}, 1,  (cl_command_queue)words[0], type, control.fate, finishes, queued,
-            start,       end};
+        cl_command_queue queue = (cl_command_queue)words[0];
+        **slot =
+            (struct _cl_event){.object = {&dispatch},
+                               .references = 1,
+                               .queue = queue,
+                               .type = type,
+                               .fate = control.fate,
+                               .finishes_before = finishes,
+                               .queued = queued,
+                               .start = start,
+                               .end = end,
+                               .has_times = (queue->properties & CL_QUEUE_PROFILING_ENABLE) != 0};
         __atomic_add_fetch(&control.live_events, 1, __ATOMIC_RELAXED);
     }
     return CL_SUCCESS;
@@ -213,7 +240,7 @@ static cl_int get_event_info(cl_event event, QUESTION)
 
 static cl_int get_event_times(cl_event event, QUESTION)
 {
-    if (!(event->queue->properties & CL_QUEUE_PROFILING_ENABLE) || status_of(event) != CL_COMPLETE)
+    if (!event->has_times || status_of(event) != CL_COMPLETE)
         return CL_PROFILING_INFO_NOT_AVAILABLE;
     MockFate fate = event->fate;
     if (fate == MOCK_PLACEHOLDER_TIMES)
@@ -227,10 +254,29 @@ static cl_int get_event_times(cl_event event, QUESTION)
     return ANSWER(cl_ulong, fate == MOCK_ZERO_QUEUED ? 0 : event->queued);
 }
 
-/* The context doubles as the one kernel, program, buffer and image. */
+static cl_int succeed(void *object)
+{
+    return CL_SUCCESS;
+}
+
+/* The context doubles as the one program, buffer and image, and as the kernel "step". */
+static void *create_anything(cl_context context)
+{
+    return &anything;
+}
+
+static cl_kernel create_kernel(cl_program program, const char *name, cl_int *error)
+{
+    cl_kernel kernel = malloc(sizeof *kernel);
+    kernel->object.dispatch = &dispatch;
+    snprintf(kernel->name, sizeof kernel->name, "%s", name);
+    return kernel;
+}
+
 static cl_int get_kernel_info(cl_kernel kernel, QUESTION)
 {
-    return what == CL_KERNEL_PROGRAM ? ANSWER(void *, &anything) : ANSWER_TEXT("step");
+    const char *name = kernel == (cl_kernel)&anything ? "step" : kernel->name;
+    return what == CL_KERNEL_PROGRAM ? ANSWER(void *, &anything) : ANSWER_TEXT(name);
 }
 
 static cl_int get_kernel_memory(cl_kernel kernel, cl_device_id device, QUESTION)
@@ -295,7 +341,7 @@ static void *allocate(cl_context context, cl_svm_mem_flags flags, size_t size, u
     each(AcquireEGLObjectsKHR, ACQUIRE_EGL_OBJECTS_KHR, 5); \
     each(ReleaseEGLObjectsKHR, RELEASE_EGL_OBJECTS_KHR, 5)
 
-#define CL_COMMAND_EXTENSION 0x4205
+#define CL_COMMAND_EXTENSION 0x7777
 
 /* A mapping is at the address of `anything`. */
 #define DEFINE_CALL(call, type, event_at)                                             \
@@ -310,6 +356,28 @@ static void *allocate(cl_context context, cl_svm_mem_flags flags, size_t size, u
 FOR_EACH_CALL(DEFINE_CALL);
 DEFINE_CALL(Extension, EXTENSION, 12);
 
+static MockWord enqueue_known_extension(MOCK_PARAMETERS)
+{
+    MockWord words[] = {a, b, c, d, e, f, g, h, i, j, k, l, m, n};
+    return (MockWord)enqueue(CL_COMMAND_MEMCPY_INTEL, words, control.event_at);
+}
+
+/* A command buffer is its queue. */
+static void *create_command_buffer(cl_uint count, cl_command_queue *queues)
+{
+    return *queues;
+}
+
+static cl_int enqueue_command_buffer(cl_uint count, cl_command_queue *queues, void *buffer,
+                                     cl_uint wait_count, const cl_event *waits, cl_event *event)
+{
+    MockWord words[MOCK_MAX_WORDS] = {(MockWord)(count ? *queues : buffer), 0, (MockWord)event};
+    cl_int error = enqueue(CL_COMMAND_COMMAND_BUFFER_KHR, words, 2);
+    if (error == CL_SUCCESS && event && control.manner == MOCK_LIKE_POCL)
+        (*event)->start = (*event)->end;
+    return error;
+}
+
 static void *get_extension_of(cl_platform_id id, const char *name)
 {
     const struct {
@@ -319,11 +387,13 @@ static void *get_extension_of(cl_platform_id id, const char *name)
                  {"clGetPlatformInfo", get_platform_info},
                  {"clCreateCommandQueueWithPropertiesKHR", create_queue_from_list},
                  {"clEnqueueSomethingMOCK", enqueue_Extension},
+                 {"clCreateCommandBufferKHR", create_command_buffer},
+                 {"clEnqueueCommandBufferKHR", enqueue_command_buffer},
                  {MOCK_CONTROL, &control}};
     for (size_t i = 0; i < sizeof known / sizeof *known; i++)
         if (strcmp(name, known[i].name) == 0)
             return known[i].address;
-    return NULL;
+    return control.event_at && strncmp(name, "clEnqueue", 9) == 0 ? enqueue_known_extension : NULL;
 }
 
 EXPORT void *clGetExtensionFunctionAddress(const char *name)
@@ -344,7 +414,14 @@ __attribute__((constructor)) static void fill_dispatch(void)
         .clCreateCommandQueue = create_queue,
         .clSetCommandQueueProperty = set_queue_property,
         .clGetCommandQueueInfo = get_queue_info,
+        .clReleaseCommandQueue = release_queue,
         .clFinish = finish,
+        .clFlush = (void *)succeed,
+        .clCreateBuffer = (void *)create_anything,
+        .clCreateProgramWithSource = (void *)create_anything,
+        .clBuildProgram = (void *)succeed,
+        .clCreateKernel = create_kernel,
+        .clSetKernelArg = (void *)succeed,
         .clRetainEvent = retain_event,
         .clReleaseEvent = release_event,
         .clGetEventInfo = get_event_info,
@@ -358,5 +435,7 @@ __attribute__((constructor)) static void fill_dispatch(void)
         .clGetExtensionFunctionAddressForPlatform = get_extension_of,
     };
     FOR_EACH_CALL(FILL_SLOT);
+    mock_add_manners();
+    mock_add_fault();
 }
 // NOLINTEND(misc-unused-parameters)
