@@ -40,6 +40,7 @@ layer = shared_library(
   'layer/entry.c',
   'layer/errors.c',
   'layer/extension-commands.c',
+  'layer/extension-memory.c',
   'layer/extensions.c',
   'layer/handle-table.c',
   'layer/host-calls.c',

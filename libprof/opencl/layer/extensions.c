@@ -1,6 +1,7 @@
 /* Hands out the wrappers of extensions' functions: see extension.h. */
 #include "opencl/layer/command-buffers.h"
 #include "opencl/layer/extension-commands.h"
+#include "opencl/layer/extension-memory.h"
 #include "opencl/layer/hooks.h"
 #include "opencl/layer/queues.h"
 
@@ -34,8 +35,9 @@ static const struct {
 #define SIXTY_FOUR(each, high)                                                          \
     EIGHT(each, high##0)                                                                \
     EIGHT(each, high##1)                                                                \
-    EIGHT(each, high##2) EIGHT(each, high##3) EIGHT(each, high##4) EIGHT(each, high##5) \
-        EIGHT(each, high##6) EIGHT(each, high##7)
+    EIGHT(each, high##2)                                                                \
+    EIGHT(each, high##3) EIGHT(each, high##4) EIGHT(each, high##5) EIGHT(each, high##6) \
+        EIGHT(each, high##7)
 #define FOR_EACH_NUMBER(each) SIXTY_FOUR(each, 00) SIXTY_FOUR(each, 01)
 #define MAX_EXTENSIONS 128
 
@@ -89,6 +91,10 @@ static void *substitute(void *real, const char *name)
     for (size_t i = 0; i < sizeof handlers / sizeof *handlers; i++)
         if (strcmp(name, handlers[i].name) == 0)
             return wrapper_for(real, name, handlers[i].handler, NULL);
+    const void *places = NULL;
+    ProfExtensionHandler allocator = prof_extension_find_allocator(name, &places);
+    if (allocator)
+        return wrapper_for(real, name, allocator, places);
     if (strncmp(name, ENQUEUE_PREFIX, strlen(ENQUEUE_PREFIX)) != 0 || is_in_dispatch_table(name))
         return real;
     const void *signature = prof_extension_find_signature(name);

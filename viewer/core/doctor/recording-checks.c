@@ -6,6 +6,7 @@
 #include "core/doctor/timeline-check.h"
 #include "core/formats/load.h"
 #include "snapshot/analysis/merge.h"
+#include "snapshot/analysis/tally-sums.h"
 #include "snapshot/output/wording.h"
 #include "snapshot/text/units.h"
 
@@ -131,6 +132,48 @@ static void check_times(ProfCheckup *checkup, const ProfProbeResults *results,
                          prof_format_duration((double)total).text);
 }
 
+static int compare_starts(const void *a, const void *b)
+{
+    uint64_t first = ((const ProfProbeCommand *)a)->start,
+             second = ((const ProfProbeCommand *)b)->start;
+    return (first > second) - (first < second);
+}
+
+static uint64_t measure_union(const ProfProbeResults *results)
+{
+    g_autofree ProfProbeCommand *commands =
+        g_memdup2(results->commands, results->command_count * sizeof *commands);
+    uint64_t ns = 0, until = 0;
+    if (commands)
+        qsort(commands, results->command_count, sizeof *commands, compare_starts);
+    for (guint i = 0; commands && i < results->command_count; i++) {
+        if (prof_probe_command_is_timed(&commands[i]) && commands[i].end > until) {
+            ns += commands[i].end - MAX(commands[i].start, until);
+            until = commands[i].end;
+        }
+    }
+    return ns;
+}
+
+/* The probe does not know when the launches with no event ran, only that no others did then. */
+static void check_busy_time(ProfCheckup *checkup, const ProfProbeResults *results,
+                            const ProfSnapshot *snapshot, const ProfNode *device)
+{
+    ProfTree *tallies = prof_abort_if_null(prof_merge_tallies(snapshot));
+    ProfDeviceUsage usage =
+        prof_device_usage(prof_tree_find(tallies, tallies->top, PROF_KIND_DEVICE, device->name));
+    double least = (double)measure_union(results);
+    double most = least + (double)find_figures(device, PROF_PROBE_PLAIN_KERNEL, NULL)->total;
+    if (usage.busy < least || usage.busy > most)
+        prof_checkup_add(checkup, PROF_CHECK_FAILED, "busy",
+                         "it is %.0f ns, and should be from %.0f to %.0f", usage.busy, least, most);
+    else
+        prof_checkup_add(
+            checkup, PROF_CHECK_OK, "busy", "%s of %s, which fits the union of the events",
+            prof_format_duration(usage.busy).text, prof_format_duration(usage.span).text);
+    prof_tree_unref(tallies);
+}
+
 static void report_nothing_recorded(ProfCheckup *checkup, const ProfLaunch *launch,
                                     const ProfSnapshot *snapshot)
 {
@@ -158,6 +201,7 @@ void prof_doctor_check_recording(ProfCheckup *checkup, const ProfProbeRun *run,
     if (device) {
         check_counts(checkup, &run->results, snapshot, device);
         check_times(checkup, &run->results, device);
+        check_busy_time(checkup, &run->results, snapshot, device);
         prof_doctor_check_timeline(checkup, &run->results, snapshot->runs, history, resolution_ns);
     } else {
         report_nothing_recorded(checkup, run->launch, snapshot);
