@@ -5,12 +5,15 @@
 #include "opencl/iteration-sums.h"
 
 /* How far a driver's figure may exceed the time that the host saw pass, and still be believed. */
-#define SLACK_NS 60e9
+#define SLACK_NS UINT64_C(60000000000)
 
 static bool is_possible(const ProfCommandTimes *times, uint64_t from, uint64_t to, double rate)
 {
-    double passed = (double)(int64_t)(times->seen_finished - times->before_call) / rate;
-    return from > 0 && from <= to && (double)(to - from) <= passed + SLACK_NS;
+    if (from == 0 || from > to)
+        return false;
+    return to - from <= SLACK_NS ||
+           (double)(to - from - SLACK_NS) <=
+               (double)(int64_t)(times->seen_finished - times->before_call) / rate;
 }
 
 /* The marker can be over before the command's own event is stamped QUEUED. */

@@ -40,21 +40,6 @@ bool prof_completion_may_hide_failure(const ProfCommand *command)
     return command->queue.runtime == PROF_RUNTIME_OTHER;
 }
 
-static cl_int ask_timestamp(cl_event event, cl_profiling_info which, cl_ulong *ns)
-{
-    cl_int error = prof_driver.clGetEventProfilingInfo(event, which, sizeof *ns, ns, NULL);
-    if (error != CL_SUCCESS)
-        *ns = 0;
-    return error;
-}
-
-cl_ulong prof_event_ask_timestamp(cl_event event, cl_profiling_info which)
-{
-    cl_ulong ns = 0;
-    ask_timestamp(event, which, &ns);
-    return ns;
-}
-
 static cl_int ask_status(cl_event event)
 {
     cl_int status = CL_COMPLETE;
@@ -72,7 +57,10 @@ cl_int prof_completion_ask(const ProfCommand *command, bool is_urgent, cl_ulong 
     if (is_intel_gpu && !is_urgent && prof_callback_is_awaited(command->event))
         return CL_RUNNING;
 
-    cl_int error = ask_timestamp(command->event, CL_PROFILING_COMMAND_END, end);
+    cl_int error = prof_driver.clGetEventProfilingInfo(command->event, CL_PROFILING_COMMAND_END,
+                                                       sizeof *end, end, NULL);
+    if (error != CL_SUCCESS)
+        *end = 0;
     /* Some drivers succeed with a zero while a command runs, but Intel's for GPUs never does. */
     bool seems_over =
         error == CL_SUCCESS ? *end > 0 || is_intel_gpu : error != CL_PROFILING_INFO_NOT_AVAILABLE;

@@ -8,7 +8,12 @@
 #include "opencl/command.h"
 
 /* Zero if the driver has none. */
-cl_ulong prof_event_ask_timestamp(cl_event event, cl_profiling_info which);
+static inline cl_ulong prof_event_ask_timestamp(cl_event event, cl_profiling_info which)
+{
+    cl_ulong ns = 0;
+    cl_int error = prof_driver.clGetEventProfilingInfo(event, which, sizeof ns, &ns, NULL);
+    return error == CL_SUCCESS ? ns : 0;
+}
 
 /* Returns CL_COMPLETE, an error, or more than CL_COMPLETE if it is not known to be over. `*end`
  * gets its END if that was asked for, or else 0. With `is_urgent`, as at exit, the driver is asked

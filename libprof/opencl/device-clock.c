@@ -1,5 +1,9 @@
 #include "opencl/device-clock.h"
 
+#include <stdlib.h>
+
+#define MAX_QUEUES 64
+
 /* Crystals are within 100 ppm. The rest covers NTP's slewing, and our own rate early in a run. */
 #define MAX_DRIFT 500e-6
 #define RATE_ERROR 10e-6 /* the largest error at which a measured rate is used */
@@ -77,43 +81,43 @@ static void measure_rate(ProfDeviceClock *clock, double host_rate)
     }
 }
 
-/* The earliest start at which a command follows all that ended before it by the device's clock. */
-static double find_free_start(const ProfDeviceClock *clock, uint64_t start_ns, double host_rate)
+/* With too many queues, the one that has rested longest gives up its place. NULL if memory ran
+ * out. */
+static ProfQueueEnd *add_end(ProfDeviceClock *clock)
 {
-    double start = -(double)clock->origin;
-    for (const ProfQueueEnd *end = clock->ends; end < clock->ends + clock->end_count; end++)
-        if (end->ns <= start_ns)
-            start = max_of(
-                start, end->ticks + min_of((double)(start_ns - end->ns) * host_rate, end->margin));
-    return start;
-}
-
-/* With too many queues, the one that has rested longest gives up its place. */
-static ProfQueueEnd *obtain_end(ProfDeviceClock *clock, uint32_t queue)
-{
+    if (!clock->ends && !(clock->ends = calloc(MAX_QUEUES, sizeof *clock->ends)))
+        return NULL;
+    if (clock->end_count < MAX_QUEUES)
+        return &clock->ends[clock->end_count++];
     ProfQueueEnd *oldest = clock->ends;
-    for (ProfQueueEnd *end = clock->ends; end < clock->ends + clock->end_count; end++) {
-        if (end->queue == queue)
-            return end;
+    for (ProfQueueEnd *end = clock->ends; end < clock->ends + MAX_QUEUES; end++)
         oldest = end->ticks < oldest->ticks ? end : oldest;
-    }
-    return clock->end_count < PROF_CLOCK_MAX_QUEUES ? &clock->ends[clock->end_count++] : oldest;
+    return oldest;
 }
 
-/* Returns the start in whole ticks, no earlier than `estimate`. */
-static int64_t keep_order(ProfDeviceClock *clock, const ProfCommandTimes *times, double estimate,
-                          double host_rate)
+/* Moves `start` past all that ended before the command by the device's clock, but not beyond
+ * `limit`. Returns it in whole ticks, rounded up. */
+static int64_t keep_order(ProfDeviceClock *clock, const ProfCommandTimes *times, double start,
+                          double limit, double host_rate)
 {
-    /* Readers draw the driver's duration as it is, so it is the host's rate that counts here. */
-    double length = (double)(times->end - times->start) * host_rate;
-    double limit =
-        difference(times->seen_finished, clock->origin) - length + MAX_OVERRUN_NS * host_rate;
-    double start = max_of(estimate, min_of(find_free_start(clock, times->start, host_rate), limit));
+    ProfQueueEnd *own = NULL;
+    for (unsigned i = 0; i < clock->end_count; i++) {
+        ProfQueueEnd *end = &clock->ends[i];
+        own = end->queue == times->queue ? end : own;
+        if (start < end->ticks + end->margin && end->ns <= times->start) {
+            double gap = min_of(difference(times->start, end->ns) * host_rate, end->margin);
+            start = max_of(start, min_of(end->ticks + gap, limit));
+        }
+    }
     int64_t whole = (int64_t)start;
     whole += (double)whole < start;
-    *obtain_end(clock, times->queue) =
-        (ProfQueueEnd){times->queue, times->end, (double)whole + length,
-                       MARGIN_NS * host_rate + length * MARGIN_SHARE};
+
+    /* Readers draw the driver's duration as it is, so it is the host's rate that counts here. */
+    double length = difference(times->end, times->start) * host_rate;
+    own = own ? own : add_end(clock);
+    if (own)
+        *own = (ProfQueueEnd){times->queue, times->end, (double)whole + length,
+                              MARGIN_NS * host_rate + length * MARGIN_SHARE};
     return whole;
 }
 
@@ -130,7 +134,7 @@ uint64_t prof_device_clock_place(ProfDeviceClock *clock, const ProfCommandTimes 
     /* The command ended before the host saw it finished. That is the only useful upper bound for a
      * blocking call. */
     ProfClockBracket bracket = {.ns = times->queued ? times->queued : times->start};
-    bracket.latest = finished - (double)(times->end - bracket.ns) * rate * (1 - MAX_DRIFT);
+    bracket.latest = finished - difference(times->end, bracket.ns) * rate * (1 - MAX_DRIFT);
     if (times->queued)
         bracket.latest = min_of(bracket.latest, after_call);
     bracket.earliest = times->before_call ? difference(times->before_call, clock->origin)
@@ -149,9 +153,11 @@ uint64_t prof_device_clock_place(ProfDeviceClock *clock, const ProfCommandTimes 
     double stamp = times->before_call
                        ? min_of(middle_of(&bracket), bracket.earliest + MAX_GUESS_NS * rate)
                        : bracket.latest;
-    double start = min_of(stamp + (double)(times->start - bracket.ns) * rate,
-                          finished - (double)(times->end - times->start) * rate);
+    double last_start = finished - difference(times->end, times->start) * rate;
+    double start = min_of(stamp + difference(times->start, bracket.ns) * rate, last_start);
     start = max_of(start, difference(times->before_call, clock->origin));
-    uint64_t ticks = clock->origin + (uint64_t)keep_order(clock, times, start, ticks_per_ns);
+    uint64_t ticks =
+        clock->origin +
+        (uint64_t)keep_order(clock, times, start, last_start + MAX_OVERRUN_NS * rate, ticks_per_ns);
     return ticks > times->before_call ? ticks : times->before_call;
 }

@@ -17,8 +17,6 @@ typedef struct {
     double earliest, latest;
 } ProfClockBracket;
 
-#define PROF_CLOCK_MAX_QUEUES 64
-
 /* Where a queue's latest command ended. */
 typedef struct {
     uint32_t queue;
@@ -34,7 +32,7 @@ typedef struct {
     ProfClockBracket anchor; /* an older bracket, against which the drift is measured */
     double ticks_per_ns;     /* host ticks in one of the device's ns; 0 until measured */
     unsigned end_count;
-    ProfQueueEnd ends[PROF_CLOCK_MAX_QUEUES];
+    ProfQueueEnd *ends; /* (nullable) allocated on first use, and never freed */
 } ProfDeviceClock;
 
 typedef struct {

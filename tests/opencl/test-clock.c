@@ -24,6 +24,12 @@ static World world_new(double drift)
                    .offset = UINT64_C(1700000000000000000)};
 }
 
+static void world_clear(World *world)
+{
+    g_rand_free(world->random);
+    free(world->clock.ends);
+}
+
 static void pass(World *world, double ns)
 {
     world->now += ns;
@@ -69,7 +75,7 @@ static void test_many_brackets_are_tighter_than_one(void)
     World world = world_new(100e-6);
     g_assert_cmpfloat(worst_over(&world, 100, 10e3, TRUE), <, 5e3);
     g_assert_cmpfloat(worst_over(&world, 100000, 10e3, TRUE), <, 1e3);
-    g_rand_free(world.random);
+    world_clear(&world);
 }
 
 static void test_a_long_wait_is_corrected_for_drift_that_changes(void)
@@ -80,7 +86,7 @@ static void test_a_long_wait_is_corrected_for_drift_that_changes(void)
         /* Uncorrected, it would be off by a millisecond. */
         g_assert_cmpfloat(misplacement(&world, 10e9, TRUE), <, 110e3);
     }
-    g_rand_free(world.random);
+    world_clear(&world);
 }
 
 static void test_idle_days_jumps_and_wraps_leave_no_trace(void)
@@ -92,7 +98,7 @@ static void test_idle_days_jumps_and_wraps_leave_no_trace(void)
         g_assert_cmpfloat(worst_over(&world, 2000, 1e6, TRUE), <, 10e3);
     }
     g_assert_cmpfloat(worst_over(&world, 400, DAY_NS, TRUE), <, 10e3);
-    g_rand_free(world.random);
+    world_clear(&world);
 }
 
 static void test_an_upper_bound_alone_follows_drift_both_ways(void)
@@ -100,7 +106,7 @@ static void test_an_upper_bound_alone_follows_drift_both_ways(void)
     for (int sign = -1; sign <= 1; sign += 2) {
         World world = world_new(sign * 100e-6);
         g_assert_cmpfloat(worst_over(&world, 100000, 1e6, FALSE), <, 11e3);
-        g_rand_free(world.random);
+        world_clear(&world);
     }
 }
 
@@ -145,7 +151,7 @@ static double assert_no_overlap(Sequence sequence)
         }
         pass(&world, 5e6);
     }
-    g_rand_free(world.random);
+    world_clear(&world);
     return latest;
 }
 
@@ -168,6 +174,7 @@ static void test_a_real_overlap_stays(void)
         ProfCommandTimes second = {1500, 3000, 4000, 5000500, 5000600, 6000000, other_queue};
         uint64_t start = prof_device_clock_place(&clock, &first, 1);
         g_assert_cmpuint(prof_device_clock_place(&clock, &second, 1), ==, start + 1000);
+        free(clock.ends);
     }
 }
 
@@ -184,7 +191,7 @@ static void test_a_queue_that_never_rests_stays_near_the_present(void)
         g_assert_cmpuint(prof_device_clock_place(&world.clock, &times, TICKS_PER_NS), <,
                          times.before_call + ticks_of(1e6));
     }
-    g_rand_free(world.random);
+    world_clear(&world);
 }
 
 int main(int argc, char **argv)

@@ -31,11 +31,10 @@ static const struct {
 #define EIGHT(each, high)                                                               \
     each(high##0) each(high##1) each(high##2) each(high##3) each(high##4) each(high##5) \
         each(high##6) each(high##7)
-#define SIXTY_FOUR(each, high)                                                          \
-    EIGHT(each, high##0)                                                                \
-    EIGHT(each, high##1)                                                                \
-    EIGHT(each, high##2) EIGHT(each, high##3) EIGHT(each, high##4) EIGHT(each, high##5) \
-        EIGHT(each, high##6) EIGHT(each, high##7)
+#define SIXTEEN(each, high, one, other) EIGHT(each, high##one) EIGHT(each, high##other)
+#define SIXTY_FOUR(each, high) \
+    SIXTEEN(each, high, 0, 1)  \
+    SIXTEEN(each, high, 2, 3) SIXTEEN(each, high, 4, 5) SIXTEEN(each, high, 6, 7)
 #define FOR_EACH_NUMBER(each) SIXTY_FOUR(each, 00) SIXTY_FOUR(each, 01)
 #define MAX_EXTENSIONS 128
 

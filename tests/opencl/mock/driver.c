@@ -296,7 +296,9 @@ static cl_int get_image_info(cl_mem image, QUESTION)
 
 static cl_int get_object_info(cl_mem object, QUESTION)
 {
-    return ANSWER(size_t, MOCK_OBJECT_BYTES);
+    if (what == CL_MEM_CONTEXT)
+        return ANSWER(void *, &anything);
+    return ANSWER(size_t, what == CL_MEM_SIZE ? MOCK_OBJECT_BYTES : 0);
 }
 
 static void *allocate(cl_context context, cl_svm_mem_flags flags, size_t size, unsigned alignment)
@@ -373,7 +375,7 @@ static cl_int enqueue_command_buffer(cl_uint count, cl_command_queue *queues, vo
 {
     MockWord words[MOCK_MAX_WORDS] = {(MockWord)(count ? *queues : buffer), 0, (MockWord)event};
     cl_int error = enqueue(CL_COMMAND_COMMAND_BUFFER_KHR, words, 2);
-    if (error == CL_SUCCESS && event && control.manner == MOCK_LIKE_POCL)
+    if (error == CL_SUCCESS && event && *event && control.manner == MOCK_LIKE_POCL)
         (*event)->start = (*event)->end;
     return error;
 }
