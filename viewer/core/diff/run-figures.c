@@ -129,7 +129,8 @@ double prof_run_figure_error(const ProfNode *node, const ProfMetric *metric, Pro
 {
     double calls = (double)figures_of(node, metric)->count,
            value = prof_run_figure(node, metric, figure);
-    if (figure == PROF_FIGURE_CALLS)
+    /* The peak of a device's memory is no sample of anything. */
+    if (figure == PROF_FIGURE_CALLS || (node->kind == PROF_KIND_USAGE && figure == PROF_FIGURE_MAX))
         return 0;
     if (calls < 2 || figure == PROF_FIGURE_OPEN || isnan(value))
         return NAN;
