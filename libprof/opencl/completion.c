@@ -28,13 +28,6 @@ static bool must_be_over(const ProfCommand *command)
                                      command->after_call <= prof_load(slot->ticks));
 }
 
-/* These two only read the status. */
-static bool is_status_harmless(const ProfCommand *command)
-{
-    return command->queue.runtime == PROF_RUNTIME_POCL ||
-           command->queue.runtime == PROF_RUNTIME_OCLGRIND;
-}
-
 bool prof_completion_may_hide_failure(const ProfCommand *command)
 {
     return command->queue.runtime == PROF_RUNTIME_OTHER;
@@ -51,8 +44,13 @@ static cl_int ask_status(cl_event event)
 cl_int prof_completion_ask(const ProfCommand *command, bool is_urgent, cl_ulong *end)
 {
     *end = 0;
-    if (is_status_harmless(command))
-        return ask_status(command->event);
+    /* On these two the status is safe to ask for. PoCL has an END only after a success. */
+    if (command->queue.runtime == PROF_RUNTIME_POCL)
+        *end = prof_event_ask_timestamp(command->event, CL_PROFILING_COMMAND_END);
+    if (command->queue.runtime == PROF_RUNTIME_POCL ||
+        command->queue.runtime == PROF_RUNTIME_OCLGRIND)
+        return *end > 0 ? CL_COMPLETE : ask_status(command->event);
+
     bool is_intel_gpu = command->queue.runtime == PROF_RUNTIME_INTEL_GPU;
     if (is_intel_gpu && !is_urgent && prof_callback_is_awaited(command->event))
         return CL_RUNNING;
