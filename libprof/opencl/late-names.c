@@ -3,6 +3,7 @@
 #include "base/atomics.h"
 #include "base/hash.h"
 #include "opencl/command-pool.h"
+#include "opencl/command-results.h"
 #include "opencl/iteration-sums.h"
 
 #include <pthread.h>

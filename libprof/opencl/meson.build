@@ -14,7 +14,7 @@ collector_library = static_library(
   'busy-time.c',
   'collector.c',
   'command-pool.c',
-  'command.c',
+  'command-results.c',
   'completion.c',
   'device-clock.c',
   'devices.c',

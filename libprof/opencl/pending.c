@@ -4,6 +4,7 @@
 #include "base/tsan.h"
 #include "opencl/busy-time.h"
 #include "opencl/command-pool.h"
+#include "opencl/command-results.h"
 #include "opencl/completion.h"
 #include "opencl/iteration-sums.h"
 #include "opencl/late-names.h"

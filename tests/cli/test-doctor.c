@@ -43,8 +43,10 @@ static void test_a_sound_driver_passes(void)
     g_auto(Result) result = doctor(ON_MOCK "MOCK_FAULT=none PROF_CSV=mine.csv", "", "");
     assert_matches(result.out, "^libprof [0-9.]+ on .*, Linux ");
     assert_matches(result.out, "^PROF_CSV=mine.csv$");
-    assert_matches(result.out, "^Device 2: mock\n.*\n  ok +timestamps .*\n  ok +drift .*\n"
-                               "  ok +counts .*\n  ok +times .*\n  ok +timeline .*\n  ok +cost ");
+    assert_matches(
+        result.out,
+        "^Device 2: mock\n.*\n  ok +timestamps .*\n  ok +drift .*\n"
+        "  ok +counts .*\n  ok +times .*\n  ok +busy .*\n  ok +timeline .*\n  ok +cost ");
     g_assert_false(g_file_test("mine.csv", G_FILE_TEST_EXISTS));
 }
 
@@ -59,7 +61,8 @@ static void test_pocl_passes_by_the_other_clock(void)
 static void test_wrong_figures_fail(void)
 {
     assert_fault_is_found("loses-an-event", "counts times timeline", "1 lost: event without a");
-    assert_fault_is_found("changing-times", "times", "the total in ns is [0-9]+, and should be");
+    assert_fault_is_found("changing-times", "times busy",
+                          "the total in ns is [0-9]+, and should be");
     assert_fault_is_found("bad-times", "timestamps drift counts", "QUEUED 0, SUBMIT 1, START 2");
     assert_fault_is_found("fast-clock", "drift timeline", "the worst is .* outside");
     assert_fault_is_found("slow-events", "cost", "an empty kernel takes");

@@ -2,6 +2,7 @@
 #include "snapshot/analysis/tally-sums.h"
 #include "support/device.h"
 #include "support/inspect.h"
+#include "support/mock.h"
 
 #include <prof.h>
 
@@ -122,6 +123,27 @@ static void test_a_context_of_several_devices_has_a_row_of_its_own(void)
     assert_matches(report, "^Memory of [^#\n]* and 1 more: 1.05 MB at its peak");
 }
 
+SCENARIO(uses_unified_memory)
+{
+    Mock mock = mock_open();
+    void *(*allocate)(cl_context, cl_device_id, const void *, size_t, cl_uint, cl_int *) =
+        clGetExtensionFunctionAddressForPlatform(mock.platform, "clDeviceMemAllocINTEL");
+    cl_int (*release)(cl_context, void *) =
+        clGetExtensionFunctionAddressForPlatform(mock.platform, "clMemBlockingFreeINTEL");
+    allocate(mock.context, mock.devices[1], NULL, 300, 0, NULL);
+    release(mock.context, allocate(mock.context, mock.devices[1], NULL, 4000, 0, NULL));
+    g_assert_null(allocate(mock.context, mock.devices[1], NULL, 0, 0, NULL));
+}
+
+static void test_unified_memory_is_its_devices(void)
+{
+    prof_snapshot_free(record_with_layer("uses_unified_memory", "PROF_CSV=out.csv"));
+    g_autoptr(GPtrArray) rows = csv_read("out.csv");
+    assert_series(rows, "device", "mock #2", "memory", "count=2 max=4300 open=300");
+    assert_series(rows, "error", "clDeviceMemAllocINTEL", "failures",
+                  "count=1 description=CL_INVALID_BUFFER_SIZE");
+}
+
 SCENARIO(partitions_again_and_again)
 {
     Device device = device_open(0, 0);
@@ -166,6 +188,7 @@ int main(int argc, char **argv)
              test_memory_lives_while_a_command_needs_it);
     test_add("/device-memory/a-context-of-several-devices-has-a-row-of-its-own",
              test_a_context_of_several_devices_has_a_row_of_its_own);
+    test_add("/device-memory/unified-memory-is-its-devices", test_unified_memory_is_its_devices);
     test_add("/device-memory/a-reused-handle-is-a-new-sub-device",
              test_a_reused_handle_is_a_new_sub_device);
     return g_test_run();

@@ -5,7 +5,7 @@
 #include "opencl/busy-time.h"
 #include "opencl/collector.h"
 #include "opencl/late-names.h"
-#include "opencl/layer/kernels.h"
+#include "opencl/layer/errors.h"
 #include "opencl/layer/queues.h"
 
 #include <errno.h>
@@ -99,7 +99,7 @@ bool prof_capture_returned(ProfCapture *capture, cl_int error)
         prof_private_end(capture->zone);
     }
     if (error != CL_SUCCESS)
-        prof_kernel_count_error(capture->call, error, capture->kernel);
+        prof_error_count(capture->call, error, capture->kernel);
     if (!capture->is_on)
         return false;
 

@@ -84,7 +84,16 @@ static const struct {
     ERROR(CL_PLATFORM_NOT_FOUND_KHR),
 };
 
-void prof_error_count(const char *function, cl_int error, const char *kernel)
+/* 0 if there is no kernel, or its name is too long to keep. */
+static ProfRef ask_name(cl_kernel kernel)
+{
+    char name[PROF_MAX_NAME] = "";
+    if (kernel)
+        prof_driver.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name, NULL);
+    return *name ? prof_private_name(name) : 0;
+}
+
+void prof_error_count(const char *function, cl_int error, cl_kernel kernel)
 {
     int saved_errno = errno;
     char number[24];
@@ -96,7 +105,7 @@ void prof_error_count(const char *function, cl_int error, const char *kernel)
     if (prof_private_start())
         prof_private_tally(&(ProfTally){.kind = PROF_KIND_ERROR,
                                         .names = {prof_private_name(name ? name : number),
-                                                  kernel ? prof_private_name(kernel) : 0,
+                                                  error == CL_INVALID_KERNEL ? 0 : ask_name(kernel),
                                                   prof_private_name(function)},
                                         .value = 1,
                                         .at = prof_private_now()});

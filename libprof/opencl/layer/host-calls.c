@@ -4,7 +4,6 @@
 #include "opencl/devices.h"
 #include "opencl/layer/errors.h"
 #include "opencl/layer/hooks.h"
-#include "opencl/layer/kernels.h"
 #include "opencl/layer/memory.h"
 #include "record/plugin/plugin-api.h"
 
@@ -147,10 +146,8 @@ forward(const char *name, Function function, unsigned count, unsigned traits, Wo
         prof_private_end(name);
 
     cl_int outcome = traits & CREATES ? *error : (cl_int)result;
-    if (outcome < CL_SUCCESS && traits & ON_KERNEL)
-        prof_kernel_count_error(name, outcome, (cl_kernel)w[0]);
-    else if (outcome < CL_SUCCESS)
-        prof_error_count(name, outcome, NULL);
+    if (outcome < CL_SUCCESS)
+        prof_error_count(name, outcome, traits & ON_KERNEL ? (cl_kernel)w[0] : NULL);
     return result;
 }
 

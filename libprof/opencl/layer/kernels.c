@@ -1,8 +1,7 @@
-#include "opencl/layer/kernels.h"
-
+/* The hooks for kernel launches. Each launch is named after its function, and told from the others
+ * by its variant: its build and work sizes. */
 #include "base/hash.h"
 #include "opencl/layer/capture.h"
-#include "opencl/layer/errors.h"
 #include "opencl/layer/handle-table.h"
 #include "opencl/layer/hooks.h"
 #include "opencl/layer/programs.h"
@@ -36,13 +35,6 @@ static char *ask_function(cl_kernel kernel)
     if (name)
         prof_driver.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, size, name, NULL);
     return name;
-}
-
-void prof_kernel_count_error(const char *function, cl_int error, cl_kernel kernel)
-{
-    char *name = kernel && error != CL_INVALID_KERNEL ? ask_function(kernel) : NULL;
-    prof_error_count(function, error, name && *name ? name : NULL);
-    free(name);
 }
 
 static uint64_t ask_build(cl_kernel kernel, cl_device_id device, char options[PROF_OPTIONS_SIZE])

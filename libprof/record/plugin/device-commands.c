@@ -9,6 +9,8 @@
 #include "record/tracks/series.h"
 #include "record/tracks/totals.h"
 
+static_assert(PROF_VALUE_COUNT <= PROF_MAX_COMMAND_METRICS, "each value has a metric");
+
 static bool add_usage(ProfDeviceTrack *device)
 {
     for (ProfUsage usage = 0; usage < PROF_USAGE_COUNT; usage++) {

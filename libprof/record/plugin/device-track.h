@@ -1,14 +1,15 @@
 /* A device's track, for the files that write to it. */
 #pragma once
 
-#include "record/plugin/device-commands.h"
 #include "record/tracks/track.h"
 
 #include <pthread.h>
 
+#define PROF_MAX_COMMAND_METRICS 8
+
 struct ProfDeviceTrack {
     ProfTrack *track;
-    ProfRef metrics[PROF_VALUE_COUNT];
+    ProfRef metrics[PROF_MAX_COMMAND_METRICS];
     ProfSegNode *usage[PROF_USAGE_COUNT];
 
     /* Covers the ring and the adding of nodes, since memory is counted on any thread. It is never

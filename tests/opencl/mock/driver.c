@@ -380,6 +380,20 @@ static cl_int enqueue_command_buffer(cl_uint count, cl_command_queue *queues, vo
     return error;
 }
 
+static void *allocate_on_device(cl_context context, cl_device_id device, const void *properties,
+                                size_t size, cl_uint alignment, cl_int *error)
+{
+    if (error)
+        *error = size ? CL_SUCCESS : CL_INVALID_BUFFER_SIZE;
+    return size ? malloc(1) : NULL;
+}
+
+static cl_int free_block(cl_context context, void *block)
+{
+    free(block);
+    return CL_SUCCESS;
+}
+
 static void *get_extension_of(cl_platform_id id, const char *name)
 {
     const struct {
@@ -391,6 +405,8 @@ static void *get_extension_of(cl_platform_id id, const char *name)
                  {"clEnqueueSomethingMOCK", enqueue_Extension},
                  {"clCreateCommandBufferKHR", create_command_buffer},
                  {"clEnqueueCommandBufferKHR", enqueue_command_buffer},
+                 {"clDeviceMemAllocINTEL", allocate_on_device},
+                 {"clMemBlockingFreeINTEL", free_block},
                  {MOCK_CONTROL, &control}};
     for (size_t i = 0; i < sizeof known / sizeof *known; i++)
         if (strcmp(name, known[i].name) == 0)

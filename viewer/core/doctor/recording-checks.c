@@ -62,8 +62,8 @@ static void list_losses(GPtrArray *faults, const ProfSnapshot *snapshot)
                                             loss->name ? ": " : "", loss->name ? loss->name : ""));
 }
 
-static void check_counts(ProfCheckup *checkup, const ProfProbeResults *results,
-                         const ProfSnapshot *snapshot, const ProfNode *device)
+static gboolean check_counts(ProfCheckup *checkup, const ProfProbeResults *results,
+                             const ProfSnapshot *snapshot, const ProfNode *device)
 {
     g_autoptr(GPtrArray) faults = g_ptr_array_new_with_free_func(g_free);
     uint64_t rounds = results->command_count / PROF_PROBE_TYPE_COUNT;
@@ -85,6 +85,7 @@ static void check_counts(ProfCheckup *checkup, const ProfProbeResults *results,
                          "all %u commands and their bytes were recorded, %d of them with no event",
                          results->command_count + PROF_PROBE_PLAIN_LAUNCHES,
                          PROF_PROBE_PLAIN_LAUNCHES);
+    return faults->len == 0;
 }
 
 typedef struct {
@@ -155,7 +156,20 @@ static uint64_t measure_union(const ProfProbeResults *results)
     return ns;
 }
 
-/* The probe does not know when the launches with no event ran, only that no others did then. */
+static gboolean overlaps_on_a_queue(const ProfProbeResults *results)
+{
+    uint64_t ends[PROF_PROBE_QUEUES] = {0};
+    for (guint i = 0; i < results->command_count; i++) {
+        uint64_t *end = &ends[prof_probe_type_info(i % PROF_PROBE_TYPE_COUNT).queue];
+        if (results->commands[i].start < *end)
+            return TRUE;
+        *end = results->commands[i].end;
+    }
+    return FALSE;
+}
+
+/* The launches with no event ran alone on one queue, so their total is their union, unless this
+ * driver lets a queue's commands overlap. */
 static void check_busy_time(ProfCheckup *checkup, const ProfProbeResults *results,
                             const ProfSnapshot *snapshot, const ProfNode *device)
 {
@@ -164,6 +178,7 @@ static void check_busy_time(ProfCheckup *checkup, const ProfProbeResults *result
         prof_device_usage(prof_tree_find(tallies, tallies->top, PROF_KIND_DEVICE, device->name));
     double least = (double)measure_union(results);
     double most = least + (double)find_figures(device, PROF_PROBE_PLAIN_KERNEL, NULL)->total;
+    least = overlaps_on_a_queue(results) ? least : most;
     if (usage.busy < least || usage.busy > most)
         prof_checkup_add(checkup, PROF_CHECK_FAILED, "busy",
                          "it is %.0f ns, and should be from %.0f to %.0f", usage.busy, least, most);
@@ -199,9 +214,10 @@ void prof_doctor_check_recording(ProfCheckup *checkup, const ProfProbeRun *run,
     ProfTree *tree = prof_abort_if_null(prof_merge_by_path(snapshot, NULL));
     const ProfNode *device = find_device(tree);
     if (device) {
-        check_counts(checkup, &run->results, snapshot, device);
+        gboolean has_all = check_counts(checkup, &run->results, snapshot, device);
         check_times(checkup, &run->results, device);
-        check_busy_time(checkup, &run->results, snapshot, device);
+        if (has_all)
+            check_busy_time(checkup, &run->results, snapshot, device);
         prof_doctor_check_timeline(checkup, &run->results, snapshot->runs, history, resolution_ns);
     } else {
         report_nothing_recorded(checkup, run->launch, snapshot);

@@ -1,4 +1,4 @@
-#include "opencl/command.h"
+#include "opencl/command-results.h"
 
 #include "opencl/completion.h"
 #include "opencl/devices.h"
