@@ -16,10 +16,11 @@ viewer_args = [
   '-DPROF_VERSION="@0@"'.format(meson.project_version()),
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
 ]
+viewer_args += demangler.found() ? ['-DPROF_HAS_DEMANGLER'] : []
 core_base = declare_dependency(
   compile_args: viewer_args,
   include_directories: '.',
-  dependencies: [snapshot_dep, gio, json, libcsv, libdw, libdl],
+  dependencies: [snapshot_dep, gio, json, libcsv, libdw, libdl, demangler],
 )
 
 core_library = static_library(
@@ -88,6 +89,7 @@ core_library = static_library(
   'core/launch/descendants.c',
   'core/launch/ended-runs.c',
   'core/launch/exit-status.c',
+  'core/launch/features.c',
   'core/launch/handover-socket.c',
   'core/launch/kept-run.c',
   'core/launch/launch-folder.c',
@@ -112,6 +114,7 @@ core_library = static_library(
   'core/live/run-set.c',
   'core/live/shared-file.c',
   'core/range/checkpoint.c',
+  'core/range/device-usage.c',
   'core/range/map-snapshot.c',
   'core/range/subtract.c',
   'core/range/sum-events.c',
@@ -132,12 +135,16 @@ core_library = static_library(
   'core/source/remote-source.c',
   'core/source/source.c',
   'core/symbols/debug-info.c',
+  'core/symbols/enqueuer.c',
+  'core/symbols/function-symbols.c',
   'core/symbols/line-finder.c',
+  'core/symbols/module-file.c',
   'core/symbols/source-lines.c',
   'core/view/baseline-noise.c',
   'core/view/baseline.c',
   'core/view/callers.c',
   'core/view/columns.c',
+  'core/view/command-text.c',
   'core/view/device-facts.c',
   'core/view/display-text.c',
   'core/view/variant-text.c',

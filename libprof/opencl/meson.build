@@ -34,7 +34,9 @@ collector_library = static_library(
 layer_folder = get_option('libdir') / 'libprof'
 layer = shared_library(
   'prof-layer',
+  '../base/elf-file.c',
   '../base/loader-check.c',
+  'layer/call-sites.c',
   'layer/capture.c',
   'layer/command-buffers.c',
   'layer/entry.c',
@@ -57,7 +59,10 @@ layer = shared_library(
   include_directories: private_include,
   dependencies: [libprof_dep, opencl_headers, threads, libdl],
   gnu_symbol_visibility: 'hidden',
-  link_args: guest_link_args + ['-Wl,--version-script=' + meson.current_source_dir() / 'layer/layer.map'],
+  link_args: guest_link_args + [
+    '-static-libgcc', # for its unwinder
+    '-Wl,--version-script=' + meson.current_source_dir() / 'layer/layer.map',
+  ],
   link_depends: 'layer/layer.map',
   install: true,
   install_dir: layer_folder,

@@ -4,7 +4,10 @@
  *   /usr/bin/app+0x11a9 build:3f9a…        the build id
  *   /usr/bin/app+0x11a9 modified:1700…     with no build id, the file's time of change in ns
  *
- * The offset is as in the file, without the load bias. */
+ * The offset is as in the file, without the load bias.
+ *
+ * The stored name of a call site is a line of that form for each of the innermost calls on the
+ * stack, innermost first. Each offset lies inside its call's instruction. */
 #pragma once
 
 #include <inttypes.h>
@@ -12,6 +15,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* Enough to get past the wrappers of opencl.hpp where none is inlined. */
+#define PROF_SITE_FRAMES 6
 
 typedef struct {
     const char *path;

@@ -68,7 +68,8 @@ typedef enum {
     PROF_KIND_ERROR = 14,      /* failed calls, by error, then by kernel if any, then by function */
     PROF_KIND_BUILD = 15,      /* the builds of one OpenCL program */
     PROF_KIND_UNRELEASED = 16, /* a device's memory at exit, by the path that allocated it */
-    PROF_KIND_LAST = PROF_KIND_UNRELEASED,
+    PROF_KIND_SITE = 17,       /* a device's commands, by name and then by call site */
+    PROF_KIND_LAST = PROF_KIND_SITE,
 } ProfKind;
 
 enum {
@@ -91,6 +92,7 @@ static inline unsigned prof_kind_traits(unsigned kind)
         [PROF_KIND_ERROR] = PROF_TRAIT_TALLY,
         [PROF_KIND_BUILD] = PROF_TRAIT_TALLY,
         [PROF_KIND_UNRELEASED] = PROF_TRAIT_TALLY | PROF_TRAIT_ON_DEVICE,
+        [PROF_KIND_SITE] = PROF_TRAIT_TALLY | PROF_TRAIT_ON_DEVICE,
     };
     return kind < sizeof traits ? traits[kind] : 0;
 }
@@ -337,8 +339,7 @@ typedef struct {
                           overflow */
 } ProfSegValues;
 
-/* The same for a device's usage. Only memory has the last three, and only it has events: a VALUE
- * for each change of `live`. */
+/* The same for a device's usage. Only memory has the last three, and only it is in the ring. */
 typedef struct {
     uint64_t sequence; /* odd during a change */
     uint64_t count;    /* of commands, or allocations */
@@ -469,12 +470,16 @@ typedef struct {
  *   SHORT     value: the begin, in ticks; ns: the duration
  *   LONG      value: the begin; then MORE with the duration as its value
  *   COMMAND   value: the begin; ns: a tag for its queue, or 0. Then MORE with the duration and, as
- *             `ns`, the zone that enqueued it, or 0; and MORE with the wait in the queue
+ *             `ns`, the zone that enqueued it, or 0; and MORE with the wait in the queue and the
+ *             node of its call site, or 0. A transfer has one MORE after those, with its bytes,
+ *             or UINT64_MAX, and its ProfDirection
  *   NOTED     as LONG; then MORE with 12 bytes of the note in each, as `value` and `ns`
  *   VALUE     value: when it came; then MORE with the counter's double
+ *   MEMORY    as VALUE, with a device's live bytes. It comes at each change, and again before the
+ *             ring would lose it. It is no call, so it never counts as a missed event
  *
  * A command's begin is its start on the device, mapped to the host's ticks. Its wait is 0 if
- * unknown. Only counters, memory and nodes of time have events.
+ * unknown. Only counters and nodes of time have events.
  *
  * A span has no known begin. Here and in max_at, the moment when it was recorded stands in.
  *
@@ -494,8 +499,18 @@ enum {
     PROF_SLOT_COMMAND = 3,
     PROF_SLOT_NOTED = 4,
     PROF_SLOT_VALUE = 5,
+    PROF_SLOT_MEMORY = 6,
     PROF_SLOT_TYPE_MASK = PROF_NODE_ALIGNMENT - 1,
 };
+
+/* Which way a transfer moves its bytes. */
+typedef enum {
+    PROF_DIRECTION_NONE, /* or not known */
+    PROF_DIRECTION_TO_DEVICE,
+    PROF_DIRECTION_TO_HOST,
+    PROF_DIRECTION_ON_DEVICE,
+    PROF_DIRECTION_LAST = PROF_DIRECTION_ON_DEVICE,
+} ProfDirection;
 
 #define PROF_SLOT_TEXT_BYTES 12
 #define PROF_RING_MAX_EVENT_SLOTS 24
@@ -507,7 +522,7 @@ enum {
  * section doubles the ring, so it grows during its first lap without moving anything. */
 typedef struct {
     uint64_t head;       /* slots written */
-    uint64_t more_slots; /* how many of them are MORE; stored before `head` */
+    uint64_t more_slots; /* how many of them are MORE or MEMORY; stored before `head` */
     uint32_t slots;      /* a power of two, or 0. It shrinks in the first lap if memory runs out */
     ProfRef sections[PROF_RING_SECTIONS];
 } ProfSegRing;

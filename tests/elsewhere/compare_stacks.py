@@ -6,6 +6,7 @@ Usage: compare_stacks.py SNAPSHOT.csv STACKS.json NS_PER_UNIT
 import collections
 import csv
 import json
+import re
 import sys
 
 with open(sys.argv[1], newline="", encoding="utf-8") as file:
@@ -13,6 +14,12 @@ with open(sys.argv[1], newline="", encoding="utf-8") as file:
 with open(sys.argv[2], encoding="utf-8") as file:
     stacks = json.load(file)
 unit = float(sys.argv[3])
+
+
+def without_args(stack):
+    """speedscope adds a command's args to its name."""
+    return re.sub(r' \{"queue":.*\}$', "", stack)
+
 
 expected = collections.Counter()
 for row in rows:
@@ -23,6 +30,6 @@ assert len(expected) > 20
 
 for path, ns in expected.items():
     got = sum(weight * unit for stack, weight in stacks.items()
-              if stack.endswith(";" + path))
+              if without_args(stack).endswith(";" + path))
     # Where the clock's rate was refined, an edge moves to keep zones nested.
     assert abs(got - ns) <= 2000 + ns / 1000, (path, got, ns)

@@ -12,7 +12,7 @@ static const char usage[] =
     "Usage:\n"
     "  prof-cli list\n"
     "      List the programs that are running with libprof, or have died.\n"
-    "  prof-cli run [-f FORMAT] [-o FILE]... [--no-opencl] -- COMMAND...\n"
+    "  prof-cli run [-f FORMAT] [-o FILE]... [--with LIST] [--without LIST] -- COMMAND...\n"
     "      Run a command, capture its OpenCL, and report on it and its child processes.\n"
     "  prof-cli report SOURCE... [-f FORMAT] [-o FILE]... [--watch]\n"
     "      Report on listed programs, by pid or name, or on .csv, .prof or .profseg files.\n"

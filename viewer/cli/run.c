@@ -197,14 +197,22 @@ int prof_cli_run(GStrv *arguments)
                  "its\nchild processes to stderr, and exit with its status.");
     g_option_context_set_strict_posix(context, TRUE);
     prof_outputs_add_options(&outputs, context);
-    gboolean captures_opencl = TRUE;
+    gboolean no_opencl = FALSE;
+    g_auto(GStrv) with = NULL, without = NULL;
+    g_autofree char *names = prof_features_dup_names(G_MAXUINT);
+    g_autofree char *with_help = g_strconcat("Record these, separated by commas: ", names, NULL);
     const GOptionEntry entries[] = {
-        {"no-opencl", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &captures_opencl,
-         "Do not capture OpenCL commands with the layer", NULL},
+        {"with", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &with, with_help, "LIST"},
+        {"without", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &without, "Do not record these", "LIST"},
+        {"no-opencl", 0, 0, G_OPTION_ARG_NONE, &no_opencl, "The same as --without opencl", NULL},
         G_OPTION_ENTRY_NULL,
     };
     g_option_context_add_main_entries(context, entries, NULL);
-    if (!prof_cli_parse(context, arguments, &error) || !prof_outputs_check(&outputs, TRUE, &error))
+    ProfFeatures features;
+    if (!prof_cli_parse(context, arguments, &error) ||
+        !prof_outputs_check(&outputs, TRUE, &error) ||
+        !prof_features_parse((const char *const *)with, (const char *const *)without, no_opencl,
+                             &features, &error))
         return prof_cli_fail(error);
     const char *const *words = (const char *const *)*arguments + 1;
     if (!words[0]) {
@@ -219,7 +227,7 @@ int prof_cli_run(GStrv *arguments)
         return PROF_EXIT_BAD_INPUT;
     }
 
-    g_autoptr(ProfCommandLine) command = prof_command_line_new(words, NULL, captures_opencl);
+    g_autoptr(ProfCommandLine) command = prof_command_line_new(words, NULL, features);
     g_autoptr(ProfLaunch) launch =
         prof_launch_new(command, prof_event_recorder_is_needed(&outputs), &error);
     if (!launch)

@@ -56,6 +56,7 @@ ui_library = static_library(
   'timeline/paint-gaps.c',
   'timeline/paint-lanes.c',
   'timeline/paint-pick.c',
+  'timeline/paint-plots.c',
   'timeline/pointer.c',
   'timeline/timeline-page.c',
   'timeline/timeline.c',

@@ -4,12 +4,12 @@ libiberty = cc.find_library('iberty', static: true, required: false)
 libprof_auto = shared_library(
   'prof-auto',
   '../../base/debug-file.c',
+  '../../base/elf-file.c',
   '../../base/own-stack.c',
   'abandoned-calls.c',
   'bump-allocator.c',
   'calls.c',
   'demangle.c',
-  'elf-file.c',
   'first-call.c',
   'frame-shape.c',
   'function-names.c',

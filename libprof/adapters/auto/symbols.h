@@ -2,7 +2,7 @@
  * those that are exported. A symbol is given by its number in the table; 0 is none. */
 #pragma once
 
-#include "adapters/auto/elf-file.h"
+#include "base/elf-file.h"
 
 typedef struct {
     uint32_t source;     /* the symbol that names its source file, or 0 if that is unknown */

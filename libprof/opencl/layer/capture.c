@@ -5,11 +5,13 @@
 #include "opencl/busy-time.h"
 #include "opencl/collector.h"
 #include "opencl/late-names.h"
+#include "opencl/layer/call-sites.h"
 #include "opencl/layer/errors.h"
 #include "opencl/layer/queues.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 
 #define MAX_CALLS 256
 
@@ -119,12 +121,28 @@ bool prof_capture_returned(ProfCapture *capture, cl_int error)
     return false;
 }
 
+/* For the calls whose name settles it. An extension's are named in the same way. */
+static ProfDirection direction_of(const char *call)
+{
+    if (strstr(call, "Write"))
+        return PROF_DIRECTION_TO_DEVICE;
+    if (strstr(call, "Read"))
+        return PROF_DIRECTION_TO_HOST;
+    return strstr(call, "Copy") || strstr(call, "Fill") || strstr(call, "Memset")
+               ? PROF_DIRECTION_ON_DEVICE
+               : PROF_DIRECTION_NONE;
+}
+
 void prof_capture_end(ProfCapture *capture)
 {
     int saved_errno = errno;
     ProfCommand *command = &capture->command;
     if (!command->record.name)
         command->record.name = prof_private_name(capture->call);
+    if (command->record.kind == PROF_KIND_TRANSFER && !command->record.direction)
+        command->record.direction = direction_of(capture->call);
+    if (prof_call_sites_are_on)
+        command->record.site = prof_call_site_here();
     if (!capture->callers_event || prof_driver.clRetainEvent(command->event) == CL_SUCCESS) {
         prof_collector_add(command);
     } else {

@@ -20,8 +20,8 @@ typedef struct {
 cl_event *prof_capture_begin(ProfCapture *capture, const char *call, ProfKind kind,
                              cl_command_queue queue, cl_bool is_blocking, cl_event *event);
 
-/* Comes right after the driver's call. If it returns true there is a command, whose name, variant
- * and bytes the hook may fill in before prof_capture_end(). */
+/* Comes right after the driver's call. If it returns true there is a command, whose name, variant,
+ * bytes and direction the hook may fill in before prof_capture_end(). */
 bool prof_capture_returned(ProfCapture *capture, cl_int error);
 
 void prof_capture_end(ProfCapture *capture);

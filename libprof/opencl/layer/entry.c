@@ -2,6 +2,7 @@
 #include "base/loader-check.h"
 #include "opencl/collector.h"
 #include "opencl/events.h"
+#include "opencl/layer/call-sites.h"
 #include "opencl/layer/handle-table.h"
 #include "opencl/layer/hooks.h"
 #include "opencl/layer/queues.h"
@@ -99,6 +100,7 @@ static void set_up(void)
     prof_hook_host_calls(&table);
     prof_handle_table_watch_forks();
     pthread_atfork(NULL, NULL, prof_variants_forget);
+    prof_call_sites_set_up();
     prof_private_set_layer(on_cl_event);
 }
 

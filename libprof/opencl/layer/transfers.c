@@ -25,32 +25,50 @@ static uint64_t pixel_bytes(cl_mem image, const size_t *region)
 #define MAX_MAPPINGS 8
 
 typedef struct {
-    size_t count;
+    uint32_t count;
+    uint32_t for_writing;         /* a bit for each */
     uint64_t sizes[MAX_MAPPINGS]; /* newest first */
 } Mappings;
 
-static uint64_t remember_mapping(const void *pointer, uint64_t bytes)
+/* The next three return the command's bytes, and set its direction. */
+
+static uint64_t remember_mapping(ProfCapture *capture, const void *pointer, cl_map_flags flags,
+                                 uint64_t bytes)
 {
+    if (!(flags & CL_MAP_WRITE_INVALIDATE_REGION))
+        capture->command.record.direction = PROF_DIRECTION_TO_HOST;
     Mappings mappings = {0};
     prof_handle_table_get(PROF_HANDLES_MAPPINGS, pointer, &mappings, sizeof mappings);
     memmove(mappings.sizes + 1, mappings.sizes, (MAX_MAPPINGS - 1) * sizeof bytes);
     mappings.sizes[0] = bytes;
+    mappings.for_writing = mappings.for_writing << 1 | (flags != CL_MAP_READ);
     mappings.count += mappings.count < MAX_MAPPINGS;
     prof_handle_table_put(PROF_HANDLES_MAPPINGS, pointer, &mappings, sizeof mappings);
     return bytes;
 }
 
-static uint64_t take_mapping(const void *pointer)
+static uint64_t take_mapping(ProfCapture *capture, const void *pointer)
 {
     Mappings mappings;
     if (!prof_handle_table_get(PROF_HANDLES_MAPPINGS, pointer, &mappings, sizeof mappings))
         return PROF_NO_VALUE;
     uint64_t bytes = mappings.sizes[0];
+    if (mappings.for_writing & 1)
+        capture->command.record.direction = PROF_DIRECTION_TO_DEVICE;
+    mappings.for_writing >>= 1;
     memmove(mappings.sizes, mappings.sizes + 1, (MAX_MAPPINGS - 1) * sizeof bytes);
     if (--mappings.count > 0)
         prof_handle_table_put(PROF_HANDLES_MAPPINGS, pointer, &mappings, sizeof mappings);
     else
         prof_handle_table_drop(PROF_HANDLES_MAPPINGS, pointer);
+    return bytes;
+}
+
+static uint64_t note_migration(ProfCapture *capture, cl_mem_migration_flags flags, uint64_t bytes)
+{
+    if (!(flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED))
+        capture->command.record.direction =
+            flags & CL_MIGRATE_MEM_OBJECT_HOST ? PROF_DIRECTION_TO_HOST : PROF_DIRECTION_TO_DEVICE;
     return bytes;
 }
 
@@ -157,9 +175,11 @@ static cl_int hook_clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buf
              origin, region);
 }
 
-static void end_mapping(ProfCapture *capture, const void *pointer, uint64_t bytes)
+static void end_mapping(ProfCapture *capture, const void *pointer, cl_map_flags flags,
+                        uint64_t bytes)
 {
-    capture->command.record.values[PROF_VALUE_BYTES] = remember_mapping(pointer, bytes);
+    capture->command.record.values[PROF_VALUE_BYTES] =
+        remember_mapping(capture, pointer, flags, bytes);
     prof_capture_end(capture);
 }
 
@@ -174,7 +194,7 @@ static void *hook_clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_b
     void *pointer = prof_driver.clEnqueueMapBuffer(queue, buffer, blocking, flags, offset, size,
                                                    PROF_WAITS, slot, error);
     if (prof_capture_returned(&capture, pointer ? CL_SUCCESS : *error))
-        end_mapping(&capture, pointer, size);
+        end_mapping(&capture, pointer, flags, size);
     return pointer;
 }
 
@@ -190,14 +210,14 @@ static void *hook_clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_boo
     void *pointer = prof_driver.clEnqueueMapImage(queue, image, blocking, flags, origin, region,
                                                   row, slice, PROF_WAITS, slot, error);
     if (prof_capture_returned(&capture, pointer ? CL_SUCCESS : *error))
-        end_mapping(&capture, pointer, pixel_bytes(image, region));
+        end_mapping(&capture, pointer, flags, pixel_bytes(image, region));
     return pointer;
 }
 
 static cl_int hook_clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *pointer,
                                            PROF_WAITS_AND_EVENT)
 {
-    TRANSFER(clEnqueueUnmapMemObject, false, take_mapping(pointer), memory, pointer);
+    TRANSFER(clEnqueueUnmapMemObject, false, take_mapping(&capture, pointer), memory, pointer);
 }
 
 static uint64_t object_bytes(cl_uint count, const cl_mem *objects)
@@ -217,8 +237,8 @@ static cl_int hook_clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint co
                                               const cl_mem *objects, cl_mem_migration_flags flags,
                                               PROF_WAITS_AND_EVENT)
 {
-    TRANSFER(clEnqueueMigrateMemObjects, false, object_bytes(count, objects), count, objects,
-             flags);
+    TRANSFER(clEnqueueMigrateMemObjects, false,
+             note_migration(&capture, flags, object_bytes(count, objects)), count, objects, flags);
 }
 
 static cl_int hook_clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void *to,
@@ -236,13 +256,13 @@ static cl_int hook_clEnqueueSVMMemFill(cl_command_queue queue, void *to, const v
 static cl_int hook_clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags flags,
                                    void *pointer, size_t size, PROF_WAITS_AND_EVENT)
 {
-    TRANSFER(clEnqueueSVMMap, blocking, remember_mapping(pointer, size), blocking, flags, pointer,
-             size);
+    TRANSFER(clEnqueueSVMMap, blocking, remember_mapping(&capture, pointer, flags, size), blocking,
+             flags, pointer, size);
 }
 
 static cl_int hook_clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, PROF_WAITS_AND_EVENT)
 {
-    TRANSFER(clEnqueueSVMUnmap, false, take_mapping(pointer), pointer);
+    TRANSFER(clEnqueueSVMUnmap, false, take_mapping(&capture, pointer), pointer);
 }
 
 /* No size means the whole allocation. */
@@ -262,7 +282,8 @@ static cl_int hook_clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count,
                                           const void **pointers, const size_t *sizes,
                                           cl_mem_migration_flags flags, PROF_WAITS_AND_EVENT)
 {
-    TRANSFER(clEnqueueSVMMigrateMem, false, range_bytes(count, pointers, sizes), count, pointers,
+    TRANSFER(clEnqueueSVMMigrateMem, false,
+             note_migration(&capture, flags, range_bytes(count, pointers, sizes)), count, pointers,
              sizes, flags);
 }
 

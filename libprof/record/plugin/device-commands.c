@@ -1,6 +1,7 @@
 #include "record/plugin/device-commands.h"
 
 #include "record/plugin/device-track.h"
+#include "record/store/clock.h"
 #include "record/store/losses.h"
 #include "record/store/names.h"
 #include "record/tracks/catch-up.h"
@@ -8,6 +9,10 @@
 #include "record/tracks/iterations.h"
 #include "record/tracks/series.h"
 #include "record/tracks/totals.h"
+
+/* A command is in a series for each of its values, and in one for its call site. */
+#define SITE_SERIES PROF_VALUE_COUNT
+#define MAX_SERIES (SITE_SERIES + 1)
 
 static_assert(PROF_VALUE_COUNT <= PROF_MAX_COMMAND_METRICS, "each value has a metric");
 
@@ -34,8 +39,14 @@ ProfDeviceTrack *prof_private_add_device(const char *name)
     *device = (ProfDeviceTrack){
         .track = prof_track_new(PROF_KIND_DEVICE, prof_name_intern_checked(name), 0),
         .metrics = {[PROF_VALUE_QUEUE_WAIT] = wait, [PROF_VALUE_BYTES] = bytes},
+        .plot_again_at = UINT64_MAX,
         .lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP};
     return device->track && wait && bytes && add_usage(device) ? device : NULL;
+}
+
+ProfRef prof_private_add_site(const char *frames)
+{
+    return prof_name_intern(frames);
 }
 
 /* The node on the device that stands for a host zone. A zone's name and parent never change, so
@@ -55,9 +66,17 @@ static bool is_from_before_reset(const ProfCommandRecord *command)
     return command->track && command->generation != command->track->track->shared.generation;
 }
 
-/* Finds or adds a node for each value that the command has. The others, and those with no room, are
- * NULL. */
-static void find_series(const ProfCommandRecord *command, ProfSegNode *nodes[PROF_VALUE_COUNT])
+static ProfSegNode *find_site(const ProfCommandRecord *command)
+{
+    ProfTrack *track = command->track->track;
+    return prof_track_child(
+        track, prof_track_child(track, prof_track_root(track), PROF_KIND_SITE, command->name),
+        PROF_KIND_SITE, command->site);
+}
+
+/* Finds or adds a node for each series that the command is in. The others, and those with no room,
+ * are NULL. */
+static void find_series(const ProfCommandRecord *command, ProfSegNode *nodes[MAX_SERIES])
 {
     const ProfDeviceTrack *device = command->track;
     const ProfSegNode *parent = device ? mirror_path(device->track, prof_at(command->zone)) : NULL;
@@ -68,6 +87,7 @@ static void find_series(const ProfCommandRecord *command, ProfSegNode *nodes[PRO
                                          (ProfSeriesKey){command->kind, command->name,
                                                          command->variant, device->metrics[i]});
     }
+    nodes[SITE_SERIES] = command->site && nodes[PROF_VALUE_TIME] ? find_site(command) : NULL;
 }
 
 static bool make_shadow(ProfSegNode *node)
@@ -86,13 +106,33 @@ static bool make_shadow(ProfSegNode *node)
     return true;
 }
 
-/* Returns the node of the command's time, or NULL if the time was not recorded. */
-static ProfSegNode *add_values(ProfCommandRecord *command, bool is_provisional)
+static bool add_value(ProfSegNode *node, uint64_t begin, uint64_t value, bool is_provisional)
+{
+    if (!prof_series_add_value(node, begin, value))
+        return false;
+    if (!is_provisional && prof_shadow_totals_of(node))
+        prof_totals_add(prof_shadow_totals_of(node)->settled, begin, value);
+    return true;
+}
+
+/* With no room for its site, the command still counts. */
+static void add_to_site(ProfCommandRecord *command, ProfSegNode *site, bool is_provisional)
+{
+    if (!site || (is_provisional && !make_shadow(site))) {
+        prof_count_loss(PROF_LOSS_MEMORY, 0);
+        command->site = 0;
+    } else if (!add_value(site, command->begin, command->values[PROF_VALUE_TIME], is_provisional)) {
+        command->site = 0;
+    }
+}
+
+/* False if the command's time was not recorded. Otherwise `nodes` has its series. */
+static bool add_values(ProfCommandRecord *command, bool is_provisional,
+                       ProfSegNode *nodes[MAX_SERIES])
 {
     command->series = 0;
     if (is_from_before_reset(command))
-        return NULL;
-    ProfSegNode *nodes[PROF_VALUE_COUNT];
+        return false;
     find_series(command, nodes);
     bool has_room = true;
     for (int i = 0; i < PROF_VALUE_COUNT; i++)
@@ -104,31 +144,35 @@ static ProfSegNode *add_values(ProfCommandRecord *command, bool is_provisional)
     bool is_timed = has_room;
     for (int i = 0; i < PROF_VALUE_COUNT; i++) {
         if (!is_timed || !nodes[i] ||
-            !prof_series_add_value(nodes[i], command->begin, command->values[i])) {
+            !add_value(nodes[i], command->begin, command->values[i], is_provisional)) {
             command->values[i] = PROF_NO_VALUE;
             is_timed &= i != PROF_VALUE_TIME;
-        } else if (!is_provisional && prof_shadow_totals_of(nodes[i])) {
-            prof_totals_add(prof_shadow_totals_of(nodes[i])->settled, command->begin,
-                            command->values[i]);
         }
     }
+    if (is_timed && command->site)
+        add_to_site(command, nodes[SITE_SERIES], is_provisional);
     command->series = is_timed ? prof_ref_of(nodes[PROF_VALUE_TIME]) : 0;
-    return is_timed ? nodes[PROF_VALUE_TIME] : NULL;
+    return is_timed;
 }
 
 static void add_command(ProfCommandRecord *command, bool is_provisional)
 {
-    const ProfSegNode *node = add_values(command, is_provisional);
-    if (!node)
+    ProfSegNode *nodes[MAX_SERIES];
+    if (!add_values(command, is_provisional, nodes) || !command->track)
         return;
     uint64_t wait = command->values[PROF_VALUE_QUEUE_WAIT];
     const ProfSegSlot event[] = {
-        {command->begin, prof_ref_of(node) | PROF_SLOT_COMMAND, command->queue_tag},
+        {command->begin, command->series | PROF_SLOT_COMMAND, command->queue_tag},
         {command->values[PROF_VALUE_TIME], PROF_SLOT_MORE, command->zone},
-        {wait == PROF_NO_VALUE ? 0 : wait, PROF_SLOT_MORE, 0},
+        {wait == PROF_NO_VALUE ? 0 : wait, PROF_SLOT_MORE,
+         command->site ? prof_ref_of(nodes[SITE_SERIES]) : 0},
+        {command->values[PROF_VALUE_BYTES], PROF_SLOT_MORE, command->direction},
     };
     ProfTrack *track = command->track->track;
-    prof_ring_put(&track->shared.ring, &track->cursor, event, sizeof event / sizeof *event);
+    prof_ring_put(&track->shared.ring, &track->cursor, event,
+                  sizeof event / sizeof *event - (command->kind != PROF_KIND_TRANSFER));
+    if (track->shared.ring.head > command->track->plot_again_at)
+        prof_device_plot_memory(command->track, prof_clock_now());
 }
 
 void prof_private_add_command(ProfCommandRecord *command, bool is_provisional)
@@ -150,11 +194,12 @@ static void for_each_value(const ProfCommandRecord *command, ValueFunc step)
 {
     if (is_from_before_reset(command))
         return;
-    ProfSegNode *nodes[PROF_VALUE_COUNT];
+    ProfSegNode *nodes[MAX_SERIES];
     find_series(command, nodes);
-    for (int i = 0; i < PROF_VALUE_COUNT; i++)
+    for (int i = 0; i < MAX_SERIES; i++)
         if (prof_shadow_totals_of(nodes[i]))
-            step(nodes[i], prof_shadow_totals_of(nodes[i]), command->begin, command->values[i]);
+            step(nodes[i], prof_shadow_totals_of(nodes[i]), command->begin,
+                 command->values[i == SITE_SERIES ? PROF_VALUE_TIME : i]);
 }
 
 static void settle(ProfSegNode *node, ProfShadowTotals *shadow, uint64_t begin, uint64_t value)
@@ -205,7 +250,7 @@ void prof_private_rename_commands(ProfCommandList *renamed, const ProfCommandLis
     TAILQ_FOREACH (command, renamed, link) {
         command->name = command->new_name;
         if (pthread_mutex_lock(&command->track->lock) == 0) {
-            add_values(command, false);
+            add_values(command, false, (ProfSegNode *[MAX_SERIES]){0});
             pthread_mutex_unlock(&command->track->lock);
         }
     }

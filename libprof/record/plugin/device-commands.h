@@ -28,6 +28,8 @@ typedef struct ProfCommandRecord {
     uint32_t queue_tag;
     ProfRef name, variant;
     ProfRef new_name;
+    ProfRef site; /* from prof_private_add_site(), or 0 */
+    ProfDirection direction;
     ProfRef series;      /* the node of its time, once it is recorded */
     uint32_t generation; /* in which it was enqueued; a later reset leaves it out */
     uint64_t iteration;  /* in which it was enqueued */
@@ -39,6 +41,9 @@ typedef TAILQ_HEAD(ProfCommandList, ProfCommandRecord) ProfCommandList;
 
 /* Makes a track for a device. Returns (transfer none) (nullable): NULL if there is no room. */
 PROF_PRIVATE_API ProfDeviceTrack *prof_private_add_device(const char *name);
+
+/* Stores a call site's frames, once: see code-address.h. 0 if there is no room. */
+PROF_PRIVATE_API ProfRef prof_private_add_site(const char *frames);
 
 /* Adds `command` (transfer none) to the figures. A value that cannot be recorded is counted as a
  * loss, and becomes PROF_NO_VALUE. */

@@ -9,8 +9,6 @@
 #include "record/tracks/totals.h"
 #include "record/zones/gate.h"
 
-#include <string.h>
-
 static void add_value(ProfSegNode *node, uint64_t at, uint64_t value)
 {
     if (node)
@@ -82,14 +80,6 @@ void prof_private_add_busy_time(ProfDeviceTrack *device, uint32_t generation, ui
     pthread_mutex_unlock(&device->lock);
 }
 
-static void plot_memory(ProfTrack *track, const ProfSegNode *node, uint64_t now)
-{
-    double live = (double)node->usage.live;
-    ProfSegSlot event[] = {{now, prof_ref_of(node) | PROF_SLOT_VALUE, 0}, {0, PROF_SLOT_MORE, 0}};
-    memcpy(&event[1].value, &live, sizeof live);
-    prof_ring_put(&track->shared.ring, &track->cursor, event, sizeof event / sizeof *event);
-}
-
 void prof_private_count_memory(ProfDeviceTrack *device, unsigned steps, uint64_t bytes)
 {
     if (!device || pthread_mutex_lock(&device->lock) != 0)
@@ -108,7 +98,7 @@ void prof_private_count_memory(ProfDeviceTrack *device, unsigned steps, uint64_t
     }
     prof_totals_end_change(node);
     if (steps != PROF_MEMORY_RELEASED)
-        plot_memory(device->track, node, now);
+        prof_device_plot_memory(device, now);
     pthread_mutex_unlock(&device->lock);
 }
 

@@ -15,7 +15,7 @@ static void clear_usage(ProfSegNode *node)
 
 static void clear_node(ProfSegNode *node, uint64_t reset_ticks)
 {
-    if (prof_kind_is_command(node->kind)) {
+    if (prof_kind_is_command(node->kind) || node->kind == PROF_KIND_SITE) {
         ProfShadowTotals *shadow = prof_shadow_totals_of(node);
         if (shadow)
             *shadow->settled = (ProfSegNode){.min = UINT64_MAX};

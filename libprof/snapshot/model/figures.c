@@ -49,6 +49,12 @@ static void merge_first(ProfFigures *into, const ProfFigures *from)
         set_first(into, from->has_first, from->first, from->first_at);
 }
 
+/* A device's memory has a peak even in a range with no allocation. */
+static bool has_max(const ProfFigures *figures)
+{
+    return figures->count > 0 || (figures->max > 0 && figures->missing & PROF_MISSING_MIN);
+}
+
 bool prof_figures_merge(ProfFigures *into, const ProfFigures *from)
 {
     if (from->count > 0) {
@@ -59,11 +65,11 @@ bool prof_figures_merge(ProfFigures *into, const ProfFigures *from)
             into->min = from->min;
             into->rough_min = from->rough_min;
         }
-        if (into->count == 0 || from->max > into->max) {
-            into->max = from->max;
-            into->max_at = from->max_at;
-            into->rough_max = from->rough_max;
-        }
+    }
+    if (has_max(from) && (!has_max(into) || from->max > into->max)) {
+        into->max = from->max;
+        into->max_at = from->max_at;
+        into->rough_max = from->rough_max;
     }
     into->missing |= from->missing;
     into->is_instrumented |= from->is_instrumented;

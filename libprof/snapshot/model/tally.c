@@ -10,6 +10,7 @@ static const struct {
     [PROF_KIND_ERROR] = {"failures", "count"},
     [PROF_KIND_BUILD] = {"build_time", "ns"},
     [PROF_KIND_UNRELEASED] = {"unreleased", "B"},
+    [PROF_KIND_SITE] = {"site_time", "ns"},
 };
 
 const char *prof_tally_kind_metric(ProfKind kind)

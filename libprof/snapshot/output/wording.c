@@ -25,6 +25,7 @@ static const Words kinds[] = {
     [PROF_KIND_ERROR] = {"error", NULL},
     [PROF_KIND_BUILD] = {"build", NULL},
     [PROF_KIND_UNRELEASED] = {"unreleased", NULL},
+    [PROF_KIND_SITE] = {"site", NULL},
 };
 
 static const Words states[] = {

@@ -72,10 +72,10 @@ static bool decode(ProfSegSlot *slots, size_t length, ProfEvent *event)
     *event = (ProfEvent){.node = slots->tag & ~(ProfRef)PROF_SLOT_TYPE_MASK,
                          .begin_ticks = slots->value,
                          .ns = slots->ns};
-    if (type == PROF_SLOT_SHORT || type == PROF_SLOT_MORE || type > PROF_SLOT_VALUE || length < 2)
+    if (type == PROF_SLOT_SHORT || type == PROF_SLOT_MORE || type > PROF_SLOT_MEMORY || length < 2)
         return type == PROF_SLOT_SHORT;
 
-    if (type == PROF_SLOT_VALUE)
+    if (type == PROF_SLOT_VALUE || type == PROF_SLOT_MEMORY)
         memcpy(&event->value, &slots[1].value, sizeof event->value);
     else
         event->ns = slots[1].value;
@@ -83,6 +83,12 @@ static bool decode(ProfSegSlot *slots, size_t length, ProfEvent *event)
         event->queue_tag = slots[0].ns;
         event->enqueued_in = slots[1].ns;
         event->queue_wait = slots[2].value;
+        event->site = slots[2].ns;
+    }
+    if (type == PROF_SLOT_COMMAND && length > 3) {
+        event->has_bytes = slots[3].value < PROF_MAX_VALUE;
+        event->bytes = event->has_bytes ? slots[3].value : 0;
+        event->direction = slots[3].ns <= PROF_DIRECTION_LAST ? slots[3].ns : PROF_DIRECTION_NONE;
     }
     if (type == PROF_SLOT_NOTED)
         event->note = decode_note(slots, length);
@@ -134,7 +140,8 @@ void prof_ring_read(ProfRingReader *reader, ProfSegmentView *view, const ProfSeg
     if (at < count && from + count < head)
         count = start_of_last_event(copy->slots, at, count);
     for (size_t i = at; i < count; i++)
-        events += type_of(&copy->slots[i]) != PROF_SLOT_MORE;
+        events += type_of(&copy->slots[i]) != PROF_SLOT_MORE &&
+                  type_of(&copy->slots[i]) != PROF_SLOT_MEMORY;
     copy->at = at;
     copy->end = count;
 

@@ -1,6 +1,7 @@
 #include "snapshot/read/track-reader.h"
 
 #include "snapshot/read/read-name.h"
+#include "snapshot/read/read-site.h"
 
 #include <stdlib.h>
 
@@ -46,6 +47,21 @@ static ProfNode *make_child(ProfTrackReader *reader, ProfNode *parent, ProfKind 
     return node;
 }
 
+/* Stacks that differ only outside the site's own call share its node. */
+static ProfNode *make_site(ProfTrackReader *reader, ProfNode *command, ProfRef frames)
+{
+    ProfSite site;
+    if (!prof_read_site(reader->view, frames, reader->text, &site)) {
+        reader->unreadable = true;
+        prof_site_set(&site, "", PROF_OTHER);
+    }
+    prof_site_write_name(&site, reader->text);
+    ProfNode *node = prof_tree_child(reader->tree, command, PROF_KIND_SITE, reader->text);
+    ProfNodeFields texts = {.location = site.location,
+                            .description = *site.function ? site.function : NULL};
+    return node && prof_node_merge_fields(node, &texts) ? node : NULL;
+}
+
 ProfNode *prof_entry_make_node(ProfTrackReader *reader, ProfEntry *entry)
 {
     if (entry->node)
@@ -57,6 +73,8 @@ ProfNode *prof_entry_make_node(ProfTrackReader *reader, ProfEntry *entry)
     ProfNode *parent = prof_entry_make_node(reader, &reader->nodes.all[entry->parent]);
     if (!parent || entry->kind == PROF_KIND_ANCHOR)
         return entry->node = parent;
+    if (parent->kind == PROF_KIND_SITE)
+        return entry->node = make_site(reader, parent, entry->name);
     /* On a thread, a path shares its rows with that thread's own zones. */
     bool is_zone = entry->kind == PROF_KIND_PATH && parent->root->kind == PROF_KIND_THREAD;
     return entry->node =

@@ -1,6 +1,7 @@
 #include "snapshot/report/report.h"
 
 #include "snapshot/analysis/merge.h"
+#include "snapshot/report/call-sites.h"
 #include "snapshot/report/devices.h"
 #include "snapshot/report/exclusions.h"
 #include "snapshot/report/runs.h"
@@ -24,6 +25,7 @@ static bool has_zones(const ProfTree *tree)
 
 static void write_footer(const ProfSnapshot *snapshot, const ProfTree *by_name, ProfPage *page)
 {
+    prof_call_sites_write(snapshot, page);
     if (has_zones(by_name) && !page->options->is_brief)
         prof_runs_write_method(snapshot, page);
     prof_runs_write_losses(snapshot, page);

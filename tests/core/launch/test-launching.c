@@ -59,7 +59,7 @@ static void test_recent_commands_keep_the_newest_once_each(void)
         g_autoptr(ProfCommandLine) command = numbered(expected[i]);
         const ProfCommandLine *loaded = recent->pdata[i];
         g_assert_cmpstrv(loaded->arguments, command->arguments);
-        g_assert_cmpint(loaded->captures_opencl, ==, command->captures_opencl);
+        g_assert_cmpint(loaded->features, ==, command->features);
     }
 }
 

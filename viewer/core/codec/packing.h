@@ -37,6 +37,9 @@ typedef enum {
     PROF_WIRE_BEAT = PROF_FOUR_LETTERS('B', 'E', 'A', 'T'),
 } ProfWireType;
 
+/* Added to the level of a row of events if each has a call site, a direction and bytes. */
+#define PROF_WIRE_HAS_DETAILS 1024
+
 /* Writes the magic number and the version. */
 void prof_pack_start(GString *out, uint32_t version);
 void prof_pack_signed(GString *out, int64_t number);

@@ -34,7 +34,7 @@ static CallRef from_cursor(const ProfHistory *history, const ProfCursor *at)
 }
 
 /* FALSE if `found` is no call. */
-static gboolean fill_call(CallRef found, ProfCall *call)
+static gboolean fill_call(const ProfHistory *history, CallRef found, ProfCall *call)
 {
     if (!found.series)
         return FALSE;
@@ -50,6 +50,9 @@ static gboolean fill_call(CallRef found, ProfCall *call)
         memcpy(&call->command, found.extra, sizeof call->command);
     else if (found.extra)
         prof_text_copy_valid(call->note, sizeof call->note, found.extra, strlen(found.extra));
+    const ProfSeries *site =
+        prof_history_find_series(history, (ProfOrigin){call->origin.run, call->command.site});
+    call->site = site && site->location ? site : NULL;
     return TRUE;
 }
 
@@ -153,7 +156,7 @@ static guint list_calls(ProfHistory *history, const ProfNode *node, ProfInterval
     }
     search_rows(history, &query, not_kept);
     for (guint i = 0; i < query.count; i++)
-        fill_call(query.best[i], &calls[i]);
+        fill_call(history, query.best[i], &calls[i]);
     return query.count;
 }
 
@@ -184,7 +187,7 @@ static gboolean find_one(ProfHistory *history, const ProfNode *node, CallQuery q
             consider(&query, from_kept(series, j));
     }
     search_rows(history, &query, with_calls);
-    return fill_call(query.best[0], call);
+    return fill_call(history, query.best[0], call);
 }
 
 static int64_t clamp_ns(uint64_t ns)
@@ -260,7 +263,8 @@ static gboolean find_open(const ProfHistory *history, const ProfRow *row, ProfTi
     ProfRowEvent open;
     for (guint place = 0; prof_history_next_open_call(history, row, &place, &open);) {
         if (timestamp >= prof_event_begin(row, &open) && timestamp <= open.end) {
-            fill_call((CallRef){history->series->pdata[open.series], row, open, NULL}, call);
+            fill_call(history, (CallRef){history->series->pdata[open.series], row, open, NULL},
+                      call);
             call->state = PROF_CALL_OPEN;
             return TRUE;
         }
@@ -277,10 +281,10 @@ gboolean prof_calls_find_near(ProfHistory *history, const ProfRow *row, ProfTime
     CallRef before = prof_cursor_back(&at) ? from_cursor(history, &at) : (CallRef){0};
     /* A counter keeps its value until the next. */
     if (row->kind == PROF_ROW_COUNTER && before.series && distance(after, timestamp) > reach)
-        return fill_call(before, call);
+        return fill_call(history, before, call);
     CallRef nearest = distance(after, timestamp) <= distance(before, timestamp) ? after : before;
     return find_open(history, row, timestamp, call) ||
-           (distance(nearest, timestamp) <= reach && fill_call(nearest, call));
+           (distance(nearest, timestamp) <= reach && fill_call(history, nearest, call));
 }
 
 gboolean prof_calls_find_longest_iteration(ProfHistory *history, ProfInterval interval,
@@ -298,7 +302,7 @@ gboolean prof_calls_find_longest_iteration(ProfHistory *history, ProfInterval in
         if (!best.series || each.event.ns > best.event.ns)
             best = each;
     }
-    return fill_call(best, call);
+    return fill_call(history, best, call);
 }
 
 gboolean prof_calls_find_adjacent(ProfHistory *history, const ProfCall *from, int direction,
@@ -308,7 +312,8 @@ gboolean prof_calls_find_adjacent(ProfHistory *history, const ProfCall *from, in
     if (!from->row)
         return FALSE;
     ProfCursor at = prof_row_seek(from->row, direction > 0 ? from->end : from->end - 1);
-    return (direction > 0 || prof_cursor_back(&at)) && fill_call(from_cursor(history, &at), call);
+    return (direction > 0 || prof_cursor_back(&at)) &&
+           fill_call(history, from_cursor(history, &at), call);
 }
 
 gboolean prof_calls_find_enqueuer(ProfHistory *history, const ProfCall *command, ProfCall *zone)
@@ -342,7 +347,7 @@ gboolean prof_calls_find_enqueuer(ProfHistory *history, const ProfCall *command,
         *zone = open;
         return TRUE;
     }
-    return distance(best, queued) <= reach && fill_call(best, zone);
+    return distance(best, queued) <= reach && fill_call(history, best, zone);
 }
 
 static CallRef match_in_row(const ProfHistory *history, const ProfRow *row, ProfTimestamp past,
@@ -376,7 +381,7 @@ gboolean prof_calls_find_match(ProfHistory *history, const ProfSearch *search, P
                 best = each;
         }
     }
-    return fill_call(best, call);
+    return fill_call(history, best, call);
 }
 
 char *prof_calls_dup_place(ProfHistory *history, const ProfSeries *series)

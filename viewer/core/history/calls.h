@@ -21,6 +21,7 @@ typedef struct {
     ProfTimestamp begin, end;
     double amount; /* ns, or a counter's value */
     ProfCommandExtra command;
+    const ProfSeries *site;       /* (nullable) where a command was enqueued */
     char note[2 * PROF_MAX_NOTE]; /* valid UTF-8 */
 } ProfCall;
 

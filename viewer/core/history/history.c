@@ -141,6 +141,11 @@ ProfSeries *prof_history_add_anchor(ProfHistory *history, ProfOrigin origin, Pro
     return anchor;
 }
 
+const char *prof_history_keep_text(ProfHistory *history, const char *text)
+{
+    return text ? g_string_chunk_insert_const(history->names, text) : NULL;
+}
+
 ProfRow *prof_history_iteration_row(ProfHistory *history, ProfLane *lane, ProfSeries *span)
 {
     if (!g_str_equal(span->name, PROF_ITERATION_SPAN))
@@ -238,7 +243,8 @@ static void discard(ProfHistory *history, ProfEventBlock *block)
 {
     ProfRow *row = block->row;
     guint count = row->kind == PROF_ROW_BUSY ? 0 : block->count;
-    ProfGap gap = {PROF_GAP_DISCARDED, block->events[0].end, block->last_end, count, FALSE};
+    ProfGap gap = {PROF_GAP_DISCARDED, block->events[0].end, block->last_end,
+                   prof_row_is_memory(row) ? 0 : count, FALSE};
     prof_lane_note_discarded(row->lane, gap, history->pin);
     history->event_count -= count;
     history->bytes -= block->bytes;

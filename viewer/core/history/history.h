@@ -18,6 +18,8 @@ typedef struct ProfSeries {
     guint depth;          /* a root's is 0; an anchor's is its node's */
     gboolean is_in_fiber; /* its calls overlap, so they go in the rows of spans */
     const char *name, *search_key;
+    const char *variant;  /* (nullable) of a kernel */
+    const char *location; /* (nullable) of a call site, whose name is its function's, or empty */
     struct ProfSeries *parent;
     ProfLane *lane;
     ProfRow *row;       /* (nullable) set if all its calls go in one row */
@@ -108,6 +110,9 @@ ProfSeries *prof_history_add_series(ProfHistory *history, ProfOrigin origin, Pro
 /* The same for an anchor, which has no name and no calls. */
 ProfSeries *prof_history_add_anchor(ProfHistory *history, ProfOrigin origin, ProfSeries *parent,
                                     guint depth, gboolean is_in_fiber);
+
+/* Returns (transfer none) a copy of `text` (nullable) that lasts as long as the history. */
+const char *prof_history_keep_text(ProfHistory *history, const char *text);
 
 /* `extra` is a note with its NUL or a ProfCommandExtra, unless its size is 0. */
 void prof_history_add_call(ProfHistory *history, ProfRow *row, ProfRowEvent event,

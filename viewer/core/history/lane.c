@@ -2,6 +2,9 @@
 
 #define MAX_GAPS 4096
 
+/* A change of memory is recorded at once. A command waits to be collected, and perhaps named. */
+#define COMMAND_DELAY_NS 300000000
+
 ProfLane *prof_lane_new(ProfKind kind, guint run, guint root)
 {
     ProfLane *lane = g_new(ProfLane, 1);
@@ -93,6 +96,20 @@ ProfRow *prof_lane_counter_row(ProfLane *lane, const char *name)
     return row;
 }
 
+const ProfRow *prof_lane_find_memory(const ProfLane *lane)
+{
+    for (guint i = 0; i < lane->rows->len; i++)
+        if (prof_row_is_memory(lane->rows->pdata[i]))
+            return lane->rows->pdata[i];
+    return NULL;
+}
+
+void prof_lane_note_end(ProfLane *lane, const ProfRow *row, ProfTimestamp end)
+{
+    gboolean is_memory = row && prof_row_is_memory(row);
+    lane->last_end = MAX(lane->last_end, end - (is_memory ? COMMAND_DELAY_NS : 0));
+}
+
 static void join(ProfGap *gap, const ProfGap *other)
 {
     gap->from = MIN(gap->from, other->from);
@@ -137,6 +154,20 @@ static uint64_t count_in(const GArray *gaps, ProfInterval interval)
 uint64_t prof_lane_count_missing(const ProfLane *lane, ProfInterval interval)
 {
     return count_in(lane->gaps, interval) + count_in(lane->discarded, interval);
+}
+
+static gboolean has_gap_in(const GArray *gaps, ProfInterval interval)
+{
+    for (guint i = 0; i < gaps->len; i++)
+        if (prof_interval_touches(interval, g_array_index(gaps, ProfGap, i).from,
+                                  g_array_index(gaps, ProfGap, i).to))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean prof_lane_has_gap(const ProfLane *lane, ProfInterval interval)
+{
+    return has_gap_in(lane->gaps, interval) || has_gap_in(lane->discarded, interval);
 }
 
 void prof_lane_add_busy(ProfLane *lane, ProfInterval command)

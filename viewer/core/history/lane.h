@@ -23,7 +23,8 @@ typedef enum {
     PROF_GAP_DISCARDED, /* to keep the history within its size */
 } ProfGapCause;
 
-/* An interval in which `count` events are missing. */
+/* An interval in which `count` events are missing. Changes of a device's memory are not counted, so
+ * it can be 0. */
 typedef struct {
     ProfGapCause cause;
     ProfTimestamp from, to;
@@ -54,7 +55,8 @@ struct ProfLane {
     GArray *open_zones;   /* (element-type ProfOpenZone) */
     /* (element-type ProfInterval) ascending; a late command may still fall between them */
     GArray *recently_busy;
-    ProfTimestamp last_end, last_zone_end;
+    ProfTimestamp last_end; /* events that are yet to be read ended later */
+    ProfTimestamp last_zone_end;
     ProfRingPlace ring;
 };
 
@@ -72,6 +74,18 @@ guint prof_lane_queue_number(ProfLane *lane, uint32_t tag);
 /* `name` must last as long as the lane. */
 ProfRow *prof_lane_counter_row(ProfLane *lane, const char *name);
 
+/* A device's one counter is its live bytes. */
+static inline gboolean prof_row_is_memory(const ProfRow *row)
+{
+    return row->kind == PROF_ROW_COUNTER && row->lane->kind == PROF_KIND_DEVICE;
+}
+
+/* NULL if the lane has none. */
+const ProfRow *prof_lane_find_memory(const ProfLane *lane);
+
+/* Brings `last_end` up to date with an event of `row` (nullable). */
+void prof_lane_note_end(ProfLane *lane, const ProfRow *row, ProfTimestamp end);
+
 void prof_lane_add_gap(ProfLane *lane, ProfGap gap);
 
 /* Adds a gap of discarded events. It joins the other such gaps, unless `kept` lies between them. */
@@ -79,6 +93,9 @@ void prof_lane_note_discarded(ProfLane *lane, ProfGap gap, ProfInterval kept);
 
 /* How many events are missing in gaps that touch the interval. */
 uint64_t prof_lane_count_missing(const ProfLane *lane, ProfInterval interval);
+
+/* Whether any gap touches the interval, even one that lacks only changes of memory. */
+gboolean prof_lane_has_gap(const ProfLane *lane, ProfInterval interval);
 
 void prof_lane_add_busy(ProfLane *lane, ProfInterval command);
 

@@ -21,8 +21,13 @@ typedef struct {
 
 typedef struct {
     int64_t queue_wait;
-    ProfRef enqueued_in;
+    ProfRef enqueued_in, site; /* nodes of its run, or 0 */
+    uint64_t bytes : 60;
+    uint64_t has_bytes : 1;
+    uint64_t direction : 3; /* a ProfDirection */
 } ProfCommandExtra;
+
+static_assert(sizeof(ProfCommandExtra) == 24 && PROF_MAX_VALUE >> 60 == 1, "one for each command");
 
 typedef enum {
     PROF_ROW_ZONES,
@@ -96,6 +101,12 @@ static inline ProfTimestamp prof_event_begin(const ProfRow *row, const ProfRowEv
 static inline double prof_event_amount(const ProfRow *row, const ProfRowEvent *event)
 {
     return row->kind == PROF_ROW_COUNTER ? event->value : (double)event->ns;
+}
+
+/* For an event in the row of a device's memory. */
+static inline uint64_t prof_event_bytes(const ProfRowEvent *event)
+{
+    return (uint64_t)CLAMP(event->value, 0, (double)PROF_MAX_VALUE);
 }
 
 /* The open block must have room. An event that ended before the row's last is moved up to the same

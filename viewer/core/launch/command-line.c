@@ -3,19 +3,18 @@
 #include <glib/gi18n.h>
 
 ProfCommandLine *prof_command_line_new(const char *const *arguments, const char *folder,
-                                       gboolean captures_opencl)
+                                       ProfFeatures features)
 {
     ProfCommandLine *command = g_new(ProfCommandLine, 1);
-    *command =
-        (ProfCommandLine){g_strdupv((GStrv)arguments),
-                          g_canonicalize_filename(folder ? folder : ".", NULL), captures_opencl};
+    *command = (ProfCommandLine){g_strdupv((GStrv)arguments),
+                                 g_canonicalize_filename(folder ? folder : ".", NULL), features};
     return command;
 }
 
 ProfCommandLine *prof_command_line_copy(const ProfCommandLine *command)
 {
     return prof_command_line_new((const char *const *)command->arguments, command->folder,
-                                 command->captures_opencl);
+                                 command->features);
 }
 
 void prof_command_line_free(ProfCommandLine *command)
@@ -69,8 +68,7 @@ static gboolean add_words(GStrvBuilder *words, const char *text, GError **error)
 }
 
 ProfCommandLine *prof_command_line_parse(const char *program, const char *arguments,
-                                         const char *folder, gboolean captures_opencl,
-                                         GError **error)
+                                         const char *folder, ProfFeatures features, GError **error)
 {
     g_autofree char *expanded_folder = expand_home(*folder ? folder : ".");
     g_autofree char *absolute = g_canonicalize_filename(expanded_folder, NULL);
@@ -92,7 +90,7 @@ ProfCommandLine *prof_command_line_parse(const char *program, const char *argume
 
     g_auto(GStrv) words = g_strv_builder_end(builder);
     if (*words)
-        return prof_command_line_new((const char *const *)words, absolute, captures_opencl);
+        return prof_command_line_new((const char *const *)words, absolute, features);
     g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT, _("Enter a command"));
     return NULL;
 }

@@ -16,7 +16,8 @@ ProfLaunch *prof_launch_new(const ProfCommandLine *command, gboolean offers_view
     const char *folder = launch->folder = g_strdup(made->path);
     launch->environment = g_environ_setenv(g_get_environ(), "PROF_DIR", folder, TRUE);
     launch->environment = g_environ_setenv(launch->environment, "PROF_KEEP", "1", TRUE);
-    if (command->captures_opencl)
+    prof_features_set_variables(command->features, &launch->environment);
+    if (command->features & PROF_FEATURE_OPENCL)
         prof_opencl_setup_init(&launch->opencl, command, folder, &launch->environment);
     prof_launch_folder_remember_contents(made);
 
@@ -68,7 +69,7 @@ static char *explain_empty_recording(const ProfLaunch *launch, const char *name)
 {
     if (prof_switch_parse(g_environ_getenv(launch->environment, "PROF_OFF")) == PROF_SWITCH_ON)
         return g_strdup_printf(_("“%s” recorded nothing, and PROF_OFF is set."), name);
-    if (!launch->command->captures_opencl)
+    if (!(launch->command->features & PROF_FEATURE_OPENCL))
         return g_strdup_printf(
             _("“%s” recorded nothing. With OpenCL capture off, it must be linked "
               "with libprof and reach a zone."),

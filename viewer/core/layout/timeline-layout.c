@@ -6,6 +6,7 @@
 
 #define TITLE_LINES 1.25
 #define PLOT_LINES 2.0
+#define MEMORY_LINES 2.75
 #define GAP_BETWEEN_LANES 0.3
 
 /* Calls that are shorter than a column are merged into one box. Columns lie on a grid that starts
@@ -33,6 +34,7 @@ static gboolean is_drawn(const ProfRow *row)
 static void add_lane(GArray *bands, const ProfLane *lane)
 {
     gboolean has_title = FALSE;
+    const ProfRow *memory = NULL;
     for (guint i = 0; i < lane->rows->len; i++) {
         const ProfRow *row = lane->rows->pdata[i];
         if (!is_drawn(row))
@@ -40,11 +42,17 @@ static void add_lane(GArray *bands, const ProfLane *lane)
         if (!has_title)
             add_band(bands, (ProfBand){PROF_BAND_TITLE, lane, NULL, 0, TITLE_LINES});
         has_title = TRUE;
+        if (prof_row_is_memory(row) && !memory) {
+            memory = row;
+            continue;
+        }
         if (row->kind == PROF_ROW_COMMANDS && row->level == 0 && lane->queue_tags->len > 1)
             add_band(bands, (ProfBand){PROF_BAND_QUEUE, lane, row, 0, 1});
         add_band(bands, (ProfBand){PROF_BAND_ROW, lane, row, 0,
                                    row->kind == PROF_ROW_COUNTER ? PLOT_LINES : 1});
     }
+    if (memory)
+        add_band(bands, (ProfBand){PROF_BAND_ROW, lane, memory, 0, MEMORY_LINES});
 }
 
 GArray *prof_timeline_list_bands(const ProfHistory *history)

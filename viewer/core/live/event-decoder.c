@@ -3,6 +3,7 @@
 #include "base/atomics.h"
 #include "segment/ticks.h"
 #include "snapshot/read/read-name.h"
+#include "snapshot/read/read-site.h"
 
 #include <math.h>
 
@@ -34,6 +35,19 @@ void prof_event_decoder_set_rate(ProfEventDecoder *decoder, uint64_t rate, uint6
     decoder->rate = rate;
 }
 
+static ProfSeries *add_site(ProfEventDecoder *decoder, ProfOrigin origin, ProfSeries *command,
+                            ProfRef frames)
+{
+    char scratch[PROF_TEXT_SIZE];
+    ProfSite site;
+    if (!prof_read_site(decoder->view, frames, scratch, &site))
+        prof_site_set(&site, "", PROF_OTHER);
+    ProfSeries *series =
+        prof_history_add_series(decoder->history, origin, PROF_KIND_SITE, site.function, command);
+    series->location = prof_history_keep_text(decoder->history, site.location);
+    return series;
+}
+
 static ProfSeries *obtain_series(ProfEventDecoder *decoder, ProfRef ref, guint depth_left)
 {
     ProfOrigin origin = {decoder->run_number, ref};
@@ -53,14 +67,20 @@ static ProfSeries *obtain_series(ProfEventDecoder *decoder, ProfRef ref, guint d
         return prof_history_add_anchor(decoder->history, origin, parent, prof_load(node->depth),
                                        prof_seg_node_name(node) != PROF_ANCHOR_PATH);
 
+    if (parent->kind == PROF_KIND_SITE)
+        return add_site(decoder, origin, parent, prof_seg_node_name(node));
     /* A device's memory is the one tally with events, and they are those of a counter. */
-    if (prof_kind_is_tally(kind) && kind != PROF_KIND_USAGE)
+    if (prof_kind_is_tally(kind) && kind != PROF_KIND_USAGE && kind != PROF_KIND_SITE)
         return NULL;
     kind = kind == PROF_KIND_USAGE ? PROF_KIND_COUNTER : kind;
-    g_autofree char *name = g_malloc(PROF_TEXT_SIZE);
-    gboolean is_named = prof_read_name(decoder->view, prof_seg_node_name(node), name);
-    return prof_history_add_series(decoder->history, origin, kind, is_named ? name : PROF_OTHER,
-                                   parent);
+    g_autofree char *text = g_malloc(PROF_TEXT_SIZE);
+    gboolean is_named = prof_read_name(decoder->view, prof_seg_node_name(node), text);
+    series = prof_history_add_series(decoder->history, origin, kind, is_named ? text : PROF_OTHER,
+                                     parent);
+    if (kind == PROF_KIND_KERNEL && prof_load(node->variant) &&
+        prof_read_name(decoder->view, prof_load(node->variant), text))
+        series->variant = prof_history_keep_text(decoder->history, text);
+    return series;
 }
 
 ProfSeries *prof_event_decoder_series(ProfEventDecoder *decoder, ProfRef ref)
@@ -88,11 +108,18 @@ void prof_event_decoder_add(ProfEventDecoder *decoder, ProfLane *lane, ProfSerie
     /* A newer rate must not change the order in which a thread's zones ended. */
     if (series->kind == PROF_KIND_ZONE)
         lane->last_zone_end = stored.end = MAX(stored.end, lane->last_zone_end + 1);
-    lane->last_end = MAX(lane->last_end, stored.end);
+    prof_lane_note_end(lane, series->row, stored.end);
     if (prof_kind_is_command(series->kind)) {
         guint queue = prof_lane_queue_number(lane, event->queue_tag);
-        ProfCommandExtra extra = {prof_timestamp_clamp(event->queue_wait), event->enqueued_in};
+        ProfCommandExtra extra = {.queue_wait = prof_timestamp_clamp(event->queue_wait),
+                                  .enqueued_in = event->enqueued_in,
+                                  .site = event->site,
+                                  .bytes = event->bytes,
+                                  .has_bytes = event->has_bytes,
+                                  .direction = event->direction};
         prof_event_decoder_series(decoder, event->enqueued_in);
+        if (event->site)
+            prof_event_decoder_series(decoder, event->site);
         prof_history_add_call(history,
                               prof_lane_obtain_vacant_row(lane, PROF_ROW_COMMANDS, queue, call),
                               stored, &extra, sizeof extra);

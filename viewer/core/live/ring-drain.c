@@ -68,6 +68,12 @@ void prof_ring_drain_free(ProfRingDrain *drain)
 static ProfLane *lane_of(ProfRingDrain *drain, const ProfSegTrack *track)
 {
     const ProfSeries *root = prof_event_decoder_series(&drain->decoder, prof_load(track->root));
+    if (root && root->lane->kind == PROF_KIND_DEVICE && !*root->lane->label) {
+        /* A trace needs it for the first change of memory, which may come before the next scan. */
+        g_autofree char *name = g_malloc(PROF_TEXT_SIZE);
+        if (prof_segment_view_text(drain->decoder.view, prof_acquire(track->name), name))
+            root->lane->label = prof_history_keep_text(drain->decoder.history, name);
+    }
     return root ? root->lane : NULL;
 }
 
@@ -75,6 +81,10 @@ static ProfLane *lane_of(ProfRingDrain *drain, const ProfSegTrack *track)
 static void add_gap(Track *track, const ProfSegRing *ring, ProfLane *lane, ProfTimestamp until)
 {
     uint64_t head = MAX(prof_load(ring->head), 1), more = MIN(prof_load(ring->more_slots), head);
+    /* Commands are recorded late, so the missed changes of memory can be later than this event. */
+    const ProfRow *memory = prof_lane_find_memory(lane);
+    if (memory)
+        until = MAX(until, memory->last_end);
     ProfGap gap = {.cause = track->has_events ? PROF_GAP_MISSED : PROF_GAP_BEFORE_VIEWER,
                    .from = MIN(lane->last_end, until),
                    .to = until,
@@ -92,7 +102,8 @@ static void correct_last_gap(Track *track, ProfLane *lane)
         return;
     ProfGap *gap = &g_array_index(lane->gaps, ProfGap, lane->gaps->len - 1);
     uint64_t in_others = track->in_gaps - gap->count;
-    if (gap->is_estimate && track->reader.missed > in_others) {
+    /* On a device, it may have lacked nothing but changes of memory. */
+    if (gap->is_estimate && track->reader.missed + (lane->kind == PROF_KIND_DEVICE) > in_others) {
         gap->count = track->reader.missed - in_others;
         gap->is_estimate = lane->gaps->len > 1 && gap[-1].is_estimate;
         track->in_gaps = track->reader.missed;

@@ -1,6 +1,7 @@
 #include "core/range/sum-events.h"
 
 #include "core/base/out-of-memory.h"
+#include "core/range/device-usage.h"
 #include "core/range/map-snapshot.h"
 #include "segment/buckets.h"
 
@@ -18,7 +19,7 @@ typedef struct {
 } Sum;
 
 typedef struct {
-    Sum time, wait;
+    Sum time, wait, bytes;
     ProfValues values;
     Call first_span; /* the first to begin, if each was timed up to its end */
     gboolean is_used, has_gaps, is_of_fibers;
@@ -29,6 +30,7 @@ typedef struct {
     ProfInterval interval;
     GPtrArray *series_sums; /* (element-type SeriesSums) by series number; has NULLs */
     uint64_t *counts;       /* for each bucket; zeroes between uses */
+    ProfDeviceUsages *usages;
 } EventSums;
 
 static void sums_free(gpointer data)
@@ -38,6 +40,7 @@ static void sums_free(gpointer data)
         return;
     g_clear_pointer(&sums->time.places, g_array_unref);
     g_clear_pointer(&sums->wait.places, g_array_unref);
+    g_clear_pointer(&sums->bytes.places, g_array_unref);
     g_free(sums);
 }
 
@@ -92,6 +95,21 @@ static void add_open_call(EventSums *self, const ProfRowEvent *call)
     figures->earlier += (uint64_t)MAX(self->interval.from - begin, 0);
 }
 
+static void add_command(EventSums *self, const ProfSeries *series, uint64_t ns,
+                        ProfCommandExtra command, int64_t at)
+{
+    SeriesSums *sums = sums_of(self, series);
+    add_call(&sums->wait, (uint64_t)command.queue_wait, PROF_PRECISION_ZONE, at);
+    if (command.has_bytes)
+        add_call(&sums->bytes, command.bytes, PROF_PRECISION_ZONE, at);
+    const ProfSeries *site =
+        prof_history_find_series(self->history, (ProfOrigin){series->origin.run, command.site});
+    if (site && site->kind == PROF_KIND_SITE) {
+        add_call(&sums_of(self, site)->time, ns, prof_bucket_precision(site->kind, 0), at);
+        sums_of(self, site)->is_used = TRUE; /* its command is counted if it is missing */
+    }
+}
+
 static void add_event(EventSums *self, const ProfEventBlock *block, const ProfRowEvent *event)
 {
     const ProfSeries *series = self->history->series->pdata[event->series];
@@ -114,8 +132,7 @@ static void add_event(EventSums *self, const ProfEventBlock *block, const ProfRo
     if (series->kind == PROF_KIND_ZONE)
         sums->time.figures.earlier += (uint64_t)MAX(self->interval.from - begin, 0);
     else if (prof_kind_is_command(series->kind))
-        add_call(&sums->wait, (uint64_t)prof_block_command(block, event).queue_wait,
-                 PROF_PRECISION_ZONE, at);
+        add_command(self, series, (uint64_t)event->ns, prof_block_command(block, event), at);
 }
 
 /* Adds about one block's events, so that the lock is never held for long. FALSE once the row is
@@ -126,13 +143,16 @@ static gboolean add_some(EventSums *self, const ProfRow *row, ProfTimestamp *don
     ProfCursor at = prof_row_seek(row, *done);
     for (guint count = 0; prof_cursor_event(&at); prof_cursor_next(&at), count++) {
         const ProfRowEvent *event = prof_cursor_event(&at);
+        if (count >= PROF_BLOCK_EVENTS && event->end > *done)
+            return TRUE;
+        if (row->lane->kind == PROF_KIND_DEVICE)
+            prof_device_usages_add(self->usages, row, event);
         if (event->end > self->interval.to) {
             add_open_call(self, event);
             return FALSE;
         }
-        if (count >= PROF_BLOCK_EVENTS && event->end > *done)
-            return TRUE;
-        add_event(self, prof_cursor_block(&at), event);
+        if (!prof_row_is_memory(row))
+            add_event(self, prof_cursor_block(&at), event);
         *done = event->end;
     }
     ProfRowEvent open;
@@ -225,28 +245,44 @@ static void find_first(Sum *sum, const SeriesSums *sums, const ProfNode *node)
     sum->figures.first_at = is_span ? 0 : started_at + (uint64_t)sum->first.at;
 }
 
+static void add_metric(EventSums *self, ProfNodeFields *calls, ProfMetric metric, const Sum *sum,
+                       gboolean has_gaps)
+{
+    if (sum->figures.count == 0)
+        return;
+    ProfMetric **link = &calls->metrics;
+    while (*link && !g_str_equal((*link)->name, metric.name))
+        link = &(*link)->next;
+    if (!*link)
+        *link = g_memdup2(&metric, sizeof metric);
+    add_sum(self, &(*link)->figures, sum, has_gaps);
+}
+
 static void fill_node(const ProfNode *node, ProfNodeFields *calls, void *data)
 {
     EventSums *self = data;
+    if (node->kind == PROF_KIND_USAGE) {
+        calls->figures = prof_device_usages_get(self->usages, node);
+        return;
+    }
     for (size_t i = 0; i < calls->origin_count; i++) {
         SeriesSums *sums = find_sums(self, calls->origins[i]);
         if (!sums)
             continue;
         sums->is_used = TRUE;
-        if (prof_kind_is_tally(node->kind))
-            continue;
         /* Events say neither what a zone lent to others, nor which fibers were suspended. */
         calls->figures.inexact |= node->figures->self_shift != 0 || sums->is_of_fibers;
         find_first(&sums->time, sums, node);
         find_first(&sums->wait, sums, node);
+        find_first(&sums->bytes, sums, node);
         add_sum(self, &calls->figures, &sums->time, sums->has_gaps);
         prof_values_merge(&calls->values, &sums->values);
-        if (sums->wait.figures.count == 0)
+        if (prof_kind_is_tally(node->kind))
             continue;
-        if (!calls->metrics)
-            calls->metrics = g_memdup2(&(ProfMetric){.name = PROF_METRIC_QUEUE_WAIT, .unit = "ns"},
-                                       sizeof(ProfMetric));
-        add_sum(self, &calls->metrics->figures, &sums->wait, sums->has_gaps);
+        add_metric(self, calls, (ProfMetric){.name = PROF_METRIC_QUEUE_WAIT, .unit = "ns"},
+                   &sums->wait, sums->has_gaps);
+        add_metric(self, calls, (ProfMetric){.name = PROF_METRIC_BYTES, .unit = "B"}, &sums->bytes,
+                   sums->has_gaps);
     }
 }
 
@@ -255,7 +291,8 @@ ProfSnapshot *prof_sum_events(const ProfSnapshot *whole, ProfHistory *history,
 {
     g_autoptr(GPtrArray) series_sums = g_ptr_array_new_with_free_func(sums_free);
     g_autofree uint64_t *counts = g_new0(uint64_t, (size_t)PROF_HISTOGRAM_ROWS * COLUMNS);
-    EventSums self = {history, interval, series_sums, counts};
+    g_autoptr(ProfDeviceUsages) usages = prof_device_usages_new(history, interval);
+    EventSums self = {history, interval, series_sums, counts, usages};
     g_autoptr(GPtrArray) rows = list_rows(history);
     const uint64_t steps = 100;
     for (guint i = 0; i < rows->len; i++) {

@@ -1,5 +1,6 @@
 /* Works out the figures of a time range by adding up the history's events in it. Events have only a
- * time and, for commands, a wait, so the result has no other metric. */
+ * time and, for commands, a wait and bytes, so the result has no other metric. Of the tallies, it
+ * has devices' usage and call sites. */
 #pragma once
 
 #include "core/base/job.h"

@@ -1,17 +1,9 @@
 #include "core/symbols/debug-info.h"
 
 #include "base/debug-file.h"
+#include "core/symbols/module-file.h"
 
 #include <elfutils/libdwelf.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-typedef struct {
-    int fd;
-    struct stat status;
-    Elf *elf; /* (nullable) */
-} File;
 
 typedef struct {
     uint64_t start, end;
@@ -19,44 +11,10 @@ typedef struct {
 } Range;
 
 struct ProfDebugInfo {
-    File file;
+    ProfModuleFile file;
     Dwarf *dwarf;
     GArray *ranges; /* by start */
 };
-
-static void close_file(File *file)
-{
-    elf_end(file->elf);
-    if (file->fd >= 0)
-        close(file->fd);
-    *file = (File){.fd = -1};
-}
-
-/* The path comes from a segment, and merely opening a device can have effects. */
-static File open_file(const char *path)
-{
-    File file = {.fd = -1};
-    if (stat(path, &file.status) == 0 && S_ISREG(file.status.st_mode))
-        file.fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    if (file.fd >= 0 && fstat(file.fd, &file.status) == 0)
-        file.elf = elf_begin(file.fd, ELF_C_READ_MMAP, NULL);
-    return file;
-}
-
-static uint64_t modified_ns(const struct stat *status)
-{
-    return (uint64_t)status->st_mtim.tv_sec * 1000000000 + (uint64_t)status->st_mtim.tv_nsec;
-}
-
-static gboolean has_build_id(Elf *elf, const char *wanted)
-{
-    const void *bytes = NULL;
-    ssize_t size = dwelf_elf_gnu_build_id(elf, &bytes);
-    g_autoptr(GString) id = g_string_new(NULL);
-    for (ssize_t i = 0; i < size; i++)
-        g_string_append_printf(id, "%02x", ((const guint8 *)bytes)[i]);
-    return g_str_equal(id->str, wanted);
-}
 
 static gboolean has_checksum(Elf *elf, uint32_t wanted)
 {
@@ -90,7 +48,7 @@ static GArray *read_ranges(Dwarf *dwarf)
 }
 
 /* Takes over `file` if it describes any code, and otherwise returns NULL. */
-static ProfDebugInfo *adopt(File *file)
+static ProfDebugInfo *adopt(ProfModuleFile *file)
 {
     Dwarf *dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
     g_autoptr(GArray) ranges = dwarf ? read_ranges(dwarf) : NULL;
@@ -100,7 +58,7 @@ static ProfDebugInfo *adopt(File *file)
     }
     ProfDebugInfo *self = g_new(ProfDebugInfo, 1);
     *self = (ProfDebugInfo){*file, dwarf, g_steal_pointer(&ranges)};
-    *file = (File){.fd = -1};
+    *file = (ProfModuleFile){.fd = -1};
     return self;
 }
 
@@ -113,26 +71,19 @@ typedef struct {
 static bool accept_debug_file(const char *path, void *data)
 {
     Search *search = data;
-    File file = open_file(path);
-    if (file.elf && (search->build_id ? has_build_id(file.elf, search->build_id)
+    ProfModuleFile file = prof_module_file_open(path);
+    if (file.elf && (search->build_id ? prof_module_file_has_id(&file, search->build_id)
                                       : has_checksum(file.elf, search->checksum)))
         search->found = adopt(&file);
-    close_file(&file);
+    prof_module_file_close(&file);
     return search->found != NULL;
 }
 
 ProfDebugInfo *prof_debug_info_open(const ProfCodeAddress *address)
 {
-    static gsize is_ready;
-    if (g_once_init_enter(&is_ready)) {
-        elf_version(EV_CURRENT);
-        g_once_init_leave(&is_ready, TRUE);
-    }
     g_autofree char *path = g_strndup(address->path, address->path_length);
-    File file = open_file(path);
-    gboolean is_same_build =
-        file.elf && (address->build_id ? has_build_id(file.elf, address->build_id)
-                                       : modified_ns(&file.status) == address->modified_ns);
+    ProfModuleFile file = prof_module_file_open(path);
+    gboolean is_same_build = prof_module_file_is_build_of(&file, address);
     Search search = {.build_id = address->build_id, .found = is_same_build ? adopt(&file) : NULL};
     if (!search.found) {
         const char *link =
@@ -140,7 +91,7 @@ ProfDebugInfo *prof_debug_info_open(const ProfCodeAddress *address)
         prof_debug_file_search((ProfDebugFileClues){path, address->build_id, link},
                                accept_debug_file, &search);
     }
-    close_file(&file);
+    prof_module_file_close(&file);
     return search.found;
 }
 
@@ -148,15 +99,18 @@ void prof_debug_info_free(ProfDebugInfo *self)
 {
     g_array_unref(self->ranges);
     dwarf_end(self->dwarf);
-    close_file(&self->file);
+    prof_module_file_close(&self->file);
     g_free(self);
 }
 
 gboolean prof_debug_info_is_stale(const ProfDebugInfo *self)
 {
-    struct stat now;
-    return fstat(self->file.fd, &now) != 0 || now.st_size != self->file.status.st_size ||
-           modified_ns(&now) != modified_ns(&self->file.status);
+    return prof_module_file_has_changed(&self->file);
+}
+
+Elf *prof_debug_info_get_elf(const ProfDebugInfo *self)
+{
+    return self->file.elf;
 }
 
 gboolean prof_debug_info_find_unit(const ProfDebugInfo *self, uint64_t offset, Dwarf_Die *unit)

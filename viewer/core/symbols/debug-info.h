@@ -16,5 +16,8 @@ void prof_debug_info_free(ProfDebugInfo *self);
 /* Whether its file has been overwritten since. It is mapped, so it must not be read any more. */
 gboolean prof_debug_info_is_stale(const ProfDebugInfo *self);
 
+/* The file that has the DWARF. */
+Elf *prof_debug_info_get_elf(const ProfDebugInfo *self);
+
 /* Finds the compilation unit that has the code at `offset`. */
 gboolean prof_debug_info_find_unit(const ProfDebugInfo *self, uint64_t offset, Dwarf_Die *unit);

@@ -1,4 +1,5 @@
-/* Gives snapshots the file and line of each function that a segment has only the address of. */
+/* Gives snapshots the file and line of each function and call site that a segment has only the
+ * address of. */
 #pragma once
 
 /* From now on, for every segment that this process reads. */

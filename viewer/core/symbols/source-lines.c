@@ -1,6 +1,10 @@
 #include "core/symbols/source-lines.h"
 
+#include "core/symbols/function-symbols.h"
+
 #include <dwarf.h>
+
+#define MAX_SCOPES 256
 
 struct ProfSourceLines {
     ProfDebugInfo *info;
@@ -52,20 +56,20 @@ static char *dup_location(Dwarf_Die *unit, const char *file, int line)
 
 /* Not by dwarf_decl_file(), which in older versions refuses file 0, where clang puts the main one.
  */
-static char *dup_declaration(Dwarf_Die *function)
+static char *dup_attributed(Dwarf_Die *entry, unsigned file_attribute, unsigned line_attribute)
 {
-    Dwarf_Attribute file;
-    Dwarf_Word number;
+    Dwarf_Attribute file, attribute;
+    Dwarf_Word number, line;
     Dwarf_Die unit;
     Dwarf_Half version;
     Dwarf_Files *files;
-    int line;
-    if (dwarf_decl_line(function, &line) != 0 ||
-        dwarf_formudata(dwarf_attr_integrate(function, DW_AT_decl_file, &file), &number) != 0 ||
+    if (dwarf_formudata(dwarf_attr_integrate(entry, line_attribute, &attribute), &line) != 0 ||
+        dwarf_formudata(dwarf_attr_integrate(entry, file_attribute, &file), &number) != 0 ||
         !dwarf_cu_die(file.cu, &unit, &version, NULL, NULL, NULL, NULL, NULL) ||
-        (number == 0 && version < 5) || dwarf_getsrcfiles(&unit, &files, NULL) != 0)
+        (number == 0 && version < 5) || line > G_MAXINT ||
+        dwarf_getsrcfiles(&unit, &files, NULL) != 0)
         return NULL;
-    return dup_location(&unit, dwarf_filesrc(files, number, NULL, NULL), line);
+    return dup_location(&unit, dwarf_filesrc(files, number, NULL, NULL), (int)line);
 }
 
 static char *dup_table_row(Dwarf_Die *unit, uint64_t offset)
@@ -85,6 +89,72 @@ char *prof_source_lines_dup(ProfSourceLines *self, uint64_t offset)
     if (g_hash_table_add(self->read_units, unit.cu))
         dwarf_getfuncs(&unit, add_function, self->functions, 0);
     Dwarf_Die *function = g_hash_table_lookup(self->functions, GSIZE_TO_POINTER(offset));
-    char *declaration = function ? dup_declaration(function) : NULL;
+    char *declaration =
+        function ? dup_attributed(function, DW_AT_decl_file, DW_AT_decl_line) : NULL;
     return declaration ? declaration : dup_table_row(&unit, offset);
+}
+
+typedef struct {
+    uint64_t offset;
+    Dwarf_Die scopes[MAX_SCOPES]; /* the function, and then those inlined into it */
+    guint count;
+} Nesting;
+
+/* dwarf_getscopes() would miss a function that is defined inside a namespace or another one. */
+static int find_outermost(Dwarf_Die *function, void *data)
+{
+    Nesting *nesting = data;
+    if (dwarf_haspc(function, nesting->offset) <= 0)
+        return DWARF_CB_OK;
+    nesting->scopes[nesting->count++] = *function;
+    return DWARF_CB_ABORT;
+}
+
+static void find_inlined(Nesting *nesting)
+{
+    Dwarf_Die scope = nesting->scopes[0];
+    for (int depth = 1; depth < MAX_SCOPES && dwarf_child(&scope, &scope) == 0; depth++) {
+        while (dwarf_haspc(&scope, nesting->offset) <= 0)
+            if (dwarf_siblingof(&scope, &scope) != 0)
+                return;
+        if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine)
+            nesting->scopes[nesting->count++] = scope;
+    }
+}
+
+static const char *text_of(Dwarf_Die *entry, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    return dwarf_formstring(dwarf_attr_integrate(entry, name, &attribute));
+}
+
+static void place_clear(gpointer place)
+{
+    g_free(((ProfSourcePlace *)place)->location);
+}
+
+GArray *prof_source_lines_list_places(ProfSourceLines *self, uint64_t offset)
+{
+    GArray *places = g_array_new(FALSE, FALSE, sizeof(ProfSourcePlace));
+    g_array_set_clear_func(places, place_clear);
+    Dwarf_Die unit;
+    if (!prof_debug_info_find_unit(self->info, offset, &unit))
+        return places;
+    Nesting nesting = {.offset = offset};
+    dwarf_getfuncs(&unit, find_outermost, &nesting, 0);
+    if (nesting.count > 0)
+        find_inlined(&nesting);
+
+    /* With split DWARF there is a line, but no function. */
+    for (guint i = MAX(nesting.count, 1); i-- > 0;) {
+        Dwarf_Die *function = nesting.count > 0 ? &nesting.scopes[i] : NULL;
+        ProfSourcePlace place = {
+            text_of(function, DW_AT_name), text_of(function, DW_AT_linkage_name),
+            places->len == 0 ? dup_table_row(&unit, offset)
+                             : dup_attributed(function + 1, DW_AT_call_file, DW_AT_call_line)};
+        if (i == 0 && !place.symbol)
+            place.symbol = prof_symbols_find_around(prof_debug_info_get_elf(self->info), offset);
+        g_array_append_val(places, place);
+    }
+    return places;
 }

@@ -13,3 +13,13 @@ gboolean prof_source_lines_are_stale(const ProfSourceLines *self);
 
 /* Returns "file:line" (nullable). For a function's start, that is the line of its name. */
 char *prof_source_lines_dup(ProfSourceLines *self, uint64_t offset);
+
+/* A place in the source. Each text is (nullable). */
+typedef struct {
+    const char *name, *symbol; /* of its function; they last as long as the ProfSourceLines */
+    char *location;            /* "file:line" */
+} ProfSourcePlace;
+
+/* Returns (element-type ProfSourcePlace) the place of the code at `offset`, and then that of each
+ * call that it was inlined into. It is empty if the DWARF does not cover the code. */
+GArray *prof_source_lines_list_places(ProfSourceLines *self, uint64_t offset);

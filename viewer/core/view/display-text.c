@@ -192,6 +192,8 @@ char *prof_text_of_move(const ProfNode *node)
 
 ProfShortText prof_text_of_amount(const ProfCall *call)
 {
+    if (call->row && prof_row_is_memory(call->row))
+        return prof_format_bytes(call->amount);
     return prof_format_amount(call->amount,
                               call->kind == PROF_KIND_COUNTER ? PROF_SCALE_PLAIN : PROF_SCALE_TIME);
 }

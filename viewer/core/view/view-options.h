@@ -29,8 +29,9 @@ typedef struct {
 void prof_view_options_copy(ProfViewOptions *to, const ProfViewOptions *from);
 void prof_view_options_clear(ProfViewOptions *options);
 
-/* A dragged range is made from events, which have only time and a command's wait. */
+/* A dragged range is made from events, which have only time, and a command's wait and bytes. */
 static inline gboolean prof_view_options_metric_is_in_events(const ProfViewOptions *options)
 {
-    return !options->metric || g_str_equal(options->metric, PROF_METRIC_QUEUE_WAIT);
+    return !options->metric || g_str_equal(options->metric, PROF_METRIC_QUEUE_WAIT) ||
+           g_str_equal(options->metric, PROF_METRIC_BYTES);
 }

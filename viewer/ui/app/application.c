@@ -119,7 +119,7 @@ static int report_bad_input(const char *message)
 /* What the command line asked for. */
 typedef struct {
     GStrv command; /* after "--" */
-    gboolean captures_opencl;
+    ProfFeatures features;
     GPtrArray *sessions, *files;
     ProfLink *link;
     GStrv remote_sources;
@@ -151,13 +151,18 @@ static int on_local_options(GApplication *application G_GNUC_UNUSED, GVariantDic
         return report_bad_input(
             _("The settings’ schema is missing. Install the viewer again, and run "
               "glib-compile-schemas on its share/glib-2.0/schemas."));
-    request->captures_opencl = !g_variant_dict_contains(options, "no-opencl");
-    if (request->command ? !*request->command : !request->captures_opencl)
+    g_autoptr(GError) error = NULL;
+    g_autofree const char **with = NULL, **without = NULL;
+    g_variant_dict_lookup(options, "with", "^a&ay", &with);
+    g_variant_dict_lookup(options, "without", "^a&ay", &without);
+    gboolean no_opencl = g_variant_dict_contains(options, "no-opencl");
+    if (!prof_features_parse(with, without, no_opencl, &request->features, &error))
+        return report_bad_input(error->message);
+    if (request->command ? !*request->command : with || without || no_opencl)
         return report_bad_input(_("There is no command to launch: prof-viewer -- COMMAND…"));
 
     g_autofree const char **sources = NULL;
     g_variant_dict_lookup(options, G_OPTION_REMAINING, "^a&ay", &sources);
-    g_autoptr(GError) error = NULL;
     const char *via;
     if (g_variant_dict_lookup(options, "via", "^&ay", &via)) {
         if (request->command)
@@ -182,8 +187,8 @@ static void on_activate(GtkApplication *application, Request *request)
     g_autoptr(ProfChild) child = NULL;
     if (request->command && !prof_is_sandboxed()) {
         g_autoptr(GError) error = NULL;
-        g_autoptr(ProfCommandLine) command = prof_command_line_new(
-            (const char *const *)request->command, NULL, request->captures_opencl);
+        g_autoptr(ProfCommandLine) command =
+            prof_command_line_new((const char *const *)request->command, NULL, request->features);
         if (!(child = prof_child_start(command, TRUE, &error))) {
             request->status = report_bad_input(error->message);
             return;
@@ -221,7 +226,12 @@ GtkApplication *prof_application_new(void)
 
 int prof_application_run(int argc, char **argv)
 {
+    g_autofree char *names = prof_features_dup_names(G_MAXUINT);
+    g_autofree char *with_help =
+        g_strdup_printf(_("Record these of the command, separated by commas: %s"), names);
     const GOptionEntry options[] = {
+        {"with", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, with_help, _("LIST")},
+        {"without", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, _("Do not record these"), _("LIST")},
         {"no-opencl", 0, 0, G_OPTION_ARG_NONE, NULL,
          _("Do not capture the command’s OpenCL with the layer"), NULL},
         {"via", 0, 0, G_OPTION_ARG_FILENAME, NULL,

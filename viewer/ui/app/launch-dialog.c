@@ -8,13 +8,14 @@
 #include <glib/gi18n.h>
 
 #define WIDTH 600
-#define HEIGHT 390
-#define HEIGHT_WITH_RECENT 640
+#define HEIGHT 450
+#define HEIGHT_WITH_RECENT 680
 
 struct _ProfLaunchDialog {
     AdwWindow parent_instance;
     GtkEditable *program, *arguments, *folder;
-    GtkSwitch *opencl;
+    AdwPreferencesGroup *command_group;
+    GtkSwitch *switches[sizeof(ProfFeatures) * CHAR_BIT]; /* as in prof_features */
     GtkLabel *problem;
     GtkWidget *launch_button, *recent_group;
     GtkListBox *recent;
@@ -35,6 +36,44 @@ static void set_text(GtkEditable *entry, const char *bytes)
     gtk_editable_set_text(entry, text);
 }
 
+static ProfFeatures read_switches(ProfLaunchDialog *self)
+{
+    ProfFeatures features = 0;
+    for (const ProfFeature *each = prof_features; each->name; each++)
+        if (gtk_switch_get_active(self->switches[each - prof_features]))
+            features |= prof_feature_bit(each);
+    return features;
+}
+
+static void on_switched(ProfLaunchDialog *self)
+{
+    ProfFeatures features = read_switches(self);
+    for (const ProfFeature *each = prof_features; each->name; each++)
+        gtk_widget_set_sensitive(
+            gtk_widget_get_ancestor(GTK_WIDGET(self->switches[each - prof_features]),
+                                    ADW_TYPE_ACTION_ROW),
+            !(each->needs & ~features));
+}
+
+static void set_switches(ProfLaunchDialog *self, ProfFeatures features)
+{
+    for (const ProfFeature *each = prof_features; each->name; each++)
+        gtk_switch_set_active(self->switches[each - prof_features],
+                              (features & prof_feature_bit(each)) != 0);
+    on_switched(self);
+}
+
+static void add_switch(ProfLaunchDialog *self, const ProfFeature *feature)
+{
+    GtkWidget *toggle = g_object_new(GTK_TYPE_SWITCH, "valign", GTK_ALIGN_CENTER, NULL);
+    GtkWidget *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", _(feature->title), "subtitle",
+                                  _(feature->summary), "activatable-widget", toggle, NULL);
+    adw_action_row_add_suffix(ADW_ACTION_ROW(row), toggle);
+    adw_preferences_group_add(self->command_group, row);
+    self->switches[feature - prof_features] = GTK_SWITCH(toggle);
+    g_signal_connect_swapped(toggle, "notify::active", G_CALLBACK(on_switched), self);
+}
+
 static void fill_in(ProfLaunchDialog *self, const ProfCommandLine *command)
 {
     const char *const *words = (const char *const *)command->arguments;
@@ -43,20 +82,20 @@ static void fill_in(ProfLaunchDialog *self, const ProfCommandLine *command)
     set_text(self->program, program);
     set_text(self->arguments, arguments);
     set_text(self->folder, command->folder);
-    gtk_switch_set_active(self->opencl, command->captures_opencl);
+    set_switches(self, command->features);
     g_clear_pointer(&self->chosen_recent, prof_command_line_free);
     self->chosen_recent = prof_command_line_copy(command);
 }
 
 static ProfCommandLine *read_command(ProfLaunchDialog *self, GError **error)
 {
-    gboolean captures_opencl = gtk_switch_get_active(self->opencl);
+    ProfFeatures features = prof_features_in_effect(read_switches(self));
     if (self->chosen_recent)
         return prof_command_line_new((const char *const *)self->chosen_recent->arguments,
-                                     self->chosen_recent->folder, captures_opencl);
+                                     self->chosen_recent->folder, features);
     return prof_command_line_parse(gtk_editable_get_text(self->program),
                                    gtk_editable_get_text(self->arguments),
-                                   gtk_editable_get_text(self->folder), captures_opencl, error);
+                                   gtk_editable_get_text(self->folder), features, error);
 }
 
 static void on_launch(ProfLaunchDialog *self)
@@ -164,7 +203,7 @@ static void prof_launch_dialog_class_init(ProfLaunchDialogClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfLaunchDialog, program);
     gtk_widget_class_bind_template_child(widget_class, ProfLaunchDialog, arguments);
     gtk_widget_class_bind_template_child(widget_class, ProfLaunchDialog, folder);
-    gtk_widget_class_bind_template_child(widget_class, ProfLaunchDialog, opencl);
+    gtk_widget_class_bind_template_child(widget_class, ProfLaunchDialog, command_group);
     gtk_widget_class_bind_template_child(widget_class, ProfLaunchDialog, problem);
     gtk_widget_class_bind_template_child(widget_class, ProfLaunchDialog, launch_button);
     gtk_widget_class_bind_template_child(widget_class, ProfLaunchDialog, recent_group);
@@ -180,6 +219,10 @@ static void prof_launch_dialog_class_init(ProfLaunchDialogClass *class)
 static void prof_launch_dialog_init(ProfLaunchDialog *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    for (const ProfFeature *each = prof_features; each->name; each++)
+        add_switch(self, each);
+    set_switches(self, prof_features_default());
+
     g_autoptr(GPtrArray) recent = prof_recent_commands_load();
     for (guint i = 0; i < recent->len; i++)
         add_recent(self, recent->pdata[i]);

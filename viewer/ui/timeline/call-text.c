@@ -1,6 +1,7 @@
 #include "ui/timeline/call-text.h"
 
 #include "core/view/columns.h"
+#include "core/view/command-text.h"
 #include "core/view/display-text.h"
 
 #include <glib/gi18n.h>
@@ -12,6 +13,8 @@ static const ProfViewNode *view_node_of(ProfSession *session, const ProfCall *ca
 
 char *prof_text_of_call_title(ProfSession *session, const ProfCall *call)
 {
+    if (call->row && prof_row_is_memory(call->row))
+        return g_strdup_printf(_("Memory · %s in use"), prof_text_of_amount(call).text);
     const ProfViewNode *view_node = call->series ? NULL : view_node_of(session, call);
     g_autofree char *name = prof_dup_printable(call->series ? call->series->name
                                                : view_node  ? view_node->name
@@ -57,10 +60,22 @@ char *prof_text_of_call_details(ProfSession *session, const ProfCall *call)
                                      : prof_dup_printable(call->note);
 }
 
+char *prof_text_of_call_site(const ProfCall *call, gboolean with_folder)
+{
+    g_autofree char *site = prof_text_of_site(call, with_folder);
+    return site ? g_strdup_printf(_("Called from %s"), site) : g_strdup("");
+}
+
 char *prof_text_of_call(ProfSession *session, const ProfCall *call)
 {
-    g_autofree char *title = prof_text_of_call_title(session, call);
-    g_autofree char *place = prof_text_of_call_place(session, call);
-    g_autofree char *details = prof_text_of_call_details(session, call);
-    return g_strjoin("\n", title, place, *details ? details : NULL, NULL);
+    char *lines[] = {prof_text_of_call_title(session, call), prof_text_of_call_place(session, call),
+                     prof_text_of_command(call), prof_text_of_call_details(session, call),
+                     prof_text_of_call_site(call, FALSE)};
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
+        if (*lines[i])
+            g_string_append_printf(text, "%s%s", i > 0 ? "\n" : "", lines[i]);
+        g_free(lines[i]);
+    }
+    return g_string_free(text, FALSE);
 }

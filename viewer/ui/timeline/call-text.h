@@ -13,5 +13,8 @@ char *prof_text_of_call_place(ProfSession *session, const ProfCall *call);
  * lacks the call. It may be empty. */
 char *prof_text_of_call_details(ProfSession *session, const ProfCall *call);
 
-/* The title, place and details, a line each. */
+/* The function and line that enqueued a command. Empty if they were not recorded. */
+char *prof_text_of_call_site(const ProfCall *call, gboolean with_folder);
+
+/* All that is known of the call, on a few lines. */
 char *prof_text_of_call(ProfSession *session, const ProfCall *call);

@@ -77,7 +77,7 @@ void prof_timeline_paint_gaps(ProfTimeline *self, const ProfPainter *painter, co
         const GapBox *box = &g_array_index(boxes, GapBox, i);
         float left = MAX(box->left, 0), room = MIN(box->right, painter->width) - left;
         hatch(painter, &GRAPHENE_RECT_INIT(left, top, MAX(room, 2), bottom - top));
-        if (room < self->line)
+        if (room < self->line || box->gap.count == 0)
             continue;
         g_autofree char *number = g_strconcat(box->gap.is_estimate ? "≈" : "",
                                               prof_format_count(box->gap.count).text, NULL);

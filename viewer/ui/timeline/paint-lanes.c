@@ -1,5 +1,4 @@
-/* Paints the timeline's lanes, one for each thread and device: their titles, calls and counter
- * plots. */
+/* Paints the timeline's lanes, one for each thread and device: their titles and calls. */
 #include "core/base/display-format.h"
 #include "snapshot/text/name-forms.h"
 #include "snapshot/text/units.h"
@@ -86,54 +85,6 @@ void prof_timeline_paint_box(ProfTimeline *self, const ProfPainter *painter,
     paint_text(self, painter, box, top, is_faded ? &faded_ink : &painter->ink);
 }
 
-static ProfShortText format_value(double value)
-{
-    return prof_format_amount(value, PROF_SCALE_PLAIN);
-}
-
-static void paint_plot(ProfTimeline *self, const ProfPainter *painter, const ProfBand *band,
-                       const GArray *boxes, float now)
-{
-    const ProfTimelineBox *points = (ProfTimelineBox *)boxes->data;
-    double least = INFINITY, most = -INFINITY;
-    for (guint i = 0; i < boxes->len; i++) {
-        least = MIN(least, points[i].least);
-        most = MAX(most, points[i].most);
-    }
-    float top = prof_timeline_band_top(self, band),
-          bottom = top + (float)band->height * self->line - 3;
-    float room = bottom - top - painter->line_height - 2;
-    /* Values are halved, so that even the difference of two extreme doubles stays finite. */
-    double spread = most > least ? most / 2 - least / 2 : 1;
-    GdkRGBA color = prof_color_of_name(band->row->name, PROF_SHADE_STRONG), tint = color;
-    if (prof_session_get_search(self->session)->key && boxes->len > 0 && !points[0].is_match)
-        color.alpha = PROF_FADED;
-    tint.alpha = 0.18F * color.alpha;
-    float before = NAN;
-    for (guint i = 0; i < boxes->len; i++) {
-        float high = bottom - roundf(room * (float)((points[i].most / 2 - least / 2) / spread));
-        float low = bottom - roundf(room * (float)((points[i].least / 2 - least / 2) / spread));
-        float last = bottom - roundf(room * (float)((points[i].last / 2 - least / 2) / spread));
-        float left = roundf(points[i].left);
-        float width = MAX(roundf(i + 1 < boxes->len ? points[i + 1].left : now) - left, 1);
-        high = fminf(high, before);
-        low = fmaxf(low, before);
-        prof_paint_fill(painter, &tint, left, last, width, bottom + 2 - last);
-        prof_paint_fill(painter, &color, left, high - 1, MIN(width, 2), low - high + 2);
-        if (width > 2)
-            prof_paint_fill(painter, &color, left, last - 1, width, 2);
-        before = last;
-    }
-    g_autofree char *name = prof_dup_printable(band->row->name);
-    g_autofree char *title =
-        boxes->len == 0 ? g_strdup(name)
-        : most > least  ? g_strdup_printf(_("%s · %s to %s"), name, format_value(least).text,
-                                          format_value(most).text)
-                        : g_strdup_printf("%s · %s", name, format_value(most).text);
-    prof_paint_measure(painter, title);
-    prof_paint_put(painter, 6, top + 1, &painter->dim);
-}
-
 static GArray *lay_out(ProfTimeline *self, const ProfRow *row, float *now)
 {
     ProfTimeScale scale = prof_timeline_scale(self);
@@ -150,7 +101,7 @@ static void paint_row(ProfTimeline *self, const ProfPainter *painter, const Prof
     float now;
     g_autoptr(GArray) boxes = lay_out(self, band->row, &now);
     if (band->row->kind == PROF_ROW_COUNTER)
-        paint_plot(self, painter, band, boxes, now);
+        prof_timeline_paint_plot(self, painter, band, boxes, now);
     else
         for (guint i = 0; i < boxes->len; i++)
             prof_timeline_paint_box(self, painter, &g_array_index(boxes, ProfTimelineBox, i), top);
@@ -162,7 +113,10 @@ static char *describe_lane(ProfTimeline *self, const ProfLane *lane, char **busy
     ProfInterval view = {MAX(self->window.interval.from, self->window.extent.from),
                          MIN(self->window.interval.to, self->window.extent.to)};
     PROF_LOCK_HISTORY(self->history);
-    if (lane->kind == PROF_KIND_DEVICE && view.to > view.from) {
+    if (lane->kind == PROF_KIND_DEVICE && lane->queue_tags->len == 0 &&
+        prof_lane_count_missing(lane, PROF_ALL_TIME) == 0) {
+        *busy_text = g_strdup(_("no commands"));
+    } else if (lane->kind == PROF_KIND_DEVICE && view.to > view.from) {
         double share = (double)prof_lane_measure_busy(lane, view) / (double)(view.to - view.from);
         *busy_text = g_strdup_printf(prof_lane_count_missing(lane, view) > 0
                                          ? _("busy for at least %.1f%% of the time in view")

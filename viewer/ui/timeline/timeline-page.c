@@ -1,5 +1,6 @@
 #include "ui/timeline/timeline-page.h"
 
+#include "core/view/command-text.h"
 #include "snapshot/text/units.h"
 #include "ui/timeline/call-text.h"
 
@@ -11,7 +12,7 @@ struct _ProfTimelinePage {
     GtkScrollbar *scrollbar;
     GtkToggleButton *follow;
     GtkInscription *span;
-    GtkLabel *title, *place, *story;
+    GtkLabel *title, *place, *command, *story, *site;
     GtkWidget *to_enqueuer;
     ProfSession *session; /* (transfer none) the timeline owns it */
 };
@@ -94,6 +95,15 @@ static void show_call(ProfTimelinePage *self)
         self->story,
         call ? prof_text_of_call_details(self->session, call)
              : g_strdup(_("Click one, or use the arrow keys. Double-click to zoom to it.")));
+    set_text_and_tooltip(self->command, call ? prof_text_of_command(call) : g_strdup(""));
+    gtk_widget_set_visible(GTK_WIDGET(self->command), call && prof_call_has_queue(call));
+    gtk_widget_set_visible(GTK_WIDGET(self->site), call && call->site);
+    if (call && call->site) {
+        g_autofree char *site = prof_text_of_call_site(call, FALSE);
+        g_autofree char *in_full = prof_text_of_site(call, TRUE);
+        gtk_label_set_label(self->site, site);
+        gtk_widget_set_tooltip_text(GTK_WIDGET(self->site), in_full);
+    }
 }
 
 void prof_timeline_page_set_session(ProfTimelinePage *self, ProfSession *session)
@@ -122,7 +132,9 @@ static void prof_timeline_page_class_init(ProfTimelinePageClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfTimelinePage, span);
     gtk_widget_class_bind_template_child(widget_class, ProfTimelinePage, title);
     gtk_widget_class_bind_template_child(widget_class, ProfTimelinePage, place);
+    gtk_widget_class_bind_template_child(widget_class, ProfTimelinePage, command);
     gtk_widget_class_bind_template_child(widget_class, ProfTimelinePage, story);
+    gtk_widget_class_bind_template_child(widget_class, ProfTimelinePage, site);
     gtk_widget_class_bind_template_child(widget_class, ProfTimelinePage, to_enqueuer);
     gtk_widget_class_bind_template_callback(widget_class, on_moved);
     gtk_widget_class_bind_template_callback(widget_class, on_follow_toggled);

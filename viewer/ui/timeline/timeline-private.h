@@ -63,6 +63,9 @@ void prof_timeline_paint_ruler(ProfTimeline *self, const ProfPainter *painter);
 void prof_timeline_paint_lanes(ProfTimeline *self, const ProfPainter *painter);
 void prof_timeline_paint_box(ProfTimeline *self, const ProfPainter *painter,
                              const ProfTimelineBox *box, float top);
+/* `boxes` are those of a counter's row. Its last value lasts until the x `now`. */
+void prof_timeline_paint_plot(ProfTimeline *self, const ProfPainter *painter, const ProfBand *band,
+                              const GArray *boxes, float now);
 void prof_timeline_paint_gaps(ProfTimeline *self, const ProfPainter *painter, const ProfLane *lane,
                               float top, float bottom);
 

@@ -121,6 +121,9 @@ static ProfSeries *obtain_series(ProfHistoryReader *self, ProfUnpacker *in, Prof
                                  ProfKind kind, ProfSeries *parent, const char *name)
 {
     guint anchor = kind == PROF_KIND_ANCHOR ? (guint)prof_unpack(in, 2 * PROF_MAX_DEPTH + 1) : 0;
+    const char *variant = kind == PROF_KIND_VARIANT ? prof_unpack_text(in) : NULL;
+    const char *location = kind == PROF_KIND_SITE ? prof_unpack_optional_text(in) : NULL;
+    kind = kind == PROF_KIND_VARIANT ? PROF_KIND_KERNEL : kind;
     if (origin.run == LEFT_OUT || !prof_unpack_require(in, origin.node != 0))
         return NULL;
     ProfSeries *series = prof_history_find_series(self->history, origin);
@@ -130,12 +133,15 @@ static ProfSeries *obtain_series(ProfHistoryReader *self, ProfUnpacker *in, Prof
                            : kind == PROF_KIND_THREAD || kind == PROF_KIND_DEVICE;
     if (series ||
         !prof_unpack_require(in, fits && self->history->series->len < PROF_MAX_MERGED_PATHS) ||
-        !check_text_limits(self, in, name))
+        !check_text_limits(self, in, name) || (variant && !check_text_limits(self, in, variant)) ||
+        (location && !check_text_limits(self, in, location)))
         return series;
-    return parent && kind == PROF_KIND_ANCHOR
-               ? prof_history_add_anchor(self->history, origin, parent, anchor >> 1,
-                                         anchor % 2 == 1)
-               : prof_history_add_series(self->history, origin, kind, name, parent);
+    if (parent && kind == PROF_KIND_ANCHOR)
+        return prof_history_add_anchor(self->history, origin, parent, anchor >> 1, anchor % 2 == 1);
+    series = prof_history_add_series(self->history, origin, kind, name, parent);
+    series->variant = prof_history_keep_text(self->history, variant);
+    series->location = prof_history_keep_text(self->history, location);
+    return series;
 }
 
 static void read_series(ProfHistoryReader *self, ProfUnpacker *in)
@@ -145,7 +151,7 @@ static void read_series(ProfHistoryReader *self, ProfUnpacker *in)
         InputSeries known = {NULL, (guint)prof_unpack(in, PROF_MAX_RUNS)};
         ProfOrigin origin = {number_of_run(self, known.run),
                              prof_origin_map_unpack(self->origins, in, known.run)};
-        ProfKind kind = (ProfKind)prof_unpack(in, PROF_KIND_ANCHOR);
+        ProfKind kind = (ProfKind)prof_unpack(in, PROF_KIND_LAST);
         guint outer = (guint)prof_unpack(in, self->known->len);
         ProfSeries *parent =
             outer > 0 ? g_array_index(self->known, InputSeries, outer - 1).series : NULL;
@@ -209,12 +215,23 @@ static void add_busy_times(ProfHistoryReader *self)
 
 typedef struct {
     ProfRowEvent event;
+    gboolean has_details; /* the same for all of a chunk */
     size_t extra_size;
     union {
         ProfCommandExtra command;
         char note[2 * PROF_MAX_NOTE];
     };
 } Call;
+
+static void unpack_details(ProfHistoryReader *self, ProfUnpacker *in, guint run,
+                           ProfCommandExtra *command)
+{
+    command->site = prof_origin_map_unpack(self->origins, in, run);
+    command->direction = prof_unpack(in, PROF_DIRECTION_LAST);
+    uint64_t bytes = prof_unpack(in, PROF_MAX_VALUE);
+    command->has_bytes = bytes > 0;
+    command->bytes = bytes > 0 ? bytes - 1 : 0;
+}
 
 static void unpack_call(ProfHistoryReader *self, ProfUnpacker *in, InputSeries known, Call *call)
 {
@@ -230,6 +247,8 @@ static void unpack_call(ProfHistoryReader *self, ProfUnpacker *in, InputSeries k
         call->command =
             (ProfCommandExtra){.queue_wait = (int64_t)prof_unpack(in, PROF_MAX_TIMESTAMP)};
         call->command.enqueued_in = prof_origin_map_unpack(self->origins, in, known.run);
+        if (call->has_details)
+            unpack_details(self, in, known.run, &call->command);
         call->extra_size = sizeof call->command;
     } else {
         uint64_t flagged = prof_unpack(in, 2 * PROF_MAX_TIMESTAMP + 1);
@@ -263,8 +282,9 @@ static void read_events(ProfHistoryReader *self, ProfUnpacker *in, ProfLane *lan
                         gboolean are_only_kept)
 {
     guint group = (guint)prof_unpack(in, PROF_MAX_PLOTS),
-          level = (guint)prof_unpack(in, PROF_MAX_DEPTH);
-    Call call = {0};
+          level = (guint)prof_unpack(in, PROF_WIRE_HAS_DETAILS + PROF_MAX_DEPTH);
+    Call call = {.has_details = level >= PROF_WIRE_HAS_DETAILS};
+    level %= PROF_WIRE_HAS_DETAILS;
     for (__int128 end = self->shift; prof_unpack_has_more(in);) {
         InputSeries known = unpack_series_ref(self, in);
         if (!prof_unpack_require(in, known.series && known.series->lane->run == lane->run) ||
@@ -282,7 +302,7 @@ static void read_events(ProfHistoryReader *self, ProfUnpacker *in, ProfLane *lan
             continue;
         }
 
-        lane->last_end = MAX(lane->last_end, call.event.end);
+        prof_lane_note_end(lane, row, call.event.end);
         prof_history_add_call(self->history, row, call.event, call.note, call.extra_size);
         prof_history_trim(self->history);
         if (row->kind == PROF_ROW_COMMANDS)

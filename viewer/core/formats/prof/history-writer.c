@@ -50,11 +50,15 @@ static void write_series(ProfHistoryWriter *self, FILE *file, const GPtrArray *a
         const ProfSeries *series = all->pdata[self->series_count];
         prof_pack(self->out, series->origin.run);
         prof_pack(self->out, series->origin.node);
-        prof_pack(self->out, series->kind);
+        prof_pack(self->out, series->variant ? PROF_KIND_VARIANT : series->kind);
         prof_pack(self->out, series->parent ? series->parent->number + 1 : 0);
         prof_pack_text(self->out, series->name);
         if (series->kind == PROF_KIND_ANCHOR)
             prof_pack(self->out, series->depth << 1 | series->is_in_fiber);
+        else if (series->kind == PROF_KIND_SITE)
+            prof_pack_text(self->out, series->location);
+        else if (series->variant)
+            prof_pack_text(self->out, series->variant);
     }
     send_chunk(self->out, file);
 }
@@ -107,6 +111,9 @@ static void pack_event(GString *out, const ProfEventBlock *block, const ProfRowE
         prof_pack(out, (uint64_t)event->ns);
         prof_pack(out, (uint64_t)command.queue_wait);
         prof_pack(out, command.enqueued_in);
+        prof_pack(out, command.site);
+        prof_pack(out, command.direction);
+        prof_pack(out, command.has_bytes ? (uint64_t)command.bytes + 1 : 0);
         return;
     }
     const char *note = prof_block_note(block, event);
@@ -122,7 +129,8 @@ static void write_events(GString *out, FILE *file, ProfWireType type, const Prof
     prof_pack_begin_chunk(out, type);
     prof_pack(out, block->row->lane->root);
     prof_pack(out, block->row->group);
-    prof_pack(out, block->row->level);
+    prof_pack(out, block->row->level +
+                       (block->row->kind == PROF_ROW_COMMANDS ? PROF_WIRE_HAS_DETAILS : 0));
     ProfTimestamp last = 0;
     for (const ProfRowEvent *event = block->events; event < block->events + block->count; event++) {
         prof_pack(out, event->series);

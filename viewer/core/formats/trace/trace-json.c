@@ -15,7 +15,8 @@ void prof_trace_json_init(ProfTraceJson *json, FILE *out)
                             .separator = "\n",
                             .pids = g_array_new(FALSE, FALSE, sizeof(int)),
                             .used_pids = g_hash_table_new(NULL, NULL),
-                            .names = g_ptr_array_new_with_free_func(g_free)};
+                            .names = g_ptr_array_new_with_free_func(g_free),
+                            .quoted = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
 }
 
 static void flush(ProfTraceJson *json)
@@ -31,6 +32,7 @@ void prof_trace_json_clear(ProfTraceJson *json)
     g_array_unref(json->pids);
     g_hash_table_unref(json->used_pids);
     g_ptr_array_unref(json->names);
+    g_hash_table_unref(json->quoted);
 }
 
 int prof_trace_json_pid(ProfTraceJson *json, const ProfHistorySlice *slice, guint run)
@@ -102,6 +104,15 @@ void prof_trace_json_name(ProfTraceJson *json, const ProfSeries *series)
 void prof_trace_json_text(ProfTraceJson *json, const char *key, const char *text)
 {
     g_autofree char *quoted = quote(text);
+    g_string_append(json->text, key);
+    g_string_append(json->text, quoted);
+}
+
+void prof_trace_json_lasting_text(ProfTraceJson *json, const char *key, const char *text)
+{
+    char *quoted = g_hash_table_lookup(json->quoted, text);
+    if (!quoted)
+        g_hash_table_insert(json->quoted, (gpointer)text, quoted = quote(text));
     g_string_append(json->text, key);
     g_string_append(json->text, quoted);
 }

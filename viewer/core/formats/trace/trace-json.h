@@ -12,7 +12,8 @@ typedef struct {
     ProfTimestamp origin; /* subtracted from timestamps, since a trace has no negative times */
     GArray *pids;         /* for each run */
     GHashTable *used_pids;
-    GPtrArray *names; /* each series' "cat" and "name" fields; NULL until first needed */
+    GPtrArray *names;   /* each series' "cat" and "name" fields; NULL until first needed */
+    GHashTable *quoted; /* the JSON of lasting texts, by their address */
 } ProfTraceJson;
 
 /* A row of the trace's viewer. */
@@ -31,6 +32,8 @@ int prof_trace_json_pid(ProfTraceJson *json, const ProfHistorySlice *slice, guin
 void prof_trace_json_begin(ProfTraceJson *json, char phase, ProfTraceTrack track, ProfTimestamp at);
 void prof_trace_json_name(ProfTraceJson *json, const ProfSeries *series);
 void prof_trace_json_text(ProfTraceJson *json, const char *key, const char *text);
+/* The same, but quicker, for a text that lasts as long as the history. */
+void prof_trace_json_lasting_text(ProfTraceJson *json, const char *key, const char *text);
 void prof_trace_json_number(ProfTraceJson *json, const char *key, uint64_t number);
 void prof_trace_json_time(ProfTraceJson *json, const char *key, int64_t ns);
 void prof_trace_json_end(ProfTraceJson *json, const char *closing);

@@ -31,7 +31,7 @@ struct ProfTrace {
     ProfJob *job;
     GPtrArray *tracks;
     GHashTable *by_owner;  /* Track, by its lane or row */
-    GHashTable *by_origin; /* the zones' series, to find where a command was enqueued */
+    GHashTable *by_origin; /* zones' and sites' series, to find where a command was enqueued */
     guint series_count;
     uint64_t last_id, events, discarded;
 };
@@ -147,8 +147,37 @@ static void write_zones(ProfTrace *self, Track *track, guint depth, ProfTimestam
         write_zones(self, track, depth + 1, until);
 }
 
+/* Writes the args of a command, and nothing for any other event. */
+static void write_details(ProfTrace *self, const ProfEventBlock *block, const ProfRowEvent *event)
+{
+    static const char *const directions[PROF_DIRECTION_LAST + 1] = {
+        [PROF_DIRECTION_TO_DEVICE] = "to_device",
+        [PROF_DIRECTION_TO_HOST] = "to_host",
+        [PROF_DIRECTION_ON_DEVICE] = "on_device"};
+    if (block->row->kind != PROF_ROW_COMMANDS)
+        return;
+    ProfTraceJson *json = &self->json;
+    const ProfSeries *series = self->slice->series->pdata[event->series];
+    ProfCommandExtra command = prof_block_command(block, event);
+    const ProfSeries *site =
+        g_hash_table_lookup(self->by_origin, &(ProfOrigin){series->origin.run, command.site});
+    prof_trace_json_number(json, ",\"args\":{\"queue\":", block->row->group + 1);
+    if (series->variant)
+        prof_trace_json_lasting_text(json, ",\"variant\":", series->variant);
+    if (command.has_bytes)
+        prof_trace_json_number(json, ",\"bytes\":", command.bytes);
+    if (command.direction)
+        prof_trace_json_lasting_text(json, ",\"direction\":", directions[command.direction]);
+    if (site && site->location && *site->name)
+        prof_trace_json_lasting_text(json, ",\"function\":", site->name);
+    if (site && site->location)
+        prof_trace_json_lasting_text(json, ",\"location\":", site->location);
+    g_string_append_c(json->text, '}');
+}
+
 /* Async events need not nest. */
-static void write_async(ProfTrace *self, const Track *track, const ProfRowEvent *event)
+static void write_async(ProfTrace *self, const Track *track, const ProfEventBlock *block,
+                        const ProfRowEvent *event)
 {
     self->last_id++;
     for (const char *phase = "be"; *phase; phase++) {
@@ -156,6 +185,8 @@ static void write_async(ProfTrace *self, const Track *track, const ProfRowEvent 
                               event->end - (*phase == 'b' ? event->ns : 0));
         prof_trace_json_name(&self->json, self->slice->series->pdata[event->series]);
         prof_trace_json_number(&self->json, ",\"id\":", self->last_id);
+        if (*phase == 'b')
+            write_details(self, block, event);
         prof_trace_json_end(&self->json, "}");
     }
 }
@@ -192,11 +223,12 @@ static void write_sequential(ProfTrace *self, Track *track, const ProfEventBlock
     Level *level = obtain_level(self, track, 0);
     ProfTimestamp begin = MAX(event->end - event->ns, level->last_end + 1);
     if (begin - (event->end - event->ns) > PROF_CLOCK_SLACK_NS) {
-        write_async(self, track, event);
+        write_async(self, track, block, event);
         return;
     }
     level->last_end = begin + event->ns;
     begin_complete_event(self, track, event->series, (ProfInterval){begin, level->last_end});
+    write_details(self, block, event);
     prof_trace_json_end(&self->json, "}");
     if (block->row->kind == PROF_ROW_COMMANDS)
         write_flow(self, track, begin, prof_block_command(block, event));
@@ -212,6 +244,19 @@ static void write_value(ProfTrace *self, const Track *track, const ProfRowEvent 
     prof_trace_json_end(&self->json, "}}");
 }
 
+/* A counter belongs to its process, so its name has to tell the devices apart. */
+static void write_memory(ProfTrace *self, const ProfLaneSlice *lane, const ProfEventBlock *block)
+{
+    ProfTraceTrack process = {prof_trace_json_pid(&self->json, self->slice, lane->lane->run), 0};
+    g_autofree char *name = g_strdup_printf("%s, memory", lane->label);
+    for (const ProfRowEvent *event = block->events; event < block->events + block->count; event++) {
+        prof_trace_json_begin(&self->json, 'C', process, event->end);
+        prof_trace_json_text(&self->json, ",\"cat\":\"memory\",\"name\":", name);
+        prof_trace_json_number(&self->json, ",\"args\":{\"bytes\":", prof_event_bytes(event));
+        prof_trace_json_end(&self->json, "}}");
+    }
+}
+
 static void write_block(ProfTrace *self, const ProfEventBlock *block)
 {
     const ProfRow *row = block->row;
@@ -223,7 +268,7 @@ static void write_block(ProfTrace *self, const ProfEventBlock *block)
         else if (row->kind == PROF_ROW_COUNTER)
             write_value(self, track, event);
         else
-            write_async(self, track, event);
+            write_async(self, track, block, event);
     }
     self->events += block->count;
 }
@@ -241,11 +286,18 @@ static void write_lane(ProfTrace *self, const ProfLaneSlice *lane)
         }
         write_zones(self, track, 0, NEVER);
     }
-    for (; left > 0 && prof_job_report(self->job, self->events, self->slice->event_count); left--)
-        write_block(self, *block++);
+    for (; left > 0 && prof_job_report(self->job, self->events, self->slice->event_count);
+         left--, block++) {
+        if (prof_row_is_memory((*block)->row))
+            write_memory(self, lane, *block);
+        else
+            write_block(self, *block);
+    }
 
     for (guint i = 0; i < lane->gaps->len; i++) {
         const ProfGap *gap = &g_array_index(lane->gaps, ProfGap, i);
+        if (gap->count == 0)
+            continue;
         self->discarded += gap->cause == PROF_GAP_DISCARDED ? gap->count : 0;
         prof_trace_json_begin(&self->json, 'i', obtain_track(self, lane->lane, NULL)->id, gap->to);
         prof_trace_json_number(
@@ -265,7 +317,7 @@ void prof_trace_add(ProfTrace *self, const ProfHistorySlice *slice, ProfJob *job
             MIN(self->json.origin, g_array_index(slice->runs, ProfHistoryRun, i).start);
     for (; self->series_count < slice->series->len; self->series_count++) {
         ProfSeries *series = slice->series->pdata[self->series_count];
-        if (series->kind == PROF_KIND_ZONE)
+        if (series->kind == PROF_KIND_ZONE || series->kind == PROF_KIND_SITE)
             g_hash_table_insert(self->by_origin, &series->origin, series);
     }
     for (guint i = 0; i < slice->lanes->len; i++)

@@ -1,4 +1,4 @@
-#include "adapters/auto/elf-file.h"
+#include "base/elf-file.h"
 
 #include <string.h>
 

@@ -1,0 +1,107 @@
+#include "core/launch/features.h"
+
+#include "base/env-switch.h"
+
+#include <glib/gi18n.h>
+
+const ProfFeature prof_features[] = {
+    {"opencl", N_("Capture OpenCL"),
+     N_("Time every kernel and transfer, with no change to the program"), .is_default = TRUE},
+    {"call-sites", N_("Record Call Sites"),
+     N_("Note the function and line that enqueue each command"), .needs = PROF_FEATURE_OPENCL,
+     .variable = "PROF_CALL_SITES"},
+    {0},
+};
+
+const ProfFeature *prof_feature_named(const char *name)
+{
+    const ProfFeature *feature = prof_features;
+    while (feature->name && !g_str_equal(feature->name, name))
+        feature++;
+    return feature->name ? feature : NULL;
+}
+
+ProfFeatures prof_features_default(void)
+{
+    ProfFeatures features = 0;
+    for (const ProfFeature *each = prof_features; each->name; each++)
+        if (each->is_default ||
+            (each->variable && prof_switch_parse(g_getenv(each->variable)) == PROF_SWITCH_ON))
+            features |= prof_feature_bit(each);
+    return features;
+}
+
+ProfFeatures prof_features_in_effect(ProfFeatures features)
+{
+    for (const ProfFeature *each = prof_features; each->name; each++)
+        if (each->needs & ~features)
+            features &= ~prof_feature_bit(each);
+    return features;
+}
+
+char *prof_features_dup_names(ProfFeatures features)
+{
+    GString *names = g_string_new(NULL);
+    for (const ProfFeature *each = prof_features; each->name; each++)
+        if (features & prof_feature_bit(each))
+            g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "", each->name);
+    return g_string_free(names, FALSE);
+}
+
+static gboolean add_named(ProfFeatures *features, const char *option, const char *const *lists,
+                          GError **error)
+{
+    if (!lists || !*lists)
+        return TRUE;
+    /* The comma at the end makes an empty list an empty name. */
+    g_autofree char *joined = g_strjoinv(",", (GStrv)lists),
+                    *ended = g_strconcat(joined, ",", NULL);
+    g_auto(GStrv) names = g_strsplit(ended, ",", -1);
+    for (GStrv name = names; name[1]; name++) {
+        const ProfFeature *feature = prof_feature_named(g_strstrip(*name));
+        if (!feature) {
+            g_autofree char *shown = g_utf8_make_valid(*name, -1);
+            g_autofree char *known = prof_features_dup_names(G_MAXUINT);
+            g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                        _("%s does not know “%s”. It takes these, separated by commas: %s"), option,
+                        shown, known);
+            return FALSE;
+        }
+        *features |= prof_feature_bit(feature);
+    }
+    return TRUE;
+}
+
+gboolean prof_features_parse(const char *const *with, const char *const *without,
+                             gboolean no_opencl, ProfFeatures *features, GError **error)
+{
+    ProfFeatures on = 0, off = no_opencl ? PROF_FEATURE_OPENCL : 0;
+    if (!add_named(&on, "--with", with, error) || !add_named(&off, "--without", without, error))
+        return FALSE;
+    *features = (prof_features_default() | on) & ~off;
+    for (const ProfFeature *each = prof_features; each->name; each++) {
+        if (!(on & prof_feature_bit(each)))
+            continue;
+        if (off & prof_feature_bit(each)) {
+            g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                        _("The options turn %s both on and off"), each->name);
+            return FALSE;
+        }
+        if (each->needs & ~*features) {
+            g_autofree char *needed = prof_features_dup_names(each->needs & ~*features);
+            g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                        _("--with %s needs %s, which is off"), each->name, needed);
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+void prof_features_set_variables(ProfFeatures features, GStrv *environment)
+{
+    for (const ProfFeature *each = prof_features; each->name; each++)
+        if (each->variable)
+            *environment = features & prof_feature_bit(each)
+                               ? g_environ_setenv(*environment, each->variable, "1", TRUE)
+                               : g_environ_unsetenv(*environment, each->variable);
+}

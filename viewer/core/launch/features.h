@@ -1,0 +1,48 @@
+/* What a launcher can be asked to record, or not to: the names of --with and --without. */
+#pragma once
+
+#include <glib.h>
+
+/* A bit for each row of the table, in its order. */
+typedef guint ProfFeatures;
+
+enum {
+    PROF_FEATURE_OPENCL = 1 << 0,
+    PROF_FEATURE_CALL_SITES = 1 << 1,
+};
+
+typedef struct {
+    const char *name;
+    const char *title, *summary; /* for the Launch dialog; not yet translated */
+    gboolean is_default;
+    ProfFeatures needs;
+    const char *variable; /* (nullable) the switch that turns it on in the program */
+} ProfFeature;
+
+/* Ends with a NULL name. */
+extern const ProfFeature prof_features[];
+
+static inline ProfFeatures prof_feature_bit(const ProfFeature *feature)
+{
+    return 1U << (feature - prof_features);
+}
+
+/* NULL if there is none. */
+const ProfFeature *prof_feature_named(const char *name);
+
+/* The table's defaults, and those whose variables the user has turned on. */
+ProfFeatures prof_features_default(void);
+
+/* The same, as changed by the options. `with` and `without` (nullable) hold lists of names that are
+ * separated by commas. */
+gboolean prof_features_parse(const char *const *with, const char *const *without,
+                             gboolean no_opencl, ProfFeatures *features, GError **error);
+
+/* Leaves out those that lack what they need. */
+ProfFeatures prof_features_in_effect(ProfFeatures features);
+
+/* Returns their names, separated by ", ". */
+char *prof_features_dup_names(ProfFeatures features);
+
+/* Sets or unsets each feature's variable. */
+void prof_features_set_variables(ProfFeatures features, GStrv *environment);

@@ -1,0 +1,109 @@
+#include "core/symbols/function-symbols.h"
+
+#include <gelf.h>
+#include <setjmp.h>
+
+#define MAX_DEMANGLED 65536
+
+/* Finds the function of that `name` or, if that is NULL, the one around `offset`. */
+static const char *find_function(Elf *elf, const char *name, uint64_t offset)
+{
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        GElf_Shdr header;
+        if (!gelf_getshdr(section, &header) ||
+            (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM))
+            continue;
+        Elf_Data *table = elf_getdata(section, NULL);
+        GElf_Sym symbol;
+        for (int i = 0; i < G_MAXINT && gelf_getsym(table, i, &symbol); i++) {
+            if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_shndx == SHN_UNDEF ||
+                (!name && offset - symbol.st_value >= symbol.st_size))
+                continue;
+            const char *found = elf_strptr(elf, header.sh_link, symbol.st_name);
+            if (found && (!name || g_str_equal(found, name)))
+                return found;
+        }
+    }
+    return NULL;
+}
+
+const char *prof_symbols_find_around(Elf *elf, uint64_t offset)
+{
+    return find_function(elf, NULL, offset);
+}
+
+gboolean prof_symbols_define(Elf *elf, const char *function)
+{
+    return find_function(elf, function, 0) != NULL;
+}
+
+#ifdef PROF_HAS_DEMANGLER
+
+/* The demangler of GCC's C++ runtime, in the form that can be stopped. Returns 0 on success. */
+int __gcclibcxx_demangle_callback(const char *mangled,
+                                  void (*append)(const char *piece, size_t length, void *data),
+                                  void *data);
+
+typedef struct {
+    GString *name;
+    jmp_buf way_out;
+} Demangling;
+
+/* A name can double with every few bytes of its symbol. */
+static void append_or_leave(const char *piece, size_t length, void *data)
+{
+    Demangling *work = data;
+    if (g_string_append_len(work->name, piece, (gssize)length)->len > MAX_DEMANGLED)
+        longjmp(work->way_out, 1);
+}
+
+static gboolean demangle(const char *symbol, GString *name)
+{
+    Demangling work = {.name = name};
+    if (setjmp(work.way_out))
+        return FALSE;
+    return __gcclibcxx_demangle_callback(symbol, append_or_leave, &work) == 0;
+}
+
+#else
+
+static gboolean demangle(const char *symbol G_GNUC_UNUSED, GString *name G_GNUC_UNUSED)
+{
+    return FALSE;
+}
+
+#endif
+
+/* Qualifiers, such as const, go with them. */
+static void drop_parameters(GString *name)
+{
+    const char *at = strrchr(name->str, ')');
+    for (int depth = 0; at && at > name->str && (depth += (*at == ')') - (*at == '(')) > 0;)
+        at--;
+    if (at && at > name->str)
+        g_string_truncate(name, (gsize)(at - name->str));
+}
+
+/* Only a template's symbol has one. */
+static void drop_return_type(GString *name)
+{
+    const char *start = name->str, *operator_at = strstr(name->str, "operator");
+    int depth = 0;
+    for (const char *at = name->str; *at && at != operator_at; at++) {
+        depth += (strchr("<({", *at) != NULL) - (strchr(">)}", *at) != NULL);
+        if (*at == ' ' && depth == 0 && !g_str_has_prefix(at, " const::"))
+            start = at + 1;
+    }
+    if (g_str_has_suffix(name->str, ">"))
+        g_string_erase(name, 0, start - name->str);
+}
+
+char *prof_symbol_dup_demangled(const char *symbol)
+{
+    g_autoptr(GString) name = g_string_new(NULL);
+    if (!g_str_has_prefix(symbol, "_Z") || !demangle(symbol, name))
+        return NULL;
+    drop_parameters(name);
+    drop_return_type(name);
+    return g_strdup(name->str);
+}

@@ -1,0 +1,15 @@
+/* Describes one OpenCL command in the user's language. All results are (transfer full) printable
+ * plain text, never markup. */
+#pragma once
+
+#include "core/history/calls.h"
+
+/* A transfer's size, direction and rate or a kernel's variant, and the queue. Empty for a call that
+ * is no command. */
+char *prof_text_of_command(const ProfCall *call);
+
+/* For a line in a list of calls, with the call site. NULL if there is nothing to say. */
+char *prof_text_of_command_briefly(const ProfCall *call, gboolean with_variant);
+
+/* Such as "step (solver.c:12)". NULL if the call has no site. */
+char *prof_text_of_site(const ProfCall *call, gboolean with_folder);
