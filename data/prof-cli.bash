@@ -36,6 +36,10 @@ _prof_cli() {
             _prof_cli_offer tree table csv folded trace prof
         fi
         ;;
+    --with | --without)
+        local earlier=${current%"${current##*,}"}
+        mapfile -t COMPREPLY < <(compgen -P "$earlier" -W 'opencl call-sites' -- "${current##*,}")
+        ;;
     --stat) _prof_cli_offer mean total count self max p50 p99 p999 open ;;
     --metric) _prof_cli_offer time cpu_time instructions iteration_time queue_wait bytes value ;;
     --sort) _prof_cli_offer total self calls mean min max stddev p50 p90 p99 p999 first cpu name ;;
@@ -43,7 +47,7 @@ _prof_cli() {
     *)
         case $COMP_CWORD,${COMP_WORDS[1]},$current in
         1,*) _prof_cli_offer list run report diff doctor stream --help --version ;;
-        *,run,-*) _prof_cli_offer --format --output "${shaping[@]}" --no-opencl --help -- ;;
+        *,run,-*) _prof_cli_offer --format --output "${shaping[@]}" --with --without --no-opencl --help -- ;;
         *,report,-*) _prof_cli_offer --format --output "${shaping[@]}" --watch --help ;;
         *,diff,-*) _prof_cli_offer --fail-above --stat --metric --only --min-time --format --all --help ;;
         *,doctor,-*) _prof_cli_offer --device --timeout --help ;;

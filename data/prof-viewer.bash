@@ -8,8 +8,10 @@ _prof_viewer() {
         mapfile -t COMPREPLY < <(compgen -c -- "$2")
     elif [[ " ${COMP_WORDS[*]:1:COMP_CWORD-1} " == *" --"@(|via)" "* ]]; then
         return
+    elif [[ $3 == --with?(out) ]]; then
+        mapfile -t COMPREPLY < <(compgen -P "${2%"${2##*,}"}" -W 'opencl call-sites' -- "${2##*,}")
     elif [[ $2 == -* ]]; then
-        mapfile -t COMPREPLY < <(compgen -W '--via --no-opencl --help --version --' -- "$2")
+        mapfile -t COMPREPLY < <(compgen -W '--via --with --without --no-opencl --help --version --' -- "$2")
     else
         while read -r word; do
             [[ $word != "$2"* ]] || COMPREPLY+=("$(printf %q "$word")")
