@@ -1,6 +1,7 @@
 #include "snapshot/report/call-sites.h"
 
 #include "snapshot/analysis/merge.h"
+#include "snapshot/text/name-forms.h"
 #include "snapshot/text/safe-text.h"
 
 #include <stdlib.h>
@@ -71,11 +72,11 @@ enum {
     SHARE,
     MEAN,
     COMMAND,
-    SITE,
     CELLS
 };
 
-static void write_line(const char *const cells[CELLS], size_t command_width, ProfPage *page)
+/* Writes all but the site, and returns how many columns that took. */
+static size_t start_line(const char *const cells[CELLS], size_t command_width, ProfPage *page)
 {
     static const struct {
         size_t width, least_page_width;
@@ -84,32 +85,44 @@ static void write_line(const char *const cells[CELLS], size_t command_width, Pro
     for (int i = 0; i < COMMAND; i++)
         if (width >= numbers[i].least_page_width)
             used += put_cell(cells[i], numbers[i].width, true, page->out);
-    used += put_cell(cells[COMMAND], command_width < width / 4 ? command_width : width / 4, false,
-                     page->out);
-    prof_page_finish_line(page, used, cells[SITE]);
+    return used + put_cell(cells[COMMAND], command_width < width / 4 ? command_width : width / 4,
+                           false, page->out);
+}
+
+static char *dup_name(const ProfNode *site, const char *location, size_t room, ProfPage *page)
+{
+    const char *function = prof_node_fields(site).description;
+    char *name = NULL;
+    /* In little room, the function says more than its class. */
+    if (function && prof_text_width(function) + prof_text_width(location) + strlen(" ()") > room)
+        function = prof_name_without_scope(function);
+    if (function)
+        prof_page_append(page, &name, "%s (%s)", function, location);
+    else
+        prof_page_append(page, &name, "%s", location);
+    return name;
 }
 
 static void write_site(const ProfNode *site, const Sites *sites, size_t shown, size_t command_width,
                        ProfPage *page)
 {
-    ProfNodeFields fields = prof_node_fields(site);
     double total = (double)site->figures->total;
     char share[16], *name = NULL;
     snprintf(share, sizeof share, "%.1f %%", share_of(total, sites));
-    if (!fields.location) /* a CSV file may have lost the column */
+    size_t used =
+        start_line((const char *[]){prof_page_format_count(site->figures->count).text,
+                                    prof_format_duration(total).text, share,
+                                    prof_format_duration(total / (double)site->figures->count).text,
+                                    site->parent->name},
+                   command_width, page);
+    if (prof_node_fields(site).location)
+        name = dup_name(site, shorten_location(site, sites, shown),
+                        prof_page_room_after(page, used), page);
+    else /* a CSV file may have lost the column */
         prof_page_append(page, &name, "%s", site->name);
-    else if (fields.description)
-        prof_page_append(page, &name, "%s (%s)", fields.description,
-                         shorten_location(site, sites, shown));
-    else
-        prof_page_append(page, &name, "%s", shorten_location(site, sites, shown));
     if (site->figures->inexact)
         prof_page_append(page, &name, " [not exact]");
-    write_line((const char *[]){prof_page_format_count(site->figures->count).text,
-                                prof_format_duration(total).text, share,
-                                prof_format_duration(total / (double)site->figures->count).text,
-                                site->parent->name, name ? name : ""},
-               command_width, page);
+    prof_page_finish_line(page, used, name ? name : "");
     free(name);
 }
 
@@ -132,8 +145,8 @@ static void write_table(const ProfNode *device, const Sites *sites, ProfPage *pa
     prof_page_end_line(page);
     prof_page_wrap(page, "Call sites on %s: shares are of %s in commands", device->name,
                    prof_format_duration(sites->total).text);
-    write_line((const char *[]){"calls", "total", "share", "mean", "command", "enqueued by"},
-               command_width, page);
+    const char *const titles[CELLS] = {"calls", "total", "share", "mean", "command"};
+    prof_page_finish_line(page, start_line(titles, command_width, page), "enqueued by");
     for (size_t i = 0; i < shown; i++)
         write_site(sites->all[i], sites, shown, command_width, page);
     if (shown < sites->count)

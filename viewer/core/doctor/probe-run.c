@@ -160,7 +160,7 @@ static void spawn_and_follow(ProfProbeRun *run, ProfCheckup *checkup, ProfProbeR
 
     g_autoptr(GError) error = NULL;
     const char *const words[] = {request.program, NULL};
-    g_autoptr(ProfCommandLine) command = prof_command_line_new(words, NULL, TRUE);
+    g_autoptr(ProfCommandLine) command = prof_command_line_new(words, NULL, PROF_FEATURE_OPENCL);
     if (request.has_layer)
         run->launch = prof_launch_new(command, FALSE, &error);
     g_auto(GStrv) environment = make_environment(run->launch);
