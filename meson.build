@@ -29,10 +29,10 @@ endforeach
 opencl = dependency('OpenCL', required: features['opencl'])
 
 # GCC's C++ runtime has the demangler.
-demangler = cc.find_library('supc++', static: true, required: features['auto'])
+demangler = cc.find_library('supc++', static: true, required: false)
 build_auto = features['auto'].require(
   demangler.found() and cc.has_function('_dl_find_object', dependencies: dependency('dl')),
-  error_message: 'libprof-auto needs glibc 2.35',
+  error_message: 'libprof-auto needs glibc 2.35 and a static libsupc++',
 ).allowed()
 
 subdir('libprof')

@@ -6,6 +6,13 @@ libm = cc.find_library('m')
 threads = dependency('threads')
 libdl = dependency('dl')
 
+# libiberty is for symbols that are too long for the other demangler.
+libiberty = cc.find_library('iberty', static: true, required: false)
+demangler_dep = declare_dependency(
+  compile_args: (demangler.found() ? [] : ['-DPROF_LACKS_DEMANGLER']) + (libiberty.found() ? ['-DPROF_HAS_LIBIBERTY'] : []),
+  dependencies: [demangler, libiberty],
+)
+
 # The reading side, shared by libprof and the programs.
 snapshot_library = static_library(
   'prof-snapshot',
@@ -14,6 +21,7 @@ snapshot_library = static_library(
   'base/quiet-write.c',
   'segment/folder.c',
   'segment/liveness.c',
+  'snapshot/analysis/builds.c',
   'snapshot/analysis/merge.c',
   'snapshot/analysis/metrics.c',
   'snapshot/analysis/overhead-estimate.c',
@@ -21,8 +29,10 @@ snapshot_library = static_library(
   'snapshot/analysis/query.c',
   'snapshot/analysis/ranks.c',
   'snapshot/analysis/recursion.c',
+  'snapshot/analysis/settings.c',
   'snapshot/analysis/statistic.c',
   'snapshot/analysis/tally-sums.c',
+  'snapshot/analysis/variant-labels.c',
   'snapshot/model/bucket-list.c',
   'snapshot/model/bucket-sum.c',
   'snapshot/model/figures.c',
@@ -57,10 +67,12 @@ snapshot_library = static_library(
   'snapshot/read/track-list.c',
   'snapshot/read/track-reader.c',
   'snapshot/report/build-options.c',
+  'snapshot/report/build-table.c',
   'snapshot/report/call-sites.c',
   'snapshot/report/columns.c',
   'snapshot/report/devices.c',
   'snapshot/report/exclusions.c',
+  'snapshot/report/fastest.c',
   'snapshot/report/label.c',
   'snapshot/report/page.c',
   'snapshot/report/report.c',
@@ -71,6 +83,7 @@ snapshot_library = static_library(
   'snapshot/text/name-forms.c',
   'snapshot/text/safe-text.c',
   'snapshot/text/units.c',
+  'snapshot/text/variant-fields.c',
   include_directories: private_include,
   dependencies: [libm, threads],
   gnu_symbol_visibility: 'hidden',

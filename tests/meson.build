@@ -26,6 +26,7 @@ test_env = {
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_TEST_BUILDDIR': meson.current_build_dir(),
   'G_DEBUG': 'fatal-warnings',
+  'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
   'POCL_CACHE_DIR': meson.current_build_dir() / 'pocl-cache',
   'TEST_CLI': prof_cli.full_path(),
 }
@@ -128,6 +129,8 @@ foreach entry : [
   ['opencl', 'device-memory', [device_dep]],
   ['opencl', 'extensions', [device_dep, libprof_opencl_dep]],
   ['opencl', 'loaders', []],
+  ['opencl', 'builds', [device_dep]],
+  ['opencl', 'variants', [device_dep]],
   ['opencl', 'mock', [device_dep]],
   ['opencl', 'drivers', [device_dep, libprof_opencl_dep]],
   ['opencl', 'exits', [device_dep]],
@@ -157,6 +160,7 @@ foreach entry : [
   ['cli', 'doctor', []],
   ['cli', 'exports', []],
   ['cli', 'report', []],
+  ['cli', 'variant-names', []],
   ['cli', 'children', []],
   ['cli', 'interrupted-saves', []],
   ['cli', 'large-files', []],
@@ -167,6 +171,7 @@ foreach entry : [
   ['ui', 'investigating', [scene_dep]],
   ['ui', 'opening', [scene_dep]],
   ['ui', 'launch', [scene_dep, device_dep]],
+  ['ui', 'tuning', [scene_dep, device_dep]],
   ['ui', 'random-input', [scene_dep]],
   ['ui', 'viewer', []],
 ]

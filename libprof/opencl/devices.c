@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define NAME_SIZE 512
+#define NAME_SIZE (PROF_DEVICE_LABEL_SIZE - 16)
 #define MAX_PARTS 64 /* of one device; later ones share a track */
 #define LATER_PARTS ((cl_device_id)devices)
 
@@ -58,7 +58,7 @@ static unsigned number_among_same_name(cl_device_id id, const char *name)
     return 1;
 }
 
-static void ask_label(cl_device_id whole, char label[NAME_SIZE + 16])
+void prof_device_ask_label(cl_device_id whole, char label[PROF_DEVICE_LABEL_SIZE])
 {
     ask_name(whole, label);
     unsigned number = number_among_same_name(whole, label);
@@ -111,7 +111,7 @@ ProfDevice *prof_device_get(cl_device_id id, cl_device_id whole)
     if (device)
         return device;
     char label[NAME_SIZE + 16];
-    ask_label(whole, label);
+    prof_device_ask_label(whole, label);
     return add(key, label);
 }
 
@@ -133,7 +133,7 @@ ProfDevice *prof_device_of_context(cl_context context)
         return group;
     char first[NAME_SIZE + 16], label[PROF_MAX_NAME];
     cl_device_id whole = prof_device_ask_whole(*ids);
-    ask_label(whole, first);
+    prof_device_ask_label(whole, first);
     snprintf(label, sizeof label, whole == *ids ? "%s and %zu more" : "%s, %zu parts", first,
              whole == *ids ? count - 1 : count);
     return add(key, label);

@@ -6,6 +6,7 @@
 #include "record/plugin/device-commands.h"
 
 #define PROF_MAX_DEVICES 256
+#define PROF_DEVICE_LABEL_SIZE 528
 
 typedef struct {
     /* `whole` differs from `id` for a sub-device. Both are the key, since a sub-device's handle can
@@ -21,6 +22,9 @@ typedef struct {
 
 /* The device that a sub-device is part of; any other is its own. */
 cl_device_id prof_device_ask_whole(cl_device_id id);
+
+/* The name of its track, such as "GPU #2". */
+void prof_device_ask_label(cl_device_id whole, char label[PROF_DEVICE_LABEL_SIZE]);
 
 /* These two find or add a device. They return (transfer none) (nullable): NULL if there are too
  * many. A context's memory belongs to all of its devices, so several get one entry together. */

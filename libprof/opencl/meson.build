@@ -34,11 +34,18 @@ collector_library = static_library(
 layer_folder = get_option('libdir') / 'libprof'
 layer = shared_library(
   'prof-layer',
+  '../base/demangle.c',
   '../base/elf-file.c',
   '../base/loader-check.c',
+  '../base/own-stack.c',
+  '../base/quiet-write.c',
+  '../base/symbol-text.c',
+  'layer/build-record.c',
+  'layer/builds.c',
   'layer/call-sites.c',
   'layer/capture.c',
   'layer/command-buffers.c',
+  'layer/defines.c',
   'layer/entry.c',
   'layer/errors.c',
   'layer/extension-commands.c',
@@ -46,7 +53,9 @@ layer = shared_library(
   'layer/extensions.c',
   'layer/handle-table.c',
   'layer/host-calls.c',
+  'layer/kernel-names.c',
   'layer/kernels.c',
+  'layer/known-binaries.c',
   'layer/memory.c',
   'layer/other-commands.c',
   'layer/programs.c',
@@ -57,7 +66,7 @@ layer = shared_library(
   'layer/waits.c',
   link_with: collector_library,
   include_directories: private_include,
-  dependencies: [libprof_dep, opencl_headers, threads, libdl],
+  dependencies: [libprof_dep, opencl_headers, threads, libdl, demangler_dep],
   gnu_symbol_visibility: 'hidden',
   link_args: guest_link_args + [
     '-static-libgcc', # for its unwinder

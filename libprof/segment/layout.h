@@ -36,13 +36,16 @@
 
 #define PROF_OTHER "(other)" /* the name of all that has no room for its own */
 #define PROF_ITERATION_SPAN "(iteration)"
+#define PROF_DEMANGLED                                                                          \
+    "demangled="                   /* starts the description of a kernel whose name is a symbol \
+                                    */
+#define PROF_BUILD_FAILED "failed" /* ends the name of such a build */
 
 #define PROF_MAX_CAPACITY (UINT32_C(1) << 31)
 #define PROF_MAX_DEPTH 512
 #define PROF_MAX_NAME 1024
 #define PROF_MAX_TEXT 4000
 #define PROF_MAX_NOTE 256
-#define PROF_MAX_VARIANTS 32
 
 typedef uint32_t ProfRef;
 __extension__ typedef unsigned __int128 ProfU128;

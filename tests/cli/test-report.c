@@ -3,8 +3,6 @@
 #include "support/inspect.h"
 
 #include <prof.h>
-#include <pty.h>
-#include <sys/wait.h>
 
 #define HEADER                                                                                   \
     "run_id,program,state,elapsed,overhead_inside,overhead_around,track,kind,metric,path,count," \
@@ -126,28 +124,10 @@ static void test_recursion_folds_and_instruments_are_columns(void)
     assert_matches(faults, "main, faults: shares are of 77 in zones\n.*\n +7 +77 +66 ");
 }
 
-static GStrv on_terminal(unsigned short columns, const char *arguments)
-{
-    int screen, status;
-    pid_t child = forkpty(&screen, NULL, NULL, &(struct winsize){.ws_row = 24, .ws_col = columns});
-    if (child == 0) {
-        execlp("sh", "sh", "-c", "NO_COLOR=1 LC_ALL=C.UTF-8 exec \"$TEST_CLI\" $0", arguments,
-               NULL);
-        _exit(127);
-    }
-    g_autoptr(GString) shown = g_string_new(NULL);
-    char bytes[4096];
-    for (ssize_t length; (length = read(screen, bytes, sizeof bytes)) > 0;)
-        g_string_append_len(shown, bytes, length);
-    g_assert_true(waitpid(child, &status, 0) == child && status == 0);
-    close(screen);
-    return g_strsplit(shown->str, "\r\n", -1);
-}
-
 static GStrv report_on_terminal(unsigned short columns, const char *option)
 {
     g_autofree char *arguments = g_strconcat("report in.csv ", option, NULL);
-    return on_terminal(columns, arguments);
+    return cli_on_terminal(columns, arguments);
 }
 
 static unsigned width_of(const char *line)
@@ -242,10 +222,10 @@ static void test_shared_build_options_are_said_once(void)
                                     VARIANT("sum", "3", "-D N=1 -I /opt"),
                             -1, NULL));
     g_autofree char *text = report("");
-    assert_matches(text, "built with -I /opt\n.*\n.* blur .* options=-D RADIUS=3\n.* build=1 "
-                         "local_memory=0 options=-D TILE=8\n"
-                         ".* build=2 local_memory=0 options=-D TILE=16\n.* sum .*\n.* build=3 "
-                         "local_memory=0 options=-D N=1$");
+    assert_matches(
+        text, "built with -I /opt\n.*\n.* blur .* options=-D RADIUS=3\n"
+              ".* TILE=8 \\[fastest\\] build=1 local_memory=0\n.* TILE=16 build=2 local_memory=0\n"
+              ".* sum .*\n.* build=3 local_memory=0 options=-D N=1$");
 }
 
 static void test_a_deep_choice_shows_among_many_tables(void)
@@ -311,7 +291,7 @@ static void test_markdown_fits_a_comment(void)
 static void test_a_diff_fits_a_terminal(void)
 {
     save_two_long_runs();
-    g_auto(GStrv) lines = on_terminal(80, "diff base.csv new.csv");
+    g_auto(GStrv) lines = cli_on_terminal(80, "diff base.csv new.csv");
     g_assert_cmpuint(g_strv_length(lines), <=, 100);
     for (GStrv line = lines; *line; line++)
         g_assert_cmpuint(width_of(*line), <=, 80);
@@ -322,10 +302,10 @@ static void test_a_diff_fits_a_terminal(void)
     save((const char *[]){"main,zone,time,the outer zone/the middle zone/a\\/b/inner,1,900", NULL});
     g_assert_no_errno(rename("in.csv", "old.csv"));
     save((const char *[]){"main,zone,time,the outer zone/the middle zone/a\\/b/inner,9,900", NULL});
-    g_auto(GStrv) nested = on_terminal(72, "diff old.csv in.csv");
+    g_auto(GStrv) nested = cli_on_terminal(72, "diff old.csv in.csv");
     g_autofree char *inner = g_strjoinv("\n", nested);
     assert_contains(inner, "   …/a\\/b/inner\n");
-    g_auto(GStrv) whole = on_terminal(80, "diff base.csv new.csv --all");
+    g_auto(GStrv) whole = cli_on_terminal(80, "diff base.csv new.csv --all");
     g_assert_cmpuint(g_strv_length(whole), >, 600);
 }
 

@@ -1,7 +1,7 @@
 /* A program or library, as libprof-auto reads it. */
 #include "adapters/auto/name-scanner.h"
-#include "adapters/auto/symbol-text.h"
 #include "adapters/auto/symbols.h"
+#include "base/symbol-text.h"
 #include "fuzz/fuzz.h"
 
 static void assert_inside(ProfElfFile file, const char *start, size_t size)

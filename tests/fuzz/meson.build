@@ -6,7 +6,7 @@ uses = static_library(
   dependencies: core_dep,
   build_by_default: false,
 )
-elf_objects = libprof_auto.extract_objects('../../base/elf-file.c', 'name-scanner.c', 'symbol-text.c', 'symbols.c')
+elf_objects = libprof_auto.extract_objects('../../base/elf-file.c', '../../base/symbol-text.c', 'name-scanner.c', 'symbols.c')
 fuzzers = []
 foreach name, objects : {
   'segment': [],

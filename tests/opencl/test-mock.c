@@ -218,30 +218,6 @@ static void test_each_unmap_has_the_bytes_of_one_mapping(void)
     g_assert_true(bytes->count == 2 && bytes->total == 1016);
 }
 
-SCENARIO(many_variants)
-{
-    Mock mock = mock_open();
-    for (size_t round = 0; round < 2; round++)
-        for (size_t items = 1; items <= 40; items++)
-            mock_launch(&mock, items, NULL);
-    mock.queue = clCreateCommandQueue(mock.context, mock.devices[1], 0, NULL);
-    mock_launch(&mock, 40, NULL);
-    clFinish(mock.queue);
-}
-
-static void test_variants_past_the_limit_share_one_row(void)
-{
-    g_autoptr(ProfSnapshot) snapshot = record_with_layer("many_variants", NULL);
-    assert_losses(snapshot, "16 too many variants: step");
-    g_autoptr(ProfTree) tree = prof_merge_by_path(snapshot, NULL);
-    const ProfNode *step = node_at(tree, "mock/step");
-    g_assert_cmpuint(step->figures->count, ==, 80);
-    g_assert_cmpuint(node_at(tree, "mock/step/(other)")->figures->count, ==, 16);
-    g_assert_cmpstr(prof_node_fields(step->first_child).description, ==,
-                    "local_memory=512 private_memory=64 options=-DMOCK=1");
-    assert_contains(node_at(tree, "mock #2/step")->first_child->name, "step global=40 local=auto");
-}
-
 SCENARIO(extensions)
 {
     Mock mock = mock_open();
@@ -394,8 +370,6 @@ int main(int argc, char **argv)
              test_a_wait_is_recorded_behind_an_unordered_backlog);
     test_add("/mock/each-unmap-has-the-bytes-of-one-mapping",
              test_each_unmap_has_the_bytes_of_one_mapping);
-    test_add("/mock/variants-past-the-limit-share-one-row",
-             test_variants_past_the_limit_share_one_row);
     test_add("/mock/extension-commands-are-counted-as-unseen",
              test_extension_commands_are_counted_as_unseen);
     test_add("/mock/profiling-stays-on-unless-the-driver-refuses",

@@ -2,6 +2,9 @@
 
 #include "support/program.h"
 
+#include <pty.h>
+#include <sys/wait.h>
+
 void result_clear(Result *result)
 {
     g_free(result->out);
@@ -32,4 +35,22 @@ void assert_refused(const char *arguments, int status, const char *message)
     assert_contains(result.errors, message);
     g_assert_cmpint(result.status, ==, status);
     g_assert_cmpstr(result.out, ==, "");
+}
+
+GStrv cli_on_terminal(unsigned short columns, const char *arguments)
+{
+    int screen, status;
+    pid_t child = forkpty(&screen, NULL, NULL, &(struct winsize){.ws_row = 24, .ws_col = columns});
+    if (child == 0) {
+        execlp("sh", "sh", "-c", "NO_COLOR=1 LC_ALL=C.UTF-8 exec \"$TEST_CLI\" $0", arguments,
+               NULL);
+        _exit(127);
+    }
+    g_autoptr(GString) shown = g_string_new(NULL);
+    char bytes[4096];
+    for (ssize_t length; (length = read(screen, bytes, sizeof bytes)) > 0;)
+        g_string_append_len(shown, bytes, length);
+    g_assert_true(waitpid(child, &status, 0) == child && status == 0);
+    close(screen);
+    return g_strsplit(shown->str, "\r\n", -1);
 }

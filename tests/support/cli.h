@@ -17,3 +17,6 @@ Result cli_with(const char *variables, const char *arguments);
 
 /* It printed nothing but that message. */
 void assert_refused(const char *arguments, int status, const char *message);
+
+/* The lines that it shows on a terminal of that width, without colour. It must succeed. */
+GStrv cli_on_terminal(unsigned short columns, const char *arguments);

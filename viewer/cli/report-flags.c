@@ -3,7 +3,9 @@
 #include "core/base/input-errors.h"
 #include "core/base/node-patterns.h"
 #include "core/base/out-of-memory.h"
+#include "snapshot/analysis/merge.h"
 #include "snapshot/analysis/metrics.h"
+#include "snapshot/analysis/variant-labels.h"
 
 #define TERMINAL_LINES 100
 #define SORT_NAMES \
@@ -133,6 +135,17 @@ static gboolean has_match(const ProfReportFlags *flags, const ProfTree *tree, co
     return FALSE;
 }
 
+/* Only a merged tree has variants' labels. */
+static gboolean has_matching_label(const ProfReportFlags *flags, const ProfSnapshot *snapshot,
+                                   const char *pattern)
+{
+    ProfTree *tree = prof_abort_if_null(prof_merge_by_path(snapshot, NULL));
+    prof_abort_if_false(prof_variants_label(tree));
+    gboolean is_found = has_match(flags, tree, pattern);
+    prof_tree_unref(tree);
+    return is_found;
+}
+
 static gboolean has_cpu_time(const ProfTree *tree)
 {
     for (const ProfNode *node = tree->top; (node = prof_node_next(node));)
@@ -160,7 +173,8 @@ gboolean prof_report_flags_check_names(const ProfReportFlags *flags, const ProfS
                                        GError **error)
 {
     for (GStrv pattern = flags->patterns; pattern && *pattern; pattern++)
-        if (!has_match(flags, snapshot->tracks, *pattern))
+        if (!has_match(flags, snapshot->tracks, *pattern) &&
+            !has_matching_label(flags, snapshot, *pattern))
             return prof_set_invalid_data(error, "No path or name matches --only “%s”", *pattern);
     if (flags->options.is_sorted && flags->options.sort == PROF_STAT_CPU &&
         !has_cpu_time(snapshot->tracks))

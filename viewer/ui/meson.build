@@ -35,6 +35,7 @@ ui_library = static_library(
   'flame/flame.c',
   'histogram/histogram-paint.c',
   'histogram/histogram.c',
+  'kernels/builds-list.c',
   'kernels/fact-cards.c',
   'kernels/kernel-card.c',
   'kernels/kernels-page.c',

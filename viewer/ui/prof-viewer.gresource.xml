@@ -5,6 +5,7 @@
     <file>session/banners.ui</file>
     <file>details/details.ui</file>
     <file>flame/flame-pane.ui</file>
+    <file>kernels/builds-list.ui</file>
     <file>kernels/kernel-card.ui</file>
     <file>kernels/kernels-page.ui</file>
     <file>app/launch-dialog.ui</file>

@@ -1,15 +1,13 @@
-# For symbols that are too long for the other demangler.
-libiberty = cc.find_library('iberty', static: true, required: false)
-
 libprof_auto = shared_library(
   'prof-auto',
   '../../base/debug-file.c',
+  '../../base/demangle.c',
   '../../base/elf-file.c',
   '../../base/own-stack.c',
+  '../../base/symbol-text.c',
   'abandoned-calls.c',
   'bump-allocator.c',
   'calls.c',
-  'demangle.c',
   'first-call.c',
   'frame-shape.c',
   'function-names.c',
@@ -21,12 +19,11 @@ libprof_auto = shared_library(
   'namesakes.c',
   'patterns.c',
   'return-address.c',
-  'symbol-text.c',
   'symbols.c',
   'unnamed-types.c',
-  c_args: ['-fno-plt'] + (libiberty.found() ? ['-DPROF_HAS_LIBIBERTY'] : []),
+  c_args: '-fno-plt',
   include_directories: private_include,
-  dependencies: [libprof_dep, demangler, libiberty, libdl],
+  dependencies: [libprof_dep, demangler_dep, libdl],
   gnu_symbol_visibility: 'hidden',
   link_args: guest_link_args + [
     '-static-libgcc', # for its unwinder

@@ -1,7 +1,7 @@
 #include "adapters/auto/name-scanner.h"
 
-#include "adapters/auto/symbol-text.h"
 #include "base/hash.h"
+#include "base/symbol-text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  * time. Both calls need libprof's lock. */
 #pragma once
 
-#include "adapters/auto/symbol-text.h"
+#include "base/symbol-text.h"
 
 typedef struct ProfPatterns ProfPatterns;
 

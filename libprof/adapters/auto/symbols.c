@@ -1,7 +1,7 @@
 #include "adapters/auto/symbols.h"
 
-#include "adapters/auto/symbol-text.h"
 #include "base/hash.h"
+#include "base/symbol-text.h"
 
 #include <string.h>
 #include <sys/mman.h>

@@ -1,8 +1,8 @@
 #include "adapters/auto/unnamed-types.h"
 
 #include "adapters/auto/bump-allocator.h"
-#include "adapters/auto/demangle.h"
 #include "adapters/auto/name-scanner.h"
+#include "base/demangle.h"
 #include "base/hash.h"
 
 #include <stdio.h>

@@ -3,8 +3,8 @@
  * within their function, class or namespace, as in main::lambda#1 and main::unnamed#1. */
 #pragma once
 
-#include "adapters/auto/symbol-text.h"
 #include "adapters/auto/symbols.h"
+#include "base/symbol-text.h"
 
 /* Demangles a function's symbol, with such names. Needs libprof's lock. */
 void prof_demangle_stably(const ProfSymbols *symbols, uint32_t number,

@@ -89,6 +89,7 @@ static void set_up(void)
         return;
     memcpy(&prof_driver, first_target, first_slots * sizeof(void *));
     prof_hook_other_commands(&table);
+    prof_hook_builds(&table);
     prof_hook_extensions(&table);
     prof_hook_kernels(&table);
     prof_hook_memory(&table);

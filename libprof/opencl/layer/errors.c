@@ -1,5 +1,6 @@
 #include "opencl/layer/errors.h"
 
+#include "opencl/layer/kernel-names.h"
 #include "record/plugin/tallies.h"
 
 #include <errno.h>
@@ -90,7 +91,7 @@ static ProfRef ask_name(cl_kernel kernel)
     char name[PROF_MAX_NAME] = "";
     if (kernel)
         prof_driver.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name, NULL);
-    return *name ? prof_private_name(name) : 0;
+    return *name ? prof_kernel_name_store(name) : 0;
 }
 
 void prof_error_count(const char *function, cl_int error, cl_kernel kernel)

@@ -9,6 +9,7 @@
 #define PROF_EXPORT __attribute__((visibility("default")))
 
 void prof_hook_other_commands(cl_icd_dispatch *table);
+void prof_hook_builds(cl_icd_dispatch *table);
 void prof_hook_extensions(cl_icd_dispatch *table);
 void prof_hook_kernels(cl_icd_dispatch *table);
 void prof_hook_memory(cl_icd_dispatch *table);

@@ -4,6 +4,7 @@
 #include "opencl/layer/capture.h"
 #include "opencl/layer/handle-table.h"
 #include "opencl/layer/hooks.h"
+#include "opencl/layer/kernel-names.h"
 #include "opencl/layer/programs.h"
 #include "opencl/layer/variants.h"
 
@@ -37,18 +38,22 @@ static char *ask_function(cl_kernel kernel)
     return name;
 }
 
-static uint64_t ask_build(cl_kernel kernel, cl_device_id device, char options[PROF_OPTIONS_SIZE])
+static uint64_t ask_build(cl_kernel kernel, cl_device_id device, ProfProgramInfo *info)
 {
     cl_program program = NULL;
     prof_driver.clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
-    *options = '\0';
-    return program ? prof_program_identify(program, device, options) : 0;
+    prof_program_look_up(program, info);
+    if (program)
+        prof_program_identify(program, device, info);
+    return info->build;
 }
 
 COLD KernelInfo remember_kernel(cl_kernel kernel, cl_device_id device)
 {
-    char options[PROF_OPTIONS_SIZE], *function = ask_function(kernel);
-    KernelInfo info = {prof_private_name(function), device, ask_build(kernel, device, options)};
+    ProfProgramInfo program;
+    char *function = ask_function(kernel);
+    KernelInfo info = {prof_kernel_name_store(function), device,
+                       ask_build(kernel, device, &program)};
     free(function);
     prof_handle_table_put(PROF_HANDLES_KERNELS, kernel, &info, sizeof info);
     return info;
@@ -77,13 +82,16 @@ static int format_memory(char *text, size_t size, const char *label, cl_kernel k
 COLD ProfRef add_variant(const Launch *launch, const ProfVariantKey *key)
 {
     char global[SIZES_TEXT_SIZE] = "0", local[SIZES_TEXT_SIZE] = "auto";
-    char options[PROF_OPTIONS_SIZE], text[PROF_MAX_NAME], description[PROF_MAX_TEXT];
+    ProfProgramInfo program;
+    char text[PROF_MAX_NAME], description[PROF_MAX_TEXT];
     format_sizes(global, launch->dimensions, launch->global);
     format_sizes(local, launch->dimensions, launch->local);
-    uint64_t build = ask_build(launch->kernel, key->device, options);
+    uint64_t build = ask_build(launch->kernel, key->device, &program);
     char *function = ask_function(launch->kernel);
+    if (function)
+        prof_kernel_name_shorten(function, PROF_MAX_NAME);
     snprintf(text, sizeof text, "%.800s global=%s local=%s build=%08" PRIx32,
-             function ? function : "", global, local, (uint32_t)(build ^ build >> 32));
+             function ? function : "", global, local, prof_build_short_hash(build));
     free(function);
 
     size_t length = (size_t)format_memory(description, sizeof description, "local_memory",
@@ -91,7 +99,7 @@ COLD ProfRef add_variant(const Launch *launch, const ProfVariantKey *key)
     length +=
         (size_t)format_memory(description + length, sizeof description - length, "private_memory",
                               launch->kernel, key->device, CL_KERNEL_PRIVATE_MEM_SIZE);
-    snprintf(description + length, sizeof description - length, "options=%s", options);
+    prof_program_describe(&program, description + length, sizeof description - length);
     return prof_variant_add(key, text, description);
 }
 

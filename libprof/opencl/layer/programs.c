@@ -3,32 +3,29 @@
 #include "base/hash.h"
 #include "opencl/layer/handle-table.h"
 #include "opencl/layer/hooks.h"
-#include "record/plugin/plugin-api.h"
+#include "opencl/layer/known-binaries.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-/* `code` is hashed as the program hands it over: asking for a binary later can start a
- * compilation. */
-typedef struct {
-    uint64_t code;
-    char compile_options[PROF_OPTIONS_SIZE]; /* which a driver forgets when it links */
-} ProgramInfo;
+#define MAX_BINARIES 64
 
-static void look_up(cl_program program, ProgramInfo *info)
+void prof_program_look_up(cl_program program, ProfProgramInfo *info)
 {
-    info->code = PROF_HASH_START;
-    info->compile_options[0] = '\0';
+    *info = (ProfProgramInfo){.source = PROF_HASH_START, .code = PROF_HASH_START};
     prof_handle_table_get(PROF_HANDLES_PROGRAMS, program, info, sizeof *info);
 }
 
-static void remember(cl_program program, const ProgramInfo *info)
+void prof_program_remember(cl_program program, const ProfProgramInfo *info)
 {
     if (program)
-        prof_handle_table_put(PROF_HANDLES_PROGRAMS, program, info,
-                              offsetof(ProgramInfo, compile_options) +
-                                  strlen(info->compile_options) + 1);
+        prof_handle_table_put(PROF_HANDLES_PROGRAMS, program, info, prof_program_info_size(info));
+}
+
+static void remember_code(cl_program program, uint64_t code)
+{
+    prof_program_remember(program, &(ProfProgramInfo){.source = code, .code = code});
 }
 
 static uint64_t hash_text(uint64_t hash, const char *text)
@@ -54,23 +51,78 @@ static void append_options(char all[PROF_OPTIONS_SIZE], const char *more)
         memcpy(all + PROF_OPTIONS_SIZE - sizeof "…", "…", sizeof "…");
 }
 
-uint64_t prof_program_identify(cl_program program, cl_device_id device,
-                               char options[PROF_OPTIONS_SIZE])
+void prof_program_add_options(ProfProgramInfo *info, const char *options)
 {
-    ProgramInfo info;
-    look_up(program, &info);
+    /* A cached binary is built with no options, or with those that it was made with. */
+    if (info->origin != PROF_FROM_KNOWN_BINARY ||
+        (options && *options && !has_words(info->options, options)))
+        info->build = hash_text(info->code, options);
+    append_options(info->options, options);
+}
+
+void prof_program_identify(cl_program program, cl_device_id device, ProfProgramInfo *info)
+{
     size_t size = 0;
     prof_driver.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_OPTIONS, 0, NULL, &size);
     char *given = calloc(size + 1, 1);
     if (given)
         prof_driver.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_OPTIONS, size, given,
                                           NULL);
-    *options = '\0';
-    append_options(options, info.compile_options);
-    append_options(options, given);
-    uint64_t build = hash_text(info.code, given);
+    prof_program_add_options(info, given);
     free(given);
-    return build;
+}
+
+void prof_program_describe(const ProfProgramInfo *info, char *text, size_t size)
+{
+    const char *origin = info->origin == PROF_FROM_BINARY ? "from=binary " : "";
+    size_t needed = strlen(origin) + sizeof "defines= options=" + strlen(info->options);
+    size_t length = needed < size ? strnlen(info->defines, size - needed) : 0;
+    while (length > 0 && info->defines[length] && info->defines[length] != ',')
+        length--;
+    if ((size_t)snprintf(text, size, "%s%s%.*s%soptions=%s", origin, length ? "defines=" : "",
+                         (int)length, info->defines, length ? " " : "", info->options) >= size)
+        memcpy(text + size - sizeof "…", "…", sizeof "…");
+}
+
+static void add_parts(ProfProgramInfo *info, cl_uint count, const cl_program *parts)
+{
+    ProfProgramInfo *part = malloc(sizeof *part);
+    for (cl_uint i = 0; part && parts && i < count; i++) {
+        prof_program_look_up(parts[i], part);
+        info->code = prof_hash_bytes(info->code, &part->code, sizeof part->code);
+        append_options(info->options, part->options);
+        prof_defines_append(info->defines, part->defines);
+    }
+    free(part);
+}
+
+void prof_program_note_compiling(cl_program program, const char *options, cl_uint header_count,
+                                 const cl_program *headers)
+{
+    ProfProgramInfo info;
+    prof_program_look_up(program, &info);
+    info.options[0] = '\0';
+    append_options(info.options, options);
+    info.code = hash_text(info.source, options);
+    add_parts(&info, header_count, headers);
+    prof_program_remember(program, &info);
+}
+
+void prof_program_join(ProfProgramInfo *info, cl_uint count, const cl_program *parts)
+{
+    *info = (ProfProgramInfo){.code = PROF_HASH_START};
+    add_parts(info, count, parts);
+    info->source = info->code;
+}
+
+/* Whenever its cache misses, pyopencl ends the source with a random name. */
+static size_t length_without_salt(const char *text, size_t length)
+{
+    static const char salt[] = "\n\n__constant int pyopencl_defeat_cache_";
+    const size_t tail = sizeof salt + sizeof "0123456789abcdef0123456789abcdef = 0;";
+    size_t from = length > tail ? length - tail : 0;
+    const char *found = memmem(text + from, length - from, salt, strlen(salt));
+    return found ? (size_t)(found - text) : length;
 }
 
 static cl_program hook_clCreateProgramWithSource(cl_context context, cl_uint count,
@@ -79,12 +131,34 @@ static cl_program hook_clCreateProgramWithSource(cl_context context, cl_uint cou
 {
     cl_program program =
         prof_driver.clCreateProgramWithSource(context, count, strings, lengths, error);
-    ProgramInfo info = {.code = PROF_HASH_START};
-    for (cl_uint i = 0; program && i < count; i++)
-        info.code = lengths && lengths[i] ? prof_hash_bytes(info.code, strings[i], lengths[i])
-                                          : hash_text(info.code, strings[i]);
-    remember(program, &info);
+    if (!program)
+        return NULL;
+    ProfProgramInfo info = {.source = PROF_HASH_START};
+    for (cl_uint i = 0; i < count; i++) {
+        const char *text = strings[i] ? strings[i] : "";
+        size_t length = strings[i] && lengths && lengths[i] ? lengths[i] : strlen(text);
+        info.source = prof_hash_bytes(info.source, text, length_without_salt(text, length));
+    }
+    info.code = info.source;
+    prof_defines_find(info.defines, count, strings, lengths);
+    prof_program_remember(program, &info);
     return program;
+}
+
+/* True if all the binaries came from one build. */
+static bool recognize(ProfProgramInfo *info, cl_uint count, const size_t *lengths,
+                      const unsigned char **binaries)
+{
+    uint64_t build = 0;
+    for (cl_uint i = 0; i < count; i++) {
+        if (!binaries[i] ||
+            !prof_known_binaries_find(prof_hash_bytes(PROF_HASH_START, binaries[i], lengths[i]),
+                                      info) ||
+            (i > 0 && info->build != build))
+            return false;
+        build = info->build;
+    }
+    return count > 0;
 }
 
 static cl_program hook_clCreateProgramWithBinary(cl_context context, cl_uint count,
@@ -94,19 +168,66 @@ static cl_program hook_clCreateProgramWithBinary(cl_context context, cl_uint cou
 {
     cl_program program = prof_driver.clCreateProgramWithBinary(context, count, devices, lengths,
                                                                binaries, statuses, error);
-    ProgramInfo info = {.code = PROF_HASH_START};
-    for (cl_uint i = 0; program && i < count; i++)
-        info.code = prof_hash_bytes(info.code, binaries[i], binaries[i] ? lengths[i] : 0);
-    remember(program, &info);
+    if (!program)
+        return NULL;
+    int saved_errno = errno;
+    ProfProgramInfo info;
+    if (recognize(&info, count, lengths, binaries)) {
+        info.origin = PROF_FROM_KNOWN_BINARY;
+    } else {
+        info = (ProfProgramInfo){.code = PROF_HASH_START, .origin = PROF_FROM_BINARY};
+        for (cl_uint i = 0; i < count; i++)
+            info.code = prof_hash_bytes(info.code, binaries[i], binaries[i] ? lengths[i] : 0);
+        info.source = info.code;
+    }
+    prof_program_remember(program, &info);
+    errno = saved_errno;
     return program;
+}
+
+static void note_binaries(cl_program program, unsigned char *const *binaries, size_t room)
+{
+    cl_device_id devices[MAX_BINARIES];
+    size_t lengths[MAX_BINARIES] = {0}, size = 0;
+    ProfProgramInfo info;
+    prof_program_look_up(program, &info);
+    if (info.origin == PROF_FROM_BINARY ||
+        prof_driver.clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof devices, devices, &size) !=
+            CL_SUCCESS ||
+        prof_driver.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof lengths, lengths,
+                                     NULL) != CL_SUCCESS)
+        return;
+    for (size_t i = 0; i < room && i < size / sizeof(cl_device_id); i++) {
+        if (!binaries[i] || lengths[i] == 0)
+            continue;
+        prof_program_look_up(program, &info);
+        prof_program_identify(program, devices[i], &info);
+        prof_known_binaries_add(prof_hash_bytes(PROF_HASH_START, binaries[i], lengths[i]), &info);
+    }
+}
+
+static cl_int hook_clGetProgramInfo(cl_program program, cl_program_info what, size_t size,
+                                    void *value, size_t *size_ret)
+{
+    cl_int error = prof_driver.clGetProgramInfo(program, what, size, value, size_ret);
+    int saved_errno = errno;
+    if (error == CL_SUCCESS && what == CL_PROGRAM_BINARIES && value)
+        note_binaries(program, value, size / sizeof(unsigned char *));
+    errno = saved_errno;
+    return error;
+}
+
+void prof_program_note_il(cl_program program, const void *code, size_t length)
+{
+    if (program)
+        remember_code(program, prof_hash_bytes(PROF_HASH_START, code, length));
 }
 
 static cl_program hook_clCreateProgramWithIL(cl_context context, const void *code, size_t length,
                                              cl_int *error)
 {
     cl_program program = prof_driver.clCreateProgramWithIL(context, code, length, error);
-    if (program)
-        remember(program, &(ProgramInfo){.code = prof_hash_bytes(PROF_HASH_START, code, length)});
+    prof_program_note_il(program, code, length);
     return program;
 }
 
@@ -117,7 +238,7 @@ static cl_program hook_clCreateProgramWithBuiltInKernels(cl_context context, cl_
     cl_program program =
         prof_driver.clCreateProgramWithBuiltInKernels(context, count, devices, names, error);
     if (program)
-        remember(program, &(ProgramInfo){.code = hash_text(PROF_HASH_START, names)});
+        remember_code(program, hash_text(PROF_HASH_START, names));
     return program;
 }
 
@@ -126,69 +247,13 @@ static cl_int hook_clSetProgramSpecializationConstant(cl_program program, cl_uin
 {
     cl_int error = prof_driver.clSetProgramSpecializationConstant(program, id, size, value);
     if (error == CL_SUCCESS) {
-        ProgramInfo info;
-        look_up(program, &info);
-        info.code = prof_hash_bytes(prof_hash_bytes(info.code, &id, sizeof id), value, size);
-        remember(program, &info);
+        ProfProgramInfo info;
+        prof_program_look_up(program, &info);
+        info.source = prof_hash_bytes(prof_hash_bytes(info.source, &id, sizeof id), value, size);
+        info.code = info.source;
+        prof_program_remember(program, &info);
     }
     return error;
-}
-
-typedef void (*Notify)(cl_program program, void *data);
-
-static cl_int hook_clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
-                                  const char *options, Notify notify, void *data)
-{
-    prof_private_begin("clBuildProgram");
-    cl_int error = prof_driver.clBuildProgram(program, count, devices, options, notify, data);
-    prof_private_end("clBuildProgram");
-    return error;
-}
-
-static void add_parts(ProgramInfo *info, cl_uint count, const cl_program *parts)
-{
-    for (cl_uint i = 0; parts && i < count; i++) {
-        ProgramInfo part;
-        look_up(parts[i], &part);
-        info->code = prof_hash_bytes(info->code, &part.code, sizeof part.code);
-        append_options(info->compile_options, part.compile_options);
-    }
-}
-
-/* The program is remembered before the driver's call, since `notify` may go on to link it. */
-static cl_int hook_clCompileProgram(cl_program program, cl_uint count, const cl_device_id *devices,
-                                    const char *options, cl_uint header_count,
-                                    const cl_program *headers, const char **header_names,
-                                    Notify notify, void *data)
-{
-    ProgramInfo info;
-    look_up(program, &info);
-    info.compile_options[0] = '\0';
-    append_options(info.compile_options, options);
-    info.code = hash_text(info.code, options);
-    add_parts(&info, header_count, headers);
-    remember(program, &info);
-
-    prof_private_begin("clCompileProgram");
-    cl_int error = prof_driver.clCompileProgram(program, count, devices, options, header_count,
-                                                headers, header_names, notify, data);
-    prof_private_end("clCompileProgram");
-    return error;
-}
-
-static cl_program hook_clLinkProgram(cl_context context, cl_uint count, const cl_device_id *devices,
-                                     const char *options, cl_uint part_count,
-                                     const cl_program *parts, Notify notify, void *data,
-                                     cl_int *error)
-{
-    ProgramInfo info = {.code = PROF_HASH_START};
-    add_parts(&info, part_count, parts);
-    prof_private_begin("clLinkProgram");
-    cl_program program = prof_driver.clLinkProgram(context, count, devices, options, part_count,
-                                                   parts, notify, data, error);
-    prof_private_end("clLinkProgram");
-    remember(program, &info);
-    return program;
 }
 
 void prof_hook_programs(cl_icd_dispatch *table)
@@ -197,8 +262,6 @@ void prof_hook_programs(cl_icd_dispatch *table)
     PROF_HOOK(table, clCreateProgramWithBinary);
     PROF_HOOK(table, clCreateProgramWithIL);
     PROF_HOOK(table, clCreateProgramWithBuiltInKernels);
+    PROF_HOOK(table, clGetProgramInfo);
     PROF_HOOK(table, clSetProgramSpecializationConstant);
-    PROF_HOOK(table, clBuildProgram);
-    PROF_HOOK(table, clCompileProgram);
-    PROF_HOOK(table, clLinkProgram);
 }

@@ -1,5 +1,8 @@
-/* The variants of each kernel function on each device, up to PROF_MAX_VARIANTS. A variant is one
- * build, launched with one set of work sizes. */
+/* The variants of each kernel function on each device. A variant is one build, launched with one
+ * set of work sizes. Builds themselves are kept in the same way, as variants of clBuildProgram.
+ *
+ * A function always has room for a few. More must fit in a share of PROF_MEMORY, so that one whose
+ * sizes keep changing leaves room for everything else. */
 #pragma once
 
 #include "opencl/driver.h"

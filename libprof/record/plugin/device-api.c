@@ -1,6 +1,7 @@
 #include "record/plugin/device-api.h"
 
 #include "base/atomics.h"
+#include "record/run/descriptions.h"
 #include "record/store/arena.h"
 #include "record/store/names.h"
 
@@ -46,6 +47,22 @@ uint64_t prof_private_iteration(void)
 ProfRef prof_private_add_variant(const char *variant, const char *description)
 {
     return prof_name_add_described(variant, description);
+}
+
+void prof_private_describe(ProfRef name, const char *description)
+{
+    prof_descriptions_set(name, description);
+}
+
+bool prof_private_is_described(ProfRef name)
+{
+    return prof_load(((const ProfSegText *)prof_at(name))->description) != 0;
+}
+
+size_t prof_private_measure_memory(size_t *capacity)
+{
+    *capacity = prof_header()->capacity;
+    return prof_arena_used();
 }
 
 uint32_t prof_private_count_pending(int change)

@@ -15,7 +15,7 @@ typedef struct ProfCollector {
 /* `collector` (transfer none) must last as long as the process. */
 PROF_PRIVATE_API void prof_private_add_collector(ProfCollector *collector);
 
-/* The next four need a run: see prof_private_start(). */
+/* The next seven need a run: see prof_private_start(). */
 
 /* How many resets there have been. */
 PROF_PRIVATE_API uint32_t prof_private_generation(void);
@@ -25,6 +25,13 @@ PROF_PRIVATE_API uint64_t prof_private_iteration(void);
 
 /* Copies the name and description of a kernel's variant into the segment. 0 if there is no room. */
 PROF_PRIVATE_API ProfRef prof_private_add_variant(const char *variant, const char *description);
+
+/* As with prof_describe(), for a name from prof_private_name(). */
+PROF_PRIVATE_API void prof_private_describe(ProfRef name, const char *description);
+PROF_PRIVATE_API bool prof_private_is_described(ProfRef name);
+
+/* Returns how many bytes of the segment are in use, and gives the most that can be. */
+PROF_PRIVATE_API size_t prof_private_measure_memory(size_t *capacity);
 
 /* Changes the count of commands that are enqueued but not recorded, and returns the new count. */
 PROF_PRIVATE_API uint32_t prof_private_count_pending(int change);

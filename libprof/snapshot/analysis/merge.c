@@ -2,6 +2,7 @@
 
 #include "snapshot/analysis/overhead-share.h"
 #include "snapshot/analysis/ranks.h"
+#include "snapshot/analysis/variant-labels.h"
 #include "snapshot/model/tally.h"
 
 #include <stdio.h>
@@ -137,6 +138,21 @@ static bool merge_tallies(ProfTree *tree, ProfNode *into, const ProfNode *from)
     return true;
 }
 
+/* In a CSV file, a tally that only groups others has no row, and so no description. */
+static bool name_kernels(ProfTree *tallies, const ProfSnapshot *snapshot)
+{
+    ProfTree *titles = prof_kernel_titles_index(snapshot->tracks);
+    bool ok = titles != NULL;
+    for (const ProfNode *node = tallies->top; ok && (node = prof_node_next(node));) {
+        const ProfNode *kernel = prof_tree_find(titles, titles->top, PROF_KIND_KERNEL, node->name);
+        ok = !kernel || prof_node_merge_fields(
+                            (ProfNode *)node,
+                            &(ProfNodeFields){.description = prof_node_fields(kernel).description});
+    }
+    prof_tree_unref(titles);
+    return ok;
+}
+
 ProfTree *prof_merge_tallies(const ProfSnapshot *snapshot)
 {
     ProfTree *tree = prof_tree_new_from(snapshot->tracks, NULL);
@@ -148,7 +164,7 @@ ProfTree *prof_merge_tallies(const ProfSnapshot *snapshot)
             track->kind == PROF_KIND_THREAD ? threads : root_for(tree, track, name_programs, false);
         ok = root && prof_track_add_capacity(root, track) && merge_tallies(tree, root, track);
     }
-    return keep_if_ok(tree, ok);
+    return keep_if_ok(tree, ok && name_kernels(tree, snapshot));
 }
 
 bool prof_merge_discount_open(ProfNode *row, const ProfNode *inner)

@@ -1,5 +1,7 @@
 #include "snapshot/analysis/tally-sums.h"
 
+#include "snapshot/analysis/variant-labels.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -80,7 +82,7 @@ void prof_rank_by_metric(ProfRanked *ranked, const ProfTree *by_path, const char
 
 ProfIdleCause prof_idle_cause(const ProfNode *tally, const char **command)
 {
-    *command = tally->parent == tally->root ? "?" : tally->parent->name;
+    *command = tally->parent == tally->root ? "?" : prof_node_title(tally->parent);
     if (strcmp(tally->name, PROF_IDLE_QUEUED) == 0)
         return PROF_IDLE_WHILE_QUEUED;
     return strcmp(tally->name, PROF_IDLE_OUTSIDE) == 0 ? PROF_IDLE_IN_OWN_CODE : PROF_IDLE_IN_ZONE;

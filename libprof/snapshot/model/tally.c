@@ -1,5 +1,7 @@
 #include "snapshot/model/tally.h"
 
+#include "snapshot/text/variant-fields.h"
+
 #include <string.h>
 
 static const struct {
@@ -64,7 +66,7 @@ const char *prof_failure_error(const ProfNode *tally)
 const char *prof_failure_kernel(const ProfNode *tally)
 {
     return tally->parent != tally->root && tally->parent->parent != tally->root
-               ? tally->parent->name
+               ? prof_kernel_title(tally->parent->name, prof_node_fields(tally->parent).description)
                : NULL;
 }
 

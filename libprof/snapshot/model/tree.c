@@ -51,6 +51,11 @@ static void clear_details(void *details)
     memset(details, 0, sizeof(ProfNodeDetails));
 }
 
+static void clear_label(void *label)
+{
+    free(((ProfVariantLabel *)label)->text);
+}
+
 void prof_tree_unref(ProfTree *tree)
 {
     if (!tree || !prof_drop_reference(tree->references))
@@ -60,6 +65,7 @@ void prof_tree_unref(ProfTree *tree)
     prof_sparse_array_clear(&tree->overheads, sizeof(ProfNodeOverhead), NULL);
     prof_sparse_array_clear(&tree->details, sizeof(ProfNodeDetails), clear_details);
     prof_sparse_array_clear(&tree->baselines, sizeof(ProfNode *), NULL);
+    prof_sparse_array_clear(&tree->labels, sizeof(ProfVariantLabel), clear_label);
     prof_sparse_array_clear(&tree->scratch, tree->scratch_size, NULL);
     prof_path_table_unref(tree->paths);
     prof_tree_unref(tree->source);

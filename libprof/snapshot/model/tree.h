@@ -80,7 +80,18 @@ typedef struct {
 
     /* In a folded tree: how many of its calls were open at once, if it is part of a recursion. */
     uint16_t recursion_depth;
+
+    /* Of a build, where runs were merged: how many made it, and are not counted on another track.
+     */
+    uint32_t builders;
 } ProfNodeDetails;
+
+/* See variant-labels.h. */
+typedef struct {
+    char *text; /* (nullable) */
+    uint32_t settings_length;
+    bool is_fastest;
+} ProfVariantLabel;
 
 typedef struct ProfTree {
     /* A nameless node whose children are the roots. It comes first, so that prof_node_tree() can
@@ -95,7 +106,8 @@ typedef struct ProfTree {
     struct ProfTree *source; /* (nullable) the tree whose figures this one may point to */
     uint32_t last_number, last_ordinal;
     size_t scratch_size;
-    ProfSparseArray nodes, data, overheads, details, baselines, scratch; /* by the nodes' numbers */
+    /* By the nodes' numbers. */
+    ProfSparseArray nodes, data, overheads, details, baselines, labels, scratch;
 } ProfTree;
 
 #define PROF_FOR_EACH_CHILD(child, node) \

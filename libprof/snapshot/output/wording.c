@@ -70,8 +70,8 @@ static const Words losses[] = {
     [PROF_LOSS_DAMAGED] = {"segment damaged", N_("Part of the shared file is damaged")},
     [PROF_LOSS_DEVICE_BAD_QUEUE_TIME] = {"bad queue timestamp",
                                          N_("Commands whose wait in the queue is unknown")},
-    [PROF_LOSS_DEVICE_VARIANTS] = {"too many variants",
-                                   N_("Launches past a kernel’s 32nd variant, shown as “(other)”")},
+    [PROF_LOSS_DEVICE_VARIANTS] =
+        {"too many variants", N_("Launches or builds with no room for a row, shown as “(other)”")},
     [PROF_LOSS_CL_EXTENSION] = {"extension command not timed",
                                 N_("Commands of extensions, which the layer cannot time")},
     [PROF_LOSS_CL_LOADER] = {"loader ignores layers",

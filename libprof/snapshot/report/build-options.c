@@ -1,41 +1,17 @@
 #include "snapshot/report/build-options.h"
 
+#include "snapshot/text/variant-fields.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #define FIELD "options="
 
-typedef struct {
-    const char *start;
-    size_t length;
-} Option;
-
-static const char *skip_word(const char *at)
+static bool has_option(const char *options, ProfSlice wanted)
 {
-    for (bool is_quoted = false; *at && (is_quoted || *at != ' '); at++)
-        is_quoted ^= *at == '"';
-    return at;
-}
-
-/* Its length is 0 at the end of the text. */
-static Option option_at(const char *at)
-{
-    at += strspn(at, " ");
-    const char *end = skip_word(at);
-    if (end - at == 2 && *at == '-' && strchr("DUI", at[1]))
-        end = skip_word(end + strspn(end, " "));
-    return (Option){at, (size_t)(end - at)};
-}
-
-#define FOR_EACH_OPTION(option, text)                          \
-    for (Option option = option_at(text); (option).length > 0; \
-         (option) = option_at((option).start + (option).length))
-
-static bool has_option(const char *options, Option wanted)
-{
-    FOR_EACH_OPTION (each, options)
-        if (each.length == wanted.length && memcmp(each.start, wanted.start, each.length) == 0)
-            return true;
+    PROF_FOR_EACH_OPTION(each, options)
+    if (each.length == wanted.length && memcmp(each.start, wanted.start, each.length) == 0)
+        return true;
     return false;
 }
 
@@ -43,8 +19,8 @@ static bool has_option(const char *options, Option wanted)
 static void filter(char *options, const char *others, bool keeps_common)
 {
     char *end = options;
-    for (Option each = option_at(options), next; each.length > 0; each = next) {
-        next = option_at(each.start + each.length);
+    for (ProfSlice each = prof_option_first(options), next; each.length > 0; each = next) {
+        next = prof_option_first(each.start + each.length);
         if (has_option(others, each) != keeps_common)
             continue;
         if (end > options)
@@ -54,16 +30,16 @@ static void filter(char *options, const char *others, bool keeps_common)
     *end = '\0';
 }
 
-const char *prof_options_of(const ProfNode *variant, const char **field)
+const char *prof_options_of(const ProfNode *variant)
 {
-    const char *description = prof_node_fields(variant).description;
-    *field = description && variant->kind == PROF_KIND_VARIANT ? strstr(description, FIELD) : NULL;
-    return *field ? *field + strlen(FIELD) : NULL;
+    return variant->kind == PROF_KIND_VARIANT
+               ? prof_field_find(prof_node_fields(variant).description, "options").start
+               : NULL;
 }
 
 static size_t intersect(const ProfNode *node, char **shared, ProfPage *page)
 {
-    const char *options = prof_options_of(node, &(const char *){NULL});
+    const char *options = prof_options_of(node);
     if (options && *shared)
         filter(*shared, options, true);
     else if (options)

@@ -1,5 +1,5 @@
 /* Finds the build options that kernels' variants have in common, so that a report says them once.
- * An option is a word, with the next one after -D, -U or -I. */
+ */
 #pragma once
 
 #include "snapshot/report/page.h"
@@ -11,5 +11,5 @@ char *prof_options_dup_shared(const ProfNode *node, ProfPage *page);
 /* Appends those of `options` that `known` (nullable) lacks, after " options=". */
 void prof_options_append_other(char **text, const char *options, const char *known, ProfPage *page);
 
-/* Where the options start in a variant's description, after `*field`. NULL if it has none. */
-const char *prof_options_of(const ProfNode *variant, const char **field);
+/* Where the options start in a variant's description. NULL if it has none. */
+const char *prof_options_of(const ProfNode *variant);

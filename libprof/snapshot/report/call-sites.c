@@ -1,6 +1,7 @@
 #include "snapshot/report/call-sites.h"
 
 #include "snapshot/analysis/merge.h"
+#include "snapshot/analysis/variant-labels.h"
 #include "snapshot/text/name-forms.h"
 #include "snapshot/text/safe-text.h"
 
@@ -113,7 +114,7 @@ static void write_site(const ProfNode *site, const Sites *sites, size_t shown, s
         start_line((const char *[]){prof_page_format_count(site->figures->count).text,
                                     prof_format_duration(total).text, share,
                                     prof_format_duration(total / (double)site->figures->count).text,
-                                    site->parent->name},
+                                    prof_node_title(site->parent)},
                    command_width, page);
     if (prof_node_fields(site).location)
         name = dup_name(site, shorten_location(site, sites, shown),
@@ -135,7 +136,7 @@ static void write_table(const ProfNode *device, const Sites *sites, ProfPage *pa
     for (; shown < sites->count && shown < most &&
            (double)sites->all[shown]->figures->total >= options->min_share * sites->total;
          shown++) {
-        size_t width = prof_text_width(sites->all[shown]->parent->name);
+        size_t width = prof_text_width(prof_node_title(sites->all[shown]->parent));
         command_width = width > command_width ? width : command_width;
         rest -= (double)sites->all[shown]->figures->total;
     }

@@ -1,8 +1,10 @@
 #include "snapshot/report/label.h"
 
+#include "snapshot/analysis/variant-labels.h"
 #include "snapshot/output/wording.h"
 #include "snapshot/report/build-options.h"
 #include "snapshot/text/safe-text.h"
+#include "snapshot/text/variant-fields.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,15 +16,6 @@
 #define NOTABLE_IMBALANCE 0.1
 #define LEAST_NAME_WIDTH 16
 #define LEAST_DESCRIPTION_WIDTH 16
-
-const char *prof_label_name(const ProfNode *node)
-{
-    size_t length = strlen(node->parent->name);
-    bool repeats_kernel = node->kind == PROF_KIND_VARIANT &&
-                          strncmp(node->name, node->parent->name, length) == 0 &&
-                          node->name[length] == ' ';
-    return repeats_kernel ? node->name + length + 1 : node->name;
-}
 
 /* A leaf is a command, or a zone with no zone inside it. */
 static bool stands_out(const ProfNode *node, const ProfPage *page)
@@ -48,6 +41,8 @@ static char *dup_warnings(const ProfNode *node, bool is_brief, ProfPage *page)
                      stands_out(node, page) && !page->options->has_colour ? " *" : "");
     if (prof_node_has_calls(node) && prof_kind_is_timed(node->kind) && node->kind != PROF_KIND_ZONE)
         prof_page_append(page, &text, " [%s]", prof_kind_name(node->kind));
+    if (prof_variant_is_fastest(node))
+        prof_page_append(page, &text, " [fastest]");
     if (node->figures->inexact)
         prof_page_append(page, &text, " [not exact]");
     unsigned depth = prof_node_details(node)->recursion_depth;
@@ -101,18 +96,47 @@ static char *dup_remarks(const ProfNode *node, ProfPage *page)
     return text;
 }
 
+static void append_field(char **text, const char *from, const char *field, ProfPage *page)
+{
+    ProfSlice value = prof_field_find(from, field);
+    if (value.start)
+        prof_page_append(page, text, " %s=%.*s", field, (int)value.length, value.start);
+}
+
+/* The words of a variant's name that neither its label nor its kernel has, as far as they fit. */
+static char *dup_rest_of_name(const ProfNode *variant, size_t room, ProfPage *page)
+{
+    char *text = NULL;
+    const char *label = prof_variant_label(variant), *kernel = variant->parent->name;
+    for (const char *word = variant->name; *word; word += strspn(word, " ")) {
+        size_t length = strcspn(word, " ");
+        bool is_said = memmem(label, strlen(label), word, length) ||
+                       (word == variant->name && strncmp(word, kernel, length) == 0);
+        if (!is_said && length >= room)
+            break;
+        if (!is_said)
+            prof_page_append(page, &text, " %.*s", (int)length, word);
+        room -= is_said ? 0 : length + 1;
+        word += length;
+    }
+    return text;
+}
+
 static char *dup_description(const ProfNode *node, ProfSaidOptions *said, ProfPage *page)
 {
     char *text = NULL;
-    const char *description = prof_node_fields(node).description, *field;
-    const char *options = prof_options_of(node, &field);
+    const char *description = prof_node_fields(node).description, *options = prof_options_of(node);
     if (options) {
-        /* A terminal gets only the options, which are what tells variants apart. */
-        if (page->options->width == 0 && field > description)
-            prof_page_append(page, &text, " %.*s", (int)(field - description) - 1, description);
-        prof_options_append_other(&text, options,
-                                  said->of_kernel ? said->of_kernel : said->of_device, page);
-    } else if (description) {
+        if (page->options->width == 0) {
+            append_field(&text, description, "local_memory", page);
+            append_field(&text, description, "private_memory", page);
+        }
+        /* Otherwise each option is in its label, or is shared and has been said. */
+        if (node->parent->first_child == node->parent->last_child ||
+            strstr(prof_variant_label(node), "…"))
+            prof_options_append_other(&text, options,
+                                      said->of_kernel ? said->of_kernel : said->of_device, page);
+    } else if (description && prof_kernel_title(node->name, description) == node->name) {
         prof_page_append(page, &text, "%s%s", node->kind == PROF_KIND_VARIANT ? " " : " - ",
                          description);
     }
@@ -142,7 +166,7 @@ static size_t width_of(const char *text)
 size_t prof_label_least_width(const ProfNode *node, ProfPage *page)
 {
     char *warnings = dup_warnings(node, false, page);
-    size_t width = width_of(prof_label_name(node)) + width_of(warnings);
+    size_t width = width_of(prof_node_title(node)) + width_of(warnings);
     free(warnings);
     return width;
 }
@@ -183,7 +207,7 @@ static char *dup_fitted_warnings(const ProfNode *node, size_t name, size_t room,
 void prof_label_write(const ProfNode *node, ProfSaidOptions *said, size_t used, ProfPage *page)
 {
     char *name = NULL;
-    prof_page_append(page, &name, "%s", prof_label_name(node));
+    prof_page_append(page, &name, "%s", prof_node_title(node));
     size_t room = prof_page_room_after(page, used);
     char *warnings = dup_fitted_warnings(node, width_of(name), room, page);
     size_t for_warnings = width_of(warnings) < room ? width_of(warnings) : 0;
@@ -191,6 +215,8 @@ void prof_label_write(const ProfNode *node, ProfSaidOptions *said, size_t used, 
     put_part(name, 1, &room, stands_out(node, page) ? LEAF_COLOUR : "", page);
     room += for_warnings;
     put_part(warnings, 1, &room, "", page);
+    if (node->kind == PROF_KIND_VARIANT)
+        put_part(dup_rest_of_name(node, room, page), SIZE_MAX, &room, DIM, page);
     put_part(dup_remarks(node, page), 2 * (size_t)LEAST_DESCRIPTION_WIDTH, &room, "", page);
     put_part(dup_description(node, said, page), LEAST_DESCRIPTION_WIDTH, &room, DIM, page);
     put_part(dup_location(node, page), SIZE_MAX, &room, DIM, page);

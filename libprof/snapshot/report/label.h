@@ -9,9 +9,6 @@ typedef struct {
     char *of_device, *of_kernel; /* (nullable) */
 } ProfSaidOptions;
 
-/* A variant's name without its kernel's. */
-const char *prof_label_name(const ProfNode *node);
-
 /* The width of the name and its warnings, which are the last to be shortened. */
 size_t prof_label_least_width(const ProfNode *node, ProfPage *page);
 

@@ -1,5 +1,7 @@
 #include "snapshot/report/rows.h"
 
+#include "snapshot/analysis/variant-labels.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +22,8 @@ static double key_of(const ProfNode *node, const ProfReportOptions *options)
 
 static int compare_names(const void *a, const void *b)
 {
-    return strcmp(((const ProfRow *)a)->node->name, ((const ProfRow *)b)->node->name);
+    return strcmp(prof_node_title(((const ProfRow *)a)->node),
+                  prof_node_title(((const ProfRow *)b)->node));
 }
 
 static int compare_keys(const void *a, const void *b)
@@ -71,9 +74,15 @@ static void list_children(ProfRows *rows, ProfRow *parent, ProfRow *end,
     if (options->is_sorted || (options->is_flat && !parent && !rows->is_of_counters))
         qsort(first, (size_t)(end - first), sizeof *first,
               options->is_sorted && !is_by_figure(options) ? compare_names : compare_keys);
+    double most = parent ? parent->urgency : 0;
+    for (next = first; next < end; next++)
+        most = fmax(most, next->key);
     for (next = first; next < end; next++) {
         ProfRow *row = &rows->all[rows->count++];
         *row = *next;
+        /* The fastest variant has the least time, but is the one that a tuner's user wants. */
+        bool is_pinned = options->top == 0 && prof_variant_is_fastest(row->node);
+        row->urgency = is_pinned ? nextafter(most, INFINITY) : row->key;
         row->is_wanted = passes_filters(row, options);
         list_children(rows, row, next + 1, options);
     }
@@ -95,12 +104,12 @@ void prof_rows_clear(ProfRows *rows)
     *rows = (ProfRows){0};
 }
 
-/* Of equal keys the outer row comes first. */
+/* Of equal urgencies the outer row comes first. */
 static int compare_for_choice(const void *a, const void *b)
 {
     const ProfRow *first = *(ProfRow *const *)a, *second = *(ProfRow *const *)b;
-    if (first->key != second->key)
-        return first->key > second->key ? -1 : 1;
+    if (first->urgency != second->urgency)
+        return first->urgency > second->urgency ? -1 : 1;
     return (first > second) - (first < second);
 }
 
@@ -116,7 +125,7 @@ static bool is_negligible(const ProfRows *rows, const ProfRow *row,
                           const ProfReportOptions *options)
 {
     return rows->shown_count > 0 && !rows->is_of_counters && !is_by_figure(options) &&
-           !options->is_wanted && row->key < LEAST_SHARE_WHEN_CUT * (double)rows->root->time;
+           !options->is_wanted && row->urgency < LEAST_SHARE_WHEN_CUT * (double)rows->root->time;
 }
 
 bool prof_rows_choose(ProfRows *rows, const ProfReportOptions *options, size_t lines)

@@ -6,7 +6,8 @@
 typedef struct ProfRow {
     const ProfNode *node;
     struct ProfRow *parent; /* (nullable) */
-    double key;             /* the larger, the sooner it is chosen */
+    double key;             /* the larger, the sooner it is listed, if rows are sorted */
+    double urgency;         /* the larger, the sooner it is chosen */
     unsigned depth;         /* 0 for a child of the root */
     bool is_wanted, is_shown;
 } ProfRow;
@@ -28,8 +29,8 @@ bool prof_rows_list(ProfRows *rows, const ProfNode *root, bool is_of_counters,
                     const ProfReportOptions *options);
 void prof_rows_clear(ProfRows *rows);
 
-/* Shows the wanted rows with the largest keys, and those above them, in at most `lines` lines. The
- * largest is shown even if it needs more. Returns false if memory ran out. */
+/* Shows the wanted rows with the most urgency, and those above them, in at most `lines` lines. The
+ * first is shown even if it needs more. Returns false if memory ran out. */
 bool prof_rows_choose(ProfRows *rows, const ProfReportOptions *options, size_t lines);
 
 /* The share of the root's time that is in the rows left out. */

@@ -2,6 +2,7 @@
 
 #include "snapshot/analysis/merge.h"
 #include "snapshot/analysis/overhead-estimate.h"
+#include "snapshot/analysis/variant-labels.h"
 #include "snapshot/output/wording.h"
 #include "snapshot/report/devices.h"
 #include "snapshot/report/tables.h"
@@ -121,7 +122,7 @@ static bool has_several_devices(const ProfTree *tree)
 static void write_name(const ProfNode *node, double value, double whole, ProfPage *page)
 {
     char *name = NULL, marks[48];
-    prof_page_append(page, &name, "%s", node->name);
+    prof_page_append(page, &name, "%s", prof_node_title(node));
     if (node->kind != PROF_KIND_ZONE)
         prof_page_append(page, &name, " [%s]", prof_kind_name(node->kind));
     if (node->kind != PROF_KIND_ZONE && has_several_devices(prof_node_tree(node)))

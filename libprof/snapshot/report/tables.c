@@ -3,6 +3,7 @@
 #include "snapshot/analysis/merge.h"
 #include "snapshot/analysis/metrics.h"
 #include "snapshot/analysis/recursion.h"
+#include "snapshot/analysis/variant-labels.h"
 #include "snapshot/report/build-options.h"
 #include "snapshot/report/columns.h"
 #include "snapshot/report/label.h"
@@ -59,9 +60,10 @@ static bool mark_wanted_names(ProfTree *by_name, const ProfTree *by_path,
     for (const ProfNode *node = by_path->top; (node = prof_node_next(node));) {
         const char *group =
             options->has_threads_apart ? node->root->name : prof_track_group_name(node->root);
-        ProfNode *named =
-            prof_tree_find(by_name, prof_tree_find(by_name, by_name->top, node->root->kind, group),
-                           node->kind, node->name);
+        const ProfNode *outer = prof_tree_find(by_name, by_name->top, node->root->kind, group);
+        if (node->kind == PROF_KIND_VARIANT)
+            outer = prof_tree_find(by_name, outer, PROF_KIND_KERNEL, node->parent->name);
+        ProfNode *named = prof_tree_find(by_name, outer, node->kind, node->name);
         bool *mark = named ? prof_node_scratch(named, sizeof *mark) : NULL;
         if (named && !mark)
             return false;
@@ -342,7 +344,7 @@ void prof_tables_write(const ProfTree *by_path, size_t lines, ProfPage *page)
     ProfTree *tree = prof_metrics_list(&metrics, by_path)
                          ? arrange(by_path, find_metric(&metrics, options->metric), NULL, options)
                          : NULL;
-    if (!tree || !list_tables(&tables, tree, by_path, *options) ||
+    if (!tree || !prof_variants_label(tree) || !list_tables(&tables, tree, by_path, *options) ||
         !share_lines(&tables, lines, options)) {
         page->has_failed = true;
     } else if (options->metric && !tree->metric) {

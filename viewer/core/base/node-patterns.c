@@ -1,6 +1,7 @@
 #include "core/base/node-patterns.h"
 
 #include "core/base/out-of-memory.h"
+#include "snapshot/analysis/variant-labels.h"
 #include "snapshot/model/parsed-path.h"
 
 /* Makes "a/c" of "a/b/a/c", as snapshot/analysis/recursion.h does with a tree. */
@@ -38,8 +39,20 @@ gboolean prof_node_matches_folded(const ProfNode *node, const char *pattern)
     return matches;
 }
 
+/* A variant also goes by any run of words in its label. */
+static gboolean matches_title(const ProfNode *node, const char *pattern)
+{
+    if (node->kind != PROF_KIND_VARIANT)
+        return g_pattern_match_simple(pattern, prof_node_title(node));
+    g_autofree char *label = g_strconcat(" ", prof_node_title(node), " ", NULL);
+    g_autofree char *words = g_strconcat("* ", pattern, " *", NULL);
+    return g_pattern_match_simple(words, label);
+}
+
 gboolean prof_node_matches(const ProfNode *node, const char *pattern)
 {
+    if (prof_node_title(node) != node->name && matches_title(node, pattern))
+        return TRUE;
     char buffer[PROF_NAME_FORM_SIZE];
     for (ProfNameForm form = 0; form < PROF_FORMS; form++) {
         g_autofree char *path = prof_abort_if_null(prof_node_dup_path_as(node, form));

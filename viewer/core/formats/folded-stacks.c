@@ -3,6 +3,7 @@
 #include "core/base/display-format.h"
 #include "core/base/out-of-memory.h"
 #include "snapshot/analysis/merge.h"
+#include "snapshot/analysis/variant-labels.h"
 #include "snapshot/output/wording.h"
 
 #include <inttypes.h>
@@ -23,7 +24,7 @@ static void write_node(FILE *out, GString *stack, const ProfNode *node)
         node->kind == PROF_KIND_VARIANT)
         return;
     size_t outer_length = stack->len;
-    append_frame(stack, node->name);
+    append_frame(stack, prof_node_title(node));
     if (prof_node_has_calls(node))
         fprintf(out, "%s %" PRIu64 "\n", stack->str, (uint64_t)MIN(node->self, UINT64_MAX));
     PROF_FOR_EACH_CHILD (child, node)

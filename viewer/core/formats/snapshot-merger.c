@@ -14,8 +14,9 @@ struct ProfSnapshotMerger {
     ProfRun **last_run;
     guint run_count;
     GHashTable *ids;
-    GHashTable *roots; /* if runs are merged: the tracks, by program, kind and name */
-    GHashTable *ranks; /* the set of ranks seen, each stored as rank + 1 */
+    GHashTable *roots;  /* if runs are merged: the tracks, by program, kind and name */
+    GHashTable *ranks;  /* the set of ranks seen, each stored as rank + 1 */
+    GHashTable *builds; /* if runs are merged: the set of those that the current run has made */
     int last_rank;
     gboolean has_scattered_rank;
 };
@@ -30,6 +31,7 @@ ProfSnapshotMerger *prof_snapshot_merger_new(gboolean merges_runs)
                                  g_hash_table_new(g_str_hash, g_str_equal),
                                  g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                                  g_hash_table_new(NULL, NULL),
+                                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                                  -1,
                                  FALSE};
     return g_memdup2(&merger, sizeof merger);
@@ -40,6 +42,7 @@ void prof_snapshot_merger_free(ProfSnapshotMerger *merger)
     g_hash_table_unref(merger->ids);
     g_hash_table_unref(merger->roots);
     g_hash_table_unref(merger->ranks);
+    g_hash_table_unref(merger->builds);
     prof_snapshot_free(merger->result);
     g_free(merger);
 }
@@ -70,6 +73,16 @@ static void add_calls(const ProfSnapshotMerger *self, ProfNode *into, const Prof
     prof_abort_if_false(prof_node_merge_fields(into, &calls));
 }
 
+/* A build that each process makes once is no repeat, which their sum alone could not show. */
+static void count_builder(ProfSnapshotMerger *self, ProfNode *build)
+{
+    const char *devices = build->parent == build->root ? "" : build->parent->name;
+    if (!g_hash_table_add(self->builds, g_strdup_printf("%s\xFF%s", devices, build->name)))
+        return;
+    ProfNodeDetails *details = prof_abort_if_null(prof_node_edit_details(build));
+    details->builders++;
+}
+
 /* Returns the overhead that the children add to `from`, if runs are merged. */
 static double add_children(ProfSnapshotMerger *self, ProfNode *into, ProfNode *from)
 {
@@ -79,6 +92,8 @@ static double add_children(ProfSnapshotMerger *self, ProfNode *into, ProfNode *f
         ProfNode *merged = prof_abort_if_null(
             prof_tree_child(self->result->tracks, into, child->kind, child->name));
         add_calls(self, merged, child);
+        if (self->merges_runs && child->kind == PROF_KIND_BUILD && child->figures->count > 0)
+            count_builder(self, merged);
         double inner = add_children(self, merged, child);
         if (self->merges_runs)
             prof_abort_if_false(prof_overhead_charge(merged, child, inner, &overhead));
@@ -147,6 +162,7 @@ gboolean prof_snapshot_merger_add(ProfSnapshotMerger *self, ProfSnapshot *owned_
         self->result->tracks = g_steal_pointer(&part->tracks);
     }
     for (ProfRun **link = &part->runs, *run; (run = *link); is_wanted++) {
+        g_hash_table_remove_all(self->builds);
         if (*is_wanted)
             add_balance(self, run, track);
         for (; track && prof_node_run(track) == run; track = track->next_sibling)

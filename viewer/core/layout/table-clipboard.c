@@ -39,7 +39,7 @@ char *prof_table_rows_as_text(ProfViewNode *const *rows, guint count, uint32_t c
             write_title(out, column, prof_node_tree(rows[0]->node)->unit);
     for (guint i = 0; i < count; i++) {
         fputc('\n', out);
-        write_name(out, rows[i]->name);
+        write_name(out, rows[i]->title);
         for (ProfColumn column = PROF_COLUMN_NAME + 1; column < PROF_COLUMN_COUNT; column++) {
             if (!(columns >> column & 1))
                 continue;

@@ -4,6 +4,7 @@
 #include "segment/ticks.h"
 #include "snapshot/read/read-name.h"
 #include "snapshot/read/read-site.h"
+#include "snapshot/text/variant-fields.h"
 
 #include <math.h>
 
@@ -75,7 +76,11 @@ static ProfSeries *obtain_series(ProfEventDecoder *decoder, ProfRef ref, guint d
     kind = kind == PROF_KIND_USAGE ? PROF_KIND_COUNTER : kind;
     g_autofree char *text = g_malloc(PROF_TEXT_SIZE);
     gboolean is_named = prof_read_name(decoder->view, prof_seg_node_name(node), text);
-    series = prof_history_add_series(decoder->history, origin, kind, is_named ? text : PROF_OTHER,
+    g_autofree char *description = kind == PROF_KIND_KERNEL ? g_malloc0(PROF_TEXT_SIZE) : NULL;
+    if (description)
+        prof_read_description(decoder->view, prof_seg_node_name(node), description);
+    series = prof_history_add_series(decoder->history, origin, kind,
+                                     is_named ? prof_kernel_title(text, description) : PROF_OTHER,
                                      parent);
     if (kind == PROF_KIND_KERNEL && prof_load(node->variant) &&
         prof_read_name(decoder->view, prof_load(node->variant), text))

@@ -3,24 +3,36 @@
 #include "core/base/out-of-memory.h"
 #include "core/diff/moved.h"
 #include "snapshot/text/name-forms.h"
+#include "snapshot/text/variant-fields.h"
 
 static void link_nodes(ProfNode *node, const ProfTree *baseline, const ProfNode *old);
 
-static char *dup_key(const ProfNode *node, ProfNameForm form)
+/* Gives (transfer full) what is compared of two nodes whose names differ. */
+typedef char *(*KeyFunc)(const ProfNode *node, int strictness);
+
+static char *dup_name_key(const ProfNode *node, int form)
 {
     char buffer[PROF_NAME_FORM_SIZE];
     return g_strdup_printf("%d %s", node->kind, prof_name_in_form(node->name, form, buffer));
 }
 
-/* Those children of `node` that `other` lacks, by a form of their names. NULL stands for several.
- */
-static GHashTable *index_unmatched(const ProfNode *node, const ProfNode *other, ProfNameForm form)
+static char *dup_variant_key(const ProfNode *variant, int with_options)
+{
+    const char *build = strstr(variant->name, " build=");
+    const char *options = prof_field_find(prof_node_fields(variant).description, "options").start;
+    return g_strdup_printf("%.*s %s", build ? (int)(build - variant->name) : -1, variant->name,
+                           with_options && options ? options : "");
+}
+
+/* Those children of `node` that `other` lacks, by their keys. NULL stands for several. */
+static GHashTable *index_unmatched(const ProfNode *node, const ProfNode *other, KeyFunc dup_key,
+                                   int strictness)
 {
     GHashTable *index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     PROF_FOR_EACH_CHILD (child, node) {
         if (prof_tree_find(prof_node_tree(other), other, child->kind, child->name))
             continue;
-        char *key = dup_key(child, form);
+        char *key = dup_key(child, strictness);
         g_hash_table_insert(index, key, g_hash_table_contains(index, key) ? NULL : (gpointer)child);
     }
     return index;
@@ -31,8 +43,8 @@ static GHashTable *index_unmatched(const ProfNode *node, const ProfNode *other, 
 static void link_renamed_children(ProfNode *node, const ProfTree *baseline, const ProfNode *old,
                                   ProfNameForm form)
 {
-    g_autoptr(GHashTable) ours = index_unmatched(node, old, form),
-                          theirs = index_unmatched(old, node, form);
+    g_autoptr(GHashTable) ours = index_unmatched(node, old, dup_name_key, form),
+                          theirs = index_unmatched(old, node, dup_name_key, form);
     GHashTableIter iter;
     gpointer key, child;
     for (g_hash_table_iter_init(&iter, ours); g_hash_table_iter_next(&iter, &key, &child);) {
@@ -44,16 +56,41 @@ static void link_renamed_children(ProfNode *node, const ProfTree *baseline, cons
     }
 }
 
+static gboolean is_from_unknown_binary(const ProfNode *variant)
+{
+    return prof_field_find(prof_node_fields(variant).description, "from").start != NULL;
+}
+
+/* A binary whose source the layer never saw has a hash of its own, and perhaps no options. It
+ * matches a variant with the same work sizes, if there is just one on each side. */
+static void link_cached_variants(ProfNode *kernel, const ProfNode *old, gboolean with_options)
+{
+    g_autoptr(GHashTable) ours = index_unmatched(kernel, old, dup_variant_key, with_options),
+                          theirs = index_unmatched(old, kernel, dup_variant_key, with_options);
+    GHashTableIter iter;
+    gpointer key, variant;
+    for (g_hash_table_iter_init(&iter, ours); g_hash_table_iter_next(&iter, &key, &variant);) {
+        const ProfNode *match = variant ? g_hash_table_lookup(theirs, key) : NULL;
+        if (match && (is_from_unknown_binary(variant) || is_from_unknown_binary(match)))
+            prof_abort_if_false(prof_node_set_baseline(variant, match));
+    }
+}
+
 /* Gives `node` its baseline `old`, and does the same for their children of equal name and kind. */
 static void link_nodes(ProfNode *node, const ProfTree *baseline, const ProfNode *old)
 {
     prof_abort_if_false(prof_node_set_baseline(node, old));
-    gboolean lacks_some = FALSE;
+    gboolean lacks_some = FALSE, lacks_variants = FALSE;
     for (ProfNode *child = node->first_child; child; child = child->next_sibling) {
         const ProfNode *match = prof_tree_find(baseline, old, child->kind, child->name);
         if (match)
             link_nodes(child, baseline, match);
         lacks_some |= !match && child->kind == PROF_KIND_ZONE;
+        lacks_variants |= !match && child->kind == PROF_KIND_VARIANT;
+    }
+    if (lacks_variants) {
+        link_cached_variants(node, old, TRUE);
+        link_cached_variants(node, old, FALSE);
     }
     for (ProfNameForm form = PROF_FORM_PLAIN; lacks_some && form < PROF_FORMS; form++)
         link_renamed_children(node, baseline, old, form);

@@ -5,6 +5,7 @@
 #include "core/view/columns.h"
 #include "core/view/variant-text.h"
 #include "snapshot/analysis/overhead-share.h"
+#include "snapshot/analysis/variant-labels.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -12,6 +13,8 @@
 /* A first call stands out at this many times the others' mean, and this share of the total. */
 #define WARM_UP_FACTOR 10
 #define WARM_UP_SHARE 0.1
+
+#define MAX_SYMBOL_WIDTH 120
 
 static char *dup_sizes(const ProfViewNode *variant, const char *field)
 {
@@ -26,7 +29,7 @@ static char *describe_sizes(const ProfViewNode *view_node, gboolean is_brief)
     g_autofree char *global =
         view_node->kind == PROF_KIND_VARIANT ? dup_sizes(view_node, "global") : NULL;
     if (!global || !*global)
-        return prof_dup_printable(view_node->name);
+        return prof_dup_printable(view_node->title);
     g_autofree char *local = dup_sizes(view_node, "local");
     /* Translators: a kernel's work sizes. */
     g_autofree char *sizes =
@@ -34,26 +37,38 @@ static char *describe_sizes(const ProfViewNode *view_node, gboolean is_brief)
     return prof_dup_printable(sizes);
 }
 
+static char *describe_name(const ProfViewNode *view_node, gboolean is_brief)
+{
+    if (view_node->settings_length == 0)
+        return describe_sizes(view_node, is_brief);
+    g_autofree char *settings = g_strndup(view_node->title, view_node->settings_length);
+    return prof_dup_printable(settings);
+}
+
 char *prof_text_of_name(const ProfViewNode *view_node)
 {
-    return describe_sizes(view_node, FALSE);
+    return describe_name(view_node, FALSE);
 }
 
 char *prof_text_of_name_briefly(const ProfViewNode *view_node)
 {
-    return describe_sizes(view_node, TRUE);
+    return describe_name(view_node, TRUE);
 }
 
 char *prof_text_of_build(const ProfViewNode *variant)
 {
     g_autofree char *build = prof_variant_dup_field(variant->name, "build");
     if (!build)
-        return g_strdup(_("All that came after the first 32"));
+        return g_strdup(_("All that had no room for a row"));
     g_autofree char *function = prof_variant_dup_function(variant->name);
     g_autofree char *text = g_str_equal(function, variant->parent->name)
                                 ? g_strdup_printf(_("Build %s"), build)
                                 : g_strdup_printf(_("%s, build %s"), function, build);
-    return prof_dup_printable(text);
+    g_autofree char *printable = prof_dup_printable(text);
+    if (variant->settings_length == 0)
+        return g_steal_pointer(&printable);
+    g_autofree char *sizes = describe_sizes(variant, FALSE);
+    return g_strjoin(" · ", sizes, printable, NULL);
 }
 
 char *prof_text_of_name_in_full(const ProfViewNode *view_node)
@@ -209,7 +224,7 @@ char *prof_text_of_place(const ProfViewNode *view_node)
     for (const ProfViewNode *outer = view_node->parent; outer->root; outer = outer->parent) {
         if (place->len > 0)
             g_string_prepend(place, " › ");
-        g_string_prepend(place, outer->name);
+        g_string_prepend(place, outer->title);
     }
     return prof_dup_printable(place->str);
 }
@@ -218,6 +233,8 @@ char *prof_text_of_description(const ProfViewNode *view_node)
 {
     const ProfNode *node =
         view_node->kind == PROF_KIND_VARIANT ? view_node->node->parent : view_node->node;
+    if (prof_node_title(node) != node->name)
+        return prof_dup_shortened(node->name, MAX_SYMBOL_WIDTH);
     return prof_dup_printable(
         prof_node_fields(node).description ? prof_node_fields(node).description : "");
 }

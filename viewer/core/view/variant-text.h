@@ -1,7 +1,4 @@
-/* Reads the texts that the OpenCL layer gives a kernel's variant, which are those of the CSV:
- *
- *   name          saxpy global=1024x768 local=16x16 build=0a1b2c3d
- *   description   local_memory=512 private_memory=0 options=-DTILE=16 -cl-mad-enable */
+/* Copies parts of a variant's texts: see snapshot/text/variant-fields.h. */
 #pragma once
 
 #include <glib.h>

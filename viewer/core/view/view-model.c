@@ -5,6 +5,7 @@
 #include "core/view/callers.h"
 #include "snapshot/analysis/merge.h"
 #include "snapshot/analysis/recursion.h"
+#include "snapshot/analysis/variant-labels.h"
 
 static const char *unit_of(const ProfMetricList *metrics, const char *metric)
 {
@@ -44,6 +45,7 @@ ProfViewModel *prof_view_model_new(ProfTimedSnapshot *whole, ProfTimedSnapshot *
                                             ? prof_merge_by_track(shown->snapshot, paths->by_path)
                                             : prof_merge_by_path(shown->snapshot, paths->by_path));
     model->tallies = prof_abort_if_null(prof_merge_tallies(shown->snapshot));
+    prof_abort_if_false(prof_builds_collect(&model->builds, shown->snapshot));
     prof_abort_if_false(prof_metrics_list(&model->metrics, model->by_path));
     const char *metric = model->options.metric;
     if (metric) {
@@ -61,6 +63,7 @@ ProfViewModel *prof_view_model_new(ProfTimedSnapshot *whole, ProfTimedSnapshot *
         model->by_path = prof_abort_if_null(prof_recursion_fold(unfolded));
         prof_tree_unref(unfolded);
     }
+    prof_abort_if_false(prof_variants_label(model->by_path) && prof_variants_label(model->by_name));
     if (baseline)
         compare_with(model, baseline);
     PROF_FOR_EACH_CHILD (root, model->by_name->top)
@@ -81,6 +84,7 @@ static void model_clear(gpointer data)
     g_clear_pointer(&model->baseline, prof_view_model_unref);
     prof_tree_unref(model->by_caller);
     prof_tree_unref(model->tallies);
+    prof_builds_clear(&model->builds);
     prof_tree_unref(model->by_name);
     prof_tree_unref(model->by_path);
     prof_tree_unref(model->of_time);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/view/view-options.h"
+#include "snapshot/analysis/builds.h"
 #include "snapshot/analysis/metrics.h"
 #include "snapshot/analysis/statistic.h"
 
@@ -15,6 +16,7 @@ typedef struct ProfViewModel {
     ProfStatistics statistics_in_use; /* which decide the columns */
     ProfTree *by_path, *by_name;
     ProfTree *tallies;
+    ProfBuilds builds;
     ProfTree *by_caller; /* (nullable) only if the options ask for it */
     ProfTree *of_time;   /* (nullable) under another metric, the tree that `metrics` points into */
 

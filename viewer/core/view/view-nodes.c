@@ -2,6 +2,7 @@
 
 #include "core/base/out-of-memory.h"
 #include "snapshot/analysis/merge.h"
+#include "snapshot/analysis/variant-labels.h"
 
 #define EXPANDED_DEPTH 5
 #define MAX_EXPANDED_NODES 2000
@@ -18,8 +19,11 @@ static void view_node_free(gpointer data)
 static GPtrArray *start_tree(ProfViewNode **top, ProfPathTable **paths)
 {
     *top = g_new(ProfViewNode, 1);
-    **top = (ProfViewNode){
-        .name = "", .search_key = "", .kind = PROF_KIND_PATH, .children = g_ptr_array_new()};
+    **top = (ProfViewNode){.name = "",
+                           .title = "",
+                           .search_key = "",
+                           .kind = PROF_KIND_PATH,
+                           .children = g_ptr_array_new()};
     *paths = prof_abort_if_null(prof_path_table_new());
     GPtrArray *by_number = g_ptr_array_new_with_free_func(view_node_free);
     g_ptr_array_add(by_number, *top);
@@ -33,6 +37,7 @@ ProfViewNodes *prof_view_nodes_new(void)
     self->names_by_number = start_tree(&self->by_name, &self->paths.by_name);
     self->callers_by_number = start_tree(&self->by_caller, &self->paths.by_caller);
     self->no_children = g_ptr_array_new();
+    self->titles = g_string_chunk_new(4096);
     self->search_keys = g_string_chunk_new(4096);
     return self;
 }
@@ -47,6 +52,7 @@ void prof_view_nodes_free(ProfViewNodes *self)
     prof_path_table_unref(self->paths.by_name);
     prof_path_table_unref(self->paths.by_caller);
     g_ptr_array_unref(self->no_children);
+    g_string_chunk_free(self->titles);
     g_string_chunk_free(self->search_keys);
     g_free(self);
 }
@@ -63,6 +69,7 @@ static ProfViewNode *new_view_node(const Binder *binder, ProfViewNode *parent, c
     ProfViewNode *view_node = g_new(ProfViewNode, 1);
     *view_node = (ProfViewNode){
         .name = node->name,
+        .title = node->name,
         .search_key = g_string_chunk_insert_const(binder->view_nodes->search_keys, search_key),
         .parent = parent,
         .root = parent->root ? parent->root : view_node,
@@ -151,6 +158,23 @@ static void add_to_parent(const ProfViewNodes *view_nodes, ProfViewNode *view_no
     g_ptr_array_add(*siblings, view_node);
 }
 
+/* A search finds the title, the name, and a macro that is typed as an option. */
+static void update_title(const ProfViewNodes *view_nodes, ProfViewNode *view_node)
+{
+    const char *title = prof_node_title(view_node->node);
+    view_node->settings_length = (guint16)prof_variant_settings_length(view_node->node);
+    if (title == view_node->title || g_str_equal(title, view_node->title))
+        return;
+    g_autoptr(GString) options = g_string_new(" ");
+    g_string_replace(g_string_append_len(options, title, view_node->settings_length), " ", " -D",
+                     0);
+    g_autofree char *text = g_strjoin("\n", title, view_node->name, options->str, NULL);
+    g_autofree char *key = prof_search_key_for(text);
+    view_node->title = g_string_chunk_insert_const(view_nodes->titles, title);
+    view_node->search_key = g_string_chunk_insert_const(view_nodes->titles, key);
+    view_node->searched_stamp = 0;
+}
+
 void prof_view_nodes_update(ProfViewNodes *view_nodes, const ProfViewModel *model)
 {
     g_autoptr(GArray) old = view_nodes->bindings;
@@ -171,6 +195,8 @@ void prof_view_nodes_update(ProfViewNodes *view_nodes, const ProfViewModel *mode
         view_node->by_name = binding->by_name ? binding->by_name : view_node->by_name;
         view_node->left_open = shows_the_end && binding->node->figures->open_calls > 0 &&
                                is_path(view_nodes, view_node);
+        if (view_node->kind == PROF_KIND_KERNEL || view_node->kind == PROF_KIND_VARIANT)
+            update_title(view_nodes, view_node);
         if (!view_node->is_listed)
             add_to_parent(view_nodes, view_node);
     }

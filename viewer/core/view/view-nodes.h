@@ -11,6 +11,8 @@ typedef struct ProfViewNode ProfViewNode;
 struct ProfViewNode {
     const ProfNode *node; /* NULL if the current view model lacks it, as after a reset */
     const char *name, *search_key;
+    const char
+        *title; /* see prof_node_title(); a variant's changes, with its address, as others come */
     ProfViewNode *parent;
     ProfViewNode *root;   /* its thread or device; NULL for a top */
     GPtrArray *children;  /* (element-type ProfViewNode) in order of first appearance */
@@ -31,6 +33,7 @@ struct ProfViewNode {
     bool left_open; /* it was open when the run ended */
     bool is_listed; /* among its parent's children */
     bool expanded;
+    guint16 settings_length; /* in a variant's title */
 };
 
 /* Pairs a view node with its node in one view model. */
@@ -45,6 +48,7 @@ typedef struct {
     GArray *bindings;       /* (nullable) (element-type ProfBinding) current, parents first */
     ProfViewPaths paths;    /* every view model must be made with these */
     GPtrArray *no_children; /* shared by all the leaves */
+    GStringChunk *titles;   /* and search keys, of the view nodes whose title is not their name */
 
     /* Only for the thread that binds. */
     GPtrArray *paths_by_number, *names_by_number, *callers_by_number;

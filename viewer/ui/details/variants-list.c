@@ -2,17 +2,20 @@
 
 #include "core/view/columns.h"
 #include "core/view/display-text.h"
+#include "snapshot/analysis/variant-labels.h"
 #include "ui/common/bar.h"
 #include "ui/common/labels.h"
 #include "ui/common/steady-order.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
-/* Only the variants with the most time are listed. The table has them all. */
+/* Only the first variants are listed. The table has them all. */
 #define MAX_ROWS 8
 
 typedef struct {
     ProfViewNode *view_node;
+    const char *title; /* the view node's, when it was shown */
     GtkListBoxRow *row;
     ProfBar *swatch;
     GtkLabel *sizes, *build, *memory, *options;
@@ -21,6 +24,9 @@ typedef struct {
 
 struct _ProfVariantsList {
     AdwBin parent_instance;
+    GtkWidget *orders;
+    GtkToggleButton *by_total, *by_mean;
+    gboolean has_chosen_order;
     GtkListBox *list;
     GtkLabel *overflow;
     Row rows[MAX_ROWS];
@@ -88,15 +94,17 @@ static void keep_options_whole(GtkLabel *label)
 
 static void show_row(Row *row, ProfViewNode *view_node, gboolean is_selected)
 {
-    if (view_node != row->view_node) {
+    if (view_node != row->view_node || view_node->title != row->title) {
         prof_bar_set(row->swatch, view_node, 1);
         set_optional_text(row->sizes, prof_text_of_name(view_node));
         set_optional_text(row->build, prof_text_of_build(view_node));
         set_optional_text(row->memory, prof_text_of_memory(view_node));
         set_optional_text(row->options, prof_text_of_options(view_node));
+        keep_options_whole(row->sizes);
         keep_options_whole(row->options);
     }
     row->view_node = view_node;
+    row->title = view_node->title;
     gtk_label_set_ellipsize(row->options, is_selected ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END);
 
     const ProfNode *node = view_node->node;
@@ -108,12 +116,24 @@ static void show_row(Row *row, ProfViewNode *view_node, gboolean is_selected)
     gtk_inscription_set_text(row->figures, figures);
 }
 
-static int compare_variants(gconstpointer a, gconstpointer b)
+static int compare_totals(gconstpointer a, gconstpointer b)
 {
     const ProfNode *first = (*(ProfViewNode *const *)a)->node,
                    *second = (*(ProfViewNode *const *)b)->node;
     ProfU128 first_time = first ? first->time : 0, second_time = second ? second->time : 0;
     return (first_time < second_time) - (first_time > second_time);
+}
+
+static double mean_of(const ProfViewNode *variant)
+{
+    const ProfNode *node = variant->node;
+    return node && node->figures->count > 0 ? (double)prof_figures_mean(node->figures) : INFINITY;
+}
+
+static int compare_means(gconstpointer a, gconstpointer b)
+{
+    double first = mean_of(*(ProfViewNode *const *)a), second = mean_of(*(ProfViewNode *const *)b);
+    return (first > second) - (first < second);
 }
 
 static void order_variants(ProfVariantsList *self, const ProfViewNode *kernel)
@@ -127,7 +147,13 @@ static void order_variants(ProfVariantsList *self, const ProfViewNode *kernel)
     g_ptr_array_set_size(variants, 0);
     if (count > 0)
         g_ptr_array_extend(variants, kernel->children, NULL, NULL);
-    g_ptr_array_sort(variants, compare_variants);
+    /* Until the user chooses, a kernel that was built in several ways has its fastest first. */
+    gboolean has_fastest = count > 0 && kernel->node && prof_kernel_fastest_variant(kernel->node);
+    if (!self->has_chosen_order)
+        gtk_toggle_button_set_active(has_fastest ? self->by_mean : self->by_total, TRUE);
+    gtk_widget_set_visible(self->orders, count > 1);
+    g_ptr_array_sort(variants,
+                     gtk_toggle_button_get_active(self->by_mean) ? compare_means : compare_totals);
 }
 
 guint prof_variants_list_show(ProfVariantsList *self, ProfSession *session)
@@ -166,6 +192,23 @@ static void on_pointer_crossed(ProfVariantsList *self)
         prof_variants_list_show(self, self->session);
 }
 
+static void on_order_clicked(ProfVariantsList *self)
+{
+    self->has_chosen_order = TRUE;
+    g_ptr_array_set_size(self->variants, 0);
+    prof_variants_list_show(self, self->session);
+}
+
+static GtkToggleButton *append_order(ProfVariantsList *self, const char *label)
+{
+    GtkWidget *button = gtk_toggle_button_new_with_label(label);
+    gtk_widget_add_css_class(button, "caption-heading");
+    g_signal_connect_data(button, "clicked", G_CALLBACK(on_order_clicked), self, NULL,
+                          G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+    gtk_box_append(GTK_BOX(self->orders), button);
+    return GTK_TOGGLE_BUTTON(button);
+}
+
 /* A second click goes back to the whole kernel. */
 static void on_row_activated(ProfVariantsList *self, GtkListBoxRow *row)
 {
@@ -191,6 +234,12 @@ static void prof_variants_list_init(ProfVariantsList *self)
                               (const char *[]){"boxed-list", "variants", NULL}, NULL);
     g_signal_connect_swapped(self->list, "row-activated", G_CALLBACK(on_row_activated), self);
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
+    self->orders = g_object_new(GTK_TYPE_BOX, "homogeneous", TRUE, NULL);
+    gtk_widget_add_css_class(self->orders, "linked");
+    self->by_total = append_order(self, _("Largest Total"));
+    self->by_mean = append_order(self, _("Lowest Mean"));
+    gtk_toggle_button_set_group(self->by_mean, self->by_total);
+    gtk_box_append(GTK_BOX(box), self->orders);
     gtk_box_append(GTK_BOX(box), GTK_WIDGET(self->list));
     self->overflow = append_label(box, (const char *[]){"caption", "dim-label", NULL});
     adw_bin_set_child(ADW_BIN(self), box);

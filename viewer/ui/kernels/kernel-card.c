@@ -1,7 +1,9 @@
 #include "ui/kernels/kernel-card.h"
 
+#include "core/base/display-format.h"
 #include "core/view/columns.h"
 #include "core/view/display-text.h"
+#include "snapshot/analysis/variant-labels.h"
 #include "ui/common/bar.h"
 #include "ui/common/labels.h"
 #include "ui/histogram/histogram.h"
@@ -11,7 +13,7 @@
 struct _ProfKernelCard {
     GtkFlowBoxChild parent_instance;
     ProfBar *swatch;
-    GtkInscription *name, *total, *device, *figures, *outliers, *change;
+    GtkInscription *name, *total, *device, *figures, *outliers, *fastest, *change;
     ProfHistogram *histogram;
     const ProfViewNode *view_node;
 };
@@ -36,6 +38,20 @@ static char *describe_kind(const ProfViewNode *view_node)
         return g_strdup_printf(
             g_dngettext(NULL, "Kernel, %u variant", "Kernel, %u variants", variants), variants);
     return g_strdup(_(prof_kind_title(view_node->kind)));
+}
+
+static void show_fastest(ProfKernelCard *self, const ProfNode *kernel)
+{
+    const ProfNode *fastest = prof_kernel_fastest_variant(kernel);
+    gtk_widget_set_visible(GTK_WIDGET(self->fastest), fastest != NULL);
+    if (!fastest)
+        return;
+    g_autofree char *label = prof_dup_printable(prof_variant_label(fastest));
+    /* Translators: a kernel's variant with the least mean time; that time, and then its name. */
+    g_autofree char *text = g_strdup_printf(
+        _("Fastest, mean %s:\n%s"), prof_column_text(fastest, PROF_COLUMN_MEAN).text, label);
+    gtk_inscription_set_text(self->fastest, text);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->fastest), text);
 }
 
 void prof_kernel_card_show(ProfKernelCard *self, ProfSession *session, ProfViewNode *view_node)
@@ -64,6 +80,7 @@ void prof_kernel_card_show(ProfKernelCard *self, ProfSession *session, ProfViewN
     gtk_inscription_set_text(self->figures, figures);
     g_autofree char *outliers = prof_text_of_outliers(node);
     gtk_inscription_set_text(self->outliers, outliers);
+    show_fastest(self, node);
     g_autofree char *change = prof_text_of_change(node);
     gtk_inscription_set_text(self->change, change);
     gtk_widget_set_visible(GTK_WIDGET(self->change), prof_node_is_compared(node));
@@ -83,6 +100,7 @@ static void prof_kernel_card_class_init(ProfKernelCardClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, device);
     gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, figures);
     gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, outliers);
+    gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, fastest);
     gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, change);
     gtk_widget_class_bind_template_child(widget_class, ProfKernelCard, histogram);
 }

@@ -2,6 +2,7 @@
 
 #include "ui/common/labels.h"
 #include "ui/common/steady-order.h"
+#include "ui/kernels/builds-list.h"
 #include "ui/kernels/fact-cards.h"
 #include "ui/kernels/kernel-card.h"
 
@@ -14,6 +15,7 @@ struct _ProfKernelsPage {
     ProfFactCards *facts;
     GtkFlowBox *cards;
     GtkLabel *overflow;
+    ProfBuildsList *builds;
 
     ProfSession *session;
     GPtrArray *commands; /* (element-type ProfViewNode) in the order of the cards */
@@ -35,11 +37,13 @@ static int compare_commands(gconstpointer a, gconstpointer b)
 static gboolean is_shown(ProfKernelsPage *self, const ProfViewNode *view_node)
 {
     const ProfSearch *search = prof_session_get_search(self->session);
-    return view_node->node && (!search->key || prof_search_matches(search, view_node->search_key));
+    return view_node->node && (!search->key || prof_view_node_leads_to_match(view_node, search));
 }
 
 static void collect_commands(ProfKernelsPage *self)
 {
+    prof_view_nodes_search(prof_session_get_view_nodes(self->session),
+                           prof_session_get_search(self->session));
     /* A reset, a range, a search or another metric can remove a command. */
     for (guint i = self->commands->len; i-- > 0;)
         if (!is_shown(self, self->commands->pdata[i]))
@@ -113,6 +117,7 @@ static void show_cards(ProfKernelsPage *self, gboolean hold)
     gboolean is_narrowed =
         prof_session_get_search(self->session)->key || (model && model->options.metric);
     gboolean has_facts = prof_fact_cards_show(self->facts, is_narrowed ? NULL : model);
+    has_facts |= prof_builds_list_show(self->builds, self->session);
     gtk_stack_set_visible_child_name(self->pages,
                                      count > 0 || has_facts ? "cards" : empty_page_name(self));
 }
@@ -160,6 +165,7 @@ static void prof_kernels_page_class_init(ProfKernelsPageClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->finalize = prof_kernels_page_finalize;
+    g_type_ensure(PROF_TYPE_BUILDS_LIST);
     g_type_ensure(PROF_TYPE_FACT_CARDS);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/libprof/ProfViewer/kernels/kernels-page.ui");
@@ -167,6 +173,7 @@ static void prof_kernels_page_class_init(ProfKernelsPageClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, facts);
     gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, cards);
     gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, overflow);
+    gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, builds);
     gtk_widget_class_bind_template_callback(widget_class, on_card_selected);
     gtk_widget_class_bind_template_callback(widget_class, on_map);
 }

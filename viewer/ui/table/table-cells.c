@@ -148,8 +148,10 @@ static void show_name(GtkWidget *cell, const ProfViewNode *view_node, const Prof
                                     !prof_search_matches(order->search, view_node->search_key);
     gtk_widget_set_opacity(gtk_widget_get_last_child(cell), is_ancestor_of_match ? 0.55 : 1);
     if (g_object_get_data(G_OBJECT(cell), "view-node") == view_node &&
+        g_object_get_data(G_OBJECT(cell), "title") == view_node->title &&
         g_object_get_data(G_OBJECT(cell), "caveat") == caveat_of(view_node))
         return;
+    g_object_set_data(G_OBJECT(cell), "title", (gpointer)view_node->title);
     g_object_set_data(G_OBJECT(cell), "caveat", (gpointer)caveat_of(view_node));
     g_object_set_data(G_OBJECT(cell), "view-node", (gpointer)view_node);
 

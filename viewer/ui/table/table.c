@@ -14,6 +14,9 @@
 #include <glib/gi18n.h>
 
 #define NAME_WIDTH 195
+#define FITTING_CHARS 14 /* in that width, of capitals and digits */
+#define MAX_EXTRA_CHARS 30
+#define CHAR_PIXELS 9
 
 struct _ProfTable {
     GtkBox parent_instance;
@@ -89,11 +92,14 @@ static ProfViewNode *row_of_selection(ProfTable *self)
 
 static void make_room_for_names(ProfTable *self)
 {
-    guint depth = 0;
-    for (guint i = 0; i < self->rows->len; i++)
-        depth = MAX(depth, ((ProfViewNode *)self->rows->pdata[i])->depth);
-    /* Only when the tree has grown deeper, so that the user's own width is left alone. */
-    int width = NAME_WIDTH + prof_table_cell_indent(depth);
+    int width = 0;
+    for (guint i = 0; i < self->rows->len; i++) {
+        const ProfViewNode *row = self->rows->pdata[i];
+        /* Variants' names can differ anywhere, so the whole of each should show. */
+        int extra = CLAMP(row->settings_length - FITTING_CHARS, 0, MAX_EXTRA_CHARS) * CHAR_PIXELS;
+        width = MAX(width, NAME_WIDTH + prof_table_cell_indent(row->depth) + extra);
+    }
+    /* Only when the rows need more, so that the user's own width is left alone. */
     if (width <= self->name_width)
         return;
     GtkColumnViewColumn *names = prof_table_column(self->view, PROF_COLUMN_NAME);

@@ -17,7 +17,7 @@ char *prof_text_of_call_title(ProfSession *session, const ProfCall *call)
         return g_strdup_printf(_("Memory · %s in use"), prof_text_of_amount(call).text);
     const ProfViewNode *view_node = call->series ? NULL : view_node_of(session, call);
     g_autofree char *name = prof_dup_printable(call->series ? call->series->name
-                                               : view_node  ? view_node->name
+                                               : view_node  ? view_node->title
                                                             : _(prof_kind_title(call->kind)));
     return g_strdup_printf(call->state == PROF_CALL_OPEN ? _("%s · %s so far") : "%s · %s", name,
                            prof_text_of_amount(call).text);

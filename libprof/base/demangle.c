@@ -1,4 +1,4 @@
-#include "adapters/auto/demangle.h"
+#include "base/demangle.h"
 
 #include "base/own-stack.h"
 
@@ -57,8 +57,13 @@ static void append_or_leave(const char *piece, size_t length, void *data)
 
 static bool demangle_short(Demangling *work)
 {
+#ifdef PROF_LACKS_DEMANGLER
+    (void)work, (void)append_or_leave;
+    return false;
+#else
     getcontext(&work->way_out);
     return work->is_done || __gcclibcxx_demangle_callback(work->stem, append_or_leave, work) == 0;
+#endif
 }
 
 #ifdef PROF_HAS_LIBIBERTY

@@ -1,4 +1,4 @@
-#include "adapters/auto/symbol-text.h"
+#include "base/symbol-text.h"
 
 #include "base/hash.h"
 
