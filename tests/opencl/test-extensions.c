@@ -197,6 +197,31 @@ static void test_without_the_layer_it_is_a_loss(void)
     assert_losses(snapshot, "3 extension command not timed: " BUFFER_RUN);
 }
 
+SCENARIO(loads_il)
+{
+    Mock mock = mock_open();
+    cl_program (*create)(cl_context, const void *, size_t, cl_int *) =
+        clGetExtensionFunctionAddressForPlatform(mock.platform, "clCreateProgramWithILKHR");
+    g_assert_nonnull(create(mock.context, g_getenv("CODE"), 3, NULL));
+    mock_launch(&mock, 1, NULL);
+    clFinish(mock.queue);
+}
+
+static char *dup_variant_of_il(const char *settings)
+{
+    g_autoptr(ProfSnapshot) snapshot = record_with_layer("loads_il", settings);
+    g_assert_cmpuint(count_calls(snapshot->tracks, "clCreateProgramWithILKHR"), ==, 1);
+    return g_strdup(node_at(snapshot->tracks, "mock/step")->first_child->name);
+}
+
+static void test_a_program_from_il_is_known_by_its_code(void)
+{
+    g_autofree char *one = dup_variant_of_il("CODE=one"), *two = dup_variant_of_il("CODE=two");
+    g_autofree char *again = dup_variant_of_il("CODE=one");
+    g_assert_cmpstr(one, !=, two);
+    g_assert_cmpstr(one, ==, again);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -209,5 +234,7 @@ int main(int argc, char **argv)
     test_add("/extensions/a-buffer-on-pocl-covers-its-kernels",
              test_a_buffer_on_pocl_covers_its_kernels);
     test_add("/extensions/without-the-layer-it-is-a-loss", test_without_the_layer_it_is_a_loss);
+    test_add("/extensions/a-program-from-il-is-known-by-its-code",
+             test_a_program_from_il_is_known_by_its_code);
     return g_test_run();
 }

@@ -1,9 +1,12 @@
 /* Hands out the wrappers of extensions' functions: see extension.h. */
 #include "opencl/layer/command-buffers.h"
+#include "opencl/layer/errors.h"
 #include "opencl/layer/extension-commands.h"
 #include "opencl/layer/extension-memory.h"
 #include "opencl/layer/hooks.h"
+#include "opencl/layer/programs.h"
 #include "opencl/layer/queues.h"
+#include "record/plugin/plugin-api.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -18,6 +21,19 @@ static ProfWord create_queue(const ProfExtension *extension, ProfWord *words)
                                        (cl_int *)words[3]);
 }
 
+static ProfWord create_program_from_il(const ProfExtension *extension, ProfWord *words)
+{
+    cl_int own_error = CL_SUCCESS, *error = words[3] ? (cl_int *)words[3] : &own_error;
+    words[3] = (ProfWord)error;
+    prof_private_begin(extension->name);
+    cl_program program = (cl_program)prof_extension_call(extension, words);
+    prof_program_note_il(program, (const void *)words[1], words[2]);
+    prof_private_end(extension->name);
+    if (*error != CL_SUCCESS)
+        prof_error_count(extension->name, *error, NULL);
+    return (ProfWord)program;
+}
+
 /* The ordinary enqueue calls are in extension-commands.c. */
 static const struct {
     const char *name;
@@ -25,6 +41,7 @@ static const struct {
 } handlers[] = {
     {"clCreateCommandBufferKHR", prof_command_buffer_create},
     {"clCreateCommandQueueWithPropertiesKHR", create_queue},
+    {"clCreateProgramWithILKHR", create_program_from_il},
     {"clEnqueueCommandBufferKHR", prof_command_buffer_enqueue},
     {"clRemapCommandBufferKHR", prof_command_buffer_remap},
 };

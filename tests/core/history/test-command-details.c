@@ -73,7 +73,7 @@ static void describe_row(GString *text, ProfHistory *history, const ProfRow *row
 {
     ProfCall call = {.row = row, .end = -PROF_MAX_TIMESTAMP};
     while (prof_calls_find_adjacent(history, &call, 1, &call)) {
-        g_autofree char *command = prof_text_of_command(&call);
+        g_autofree char *command = prof_text_of_command(&call, NULL);
         g_autofree char *site = prof_text_of_site(&call, FALSE);
         if (prof_row_is_memory(row))
             g_string_append_printf(text, "%s: %.0f\n", row->lane->label, call.amount);

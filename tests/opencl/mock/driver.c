@@ -394,6 +394,11 @@ static cl_int free_block(cl_context context, void *block)
     return CL_SUCCESS;
 }
 
+static void *create_program_from_il(cl_context context)
+{
+    return context;
+}
+
 static void *get_extension_of(cl_platform_id id, const char *name)
 {
     const struct {
@@ -407,6 +412,7 @@ static void *get_extension_of(cl_platform_id id, const char *name)
                  {"clEnqueueCommandBufferKHR", enqueue_command_buffer},
                  {"clDeviceMemAllocINTEL", allocate_on_device},
                  {"clMemBlockingFreeINTEL", free_block},
+                 {"clCreateProgramWithILKHR", create_program_from_il},
                  {MOCK_CONTROL, &control}};
     for (size_t i = 0; i < sizeof known / sizeof *known; i++)
         if (strcmp(name, known[i].name) == 0)

@@ -1,6 +1,7 @@
 #include "core/view/command-text.h"
 
 #include "core/base/display-format.h"
+#include "snapshot/analysis/variant-labels.h"
 #include "snapshot/text/units.h"
 
 #include <glib/gi18n.h>
@@ -31,17 +32,22 @@ static char *dup_transfer(ProfCommandExtra command)
     }
 }
 
-static char *dup_variant(const ProfCall *call)
+static char *dup_variant(const ProfCall *call, const ProfNode *node)
 {
-    return call->series->variant ? prof_dup_printable(call->series->variant) : NULL;
+    const char *name = call->series->variant;
+    if (name && node && node->kind == PROF_KIND_KERNEL)
+        node = prof_tree_find(prof_node_tree(node), node, PROF_KIND_VARIANT, name);
+    if (name && node && node->kind == PROF_KIND_VARIANT)
+        name = prof_variant_label(node);
+    return name ? prof_dup_printable(name) : NULL;
 }
 
-char *prof_text_of_command(const ProfCall *call)
+char *prof_text_of_command(const ProfCall *call, const ProfNode *node)
 {
     if (!prof_call_has_queue(call))
         return g_strdup("");
     GString *text = g_string_new(NULL);
-    append_part(text, dup_variant(call));
+    append_part(text, dup_variant(call, node));
     append_part(text, dup_transfer(call->command));
     if (call->command.has_bytes && call->amount > 0)
         append_part(text,
@@ -55,14 +61,15 @@ char *prof_text_of_command(const ProfCall *call)
     return g_string_free(text, FALSE);
 }
 
-char *prof_text_of_command_briefly(const ProfCall *call, gboolean with_variant)
+char *prof_text_of_command_briefly(const ProfCall *call, const ProfNode *node)
 {
     if (!prof_call_has_queue(call))
         return NULL;
     GString *text = g_string_new(NULL);
     append_part(text, dup_transfer(call->command));
     append_part(text, prof_text_of_site(call, FALSE));
-    append_part(text, with_variant ? dup_variant(call) : NULL);
+    gboolean has_others = node->kind == PROF_KIND_KERNEL && node->first_child != node->last_child;
+    append_part(text, has_others ? dup_variant(call, node) : NULL);
     return g_string_free(text, text->len == 0);
 }
 

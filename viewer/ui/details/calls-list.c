@@ -52,20 +52,16 @@ static void build_row(ProfCallsList *self, Row *row)
     gtk_list_box_append(self->list, row->row);
 }
 
-static void show_command_tooltip(const Row *row, const ProfCall *call)
+static void show_command_tooltip(const Row *row, const ProfCall *call, const ProfNode *node)
 {
-    g_autofree char *command = prof_text_of_command(call), *site = prof_text_of_site(call, TRUE);
+    g_autofree char *command = prof_text_of_command(call, node),
+                    *site = prof_text_of_site(call, TRUE);
     g_autofree char *text = *command ? g_strjoin("\n", command, site, NULL) : NULL;
     if (g_strcmp0(text, gtk_widget_get_tooltip_text(row->row)) != 0)
         gtk_widget_set_tooltip_text(row->row, text);
 }
 
-static gboolean has_several_variants(const ProfNode *node)
-{
-    return node->kind == PROF_KIND_KERNEL && node->first_child != node->last_child;
-}
-
-static void show_row(const Row *row, const ProfCall *call, gboolean with_variant)
+static void show_row(const Row *row, const ProfCall *call, const ProfNode *node)
 {
     prof_show_figure(row->began, prof_format_timestamp(call->begin, 3).text);
     prof_show_figure(row->duration, prof_text_of_amount(call).text);
@@ -73,7 +69,7 @@ static void show_row(const Row *row, const ProfCall *call, gboolean with_variant
         call->state == PROF_CALL_BEFORE_VIEWER ? g_strdup(_("From before the viewer attached"))
         : call->state == PROF_CALL_NOT_SEEN    ? g_strdup(_("Among the missed events"))
         : *call->note                          ? prof_dup_printable(call->note)
-                                               : prof_text_of_command_briefly(call, with_variant);
+                                               : prof_text_of_command_briefly(call, node);
     gtk_widget_set_visible(GTK_WIDGET(row->note), note != NULL);
     if (g_strcmp0(note, gtk_inscription_get_text(row->note)) != 0) {
         gtk_inscription_set_text(row->note, note);
@@ -83,7 +79,7 @@ static void show_row(const Row *row, const ProfCall *call, gboolean with_variant
         gtk_widget_add_css_class(GTK_WIDGET(row->note), "dim-label");
     else
         gtk_widget_remove_css_class(GTK_WIDGET(row->note), "dim-label");
-    show_command_tooltip(row, call);
+    show_command_tooltip(row, call, node);
 }
 
 static guint show_calls(ProfCallsList *self, ProfSession *session, const ProfViewNode *view_node,
@@ -99,7 +95,7 @@ static guint show_calls(ProfCallsList *self, ProfSession *session, const ProfVie
         Row *row = &self->rows[i];
         if (!row->row)
             build_row(self, row);
-        show_row(row, &self->calls[i], has_several_variants(view_node->node));
+        show_row(row, &self->calls[i], view_node->node);
         prof_bar_set(row->bar, view_node,
                      most > least ? (self->calls[i].amount - least) / (most - least) : 0);
     }

@@ -15,10 +15,14 @@ char *prof_text_of_call_title(ProfSession *session, const ProfCall *call)
 {
     if (call->row && prof_row_is_memory(call->row))
         return g_strdup_printf(_("Memory · %s in use"), prof_text_of_amount(call).text);
-    const ProfViewNode *view_node = call->series ? NULL : view_node_of(session, call);
-    g_autofree char *name = prof_dup_printable(call->series ? call->series->name
-                                               : view_node  ? view_node->title
-                                                            : _(prof_kind_title(call->kind)));
+    /* Only a view node has a kernel's demangled name. */
+    const ProfViewNode *view_node =
+        call->series && call->kind != PROF_KIND_KERNEL ? NULL : view_node_of(session, call);
+    if (view_node && call->series && view_node->kind == PROF_KIND_VARIANT)
+        view_node = view_node->parent;
+    g_autofree char *name = prof_dup_printable(view_node      ? view_node->title
+                                               : call->series ? call->series->name
+                                                              : _(prof_kind_title(call->kind)));
     return g_strdup_printf(call->state == PROF_CALL_OPEN ? _("%s · %s so far") : "%s · %s", name,
                            prof_text_of_amount(call).text);
 }
@@ -32,6 +36,13 @@ char *prof_text_of_call_place(ProfSession *session, const ProfCall *call)
                      : g_strdup("…");
     g_autofree char *printable = prof_dup_printable(place);
     return g_strdup_printf(_("At %s in %s"), prof_format_timestamp(call->begin, 6).text, printable);
+}
+
+char *prof_text_of_call_command(ProfSession *session, const ProfCall *call)
+{
+    const ProfViewNode *kernel =
+        call->kind == PROF_KIND_KERNEL ? view_node_of(session, call) : NULL;
+    return prof_text_of_command(call, kernel ? kernel->node : NULL);
 }
 
 static char *describe_queue(ProfSession *session, const ProfCall *call)
@@ -69,8 +80,8 @@ char *prof_text_of_call_site(const ProfCall *call, gboolean with_folder)
 char *prof_text_of_call(ProfSession *session, const ProfCall *call)
 {
     char *lines[] = {prof_text_of_call_title(session, call), prof_text_of_call_place(session, call),
-                     prof_text_of_command(call), prof_text_of_call_details(session, call),
-                     prof_text_of_call_site(call, FALSE)};
+                     prof_text_of_call_command(session, call),
+                     prof_text_of_call_details(session, call), prof_text_of_call_site(call, FALSE)};
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
         if (*lines[i])

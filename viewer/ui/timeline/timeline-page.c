@@ -1,6 +1,5 @@
 #include "ui/timeline/timeline-page.h"
 
-#include "core/view/command-text.h"
 #include "snapshot/text/units.h"
 #include "ui/timeline/call-text.h"
 
@@ -95,7 +94,8 @@ static void show_call(ProfTimelinePage *self)
         self->story,
         call ? prof_text_of_call_details(self->session, call)
              : g_strdup(_("Click one, or use the arrow keys. Double-click to zoom to it.")));
-    set_text_and_tooltip(self->command, call ? prof_text_of_command(call) : g_strdup(""));
+    set_text_and_tooltip(self->command,
+                         call ? prof_text_of_call_command(self->session, call) : g_strdup(""));
     gtk_widget_set_visible(GTK_WIDGET(self->command), call && prof_call_has_queue(call));
     gtk_widget_set_visible(GTK_WIDGET(self->site), call && call->site);
     if (call && call->site) {
