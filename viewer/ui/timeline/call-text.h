@@ -9,9 +9,11 @@ char *prof_text_of_call_title(ProfSession *session, const ProfCall *call);
 /* When the call began, and in which track and zones. */
 char *prof_text_of_call_place(ProfSession *session, const ProfCall *call);
 
+/* A command's size or variant, and its queue. Empty for any other call. */
+char *prof_text_of_call_command(ProfSession *session, const ProfCall *call);
+
 /* The call's note; for a command, where it was enqueued and how long it waited; or why the timeline
  * lacks the call. It may be empty. */
-char *prof_text_of_call_command(ProfSession *session, const ProfCall *call);
 char *prof_text_of_call_details(ProfSession *session, const ProfCall *call);
 
 /* The function and line that enqueued a command. Empty if they were not recorded. */

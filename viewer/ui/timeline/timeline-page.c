@@ -1,5 +1,6 @@
 #include "ui/timeline/timeline-page.h"
 
+#include "core/view/command-text.h"
 #include "snapshot/text/units.h"
 #include "ui/timeline/call-text.h"
 
