@@ -77,6 +77,7 @@ core_library = static_library(
   'core/formats/prof/snapshot-writer.c',
   'core/formats/snapshot-merger.c',
   'core/formats/trace/trace-json.c',
+  'core/formats/trace/trace-tallies.c',
   'core/formats/trace/trace.c',
   'core/history/calls.c',
   'core/history/history-slice.c',

@@ -265,7 +265,7 @@ SCENARIO(is_refused)
 
 static void test_failures_are_counted_by_function_and_error(void)
 {
-    g_auto(Result) run = cli("run -o out.csv -o out.txt -- \"$0\" --scenario is_refused");
+    g_auto(Result) run = cli("run -o out.csv -o out.json -- \"$0\" --scenario is_refused");
     assert_contains(run.errors, "clEnqueueNDRangeKernel returned CL_INVALID_WORK_GROUP_SIZE");
     g_assert_null(strstr(run.errors, "enqueued no commands"));
     g_autoptr(GPtrArray) rows = csv_read("out.csv");
@@ -276,6 +276,11 @@ static void test_failures_are_counted_by_function_and_error(void)
     assert_series(rows, "error", "clSetKernelArg", "failures",
                   "count=1 path=CL_INVALID_ARG_INDEX/bump/clSetKernelArg");
     g_assert_cmpuint(csv_sum_of_counts(rows, "loss"), ==, 0);
+    g_autofree char *trace = NULL;
+    g_assert_true(g_file_get_contents("out.json", &trace, NULL, NULL));
+    assert_contains(trace,
+                    "{\"metric\":\"failures\",\"path\":\"CL_INVALID_BUFFER_SIZE/clCreateBuffer\","
+                    "\"count\":2,");
     g_auto(Result) report = cli("report out.csv");
     assert_matches(
         report.out,

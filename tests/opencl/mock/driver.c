@@ -284,6 +284,11 @@ static cl_int get_kernel_memory(cl_kernel kernel, cl_device_id device, QUESTION)
     return ANSWER(cl_ulong, what == CL_KERNEL_LOCAL_MEM_SIZE ? 512 : 64);
 }
 
+static cl_int get_program_info(cl_program program, QUESTION)
+{
+    return CL_INVALID_VALUE;
+}
+
 static cl_int get_build_info(cl_program program, cl_device_id device, QUESTION)
 {
     return ANSWER_TEXT("-DMOCK=1");
@@ -452,6 +457,7 @@ __attribute__((constructor)) static void fill_dispatch(void)
         .clGetEventProfilingInfo = get_event_times,
         .clGetKernelInfo = get_kernel_info,
         .clGetKernelWorkGroupInfo = get_kernel_memory,
+        .clGetProgramInfo = get_program_info,
         .clGetProgramBuildInfo = get_build_info,
         .clGetImageInfo = get_image_info,
         .clGetMemObjectInfo = get_object_info,

@@ -1,6 +1,7 @@
 #include "core/formats/trace/trace.h"
 
 #include "core/formats/trace/trace-json.h"
+#include "core/formats/trace/trace-tallies.h"
 #include "snapshot/output/wording.h"
 
 #include <inttypes.h>
@@ -388,7 +389,9 @@ static void write_summary(ProfTrace *self, ProfTraceCounts counts, const ProfSna
             prof_trace_json_end(&self->json, "}");
         }
     }
-    prof_trace_json_end(&self->json, "]}}\n");
+    prof_trace_json_end(&self->json, "],\"tallies\":");
+    prof_trace_write_tallies(&self->json, snapshot);
+    prof_trace_json_end(&self->json, "}}\n");
 }
 
 ProfTraceCounts prof_trace_end(ProfTrace *self, const ProfHistorySlice *last,
