@@ -26,7 +26,6 @@ typedef struct ProfBusyTime {
 
 static ProfBusyTime *all;
 static ProfRef queued_name, outside_name;
-static bool has_skipped;
 
 /* Commands under way are counted in two cohorts, which take turns to admit new ones. Once the
  * closed one is empty, every command from before it was closed is in. */
@@ -38,6 +37,7 @@ void prof_busy_time_expect(ProfCommand *command)
 {
     if (command->cohort)
         return;
+    command->pauses = prof_private_count_pauses();
     command->cohort = (uint8_t)(prof_load(open_cohort) + 1);
     prof_add(under_way[command->cohort - 1], 1);
 }
@@ -46,11 +46,6 @@ void prof_busy_time_give_up(const ProfCommand *command)
 {
     if (command->cohort)
         prof_add(under_way[command->cohort - 1], -1);
-}
-
-void prof_busy_time_skip(void)
-{
-    prof_store(has_skipped, true);
 }
 
 static uint64_t enqueue_of(const ProfCommand *command)
@@ -63,7 +58,6 @@ void prof_busy_time_mark_host(ProfCommand *command, uint64_t since)
     uint64_t now = enqueue_of(command);
     command->host =
         prof_private_mark_host(command->record.zone, since < now ? since + (now - since) / 2 : now);
-    command->follows_pause = prof_load(has_skipped) && prof_exchange(has_skipped, false);
 }
 
 static void record_gap(ProfBusyTime *self, const ProfStretch *next, double ticks_per_ns)
@@ -94,7 +88,7 @@ static void settle(ProfBusyTime *self, uint64_t horizon, double ticks_per_ns)
             prof_occupancy_drop_first(occupancy);
         if (next->began > horizon && occupancy->count <= MAX_STRETCHES)
             break;
-        if (!next->is_settled && next->previous && next->from > next->previous->until)
+        if (!next->is_settled && prof_stretches_idle_between(next->previous, next) > 0)
             record_gap(self, next, ticks_per_ns);
         next->is_settled = true;
         self->last_settled = next;
@@ -161,7 +155,7 @@ void prof_busy_time_add(const ProfCommand *command)
                       .runs = PROF_RUNS_ANY |
                               (record->kind == PROF_KIND_KERNEL) * PROF_RUNS_KERNEL |
                               (record->kind == PROF_KIND_TRANSFER) * PROF_RUNS_TRANSFER,
-                      .is_settled = command->follows_pause},
+                      .pauses = command->pauses},
         rate);
     self->new_commands++;
     if (self->occupancy.count > MAX_STRETCHES)

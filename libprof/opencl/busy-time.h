@@ -6,13 +6,10 @@
 
 #include "opencl/command.h"
 
-/* The first four are for any thread. A command is under way from this, which comes before the
+/* The first three are for any thread. A command is under way from this, which comes before the
  * driver's call, until it is added or given up. Only the first call for a command counts. */
 void prof_busy_time_expect(ProfCommand *command);
 void prof_busy_time_give_up(const ProfCommand *command);
-
-/* A pause has left a command out, so the gap that follows is not known to be idle. */
-void prof_busy_time_skip(void);
 
 /* Notes what the enqueuing thread has open. `since` is when its last OpenCL call returned. */
 void prof_busy_time_mark_host(ProfCommand *command, uint64_t since);

@@ -22,8 +22,8 @@ typedef struct ProfCommand {
     /* See busy-time.h. */
     ProfDevice *device; /* once it has times */
     ProfHostMark host;
+    uint32_t pauses; /* before its enqueue */
     uint8_t cohort;
-    bool follows_pause;
 
     bool may_be_named;
     struct {

@@ -82,17 +82,20 @@ static bool split(ProfOccupancy *self, ProfStretch *stretch, uint64_t ns, double
     return rest != NULL;
 }
 
-static void widen_span(ProfOccupancy *self, const ProfStretch *command)
+/* Fits a stretch that has just been put where nothing ran between its neighbours. */
+static void widen_span(ProfOccupancy *self, ProfStretch *added)
 {
-    uint64_t *span = &self->gained[PROF_USAGE_SPAN];
-    if (!self->last || (command->is_settled && command->from > self->last->until)) {
-        *span += command->until - command->from;
+    const ProfStretch *previous = added->previous, *next = added->next;
+    if (next && added->pauses > next->pauses)
+        added->pauses = next->pauses;
+    if (previous && added->pauses < previous->pauses)
+        added->pauses = previous->pauses;
+    /* It lies in the gap after the last stretch that was dropped, which has been counted. */
+    if (!previous && self->known_from)
         return;
-    }
-    if (command->until > self->last->until)
-        *span += command->until - self->last->until;
-    if (command->from < self->first->from && !self->known_from)
-        *span += self->first->from - command->from;
+    self->gained[PROF_USAGE_SPAN] +=
+        prof_stretches_idle_between(previous, added) + (added->until - added->from) +
+        prof_stretches_idle_between(added, next) - prof_stretches_idle_between(previous, next);
 }
 
 void prof_occupancy_add(ProfOccupancy *self, ProfStretch command, double ticks_per_ns)
@@ -103,7 +106,6 @@ void prof_occupancy_add(ProfOccupancy *self, ProfStretch command, double ticks_p
             return;
         advance(&command, self->known_from, ticks_per_ns);
     }
-    widen_span(self, &command);
     ProfStretch *at = find(self, command.from);
     do {
         uint64_t end = at ? min_of(command.until, at->from > command.from ? at->from : at->until)
@@ -113,8 +115,10 @@ void prof_occupancy_add(ProfOccupancy *self, ProfStretch command, double ticks_p
             part.until = end;
             part.is_settled |= at && at->is_settled;
             self->has_filled_settled_gap |= at && at->is_settled;
-            if (!insert(self, &part, at))
+            ProfStretch *added = insert(self, &part, at);
+            if (!added)
                 return;
+            widen_span(self, added);
             count_gain(self, 0, command.runs, end - command.from);
         } else if (command.runs & ~at->runs && end > command.from) {
             if (at->from < command.from) {

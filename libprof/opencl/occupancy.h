@@ -18,6 +18,7 @@ typedef struct ProfStretch {
     uint64_t began, enqueued;
     ProfHostMark host;
     ProfRef name;
+    uint32_t pauses; /* how many came before it; never less than the previous stretch's */
 
     uint8_t runs;
     bool is_settled; /* the gap before it has been dealt with */
@@ -34,7 +35,14 @@ typedef struct {
     bool is_off, has_filled_settled_gap;
 } ProfOccupancy;
 
-/* Adds a command, given as one stretch. If that is settled, the gap before it is no idle time. */
+/* The gap between two stretches (nullable), in ns. One across a pause is not known to be idle. */
+static inline uint64_t prof_stretches_idle_between(const ProfStretch *earlier,
+                                                   const ProfStretch *later)
+{
+    return earlier && later && earlier->pauses == later->pauses ? later->from - earlier->until : 0;
+}
+
+/* Adds a command, given as one stretch. */
 void prof_occupancy_add(ProfOccupancy *occupancy, ProfStretch command, double ticks_per_ns);
 
 void prof_occupancy_drop_first(ProfOccupancy *occupancy);

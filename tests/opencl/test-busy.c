@@ -212,6 +212,35 @@ static void test_a_gap_names_what_the_host_did(void)
     assert_matches(report, "^ +1 .* clEnqueueFillBuffer not yet started$");
 }
 
+SCENARIO(pauses_two_devices)
+{
+    g_setenv("POCL_DEVICES", "pthread pthread", TRUE);
+    Device devices[] = {device_open(0, 0), device_open(1, 0)};
+    for (int round = 0; round < 3; round++) {
+        run_once(&devices[0]);
+        run_once(&devices[1]);
+        prof_pause();
+        if (round == 0)
+            run_once(&devices[0]);
+        prof_resume();
+    }
+}
+
+static void test_no_device_is_idle_during_a_pause(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = record_with_layer("pauses_two_devices", NULL);
+    g_autoptr(ProfTree) tallies = prof_merge_tallies(snapshot);
+    guint devices = 0;
+    PROF_FOR_EACH_CHILD (device, tallies->top) {
+        ProfRanked gaps;
+        prof_rank_tallies(&gaps, device, PROF_KIND_IDLE);
+        g_assert_cmpuint(gaps.count, ==, 0);
+        g_assert_cmpfloat(prof_device_usage(device).idle, ==, 0);
+        devices += prof_device_usage(device).busy > 0;
+    }
+    g_assert_cmpuint(devices, ==, 2);
+}
+
 SCENARIO(makes_calls)
 {
     Device device = device_open(0, 0);
@@ -337,6 +366,7 @@ int main(int argc, char **argv)
     test_add("/busy/busy-time-is-the-union-of-the-events",
              test_busy_time_is_the_union_of_the_events);
     test_add("/busy/a-gap-names-what-the-host-did", test_a_gap_names_what_the_host_did);
+    test_add("/busy/no-device-is-idle-during-a-pause", test_no_device_is_idle_during_a_pause);
     test_add("/busy/calls-that-take-time-are-zones", test_calls_that_take_time_are_zones);
     test_add("/busy/failures-are-counted-by-function-and-error",
              test_failures_are_counted_by_function_and_error);

@@ -82,11 +82,43 @@ static void test_a_command_that_comes_too_late_is_noticed(void)
     prof_snapshot_free(record("late_commands", NULL));
 }
 
+static void add_after_pauses(ProfOccupancy *occupancy, uint64_t from, uint32_t pauses)
+{
+    prof_occupancy_add(
+        occupancy,
+        (ProfStretch){.from = from, .until = from + 10, .runs = PROF_RUNS_ANY, .pauses = pauses},
+        1);
+}
+
+SCENARIO(paused_commands)
+{
+    g_assert_true(prof_private_start());
+    ProfOccupancy occupancy = {0};
+    add_after_pauses(&occupancy, 100, 0);
+    add_after_pauses(&occupancy, 1100, 1);
+    g_assert_cmpuint(occupancy.gained[PROF_USAGE_SPAN], ==, 10 + 10);
+    /* Another queue's, from either side of the pause. */
+    add_after_pauses(&occupancy, 1000, 1);
+    add_after_pauses(&occupancy, 200, 0);
+    g_assert_cmpuint(occupancy.gained[PROF_USAGE_SPAN], ==, 110 + 110);
+    /* Enqueued before the pause, and run after it. */
+    add_after_pauses(&occupancy, 1050, 0);
+    add_after_pauses(&occupancy, 1200, 0);
+    g_assert_cmpuint(occupancy.gained[PROF_USAGE_SPAN], ==, 110 + 210);
+}
+
+static void test_only_the_gap_across_a_pause_is_left_out(void)
+{
+    prof_snapshot_free(record("paused_commands", NULL));
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     test_add("/occupancy/any-order-gives-the-union", test_any_order_gives_the_union);
     test_add("/occupancy/a-command-that-comes-too-late-is-noticed",
              test_a_command_that_comes_too_late_is_noticed);
+    test_add("/occupancy/only-the-gap-across-a-pause-is-left-out",
+             test_only_the_gap_across_a_pause_is_left_out);
     return g_test_run();
 }

@@ -56,8 +56,6 @@ cl_event *prof_capture_begin(ProfCapture *capture, const char *call, ProfKind ki
     capture->is_skipped = !capture->is_on && event && prof_private_is_paused();
     capture->call = call;
     capture->kernel = NULL;
-    if (!capture->is_on && prof_private_is_paused())
-        prof_busy_time_skip();
     if (!capture->is_on)
         return event;
 

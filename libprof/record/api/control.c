@@ -21,6 +21,7 @@ static bool iteration_began_paused;
 void prof_pause(void)
 {
     prof_mode_set(PROF_MODE_PAUSED, true);
+    prof_add(prof_pause_count, 1);
     if (prof_run_start())
         prof_store(prof_header()->is_paused, 1);
 }

@@ -47,6 +47,11 @@ bool prof_private_is_paused(void)
     return prof_is_paused();
 }
 
+uint32_t prof_private_count_pauses(void)
+{
+    return prof_load(prof_pause_count);
+}
+
 uint64_t prof_private_now(void)
 {
     return prof_clock_now();

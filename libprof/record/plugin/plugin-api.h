@@ -17,6 +17,9 @@ PROF_PRIVATE_API void prof_private_unlock(void);
 
 PROF_PRIVATE_API bool prof_private_is_paused(void);
 
+/* Differs between two moments if a pause began between them. */
+PROF_PRIVATE_API uint32_t prof_private_count_pauses(void);
+
 /* Starts the run if need be. False if nothing is to be recorded. */
 PROF_PRIVATE_API bool prof_private_start(void);
 

@@ -4,6 +4,7 @@
 
 ProfHotPath prof_hot_path;
 unsigned prof_modes;
+uint32_t prof_pause_count;
 
 /* Sets the hot path's flags from the modes. Of two threads that race here, the one with stale modes
  * goes round again. */

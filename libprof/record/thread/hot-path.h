@@ -49,6 +49,9 @@ typedef enum {
 
 extern __attribute__((visibility("hidden"))) unsigned prof_modes;
 
+/* How often prof_pause() has been called. */
+extern __attribute__((visibility("hidden"))) uint32_t prof_pause_count;
+
 /* Returns whether the mode was on before. */
 bool prof_mode_set(ProfMode mode, bool is_on);
 
