@@ -13,6 +13,11 @@
 #define JUMP_NS 2e9
 #define UNBOUNDED_JUMP_NS 200e9
 
+/* A gap goes to its main cause, but for any other that took this long, and this share of it. */
+#define LEAST_PART_NS UINT64_C(10000000)
+#define LEAST_PART_SHARE 0.1
+#define MAX_HOST_PARTS 4
+
 typedef struct ProfBusyTime {
     ProfOccupancy occupancy;
     ProfStretch *last_settled; /* (nullable) */
@@ -60,20 +65,50 @@ void prof_busy_time_mark_host(ProfCommand *command, uint64_t since)
         prof_private_mark_host(command->record.zone, since < now ? since + (now - since) / 2 : now);
 }
 
+typedef struct {
+    ProfRef command, activity;
+    double ns;
+} Cause;
+
+static void record_cause(ProfBusyTime *self, Cause cause, uint64_t ns, uint64_t at)
+{
+    prof_private_tally_on_device(
+        self->track,
+        &(ProfTally){.kind = PROF_KIND_IDLE,
+                     .names = {cause.command, cause.activity ? cause.activity : outside_name},
+                     .value = ns,
+                     .at = at});
+}
+
 static void record_gap(ProfBusyTime *self, const ProfStretch *next, double ticks_per_ns)
 {
     uint64_t ns = next->from - next->previous->until, ticks = (uint64_t)((double)ns * ticks_per_ns);
     uint64_t from = next->began - ticks;
-    bool was_queued = next->enqueued < from + ticks / 2;
-    ProfRef activity = was_queued
-                           ? queued_name
-                           : prof_private_find_host_activity(next->host, from, next->enqueued);
-    prof_private_tally_on_device(
-        self->track, &(ProfTally){.kind = PROF_KIND_IDLE,
-                                  .names = {was_queued ? next->name : next->previous->name,
-                                            activity ? activity : outside_name},
-                                  .value = ns,
-                                  .at = from});
+    bool was_queued = next->enqueued < from + ticks / 2, may_split = ns >= 2 * LEAST_PART_NS;
+    double on_host = next->enqueued <= from         ? 0
+                     : next->enqueued < next->began ? (double)(next->enqueued - from) / ticks_per_ns
+                                                    : (double)ns;
+
+    Cause causes[1 + MAX_HOST_PARTS] = {{next->name, queued_name, (double)ns - on_host}};
+    ProfHostActivity host[MAX_HOST_PARTS];
+    unsigned count = !was_queued || (may_split && on_host > 0)
+                         ? prof_private_find_host_activities(next->host, from, next->enqueued, host,
+                                                             may_split ? MAX_HOST_PARTS : 1)
+                         : 0;
+    for (unsigned i = 0; i < count; i++)
+        causes[1 + i] = (Cause){next->previous->name, host[i].name, host[i].share * on_host};
+
+    const Cause *chief = &causes[!was_queued];
+    uint64_t left = ns;
+    for (const Cause *cause = causes; may_split && cause <= causes + count; cause++) {
+        if (cause != chief && cause->activity != chief->activity &&
+            cause->ns >= (double)LEAST_PART_NS && cause->ns >= LEAST_PART_SHARE * (double)ns &&
+            cause->ns < (double)left) {
+            record_cause(self, *cause, (uint64_t)cause->ns, from);
+            left -= (uint64_t)cause->ns;
+        }
+    }
+    record_cause(self, *chief, left, from);
 }
 
 /* Records the gaps that end by `horizon`, and those that there is no room to keep. */

@@ -199,10 +199,10 @@ static void test_a_gap_names_what_the_host_did(void)
     assert_gaps(device, "bump/load", 1);
     assert_gaps(device, "clEnqueueReadBuffer/(outside zones)", 1);
     assert_gaps(device, "clEnqueueFillBuffer/(queued)", 1);
-    /* Nine commands, and no gap across the pause. */
+    /* Nine commands, and no gap across the pause. On a loaded machine some are split. */
     ProfRanked gaps;
     prof_rank_tallies(&gaps, device, PROF_KIND_IDLE);
-    g_assert_cmpfloat(gaps.calls, ==, 7);
+    g_assert_cmpfloat(gaps.calls, >=, 7);
     g_assert_cmpfloat(gaps.total, ==, prof_device_usage(device).idle);
 
     g_autofree char *report = dup_as("tree", snapshot);
@@ -210,6 +210,38 @@ static void test_a_gap_names_what_the_host_did(void)
                    "^ +busy +share +idle +device.*\n.*\n +Busy with kernels .*\n +Idle for ");
     assert_matches(report, "^ +3 .* collide, after bump$");
     assert_matches(report, "^ +1 .* clEnqueueFillBuffer not yet started$");
+}
+
+#define PART_US 300000
+
+SCENARIO(starves_for_several_reasons)
+{
+    Device device = device_open(0, 0);
+    run_once(&device);
+    const char *steps[] = {"compile", "save"};
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+        prof_begin(steps[i]);
+        g_usleep(PART_US);
+        prof_end(steps[i]);
+    }
+    g_usleep(PART_US);
+    cl_event go = clCreateUserEvent(device.context, NULL);
+    clReleaseEvent(device_launch(&device, go));
+    g_usleep(PART_US);
+    clSetUserEventStatus(go, CL_COMPLETE);
+    clFinish(device.queue);
+}
+
+static void test_a_long_gap_is_split_among_its_causes(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = record_with_layer("starves_for_several_reasons", NULL);
+    g_autoptr(ProfTree) tallies = prof_merge_tallies(snapshot);
+    ProfRanked gaps;
+    prof_rank_tallies(&gaps, tallies->top->last_child, PROF_KIND_IDLE);
+    g_assert_cmpfloat(gaps.total, ==, prof_device_usage(tallies->top->last_child).idle);
+    g_assert_cmpuint(gaps.count, ==, 4);
+    for (size_t i = 0; i < gaps.count; i++)
+        g_assert_cmpuint(gaps.top[i].figures->total, >, PART_US * UINT64_C(990));
 }
 
 SCENARIO(pauses_two_devices)
@@ -366,6 +398,8 @@ int main(int argc, char **argv)
     test_add("/busy/busy-time-is-the-union-of-the-events",
              test_busy_time_is_the_union_of_the_events);
     test_add("/busy/a-gap-names-what-the-host-did", test_a_gap_names_what_the_host_did);
+    test_add("/busy/a-long-gap-is-split-among-its-causes",
+             test_a_long_gap_is_split_among_its_causes);
     test_add("/busy/no-device-is-idle-during-a-pause", test_no_device_is_idle_during_a_pause);
     test_add("/busy/calls-that-take-time-are-zones", test_calls_that_take_time_are_zones);
     test_add("/busy/failures-are-counted-by-function-and-error",

@@ -46,21 +46,31 @@ static void add_call(Shares *shares, const ProfSegNode *node, uint64_t begin, ui
     shares->zones[place].ticks += end - begin;
 }
 
-/* The largest zone, or the innermost one inside it that has most of its time. */
-static const ProfSegNode *choose(const Shares *shares)
+static bool is_within(const ProfSegNode *node, const ProfSegNode *outer)
 {
-    unsigned largest = 0;
+    while (node->depth > outer->depth)
+        node = prof_at(node->parent);
+    return node == outer;
+}
+
+/* Takes out the largest zone and those inside it. The innermost one that has most of its time gives
+ * the name. */
+static ProfHostActivity take_largest(Shares *shares, double interval)
+{
+    unsigned largest = 0, left = 0;
     for (unsigned i = 1; i < shares->count; i++)
         largest = shares->zones[i].ticks > shares->zones[largest].ticks ? i : largest;
-    const ProfSegNode *chosen = shares->zones[largest].node;
+    const ProfSegNode *outer = shares->zones[largest].node, *chosen = outer;
+    uint64_t ticks = shares->zones[largest].ticks;
     for (unsigned i = 0; i < shares->count; i++) {
-        const ProfSegNode *outer = shares->zones[i].node;
-        while (outer->depth > chosen->depth)
-            outer = prof_at(outer->parent);
-        if (outer == chosen && 2 * shares->zones[i].ticks > shares->zones[largest].ticks)
-            chosen = shares->zones[i].node;
+        const ProfSegNode *node = shares->zones[i].node;
+        if (is_within(node, chosen) && 2 * shares->zones[i].ticks > ticks)
+            chosen = node;
+        if (!is_within(node, outer))
+            shares->zones[left++] = shares->zones[i];
     }
-    return chosen;
+    shares->count = left;
+    return (ProfHostActivity){prof_seg_node_name(chosen), (double)ticks / interval};
 }
 
 /* False if the slot was never stored, or has been overwritten. */
@@ -78,10 +88,12 @@ static bool copy_slot(const ProfSegRing *ring, uint64_t number, ProfSegSlot *cop
     return copy->tag && prof_load(ring->head) + PROF_RING_MAX_EVENT_SLOTS - number <= slots;
 }
 
-ProfRef prof_private_find_host_activity(ProfHostMark mark, uint64_t from, uint64_t to)
+unsigned prof_private_find_host_activities(ProfHostMark mark, uint64_t from, uint64_t to,
+                                           ProfHostActivity *found, unsigned room)
 {
+    *found = (ProfHostActivity){mark.open_name, 1};
     if (!mark.track)
-        return 0;
+        return 1;
     const ProfSegRing *ring = &((const ProfTrack *)prof_at(mark.track))->shared.ring;
     double ticks_per_ns = (double)(UINT64_C(1) << PROF_RATE_SHIFT) / (double)prof_clock_rate();
     Shares shares;
@@ -107,6 +119,15 @@ ProfRef prof_private_find_host_activity(ProfHostMark mark, uint64_t from, uint64
     seen_from = seen_from < shares.covered_from ? seen_from : shares.covered_from;
     if (number == 0 || seen_from < from)
         seen_from = from;
-    return 2 * shares.covered > to - seen_from ? prof_seg_node_name(choose(&shares))
-                                               : mark.open_name;
+    if (shares.count == 0 || seen_from >= to)
+        return 1;
+    double interval = (double)(to - seen_from);
+    unsigned count = 0;
+    if (2 * shares.covered > to - seen_from)
+        found[count++] = take_largest(&shares, interval);
+    if (count < room)
+        found[count++] = (ProfHostActivity){mark.open_name, 1 - (double)shares.covered / interval};
+    while (count < room && shares.count > 0)
+        found[count++] = take_largest(&shares, interval);
+    return count;
 }

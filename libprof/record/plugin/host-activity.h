@@ -12,7 +12,14 @@ typedef struct {
 /* On the thread itself. `zone` is its innermost, and "for long" is since `ticks` or earlier. */
 PROF_PRIVATE_API ProfHostMark prof_private_mark_host(ProfRef zone, uint64_t ticks);
 
-/* On any thread, later: the name of the zone that took most of an interval before the mark. 0 if
- * most of it was outside zones. */
-PROF_PRIVATE_API ProfRef prof_private_find_host_activity(ProfHostMark mark, uint64_t from,
-                                                         uint64_t to);
+typedef struct {
+    ProfRef name; /* of a zone, or 0 for the time outside zones */
+    double share; /* of the interval */
+} ProfHostActivity;
+
+/* On any thread, later: what the thread did in an interval before the mark, with the main thing
+ * first. That is the largest zone if zones cover most of it. Returns how many there are, from 1 to
+ * `room`. */
+PROF_PRIVATE_API unsigned prof_private_find_host_activities(ProfHostMark mark, uint64_t from,
+                                                            uint64_t to, ProfHostActivity *found,
+                                                            unsigned room);
