@@ -2,6 +2,7 @@
 #include "core/formats/export.h"
 #include "core/view/device-facts.h"
 #include "snapshot/analysis/tally-sums.h"
+#include "snapshot/report/report.h"
 #include "support/cli.h"
 #include "support/device.h"
 #include "support/inspect.h"
@@ -218,7 +219,7 @@ SCENARIO(starves_for_several_reasons)
 {
     Device device = device_open(0, 0);
     run_once(&device);
-    const char *steps[] = {"compile", "save"};
+    const char *steps[] = {"compile", "save the result for the next run"};
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
         prof_begin(steps[i]);
         g_usleep(PART_US);
@@ -242,6 +243,14 @@ static void test_a_long_gap_is_split_among_its_causes(void)
     g_assert_cmpuint(gaps.count, ==, 4);
     for (size_t i = 0; i < gaps.count; i++)
         g_assert_cmpuint(gaps.top[i].figures->total, >, PART_US * UINT64_C(990));
+
+    g_autofree char *report = NULL;
+    size_t length;
+    FILE *out = open_memstream(&report, &length);
+    g_assert_cmpint(prof_report_write(out, snapshot, &(ProfReportOptions){.width = 80}), ==, 0);
+    fclose(out);
+    assert_matches(report, "^ +1 .* compile, after bump$");
+    assert_matches(report, "^ +1 .* save the result for the next run,\n {43}after bump$");
 }
 
 SCENARIO(pauses_two_devices)

@@ -2,9 +2,11 @@
 
 #include "snapshot/analysis/tally-sums.h"
 #include "snapshot/model/parsed-path.h"
+#include "snapshot/text/safe-text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define DEVICES_ON_SCREEN 4
 #define ROWS_ON_SCREEN 4
@@ -195,6 +197,24 @@ static void write_rest(const ProfRanked *ranked, size_t shown, ProfScale scale, 
         prof_page_write_cells(page, texts, others, "");
 }
 
+/* Where a zone and a command do not fit on one line, the command gets the next. */
+static void write_gap(const char *const *cells, const ProfNode *gap, ProfPage *page)
+{
+    const char *command, *marks = gap->figures->inexact ? " [not exact]" : "";
+    const char *blanks[] = {"", "", "", cells[3] ? "" : NULL, NULL};
+    char *cause = dup_gap_cause(gap, true, page);
+    if (cause && prof_idle_cause(gap, &command) == PROF_IDLE_IN_ZONE &&
+        prof_text_width(cause) + strlen(marks) > prof_page_room_after_cells(page, cells)) {
+        char *after = cause + strlen(gap->name) + strlen(",");
+        *after++ = '\0';
+        prof_page_write_cells(page, cells, cause, "");
+        prof_page_write_cells(page, blanks, after, marks);
+    } else {
+        prof_page_write_cells(page, cells, cause, marks);
+    }
+    free(cause);
+}
+
 static void write_gaps(const ProfNode *device, ProfRanked *gaps, ProfPage *page)
 {
     prof_rank_tallies(gaps, device, PROF_KIND_IDLE);
@@ -211,16 +231,13 @@ static void write_gaps(const ProfNode *device, ProfRanked *gaps, ProfPage *page)
     size_t shown = rows_to_show(gaps, GAP_ROWS, page);
     for (size_t i = 0; i < shown; i++) {
         const ProfFigures *figures = gaps->top[i].figures;
-        char *cause = dup_gap_cause(gaps->top[i].node, true, page);
-        prof_page_write_cells(
-            page,
+        write_gap(
             (const char *[]){count_of((double)figures->count).text,
                              prof_format_duration((double)figures->total).text,
                              prof_statistic_text(gaps->top[i].node, PROF_STAT_MAX).text,
                              has_times ? prof_format_duration((double)figures->max_at).text : NULL,
                              NULL},
-            cause, figures->inexact ? " [not exact]" : "");
-        free(cause);
+            gaps->top[i].node, page);
     }
     write_rest(gaps, shown, PROF_SCALE_TIME, has_times ? 4 : 3, page);
 }

@@ -89,6 +89,14 @@ ProfShortText prof_page_format_count(uint64_t count)
     return grouped;
 }
 
+size_t prof_page_room_after_cells(const ProfPage *page, const char *const *cells)
+{
+    size_t used = strlen("   ");
+    for (; *cells; cells++)
+        used += 1 + CELL_WIDTH;
+    return prof_page_room_after(page, used);
+}
+
 void prof_page_write_cells(ProfPage *page, const char *const *cells, const char *name,
                            const char *marks)
 {

@@ -32,6 +32,9 @@ void prof_page_finish_line(ProfPage *page, size_t used, const char *text);
 void prof_page_write_cells(ProfPage *page, const char *const *cells, const char *name,
                            const char *marks);
 
+/* The room that such a line has for its name and marks, if all its cells fit. */
+size_t prof_page_room_after_cells(const ProfPage *page, const char *const *cells);
+
 /* "?" if the whole is NaN. */
 ProfShortText prof_page_format_share(double part, double whole);
 
