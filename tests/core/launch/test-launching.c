@@ -150,6 +150,10 @@ static void test_a_machine_without_what_it_takes_is_told_what_to_get(void)
     assert_explained((ProfOpenclSetup){0}, NULL, "-Dopencl=enabled");
     assert_explained((ProfOpenclSetup){.layer = "layer"}, &(ProfRun){.has_layer = true},
                      "used OpenCL, but enqueued no commands");
+    assert_explained((ProfOpenclSetup){.layer = "layer"},
+                     &(ProfRun){.has_layer = true, .generation = 1}, NULL);
+    assert_explained((ProfOpenclSetup){.layer = "layer"},
+                     &(ProfRun){.has_layer = true, .is_paused = true}, NULL);
 }
 
 int main(int argc, char **argv)

@@ -89,7 +89,8 @@ static char *explain_empty_recording(const ProfLaunch *launch, const char *name)
 
 typedef struct {
     gboolean has_layer, has_commands, has_losses;
-    const ProfNode *refusal; /* (nullable) a tally of enqueues that failed */
+    gboolean may_have_left_out; /* by a reset or a pause */
+    const ProfNode *refusal;    /* (nullable) a tally of enqueues that failed */
     const char *layerless_loader;
 } Findings;
 
@@ -106,6 +107,7 @@ static Findings examine(const ProfSnapshot *snapshot)
             findings.refusal = node;
     for (const ProfRun *run = snapshot->runs; run; run = run->next) {
         findings.has_layer |= run->has_layer;
+        findings.may_have_left_out |= run->generation > 0 || run->is_paused;
         findings.has_losses |= run->loss_count > 0;
         for (size_t i = 0; i < run->loss_count; i++)
             if (run->losses[i].cause == PROF_LOSS_CL_LOADER && run->losses[i].name)
@@ -139,6 +141,8 @@ char *prof_launch_explain(const ProfLaunch *launch, const ProfSnapshot *snapshot
         return g_strdup_printf(_("“%s” used OpenCL, but no command could be timed. The losses say "
                                  "why."),
                                name);
+    if (findings.has_layer && findings.may_have_left_out)
+        return NULL;
     if (findings.has_layer)
         return g_strdup_printf(_("“%s” used OpenCL, but enqueued no commands. If it should have, "
                                  "check its output, and that clinfo lists a device."),
