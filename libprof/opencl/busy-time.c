@@ -4,9 +4,14 @@
 #include "opencl/occupancy.h"
 #include "record/plugin/tallies.h"
 
+#include <pthread.h>
+
 /* Settled stretches are kept for commands that prof_cl_event() is given late. */
 #define SETTLED_STRETCHES 1024
 #define MAX_STRETCHES 32768
+
+/* Enough while commands come in order, and few enough to stay in the processor's cache. */
+#define STRETCHES_IN_ORDER 32
 
 /* A device's clock has jumped if it strays this far from the host's between two commands. With no
  * lower bound on a command's enqueue, its place on the host's clock is much less certain. */
@@ -38,6 +43,11 @@ static uint32_t under_way[2];
 static unsigned open_cohort;
 static uint64_t closed_at;
 
+/* Commands come in order while all that are under way are from one thread and one in-order queue.
+ * A race here can only get figures marked as not exact. */
+static uintptr_t last_source;
+static bool has_several_sources;
+
 void prof_busy_time_expect(ProfCommand *command)
 {
     if (command->cohort)
@@ -45,6 +55,12 @@ void prof_busy_time_expect(ProfCommand *command)
     command->pauses = prof_private_count_pauses();
     command->cohort = (uint8_t)(prof_load(open_cohort) + 1);
     prof_add(under_way[command->cohort - 1], 1);
+    uintptr_t source =
+        command->ordered_by ? (uintptr_t)command->ordered_by + 3 * pthread_self() : 0;
+    if (!source || source != prof_load(last_source)) {
+        prof_store(last_source, source);
+        prof_store(has_several_sources, true);
+    }
 }
 
 void prof_busy_time_give_up(const ProfCommand *command)
@@ -111,17 +127,17 @@ static void record_gap(ProfBusyTime *self, const ProfStretch *next, double ticks
     record_cause(self, *chief, left, from);
 }
 
-/* Records the gaps that end by `horizon`, and those that there is no room to keep. */
-static void settle(ProfBusyTime *self, uint64_t horizon, double ticks_per_ns)
+/* Records the gaps that end by `horizon`, and any more that it takes to keep only `most` stretches.
+ */
+static void settle(ProfBusyTime *self, uint64_t horizon, size_t most, double ticks_per_ns)
 {
     ProfOccupancy *occupancy = &self->occupancy;
     for (ProfStretch *next;
          (next = self->last_settled ? self->last_settled->next : occupancy->first);) {
-        while (occupancy->count > SETTLED_STRETCHES && self->last_settled &&
-               occupancy->first != self->last_settled &&
-               (horizon == UINT64_MAX || occupancy->count > MAX_STRETCHES))
+        while (occupancy->count > most && self->last_settled &&
+               occupancy->first != self->last_settled)
             prof_occupancy_drop_first(occupancy);
-        if (next->began > horizon && occupancy->count <= MAX_STRETCHES)
+        if (next->began > horizon && occupancy->count <= most)
             break;
         if (!next->is_settled && prof_stretches_idle_between(next->previous, next) > 0)
             record_gap(self, next, ticks_per_ns);
@@ -179,22 +195,26 @@ void prof_busy_time_add(const ProfCommand *command)
         restart(self, record->generation);
     double rate = prof_private_ticks_per_ns(command->after_call);
     uint64_t start = start_of(self, command, rate);
-    prof_occupancy_add(
-        &self->occupancy,
-        (ProfStretch){.from = start,
-                      .until = start + record->values[PROF_VALUE_TIME],
-                      .began = record->begin,
-                      .enqueued = enqueue_of(command),
-                      .host = command->host,
-                      .name = prof_load(record->name),
-                      .runs = PROF_RUNS_ANY |
-                              (record->kind == PROF_KIND_KERNEL) * PROF_RUNS_KERNEL |
-                              (record->kind == PROF_KIND_TRANSFER) * PROF_RUNS_TRANSFER,
-                      .pauses = command->pauses},
-        rate);
+    ProfStretch elsewhere, *last = prof_occupancy_begin_append(&self->occupancy, start);
+    ProfStretch *stretch = last ? last : &elsewhere;
+    stretch->from = start;
+    stretch->until = start + record->values[PROF_VALUE_TIME];
+    stretch->began = record->begin;
+    stretch->enqueued = enqueue_of(command);
+    stretch->host = command->host;
+    stretch->name = prof_load(record->name);
+    stretch->runs = PROF_RUNS_ANY | (record->kind == PROF_KIND_KERNEL) * PROF_RUNS_KERNEL |
+                    (record->kind == PROF_KIND_TRANSFER) * PROF_RUNS_TRANSFER;
+    stretch->pauses = command->pauses;
+    stretch->is_settled = false;
+    if (last)
+        prof_occupancy_end_append(&self->occupancy, last);
+    else
+        prof_occupancy_add(&self->occupancy, elsewhere, rate);
     self->new_commands++;
-    if (self->occupancy.count > MAX_STRETCHES)
-        settle(self, 0, rate);
+    size_t most = prof_load(has_several_sources) ? MAX_STRETCHES : STRETCHES_IN_ORDER;
+    if (self->occupancy.count > most)
+        settle(self, 0, most, rate);
 }
 
 /* No command that is still to be added began before this. */
@@ -202,8 +222,10 @@ static uint64_t find_horizon(uint64_t now)
 {
     if (prof_load(under_way[!open_cohort]) > 0)
         return 0;
-    if (prof_load(under_way[open_cohort]) == 0)
+    if (prof_load(under_way[open_cohort]) == 0) {
+        prof_store(has_several_sources, false);
         return UINT64_MAX;
+    }
     uint64_t horizon = closed_at;
     closed_at = now;
     prof_store(open_cohort, !open_cohort);
@@ -220,7 +242,7 @@ static void record(ProfBusyTime *self, uint64_t horizon, double ticks_per_ns)
             occupancy->gained[i] = 0;
         self->new_commands = 0;
     }
-    settle(self, horizon, ticks_per_ns);
+    settle(self, horizon, horizon == UINT64_MAX ? SETTLED_STRETCHES : MAX_STRETCHES, ticks_per_ns);
     if (occupancy->is_off)
         prof_private_doubt_tallies(self->track, PROF_KIND_USAGE);
     if (occupancy->is_off || occupancy->has_filled_settled_gap)

@@ -13,22 +13,23 @@ typedef struct ProfCommand {
     ProfQueueInfo queue;
     cl_command_queue ordered_by;      /* its queue if that is in-order, or NULL */
     uint64_t before_call, after_call; /* ticks; the first is 0 if unknown */
-    bool was_blocking;
-    bool needs_marker;     /* its event has no true START */
-    ProfLossCause loss;    /* once it has finished; 0 if it has times */
-    uint64_t device_start; /* likewise: by the device's own clock, in ns */
+    bool was_blocking : 1, may_be_named : 1;
+    bool needs_marker : 1;   /* its event has no true START */
+    uint8_t cohort;          /* see busy-time.h */
+    ProfLossCause loss : 16; /* once it has finished; 0 if it has times */
+    uint32_t pauses;         /* before its enqueue */
+    uint64_t device_start;   /* once it has times: by the device's own clock, in ns */
     struct ProfCommand *next;
 
-    /* See busy-time.h. */
     ProfDevice *device; /* once it has times */
     ProfHostMark host;
-    uint32_t pauses; /* before its enqueue */
-    uint8_t cohort;
 
-    bool may_be_named;
     struct {
         bool is_open, is_kept, is_recorded;
         uint64_t kept_since;
         struct ProfCommand *next;
     } naming; /* see late-names.h */
 } ProfCommand;
+
+static_assert(sizeof(ProfCommand) <= 256,
+              "gcc copies more with an instruction that is slow to start");

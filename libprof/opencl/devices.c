@@ -107,6 +107,10 @@ static ProfDevice *add(ProfDevice key, const char *label)
 
 ProfDevice *prof_device_get(cl_device_id id, cl_device_id whole)
 {
+    /* Quicker than find(), since every command comes here. */
+    for (size_t i = 0, count = prof_acquire(device_count); i < count; i++)
+        if (prof_load(devices[i].id) == id && devices[i].whole == whole && !devices[i].group)
+            return &devices[i];
     ProfDevice key = {.id = id, .whole = whole}, *device = find(&key, &(unsigned){0});
     if (device)
         return device;

@@ -98,6 +98,25 @@ static void widen_span(ProfOccupancy *self, ProfStretch *added)
         prof_stretches_idle_between(added, next) - prof_stretches_idle_between(previous, next);
 }
 
+ProfStretch *prof_occupancy_begin_append(ProfOccupancy *self, uint64_t from)
+{
+    ProfStretch *stretch = self->last && from >= self->last->until ? self->spare : NULL;
+    if (stretch)
+        self->spare = stretch->next;
+    return stretch;
+}
+
+void prof_occupancy_end_append(ProfOccupancy *self, ProfStretch *command)
+{
+    command->previous = self->last;
+    command->next = NULL;
+    self->last->next = command;
+    self->recent = self->last = command;
+    self->count++;
+    widen_span(self, command);
+    count_gain(self, 0, command->runs, command->until - command->from);
+}
+
 void prof_occupancy_add(ProfOccupancy *self, ProfStretch command, double ticks_per_ns)
 {
     if (command.from < self->known_from) {

@@ -45,4 +45,9 @@ static inline uint64_t prof_stretches_idle_between(const ProfStretch *earlier,
 /* Adds a command, given as one stretch. */
 void prof_occupancy_add(ProfOccupancy *occupancy, ProfStretch command, double ticks_per_ns);
 
+/* The same in two quicker steps, for a command that starts at `from`. The first returns a stretch
+ * to fill in, or NULL if the command does not come after all others. */
+ProfStretch *prof_occupancy_begin_append(ProfOccupancy *occupancy, uint64_t from);
+void prof_occupancy_end_append(ProfOccupancy *occupancy, ProfStretch *command);
+
 void prof_occupancy_drop_first(ProfOccupancy *occupancy);

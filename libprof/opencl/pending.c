@@ -56,6 +56,9 @@ void prof_pending_take_incoming(void)
     prof_tell_tsan_of_acquire(&incoming);
     for (ProfCommand *older; newest; newest = older) {
         older = newest->next;
+        /* For the loop below, whose cache misses then overlap with these. */
+        __builtin_prefetch(&newest->record.iteration);
+        __builtin_prefetch(&newest->ordered_by);
         newest->next = oldest;
         oldest = newest;
     }

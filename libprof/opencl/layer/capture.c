@@ -51,7 +51,11 @@ cl_event *prof_capture_begin(ProfCapture *capture, const char *call, ProfKind ki
 {
     ProfQueueInfo known;
     ProfRef zone;
-    capture->is_on = prof_queue_get(queue, &known) && prof_private_note_zone(&zone);
+    /* The call is a zone too. Its command is filed beside it, and not inside it. */
+    capture->zone = is_blocking ? call : name_enqueue(call, capture->spare_name);
+    uint64_t before_call =
+        prof_queue_get(queue, &known) ? prof_private_begin_call(capture->zone, &zone) : 0;
+    capture->is_on = before_call != 0;
     capture->callers_event = event;
     capture->is_skipped = !capture->is_on && event && prof_private_is_paused();
     capture->call = call;
@@ -65,15 +69,11 @@ cl_event *prof_capture_begin(ProfCapture *capture, const char *call, ProfKind ki
         .event = unwritten(capture),
         .queue = known,
         .ordered_by = is_ordered ? queue : NULL,
+        .before_call = before_call,
         .was_blocking = is_blocking,
         .may_be_named = event && prof_private_expects_names(),
     };
     prof_busy_time_expect(&capture->command);
-    /* The call is a zone too. It begins after the command's zone was looked up, so that the command
-     * is filed beside it and not inside it. */
-    capture->zone = is_blocking ? call : name_enqueue(call, capture->spare_name);
-    prof_private_begin(capture->zone);
-    capture->command.before_call = prof_private_now();
     return &capture->command.event;
 }
 

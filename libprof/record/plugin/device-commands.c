@@ -10,6 +10,8 @@
 #include "record/tracks/series.h"
 #include "record/tracks/totals.h"
 
+#include <string.h>
+
 /* A command is in a series for each of its values, and in one for its call site. */
 #define SITE_SERIES PROF_VALUE_COUNT
 #define MAX_SERIES (SITE_SERIES + 1)
@@ -90,6 +92,28 @@ static void find_series(const ProfCommandRecord *command, ProfSegNode *nodes[MAX
     nodes[SITE_SERIES] = command->site && nodes[PROF_VALUE_TIME] ? find_site(command) : NULL;
 }
 
+/* The same, under the device's lock. */
+static void find_series_again(const ProfCommandRecord *command, ProfSegNode *nodes[MAX_SERIES])
+{
+    ProfDeviceTrack *device = command->track;
+    const ProfSegNode *time = device ? device->last_series[PROF_VALUE_TIME] : NULL;
+    bool is_same = time && !command->site && device->last_zone == command->zone &&
+                   prof_seg_node_name(time) == command->name && time->variant == command->variant &&
+                   time->kind == command->kind;
+    for (int i = 0; is_same && i < PROF_VALUE_COUNT; i++) {
+        nodes[i] = device->last_series[i];
+        is_same = (nodes[i] != NULL) == (command->values[i] != PROF_NO_VALUE);
+    }
+    nodes[SITE_SERIES] = NULL;
+    if (is_same)
+        return;
+    find_series(command, nodes);
+    if (device) {
+        device->last_zone = command->zone;
+        memcpy(device->last_series, nodes, PROF_VALUE_COUNT * sizeof(ProfSegNode *));
+    }
+}
+
 static bool make_shadow(ProfSegNode *node)
 {
     if (node->token)
@@ -133,7 +157,7 @@ static bool add_values(ProfCommandRecord *command, bool is_provisional,
     command->series = 0;
     if (is_from_before_reset(command))
         return false;
-    find_series(command, nodes);
+    find_series_again(command, nodes);
     bool has_room = true;
     for (int i = 0; i < PROF_VALUE_COUNT; i++)
         if (command->values[i] != PROF_NO_VALUE)

@@ -11,6 +11,10 @@ struct ProfDeviceTrack {
     ProfTrack *track;
     ProfRef metrics[PROF_MAX_COMMAND_METRICS];
     ProfSegNode *usage[PROF_USAGE_COUNT];
+
+    /* The nodes that the last command and the last tally went to, which the next often does too. */
+    ProfRef last_zone;
+    ProfSegNode *last_series[PROF_MAX_COMMAND_METRICS], *last_tally;
     uint64_t plot_again_at; /* the ring's head when the live bytes are next repeated */
 
     /* Covers the ring and the adding of nodes, since memory is counted on any thread. It is never

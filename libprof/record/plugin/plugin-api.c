@@ -32,6 +32,21 @@ bool prof_private_note_zone(ProfRef *innermost)
     return true;
 }
 
+uint64_t prof_private_begin_call(const char *name, ProfRef *around)
+{
+    const ProfSegNode *outer = prof_load(prof_thread.gate);
+    if (outer && prof_gate_is_open(outer) && !prof_is_paused())
+        *around = prof_ref_of(outer);
+    else if (!prof_private_note_zone(around))
+        return 0;
+    prof_begin(name);
+    const ProfSegNode *call = prof_load(prof_thread.gate);
+    if (!call || !prof_gate_is_open(call) || prof_ref_of(call) == *around || !call->open_since)
+        return prof_clock_now();
+    *around = prof_ref_of(prof_zone_outer(call));
+    return call->open_since;
+}
+
 void prof_private_lock(void)
 {
     prof_lock_between_forks();

@@ -27,6 +27,10 @@ PROF_PRIVATE_API bool prof_private_start(void);
  * recorded, as during a pause; any loss has then been counted. */
 PROF_PRIVATE_API bool prof_private_note_zone(ProfRef *innermost);
 
+/* That and prof_private_begin() in one, which is quicker. Returns the zone's start, in ticks, or 0
+ * if it has begun none. */
+PROF_PRIVATE_API uint64_t prof_private_begin_call(const char *name, ProfRef *around);
+
 /* The calls below need a run: one of the two above must have returned true. */
 
 /* The run's clock, in ticks, and its rate. */

@@ -17,7 +17,8 @@ static void add_value(ProfSegNode *node, uint64_t at, uint64_t value)
         prof_count_loss(PROF_LOSS_MEMORY, 0);
 }
 
-static void add_tally(ProfTrack *track, const ProfTally *tally)
+/* NULL if there is no room. */
+static ProfSegNode *find_tally(ProfTrack *track, const ProfTally *tally)
 {
     ProfSegNode *root = prof_track_root(track), *node = root;
     ProfRef path[PROF_MAX_DEPTH];
@@ -27,14 +28,22 @@ static void add_tally(ProfTrack *track, const ProfTally *tally)
     for (unsigned i = 0; i < PROF_MAX_TALLY_NAMES; i++)
         if (tally->names[i])
             node = prof_track_child(track, node, tally->kind, tally->names[i]);
-    add_value(node == root ? NULL : node, tally->at, tally->value);
+    return node == root ? NULL : node;
+}
+
+/* Only for a tally of two names, such as a gap. `node` is (nullable). */
+static bool is_node_of(const ProfSegNode *node, const ProfTally *tally)
+{
+    return node && node->kind == tally->kind && node->depth == 2 && !tally->zone &&
+           !tally->names[2] && prof_seg_node_name(node) == tally->names[1] &&
+           prof_seg_node_name(prof_at(node->parent)) == tally->names[0];
 }
 
 void prof_private_tally(const ProfTally *tally)
 {
     if (!prof_gate_enter_unless_paused())
         return;
-    add_tally(prof_thread.track, tally);
+    add_value(find_tally(prof_thread.track, tally), tally->at, tally->value);
     prof_gate_leave();
 }
 
@@ -50,7 +59,9 @@ void prof_private_tally_on_device(ProfDeviceTrack *device, const ProfTally *tall
 {
     if (!lock_and_catch_up(device))
         return;
-    add_tally(device->track, tally);
+    if (!is_node_of(device->last_tally, tally))
+        device->last_tally = find_tally(device->track, tally);
+    add_value(device->last_tally, tally->at, tally->value);
     pthread_mutex_unlock(&device->lock);
 }
 
