@@ -230,10 +230,18 @@ static void test_stacks_past_the_limit_are_other(void)
     g_assert_cmpuint(site->next_sibling->figures->count, ==, 10000 - MAX_STACKS);
 }
 
+/* A sanitized layer needs its runtime to come first in the program. */
+#ifdef __SANITIZE_ADDRESS__
+#define RUNTIME "-Wl,--no-as-needed -lasan"
+#else
+#define RUNTIME ""
+#endif
+
 static ProfSnapshot *record_wrappers(const char *compiler)
 {
-    g_autofree char *build = g_strdup_printf("%s '%s/opencl/enqueuers.cc' -lOpenCL -o enqueuers",
-                                             compiler, g_getenv("G_TEST_SRCDIR"));
+    g_autofree char *build =
+        g_strdup_printf("%s " RUNTIME " '%s/opencl/enqueuers.cc' -lOpenCL -o enqueuers", compiler,
+                        g_getenv("G_TEST_SRCDIR"));
     int status;
     g_assert_true(g_spawn_command_line_sync(build, NULL, NULL, &status, NULL));
     g_assert_cmpint(status, ==, 0);

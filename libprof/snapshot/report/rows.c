@@ -93,9 +93,9 @@ bool prof_rows_list(ProfRows *rows, const ProfNode *root, bool is_of_counters,
 {
     *rows = (ProfRows){.root = root, .is_of_counters = is_of_counters};
     size_t count = count_below(rows, root);
-    if (count > 0 && (rows->all = calloc(count, sizeof *rows->all)))
+    if ((rows->all = calloc(count + 1, sizeof *rows->all)))
         list_children(rows, NULL, rows->all + count, options);
-    return rows->count == count;
+    return rows->all != NULL;
 }
 
 void prof_rows_clear(ProfRows *rows)
