@@ -21,6 +21,7 @@ __attribute__((noreturn)) static void hang(void *object)
 static cl_int crash(void *object)
 {
     fputs("mock: \033[31mlast words\n", stderr);
+    signal(SIGSEGV, SIG_DFL); /* a sanitizer would exit instead */
     return raise(SIGSEGV);
 }
 
