@@ -72,7 +72,12 @@ typedef enum {
     PROF_KIND_BUILD = 15,      /* the builds of one OpenCL program */
     PROF_KIND_UNRELEASED = 16, /* a device's memory at exit, by the path that allocated it */
     PROF_KIND_SITE = 17,       /* a device's commands, by name and then by call site */
-    PROF_KIND_LAST = PROF_KIND_SITE,
+
+    /* A sampled function, below a thread, a zone or another function. In a snapshot its `count` is
+     * the samples in it and in what it calls, and its `total` the ns that they stand for. It has
+     * no other figures: see PROF_MISSING_ANY. */
+    PROF_KIND_FUNCTION = 18,
+    PROF_KIND_LAST = PROF_KIND_FUNCTION,
 } ProfKind;
 
 enum {
@@ -133,6 +138,8 @@ static inline bool prof_kind_may_contain(unsigned parent, unsigned child)
 {
     if (prof_kind_is_tally(child))
         return parent == prof_kind_of_track(child) || (parent == child && child != PROF_KIND_USAGE);
+    if (child == PROF_KIND_FUNCTION)
+        return parent == PROF_KIND_THREAD || parent == PROF_KIND_ZONE || parent == child;
     if (parent == PROF_KIND_THREAD || parent == PROF_KIND_ZONE)
         return child == PROF_KIND_ZONE || child == PROF_KIND_SPAN || child == PROF_KIND_COUNTER;
     if (parent == PROF_KIND_DEVICE || parent == PROF_KIND_PATH)
@@ -299,6 +306,7 @@ typedef struct {
 #define PROF_METRIC_BYTES "bytes"
 #define PROF_METRIC_DEVICE_ALLOCATED "device_allocated"
 #define PROF_METRIC_UPLOADED "uploaded"
+#define PROF_METRIC_SAMPLED_TIME "sampled_time"
 
 /* The nodes of a device's usage. Each time is that in which at least one such command ran. */
 typedef enum {

@@ -20,6 +20,7 @@ static const Words kinds[] = {
     [PROF_KIND_COMMAND] = {"command", N_("Command")},
     [PROF_KIND_VARIANT] = {"variant", N_("Variant")},
     [PROF_KIND_COUNTER] = {"counter", N_("Counter")},
+    [PROF_KIND_FUNCTION] = {"function", N_("Function")},
     [PROF_KIND_USAGE] = {"device", NULL},
     [PROF_KIND_IDLE] = {"idle", NULL},
     [PROF_KIND_ERROR] = {"error", NULL},

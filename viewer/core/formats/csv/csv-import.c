@@ -68,7 +68,7 @@ static ProfKind infer_kind(const Importer *self, const ProfCsvRow *row)
 /* 0 if the row is no tally. A device's row has no path, which an instrument's of that name has. */
 static ProfKind tally_kind(const Importer *self, const ProfCsvRow *row)
 {
-    for (ProfKind kind = PROF_KIND_USAGE; kind <= PROF_KIND_LAST; kind++)
+    for (ProfKind kind = PROF_KIND_USAGE; prof_kind_is_tally(kind); kind++)
         if (has(self, BIT(KIND)) ? prof_csv_is_word(row, PROF_CSV_KIND, prof_kind_name(kind))
             : kind == PROF_KIND_USAGE
                 ? !*row->cells[PROF_CSV_PATH] && prof_csv_usage(row) != PROF_USAGE_COUNT
