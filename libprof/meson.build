@@ -189,6 +189,9 @@ pkgconfig.generate(
   uninstalled_variables: {'rpath': '${prefix}/libprof'},
 )
 
+# For the libraries that a launcher loads into a program.
+layer_folder = get_option('libdir') / 'libprof'
+
 if build_auto
   subdir('adapters/auto')
 endif

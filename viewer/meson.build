@@ -99,6 +99,7 @@ core_library = static_library(
   'core/launch/opencl-setup.c',
   'core/launch/output-log.c',
   'core/launch/output-reader.c',
+  'core/launch/preload.c',
   'core/launch/recent-commands.c',
   'core/launch/run-keeper.c',
   'core/layout/flame-layout.c',

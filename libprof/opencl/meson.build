@@ -31,7 +31,6 @@ collector_library = static_library(
 )
 
 # Not linked with a loader: it must use whichever one the program brings.
-layer_folder = get_option('libdir') / 'libprof'
 layer = shared_library(
   'prof-layer',
   '../base/demangle.c',

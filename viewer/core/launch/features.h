@@ -17,6 +17,9 @@ typedef struct {
     gboolean is_default;
     ProfFeatures needs;
     const char *variable; /* (nullable) the switch that turns it on in the program */
+    /* (nullable) a library to preload, which is installed beside the layer, and its folder in a
+     * build tree */
+    const char *library, *built_in;
 } ProfFeature;
 
 /* Ends with a NULL name. */

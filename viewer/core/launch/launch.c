@@ -1,6 +1,7 @@
 #include "core/launch/launch.h"
 
 #include "base/env-switch.h"
+#include "core/launch/preload.h"
 #include "segment/launcher.h"
 #include "snapshot/model/tally.h"
 
@@ -8,13 +9,16 @@
 
 ProfLaunch *prof_launch_new(const ProfCommandLine *command, gboolean offers_views, GError **error)
 {
+    g_auto(GStrv) environment = g_get_environ();
+    if (!prof_preload_features(command->features, &environment, error))
+        return NULL;
     ProfLaunchFolder *made = prof_launch_folder_new(error);
     if (!made)
         return NULL;
     ProfLaunch *launch = g_new0(ProfLaunch, 1);
     launch->command = prof_command_line_copy(command);
     const char *folder = launch->folder = g_strdup(made->path);
-    launch->environment = g_environ_setenv(g_get_environ(), "PROF_DIR", folder, TRUE);
+    launch->environment = g_environ_setenv(g_steal_pointer(&environment), "PROF_DIR", folder, TRUE);
     launch->environment = g_environ_setenv(launch->environment, "PROF_KEEP", "1", TRUE);
     prof_features_set_variables(command->features, &launch->environment);
     if (command->features & PROF_FEATURE_OPENCL)
