@@ -62,6 +62,7 @@ snapshot_library = static_library(
   'snapshot/read/read-site.c',
   'snapshot/read/read-track.c',
   'snapshot/read/ring-reader.c',
+  'snapshot/read/samples-view.c',
   'snapshot/read/segment-view.c',
   'snapshot/read/track-labels.c',
   'snapshot/read/track-list.c',

@@ -72,11 +72,14 @@ typedef enum {
     PROF_KIND_BUILD = 15,      /* the builds of one OpenCL program */
     PROF_KIND_UNRELEASED = 16, /* a device's memory at exit, by the path that allocated it */
     PROF_KIND_SITE = 17,       /* a device's commands, by name and then by call site */
+    /* A thread's samples, by source file and then by line number. A sample counts once on each line
+     * of its stack. Its figures are as those of a function. */
+    PROF_KIND_LINE = 18,
 
     /* A sampled function, below a thread, a zone or another function. In a snapshot its `count` is
      * the samples in it and in what it calls, and its `total` the ns that they stand for. It has
      * no other figures: see PROF_MISSING_ANY. */
-    PROF_KIND_FUNCTION = 18,
+    PROF_KIND_FUNCTION = 19,
     PROF_KIND_LAST = PROF_KIND_FUNCTION,
 } ProfKind;
 
@@ -101,6 +104,7 @@ static inline unsigned prof_kind_traits(unsigned kind)
         [PROF_KIND_BUILD] = PROF_TRAIT_TALLY,
         [PROF_KIND_UNRELEASED] = PROF_TRAIT_TALLY | PROF_TRAIT_ON_DEVICE,
         [PROF_KIND_SITE] = PROF_TRAIT_TALLY | PROF_TRAIT_ON_DEVICE,
+        [PROF_KIND_LINE] = PROF_TRAIT_TALLY,
     };
     return kind < sizeof traits ? traits[kind] : 0;
 }
@@ -123,7 +127,7 @@ static inline bool prof_kind_is_tally(unsigned kind)
 static inline bool prof_kind_has_histogram(unsigned kind)
 {
     return prof_kind_traits(kind) & (PROF_TRAIT_TIMED | PROF_TRAIT_TALLY) &&
-           kind != PROF_KIND_USAGE;
+           kind != PROF_KIND_USAGE && kind != PROF_KIND_LINE;
 }
 
 /* The kind of the root that a command, a tally or anything else with figures lies under. */
@@ -198,6 +202,12 @@ typedef enum {
     PROF_LOSS_NO_SEGMENT = 28,   /* found by a launcher */
     PROF_LOSS_OTHER_THREAD = 30,
     PROF_LOSS_BAD_PATH = 31,
+
+    /* Never in a segment. */
+    PROF_LOSS_SAMPLE_DROPPED = 32,
+    PROF_LOSS_SAMPLE_UNJOINED = 33,
+    PROF_LOSS_SAMPLE_NO_ROOM = 34,
+    PROF_LOSS_LAST = PROF_LOSS_SAMPLE_NO_ROOM,
 } ProfLossCause;
 
 #define PROF_SEG_CAUSES 32
@@ -307,6 +317,9 @@ typedef struct {
 #define PROF_METRIC_DEVICE_ALLOCATED "device_allocated"
 #define PROF_METRIC_UPLOADED "uploaded"
 #define PROF_METRIC_SAMPLED_TIME "sampled_time"
+#define PROF_METRIC_RUNNING_TIME "running_time"
+#define PROF_METRIC_RUNNABLE_TIME "runnable_time"
+#define PROF_METRIC_BLOCKED_TIME "blocked_time"
 
 /* The nodes of a device's usage. Each time is that in which at least one such command ran. */
 typedef enum {

@@ -2,7 +2,7 @@
  * figures: its identity, state and clock, and what it failed to record. */
 #pragma once
 
-#include "segment/layout.h"
+#include "segment/samples.h"
 
 /* Room for any name once its invalid bytes are escaped. */
 #define PROF_TEXT_SIZE (4 * PROF_MAX_NAME + 1)
@@ -39,6 +39,7 @@ typedef struct ProfRun {
     uint32_t generation; /* how many resets there have been */
     ProfRunState state;
     ProfClock clock;
+    ProfSampleSource sample_source;
     uint64_t started_at, taken_at; /* ns since 1970 */
     uint64_t elapsed;              /* the time covered, ns */
 

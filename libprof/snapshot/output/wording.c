@@ -27,6 +27,7 @@ static const Words kinds[] = {
     [PROF_KIND_BUILD] = {"build", NULL},
     [PROF_KIND_UNRELEASED] = {"unreleased", NULL},
     [PROF_KIND_SITE] = {"site", NULL},
+    [PROF_KIND_LINE] = {"line", NULL},
 };
 
 static const Words states[] = {
@@ -95,6 +96,12 @@ static const Words losses[] = {
          N_("Scopes that changed threads; call prof_fiber_switch around coroutines")},
     [PROF_LOSS_BAD_PATH] = {"invalid path",
                             N_("Zones under a path that prof_path never gave, filed at the root")},
+    [PROF_LOSS_SAMPLE_DROPPED] = {"sample dropped",
+                                  N_("Samples that came faster than they could be read")},
+    [PROF_LOSS_SAMPLE_UNJOINED] =
+        {"sample without a zone", N_("Samples whose zone is not known, shown as “(zone unknown)”")},
+    [PROF_LOSS_SAMPLE_NO_ROOM] = {"too many stacks",
+                                  N_("Samples with no room for their stack, shown as “(other)”")},
 };
 
 const char *prof_kind_name(ProfKind kind)

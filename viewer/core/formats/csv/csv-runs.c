@@ -179,7 +179,7 @@ ProfNode *prof_csv_runs_obtain_track(ProfCsvRuns *self, const ProfCsvRow *row, P
 
 ProfLossCause prof_csv_loss_cause(const ProfCsvRow *row)
 {
-    for (ProfLossCause cause = 1; cause < PROF_SEG_CAUSES; cause++)
+    for (ProfLossCause cause = 1; cause <= PROF_LOSS_LAST; cause++)
         if (prof_loss_cause_name(cause) != prof_loss_cause_name(0) &&
             prof_csv_is_word(row, PROF_CSV_NAME, prof_loss_cause_name(cause)))
             return cause;
