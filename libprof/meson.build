@@ -57,10 +57,12 @@ snapshot_library = static_library(
   'snapshot/read/read-location.c',
   'snapshot/read/read-name.c',
   'snapshot/read/read-run.c',
+  'snapshot/read/read-samples.c',
   'snapshot/read/read-segment.c',
   'snapshot/read/read-series.c',
   'snapshot/read/read-site.c',
   'snapshot/read/read-track.c',
+  'snapshot/read/read-waits.c',
   'snapshot/read/ring-reader.c',
   'snapshot/read/samples-view.c',
   'snapshot/read/segment-view.c',
@@ -119,6 +121,7 @@ libprof = shared_library(
   'record/plugin/host-activity.c',
   'record/plugin/plugin-api.c',
   'record/plugin/tallies.c',
+  'record/plugin/thread-place.c',
   'record/zones/anchors.c',
   'record/zones/fibers.c',
   'record/zones/forked-zones.c',
@@ -144,6 +147,7 @@ libprof = shared_library(
   'record/tracks/catch-up.c',
   'record/tracks/histogram.c',
   'record/tracks/iterations.c',
+  'record/tracks/long-calls.c',
   'record/tracks/ring.c',
   'record/tracks/series.c',
   'record/tracks/track.c',
@@ -193,6 +197,7 @@ pkgconfig.generate(
 # For the libraries that a launcher loads into a program.
 layer_folder = get_option('libdir') / 'libprof'
 
+subdir('adapters/timer')
 if build_auto
   subdir('adapters/auto')
 endif

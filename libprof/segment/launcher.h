@@ -15,6 +15,8 @@
 #include <unistd.h>
 
 #define PROF_LAUNCHER_VARIABLE "PROF_LAUNCHER"
+/* If it is on, a run starts when its process did, since that is when the samples do. */
+#define PROF_SAMPLED_VARIABLE "PROF_SAMPLED"
 #define PROF_MAX_SOCKET_NAME 64
 #define PROF_UNRECORDED_SUFFIX ".unrecorded"
 

@@ -259,7 +259,10 @@ typedef struct {
     /* `tick_rate`, until the run's first second is over. With it a moment reads the same in every
      * snapshot. */
     uint64_t fixed_rate;
-    uint32_t spare[5];
+    /* The one field that a reader sets: until these ticks, a sampler needs the rings of long calls.
+     * They are complete since the next, or not kept if that is 0. */
+    uint64_t sampled_until, long_calls_since;
+    uint32_t backdated_us; /* by how much the start comes before the segment was made */
     ProfRef first_fiber;
     uint32_t has_layer;        /* nonzero once an OpenCL loader has started our layer */
     uint32_t pending_commands; /* enqueued but not yet recorded: losses, if the run has ended */
@@ -406,7 +409,8 @@ typedef struct {
         /* "file:line". For noted_time, the slowest call's note: the text is overwritten once this
          * has moved on to another. */
         ProfRef location;
-        ProfRef encloser; /* of an anchor: the node that its open child runs inside */
+        ProfRef encloser;   /* of an anchor: the node that its open child runs inside */
+        ProfRef long_calls; /* of a thread's root: see PROF_LONG_CALL_NS */
     };
     uint8_t kind;
     uint8_t flags;
@@ -442,7 +446,7 @@ typedef struct {
     uint64_t ended_at;
     uint64_t frame; /* writer's: where the open call of an instrumented function is on the stack */
     uint32_t path;  /* writer's: its entry in the table of ProfPaths, or 0 */
-    uint32_t spare;
+    ProfRef begun_at; /* a uint64_t: the return address of the call that first began the zone */
 } ProfSegNodeTail;
 
 #define PROF_TIMED_NODE_SIZE \
@@ -550,6 +554,14 @@ typedef struct {
     uint32_t slots;      /* a power of two, or 0. It shrinks in the first lap if memory runs out */
     ProfRef sections[PROF_RING_SECTIONS];
 } ProfSegRing;
+
+/* While a run is sampled, each thread has a second ring, of only its zones' calls of this length or
+ * more. It reaches much further back, and yet has every call that a sample has hit, since the
+ * interruption itself takes longer. The root refers to it from the first such call on, or else has
+ * PROF_LONG_CALLS_LOST if there was no room. */
+#define PROF_LONG_CALL_NS 500
+#define PROF_LONG_CALL_SLOTS 65536
+#define PROF_LONG_CALLS_LOST 1
 
 /* The first position in a section, which is also the end of the one before. */
 static inline uint32_t prof_ring_section_start(unsigned section)

@@ -13,10 +13,12 @@
 #define PROF_SAMPLES_VERSION 1
 #define PROF_SAMPLES_SUFFIX ".profsamples"
 
+#define PROF_MAX_SAMPLE_NODES 131072
+#define PROF_MAX_SAMPLE_WAITS 16384
+
 /* Rows that stand among the functions. */
 #define PROF_ZONE_UNKNOWN "(zone unknown)"
 #define PROF_BROKEN_STACK "(callers unknown)"
-#define PROF_NOT_SAMPLED "(not sampled)"
 #define PROF_IN_KERNEL "(kernel)"
 
 typedef enum {
@@ -45,7 +47,7 @@ typedef enum {
  */
 typedef struct {
     uint32_t kind;
-    uint32_t parent; /* the index of an earlier node; a thread has none */
+    uint32_t parent; /* the index of an earlier node; for a thread, its track's flags */
     uint32_t key, detail;
     uint64_t count, ns;
 } ProfSampleNode;

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/sudden-exit.h"
 #include "core/formats/export.h"
+#include "core/live/run-samples.h"
 #include "core/symbols/line-finder.h"
 #include "snapshot/text/safe-text.h"
 
@@ -104,6 +105,7 @@ int main(int argc, char **argv)
     setlocale(LC_CTYPE, "");
     setvbuf(stderr, NULL, _IOLBF, 0);
     prof_line_finder_install();
+    prof_run_samples_install();
     g_auto(GStrv) arguments = g_strdupv(argv + (argc > 0));
     int status = dispatch(&arguments);
     if (fflush(stdout) != 0 || ferror(stdout)) {

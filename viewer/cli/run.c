@@ -149,6 +149,7 @@ static void print_diagnosis(const ProfLaunch *launch, const ProfSnapshot *snapsh
 static gboolean report(const ProfOutputs *outputs, ProfEventRecorder *recorder,
                        const ProfLaunch *launch, GError **error)
 {
+    prof_launch_finish_sampling(launch);
     g_autoptr(GPtrArray) paths = prof_run_keeper_finish(launch->keeper);
     /* The files first: printing can be cut short by a closed pipe. */
     gboolean saved = prof_outputs_save(outputs, paths, PROF_DETAIL_RUNS, error);

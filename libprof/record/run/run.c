@@ -65,6 +65,32 @@ static ProfRef read_main_thread_name(void)
     return prof_name_intern(prof_name_as_recorded(name));
 }
 
+/* The kernel has the process's start in clock ticks since boot. */
+static uint32_t read_age_us(void)
+{
+    char status[1024] = "";
+    read_text("/proc/self/stat", status, sizeof status);
+    const char *field = strrchr(status, ')');
+    for (int spaces = 0; field && spaces < 20; spaces++)
+        field = strchr(field + 1, ' ');
+    if (!field)
+        return 0;
+    uint64_t start_us = strtoull(field, NULL, 10) * 1000000 / (uint64_t)sysconf(_SC_CLK_TCK);
+    uint64_t age_us = prof_read_clock(CLOCK_BOOTTIME) / 1000 - start_us;
+    return age_us <= UINT32_MAX ? (uint32_t)age_us : 0;
+}
+
+static void backdate(ProfSegHeader *header)
+{
+    uint32_t age_us = read_age_us();
+    uint64_t ticks = (uint64_t)(((ProfU128)age_us * 1000 << PROF_RATE_SHIFT) / header->tick_rate);
+    if (ticks >= header->start_ticks)
+        return;
+    header->backdated_us = age_us;
+    header->start_unix_ns -= (uint64_t)age_us * 1000;
+    header->start_ticks -= ticks;
+}
+
 static void fill_header(ProfSegHeader *header, const uint64_t id[2])
 {
     memcpy(header->magic, PROF_SEG_MAGIC, sizeof header->magic);
@@ -106,6 +132,8 @@ static bool create_run(void)
     prof_fiber_table_reset();
     prof_main_thread_name = read_main_thread_name();
     prof_clock_start();
+    if (prof_settings.is_sampled)
+        backdate(prof_header());
     prof_header()->overhead = prof_overhead_measure();
     prof_header()->is_paused = prof_is_paused();
     prof_descriptions_start();

@@ -10,6 +10,7 @@ typedef struct {
     bool keep;
     bool print;
     bool monotonic;
+    bool is_sampled;
     uint32_t memory;
     uint32_t ring_slots;
     char csv_pattern[PATH_MAX]; /* absolute, or empty */

@@ -2,13 +2,30 @@
 
 #include "record/instruments/readings.h"
 #include "record/store/clock.h"
+#include "record/store/lock.h"
 #include "record/store/losses.h"
 #include "record/thread/active-time.h"
 #include "record/thread/notes.h"
 #include "record/thread/skipped-zones.h"
 #include "record/thread/thread.h"
+#include "record/tracks/long-calls.h"
 #include "record/tracks/series.h"
 #include "record/zones/anchors.h"
+
+/* The hot path knows nothing of long calls: a lower limit sends them all here. */
+static __attribute__((noinline)) void switch_long_calls(void)
+{
+    prof_lock();
+    uint64_t now = prof_clock_now();
+    if (prof_long_calls_must_switch(now) && prof_load(prof_hot_path.short_ticks)) {
+        bool are_wanted = !prof_header()->long_calls_since;
+        uint64_t long_ticks = ((uint64_t)PROF_LONG_CALL_NS << PROF_RATE_SHIFT) / prof_clock_rate();
+        prof_store(prof_header()->long_calls_since, 0);
+        prof_store(prof_hot_path.short_ticks, are_wanted ? long_ticks + 1 : PROF_SHORT_TICKS);
+        prof_publish(prof_header()->long_calls_since, are_wanted ? now : 0);
+    }
+    prof_unlock();
+}
 
 void prof_open_zones_end_innermost(uint64_t now)
 {
@@ -34,12 +51,16 @@ void prof_open_zones_end_innermost(uint64_t now)
     }
     if (prof_thread_is_in_fiber())
         prof_active_time_end(zone, now);
+    if (ns >= PROF_LONG_CALL_NS)
+        prof_long_calls_add(prof_thread.track, zone, ns);
     prof_series_add_call(prof_thread.track, zone, zone->open_since, ns,
                          has_extras ? prof_notes_end(zone, ns) : NULL);
     prof_node_tail(zone)->frame = 0;
     prof_thread_continue_in(prof_zone_outer(zone));
     if (!prof_zone_path_anchor(zone))
         prof_thread.hint = &zone->sibling_hint;
+    if (prof_long_calls_must_switch(now))
+        switch_long_calls();
 }
 
 void prof_open_zones_end_inside(const ProfSegNode *outer, uint64_t now)

@@ -55,6 +55,22 @@ static __attribute__((noinline)) void set_location(ProfSegNode *zone, const Prof
     prof_publish(zone->location, prof_name_intern(location));
 }
 
+/* Where the public call that made the gate busy will return to. A sampler cuts stacks there. */
+#if defined(__x86_64__)
+#define CALLER(busy_gate) (((const uintptr_t *)-(uintptr_t)(busy_gate))[-1])
+#else
+#define CALLER(busy_gate) ((uintptr_t)__builtin_return_address(0))
+#endif
+
+static void set_caller(ProfSegNode *zone, uintptr_t caller)
+{
+    uint64_t *stored = prof_arena_alloc(sizeof *stored, sizeof *stored);
+    if (!stored)
+        return;
+    *stored = caller;
+    prof_publish(prof_node_tail(zone)->begun_at, prof_ref_of(stored));
+}
+
 /* A name's bits in `dropped_names`, the Bloom filter of the dropped zones. */
 static uint64_t filter_bits(const char *text)
 {
@@ -91,7 +107,8 @@ static void read_instruments(ProfSegNode *zone, bool is_timed)
         prof_overhead_note_instruments(start);
 }
 
-static uint64_t begin_zone(ProfSite_ *site, const char *text, ProfPathId given_path)
+static uint64_t begin_zone(ProfSite_ *site, const char *text, ProfPathId given_path,
+                           uintptr_t caller)
 {
     bool is_in_fiber = prof_thread_is_in_fiber();
     if (is_in_fiber)
@@ -106,6 +123,8 @@ static uint64_t begin_zone(ProfSite_ *site, const char *text, ProfPathId given_p
         return drop_zone(text, parent, true);
     if (site && site->file && !zone->location)
         set_location(zone, site);
+    if (!prof_node_tail(zone)->begun_at)
+        set_caller(zone, caller);
     bool is_anchored = parent != prof_thread.zone;
     if (!is_anchored)
         prof_store(*prof_thread.hint, prof_ref_of(zone));
@@ -126,7 +145,8 @@ uint64_t prof_slow_begin(ProfSite_ *site, const char *text, ProfSegNode *busy_ga
     if (!prof_gate_enter_as(PROF_ENTER_ADDING, NULL, busy_gate))
         return 0;
     prof_function_frames_end_replaced(-(uintptr_t)busy_gate);
-    uint64_t token = prof_is_paused() ? skip_zone(site, text) : begin_zone(site, text, 0);
+    uint64_t token =
+        prof_is_paused() ? skip_zone(site, text) : begin_zone(site, text, 0, CALLER(busy_gate));
     prof_gate_leave();
     return token;
 }
@@ -144,8 +164,9 @@ uint64_t prof_slow_begin_under(ProfSite_ *site, ProfPath path, ProfSegNode *busy
     if (!prof_gate_enter_as(PROF_ENTER_ADDING, NULL, busy_gate))
         return 0;
     prof_function_frames_end_replaced(-(uintptr_t)busy_gate);
-    uint64_t token = prof_is_paused() ? skip_zone(site, site->name)
-                                      : begin_zone(site, site->name, import_path(site, path));
+    uint64_t token = prof_is_paused()
+                         ? skip_zone(site, site->name)
+                         : begin_zone(site, site->name, import_path(site, path), CALLER(busy_gate));
     prof_gate_leave();
     return token;
 }

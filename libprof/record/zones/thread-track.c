@@ -40,7 +40,7 @@ static void start_at_root_of(ProfTrack *track)
     prof_thread.track = track;
     prof_thread_continue_in(prof_track_root(track));
     prof_store(track->shared.thread_id, gettid());
-    prof_store(track->shared.taken_at, prof_clock_now());
+    prof_publish(track->shared.taken_at, prof_clock_now());
     prof_track_catch_up(track);
 }
 

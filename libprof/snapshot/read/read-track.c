@@ -7,6 +7,7 @@
 #include "snapshot/read/correct-selves.h"
 #include "snapshot/read/read-location.h"
 #include "snapshot/read/read-run.h"
+#include "snapshot/read/read-samples.h"
 #include "snapshot/text/name-forms.h"
 
 #include <stdlib.h>
@@ -176,21 +177,11 @@ static bool has_read_too_much(ProfTrackReader *reader)
     return is_too_much;
 }
 
-/* Sets `*root` to NULL if no thread has it. The track may be newer than the list. */
-static bool find_thread(ProfTrackReader *reader, ProfRef ref, const ProfListedTrack **root)
-{
-    bool ok = prof_track_list_update(&reader->tracks);
-    *root = prof_track_list_find(&reader->tracks, ref);
-    if (*root && (*root)->kind != PROF_KIND_THREAD)
-        *root = NULL;
-    reader->unreadable |= !*root;
-    return ok;
-}
-
 static bool add_fiber_anchor(ProfTrackReader *reader, ProfEntry anchor)
 {
     const ProfListedTrack *home;
-    if (!find_thread(reader, prof_load(prof_entry_stored(reader, &anchor)->parent), &home))
+    if (!prof_reader_find_thread(reader, prof_load(prof_entry_stored(reader, &anchor)->parent),
+                                 &home))
         return false;
     anchor.label = home ? home->label : NULL;
     return !home || prof_entries_add(&reader->nodes, anchor);
@@ -243,16 +234,11 @@ static bool read_node(ProfTrackReader *reader, const ProfSegTrack *track, const 
     return add_time(reader, entry);
 }
 
-static ProfEntry root_entry(const ProfListedTrack *track)
-{
-    return (ProfEntry){.ref = track->root, .kind = track->kind, .label = track->label};
-}
-
 static bool read_track(ProfTrackReader *reader, ProfListedTrack track)
 {
     ProfSegmentView *view = reader->view;
     reader->nodes.count = 0;
-    bool ok = prof_entries_add(&reader->nodes, root_entry(&track));
+    bool ok = prof_entries_add(&reader->nodes, prof_entry_of_root(&track));
     for (const ProfSegNode *node = prof_segment_view_node(view, track.root);
          ok && node && !has_read_too_much(reader) &&
          (node = prof_segment_view_next_node(view, track.stored, node, &reader->unreadable));) {
@@ -264,34 +250,15 @@ static bool read_track(ProfTrackReader *reader, ProfListedTrack track)
     return ok && prof_correct_open_enclosers(reader);
 }
 
-/* Adds a span under the zone in which it began, by climbing from that zone to its thread. */
+/* Adds a span under the zone in which it began. */
 static bool read_foreign_span(ProfTrackReader *reader, ProfEntry span)
 {
-    ProfRef zones[PROF_MAX_DEPTH + 1], outer = prof_load(prof_entry_stored(reader, &span)->parent);
-    uint16_t depth = 0;
-    unsigned steps_left = PROF_MAX_DEPTH + 1; /* for an anchor too */
-    for (const ProfSegNode *zone;
-         steps_left-- > 0 && (zone = prof_segment_view_node(reader->view, outer)) &&
-         prof_load(zone->parent) && prof_load(zone->parent) < outer;
-         outer = prof_load(zone->parent))
-        if (prof_load(zone->kind) != PROF_KIND_ANCHOR)
-            zones[depth++] = prof_seg_node_name(zone);
-    const ProfListedTrack *root;
-    bool ok = find_thread(reader, outer, &root);
-    reader->unreadable |= depth > PROF_MAX_DEPTH;
-    if (!ok || !root || depth > PROF_MAX_DEPTH)
+    bool ok = prof_reader_climb_from(reader, prof_load(prof_entry_stored(reader, &span)->parent));
+    if (!ok || reader->nodes.count == 0)
         return ok;
-
-    reader->nodes.count = 0;
-    ok = prof_entries_add(&reader->nodes, root_entry(root));
-    for (uint16_t i = 0; ok && i < depth; i++)
-        ok = prof_entries_add(&reader->nodes, (ProfEntry){.name = zones[depth - 1 - i],
-                                                          .parent = i,
-                                                          .depth = i + 1,
-                                                          .kind = PROF_KIND_ZONE});
-    span.parent = depth;
-    span.depth = depth + 1;
-    return ok && add_time(reader, &span);
+    span.parent = (uint32_t)reader->nodes.count - 1;
+    span.depth = (uint16_t)reader->nodes.count;
+    return add_time(reader, &span);
 }
 
 bool prof_tracks_read(ProfTracksRequest request, bool *unreadable)
@@ -322,6 +289,7 @@ bool prof_tracks_read(ProfTracksRequest request, bool *unreadable)
         ok = read_track(reader, reader->tracks.tracks[i]);
     for (size_t i = 0; ok && i < reader->foreign_spans.count && !has_read_too_much(reader); i++)
         ok = read_foreign_span(reader, reader->foreign_spans.all[i]);
+    ok = ok && (request.only || prof_samples_read(reader));
 
     prof_series_reader_clear(&reader->series);
     prof_bucket_pool_clear(&pool);

@@ -116,10 +116,9 @@ static size_t start_of_last_event(const ProfSegSlot *slots, size_t at, size_t en
     return last > 0 ? last : end;
 }
 
-void prof_ring_read(ProfRingReader *reader, ProfSegmentView *view, const ProfSegTrack *track,
-                    ProfRingCopy *copy)
+void prof_ring_read_from(ProfRingReader *reader, ProfSegmentView *view, const ProfSegRing *ring,
+                         ProfRingCopy *copy)
 {
-    const ProfSegRing *ring = &track->ring;
     uint64_t head = prof_acquire(ring->head);
     uint64_t more_slots = prof_load(ring->more_slots);
     uint32_t size = ring_size(ring);

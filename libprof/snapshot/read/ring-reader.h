@@ -36,8 +36,14 @@ typedef struct {
 } ProfRingReader;
 
 /* Copies as many of the reader's next events as fit in `copy`. */
-void prof_ring_read(ProfRingReader *reader, ProfSegmentView *view, const ProfSegTrack *track,
-                    ProfRingCopy *copy);
+void prof_ring_read_from(ProfRingReader *reader, ProfSegmentView *view, const ProfSegRing *ring,
+                         ProfRingCopy *copy);
+
+static inline void prof_ring_read(ProfRingReader *reader, ProfSegmentView *view,
+                                  const ProfSegTrack *track, ProfRingCopy *copy)
+{
+    prof_ring_read_from(reader, view, &track->ring, copy);
+}
 
 /* Most events are a single short slot, whose tag is the event's node. */
 static inline bool prof_slot_is_short(const ProfSegSlot *slot)

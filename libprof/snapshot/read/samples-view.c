@@ -20,6 +20,7 @@ static bool is_whole(ProfSampleBytes bytes, const ProfSegHeader *segment)
            header->version == PROF_SAMPLES_VERSION &&
            (header->source == PROF_SAMPLED_BY_TIMER || header->source == PROF_SAMPLED_BY_PERF) &&
            memcmp(header->run_id, segment->run_id, sizeof header->run_id) == 0 &&
+           header->node_count <= PROF_MAX_SAMPLE_NODES && header->period > 0 &&
            bytes.size == sizeof *header + header->node_count * sizeof(ProfSampleNode) +
                              header->wait_count * sizeof(ProfSampleWait) + header->text_size;
 }

@@ -27,25 +27,41 @@ static ProfTrackLabel *find_continued(const ProfTrackList *list, const ProfSegTr
     return listed && listed->kind == PROF_KIND_THREAD ? listed->label : NULL;
 }
 
-static ProfTrackLabel *assign_label(ProfTrackList *list, const ProfListedTrack *track,
-                                    const char *name)
+/* Both labels are (nullable). */
+static ProfTrackLabel *count_in(ProfTrackLabel *label, const ProfListedTrack *track,
+                                const char *name, uint32_t flags)
 {
-    bool is_thread = track->kind == PROF_KIND_THREAD;
-    ProfTrackLabel *label = is_thread ? find_continued(list, track->stored) : NULL;
-    if (label || !(label = prof_track_labels_assign(&list->labels, name,
-                                                    is_thread && prof_load(track->stored->ended))))
-        return label;
-    label->threads += is_thread;
+    if (!label)
+        return NULL;
+    label->threads += track->kind == PROF_KIND_THREAD;
     if (label->group)
         return label;
     /* Kept apart from the first thread, whose zones would otherwise be shares of all their time. */
-    bool inherits_name = prof_load(track->stored->flags) & PROF_TRACK_INHERITS_NAME;
+    bool inherits_name = flags & PROF_TRACK_INHERITS_NAME;
     label->first_root = track->root;
     char *group;
     if (asprintf(&group, "%s%s", name, inherits_name ? " (other threads)" : "") < 0)
         return NULL;
     label->group = group;
     return label;
+}
+
+static ProfTrackLabel *assign_label(ProfTrackList *list, const ProfListedTrack *track,
+                                    const char *name)
+{
+    bool is_thread = track->kind == PROF_KIND_THREAD;
+    ProfTrackLabel *label = is_thread ? find_continued(list, track->stored) : NULL;
+    if (label)
+        return label;
+    label =
+        prof_track_labels_assign(&list->labels, name, is_thread && prof_load(track->stored->ended));
+    return count_in(label, track, name, prof_load(track->stored->flags));
+}
+
+ProfTrackLabel *prof_track_list_label_thread(ProfTrackList *list, const char *name, uint32_t flags)
+{
+    return count_in(prof_track_labels_assign(&list->labels, name, true),
+                    &(ProfListedTrack){.kind = PROF_KIND_THREAD}, name, flags);
 }
 
 static bool add_track(ProfTrackList *list, const ProfSegTrack *stored)

@@ -34,5 +34,8 @@ void prof_track_list_clear(ProfTrackList *list);
 /* NULL if no listed track has that root. */
 const ProfListedTrack *prof_track_list_find(const ProfTrackList *list, ProfRef root);
 
+/* For a thread that has no track, with the flags that one would have. NULL if memory ran out. */
+ProfTrackLabel *prof_track_list_label_thread(ProfTrackList *list, const char *name, uint32_t flags);
+
 /* NULL if memory ran out. */
 ProfNode *prof_track_list_obtain_root(ProfTrackList *list, ProfTrackLabel *label, ProfKind kind);

@@ -86,3 +86,40 @@ ProfNode *prof_entry_make_node_for_calls(ProfTrackReader *reader, ProfEntry *ent
     ProfNode *node = prof_entry_make_node(reader, entry);
     return entry->variant ? make_child(reader, node, PROF_KIND_VARIANT, entry->variant) : node;
 }
+
+bool prof_reader_find_thread(ProfTrackReader *reader, ProfRef ref, const ProfListedTrack **root)
+{
+    bool ok = prof_track_list_update(&reader->tracks);
+    *root = prof_track_list_find(&reader->tracks, ref);
+    if (*root && (*root)->kind != PROF_KIND_THREAD)
+        *root = NULL;
+    reader->unreadable |= !*root;
+    return ok;
+}
+
+bool prof_reader_climb_from(ProfTrackReader *reader, ProfRef zone)
+{
+    ProfRef names[PROF_MAX_DEPTH + 1];
+    uint16_t depth = 0;
+    unsigned steps_left = PROF_MAX_DEPTH + 1; /* for an anchor too */
+    for (const ProfSegNode *node;
+         steps_left-- > 0 && (node = prof_segment_view_node(reader->view, zone)) &&
+         prof_load(node->parent) && prof_load(node->parent) < zone;
+         zone = prof_load(node->parent))
+        if (prof_load(node->kind) != PROF_KIND_ANCHOR)
+            names[depth++] = prof_seg_node_name(node);
+    const ProfListedTrack *root;
+    bool ok = prof_reader_find_thread(reader, zone, &root);
+    reader->unreadable |= depth > PROF_MAX_DEPTH;
+    reader->nodes.count = 0;
+    if (!ok || !root || depth > PROF_MAX_DEPTH)
+        return ok;
+
+    ok = prof_entries_add(&reader->nodes, prof_entry_of_root(root));
+    for (uint16_t i = 0; ok && i < depth; i++)
+        ok = prof_entries_add(&reader->nodes, (ProfEntry){.name = names[depth - 1 - i],
+                                                          .parent = i,
+                                                          .depth = i + 1,
+                                                          .kind = PROF_KIND_ZONE});
+    return ok;
+}

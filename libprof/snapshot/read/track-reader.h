@@ -73,3 +73,17 @@ const char *prof_reader_name(ProfTrackReader *reader, ProfRef name);
 /* Makes the entry's node, and those above it. For a kernel, the second gives its variant's. */
 ProfNode *prof_entry_make_node(ProfTrackReader *reader, ProfEntry *entry);
 ProfNode *prof_entry_make_node_for_calls(ProfTrackReader *reader, ProfEntry *entry);
+
+static inline ProfEntry prof_entry_of_root(const ProfListedTrack *track)
+{
+    return (ProfEntry){.ref = track->root, .kind = track->kind, .label = track->label};
+}
+
+/* These two return false if memory ran out. */
+
+/* Sets `*root` to NULL if no thread has it. The track may be newer than the list. */
+bool prof_reader_find_thread(ProfTrackReader *reader, ProfRef ref, const ProfListedTrack **root);
+
+/* Replaces the reader's `nodes` with the path from a thread's root down to `zone`, which may be
+ * that root. It leaves none if there is no such path. */
+bool prof_reader_climb_from(ProfTrackReader *reader, ProfRef zone);

@@ -62,16 +62,13 @@ static void on_process_ended(gpointer data)
         self->survivors_source = g_timeout_add(POLL_MS, check_survivors, self);
 }
 
-/* On a thread, so that a short run is not timed by a main loop that is busy with the window. */
-static gpointer await_process(gpointer data)
+static void await_process(ProfChild *self)
 {
-    ProfChild *self = data;
     while (waitpid(self->state.pid, &self->wait_status, 0) < 0 && errno == EINTR)
         continue;
     self->ended_at = g_get_monotonic_time();
     prof_run_keeper_note_status(self->launch->keeper, self->state.pid, self->wait_status);
     g_idle_add_once(on_process_ended, self);
-    return NULL;
 }
 
 /* GLib words a failure as "Failed to execute child process “x” (cause)". */
@@ -115,11 +112,34 @@ static gboolean spawn(ProfChild *self, GError **error)
         set_up_process, NULL, &self->state.pid, -1, outputs[0], outputs[1], &cause);
     close(outputs[0]);
     close(outputs[1]);
-    if (self->state.is_running)
-        g_thread_unref(g_thread_new("await-command", await_process, g_object_ref(self)));
-    else
+    if (!self->state.is_running)
         explain_failure(command, cause, error);
     return self->state.is_running;
+}
+
+typedef struct {
+    ProfChild *child;
+    const ProfCommandLine *command;
+    GError **error;
+    GAsyncQueue *done;
+    gboolean has_started;
+} Start;
+
+/* A thread of its own, since whatever it starts inherits its perf events. A short run is also not
+ * timed by a main loop that is busy with the window. */
+static gpointer start_and_await(gpointer data)
+{
+    Start *start = data;
+    ProfChild *self = start->child;
+    g_autoptr(GAsyncQueue) done = g_async_queue_ref(start->done);
+    self->launch = prof_launch_new(start->command, TRUE, start->error);
+    gboolean has_started = start->has_started = self->launch && spawn(self, start->error);
+    if (has_started)
+        g_object_ref(self);
+    g_async_queue_push(done, start);
+    if (has_started)
+        await_process(self);
+    return NULL;
 }
 
 ProfChild *prof_child_start(const ProfCommandLine *command, gboolean shares_terminal,
@@ -128,8 +148,11 @@ ProfChild *prof_child_start(const ProfCommandLine *command, gboolean shares_term
     g_autoptr(ProfChild) self = g_object_new(PROF_TYPE_CHILD, NULL);
     self->name = g_filename_display_basename(command->arguments[0]);
     self->shares_terminal = shares_terminal;
-    self->launch = prof_launch_new(command, TRUE, error);
-    return self->launch && spawn(self, error) ? g_steal_pointer(&self) : NULL;
+    g_autoptr(GAsyncQueue) done = g_async_queue_new();
+    Start start = {self, command, error, done, FALSE};
+    g_thread_unref(g_thread_new("await-command", start_and_await, &start));
+    g_async_queue_pop(done);
+    return start.has_started ? g_steal_pointer(&self) : NULL;
 }
 
 ProfChild *prof_child_start_again(ProfChild *self, GError **error)

@@ -1,6 +1,7 @@
 #include "core/launch/features.h"
 
 #include "base/env-switch.h"
+#include "segment/launcher.h"
 
 #include <glib/gi18n.h>
 
@@ -10,6 +11,12 @@ const ProfFeature prof_features[] = {
     {"call-sites", N_("Record Call Sites"),
      N_("Note the function and line that enqueue each command"), .needs = PROF_FEATURE_OPENCL,
      .variable = "PROF_CALL_SITES"},
+    {"samples", N_("Sample Stacks"),
+     N_("Find the functions and the waits inside each zone, in any program"),
+     .variable = PROF_SAMPLED_VARIABLE},
+    {"samples=timer", N_("Always Sample by a Timer"),
+     N_("Do not use perf events, even where they are allowed"), .needs = PROF_FEATURE_SAMPLES,
+     .turns_on_needs = TRUE},
     {0},
 };
 
@@ -78,6 +85,8 @@ gboolean prof_features_parse(const char *const *with, const char *const *without
     ProfFeatures on = 0, off = no_opencl ? PROF_FEATURE_OPENCL : 0;
     if (!add_named(&on, "--with", with, error) || !add_named(&off, "--without", without, error))
         return FALSE;
+    for (const ProfFeature *each = prof_features; each->name; each++)
+        on |= each->turns_on_needs && on & prof_feature_bit(each) ? each->needs : 0;
     *features = (prof_features_default() | on) & ~off;
     for (const ProfFeature *each = prof_features; each->name; each++) {
         if (!(on & prof_feature_bit(each)))

@@ -9,6 +9,8 @@ typedef guint ProfFeatures;
 enum {
     PROF_FEATURE_OPENCL = 1 << 0,
     PROF_FEATURE_CALL_SITES = 1 << 1,
+    PROF_FEATURE_SAMPLES = 1 << 2,
+    PROF_FEATURE_SAMPLE_TIMER = 1 << 3,
 };
 
 typedef struct {
@@ -16,7 +18,8 @@ typedef struct {
     const char *title, *summary; /* for the Launch dialog; not yet translated */
     gboolean is_default;
     ProfFeatures needs;
-    const char *variable; /* (nullable) the switch that turns it on in the program */
+    gboolean turns_on_needs; /* it is one way of doing what it needs */
+    const char *variable;    /* (nullable) the switch that turns it on in the program */
     /* (nullable) a library to preload, which is installed beside the layer, and its folder in a
      * build tree */
     const char *library, *built_in;

@@ -3,11 +3,13 @@
 #pragma once
 
 #include "core/launch/exit-status.h"
+#include "core/live/run-samples.h"
 #include "core/live/shared-file.h"
 
 typedef struct {
     char *name; /* of its file */
     ProfSharedFile *file;
+    ProfRunId id;         /* only if it is sampled */
     ProfSegmentView view; /* its `base` is NULL unless it has had to be mapped */
     int pid;              /* of its process; only a guess unless `was_handed_over` */
     int pidfd;            /* or -1 */

@@ -2,10 +2,43 @@
 
 #include "base/env-switch.h"
 #include "core/launch/preload.h"
+#include "core/sampling/perf-source.h"
+#include "core/sampling/timer-source.h"
 #include "segment/launcher.h"
 #include "snapshot/model/tally.h"
 
 #include <glib/gi18n.h>
+
+/* A process that makes its segment later than this after its first sample is two runs. Only a live
+ * view cannot wait long. */
+#define LIVE_STAND_IN_DELAY_US G_USEC_PER_SEC
+#define STAND_IN_DELAY_US (10 * G_USEC_PER_SEC)
+
+static void take_handovers(gpointer keeper)
+{
+    prof_run_keeper_take_handovers(keeper);
+}
+
+static gboolean start_sampler(ProfLaunch *launch, gboolean is_live, GError **error)
+{
+    g_autoptr(GError) refusal = NULL;
+    ProfRecordSource *source = launch->command->features & PROF_FEATURE_SAMPLE_TIMER
+                                   ? NULL
+                                   : prof_perf_source_new_for_launch(&refusal);
+    launch->perf_refusal = refusal ? g_strdup(refusal->message) : NULL;
+    if (!source && prof_preload_library("samples", "libprof-timer.so", "libprof/adapters/timer",
+                                        &launch->environment, error))
+        source = prof_timer_source_new(&launch->environment, error);
+    if (!source)
+        return FALSE;
+    ProfFilerOptions filing = {launch->folder, TRUE,
+                               is_live ? LIVE_STAND_IN_DELAY_US : STAND_IN_DELAY_US};
+    launch->sampler =
+        prof_sampler_new(source, (ProfSamplerOptions){filing, 0, take_handovers, launch->keeper});
+    prof_run_keeper_set_sampler(launch->keeper, launch->sampler);
+    prof_sampler_start(launch->sampler);
+    return TRUE;
+}
 
 ProfLaunch *prof_launch_new(const ProfCommandLine *command, gboolean offers_views, GError **error)
 {
@@ -30,14 +63,25 @@ ProfLaunch *prof_launch_new(const ProfCommandLine *command, gboolean offers_view
     launch->environment =
         g_environ_setenv(launch->environment, PROF_LAUNCHER_VARIABLE, address, TRUE);
     launch->keeper = prof_run_keeper_new(made, socket_name, offers_views);
+    if (command->features & PROF_FEATURE_SAMPLES && !start_sampler(launch, offers_views, error))
+        g_clear_pointer(&launch, prof_launch_free);
     return launch;
+}
+
+void prof_launch_finish_sampling(const ProfLaunch *launch)
+{
+    if (launch->sampler)
+        prof_sampler_finish(launch->sampler);
 }
 
 void prof_launch_free(ProfLaunch *launch)
 {
+    prof_launch_finish_sampling(launch);
     if (!launch->keeps_folder)
         prof_run_keeper_remove_folder(launch->keeper);
     prof_run_keeper_free(launch->keeper);
+    g_clear_pointer(&launch->sampler, prof_sampler_free);
+    g_free(launch->perf_refusal);
     prof_opencl_setup_clear(&launch->opencl);
     prof_command_line_free(launch->command);
     g_strfreev(launch->environment);

@@ -2,6 +2,7 @@
 
 #include "core/base/descriptors.h"
 #include "core/base/input-errors.h"
+#include "core/base/quiet-thread.h"
 #include "core/launch/ended-runs.h"
 #include "core/launch/handover-socket.h"
 #include "core/launch/kept-run.h"
@@ -11,7 +12,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
-#include <signal.h>
 
 /* Between checks while nothing is handed over. A program with an older libprof is found only in the
  * folder, and whoever wants its events needs it before its ring is overwritten. */
@@ -40,6 +40,7 @@ struct ProfRunKeeper {
     GPtrArray *runs;   /* (element-type ProfKeptRun) those that still have a segment */
     GHashTable *names; /* of every file that has been dealt with: its ProfKeptRun, or NULL */
     ProfEndedRuns *ended;
+    ProfSampler *sampler; /* (nullable) */
     guint run_count;
     gboolean has_had_handover;
     int first_unrecorded_pid;
@@ -75,6 +76,15 @@ static void offer_view(ProfRunKeeper *self, ProfKeptRun *run)
     }
 }
 
+static void show_to_sampler(ProfRunKeeper *self, ProfKeptRun *run)
+{
+    g_auto(ProfSegmentView) view;
+    if (!prof_kept_run_open_view(run, &view))
+        return;
+    run->id = prof_run_id_of(&view);
+    prof_sampler_add_run(self->sampler, &view, run->pid);
+}
+
 /* `fd` is (transfer full). Returns (transfer none) (nullable) the run. */
 static ProfKeptRun *add_run(ProfRunKeeper *self, int fd, const char *name, int pid)
 {
@@ -88,6 +98,8 @@ static ProfKeptRun *add_run(ProfRunKeeper *self, int fd, const char *name, int p
     ProfKeptRun *run = prof_kept_run_new(fd, self->folder->first_path, name, pid);
     g_ptr_array_add(self->runs, run);
     g_hash_table_insert(self->names, g_strdup(name), run);
+    if (self->sampler)
+        show_to_sampler(self, run);
     if (self->views)
         offer_view(self, run);
     return run;
@@ -165,6 +177,14 @@ static gboolean fold_in(ProfRunKeeper *self, ProfKeptRun *run)
     return !run->is_unreadable;
 }
 
+static void drop_samples(const ProfRunKeeper *self, const ProfKeptRun *run)
+{
+    g_autofree char *copy = prof_run_samples_dup_path(run->id, self->folder->first_path);
+    unlink(copy);
+    if (!self->views)
+        prof_run_samples_forget(run->id);
+}
+
 static void fold_in_runs(ProfRunKeeper *self, gboolean (*is_due)(ProfKeptRun *run))
 {
     g_autoptr(GPtrArray) folded = g_ptr_array_new_with_free_func(prof_kept_run_free);
@@ -184,12 +204,14 @@ static void fold_in_runs(ProfRunKeeper *self, gboolean (*is_due)(ProfKeptRun *ru
         const ProfKeptRun *run = folded->pdata[i];
         prof_launch_folder_remove_file(self->folder, run->name);
         g_hash_table_insert(self->names, g_strdup(run->name), NULL);
+        if (self->sampler)
+            drop_samples(self, run);
     }
 }
 
 static gboolean can_be_folded_in(ProfKeptRun *run)
 {
-    return run->has_ended && !run->is_unreadable;
+    return run->has_ended && !run->is_unreadable && !prof_run_samples_are_pending(run->id);
 }
 
 static gboolean is_out_of_folder(ProfKeptRun *run)
@@ -273,16 +295,7 @@ ProfRunKeeper *prof_run_keeper_new(ProfLaunchFolder *folder, const char *socket_
                             .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                             .ended = prof_ended_runs_new()};
     g_mutex_init(&self->mutex);
-
-    /* The thread must not take a signal that its maker will go on to wait for. It needs SIGBUS to
-     * survive a truncated segment. */
-    sigset_t blocked, previous;
-    sigfillset(&blocked);
-    sigdelset(&blocked, SIGBUS);
-    sigdelset(&blocked, SIGSEGV);
-    pthread_sigmask(SIG_BLOCK, &blocked, &previous);
-    self->thread = g_thread_new("keep-runs", keep_runs, self);
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    self->thread = prof_quiet_thread_new("keep-runs", keep_runs, self);
     return self;
 }
 
@@ -358,6 +371,19 @@ void prof_run_keeper_catch_up(ProfRunKeeper *self)
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&self->mutex);
     if (!g_atomic_int_get(&self->is_stopped))
         check_runs(self, FALSE);
+}
+
+void prof_run_keeper_set_sampler(ProfRunKeeper *self, ProfSampler *sampler)
+{
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&self->mutex);
+    self->sampler = sampler;
+}
+
+void prof_run_keeper_take_handovers(ProfRunKeeper *self)
+{
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&self->mutex);
+    if (!g_atomic_int_get(&self->is_stopped))
+        prof_handover_socket_receive(self->socket, on_handover, self);
 }
 
 GPtrArray *prof_run_keeper_finish(ProfRunKeeper *self)

@@ -10,7 +10,7 @@
 #pragma once
 
 #include "core/launch/launch-folder.h"
-#include "snapshot/read/segment-view.h"
+#include "core/sampling/sampler.h"
 
 typedef struct ProfRunKeeper ProfRunKeeper;
 
@@ -32,6 +32,12 @@ void prof_run_keeper_note_status(ProfRunKeeper *keeper, int pid, int wait_status
 
 /* On return it knows of every run that has started. */
 void prof_run_keeper_catch_up(ProfRunKeeper *keeper);
+
+/* The same for those that were handed over, which is quick. */
+void prof_run_keeper_take_handovers(ProfRunKeeper *keeper);
+
+/* From now on it gives each new run to `sampler`, which must finish before the keeper does. */
+void prof_run_keeper_set_sampler(ProfRunKeeper *keeper, ProfSampler *sampler);
 
 /* Catches up and stops. Returns (transfer full) (element-type filename) files that together have
  * every run, and can be read for as long as the keeper lives. */

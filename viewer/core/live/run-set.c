@@ -4,6 +4,7 @@
 #include "core/base/out-of-memory.h"
 #include "core/live/drain-thread.h"
 #include "core/live/ended-copy.h"
+#include "core/live/run-samples.h"
 #include "core/live/shared-file.h"
 #include "snapshot/read/read-segment.h"
 
@@ -104,6 +105,7 @@ ProfRunSetStatus prof_run_set_poll(ProfRunSet *self)
             status.state = state;
         status.activity += state == PROF_RUN_RUNNING ? 1 + activity_of(view) : (uint64_t)1 << 40;
         run->has_ended = state != PROF_RUN_RUNNING;
+        status.activity += prof_run_samples_count_versions(prof_run_id_of(view));
         if (run->has_ended && run->awaits_copy && !view->file->is_alive(view->file)) {
             prof_ended_copy_replace(view);
             run->awaits_copy = FALSE;

@@ -50,6 +50,11 @@ int prof_shared_file_open(ProfSharedFile *self, int flags)
     return is_enough ? fcntl(self->fd, F_DUPFD_CLOEXEC, 0) : open_by_path(self, flags);
 }
 
+const char *prof_shared_file_get_path(ProfSharedFile *self)
+{
+    return self->path;
+}
+
 gboolean prof_shared_file_is_at_its_path(ProfSharedFile *self)
 {
     struct stat status;

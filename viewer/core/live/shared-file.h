@@ -18,6 +18,7 @@ void prof_shared_file_close_descriptor(ProfSharedFile *file);
 /* Returns (transfer full) a new descriptor, or -1 with errno set. */
 int prof_shared_file_open(ProfSharedFile *file, int flags);
 
+const char *prof_shared_file_get_path(ProfSharedFile *file);
 gboolean prof_shared_file_is_at_its_path(ProfSharedFile *file);
 
 /* The file's size, or -1 if it is out of reach. */
@@ -30,6 +31,12 @@ void prof_shared_file_set_running(ProfSharedFile *file, gboolean is_running);
 
 /* Opens a view that refers to `file`. Close the view even after a failure. */
 gboolean prof_shared_file_map(ProfSharedFile *file, ProfSegmentView *view, GError **error);
+
+/* Returns (transfer none) (nullable) the file of a view from one of these two. */
+static inline ProfSharedFile *prof_shared_file_of(const ProfSegmentView *view)
+{
+    return (ProfSharedFile *)view->file;
+}
 
 /* Like prof_segment_open(), for a view with a shared file of its own. */
 gboolean prof_shared_file_open_view(ProfSegmentView *view, const char *path, GError **error);

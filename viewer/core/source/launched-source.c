@@ -40,6 +40,7 @@ static void poll_runs(ProfSource *source, ProfSourcePoll *poll)
     ProfRunKeeper *keeper = prof_child_get_launch(self->child)->keeper;
     gboolean has_ended = g_atomic_int_get(&self->has_ended);
     if (has_ended && !self->has_last_runs) {
+        prof_launch_finish_sampling(prof_child_get_launch(self->child));
         prof_run_keeper_catch_up(keeper);
         self->has_last_runs = TRUE;
     }

@@ -113,6 +113,11 @@ Elf *prof_debug_info_get_elf(const ProfDebugInfo *self)
     return self->file.elf;
 }
 
+Dwarf *prof_debug_info_get_dwarf(const ProfDebugInfo *self)
+{
+    return self->dwarf;
+}
+
 gboolean prof_debug_info_find_unit(const ProfDebugInfo *self, uint64_t offset, Dwarf_Die *unit)
 {
     const Range *ranges = (const Range *)(void *)self->ranges->data;

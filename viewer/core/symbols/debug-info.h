@@ -18,6 +18,7 @@ gboolean prof_debug_info_is_stale(const ProfDebugInfo *self);
 
 /* The file that has the DWARF. */
 Elf *prof_debug_info_get_elf(const ProfDebugInfo *self);
+Dwarf *prof_debug_info_get_dwarf(const ProfDebugInfo *self);
 
 /* Finds the compilation unit that has the code at `offset`. */
 gboolean prof_debug_info_find_unit(const ProfDebugInfo *self, uint64_t offset, Dwarf_Die *unit);

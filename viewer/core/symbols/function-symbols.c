@@ -107,3 +107,9 @@ char *prof_symbol_dup_demangled(const char *symbol)
     drop_return_type(name);
     return g_strdup(name->str);
 }
+
+char *prof_symbol_dup_signature(const char *symbol)
+{
+    g_autoptr(GString) name = g_string_new(NULL);
+    return g_str_has_prefix(symbol, "_Z") && demangle(symbol, name) ? g_strdup(name->str) : NULL;
+}

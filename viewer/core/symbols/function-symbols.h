@@ -13,3 +13,6 @@ gboolean prof_symbols_define(Elf *elf, const char *function);
 /* Returns a C++ function's name with its scopes, but no parameters or return type. NULL for any
  * other symbol, and for one that cannot be demangled. */
 char *prof_symbol_dup_demangled(const char *symbol);
+
+/* The same with its parameters. */
+char *prof_symbol_dup_signature(const char *symbol);

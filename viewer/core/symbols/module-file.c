@@ -33,14 +33,25 @@ static uint64_t modified_ns(const struct stat *status)
     return (uint64_t)status->st_mtim.tv_sec * 1000000000 + (uint64_t)status->st_mtim.tv_nsec;
 }
 
-gboolean prof_module_file_has_id(const ProfModuleFile *file, const char *build_id)
+uint64_t prof_module_file_modified_ns(const ProfModuleFile *file)
+{
+    return modified_ns(&file->status);
+}
+
+char *prof_module_file_dup_id(const ProfModuleFile *file)
 {
     const void *bytes = NULL;
     ssize_t size = dwelf_elf_gnu_build_id(file->elf, &bytes);
-    g_autoptr(GString) id = g_string_new(NULL);
+    GString *id = g_string_new(NULL);
     for (ssize_t i = 0; i < size; i++)
         g_string_append_printf(id, "%02x", ((const guint8 *)bytes)[i]);
-    return g_str_equal(id->str, build_id);
+    return g_string_free(id, FALSE);
+}
+
+gboolean prof_module_file_has_id(const ProfModuleFile *file, const char *build_id)
+{
+    g_autofree char *own = prof_module_file_dup_id(file);
+    return g_str_equal(own, build_id);
 }
 
 gboolean prof_module_file_is_build_of(const ProfModuleFile *file, const ProfCodeAddress *address)

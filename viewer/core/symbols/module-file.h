@@ -16,6 +16,10 @@ typedef struct {
 ProfModuleFile prof_module_file_open(const char *path);
 void prof_module_file_close(ProfModuleFile *file);
 
+uint64_t prof_module_file_modified_ns(const ProfModuleFile *file);
+
+/* Its build id in hexadecimal, which is empty if it has none. */
+char *prof_module_file_dup_id(const ProfModuleFile *file);
 gboolean prof_module_file_has_id(const ProfModuleFile *file, const char *build_id);
 
 /* Whether it is open, and the build that `address` holds for. */

@@ -131,9 +131,10 @@ static const char *text_of(Dwarf_Die *entry, unsigned name)
 static void place_clear(gpointer place)
 {
     g_free(((ProfSourcePlace *)place)->location);
+    g_free(((ProfSourcePlace *)place)->declaration);
 }
 
-GArray *prof_source_lines_list_places(ProfSourceLines *self, uint64_t offset)
+GArray *prof_source_lines_list_inlined(ProfSourceLines *self, uint64_t offset)
 {
     GArray *places = g_array_new(FALSE, FALSE, sizeof(ProfSourcePlace));
     g_array_set_clear_func(places, place_clear);
@@ -151,10 +152,19 @@ GArray *prof_source_lines_list_places(ProfSourceLines *self, uint64_t offset)
         ProfSourcePlace place = {
             text_of(function, DW_AT_name), text_of(function, DW_AT_linkage_name),
             places->len == 0 ? dup_table_row(&unit, offset)
-                             : dup_attributed(function + 1, DW_AT_call_file, DW_AT_call_line)};
-        if (i == 0 && !place.symbol)
-            place.symbol = prof_symbols_find_around(prof_debug_info_get_elf(self->info), offset);
+                             : dup_attributed(function + 1, DW_AT_call_file, DW_AT_call_line),
+            dup_attributed(function, DW_AT_decl_file, DW_AT_decl_line)};
         g_array_append_val(places, place);
     }
+    return places;
+}
+
+GArray *prof_source_lines_list_places(ProfSourceLines *self, uint64_t offset)
+{
+    GArray *places = prof_source_lines_list_inlined(self, offset);
+    ProfSourcePlace *outermost =
+        places->len > 0 ? &g_array_index(places, ProfSourcePlace, places->len - 1) : NULL;
+    if (outermost && !outermost->symbol)
+        outermost->symbol = prof_symbols_find_around(prof_debug_info_get_elf(self->info), offset);
     return places;
 }

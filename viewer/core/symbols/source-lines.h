@@ -18,8 +18,12 @@ char *prof_source_lines_dup(ProfSourceLines *self, uint64_t offset);
 typedef struct {
     const char *name, *symbol; /* of its function; they last as long as the ProfSourceLines */
     char *location;            /* "file:line" */
+    char *declaration;         /* the same for its function's name */
 } ProfSourcePlace;
 
 /* Returns (element-type ProfSourcePlace) the place of the code at `offset`, and then that of each
  * call that it was inlined into. It is empty if the DWARF does not cover the code. */
 GArray *prof_source_lines_list_places(ProfSourceLines *self, uint64_t offset);
+
+/* The same, but quick: it leaves a symbol that the DWARF lacks for the caller to find. */
+GArray *prof_source_lines_list_inlined(ProfSourceLines *self, uint64_t offset);

@@ -1,5 +1,6 @@
 /* The entry point of prof-viewer: sets up translations and runs the application. */
 #include "core/base/own-files.h"
+#include "core/live/run-samples.h"
 #include "core/symbols/line-finder.h"
 #include "ui/app/application.h"
 
@@ -14,5 +15,6 @@ int main(int argc, char **argv)
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
     textdomain(GETTEXT_PACKAGE);
     prof_line_finder_install();
+    prof_run_samples_install();
     return prof_application_run(argc, argv);
 }

@@ -1,0 +1,108 @@
+#include "snapshot/read/read-waits.h"
+
+#include "snapshot/model/self-time.h"
+
+#include <math.h>
+
+/* A running program's samples are older than its zones' figures, by less than this. */
+#define MAX_LAG_NS 1000000000
+
+/* Time with no samples is put down to the kernel if chance cannot explain it. */
+#define KERNEL_STANDARD_ERRORS 4
+
+typedef struct {
+    uint64_t ns[PROF_THREAD_STATES];
+} States;
+
+static const char *const metric_names[PROF_THREAD_STATES] = {
+    PROF_METRIC_RUNNING_TIME, PROF_METRIC_RUNNABLE_TIME, PROF_METRIC_BLOCKED_TIME};
+
+bool prof_waits_add(ProfNode *node, const ProfSampleNode *state)
+{
+    States *own = prof_node_scratch(node, sizeof *own);
+    if (own)
+        own->ns[state->key] += state->ns;
+    return own != NULL;
+}
+
+static uint64_t sum_samples(const ProfNode *node)
+{
+    uint64_t sum = 0;
+    PROF_FOR_EACH_CHILD (child, node)
+        sum += child->kind == PROF_KIND_FUNCTION ? (uint64_t)child->figures->total : 0;
+    return sum;
+}
+
+static bool knows_every_wait(const ProfSamplesHeader *samples)
+{
+    return samples->source == PROF_SAMPLED_BY_PERF && !samples->is_late && !samples->lacks_waits;
+}
+
+static bool is_live(const ProfNode *node)
+{
+    return prof_node_run(node)->state == PROF_RUN_RUNNING;
+}
+
+/* Perf events give an ordinary user no samples while a thread is in the kernel. */
+static bool add_kernel_time(ProfNode *node, uint64_t running, const ProfSamplesHeader *samples)
+{
+    uint64_t sampled = sum_samples(node), rest = running > sampled ? running - sampled : 0;
+    double doubt = KERNEL_STANDARD_ERRORS * sqrt((double)running * (double)samples->period);
+    if (samples->dropped || samples->unjoined ||
+        (double)rest <= doubt + (is_live(node) ? MAX_LAG_NS : 0))
+        return true;
+    ProfNode *kernel =
+        prof_tree_child(prof_node_tree(node), node, PROF_KIND_FUNCTION, PROF_IN_KERNEL);
+    ProfNodeFields fields = {
+        .figures = {.count = rest / samples->period, .total = rest, .missing = PROF_MISSING_ANY}};
+    return kernel && prof_node_merge_fields(kernel, &fields);
+}
+
+static bool add_metrics(ProfNode *zone, States states, const ProfSamplesHeader *samples)
+{
+    bool ok = true;
+    for (ProfThreadState state = 0; ok && state < PROF_THREAD_STATES; state++) {
+        ProfMetric metric = {.name = metric_names[state],
+                             .unit = "ns",
+                             .figures = {.count = zone->figures->count + zone->figures->open_calls,
+                                         .total = states.ns[state],
+                                         .inexact = !knows_every_wait(samples) || is_live(zone),
+                                         .missing = PROF_MISSING_ANY}};
+        ok = prof_node_merge_metric(zone, &metric);
+    }
+    return ok;
+}
+
+/* Adds the states of `node`, with those of the zones inside it, to `outer`. */
+static bool add_up(ProfNode *node, const ProfSamplesHeader *samples, States *outer)
+{
+    States *own = prof_node_scratch(node, sizeof *own);
+    if (!own)
+        return false;
+    States states = *own;
+    *own = (States){0};
+    uint64_t waited = states.ns[PROF_THREAD_RUNNABLE] + states.ns[PROF_THREAD_BLOCKED];
+    uint64_t *running = &states.ns[PROF_THREAD_RUNNING];
+    bool is_zone = node->kind == PROF_KIND_ZONE && prof_node_has_calls(node);
+    if (is_zone && !knows_every_wait(samples))
+        *running = sum_samples(node);
+    else if (is_zone)
+        *running = node->self > waited ? (uint64_t)node->self - waited : 0;
+
+    bool ok = add_kernel_time(node, *running, samples);
+    for (ProfNode *child = node->first_child; ok && child; child = child->next_sibling)
+        if (child->kind == PROF_KIND_ZONE)
+            ok = add_up(child, samples, &states);
+    uint64_t sum = 0;
+    for (ProfThreadState state = 0; state < PROF_THREAD_STATES; state++) {
+        outer->ns[state] += states.ns[state];
+        sum += states.ns[state];
+    }
+    return ok && (!is_zone || sum == 0 || add_metrics(node, states, samples));
+}
+
+bool prof_waits_add_up(ProfNode *root, const ProfSamplesHeader *samples)
+{
+    prof_node_add_up(root);
+    return add_up(root, samples, &(States){0});
+}

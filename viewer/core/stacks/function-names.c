@@ -1,0 +1,95 @@
+#include "core/stacks/function-names.h"
+
+#include "base/hash.h"
+#include "core/symbols/function-symbols.h"
+#include "segment/layout.h"
+
+#include <inttypes.h>
+
+struct ProfFunctionNames {
+    GStringChunk *texts;
+    GHashTable *functions; /* by long name */
+};
+
+ProfFunctionNames *prof_function_names_new(void)
+{
+    ProfFunctionNames *self = g_new(ProfFunctionNames, 1);
+    *self = (ProfFunctionNames){g_string_chunk_new(4096),
+                                g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    return self;
+}
+
+void prof_function_names_free(ProfFunctionNames *self)
+{
+    g_hash_table_unref(self->functions);
+    g_string_chunk_free(self->texts);
+    g_free(self);
+}
+
+/* A hash keeps shortened texts apart. */
+const char *prof_function_names_keep(ProfFunctionNames *self, const char *text, size_t length)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, (gssize)length);
+    if (strlen(valid) > PROF_MAX_NAME) {
+        uint32_t hash = prof_hash_text(valid);
+        char *end = g_utf8_find_prev_char(valid, valid + PROF_MAX_NAME - sizeof "…01234567");
+        g_snprintf(end, sizeof "…01234567", "…%08" PRIx32, hash);
+    }
+    return g_string_chunk_insert_const(self->texts, valid);
+}
+
+static const char *keep(ProfFunctionNames *self, const char *text)
+{
+    return text ? prof_function_names_keep(self, text, strlen(text)) : NULL;
+}
+
+/* gfortran's form for a module's procedure is __module_MOD_name. */
+static char *dup_plain_name(const char *stem)
+{
+    const char *middle = g_str_has_prefix(stem, "__") ? strstr(stem + 2, "_MOD_") : NULL;
+    return middle ? g_strdup_printf("%.*s::%s", (int)(middle - stem - 2), stem + 2,
+                                    middle + strlen("_MOD_"))
+                  : g_strdup(stem);
+}
+
+/* Without what compilers and linkers add, such as ".isra.0" or "@GLIBC_2.34". Go's symbols have
+ * dots of their own. */
+static char *dup_stem(const char *symbol)
+{
+    static GRegex *ending;
+    if (g_once_init_enter(&ending))
+        g_once_init_leave(
+            &ending, g_regex_new("(\\.(cold|part|isra|constprop|lto_priv|llvm|localalias)\\b|@).*",
+                                 G_REGEX_RAW, 0, NULL));
+    return g_regex_replace_literal(ending, symbol, -1, 0, "", 0, NULL);
+}
+
+const ProfFunction *prof_function_names_obtain(ProfFunctionNames *self, ProfFunctionClues clues,
+                                               const char *module)
+{
+    if (!clues.name && !clues.symbol)
+        return NULL;
+    g_autofree char *stem = clues.symbol ? dup_stem(clues.symbol) : g_strdup(clues.name);
+    g_autofree char *name = prof_symbol_dup_demangled(stem);
+    g_autofree char *signature = prof_symbol_dup_signature(stem);
+    if (!name)
+        name = dup_plain_name(stem);
+
+    /* In C++ only what is private to a file can have a namesake with the same parameters. */
+    gboolean is_unique = signature && !g_str_has_prefix(stem, "_ZL") && !strstr(stem, "_GLOBAL__N");
+    g_autofree char *long_name =
+        is_unique ? g_strdup(signature)
+                  : g_strconcat(signature ? signature : name, "@",
+                                clues.declaration ? basename(clues.declaration) : module, NULL);
+    const char *key = keep(self, long_name);
+    ProfFunction *function = g_hash_table_lookup(self->functions, key);
+    if (function)
+        return function;
+    /* That is all that gcc says of an inlined lambda. */
+    gboolean says_too_little = g_str_equal(name, "operator()");
+    function = g_new(ProfFunction, 1);
+    *function = (ProfFunction){says_too_little ? key : keep(self, name), key,
+                               keep(self, clues.declaration)};
+    g_hash_table_insert(self->functions, (gpointer)key, function);
+    return function;
+}
