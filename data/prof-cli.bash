@@ -41,8 +41,8 @@ _prof_cli() {
         mapfile -t COMPREPLY < <(compgen -P "$earlier" -W 'opencl call-sites' -- "${current##*,}")
         ;;
     --stat) _prof_cli_offer mean total count self max p50 p99 p999 open ;;
-    --metric) _prof_cli_offer time cpu_time instructions iteration_time queue_wait bytes value ;;
-    --sort) _prof_cli_offer total self calls mean min max stddev p50 p90 p99 p999 first cpu name ;;
+    --metric) _prof_cli_offer time cpu_time instructions iteration_time queue_wait bytes value sampled_time blocked_time ;;
+    --sort) _prof_cli_offer total self calls mean min max stddev p50 p90 p99 p999 first cpu samples name ;;
     -o | --output | --top | --depth | --min-share | --fail-above | --only | --min-time | --device | --timeout) ;;
     *)
         case $COMP_CWORD,${COMP_WORDS[1]},$current in

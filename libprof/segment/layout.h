@@ -88,6 +88,7 @@ enum {
     PROF_TRAIT_COMMAND = 2, /* its calls run on a device */
     PROF_TRAIT_TALLY = 4,
     PROF_TRAIT_ON_DEVICE = 8, /* a tally of a device, not of a thread */
+    PROF_TRAIT_SAMPLED = 16,  /* it has no calls: it counts samples, and its time is an estimate */
 };
 
 static inline unsigned prof_kind_traits(unsigned kind)
@@ -104,7 +105,8 @@ static inline unsigned prof_kind_traits(unsigned kind)
         [PROF_KIND_BUILD] = PROF_TRAIT_TALLY,
         [PROF_KIND_UNRELEASED] = PROF_TRAIT_TALLY | PROF_TRAIT_ON_DEVICE,
         [PROF_KIND_SITE] = PROF_TRAIT_TALLY | PROF_TRAIT_ON_DEVICE,
-        [PROF_KIND_LINE] = PROF_TRAIT_TALLY,
+        [PROF_KIND_LINE] = PROF_TRAIT_TALLY | PROF_TRAIT_SAMPLED,
+        [PROF_KIND_FUNCTION] = PROF_TRAIT_SAMPLED,
     };
     return kind < sizeof traits ? traits[kind] : 0;
 }
@@ -124,10 +126,15 @@ static inline bool prof_kind_is_tally(unsigned kind)
     return prof_kind_traits(kind) & PROF_TRAIT_TALLY;
 }
 
+static inline bool prof_kind_is_sampled(unsigned kind)
+{
+    return prof_kind_traits(kind) & PROF_TRAIT_SAMPLED;
+}
+
 static inline bool prof_kind_has_histogram(unsigned kind)
 {
     return prof_kind_traits(kind) & (PROF_TRAIT_TIMED | PROF_TRAIT_TALLY) &&
-           kind != PROF_KIND_USAGE && kind != PROF_KIND_LINE;
+           kind != PROF_KIND_USAGE && !prof_kind_is_sampled(kind);
 }
 
 /* The kind of the root that a command, a tally or anything else with figures lies under. */

@@ -36,7 +36,8 @@ static void test_columns_are_as_documented(void)
         text, "name,kind,metric,unit,count,total,self,min,max,mean,stddev,trimmed_mean,p50,p90,p99,"
               "items,open,exact,path,variant,track,program,pid,host,rank,run_id,state,taken_at,"
               "elapsed,location,description,histogram,overhead_inside,overhead_around,"
-              "overhead_instruments,threads,thread_group,clock,p999,first,first_at\r\nouter,"));
+              "overhead_instruments,threads,thread_group,clock,p999,first,first_at,"
+              "zone_depth,sampled_by\r\nouter,"));
     g_assert_cmpuint(rows->len, ==, 3);
     assert_cells(rows, "outer",
                  "kind=zone metric=time unit=ns count=0 total=0 min= mean= p50= histogram= "

@@ -9,7 +9,7 @@
 
 #define TERMINAL_LINES 100
 #define SORT_NAMES \
-    "total, self, calls, mean, min, max, stddev, p50, p90, p99, p999, first, cpu or name"
+    "total, self, calls, mean, min, max, stddev, p50, p90, p99, p999, first, cpu, samples or name"
 
 void prof_report_flags_add(ProfReportFlags *flags, GOptionContext *context)
 {
@@ -74,12 +74,12 @@ static gboolean parse_sort(const char *text, ProfReportOptions *options, GError 
         const char *name;
         ProfStatistic statistic;
     } figures[] = {
-        {"total", PROF_STAT_TOTAL}, {"share", PROF_STAT_TOTAL}, {"self", PROF_STAT_SELF},
-        {"calls", PROF_STAT_CALLS}, {"count", PROF_STAT_CALLS}, {"mean", PROF_STAT_MEAN},
-        {"min", PROF_STAT_MIN},     {"max", PROF_STAT_MAX},     {"stddev", PROF_STAT_STDDEV},
-        {"p50", PROF_STAT_P50},     {"p90", PROF_STAT_P90},     {"p99", PROF_STAT_P99},
-        {"p999", PROF_STAT_P999},   {"first", PROF_STAT_FIRST}, {"cpu", PROF_STAT_CPU},
-        {"name", PROF_SORT_BY_NAME}};
+        {"total", PROF_STAT_TOTAL},     {"share", PROF_STAT_TOTAL}, {"self", PROF_STAT_SELF},
+        {"calls", PROF_STAT_CALLS},     {"count", PROF_STAT_CALLS}, {"mean", PROF_STAT_MEAN},
+        {"min", PROF_STAT_MIN},         {"max", PROF_STAT_MAX},     {"stddev", PROF_STAT_STDDEV},
+        {"p50", PROF_STAT_P50},         {"p90", PROF_STAT_P90},     {"p99", PROF_STAT_P99},
+        {"p999", PROF_STAT_P999},       {"first", PROF_STAT_FIRST}, {"cpu", PROF_STAT_CPU},
+        {"samples", PROF_STAT_SAMPLES}, {"name", PROF_SORT_BY_NAME}};
     for (size_t i = 0; text && i < G_N_ELEMENTS(figures); i++) {
         if (g_ascii_strcasecmp(text, figures[i].name) == 0) {
             options->is_sorted = true;

@@ -29,6 +29,7 @@ ui_library = static_library(
   'details/calls-list.c',
   'details/details.c',
   'details/metrics-list.c',
+  'details/samples-section.c',
   'details/trend-chart.c',
   'details/variants-list.c',
   'flame/flame-pane.c',

@@ -4,6 +4,7 @@
 #include "snapshot/analysis/ranks.h"
 #include "snapshot/analysis/variant-labels.h"
 #include "snapshot/model/tally.h"
+#include "snapshot/model/thread-states.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -167,12 +168,17 @@ ProfTree *prof_merge_tallies(const ProfSnapshot *snapshot)
     return keep_if_ok(tree, ok && name_kernels(tree, snapshot));
 }
 
-bool prof_merge_discount_open(ProfNode *row, const ProfNode *inner)
+bool prof_merge_discount_inner(ProfNode *row, const ProfNode *inner)
 {
-    ProfNodeData *data = inner->figures->open > 0 ? prof_node_edit_data(row) : NULL;
-    if (data)
+    uint64_t samples = prof_kind_is_sampled(inner->kind) ? inner->figures->count : 0;
+    if (samples > 0 || inner->figures->open > 0) {
+        ProfNodeData *data = prof_node_edit_data(row);
+        if (!data)
+            return false;
         data->figures.open -= inner->figures->open;
-    return data || inner->figures->open == 0;
+        data->figures.count -= samples < data->figures.count ? samples : data->figures.count;
+    }
+    return prof_node_discount_states(row, inner);
 }
 
 /* A recursive call's time is already in that of the call around it. */
@@ -185,7 +191,7 @@ static bool add_time_once(ProfNode *named, const ProfNode *node)
         named->lacks_items |= node->figures->items == 0;
         return prof_node_add_overhead(named, prof_node_overhead(node));
     }
-    if (!prof_merge_discount_open(named, node))
+    if (!prof_merge_discount_inner(named, node))
         return false;
     const ProfFigures *cpu_time = prof_node_metric(node, PROF_METRIC_CPU_TIME);
     ProfNodeDetails *details = cpu_time ? prof_node_edit_details(named) : NULL;
@@ -222,8 +228,10 @@ static ProfTree *merge_by_name(const ProfTree *by_path, ProfPathTable *paths, bo
         ProfNode *group = prof_tree_child(tree, tree->top, root->kind,
                                           are_apart ? root->name : prof_track_group_name(root));
         ok = group && merge_names(tree, group, root);
-        if (ok)
+        if (ok) {
             group->time += root->time;
+            group->self += root->self;
+        }
     }
     if (ok && by_path->ranks)
         for (ProfNode *group = tree->top->first_child; ok && group; group = group->next_sibling)

@@ -27,6 +27,7 @@ ProfTree *prof_merge_by_name_apart(const ProfTree *by_track, ProfPathTable *path
 /* Where a node of the tree by path is counted in the tree by name. NULL if it has no calls. */
 const ProfNode *prof_merge_find_by_name(const ProfTree *by_name, const ProfNode *node);
 
-/* After merging `inner` into `row`, which has a call around it already: takes its open time out
- * again, since that is part of the outer call's. False if memory ran out. */
-bool prof_merge_discount_open(ProfNode *row, const ProfNode *inner);
+/* After merging `inner` into `row`, which has a call around it already: takes its open time, its
+ * samples and its states' times out again, since they are part of the outer call's. False if memory
+ * ran out. */
+bool prof_merge_discount_inner(ProfNode *row, const ProfNode *inner);

@@ -1,5 +1,7 @@
 #include "snapshot/analysis/metrics.h"
 
+#include "snapshot/model/thread-states.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,7 +63,7 @@ static ProfNode *make_copy(ProfTree *tree, Step *step)
                   !prof_node_merge_fields(copy, &kept)))
         return NULL;
     copy->is_partial = node->kind == PROF_KIND_ZONE && prof_node_has_calls(node) &&
-                       prof_metric_nests(tree->metric) &&
+                       prof_metric_nests(tree->metric) && !prof_metric_is_state(tree->metric) &&
                        !prof_node_is_covered_by(node, prof_node_metric(node, tree->metric));
     return step->copy = copy;
 }

@@ -21,6 +21,14 @@ static double least_for_children(const ProfNode *node)
     return fmax(overhead, 0);
 }
 
+static double count_inner_calls(const ProfNode *node)
+{
+    double calls = 0;
+    PROF_FOR_EACH_CHILD (child, node)
+        calls += prof_kind_is_sampled(child->kind) ? 0 : (double)child->figures->count;
+    return calls;
+}
+
 /* A larger factor than the most that is believable comes from real work. */
 static void vote(Votes *votes, double factor, double calls)
 {
@@ -44,17 +52,16 @@ ProfOverheadFactors prof_overhead_estimate_factors(const ProfTree *by_path)
 {
     Votes leaves = {0}, others = {0};
     for (const ProfNode *node = by_path->top; (node = prof_node_next(node));)
-        if (node->figures->is_instrumented && !node->first_child &&
+        if (node->figures->is_instrumented && count_inner_calls(node) == 0 &&
             prof_node_overhead(node).own > 0)
             vote(&leaves, (double)node->self / prof_node_overhead(node).own,
                  (double)node->figures->count);
     double own = median_of(&leaves);
     for (const ProfNode *node = by_path->top; (node = prof_node_next(node));) {
-        double calls = 0, least = node->figures->is_instrumented ? least_for_children(node) : 0;
-        PROF_FOR_EACH_CHILD (child, node)
-            calls += (double)child->figures->count;
+        double least = node->figures->is_instrumented ? least_for_children(node) : 0;
         if (least > 0)
-            vote(&others, ((double)node->self - own * prof_node_overhead(node).own) / least, calls);
+            vote(&others, ((double)node->self - own * prof_node_overhead(node).own) / least,
+                 count_inner_calls(node));
     }
     return (ProfOverheadFactors){own, median_of(&others)};
 }

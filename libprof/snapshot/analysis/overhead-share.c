@@ -1,12 +1,15 @@
 #include "snapshot/analysis/overhead-share.h"
 
+#include "snapshot/model/thread-states.h"
+
 #define MAX_TOTAL_IN_OVERHEADS 20
 
 static uint64_t count_calls_with_instruments(const ProfNode *zone)
 {
     uint64_t count = 0;
     for (const ProfMetric *metric = prof_node_metrics(zone); metric; metric = metric->next)
-        if (prof_metric_nests(metric->name) && metric->figures.count > count)
+        if (prof_metric_nests(metric->name) && !prof_metric_is_state(metric->name) &&
+            metric->figures.count > count)
             count = metric->figures.count;
     return count;
 }

@@ -86,7 +86,7 @@ static bool add_node(const Adding *adding, ProfNode *by_path, ProfNode *names, c
     bool ok = (by_name->visits++ > 0 || add_time(adding, by_name, node)) &&
               (!by_path || add_time(adding, by_path, node));
     PROF_FOR_EACH_CHILD (child, node) {
-        if (prof_kind_is_tally(child->kind))
+        if (prof_kind_is_tally(child->kind) || prof_kind_is_sampled(child->kind))
             continue;
         ProfNode *inner = prof_tree_child(adding->tree, by_path, child->kind, child->name);
         ok = ok && (inner || !by_path) &&

@@ -4,10 +4,19 @@
 
 #include <string.h>
 
+bool prof_node_can_recurse(const ProfNode *node)
+{
+    /* A name in brackets stands for any number of functions. */
+    if (node->kind == PROF_KIND_FUNCTION)
+        return *node->name != '(' || node->name[strlen(node->name) - 1] != ')' ||
+               strstr(node->name, "::");
+    return node->kind == PROF_KIND_ZONE || node->kind == PROF_KIND_PATH;
+}
+
 /* `row` or the nearest row around it that has the name of `node`, or NULL. */
 static ProfNode *find_namesake(ProfNode *row, const ProfNode *node)
 {
-    if (node->kind != PROF_KIND_ZONE && node->kind != PROF_KIND_PATH)
+    if (!prof_node_can_recurse(node))
         return NULL;
     for (; row->kind == node->kind; row = row->parent)
         if (*row->name == *node->name && strcmp(row->name, node->name) == 0)
@@ -37,7 +46,7 @@ static bool take_out(ProfNode *row, const ProfNode *call)
     const ProfFigures *cpu_time = prof_node_metric(call, PROF_METRIC_CPU_TIME);
     ProfNodeOverhead overhead = prof_node_overhead(call);
     row->time -= call->time;
-    if (!note_depth(row) || !prof_merge_discount_open(row, call))
+    if (!note_depth(row) || !prof_merge_discount_inner(row, call))
         return false;
     prof_node_edit_details(row)->nested_cpu_time += cpu_time ? cpu_time->total : 0;
     return prof_node_add_overhead(row, (ProfNodeOverhead){.inner = -overhead.own - overhead.inner});

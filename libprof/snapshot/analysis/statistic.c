@@ -1,5 +1,7 @@
 #include "snapshot/analysis/statistic.h"
 
+#include "snapshot/model/thread-states.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -104,12 +106,54 @@ static double of_counter(const ProfNode *node, ProfStatistic statistic)
     }
 }
 
+static bool is_thread_without_zones(const ProfNode *node)
+{
+    return node->kind == PROF_KIND_THREAD && node->time == 0 && node->self > 0;
+}
+
+static ProfU128 total_of(const ProfNode *node)
+{
+    return is_thread_without_zones(node) ? node->self : node->time;
+}
+
+ProfU128 prof_node_share_base(const ProfNode *node)
+{
+    return node->kind == PROF_KIND_FUNCTION && !prof_function_zone(node)
+               ? prof_root_whole(node->root)
+               : total_of(node->root);
+}
+
 /* A live snapshot reads a child slightly after its parent, so the ratio can exceed 1. */
-static double share_of(const ProfNode *node, const ProfNode *whole)
+static double share_of(const ProfNode *node, ProfU128 whole)
 {
     if (node->kind == PROF_KIND_SPAN)
         return NAN;
-    return whole->time == 0 ? 0 : fmin((double)node->time / (double)whole->time, 1);
+    return whole == 0 ? 0 : fmin((double)total_of(node) / (double)whole, 1);
+}
+
+static double share_of_state(const ProfNode *node, ProfStatistic statistic)
+{
+    ProfStateTimes times = prof_node_state_times(node);
+    return prof_state_share(&times, (ProfThreadState)(statistic - PROF_STAT_RUNNING));
+}
+
+/* Samples know nothing of single calls, nor even how many there were. */
+static bool needs_calls(const ProfNode *node, ProfStatistic statistic)
+{
+    if (statistic >= PROF_STAT_MIN && statistic <= PROF_STAT_FIRST)
+        return prof_series_is_sum(node, NULL);
+    return prof_kind_is_sampled(node->kind) &&
+           (statistic == PROF_STAT_CALLS || statistic == PROF_STAT_CALLS_CHANGE ||
+            statistic == PROF_STAT_THREADS);
+}
+
+bool prof_statistic_is_estimate(const ProfNode *node, ProfStatistic statistic)
+{
+    if (prof_statistic_is_state(statistic))
+        return prof_node_state_times(node).is_estimate;
+    return prof_kind_is_sampled(node->kind)
+               ? statistic != PROF_STAT_SAMPLES
+               : is_thread_without_zones(node) && statistic == PROF_STAT_TOTAL;
 }
 
 static double per_item(const ProfNode *node)
@@ -190,6 +234,8 @@ static double overhead_in(const ProfNode *node)
 
 double prof_statistic(const ProfNode *node, ProfStatistic statistic)
 {
+    if (needs_calls(node, statistic))
+        return NAN;
     if (statistic >= PROF_STAT_OWN_COUNT)
         return against_baseline(node, statistic);
     if (node->kind == PROF_KIND_COUNTER)
@@ -199,16 +245,23 @@ double prof_statistic(const ProfNode *node, ProfStatistic statistic)
     case PROF_STAT_CALLS:
         return has_calls ? (double)node->figures->count : NAN;
     case PROF_STAT_TOTAL:
-        return (double)node->time;
+        return (double)total_of(node);
+    case PROF_STAT_SAMPLES:
+        return prof_kind_is_sampled(node->kind) ? (double)node->figures->count : NAN;
+    case PROF_STAT_RUNNING:
+    case PROF_STAT_RUNNABLE:
+    case PROF_STAT_BLOCKED:
+        return share_of_state(node, statistic);
     case PROF_STAT_SELF:
         return has_calls && node->kind != PROF_KIND_SPAN &&
                        prof_metric_adds_up(prof_node_tree(node)->metric) && !node->is_partial
                    ? (double)node->self
                    : NAN;
     case PROF_STAT_SHARE:
-        return share_of(node, node->root);
+        return share_of(node, prof_node_share_base(node));
     case PROF_STAT_SHARE_OF_PARENT:
-        return share_of(node, node->parent);
+        return share_of(node, node->parent == node->root ? prof_node_share_base(node)
+                                                         : node->parent->time);
     case PROF_STAT_ITEMS:
         return node->figures->items > 0 ? (double)node->figures->items : NAN;
     case PROF_STAT_PER_ITEM:
@@ -232,16 +285,19 @@ double prof_statistic(const ProfNode *node, ProfStatistic statistic)
     }
 }
 
-ProfShortText prof_statistic_text(const ProfNode *node, ProfStatistic statistic)
+static ProfShortText format_statistic(const ProfNode *node, ProfStatistic statistic)
 {
     double value = prof_statistic(node, statistic);
     ProfShortText label = {""};
-    if (statistic == PROF_STAT_FIRST && node->kind == PROF_KIND_COUNTER)
+    if ((statistic == PROF_STAT_FIRST && node->kind == PROF_KIND_COUNTER) ||
+        needs_calls(node, statistic))
         return label;
     if (isnan(value))
         return is_missing(node->figures, statistic) ? (ProfShortText){"?"} : label;
-    if (statistic == PROF_STAT_CALLS)
+    if (statistic == PROF_STAT_CALLS || statistic == PROF_STAT_SAMPLES)
         snprintf(label.text, sizeof label.text, "%" PRIu64, node->figures->count);
+    else if (prof_statistic_is_state(statistic))
+        snprintf(label.text, sizeof label.text, "%.0f%%", 100 * value);
     else if (statistic == PROF_STAT_SHARE || statistic == PROF_STAT_SHARE_OF_PARENT)
         snprintf(label.text, sizeof label.text, "%.1f%%", 100 * value);
     else if (statistic >= PROF_STAT_MEAN_CHANGE || statistic == PROF_STAT_IMBALANCE)
@@ -261,6 +317,13 @@ ProfShortText prof_statistic_text(const ProfNode *node, ProfStatistic statistic)
     return label;
 }
 
+ProfShortText prof_statistic_text(const ProfNode *node, ProfStatistic statistic)
+{
+    ProfShortText text = format_statistic(node, statistic);
+    return *text.text && prof_statistic_is_estimate(node, statistic) ? prof_format_estimate(text)
+                                                                     : text;
+}
+
 bool prof_node_is_opencl_call(const ProfNode *node)
 {
     return strncmp(node->name, "cl", 2) == 0 && node->name[2] >= 'A' && node->name[2] <= 'Z';
@@ -269,7 +332,7 @@ bool prof_node_is_opencl_call(const ProfNode *node)
 static bool has_use_for(const ProfNode *node, ProfStatistic statistic)
 {
     /* Nothing is inside a command or a call to the driver, so its self time is its total. */
-    if (statistic == PROF_STAT_SELF &&
+    if (statistic == PROF_STAT_SELF && node->kind != PROF_KIND_FUNCTION &&
         (node->kind != PROF_KIND_ZONE || prof_node_is_opencl_call(node)))
         return false;
     /* The sum of unlike threads says nothing of their balance, so the track's root does not count.

@@ -10,6 +10,10 @@ typedef enum {
     PROF_STAT_SELF,
     PROF_STAT_SHARE, /* of the track, from 0 to 1 */
     PROF_STAT_SHARE_OF_PARENT,
+    PROF_STAT_SAMPLES, /* in a function and in what it calls */
+    PROF_STAT_RUNNING, /* these three are shares of a zone's time, in ProfThreadState's order */
+    PROF_STAT_RUNNABLE,
+    PROF_STAT_BLOCKED,
     PROF_STAT_MIN,
     PROF_STAT_MEAN,
     PROF_STAT_TRIMMED_MEAN,
@@ -39,6 +43,11 @@ typedef enum {
     PROF_STAT_COUNT,
 } ProfStatistic;
 
+static inline bool prof_statistic_is_state(ProfStatistic statistic)
+{
+    return statistic >= PROF_STAT_RUNNING && statistic <= PROF_STAT_BLOCKED;
+}
+
 /* A statistic of one series, from PROF_STAT_MIN to PROF_STAT_FIRST. `values` (nullable) is only for
  * a counter. NaN if the statistic does not apply, or is unknown. */
 long double prof_series_statistic(const ProfFigures *figures, const ProfValues *values,
@@ -47,7 +56,15 @@ long double prof_series_statistic(const ProfFigures *figures, const ProfValues *
 /* NaN if the statistic does not apply to the node, or is unknown. */
 double prof_statistic(const ProfNode *node, ProfStatistic statistic);
 
-/* Empty if the statistic does not apply to the node, and "?" if it is unknown. */
+/* What the node's share is a share of: its track's time. For a function that is not filed under a
+ * zone, and on a thread with no zones, that includes what was sampled outside zones. */
+ProfU128 prof_node_share_base(const ProfNode *node);
+
+/* Whether the figure is worked out from samples. */
+bool prof_statistic_is_estimate(const ProfNode *node, ProfStatistic statistic);
+
+/* Empty if the statistic does not apply to the node, and "?" if it is unknown. An estimate starts
+ * with "≈". */
 ProfShortText prof_statistic_text(const ProfNode *node, ProfStatistic statistic);
 
 /* How far the slowest thread's total is above the threads' mean; NaN unless there are several. */

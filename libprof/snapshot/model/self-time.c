@@ -67,6 +67,12 @@ static ProfU128 remainder_of(const ProfNode *node)
     return at_least_zero(prof_node_sum_inside(node, NULL) - (ProfU128)node->figures->self_shift);
 }
 
+static bool is_part_of_parent(const ProfNode *node)
+{
+    return node->kind == PROF_KIND_FUNCTION ? node->parent->kind == PROF_KIND_FUNCTION
+                                            : node->kind != PROF_KIND_SPAN;
+}
+
 ProfU128 prof_node_sum_inside(const ProfNode *node, const ProfMetric *metric)
 {
     ProfU128 inside = 0;
@@ -76,7 +82,7 @@ ProfU128 prof_node_sum_inside(const ProfNode *node, const ProfMetric *metric)
             inside += figures->total;
         else if (!metric && child->kind == PROF_KIND_ZONE && !prof_node_has_calls(child))
             inside += remainder_of(child);
-        else if (!metric && child->kind != PROF_KIND_SPAN)
+        else if (!metric && is_part_of_parent(child))
             inside += child->kind == PROF_KIND_ZONE ? whole_of(child) : child->time;
     }
     return inside;
@@ -97,8 +103,23 @@ ProfU128 prof_node_sum_of_children(const ProfNode *node)
 {
     ProfU128 sum = 0;
     PROF_FOR_EACH_CHILD (child, node)
-        sum += child->kind == PROF_KIND_SPAN ? 0 : child->time;
+        sum += is_part_of_parent(child) ? child->time : 0;
     return sum;
+}
+
+ProfU128 prof_node_sum_of_functions(const ProfNode *node)
+{
+    ProfU128 sum = 0;
+    PROF_FOR_EACH_CHILD (child, node)
+        sum += child->kind == PROF_KIND_FUNCTION ? child->time : 0;
+    return sum;
+}
+
+const ProfNode *prof_function_zone(const ProfNode *function)
+{
+    while (function->kind == PROF_KIND_FUNCTION)
+        function = function->parent;
+    return function->kind == PROF_KIND_ZONE ? function : NULL;
 }
 
 void prof_node_add_up(ProfNode *node)
@@ -111,7 +132,9 @@ void prof_node_add_up(ProfNode *node)
         node->time =
             node->kind == PROF_KIND_THREAD ? remainder_of(node) : prof_node_sum_of_children(node);
         /* A kernel's children are variants, whose time is the kernel's own. */
-        node->self = prof_kind_is_command(node->kind) ? node->time : 0;
+        node->self = prof_kind_is_command(node->kind) ? node->time
+                     : node->kind == PROF_KIND_THREAD ? prof_node_sum_of_functions(node)
+                                                      : 0;
         return;
     }
     if (prof_metric_is_own(prof_node_tree(node)->metric)) {

@@ -2,7 +2,10 @@
  *
  * A zone's self is its whole, less its children's, plus its `self_shift`. A zone with no calls has
  * no self: what its children took, less its shift, counts against the zone above it. A thread's
- * time is that same remainder, and so the sum of its zones' selves. */
+ * time is that same remainder, and so the sum of its zones' selves.
+ *
+ * Sampled functions change none of that. They divide up the self of the zone above them, and since
+ * they are estimates, they may add up to more. */
 #pragma once
 
 #include "snapshot/model/tree.h"
@@ -39,8 +42,20 @@ bool prof_node_self_of(const ProfNode *node, const ProfMetric *metric, ProfU128 
  * would show twice. */
 ProfU128 prof_node_time_in_inner_tasks(const ProfNode *node);
 
-/* The sum of the children's `time`, without spans. */
+/* The sum of the children's `time`, without spans, and without a zone's or thread's functions. */
 ProfU128 prof_node_sum_of_children(const ProfNode *node);
+
+/* The sum of the `time` of those children that are functions. */
+ProfU128 prof_node_sum_of_functions(const ProfNode *node);
+
+/* A root's time, and what was sampled outside its zones. */
+static inline ProfU128 prof_root_whole(const ProfNode *root)
+{
+    return root->time + root->self;
+}
+
+/* Returns (transfer none) (nullable) the innermost zone around a function. */
+const ProfNode *prof_function_zone(const ProfNode *function);
 
 /* Works out `time` and `self` for `node` and all below it. */
 void prof_node_add_up(ProfNode *node);

@@ -28,6 +28,15 @@ static inline bool prof_snapshot_has_running_run(const ProfSnapshot *snapshot)
     return run != NULL;
 }
 
+/* That of the first run that was sampled. */
+static inline ProfSampleSource prof_snapshot_sample_source(const ProfSnapshot *snapshot)
+{
+    const ProfRun *run = snapshot->runs;
+    while (run && run->sample_source == PROF_SAMPLED_NEVER)
+        run = run->next;
+    return run ? run->sample_source : PROF_SAMPLED_NEVER;
+}
+
 /* For a root of a snapshot, or of a tree by path. */
 ProfCapacity prof_track_capacity(const ProfNode *root);
 

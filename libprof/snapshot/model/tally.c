@@ -13,6 +13,8 @@ static const struct {
     [PROF_KIND_BUILD] = {"build_time", "ns"},
     [PROF_KIND_UNRELEASED] = {"unreleased", "B"},
     [PROF_KIND_SITE] = {"site_time", "ns"},
+    [PROF_KIND_LINE] = {"line_time", "ns"},
+    [PROF_KIND_FUNCTION] = {PROF_METRIC_SAMPLED_TIME, "ns"},
 };
 
 const char *prof_tally_kind_metric(ProfKind kind)

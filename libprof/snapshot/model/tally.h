@@ -8,6 +8,12 @@
 /* What the figures of a tally are of. NULL for a usage, whose metric is its name. */
 const char *prof_tally_kind_metric(ProfKind kind);
 
+/* Whether a kind's figures have such a metric in place of time: a tally's do, and a function's. */
+static inline bool prof_kind_has_own_metric(ProfKind kind)
+{
+    return prof_kind_is_tally(kind) || prof_kind_is_sampled(kind);
+}
+
 const char *prof_tally_metric(const ProfNode *tally);
 const char *prof_tally_unit(const ProfNode *tally);
 

@@ -18,7 +18,8 @@
 typedef struct ProfNode {
     /* Finished and open calls together, as used for shares and for widths on screen. A node with no
      * calls of its own, such as a root, has the time of its children. Spans and counters add
-     * nothing to their parent's. */
+     * nothing to their parent's, and nor do functions to a zone's or a thread's. A thread's `self`
+     * is what was sampled outside its zones. */
     ProfU128 time, self;
 
     const char *name;

@@ -5,6 +5,7 @@
 #include "snapshot/analysis/statistic.h"
 #include "snapshot/model/parsed-path.h"
 #include "snapshot/model/tally.h"
+#include "snapshot/model/thread-states.h"
 #include "snapshot/output/wording.h"
 #include "snapshot/text/safe-text.h"
 
@@ -24,7 +25,7 @@ const char *const prof_csv_titles[PROF_CSV_COLUMNS + 1] = {
     "trimmed_mean", "p50", "p90", "p99", "items", "open", "exact", "path", "variant", "track",
     "program", "pid", "host", "rank", "run_id", "state", "taken_at", "elapsed", "location",
     "description", "histogram", "overhead_inside", "overhead_around", "overhead_instruments",
-    "threads", "thread_group", "clock", "p999", "first", "first_at"};
+    "threads", "thread_group", "clock", "p999", "first", "first_at", "zone_depth", "sampled_by"};
 /* clang-format on */
 
 /* Each put_ function writes whole cells, with the comma that follows each. */
@@ -146,15 +147,18 @@ static void put_values(FILE *out, const ProfNode *node)
 static void put_figures(FILE *out, const ProfNode *node, const ProfMetric *metric)
 {
     const ProfFigures *figures = metric ? &metric->figures : node->figures;
-    bool is_tally = prof_kind_is_tally(node->kind);
-    put_text(out, metric ? metric->name : is_tally ? prof_tally_metric(node) : PROF_METRIC_TIME);
-    put_text(out, metric ? metric->unit : is_tally ? prof_tally_unit(node) : "ns");
+    bool has_own = prof_kind_has_own_metric(node->kind);
+    put_text(out, metric ? metric->name : has_own ? prof_tally_metric(node) : PROF_METRIC_TIME);
+    put_text(out, metric ? metric->unit : has_own ? prof_tally_unit(node) : "ns");
     put_whole(out, figures->count);
     put_whole(out, figures->total);
     ProfU128 self;
     bool has_self = prof_node_self_of(node, metric, &self);
     put_whole_if(out, has_self, self);
-    put_statistics(out, figures, NULL);
+    if (prof_series_is_sum(node, metric))
+        put_empty(out, PROF_CSV_ITEMS - PROF_CSV_MIN);
+    else
+        put_statistics(out, figures, NULL);
     put_whole_if(out, figures->items > 0, figures->items);
     bool is_memory =
         node->kind == PROF_KIND_USAGE && prof_usage_named(node->name) == PROF_USAGE_MEMORY;
@@ -213,9 +217,18 @@ static void put_run(FILE *out, const ProfRun *run)
     put_whole_if(out, !run->lacks_elapsed, run->elapsed);
 }
 
+static unsigned count_zones_around(const ProfNode *node)
+{
+    unsigned count = 0;
+    for (; node; node = node->parent)
+        count += node->kind == PROF_KIND_ZONE;
+    return count;
+}
+
 /* Ends the histogram's cell, and writes the later columns and the line break. `calls` is NULL for a
- * counter, a thread or a loss. */
-static void end_row(FILE *out, ProfTrackInfo track, const ProfFigures *calls)
+ * row that has none, and `function` for any row but a function's. */
+static void end_row(FILE *out, ProfTrackInfo track, const ProfFigures *calls,
+                    const ProfNode *function)
 {
     const ProfOverhead *cost = &track.run->overhead;
     fputc(',', out);
@@ -232,7 +245,9 @@ static void end_row(FILE *out, ProfTrackInfo track, const ProfFigures *calls)
     } else {
         put_empty(out, 2);
     }
-    fputs("\r\n", out);
+    fputc(',', out);
+    put_whole_if(out, function != NULL, count_zones_around(function));
+    fprintf(out, "%s\r\n", prof_sample_source_name(track.run->sample_source));
 }
 
 static ProfTrackInfo track_of(const ProfNode *node)
@@ -280,7 +295,7 @@ static bool write_series(FILE *out, const ProfNode *node, const ProfMetric *metr
         put_values(out, node);
     else
         put_figures(out, node, metric);
-    put_whole(out, prof_figures_are_exact(figures));
+    put_whole(out, prof_figures_are_exact(figures) && !prof_kind_is_sampled(node->kind));
     bool ok = put_path(out, named);
     put_text(out, named == node ? NULL : node->name);
     put_text(out, node->root->name);
@@ -292,7 +307,9 @@ static bool write_series(FILE *out, const ProfNode *node, const ProfMetric *metr
     while (write_buckets(NULL, figures, precision) > SPREADSHEET_CELL_LIMIT)
         precision--;
     write_buckets(out, figures, precision);
-    end_row(out, track_of(node), node->kind == PROF_KIND_COUNTER ? NULL : figures);
+    end_row(out, track_of(node),
+            node->kind == PROF_KIND_COUNTER || prof_series_is_sum(node, metric) ? NULL : figures,
+            node->kind == PROF_KIND_FUNCTION ? node : NULL);
     return ok;
 }
 
@@ -308,7 +325,7 @@ static void write_thread_time(FILE *out, const ProfNode *root)
     put_text(out, root->name);
     put_run(out, prof_node_run(root));
     put_empty(out, PROF_CSV_HISTOGRAM - PROF_CSV_LOCATION);
-    end_row(out, track_of(root), NULL);
+    end_row(out, track_of(root), NULL, NULL);
 }
 
 static bool write_node(FILE *out, const ProfNode *node)
@@ -330,7 +347,7 @@ static void write_loss(FILE *out, const ProfRun *run, const ProfLoss *loss)
     put_run(out, run);
     put_empty(out, 1); /* location */
     put_text(out, loss->name);
-    end_row(out, (ProfTrackInfo){.run = run}, NULL);
+    end_row(out, (ProfTrackInfo){.run = run}, NULL, NULL);
 }
 
 /* The losses of runs with no series are written last, since that is where a reader puts such

@@ -49,6 +49,8 @@ typedef enum {
     PROF_CSV_P999,
     PROF_CSV_FIRST,
     PROF_CSV_FIRST_AT,
+    PROF_CSV_ZONE_DEPTH,
+    PROF_CSV_SAMPLED_BY,
     PROF_CSV_COLUMNS,
 } ProfCsvColumn;
 

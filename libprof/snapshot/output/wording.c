@@ -42,6 +42,12 @@ static const Words clocks[] = {
     [PROF_CLOCK_MONOTONIC] = {"monotonic", N_("Timed by CLOCK_MONOTONIC")},
 };
 
+static const Words sample_sources[] = {
+    [PROF_SAMPLED_NEVER] = {"", NULL},
+    [PROF_SAMPLED_BY_TIMER] = {"timer", N_("Sampled by a CPU-time timer")},
+    [PROF_SAMPLED_BY_PERF] = {"perf", N_("Sampled by perf events")},
+};
+
 static const Words losses[] = {
     [PROF_LOSS_TOO_DEEP] = {"nested too deep",
                             N_("Zones more than 512 deep; their time is in the zone around them")},
@@ -134,6 +140,16 @@ const char *prof_clock_title(ProfClock clock)
     return clocks[clock].title;
 }
 
+const char *prof_sample_source_name(ProfSampleSource source)
+{
+    return sample_sources[source].name;
+}
+
+const char *prof_sample_source_title(ProfSampleSource source)
+{
+    return sample_sources[source].title;
+}
+
 /* A segment from a later libprof can have causes that this version does not know. */
 static Words words_for_loss(ProfLossCause cause)
 {
@@ -159,6 +175,10 @@ const char *prof_statistic_title(ProfStatistic statistic)
         [PROF_STAT_SELF] = N_("Self"),
         [PROF_STAT_SHARE] = N_("Share"),
         [PROF_STAT_SHARE_OF_PARENT] = N_("Of Parent"),
+        [PROF_STAT_SAMPLES] = N_("Samples"),
+        [PROF_STAT_RUNNING] = N_("Running"),
+        [PROF_STAT_RUNNABLE] = N_("Runnable"),
+        [PROF_STAT_BLOCKED] = N_("Blocked"),
         [PROF_STAT_MIN] = N_("Min"),
         [PROF_STAT_MEAN] = N_("Mean"),
         [PROF_STAT_TRIMMED_MEAN] = N_("Trimmed Mean"),

@@ -16,6 +16,10 @@ const char *prof_run_state_title(ProfRunState state);
 const char *prof_clock_name(ProfClock clock);
 const char *prof_clock_title(ProfClock clock);
 
+/* A run that was not sampled has an empty name, and a NULL title. */
+const char *prof_sample_source_name(ProfSampleSource source);
+const char *prof_sample_source_title(ProfSampleSource source);
+
 const char *prof_loss_cause_name(ProfLossCause cause);
 const char *prof_loss_cause_meaning(ProfLossCause cause);
 

@@ -35,6 +35,8 @@ static int priority_of(ProfStatistic statistic)
         [PROF_STAT_THROUGHPUT] = USEFUL,   [PROF_STAT_MIN] = MINOR,
         [PROF_STAT_WAIT] = MINOR,          [PROF_STAT_THREADS] = MINOR,
         [PROF_STAT_ITEMS] = MINOR,         [PROF_STAT_P50] = MINOR,
+        [PROF_STAT_SAMPLES] = NOTABLE,     [PROF_STAT_RUNNING] = USUAL,
+        [PROF_STAT_RUNNABLE] = USUAL,      [PROF_STAT_BLOCKED] = NOTABLE,
     };
     return priorities[statistic];
 }
@@ -77,7 +79,9 @@ static ProfStatistics list_candidates(const ProfRows *rows, const ProfReportOpti
     if (prof_node_is_per_iteration(root))
         return all;
     bool is_of_time = !prof_node_tree(root)->metric;
-    all |= COLUMN(SHARE) | (is_of_time ? 0 : COLUMN(TRIMMED_MEAN)) |
+    all |= COLUMN(SHARE) |
+           (is_of_time ? COLUMN(SAMPLES) | COLUMN(RUNNING) | COLUMN(RUNNABLE) | COLUMN(BLOCKED)
+                       : COLUMN(TRIMMED_MEAN)) |
            (options->has_stddev && !options->is_flat ? COLUMN(SHARE_OF_PARENT) : 0) |
            (root->kind == PROF_KIND_THREAD ? COLUMN(SELF) : COLUMN(WAIT) | COLUMN(THROUGHPUT));
     return all | prof_statistics_in_use(root, COLUMN(CPU) | COLUMN(THREADS) | COLUMN(IMBALANCE) |
@@ -91,6 +95,8 @@ static bool has_news(const ProfNode *node, ProfStatistic statistic)
     if (statistic == PROF_STAT_P999 || statistic == PROF_STAT_FIRST)
         return node->figures->count >= (statistic == PROF_STAT_P999 ? CALLS_FOR_P999 : 2) &&
                prof_statistic(node, statistic) > 0;
+    if (statistic == PROF_STAT_CALLS && prof_kind_is_sampled(node->kind))
+        return false;
     if (priority_of(statistic) >= BASIC || statistic == PROF_STAT_SLOWEST_RANK)
         return true;
     return *prof_statistic_text(node, statistic).text && prof_statistic(node, statistic) != 0;

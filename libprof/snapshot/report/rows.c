@@ -9,6 +9,12 @@
 /* When a tree must be cut anyway, rows that would read 0.0 % are not worth a line. */
 #define LEAST_SHARE_WHEN_CUT 0.0005
 
+/* A function is skipped if this much of its time is in one that it calls. */
+#define SHARE_PASSED_ON 0.9
+
+/* When a tree is cut, a function needs this many times a zone's time to be shown in its place. */
+#define ZONE_PREFERENCE 4
+
 static bool is_by_figure(const ProfReportOptions *options)
 {
     return options->is_sorted && options->sort != PROF_SORT_BY_NAME;
@@ -32,11 +38,34 @@ static int compare_keys(const void *a, const void *b)
     return first != second ? (first < second) - (first > second) : compare_names(a, b);
 }
 
+/* Functions have no order of first calls, so they follow the zones, largest first. */
+static int compare_in_tree(const void *a, const void *b)
+{
+    const ProfRow *first = a, *second = b;
+    bool is_sampled = prof_kind_is_sampled(first->node->kind);
+    if (is_sampled != prof_kind_is_sampled(second->node->kind))
+        return is_sampled ? 1 : -1;
+    return is_sampled ? compare_keys(a, b)
+                      : (first->place > second->place) - (first->place < second->place);
+}
+
+/* Long chains of wrappers would use up a terminal's lines before they reach the work. */
+static bool only_passes_on(const ProfNode *node, const ProfReportOptions *options)
+{
+    if (node->parent->kind != PROF_KIND_FUNCTION || options->height == 0 ||
+        prof_report_has_filter(options))
+        return false;
+    PROF_FOR_EACH_CHILD (child, node)
+        if ((double)child->time >= SHARE_PASSED_ON * (double)node->time)
+            return true;
+    return false;
+}
+
 static bool passes_filters(const ProfRow *row, const ProfReportOptions *options)
 {
     const ProfNode *node = row->node;
     bool is_small = node->kind != PROF_KIND_COUNTER && options->min_share > 0 &&
-                    (double)node->time < options->min_share * (double)node->root->time;
+                    (double)node->time < options->min_share * (double)prof_node_share_base(node);
     bool is_with_kernel = node->kind == PROF_KIND_VARIANT && row->parent && row->parent->is_wanted;
     bool matches = !options->is_wanted || options->is_wanted(node, options->data) || is_with_kernel;
     return matches && !is_small && (options->depth == 0 || row->depth < options->depth);
@@ -65,15 +94,24 @@ static void list_children(ProfRows *rows, ProfRow *parent, ProfRow *end,
     PROF_FOR_EACH_CHILD (child, node)
         first -= belongs(rows, child);
     ProfRow *next = first;
-    PROF_FOR_EACH_CHILD (child, node)
-        if (belongs(rows, child))
-            *next++ = (ProfRow){.node = child,
-                                .parent = parent,
-                                .key = key_of(child, options),
-                                .depth = parent ? parent->depth + 1 : 0};
+    bool has_functions = false;
+    ProfRow *above = parent && parent->is_skipped ? parent->parent : parent;
+    PROF_FOR_EACH_CHILD (child, node) {
+        if (!belongs(rows, child))
+            continue;
+        has_functions |= prof_kind_is_sampled(child->kind);
+        *next = (ProfRow){.node = child,
+                          .parent = above,
+                          .key = key_of(child, options),
+                          .place = (unsigned)(next - first),
+                          .depth = above ? above->depth + 1 : 0};
+        next++;
+    }
     if (options->is_sorted || (options->is_flat && !parent && !rows->is_of_counters))
         qsort(first, (size_t)(end - first), sizeof *first,
               options->is_sorted && !is_by_figure(options) ? compare_names : compare_keys);
+    else if (has_functions)
+        qsort(first, (size_t)(end - first), sizeof *first, compare_in_tree);
     double most = parent ? parent->urgency : 0;
     for (next = first; next < end; next++)
         most = fmax(most, next->key);
@@ -83,7 +121,11 @@ static void list_children(ProfRows *rows, ProfRow *parent, ProfRow *end,
         /* The fastest variant has the least time, but is the one that a tuner's user wants. */
         bool is_pinned = options->top == 0 && prof_variant_is_fastest(row->node);
         row->urgency = is_pinned ? nextafter(most, INFINITY) : row->key;
-        row->is_wanted = passes_filters(row, options);
+        if (prof_kind_is_sampled(row->node->kind) && !prof_report_has_filter(options) &&
+            !options->is_flat)
+            row->urgency /= ZONE_PREFERENCE;
+        row->is_skipped = only_passes_on(row->node, options);
+        row->is_wanted = !row->is_skipped && passes_filters(row, options);
         list_children(rows, row, next + 1, options);
     }
 }
@@ -125,7 +167,8 @@ static bool is_negligible(const ProfRows *rows, const ProfRow *row,
                           const ProfReportOptions *options)
 {
     return rows->shown_count > 0 && !rows->is_of_counters && !is_by_figure(options) &&
-           !options->is_wanted && row->urgency < LEAST_SHARE_WHEN_CUT * (double)rows->root->time;
+           !options->is_wanted &&
+           row->urgency < LEAST_SHARE_WHEN_CUT * (double)prof_node_share_base(row->node);
 }
 
 bool prof_rows_choose(ProfRows *rows, const ProfReportOptions *options, size_t lines)
@@ -160,11 +203,29 @@ bool prof_rows_choose(ProfRows *rows, const ProfReportOptions *options, size_t l
 double prof_rows_hidden_share(const ProfRows *rows)
 {
     double hidden = 0;
+    bool hides_any = false;
     for (const ProfRow *row = rows->all; row < rows->all + rows->count; row++) {
         ProfKind kind = row->node->kind;
+        if (row->is_shown || prof_kind_is_sampled(kind))
+            continue;
+        hides_any = true;
         bool is_counted_above = kind == PROF_KIND_VARIANT && row->parent && !row->parent->is_shown;
-        if (!row->is_shown && kind != PROF_KIND_SPAN && !is_counted_above)
+        if (kind != PROF_KIND_SPAN && !is_counted_above)
             hidden += (double)row->node->self;
     }
-    return rows->root->time > 0 ? fmin(hidden / (double)rows->root->time, 1) : 0;
+    return !hides_any ? NAN : rows->root->time > 0 ? fmin(hidden / (double)rows->root->time, 1) : 0;
+}
+
+double prof_rows_hidden_samples(const ProfRows *rows)
+{
+    double hidden = 0, all = 0;
+    bool hides_any = false;
+    for (const ProfRow *row = rows->all; row < rows->all + rows->count; row++) {
+        if (!prof_kind_is_sampled(row->node->kind))
+            continue;
+        all += (double)row->node->self;
+        hidden += row->is_shown ? 0 : (double)row->node->self;
+        hides_any |= !row->is_shown;
+    }
+    return !hides_any ? NAN : all > 0 ? hidden / all : 0;
 }

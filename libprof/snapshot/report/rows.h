@@ -8,8 +8,10 @@ typedef struct ProfRow {
     struct ProfRow *parent; /* (nullable) */
     double key;             /* the larger, the sooner it is listed, if rows are sorted */
     double urgency;         /* the larger, the sooner it is chosen */
+    unsigned place;         /* among its siblings, in the order of first calls */
     unsigned depth;         /* 0 for a child of the root */
     bool is_wanted, is_shown;
+    bool is_skipped; /* a function that only leads to another; its callees take its place */
 } ProfRow;
 
 typedef struct {
@@ -33,5 +35,7 @@ void prof_rows_clear(ProfRows *rows);
  * first is shown even if it needs more. Returns false if memory ran out. */
 bool prof_rows_choose(ProfRows *rows, const ProfReportOptions *options, size_t lines);
 
-/* The share of the root's time that is in the rows left out. */
+/* The share of the root's time that is in the rows left out, and that of its sampled time. Each is
+ * NaN if no such row is left out. */
 double prof_rows_hidden_share(const ProfRows *rows);
+double prof_rows_hidden_samples(const ProfRows *rows);

@@ -33,9 +33,10 @@ static void write_state(const ProfRun *run, ProfPage *page)
                          prof_format_duration((double)run->elapsed).text);
     else if (!run->lacks_state)
         prof_page_append(page, &text, ": %s", prof_run_state_name(run->state));
-    prof_page_wrap(page, "%s%s%s", text ? text : "",
-                   run->generation > 0 ? " since the last reset" : "",
-                   run->is_paused ? "; recording is paused" : "");
+    prof_page_append(page, &text, "%s", run->generation > 0 ? " since the last reset" : "");
+    if (run->sample_source != PROF_SAMPLED_NEVER)
+        prof_page_append(page, &text, "; s%s", prof_sample_source_title(run->sample_source) + 1);
+    prof_page_wrap(page, "%s%s", text ? text : "", run->is_paused ? "; recording is paused" : "");
     free(text);
 }
 

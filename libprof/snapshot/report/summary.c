@@ -5,6 +5,7 @@
 #include "snapshot/analysis/variant-labels.h"
 #include "snapshot/output/wording.h"
 #include "snapshot/report/devices.h"
+#include "snapshot/report/samples-summary.h"
 #include "snapshot/report/tables.h"
 
 #include <inttypes.h>
@@ -196,7 +197,9 @@ void prof_summary_write(const ProfTree *by_path, const ProfTree *by_name, const 
     bool subtracts =
         overhead >= NOTABLE_OVERHEAD * in_zones && overhead <= (1 - NOTABLE_OVERHEAD) * in_zones;
     write_names(by_name, names, PROF_KIND_THREAD,
-                has_devices ? MAX_ZONES_BESIDE_DEVICES : MAX_ZONES, subtracts ? overhead : 0, page);
+                has_devices || prof_samples_exist(by_name) ? MAX_ZONES_BESIDE_DEVICES : MAX_ZONES,
+                subtracts ? overhead : 0, page);
     write_names(by_name, names, PROF_KIND_DEVICE, MAX_COMMANDS, 0, page);
+    prof_samples_write_summary(by_path, by_name, page);
     free(names);
 }

@@ -4,12 +4,14 @@
 #include "snapshot/analysis/metrics.h"
 #include "snapshot/analysis/recursion.h"
 #include "snapshot/analysis/variant-labels.h"
+#include "snapshot/model/thread-states.h"
 #include "snapshot/report/build-options.h"
 #include "snapshot/report/columns.h"
 #include "snapshot/report/label.h"
 #include "snapshot/text/safe-text.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -119,8 +121,8 @@ static int compare_importance(const void *a, const void *b)
         return first->is_of_counters ? 1 : -1;
     if (first->root->kind != second->root->kind)
         return first->root->kind == PROF_KIND_DEVICE ? -1 : 1;
-    if (first->root->time != second->root->time)
-        return first->root->time > second->root->time ? -1 : 1;
+    if (prof_root_whole(first->root) != prof_root_whole(second->root))
+        return prof_root_whole(first->root) > prof_root_whole(second->root) ? -1 : 1;
     return (first > second) - (first < second);
 }
 
@@ -160,10 +162,12 @@ static bool share_lines(Tables *tables, size_t lines, const ProfReportOptions *o
     return ok;
 }
 
-/* A device's wait and bytes, and fibers' active time, are shown in ways of their own. */
+/* A device's wait and bytes, fibers' active time, and a thread's states are shown in ways of their
+ * own. */
 static bool is_instrument(const char *metric)
 {
-    return prof_metric_nests(metric) && strcmp(metric, PROF_METRIC_ACTIVE_TIME) != 0;
+    return prof_metric_nests(metric) && !prof_metric_is_state(metric) &&
+           strcmp(metric, PROF_METRIC_ACTIVE_TIME) != 0;
 }
 
 static bool takes_instruments(const Table *table)
@@ -205,12 +209,18 @@ static void append_whole(char **text, const ProfNode *root, ProfPage *page)
     }
     prof_page_append(page, text, ": shares are of %s in %s",
                      prof_statistic_text(root, PROF_STAT_TOTAL).text,
-                     root->kind == PROF_KIND_DEVICE ? "commands" : "zones");
+                     root->kind == PROF_KIND_DEVICE      ? "commands"
+                     : root->time == 0 && root->self > 0 ? "samples"
+                                                         : "zones");
     uint32_t threads = prof_node_details(root)->threads.count;
     if (threads > 1)
         prof_page_append(page, text, ", on %" PRIu32 " threads", threads);
     if (prof_root_has_fibers(root))
         prof_page_append(page, text, "; those of fibers overlap");
+    if (root->time > 0 && root->self > 0)
+        prof_page_append(
+            page, text, "; %s, of %s", page->options->is_flat ? "for functions" : "outside zones",
+            prof_format_estimate(prof_format_duration((double)prof_root_whole(root))).text);
 }
 
 static void write_heading(const ProfRows *rows, ProfPage *page)
@@ -264,9 +274,12 @@ static void write_rows(const Table *table, ProfSaidOptions *said, size_t used, P
     PROF_FOR_EACH_SHOWN_ROW (row, &table->rows) {
         prof_columns_write_cells(&table->columns, row->node, index++, page);
         fprintf(page->out, "%*s", NAME_GAP, "");
-        prof_label_write(
-            row->node, said,
-            used + put_indent(row->depth, step, step == 1 ? most : SIZE_MAX, page->out), page);
+        size_t indent = put_indent(row->depth, step, step == 1 ? most : SIZE_MAX, page->out);
+        if (row->parent && row->parent->node != row->node->parent) {
+            fputs("… ", page->out);
+            indent += 2;
+        }
+        prof_label_write(row->node, said, used + indent, page);
     }
 }
 
@@ -278,11 +291,15 @@ static const char *how_to_see_all(const ProfPage *page)
 static void write_remainder(const ProfRows *rows, ProfPage *page)
 {
     ProfShortText count = prof_page_format_count(rows->count - rows->shown_count);
-    if (rows->is_of_counters || prof_node_is_per_iteration(rows->root))
-        prof_page_wrap(page, "  %s more; %s", count.text, how_to_see_all(page));
-    else
-        prof_page_wrap(page, "  %s more, %.1f %%; %s", count.text,
-                       100 * prof_rows_hidden_share(rows), how_to_see_all(page));
+    double share = prof_rows_hidden_share(rows), samples = prof_rows_hidden_samples(rows);
+    char *text = NULL;
+    prof_page_append(page, &text, "  %s more", count.text);
+    if (!rows->is_of_counters && !prof_node_is_per_iteration(rows->root) && !isnan(share))
+        prof_page_append(page, &text, ", %.1f %%", 100 * share);
+    if (!isnan(samples))
+        prof_page_append(page, &text, ", with %.1f %% of the samples", 100 * samples);
+    prof_page_wrap(page, "%s; %s", text ? text : "", how_to_see_all(page));
+    free(text);
 }
 
 static void write_table(Tables *tables, Table *table, ProfPage *page)
@@ -300,7 +317,8 @@ static void write_table(Tables *tables, Table *table, ProfPage *page)
     for (size_t i = 0; i < table->columns.count; i++)
         tables->lacks_columns |= table->columns.all[i].width == 0;
     prof_columns_write_titles(&table->columns, page);
-    bool has_marks = !page->options->is_flat && !page->options->has_colour && !rows->is_of_counters;
+    bool has_marks = !page->options->is_flat && !page->options->has_colour &&
+                     !rows->is_of_counters && (rows->root->time > 0 || rows->root->self == 0);
     fprintf(page->out, "%*s", NAME_GAP, "");
     prof_page_finish_line(page, used, has_marks ? "name (* is a leaf)" : "name");
     write_rows(table, &said, used, page);

@@ -90,6 +90,13 @@ ProfShortText prof_format_change(double change)
     return label;
 }
 
+ProfShortText prof_format_estimate(ProfShortText figure)
+{
+    ProfShortText marked;
+    snprintf(marked.text, sizeof marked.text, "≈%.40s", figure.text);
+    return marked;
+}
+
 ProfShortText prof_format_throughput(double gb_per_s)
 {
     int decimals = gb_per_s >= 99.95 ? 0 : gb_per_s >= 9.995 ? 1 : gb_per_s >= 0.9995 ? 2 : 3;

@@ -37,6 +37,9 @@ ProfShortText prof_format_amount(double amount, ProfScale scale);
 /* 0.5 is "+50.0%", 11 is "×12", 4479 is "×4480", and -0.9995 is "÷2000". */
 ProfShortText prof_format_change(double change);
 
+/* Puts "≈" before a figure. */
+ProfShortText prof_format_estimate(ProfShortText figure);
+
 /* The number alone, so that a column of them compares at a glance. */
 ProfShortText prof_format_throughput(double gb_per_s);
 

@@ -14,6 +14,10 @@ ProfDiff *prof_diff_new(ProfDiffRule rule)
 {
     if (g_strcmp0(rule.metric, PROF_METRIC_TIME) == 0)
         rule.metric = NULL;
+    /* Samples have no calls to take a mean of. */
+    if (!rule.figures && (g_strcmp0(rule.metric, PROF_METRIC_SAMPLED_TIME) == 0 ||
+                          g_strcmp0(rule.metric, prof_tally_kind_metric(PROF_KIND_LINE)) == 0))
+        rule.figures = PROF_FIGURE_BIT(TOTAL);
     ProfDiff diff = {.rule = rule,
                      .changes = new_table((GDestroyNotify)prof_change_free),
                      .matched = g_hash_table_new(NULL, NULL),
@@ -66,7 +70,7 @@ static void note_metrics(GHashTable *metrics, const ProfNode *node)
 {
     if (node->kind == PROF_KIND_COUNTER)
         note_metric(metrics, PROF_METRIC_VALUE, "");
-    else if (prof_node_has_calls(node) && prof_kind_is_tally(node->kind))
+    else if (prof_node_has_calls(node) && prof_kind_has_own_metric(node->kind))
         note_metric(metrics, prof_tally_metric(node), prof_tally_unit(node));
     else if (prof_node_has_calls(node))
         note_metric(metrics, PROF_METRIC_TIME, "ns");
@@ -129,12 +133,15 @@ static void add_node(ProfDiff *diff, ProfSide side, const ProfNode *node)
     const ProfMetric *metric = name ? prof_node_find_metric(node, name) : NULL;
     gboolean has_series =
         node->kind == PROF_KIND_COUNTER ? prof_diff_is_of_counters(diff) && prof_node_values(node)
-        : prof_kind_is_tally(node->kind)
+        : prof_kind_has_own_metric(node->kind)
             ? prof_node_has_calls(node) && g_strcmp0(name, prof_tally_metric(node)) == 0
         : name ? metric != NULL
                : prof_node_has_calls(node);
-    g_autofree char *path = prof_abort_if_null(prof_node_dup_path(node));
     note_metrics(diff->metrics[side], node);
+    /* Which functions were seen is partly chance, so they have no say in how zones are matched. */
+    if (prof_kind_is_sampled(node->kind) && !has_series)
+        return;
+    g_autofree char *path = prof_abort_if_null(prof_node_dup_path(node));
     if (has_series)
         add_series(diff, side, node, metric, path);
     g_hash_table_add(diff->paths[side], g_steal_pointer(&path));

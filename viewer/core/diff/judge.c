@@ -3,8 +3,12 @@
 #include "core/base/input-errors.h"
 #include "core/diff/renamed.h"
 #include "core/diff/verdict.h"
+#include "snapshot/model/thread-states.h"
 
 #include <math.h>
+
+/* With fewer, it is chance whether a function was seen at all. */
+#define LEAST_SAMPLES 10
 
 /* Other work on a machine only ever makes a run slower, and by a lot. It has no such effect on
  * counts, bytes or a program's own counters. */
@@ -68,6 +72,13 @@ static gboolean takes_long_enough(const ProfDiff *diff, const ProfChange *change
     return change->kind == PROF_KIND_COUNTER;
 }
 
+static gboolean has_enough_samples(const ProfChange *change)
+{
+    return !prof_kind_is_sampled(change->kind) ||
+           prof_change_figure(change, PROF_SIDE_BASE, PROF_FIGURE_CALLS) >= LEAST_SAMPLES ||
+           prof_change_figure(change, PROF_SIDE_NEW, PROF_FIGURE_CALLS) >= LEAST_SAMPLES;
+}
+
 /* A series that has little but open calls is judged only by the figures that include those. */
 static guint comparable_figures(const ProfDiff *diff, const ProfChange *change)
 {
@@ -87,7 +98,8 @@ static gboolean check_figures(const ProfDiff *diff, const ProfChange *change, GE
             !isnan(prof_change_figure(change, PROF_SIDE_BASE, each) +
                    prof_change_figure(change, PROF_SIDE_NEW, each)))
             continue;
-        if (each == PROF_FIGURE_SELF || change->kind == PROF_KIND_COUNTER)
+        if (each == PROF_FIGURE_SELF || change->kind == PROF_KIND_COUNTER ||
+            prof_kind_is_sampled(change->kind) || prof_metric_is_state(diff->rule.metric))
             return prof_set_invalid_data(error, "The metric “%s” has no %s", prof_diff_metric(diff),
                                          prof_figure_name(each));
         return prof_set_invalid_data(
@@ -169,7 +181,7 @@ GPtrArray *prof_diff_judge(ProfDiff *diff, GError **error)
     for (guint i = 0; i < all->len; i++) {
         ProfChange *change = all->pdata[i];
         if (!(change->sides[PROF_SIDE_BASE].is_wanted || change->sides[PROF_SIDE_NEW].is_wanted) ||
-            !takes_long_enough(diff, change, TRUE))
+            !takes_long_enough(diff, change, TRUE) || !has_enough_samples(change))
             continue;
         if (!check_figures(diff, change, error))
             return NULL;
@@ -182,6 +194,10 @@ GPtrArray *prof_diff_judge(ProfDiff *diff, GError **error)
             error, "%s",
             rule->patterns || rule->min_time > 0
                 ? "BASE and NEW have no path in common that passes --only and --min-time"
+            : !rule->metric &&
+                    g_hash_table_contains(diff->metrics[PROF_SIDE_NEW], PROF_METRIC_SAMPLED_TIME)
+                ? "BASE and NEW have no path with finished calls in common. To compare their "
+                  "samples, add --metric " PROF_METRIC_SAMPLED_TIME
                 : "BASE and NEW have no path with finished calls in common");
         return NULL;
     }

@@ -1,6 +1,7 @@
 #include "core/diff/run-figures.h"
 
 #include "snapshot/analysis/statistic.h"
+#include "snapshot/model/thread-states.h"
 
 #include <math.h>
 
@@ -50,6 +51,8 @@ double prof_run_figure(const ProfNode *node, const ProfMetric *metric, ProfDiffF
     gboolean is_counter = node->kind == PROF_KIND_COUNTER;
     switch (figure) {
     case PROF_FIGURE_MEAN:
+        if (metric && prof_metric_is_state(metric->name))
+            return (double)figures->total / (double)figures->count;
         return statistic_of(node, metric, PROF_STAT_MEAN);
     case PROF_FIGURE_TOTAL:
         return is_counter ? prof_statistic(node, PROF_STAT_TOTAL) : (double)figures->total;
@@ -125,10 +128,21 @@ static double error_of_tail(const ProfNode *node, const ProfMetric *metric, Prof
     return bounds.high != 0 ? hypot((bounds.high - bounds.low) / bounds.high / 2, BUCKET_WIDTH) : 0;
 }
 
+/* Samples fall at random, so their number varies by its square root. */
+static double error_of_samples(const ProfNode *node, ProfDiffFigure figure)
+{
+    double samples = (double)node->figures->count;
+    if (figure == PROF_FIGURE_SELF && node->time > 0)
+        samples *= (double)node->self / (double)node->time;
+    return 1 / sqrt(fmax(samples, 1));
+}
+
 double prof_run_figure_error(const ProfNode *node, const ProfMetric *metric, ProfDiffFigure figure)
 {
     double calls = (double)figures_of(node, metric)->count,
            value = prof_run_figure(node, metric, figure);
+    if (prof_kind_is_sampled(node->kind))
+        return error_of_samples(node, figure);
     /* The peak of a device's memory is no sample of anything. */
     if (figure == PROF_FIGURE_CALLS || (node->kind == PROF_KIND_USAGE && figure == PROF_FIGURE_MAX))
         return 0;

@@ -63,7 +63,7 @@ static int direction_of_calls(const ProfChange *change, double limit)
 /* What the chosen figures do not show. None of this changes whether the gate fails. */
 static void point_out_the_rest(ProfChange *change, gboolean is_default, double limit)
 {
-    int calls = direction_of_calls(change, limit);
+    int calls = prof_kind_is_sampled(change->kind) ? 0 : direction_of_calls(change, limit);
     /* Work that was split up has a lower mean, and need not be faster. */
     gboolean is_faster = change->verdict == PROF_VERDICT_FELL &&
                          (!is_default || change->verdicts[PROF_FIGURE_TOTAL] == PROF_VERDICT_FELL);

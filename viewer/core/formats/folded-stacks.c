@@ -18,6 +18,27 @@ static void append_frame(GString *stack, const char *name)
     g_string_append(stack->len > 0 ? g_string_append_c(stack, ';') : stack, frame);
 }
 
+static void write_line(FILE *out, const GString *stack, ProfU128 ns)
+{
+    fprintf(out, "%s %" PRIu64 "\n", stack->str, (uint64_t)MIN(ns, UINT64_MAX));
+}
+
+static void write_function(FILE *out, GString *stack, const ProfNode *node, long double scale)
+{
+    size_t outer_length = stack->len;
+    append_frame(stack, node->name);
+    /* Readers would add it to the zone of that name. */
+    if (prof_tree_find(prof_node_tree(node), node->parent, PROF_KIND_ZONE, node->name))
+        g_string_append(stack, " [function]");
+    if (node->self > 0)
+        write_line(out, stack, (ProfU128)((long double)node->self * scale));
+    PROF_FOR_EACH_CHILD (child, node)
+        write_function(out, stack, child, scale);
+    g_string_truncate(stack, outer_length);
+}
+
+/* Readers add up the lines, so a zone's functions take their time out of its self, and shrink if
+ * they exceed it. */
 static void write_node(FILE *out, GString *stack, const ProfNode *node)
 {
     if (node->kind == PROF_KIND_SPAN || node->kind == PROF_KIND_COUNTER ||
@@ -25,10 +46,16 @@ static void write_node(FILE *out, GString *stack, const ProfNode *node)
         return;
     size_t outer_length = stack->len;
     append_frame(stack, prof_node_title(node));
+    ProfU128 sampled = prof_node_sum_of_functions(node);
+    long double scale = sampled > node->self ? (long double)node->self / (long double)sampled : 1;
     if (prof_node_has_calls(node))
-        fprintf(out, "%s %" PRIu64 "\n", stack->str, (uint64_t)MIN(node->self, UINT64_MAX));
-    PROF_FOR_EACH_CHILD (child, node)
-        write_node(out, stack, child);
+        write_line(out, stack, node->self - MIN(sampled, node->self));
+    PROF_FOR_EACH_CHILD (child, node) {
+        if (child->kind == PROF_KIND_FUNCTION)
+            write_function(out, stack, child, scale);
+        else
+            write_node(out, stack, child);
+    }
     g_string_truncate(stack, outer_length);
 }
 

@@ -27,6 +27,11 @@ static double time_of(const ProfViewNode *view_node)
     return view_node->node && view_node->kind != PROF_KIND_SPAN ? (double)view_node->node->time : 0;
 }
 
+static gboolean is_sampled(const ProfViewNode *view_node)
+{
+    return prof_kind_is_sampled(view_node->kind);
+}
+
 static void add_box(ProfFlameLayout *layout, ProfViewNode *view_node, double x, double width)
 {
     ProfFlameBox box = {view_node, x, width, layout->height + view_node->depth};
@@ -54,17 +59,25 @@ static guint add_subtree(ProfFlameLayout *layout, ProfViewNode *view_node, doubl
 
     /* A live program's children are read slightly after their parent, so they can add up to
      * more. */
-    double children_time = 0;
-    for (guint i = 0; i < view_node->children->len; i++)
-        children_time += time_of(view_node->children->pdata[i]);
-    double scale = children_time > 0 ? width / MAX(children_time, time_of(view_node)) : 0;
+    double timed = 0, sampled = 0;
+    for (guint i = 0; i < view_node->children->len; i++) {
+        const ProfViewNode *child = view_node->children->pdata[i];
+        *(is_sampled(child) ? &sampled : &timed) += time_of(child);
+    }
+    /* Functions come last, in what the zones leave. Only a thread's band makes room for them. */
+    double whole = MAX(timed, time_of(view_node)) + (view_node == view_node->root ? sampled : 0);
+    double scale = whole > 0 ? width / whole : 0;
+    double sampled_scale = sampled > whole - timed ? scale * (whole - timed) / sampled : scale;
 
     guint deepest = view_node->depth;
     ProfFlameMergedBox merged = {
         .box = {.view_node = view_node, .y = layout->height + view_node->depth + 1}};
-    for (guint i = 0; i < view_node->children->len; i++) {
-        ProfViewNode *child = view_node->children->pdata[i];
-        double child_width = time_of(child) * scale;
+    guint count = view_node->children->len;
+    for (guint i = 0; i < (sampled > 0 ? 2 * count : count); i++) {
+        ProfViewNode *child = view_node->children->pdata[i < count ? i : i - count];
+        if (is_sampled(child) != (i >= count))
+            continue;
+        double child_width = time_of(child) * (is_sampled(child) ? sampled_scale : scale);
         if (child_width >= MIN_BOX_WIDTH) {
             flush_merged(layout, &merged, x);
             guint depth = add_subtree(layout, child, x, child_width);
@@ -112,7 +125,7 @@ void prof_flame_layout_update(ProfFlameLayout *layout, const ProfViewNodes *view
     }
     for (guint i = 0; i < view_nodes->by_path->children->len; i++) {
         ProfViewNode *root = view_nodes->by_path->children->pdata[i];
-        if (root->node && root->node->time > 0)
+        if (root->node && prof_root_whole(root->node) > 0)
             add_band(layout, root);
     }
 }

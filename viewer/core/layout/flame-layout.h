@@ -30,7 +30,7 @@ ProfFlameLayout *prof_flame_layout_new(void);
 void prof_flame_layout_free(ProfFlameLayout *layout);
 
 /* `zoom` (nullable) fills the whole width, under its ancestors. Siblings keep the order in which
- * they were first seen. Spans are left out. */
+ * they were first seen, but functions follow zones. Spans are left out. */
 void prof_flame_layout_update(ProfFlameLayout *layout, const ProfViewNodes *view_nodes,
                               ProfViewNode *zoom, const ProfSearch *search);
 

@@ -19,8 +19,9 @@ static void write_title(FILE *out, ProfColumn column, const char *unit)
     fprintf(out, "\t%s", prof_column_title(column));
     if (prof_column_is_ratio(column))
         fputs(" (%)", out);
-    else if (column != PROF_COLUMN_CALLS && column != PROF_COLUMN_THREADS &&
-             column != PROF_COLUMN_SLOWEST_RANK && column != PROF_COLUMN_THROUGHPUT && *unit) {
+    else if (column != PROF_COLUMN_CALLS && column != PROF_COLUMN_SAMPLES &&
+             column != PROF_COLUMN_THREADS && column != PROF_COLUMN_SLOWEST_RANK &&
+             column != PROF_COLUMN_THROUGHPUT && *unit) {
         fputs(" (", out);
         prof_text_write_printable(out, unit);
         fputc(')', out);

@@ -4,6 +4,7 @@
 #include "core/base/out-of-memory.h"
 #include "core/codec/figures-format.h"
 #include "core/range/map-snapshot.h"
+#include "core/range/sample-totals.h"
 #include "segment/ticks.h"
 
 #include <math.h>
@@ -69,7 +70,8 @@ ProfCheckpoint *prof_checkpoint_new(const ProfSnapshot *snapshot, ProfTimestamp 
             add_entry(self, packed, entry_for(calls.origins[0], metric->name), metric->figures);
     }
     g_array_sort(self->index, compare_entries);
-    self->bytes += packed->len + self->index->len * sizeof(Entry);
+    self->samples = prof_sample_totals_new(snapshot);
+    self->bytes += g_bytes_get_size(self->samples) + packed->len + self->index->len * sizeof(Entry);
     for (const ProfRun *run = self->runs->runs; run; run = run->next)
         self->bytes += sizeof *run;
     self->packed = g_string_free_to_bytes(packed);
@@ -87,6 +89,7 @@ static void checkpoint_clear(gpointer data)
     prof_snapshot_free(self->runs);
     g_array_unref(self->index);
     g_bytes_unref(self->packed);
+    g_bytes_unref(self->samples);
 }
 
 void prof_checkpoint_unref(ProfCheckpoint *checkpoint)

@@ -10,6 +10,7 @@ typedef struct {
     ProfSnapshot *runs; /* with no tracks */
     GArray *index;      /* an entry for each series, with its histogram */
     GBytes *packed;     /* the series' other figures */
+    GBytes *samples;    /* see sample-totals.h */
     size_t bytes;       /* in all, as if it shared nothing */
 } ProfCheckpoint;
 

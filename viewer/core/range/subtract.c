@@ -2,7 +2,9 @@
 
 #include "core/base/out-of-memory.h"
 #include "core/range/map-snapshot.h"
+#include "core/range/sample-totals.h"
 #include "segment/ticks.h"
+#include "snapshot/model/thread-states.h"
 
 #include <math.h>
 
@@ -129,14 +131,36 @@ static ProfFigures subtract_usage(const ProfFigures *after, const ProfFigures *b
     return rest;
 }
 
+static ProfFigures subtract_samples(const ProfFigures *after, ProfSampleTotal before)
+{
+    return (ProfFigures){.count = (uint64_t)subtract_or_zero(after->count, before.count),
+                         .total = subtract_or_zero(after->total, before.ns),
+                         .missing = after->missing};
+}
+
+/* A state's time grows while a call is open, so it does not follow from the count. */
+static ProfFigures subtract_state(const ProfFigures *after, const ProfFigures *before,
+                                  const ProfFigures *calls)
+{
+    return (ProfFigures){.count = calls->count + calls->open_calls,
+                         .total = subtract_or_zero(after->total, before->total),
+                         .missing = after->missing,
+                         .inexact = after->inexact};
+}
+
 typedef struct {
     const ProfCheckpoint *before;
     const GPtrArray *runs;
+    const GArray *samples;
 } Subtraction;
 
 static void subtract_node(const ProfNode *node, ProfNodeFields *calls, void *data)
 {
     const Subtraction *job = data;
+    if (prof_kind_is_sampled(node->kind)) {
+        calls->figures = subtract_samples(node->figures, prof_sample_total_of(job->samples, node));
+        return;
+    }
     ProfTotals before = prof_checkpoint_read(job->before, job->runs, node, NULL);
     calls->figures = node->kind == PROF_KIND_USAGE
                          ? subtract_usage(node->figures, &before.figures)
@@ -149,11 +173,14 @@ static void subtract_node(const ProfNode *node, ProfNodeFields *calls, void *dat
     ProfMetric **link = &calls->metrics;
     for (const ProfMetric *metric = prof_node_metrics(node); metric; metric = metric->next) {
         before = prof_checkpoint_read(job->before, job->runs, node, metric->name);
-        if (metric->figures.count > before.figures.count ||
+        gboolean is_state = prof_metric_is_state(metric->name);
+        if (is_state || metric->figures.count > before.figures.count ||
             metric->figures.self_shift != before.figures.self_shift) {
             *link = g_new(ProfMetric, 1);
             **link = (ProfMetric){
-                .figures = prof_subtract_figures(&metric->figures, &before.figures),
+                .figures = is_state
+                               ? subtract_state(&metric->figures, &before.figures, &calls->figures)
+                               : prof_subtract_figures(&metric->figures, &before.figures),
                 .name = metric->name,
                 .unit = metric->unit,
                 .note = metric->figures.max > before.figures.max ? metric->note : NULL};
@@ -187,7 +214,9 @@ static void subtract_run(ProfRun *run, const ProfRun *before)
 ProfSnapshot *prof_subtract_snapshot(const ProfSnapshot *after, const ProfCheckpoint *before)
 {
     g_autoptr(GPtrArray) runs = prof_checkpoint_match_runs(before, after);
-    ProfSnapshot *rest = prof_map_snapshot(after, subtract_node, &(Subtraction){before, runs});
+    g_autoptr(GArray) samples = prof_sample_totals_match(before->samples, runs, after);
+    ProfSnapshot *rest =
+        prof_map_snapshot(after, subtract_node, &(Subtraction){before, runs, samples});
     guint number = 0;
     for (ProfRun *run = rest->runs; run; run = run->next, number++)
         if (runs->pdata[number])

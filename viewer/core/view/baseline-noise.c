@@ -1,6 +1,7 @@
 #include "core/view/baseline-noise.h"
 
 #include "core/diff/verdict.h"
+#include "snapshot/model/thread-states.h"
 
 #include <math.h>
 
@@ -26,6 +27,8 @@ gboolean prof_baseline_is_within_noise(const ProfNode *node, ProfStatistic chang
 
 ProfStatistic prof_baseline_main_change(const ProfNode *node, gboolean compares_totals)
 {
+    if (prof_series_is_sum(node, NULL) && compares_totals)
+        return PROF_STAT_TOTAL_CHANGE;
     double total = prof_statistic(node, PROF_STAT_TOTAL_CHANGE),
            mean = prof_statistic(node, PROF_STAT_MEAN_CHANGE);
     gboolean total_leads = compares_totals && fabs(total) > PROF_NOTABLE_CHANGE &&

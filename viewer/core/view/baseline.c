@@ -113,16 +113,22 @@ static void link_renamed_root(ProfTree *tree, const ProfTree *baseline, ProfKind
         link_nodes(root, baseline, old);
 }
 
+/* Whether a function was seen at all is partly chance, so it is never new, gone or moved. */
+static bool has_own_calls(const ProfNode *node)
+{
+    return prof_node_has_calls(node) && !prof_kind_is_sampled(node->kind);
+}
+
 static ProfDifference count_differences(const ProfTree *tree, const ProfTree *baseline)
 {
     ProfDifference difference = {0};
     for (const ProfNode *node = baseline->top; node; node = prof_node_next(node))
-        difference.gone += prof_node_has_calls(node);
+        difference.gone += has_own_calls(node);
     for (const ProfNode *node = tree->top; node; node = prof_node_next(node)) {
         const ProfNode *old = prof_node_baseline(node);
         bool had_calls = old && prof_node_has_calls(old);
-        difference.added += prof_node_has_calls(node) && !had_calls;
-        difference.gone -= prof_node_has_calls(node) && had_calls;
+        difference.added += has_own_calls(node) && !had_calls;
+        difference.gone -= has_own_calls(node) && had_calls;
         difference.moved += prof_node_has_moved(node);
     }
     return difference;
@@ -146,7 +152,7 @@ static const ProfNode *next_in_track(const ProfNode *node)
 
 static void add_lone_path(GPtrArray *paths, const ProfNode *node, gboolean has_lone_parent)
 {
-    if (!prof_node_has_calls(node) || node == node->root || node->kind == PROF_KIND_VARIANT)
+    if (!has_own_calls(node) || node == node->root || node->kind == PROF_KIND_VARIANT)
         return;
     GPtrArray *names = g_ptr_array_new();
     for (const ProfNode *outer = node; outer != node->root; outer = outer->parent)

@@ -3,6 +3,8 @@
 #include "core/base/out-of-memory.h"
 #include "snapshot/analysis/merge.h"
 
+#include <glib/gi18n.h>
+
 /* Up to this many paths, one more level is worked out than is shown, so that expanding a row is
  * instant. */
 #define MAX_PATHS_TO_LOOK_AHEAD 10000
@@ -26,7 +28,7 @@ static void add_calls(const Inverter *self, ProfNode *row, const ProfNode *calls
         row->time += calls->time;
         prof_abort_if_false(prof_node_add_overhead(row, prof_node_overhead(calls)));
     } else if (row->parent != row->root) {
-        prof_abort_if_false(prof_merge_discount_open(row, calls));
+        prof_abort_if_false(prof_merge_discount_inner(row, calls));
     }
     row->lacks_items = true;
 }
@@ -44,7 +46,12 @@ static void invert(const Inverter *self, ProfNode *group, const ProfNode *node)
             row->is_collapsed = true;
             break;
         }
-        row = prof_abort_if_null(prof_tree_child(self->tree, row, node->kind, caller->name));
+        /* A zone often has the name of the function that is next to it in the stack. */
+        g_autofree char *marked = node->kind == PROF_KIND_FUNCTION && caller->kind == PROF_KIND_ZONE
+                                      ? g_strdup_printf(_("%s (zone)"), caller->name)
+                                      : NULL;
+        row = prof_abort_if_null(
+            prof_tree_child(self->tree, row, node->kind, marked ? marked : caller->name));
         add_calls(self, row, node);
     }
     PROF_FOR_EACH_CHILD (child, node)
@@ -62,6 +69,7 @@ ProfTree *prof_callers_invert(const ProfTree *by_path, const ProfTree *by_name,
         ProfNode *group = prof_abort_if_null(
             prof_tree_child(tree, tree->top, root->kind, prof_track_group_name(root)));
         group->time += root->time;
+        group->self += root->self;
         invert(&(Inverter){tree, by_name, expanded, by_path->node_count <= MAX_PATHS_TO_LOOK_AHEAD},
                group, root);
     }

@@ -20,6 +20,10 @@ static const struct {
     [PROF_COLUMN_SELF] = {"self", PROF_STAT_SELF},
     [PROF_COLUMN_CPU] = {"cpu", PROF_STAT_CPU},
     [PROF_COLUMN_SHARE] = {"share", PROF_STAT_SHARE},
+    [PROF_COLUMN_SAMPLES] = {"samples", PROF_STAT_SAMPLES},
+    [PROF_COLUMN_RUNNING] = {"running", PROF_STAT_RUNNING},
+    [PROF_COLUMN_RUNNABLE] = {"runnable", PROF_STAT_RUNNABLE},
+    [PROF_COLUMN_BLOCKED] = {"blocked", PROF_STAT_BLOCKED},
     [PROF_COLUMN_THREADS] = {"threads", PROF_STAT_THREADS},
     [PROF_COLUMN_IMBALANCE] = {"imbalance", PROF_STAT_IMBALANCE},
     [PROF_COLUMN_SLOWEST_RANK] = {"slowest-rank", PROF_STAT_SLOWEST_RANK},
@@ -90,9 +94,10 @@ ProfShortText prof_figure_text(const ProfNode *node, ProfStatistic statistic)
     if (!*figure.text || *figure.text == '?' || statistic == PROF_STAT_SLOWEST_RANK ||
         statistic == PROF_STAT_THREADS)
         return figure;
-    if (statistic == PROF_STAT_CALLS)
+    if (statistic == PROF_STAT_CALLS || statistic == PROF_STAT_SAMPLES)
         figure = prof_format_count(node->figures->count);
-    figure = qualify(figure, node->figures, statistic);
+    if (!prof_statistic_is_estimate(node, statistic))
+        figure = qualify(figure, node->figures, statistic);
     ProfShortText text = figure;
     if (prof_baseline_is_within_noise(node, statistic))
         g_snprintf(text.text, sizeof text.text, "(%s)", figure.text);

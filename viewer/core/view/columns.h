@@ -19,6 +19,10 @@ typedef enum {
     PROF_COLUMN_SELF,
     PROF_COLUMN_CPU,
     PROF_COLUMN_SHARE,
+    PROF_COLUMN_SAMPLES,
+    PROF_COLUMN_RUNNING,
+    PROF_COLUMN_RUNNABLE,
+    PROF_COLUMN_BLOCKED,
     PROF_COLUMN_THREADS,
     PROF_COLUMN_IMBALANCE,
     PROF_COLUMN_SLOWEST_RANK,
@@ -49,6 +53,7 @@ static inline gboolean prof_column_is_change(ProfColumn column)
 static inline gboolean prof_column_is_ratio(ProfColumn column)
 {
     return column == PROF_COLUMN_SHARE || column == PROF_COLUMN_IMBALANCE ||
+           (column >= PROF_COLUMN_RUNNING && column <= PROF_COLUMN_BLOCKED) ||
            prof_column_is_change(column);
 }
 

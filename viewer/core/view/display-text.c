@@ -3,9 +3,11 @@
 #include "core/view/baseline-noise.h"
 #include "core/view/baseline.h"
 #include "core/view/columns.h"
+#include "core/view/sample-text.h"
 #include "core/view/variant-text.h"
 #include "snapshot/analysis/overhead-share.h"
 #include "snapshot/analysis/variant-labels.h"
+#include "snapshot/model/thread-states.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -119,6 +121,9 @@ static char *dup_metric_title(const char *metric)
         {PROF_METRIC_DEVICE_ALLOCATED, N_("Allocated on Devices")},
         {PROF_METRIC_UPLOADED, N_("Uploaded at Creation")},
         {PROF_METRIC_CPU_TIME, N_("CPU Time")},
+        {PROF_METRIC_RUNNING_TIME, N_("Running Time")},
+        {PROF_METRIC_RUNNABLE_TIME, N_("Runnable Time")},
+        {PROF_METRIC_BLOCKED_TIME, N_("Blocked Time")},
         {"page_faults", N_("Page Faults")},
         {"context_switches", N_("Context Switches")},
         {"cycles", N_("Cycles")},
@@ -178,8 +183,23 @@ static char *describe_mean_change(const ProfNode *node)
     return g_strdup(is_new ? _("New: the baseline has no such calls") : "");
 }
 
+static char *describe_total_change(const ProfNode *node)
+{
+    const ProfNode *baseline = prof_node_baseline(node);
+    if (!baseline)
+        return g_strdup(prof_node_is_compared(node) ? _("The baseline has no such samples") : "");
+    ProfShortText old = prof_statistic_text(baseline, PROF_STAT_TOTAL),
+                  change = prof_figure_text(node, PROF_STAT_TOTAL_CHANGE);
+    if (prof_baseline_is_within_noise(node, PROF_STAT_TOTAL_CHANGE))
+        return g_strdup_printf(_("Total within the noise; it was %s"), old.text);
+    return *change.text ? g_strdup_printf(_("Total %s; it was %s"), change.text, old.text)
+                        : g_strdup("");
+}
+
 char *prof_text_of_change(const ProfNode *node)
 {
+    if (prof_series_is_sum(node, NULL))
+        return describe_total_change(node);
     g_autofree char *mean = describe_mean_change(node);
     if (isnan(prof_statistic(node, PROF_STAT_MEAN_CHANGE)))
         return g_steal_pointer(&mean);
@@ -255,6 +275,12 @@ char *prof_text_of_share(const ProfViewNode *view_node)
                                share.text);
     if (view_node->root->kind == PROF_KIND_DEVICE)
         return g_strdup_printf(_("%s of this device’s time in commands"), share.text);
+    const ProfNode *root = view_node->node->root;
+    if (root->time == 0 && root->self > 0)
+        return g_strdup_printf(
+            is_of_all ? _("%s of all samples") : _("%s of this thread’s samples"), share.text);
+    if (prof_node_share_base(view_node->node) != root->time)
+        return g_strdup_printf(_("%s of the time in zones and sampled outside"), share.text);
     if (is_of_all)
         return g_strdup_printf(_("%s of all threads’ time in zones"), share.text);
     if (prof_node_details(view_node->node->root)->threads.count > 1)
@@ -391,30 +417,38 @@ static void append_line(GString *text, char *line)
     g_free(line);
 }
 
+static char *describe_root(const ProfNode *root)
+{
+    ProfShortText total = prof_column_text(root, PROF_COLUMN_TOTAL);
+    guint threads = prof_node_details(root)->threads.count;
+    if (prof_statistic_is_estimate(root, PROF_STAT_TOTAL))
+        return g_strdup_printf(_("%s in samples"), total.text);
+    if (threads > 1)
+        return g_strdup_printf(_("%s in zones, on %u threads"), total.text, threads);
+    return g_strdup_printf(root->kind == PROF_KIND_THREAD ? _("%s in zones") : _("%s in commands"),
+                           total.text);
+}
+
 char *prof_text_of_figures(const ProfViewNode *view_node)
 {
     const ProfNode *node = view_node->node;
     ProfShortText total = prof_column_text(node, PROF_COLUMN_TOTAL);
-    guint threads = prof_node_details(node)->threads.count;
-    if (view_node == view_node->root && threads > 1)
-        return g_strdup_printf(_("%s in zones, on %u threads"), total.text, threads);
     if (view_node == view_node->root)
-        return g_strdup_printf(view_node->kind == PROF_KIND_THREAD ? _("%s in zones")
-                                                                   : _("%s in commands"),
-                               total.text);
+        return describe_root(node);
 
     g_autofree char *share = prof_text_of_share(view_node);
     g_autofree char *description = prof_text_of_description(view_node);
     GString *text = g_string_new(NULL);
     g_string_append_printf(text, "%s%s%s%s", description, *description ? "\n" : "", share,
                            *share ? "\n" : "");
-    if (view_node->kind == PROF_KIND_ZONE && !isnan(prof_statistic(node, PROF_STAT_SELF)))
+    if ((view_node->kind == PROF_KIND_ZONE || view_node->kind == PROF_KIND_FUNCTION) &&
+        !isnan(prof_statistic(node, PROF_STAT_SELF)))
         g_string_append_printf(text, _("Total %s, self %s"), total.text,
                                prof_column_text(node, PROF_COLUMN_SELF).text);
     else
         g_string_append_printf(text, _("Total %s"), total.text);
 
-    if (node->figures->count > 0) {
+    if (node->figures->count > 0 && !prof_series_is_sum(node, NULL)) {
         g_autofree char *calls = prof_text_of_calls(node, node->figures->count);
         g_string_append_c(text, '\n');
         /* Translators: the first is a number of calls, such as "12 calls". */
@@ -423,6 +457,8 @@ char *prof_text_of_figures(const ProfViewNode *view_node)
                                prof_column_text(node, PROF_COLUMN_MEAN).text,
                                prof_column_text(node, PROF_COLUMN_MAX).text);
     }
+    append_line(text, prof_text_of_estimate(node));
+    append_line(text, prof_text_of_states(node));
     append_line(text, prof_text_of_warm_up(node));
     append_line(text, prof_text_of_change(node));
     append_line(text, prof_text_of_move(node));

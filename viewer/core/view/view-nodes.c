@@ -7,6 +7,10 @@
 #define EXPANDED_DEPTH 5
 #define MAX_EXPANDED_NODES 2000
 
+/* A function starts expanded if it has this much of its thread, and so leads to where time goes. */
+#define EXPANDED_SHARE 0.15
+#define LEAST_EXPANDED_SAMPLES 10
+
 static void view_node_free(gpointer data)
 {
     ProfViewNode *view_node = data;
@@ -61,7 +65,19 @@ typedef struct {
     ProfViewNodes *view_nodes;
     ProfViewModel *model;
     const ProfNode *hottest;
+    size_t paths_with_calls;
 } Binder;
+
+static bool starts_expanded(const Binder *binder, const ProfViewNode *view_node,
+                            const ProfNode *node)
+{
+    if (view_node->callee || node->kind == PROF_KIND_KERNEL)
+        return false;
+    if (node->kind == PROF_KIND_FUNCTION)
+        return node->figures->count >= LEAST_EXPANDED_SAMPLES &&
+               (double)node->time >= EXPANDED_SHARE * (double)prof_root_whole(node->root);
+    return view_node->depth < (binder->paths_with_calls > MAX_EXPANDED_NODES ? 1 : EXPANDED_DEPTH);
+}
 
 static ProfViewNode *new_view_node(const Binder *binder, ProfViewNode *parent, const ProfNode *node)
 {
@@ -79,10 +95,7 @@ static ProfViewNode *new_view_node(const Binder *binder, ProfViewNode *parent, c
         .depth = parent->root ? parent->depth + 1 : 0};
     if (parent->root && parent->root->parent == binder->view_nodes->by_caller)
         view_node->callee = parent->callee ? parent->callee : view_node;
-    guint open_levels =
-        binder->model->by_path->node_count > MAX_EXPANDED_NODES ? 1 : EXPANDED_DEPTH;
-    view_node->expanded =
-        view_node->depth < open_levels && node->kind != PROF_KIND_KERNEL && !view_node->callee;
+    view_node->expanded = starts_expanded(binder, view_node, node);
     return view_node;
 }
 
@@ -127,7 +140,10 @@ static void bind_callers(Binder *binder, const ProfNode *outer, ProfViewNode *ca
 
 void prof_view_nodes_bind(ProfViewNodes *view_nodes, ProfViewModel *model)
 {
-    Binder binder = {view_nodes, model, NULL};
+    Binder binder = {view_nodes, model, NULL, 0};
+    for (const ProfNode *node = model->by_path->top;
+         binder.paths_with_calls <= MAX_EXPANDED_NODES && (node = prof_node_next(node));)
+        binder.paths_with_calls += !prof_kind_is_sampled(node->kind);
     size_t count = model->by_name->node_count + model->by_path->node_count +
                    (model->by_caller ? model->by_caller->node_count : 0);
     model->bindings = g_array_sized_new(FALSE, FALSE, sizeof(ProfBinding), (guint)count);
@@ -243,6 +259,8 @@ static int interest_of(const ProfNode *node)
 {
     if (node->kind == PROF_KIND_COUNTER)
         return -1;
+    if (node->kind == PROF_KIND_FUNCTION)
+        return 0;
     gboolean is_own_zone = node->kind == PROF_KIND_ZONE && !prof_node_is_opencl_call(node);
     return 3 * (node->figures->count > 1) + (is_own_zone ? 2 : node->kind == PROF_KIND_KERNEL);
 }

@@ -28,7 +28,8 @@ static void prof_bar_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     GdkRGBA color = prof_color_of(self->view_node, PROF_SHADE_STRONG);
     if (filled < width)
         prof_draw_rounded(snapshot, &GRAPHENE_RECT_INIT(0, 0, width, height), RADIUS, &trough);
-    prof_draw_rounded(snapshot, &GRAPHENE_RECT_INIT(x, 0, filled, height), RADIUS, &color);
+    prof_draw_box(snapshot, self->view_node, &GRAPHENE_RECT_INIT(x, 0, filled, height), RADIUS,
+                  &color);
 }
 
 void prof_bar_set(ProfBar *self, const ProfViewNode *view_node, double fraction)

@@ -144,6 +144,17 @@ void prof_draw_rounded(GtkSnapshot *snapshot, const graphene_rect_t *area, float
     gtk_snapshot_pop(snapshot);
 }
 
+void prof_draw_box(GtkSnapshot *snapshot, const ProfViewNode *view_node,
+                   const graphene_rect_t *area, float radius, const GdkRGBA *color)
+{
+    GdkRGBA fill = *color;
+    gboolean is_hollow = prof_kind_is_sampled(view_node->kind);
+    fill.alpha *= is_hollow ? 0.35F : 1;
+    prof_draw_rounded(snapshot, area, radius, &fill);
+    if (is_hollow && area->size.width > 2)
+        prof_draw_outline(snapshot, area, radius, 1, color);
+}
+
 void prof_draw_layout(GtkSnapshot *snapshot, PangoLayout *layout, float x, float y,
                       const GdkRGBA *color)
 {

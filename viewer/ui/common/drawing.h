@@ -33,6 +33,11 @@ void prof_draw_rounded(GtkSnapshot *snapshot, const graphene_rect_t *area, float
                        const GdkRGBA *color);
 void prof_draw_outline(GtkSnapshot *snapshot, const graphene_rect_t *area, float radius,
                        float thickness, const GdkRGBA *color);
+
+/* A view node's box: solid if its figures were measured, and hollow if they are estimates. */
+void prof_draw_box(GtkSnapshot *snapshot, const ProfViewNode *view_node,
+                   const graphene_rect_t *area, float radius, const GdkRGBA *color);
+
 void prof_draw_layout(GtkSnapshot *snapshot, PangoLayout *layout, float x, float y,
                       const GdkRGBA *color);
 

@@ -2,9 +2,11 @@
 
 #include "core/view/columns.h"
 #include "core/view/display-text.h"
+#include "snapshot/model/thread-states.h"
 #include "ui/common/bar.h"
 #include "ui/details/calls-list.h"
 #include "ui/details/metrics-list.h"
+#include "ui/details/samples-section.h"
 #include "ui/details/trend-chart.h"
 #include "ui/details/variants-list.h"
 #include "ui/histogram/histogram.h"
@@ -13,11 +15,11 @@
 
 /* The figures that apply to the selection fill the grid in this order. */
 static const ProfStatistic shown_figures[] = {
-    PROF_STAT_CALLS,      PROF_STAT_TOTAL,        PROF_STAT_SELF,      PROF_STAT_LAST,
-    PROF_STAT_MIN,        PROF_STAT_MEAN,         PROF_STAT_MAX,       PROF_STAT_FIRST,
-    PROF_STAT_P999,       PROF_STAT_TRIMMED_MEAN, PROF_STAT_ITEMS,     PROF_STAT_PER_ITEM,
-    PROF_STAT_THROUGHPUT, PROF_STAT_THREADS,      PROF_STAT_IMBALANCE, PROF_STAT_SLOWEST_RANK,
-    PROF_STAT_OVERHEAD};
+    PROF_STAT_CALLS,        PROF_STAT_SAMPLES,    PROF_STAT_TOTAL,        PROF_STAT_SELF,
+    PROF_STAT_LAST,         PROF_STAT_MIN,        PROF_STAT_MEAN,         PROF_STAT_MAX,
+    PROF_STAT_FIRST,        PROF_STAT_P999,       PROF_STAT_TRIMMED_MEAN, PROF_STAT_ITEMS,
+    PROF_STAT_PER_ITEM,     PROF_STAT_THROUGHPUT, PROF_STAT_THREADS,      PROF_STAT_IMBALANCE,
+    PROF_STAT_SLOWEST_RANK, PROF_STAT_OVERHEAD};
 #define MAX_FIGURES (G_N_ELEMENTS(shown_figures) + 1)
 #define FIGURES_PER_ROW 3
 
@@ -31,6 +33,7 @@ struct _ProfDetails {
     GtkGrid *figures;
     ProfHistogram *histogram;
     ProfTrend *trend;
+    ProfSamplesSection *samples;
     ProfCallsList *slowest, *calls;
     ProfVariantsList *variants;
     ProfMetricsList *metrics;
@@ -145,8 +148,11 @@ static void show_selection(ProfDetails *self)
     set_optional_text(self->omissions, prof_text_of_omissions(view_node->node));
 
     gboolean has_calls = prof_node_has_calls(view_node->node);
-    gtk_widget_set_visible(self->distribution, has_calls);
-    gtk_widget_set_visible(GTK_WIDGET(self->no_distribution), !has_calls);
+    prof_samples_section_show(self->samples, self->session, view_node);
+    gtk_widget_set_visible(self->distribution,
+                           has_calls && !prof_series_is_sum(view_node->node, NULL));
+    gtk_widget_set_visible(GTK_WIDGET(self->no_distribution),
+                           !has_calls && !gtk_widget_get_visible(GTK_WIDGET(self->samples)));
     gtk_widget_set_visible(GTK_WIDGET(self->histogram),
                            view_node->kind != PROF_KIND_COUNTER &&
                                !(view_node->node->figures->missing & PROF_MISSING_BUCKETS));
@@ -183,6 +189,7 @@ static void prof_details_class_init(ProfDetailsClass *class)
     g_type_ensure(PROF_TYPE_CALLS_LIST);
     g_type_ensure(PROF_TYPE_HISTOGRAM);
     g_type_ensure(PROF_TYPE_METRICS_LIST);
+    g_type_ensure(PROF_TYPE_SAMPLES_SECTION);
     g_type_ensure(PROF_TYPE_TREND);
     g_type_ensure(PROF_TYPE_VARIANTS_LIST);
     gtk_widget_class_set_template_from_resource(widget_class,
@@ -214,6 +221,7 @@ static void prof_details_class_init(ProfDetailsClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, comparison);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, move);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, trend);
+    gtk_widget_class_bind_template_child(widget_class, ProfDetails, samples);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, slowest_section);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, slowest);
 }

@@ -2,6 +2,7 @@
 
 #include "core/view/columns.h"
 #include "core/view/display-text.h"
+#include "snapshot/model/thread-states.h"
 #include "ui/common/labels.h"
 
 #include <glib/gi18n.h>
@@ -53,7 +54,7 @@ void prof_metrics_list_show(ProfMetricsList *self, const ProfNode *node)
     guint count = 0;
     for (const ProfMetric *metric = prof_node_metrics(node); metric && count < MAX_ROWS;
          metric = metric->next) {
-        if (metric->figures.count == 0 ||
+        if (metric->figures.count == 0 || prof_metric_is_state(metric->name) ||
             g_strcmp0(metric->name, prof_node_tree(node)->metric) == 0)
             continue;
         Row *row = &self->rows[count++];

@@ -5,6 +5,8 @@
 #include "core/view/columns.h"
 #include "core/view/device-facts.h"
 #include "core/view/display-text.h"
+#include "core/view/sample-text.h"
+#include "snapshot/model/thread-states.h"
 #include "snapshot/text/name-forms.h"
 #include "ui/common/chart.h"
 #include "ui/common/drawing.h"
@@ -56,6 +58,14 @@ static ProfStatistic main_change_of(ProfFlame *self, const ProfNode *node)
     return prof_baseline_main_change(node, prof_session_get_model(self->session)->compares_totals);
 }
 
+/* A function has only a total, and that compares only between whole runs. */
+static gboolean shows_change(ProfFlame *self, const ProfNode *node)
+{
+    return prof_node_is_compared(node) && node->figures->count > 0 &&
+           (!prof_series_is_sum(node, NULL) ||
+            !isnan(prof_statistic(node, main_change_of(self, node))));
+}
+
 static ProfShortText change_label(ProfFlame *self, const ProfNode *node)
 {
     ProfStatistic statistic = main_change_of(self, node);
@@ -72,32 +82,41 @@ static void draw_label(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text
                        const ProfViewNode *view_node, const graphene_rect_t *area)
 {
     GtkWidget *widget = GTK_WIDGET(self);
-    gboolean is_root = view_node == view_node->root;
+    gboolean is_root = view_node == view_node->root,
+             is_function = view_node->kind == PROF_KIND_FUNCTION;
     g_autofree char *name = prof_text_of_name_in_full(view_node);
-    g_autofree char *markup = g_markup_printf_escaped(is_root ? "<b>%s</b>" : "%s", name);
+    g_autofree char *markup = g_markup_printf_escaped(is_root       ? "<b>%s</b>"
+                                                      : is_function ? "<i>%s</i>"
+                                                                    : "%s",
+                                                      name);
     float room = area->size.width - 2 * TEXT_INSET, y = area->origin.y + ROW_PADDING / 2.0F - 1;
     int name_width, figure_width;
     GdkRGBA color = prof_color_of_text(widget, prof_view_node_is_elsewhere(view_node) ? 0.8F : 1);
     pango_layout_set_markup(text, markup, -1);
     pango_layout_set_width(text, (int)room * PANGO_SCALE);
     /* In a narrow box, the function says more than its class. */
-    if (view_node->kind == PROF_KIND_ZONE && pango_layout_is_ellipsized(text))
-        pango_layout_set_text(text, prof_name_without_scope(name), -1);
+    if ((view_node->kind == PROF_KIND_ZONE || is_function) && pango_layout_is_ellipsized(text)) {
+        g_autofree char *brief = g_markup_printf_escaped(is_function ? "<i>%s</i>" : "%s",
+                                                         prof_name_without_scope(name));
+        pango_layout_set_markup(text, brief, -1);
+    }
     pango_layout_get_pixel_size(text, &name_width, NULL);
     prof_draw_layout(snapshot, text, area->origin.x + TEXT_INSET, y, &color);
 
     ProfShortText total = prof_column_text(view_node->node, PROF_COLUMN_TOTAL);
-    if (prof_node_is_compared(view_node->node) && view_node->node->figures->count > 0)
+    if (shows_change(self, view_node->node))
         total = change_label(self, view_node->node);
     guint threads = is_root ? prof_node_details(view_node->node)->threads.count : 0;
     g_autofree char *kind =
         threads > 1
             ? g_strdup_printf(g_dngettext(NULL, "%u thread", "%u threads", threads), threads)
             : g_strdup(_(prof_kind_title(view_node->kind)));
-    g_autofree char *busy =
-        is_root ? prof_text_of_busy_share(prof_session_get_model(self->session), view_node->node)
-                : NULL;
-    g_autofree char *figure = busy ? g_markup_printf_escaped("%s · %s · %s", kind, total.text, busy)
+    g_autofree char *rest =
+        view_node->kind == PROF_KIND_DEVICE
+            ? prof_text_of_busy_share(prof_session_get_model(self->session), view_node->node)
+            : prof_text_of_outside(view_node->node);
+    g_autofree char *figure = rest && *rest
+                                  ? g_markup_printf_escaped("%s · %s · %s", kind, total.text, rest)
                               : is_root ? g_markup_printf_escaped("%s · %s", kind, total.text)
                                         : g_strdup(total.text);
     color = prof_color_of_text(widget, 0.7F);
@@ -121,7 +140,7 @@ static GdkRGBA color_of(ProfFlame *self, const ProfViewNode *view_node)
         double change =
             prof_baseline_is_within_noise(node, statistic) ? 0 : prof_statistic(node, statistic);
         color = prof_color_of_change(!isnan(change)             ? change
-                                     : node->figures->count > 0 ? 1
+                                     : shows_change(self, node) ? 1
                                                                 : 0,
                                      PROF_SHADE_BEHIND_TEXT);
     }
@@ -175,7 +194,7 @@ static void prof_flame_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
         if (!graphene_rect_intersection(&area, &in_view, NULL))
             continue;
         GdkRGBA color = color_of(self, box->view_node);
-        prof_draw_rounded(snapshot, &area, RADIUS, &color);
+        prof_draw_box(snapshot, box->view_node, &area, RADIUS, &color);
         if (box->view_node == self->hovered)
             prof_draw_rounded(snapshot, &area, RADIUS, &highlight);
         if (area.size.width >= MIN_LABEL_WIDTH + 2 * TEXT_INSET)

@@ -39,6 +39,8 @@ static char *describe_range(const ProfViewModel *model)
     if (model->options.dragged.from < covers.from && model->whole->snapshot->runs &&
         model->whole->snapshot->runs->generation > 0)
         g_string_append(text, _(" · a range cannot start before the last reset"));
+    if (prof_snapshot_sample_source(model->whole->snapshot) != PROF_SAMPLED_NEVER)
+        g_string_append(text, _(" · samples have no time of their own, and are left out"));
     uint64_t missing = model->shown->missing_events;
     if (missing > 0)
         g_string_append_printf(

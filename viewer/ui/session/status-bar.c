@@ -93,7 +93,10 @@ static void show_status(ProfStatusBar *self, ProfSession *session)
 
     ProfSourceStatus status = prof_session_describe(session);
     prof_show_badge(self->state, status.badge, status.badge_state);
-    gtk_label_set_label(self->summary, status.summary);
+    const char *sampler =
+        prof_sample_source_title(prof_snapshot_sample_source(model->whole->snapshot));
+    g_autofree char *summary = g_strjoin(" · ", status.summary, sampler ? _(sampler) : NULL, NULL);
+    gtk_label_set_label(self->summary, summary);
     const ProfRun *run = model->whole->snapshot->runs;
     const char *clock = run ? prof_clock_title(run->clock) : NULL;
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->summary), clock ? _(clock) : NULL);

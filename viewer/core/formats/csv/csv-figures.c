@@ -315,8 +315,11 @@ gboolean prof_csv_read_figures(const ProfCsvRow *row, ProfCsvScratch *scratch, P
     if (kind == PROF_KIND_ZONE) {
         figures->open = prof_csv_whole(numbers[PROF_CSV_OPEN].value);
         figures->open_calls = figures->open > 0 || figures->count == 0;
-        keep_self(&numbers[PROF_CSV_SELF], figures);
     }
+    if (kind == PROF_KIND_ZONE || kind == PROF_KIND_FUNCTION)
+        keep_self(&numbers[PROF_CSV_SELF], figures);
+    /* Its kind says that it is an estimate. */
+    figures->inexact &= !prof_kind_is_sampled(kind);
     return TRUE;
 }
 

@@ -9,6 +9,7 @@
 #include "snapshot/output/wording.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define BIT PROF_CSV_BIT
 #define KEYS (BIT(PATH) | BIT(NAME))
@@ -30,6 +31,8 @@ typedef struct {
     /* Without a `kind` column there are two passes: the primary rows come first, and give the kind
      * of the path that each row of a further metric belongs to. */
     gboolean wants_primary_rows, wants_metric_rows;
+
+    gboolean has_left_out_functions;
 } Importer;
 
 static gboolean has(const Importer *self, uint64_t columns)
@@ -65,10 +68,13 @@ static ProfKind infer_kind(const Importer *self, const ProfCsvRow *row)
                                                                       : PROF_KIND_ZONE;
 }
 
-/* 0 if the row is no tally. A device's row has no path, which an instrument's of that name has. */
-static ProfKind tally_kind(const Importer *self, const ProfCsvRow *row)
+/* 0 unless the row is of a kind with a metric of its own. A device's row has no path, which an
+ * instrument's of that name has. */
+static ProfKind kind_with_own_metric(const Importer *self, const ProfCsvRow *row)
 {
-    for (ProfKind kind = PROF_KIND_USAGE; prof_kind_is_tally(kind); kind++)
+    if (!has(self, BIT(KIND)) && *row->cells[PROF_CSV_ZONE_DEPTH])
+        return PROF_KIND_FUNCTION;
+    for (ProfKind kind = PROF_KIND_USAGE; prof_kind_has_own_metric(kind); kind++)
         if (has(self, BIT(KIND)) ? prof_csv_is_word(row, PROF_CSV_KIND, prof_kind_name(kind))
             : kind == PROF_KIND_USAGE
                 ? !*row->cells[PROF_CSV_PATH] && prof_csv_usage(row) != PROF_USAGE_COUNT
@@ -121,6 +127,10 @@ static ProfNode *obtain_node(Importer *self, const ProfCsvRow *row, ProfKind kin
     ProfKind outer = prof_kind_is_tally(kind)     ? kind
                      : prof_kind_is_command(kind) ? PROF_KIND_PATH
                                                   : PROF_KIND_ZONE;
+    ProfNumber zones = {INFINITY, 1};
+    if (node && kind == PROF_KIND_FUNCTION &&
+        !prof_csv_number(row, PROF_CSV_ZONE_DEPTH, FALSE, &zones, error))
+        return NULL;
     guint depth = 0;
     for (const char *rest = path_of(self, row); node && rest;) {
         rest = read_path_name(self, rest);
@@ -128,8 +138,12 @@ static ProfNode *obtain_node(Importer *self, const ProfCsvRow *row, ProfKind kin
             prof_set_invalid_data(error, _("its path is longer than any that libprof records"));
             return NULL;
         }
-        node = prof_abort_if_null(
-            prof_tree_child(self->tree, node, rest ? outer : kind, self->name->str));
+        node = prof_abort_if_null(prof_tree_child(
+            self->tree, node, rest && depth <= zones.value ? outer : kind, self->name->str));
+    }
+    if (node && kind == PROF_KIND_FUNCTION && !(zones.value < depth)) {
+        prof_set_invalid_data(error, _("its “zone_depth” does not fit its path"));
+        return NULL;
     }
     const char *variant = prof_csv_text(row, PROF_CSV_VARIANT);
     return node && kind == PROF_KIND_KERNEL && *variant
@@ -196,7 +210,7 @@ static gboolean add_series(Importer *self, const ProfCsvRow *row, ProfKind kind,
     if (!prof_csv_read_figures(row, &self->scratch, kind, &calls, error))
         return FALSE;
     const char *metric =
-        kind == PROF_KIND_COUNTER || prof_kind_is_tally(kind) || is_primary_row(row)
+        kind == PROF_KIND_COUNTER || prof_kind_has_own_metric(kind) || is_primary_row(row)
             ? NULL
             : prof_csv_text(row, PROF_CSV_METRIC);
     if (calls.figures.count == 0 && (metric || calls.figures.open_calls == 0))
@@ -277,8 +291,8 @@ static gboolean import_row(const ProfSheetRow *sheet_row, gpointer data, GError 
     ProfCsvRow row = {cells, sheet_row->line, self->style, sheet_row->is_unended};
     prof_csv_blank_missing(cells);
     ProfKind kind;
-    ProfKind tally = tally_kind(self, &row);
-    if (!(tally || is_primary_row(&row) ? self->wants_primary_rows : self->wants_metric_rows))
+    ProfKind own = kind_with_own_metric(self, &row);
+    if (!(own || is_primary_row(&row) ? self->wants_primary_rows : self->wants_metric_rows))
         return TRUE;
     /* Such a row is a note or a sum that someone has added. */
     if (!*cells[PROF_CSV_KIND] && !*cells[PROF_CSV_METRIC] && !*cells[PROF_CSV_TRACK] &&
@@ -288,11 +302,15 @@ static gboolean import_row(const ProfSheetRow *sheet_row, gpointer data, GError 
     if (is_thread_row(&row))
         return check_row_width(self, sheet_row, &row, error) && add_thread_time(self, &row, error);
     if (!check_row_width(self, sheet_row, &row, error) ||
-        (!(kind = tally) && !read_kind(self, &row, &kind, error)))
+        (!(kind = own) && !read_kind(self, &row, &kind, error)))
         return FALSE;
     /* Its metric is a later libprof's, or the column is gone. */
     if (kind == PROF_KIND_USAGE && prof_csv_usage(&row) == PROF_USAGE_COUNT)
         return TRUE;
+    if (kind == PROF_KIND_FUNCTION && !has(self, BIT(PATH) | BIT(ZONE_DEPTH))) {
+        self->has_left_out_functions = TRUE;
+        return TRUE;
+    }
     if (kind == LOSS_ROW)
         return prof_csv_runs_add_loss(self->runs, &row, error);
     if (!*path_of(self, &row) && *cells[PROF_CSV_NAME] && kind != PROF_KIND_USAGE)
@@ -303,7 +321,7 @@ static gboolean import_row(const ProfSheetRow *sheet_row, gpointer data, GError 
     if (kind == UNKNOWN_KIND) {
         g_autofree char *key = dup_series_key(self, &row);
         kind = MAX(GPOINTER_TO_UINT(g_hash_table_lookup(pass->kinds, key)), PROF_KIND_ZONE);
-    } else if (pass->kinds && kind != PROF_KIND_COUNTER && !tally) {
+    } else if (pass->kinds && kind != PROF_KIND_COUNTER && !own) {
         g_hash_table_insert(pass->kinds, dup_series_key(self, &row), GUINT_TO_POINTER(kind));
     }
     return add_series(self, &row, kind, error);
@@ -333,6 +351,9 @@ static ProfSnapshot *import_rows(const ProfSheet *table, ProfNumberStyle *style,
     prof_csv_scratch_clear(&pass.importer.scratch);
     if (!ok)
         return NULL;
+    if (pass.importer.has_left_out_functions)
+        g_ptr_array_add(notices, g_strdup(_("sampled functions are left out, since they need the "
+                                            "columns “path” and “zone_depth”")));
     prof_csv_runs_finish(runs);
     prof_csv_add_up(snapshot->tracks, (table->present & BIT(SELF)) != 0);
     return g_steal_pointer(&snapshot);

@@ -116,6 +116,9 @@ static gboolean read_run(ProfCsvRuns *self, const ProfCsvRow *row, ProfRun *run,
     for (ProfClock clock = PROF_CLOCK_COUNTER; clock <= PROF_CLOCK_MONOTONIC; clock++)
         if (prof_csv_is_word(row, PROF_CSV_CLOCK, prof_clock_name(clock)))
             run->clock = clock;
+    for (ProfSampleSource source = PROF_SAMPLED_BY_TIMER; source <= PROF_SAMPLED_BY_PERF; source++)
+        if (prof_csv_is_word(row, PROF_CSV_SAMPLED_BY, prof_sample_source_name(source)))
+            run->sample_source = source;
     read_date(self, row, run);
     return TRUE;
 }

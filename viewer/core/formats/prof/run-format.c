@@ -12,8 +12,9 @@ enum {
     LACKS_ELAPSED = 16
 };
 
-/* The clock and the overhead figures are packed in the high bits of the flags, where older readers
- * ignore them. */
+/* The source of samples, the clock and the overhead figures are packed in the high bits of the
+ * flags, where older readers ignore them. */
+#define SAMPLED_SHIFT 6
 #define CLOCK_SHIFT 8
 #define INSIDE_SHIFT 16
 #define AROUND_SHIFT 32
@@ -46,7 +47,8 @@ void prof_pack_run(GString *out, const ProfRun *run, const ProfRun *before)
         run->state,
         run->has_layer * HAS_LAYER | run->is_paused * IS_PAUSED | run->was_cut * WAS_CUT |
             run->lacks_state * LACKS_STATE | run->lacks_elapsed * LACKS_ELAPSED |
-            (uint64_t)run->clock << CLOCK_SHIFT | (uint64_t)run->overhead.inside << INSIDE_SHIFT |
+            (uint64_t)run->sample_source << SAMPLED_SHIFT | (uint64_t)run->clock << CLOCK_SHIFT |
+            (uint64_t)run->overhead.inside << INSIDE_SHIFT |
             (uint64_t)run->overhead.around << AROUND_SHIFT |
             (uint64_t)run->overhead.instruments << INSTRUMENTS_SHIFT,
         run->generation,
@@ -110,6 +112,8 @@ ProfRun *prof_unpack_run(ProfUnpacker *in, const ProfRun *before)
     run->was_cut = flags & WAS_CUT;
     run->lacks_state = flags & LACKS_STATE;
     run->lacks_elapsed = flags & LACKS_ELAPSED;
+    uint8_t source = (uint8_t)flags >> SAMPLED_SHIFT;
+    run->sample_source = source <= PROF_SAMPLED_BY_PERF ? source : PROF_SAMPLED_NEVER;
     uint8_t clock = (uint8_t)(flags >> CLOCK_SHIFT);
     run->clock = clock <= PROF_CLOCK_MONOTONIC ? clock : PROF_CLOCK_UNKNOWN;
     run->overhead =

@@ -3,6 +3,7 @@
 #include "core/base/out-of-memory.h"
 #include "core/codec/figures-format.h"
 #include "core/formats/prof/snapshot-format.h"
+#include "snapshot/model/tally.h"
 
 #include <math.h>
 
@@ -141,7 +142,7 @@ static void unpack_parts(Reader *reader, ProfNode *node, const ProfNodeFields *b
     g_free(origins);
     if (parts & PROF_PART_METRICS)
         unpack_metrics(reader, node, before->metrics);
-    prof_unpack_require(in, !prof_kind_is_tally(node->kind) || !prof_node_metrics(node));
+    prof_unpack_require(in, !prof_kind_has_own_metric(node->kind) || !prof_node_metrics(node));
     prof_unpack_require(in, node->kind != PROF_KIND_COUNTER ||
                                 (!prof_node_metrics(node) && prof_node_values(node)));
     count_node_bytes(reader, node);

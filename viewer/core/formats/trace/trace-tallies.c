@@ -30,7 +30,8 @@ void prof_trace_write_tallies(ProfTraceJson *json, const ProfSnapshot *snapshot)
     gboolean is_first = TRUE;
     prof_trace_json_end(json, "[");
     for (const ProfNode *node = tallies->top; node; node = prof_node_next(node)) {
-        if (prof_kind_is_tally(node->kind) && prof_node_has_calls(node)) {
+        if (prof_kind_is_tally(node->kind) && !prof_kind_is_sampled(node->kind) &&
+            prof_node_has_calls(node)) {
             write_tally(json, is_first ? "{\"metric\":" : ",\n{\"metric\":", node);
             is_first = FALSE;
         }

@@ -370,7 +370,9 @@ static uint64_t count_missed(const ProfTrace *self, const ProfSnapshot *snapshot
     for (guint i = 0; i < self->slice->lanes->len; i++)
         missed += g_array_index(self->slice->lanes, ProfLaneSlice, i).ring.missed;
     for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node))
-        calls += prof_kind_is_tally(node->kind) ? 0 : node->figures->count;
+        calls += prof_kind_is_tally(node->kind) || prof_kind_is_sampled(node->kind)
+                     ? 0
+                     : node->figures->count;
     return MAX(missed, calls - MIN(calls, self->events));
 }
 
