@@ -29,7 +29,7 @@ static void test_the_window_marks_estimates(void)
     select_named(&scene, "logit");
     g_assert_nonnull(find(scene.window, has_text, "≈285 ms"));
     g_assert_null(find(scene.window, has_text, "Hottest Functions"));
-    select_named(&scene, "parse");
+    select_named(&scene, "handle");
     g_assert_nonnull(find(scene.window, has_text, "Hottest Functions"));
     select_named(&scene, "validate");
     g_assert_nonnull(
