@@ -22,6 +22,7 @@ support_dep = declare_dependency(
   dependencies: support_base,
 )
 subdir('guest/plug-ins')
+subdir('core/sampling')
 
 test_env = {
   'G_TEST_SRCDIR': meson.current_source_dir(),
@@ -31,7 +32,7 @@ test_env = {
   'POCL_CACHE_DIR': meson.current_build_dir() / 'pocl-cache',
   'TEST_CLI': prof_cli.full_path(),
 }
-test_depends = [prof_cli] + plug_in_parts
+test_depends = [prof_cli, timer_library] + plug_in_parts + work_plug_ins
 
 if has_everything
   device_dep = declare_dependency(
@@ -146,6 +147,9 @@ foreach entry : [
   ['core/view', 'view', []],
   ['core/view', 'function-views', []],
   ['core/live', 'run-set', []],
+  ['core/sampling', 'sample-tree', [sampled_dep]],
+  ['core/sampling', 'sampling', [sampled_dep]],
+  ['core/sampling', 'sampled-hosts', [sampled_dep]],
   ['core/session', 'restart-watcher', []],
   ['core/launch', 'launching', []],
   ['core/launch', 'run-keeper', []],

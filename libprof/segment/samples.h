@@ -72,8 +72,10 @@ typedef struct {
     uint64_t waits_ever; /* how many there have been, with those that are no longer here */
     uint64_t period;     /* of the samples, in ns */
     uint64_t dropped, unjoined, without_room;
-    uint32_t is_late;     /* the run was under way when sampling began */
-    uint32_t lacks_waits; /* the source lost some, so the states' times are not exact */
+    uint8_t is_late;     /* the run was under way when sampling began */
+    uint8_t lacks_waits; /* the source lost some, so the states' times are not exact */
+    uint8_t is_final;    /* otherwise they lag a little behind the segment */
+    uint8_t spare[5];
 } ProfSamplesHeader;
 
 static_assert(sizeof(ProfSampleNode) == 32 && sizeof(ProfSampleWait) == 24, "stored format");

@@ -128,6 +128,23 @@ static void test_child_processes_add_up(void)
     close_window(window);
 }
 
+static gboolean shows_samples(gpointer window)
+{
+    const ProfViewModel *model = prof_session_get_model(prof_window_get_session(window));
+    return model && model->whole->has_ended && prof_view_model_has_data(model) &&
+           prof_snapshot_sample_source(model->whole->snapshot) != PROF_SAMPLED_NEVER;
+}
+
+static void test_a_program_that_recorded_nothing_is_offered_samples(void)
+{
+    gpointer window = launch_script("i=0; while [ $i -lt 100000 ]; do i=$((i + 1)); done");
+    WAIT_UNTIL(find(window, has_text, "*recorded nothing*"));
+    click(find(window, has_type, "ProfBanners"), "Run with Samples");
+    WAIT_UNTIL(shows_samples(window));
+    g_assert_null(find(window, has_text, "Run with Samples"));
+    close_window(window);
+}
+
 static int pid_in(gpointer window)
 {
     return prof_child_get_state(prof_session_get_child(prof_window_get_session(window))).pid;
@@ -237,6 +254,7 @@ int main(int argc, char **argv)
     test_add("/launch/a-program-that-is-over-at-once-is-shown-whole",
              test_a_program_that_is_over_at_once_is_shown_whole);
     test_add("/launch/child-processes-add-up", test_child_processes_add_up);
+    test_add("/launch/offers-samples", test_a_program_that_recorded_nothing_is_offered_samples);
     test_add("/launch/stop-rerun-and-leave", test_stop_rerun_and_leave);
     test_add("/launch/the-baseline-is-the-whole-of-the-last-run-that-recorded",
              test_the_baseline_is_the_whole_of_the_last_run_that_recorded);

@@ -140,6 +140,12 @@ static void print_diagnosis(const ProfLaunch *launch, const ProfSnapshot *snapsh
     g_autofree char *explanation = prof_launch_explain(launch, snapshot, !launch->keeps_folder);
     if (explanation)
         prof_cli_say("%s", explanation);
+    if (launch->perf_refusal && snapshot->runs)
+        prof_cli_say("Perf events were refused (%s), so a timer took the samples and the waits are "
+                     "estimates",
+                     launch->perf_refusal);
+    if (!snapshot->runs && !launch->sampler)
+        prof_cli_say("To see where any program spends its time, run it again with --with samples");
     if (launch->keeps_folder)
         prof_cli_say("The command left processes running, so its folder is kept. For what they go "
                      "on to record: prof-cli report %s",

@@ -38,18 +38,13 @@ static bool knows_every_wait(const ProfSamplesHeader *samples)
     return samples->source == PROF_SAMPLED_BY_PERF && !samples->is_late && !samples->lacks_waits;
 }
 
-static bool is_live(const ProfNode *node)
-{
-    return prof_node_run(node)->state == PROF_RUN_RUNNING;
-}
-
 /* Perf events give an ordinary user no samples while a thread is in the kernel. */
 static bool add_kernel_time(ProfNode *node, uint64_t running, const ProfSamplesHeader *samples)
 {
     uint64_t sampled = sum_samples(node), rest = running > sampled ? running - sampled : 0;
     double doubt = KERNEL_STANDARD_ERRORS * sqrt((double)running * (double)samples->period);
     if (samples->dropped || samples->unjoined ||
-        (double)rest <= doubt + (is_live(node) ? MAX_LAG_NS : 0))
+        (double)rest <= doubt + (samples->is_final ? 0 : MAX_LAG_NS))
         return true;
     ProfNode *kernel =
         prof_tree_child(prof_node_tree(node), node, PROF_KIND_FUNCTION, PROF_IN_KERNEL);
@@ -62,12 +57,13 @@ static bool add_metrics(ProfNode *zone, States states, const ProfSamplesHeader *
 {
     bool ok = true;
     for (ProfThreadState state = 0; ok && state < PROF_THREAD_STATES; state++) {
-        ProfMetric metric = {.name = metric_names[state],
-                             .unit = "ns",
-                             .figures = {.count = zone->figures->count + zone->figures->open_calls,
-                                         .total = states.ns[state],
-                                         .inexact = !knows_every_wait(samples) || is_live(zone),
-                                         .missing = PROF_MISSING_ANY}};
+        ProfMetric metric = {
+            .name = metric_names[state],
+            .unit = "ns",
+            .figures = {.count = zone->figures->count + zone->figures->open_calls,
+                        .total = states.ns[state],
+                        .inexact = !knows_every_wait(samples) || !samples->is_final,
+                        .missing = PROF_MISSING_ANY}};
         ok = prof_node_merge_metric(zone, &metric);
     }
     return ok;

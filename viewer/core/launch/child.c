@@ -160,6 +160,13 @@ ProfChild *prof_child_start_again(ProfChild *self, GError **error)
     return prof_child_start(self->launch->command, self->shares_terminal, error);
 }
 
+ProfChild *prof_child_start_sampled(ProfChild *self, GError **error)
+{
+    g_autoptr(ProfCommandLine) command = prof_command_line_copy(self->launch->command);
+    command->features |= PROF_FEATURE_SAMPLES;
+    return prof_child_start(command, self->shares_terminal, error);
+}
+
 static gboolean signal_all(ProfChild *self, int signal_number)
 {
     return prof_descendants_signal(self->state.pid, self->launch->folder, signal_number);

@@ -16,6 +16,9 @@ ProfChild *prof_child_start(const ProfCommandLine *command, gboolean shares_term
 /* Returns (transfer full) a new child for the same command. */
 ProfChild *prof_child_start_again(ProfChild *self, GError **error);
 
+/* The same, with its stacks sampled. */
+ProfChild *prof_child_start_sampled(ProfChild *self, GError **error);
+
 /* Sends SIGTERM to the command and its descendants, and SIGKILL to any left after three seconds. */
 void prof_child_stop(ProfChild *self);
 

@@ -115,6 +115,14 @@ static char *explain_loader(const ProfLaunch *launch, const char *name, const ch
 
 static char *explain_empty_recording(const ProfLaunch *launch, const char *name)
 {
+    if (launch->sampler && g_environ_getenv(launch->environment, PROF_TIMER_VARIABLE))
+        return g_strdup_printf(
+            _("“%s” gave no samples. Either it hardly ran, or the timer could not be preloaded: "
+              "that fails for a program that is static, setuid or in a container."),
+            name);
+    if (launch->sampler)
+        return g_strdup_printf(_("“%s” gave no samples. Either it hardly ran, or it is setuid."),
+                               name);
     if (prof_switch_parse(g_environ_getenv(launch->environment, "PROF_OFF")) == PROF_SWITCH_ON)
         return g_strdup_printf(_("“%s” recorded nothing, and PROF_OFF is set."), name);
     if (!(launch->command->features & PROF_FEATURE_OPENCL))

@@ -112,7 +112,9 @@ static void take_run(ProfCollector *self, ProfRecord *record, GPtrArray *out)
     ProfSampledProcess *process = find(self, record->pid);
     if (!process || process->join)
         process = start_process(self, record, NULL, NULL, out);
-    process->known_at = MAX(process->known_at, record->time);
+    /* A late source's START is not that of a new program. */
+    process->known_at =
+        MAX(process->known_at, self->source->is_late ? prof_record_now() : record->time);
     prof_sampled_process_set_run(process, record->view);
     prof_sampled_process_start_round(process, self->oldest);
     record->process = process->number;

@@ -103,6 +103,7 @@ static void publish(ProfFiler *self, Process *process, uint64_t ended)
     ProfRunId id = process->stand_in ? prof_stand_in_get_id(process->stand_in)
                                      : prof_run_id_of(&process->view);
     memcpy(process->header.run_id, id.bytes, sizeof id.bytes);
+    process->header.is_final = ended != 0;
     g_autoptr(GBytes) samples = prof_sample_tree_pack(process->tree, process->header);
     gsize size = g_bytes_get_size(samples);
     if (self->options.saves_copies && (ended || now >= process->save_at)) {

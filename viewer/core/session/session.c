@@ -223,6 +223,23 @@ ProfChild *prof_session_get_child(ProfSession *self)
                : NULL;
 }
 
+gboolean prof_session_can_sample(ProfSession *self)
+{
+    return PROF_IS_ATTACHED_SOURCE(self->source) && self->model &&
+           self->state == PROF_RUN_RUNNING &&
+           self->model->whole->snapshot->runs->sample_source == PROF_SAMPLED_NEVER &&
+           !prof_attached_source_is_sampling(PROF_ATTACHED_SOURCE(self->source));
+}
+
+gboolean prof_session_sample(ProfSession *self, GError **error)
+{
+    gboolean has_started = prof_attached_source_sample(
+        PROF_ATTACHED_SOURCE(self->source), self->model->whole->snapshot->runs->pid, error);
+    if (has_started)
+        prof_session_set_mark(self);
+    return has_started;
+}
+
 ProfRunState prof_session_get_state(ProfSession *self)
 {
     return self->state;

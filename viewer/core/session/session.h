@@ -37,6 +37,12 @@ char *prof_session_dup_notice(ProfSession *self);
 /* Returns (transfer none) (nullable) the launched command, for stopping and rerunning it. */
 ProfChild *prof_session_get_child(ProfSession *self);
 
+/* Whether it is attached to a running program that nobody samples yet. */
+gboolean prof_session_can_sample(ProfSession *self);
+
+/* Starts sampling it, and a range, so that zones and samples cover the same time. */
+gboolean prof_session_sample(ProfSession *self, GError **error);
+
 /* NULL until the first view model has arrived. */
 ProfViewModel *prof_session_get_model(ProfSession *self);
 

@@ -2,6 +2,7 @@
 
 #include "core/discovery/source-lookup.h"
 #include "core/remote/link.h"
+#include "core/source/attached-source.h"
 #include "core/source/file-source.h"
 #include "snapshot/text/safe-text.h"
 #include "ui/app/open-actions.h"
@@ -120,6 +121,7 @@ static int report_bad_input(const char *message)
 typedef struct {
     GStrv command; /* after "--" */
     ProfFeatures features;
+    gboolean samples_sources;
     GPtrArray *sessions, *files;
     ProfLink *link;
     GStrv remote_sources;
@@ -129,6 +131,12 @@ typedef struct {
 
 static gboolean add_source(Request *request, const char *source, GError **error)
 {
+    if (request->samples_sources) {
+        ProfSource *sampled = prof_attached_source_new_sampled(source, error);
+        if (sampled)
+            g_ptr_array_add(request->sessions, prof_session_new(sampled));
+        return sampled != NULL;
+    }
     g_autofree char *path = prof_lookup_resolve(source, error);
     if (!path || !prof_is_segment_path(path))
         return path && prof_lookup_add_paths(source, request->files, error);
@@ -158,7 +166,12 @@ static int on_local_options(GApplication *application G_GNUC_UNUSED, GVariantDic
     gboolean no_opencl = g_variant_dict_contains(options, "no-opencl");
     if (!prof_features_parse(with, without, no_opencl, &request->features, &error))
         return report_bad_input(error->message);
-    if (request->command ? !*request->command : with || without || no_opencl)
+    request->samples_sources = !request->command && with && !with[1] &&
+                               g_str_equal(*with, "samples") &&
+                               g_variant_dict_contains(options, G_OPTION_REMAINING) &&
+                               !g_variant_dict_contains(options, "via");
+    if (request->command ? !*request->command
+                         : (with && !request->samples_sources) || without || no_opencl)
         return report_bad_input(_("There is no command to launch: prof-viewer -- COMMAND…"));
 
     g_autofree const char **sources = NULL;

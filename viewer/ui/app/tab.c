@@ -130,12 +130,34 @@ static void on_rerun(ProfTab *self)
         prof_show_toast(self, "%s", error->message);
 }
 
+static void rerun_sampled(ProfTab *self)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(ProfChild) child = prof_child_start_sampled(
+        prof_session_get_child(prof_session_page_get_session(self->page)), &error);
+    g_autoptr(ProfSession) session =
+        child ? prof_session_new(prof_launched_source_new(child)) : NULL;
+    if (session)
+        prof_tab_show_session(self, session);
+    else
+        prof_show_toast(self, "%s", error->message);
+}
+
+/* The earlier run is no baseline for one with samples, so it is lost. */
+static void on_rerun_sampled(ProfTab *self)
+{
+    if (!prof_tab_ask_before(self, rerun_sampled))
+        rerun_sampled(self);
+}
+
 void prof_tab_show_session(ProfTab *self, ProfSession *session)
 {
     ProfSessionPage *page = prof_session_page_new(session);
     g_signal_connect_object(page, "save-finished", G_CALLBACK(on_save_finished), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(page, "rerun", G_CALLBACK(on_rerun), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(page, "rerun-sampled", G_CALLBACK(on_rerun_sampled), self,
+                            G_CONNECT_SWAPPED);
     g_signal_connect_object(page, "restarted", G_CALLBACK(show_next_run), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "updated", G_CALLBACK(on_updated), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "failed", G_CALLBACK(on_failed), self, G_CONNECT_SWAPPED);

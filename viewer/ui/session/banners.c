@@ -11,7 +11,7 @@
 
 struct _ProfBanners {
     GtkBox parent_instance;
-    GtkWidget *notice_bar, *restart_bar, *range_bar, *compare_bar, *job_bar;
+    GtkWidget *notice_bar, *restart_bar, *range_bar, *compare_bar, *job_bar, *sample;
     GtkLabel *notice, *range, *comparison, *legend, *job;
     GtkProgressBar *progress;
     ProfSession *session;
@@ -114,6 +114,9 @@ static void on_updated(ProfBanners *self)
     if (!model)
         return;
     set_banner_text(self->notice_bar, self->notice, prof_session_dup_notice(self->session));
+    ProfChild *child = prof_session_get_child(self->session);
+    gtk_widget_set_visible(self->sample, child && !prof_child_get_launch(child)->sampler &&
+                                             !model->whole->snapshot->runs);
     set_banner_text(self->range_bar, self->range, describe_range(model));
     set_banner_text(self->compare_bar, self->comparison,
                     describe_comparison(model, prof_session_get_baseline_title(self->session)));
@@ -170,6 +173,7 @@ static void prof_banners_class_init(ProfBannersClass *class)
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/libprof/ProfViewer/session/banners.ui");
     gtk_widget_class_bind_template_child(widget_class, ProfBanners, notice_bar);
+    gtk_widget_class_bind_template_child(widget_class, ProfBanners, sample);
     gtk_widget_class_bind_template_child(widget_class, ProfBanners, restart_bar);
     gtk_widget_class_bind_template_child(widget_class, ProfBanners, range_bar);
     gtk_widget_class_bind_template_child(widget_class, ProfBanners, compare_bar);

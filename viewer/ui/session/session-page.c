@@ -45,7 +45,7 @@ struct _ProfSessionPage {
 
 G_DEFINE_FINAL_TYPE(ProfSessionPage, prof_session_page, GTK_TYPE_BOX)
 
-static guint save_finished_signal, rerun_signal, restarted_signal;
+static guint save_finished_signal, rerun_signal, rerun_sampled_signal, restarted_signal;
 
 static void on_saved(GtkWidget *page, ProfTimedSnapshot *saved)
 {
@@ -174,6 +174,16 @@ static void rerun(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_GNUC_UNU
         g_signal_emit(self, rerun_signal, 0);
 }
 
+static void sample(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_GNUC_UNUSED, gpointer data)
+{
+    g_autoptr(ProfSessionPage) self = g_object_ref(data);
+    g_autoptr(GError) error = NULL;
+    if (prof_session_get_child(self->session))
+        g_signal_emit(self, rerun_sampled_signal, 0);
+    else if (!prof_session_sample(self->session, &error))
+        prof_show_error(self, _("Cannot Sample"), error);
+}
+
 static void rerun_if_still_shown(gpointer data)
 {
     g_autoptr(ProfSessionPage) self = data;
@@ -262,6 +272,10 @@ static void on_updated(ProfSessionPage *self)
     prof_action_enable(self->actions, "pause",
                        model &&
                            (!model->whole->has_ended || prof_session_get_paused(self->session)));
+    prof_action_enable(self->actions, "sample",
+                       child ? model && model->whole->has_ended &&
+                                   !prof_child_get_launch(child)->sampler
+                             : prof_session_can_sample(self->session));
     if (model && child) {
         show_child(self, child, model);
     } else if (model && model->whole->has_ended && !self->restart &&
@@ -361,6 +375,8 @@ static void prof_session_page_class_init(ProfSessionPageClass *class)
                                         0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_BOOLEAN);
     rerun_signal = g_signal_new("rerun", PROF_TYPE_SESSION_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                 NULL, G_TYPE_NONE, 0);
+    rerun_sampled_signal = g_signal_new("rerun-sampled", PROF_TYPE_SESSION_PAGE, G_SIGNAL_RUN_LAST,
+                                        0, NULL, NULL, NULL, G_TYPE_NONE, 0);
     restarted_signal = g_signal_new("restarted", PROF_TYPE_SESSION_PAGE, G_SIGNAL_RUN_LAST, 0, NULL,
                                     NULL, NULL, G_TYPE_NONE, 1, PROF_TYPE_SESSION);
     g_type_ensure(PROF_TYPE_BANNERS);
@@ -409,6 +425,7 @@ static void prof_session_page_init(ProfSessionPage *self)
         {.name = "find", .parameter_type = "i", .activate = find},
         {.name = "stop", .activate = stop},
         {.name = "rerun", .activate = rerun},
+        {.name = "sample", .activate = sample},
         {.name = "decline-restart", .activate = decline_restart},
     };
     self->saved = PROF_NO_INTERVAL;

@@ -12,6 +12,7 @@ struct _ProfStatusBar {
     GtkBox parent_instance;
     GtkLabel *program, *state, *summary, *loss_count, *loss_list;
     GtkWidget *paused, *losses, *stop, *rerun;
+    GtkButton *sample;
     ProfMetricChooser *metric;
     ProfRangeButton *range;
 };
@@ -90,6 +91,7 @@ static void show_status(ProfStatusBar *self, ProfSession *session)
     gboolean is_running = prof_session_get_state(session) == PROF_RUN_RUNNING;
     gtk_widget_set_visible(self->stop, is_launched && is_running);
     gtk_widget_set_visible(self->rerun, is_launched && !is_running);
+    gtk_button_set_label(self->sample, is_launched ? _("Run with Samples") : _("Sample"));
 
     ProfSourceStatus status = prof_session_describe(session);
     prof_show_badge(self->state, status.badge, status.badge_state);
@@ -122,6 +124,7 @@ static void prof_status_bar_class_init(ProfStatusBarClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, paused);
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, stop);
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, rerun);
+    gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, sample);
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, summary);
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, losses);
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, loss_count);
