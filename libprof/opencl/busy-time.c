@@ -207,10 +207,12 @@ void prof_busy_time_add(const ProfCommand *command)
                     (record->kind == PROF_KIND_TRANSFER) * PROF_RUNS_TRANSFER;
     stretch->pauses = command->pauses;
     stretch->is_settled = false;
-    if (last)
+    if (last) {
         prof_occupancy_end_append(&self->occupancy, last);
-    else
+    } else {
+        elsewhere.previous = elsewhere.next = NULL;
         prof_occupancy_add(&self->occupancy, elsewhere, rate);
+    }
     self->new_commands++;
     size_t most = prof_load(has_several_sources) ? MAX_STRETCHES : STRETCHES_IN_ORDER;
     if (self->occupancy.count > most)

@@ -129,10 +129,11 @@ typedef Word (*Function)(Word, Word, Word, Word, Word, Word, Word, Word, Word, W
 /* What each wrapper calls: another part's hook, or else the driver. */
 static cl_icd_dispatch inner;
 
-__attribute__((always_inline)) static inline Word
-forward(const char *name, Function function, unsigned count, unsigned traits, Word w[MAX_WORDS])
+/* `error` is used if the program passes none. */
+__attribute__((always_inline)) static inline Word forward(const char *name, Function function,
+                                                          unsigned count, unsigned traits,
+                                                          Word w[MAX_WORDS], cl_int *error)
 {
-    cl_int own_error = CL_SUCCESS, *error = &own_error;
     if (traits & CREATES && w[count - 1])
         error = (cl_int *)w[count - 1];
     if (traits & CREATES)
@@ -152,12 +153,13 @@ forward(const char *name, Function function, unsigned count, unsigned traits, Wo
 }
 
 /* The assertion compiles only if the count is right. */
-#define DEFINE_WRAPPER(call, count, traits)                                                   \
-    static Word wrapper_##call(LIST_##count(PARAMETER))                                       \
-    {                                                                                         \
-        static_assert(sizeof(typeof(inner.call(LIST_##count(ZERO)))) <= sizeof(Word), #call); \
-        return forward(#call, (Function)(void *)inner.call, count, traits,                    \
-                       (Word[MAX_WORDS]){LIST_##count(ARGUMENT)});                            \
+#define DEFINE_WRAPPER(call, count, traits)                                                    \
+    static Word wrapper_##call(LIST_##count(PARAMETER))                                        \
+    {                                                                                          \
+        static_assert(sizeof(typeof(inner.call(LIST_##count(ZERO)))) <= sizeof(Word), #call);  \
+        Word words[MAX_WORDS] = {LIST_##count(ARGUMENT)};                                      \
+        cl_int own_error = CL_SUCCESS;                                                         \
+        return forward(#call, (Function)(void *)inner.call, count, traits, words, &own_error); \
     }
 
 FOR_EACH_CALL(DEFINE_WRAPPER)
