@@ -250,7 +250,7 @@ test(
   args: [prof_cli, libprof_opencl],
   suite: 'programs',
   env: test_env,
-  depends: layer,
+  depends: [layer, timer_library],
   protocol: 'tap',
   timeout: 600,
 )

@@ -24,6 +24,7 @@ foreach name, needs : {
   'layer': [support_base, device_dep],
   'limits': [shapes_dep, threads],
   'reading': [support_base, shapes_dep],
+  'samples': [support_base],
   'viewer': [support_dep, scene_dep],
   'zones': [styles_dep],
 }

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Runs unmodified OpenCL programs alone and under prof-cli, and compares. Prints TAP.
+# Runs unmodified programs alone and under prof-cli, and compares. Prints TAP.
 # Usage: test-programs.sh PROF_CLI LIBPROF_OPENCL
 set -uo pipefail
 here=$(dirname "$(realpath "$0")")
@@ -39,6 +39,25 @@ python_example_reports() {
         [ "$(grep -cE '^ +40 .*[0-9] [mnµ]+s +track \[kernel\]$' printed)" -ge 2 ]
 }
 
+# is_undisturbed_by FEATURE STATUS COMMAND…
+is_undisturbed_by() {
+    local feature=$1 status=$2 alone sampled
+    shift 2
+    alone=$(observe "$@")
+    sampled=$(observe "$cli" run --with "$feature" -o out.csv -- "$@")
+    cat errors
+    diff <(echo "$alone") <(echo "$sampled") && [[ $sampled == *"status $status" ]] &&
+        grep -q ',sampled_time,' out.csv
+}
+
+seq 1000000 >numbers
+for feature in samples samples=timer; do
+    check "/programs/python/$feature" is_undisturbed_by $feature 7 /usr/bin/python3 "$here/waits.py"
+    check "/programs/xz/$feature" is_undisturbed_by $feature 0 sh -c 'xz -1 -T4 --block-size=500K <numbers | cksum'
+    # It has threads, and forks for each temporary file.
+    check "/programs/sort/$feature" is_undisturbed_by $feature 0 \
+        sh -c 'sort -r --parallel=2 -S 20M --compress-program=gzip numbers | cksum'
+done
 check /programs/python-example python_example_reports
 check /programs/python-example-under-the-layer python_example_reports "$cli" run --
 check /programs/clpeak behaves_the_same 0 20002 clpeak --kernel-latency
