@@ -38,7 +38,7 @@ _prof_cli() {
         ;;
     --with | --without)
         local earlier=${current%"${current##*,}"}
-        mapfile -t COMPREPLY < <(compgen -P "$earlier" -W 'opencl call-sites' -- "${current##*,}")
+        mapfile -t COMPREPLY < <(compgen -P "$earlier" -W 'opencl call-sites samples samples=timer' -- "${current##*,}")
         ;;
     --stat) _prof_cli_offer mean total count self max p50 p99 p999 open ;;
     --metric) _prof_cli_offer time cpu_time instructions iteration_time queue_wait bytes value sampled_time blocked_time ;;
@@ -48,7 +48,7 @@ _prof_cli() {
         case $COMP_CWORD,${COMP_WORDS[1]},$current in
         1,*) _prof_cli_offer list run report diff doctor stream --help --version ;;
         *,run,-*) _prof_cli_offer --format --output "${shaping[@]}" --with --without --no-opencl --help -- ;;
-        *,report,-*) _prof_cli_offer --format --output "${shaping[@]}" --watch --help ;;
+        *,report,-*) _prof_cli_offer --format --output "${shaping[@]}" --watch --sample --help ;;
         *,diff,-*) _prof_cli_offer --fail-above --stat --metric --only --min-time --format --all --help ;;
         *,doctor,-*) _prof_cli_offer --device --timeout --help ;;
         *,report,* | *,diff,*)

@@ -10,6 +10,7 @@ elf_objects = libprof_auto.extract_objects('../../base/elf-file.c', '../../base/
 fuzzers = []
 foreach name, objects : {
   'segment': [],
+  'samples': [],
   'elf': [elf_objects],
   'variables': [libprof.extract_all_objects(recursive: false), libprof_auto.extract_objects('patterns.c')],
   'text': [],

@@ -10,6 +10,11 @@ segment)
     longest=70000
     cp "$(dirname "$0")"/../formats/*.profseg "$corpus"
     ;;
+samples)
+    FUZZ_SEGMENT=$(dirname "$0")/../formats/samples-v1/app.profseg
+    export FUZZ_SEGMENT
+    cp "$(dirname "$0")"/../formats/samples-v1/*.profsamples "$corpus"
+    ;;
 elf)
     longest=20000
     echo 'static void a(void) {} void b(void) { a(); }' |

@@ -1,5 +1,5 @@
-"""Works and waits in turn, on threads and in a forked child. Python would retry an interrupted call,
-so it calls the C library itself."""
+"""Works and waits in turn, on threads and in a forked child. Python would
+retry an interrupted call, so it calls the C library itself."""
 import ctypes
 import os
 import select

@@ -142,6 +142,20 @@ static void test_damage_is_survived_and_counted(void)
     }
 }
 
+static void test_stored_samples_of_version_1_open(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = prof_load_one(
+        g_test_get_filename(G_TEST_DIST, "formats", "samples-v1", "app.profseg", NULL), NULL, NULL);
+    g_assert_cmpint(snapshot->runs->sample_source, ==, PROF_SAMPLED_BY_PERF);
+    const ProfNode *step = node_at(snapshot->tracks, "app/all/works/spin/step");
+    g_assert_true(step->figures->count == 23 && step->figures->total == 46000000);
+    g_assert_cmpstr(prof_node_fields(step).location, ==, "/src/app.c:3");
+    const ProfNode *all = node_at(snapshot->tracks, "app/all");
+    g_assert_cmpuint(prof_node_metric(all, PROF_METRIC_RUNNING_TIME)->total, ==, 149608078);
+    g_assert_cmpuint(prof_node_metric(all, PROF_METRIC_RUNNABLE_TIME)->total, ==, 330497439);
+    g_assert_cmpuint(prof_node_metric(all, PROF_METRIC_BLOCKED_TIME)->total, ==, 50141479);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -150,5 +164,6 @@ int main(int argc, char **argv)
     test_add("/sample-tree/threads", test_threads_in_turn_share_a_row_and_those_at_once_do_not);
     test_add("/sample-tree/bounded", test_endless_stacks_fit_and_keep_their_sum);
     test_add("/sample-tree/damage", test_damage_is_survived_and_counted);
+    test_add("/sample-tree/version-1", test_stored_samples_of_version_1_open);
     return g_test_run();
 }
