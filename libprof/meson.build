@@ -22,6 +22,7 @@ snapshot_library = static_library(
   'segment/folder.c',
   'segment/liveness.c',
   'snapshot/analysis/builds.c',
+  'snapshot/analysis/culprits.c',
   'snapshot/analysis/merge.c',
   'snapshot/analysis/metrics.c',
   'snapshot/analysis/overhead-estimate.c',
@@ -71,6 +72,7 @@ snapshot_library = static_library(
   'snapshot/report/build-table.c',
   'snapshot/report/call-sites.c',
   'snapshot/report/columns.c',
+  'snapshot/report/culprit-tables.c',
   'snapshot/report/devices.c',
   'snapshot/report/exclusions.c',
   'snapshot/report/fastest.c',
@@ -112,12 +114,15 @@ libprof = shared_library(
   'record/api/readout.c',
   'record/api/spans.c',
   'record/api/tasks.c',
+  'record/plugin/allocations.c',
   'record/plugin/device-api.c',
   'record/plugin/device-commands.c',
   'record/plugin/device-track.c',
   'record/plugin/function-api.c',
   'record/plugin/host-activity.c',
+  'record/plugin/lock-waits.c',
   'record/plugin/plugin-api.c',
+  'record/plugin/preload-api.c',
   'record/plugin/tallies.c',
   'record/zones/anchors.c',
   'record/zones/fibers.c',
@@ -139,6 +144,7 @@ libprof = shared_library(
   'record/thread/active-time.c',
   'record/thread/hot-path.c',
   'record/thread/notes.c',
+  'record/thread/own-work.c',
   'record/thread/skipped-zones.c',
   'record/thread/thread.c',
   'record/tracks/catch-up.c',
@@ -199,6 +205,9 @@ endif
 if opencl.found()
   subdir('opencl')
 endif
+subdir('adapters/preload')
+subdir('adapters/allocations')
+subdir('adapters/locks')
 subdir('cmake')
 if not meson.is_subproject()
   install_man('libprof.3')

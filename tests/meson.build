@@ -21,6 +21,7 @@ support_dep = declare_dependency(
   dependencies: support_base,
 )
 subdir('guest/plug-ins')
+subdir('adapters/preload')
 
 test_env = {
   'G_TEST_SRCDIR': meson.current_source_dir(),
@@ -31,6 +32,7 @@ test_env = {
   'TEST_CLI': prof_cli.full_path(),
 }
 test_depends = [prof_cli] + plug_in_parts
+test_depends += preload_parts
 
 if has_everything
   device_dep = declare_dependency(
@@ -84,6 +86,7 @@ threaded = [
   'annotations', 'control', 'exits', 'fork', 'history', 'hostile', 'instruments', 'iterations',
   'life-cycle', 'live', 'mock', 'model', 'pause', 'readout', 'remote', 'reset', 'ring', 'run-set',
   'threads', 'paths', 'fibers', 'run-keeper', 'drivers',
+  'locks', 'allocations',
 ]
 
 test_programs = {}
@@ -136,6 +139,9 @@ foreach entry : [
   ['opencl', 'exits', [device_dep]],
   ['opencl', 'names', [device_dep, libprof_opencl_dep]],
   ['opencl', 'control', [device_dep, libprof_opencl_dep]],
+  ['adapters/preload', 'allocations', [libdl]],
+  ['adapters/preload', 'locks', []],
+  ['adapters/preload', 'hosts', []],
   ['core/layout', 'flame-layout', []],
   ['core/layout', 'histogram-layout', []],
   ['core/layout', 'table-rows', []],
@@ -228,7 +234,7 @@ foreach entry : [
       get_option('libdir'),
     ],
     suite: entry[1] == 'packaging' ? 'programs' : 'install',
-    depends: [libprof, libprof_auto, libprof_opencl, layer, prof_cli, prof_viewer],
+    depends: [libprof, libprof_auto, libprof_opencl, layer, prof_cli, prof_viewer] + preload_parts,
     protocol: 'tap',
     timeout: 120,
   )

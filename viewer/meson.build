@@ -147,6 +147,7 @@ core_library = static_library(
   'core/view/callers.c',
   'core/view/columns.c',
   'core/view/command-text.c',
+  'core/view/culprit-facts.c',
   'core/view/device-facts.c',
   'core/view/display-text.c',
   'core/view/variant-text.c',

@@ -229,6 +229,7 @@ static void set_up(void)
         .collect = collect_for_snapshot, .end_iteration = end_iteration, .end = end_with_the_run};
     sem_init(&wake_up, 0, 0);
     sem_init(&last_collection_done, 0, 0);
+    collector.code = prof_own_code();
     prof_private_add_collector(&collector);
     pthread_atfork(NULL, NULL, forget_in_child);
     /* Registered after the driver was loaded, so it runs before the driver's own clean-up. */

@@ -80,7 +80,12 @@ typedef enum {
      * the samples in it and in what it calls, and its `total` the ns that they stand for. It has
      * no other figures: see PROF_MISSING_ANY. */
     PROF_KIND_FUNCTION = 19,
-    PROF_KIND_LAST = PROF_KIND_FUNCTION,
+
+    /* More tallies. A thread's waits for locks lie under the zone's path, then PROF_LOCK_HELD_BY,
+     * the holder's thread and the holder's path. PROF_OUTSIDE_ZONES stands for an empty path. */
+    PROF_KIND_LOCK = 20,
+    PROF_KIND_HEAP = 21, /* a thread's allocations outside any zone */
+    PROF_KIND_LAST = PROF_KIND_HEAP,
 } ProfKind;
 
 enum {
@@ -105,6 +110,8 @@ static inline unsigned prof_kind_traits(unsigned kind)
         [PROF_KIND_UNRELEASED] = PROF_TRAIT_TALLY | PROF_TRAIT_ON_DEVICE,
         [PROF_KIND_SITE] = PROF_TRAIT_TALLY | PROF_TRAIT_ON_DEVICE,
         [PROF_KIND_LINE] = PROF_TRAIT_TALLY,
+        [PROF_KIND_LOCK] = PROF_TRAIT_TALLY,
+        [PROF_KIND_HEAP] = PROF_TRAIT_TALLY,
     };
     return kind < sizeof traits ? traits[kind] : 0;
 }
@@ -259,7 +266,10 @@ typedef struct {
     /* `tick_rate`, until the run's first second is over. With it a moment reads the same in every
      * snapshot. */
     uint64_t fixed_rate;
-    uint32_t spare[5];
+    /* Set just before an exec() or _exit(), and cleared if that fails. If the writer is gone, it
+     * stands in for `exit_ticks`. */
+    uint64_t leaving_ticks;
+    uint32_t spare[3];
     ProfRef first_fiber;
     uint32_t has_layer;        /* nonzero once an OpenCL loader has started our layer */
     uint32_t pending_commands; /* enqueued but not yet recorded: losses, if the run has ended */
@@ -315,6 +325,8 @@ typedef struct {
 #define PROF_METRIC_QUEUE_WAIT "queue_wait"
 #define PROF_METRIC_BYTES "bytes"
 #define PROF_METRIC_DEVICE_ALLOCATED "device_allocated"
+#define PROF_METRIC_ALLOCATED "allocated"
+#define PROF_METRIC_LOCK_WAIT "lock_wait"
 #define PROF_METRIC_UPLOADED "uploaded"
 #define PROF_METRIC_SAMPLED_TIME "sampled_time"
 #define PROF_METRIC_RUNNING_TIME "running_time"
@@ -342,7 +354,11 @@ static inline const char *prof_usage_name(ProfUsage usage)
 /* In the place of a zone's name in an idle gap. The gap is filed under the command before it or,
  * if it is "queued", under the one that had been enqueued but had not started. */
 #define PROF_IDLE_QUEUED "(queued)"
-#define PROF_IDLE_OUTSIDE "(outside zones)"
+#define PROF_IDLE_OUTSIDE PROF_OUTSIDE_ZONES
+
+#define PROF_OUTSIDE_ZONES "(outside zones)"
+#define PROF_LOCK_HELD_BY "(held by)"
+#define PROF_LOCK_UNKNOWN "(unknown)" /* in the place of both the holder's thread and its path */
 
 enum {
     PROF_NODE_LACKS_BUCKETS = 1,    /* there was no room to count some calls in the histogram */
@@ -442,7 +458,7 @@ typedef struct {
     uint64_t ended_at;
     uint64_t frame; /* writer's: where the open call of an instrumented function is on the stack */
     uint32_t path;  /* writer's: its entry in the table of ProfPaths, or 0 */
-    uint32_t spare;
+    ProfRef allocated; /* writer's: the node of a zone's PROF_METRIC_ALLOCATED, or 0 */
 } ProfSegNodeTail;
 
 #define PROF_TIMED_NODE_SIZE \

@@ -23,6 +23,7 @@ foreach name, needs : {
   'latency': [support_base, device_dep, libprof_opencl_dep, ui_dep],
   'layer': [support_base, device_dep],
   'limits': [shapes_dep, threads],
+  'preloads': [libprof_dep, threads, libdl, declare_dependency(include_directories: private_include)],
   'reading': [support_base, shapes_dep],
   'viewer': [support_dep, scene_dep],
   'zones': [styles_dep],

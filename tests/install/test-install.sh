@@ -62,6 +62,12 @@ captures_opencl() {
         ! readelf --dynamic "$layer" | grep libOpenCL
 }
 
+# The preloaded libraries find libprof by themselves.
+counts_locks_and_allocations() {
+    "$prefix/bin/prof-cli" run --with locks,allocations -o plain.csv -- "$1/tests/adapters/preload/plain-host" &&
+        grep ',lock,contention_time,ns,1,' plain.csv && grep ',heap,allocated_outside,B,' plain.csv
+}
+
 needs_only_the_c_library() {
     readelf --dynamic "$libdir/libprof.so" >dynamic && grep -q NODELETE dynamic &&
         ! grep NEEDED dynamic | grep -vE '\[(libc\.so|libm\.so|ld-linux)'
@@ -97,4 +103,5 @@ check /install/libprof-needs-only-the-c-library needs_only_the_c_library
 check /install/exports exports_what_is_listed
 check /install/csv-opens-in-pandas opens_in_pandas
 check /install/layer-captures-opencl captures_opencl "$2"
+check /install/preloads-count-locks-and-allocations counts_locks_and_allocations "$2"
 finish

@@ -27,6 +27,7 @@ ui_library = static_library(
   'common/settings.c',
   'common/steady-order.c',
   'details/calls-list.c',
+  'details/culprits-list.c',
   'details/details.c',
   'details/metrics-list.c',
   'details/trend-chart.c',

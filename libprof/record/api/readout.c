@@ -9,6 +9,7 @@
 #include "record/store/segment-file.h"
 #include "record/store/settings.h"
 #include "record/store/warn.h"
+#include "record/thread/own-work.h"
 #include "record/zones/gate.h"
 #include "snapshot/analysis/query.h"
 #include "snapshot/analysis/ranks.h"
@@ -29,6 +30,7 @@ typedef int (*Use)(ProfSnapshot *snapshot, const void *request);
 /* `only`, unless it is NULL, is the one path to read. */
 static int use_snapshot(const ProfParsedPath *only, Use use, const void *request)
 {
+    PROF_OWN_WORK;
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     int saved_errno = errno;
@@ -168,6 +170,7 @@ int prof_query(const char *path, const char *metric, ProfStats *out, size_t out_
 {
     if (!path || !out || out_size < sizeof out->count)
         return -EINVAL;
+    PROF_OWN_WORK;
     int saved_errno = errno;
     ProfStats stats = {0};
     Query query = {.metric = metric ? metric : PROF_METRIC_TIME, .stats = &stats};
@@ -207,6 +210,7 @@ static int save_at_exit(ProfSnapshot *snapshot, const void *request)
 
 bool prof_read_out_at_exit(bool is_forked_child)
 {
+    PROF_OWN_WORK;
     if (prof_settings.print && prof_stderr_is_as_at_start())
         prof_print(NULL, 0);
 

@@ -5,32 +5,32 @@
 #include "record/store/arena.h"
 #include "record/store/names.h"
 
-static ProfCollector *collectors;
+ProfCollector *prof_collectors;
 static ProfClEventFunc layer;
 static bool expects_names;
 
 void prof_private_add_collector(ProfCollector *collector)
 {
-    prof_push(collectors, collector);
+    prof_push(prof_collectors, collector);
 }
 
 void prof_plugins_collect(void)
 {
-    for (const ProfCollector *each = prof_acquire(collectors); each; each = each->next)
+    for (const ProfCollector *each = prof_acquire(prof_collectors); each; each = each->next)
         if (each->collect)
             each->collect();
 }
 
 void prof_plugins_end_iteration(void)
 {
-    for (const ProfCollector *each = prof_acquire(collectors); each; each = each->next)
+    for (const ProfCollector *each = prof_acquire(prof_collectors); each; each = each->next)
         if (each->end_iteration)
             each->end_iteration();
 }
 
 void prof_plugins_end_run(void)
 {
-    for (const ProfCollector *each = prof_acquire(collectors); each; each = each->next)
+    for (const ProfCollector *each = prof_acquire(prof_collectors); each; each = each->next)
         each->end();
 }
 

@@ -2,6 +2,8 @@
  * libprof-opencl and the OpenCL layer each have one. */
 #pragma once
 
+#include "base/atomics.h"
+#include "base/code-range.h"
 #include "record/plugin/plugin-api.h"
 
 /* How libprof calls a collector. All but `end` are (nullable). */
@@ -9,6 +11,7 @@ typedef struct ProfCollector {
     void (*collect)(void);       /* before each snapshot that the program itself takes */
     void (*end)(void);           /* as the run ends, when the driver may be gone */
     void (*end_iteration)(void); /* after each prof_iteration() */
+    ProfCodeRange code;          /* its library's, whose locks and allocations are not the host's */
     struct ProfCollector *next;
 } ProfCollector;
 
@@ -55,3 +58,14 @@ PROF_PRIVATE_API bool prof_private_expects_names(void);
 void prof_plugins_collect(void);
 void prof_plugins_end_iteration(void);
 void prof_plugins_end_run(void);
+
+extern __attribute__((visibility("hidden"))) ProfCollector *prof_collectors;
+
+/* Whether the address is in the code of a collector's library. */
+static inline bool prof_plugins_have_code(const void *address)
+{
+    for (const ProfCollector *each = prof_acquire(prof_collectors); each; each = each->next)
+        if (prof_code_range_has(each->code, address))
+            return true;
+    return false;
+}

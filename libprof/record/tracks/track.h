@@ -36,6 +36,7 @@ typedef struct ProfTrack {
     struct ProfTrack *next_ended;
     ProfThreadResources resources;
     ProfRef first_changed; /* the nodes with calls in this iteration: see iterations.h */
+    ProfRef heap;          /* its tally of PROF_KIND_HEAP, or 0 */
     bool is_reused;
 
     /* The hot path searches only under nodes below this offset. Another thread that ends a scope of

@@ -58,6 +58,17 @@ static ProfNode *root_for(ProfTree *tree, const ProfNode *track, bool name_progr
     return root;
 }
 
+bool prof_merge_names_programs(const ProfSnapshot *snapshot, bool are_apart)
+{
+    return has_several_programs(snapshot) || (are_apart && snapshot->runs && snapshot->runs->next);
+}
+
+ProfNode *prof_merge_obtain_root(ProfTree *tree, const ProfNode *track, bool names_programs,
+                                 bool is_apart)
+{
+    return root_for(tree, track, names_programs, is_apart);
+}
+
 static bool merge_track(ProfTree *tree, ProfNode *root, const ProfNode *track, bool has_merged_runs)
 {
     return root && prof_node_merge(root, track) && prof_track_add_capacity(root, track) &&
@@ -101,8 +112,7 @@ static ProfTree *keep_if_ok(ProfTree *tree, bool ok)
 static ProfTree *merge_tracks(const ProfSnapshot *snapshot, ProfPathTable *paths, bool are_apart)
 {
     ProfTree *tree = prof_tree_new_from(snapshot->tracks, paths);
-    bool ok = tree != NULL, name_programs = has_several_programs(snapshot) ||
-                                            (are_apart && snapshot->runs && snapshot->runs->next);
+    bool ok = tree != NULL, name_programs = prof_merge_names_programs(snapshot, are_apart);
     if (ok && !are_apart)
         tree->ranks = snapshot->ranks;
     for (ProfKind kind = PROF_KIND_THREAD; kind <= PROF_KIND_DEVICE; kind++)

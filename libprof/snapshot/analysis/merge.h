@@ -30,3 +30,9 @@ const ProfNode *prof_merge_find_by_name(const ProfTree *by_name, const ProfNode 
 /* After merging `inner` into `row`, which has a call around it already: takes its open time out
  * again, since that is part of the outer call's. False if memory ran out. */
 bool prof_merge_discount_open(ProfNode *row, const ProfNode *inner);
+
+/* For another tree with the roots of those above: whether their names include the program's, and
+ * the root that a track is merged into (transfer none), or NULL if memory ran out. */
+bool prof_merge_names_programs(const ProfSnapshot *snapshot, bool are_apart);
+ProfNode *prof_merge_obtain_root(ProfTree *tree, const ProfNode *track, bool names_programs,
+                                 bool is_apart);

@@ -13,8 +13,10 @@ bool prof_node_is_covered_by(const ProfNode *node, const ProfFigures *metric)
 
 bool prof_metric_is_own(const char *name)
 {
-    return name && (strcmp(name, PROF_METRIC_DEVICE_ALLOCATED) == 0 ||
-                    strcmp(name, PROF_METRIC_UPLOADED) == 0);
+    return name &&
+           (strcmp(name, PROF_METRIC_DEVICE_ALLOCATED) == 0 ||
+            strcmp(name, PROF_METRIC_ALLOCATED) == 0 || strcmp(name, PROF_METRIC_LOCK_WAIT) == 0 ||
+            strcmp(name, PROF_METRIC_UPLOADED) == 0);
 }
 
 bool prof_metric_nests(const char *name)

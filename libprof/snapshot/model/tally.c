@@ -13,6 +13,8 @@ static const struct {
     [PROF_KIND_BUILD] = {"build_time", "ns"},
     [PROF_KIND_UNRELEASED] = {"unreleased", "B"},
     [PROF_KIND_SITE] = {"site_time", "ns"},
+    [PROF_KIND_LOCK] = {"contention_time", "ns"},
+    [PROF_KIND_HEAP] = {"allocated_outside", "B"},
 };
 
 const char *prof_tally_kind_metric(ProfKind kind)

@@ -28,6 +28,8 @@ static const Words kinds[] = {
     [PROF_KIND_UNRELEASED] = {"unreleased", NULL},
     [PROF_KIND_SITE] = {"site", NULL},
     [PROF_KIND_LINE] = {"line", NULL},
+    [PROF_KIND_LOCK] = {"lock", NULL},
+    [PROF_KIND_HEAP] = {"heap", NULL},
 };
 
 static const Words states[] = {

@@ -75,7 +75,7 @@ void prof_run_read(ProfRun *run, ProfSegmentView *view)
     if (run->state == PROF_RUN_RUNNING)
         run->end_ticks = view->seen_alive_ticks;
     else if (run->state == PROF_RUN_EXITED)
-        run->end_ticks = prof_load(header->exit_ticks);
+        run->end_ticks = later(prof_load(header->exit_ticks), prof_load(header->leaving_ticks));
     else
         run->end_ticks = later(last_ticks_recorded(view, run->tick_rate), view->seen_alive_ticks);
     run->elapsed = prof_ns_between(run->from_ticks, run->end_ticks, run->tick_rate);

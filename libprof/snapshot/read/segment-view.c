@@ -141,7 +141,7 @@ ProfRunState prof_segment_view_state(ProfSegmentView *view)
     /* Test the lock first: a program marks its exit before it releases the lock. */
     bool alive = view->measure ||
                  (view->file ? view->file->is_alive(view->file) : prof_segment_is_alive(view->fd));
-    if (prof_acquire(header->exit_ticks))
+    if (prof_acquire(header->exit_ticks) || (!alive && prof_load(header->leaving_ticks)))
         return PROF_RUN_EXITED;
     if (alive)
         view->seen_alive_ticks = now;

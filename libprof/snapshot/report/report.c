@@ -4,6 +4,7 @@
 #include "snapshot/analysis/variant-labels.h"
 #include "snapshot/report/build-table.h"
 #include "snapshot/report/call-sites.h"
+#include "snapshot/report/culprit-tables.h"
 #include "snapshot/report/devices.h"
 #include "snapshot/report/exclusions.h"
 #include "snapshot/report/fastest.h"
@@ -67,6 +68,7 @@ static void write_figures(const ProfSnapshot *snapshot, const ProfTree *by_path,
         return;
     }
     prof_summary_write(by_path, by_name, tallies, page);
+    prof_culprit_tables_write(snapshot, by_path, page);
     prof_tree_unref(tallies);
     if (!options->is_brief)
         write_headlines(by_name, builds, page);

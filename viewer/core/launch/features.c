@@ -10,6 +10,12 @@ const ProfFeature prof_features[] = {
     {"call-sites", N_("Record Call Sites"),
      N_("Note the function and line that enqueue each command"), .needs = PROF_FEATURE_OPENCL,
      .variable = "PROF_CALL_SITES"},
+    {"locks", N_("Record Lock Waits"),
+     N_("Time each wait for a lock, and name the zone that held it"), .library = "libprof-locks.so",
+     .built_in = "libprof/adapters/locks"},
+    {"allocations", N_("Count Allocations"),
+     N_("Count the calls of malloc and new in each zone, and their bytes"),
+     .library = "libprof-allocations.so", .built_in = "libprof/adapters/allocations"},
     {0},
 };
 

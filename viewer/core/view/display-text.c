@@ -117,6 +117,8 @@ static char *dup_metric_title(const char *metric)
         {PROF_METRIC_QUEUE_WAIT, N_("Wait in Queue")},
         {PROF_METRIC_BYTES, N_("Bytes")},
         {PROF_METRIC_DEVICE_ALLOCATED, N_("Allocated on Devices")},
+        {PROF_METRIC_ALLOCATED, N_("Allocated")},
+        {PROF_METRIC_LOCK_WAIT, N_("Wait for Locks")},
         {PROF_METRIC_UPLOADED, N_("Uploaded at Creation")},
         {PROF_METRIC_CPU_TIME, N_("CPU Time")},
         {"page_faults", N_("Page Faults")},

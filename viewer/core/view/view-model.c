@@ -46,6 +46,9 @@ ProfViewModel *prof_view_model_new(ProfTimedSnapshot *whole, ProfTimedSnapshot *
                                             : prof_merge_by_path(shown->snapshot, paths->by_path));
     model->tallies = prof_abort_if_null(prof_merge_tallies(shown->snapshot));
     prof_abort_if_false(prof_builds_collect(&model->builds, shown->snapshot));
+    ProfCulpritFilter all = {.has_threads_apart = options->has_threads_apart};
+    prof_abort_if_false(prof_culprits_of_locks(&model->lock_waits, shown->snapshot, all) &&
+                        prof_culprits_of_allocations(&model->allocations, shown->snapshot, all));
     prof_abort_if_false(prof_metrics_list(&model->metrics, model->by_path));
     const char *metric = model->options.metric;
     if (metric) {
@@ -84,6 +87,8 @@ static void model_clear(gpointer data)
     g_clear_pointer(&model->baseline, prof_view_model_unref);
     prof_tree_unref(model->by_caller);
     prof_tree_unref(model->tallies);
+    prof_culprits_clear(&model->lock_waits);
+    prof_culprits_clear(&model->allocations);
     prof_builds_clear(&model->builds);
     prof_tree_unref(model->by_name);
     prof_tree_unref(model->by_path);

@@ -4,6 +4,7 @@
 
 #include "core/view/view-options.h"
 #include "snapshot/analysis/builds.h"
+#include "snapshot/analysis/culprits.h"
 #include "snapshot/analysis/metrics.h"
 #include "snapshot/analysis/statistic.h"
 
@@ -17,6 +18,7 @@ typedef struct ProfViewModel {
     ProfTree *by_path, *by_name;
     ProfTree *tallies;
     ProfBuilds builds;
+    ProfCulprits lock_waits, allocations;
     ProfTree *by_caller; /* (nullable) only if the options ask for it */
     ProfTree *of_time;   /* (nullable) under another metric, the tree that `metrics` points into */
 

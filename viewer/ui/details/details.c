@@ -4,6 +4,7 @@
 #include "core/view/display-text.h"
 #include "ui/common/bar.h"
 #include "ui/details/calls-list.h"
+#include "ui/details/culprits-list.h"
 #include "ui/details/metrics-list.h"
 #include "ui/details/trend-chart.h"
 #include "ui/details/variants-list.h"
@@ -34,6 +35,7 @@ struct _ProfDetails {
     ProfCallsList *slowest, *calls;
     ProfVariantsList *variants;
     ProfMetricsList *metrics;
+    ProfCulpritsList *culprits;
 
     GtkInscription *titles[MAX_FIGURES], *values[MAX_FIGURES];
     ProfSession *session;
@@ -153,6 +155,7 @@ static void show_selection(ProfDetails *self)
     prof_histogram_show(self->histogram, self->session, view_node);
     gtk_widget_set_visible(GTK_WIDGET(self->trend), !prof_session_is_saved(self->session));
     prof_trend_show(self->trend, prof_session_get_model(self->session), view_node);
+    prof_culprits_list_show(self->culprits, prof_session_get_model(self->session), view_node);
     prof_metrics_list_show(self->metrics, view_node->node);
     gtk_widget_set_visible(self->variants_section,
                            prof_variants_list_show(self->variants, self->session) > 0);
@@ -181,6 +184,7 @@ static void prof_details_class_init(ProfDetailsClass *class)
     G_OBJECT_CLASS(class)->finalize = prof_details_finalize;
     g_type_ensure(PROF_TYPE_BAR);
     g_type_ensure(PROF_TYPE_CALLS_LIST);
+    g_type_ensure(PROF_TYPE_CULPRITS_LIST);
     g_type_ensure(PROF_TYPE_HISTOGRAM);
     g_type_ensure(PROF_TYPE_METRICS_LIST);
     g_type_ensure(PROF_TYPE_TREND);
@@ -209,6 +213,7 @@ static void prof_details_class_init(ProfDetailsClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, warning);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, warm_up);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, metrics);
+    gtk_widget_class_bind_template_child(widget_class, ProfDetails, culprits);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, calls_section);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, calls_title);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, comparison);

@@ -68,12 +68,15 @@ static ProfKind infer_kind(const Importer *self, const ProfCsvRow *row)
 /* 0 if the row is no tally. A device's row has no path, which an instrument's of that name has. */
 static ProfKind tally_kind(const Importer *self, const ProfCsvRow *row)
 {
-    for (ProfKind kind = PROF_KIND_USAGE; prof_kind_is_tally(kind); kind++)
+    for (ProfKind kind = PROF_KIND_USAGE; kind <= PROF_KIND_LAST; kind++) {
+        if (kind != PROF_KIND_USAGE && !prof_tally_kind_metric(kind))
+            continue;
         if (has(self, BIT(KIND)) ? prof_csv_is_word(row, PROF_CSV_KIND, prof_kind_name(kind))
             : kind == PROF_KIND_USAGE
                 ? !*row->cells[PROF_CSV_PATH] && prof_csv_usage(row) != PROF_USAGE_COUNT
                 : prof_csv_is_word(row, PROF_CSV_METRIC, prof_tally_kind_metric(kind)))
             return kind;
+    }
     return 0;
 }
 
@@ -161,7 +164,8 @@ static const char *unit_of(const Importer *self, const ProfCsvRow *row, const ch
 {
     if (has(self, BIT(UNIT)))
         return prof_csv_text(row, PROF_CSV_UNIT);
-    if (g_str_has_suffix(metric, PROF_METRIC_TIME) || g_str_equal(metric, PROF_METRIC_QUEUE_WAIT))
+    if (g_str_has_suffix(metric, PROF_METRIC_TIME) || g_str_equal(metric, PROF_METRIC_QUEUE_WAIT) ||
+        g_str_equal(metric, PROF_METRIC_LOCK_WAIT))
         return "ns";
     return g_str_equal(metric, PROF_METRIC_BYTES) || prof_metric_is_own(metric) ? "B" : "";
 }

@@ -1,0 +1,6 @@
+libprof_allocations = shared_library(
+  'prof-allocations',
+  'allocators.c',
+  preload_sources,
+  kwargs: preload_options,
+)
