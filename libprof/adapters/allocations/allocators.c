@@ -32,11 +32,22 @@ static PROF_THREAD_LOCAL unsigned uncounted;
  * outer call counts. */
 static PROF_THREAD_LOCAL volatile bool is_in_allocator;
 
-static __attribute__((noinline, cold)) void join(size_t bytes, const void *caller)
+static void *join_in_time(void *memory, size_t bytes, const void *caller)
 {
+    if (++uncounted < ALLOCATIONS_BEFORE_JOINING)
+        return memory;
     uncounted = 0;
-    if (prof_recorder_join(caller))
-        prof_recorder()->count_allocation(bytes, caller);
+    return prof_recorder_join(caller)
+               ? prof_recorder()->count_allocation(memory, bytes, caller, join_in_time)
+               : memory;
+}
+
+static inline void *count_if_made(void *memory, size_t bytes, const void *caller)
+{
+    const ProfPreloadApi *recorder = prof_recorder();
+    if (__builtin_expect(!memory || is_in_allocator || !recorder, 0))
+        return memory;
+    return recorder->count_allocation(memory, bytes, caller, join_in_time);
 }
 
 static inline bool enter(void)
@@ -49,15 +60,11 @@ static inline bool enter(void)
 static inline void *leave(bool was_in, void *memory, size_t bytes, const void *caller)
 {
     is_in_allocator = was_in;
-    const ProfPreloadApi *recorder = prof_recorder();
-    if (memory && !was_in && recorder && !recorder->count_allocation(bytes, caller) &&
-        ++uncounted >= ALLOCATIONS_BEFORE_JOINING)
-        join(bytes, caller);
-    return memory;
+    return count_if_made(memory, bytes, caller);
 }
 
 /* For dlsym(), if it allocates while it looks for the allocator. It copes with a failure. */
-static void *refuse(void)
+static __attribute__((cold)) void *refuse(void)
 {
     errno = ENOMEM;
     return NULL;
@@ -70,9 +77,12 @@ static void *refuse(void)
         leave(was_in, next ? next(__VA_ARGS__) : refuse(), bytes, CALLER); \
     })
 
+/* The other forms are made out of this one, and not the reverse, so it need not enter(). */
 PROF_INTERPOSED void *malloc(size_t size)
 {
-    return ALLOCATE(malloc, size, size);
+    __typeof__(&malloc) next = PROF_NEXT(malloc);
+    void *memory = next ? next(size) : refuse();
+    return count_if_made(memory, size, CALLER);
 }
 
 PROF_INTERPOSED void *calloc(size_t count, size_t size)

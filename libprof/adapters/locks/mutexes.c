@@ -3,13 +3,15 @@
 #include "adapters/locks/waiters.h"
 #include "adapters/preload/next.h"
 
+#include <linux/futex.h>
 #include <pthread.h>
 #include <sys/single_threaded.h>
 #include <unistd.h>
 
 /* Bits of a glibc mutex's `__kind`. They are part of its ABI, for mutexes in shared memory. */
 #define KIND_IS_ROBUST 16
-#define KIND_HAS_PRIORITY (32 | 64)
+#define KIND_INHERITS_PRIORITY 32
+#define KIND_HAS_CEILING 64
 #define KIND_IS_SHARED 128
 
 PROF_HAS_NEXT(pthread_mutex_lock);
@@ -48,8 +50,9 @@ static inline Attempt attempt(pthread_mutex_t *mutex)
         return FREE;
     /* Trying these has effects: it leaves a mutex that is not recoverable locked, or changes the
      * thread's priority. */
-    if (kind & (KIND_IS_ROBUST | KIND_HAS_PRIORITY)) {
-        int owner = prof_load(mutex->__data.__owner);
+    if (kind & (KIND_IS_ROBUST | KIND_INHERITS_PRIORITY | KIND_HAS_CEILING)) {
+        int owner = kind & KIND_HAS_CEILING ? prof_load(mutex->__data.__owner)
+                                            : prof_load(mutex->__data.__lock) & FUTEX_TID_MASK;
         return owner == 0 || owner == gettid() ? FREE : HELD;
     }
     return PROF_NEXT(pthread_mutex_trylock)(mutex) == 0 ? TAKEN : HELD;

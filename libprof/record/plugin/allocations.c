@@ -4,13 +4,17 @@
 #include "record/plugin/own-metrics.h"
 #include "record/run/run.h"
 #include "record/store/clock.h"
-#include "record/tracks/histogram.h"
-#include "record/tracks/totals.h"
+#include "segment/buckets.h"
 
-static inline ProfRef *link_of(const ProfSegNode *zone)
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#define HOT static inline __attribute__((always_inline))
+#define NOINLINE static __attribute__((noinline))
+
+HOT ProfRef *link_of(const ProfSegNode *zone)
 {
-    return zone->kind == PROF_KIND_ZONE ? &prof_node_tail(zone)->allocated
-                                        : &prof_thread.track->heap;
+    return likely(zone->kind == PROF_KIND_ZONE) ? &prof_node_tail(zone)->allocated
+                                                : &prof_thread.track->heap;
 }
 
 /* These two return NULL if there is no room. */
@@ -37,48 +41,77 @@ static ProfSegNode *obtain_node(const ProfSegNode *zone)
     return node;
 }
 
-static __attribute__((noinline)) bool count_slowly(size_t bytes)
+NOINLINE void *count_slowly(void *memory, size_t bytes)
 {
-    if (!prof_thread.track)
-        return prof_thread.is_ending; /* it has given its track back for good */
     if (prof_gate_enter_for_host()) {
         prof_own_metric_add(obtain_node(prof_thread.zone), prof_clock_now(), bytes);
         prof_gate_leave();
     }
-    return true;
+    return memory;
 }
 
-/* The gate must be busy. It leaves to the slow path whatever needs the clock, the segment's memory
- * or catching up: a new minimum or maximum, a new row of the histogram, and a reset. */
-static inline bool count_quickly(const ProfSegNode *zone, size_t bytes)
+/* The gate must be busy. It calls nothing, and so leaves to the slow path whatever is rare: a
+ * reset, a new minimum or maximum, a new row of the histogram, and a sum that carries. */
+HOT bool add_quickly(const ProfSegNode *zone, size_t bytes)
 {
     const ProfTrack *track = prof_thread.track;
-    if (!prof_run_has_started() || !track || prof_is_paused() ||
-        track->cursor.epoch != prof_load(prof_header()->epoch))
-        return false;
     char *base = prof_arena_base;
+    /* After a signal handler's fork there is no track. */
+    if (unlikely(!track || track->cursor.epoch != prof_load(((ProfSegHeader *)base)->epoch)))
+        return false;
     ProfRef ref = *link_of(zone);
     ProfSegNode *node = (ProfSegNode *)(base + ref);
-    /* The last limit keeps the square to 64 bits. */
-    if (!ref || bytes < node->min || bytes > node->max || bytes > UINT32_MAX ||
-        !node->rows[prof_bucket_row(bytes, PROF_PRECISION_ZONE)])
+    if (unlikely(!ref || bytes < node->min || bytes > node->max || bytes > UINT32_MAX))
         return false;
-    prof_histogram_add_inline(base, node, bytes, PROF_PRECISION_ZONE);
-    prof_totals_add_next(node, 0, bytes);
+    size_t index = prof_bucket_row(bytes, PROF_PRECISION_ZONE);
+    ProfRef row = node->rows[index];
+    if (unlikely(!(row & PROF_ROW_IS_NARROW)))
+        return false;
+    uint32_t *bucket = (uint32_t *)(base + row - PROF_ROW_IS_NARROW) + (bytes >> index), count;
+    uint64_t squares;
+    if (unlikely(__builtin_add_overflow(*bucket, 1U, &count) ||
+                 __builtin_add_overflow(node->squares_low, bytes * bytes, &squares)))
+        return false;
+
+    prof_store(*bucket, count);
+    /* As prof_totals_begin_change() and its end, without the second's wait for the first's store.
+     */
+    uint64_t sequence = node->sequence;
+    prof_store(node->sequence, sequence + 1);
+    prof_fence_before_overwrite();
+    prof_increase(node->total, bytes);
+    prof_store(node->squares_low, squares);
+    prof_publish(node->sequence, sequence + 2);
     return true;
 }
 
-bool prof_allocations_count(size_t bytes, const void *caller)
+/* `zone` is the thread's open gate. */
+HOT void *count_in(ProfSegNode *zone, void *memory, size_t bytes)
 {
-    if (prof_is_in_own_work || prof_plugins_have_code(caller))
-        return true;
-    ProfSegNode *zone = prof_thread.gate;
-    if (!prof_gate_is_open(zone))
-        return count_slowly(bytes);
     prof_thread.gate = PROF_GATE_BUSY_HERE;
     prof_fence_for_signals();
-    bool is_counted = count_quickly(zone, bytes);
+    bool is_counted = add_quickly(zone, bytes);
     prof_fence_for_signals();
     prof_thread.gate = zone;
-    return is_counted || count_slowly(bytes);
+    return likely(is_counted) ? memory : count_slowly(memory, bytes);
+}
+
+NOINLINE void *check_and_count(void *memory, size_t bytes, const void *caller, ProfJoinFunc join)
+{
+    if (prof_is_in_own_work || prof_plugins_have_code(caller) || prof_is_paused())
+        return memory;
+    if (!prof_thread.track)
+        return prof_thread.is_ending ? memory : join(memory, bytes, caller);
+    ProfSegNode *zone = prof_thread.gate;
+    return prof_gate_is_open(zone) && prof_run_has_started() ? count_in(zone, memory, bytes)
+                                                             : count_slowly(memory, bytes);
+}
+
+void *prof_allocations_count(void *memory, size_t bytes, const void *caller, ProfJoinFunc join)
+{
+    ProfSegNode *zone = prof_thread.gate;
+    if (unlikely((uintptr_t)zone >= prof_load(prof_hot_path.begin_limit) || prof_is_in_own_work ||
+                 prof_load(prof_collectors)))
+        return check_and_count(memory, bytes, caller, join);
+    return count_in(zone, memory, bytes);
 }

@@ -1,7 +1,6 @@
 /* Counts the host's allocations: see ProfPreloadApi. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "record/plugin/preload-api.h"
 
-bool prof_allocations_count(size_t bytes, const void *caller);
+void *prof_allocations_count(void *memory, size_t bytes, const void *caller, ProfJoinFunc join);

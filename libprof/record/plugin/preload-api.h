@@ -10,6 +10,9 @@ typedef struct {
     ProfRef thread_name, zone;
 } ProfLockHolder;
 
+/* Returns `memory`. */
+typedef void *(*ProfJoinFunc)(void *memory, size_t bytes, const void *caller);
+
 typedef struct {
     bool (*has_run)(void);
 
@@ -17,8 +20,9 @@ typedef struct {
      * for a call from `caller`: in a pause, or because the call is libprof's own. */
     bool (*join)(const void *caller);
 
-    /* Counts it in the open zone. False if the thread has no track, and so must join first. */
-    bool (*count_allocation)(size_t bytes, const void *caller);
+    /* Counts it in the open zone or, if the thread has no track, passes it to `join`. It returns
+     * `memory`, so that malloc() can end with a jump here. */
+    void *(*count_allocation)(void *memory, size_t bytes, const void *caller, ProfJoinFunc join);
 
     /* For a wait, after `join`. `now` is in ticks, as is `began`. */
     uint64_t (*now)(void);
