@@ -122,7 +122,7 @@ libprof = shared_library(
   'record/plugin/host-activity.c',
   'record/plugin/lock-waits.c',
   'record/plugin/plugin-api.c',
-  'record/plugin/preload-api.c',
+  'record/plugin/preload-table.c',
   'record/plugin/tallies.c',
   'record/zones/anchors.c',
   'record/zones/fibers.c',

@@ -120,11 +120,11 @@ GArray *prof_culprit_facts_list(const ProfViewModel *model, const ProfViewNode *
     g_array_set_clear_func(facts, clear_fact);
     gboolean is_of_locks = subject == PROF_CULPRITS_OF_LOCKS;
     const ProfCulprits *all = is_of_locks ? &model->lock_waits : &model->allocations;
-    selection = selection->callee ? selection->callee : selection;
+    selection = selection && selection->callee ? selection->callee : selection;
 
     ProfCulprits own = {0};
     ProfCulpritFilter filter = {is_in_selection, selection, model->options.has_threads_apart};
-    if (all->count > 0 && selection->node &&
+    if (all->count > 0 && selection && selection->node &&
         (selection->kind == PROF_KIND_ZONE || selection->kind == PROF_KIND_THREAD))
         prof_abort_if_false((is_of_locks ? prof_culprits_of_locks : prof_culprits_of_allocations)(
             &own, model->shown->snapshot, filter));

@@ -18,6 +18,7 @@ typedef struct {
 } ProfCulpritFact;
 
 /* Returns (transfer full) (element-type ProfCulpritFact) the selection's own facts, and then the
- * largest of the rest of the program. A thread's own are those of all its zones. */
+ * largest of the rest of the program. A thread's own are those of all its zones.
+ * `selection` is (nullable). */
 GArray *prof_culprit_facts_list(const ProfViewModel *model, const ProfViewNode *selection,
                                 ProfCulpritSubject subject);

@@ -25,18 +25,18 @@ struct _ProfCulpritsList {
 
 G_DEFINE_FINAL_TYPE(ProfCulpritsList, prof_culprits_list, GTK_TYPE_BOX)
 
-static void show_section(const Section *section, const GArray *facts)
+static void show_section(const Section *section, const GArray *facts, gboolean has_selection)
 {
-    gboolean is_elsewhere = FALSE;
+    gboolean wants_caption = has_selection;
     for (guint i = 0; i < PROF_MAX_CULPRIT_FACTS; i++) {
         const Row *row = &section->rows[i];
         const ProfCulpritFact *fact =
             i < facts->len ? &g_array_index(facts, ProfCulpritFact, i) : NULL;
         gtk_widget_set_visible(row->box, fact != NULL);
-        gtk_widget_set_visible(row->elsewhere, fact && !fact->is_of_selection && !is_elsewhere);
+        gtk_widget_set_visible(row->elsewhere, fact && !fact->is_of_selection && wants_caption);
         if (!fact)
             continue;
-        is_elsewhere = !fact->is_of_selection;
+        wants_caption = fact->is_of_selection;
         prof_show_figure(row->figure, fact->figure);
         gtk_label_set_label(row->detail, fact->detail);
         if (!g_str_equal(gtk_label_get_label(row->text), fact->text)) {
@@ -47,16 +47,17 @@ static void show_section(const Section *section, const GArray *facts)
     gtk_widget_set_visible(section->box, facts->len > 0);
 }
 
-void prof_culprits_list_show(ProfCulpritsList *self, const ProfViewModel *model,
-                             const ProfViewNode *selection)
+gboolean prof_culprits_list_show(ProfCulpritsList *self, const ProfViewModel *model,
+                                 const ProfViewNode *selection)
 {
     gboolean has_facts = FALSE;
-    for (ProfCulpritSubject subject = 0; subject < PROF_CULPRIT_SUBJECTS; subject++) {
+    for (ProfCulpritSubject subject = 0; model && subject < PROF_CULPRIT_SUBJECTS; subject++) {
         g_autoptr(GArray) facts = prof_culprit_facts_list(model, selection, subject);
-        show_section(&self->sections[subject], facts);
+        show_section(&self->sections[subject], facts, selection != NULL);
         has_facts |= facts->len > 0;
     }
     gtk_widget_set_visible(GTK_WIDGET(self), has_facts);
+    return has_facts;
 }
 
 /* With a natural width of one character, a long text wraps and does not widen the pane. */
@@ -97,7 +98,7 @@ static void prof_culprits_list_init(ProfCulpritsList *self)
     const char *titles[] = {[PROF_CULPRITS_OF_LOCKS] = _("Waits for Locks"),
                             [PROF_CULPRITS_OF_ALLOCATIONS] = _("Allocations")};
     g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 12, "hexpand", FALSE,
-                 NULL);
+                 "valign", GTK_ALIGN_START, NULL);
     for (ProfCulpritSubject subject = 0; subject < PROF_CULPRIT_SUBJECTS; subject++) {
         Section *section = &self->sections[subject];
         section->box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 3);

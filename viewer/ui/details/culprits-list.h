@@ -8,6 +8,7 @@
 #define PROF_TYPE_CULPRITS_LIST prof_culprits_list_get_type()
 G_DECLARE_FINAL_TYPE(ProfCulpritsList, prof_culprits_list, PROF, CULPRITS_LIST, GtkBox)
 
-/* It hides itself if the model has neither. */
-void prof_culprits_list_show(ProfCulpritsList *self, const ProfViewModel *model,
-                             const ProfViewNode *selection);
+/* Returns whether the model has either; if not, it hides itself. `model` and `selection` are
+ * (nullable). */
+gboolean prof_culprits_list_show(ProfCulpritsList *self, const ProfViewModel *model,
+                                 const ProfViewNode *selection);

@@ -126,9 +126,16 @@ static void show_selection(ProfDetails *self)
     if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
         return;
     ProfViewNode *view_node = prof_session_get_selection(self->session);
-    gtk_widget_set_visible(self->content, view_node != NULL);
-    if (!view_node)
+    /* A program with no zones has nothing to select, but may have waited or allocated. */
+    gboolean has_culprits =
+        prof_culprits_list_show(self->culprits, prof_session_get_model(self->session), view_node);
+    gtk_widget_set_visible(self->content, view_node || has_culprits);
+    gtk_widget_set_visible(gtk_widget_get_first_child(self->content), view_node != NULL);
+    if (!view_node) {
+        gtk_widget_set_visible(self->distribution, FALSE);
+        gtk_widget_set_visible(GTK_WIDGET(self->no_distribution), FALSE);
         return;
+    }
 
     show_identity(self, view_node);
     show_grid(self, view_node->node);
@@ -155,7 +162,6 @@ static void show_selection(ProfDetails *self)
     prof_histogram_show(self->histogram, self->session, view_node);
     gtk_widget_set_visible(GTK_WIDGET(self->trend), !prof_session_is_saved(self->session));
     prof_trend_show(self->trend, prof_session_get_model(self->session), view_node);
-    prof_culprits_list_show(self->culprits, prof_session_get_model(self->session), view_node);
     prof_metrics_list_show(self->metrics, view_node->node);
     gtk_widget_set_visible(self->variants_section,
                            prof_variants_list_show(self->variants, self->session) > 0);

@@ -1,3 +1,4 @@
+/* Fills in the table of preload-api.h. */
 #include "record/plugin/preload-api.h"
 
 #include "record/plugin/allocations.h"
