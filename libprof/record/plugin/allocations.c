@@ -96,18 +96,23 @@ HOT void *count_in(ProfSegNode *zone, void *memory, size_t bytes)
     return likely(is_counted) ? memory : count_slowly(memory, bytes);
 }
 
-NOINLINE void *check_and_count(void *memory, size_t bytes, const void *caller, ProfJoinFunc join)
+/* ThreadSanitizer allocates on a new thread before instrumented code can run there. */
+#define RUNS_BEFORE_TSAN __attribute__((no_sanitize("thread")))
+
+RUNS_BEFORE_TSAN NOINLINE void *check_and_count(void *memory, size_t bytes, const void *caller,
+                                                ProfJoinFunc join)
 {
-    if (prof_is_in_own_work || prof_plugins_have_code(caller) || prof_is_paused())
-        return memory;
     if (!prof_thread.track)
         return prof_thread.is_ending ? memory : join(memory, bytes, caller);
+    if (prof_is_in_own_work || prof_plugins_have_code(caller) || prof_is_paused())
+        return memory;
     ProfSegNode *zone = prof_thread.gate;
     return prof_gate_is_open(zone) && prof_run_has_started() ? count_in(zone, memory, bytes)
                                                              : count_slowly(memory, bytes);
 }
 
-void *prof_allocations_count(void *memory, size_t bytes, const void *caller, ProfJoinFunc join)
+RUNS_BEFORE_TSAN void *prof_allocations_count(void *memory, size_t bytes, const void *caller,
+                                              ProfJoinFunc join)
 {
     ProfSegNode *zone = prof_thread.gate;
     if (unlikely((uintptr_t)zone >= prof_load(prof_hot_path.begin_limit) || prof_is_in_own_work ||

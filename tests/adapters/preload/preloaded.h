@@ -1,20 +1,41 @@
-/* Runs a scenario under prof-cli with both libraries, and reads its CSV file. */
+/* Runs a scenario with both libraries preloaded, and reads its runs as CSV. */
 #pragma once
 
 #include "support/cli.h"
 #include "support/inspect.h"
 
-#define PARTS "\"$G_TEST_BUILDDIR\"/adapters/preload/"
-#define WITH_BOTH "run --with locks,allocations "
+#include <errno.h>
+#include <unistd.h>
 
-/* It must succeed with no warning. The file stays as out.csv. */
-static inline GPtrArray *record_preloaded(const char *variables, const char *scenario)
+/* Settings are split at spaces, which the build folder's path may have. */
+static inline void link_built_folder(const char *name, const char *built)
 {
-    g_autofree char *arguments =
-        g_strconcat(WITH_BOTH "-o out.csv -- \"$0\" --scenario ", scenario, NULL);
-    g_auto(Result) result = cli_with(variables, arguments);
-    if (result.status != 0 || strstr(result.errors, "libprof: "))
-        g_error("%s", result.errors);
+    g_autofree char *path = g_test_build_filename(G_TEST_BUILT, built, NULL);
+    g_assert_true(symlink(path, name) == 0 || errno == EEXIST);
+}
+
+/* A library in the folder "parts" may be added at its end. */
+#define PRELOADS                                                        \
+    "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0 PROF_KEEP=1 " \
+    "LD_PRELOAD=locks/libprof-locks.so:allocations/libprof-allocations.so"
+
+static inline void link_preloads(void)
+{
+    link_built_folder("locks", "../libprof/adapters/locks");
+    link_built_folder("allocations", "../libprof/adapters/allocations");
+    link_built_folder("parts", "adapters/preload");
+}
+
+/* It must end quietly. The file stays as out.csv, and has every run of the test so far. */
+static inline GPtrArray *record_preloaded(const char *more_settings, const char *scenario)
+{
+    link_preloads();
+    g_autofree char *settings = g_strconcat(PRELOADS, more_settings, NULL);
+    g_autoptr(Program) program = program_start(scenario, settings);
+    program_finish_quietly(program);
+    g_autoptr(ProfSnapshot) snapshot = read_all_runs();
+    g_autofree char *text = dup_as("csv", snapshot);
+    g_assert_true(g_file_set_contents("out.csv", text, -1, NULL));
     return csv_read("out.csv");
 }
 

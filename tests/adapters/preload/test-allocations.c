@@ -57,8 +57,7 @@ static void test_counts_once_behind_another_allocator(void)
 {
     if (skip_if_sanitized("the sanitizer has the allocator"))
         return;
-    g_autoptr(GPtrArray) rows =
-        record_preloaded("LD_LIBRARY_PATH=" PARTS " LD_PRELOAD=libcalloc-by-malloc.so", "forms");
+    g_autoptr(GPtrArray) rows = record_preloaded(":parts/libcalloc-by-malloc.so", "forms");
     assert_series(rows, "zone", "calloc", "allocated", "count=1 total=12");
 }
 
@@ -94,9 +93,9 @@ SCENARIO(nested)
     }
 }
 
-static void assert_nested(const char *variables)
+static void assert_nested(const char *settings)
 {
-    g_autoptr(GPtrArray) rows = record_preloaded(variables, "nested");
+    g_autoptr(GPtrArray) rows = record_preloaded(settings, "nested");
     assert_series(rows, "zone", "outer", "allocated", "count=300 total=300000 exact=1");
     assert_series(rows, "zone", "inner", "allocated",
                   "count=5000 total=468000 min=8 max=4096 p90=16 first=8 exact=1");
@@ -104,14 +103,22 @@ static void assert_nested(const char *variables)
 
 static void test_counts_in_the_innermost_zone(void)
 {
-    assert_nested("PROF_CLOCK=monotonic");
-    assert_nested("PROF_INSTRUMENTS=cpu_time");
     assert_nested("");
     g_auto(Result) all = cli("report out.csv");
     assert_matches(all.out,
                    "^ +468 kB +5,000 +50 +inner on main\n +300 kB +300 +3 +outer on main$");
     g_auto(Result) only = cli("report --only inner out.csv");
     assert_contains(only.out, "allocated, of 468 kB in all");
+}
+
+static void test_counts_without_the_counter(void)
+{
+    assert_nested(" PROF_CLOCK=monotonic");
+}
+
+static void test_counts_beside_instruments(void)
+{
+    assert_nested(" PROF_INSTRUMENTS=cpu_time");
 }
 
 SCENARIO(failures)
@@ -168,7 +175,8 @@ static pthread_key_t key;
 static void allocate_at_thread_exit(void *value)
 {
     allocate(1, 24);
-    pthread_setspecific(key, value); /* to be called again, after libprof's own destructor */
+    if (value == &key)
+        pthread_setspecific(key, "again"); /* which is after libprof's own destructor */
 }
 
 static void *allocate_then_take_name(void *unused)
@@ -214,6 +222,8 @@ int main(int argc, char **argv)
     test_add("/allocations/counts-new-and-what-libc-allocates",
              test_counts_new_and_what_libc_allocates);
     test_add("/allocations/counts-in-the-innermost-zone", test_counts_in_the_innermost_zone);
+    test_add("/allocations/counts-without-the-counter", test_counts_without_the_counter);
+    test_add("/allocations/counts-beside-instruments", test_counts_beside_instruments);
     test_add("/allocations/keeps-errno-and-counts-no-failure",
              test_keeps_errno_and_counts_no_failure);
     test_add("/allocations/leaves-out-resets-pauses-and-libprof",

@@ -1,6 +1,8 @@
 /* Programs that do not link this libprof, under both preloaded libraries. */
 #include "preloaded.h"
 
+#define PARTS "\"$G_TEST_BUILDDIR\"/adapters/preload/"
+#define WITH_BOTH "run --with locks,allocations "
 #define RUN WITH_BOTH "-o out.csv -- "
 
 static void test_records_a_plain_program(void)
@@ -31,14 +33,9 @@ static void test_marks_allocations_of_a_thread_that_joins_late(void)
 /* With no launcher, which could tell from the process's status. */
 static void assert_state_after(const char *how, ProfRunState expected)
 {
-    g_autofree char *host =
-        g_test_build_filename(G_TEST_BUILT, "adapters/preload/plain-host", NULL);
-    g_autofree char *folder =
-        g_test_build_filename(G_TEST_BUILT, "../libprof/adapters/locks", NULL);
-    g_autofree char *search = g_strconcat("LD_LIBRARY_PATH=", folder, NULL);
-    g_autoptr(Program) program = program_start_command(
-        (const char *[]){"env", search, "LD_PRELOAD=libprof-locks.so", host, how, NULL},
-        "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0 PROF_KEEP=1");
+    link_preloads();
+    g_autoptr(Program) program =
+        program_start_command((const char *[]){"parts/plain-host", how, NULL}, PRELOADS);
     g_autofree char *said = g_data_input_stream_read_line(program->output, NULL, NULL, NULL);
     g_assert_cmpstr(said, ==, strstr(how, "exec") && expected == PROF_RUN_EXITED ? how : NULL);
     g_assert_true(g_subprocess_wait(program->process, NULL, NULL));

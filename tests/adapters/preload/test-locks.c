@@ -148,7 +148,8 @@ SCENARIO(one_wait)
 
 static void test_reports_the_holder_from_each_format(void)
 {
-    g_auto(Result) run = cli(WITH_BOTH "-o out.csv -o out.prof -- \"$0\" --scenario one_wait");
+    g_ptr_array_unref(record_preloaded("", "one_wait"));
+    g_auto(Result) run = cli("report out.csv -o out.prof");
     g_assert_cmpint(run.status, ==, 0);
     static const char *const reports[] = {"report out.csv", "report out.prof",
                                           "report --only lock out.csv"};
@@ -172,8 +173,7 @@ static void assert_fact(const ProfViewModel *model, const ProfViewNode *selectio
 
 static void test_tells_the_selection_from_the_rest(void)
 {
-    g_auto(Result) run = cli(WITH_BOTH "-o out.csv -- \"$0\" --scenario one_wait");
-    g_assert_cmpint(run.status, ==, 0);
+    g_ptr_array_unref(record_preloaded("", "one_wait"));
     g_autoptr(ProfTimedSnapshot) timed =
         prof_timed_snapshot_new(prof_load_one("out.csv", NULL, NULL), (ProfInterval){0});
     ProfViewNodes *nodes = prof_view_nodes_new();
