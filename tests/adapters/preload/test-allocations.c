@@ -10,8 +10,9 @@
 /* The compiler may not leave out an allocation that goes through here. */
 static void *keep(void *memory)
 {
-    __asm__ volatile("" : "+r"(memory) : : "memory");
-    return memory;
+    static _Thread_local void *volatile kept;
+    kept = memory;
+    return kept;
 }
 
 static void allocate(int count, size_t size)

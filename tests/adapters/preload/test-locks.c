@@ -338,8 +338,8 @@ static void test_keeps_what_special_locks_do(void)
 
 SCENARIO(two_processes)
 {
-    pthread_mutex_t *shared =
-        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    pthread_mutex_t *shared = mmap(NULL, sizeof(pthread_mutex_t), PROT_READ | PROT_WRITE,
+                                   MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     init_mutex(shared, PTHREAD_MUTEX_NORMAL, PTHREAD_MUTEX_STALLED, PTHREAD_PROCESS_SHARED);
     PROF_SCOPE("zone");
     pthread_mutex_lock(shared);

@@ -98,7 +98,7 @@ static void prof_culprits_list_init(ProfCulpritsList *self)
     const char *titles[] = {[PROF_CULPRITS_OF_LOCKS] = _("Waits for Locks"),
                             [PROF_CULPRITS_OF_ALLOCATIONS] = _("Allocations")};
     g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 12, "hexpand", FALSE,
-                 "valign", GTK_ALIGN_START, NULL);
+                 NULL);
     for (ProfCulpritSubject subject = 0; subject < PROF_CULPRIT_SUBJECTS; subject++) {
         Section *section = &self->sections[subject];
         section->box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 3);

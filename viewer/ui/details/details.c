@@ -130,7 +130,9 @@ static void show_selection(ProfDetails *self)
     gboolean has_culprits =
         prof_culprits_list_show(self->culprits, prof_session_get_model(self->session), view_node);
     gtk_widget_set_visible(self->content, view_node || has_culprits);
-    gtk_widget_set_visible(gtk_widget_get_first_child(self->content), view_node != NULL);
+    for (GtkWidget *above = GTK_WIDGET(self->culprits);
+         (above = gtk_widget_get_prev_sibling(above));)
+        gtk_widget_set_visible(above, view_node != NULL);
     if (!view_node) {
         gtk_widget_set_visible(self->distribution, FALSE);
         gtk_widget_set_visible(GTK_WIDGET(self->no_distribution), FALSE);
