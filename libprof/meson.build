@@ -22,6 +22,7 @@ snapshot_library = static_library(
   'segment/folder.c',
   'segment/liveness.c',
   'snapshot/analysis/builds.c',
+  'snapshot/analysis/culprits.c',
   'snapshot/analysis/hot-functions.c',
   'snapshot/analysis/merge.c',
   'snapshot/analysis/metrics.c',
@@ -75,6 +76,7 @@ snapshot_library = static_library(
   'snapshot/report/build-table.c',
   'snapshot/report/call-sites.c',
   'snapshot/report/columns.c',
+  'snapshot/report/culprit-tables.c',
   'snapshot/report/devices.c',
   'snapshot/report/exclusions.c',
   'snapshot/report/fastest.c',
@@ -117,12 +119,15 @@ libprof = shared_library(
   'record/api/readout.c',
   'record/api/spans.c',
   'record/api/tasks.c',
+  'record/plugin/allocations.c',
   'record/plugin/device-api.c',
   'record/plugin/device-commands.c',
   'record/plugin/device-track.c',
   'record/plugin/function-api.c',
   'record/plugin/host-activity.c',
+  'record/plugin/lock-waits.c',
   'record/plugin/plugin-api.c',
+  'record/plugin/preload-table.c',
   'record/plugin/tallies.c',
   'record/plugin/thread-place.c',
   'record/zones/anchors.c',
@@ -145,6 +150,7 @@ libprof = shared_library(
   'record/thread/active-time.c',
   'record/thread/hot-path.c',
   'record/thread/notes.c',
+  'record/thread/own-work.c',
   'record/thread/skipped-zones.c',
   'record/thread/thread.c',
   'record/tracks/catch-up.c',
@@ -200,13 +206,16 @@ pkgconfig.generate(
 # For the libraries that a launcher loads into a program.
 layer_folder = get_option('libdir') / 'libprof'
 
-subdir('adapters/timer')
 if build_auto
   subdir('adapters/auto')
 endif
 if opencl.found()
   subdir('opencl')
 endif
+subdir('adapters/preload')
+subdir('adapters/allocations')
+subdir('adapters/locks')
+subdir('adapters/timer')
 subdir('cmake')
 if not meson.is_subproject()
   install_man('libprof.3')

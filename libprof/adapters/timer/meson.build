@@ -1,6 +1,7 @@
 # It is loaded into programs of every kind, which a sanitizer's runtime could not join.
 timer_library = shared_library(
   'prof-timer',
+  '../preload/next.c',
   'sample-signal.c',
   'slots.c',
   'timers.c',

@@ -1,15 +1,16 @@
 #include "adapters/timer/sample-signal.h"
 
-#include "adapters/timer/wrap.h"
+#include "adapters/preload/next.h"
+#include "adapters/preload/recorder.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <stddef.h>
 
-PROF_DEFINE_NEXT(sigaction)
-PROF_DEFINE_NEXT(signal)
-PROF_DEFINE_NEXT(sigprocmask)
-PROF_DEFINE_NEXT(pthread_sigmask)
+PROF_HAS_NEXT(sigaction);
+PROF_HAS_NEXT(signal);
+PROF_HAS_NEXT(sigprocmask);
+PROF_HAS_NEXT(pthread_sigmask);
 
 static void (*on_own_timer)(const ucontext_t *context);
 static void *own_tag;
@@ -52,22 +53,22 @@ static int install(const struct sigaction *host, struct sigaction *old)
         own.sa_flags = host->sa_flags & (SA_RESTART | SA_ONSTACK);
     }
     own.sa_flags |= SA_SIGINFO;
-    return next_sigaction()(PROF_SAMPLE_SIGNAL, &own, old);
+    return PROF_NEXT(sigaction)(PROF_SAMPLE_SIGNAL, &own, old);
 }
 
 /* Looked up now, since a signal handler may be the first to need them. */
 __attribute__((constructor)) static void find_next_functions(void)
 {
-    next_sigaction();
-    next_signal();
-    next_sigprocmask();
-    next_pthread_sigmask();
+    (void)PROF_NEXT(sigaction);
+    (void)PROF_NEXT(signal);
+    (void)PROF_NEXT(sigprocmask);
+    (void)PROF_NEXT(pthread_sigmask);
 }
 
 bool prof_sample_signal_install(void (*on_timer)(const ucontext_t *context), void *tag)
 {
     own_tag = tag;
-    if (next_sigaction()(PROF_SAMPLE_SIGNAL, NULL, host_actions) != 0)
+    if (PROF_NEXT(sigaction)(PROF_SAMPLE_SIGNAL, NULL, host_actions) != 0)
         return false;
     prof_publish(on_own_timer, on_timer);
     return install(host_actions, NULL) == 0;
@@ -90,16 +91,13 @@ void prof_sample_signal_unblock(void)
     sigemptyset(&set);
     sigaddset(&set, PROF_SAMPLE_SIGNAL);
     if (must_stay_unblocked())
-        next_pthread_sigmask()(SIG_UNBLOCK, &set, NULL);
+        PROF_NEXT(pthread_sigmask)(SIG_UNBLOCK, &set, NULL);
 }
 
-/* The C library's headers give the parameters reserved names. */
-/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
-
-PROF_WRAPPER int sigaction(int number, const struct sigaction *action, struct sigaction *old)
+PROF_INTERPOSED int sigaction(int number, const struct sigaction *action, struct sigaction *old)
 {
     if (!is_ours(number))
-        return next_sigaction()(number, action, old);
+        return PROF_NEXT(sigaction)(number, action, old);
     struct sigaction before = *host_action();
     if (action) {
         unsigned next = prof_load(host_action_number) + 1;
@@ -112,10 +110,10 @@ PROF_WRAPPER int sigaction(int number, const struct sigaction *action, struct si
     return 0;
 }
 
-PROF_WRAPPER sighandler_t signal(int number, sighandler_t handler)
+PROF_INTERPOSED sighandler_t signal(int number, sighandler_t handler)
 {
     if (!is_ours(number))
-        return next_signal()(number, handler);
+        return PROF_NEXT(signal)(number, handler);
     struct sigaction old;
     sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, &old);
     return old.sa_handler;
@@ -132,16 +130,14 @@ static const sigset_t *without_ours(int how, const sigset_t *set, sigset_t *copy
     return copy;
 }
 
-PROF_WRAPPER int sigprocmask(int how, const sigset_t *set, sigset_t *old)
+PROF_INTERPOSED int sigprocmask(int how, const sigset_t *set, sigset_t *old)
 {
     sigset_t copy;
-    return next_sigprocmask()(how, without_ours(how, set, &copy), old);
+    return PROF_NEXT(sigprocmask)(how, without_ours(how, set, &copy), old);
 }
 
-PROF_WRAPPER int pthread_sigmask(int how, const sigset_t *set, sigset_t *old)
+PROF_INTERPOSED int pthread_sigmask(int how, const sigset_t *set, sigset_t *old)
 {
     sigset_t copy;
-    return next_pthread_sigmask()(how, without_ours(how, set, &copy), old);
+    return PROF_NEXT(pthread_sigmask)(how, without_ours(how, set, &copy), old);
 }
-
-/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

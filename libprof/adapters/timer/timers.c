@@ -1,16 +1,18 @@
 /* libprof-timer: gives each thread a timer on its own CPU time, whose signal takes a sample. The
  * kernel sends that only on the way back to user code, so it interrupts no system call. */
+#include "adapters/preload/next.h"
+#include "adapters/preload/recorder.h"
 #include "adapters/timer/sample-signal.h"
 #include "adapters/timer/slots.h"
-#include "adapters/timer/wrap.h"
 #include "segment/ticks.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
 
-PROF_DEFINE_NEXT(pthread_create)
-PROF_DEFINE_NEXT(dlclose)
+PROF_HAS_NEXT(pthread_create);
+PROF_HAS_NEXT(dlclose);
 
 typedef struct {
     int timer;
@@ -18,7 +20,7 @@ typedef struct {
     uint64_t cpu_time; /* at its last sample */
 } Thread;
 
-static _Thread_local Thread thread __attribute__((tls_model("initial-exec")));
+static PROF_THREAD_LOCAL Thread thread;
 
 static pthread_once_t start_once = PTHREAD_ONCE_INIT;
 static pthread_key_t exit_key;
@@ -112,30 +114,25 @@ static void *run_thread(void *data)
     return given.function(given.argument);
 }
 
-/* The C library's headers give the parameters reserved names. */
-/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
-
-PROF_WRAPPER int pthread_create(pthread_t *id, const pthread_attr_t *attributes,
-                                void *(*function)(void *), void *argument)
+PROF_INTERPOSED int pthread_create(pthread_t *id, const pthread_attr_t *attributes,
+                                   void *(*function)(void *), void *argument)
 {
     start();
     Start *given = period ? malloc(sizeof *given) : NULL;
     if (!given)
-        return next_pthread_create()(id, attributes, function, argument);
+        return PROF_NEXT(pthread_create)(id, attributes, function, argument);
     *given = (Start){function, argument};
-    int error = next_pthread_create()(id, attributes, run_thread, given);
+    int error = PROF_NEXT(pthread_create)(id, attributes, run_thread, given);
     if (error)
         free(given);
     return error;
 }
 
-PROF_WRAPPER int dlclose(void *library)
+PROF_INTERPOSED int dlclose(void *library)
 {
     int saved_errno = errno;
     if (period)
         prof_slots_send_maps();
     errno = saved_errno;
-    return next_dlclose()(library);
+    return PROF_NEXT(dlclose)(library);
 }
-
-/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -177,3 +177,14 @@ ProfSegNode *prof_track_series(ProfTrack *track, const ProfSegNode *parent, Prof
         grow_chains(track);
     return node;
 }
+
+ProfSegZoneDetails *prof_zone_obtain_details(const ProfSegNode *zone)
+{
+    ProfSegNodeTail *tail = prof_node_tail(zone);
+    ProfSegZoneDetails *details = tail->details
+                                      ? prof_at(tail->details)
+                                      : prof_arena_alloc(sizeof *details, sizeof(uint64_t));
+    if (details)
+        prof_publish(tail->details, prof_ref_of(details));
+    return details;
+}

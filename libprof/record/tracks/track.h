@@ -36,6 +36,7 @@ typedef struct ProfTrack {
     struct ProfTrack *next_ended;
     ProfThreadResources resources;
     ProfRef first_changed; /* the nodes with calls in this iteration: see iterations.h */
+    ProfRef heap;          /* its tally of PROF_KIND_HEAP, or 0 */
     bool is_reused;
 
     /* The hot path searches only under nodes below this offset. Another thread that ends a scope of
@@ -107,6 +108,9 @@ static inline void prof_node_set_flag(ProfSegNode *node, uint8_t flag)
 {
     prof_store(node->flags, node->flags | flag);
 }
+
+/* Makes them if need be. NULL if there is no room. */
+ProfSegZoneDetails *prof_zone_obtain_details(const ProfSegNode *zone);
 
 /* A node that is in no track's list. NULL if there is no room. */
 ProfSegNode *prof_node_new(ProfKind kind, ProfRef name);

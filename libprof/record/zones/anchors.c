@@ -3,11 +3,13 @@
 #include "record/store/fiber-table.h"
 #include "record/thread/thread.h"
 
-/* An anchor keeps its path in its token. A zone remembers its own in its tail. */
+/* An anchor keeps its path in its token. A zone remembers its own in its details. */
 static ProfPathId known_path_of(const ProfSegNode *node)
 {
-    if (node->kind == PROF_KIND_ZONE)
-        return prof_node_tail(node)->path;
+    if (node->kind == PROF_KIND_ZONE) {
+        ProfRef details = prof_node_tail(node)->details;
+        return details ? ((const ProfSegZoneDetails *)prof_at(details))->path : 0;
+    }
     return node->parent && !prof_node_is_anchor(node, PROF_ANCHOR_FIBER)
                ? (ProfPathId)prof_load(node->token)
                : PROF_ROOT_PATH;
@@ -22,7 +24,10 @@ ProfPathId prof_anchors_path_of(const ProfSegNode *zone)
     ProfPathId path = known_path_of(zone);
     while (path && count > 0) {
         zone = prof_at(unknown[--count]);
-        path = prof_node_tail(zone)->path = prof_paths_intern(path, prof_seg_node_name(zone));
+        path = prof_paths_intern(path, prof_seg_node_name(zone));
+        ProfSegZoneDetails *details = prof_zone_obtain_details(zone);
+        if (details)
+            details->path = path;
     }
     return path;
 }

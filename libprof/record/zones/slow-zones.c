@@ -62,15 +62,6 @@ static __attribute__((noinline)) void set_location(ProfSegNode *zone, const Prof
 #define CALLER(busy_gate) ((uintptr_t)__builtin_return_address(0))
 #endif
 
-static void set_caller(ProfSegNode *zone, uintptr_t caller)
-{
-    uint64_t *stored = prof_arena_alloc(sizeof *stored, sizeof *stored);
-    if (!stored)
-        return;
-    *stored = caller;
-    prof_publish(prof_node_tail(zone)->begun_at, prof_ref_of(stored));
-}
-
 /* A name's bits in `dropped_names`, the Bloom filter of the dropped zones. */
 static uint64_t filter_bits(const char *text)
 {
@@ -123,8 +114,10 @@ static uint64_t begin_zone(ProfSite_ *site, const char *text, ProfPathId given_p
         return drop_zone(text, parent, true);
     if (site && site->file && !zone->location)
         set_location(zone, site);
-    if (!prof_node_tail(zone)->begun_at)
-        set_caller(zone, caller);
+    ProfSegZoneDetails *details =
+        prof_node_tail(zone)->details ? NULL : prof_zone_obtain_details(zone);
+    if (details)
+        prof_store(details->begun_at, caller);
     bool is_anchored = parent != prof_thread.zone;
     if (!is_anchored)
         prof_store(*prof_thread.hint, prof_ref_of(zone));

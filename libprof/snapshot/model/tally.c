@@ -15,6 +15,8 @@ static const struct {
     [PROF_KIND_SITE] = {"site_time", "ns"},
     [PROF_KIND_LINE] = {"line_time", "ns"},
     [PROF_KIND_FUNCTION] = {PROF_METRIC_SAMPLED_TIME, "ns"},
+    [PROF_KIND_LOCK] = {"contention_time", "ns"},
+    [PROF_KIND_HEAP] = {"allocated_outside", "B"},
 };
 
 const char *prof_tally_kind_metric(ProfKind kind)

@@ -17,6 +17,12 @@ const ProfFeature prof_features[] = {
     {"samples=timer", N_("Always Sample by a Timer"),
      N_("Do not use perf events, even where they are allowed"), .needs = PROF_FEATURE_SAMPLES,
      .turns_on_needs = TRUE},
+    {"locks", N_("Record Lock Waits"),
+     N_("Time each wait for a lock, and name the zone that held it"), .library = "libprof-locks.so",
+     .built_in = "libprof/adapters/locks"},
+    {"allocations", N_("Count Allocations"),
+     N_("Count the calls of malloc and new in each zone, and their bytes"),
+     .library = "libprof-allocations.so", .built_in = "libprof/adapters/allocations"},
     {0},
 };
 

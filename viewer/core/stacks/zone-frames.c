@@ -31,9 +31,9 @@ static int find_by_name(const ProfStack *stack, const char *zone)
 static int find_own(const ProfStack *stack, ProfAddressSpace *space, ProfSegmentView *view,
                     const ProfSegNode *zone)
 {
-    const uint64_t *begun_at = prof_segment_view_at(
-        view, prof_acquire(prof_node_tail(zone)->begun_at), sizeof *begun_at, sizeof *begun_at);
-    int found = begun_at ? find_by_address(stack, space, *begun_at) : -1;
+    const ProfSegZoneDetails *details = prof_segment_view_at(
+        view, prof_acquire(prof_node_tail(zone)->details), sizeof *details, sizeof(uint64_t));
+    int found = details ? find_by_address(stack, space, prof_load(details->begun_at)) : -1;
     char name[PROF_TEXT_SIZE];
     return found < 0 && prof_read_name(view, prof_seg_node_name(zone), name)
                ? find_by_name(stack, name)

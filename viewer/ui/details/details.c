@@ -5,6 +5,7 @@
 #include "snapshot/model/thread-states.h"
 #include "ui/common/bar.h"
 #include "ui/details/calls-list.h"
+#include "ui/details/culprits-list.h"
 #include "ui/details/metrics-list.h"
 #include "ui/details/samples-section.h"
 #include "ui/details/trend-chart.h"
@@ -37,6 +38,7 @@ struct _ProfDetails {
     ProfCallsList *slowest, *calls;
     ProfVariantsList *variants;
     ProfMetricsList *metrics;
+    ProfCulpritsList *culprits;
 
     GtkInscription *titles[MAX_FIGURES], *values[MAX_FIGURES];
     ProfSession *session;
@@ -127,9 +129,18 @@ static void show_selection(ProfDetails *self)
     if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
         return;
     ProfViewNode *view_node = prof_session_get_selection(self->session);
-    gtk_widget_set_visible(self->content, view_node != NULL);
-    if (!view_node)
+    /* A program with no zones has nothing to select, but may have waited or allocated. */
+    gboolean has_culprits =
+        prof_culprits_list_show(self->culprits, prof_session_get_model(self->session), view_node);
+    gtk_widget_set_visible(self->content, view_node || has_culprits);
+    for (GtkWidget *above = GTK_WIDGET(self->culprits);
+         (above = gtk_widget_get_prev_sibling(above));)
+        gtk_widget_set_visible(above, view_node != NULL);
+    if (!view_node) {
+        gtk_widget_set_visible(self->distribution, FALSE);
+        gtk_widget_set_visible(GTK_WIDGET(self->no_distribution), FALSE);
         return;
+    }
 
     show_identity(self, view_node);
     show_grid(self, view_node->node);
@@ -187,6 +198,7 @@ static void prof_details_class_init(ProfDetailsClass *class)
     G_OBJECT_CLASS(class)->finalize = prof_details_finalize;
     g_type_ensure(PROF_TYPE_BAR);
     g_type_ensure(PROF_TYPE_CALLS_LIST);
+    g_type_ensure(PROF_TYPE_CULPRITS_LIST);
     g_type_ensure(PROF_TYPE_HISTOGRAM);
     g_type_ensure(PROF_TYPE_METRICS_LIST);
     g_type_ensure(PROF_TYPE_SAMPLES_SECTION);
@@ -216,6 +228,7 @@ static void prof_details_class_init(ProfDetailsClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, warning);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, warm_up);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, metrics);
+    gtk_widget_class_bind_template_child(widget_class, ProfDetails, culprits);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, calls_section);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, calls_title);
     gtk_widget_class_bind_template_child(widget_class, ProfDetails, comparison);

@@ -74,7 +74,7 @@ static ProfKind kind_with_own_metric(const Importer *self, const ProfCsvRow *row
 {
     if (!has(self, BIT(KIND)) && *row->cells[PROF_CSV_ZONE_DEPTH])
         return PROF_KIND_FUNCTION;
-    for (ProfKind kind = PROF_KIND_USAGE; prof_kind_has_own_metric(kind); kind++)
+    for (ProfKind kind = PROF_KIND_USAGE; kind <= PROF_KIND_LAST; kind++)
         if (has(self, BIT(KIND)) ? prof_csv_is_word(row, PROF_CSV_KIND, prof_kind_name(kind))
             : kind == PROF_KIND_USAGE
                 ? !*row->cells[PROF_CSV_PATH] && prof_csv_usage(row) != PROF_USAGE_COUNT
@@ -175,7 +175,8 @@ static const char *unit_of(const Importer *self, const ProfCsvRow *row, const ch
 {
     if (has(self, BIT(UNIT)))
         return prof_csv_text(row, PROF_CSV_UNIT);
-    if (g_str_has_suffix(metric, PROF_METRIC_TIME) || g_str_equal(metric, PROF_METRIC_QUEUE_WAIT))
+    if (g_str_has_suffix(metric, PROF_METRIC_TIME) || g_str_equal(metric, PROF_METRIC_QUEUE_WAIT) ||
+        g_str_equal(metric, PROF_METRIC_LOCK_WAIT))
         return "ns";
     return g_str_equal(metric, PROF_METRIC_BYTES) || prof_metric_is_own(metric) ? "B" : "";
 }
