@@ -3,6 +3,7 @@
 #include "snapshot/analysis/query.h"
 #include "snapshot/analysis/recursion.h"
 #include "snapshot/report/report.h"
+#include "snapshot/text/name-forms.h"
 #include "support/inspect.h"
 #include "support/made-up-samples.h"
 
@@ -164,6 +165,21 @@ static void test_a_terminal_skips_wrappers_and_keeps_zones(void)
     assert_has(report, "% of the samples; --all shows them");
 }
 
+static void test_long_template_arguments_are_abridged(void)
+{
+    static const char *const names[][2] = {
+        {"std::__cxx11::list<std::pair<int, std::string> >::emplace<int>",
+         "std::list<…>::emplace<int>"},
+        {"operator<< <std::char_traits<char> >", "operator<< <…>"},
+        {"Box<std::vector<double> >::operator>", "Box<…>::operator>"},
+        {"a < b, which has no closing bracket", "a < b, which has no closing bracket"}};
+    char buffer[PROF_NAME_FORM_SIZE];
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        g_assert_cmpstr(prof_name_abridge(names[i][0], buffer), ==, names[i][1]);
+    g_autofree char *longest = g_strnfill(PROF_TEXT_SIZE - 1, 'x');
+    g_assert_true(prof_name_abridge(longest, buffer) == longest);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -180,5 +196,6 @@ int main(int argc, char **argv)
     test_add("/functions/a-run-with-no-zones-has-a-report", test_a_run_with_no_zones_has_a_report);
     test_add("/functions/a-terminal-skips-wrappers-and-keeps-zones",
              test_a_terminal_skips_wrappers_and_keeps_zones);
+    test_add("/functions/long-template-arguments", test_long_template_arguments_are_abridged);
     return g_test_run();
 }

@@ -37,7 +37,8 @@ static const ProfDiffFigure other_figures[] = {PROF_FIGURE_CALLS, PROF_FIGURE_ME
 static gboolean is_shown_beside(const ProfDiff *diff, ProfDiffFigure other, ProfDiffFigure figure)
 {
     gboolean is_percentile = other == PROF_FIGURE_P50 || other == PROF_FIGURE_P99;
-    return other != figure && !(is_percentile && prof_diff_is_of_counters(diff));
+    return other != figure && !prof_diff_rule_is_of_samples(&diff->rule) &&
+           !(is_percentile && prof_diff_is_of_counters(diff));
 }
 
 static const char *title_of(ProfDiffFigure figure)

@@ -10,17 +10,9 @@ typedef struct {
     void *data;
 } Ranker;
 
-static uint64_t count_own_samples(const ProfNode *function)
-{
-    uint64_t own = function->figures->count;
-    PROF_FOR_EACH_CHILD (child, function)
-        own -= child->figures->count < own ? child->figures->count : own;
-    return own;
-}
-
 static bool add_function(const Ranker *ranker, const ProfNode *function, const char *zone)
 {
-    uint64_t samples = count_own_samples(function);
+    uint64_t samples = prof_function_own_samples(function);
     ranker->hot->time += (double)function->self;
     ranker->hot->samples += samples;
     if (ranker->is_wanted && !ranker->is_wanted(function, ranker->data))

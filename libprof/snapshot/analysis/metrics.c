@@ -77,6 +77,9 @@ static bool fill_copy(ProfNode *copy, const ProfNode *node, const ProfMetric *sh
                        .figures = swapped.figures};
     swapped.metrics = &time;
     swapped.figures = shown->figures;
+    /* A thread on which no sample met the zone has no states, but its calls count. */
+    if (prof_metric_is_state(shown->name))
+        swapped.figures.count = node->figures->count + node->figures->open_calls;
     return copy && prof_node_merge_fields(copy, &swapped);
 }
 

@@ -115,6 +115,14 @@ ProfU128 prof_node_sum_of_functions(const ProfNode *node)
     return sum;
 }
 
+uint64_t prof_function_own_samples(const ProfNode *function)
+{
+    uint64_t own = function->figures->count;
+    PROF_FOR_EACH_CHILD (child, function)
+        own -= child->figures->count < own ? child->figures->count : own;
+    return own;
+}
+
 const ProfNode *prof_function_zone(const ProfNode *function)
 {
     while (function->kind == PROF_KIND_FUNCTION)

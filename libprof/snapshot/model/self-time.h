@@ -54,6 +54,9 @@ static inline ProfU128 prof_root_whole(const ProfNode *root)
     return root->time + root->self;
 }
 
+/* How many samples a function's `self` rests on. */
+uint64_t prof_function_own_samples(const ProfNode *function);
+
 /* Returns (transfer none) (nullable) the innermost zone around a function. */
 const ProfNode *prof_function_zone(const ProfNode *function);
 

@@ -35,8 +35,8 @@ static int priority_of(ProfStatistic statistic)
         [PROF_STAT_THROUGHPUT] = USEFUL,   [PROF_STAT_MIN] = MINOR,
         [PROF_STAT_WAIT] = MINOR,          [PROF_STAT_THREADS] = MINOR,
         [PROF_STAT_ITEMS] = MINOR,         [PROF_STAT_P50] = MINOR,
-        [PROF_STAT_SAMPLES] = NOTABLE,     [PROF_STAT_RUNNING] = USUAL,
-        [PROF_STAT_RUNNABLE] = USUAL,      [PROF_STAT_BLOCKED] = NOTABLE,
+        [PROF_STAT_SAMPLES] = NOTABLE,     [PROF_STAT_RUNNING] = NOTABLE,
+        [PROF_STAT_RUNNABLE] = NOTABLE,    [PROF_STAT_BLOCKED] = BASIC,
     };
     return priorities[statistic];
 }
@@ -97,6 +97,9 @@ static bool has_news(const ProfNode *node, ProfStatistic statistic)
                prof_statistic(node, statistic) > 0;
     if (statistic == PROF_STAT_CALLS && prof_kind_is_sampled(node->kind))
         return false;
+    /* The three states come together. */
+    if (prof_statistic_is_state(statistic))
+        return !isnan(prof_statistic(node, statistic));
     if (priority_of(statistic) >= BASIC || statistic == PROF_STAT_SLOWEST_RANK)
         return true;
     return *prof_statistic_text(node, statistic).text && prof_statistic(node, statistic) != 0;

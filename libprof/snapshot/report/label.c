@@ -163,10 +163,18 @@ static size_t width_of(const char *text)
     return text ? prof_text_width(text) : 0;
 }
 
+const char *prof_label_name(const ProfNode *node, const ProfPage *page,
+                            char buffer[PROF_NAME_FORM_SIZE])
+{
+    return node->kind == PROF_KIND_FUNCTION && page->options->width > 0
+               ? prof_name_abridge(node->name, buffer)
+               : prof_node_title(node);
+}
+
 size_t prof_label_least_width(const ProfNode *node, ProfPage *page)
 {
-    char *warnings = dup_warnings(node, false, page);
-    size_t width = width_of(prof_node_title(node)) + width_of(warnings);
+    char *warnings = dup_warnings(node, false, page), buffer[PROF_NAME_FORM_SIZE];
+    size_t width = width_of(prof_label_name(node, page, buffer)) + width_of(warnings);
     free(warnings);
     return width;
 }
@@ -206,8 +214,8 @@ static char *dup_fitted_warnings(const ProfNode *node, size_t name, size_t room,
 
 void prof_label_write(const ProfNode *node, ProfSaidOptions *said, size_t used, ProfPage *page)
 {
-    char *name = NULL;
-    prof_page_append(page, &name, "%s", prof_node_title(node));
+    char *name = NULL, buffer[PROF_NAME_FORM_SIZE];
+    prof_page_append(page, &name, "%s", prof_label_name(node, page, buffer));
     size_t room = prof_page_room_after(page, used);
     char *warnings = dup_fitted_warnings(node, width_of(name), room, page);
     size_t for_warnings = width_of(warnings) < room ? width_of(warnings) : 0;

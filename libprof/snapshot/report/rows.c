@@ -57,7 +57,7 @@ static bool only_passes_on(const ProfNode *node, const ProfReportOptions *option
         return false;
     PROF_FOR_EACH_CHILD (child, node)
         if ((double)child->time >= SHARE_PASSED_ON * (double)node->time)
-            return true;
+            return strcmp(child->name, PROF_IN_KERNEL) != 0; /* only its caller says what for */
     return false;
 }
 

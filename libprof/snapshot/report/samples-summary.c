@@ -3,6 +3,7 @@
 #include "snapshot/analysis/hot-functions.h"
 #include "snapshot/analysis/merge.h"
 #include "snapshot/model/thread-states.h"
+#include "snapshot/report/label.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -46,12 +47,13 @@ static void write_function(const ProfHotFunction *hot, double whole, bool has_zo
                   share = prof_format_estimate(prof_page_format_share(hot->self, whole)), samples;
     snprintf(samples.text, sizeof samples.text, "%" PRIu64, hot->samples);
     const char *cells[] = {self.text, share.text, samples.text, NULL};
-    char *place = NULL;
+    char *place = NULL, buffer[PROF_NAME_FORM_SIZE];
     if (hot->zone)
         prof_page_append(page, &place, ", in %s", hot->zone);
     else
         prof_page_append(page, &place, "%s", has_zones ? ", outside zones" : "");
-    prof_page_write_cells(page, cells, hot->function->name, place ? place : "");
+    prof_page_write_cells(page, cells, prof_label_name(hot->function, page, buffer),
+                          place ? place : "");
     free(place);
 }
 

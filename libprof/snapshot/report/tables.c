@@ -18,6 +18,7 @@
 #define LINES_AROUND_ROWS 4 /* a gap, the heading, the titles, and what is left out */
 #define LEAST_ROWS 3
 #define NAME_GAP 3
+#define MOST_FOR_A_FUNCTION 30
 #define ROOM_AFTER_INDENT 26
 
 typedef struct {
@@ -219,7 +220,8 @@ static void append_whole(char **text, const ProfNode *root, ProfPage *page)
         prof_page_append(page, text, "; those of fibers overlap");
     if (root->time > 0 && root->self > 0)
         prof_page_append(
-            page, text, "; %s, of %s", page->options->is_flat ? "for functions" : "outside zones",
+            page, text, "; those %s are of %s",
+            page->options->is_flat ? "of functions" : "outside zones",
             prof_format_estimate(prof_format_duration((double)prof_root_whole(root))).text);
 }
 
@@ -249,6 +251,9 @@ static size_t choose_name_width(const ProfRows *rows, ProfPage *page)
     PROF_FOR_EACH_SHOWN_ROW (row, rows) {
         size_t needed =
             most == 0 ? 0 : 2 * (size_t)row->depth + prof_label_least_width(row->node, page);
+        /* One long name deep in a library must not cost the zones their columns. */
+        if (row->node->kind == PROF_KIND_FUNCTION && needed > MOST_FOR_A_FUNCTION)
+            needed = MOST_FOR_A_FUNCTION;
         width = needed > width ? needed : width;
     }
     return NAME_GAP + (width < most ? width : most);

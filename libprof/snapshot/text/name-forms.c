@@ -4,6 +4,8 @@
 
 #define LAMBDA "lambda"
 #define DIGITS "0123456789"
+#define INLINE_NAMESPACE "__cxx11::"
+#define LONGEST_ARGUMENTS 16
 
 static bool ends_with(const char *text, size_t length, const char *ending)
 {
@@ -119,6 +121,39 @@ size_t prof_name_length_without_number(const char *name)
         without < length && (drop_place(name, without) < without || strstr(name, "::" LAMBDA) ||
                              strstr(name, "<" LAMBDA) || strstr(name, " " LAMBDA "@"));
     return is_function ? without : length;
+}
+
+/* The length of the template arguments that open at `at`, with their brackets; 0 if none do. */
+static size_t measure_arguments(const char *name, size_t at)
+{
+    if (name[at] != '<' || ends_with(name, at, "operator") || ends_with(name, at, "operator<"))
+        return 0;
+    int depth = 0;
+    for (size_t end = at; name[end]; end++)
+        if ((depth += (name[end] == '<') - (name[end] == '>')) == 0)
+            return end + 1 - at;
+    return 0;
+}
+
+const char *prof_name_abridge(const char *name, char buffer[PROF_NAME_FORM_SIZE])
+{
+    static const char mark[] = "<…>";
+    size_t at = 0, used = 0;
+    while (name[at]) {
+        if (used + sizeof mark > PROF_NAME_FORM_SIZE)
+            return name;
+        size_t length = measure_arguments(name, at);
+        if (length > LONGEST_ARGUMENTS) {
+            used = (size_t)(stpcpy(buffer + used, mark) - buffer);
+            at += length;
+        } else if (strncmp(name + at, INLINE_NAMESPACE, strlen(INLINE_NAMESPACE)) == 0) {
+            at += strlen(INLINE_NAMESPACE);
+        } else {
+            buffer[used++] = name[at++];
+        }
+    }
+    buffer[used] = '\0';
+    return used < at ? buffer : name;
 }
 
 const char *prof_name_without_scope(const char *name)

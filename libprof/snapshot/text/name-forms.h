@@ -24,6 +24,11 @@ bool prof_name_has_form(const char *name, const char *wanted);
 /* The end of `name` that follows its namespaces and class. */
 const char *prof_name_without_scope(const char *name);
 
+/* With "<…>" for each long list of template arguments, which would hide the rest of a sampled
+ * function's name, and without libstdc++'s inline namespace. The result (transfer none) is `name`
+ * if that changes nothing, and otherwise `buffer`. */
+const char *prof_name_abridge(const char *name, char buffer[PROF_NAME_FORM_SIZE]);
+
 /* The length of a function's name without the "#2" that tells it from others of that spelling. Any
  * other name is kept whole. */
 size_t prof_name_length_without_number(const char *name);

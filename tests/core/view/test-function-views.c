@@ -64,6 +64,9 @@ static void test_the_gate_judges_samples_only_if_asked(void)
                     *by_samples = judge(BASE, NEW, "sampled_time");
     g_assert_cmpstr(by_time, ==, "a ");
     g_assert_cmpstr(by_samples, ==, "a/slower! a/noisy ");
+    g_autofree char *inlined = judge("main/a=900 main/a/~outer=300 main/a/~outer/~work=300",
+                                     "main/a=900 main/a/~work=310", "sampled_time");
+    g_assert_cmpstr(inlined, ==, "a/work ");
 }
 
 static ProfViewModel *show(ProfViewNodes *view_nodes, const char *entries, ProfViewModel *baseline)

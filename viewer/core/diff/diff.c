@@ -10,13 +10,18 @@ static GHashTable *new_table(GDestroyNotify free_value)
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_value);
 }
 
+gboolean prof_diff_rule_is_of_samples(const ProfDiffRule *rule)
+{
+    return g_strcmp0(rule->metric, PROF_METRIC_SAMPLED_TIME) == 0 ||
+           g_strcmp0(rule->metric, prof_tally_kind_metric(PROF_KIND_LINE)) == 0;
+}
+
 ProfDiff *prof_diff_new(ProfDiffRule rule)
 {
     if (g_strcmp0(rule.metric, PROF_METRIC_TIME) == 0)
         rule.metric = NULL;
     /* Samples have no calls to take a mean of. */
-    if (!rule.figures && (g_strcmp0(rule.metric, PROF_METRIC_SAMPLED_TIME) == 0 ||
-                          g_strcmp0(rule.metric, prof_tally_kind_metric(PROF_KIND_LINE)) == 0))
+    if (!rule.figures && prof_diff_rule_is_of_samples(&rule))
         rule.figures = PROF_FIGURE_BIT(TOTAL);
     ProfDiff diff = {.rule = rule,
                      .changes = new_table((GDestroyNotify)prof_change_free),
@@ -39,12 +44,31 @@ void prof_diff_free(ProfDiff *diff)
     g_free(diff);
 }
 
+/* Functions are compared by their self time in each zone. By their stacks, one slower function
+ * would be listed again for each of its callers, and a change of inlining would lose the match. */
+static void merge_functions(ProfTree *tree, ProfNode *zone, const ProfNode *function)
+{
+    ProfNodeFields own = {.figures = {.count = prof_function_own_samples(function),
+                                      .total = function->self,
+                                      .missing = PROF_MISSING_ANY},
+                          .location = prof_node_fields(function).location};
+    if (own.figures.count > 0)
+        prof_abort_if_false(prof_node_merge_fields(
+            prof_abort_if_null(prof_tree_child(tree, zone, function->kind, function->name)), &own));
+    PROF_FOR_EACH_CHILD (child, function)
+        merge_functions(tree, zone, child);
+}
+
 /* A kernel's variants are added to the kernel itself: a variant's name includes its build, which
  * changes with the code, so it would not match on the other side. Functions that only a number
  * tells apart are added up too, since that follows the order of their first calls. */
 static void merge_paths(ProfTree *tree, ProfNode *into, const ProfNode *from, const char *metric)
 {
     PROF_FOR_EACH_CHILD (child, from) {
+        if (child->kind == PROF_KIND_FUNCTION) {
+            merge_functions(tree, into, child);
+            continue;
+        }
         g_autofree char *name =
             g_strndup(child->name, prof_name_length_without_number(child->name));
         ProfNode *merged = child->kind == PROF_KIND_VARIANT

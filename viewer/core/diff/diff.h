@@ -32,6 +32,9 @@ typedef struct {
     guint beyond_drift; /* how many regressions the drift does not account for */
 } ProfDiff;
 
+/* Whether it compares sampled functions or lines, which have a total and no calls. */
+gboolean prof_diff_rule_is_of_samples(const ProfDiffRule *rule);
+
 ProfDiff *prof_diff_new(ProfDiffRule rule);
 void prof_diff_free(ProfDiff *diff);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfDiff, prof_diff_free)

@@ -49,15 +49,18 @@ double prof_run_figure(const ProfNode *node, const ProfMetric *metric, ProfDiffF
 {
     const ProfFigures *figures = figures_of(node, metric);
     gboolean is_counter = node->kind == PROF_KIND_COUNTER;
+    /* A state's time is of all the zone's calls, whether or not a sample met them. */
+    gboolean is_state = metric && prof_metric_is_state(metric->name);
+    double calls =
+        (double)(is_state ? node->figures->count + node->figures->open_calls : figures->count);
     switch (figure) {
     case PROF_FIGURE_MEAN:
-        if (metric && prof_metric_is_state(metric->name))
-            return (double)figures->total / (double)figures->count;
-        return statistic_of(node, metric, PROF_STAT_MEAN);
+        return is_state ? (double)figures->total / fmax(calls, 1)
+                        : statistic_of(node, metric, PROF_STAT_MEAN);
     case PROF_FIGURE_TOTAL:
         return is_counter ? prof_statistic(node, PROF_STAT_TOTAL) : (double)figures->total;
     case PROF_FIGURE_CALLS:
-        return (double)figures->count;
+        return calls;
     case PROF_FIGURE_SELF:
         return self_of(node, metric);
     case PROF_FIGURE_MAX:
@@ -128,21 +131,13 @@ static double error_of_tail(const ProfNode *node, const ProfMetric *metric, Prof
     return bounds.high != 0 ? hypot((bounds.high - bounds.low) / bounds.high / 2, BUCKET_WIDTH) : 0;
 }
 
-/* Samples fall at random, so their number varies by its square root. */
-static double error_of_samples(const ProfNode *node, ProfDiffFigure figure)
-{
-    double samples = (double)node->figures->count;
-    if (figure == PROF_FIGURE_SELF && node->time > 0)
-        samples *= (double)node->self / (double)node->time;
-    return 1 / sqrt(fmax(samples, 1));
-}
-
 double prof_run_figure_error(const ProfNode *node, const ProfMetric *metric, ProfDiffFigure figure)
 {
     double calls = (double)figures_of(node, metric)->count,
            value = prof_run_figure(node, metric, figure);
+    /* Samples fall at random, so their number varies by its square root. */
     if (prof_kind_is_sampled(node->kind))
-        return error_of_samples(node, figure);
+        return 1 / sqrt(fmax(calls, 1));
     /* The peak of a device's memory is no sample of anything. */
     if (figure == PROF_FIGURE_CALLS || (node->kind == PROF_KIND_USAGE && figure == PROF_FIGURE_MAX))
         return 0;

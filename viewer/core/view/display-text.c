@@ -8,6 +8,7 @@
 #include "snapshot/analysis/overhead-share.h"
 #include "snapshot/analysis/variant-labels.h"
 #include "snapshot/model/thread-states.h"
+#include "snapshot/text/name-forms.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -41,6 +42,8 @@ static char *describe_sizes(const ProfViewNode *view_node, gboolean is_brief)
 
 static char *describe_name(const ProfViewNode *view_node, gboolean is_brief)
 {
+    if (view_node->kind == PROF_KIND_FUNCTION)
+        return prof_text_of_function(view_node->name);
     if (view_node->settings_length == 0)
         return describe_sizes(view_node, is_brief);
     g_autofree char *settings = g_strndup(view_node->title, view_node->settings_length);
@@ -244,7 +247,10 @@ char *prof_text_of_place(const ProfViewNode *view_node)
     for (const ProfViewNode *outer = view_node->parent; outer->root; outer = outer->parent) {
         if (place->len > 0)
             g_string_prepend(place, " › ");
-        g_string_prepend(place, outer->title);
+        char buffer[PROF_NAME_FORM_SIZE];
+        g_string_prepend(place, outer->kind == PROF_KIND_FUNCTION
+                                    ? prof_name_abridge(outer->name, buffer)
+                                    : outer->title);
     }
     return prof_dup_printable(place->str);
 }
@@ -253,6 +259,9 @@ char *prof_text_of_description(const ProfViewNode *view_node)
 {
     const ProfNode *node =
         view_node->kind == PROF_KIND_VARIANT ? view_node->node->parent : view_node->node;
+    char buffer[PROF_NAME_FORM_SIZE];
+    if (node->kind == PROF_KIND_FUNCTION && prof_name_abridge(node->name, buffer) != node->name)
+        return prof_dup_printable(node->name);
     if (prof_node_title(node) != node->name)
         return prof_dup_shortened(node->name, MAX_SYMBOL_WIDTH);
     return prof_dup_printable(

@@ -1,12 +1,19 @@
 #include "core/view/sample-text.h"
 
 #include "core/view/columns.h"
+#include "snapshot/text/name-forms.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
 /* With fewer, a margin of error would itself be a guess. */
 #define LEAST_SAMPLES_FOR_MARGIN 10
+
+char *prof_text_of_function(const char *name)
+{
+    char buffer[PROF_NAME_FORM_SIZE];
+    return prof_dup_printable(prof_name_abridge(name, buffer));
+}
 
 char *prof_text_of_estimate(const ProfNode *node)
 {

@@ -4,6 +4,9 @@
 
 #include "core/view/view-nodes.h"
 
+/* A function's name, without long lists of template arguments. */
+char *prof_text_of_function(const char *name);
+
 /* How many samples a function's figures rest on, and how far off that may leave them. */
 char *prof_text_of_estimate(const ProfNode *node);
 

@@ -62,7 +62,7 @@ static gboolean show_states(ProfSamplesSection *self, const ProfNode *node)
 static void show_function(ProfSamplesSection *self, size_t row, const ProfHotFunction *hot,
                           const char *own_zone)
 {
-    g_autofree char *name = prof_dup_printable(hot->function->name);
+    g_autofree char *name = prof_text_of_function(hot->function->name);
     g_autofree char *zone = prof_dup_printable(hot->zone ? hot->zone : "");
     /* Translators: the zone that a function ran in. */
     g_autofree char *place = g_strdup_printf(_("in %s"), zone);

@@ -116,9 +116,11 @@ static char *name_markup(const ProfViewNode *view_node)
         return g_markup_printf_escaped("<b>%s</b>", name);
     if (prof_view_node_is_elsewhere(view_node))
         return g_markup_printf_escaped("<span alpha='65%%'>%s</span>", name);
-    if (view_node->kind == PROF_KIND_FUNCTION)
+    if (view_node->kind == PROF_KIND_FUNCTION && caveat_of(view_node))
         return g_markup_printf_escaped("<i>%s</i>  <span alpha='65%%' size='smaller'>%s</span>",
-                                       name, caveat_of(view_node) ? caveat_of(view_node) : "");
+                                       name, caveat_of(view_node));
+    if (view_node->kind == PROF_KIND_FUNCTION)
+        return g_markup_printf_escaped("<i>%s</i>", name);
     if (caveat_of(view_node))
         return g_markup_printf_escaped("%s  <span alpha='65%%' size='smaller'>%s</span>", name,
                                        caveat_of(view_node));

@@ -15,6 +15,7 @@
 
 #define NAME_WIDTH 195
 #define FITTING_CHARS 14 /* in that width, of capitals and digits */
+#define MAX_FUNCTION_EXTRA 10
 #define MAX_EXTRA_CHARS 30
 #define CHAR_PIXELS 9
 
@@ -97,6 +98,9 @@ static void make_room_for_names(ProfTable *self)
         const ProfViewNode *row = self->rows->pdata[i];
         /* Variants' names can differ anywhere, so the whole of each should show. */
         int extra = CLAMP(row->settings_length - FITTING_CHARS, 0, MAX_EXTRA_CHARS) * CHAR_PIXELS;
+        if (row->kind == PROF_KIND_FUNCTION)
+            extra =
+                CLAMP((int)strlen(row->name) - FITTING_CHARS, 0, MAX_FUNCTION_EXTRA) * CHAR_PIXELS;
         width = MAX(width, NAME_WIDTH + prof_table_cell_indent(row->depth) + extra);
     }
     /* Only when the rows need more, so that the user's own width is left alone. */
