@@ -180,6 +180,16 @@ static void test_the_samples_with_tasks_open_whole(void)
     g_assert_cmpuint(recording.history->event_count, ==, 8);
 }
 
+/* Both were saved from one run. */
+static void test_a_sampled_run_opens_whole(void)
+{
+    g_auto(Loaded) recording = LOAD(sample("v2-sampled.prof"));
+    g_auto(Loaded) table = LOAD(sample("v4.csv"));
+    g_assert_cmpint(table.snapshot->runs->sample_source, ==, PROF_SAMPLED_BY_PERF);
+    g_assert_cmpuint(node_at(table.snapshot->tracks, "sample/step/solve")->figures->count, ==, 97);
+    assert_same_as("csv", recording.snapshot, table.snapshot);
+}
+
 static void test_unknown_chunks_are_skipped_and_damage_is_named(void)
 {
     g_autoptr(GString) bytes = read_sample("v1.prof");
@@ -367,5 +377,6 @@ int main(int argc, char **argv)
     test_add("/files/a-ranks-processes-add-up-in-any-order",
              test_a_ranks_processes_add_up_in_any_order);
     test_add("/files/samples-with-tasks", test_the_samples_with_tasks_open_whole);
+    test_add("/files/sampled-run", test_a_sampled_run_opens_whole);
     return g_test_run();
 }

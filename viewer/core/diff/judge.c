@@ -201,7 +201,8 @@ GPtrArray *prof_diff_judge(ProfDiff *diff, GError **error)
                 : "BASE and NEW have no path with finished calls in common");
         return NULL;
     }
-    if (g_str_equal(diff->unit, "ns") && prof_diff_figures(diff) != PROF_FIGURE_BIT(CALLS))
+    if (g_str_equal(diff->unit, "ns") && prof_diff_figures(diff) != PROF_FIGURE_BIT(CALLS) &&
+        !prof_diff_rule_is_of_samples(rule))
         diff->drift = prof_drift_find(all);
     diff->has_new_deaths =
         prof_deaths_rose(&diff->deaths[PROF_SIDE_BASE], &diff->deaths[PROF_SIDE_NEW]);

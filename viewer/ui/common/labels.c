@@ -22,7 +22,8 @@ void prof_show_badge(GtkLabel *label, const char *text, ProfRunState look)
 
 void prof_show_figure(GtkInscription *inscription, const char *text)
 {
-    guint chars = (guint)g_utf8_strlen(text, -1);
+    /* Each of these is wider than a digit, and together they need one more place. */
+    guint chars = (guint)g_utf8_strlen(text, -1) + (strstr(text, "≈") && strchr(text, '%'));
     gtk_inscription_set_text(inscription, text);
     if (chars > gtk_inscription_get_min_chars(inscription))
         gtk_inscription_set_min_chars(inscription, chars);
