@@ -289,7 +289,7 @@ char *prof_text_of_share(const ProfViewNode *view_node)
         return g_strdup_printf(
             is_of_all ? _("%s of all samples") : _("%s of this thread’s samples"), share.text);
     if (prof_node_share_base(view_node->node) != root->time)
-        return g_strdup_printf(_("%s of the time in zones and sampled outside"), share.text);
+        return g_strdup_printf(_("%s of the time in and outside zones"), share.text);
     if (is_of_all)
         return g_strdup_printf(_("%s of all threads’ time in zones"), share.text);
     if (prof_node_details(view_node->node->root)->threads.count > 1)
