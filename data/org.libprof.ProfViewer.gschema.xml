@@ -44,6 +44,14 @@
       <default>'system'</default>
       <summary>Whether the viewer is light or dark</summary>
     </key>
+    <key name="editor" type="s">
+      <default>''</default>
+      <summary>The command that opens a source file, with {file} and {line}; empty for the desktop’s editor</summary>
+    </key>
+    <key name="source-folder" type="s">
+      <default>''</default>
+      <summary>Where to look for source files that are not at their recorded paths</summary>
+    </key>
     <key name="via" type="s">
       <default>''</default>
       <summary>The last command that was connected through</summary>

@@ -1,4 +1,7 @@
-/* What the viewer reads around a launch: the typed command, its output, and variants' texts. */
+/* What the viewer reads around a launch: the typed command, its output, and the texts of variants
+ * and locations. */
+#include "core/code/editor.h"
+#include "core/code/location.h"
 #include "core/launch/command-line.h"
 #include "core/launch/output-log.h"
 #include "core/view/variant-text.h"
@@ -16,6 +19,18 @@ static void try_command(const char *arguments)
     g_assert_cmpstrv(again->arguments, typed->arguments);
 }
 
+static void try_location(const char *location)
+{
+    guint line;
+    g_autofree char *file = prof_location_parse(location, &line);
+    if (!file)
+        return;
+    g_autofree char *ending = prof_path_dup_ending(file), *path = g_strconcat("/", ending, NULL);
+    g_assert_true(prof_path_has_ending(path, ending));
+    g_auto(GStrv) words = prof_editor_command("edit {file}", path, line, NULL);
+    g_assert_cmpstrv(words, ((const char *[]){"edit", path, NULL}));
+}
+
 static char *dup_plain(const char *bytes, size_t size, size_t cut)
 {
     ProfOutputLog *log = prof_output_log_new();
@@ -31,6 +46,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autofree char *text = take_text(&(Input){data, size});
     try_command(text);
+    try_location(text);
 
     g_autofree char *whole = dup_plain((const char *)data, size, 0);
     g_autofree char *in_two = dup_plain((const char *)data, size, size / 2);

@@ -6,7 +6,7 @@
 #include "core/layout/flame-layout.h"
 #include "core/layout/histogram-layout.h"
 #include "core/layout/table-rows.h"
-#include "core/layout/timeline-layout.h"
+#include "core/layout/waits-layout.h"
 #include "core/view/view-builder.h"
 
 static void check_node(const ProfNode *node)
@@ -52,11 +52,15 @@ static void lay_out_timeline(ProfHistory *history)
     g_autoptr(GArray) bands = prof_timeline_list_bands(history);
     for (guint i = 0; i < bands->len; i++) {
         const ProfBand *band = &g_array_index(bands, ProfBand, i);
-        if (band->row)
+        if (band->kind == PROF_BAND_WAITS) {
+            g_array_unref(prof_waits_lay_out(history, band->lane, &scale));
+            g_array_unref(prof_waits_list_known(history, band->lane));
+        } else if (band->row) {
             g_array_unref(prof_timeline_lay_out_row(history, band->row, &scale,
                                                     &(ProfSearch){(char *)"a", 1}));
-        else
+        } else {
             prof_lane_measure_busy(band->lane, scale.interval);
+        }
     }
 }
 

@@ -3,6 +3,7 @@
   <gresource prefix="/org/libprof/ProfViewer">
     <file alias="icons/scalable/apps/org.libprof.ProfViewer.svg">org.libprof.ProfViewer.svg</file>
     <file>session/banners.ui</file>
+    <file>code/code-page.ui</file>
     <file>details/details.ui</file>
     <file>flame/flame-pane.ui</file>
     <file>kernels/builds-list.ui</file>
@@ -19,6 +20,7 @@
     <file>timeline/timeline-page.ui</file>
     <file>app/window.ui</file>
     <file alias="gtk/help-overlay.ui">app/shortcuts.ui</file>
+    <file alias="icons/scalable/actions/prof-code-symbolic.svg">icons/prof-code-symbolic.svg</file>
     <file alias="icons/scalable/actions/prof-flame-symbolic.svg">icons/prof-flame-symbolic.svg</file>
     <file alias="icons/scalable/actions/prof-histogram-symbolic.svg">icons/prof-histogram-symbolic.svg</file>
     <file alias="icons/scalable/actions/prof-output-symbolic.svg">icons/prof-output-symbolic.svg</file>

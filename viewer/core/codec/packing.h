@@ -25,6 +25,9 @@ typedef enum {
     PROF_WIRE_GAPS = PROF_FOUR_LETTERS('G', 'A', 'P', 'S'),
     PROF_WIRE_KEPT = PROF_FOUR_LETTERS('K', 'E', 'P', 'T'),
     PROF_WIRE_EVENTS = PROF_FOUR_LETTERS('E', 'V', 'T', 'S'),
+    PROF_WIRE_WAITS = PROF_FOUR_LETTERS('W', 'A', 'I', 'T'),
+    PROF_WIRE_DISCARDED_WAITS = PROF_FOUR_LETTERS('W', 'G', 'A', 'P'),
+    PROF_WIRE_WAIT_COVERAGE = PROF_FOUR_LETTERS('W', 'C', 'O', 'V'),
     PROF_WIRE_DONE = PROF_FOUR_LETTERS('D', 'O', 'N', 'E'),
 
     /* Only in streams. */

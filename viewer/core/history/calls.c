@@ -375,8 +375,8 @@ gboolean prof_calls_find_match(ProfHistory *history, const ProfSearch *search, P
         const ProfLane *lane = history->lanes->pdata[i];
         for (guint j = 0; j < lane->rows->len; j++) {
             const ProfRow *row = lane->rows->pdata[j];
-            CallRef each = row->kind == PROF_ROW_BUSY ? (CallRef){0}
-                                                      : match_in_row(history, row, past, direction);
+            CallRef each = prof_row_has_calls(row) ? match_in_row(history, row, past, direction)
+                                                   : (CallRef){0};
             if (each.series && (!best.series || (each.event.end - best.event.end) * direction < 0))
                 best = each;
         }

@@ -6,6 +6,8 @@ static void lane_clear(gpointer data)
     g_array_unref(lane->gaps);
     g_array_unref(lane->open_zones);
     g_ptr_array_unref(lane->blocks);
+    g_ptr_array_unref(lane->waits);
+    g_array_unref(lane->discarded_waits);
 }
 
 static ProfLaneSlice copy_lane(const ProfLane *lane)
@@ -15,22 +17,27 @@ static ProfLaneSlice copy_lane(const ProfLane *lane)
                           lane->ring,
                           g_array_copy(lane->gaps),
                           g_array_copy(lane->open_zones),
-                          g_ptr_array_new_with_free_func(prof_block_unref)};
+                          g_ptr_array_new_with_free_func(prof_block_unref),
+                          g_ptr_array_new_with_free_func(prof_block_unref),
+                          g_array_copy(lane->discarded_waits)};
     g_array_append_vals(copy.gaps, lane->discarded->data, lane->discarded->len);
     for (guint i = 0; i < lane->rows->len; i++) {
         const ProfRow *row = lane->rows->pdata[i];
         for (guint j = 0; row->kind != PROF_ROW_BUSY && j < row->blocks->len; j++)
-            g_ptr_array_add(copy.blocks, prof_block_ref_or_copy(row->blocks->pdata[j]));
+            g_ptr_array_add(row == lane->waits ? copy.waits : copy.blocks,
+                            prof_block_ref_or_copy(row->blocks->pdata[j]));
     }
     return copy;
 }
 
 static ProfHistorySlice *copy_rows(const ProfHistory *history)
 {
-    ProfHistorySlice slice = {g_array_new(FALSE, FALSE, sizeof(ProfHistoryRun)), g_ptr_array_new(),
+    ProfHistorySlice slice = {g_array_new(FALSE, FALSE, sizeof(ProfHistoryRun)),
+                              g_ptr_array_new(),
                               g_array_new(FALSE, FALSE, sizeof(ProfLaneSlice)),
                               g_ptr_array_new_with_free_func(prof_block_unref),
-                              history->event_count};
+                              history->event_count,
+                              FALSE};
     for (guint i = 0; i < history->runs->len; i++)
         g_array_append_vals(slice.runs, history->runs->pdata[i], 1);
     g_ptr_array_extend(slice.series, history->series, NULL, NULL);
@@ -38,6 +45,7 @@ static ProfHistorySlice *copy_rows(const ProfHistory *history)
     for (guint i = 0; i < history->lanes->len; i++) {
         ProfLaneSlice lane = copy_lane(history->lanes->pdata[i]);
         g_array_append_val(slice.lanes, lane);
+        slice.has_waits |= lane.waits->len > 0 || lane.discarded_waits->len > 0;
     }
     return g_memdup2(&slice, sizeof slice);
 }
@@ -102,6 +110,7 @@ ProfHistorySlice *prof_history_slice_steal(ProfHistory *history)
         ProfLane *lane = history->lanes->pdata[i];
         g_array_set_size(lane->gaps, 0);
         g_array_set_size(lane->discarded, 0);
+        g_array_set_size(lane->discarded_waits, 0);
         for (guint j = 0; j < lane->rows->len; j++) {
             ProfRow *row = lane->rows->pdata[j];
             row->open_block = NULL;

@@ -8,9 +8,11 @@ typedef struct {
     const ProfLane *lane;
     const char *label;
     ProfRingPlace ring;
-    GArray *gaps;       /* (element-type ProfGap) of every cause */
-    GArray *open_zones; /* (element-type ProfOpenZone) */
-    GPtrArray *blocks;  /* (element-type ProfEventBlock) row by row */
+    GArray *gaps;            /* (element-type ProfGap) of every cause */
+    GArray *open_zones;      /* (element-type ProfOpenZone) */
+    GPtrArray *blocks;       /* (element-type ProfEventBlock) row by row */
+    GPtrArray *waits;        /* (element-type ProfEventBlock) */
+    GArray *discarded_waits; /* (element-type ProfGap) */
 } ProfLaneSlice;
 
 typedef struct {
@@ -19,6 +21,7 @@ typedef struct {
     GArray *lanes;     /* (element-type ProfLaneSlice) */
     GPtrArray *kept;   /* (element-type ProfEventBlock) latest and slowest calls that no row has */
     uint64_t event_count;
+    gboolean has_waits; /* which are not counted as events */
 } ProfHistorySlice;
 
 ProfHistorySlice *prof_history_slice_copy(ProfHistory *history);

@@ -193,7 +193,9 @@ static void append(ProfHistory *history, ProfRow *row, ProfRowEvent event, const
     }
     ProfEventBlock *block = row->open_block;
     ProfRowEvent *stored = prof_row_append(row, event.end, event.ns, event.series);
-    if (row->kind == PROF_ROW_BUSY)
+    if (row->kind == PROF_ROW_WAITS && prof_wait_state(&event) == PROF_THREAD_RUNNABLE)
+        block->runnable_sum += event.ns;
+    else if (!prof_row_has_calls(row))
         block->sum += event.ns;
     if (extra_size > 0) {
         stored->extra = prof_block_add_extra(block, extra, extra_size);
@@ -239,13 +241,28 @@ void prof_history_add_busy(ProfHistory *history, ProfLane *lane, ProfInterval co
     g_array_remove_range(lane->recently_busy, 0, UNSETTLED_INTERVALS);
 }
 
+void prof_history_add_wait(ProfHistory *history, ProfLane *lane, ProfInterval wait,
+                           ProfThreadState state)
+{
+    if (!lane->waits)
+        lane->waits = prof_lane_obtain_row(lane, PROF_ROW_WAITS, 0, 0);
+    int64_t ns = MIN(wait.to - MAX(wait.from, lane->waits->last_end), PROF_MAX_TIMESTAMP);
+    if (ns > 0)
+        append(history, lane->waits, (ProfRowEvent){.end = wait.to, .ns = ns, .series = state},
+               NULL, 0);
+}
+
 static void discard(ProfHistory *history, ProfEventBlock *block)
 {
     ProfRow *row = block->row;
-    guint count = row->kind == PROF_ROW_BUSY ? 0 : block->count;
+    guint count = prof_row_has_calls(row) ? block->count : 0;
     ProfGap gap = {PROF_GAP_DISCARDED, block->events[0].end, block->last_end,
                    prof_row_is_memory(row) ? 0 : count, FALSE};
-    prof_lane_note_discarded(row->lane, gap, history->pin);
+    if (row->kind == PROF_ROW_WAITS)
+        prof_lane_note_discarded_waits(row->lane, (ProfInterval){block->earliest, block->last_end},
+                                       history->pin);
+    else
+        prof_lane_note_discarded(row->lane, gap, history->pin);
     history->event_count -= count;
     history->bytes -= block->bytes;
     prof_row_remove(row, block);

@@ -6,6 +6,7 @@
 #include "core/base/search.h"
 #include "core/history/kept-calls.h"
 #include "core/history/lane.h"
+#include "core/history/wait-coverage.h"
 #include "snapshot/model/snapshot.h"
 
 #define PROF_DEFAULT_HISTORY_BYTES ((size_t)256 << 20)
@@ -33,6 +34,7 @@ typedef struct {
     ProfTimestamp start, first_seen;
     ProfTimestamp reset_at; /* calls that ended earlier are not kept */
     int pid, rank;
+    ProfWaitCoverage waits;
 } ProfHistoryRun;
 
 typedef struct {
@@ -141,6 +143,10 @@ ProfRow *prof_history_iteration_row(ProfHistory *history, ProfLane *lane, ProfSe
 
 /* Records that a device was running a command. */
 void prof_history_add_busy(ProfHistory *history, ProfLane *lane, ProfInterval command);
+
+/* Records that a thread was runnable or blocked. Only what lies after its last wait is added. */
+void prof_history_add_wait(ProfHistory *history, ProfLane *lane, ProfInterval wait,
+                           ProfThreadState state);
 
 /* Discards the oldest events while there are too many. */
 void prof_history_trim(ProfHistory *history);

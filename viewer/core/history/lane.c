@@ -18,6 +18,7 @@ ProfLane *prof_lane_new(ProfKind kind, guint run, guint root)
                        .counters = g_hash_table_new(g_str_hash, g_str_equal),
                        .gaps = g_array_new(FALSE, FALSE, sizeof(ProfGap)),
                        .discarded = g_array_new(FALSE, FALSE, sizeof(ProfGap)),
+                       .discarded_waits = g_array_new(FALSE, FALSE, sizeof(ProfGap)),
                        .open_zones = g_array_new(FALSE, FALSE, sizeof(ProfOpenZone)),
                        .recently_busy = g_array_new(FALSE, FALSE, sizeof(ProfInterval))};
     return lane;
@@ -30,6 +31,7 @@ void prof_lane_free(ProfLane *lane)
     g_hash_table_unref(lane->counters);
     g_array_unref(lane->gaps);
     g_array_unref(lane->discarded);
+    g_array_unref(lane->discarded_waits);
     g_array_unref(lane->open_zones);
     g_array_unref(lane->recently_busy);
     g_free(lane);
@@ -128,17 +130,28 @@ void prof_lane_add_gap(ProfLane *lane, ProfGap gap)
     g_array_append_val(lane->gaps, gap);
 }
 
-void prof_lane_note_discarded(ProfLane *lane, ProfGap gap, ProfInterval kept)
+static void add_discarded(GArray *gaps, ProfGap gap, ProfInterval kept)
 {
-    for (guint i = lane->discarded->len; i-- > 0;) {
-        const ProfGap *other = &g_array_index(lane->discarded, ProfGap, i);
+    for (guint i = gaps->len; i-- > 0;) {
+        const ProfGap *other = &g_array_index(gaps, ProfGap, i);
         ProfInterval between = {MIN(gap.to, other->to), MAX(gap.from, other->from)};
         if (between.from >= between.to || !prof_interval_touches(kept, between.from, between.to)) {
             join(&gap, other);
-            g_array_remove_index(lane->discarded, i);
+            g_array_remove_index(gaps, i);
         }
     }
-    g_array_append_val(lane->discarded, gap);
+    g_array_append_val(gaps, gap);
+}
+
+void prof_lane_note_discarded(ProfLane *lane, ProfGap gap, ProfInterval kept)
+{
+    add_discarded(lane->discarded, gap, kept);
+}
+
+void prof_lane_note_discarded_waits(ProfLane *lane, ProfInterval waits, ProfInterval kept)
+{
+    add_discarded(lane->discarded_waits,
+                  (ProfGap){PROF_GAP_DISCARDED, waits.from, waits.to, 0, FALSE}, kept);
 }
 
 static uint64_t count_in(const GArray *gaps, ProfInterval interval)
@@ -168,6 +181,11 @@ static gboolean has_gap_in(const GArray *gaps, ProfInterval interval)
 gboolean prof_lane_has_gap(const ProfLane *lane, ProfInterval interval)
 {
     return has_gap_in(lane->gaps, interval) || has_gap_in(lane->discarded, interval);
+}
+
+gboolean prof_lane_lacks_waits(const ProfLane *lane, ProfInterval interval)
+{
+    return has_gap_in(lane->discarded_waits, interval);
 }
 
 void prof_lane_add_busy(ProfLane *lane, ProfInterval command)

@@ -52,7 +52,9 @@ struct ProfLane {
     GHashTable *counters; /* (element-type utf8 ProfRow) by the counter's name */
     GArray *gaps;         /* (element-type ProfGap) missed in the ring, oldest first */
     GArray *discarded;    /* (element-type ProfGap) one, or one on each side of the history's pin */
-    GArray *open_zones;   /* (element-type ProfOpenZone) */
+    ProfRow *waits;       /* (nullable) one of `rows` */
+    GArray *discarded_waits; /* (element-type ProfGap) like `discarded` */
+    GArray *open_zones;      /* (element-type ProfOpenZone) */
     /* (element-type ProfInterval) ascending; a late command may still fall between them */
     GArray *recently_busy;
     ProfTimestamp last_end; /* events that are yet to be read ended later */
@@ -90,6 +92,10 @@ void prof_lane_add_gap(ProfLane *lane, ProfGap gap);
 
 /* Adds a gap of discarded events. It joins the other such gaps, unless `kept` lies between them. */
 void prof_lane_note_discarded(ProfLane *lane, ProfGap gap, ProfInterval kept);
+
+/* The same for waits, which are not counted as events. */
+void prof_lane_note_discarded_waits(ProfLane *lane, ProfInterval waits, ProfInterval kept);
+gboolean prof_lane_lacks_waits(const ProfLane *lane, ProfInterval interval);
 
 /* How many events are missing in gaps that touch the interval. */
 uint64_t prof_lane_count_missing(const ProfLane *lane, ProfInterval interval);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/base/interval.h"
-#include "segment/layout.h"
+#include "segment/samples.h"
 
 #include <glib.h>
 
@@ -15,8 +15,8 @@ typedef struct {
         int64_t ns;
         double value; /* in a counter's row */
     };
-    uint32_t series;
-    uint32_t extra; /* 1 + where its note or ProfCommandExtra is in the block's extras, or 0 */
+    uint32_t series; /* in a row of waits, a ProfThreadState */
+    uint32_t extra;  /* 1 + where its note or ProfCommandExtra is in the block's extras, or 0 */
 } ProfRowEvent;
 
 typedef struct {
@@ -36,6 +36,7 @@ typedef enum {
     PROF_ROW_COMMANDS,
     PROF_ROW_BUSY, /* when any queue of the device was at work */
     PROF_ROW_ITERATIONS,
+    PROF_ROW_WAITS, /* when the thread did not run; they never overlap */
 } ProfRowKind;
 
 typedef struct ProfLane ProfLane;
@@ -58,7 +59,8 @@ typedef struct ProfEventBlock {
     size_t bytes; /* as the history last counted them */
     ProfTimestamp earliest, last_end;
     double least, most; /* of the durations or values */
-    int64_t sum;        /* of the durations, in a row of busy times */
+    int64_t sum;        /* of the durations, in a row of busy times; or of the time blocked */
+    int64_t runnable_sum;
     guint longest_series;
     guint count, room;
     ProfRowEvent *events;
@@ -91,6 +93,17 @@ void prof_row_remove(ProfRow *row, ProfEventBlock *block);
 /* Returns what an event's `extra` should be. */
 uint32_t prof_block_add_extra(ProfEventBlock *block, const void *bytes, size_t size);
 size_t prof_block_measure(const ProfEventBlock *block);
+
+/* Whether its events belong to series. */
+static inline gboolean prof_row_has_calls(const ProfRow *row)
+{
+    return row->kind != PROF_ROW_BUSY && row->kind != PROF_ROW_WAITS;
+}
+
+static inline ProfThreadState prof_wait_state(const ProfRowEvent *wait)
+{
+    return (ProfThreadState)wait->series;
+}
 
 static inline ProfTimestamp prof_event_begin(const ProfRow *row, const ProfRowEvent *event)
 {

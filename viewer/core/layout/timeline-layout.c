@@ -5,6 +5,7 @@
 #include <math.h>
 
 #define TITLE_LINES 1.25
+#define WAITS_LINES 0.6
 #define PLOT_LINES 2.0
 #define MEMORY_LINES 2.75
 #define GAP_BETWEEN_LANES 0.3
@@ -27,21 +28,29 @@ static void add_band(GArray *bands, ProfBand band)
 
 static gboolean is_drawn(const ProfRow *row)
 {
-    return row->kind != PROF_ROW_BUSY && row->kind != PROF_ROW_ITERATIONS &&
+    return prof_row_has_calls(row) && row->kind != PROF_ROW_ITERATIONS &&
            (row->kind != PROF_ROW_COUNTER || row->group < PROF_MAX_PLOTS);
+}
+
+static gboolean has_drawn_row(const ProfLane *lane)
+{
+    for (guint i = 0; i < lane->rows->len; i++)
+        if (is_drawn(lane->rows->pdata[i]))
+            return TRUE;
+    return lane->waits != NULL;
 }
 
 static void add_lane(GArray *bands, const ProfLane *lane)
 {
-    gboolean has_title = FALSE;
+    if (has_drawn_row(lane))
+        add_band(bands, (ProfBand){PROF_BAND_TITLE, lane, NULL, 0, TITLE_LINES});
+    if (lane->waits)
+        add_band(bands, (ProfBand){PROF_BAND_WAITS, lane, lane->waits, 0, WAITS_LINES});
     const ProfRow *memory = NULL;
     for (guint i = 0; i < lane->rows->len; i++) {
         const ProfRow *row = lane->rows->pdata[i];
         if (!is_drawn(row))
             continue;
-        if (!has_title)
-            add_band(bands, (ProfBand){PROF_BAND_TITLE, lane, NULL, 0, TITLE_LINES});
-        has_title = TRUE;
         if (prof_row_is_memory(row) && !memory) {
             memory = row;
             continue;

@@ -8,6 +8,7 @@
 typedef enum {
     PROF_BAND_TITLE, /* of a thread or device */
     PROF_BAND_QUEUE, /* the title of a queue, if the device has several */
+    PROF_BAND_WAITS, /* see waits-layout.h */
     PROF_BAND_ROW,
 } ProfBandKind;
 

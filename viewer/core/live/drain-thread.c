@@ -6,6 +6,7 @@
 #define QUIET_PAUSE_US 32000
 #define BUSY_EVENTS 1024
 #define NOTIFY_PERIOD_US 40000
+#define WAITS_PERIOD_US 100000
 
 /* A scan visits every node, so the time between two scans is also at least a multiple of its
  * cost. */
@@ -17,8 +18,9 @@ typedef struct {
     guint number;
     ProfSegmentView view;
     ProfRingDrain *drain; /* NULL until its first turn */
-    gint64 scanned_at, scan_period;
+    gint64 scanned_at, scan_period, waits_read_at;
     gboolean has_events_since_scan;
+    gboolean has_ended; /* only its last waits are left */
 } Run;
 
 struct ProfDrainThread {
@@ -63,18 +65,36 @@ static ProfRingDrain *obtain_drain(ProfDrainThread *self, Run *run)
     return run->drain;
 }
 
+static void read_waits_if_due(ProfDrainThread *self, Run *run)
+{
+    gint64 now = g_get_monotonic_time();
+    if (now - run->waits_read_at < WAITS_PERIOD_US)
+        return;
+    run->waits_read_at = now;
+    self->needs_notify |= prof_ring_drain_read_waits(run->drain);
+}
+
+/* FALSE while the run's sampler has more to publish. */
+static gboolean finish_run(ProfDrainThread *self, Run *run)
+{
+    if (!run->has_ended) {
+        prof_ring_drain_finish(obtain_drain(self, run));
+        run->has_ended = self->needs_notify = TRUE;
+    }
+    return prof_ring_drain_finish_waits(run->drain);
+}
+
 /* Returns the most events from one ring, or -1 once the run is finished. */
 static int64_t drain_run(ProfDrainThread *self, Run *run, gboolean is_busy)
 {
     obtain_drain(self, run);
     /* Checking the state takes a system call, which is needless while events are pouring in. */
-    if (!is_busy && prof_segment_view_state(&run->view) != PROF_RUN_RUNNING) {
-        prof_ring_drain_finish(run->drain);
-        return -1;
-    }
+    if (run->has_ended || (!is_busy && prof_segment_view_state(&run->view) != PROF_RUN_RUNNING))
+        return finish_run(self, run) ? -1 : 0;
     int64_t count = (int64_t)prof_ring_drain_read(run->drain);
     run->has_events_since_scan |= count > 0;
     scan_if_due(run);
+    read_waits_if_due(self, run);
     return count;
 }
 
@@ -157,7 +177,10 @@ void prof_drain_thread_finish(ProfDrainThread *self)
 {
     stop(self);
     for (guint i = 0; i < self->runs->len; i++)
-        prof_ring_drain_finish(obtain_drain(self, self->runs->pdata[i]));
+        finish_run(self, self->runs->pdata[i]);
+    for (guint i = 0; i < self->runs->len; i++)
+        while (!finish_run(self, self->runs->pdata[i]))
+            g_usleep(QUIET_PAUSE_US);
     prof_drain_thread_free(self);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/atomics.h"
 #include "core/live/event-decoder.h"
+#include "core/live/wait-drain.h"
 #include "segment/ticks.h"
 #include "snapshot/model/run.h"
 #include "snapshot/read/read-run.h"
@@ -11,6 +12,9 @@
  * enough for a ring of the default size. A reader that cannot keep up then has long unbroken
  * intervals and few gaps. */
 #define MAX_BATCHES 256
+
+/* A sampler publishes for the last time within this long after its run has ended. */
+#define LAST_SAMPLES_US 600000
 
 typedef struct {
     ProfRingCopy copy;
@@ -27,8 +31,10 @@ typedef struct {
 
 struct ProfRingDrain {
     ProfEventDecoder decoder;
+    ProfWaitDrain waits;
     GArray *tracks;
     uint32_t generation;
+    gint64 finished_at;
 };
 
 static GPrivate batches_of_thread = G_PRIVATE_INIT(g_free);
@@ -267,10 +273,25 @@ void prof_ring_drain_scan_nodes(ProfRingDrain *drain)
     prof_track_labels_clear(&labels);
 }
 
+gboolean prof_ring_drain_read_waits(ProfRingDrain *drain)
+{
+    return prof_wait_drain_read(&drain->waits, &drain->decoder, FALSE);
+}
+
 void prof_ring_drain_finish(ProfRingDrain *drain)
 {
     g_autofree ProfRun *run = g_new0(ProfRun, 1);
     prof_run_read(run, drain->decoder.view);
     drain_until(drain, run->end_ticks);
     prof_ring_drain_scan_nodes(drain);
+    prof_ring_drain_read_waits(drain);
+    drain->finished_at = g_get_monotonic_time();
+}
+
+gboolean prof_ring_drain_finish_waits(ProfRingDrain *drain)
+{
+    if (drain->waits.is_sampled && g_get_monotonic_time() - drain->finished_at < LAST_SAMPLES_US)
+        return FALSE;
+    prof_wait_drain_read(&drain->waits, &drain->decoder, TRUE);
+    return TRUE;
 }

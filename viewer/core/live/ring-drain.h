@@ -19,5 +19,13 @@ uint64_t prof_ring_drain_read(ProfRingDrain *drain);
  * node. */
 void prof_ring_drain_scan_nodes(ProfRingDrain *drain);
 
+/* Reads the waits that the run's sampler has published, if it has one. Returns whether any were
+ * new. */
+gboolean prof_ring_drain_read_waits(ProfRingDrain *drain);
+
 /* Reads all that is left of a run that has ended. */
 void prof_ring_drain_finish(ProfRingDrain *drain);
+
+/* A sampler publishes once more after the end. So call this after finishing, and again after a
+ * pause for as long as it returns FALSE. */
+gboolean prof_ring_drain_finish_waits(ProfRingDrain *drain);

@@ -168,7 +168,7 @@ static GPtrArray *list_rows(ProfHistory *history)
     for (guint i = 0; i < history->lanes->len; i++) {
         const ProfLane *lane = history->lanes->pdata[i];
         for (guint j = 0; j < lane->rows->len; j++)
-            if (((ProfRow *)lane->rows->pdata[j])->kind != PROF_ROW_BUSY)
+            if (prof_row_has_calls(lane->rows->pdata[j]))
                 g_ptr_array_add(rows, lane->rows->pdata[j]);
     }
     return rows;

@@ -144,7 +144,7 @@ static gboolean send_changes(Server *self, Channel *channel, gint64 now)
     if (!is_running)
         prof_run_set_finish_draining(channel->run);
     g_autoptr(ProfHistorySlice) slice = prof_history_slice_steal(channel->history);
-    if (is_running && channel->sent && slice->event_count == 0 &&
+    if (is_running && channel->sent && slice->event_count == 0 && !slice->has_waits &&
         now - channel->sent_at < QUIET_PERIOD_US)
         return TRUE;
     ProfSnapshot *snapshot = prof_run_set_read(channel->run, channel->sent);

@@ -1,5 +1,6 @@
 #include "ui/app/preferences.h"
 
+#include "ui/common/sandbox.h"
 #include "ui/common/settings.h"
 
 static const char *const schemes[] = {"system", "light", "dark"};
@@ -25,6 +26,10 @@ void prof_preferences_show(GtkWindow *parent)
     g_settings_bind(prof_settings(), "history-size",
                     gtk_builder_get_object(builder, "history_size"), "value",
                     G_SETTINGS_BIND_DEFAULT);
+    g_settings_bind(prof_settings(), "editor", gtk_builder_get_object(builder, "editor"), "text",
+                    G_SETTINGS_BIND_DEFAULT);
+    gtk_widget_set_visible(GTK_WIDGET(gtk_builder_get_object(builder, "editor_group")),
+                           !prof_is_sandboxed());
     g_settings_bind_with_mapping(
         prof_settings(), "color-scheme", gtk_builder_get_object(builder, "color_scheme"),
         "selected", G_SETTINGS_BIND_DEFAULT, scheme_to_position, position_to_scheme, NULL, NULL);

@@ -100,6 +100,15 @@ GdkRGBA prof_color_of_change(double change, ProfShade shade)
     return from_oklch(is_dark() ? 0.38 + 0.13 * size : 0.91 - 0.15 * size, 0.135 * size, hue);
 }
 
+GdkRGBA prof_color_of_wait(ProfThreadState state, ProfSampleSource source)
+{
+    GdkRGBA color = state == PROF_THREAD_BLOCKED
+                        ? from_oklch(is_dark() ? 0.56 : 0.62, 0.045, 255 * G_PI / 180)
+                        : from_oklch(is_dark() ? 0.78 : 0.74, 0.16, 58 * G_PI / 180);
+    color.alpha = source == PROF_SAMPLED_BY_TIMER ? 0.6F : 1;
+    return color;
+}
+
 GdkRGBA prof_color_of_match(void)
 {
     return from_oklch(is_dark() ? 0.54 : 0.87, is_dark() ? 0.115 : 0.175, 92 * G_PI / 180);

@@ -18,6 +18,10 @@ GdkRGBA prof_color_of_name(const char *name, ProfShade shade);
  * for 0, and at its fullest for twice or half as much. */
 GdkRGBA prof_color_of_change(double change, ProfShade shade);
 
+/* Slate for a thread that is blocked, and orange for one that waits for a processor. A timer's
+ * estimates are paler. */
+GdkRGBA prof_color_of_wait(ProfThreadState state, ProfSampleSource source);
+
 /* The background of a search's matches. Everything else is then drawn with the opacity
  * PROF_FADED. */
 GdkRGBA prof_color_of_match(void);

@@ -3,6 +3,7 @@
 #include "core/view/columns.h"
 #include "core/view/command-text.h"
 #include "core/view/display-text.h"
+#include "core/view/wait-text.h"
 #include "ui/common/bar.h"
 #include "ui/common/jump.h"
 #include "ui/common/labels.h"
@@ -12,6 +13,7 @@
 typedef struct {
     GtkWidget *row;
     GtkInscription *began, *duration, *note;
+    GtkLabel *states;
     ProfBar *bar;
 } Row;
 
@@ -46,6 +48,10 @@ static void build_row(ProfCallsList *self, Row *row)
     gtk_box_append(GTK_BOX(box), line);
     row->note = append_text(box, 0, 0, "note");
     gtk_inscription_set_text_overflow(row->note, GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END);
+    row->states =
+        g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "max-width-chars", 1, "visible",
+                     FALSE, "css-classes", (const char *[]){"states", "dim-label", NULL}, NULL);
+    gtk_box_append(GTK_BOX(box), GTK_WIDGET(row->states));
     row->row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
     gtk_accessible_update_relation(GTK_ACCESSIBLE(row->row), GTK_ACCESSIBLE_RELATION_LABELLED_BY,
                                    row->duration, NULL, -1);
@@ -112,6 +118,13 @@ guint prof_calls_list_show_latest(ProfCallsList *self, ProfSession *session,
                                             prof_session_get_interval(session), self->calls));
 }
 
+static void show_states(const Row *row, ProfHistory *history, const ProfCall *call)
+{
+    g_autofree char *states = prof_text_of_call_states(history, call);
+    gtk_label_set_label(row->states, states ? states : "");
+    gtk_widget_set_visible(GTK_WIDGET(row->states), states != NULL);
+}
+
 guint prof_calls_list_show_slowest(ProfCallsList *self, ProfSession *session,
                                    const ProfViewNode *view_node)
 {
@@ -128,7 +141,10 @@ guint prof_calls_list_show_slowest(ProfCallsList *self, ProfSession *session,
         prof_calls_max_from_figures(history, view_node->node, model->whole->snapshot, self->calls);
         count = MIN(count + 1, PROF_SLOWEST_CALLS);
     }
-    return show_calls(self, session, view_node, count);
+    show_calls(self, session, view_node, count);
+    for (guint i = 0; i < count; i++)
+        show_states(&self->rows[i], history, &self->calls[i]);
+    return count;
 }
 
 static void on_row_activated(ProfCallsList *self, GtkListBoxRow *row)

@@ -1,6 +1,7 @@
 #include "ui/session/session-page.h"
 
 #include "core/session/restart-watcher.h"
+#include "ui/code/code-page.h"
 #include "ui/common/chart.h"
 #include "ui/common/jump.h"
 #include "ui/common/messages.h"
@@ -34,6 +35,7 @@ struct _ProfSessionPage {
     ProfKernelsPage *kernels;
     ProfTimelinePage *timeline;
     ProfOutputPage *output;
+    ProfCodePage *code;
     ProfDetails *details;
 
     ProfSession *session;
@@ -103,6 +105,12 @@ static void show_max(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_GNUC_
 {
     ProfSession *session = PROF_SESSION_PAGE(data)->session;
     prof_jump_to_max(data, session, prof_session_get_selection(session));
+}
+
+static void edit_source(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_GNUC_UNUSED,
+                        gpointer data)
+{
+    prof_code_page_edit(PROF_SESSION_PAGE(data)->code);
 }
 
 static void export_picture(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_GNUC_UNUSED,
@@ -328,6 +336,7 @@ ProfSessionPage *prof_session_page_new(ProfSession *session)
     prof_table_set_session(self->table, session);
     prof_kernels_page_set_session(self->kernels, session);
     prof_timeline_page_set_session(self->timeline, session);
+    prof_code_page_set_session(self->code, session);
     prof_details_set_session(self->details, session);
     ProfChild *child = prof_session_get_child(session);
     adw_view_stack_page_set_visible(self->output_tab, child != NULL);
@@ -364,6 +373,7 @@ static void prof_session_page_class_init(ProfSessionPageClass *class)
     restarted_signal = g_signal_new("restarted", PROF_TYPE_SESSION_PAGE, G_SIGNAL_RUN_LAST, 0, NULL,
                                     NULL, NULL, G_TYPE_NONE, 1, PROF_TYPE_SESSION);
     g_type_ensure(PROF_TYPE_BANNERS);
+    g_type_ensure(PROF_TYPE_CODE_PAGE);
     g_type_ensure(PROF_TYPE_DETAILS);
     g_type_ensure(PROF_TYPE_OUTPUT_PAGE);
     g_type_ensure(PROF_TYPE_FLAME_PANE);
@@ -388,6 +398,7 @@ static void prof_session_page_class_init(ProfSessionPageClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, kernels);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, timeline);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, output);
+    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, code);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, details);
     gtk_widget_class_bind_template_callback(widget_class, on_search_changed);
     gtk_widget_class_bind_template_callback(widget_class, find_next);
@@ -405,6 +416,7 @@ static void prof_session_page_init(ProfSessionPage *self)
         {.name = "pause", .state = "false", .change_state = change_pause},
         {.name = "page", .parameter_type = "s", .activate = show_page},
         {.name = "show-max", .activate = show_max},
+        {.name = "edit-source", .activate = edit_source},
         {.name = "start-search", .activate = start_search},
         {.name = "find", .parameter_type = "i", .activate = find},
         {.name = "stop", .activate = stop},

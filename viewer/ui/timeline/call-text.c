@@ -3,6 +3,7 @@
 #include "core/view/columns.h"
 #include "core/view/command-text.h"
 #include "core/view/display-text.h"
+#include "core/view/wait-text.h"
 
 #include <glib/gi18n.h>
 
@@ -79,12 +80,15 @@ char *prof_text_of_call_site(const ProfCall *call, gboolean with_folder)
 
 char *prof_text_of_call(ProfSession *session, const ProfCall *call)
 {
-    char *lines[] = {prof_text_of_call_title(session, call), prof_text_of_call_place(session, call),
+    char *lines[] = {prof_text_of_call_title(session, call),
+                     prof_text_of_call_place(session, call),
                      prof_text_of_call_command(session, call),
-                     prof_text_of_call_details(session, call), prof_text_of_call_site(call, FALSE)};
+                     prof_text_of_call_states(prof_session_get_history(session), call),
+                     prof_text_of_call_details(session, call),
+                     prof_text_of_call_site(call, FALSE)};
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
-        if (*lines[i])
+        if (lines[i] && *lines[i])
             g_string_append_printf(text, "%s%s", i > 0 ? "\n" : "", lines[i]);
         g_free(lines[i]);
     }

@@ -176,6 +176,8 @@ static void paint_lane(ProfTimeline *self, const ProfPainter *painter, const Pro
             paint_title(self, painter, band, top);
         else if (band->kind == PROF_BAND_QUEUE)
             paint_queue_title(painter, band, top);
+        else if (band->kind == PROF_BAND_WAITS)
+            prof_timeline_paint_waits(self, painter, band, top);
         else
             paint_row(self, painter, band, top);
     }

@@ -1,8 +1,10 @@
 #include "ui/timeline/timeline-page.h"
 
 #include "core/view/command-text.h"
+#include "core/view/wait-text.h"
 #include "snapshot/text/units.h"
 #include "ui/timeline/call-text.h"
+#include "ui/timeline/waits-legend.h"
 
 #include <glib/gi18n.h>
 
@@ -12,12 +14,24 @@ struct _ProfTimelinePage {
     GtkScrollbar *scrollbar;
     GtkToggleButton *follow;
     GtkInscription *span;
-    GtkLabel *title, *place, *command, *story, *site;
+    GtkLabel *title, *place, *command, *states, *story, *site;
+    ProfWaitsLegend *legend;
     GtkWidget *to_enqueuer;
     ProfSession *session; /* (transfer none) the timeline owns it */
 };
 
 G_DEFINE_FINAL_TYPE(ProfTimelinePage, prof_timeline_page, GTK_TYPE_BOX)
+
+/* A call's waits can arrive after it was picked. */
+static void show_waits(ProfTimelinePage *self)
+{
+    ProfHistory *history = prof_session_get_history(self->session);
+    const ProfCall *call = prof_session_get_call(self->session);
+    g_autofree char *states = call ? prof_text_of_call_states(history, call) : NULL;
+    gtk_label_set_label(self->states, states ? states : "");
+    gtk_widget_set_visible(GTK_WIDGET(self->states), states != NULL);
+    prof_waits_legend_show(self->legend, prof_waits_get_source(history));
+}
 
 static void on_moved(ProfTimelinePage *self)
 {
@@ -28,6 +42,7 @@ static void on_moved(ProfTimelinePage *self)
         _("%s in view"),
         prof_format_duration((double)(window->interval.to - window->interval.from)).text);
     gtk_inscription_set_text(self->span, span);
+    show_waits(self);
 }
 
 static void on_lanes_changed(GtkWidget *scrollbar, GtkAdjustment *lanes)
@@ -86,6 +101,7 @@ static void show_call(ProfTimelinePage *self)
 {
     const ProfCall *call = prof_session_get_call(self->session);
     ProfCall zone;
+    show_waits(self);
     gtk_widget_set_visible(self->to_enqueuer, find_enqueuer(self, &zone));
     set_text_and_tooltip(self->title, call ? prof_text_of_call_title(self->session, call)
                                            : g_strdup(_("No Call Picked")));
@@ -125,6 +141,7 @@ static void prof_timeline_page_class_init(ProfTimelinePageClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     g_type_ensure(PROF_TYPE_TIMELINE);
+    g_type_ensure(PROF_TYPE_WAITS_LEGEND);
     gtk_widget_class_set_template_from_resource(
         widget_class, "/org/libprof/ProfViewer/timeline/timeline-page.ui");
     gtk_widget_class_bind_template_child(widget_class, ProfTimelinePage, timeline);
@@ -134,6 +151,8 @@ static void prof_timeline_page_class_init(ProfTimelinePageClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfTimelinePage, title);
     gtk_widget_class_bind_template_child(widget_class, ProfTimelinePage, place);
     gtk_widget_class_bind_template_child(widget_class, ProfTimelinePage, command);
+    gtk_widget_class_bind_template_child(widget_class, ProfTimelinePage, states);
+    gtk_widget_class_bind_template_child(widget_class, ProfTimelinePage, legend);
     gtk_widget_class_bind_template_child(widget_class, ProfTimelinePage, story);
     gtk_widget_class_bind_template_child(widget_class, ProfTimelinePage, site);
     gtk_widget_class_bind_template_child(widget_class, ProfTimelinePage, to_enqueuer);

@@ -69,6 +69,12 @@ void prof_timeline_paint_plot(ProfTimeline *self, const ProfPainter *painter, co
 void prof_timeline_paint_gaps(ProfTimeline *self, const ProfPainter *painter, const ProfLane *lane,
                               float top, float bottom);
 
+void prof_timeline_paint_waits(ProfTimeline *self, const ProfPainter *painter, const ProfBand *band,
+                               float top);
+
+/* Returns (transfer full) the tooltip for a point in a lane's band of waits. */
+char *prof_timeline_describe_waits(ProfTimeline *self, const ProfLane *lane, double x);
+
 /* Highlights the picked call, and for a command the zone that enqueued it. */
 void prof_timeline_paint_pick(ProfTimeline *self, const ProfPainter *painter);
 

@@ -223,14 +223,23 @@ static void prof_timeline_size_allocate(GtkWidget *widget, int width G_GNUC_UNUS
     update_adjustment(PROF_TIMELINE(widget));
 }
 
+static char *describe_point(ProfTimeline *self, double x, double y)
+{
+    const ProfBand *band = prof_timeline_band_at(self, y);
+    if (band && band->kind == PROF_BAND_WAITS)
+        return prof_timeline_describe_waits(self, band->lane, x);
+    ProfCall call;
+    return prof_timeline_call_at(self, x, y, &call) ? prof_text_of_call(self->session, &call)
+                                                    : NULL;
+}
+
 static gboolean prof_timeline_query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keyboard,
                                             GtkTooltip *tooltip)
 {
     ProfTimeline *self = PROF_TIMELINE(widget);
-    ProfCall call;
-    if (by_keyboard || self->drag.has_moved || !prof_timeline_call_at(self, x, y, &call))
+    g_autofree char *text = by_keyboard || self->drag.has_moved ? NULL : describe_point(self, x, y);
+    if (!text)
         return FALSE;
-    g_autofree char *text = prof_text_of_call(self->session, &call);
     gtk_tooltip_set_text(tooltip, text);
     gtk_tooltip_set_tip_area(tooltip, &(GdkRectangle){x, y, 1, 1});
     return TRUE;

@@ -1,6 +1,7 @@
 #include "core/formats/prof/history-reader.h"
 
 #include "core/base/input-errors.h"
+#include "core/formats/prof/waits-format.h"
 #include "snapshot/read/segment-view.h"
 
 #include <math.h>
@@ -314,6 +315,14 @@ static void read_events(ProfHistoryReader *self, ProfUnpacker *in, ProfLane *lan
     }
 }
 
+static void read_wait_coverage(ProfHistoryReader *self, ProfUnpacker *in)
+{
+    guint number = number_of_run(self, (guint)prof_unpack(in, PROF_MAX_RUNS));
+    if (number != LEFT_OUT && !in->is_broken)
+        prof_unpack_wait_coverage(in, &prof_history_obtain_run(self->history, number)->waits,
+                                  self->shift);
+}
+
 void prof_history_read(ProfHistoryReader *self, ProfWireChunk *chunk)
 {
     PROF_LOCK_HISTORY(self->history);
@@ -338,6 +347,17 @@ void prof_history_read(ProfHistoryReader *self, ProfWireChunk *chunk)
     case PROF_WIRE_EVENTS:
         if ((lane = unpack_lane(self, in)))
             read_events(self, in, lane, chunk->type == PROF_WIRE_KEPT);
+        break;
+    case PROF_WIRE_WAITS:
+        if ((lane = unpack_lane(self, in)))
+            prof_unpack_waits(in, self->history, lane, self->shift);
+        break;
+    case PROF_WIRE_DISCARDED_WAITS:
+        if ((lane = unpack_lane(self, in)))
+            prof_unpack_discarded_waits(in, lane, self->shift);
+        break;
+    case PROF_WIRE_WAIT_COVERAGE:
+        read_wait_coverage(self, in);
         break;
     case PROF_WIRE_DONE:
         add_busy_times(self);

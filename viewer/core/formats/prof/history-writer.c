@@ -1,6 +1,7 @@
 #include "core/formats/prof/history-writer.h"
 
 #include "core/codec/packing.h"
+#include "core/formats/prof/waits-format.h"
 
 struct ProfHistoryWriter {
     GString *out;
@@ -141,11 +142,44 @@ static void write_events(GString *out, FILE *file, ProfWireType type, const Prof
     send_chunk(out, file);
 }
 
+static void write_waits(GString *out, FILE *file, const ProfLaneSlice *lane)
+{
+    for (guint i = 0; i < lane->waits->len; i++) {
+        prof_pack_begin_chunk(out, PROF_WIRE_WAITS);
+        prof_pack(out, lane->lane->root);
+        prof_pack_waits(out, lane->waits->pdata[i]);
+        send_chunk(out, file);
+    }
+    if (lane->discarded_waits->len > 0) {
+        prof_pack_begin_chunk(out, PROF_WIRE_DISCARDED_WAITS);
+        prof_pack(out, lane->lane->root);
+        prof_pack_discarded_waits(out, lane->discarded_waits);
+        send_chunk(out, file);
+    }
+}
+
+/* Without its intervals, it only says whether the run's waits are estimates. */
+static void write_wait_coverage(GString *out, FILE *file, const GArray *runs,
+                                gboolean has_intervals)
+{
+    for (guint i = 0; i < runs->len; i++) {
+        ProfWaitCoverage coverage = g_array_index(runs, ProfHistoryRun, i).waits;
+        if (coverage.source == PROF_SAMPLED_NEVER)
+            continue;
+        coverage.count = has_intervals ? coverage.count : 0;
+        prof_pack_begin_chunk(out, PROF_WIRE_WAIT_COVERAGE);
+        prof_pack(out, i);
+        prof_pack_wait_coverage(out, &coverage);
+        send_chunk(out, file);
+    }
+}
+
 void prof_history_write(ProfHistoryWriter *self, FILE *file, const ProfHistorySlice *slice,
                         ProfJob *job)
 {
     write_clocks(self->out, file, slice->runs);
     write_series(self, file, slice->series);
+    write_wait_coverage(self->out, file, slice->runs, FALSE);
     for (guint i = 0; i < slice->kept->len; i++)
         write_events(self->out, file, PROF_WIRE_KEPT, slice->kept->pdata[i]);
     g_ptr_array_set_size(self->lanes, (int)slice->lanes->len);
@@ -154,12 +188,15 @@ void prof_history_write(ProfHistoryWriter *self, FILE *file, const ProfHistorySl
         const ProfLaneSlice *lane = &g_array_index(slice->lanes, ProfLaneSlice, i);
         write_lane(self->out, file, lane, (GBytes **)&self->lanes->pdata[i]);
         write_gaps(self->out, file, lane);
+        write_waits(self->out, file, lane);
         for (guint j = 0; j < lane->blocks->len && prof_job_report(job, done, slice->event_count);
              j++) {
             write_events(self->out, file, PROF_WIRE_EVENTS, lane->blocks->pdata[j]);
             done += ((ProfEventBlock *)lane->blocks->pdata[j])->count;
         }
     }
+    /* After the waits, so that input that is cut short does not claim to have them all. */
+    write_wait_coverage(self->out, file, slice->runs, TRUE);
     prof_pack_begin_chunk(self->out, PROF_WIRE_DONE);
     send_chunk(self->out, file);
 }

@@ -35,6 +35,7 @@ struct ProfTrace {
     GHashTable *by_origin; /* zones' and sites' series, to find where a command was enqueued */
     guint series_count;
     uint64_t last_id, events, discarded;
+    gboolean has_discarded_waits;
 };
 
 static void track_free(gpointer track)
@@ -274,6 +275,25 @@ static void write_block(ProfTrace *self, const ProfEventBlock *block)
     self->events += block->count;
 }
 
+static void write_waits(ProfTrace *self, const ProfLaneSlice *lane, const ProfEventBlock *block)
+{
+    Track *track = obtain_track(self, lane->lane, block->row);
+    Level *level = obtain_level(self, track, 0);
+    gboolean is_estimate =
+        g_array_index(self->slice->runs, ProfHistoryRun, lane->lane->run).waits.source ==
+        PROF_SAMPLED_BY_TIMER;
+    for (const ProfRowEvent *wait = block->events; wait < block->events + block->count; wait++) {
+        ProfTimestamp begin = MAX(wait->end - wait->ns, level->last_end + 1);
+        level->last_end = MAX(wait->end, begin);
+        prof_trace_json_begin(&self->json, 'X', track->id, begin);
+        prof_trace_json_time(&self->json, ",\"dur\":", level->last_end - begin);
+        prof_trace_json_lasting_text(
+            &self->json, ",\"cat\":\"wait\",\"name\":",
+            prof_wait_state(wait) == PROF_THREAD_BLOCKED ? "blocked" : "waiting for a processor");
+        prof_trace_json_end(&self->json, is_estimate ? ",\"args\":{\"estimated\":true}}" : "}");
+    }
+}
+
 static void write_lane(ProfTrace *self, const ProfLaneSlice *lane)
 {
     ProfEventBlock **block = (ProfEventBlock **)lane->blocks->pdata;
@@ -294,6 +314,9 @@ static void write_lane(ProfTrace *self, const ProfLaneSlice *lane)
         else
             write_block(self, *block);
     }
+    for (guint i = 0; i < lane->waits->len; i++)
+        write_waits(self, lane, lane->waits->pdata[i]);
+    self->has_discarded_waits |= lane->discarded_waits->len > 0;
 
     for (guint i = 0; i < lane->gaps->len; i++) {
         const ProfGap *gap = &g_array_index(lane->gaps, ProfGap, i);
@@ -356,6 +379,8 @@ static char *dup_track_name(const Track *track, const char *label)
     const ProfRow *row = track->row;
     if (!row && track->lane->kind == PROF_KIND_DEVICE)
         return g_strdup_printf("%s, enqueued", label);
+    if (row && row->kind == PROF_ROW_WAITS)
+        return g_strdup_printf("%s, waits", label);
     if (!row || row->kind == PROF_ROW_ITERATIONS)
         return g_strdup(row ? "iterations" : label);
     return g_strdup_printf("%s, queue %u%s", label, row->group + 1,
@@ -374,10 +399,25 @@ static uint64_t count_missed(const ProfTrace *self, const ProfSnapshot *snapshot
     return MAX(missed, calls - MIN(calls, self->events));
 }
 
+static void write_wait_summary(ProfTrace *self)
+{
+    gboolean is_sampled = FALSE, is_complete = !self->has_discarded_waits;
+    for (guint i = 0; i < self->slice->runs->len; i++) {
+        const ProfHistoryRun *run = &g_array_index(self->slice->runs, ProfHistoryRun, i);
+        is_sampled |= run->waits.source != PROF_SAMPLED_NEVER;
+        is_complete &=
+            prof_wait_coverage_includes(&run->waits, (ProfInterval){run->start, run->now});
+    }
+    if (is_sampled)
+        prof_trace_json_end(&self->json,
+                            is_complete ? ",\"has_all_waits\":true" : ",\"has_all_waits\":false");
+}
+
 static void write_summary(ProfTrace *self, ProfTraceCounts counts, const ProfSnapshot *snapshot)
 {
     prof_trace_json_number(&self->json, "\n],\"otherData\":{\"events\":", counts.events);
     prof_trace_json_number(&self->json, ",\"missed_events\":", counts.missed);
+    write_wait_summary(self);
     prof_trace_json_end(&self->json, ",\"losses\":[");
     const char *start = "{\"cause\":";
     for (const ProfRun *run = snapshot->runs; run; run = run->next) {

@@ -1,0 +1,105 @@
+/* The Source page, and the way from it to an editor. */
+#include "support/scene.h"
+#include "ui/code/code-lines.h"
+#include "ui/common/settings.h"
+
+#include <glib/gstdio.h>
+#include <prof.h>
+#include <utime.h>
+
+#define ZONE_LINE 300
+
+static void far_down(void);
+
+SCENARIO(one_zone)
+{
+    far_down();
+    checkpoint();
+}
+
+static void write_source(const char *path, time_t modified_at)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int line = 1; line <= 3 * ZONE_LINE; line++)
+        g_string_append_printf(text, "step(%d);\n", line);
+    g_assert_true(g_file_set_contents(path, text->str, -1, NULL));
+    g_assert_no_errno(g_utime(path, &(struct utimbuf){modified_at, modified_at}));
+}
+
+static gboolean is_in_view(gpointer lines, const char *text)
+{
+    GtkWidget *label = find(lines, has_text, text);
+    graphene_rect_t area;
+    return label && gtk_widget_compute_bounds(label, lines, &area) && area.origin.y >= 0 &&
+           area.origin.y < (float)gtk_widget_get_height(lines);
+}
+
+static ProfCodeLines *await_the_zones_line(const Scene *scene)
+{
+    WAIT_UNTIL(find(scene->window, has_type, "ProfCodeLines"));
+    ProfCodeLines *lines = find(scene->window, has_type, "ProfCodeLines");
+    WAIT_UNTIL(is_in_view(lines, "step(300);"));
+    g_assert_cmpuint(prof_code_lines_get_selected(lines), ==, ZONE_LINE);
+    return lines;
+}
+
+static void test_the_page_goes_to_the_zone_and_says_when_the_file_has_changed(void)
+{
+    write_source("my work.c", 1000);
+    g_auto(Scene) scene = scene_attach("one_zone", NULL);
+    send_input("key alt+5");
+    await_the_zones_line(&scene);
+    g_assert_null(find(scene.window, has_text, "*the lines may be wrong*"));
+
+    write_source("my work.c", time(NULL) + 1000);
+    send_input("key alt+1");
+    WAIT_UNTIL(!find(scene.window, has_type, "ProfCodeLines"));
+    send_input("key alt+5");
+    WAIT_UNTIL(find(scene.window, has_text, "This file has changed since the program started*"));
+}
+
+static void test_a_missing_file_is_found_in_the_chosen_folder(void)
+{
+    g_auto(Scene) scene = scene_attach("one_zone", NULL);
+    click(find(scene.window, has_type, "ProfDetails"), "my work.c:300");
+    WAIT_UNTIL(find(scene.window, has_text, "Cannot find “my work.c”*"));
+    g_assert_no_errno(g_mkdir("elsewhere", 0700));
+    write_source("elsewhere/my work.c", 1000);
+    g_autofree char *folder = g_canonicalize_filename("elsewhere", NULL);
+    g_settings_set_string(prof_settings(), "source-folder", folder);
+    await_the_zones_line(&scene);
+    g_settings_reset(prof_settings(), "source-folder");
+}
+
+static void test_the_editor_gets_the_file_and_the_line(void)
+{
+    write_source("my work.c", 1000);
+    g_settings_set_string(prof_settings(), "editor", "touch {file}.{line}");
+    g_auto(Scene) scene = scene_attach("one_zone", NULL);
+    send_input("key ctrl+u");
+    WAIT_UNTIL(g_file_test("my work.c.300", G_FILE_TEST_EXISTS));
+
+    send_input("key alt+5");
+    point_at(find(await_the_zones_line(&scene), has_text, "step(302);"), 0.5, 5);
+    send_input("click --repeat 2 --delay 20 1");
+    WAIT_UNTIL(g_file_test("my work.c.302", G_FILE_TEST_EXISTS));
+    g_settings_reset(prof_settings(), "editor");
+}
+
+int main(int argc, char **argv)
+{
+    scene_init(&argc, &argv);
+    test_add("/source/the-page-goes-to-the-zone-and-says-when-the-file-has-changed",
+             test_the_page_goes_to_the_zone_and_says_when_the_file_has_changed);
+    test_add("/source/a-missing-file-is-found-in-the-chosen-folder",
+             test_a_missing_file_is_found_in_the_chosen_folder);
+    test_add("/source/the-editor-gets-the-file-and-the-line",
+             test_the_editor_gets_the_file_and_the_line);
+    return g_test_run();
+}
+
+#line 298 "my work.c"
+static void far_down(void)
+{
+    PROF_SCOPE("work");
+}
