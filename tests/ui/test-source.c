@@ -80,7 +80,11 @@ static void test_the_editor_gets_the_file_and_the_line(void)
     WAIT_UNTIL(g_file_test("my work.c.300", G_FILE_TEST_EXISTS));
 
     send_input("key alt+5");
-    point_at(find(await_the_zones_line(&scene), has_text, "step(302);"), 0.5, 5);
+    ProfCodeLines *lines = await_the_zones_line(&scene);
+    g_assert_true(gtk_widget_child_focus(GTK_WIDGET(lines), GTK_DIR_TAB_FORWARD));
+    send_input("key Down Return");
+    WAIT_UNTIL(g_file_test("my work.c.301", G_FILE_TEST_EXISTS));
+    point_at(find(lines, has_text, "step(302);"), 0.5, 5);
     send_input("click --repeat 2 --delay 20 1");
     WAIT_UNTIL(g_file_test("my work.c.302", G_FILE_TEST_EXISTS));
     g_settings_reset(prof_settings(), "editor");

@@ -28,17 +28,19 @@ char *prof_run_find_program(const ProfRun *run, const char *folder)
 static gboolean has_text(FILE *in, goffset size, const char *text, GCancellable *cancellable)
 {
     size_t length = strlen(text) + 1, kept = 0;
-    g_autofree char *bytes = g_malloc(length + CHUNK_BYTES);
+    char *bytes = g_malloc(length + CHUNK_BYTES);
+    gboolean is_found = FALSE;
     for (goffset left = MIN(size, MAX_SEARCHED_BYTES);
-         left > 0 && !feof(in) && !ferror(in) && !g_cancellable_is_cancelled(cancellable);
+         !is_found && left > 0 && !feof(in) && !ferror(in) &&
+         !g_cancellable_is_cancelled(cancellable);
          left -= (goffset)CHUNK_BYTES) {
         size_t filled = kept + fread(bytes + kept, 1, CHUNK_BYTES, in);
-        if (memmem(bytes, filled, text, length))
-            return TRUE;
+        is_found = memmem(bytes, filled, text, length) != NULL;
         kept = MIN(filled, length);
         memmove(bytes, bytes + filled - kept, kept);
     }
-    return FALSE;
+    g_free(bytes);
+    return is_found;
 }
 
 /* The file may be part of a library, whose age is not the program's. So the program has to name it,

@@ -164,6 +164,19 @@ static void on_activated(ProfCodeLines *self, guint position)
     g_signal_emit(self, activated_signal, 0);
 }
 
+/* The keyboard enters at the selected line. The list would take it to the first. */
+static gboolean prof_code_lines_focus(GtkWidget *widget, GtkDirectionType direction)
+{
+    GHashTableIter iter;
+    Row *row;
+    g_hash_table_iter_init(&iter, PROF_CODE_LINES(widget)->bound);
+    while (!gtk_widget_get_focus_child(widget) &&
+           g_hash_table_iter_next(&iter, (gpointer *)&row, NULL))
+        if (gtk_list_item_get_selected(row->item))
+            return gtk_widget_grab_focus(gtk_widget_get_parent(row->box));
+    return GTK_WIDGET_CLASS(prof_code_lines_parent_class)->focus(widget, direction);
+}
+
 static void prof_code_lines_finalize(GObject *object)
 {
     g_hash_table_unref(PROF_CODE_LINES(object)->bound);
@@ -173,6 +186,7 @@ static void prof_code_lines_finalize(GObject *object)
 static void prof_code_lines_class_init(ProfCodeLinesClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = prof_code_lines_finalize;
+    GTK_WIDGET_CLASS(class)->focus = prof_code_lines_focus;
     gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(class), "code");
     activated_signal = g_signal_new("activated", PROF_TYPE_CODE_LINES, G_SIGNAL_RUN_LAST, 0, NULL,
                                     NULL, NULL, G_TYPE_NONE, 0);

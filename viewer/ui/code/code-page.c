@@ -187,7 +187,7 @@ static gboolean follow_selection(ProfCodePage *self)
     guint line = 0;
     g_autofree char *old_name = self->name;
     self->name = locate_selection(self, &line);
-    g_autoptr(ProfLineSamples) old_samples = self->samples;
+    g_clear_pointer(&self->samples, prof_line_samples_free);
     self->samples =
         self->name ? prof_line_samples_new(prof_session_get_model(self->session)->shown->snapshot,
                                            self->name)
