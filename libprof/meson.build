@@ -22,6 +22,7 @@ snapshot_library = static_library(
   'segment/folder.c',
   'segment/liveness.c',
   'snapshot/analysis/builds.c',
+  'snapshot/analysis/hot-functions.c',
   'snapshot/analysis/merge.c',
   'snapshot/analysis/metrics.c',
   'snapshot/analysis/overhead-estimate.c',
@@ -44,6 +45,7 @@ snapshot_library = static_library(
   'snapshot/model/snapshot.c',
   'snapshot/model/sparse-array.c',
   'snapshot/model/tally.c',
+  'snapshot/model/thread-states.c',
   'snapshot/model/tree.c',
   'snapshot/model/values.c',
   'snapshot/output/csv-writer.c',
@@ -57,10 +59,12 @@ snapshot_library = static_library(
   'snapshot/read/read-location.c',
   'snapshot/read/read-name.c',
   'snapshot/read/read-run.c',
+  'snapshot/read/read-samples.c',
   'snapshot/read/read-segment.c',
   'snapshot/read/read-series.c',
   'snapshot/read/read-site.c',
   'snapshot/read/read-track.c',
+  'snapshot/read/read-waits.c',
   'snapshot/read/ring-reader.c',
   'snapshot/read/samples-view.c',
   'snapshot/read/segment-view.c',
@@ -79,6 +83,7 @@ snapshot_library = static_library(
   'snapshot/report/report.c',
   'snapshot/report/rows.c',
   'snapshot/report/runs.c',
+  'snapshot/report/samples-summary.c',
   'snapshot/report/summary.c',
   'snapshot/report/tables.c',
   'snapshot/text/name-forms.c',
@@ -119,6 +124,7 @@ libprof = shared_library(
   'record/plugin/host-activity.c',
   'record/plugin/plugin-api.c',
   'record/plugin/tallies.c',
+  'record/plugin/thread-place.c',
   'record/zones/anchors.c',
   'record/zones/fibers.c',
   'record/zones/forked-zones.c',
@@ -144,6 +150,7 @@ libprof = shared_library(
   'record/tracks/catch-up.c',
   'record/tracks/histogram.c',
   'record/tracks/iterations.c',
+  'record/tracks/long-calls.c',
   'record/tracks/ring.c',
   'record/tracks/series.c',
   'record/tracks/track.c',
@@ -193,6 +200,7 @@ pkgconfig.generate(
 # For the libraries that a launcher loads into a program.
 layer_folder = get_option('libdir') / 'libprof'
 
+subdir('adapters/timer')
 if build_auto
   subdir('adapters/auto')
 endif
