@@ -3,6 +3,7 @@
 #include "core/discovery/open-segment.h"
 #include "core/formats/export.h"
 #include "core/layout/waits-layout.h"
+#include "core/live/run-samples.h"
 #include "core/live/wait-drain.h"
 #include "core/view/wait-text.h"
 #include "segment/ticks.h"
@@ -67,8 +68,10 @@ static Run *start_run(ProfSampleSource source)
     run->zone = prof_event_decoder_series(&run->decoder, prof_node_fields(zone).origins->node);
     run->zone->lane->label = "main";
     run->root = run->zone->parent->origin.node;
-    published.header = (ProfSamplesHeader){
-        .magic = PROF_SAMPLES_MAGIC, .version = PROF_SAMPLES_VERSION, .source = source};
+    published.header = (ProfSamplesHeader){.magic = PROF_SAMPLES_MAGIC,
+                                           .version = PROF_SAMPLES_VERSION,
+                                           .source = source,
+                                           .period = MS};
     memcpy(published.header.run_id, prof_segment_view_header(&run->view)->run_id,
            sizeof published.header.run_id);
     prof_set_samples_finder(find_published);
@@ -88,7 +91,7 @@ static void add_wait(const Run *run, int from_ms, int to_ms, ProfThreadState sta
 static void publish(Run *run, int now_ms)
 {
     prof_history_set_now(run->history, run->history->runs->pdata[0], now_ms * MS);
-    prof_wait_drain_read(&run->drain, &run->decoder, FALSE);
+    prof_wait_drain_read(&run->drain, &run->decoder);
 }
 
 /* `expected` is NULL for a call whose waits are not known. */
@@ -137,6 +140,13 @@ static void test_estimates_are_marked_and_say_nothing_of_short_calls(void)
     add_three_waits(run);
     assert_call(run->history, 9, 40, "≈30.0 ms blocked · ≈1.00 ms running");
     assert_call(run->history, 50, 55, NULL);
+
+    /* Looks at 205, 225 and 235 ms found it blocked, one at 245 running, and one at 255 blocked. */
+    static const int found[][2] = {{200, 210}, {215, 235}, {230, 240}, {250, 260}};
+    for (size_t i = 0; i < G_N_ELEMENTS(found); i++)
+        add_wait(run, found[i][0], found[i][1], PROF_THREAD_BLOCKED);
+    publish(run, 260);
+    assert_call(run->history, 200, 260, "≈50.0 ms blocked · ≈10.0 ms running");
 }
 
 static void test_nothing_is_said_where_waits_were_missed(void)
@@ -163,6 +173,44 @@ static void test_nothing_is_said_of_the_time_before_sampling_began(void)
     add_three_waits(run);
     assert_call(run->history, 1, 5, NULL);
     assert_call(run->history, 50, 80, "30.0 ms running");
+}
+
+static void test_nothing_is_said_of_a_pause(void)
+{
+    g_autoptr(Run) run = start_run(PROF_SAMPLED_BY_PERF);
+    add_three_waits(run);
+    prof_wait_drain_note_pause(&run->drain, 150 * MS);
+    add_wait(run, 200, 210, PROF_THREAD_BLOCKED);
+    publish(run, 300);
+    assert_call(run->history, 120, 160, NULL);
+    assert_call(run->history, 160, 190, "30.0 ms running");
+}
+
+static void test_only_a_sampler_that_has_finished_vouches_for_the_end(void)
+{
+    g_autoptr(Run) run = start_run(PROF_SAMPLED_BY_PERF);
+    add_three_waits(run);
+    publish(run, 300);
+    prof_run_samples_publish(prof_run_id_of(&run->view), NULL, FALSE);
+    g_assert_false(prof_wait_drain_finish(&run->drain, &run->decoder));
+    assert_call(run->history, 200, 290, NULL);
+    prof_run_samples_publish(prof_run_id_of(&run->view), NULL, TRUE);
+    g_assert_true(prof_wait_drain_finish(&run->drain, &run->decoder));
+    assert_call(run->history, 200, 290, "90.0 ms running");
+}
+
+static void test_the_parts_of_a_wait_are_found_as_one(void)
+{
+    g_autoptr(Run) run = start_run(PROF_SAMPLED_BY_PERF);
+    add_wait(run, 5, 10, PROF_THREAD_RUNNABLE);
+    for (int ms = 10; ms < 40; ms += 10)
+        add_wait(run, ms, ms + 10, PROF_THREAD_BLOCKED);
+    add_wait(run, 41, 50, PROF_THREAD_BLOCKED);
+    publish(run, 50);
+    ProfInterval wait;
+    g_assert_cmpint(prof_waits_find(run->zone->lane, 25 * MS, &wait), ==, PROF_THREAD_BLOCKED);
+    g_assert_true(wait.from == 10 * MS && wait.to == 40 * MS);
+    g_assert_cmpint(prof_waits_find(run->zone->lane, 40 * MS + 1, &wait), ==, PROF_THREAD_RUNNING);
 }
 
 static ProfHistory *save_and_load(const Run *run)
@@ -247,5 +295,10 @@ int main(int argc, char **argv)
     test_add("/waits/files-carry-waits", test_files_carry_waits);
     test_add("/waits/a-column-shows-the-share-of-each-wait",
              test_a_column_shows_the_share_of_each_wait);
+    test_add("/waits/nothing-is-said-of-a-pause", test_nothing_is_said_of_a_pause);
+    test_add("/waits/only-a-sampler-that-has-finished-vouches-for-the-end",
+             test_only_a_sampler_that_has_finished_vouches_for_the_end);
+    test_add("/waits/the-parts-of-a-wait-are-found-as-one",
+             test_the_parts_of_a_wait_are_found_as_one);
     return g_test_run();
 }

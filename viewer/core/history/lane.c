@@ -12,6 +12,7 @@ ProfLane *prof_lane_new(ProfKind kind, guint run, guint root)
                        .run = run,
                        .root = root,
                        .last_zone_end = -PROF_MAX_TIMESTAMP,
+                       .last_blocked_end = -PROF_MAX_TIMESTAMP,
                        .label = "",
                        .rows = g_ptr_array_new_with_free_func((GDestroyNotify)prof_row_free),
                        .queue_tags = g_array_new(FALSE, FALSE, sizeof(uint32_t)),

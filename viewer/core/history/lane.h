@@ -58,7 +58,7 @@ struct ProfLane {
     /* (element-type ProfInterval) ascending; a late command may still fall between them */
     GArray *recently_busy;
     ProfTimestamp last_end; /* events that are yet to be read ended later */
-    ProfTimestamp last_zone_end;
+    ProfTimestamp last_zone_end, last_blocked_end;
     ProfRingPlace ring;
 };
 

@@ -2,7 +2,11 @@
 
 /* Perf events leave out waits of under 20 µs, which could be much of a shorter call. */
 #define MIN_EXACT_CALL_NS 100000
-#define MIN_ESTIMATED_CALL_NS (2 * (int64_t)PROF_WAIT_POLL_NS)
+#define MIN_ESTIMATED_CALL_NS 20000000 /* two looks of a sampler on a timer */
+
+/* The parts of one wait can be this far apart by rounding. Waking and waiting again takes longer.
+ */
+#define SLACK_NS 500
 
 static const ProfWaitCoverage *coverage_of(const ProfHistory *history, const ProfLane *lane)
 {
@@ -49,9 +53,9 @@ gboolean prof_waits_split_call(ProfHistory *history, const ProfCall *call, ProfS
            (times->is_estimate ? MIN_ESTIMATED_CALL_NS : MIN_EXACT_CALL_NS);
 }
 
-/* A wait is reported only once it is over, so the thread may have been in one ever since it last
+/* A wait is reported late, so the thread may have been in one ever since it last
  * ended a wait or a zone. */
-static ProfTimestamp last_seen_running(const ProfLane *lane, ProfTimestamp until)
+static ProfTimestamp last_seen(const ProfLane *lane, ProfTimestamp until)
 {
     ProfTimestamp last = -PROF_MAX_TIMESTAMP;
     for (guint i = 0; i < lane->rows->len; i++) {
@@ -63,6 +67,18 @@ static ProfTimestamp last_seen_running(const ProfLane *lane, ProfTimestamp until
             last = MAX(last, prof_cursor_event(&at)->end);
     }
     return last;
+}
+
+/* Before its first zone, a thread has no track for its waits. */
+static ProfTimestamp first_seen(const ProfLane *lane)
+{
+    ProfTimestamp first = PROF_MAX_TIMESTAMP;
+    for (guint i = 0; i < lane->rows->len; i++) {
+        ProfCursor at = {.row = lane->rows->pdata[i]};
+        if ((at.row->kind == PROF_ROW_ZONES || at.row == lane->waits) && prof_cursor_block(&at))
+            first = MIN(first, prof_cursor_block(&at)->earliest);
+    }
+    return first;
 }
 
 static void cut_out(GArray *intervals, const ProfGap *gap)
@@ -85,7 +101,8 @@ GArray *prof_waits_list_known(const ProfHistory *history, const ProfLane *lane)
     GArray *known = g_array_new(FALSE, FALSE, sizeof(ProfInterval));
     for (guint i = 0; i < coverage->count; i++) {
         ProfInterval each = coverage->intervals[i];
-        each.to = last_seen_running(lane, each.to);
+        each.from = MAX(each.from, first_seen(lane));
+        each.to = last_seen(lane, each.to);
         if (each.from < each.to)
             g_array_append_val(known, each);
     }
@@ -94,13 +111,22 @@ GArray *prof_waits_list_known(const ProfHistory *history, const ProfLane *lane)
     return known;
 }
 
-const ProfRowEvent *prof_waits_find(const ProfLane *lane, ProfTimestamp timestamp)
+ProfThreadState prof_waits_find(const ProfLane *lane, ProfTimestamp timestamp, ProfInterval *whole)
 {
-    if (!lane->waits)
-        return NULL;
-    ProfCursor at = prof_row_seek(lane->waits, timestamp);
-    const ProfRowEvent *wait = prof_cursor_event(&at);
-    return wait && wait->end - wait->ns <= timestamp ? wait : NULL;
+    ProfCursor at = lane->waits ? prof_row_seek(lane->waits, timestamp) : (ProfCursor){0};
+    const ProfRowEvent *wait = at.row ? prof_cursor_event(&at) : NULL, *part;
+    if (!wait || wait->end - wait->ns > timestamp)
+        return PROF_THREAD_RUNNING;
+    *whole = (ProfInterval){wait->end - wait->ns, wait->end};
+    for (ProfCursor back = at; prof_cursor_back(&back) && (part = prof_cursor_event(&back)) &&
+                               prof_wait_state(part) == prof_wait_state(wait) &&
+                               whole->from - part->end <= SLACK_NS;)
+        whole->from = part->end - part->ns;
+    for (; (part = prof_cursor_event(&at)) && prof_wait_state(part) == prof_wait_state(wait) &&
+           part->end - part->ns - whole->to <= SLACK_NS;
+         prof_cursor_next(&at))
+        whole->to = part->end;
+    return prof_wait_state(wait);
 }
 
 ProfSampleSource prof_waits_get_source(ProfHistory *history)

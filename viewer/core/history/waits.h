@@ -3,9 +3,6 @@
 
 #include "core/history/calls.h"
 
-/* A sampler on a timer looks at the threads about this often. */
-#define PROF_WAIT_POLL_NS 10000000
-
 typedef struct {
     int64_t ns[PROF_THREAD_STATES];
     gboolean is_estimate;
@@ -28,5 +25,6 @@ ProfStateTimes prof_waits_measure(const ProfHistory *history, const ProfLane *la
 /* Returns (transfer full) (element-type ProfInterval) where all of the lane's waits are known. */
 GArray *prof_waits_list_known(const ProfHistory *history, const ProfLane *lane);
 
-/* Returns (transfer none) (nullable) the wait at a time. */
-const ProfRowEvent *prof_waits_find(const ProfLane *lane, ProfTimestamp timestamp);
+/* The thread's state at a time. For a wait, which a sampler reports in parts, it also sets `whole`.
+ */
+ProfThreadState prof_waits_find(const ProfLane *lane, ProfTimestamp timestamp, ProfInterval *whole);

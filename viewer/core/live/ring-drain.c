@@ -13,9 +13,6 @@
  * intervals and few gaps. */
 #define MAX_BATCHES 256
 
-/* A sampler publishes for the last time within this long after its run has ended. */
-#define LAST_SAMPLES_US 600000
-
 typedef struct {
     ProfRingCopy copy;
     uint64_t slots_skipped_before;
@@ -34,7 +31,6 @@ struct ProfRingDrain {
     ProfWaitDrain waits;
     GArray *tracks;
     uint32_t generation;
-    gint64 finished_at;
 };
 
 static GPrivate batches_of_thread = G_PRIVATE_INIT(g_free);
@@ -183,6 +179,9 @@ static void follow_header(ProfRingDrain *drain, uint64_t now)
             prof_event_decoder_timestamp(&drain->decoder, prof_seg_covers_from(header)));
     }
     set_now(drain, now);
+    if (prof_load(header->is_paused))
+        prof_wait_drain_note_pause(&drain->waits,
+                                   prof_event_decoder_timestamp(&drain->decoder, now));
 }
 
 static Track begin_track(const ProfRingDrain *drain, const ProfSegTrack *stored)
@@ -275,7 +274,7 @@ void prof_ring_drain_scan_nodes(ProfRingDrain *drain)
 
 gboolean prof_ring_drain_read_waits(ProfRingDrain *drain)
 {
-    return prof_wait_drain_read(&drain->waits, &drain->decoder, FALSE);
+    return prof_wait_drain_read(&drain->waits, &drain->decoder);
 }
 
 void prof_ring_drain_finish(ProfRingDrain *drain)
@@ -285,13 +284,9 @@ void prof_ring_drain_finish(ProfRingDrain *drain)
     drain_until(drain, run->end_ticks);
     prof_ring_drain_scan_nodes(drain);
     prof_ring_drain_read_waits(drain);
-    drain->finished_at = g_get_monotonic_time();
 }
 
 gboolean prof_ring_drain_finish_waits(ProfRingDrain *drain)
 {
-    if (drain->waits.is_sampled && g_get_monotonic_time() - drain->finished_at < LAST_SAMPLES_US)
-        return FALSE;
-    prof_wait_drain_read(&drain->waits, &drain->decoder, TRUE);
-    return TRUE;
+    return prof_wait_drain_finish(&drain->waits, &drain->decoder);
 }

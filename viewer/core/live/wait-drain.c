@@ -1,6 +1,12 @@
 #include "core/live/wait-drain.h"
 
+#include "core/live/run-samples.h"
 #include "snapshot/read/samples-view.h"
+
+/* How long to wait for the last samples of a run that has ended. A sampler in this process says
+ * when it is done, so its limit is only for a process that lingers after its run. */
+#define OWN_SAMPLER_US (5 * G_TIME_SPAN_SECOND)
+#define OTHER_SAMPLER_US (600 * G_TIME_SPAN_MILLISECOND)
 
 static ProfInterval interval_of(const ProfEventDecoder *decoder, const ProfSampleWait *wait)
 {
@@ -16,13 +22,27 @@ static uint64_t fingerprint_of(const ProfSamplesView *samples)
     return sum;
 }
 
-static void add_wait(ProfEventDecoder *decoder, const ProfSampleWait *wait)
+/* An estimate lies around the look that found it, and is as long as the time since the look before.
+ * Looks are unevenly spaced, so two in a row can leave a gap that is no sign of running. */
+static ProfInterval close_gap(ProfLane *lane, ProfInterval blocked)
+{
+    ProfTimestamp look_before = blocked.from - (blocked.to - blocked.from) / 2;
+    if (lane->last_blocked_end > look_before)
+        blocked.from = lane->last_blocked_end;
+    lane->last_blocked_end = blocked.to;
+    return blocked;
+}
+
+static void add_wait(ProfEventDecoder *decoder, const ProfSampleWait *wait, ProfSampleSource source)
 {
     const ProfSeries *root = wait->root ? prof_event_decoder_series(decoder, wait->root) : NULL;
-    if (root && root->kind == PROF_KIND_THREAD &&
-        (wait->state == PROF_THREAD_RUNNABLE || wait->state == PROF_THREAD_BLOCKED))
-        prof_history_add_wait(decoder->history, root->lane, interval_of(decoder, wait),
-                              wait->state);
+    if (!root || root->kind != PROF_KIND_THREAD ||
+        (wait->state != PROF_THREAD_RUNNABLE && wait->state != PROF_THREAD_BLOCKED))
+        return;
+    ProfInterval interval = interval_of(decoder, wait);
+    if (source == PROF_SAMPLED_BY_TIMER && wait->state == PROF_THREAD_BLOCKED)
+        interval = close_gap(root->lane, interval);
+    prof_history_add_wait(decoder->history, root->lane, interval, wait->state);
 }
 
 /* Returns the index of the first wait that is new. */
@@ -37,6 +57,8 @@ static uint32_t catch_up(ProfWaitDrain *self, const ProfEventDecoder *decoder,
         self->from = header->wait_count > 0 ? interval_of(decoder, samples->waits).to : run->now;
     else if (!self->is_sampled)
         self->from = run->start;
+    if (self->paused_at)
+        self->from = MAX(self->from, self->paused_at);
     self->generation = header->generation;
     self->taken = all;
     return taken > gone ? (uint32_t)(taken - gone) : 0;
@@ -53,7 +75,7 @@ static gboolean take(ProfWaitDrain *self, ProfEventDecoder *decoder, const ProfS
     PROF_LOCK_HISTORY(decoder->history);
     ProfHistoryRun *run = decoder->history->runs->pdata[decoder->run_number];
     for (uint32_t i = catch_up(self, decoder, samples, run); i < header->wait_count; i++)
-        add_wait(decoder, &samples->waits[i]);
+        add_wait(decoder, &samples->waits[i], header->source);
     prof_history_trim(decoder->history);
 
     /* A publication has all that ended before its last wait did, or before the previous one. */
@@ -69,11 +91,39 @@ static gboolean take(ProfWaitDrain *self, ProfEventDecoder *decoder, const ProfS
     return TRUE;
 }
 
-gboolean prof_wait_drain_read(ProfWaitDrain *self, ProfEventDecoder *decoder, gboolean is_last)
+static gboolean read_samples(ProfWaitDrain *self, ProfEventDecoder *decoder, gboolean is_last)
 {
     ProfSamplesView samples;
     gboolean has_news =
         prof_samples_view_open(&samples, decoder->view) && take(self, decoder, &samples, is_last);
     prof_samples_view_close(&samples);
     return has_news;
+}
+
+static gboolean has_own_sampler_finished(ProfRunId id)
+{
+    return prof_run_samples_count_versions(id) > 0 && !prof_run_samples_are_pending(id);
+}
+
+gboolean prof_wait_drain_read(ProfWaitDrain *self, ProfEventDecoder *decoder)
+{
+    self->was_left |= has_own_sampler_finished(prof_run_id_of(decoder->view)) &&
+                      prof_segment_view_state(decoder->view) == PROF_RUN_RUNNING;
+    return read_samples(self, decoder, FALSE);
+}
+
+gboolean prof_wait_drain_finish(ProfWaitDrain *self, ProfEventDecoder *decoder)
+{
+    ProfRunId id = prof_run_id_of(decoder->view);
+    gint64 now = g_get_monotonic_time();
+    self->ended_at = self->ended_at ? self->ended_at : now;
+    gint64 patience = prof_run_samples_are_pending(id) ? OWN_SAMPLER_US
+                      : self->is_sampled               ? OTHER_SAMPLER_US
+                                                       : 0;
+    gboolean has_finished = has_own_sampler_finished(id);
+    if (!has_finished && now - self->ended_at < patience)
+        return FALSE;
+    /* Another process's sampler may have been killed, so only our own vouches for the end. */
+    read_samples(self, decoder, has_finished && !self->was_left);
+    return TRUE;
 }

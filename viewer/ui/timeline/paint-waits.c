@@ -68,13 +68,12 @@ static gboolean is_known(const ProfHistory *history, const ProfLane *lane, ProfI
     return FALSE;
 }
 
-static char *describe_wait(const ProfRowEvent *wait, gboolean is_estimate)
+static char *describe_wait(ProfThreadState state, ProfInterval wait, gboolean is_estimate)
 {
-    g_autofree char *when = g_strdup_printf(
-        _("From %s"), prof_format_timestamp(wait->end - wait->ns, is_estimate ? 2 : 6).text);
-    return g_strdup_printf("%s · %s%s\n%s", prof_wait_title(prof_wait_state(wait)),
-                           is_estimate ? "≈" : "", prof_format_duration((double)wait->ns).text,
-                           when);
+    g_autofree char *when =
+        g_strdup_printf(_("From %s"), prof_format_timestamp(wait.from, is_estimate ? 2 : 6).text);
+    return g_strdup_printf("%s · %s%s\n%s", prof_wait_title(state), is_estimate ? "≈" : "",
+                           prof_format_duration((double)(wait.to - wait.from)).text, when);
 }
 
 char *prof_timeline_describe_waits(ProfTimeline *self, const ProfLane *lane, double x)
@@ -83,10 +82,11 @@ char *prof_timeline_describe_waits(ProfTimeline *self, const ProfLane *lane, dou
     ProfInterval column = prof_waits_column_at(&scale, x);
     PROF_LOCK_HISTORY(self->history);
     ProfStateTimes times = prof_waits_measure(self->history, lane, column);
-    const ProfRowEvent *wait = prof_waits_find(lane, prof_time_scale_timestamp(&scale, x));
+    ProfInterval wait;
+    ProfThreadState state = prof_waits_find(lane, prof_time_scale_timestamp(&scale, x), &wait);
     g_autofree char *text = NULL;
-    if (wait && wait->ns >= column.to - column.from)
-        text = describe_wait(wait, times.is_estimate);
+    if (state != PROF_THREAD_RUNNING && wait.to - wait.from >= column.to - column.from)
+        text = describe_wait(state, wait, times.is_estimate);
     else if (!is_known(self->history, lane, column))
         return g_strdup(_("The thread’s waits are not known here"));
     else if (times.ns[PROF_THREAD_RUNNING] == column.to - column.from)
