@@ -3,6 +3,7 @@
 #include "core/source/file-source.h"
 #include "support/cli.h"
 #include "support/scene.h"
+#include "ui/common/settings.h"
 
 #include <prof.h>
 #include <pthread.h>
@@ -25,7 +26,7 @@ static const char *const keys[] = {
     "ctrl+Home", "ctrl+End", "ctrl+Tab", "alt+1", "alt+1", "alt+2", "alt+3", "alt+3", "alt+4",
     "alt+Left", "ctrl+a", "ctrl+b", "ctrl+c", "ctrl+e", "ctrl+f", "ctrl+g", "ctrl+shift+g", "ctrl+j",
     "ctrl+j", "ctrl+l", "ctrl+m", "ctrl+p", "ctrl+r", "ctrl+s", "ctrl+t", "ctrl+w", "ctrl+comma",
-    "ctrl+period"};
+    "ctrl+period", "alt+5", "ctrl+u"};
 /* clang-format on */
 
 static void *work(void *unused)
@@ -259,6 +260,8 @@ static char *choose_gesture(const Monkey *self)
 
 static void take_step(Monkey *self)
 {
+    /* Each time, since keys in the preferences could bring back the desktop's real editor. */
+    g_settings_set_string(prof_settings(), "editor", "true");
     GtkWindow *dialog = find_dialog();
     self->steps_in_dialog = dialog ? self->steps_in_dialog + 1 : 0;
     if (dialog && (!is_harmless(dialog) || self->steps_in_dialog > STEPS_IN_A_DIALOG)) {
