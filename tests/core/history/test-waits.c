@@ -3,7 +3,6 @@
 #include "core/discovery/open-segment.h"
 #include "core/formats/export.h"
 #include "core/layout/waits-layout.h"
-#include "core/live/run-samples.h"
 #include "core/live/wait-drain.h"
 #include "core/view/wait-text.h"
 #include "segment/ticks.h"
@@ -191,10 +190,9 @@ static void test_only_a_sampler_that_has_finished_vouches_for_the_end(void)
     g_autoptr(Run) run = start_run(PROF_SAMPLED_BY_PERF);
     add_three_waits(run);
     publish(run, 300);
-    prof_run_samples_publish(prof_run_id_of(&run->view), NULL, FALSE);
     g_assert_false(prof_wait_drain_finish(&run->drain, &run->decoder));
     assert_call(run->history, 200, 290, NULL);
-    prof_run_samples_publish(prof_run_id_of(&run->view), NULL, TRUE);
+    published.header.is_final = TRUE;
     g_assert_true(prof_wait_drain_finish(&run->drain, &run->decoder));
     assert_call(run->history, 200, 290, "90.0 ms running");
 }

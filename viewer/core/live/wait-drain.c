@@ -3,8 +3,8 @@
 #include "core/live/run-samples.h"
 #include "snapshot/read/samples-view.h"
 
-/* How long to wait for the last samples of a run that has ended. A sampler in this process says
- * when it is done, so its limit is only for a process that lingers after its run. */
+/* How long to wait for the last samples of a run that has ended. A sampler in this process is sure
+ * to bring them, unless the program lingers; another may have been killed. */
 #define OWN_SAMPLER_US (5 * G_TIME_SPAN_SECOND)
 #define OTHER_SAMPLER_US (600 * G_TIME_SPAN_MILLISECOND)
 
@@ -91,39 +91,29 @@ static gboolean take(ProfWaitDrain *self, ProfEventDecoder *decoder, const ProfS
     return TRUE;
 }
 
-static gboolean read_samples(ProfWaitDrain *self, ProfEventDecoder *decoder, gboolean is_last)
+gboolean prof_wait_drain_read(ProfWaitDrain *self, ProfEventDecoder *decoder)
 {
     ProfSamplesView samples;
-    gboolean has_news =
-        prof_samples_view_open(&samples, decoder->view) && take(self, decoder, &samples, is_last);
+    gboolean is_open = prof_samples_view_open(&samples, decoder->view);
+    if (is_open && samples.header->is_final && !self->was_left)
+        self->was_left = prof_segment_view_state(decoder->view) == PROF_RUN_RUNNING;
+    gboolean has_news = is_open && take(self, decoder, &samples, FALSE);
     prof_samples_view_close(&samples);
     return has_news;
 }
 
-static gboolean has_own_sampler_finished(ProfRunId id)
-{
-    return prof_run_samples_count_versions(id) > 0 && !prof_run_samples_are_pending(id);
-}
-
-gboolean prof_wait_drain_read(ProfWaitDrain *self, ProfEventDecoder *decoder)
-{
-    self->was_left |= has_own_sampler_finished(prof_run_id_of(decoder->view)) &&
-                      prof_segment_view_state(decoder->view) == PROF_RUN_RUNNING;
-    return read_samples(self, decoder, FALSE);
-}
-
 gboolean prof_wait_drain_finish(ProfWaitDrain *self, ProfEventDecoder *decoder)
 {
-    ProfRunId id = prof_run_id_of(decoder->view);
     gint64 now = g_get_monotonic_time();
     self->ended_at = self->ended_at ? self->ended_at : now;
-    gint64 patience = prof_run_samples_are_pending(id) ? OWN_SAMPLER_US
-                      : self->is_sampled               ? OTHER_SAMPLER_US
-                                                       : 0;
-    gboolean has_finished = has_own_sampler_finished(id);
-    if (!has_finished && now - self->ended_at < patience)
-        return FALSE;
-    /* Another process's sampler may have been killed, so only our own vouches for the end. */
-    read_samples(self, decoder, has_finished && !self->was_left);
-    return TRUE;
+    gboolean is_pending = prof_run_samples_are_pending(prof_run_id_of(decoder->view));
+    ProfSamplesView samples;
+    gboolean is_open = prof_samples_view_open(&samples, decoder->view);
+    gboolean is_final = is_open && samples.header->is_final;
+    if (is_open)
+        take(self, decoder, &samples, is_final && !self->was_left);
+    prof_samples_view_close(&samples);
+    return is_final || now - self->ended_at >= (is_pending ? OWN_SAMPLER_US
+                                                : is_open  ? OTHER_SAMPLER_US
+                                                           : 0);
 }
