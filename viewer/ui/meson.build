@@ -13,6 +13,7 @@ ui_library = static_library(
   'app/open-actions.c',
   'app/preferences.c',
   'app/programs-page.c',
+  'app/switcher.c',
   'app/tab.c',
   'app/window.c',
   'code/code-lines.c',

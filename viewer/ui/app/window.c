@@ -3,6 +3,7 @@
 #include "core/launch/recent-commands.h"
 #include "core/source/launched-source.h"
 #include "ui/app/launch-dialog.h"
+#include "ui/app/switcher.h"
 #include "ui/app/tab.h"
 #include "ui/common/drawing.h"
 #include "ui/common/sandbox.h"
@@ -66,8 +67,7 @@ static void show_selected_tab(ProfWindow *self)
     if (g_set_weak_pointer(&self->page, page) || !page) {
         gtk_widget_insert_action_group(GTK_WIDGET(self), "session",
                                        page ? prof_session_page_get_actions(page) : NULL);
-        adw_view_switcher_set_stack(self->switcher,
-                                    page ? prof_session_page_get_views(page) : NULL);
+        prof_switcher_set_stack(self->switcher, page ? prof_session_page_get_views(page) : NULL);
         adw_header_bar_set_title_widget(self->header, page ? self->switcher_frame : NULL);
     }
     gtk_widget_set_visible(self->list_tools, !page);
@@ -266,7 +266,7 @@ static void prof_window_dispose(GObject *object)
     g_clear_weak_pointer(&self->page);
     g_clear_object(&self->details);
     if (self->tabs)
-        adw_view_switcher_set_stack(self->switcher, NULL);
+        prof_switcher_set_stack(self->switcher, NULL);
     gtk_widget_insert_action_group(GTK_WIDGET(self), "session", NULL);
     self->tabs = NULL;
     G_OBJECT_CLASS(prof_window_parent_class)->dispose(object);
