@@ -2,6 +2,7 @@
 
 #include "base/atomics.h"
 #include "core/live/event-decoder.h"
+#include "core/live/wait-drain.h"
 #include "segment/ticks.h"
 #include "snapshot/model/run.h"
 #include "snapshot/read/read-run.h"
@@ -27,6 +28,7 @@ typedef struct {
 
 struct ProfRingDrain {
     ProfEventDecoder decoder;
+    ProfWaitDrain waits;
     GArray *tracks;
     uint32_t generation;
 };
@@ -177,6 +179,9 @@ static void follow_header(ProfRingDrain *drain, uint64_t now)
             prof_event_decoder_timestamp(&drain->decoder, prof_seg_covers_from(header)));
     }
     set_now(drain, now);
+    if (prof_load(header->is_paused))
+        prof_wait_drain_note_pause(&drain->waits,
+                                   prof_event_decoder_timestamp(&drain->decoder, now));
 }
 
 static Track begin_track(const ProfRingDrain *drain, const ProfSegTrack *stored)
@@ -267,10 +272,21 @@ void prof_ring_drain_scan_nodes(ProfRingDrain *drain)
     prof_track_labels_clear(&labels);
 }
 
+gboolean prof_ring_drain_read_waits(ProfRingDrain *drain)
+{
+    return prof_wait_drain_read(&drain->waits, &drain->decoder);
+}
+
 void prof_ring_drain_finish(ProfRingDrain *drain)
 {
     g_autofree ProfRun *run = g_new0(ProfRun, 1);
     prof_run_read(run, drain->decoder.view);
     drain_until(drain, run->end_ticks);
     prof_ring_drain_scan_nodes(drain);
+    prof_ring_drain_read_waits(drain);
+}
+
+gboolean prof_ring_drain_finish_waits(ProfRingDrain *drain)
+{
+    return prof_wait_drain_finish(&drain->waits, &drain->decoder);
 }
