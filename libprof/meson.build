@@ -21,6 +21,7 @@ snapshot_library = static_library(
   'base/quiet-write.c',
   'segment/folder.c',
   'segment/liveness.c',
+  'segment/rank.c',
   'snapshot/analysis/builds.c',
   'snapshot/analysis/culprits.c',
   'snapshot/analysis/hot-functions.c',

@@ -246,7 +246,8 @@ foreach entry : [
       get_option('libdir'),
     ],
     suite: entry[1] == 'packaging' ? 'programs' : 'install',
-    depends: [libprof, libprof_auto, libprof_opencl, layer, prof_cli, prof_viewer] + preload_parts,
+    depends: [libprof, libprof_auto, libprof_opencl, layer, prof_cli, prof_viewer, timer_library]
+    + preload_parts,
     protocol: 'tap',
     timeout: 120,
   )

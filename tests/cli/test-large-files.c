@@ -168,7 +168,9 @@ static void test_a_timeline_that_would_be_cut_is_noticed(void)
     ProfLaneSlice lane = {.label = "main",
                           .gaps = g_array_new(FALSE, FALSE, 1),
                           .open_zones = g_array_new(FALSE, FALSE, 1),
-                          .blocks = g_ptr_array_new()};
+                          .blocks = g_ptr_array_new(),
+                          .waits = g_ptr_array_new(),
+                          .discarded_waits = g_array_new(FALSE, FALSE, 1)};
     g_array_append_val(slice->lanes, lane);
     while (lane.blocks->len * prof_block_measure(&block) < UINT64_C(4) << 30)
         g_ptr_array_add(lane.blocks, &block);

@@ -68,6 +68,11 @@ counts_locks_and_allocations() {
         grep ',lock,contention_time,ns,1,' plain.csv && grep ',heap,allocated_outside,B,' plain.csv
 }
 
+samples_by_timer() {
+    "$prefix/bin/prof-cli" run --with samples=timer -o sampled.csv -- awk 'BEGIN { while (i < 2e7) i++ }' &&
+        grep ',function,' sampled.csv
+}
+
 needs_only_the_c_library() {
     readelf --dynamic "$libdir/libprof.so" >dynamic && grep -q NODELETE dynamic &&
         ! grep NEEDED dynamic | grep -vE '\[(libc\.so|libm\.so|ld-linux)'
@@ -104,4 +109,5 @@ check /install/exports exports_what_is_listed
 check /install/csv-opens-in-pandas opens_in_pandas
 check /install/layer-captures-opencl captures_opencl "$2"
 check /install/preloads-count-locks-and-allocations counts_locks_and_allocations "$2"
+check /install/the-timer-takes-samples samples_by_timer
 finish

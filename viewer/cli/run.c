@@ -144,7 +144,7 @@ static void print_diagnosis(const ProfLaunch *launch, const ProfSnapshot *snapsh
         prof_cli_say("Perf events were refused (%s), so a timer took the samples and the waits are "
                      "estimates",
                      launch->perf_refusal);
-    if (!snapshot->runs && !launch->sampler)
+    if (!snapshot->runs && !(launch->command->features & PROF_FEATURE_SAMPLES))
         prof_cli_say("To see where any program spends its time, run it again with --with samples");
     if (launch->keeps_folder)
         prof_cli_say("The command left processes running, so its folder is kept. For what they go "

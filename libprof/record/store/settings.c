@@ -4,6 +4,7 @@
 #include "record/store/warn.h"
 #include "segment/launcher.h"
 #include "segment/layout.h"
+#include "segment/rank.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -117,37 +118,16 @@ void prof_settings_read(void)
     read_csv_pattern();
 }
 
+static const char *own_variable(const char *name, void *data)
+{
+    (void)data;
+    return variable(name);
+}
+
 int32_t prof_settings_rank(void)
 {
-    /* A process inherits the variables of every launcher above it, so those that run inside others
-     * come first: torchrun under MPI, and MPI under a scheduler. Schedulers set PMIX_RANK too, and
-     * MPICH's launcher passes it on unchanged. */
-    static const struct {
-        const char *name;
-        const char *companion; /* (nullable) must be set too, since the name alone says little */
-    } sources[] = {
-        {"PROF_RANK", NULL},
-        {"RANK", "TORCHELASTIC_RUN_ID"}, /* torchrun */
-        {"OMPI_COMM_WORLD_RANK", NULL},  /* Open MPI */
-        {"PMI_RANK", NULL},              /* MPICH and its relatives */
-        {"PMI_ID", "PMI_PORT"},          /* the same, with mpiexec -pmi-port */
-        {"PALS_RANKID", NULL},           /* HPE's PALS */
-        {"FLUX_TASK_RANK", NULL},
-        {"RANK", "LOCAL_RANK"}, /* launchers that follow torchrun's convention */
-        {"PMIX_RANK", NULL},
-        {"SLURM_PROCID", NULL},
-        {"RANK", "WORLD_SIZE"}, /* the same, but possibly set once for a whole job */
-    };
-    for (size_t i = 0; i < sizeof sources / sizeof *sources; i++) {
-        const char *value = variable(sources[i].name);
-        if (!value || (sources[i].companion && !variable(sources[i].companion)))
-            continue;
-        char *rest;
-        long rank = strtol(value, &rest, 10);
-        if (rank >= 0 && rank <= INT32_MAX && !*rest)
-            return (int32_t)rank;
-        if (i == 0)
-            prof_warn_once(EDOM, "ignoring PROF_RANK=%.64s: it should be a number from 0", value);
-    }
-    return -1;
+    const char *value = variable("PROF_RANK");
+    if (value && prof_rank_parse(value) < 0)
+        prof_warn_once(EDOM, "ignoring PROF_RANK=%.64s: it should be a number from 0", value);
+    return prof_rank_find(own_variable, NULL);
 }

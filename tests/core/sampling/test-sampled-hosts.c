@@ -86,6 +86,36 @@ static void test_a_wrapper_and_a_kill_lose_nothing(void)
     g_assert_cmpint(prof_node_run(work)->state, ==, PROF_RUN_DIED);
 }
 
+SCENARIO(has_no_zones)
+{
+    work_for(first_work, 300);
+}
+
+static void test_a_program_without_zones_has_its_rank(void)
+{
+    g_autofree char *arguments =
+        g_strdup_printf("run --with %s -o out.csv -- env PMI_RANK=3 \"$0\" --scenario has_no_zones",
+                        sample_feature());
+    g_auto(Result) result = cli_as_user(arguments, FALSE);
+    g_autoptr(ProfSnapshot) snapshot = prof_load_one("out.csv", NULL, NULL);
+    const ProfNode *work = find_node(snapshot->tracks->top, PROF_KIND_FUNCTION, "first_work");
+    g_assert_cmpint(prof_node_run(work)->rank, ==, 3);
+}
+
+static void test_zones_are_recorded_if_sampling_cannot_start(void)
+{
+    /* A copy finds no timer beside it. */
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    const char *script = "cp \"$TEST_CLI\" . && exec ./prof-cli run --with samples=timer "
+                         "-o out.csv -- \"$0\" --scenario is_killed";
+    g_autofree char *errors = NULL;
+    g_assert_true(g_spawn_sync(NULL, (char *[]){"/bin/sh", "-c", (char *)script, self, NULL}, NULL,
+                               G_SPAWN_DEFAULT, NULL, NULL, NULL, &errors, NULL, NULL));
+    assert_contains(errors, "was started without samples. --with samples needs libprof-timer.so");
+    g_autoptr(ProfSnapshot) snapshot = prof_load_one("out.csv", NULL, NULL);
+    g_assert_nonnull(find_node(snapshot->tracks->top, PROF_KIND_ZONE, "last"));
+}
+
 /* Until its input ends. Its stack has a secret, which is not in its file. */
 static void work_until_let_go(void)
 {
@@ -228,6 +258,8 @@ int main(int argc, char **argv)
     test_add_for_sources("/sampled-hosts/no-eintr", test_no_call_is_interrupted);
     test_add_for_sources("/sampled-hosts/own-handler", test_the_host_gets_only_its_own_signals);
     test_add_for_sources("/sampled-hosts/killed", test_a_wrapper_and_a_kill_lose_nothing);
+    test_add_for_sources("/sampled-hosts/rank", test_a_program_without_zones_has_its_rank);
+    test_add("/sampled-hosts/no-source", test_zones_are_recorded_if_sampling_cannot_start);
     test_add_for_sources("/sampled-hosts/link", test_a_link_carries_a_launchers_samples);
     test_add("/sampled-hosts/running", test_a_running_program_is_sampled_for_a_while);
     test_add("/sampled-hosts/bad-requests", test_bad_requests_are_refused);

@@ -19,25 +19,25 @@ static void take_handovers(gpointer keeper)
     prof_run_keeper_take_handovers(keeper);
 }
 
-static gboolean start_sampler(ProfLaunch *launch, gboolean is_live, GError **error)
+static void start_sampler(ProfLaunch *launch, gboolean is_live)
 {
+    GError **error = &launch->sampling_error;
     g_autoptr(GError) refusal = NULL;
     ProfRecordSource *source = launch->command->features & PROF_FEATURE_SAMPLE_TIMER
                                    ? NULL
                                    : prof_perf_source_new_for_launch(&refusal);
-    launch->perf_refusal = refusal ? g_strdup(refusal->message) : NULL;
     if (!source && prof_preload_library("samples", "libprof-timer.so", "libprof/adapters/timer",
                                         &launch->environment, error))
         source = prof_timer_source_new(&launch->environment, error);
     if (!source)
-        return FALSE;
+        return;
+    launch->perf_refusal = refusal ? g_strdup(refusal->message) : NULL;
     ProfFilerOptions filing = {launch->folder, TRUE,
                                is_live ? LIVE_STAND_IN_DELAY_US : STAND_IN_DELAY_US};
     launch->sampler =
         prof_sampler_new(source, (ProfSamplerOptions){filing, 0, take_handovers, launch->keeper});
     prof_run_keeper_set_sampler(launch->keeper, launch->sampler);
     prof_sampler_start(launch->sampler);
-    return TRUE;
 }
 
 ProfLaunch *prof_launch_new(const ProfCommandLine *command, gboolean offers_views, GError **error)
@@ -63,8 +63,8 @@ ProfLaunch *prof_launch_new(const ProfCommandLine *command, gboolean offers_view
     launch->environment =
         g_environ_setenv(launch->environment, PROF_LAUNCHER_VARIABLE, address, TRUE);
     launch->keeper = prof_run_keeper_new(made, socket_name, offers_views);
-    if (command->features & PROF_FEATURE_SAMPLES && !start_sampler(launch, offers_views, error))
-        g_clear_pointer(&launch, prof_launch_free);
+    if (command->features & PROF_FEATURE_SAMPLES)
+        start_sampler(launch, offers_views);
     return launch;
 }
 
@@ -82,6 +82,7 @@ void prof_launch_free(ProfLaunch *launch)
     prof_run_keeper_free(launch->keeper);
     g_clear_pointer(&launch->sampler, prof_sampler_free);
     g_free(launch->perf_refusal);
+    g_clear_error(&launch->sampling_error);
     prof_opencl_setup_clear(&launch->opencl);
     prof_command_line_free(launch->command);
     g_strfreev(launch->environment);
@@ -183,6 +184,9 @@ char *prof_launch_explain(const ProfLaunch *launch, const ProfSnapshot *snapshot
             _("The figures lack %u of the processes of “%s”. A process that could not record says "
               "why in its output; otherwise there were too many, or memory was short."),
             missing, name);
+    if (launch->sampling_error)
+        return g_strdup_printf(_("“%s” was started without samples. %s."), name,
+                               launch->sampling_error->message);
     Findings findings = examine(snapshot);
     if (findings.has_commands)
         return NULL;

@@ -9,8 +9,9 @@ typedef struct {
     ProfCommandLine *command;
     char *folder; /* the command's PROF_DIR; made inside the usual folder of segments */
     ProfRunKeeper *keeper;
-    ProfSampler *sampler; /* (nullable) */
-    char *perf_refusal;   /* (nullable) why it uses the timer */
+    ProfSampler *sampler;   /* (nullable) */
+    char *perf_refusal;     /* (nullable) why it uses the timer */
+    GError *sampling_error; /* (nullable) why it has no sampler, though one was asked for */
     gboolean keeps_folder;
     GStrv environment;
     ProfOpenclSetup opencl;

@@ -22,6 +22,7 @@ typedef struct {
 
     ProfSegmentView view;  /* its `base` is NULL unless the process has a segment */
     ProfStandIn *stand_in; /* (nullable) */
+    ProfRunId id;          /* of either */
     gboolean is_published, has_changed;
     gint64 publish_at, save_at;
 } Process;
@@ -92,6 +93,7 @@ static void prepare_tree(const ProfFiler *self, Process *process)
     process->has_changed = TRUE;
     if (!process->view.base && !process->stand_in) {
         process->stand_in = prof_stand_in_new(process->pid, process->name, process->started);
+        process->id = prof_stand_in_get_id(process->stand_in);
         process->publish_at = g_get_monotonic_time() + self->options.stand_in_delay_us;
     }
 }
@@ -100,8 +102,7 @@ static void prepare_tree(const ProfFiler *self, Process *process)
 static void publish(ProfFiler *self, Process *process, uint64_t ended)
 {
     gint64 now = g_get_monotonic_time();
-    ProfRunId id = process->stand_in ? prof_stand_in_get_id(process->stand_in)
-                                     : prof_run_id_of(&process->view);
+    ProfRunId id = process->id;
     memcpy(process->header.run_id, id.bytes, sizeof id.bytes);
     process->header.is_final = ended != 0;
     g_autoptr(GBytes) samples = prof_sample_tree_pack(process->tree, process->header);
@@ -145,6 +146,7 @@ static void set_run(ProfFiler *self, Process *process, ProfRecord *run)
     }
     g_clear_pointer(&process->stand_in, prof_stand_in_free);
     process->view = *run->view;
+    process->id = prof_run_id_of(&process->view);
     g_clear_pointer(&run->view, g_free);
     process->is_published = FALSE;
     process->publish_at = 0;

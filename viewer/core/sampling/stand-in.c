@@ -3,6 +3,7 @@
 #include "core/sampling/proc-files.h"
 #include "segment/folder.h"
 #include "segment/launcher.h"
+#include "segment/rank.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -18,8 +19,7 @@ static uint64_t by_clock(clockid_t clock, uint64_t raw)
     return prof_read_clock(clock) - (prof_record_now() - raw);
 }
 
-/* The kernel cuts a name to 15 bytes. The command line has it whole, unless it is of a later exec.
- */
+/* The kernel cuts a name to 15 bytes. The command line has it whole, until the next exec. */
 static void describe_command(ProfSegHeader *header, const char *name)
 {
     gsize length = 0;
@@ -30,6 +30,24 @@ static void describe_command(ProfSegHeader *header, const char *name)
         words[i] = (char)(words[i] ? words[i] : ' ');
     g_strlcpy(header->command, length > 0 && strstr(words, name) ? words : name,
               sizeof header->command);
+}
+
+static const char *get_variable(const char *name, void *environment)
+{
+    const char *value = g_environ_getenv(environment, name);
+    return value && *value ? value : NULL;
+}
+
+/* A process that has ended shows no variables, but will have had its launcher's. */
+static int32_t find_rank(int pid)
+{
+    gsize length = 0;
+    g_autofree char *text = prof_proc_dup_text(pid, pid, "environ", &length);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (gsize i = 0; i < length; i += strlen(text + i) + 1)
+        g_strv_builder_add(builder, text + i);
+    g_auto(GStrv) environment = length > 0 ? g_strv_builder_end(builder) : g_get_environ();
+    return prof_rank_find(get_variable, environment);
 }
 
 ProfStandIn *prof_stand_in_new(int pid, const char *name, uint64_t started)
@@ -44,7 +62,7 @@ ProfStandIn *prof_stand_in_new(int pid, const char *name, uint64_t started)
                                      .capacity = sizeof(ProfSegHeader),
                                      .file_size = sizeof(ProfSegHeader),
                                      .pid = pid,
-                                     .rank = -1,
+                                     .rank = find_rank(pid),
                                      .tick_source = PROF_TICKS_MONOTONIC,
                                      .tick_rate = UINT64_C(1) << PROF_RATE_SHIFT,
                                      .fixed_rate = UINT64_C(1) << PROF_RATE_SHIFT,
