@@ -179,6 +179,7 @@ foreach entry : [
   ['cli', 'variant-names', []],
   ['cli', 'children', []],
   ['cli', 'interrupted-saves', []],
+  ['cli', 'metric-names', []],
   ['cli', 'large-files', []],
   ['cli', 'out-of-memory', []],
   ['ui', 'window', [scene_dep]],

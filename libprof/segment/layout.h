@@ -378,6 +378,7 @@ enum {
     PROF_NODE_IS_MISNESTED = 16,    /* some call did not end where and when it should have */
     PROF_NODE_IS_INEXACT = 32,      /* a tally is known to be off */
     PROF_NODE_OUTLIVES_RESETS = 64,
+    PROF_NODE_IS_OWN_METRIC = 128, /* libprof counts it in this zone alone; it is no instrument */
 };
 
 /* A counter's figures, in the place of a node's first cache line. */

@@ -5,7 +5,7 @@ import sys
 import pandas
 
 table = pandas.read_csv(sys.argv[1])
-assert table.shape[1] == 42, table.shape
+assert table.shape[1] == 43, table.shape
 for column in ["count", "total", "self", "min", "mean", "p99", "elapsed",
                "overhead_inside", "p999", "first"]:
     assert pandas.api.types.is_numeric_dtype(table[column]), column

@@ -1,4 +1,4 @@
-/* For the metrics that the preloaded libraries count in the innermost zone alone. */
+/* For the metrics that libprof counts in the innermost zone alone. */
 #pragma once
 
 #include "record/store/losses.h"
@@ -18,19 +18,7 @@ typedef struct {
 } ProfOwnMetric;
 
 /* The zone's node for the metric. NULL if there is no room. */
-static inline ProfSegNode *prof_own_metric_node(ProfOwnMetric *metric, const ProfSegNode *zone)
-{
-    uint64_t key = prof_acquire(metric->key);
-    if (!prof_name_key_is_current(key) || !(ProfRef)key) {
-        uint64_t added = prof_name_key(prof_name_add_described(metric->name, metric->unit));
-        /* Threads that race here must agree, or a zone would get two nodes. */
-        if (prof_swap_if(metric->key, key, added))
-            key = added;
-    }
-    return (ProfRef)key ? prof_track_series(prof_thread.track, prof_at(zone->parent),
-                                            prof_metric_key(zone, (ProfRef)key))
-                        : NULL;
-}
+ProfSegNode *prof_own_metric_node(ProfOwnMetric *metric, const ProfSegNode *zone);
 
 /* A NULL node is a loss. */
 static inline void prof_own_metric_add(ProfSegNode *node, uint64_t at, uint64_t value)

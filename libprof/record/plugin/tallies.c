@@ -1,6 +1,7 @@
 #include "record/plugin/tallies.h"
 
 #include "record/plugin/device-track.h"
+#include "record/plugin/own-metrics.h"
 #include "record/store/clock.h"
 #include "record/store/losses.h"
 #include "record/store/names.h"
@@ -113,29 +114,23 @@ void prof_private_count_memory(ProfDeviceTrack *device, unsigned steps, uint64_t
     pthread_mutex_unlock(&device->lock);
 }
 
-/* `key` caches the metric's name for this run. */
-static void charge(const ProfSegNode *zone, const char *metric, uint64_t *key, uint64_t bytes)
+static void charge(const ProfSegNode *zone, ProfOwnMetric *metric, uint64_t bytes)
 {
-    uint64_t known = prof_acquire(*key);
-    if (!prof_name_key_is_current(known) || !(ProfRef)known)
-        prof_publish(*key, known = prof_name_key(prof_name_add_described(metric, "B")));
-    add_value((ProfRef)known ? prof_track_series(prof_thread.track, prof_at(zone->parent),
-                                                 prof_metric_key(zone, (ProfRef)known))
-                             : NULL,
-              prof_clock_now(), bytes);
+    add_value(prof_own_metric_node(metric, zone), prof_clock_now(), bytes);
 }
 
 ProfRef prof_private_charge_allocation(uint64_t bytes, bool is_uploaded)
 {
-    static uint64_t allocated, uploaded;
+    static ProfOwnMetric allocated = {.name = PROF_METRIC_DEVICE_ALLOCATED, .unit = "B"},
+                         uploaded = {.name = PROF_METRIC_UPLOADED, .unit = "B"};
     if (!prof_gate_enter_unless_paused())
         return 0;
     const ProfSegNode *call = prof_thread.zone;
     const ProfSegNode *outer = call->depth > 0 ? prof_zone_outer(call) : call;
     if (call->depth > 0) {
-        charge(outer->depth > 0 ? outer : call, PROF_METRIC_DEVICE_ALLOCATED, &allocated, bytes);
+        charge(outer->depth > 0 ? outer : call, &allocated, bytes);
         if (is_uploaded)
-            charge(call, PROF_METRIC_UPLOADED, &uploaded, bytes);
+            charge(call, &uploaded, bytes);
     }
     prof_gate_leave();
     return outer->depth > 0 ? prof_ref_of(outer) : 0;

@@ -10,7 +10,7 @@ static void clear_usage(ProfSegNode *node)
         return;
     prof_store(node->usage.count, 0);
     prof_store(node->usage.total, 0);
-    prof_store(node->flags, 0);
+    prof_store(node->flags, node->flags & PROF_NODE_IS_OWN_METRIC);
 }
 
 static void clear_node(ProfSegNode *node, uint64_t reset_ticks)

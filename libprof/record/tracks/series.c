@@ -113,6 +113,6 @@ void prof_series_clear(ProfSegNode *node)
     if (node->sequence > 0 && prof_kind_has_histogram(node->kind))
         prof_histogram_clear(node);
     prof_totals_set(node, &(ProfSegNode){.min = UINT64_MAX});
-    prof_store(node->flags, 0);
+    prof_store(node->flags, node->flags & PROF_NODE_IS_OWN_METRIC);
     prof_store(node->items, 0);
 }

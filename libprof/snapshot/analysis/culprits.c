@@ -83,9 +83,9 @@ static bool add_allocations(ProfCulprits *culprits, const ProfNode *node, const 
     bool is_zone = node->kind == PROF_KIND_ZONE;
     if ((!is_zone && node->kind != PROF_KIND_HEAP) || !accepts(filter, thread, node))
         return true;
-    ProfCulprit *row =
-        add_to_row(culprits, (ProfCulprit){.thread = thread, .zone = node->name},
-                   is_zone ? prof_node_metric(node, PROF_METRIC_ALLOCATED) : node->figures);
+    ProfCulprit *row = add_to_row(culprits, (ProfCulprit){.thread = thread, .zone = node->name},
+                                  is_zone ? prof_node_built_in_metric(node, PROF_METRIC_ALLOCATED)
+                                          : node->figures);
     if (row && is_zone)
         row->zone_calls += (double)node->figures->count + (double)node->figures->open_calls;
     return row != NULL;
@@ -131,7 +131,7 @@ static bool has_tally(const ProfSnapshot *snapshot, ProfKind kind)
 static bool has_metric(const ProfSnapshot *snapshot, const char *metric)
 {
     const ProfNode *node = snapshot->tracks->top;
-    while (node && !prof_node_metric(node, metric))
+    while (node && !prof_node_built_in_metric(node, metric))
         node = prof_node_next(node);
     return node != NULL;
 }

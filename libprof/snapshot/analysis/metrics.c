@@ -63,7 +63,7 @@ static ProfNode *make_copy(ProfTree *tree, Step *step)
                   !prof_node_merge_fields(copy, &kept)))
         return NULL;
     copy->is_partial = node->kind == PROF_KIND_ZONE && prof_node_has_calls(node) &&
-                       prof_metric_nests(tree->metric) && !prof_metric_is_state(tree->metric) &&
+                       tree->metric_kind == PROF_METRIC_KIND_NESTED &&
                        !prof_node_is_covered_by(node, prof_node_metric(node, tree->metric));
     return step->copy = copy;
 }
@@ -78,7 +78,7 @@ static bool fill_copy(ProfNode *copy, const ProfNode *node, const ProfMetric *sh
     swapped.metrics = &time;
     swapped.figures = shown->figures;
     /* A thread on which no sample met the zone has no states, but its calls count. */
-    if (prof_metric_is_state(shown->name))
+    if (prof_metric_kind(shown) == PROF_METRIC_KIND_STATE)
         swapped.figures.count = node->figures->count + node->figures->open_calls;
     return copy && prof_node_merge_fields(copy, &swapped);
 }
@@ -88,6 +88,8 @@ static bool project_children(ProfTree *tree, Step *parent)
     PROF_FOR_EACH_CHILD (node, parent->node) {
         Step step = {parent, node, NULL};
         const ProfMetric *shown = prof_node_find_metric(node, tree->metric);
+        if (shown)
+            tree->metric_kind = prof_metric_kind(shown);
         if ((shown && !fill_copy(make_copy(tree, &step), node, shown)) ||
             !project_children(tree, &step))
             return false;

@@ -8,8 +8,7 @@ static uint64_t count_calls_with_instruments(const ProfNode *zone)
 {
     uint64_t count = 0;
     for (const ProfMetric *metric = prof_node_metrics(zone); metric; metric = metric->next)
-        if (prof_metric_nests(metric->name) && !prof_metric_is_state(metric->name) &&
-            metric->figures.count > count)
+        if (prof_metric_kind(metric) == PROF_METRIC_KIND_NESTED && metric->figures.count > count)
             count = metric->figures.count;
     return count;
 }

@@ -161,7 +161,7 @@ static double per_item(const ProfNode *node)
     const ProfNode *holder = node;
     while (holder && holder->figures->items == 0)
         holder = holder->parent;
-    bool applies = holder && prof_metric_adds_up(prof_node_tree(node)->metric) &&
+    bool applies = holder && prof_metric_adds_up(prof_node_tree(node)->metric_kind) &&
                    !holder->lacks_items && !node->is_partial && !holder->is_partial;
     return applies ? (double)node->time / (double)holder->figures->items : NAN;
 }
@@ -254,7 +254,7 @@ double prof_statistic(const ProfNode *node, ProfStatistic statistic)
         return share_of_state(node, statistic);
     case PROF_STAT_SELF:
         return has_calls && node->kind != PROF_KIND_SPAN &&
-                       prof_metric_adds_up(prof_node_tree(node)->metric) && !node->is_partial
+                       prof_metric_adds_up(prof_node_tree(node)->metric_kind) && !node->is_partial
                    ? (double)node->self
                    : NAN;
     case PROF_STAT_SHARE:
@@ -341,7 +341,7 @@ static bool has_use_for(const ProfNode *node, ProfStatistic statistic)
         return node != node->root &&
                prof_statistic(node, statistic) > (statistic == PROF_STAT_THREADS ? 1 : -1);
     if (statistic == PROF_STAT_PER_ITEM)
-        return node->figures->items > 0 && prof_metric_nests(prof_node_tree(node)->metric);
+        return node->figures->items > 0 && prof_metric_nests(prof_node_tree(node)->metric_kind);
     return !isnan(prof_statistic(node, statistic));
 }
 

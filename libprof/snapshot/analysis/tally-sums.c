@@ -77,7 +77,7 @@ void prof_rank_by_metric(ProfRanked *ranked, const ProfTree *by_path, const char
     *ranked = (ProfRanked){0};
     for (const ProfNode *node = by_path->top; node; node = prof_node_next(node))
         if (node->kind == PROF_KIND_ZONE)
-            offer(ranked, node, prof_node_metric(node, metric));
+            offer(ranked, node, prof_node_built_in_metric(node, metric));
 }
 
 ProfIdleCause prof_idle_cause(const ProfNode *tally, const char **command)

@@ -3,6 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Returns the next in its list. */
+static ProfMetric *free_metric(ProfMetric *metric)
+{
+    ProfMetric *next = metric->next;
+    prof_figures_clear(&metric->figures);
+    free(metric->note);
+    free(metric);
+    return next;
+}
+
 void prof_node_data_clear(ProfNodeData *data)
 {
     prof_figures_clear(&data->figures);
@@ -10,12 +20,8 @@ void prof_node_data_clear(ProfNodeData *data)
     ProfNodeExtras *extras = data->extras;
     if (!extras)
         return;
-    for (ProfMetric *metric = extras->metrics, *next; metric; metric = next) {
-        next = metric->next;
-        prof_figures_clear(&metric->figures);
-        free(metric->note);
-        free(metric);
-    }
+    while (extras->metrics)
+        extras->metrics = free_metric(extras->metrics);
     free(extras->values);
     free(extras->location);
     free(extras->description);
@@ -45,13 +51,14 @@ static ProfNodeExtras *obtain_extras(ProfNodeData *data)
     return data->extras;
 }
 
-static ProfMetric *new_metric(const char *name, const char *unit)
+static ProfMetric *new_metric(const ProfMetric *like)
 {
-    size_t name_size = strlen(name) + 1, unit_size = strlen(unit) + 1;
+    size_t name_size = strlen(like->name) + 1, unit_size = strlen(like->unit) + 1;
     ProfMetric *metric = calloc(1, sizeof *metric + name_size + unit_size);
     if (metric) {
-        metric->name = memcpy(metric + 1, name, name_size);
-        metric->unit = memcpy((char *)(metric + 1) + name_size, unit, unit_size);
+        metric->name = memcpy(metric + 1, like->name, name_size);
+        metric->unit = memcpy((char *)(metric + 1) + name_size, like->unit, unit_size);
+        metric->is_namesake = like->is_namesake;
     }
     return metric;
 }
@@ -63,13 +70,23 @@ bool prof_node_data_merge_metric(ProfNodeData *data, const ProfMetric *from)
     ProfMetric **link = &data->extras->metrics;
     while (*link && strcmp((*link)->name, from->name) != 0)
         link = &(*link)->next;
-    ProfMetric *metric = *link = *link ? *link : new_metric(from->name, from->unit);
-    if (metric && from->note && (!metric->note || from->figures.max > metric->figures.max)) {
+    /* The two measure different things, and the program's instrument keeps its name. */
+    if (*link && (*link)->is_namesake && !from->is_namesake)
+        return true;
+    if (!*link || (*link)->is_namesake != from->is_namesake) {
+        ProfMetric *added = new_metric(from);
+        if (!added)
+            return false;
+        added->next = *link ? free_metric(*link) : NULL;
+        *link = added;
+    }
+    ProfMetric *metric = *link;
+    if (from->note && (!metric->note || from->figures.max > metric->figures.max)) {
         free(metric->note);
         if (!(metric->note = strdup(from->note)))
             return false;
     }
-    return metric && prof_figures_merge(&metric->figures, &from->figures);
+    return prof_figures_merge(&metric->figures, &from->figures);
 }
 
 static bool keep_first(char **text, const char *offered)

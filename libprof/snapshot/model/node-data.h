@@ -9,7 +9,8 @@ typedef struct ProfMetric {
     ProfFigures figures;
     struct ProfMetric *next;
     const char *name, *unit;
-    char *note; /* (nullable) for noted_time, the note of the slowest call */
+    char *note;       /* (nullable) for noted_time, the note of the slowest call */
+    bool is_namesake; /* a program's instrument with the name of one of libprof's own metrics */
 } ProfMetric;
 
 /* Identifies a node in a segment, which is what events refer to: the index of its run in the

@@ -11,20 +11,6 @@ bool prof_node_is_covered_by(const ProfNode *node, const ProfFigures *metric)
            time->open <= time->total / 10;
 }
 
-bool prof_metric_is_own(const char *name)
-{
-    return name &&
-           (strcmp(name, PROF_METRIC_DEVICE_ALLOCATED) == 0 ||
-            strcmp(name, PROF_METRIC_ALLOCATED) == 0 || strcmp(name, PROF_METRIC_LOCK_WAIT) == 0 ||
-            strcmp(name, PROF_METRIC_UPLOADED) == 0);
-}
-
-bool prof_metric_nests(const char *name)
-{
-    return !name || (strcmp(name, PROF_METRIC_ITERATION_TIME) != 0 &&
-                     strcmp(name, PROF_METRIC_NOTED_TIME) != 0 && !prof_metric_is_own(name));
-}
-
 bool prof_node_is_per_iteration(const ProfNode *node)
 {
     const char *metric = prof_node_tree(node)->metric;
@@ -98,7 +84,7 @@ bool prof_node_self_of(const ProfNode *node, const ProfMetric *metric, ProfU128 
     if (!metric)
         return node->kind != PROF_KIND_SPAN && node->kind != PROF_KIND_COUNTER &&
                !prof_kind_is_tally(node->kind);
-    return node->kind == PROF_KIND_ZONE && prof_metric_nests(metric->name);
+    return node->kind == PROF_KIND_ZONE && prof_metric_nests(prof_metric_kind(metric));
 }
 
 ProfU128 prof_node_sum_of_children(const ProfNode *node)
@@ -147,7 +133,7 @@ void prof_node_add_up(ProfNode *node)
                                                       : 0;
         return;
     }
-    if (prof_metric_is_own(prof_node_tree(node)->metric)) {
+    if (prof_node_tree(node)->metric_kind == PROF_METRIC_KIND_OWN) {
         node->self = whole_of(node);
         node->time = node->self + prof_node_sum_of_children(node);
         return;

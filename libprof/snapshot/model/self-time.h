@@ -10,19 +10,6 @@
 
 #include "snapshot/model/tree.h"
 
-/* Whether a zone's amount of the metric `name` includes that of the zones inside it. NULL is
- * time. */
-bool prof_metric_nests(const char *name);
-
-/* Whether it is counted in the innermost zone alone, so that the zones inside add to it. */
-bool prof_metric_is_own(const char *name);
-
-/* Whether either is so: only then does a zone have a self and a share. */
-static inline bool prof_metric_adds_up(const char *name)
-{
-    return prof_metric_nests(name) || prof_metric_is_own(name);
-}
-
 /* Whether the tree's figures are sums per iteration rather than calls. */
 bool prof_node_is_per_iteration(const ProfNode *node);
 

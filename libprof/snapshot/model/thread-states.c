@@ -3,7 +3,6 @@
 #include "snapshot/model/self-time.h"
 
 #include <math.h>
-#include <string.h>
 
 /* Less than this is a handful of samples. */
 #define LEAST_ESTIMATE_NS 10e6
@@ -18,18 +17,11 @@ const char *prof_state_metric(ProfThreadState state)
     return names[state];
 }
 
-bool prof_metric_is_state(const char *name)
-{
-    for (ProfThreadState state = 0; name && state < PROF_THREAD_STATES; state++)
-        if (strcmp(name, prof_state_metric(state)) == 0)
-            return true;
-    return false;
-}
-
 bool prof_series_is_sum(const ProfNode *node, const ProfMetric *metric)
 {
     return prof_kind_is_sampled(node->kind) ||
-           prof_metric_is_state(metric ? metric->name : prof_node_tree(node)->metric);
+           (metric ? prof_metric_kind(metric) : prof_node_tree(node)->metric_kind) ==
+               PROF_METRIC_KIND_STATE;
 }
 
 static ProfStateTimes read_times(const ProfNode *node, bool is_own)
@@ -38,7 +30,7 @@ static ProfStateTimes read_times(const ProfNode *node, bool is_own)
     for (ProfThreadState state = 0; state < PROF_THREAD_STATES; state++) {
         /* A tree that shows one state has it as its own figures, and among its metrics too. */
         const ProfMetric *metric = prof_node_find_metric(node, prof_state_metric(state));
-        if (!metric)
+        if (!metric || metric->is_namesake)
             continue;
         ProfU128 total = metric->figures.total;
         if (is_own)
@@ -70,7 +62,7 @@ double prof_state_share(const ProfStateTimes *times, ProfThreadState state)
 bool prof_node_discount_states(ProfNode *row, const ProfNode *inner)
 {
     for (const ProfMetric *from = prof_node_metrics(inner); from; from = from->next) {
-        if (!prof_metric_is_state(from->name))
+        if (prof_metric_kind(from) != PROF_METRIC_KIND_STATE)
             continue;
         if (!prof_node_edit_data(row))
             return false;

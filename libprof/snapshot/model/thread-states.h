@@ -6,9 +6,6 @@
 
 const char *prof_state_metric(ProfThreadState state);
 
-/* `name` is (nullable). */
-bool prof_metric_is_state(const char *name);
-
 /* Whether a series has nothing but a count and a total, and so no mean either. A NULL metric is
  * that of the node's own figures. */
 bool prof_series_is_sum(const ProfNode *node, const ProfMetric *metric);

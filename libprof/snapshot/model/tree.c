@@ -28,6 +28,7 @@ ProfTree *prof_tree_new_from(const ProfTree *source, ProfPathTable *paths)
     if (tree) {
         tree->source = prof_tree_ref(source);
         tree->metric = source->metric;
+        tree->metric_kind = source->metric_kind;
         tree->unit = source->unit;
     }
     return tree;
@@ -175,6 +176,12 @@ const ProfFigures *prof_node_metric(const ProfNode *node, const char *name)
 {
     const ProfMetric *metric = prof_node_find_metric(node, name);
     return metric ? &metric->figures : NULL;
+}
+
+const ProfFigures *prof_node_built_in_metric(const ProfNode *node, const char *name)
+{
+    const ProfMetric *metric = prof_node_find_metric(node, name);
+    return metric && !metric->is_namesake ? &metric->figures : NULL;
 }
 
 ProfNodeData *prof_node_edit_data(ProfNode *node)

@@ -10,7 +10,7 @@
  * profiled program. */
 #pragma once
 
-#include "snapshot/model/node-data.h"
+#include "snapshot/model/metric-kind.h"
 #include "snapshot/model/path-table.h"
 #include "snapshot/model/run.h"
 #include "snapshot/model/sparse-array.h"
@@ -99,7 +99,8 @@ typedef struct ProfTree {
      * cast its address. */
     ProfNode top[1];
     size_t node_count;
-    const char *metric, *unit;    /* what the figures are of; a NULL metric is time */
+    const char *metric, *unit; /* what the figures are of; a NULL metric is time */
+    ProfMetricKind metric_kind;
     const struct ProfTree *ranks; /* (nullable) in a tree by path: the snapshot's `ranks` */
 
     uint32_t references;
@@ -183,6 +184,9 @@ static inline const ProfValues *prof_node_values(const ProfNode *node)
 /* These two return NULL if the metric has no calls here. */
 const ProfMetric *prof_node_find_metric(const ProfNode *node, const char *name);
 const ProfFigures *prof_node_metric(const ProfNode *node, const char *name);
+
+/* The same, but never an instrument of the program's that has the name. */
+const ProfFigures *prof_node_built_in_metric(const ProfNode *node, const char *name);
 
 /* These three add calls to a node. A location or description that is already set is kept. */
 bool prof_node_merge(ProfNode *node, const ProfNode *from);

@@ -12,6 +12,7 @@ static bool add_shift(ProfTrackReader *reader, ProfNode *node, ProfRef origin,
     if (metric) {
         shifted.name = metric->name;
         shifted.unit = metric->unit;
+        shifted.is_namesake = metric->is_namesake;
         fields.metrics = &shifted;
     } else {
         fields.figures = shifted.figures;
@@ -30,7 +31,7 @@ static const ProfTrackLabel *label_of(const ProfTrackReader *reader, const ProfE
 static bool shift_self(ProfTrackReader *reader, ProfEntry *entry, const ProfMetric *metric,
                        ProfU128 amount, int sign)
 {
-    if (amount == 0 || amount > INT64_MAX || !prof_metric_nests(metric ? metric->name : NULL))
+    if (amount == 0 || amount > INT64_MAX || !prof_metric_nests(prof_metric_kind(metric)))
         return true;
     ProfNode *node = prof_entry_make_node(reader, entry);
     if (!node || node == node->root)

@@ -123,16 +123,18 @@ static bool add_metric(ProfTrackReader *reader, ProfEntry *entry, ProfRef name)
     if (entry->variant)
         node = prof_tree_find(reader->tree, node, PROF_KIND_VARIANT,
                               prof_reader_name(reader, entry->variant));
+    ProfStoredSeries series = {entry->track, prof_entry_stored(reader, entry), entry->kind, name};
+    bool is_own = prof_load(series.node->flags) & PROF_NODE_IS_OWN_METRIC;
     if (!node || !prof_node_has_calls(node) || prof_entry_is_behind_reset(reader, entry) ||
-        (node->figures->count == 0 && !prof_metric_is_own(prof_reader_name(reader, name))))
+        (node->figures->count == 0 && !is_own))
         return true;
 
-    ProfStoredSeries series = {entry->track, prof_entry_stored(reader, entry), entry->kind, name};
     bool has_unit = prof_segment_view_description(reader->view, name, reader->description);
     ProfMetric metric = {.name = prof_reader_name(reader, name),
                          .unit = has_unit ? reader->description : "",
                          .figures = prof_series_read_totals(&reader->series, &series),
                          .note = read_note(reader, series.node) ? reader->note : NULL};
+    metric.is_namesake = !is_own && prof_metric_name_is_shared(metric.name);
     bool ok = prof_series_read_buckets(&reader->series, &series,
                                        find_earlier(reader, node, metric.name), &metric.figures) &&
               (metric.figures.count == 0 || prof_node_merge_metric(node, &metric));

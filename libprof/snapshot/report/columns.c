@@ -137,7 +137,8 @@ static void add_statistic(ProfReportColumns *columns, const ProfRows *rows, Prof
 /* The sums of a recursion's levels would be pooled as if each were an iteration of its own. */
 static const ProfFigures *figures_of(const ProfNode *node, const char *metric)
 {
-    bool is_pooled = prof_node_details(node)->recursion_depth > 0 && !prof_metric_nests(metric);
+    bool is_pooled = prof_node_details(node)->recursion_depth > 0 &&
+                     !prof_metric_nests(prof_metric_kind_by_name(metric));
     return prof_node_tree(node)->metric || is_pooled ? NULL : prof_node_metric(node, metric);
 }
 

@@ -165,10 +165,10 @@ static bool share_lines(Tables *tables, size_t lines, const ProfReportOptions *o
 
 /* A device's wait and bytes, fibers' active time, and a thread's states are shown in ways of their
  * own. */
-static bool is_instrument(const char *metric)
+static bool is_instrument(const ProfMetric *metric)
 {
-    return prof_metric_nests(metric) && !prof_metric_is_state(metric) &&
-           strcmp(metric, PROF_METRIC_ACTIVE_TIME) != 0;
+    return prof_metric_kind(metric) == PROF_METRIC_KIND_NESTED &&
+           strcmp(metric->name, PROF_METRIC_ACTIVE_TIME) != 0;
 }
 
 static bool takes_instruments(const Table *table)
@@ -378,7 +378,7 @@ void prof_tables_write(const ProfTree *by_path, size_t lines, ProfPage *page)
             if (table->rows.shown_count > 0)
                 prof_columns_choose(&table->columns, &table->rows, page);
         for (size_t i = 0; i < metrics.count && !options->metric; i++)
-            if (is_instrument(metrics.first_of_each[i]->name))
+            if (is_instrument(metrics.first_of_each[i]))
                 add_instrument(&tables, by_path, metrics.first_of_each[i], tree, page);
         write_all(&tables, page);
     }

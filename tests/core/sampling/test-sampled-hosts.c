@@ -107,7 +107,7 @@ static void test_zones_are_recorded_if_sampling_cannot_start(void)
     /* A copy finds no timer beside it. */
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     const char *script = "cp \"$TEST_CLI\" . && exec ./prof-cli run --with samples=timer "
-                         "-o out.csv -- \"$0\" --scenario is_killed";
+                         "-o out.csv -- \"$0\" --scenario is_killed >/dev/null";
     g_autofree char *errors = NULL;
     g_assert_true(g_spawn_sync(NULL, (char *[]){"/bin/sh", "-c", (char *)script, self, NULL}, NULL,
                                G_SPAWN_DEFAULT, NULL, NULL, NULL, &errors, NULL, NULL));

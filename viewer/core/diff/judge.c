@@ -99,7 +99,8 @@ static gboolean check_figures(const ProfDiff *diff, const ProfChange *change, GE
                    prof_change_figure(change, PROF_SIDE_NEW, each)))
             continue;
         if (each == PROF_FIGURE_SELF || change->kind == PROF_KIND_COUNTER ||
-            prof_kind_is_sampled(change->kind) || prof_metric_is_state(diff->rule.metric))
+            prof_kind_is_sampled(change->kind) ||
+            prof_metric_kind_by_name(diff->rule.metric) == PROF_METRIC_KIND_STATE)
             return prof_set_invalid_data(error, "The metric “%s” has no %s", prof_diff_metric(diff),
                                          prof_figure_name(each));
         return prof_set_invalid_data(

@@ -30,7 +30,7 @@ static double self_of(const ProfNode *node, const ProfMetric *metric)
     ProfU128 self;
     if (prof_node_self_of(node, metric, &self))
         return (double)self;
-    if (node->kind == PROF_KIND_COUNTER || (metric && !prof_metric_nests(metric->name)))
+    if (node->kind == PROF_KIND_COUNTER || !prof_metric_nests(prof_metric_kind(metric)))
         return NAN;
     /* Nothing is inside a span or a command. */
     return (double)(figures_of(node, metric)->total + figures_of(node, metric)->open);
@@ -50,7 +50,7 @@ double prof_run_figure(const ProfNode *node, const ProfMetric *metric, ProfDiffF
     const ProfFigures *figures = figures_of(node, metric);
     gboolean is_counter = node->kind == PROF_KIND_COUNTER;
     /* A state's time is of all the zone's calls, whether or not a sample met them. */
-    gboolean is_state = metric && prof_metric_is_state(metric->name);
+    gboolean is_state = prof_metric_kind(metric) == PROF_METRIC_KIND_STATE;
     double calls =
         (double)(is_state ? node->figures->count + node->figures->open_calls : figures->count);
     switch (figure) {

@@ -173,7 +173,7 @@ static void subtract_node(const ProfNode *node, ProfNodeFields *calls, void *dat
     ProfMetric **link = &calls->metrics;
     for (const ProfMetric *metric = prof_node_metrics(node); metric; metric = metric->next) {
         before = prof_checkpoint_read(job->before, job->runs, node, metric->name);
-        gboolean is_state = prof_metric_is_state(metric->name);
+        gboolean is_state = prof_metric_kind(metric) == PROF_METRIC_KIND_STATE;
         if (is_state || metric->figures.count > before.figures.count ||
             metric->figures.self_shift != before.figures.self_shift) {
             *link = g_new(ProfMetric, 1);
@@ -183,6 +183,7 @@ static void subtract_node(const ProfNode *node, ProfNodeFields *calls, void *dat
                                : prof_subtract_figures(&metric->figures, &before.figures),
                 .name = metric->name,
                 .unit = metric->unit,
+                .is_namesake = metric->is_namesake,
                 .note = metric->figures.max > before.figures.max ? metric->note : NULL};
             link = &(*link)->next;
         }

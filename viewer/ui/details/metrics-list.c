@@ -54,7 +54,7 @@ void prof_metrics_list_show(ProfMetricsList *self, const ProfNode *node)
     guint count = 0;
     for (const ProfMetric *metric = prof_node_metrics(node); metric && count < MAX_ROWS;
          metric = metric->next) {
-        if (metric->figures.count == 0 || prof_metric_is_state(metric->name) ||
+        if (metric->figures.count == 0 || prof_metric_kind(metric) == PROF_METRIC_KIND_STATE ||
             g_strcmp0(metric->name, prof_node_tree(node)->metric) == 0)
             continue;
         Row *row = &self->rows[count++];

@@ -178,7 +178,18 @@ static const char *unit_of(const Importer *self, const ProfCsvRow *row, const ch
     if (g_str_has_suffix(metric, PROF_METRIC_TIME) || g_str_equal(metric, PROF_METRIC_QUEUE_WAIT) ||
         g_str_equal(metric, PROF_METRIC_LOCK_WAIT))
         return "ns";
-    return g_str_equal(metric, PROF_METRIC_BYTES) || prof_metric_is_own(metric) ? "B" : "";
+    return g_str_equal(metric, PROF_METRIC_BYTES) ||
+                   prof_metric_kind_by_name(metric) == PROF_METRIC_KIND_OWN
+               ? "B"
+               : "";
+}
+
+/* An instrument fills a cell that libprof's own metric of the same name leaves empty. */
+static gboolean is_namesake(const ProfCsvRow *row, const char *metric)
+{
+    ProfMetricKind kind = prof_metric_kind_by_name(metric);
+    return (kind == PROF_METRIC_KIND_OWN && *row->cells[PROF_CSV_SELF]) ||
+           (kind == PROF_METRIC_KIND_STATE && *row->cells[PROF_CSV_MAX]);
 }
 
 static gboolean check_series(const Importer *self, const ProfCsvRow *row, const ProfNode *node,
@@ -227,6 +238,7 @@ static gboolean add_series(Importer *self, const ProfCsvRow *row, ProfKind kind,
     if (metric) {
         other.unit = unit_of(self, row, metric);
         other.figures = calls.figures;
+        other.is_namesake = is_namesake(row, metric);
         calls = (ProfNodeFields){.metrics = &other};
     }
     calls.location = text_or_null(prof_csv_text(row, PROF_CSV_LOCATION));

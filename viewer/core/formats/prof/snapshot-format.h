@@ -14,6 +14,9 @@ enum {
     PROF_STEP_DROP,
     PROF_STEP_KEEP,
     PROF_STEP_TRACK, /* first among a root's children, if at all: its threads, and its own parts */
+
+    /* Only in a list of metrics: a new one is libprof's, though an instrument may have its name. */
+    PROF_STEP_NEW_BUILT_IN = PROF_STEP_DROP,
 };
 
 /* Flags for the parts of a node or run that follow. The other parts are unchanged. */

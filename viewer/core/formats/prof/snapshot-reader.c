@@ -96,11 +96,15 @@ static void unpack_metrics(Reader *reader, ProfNode *node, const ProfMetric *old
 {
     ProfUnpacker *in = reader->in;
     guint count = 0;
-    for (uint64_t step; (step = prof_unpack(in, PROF_STEP_CHANGE)) != PROF_STEP_END;) {
+    for (uint64_t step; (step = prof_unpack(in, PROF_STEP_NEW_BUILT_IN)) != PROF_STEP_END;) {
         const ProfMetric *previous = step == PROF_STEP_CHANGE ? old : NULL;
-        prof_unpack_require(in, (step == PROF_STEP_NEW || previous) && count++ < PROF_MAX_METRICS);
+        prof_unpack_require(in,
+                            (step != PROF_STEP_CHANGE || previous) && count++ < PROF_MAX_METRICS);
         ProfMetric metric = {.name = previous ? previous->name : prof_unpack_text(in)};
         metric.unit = previous ? previous->unit : prof_unpack_text(in);
+        metric.is_namesake = previous
+                                 ? previous->is_namesake
+                                 : step == PROF_STEP_NEW && prof_metric_name_is_shared(metric.name);
         metric.note = (char *)prof_unpack_optional_text(in);
         metric.figures = unpack_calls(reader, previous ? &previous->figures : &(ProfFigures){0});
         prof_abort_if_false(prof_node_merge_metric(node, &metric));

@@ -53,8 +53,12 @@ static gboolean pack_metrics(GString *out, const ProfNodeFields *node, const Pro
     gboolean differs = FALSE;
     const ProfMetric *old = before->metrics;
     for (const ProfMetric *metric = node->metrics; metric; metric = metric->next) {
-        gboolean is_same = old && g_str_equal(old->name, metric->name);
-        prof_pack(out, is_same ? PROF_STEP_CHANGE : PROF_STEP_NEW);
+        gboolean is_same =
+            old && g_str_equal(old->name, metric->name) && old->is_namesake == metric->is_namesake;
+        gboolean is_built_in = !metric->is_namesake && prof_metric_name_is_shared(metric->name);
+        prof_pack(out, is_same       ? PROF_STEP_CHANGE
+                       : is_built_in ? PROF_STEP_NEW_BUILT_IN
+                                     : PROF_STEP_NEW);
         if (!is_same) {
             prof_pack_text(out, metric->name);
             prof_pack_text(out, metric->unit);
