@@ -20,6 +20,7 @@
 #define PROF_ZONE_UNKNOWN "(zone unknown)"
 #define PROF_BROKEN_STACK "(callers unknown)"
 #define PROF_IN_KERNEL "(kernel)"
+#define PROF_IN_LIBPROF "(libprof)"
 
 typedef enum {
     PROF_SAMPLED_NEVER,

@@ -19,6 +19,7 @@ enum {
     USEFUL,
     USUAL,
     NOTABLE,
+    SURPRISING,
     BASIC,
     ESSENTIAL,
 };
@@ -106,10 +107,10 @@ static bool has_news(const ProfNode *node, ProfStatistic statistic)
 }
 
 /* Whether rare spikes, or the first call, are much of a row that matters. */
-static bool is_notable(const ProfNode *node, ProfStatistic statistic)
+static bool is_surprising(const ProfNode *node, ProfStatistic statistic)
 {
     if ((statistic != PROF_STAT_P999 && statistic != PROF_STAT_FIRST) ||
-        20 * node->time < node->root->time)
+        50 * node->time < node->root->time)
         return false;
     double value = prof_statistic(node, statistic), mean = prof_statistic(node, PROF_STAT_MEAN);
     return statistic == PROF_STAT_P999 ? value >= 100 * mean
@@ -128,7 +129,7 @@ static void add_statistic(ProfReportColumns *columns, const ProfRows *rows, Prof
         if (!has_news(row->node, statistic))
             continue;
         is_needed = true;
-        column.priority = is_notable(row->node, statistic) ? NOTABLE : column.priority;
+        column.priority = is_surprising(row->node, statistic) ? SURPRISING : column.priority;
     }
     if (is_needed)
         add(columns, column, title_of(rows, statistic).text, page);

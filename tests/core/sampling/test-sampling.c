@@ -358,6 +358,32 @@ static void test_time_in_the_kernel_is_accounted_for(void)
     g_assert_cmpfloat_with_epsilon((double)ns / (double)*(uint64_t *)map_tallies(), 1, 0.3);
 }
 
+SCENARIO(only_allocates)
+{
+    for (uint64_t end = prof_read_clock(CLOCK_THREAD_CPUTIME_ID) + 500000000;
+         prof_read_clock(CLOCK_THREAD_CPUTIME_ID) < end;)
+        for (int i = 0; i < 10000; i++) {
+            PROF_SCOPE("allocate");
+            void *volatile block = calloc(1, 200);
+            free(block);
+        }
+}
+
+static void test_libprofs_own_code_is_one_row(void)
+{
+    g_auto(Result) result = cli_as_user("run --with samples=timer,allocations -o out.csv -- "
+                                        "\"$0\" --scenario only_allocates",
+                                        FALSE);
+    g_autoptr(ProfSnapshot) snapshot = prof_load_one("out.csv", NULL, NULL);
+    g_assert_cmpuint(sampled_ns(snapshot->tracks->top, PROF_IN_LIBPROF), >, 0);
+    for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node)) {
+        const char *location = prof_node_fields(node).location;
+        g_assert_false(location && strstr(location, "libprof/record/"));
+        g_assert_false(location && strstr(location, "libprof/adapters/"));
+        g_assert_false(node->kind == PROF_KIND_FUNCTION && g_str_has_prefix(node->name, "calloc@"));
+    }
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -372,6 +398,7 @@ int main(int argc, char **argv)
     test_add_for_sources("/sampling/reset-and-pause", test_resets_and_pauses_hold_for_samples);
     test_add_for_sources("/sampling/fibers", test_a_suspended_fiber_gets_no_samples);
     test_add_for_sources("/sampling/waits", test_a_zones_time_is_split_by_how_it_waited);
+    test_add("/sampling/own-code", test_libprofs_own_code_is_one_row);
     test_add_for_sources("/sampling/kernel", test_time_in_the_kernel_is_accounted_for);
     return g_test_run();
 }

@@ -3,6 +3,7 @@
 #include "core/stacks/symbol-table.h"
 #include "core/symbols/module-file.h"
 #include "core/symbols/source-lines.h"
+#include "segment/samples.h"
 
 #include <dwarf.h>
 #include <gelf.h>
@@ -190,10 +191,22 @@ static const ProfFunction *name_by_address(ProfModule *self, uint64_t offset, gb
     return prof_function_names_obtain(self->names, (ProfFunctionClues){.name = name}, self->name);
 }
 
+static ProfCodeOwner owner_of(const char *name)
+{
+    static const char *const preloads[] = {"libprof-allocations.so", "libprof-locks.so",
+                                           "libprof-timer.so", NULL};
+    if (g_strv_contains(preloads, name))
+        return PROF_CODE_OF_PRELOAD;
+    return g_str_has_prefix(name, "libprof.so") || g_str_has_prefix(name, "libprof-auto.so")
+               ? PROF_CODE_OF_LIBPROF
+               : PROF_CODE_OF_PROGRAM;
+}
+
 static ProfFrame frame_at(ProfModule *self, const ProfSourcePlace *place)
 {
     ProfFunctionClues clues = {place->name, place->symbol, place->declaration};
-    ProfFrame frame = {prof_function_names_obtain(self->names, clues, self->name), NULL, 0};
+    const char *module = owner_of(self->name) == PROF_CODE_OF_PROGRAM ? self->name : "libprof";
+    ProfFrame frame = {prof_function_names_obtain(self->names, clues, module), NULL, 0};
     const char *colon = place->location ? strrchr(place->location, ':') : NULL;
     if (colon) {
         frame.file = prof_function_names_keep(self->names, place->location,
@@ -205,18 +218,23 @@ static ProfFrame frame_at(ProfModule *self, const ProfSourcePlace *place)
 
 static ProfCode *describe(ProfModule *self, uint64_t offset)
 {
-    g_autoptr(GArray) places = self->lines ? prof_source_lines_list_inlined(self->lines, offset)
-                                           : g_array_new(FALSE, TRUE, sizeof(ProfSourcePlace));
+    ProfCodeOwner owner = owner_of(self->name);
+    g_autoptr(GArray) places = self->lines && owner == PROF_CODE_OF_PROGRAM
+                                   ? prof_source_lines_list_inlined(self->lines, offset)
+                                   : g_array_new(FALSE, TRUE, sizeof(ProfSourcePlace));
     if (places->len == 0)
         g_array_append_vals(places, &(ProfSourcePlace){0}, 1);
     ProfSourcePlace *outermost = &g_array_index(places, ProfSourcePlace, places->len - 1);
     const char *symbol = self->symbols ? prof_symbol_table_find(self->symbols, offset) : NULL;
     outermost->symbol = symbol ? symbol : outermost->symbol;
+    if (owner != PROF_CODE_OF_PROGRAM)
+        *outermost = (ProfSourcePlace){.name = PROF_IN_LIBPROF};
 
     ProfCode *code = g_malloc0(sizeof *code + places->len * sizeof *code->frames);
     if (dwarf_cfi_addrframe(self->frame_rules, offset, &code->rules) != 0 &&
         dwarf_cfi_addrframe(self->debug_frame_rules, offset, &code->rules) != 0)
         code->rules = NULL;
+    code->owner = owner;
     code->is_entry = self->entry && offset - self->entry < MAX_ENTRY_BYTES && !code->rules;
     for (; code->frame_count < places->len; code->frame_count++) {
         ProfFrame *frame = &code->frames[code->frame_count];

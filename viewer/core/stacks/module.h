@@ -14,11 +14,18 @@ typedef struct {
     uint32_t line;
 } ProfFrame;
 
+typedef enum {
+    PROF_CODE_OF_PROGRAM,
+    PROF_CODE_OF_LIBPROF,
+    PROF_CODE_OF_PRELOAD, /* libprof's too, but it passes the program's calls on */
+} ProfCodeOwner;
+
 /* What there is at one address. */
 typedef struct {
     Dwarf_Frame *rules;  /* (nullable) how to find the caller */
     gboolean is_startup; /* in the entry point or the C library, where every stack starts */
     gboolean is_entry;
+    ProfCodeOwner owner;
     guint frame_count;
     ProfFrame frames[]; /* the innermost, then those that it was inlined into; at least one */
 } ProfCode;

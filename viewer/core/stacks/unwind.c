@@ -169,21 +169,39 @@ static Outcome step(Cursor *cursor, Dwarf_Frame *rules)
     return caller.registers[PROF_REGISTER_PC] ? RESTORED : UNDEFINED;
 }
 
+/* libprof's own code is one frame, and none where it only stands between two of the program's. */
+static gboolean is_left_out(const ProfCode *code, const ProfCode *inner)
+{
+    return code->owner == PROF_CODE_OF_PRELOAD ||
+           (code->owner == PROF_CODE_OF_LIBPROF && inner->owner != PROF_CODE_OF_PROGRAM);
+}
+
+static void add_frames(ProfStack *stack, const ProfCode *code)
+{
+    for (guint i = 0; i < code->frame_count && stack->count < PROF_MAX_FRAMES; i++)
+        stack->frames[stack->count++] = &code->frames[i];
+    stack->startup_count = code->is_startup ? stack->startup_count + code->frame_count : 0;
+}
+
 void prof_unwind(ProfAddressSpace *space, ProfStackCopy copy, ProfStack *stack)
 {
     Cursor cursor = {.copy = copy, .is_interrupted = TRUE};
     memcpy(cursor.registers, copy.registers, sizeof cursor.registers);
     stack->count = stack->startup_count = 0;
     Outcome outcome = RESTORED;
-    while (outcome == RESTORED && stack->count < PROF_MAX_FRAMES) {
+    const ProfCode *inner = NULL;
+    for (guint steps = 0;
+         outcome == RESTORED && steps < PROF_MAX_FRAMES && stack->count < PROF_MAX_FRAMES;
+         steps++) {
         /* A return address may be the first of the next line, or function. */
         uint64_t address = cursor.registers[PROF_REGISTER_PC] - !cursor.is_interrupted;
         if (stack->count > 0 && !prof_address_space_has_code_at(space, address))
             break;
         const ProfCode *code = prof_address_space_look_up(space, address);
-        for (guint i = 0; i < code->frame_count && stack->count < PROF_MAX_FRAMES; i++)
-            stack->frames[stack->count++] = &code->frames[i];
-        stack->startup_count = code->is_startup ? stack->startup_count + code->frame_count : 0;
+        if (!inner || !is_left_out(code, inner)) {
+            add_frames(stack, code);
+            inner = code;
+        }
         outcome = code->rules      ? step(&cursor, code->rules)
                   : code->is_entry ? UNDEFINED
                                    : OUT_OF_REACH;
