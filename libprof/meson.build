@@ -68,6 +68,7 @@ snapshot_library = static_library(
   'snapshot/read/read-site.c',
   'snapshot/read/read-track.c',
   'snapshot/read/read-waits.c',
+  'snapshot/read/sample-skew.c',
   'snapshot/read/ring-reader.c',
   'snapshot/read/samples-view.c',
   'snapshot/read/segment-view.c',

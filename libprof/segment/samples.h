@@ -76,7 +76,8 @@ typedef struct {
     uint8_t is_late;     /* the run was under way when sampling began */
     uint8_t lacks_waits; /* the source lost some, so the states' times are not exact */
     uint8_t is_final;    /* otherwise they lag a little behind the segment */
-    uint8_t spare[5];
+    uint8_t spare;
+    uint32_t missed; /* how many samples were due to threads that ended before their first */
 } ProfSamplesHeader;
 
 static_assert(sizeof(ProfSampleNode) == 32 && sizeof(ProfSampleWait) == 24, "stored format");

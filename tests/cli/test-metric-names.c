@@ -48,6 +48,7 @@ static void test_an_instrument_keeps_its_name(void)
                                         "running_time"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         g_auto(Result) result = run_with_instrument(names[i], "samples");
+        g_assert_cmpint(result.status, ==, 0);
         assert_is_instrument(names[i]);
     }
 }
@@ -59,6 +60,7 @@ static void test_an_instrument_hides_the_built_in_metric(void)
     assert_is_instrument("allocated");
 
     g_auto(Result) apart = run_with_instrument("other", "allocations");
+    g_assert_cmpint(apart.status, ==, 0);
     g_auto(Result) stored = cli("report out.prof");
     assert_matches(stored.out, "^ +7.00 kB +1 +1 +outer on main$");
 }

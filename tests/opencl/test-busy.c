@@ -360,6 +360,7 @@ static void test_failures_are_counted_by_function_and_error(void)
 static void test_tallies_survive_every_format(void)
 {
     g_auto(Result) run = cli("run -o a.csv -o a.prof -- \"$0\" --scenario starves");
+    g_assert_cmpint(run.status, ==, 0);
     g_autofree char *saved = NULL;
     g_assert_true(g_file_get_contents("a.csv", &saved, NULL, NULL));
     assert_contains(saved, ",device,busy_time,");

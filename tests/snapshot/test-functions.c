@@ -2,6 +2,8 @@
 #include "snapshot/analysis/hot-functions.h"
 #include "snapshot/analysis/query.h"
 #include "snapshot/analysis/recursion.h"
+#include "snapshot/read/read-waits.h"
+#include "snapshot/read/sample-skew.h"
 #include "snapshot/report/report.h"
 #include "snapshot/text/name-forms.h"
 #include "support/inspect.h"
@@ -180,6 +182,46 @@ static void test_long_template_arguments_are_abridged(void)
     g_assert_true(prof_name_abridge(longest, buffer) == longest);
 }
 
+static void add_wait(const ProfSnapshot *snapshot, const char *path, uint64_t ms)
+{
+    ProfSampleNode state = {PROF_SAMPLE_STATE, .key = PROF_THREAD_RUNNABLE, .ns = ms * MS};
+    g_assert_true(prof_waits_add((ProfNode *)node_at(snapshot->tracks, path), &state));
+}
+
+static void test_estimated_states_divide_a_zones_time_or_are_left_out(void)
+{
+    g_autoptr(ProfSnapshot) snapshot =
+        made_up_samples("main/seen=400 main/seen/~f=150 main/escaped=400");
+    add_wait(snapshot, "main/seen", 150);
+    add_wait(snapshot, "main/escaped", 60);
+    ProfSamplesHeader header = {.source = PROF_SAMPLED_BY_TIMER, .period = MS, .is_final = true};
+    g_assert_true(prof_waits_add_up(snapshot->tracks->top->first_child, &header));
+    const ProfFigures *running =
+        prof_node_metric(node_at(snapshot->tracks, "main/seen"), PROF_METRIC_RUNNING_TIME);
+    g_assert_cmpfloat_with_epsilon((double)running->total, 200 * MS, 1.5);
+    g_assert_null(prof_node_metrics(node_at(snapshot->tracks, "main/escaped")));
+}
+
+static void test_a_zone_that_was_open_at_a_death_has_estimates(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = made_up_samples("main/last=0+ main/last/~f=150");
+    snapshot->runs->state = PROF_RUN_DIED;
+    add_wait(snapshot, "main/last", 50);
+    ProfSamplesHeader header = {.source = PROF_SAMPLED_BY_PERF, .period = MS, .is_final = true};
+    g_assert_true(prof_waits_add_up(snapshot->tracks->top->first_child, &header));
+    assert_figure(snapshot->tracks, "main/last", PROF_STAT_RUNNING, "≈75%");
+}
+
+static void test_more_samples_than_time_are_a_loss(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = made_up_samples(
+        "main/a=100 main/a/~f=125 main/b=100 main/b/~f=300 main/c=2 main/c/~f=9 main/d=50");
+    g_assert_true(prof_sample_skew_find(snapshot->runs, snapshot->tracks->top->first_child));
+    g_assert_cmpuint(snapshot->runs->loss_count, ==, 1);
+    g_assert_cmpstr(snapshot->runs->losses[0].name, ==, "b");
+    g_assert_cmpuint(count_losses(snapshot, PROF_LOSS_SAMPLE_SKEWED), ==, 200);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -197,5 +239,9 @@ int main(int argc, char **argv)
     test_add("/functions/a-terminal-skips-wrappers-and-keeps-zones",
              test_a_terminal_skips_wrappers_and_keeps_zones);
     test_add("/functions/long-template-arguments", test_long_template_arguments_are_abridged);
+    test_add("/functions/estimated-states",
+             test_estimated_states_divide_a_zones_time_or_are_left_out);
+    test_add("/functions/open-at-a-death", test_a_zone_that_was_open_at_a_death_has_estimates);
+    test_add("/functions/skew", test_more_samples_than_time_are_a_loss);
     return g_test_run();
 }

@@ -131,10 +131,15 @@ static void open_window(Monkey *self)
     g_signal_connect_swapped(counter, "key-pressed", G_CALLBACK(count_key), self);
     gtk_widget_add_controller(GTK_WIDGET(self->scene.window), counter);
     run_main_loop_for(3000);
-    focus_window(self->scene.window);
     guint seen = self->keys_seen;
-    send_input("key Shift_L");
-    WAIT_UNTIL(self->keys_seen > seen);
+    for (int attempt = 0; self->keys_seen == seen; attempt++) {
+        g_assert_cmpint(attempt, <, 100);
+        if (attempt > 0)
+            g_test_message("the new window takes no keys yet");
+        focus_window(self->scene.window);
+        send_input("key Shift_L");
+        run_main_loop_for(100000);
+    }
     self->keys_seen = seen;
 }
 
@@ -295,6 +300,9 @@ static void play(Monkey *self)
     open_source(self);
     for (guint left = number_from("TEST_STEPS", USUAL_STEPS); left > 0; left--)
         take_step(self);
+    /* The last step may yet open a dialog, which would take the next test's keys. */
+    gdk_display_sync(gdk_display_get_default());
+    run_main_loop_for(OVERSHOOT_US);
     for (GtkWindow *dialog; (dialog = find_dialog()); run_main_loop_for(3000))
         gtk_window_close(dialog);
     close_window(self);

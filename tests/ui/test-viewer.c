@@ -128,8 +128,10 @@ static GPtrArray *run_to_the_end(Program *program)
 
 static void quit(Program *viewer)
 {
-    for (int attempt = 0; has_window("Prof Viewer"); attempt++) {
-        g_assert_cmpint(attempt, <, 60);
+    /* Not until no window is found: a search also fails if a dialog closes during it. */
+    for (int attempt = 0; g_subprocess_get_identifier(viewer->process); attempt++) {
+        g_assert_cmpint(attempt, <, 200);
+        g_usleep(100000);
         g_autofree char *window = find_window("Prof Viewer");
         if (window)
             g_free(xdotool("windowfocus %s sleep 0.2 key ctrl+q sleep 0.3", window));

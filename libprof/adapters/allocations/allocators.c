@@ -11,9 +11,11 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-/* A thread that has had no zone is recorded only after this many allocations. Until then it may
- * still take its name, or set up libprof; and most shells and small tools never get a run. */
+/* A thread that has had no zone is recorded only after this many allocations, or bytes. Until then
+ * it may still take its name, or set up libprof; and most shells and small tools never get a run.
+ */
 #define ALLOCATIONS_BEFORE_JOINING 10000
+#define BYTES_BEFORE_JOINING (4 << 20)
 
 #define CALLER __builtin_return_address(0)
 
@@ -27,6 +29,7 @@ PROF_HAS_NEXT(valloc);
 PROF_HAS_NEXT(pvalloc);
 
 static PROF_THREAD_LOCAL unsigned uncounted;
+static PROF_THREAD_LOCAL size_t uncounted_bytes;
 
 /* Another allocator may make one form out of another, such as calloc() out of malloc(). Only the
  * outer call counts. */
@@ -34,9 +37,10 @@ static PROF_THREAD_LOCAL volatile bool is_in_allocator;
 
 static void *join_in_time(void *memory, size_t bytes, const void *caller)
 {
-    if (++uncounted < ALLOCATIONS_BEFORE_JOINING)
+    uncounted_bytes += bytes;
+    if (++uncounted < ALLOCATIONS_BEFORE_JOINING && uncounted_bytes < BYTES_BEFORE_JOINING)
         return memory;
-    uncounted = 0;
+    uncounted_bytes = uncounted = 0;
     return prof_recorder_join(caller)
                ? prof_recorder()->count_allocation(memory, bytes, caller, join_in_time)
                : memory;
@@ -139,7 +143,7 @@ static bool host_has_own_allocator(void)
 
 static void start_afresh_in_child(void)
 {
-    uncounted = 0;
+    uncounted_bytes = uncounted = 0;
 }
 
 __attribute__((constructor)) static void set_up(void)

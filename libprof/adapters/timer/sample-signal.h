@@ -8,8 +8,10 @@
 
 #define PROF_SAMPLE_SIGNAL SIGURG
 
-/* `on_timer` is called for each signal of a timer whose value is `tag`. */
-bool prof_sample_signal_install(void (*on_timer)(const ucontext_t *context), void *tag);
+/* `on_timer` is called for each signal of a timer whose value is `tag`. `on_mask` is told whether
+ * the calling thread can take the signal, whenever that may have changed. */
+bool prof_sample_signal_install(void (*on_timer)(const ucontext_t *context),
+                                void (*on_mask)(bool is_open), void *tag);
 
-/* For a thread that may have inherited a full mask. */
-void prof_sample_signal_unblock(void);
+/* A thread may have inherited a full mask. This calls `on_mask`. */
+void prof_sample_signal_start_thread(void);

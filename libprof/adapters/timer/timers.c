@@ -14,9 +14,14 @@
 PROF_HAS_NEXT(pthread_create);
 PROF_HAS_NEXT(dlclose);
 
+/* The kernel looks at CPU timers only at its ticks. This clock of the calling thread counts just
+ * the ticks that find it running, so each has the same weight. The exact clock would give a sample
+ * the work of short bursts that no tick saw. The id is the kernel's for CPUCLOCK_PROF. */
+#define THREAD_TICK_CLOCK ((clockid_t)-4)
+
 typedef struct {
     int timer;
-    bool has_timer, has_sample;
+    bool has_timer, is_armed;
     uint64_t cpu_time; /* at its last sample */
 } Thread;
 
@@ -25,7 +30,6 @@ static PROF_THREAD_LOCAL Thread thread;
 static pthread_once_t start_once = PTHREAD_ONCE_INIT;
 static pthread_key_t exit_key;
 static uint64_t period; /* 0 if there is no sampling */
-static uint64_t kernel_tick;
 
 static void stop_timer(void *unused)
 {
@@ -34,18 +38,30 @@ static void stop_timer(void *unused)
         syscall(SYS_timer_delete, thread.timer);
 }
 
-/* The kernel looks at CPU timers only at its ticks. The first is due at once and stands for a whole
- * tick, so that threads which are shorter than one get their share on average. */
 static void take_sample(const ucontext_t *context)
 {
     if (prof_slots_are_closed()) {
         stop_timer(NULL);
         return;
     }
-    uint64_t now = prof_read_clock(CLOCK_THREAD_CPUTIME_ID), ns = now - thread.cpu_time;
-    prof_slots_send_sample(context, thread.has_sample || ns > kernel_tick ? ns : kernel_tick);
+    uint64_t now = prof_read_clock(THREAD_TICK_CLOCK);
+    if (now > thread.cpu_time)
+        prof_slots_send_sample(context, now - thread.cpu_time);
     thread.cpu_time = now;
-    thread.has_sample = true;
+}
+
+/* While the signal is blocked it would stay pending, and then interrupt a ppoll(). The first is due
+ * at once, so that threads which are shorter than a tick get their share on average. */
+static void arm_timer(bool is_armed)
+{
+    if (!thread.has_timer || thread.is_armed == is_armed)
+        return;
+    int saved_errno = errno;
+    thread.is_armed = is_armed;
+    thread.cpu_time = prof_read_clock(THREAD_TICK_CLOCK);
+    struct itimerspec times = {.it_interval.tv_nsec = (long)period, .it_value.tv_nsec = is_armed};
+    syscall(SYS_timer_settime, thread.timer, 0, &times, NULL);
+    errno = saved_errno;
 }
 
 static void start_timer(void)
@@ -55,14 +71,11 @@ static void start_timer(void)
                              .sigev_signo = PROF_SAMPLE_SIGNAL,
                              .sigev_value.sival_ptr = &period};
     event._sigev_un._tid = gettid();
-    thread = (Thread){.cpu_time = prof_read_clock(CLOCK_THREAD_CPUTIME_ID)};
-    thread.has_timer =
-        syscall(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &thread.timer) == 0;
+    thread = (Thread){0};
+    thread.has_timer = syscall(SYS_timer_create, THREAD_TICK_CLOCK, &event, &thread.timer) == 0;
     if (thread.has_timer) {
         pthread_setspecific(exit_key, &thread);
-        prof_sample_signal_unblock();
-        struct itimerspec times = {.it_interval.tv_nsec = (long)period, .it_value.tv_nsec = 1};
-        syscall(SYS_timer_settime, thread.timer, 0, &times, NULL);
+        prof_sample_signal_start_thread();
     }
     errno = saved_errno;
 }
@@ -77,12 +90,9 @@ static void start_process(void)
 static void start_sampling(void)
 {
     int saved_errno = errno;
-    struct timespec tick = {0};
-    clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
-    kernel_tick = (uint64_t)tick.tv_nsec;
     uint64_t wanted = prof_slots_open();
     if (wanted && pthread_key_create(&exit_key, stop_timer) == 0 &&
-        prof_sample_signal_install(take_sample, &period)) {
+        prof_sample_signal_install(take_sample, arm_timer, &period)) {
         period = wanted;
         pthread_atfork(NULL, NULL, start_process);
         start_process();

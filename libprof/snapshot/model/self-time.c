@@ -1,5 +1,7 @@
 #include "snapshot/model/self-time.h"
 
+#include "snapshot/model/run.h"
+
 #include <string.h>
 
 /* Full coverage is too much to ask: a busy zone nearly always has a call open, and a reset can cost
@@ -85,6 +87,12 @@ bool prof_node_self_of(const ProfNode *node, const ProfMetric *metric, ProfU128 
         return node->kind != PROF_KIND_SPAN && node->kind != PROF_KIND_COUNTER &&
                !prof_kind_is_tally(node->kind);
     return node->kind == PROF_KIND_ZONE && prof_metric_nests(prof_metric_kind(metric));
+}
+
+bool prof_node_knows_self(const ProfNode *node)
+{
+    return prof_node_has_calls(node) &&
+           (node->figures->open_calls == 0 || prof_node_run(node)->state != PROF_RUN_DIED);
 }
 
 ProfU128 prof_node_sum_of_children(const ProfNode *node)

@@ -25,6 +25,10 @@ ProfU128 prof_node_sum_inside(const ProfNode *node, const ProfMetric *metric);
  * NULL. False if that column does not apply. */
 bool prof_node_self_of(const ProfNode *node, const ProfMetric *metric, ProfU128 *self);
 
+/* False with no calls, or with open ones in a run that died: it does not say how long they lasted.
+ */
+bool prof_node_knows_self(const ProfNode *node);
+
 /* For a zone among tasks: how long other tasks ran inside it. That is left out of its `time`, or it
  * would show twice. */
 ProfU128 prof_node_time_in_inner_tasks(const ProfNode *node);

@@ -110,6 +110,12 @@ static const Words losses[] = {
         {"sample without a zone", N_("Samples whose zone is not known, shown as “(zone unknown)”")},
     [PROF_LOSS_SAMPLE_NO_ROOM] = {"too many stacks",
                                   N_("Samples with no room for their stack, shown as “(other)”")},
+    [PROF_LOSS_SAMPLE_TOO_SHORT] = {"sample of a short thread",
+                                    N_("Samples missed in threads and processes of under 2 ms, "
+                                       "which only the timer can sample")},
+    [PROF_LOSS_SAMPLE_SKEWED] = {"skewed samples",
+                                 N_("More samples than the zone’s time allows: the program is in "
+                                    "step with the timer, so use perf events")},
 };
 
 const char *prof_kind_name(ProfKind kind)

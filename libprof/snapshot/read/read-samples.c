@@ -1,6 +1,7 @@
 #include "snapshot/read/read-samples.h"
 
 #include "snapshot/read/read-waits.h"
+#include "snapshot/read/sample-skew.h"
 #include "snapshot/read/samples-view.h"
 
 #include <inttypes.h>
@@ -133,10 +134,12 @@ static bool read_all(Reader *reader)
     for (ProfNode *root = reader->tracks->tree->top->first_child; ok && root;
          root = root->next_sibling)
         if (root->kind == PROF_KIND_THREAD && prof_node_run(root) == run)
-            ok = prof_waits_add_up(root, header);
+            ok = prof_waits_add_up(root, header) &&
+                 (header->source != PROF_SAMPLED_BY_TIMER || prof_sample_skew_find(run, root));
     return ok && prof_run_add_loss(run, PROF_LOSS_SAMPLE_DROPPED, NULL, header->dropped) &&
            prof_run_add_loss(run, PROF_LOSS_SAMPLE_UNJOINED, NULL, header->unjoined) &&
-           prof_run_add_loss(run, PROF_LOSS_SAMPLE_NO_ROOM, NULL, header->without_room);
+           prof_run_add_loss(run, PROF_LOSS_SAMPLE_NO_ROOM, NULL, header->without_room) &&
+           prof_run_add_loss(run, PROF_LOSS_SAMPLE_TOO_SHORT, NULL, header->missed);
 }
 
 bool prof_samples_read(ProfTrackReader *tracks)

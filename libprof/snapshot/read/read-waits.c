@@ -12,6 +12,7 @@
 
 typedef struct {
     uint64_t ns[PROF_THREAD_STATES];
+    bool is_estimate;
 } States;
 
 static const char *const metric_names[PROF_THREAD_STATES] = {
@@ -57,16 +58,27 @@ static bool add_metrics(ProfNode *zone, States states, const ProfSamplesHeader *
 {
     bool ok = true;
     for (ProfThreadState state = 0; ok && state < PROF_THREAD_STATES; state++) {
-        ProfMetric metric = {
-            .name = metric_names[state],
-            .unit = "ns",
-            .figures = {.count = zone->figures->count + zone->figures->open_calls,
-                        .total = states.ns[state],
-                        .inexact = !knows_every_wait(samples) || !samples->is_final,
-                        .missing = PROF_MISSING_ANY}};
+        ProfMetric metric = {.name = metric_names[state],
+                             .unit = "ns",
+                             .figures = {.count = zone->figures->count + zone->figures->open_calls,
+                                         .total = states.ns[state],
+                                         .inexact = states.is_estimate || !samples->is_final,
+                                         .missing = PROF_MISSING_ANY}};
         ok = prof_node_merge_metric(zone, &metric);
     }
     return ok;
+}
+
+/* Estimates divide up the zone's exact time. If most of that escaped them, as on threads that could
+ * not be followed, they say nothing about it. */
+static void fit_to_self(States *states, double self)
+{
+    double sum = 0;
+    for (ProfThreadState state = 0; state < PROF_THREAD_STATES; state++)
+        sum += (double)states->ns[state];
+    double scale = sum > 0 && 2 * sum >= self ? self / sum : 0;
+    for (ProfThreadState state = 0; state < PROF_THREAD_STATES; state++)
+        states->ns[state] = (uint64_t)((double)states->ns[state] * scale);
 }
 
 /* Adds the states of `node`, with those of the zones inside it, to `outer`. */
@@ -80,12 +92,16 @@ static bool add_up(ProfNode *node, const ProfSamplesHeader *samples, States *out
     uint64_t waited = states.ns[PROF_THREAD_RUNNABLE] + states.ns[PROF_THREAD_BLOCKED];
     uint64_t *running = &states.ns[PROF_THREAD_RUNNING];
     bool is_zone = node->kind == PROF_KIND_ZONE && prof_node_has_calls(node);
-    if (is_zone && !knows_every_wait(samples))
+    bool knows_self = !samples->is_late && prof_node_knows_self(node);
+    states.is_estimate = !knows_every_wait(samples) || !knows_self;
+    if (is_zone && states.is_estimate)
         *running = sum_samples(node);
     else if (is_zone)
         *running = node->self > waited ? (uint64_t)node->self - waited : 0;
 
     bool ok = add_kernel_time(node, *running, samples);
+    if (is_zone && states.is_estimate && knows_self && samples->is_final)
+        fit_to_self(&states, (double)node->self);
     for (ProfNode *child = node->first_child; ok && child; child = child->next_sibling)
         if (child->kind == PROF_KIND_ZONE)
             ok = add_up(child, samples, &states);

@@ -1,7 +1,7 @@
 /* Divides each zone's time into running, runnable and blocked. False means that memory ran out.
  *
  * Perf events give every wait, so the rest of a zone's time is exactly what it ran. The timer's
- * waits are estimates, and so is its running time, which is that of the samples. */
+ * waits are estimates, and so is its running time, which starts as that of the samples. */
 #pragma once
 
 #include "snapshot/model/tree.h"

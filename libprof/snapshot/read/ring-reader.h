@@ -6,14 +6,14 @@
 
 typedef struct {
     ProfRef node;
-    uint64_t begin_ticks; /* for a span, when it was recorded */
+    ProfDirection direction; /* for device commands only */
+    uint64_t begin_ticks;    /* for a span, when it was recorded */
     uint64_t ns;
-    uint64_t queue_wait; /* from here to `direction`, for device commands only */
+    uint64_t queue_wait; /* from here to `bytes`, for device commands only */
     uint32_t queue_tag;
     ProfRef enqueued_in, site;
     bool has_bytes;
     uint64_t bytes;
-    ProfDirection direction;
     double value;     /* for counters and a device's memory only */
     const char *note; /* (nullable) points into the ProfRingCopy; not checked to be UTF-8 */
 } ProfEvent;

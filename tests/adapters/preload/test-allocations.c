@@ -214,6 +214,17 @@ static void test_follows_threads_and_children(void)
     g_assert_cmpuint(csv_sum_of_counts(rows, "loss"), ==, 0);
 }
 
+SCENARIO(few_but_large)
+{
+    allocate(100, 1 << 20);
+}
+
+static void test_counts_a_thread_with_few_large_allocations(void)
+{
+    g_autoptr(GPtrArray) rows = record_preloaded("", "few_but_large");
+    g_assert_cmpuint(sum_of(rows, NULL, "allocated_outside", "total"), >=, 96 << 20);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -230,5 +241,7 @@ int main(int argc, char **argv)
     test_add("/allocations/leaves-out-resets-pauses-and-libprof",
              test_leaves_out_resets_pauses_and_libprof);
     test_add("/allocations/follows-threads-and-children", test_follows_threads_and_children);
+    test_add("/allocations/counts-a-thread-with-few-large-allocations",
+             test_counts_a_thread_with_few_large_allocations);
     return g_test_run();
 }

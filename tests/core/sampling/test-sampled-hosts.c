@@ -66,6 +66,36 @@ static void test_the_host_gets_only_its_own_signals(void)
     g_assert_cmpuint(sampled_ns(snapshot->tracks->top, "first_work"), >, 0);
 }
 
+SCENARIO(is_particular_about_signals)
+{
+    sigset_t none, urgent, pending;
+    sigemptyset(&none);
+    sigemptyset(&urgent);
+    sigaddset(&urgent, SIGURG);
+    __sysv_signal(SIGURG, count_signal);
+    sigprocmask(SIG_BLOCK, &urgent, NULL);
+    work_for(second_work, 50);
+    sigpending(&pending);
+    g_assert_false(sigismember(&pending, SIGURG));
+    g_assert_cmpint(ppoll(NULL, 0, &(struct timespec){.tv_nsec = 100000}, &none), ==, 0);
+    sigprocmask(SIG_UNBLOCK, &urgent, NULL);
+    raise(SIGURG);
+    raise(SIGURG);
+    g_assert_cmpint(own_signals, ==, 1);
+
+    /* Too small for the registers of most processors. The kernel may refuse it. */
+    static char small[2048];
+    sigaltstack(&(stack_t){.ss_sp = small, .ss_size = sizeof small}, NULL);
+    work_for(first_work, 100);
+    sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+}
+
+static void test_masks_resets_and_small_stacks_are_respected(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = record_samples("is_particular_about_signals", "");
+    g_assert_cmpuint(sampled_ns(snapshot->tracks->top, "first_work"), >, 0);
+}
+
 SCENARIO(is_killed)
 {
     PROF_SCOPE("last");
@@ -97,6 +127,7 @@ static void test_a_program_without_zones_has_its_rank(void)
         g_strdup_printf("run --with %s -o out.csv -- env PMI_RANK=3 \"$0\" --scenario has_no_zones",
                         sample_feature());
     g_auto(Result) result = cli_as_user(arguments, FALSE);
+    g_assert_cmpint(result.status, ==, 0);
     g_autoptr(ProfSnapshot) snapshot = prof_load_one("out.csv", NULL, NULL);
     const ProfNode *work = find_node(snapshot->tracks->top, PROF_KIND_FUNCTION, "first_work");
     g_assert_cmpint(prof_node_run(work)->rank, ==, 3);
@@ -250,6 +281,8 @@ static void test_bad_requests_are_refused(void)
     assert_refused("run --with samples=timer --without samples -- true", 2, "both on and off");
     g_auto(Result) result = cli("run -- true");
     assert_contains(result.errors, "run it again with --with samples");
+    g_auto(Result) quiet = cli("run --with locks -- true");
+    assert_contains(quiet.errors, "too few of the waits or allocations");
 }
 
 int main(int argc, char **argv)
@@ -257,6 +290,7 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     test_add_for_sources("/sampled-hosts/no-eintr", test_no_call_is_interrupted);
     test_add_for_sources("/sampled-hosts/own-handler", test_the_host_gets_only_its_own_signals);
+    test_add_for_sources("/sampled-hosts/masks", test_masks_resets_and_small_stacks_are_respected);
     test_add_for_sources("/sampled-hosts/killed", test_a_wrapper_and_a_kill_lose_nothing);
     test_add_for_sources("/sampled-hosts/rank", test_a_program_without_zones_has_its_rank);
     test_add("/sampled-hosts/no-source", test_zones_are_recorded_if_sampling_cannot_start);

@@ -358,6 +358,30 @@ static void test_time_in_the_kernel_is_accounted_for(void)
     g_assert_cmpfloat_with_epsilon((double)ns / (double)*(uint64_t *)map_tallies(), 1, 0.3);
 }
 
+static void *work_briefly(void *data)
+{
+    for (uint64_t end = prof_read_clock(CLOCK_THREAD_CPUTIME_ID) + 500000;
+         prof_read_clock(CLOCK_THREAD_CPUTIME_ID) < end;)
+        first_work(10000);
+    return data;
+}
+
+SCENARIO(short_threads)
+{
+    work_for(second_work, 50);
+    for (int i = 0; i < 400; i++)
+        run_thread(work_briefly, NULL);
+}
+
+static void test_short_threads_are_sampled_or_a_loss(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = record_samples("short_threads", "");
+    if (is_by_timer())
+        g_assert_cmpuint(sampled_ns(snapshot->tracks->top, "first_work"), >, 0);
+    else
+        g_assert_cmpuint(count_losses(snapshot, PROF_LOSS_SAMPLE_TOO_SHORT), >=, 50);
+}
+
 SCENARIO(only_allocates)
 {
     for (uint64_t end = prof_read_clock(CLOCK_THREAD_CPUTIME_ID) + 500000000;
@@ -374,6 +398,7 @@ static void test_libprofs_own_code_is_one_row(void)
     g_auto(Result) result = cli_as_user("run --with samples=timer,allocations -o out.csv -- "
                                         "\"$0\" --scenario only_allocates",
                                         FALSE);
+    g_assert_cmpint(result.status, ==, 0);
     g_autoptr(ProfSnapshot) snapshot = prof_load_one("out.csv", NULL, NULL);
     g_assert_cmpuint(sampled_ns(snapshot->tracks->top, PROF_IN_LIBPROF), >, 0);
     for (const ProfNode *node = snapshot->tracks->top; node; node = prof_node_next(node)) {
@@ -398,6 +423,7 @@ int main(int argc, char **argv)
     test_add_for_sources("/sampling/reset-and-pause", test_resets_and_pauses_hold_for_samples);
     test_add_for_sources("/sampling/fibers", test_a_suspended_fiber_gets_no_samples);
     test_add_for_sources("/sampling/waits", test_a_zones_time_is_split_by_how_it_waited);
+    test_add_for_sources("/sampling/short-threads", test_short_threads_are_sampled_or_a_loss);
     test_add("/sampling/own-code", test_libprofs_own_code_is_one_row);
     test_add_for_sources("/sampling/kernel", test_time_in_the_kernel_is_accounted_for);
     return g_test_run();

@@ -69,6 +69,14 @@ static void test_the_gate_judges_samples_only_if_asked(void)
     g_assert_cmpstr(inlined, ==, "a/work ");
 }
 
+static void test_an_estimated_state_has_noise(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = made_up_samples("main/a=900 main/a:blocked_time=40");
+    const ProfNode *zone = node_at(snapshot->tracks, "main/a");
+    double error = prof_run_figure_error(zone, prof_node_metrics(zone), PROF_FIGURE_TOTAL);
+    g_assert_cmpfloat_with_epsilon(error, 0.5, 1e-9);
+}
+
 static ProfViewModel *show(ProfViewNodes *view_nodes, const char *entries, ProfViewModel *baseline)
 {
     g_autoptr(ProfTimedSnapshot) timed = prof_timed_snapshot_new_saved(made_up_samples(entries));
@@ -144,5 +152,6 @@ int main(int argc, char **argv)
              test_functions_fit_in_what_zones_leave);
     test_add("/function-views/a-functions-callers-lead-to-its-zones",
              test_a_functions_callers_lead_to_its_zones);
+    test_add("/function-views/state-noise", test_an_estimated_state_has_noise);
     return g_test_run();
 }

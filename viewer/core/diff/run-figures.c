@@ -14,6 +14,9 @@ const char *prof_figure_name(ProfDiffFigure figure)
     return names[figure];
 }
 
+/* How much time one observation of a thread stands for, where its states are estimates. */
+#define STATE_LOOK_PERIOD_NS 10e6
+
 static const ProfFigures *figures_of(const ProfNode *node, const ProfMetric *metric)
 {
     return metric ? &metric->figures : node->figures;
@@ -131,6 +134,15 @@ static double error_of_tail(const ProfNode *node, const ProfMetric *metric, Prof
     return bounds.high != 0 ? hypot((bounds.high - bounds.low) / bounds.high / 2, BUCKET_WIDTH) : 0;
 }
 
+/* The spread of a state's time is not recorded, so that of the zone's calls stands in. */
+static double error_of_state(const ProfNode *node, const ProfMetric *metric)
+{
+    double calls = (double)node->figures->count, total = fmax((double)metric->figures.total, 1);
+    double spread = calls < 2 ? NAN : stddev_of(node, NULL) * calls / total / sqrt(calls - 1);
+    double chance = sqrt(STATE_LOOK_PERIOD_NS / total);
+    return !metric->figures.inexact ? spread : isnan(spread) ? chance : hypot(spread, chance);
+}
+
 double prof_run_figure_error(const ProfNode *node, const ProfMetric *metric, ProfDiffFigure figure)
 {
     double calls = (double)figures_of(node, metric)->count,
@@ -141,6 +153,8 @@ double prof_run_figure_error(const ProfNode *node, const ProfMetric *metric, Pro
     /* The peak of a device's memory is no sample of anything. */
     if (figure == PROF_FIGURE_CALLS || (node->kind == PROF_KIND_USAGE && figure == PROF_FIGURE_MAX))
         return 0;
+    if (prof_metric_kind(metric) == PROF_METRIC_KIND_STATE && !isnan(value))
+        return error_of_state(node, metric);
     if (calls < 2 || figure == PROF_FIGURE_OPEN || isnan(value))
         return NAN;
     if (figure == PROF_FIGURE_P50 || figure == PROF_FIGURE_P99)

@@ -107,18 +107,22 @@ ProfAttachedSampler *prof_attached_sampler_new(int pid, const char *segment, GEr
         prof_set_invalid_data(error, _("That program is in a container. Sample it from inside"));
         return NULL;
     }
-    g_autoptr(ProfAttachedSampler) self = g_new0(ProfAttachedSampler, 1);
+    ProfAttachedSampler *self = g_new0(ProfAttachedSampler, 1);
     ProfRecordSource *source =
         (self->folder = prof_launch_folder_new(error)) ? open_source(pid, error) : NULL;
-    if (!source)
+    if (!source) {
+        prof_attached_sampler_free(self);
         return NULL;
+    }
     ProfFilerOptions filing = {self->folder->path, !*segment, *segment ? G_USEC_PER_SEC : 0};
     self->sampler = prof_sampler_new(source, (ProfSamplerOptions){filing, .only_pid = pid});
     if (*segment)
         prof_sampler_add_run(self->sampler, &view, pid);
     prof_sampler_start(self->sampler);
     self->path = *segment ? g_strdup(segment) : await_stand_in(self->folder->path, error);
-    return self->path ? g_steal_pointer(&self) : NULL;
+    if (!self->path)
+        g_clear_pointer(&self, prof_attached_sampler_free);
+    return self;
 }
 
 void prof_attached_sampler_free(ProfAttachedSampler *self)

@@ -119,13 +119,19 @@ static char *explain_empty_recording(const ProfLaunch *launch, const char *name)
     if (launch->sampler && g_environ_getenv(launch->environment, PROF_TIMER_VARIABLE))
         return g_strdup_printf(
             _("“%s” gave no samples. Either it hardly ran, or the timer could not be preloaded: "
-              "that fails for a program that is static, setuid or in a container."),
+              "that fails for a program that is static or setuid, has ThreadSanitizer, or starts a "
+              "container."),
             name);
     if (launch->sampler)
         return g_strdup_printf(_("“%s” gave no samples. Either it hardly ran, or it is setuid."),
                                name);
     if (prof_switch_parse(g_environ_getenv(launch->environment, "PROF_OFF")) == PROF_SWITCH_ON)
         return g_strdup_printf(_("“%s” recorded nothing, and PROF_OFF is set."), name);
+    if (prof_features_need_preload(launch->command->features))
+        return g_strdup_printf(
+            _("“%s” recorded nothing: either it reached no zone and had too few of the waits or "
+              "allocations asked for, or it is static or setuid."),
+            name);
     if (!(launch->command->features & PROF_FEATURE_OPENCL))
         return g_strdup_printf(
             _("“%s” recorded nothing. With OpenCL capture off, it must be linked "

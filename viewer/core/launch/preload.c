@@ -41,6 +41,14 @@ gboolean prof_preload_library(const char *feature, const char *library, const ch
     return TRUE;
 }
 
+gboolean prof_features_need_preload(ProfFeatures features)
+{
+    for (const ProfFeature *each = prof_features; each->name; each++)
+        if (each->library && features & prof_feature_bit(each))
+            return TRUE;
+    return FALSE;
+}
+
 gboolean prof_preload_features(ProfFeatures features, GStrv *environment, GError **error)
 {
     for (const ProfFeature *each = prof_features; each->name; each++)

@@ -10,3 +10,5 @@ gboolean prof_preload_features(ProfFeatures features, GStrv *environment, GError
 /* The same for one library. `built` is its folder in a build tree, and `feature` is for errors. */
 gboolean prof_preload_library(const char *feature, const char *library, const char *built,
                               GStrv *environment, GError **error);
+
+gboolean prof_features_need_preload(ProfFeatures features);

@@ -11,6 +11,9 @@
 /* Shorter waits are in the totals only. */
 #define MIN_LISTED_WAIT_NS 20000
 
+/* Any program has a few threads or children that end before their first sample. */
+#define MIN_MISSED_NS 50000000
+
 typedef struct {
     int pid;
     char *name;
@@ -34,6 +37,7 @@ struct ProfFiler {
     GHashTable *processes; /* by number */
     GArray *published;     /* (element-type ProfRunId) */
     guint last_sampled;    /* a process's number */
+    uint64_t missed_ns;    /* of threads that ended with no sample; not yet counted as a loss */
 };
 
 static void process_free(gpointer data)
@@ -229,6 +233,20 @@ static void file_loss(ProfFiler *self, const ProfRecord *loss)
     blamed->has_changed = TRUE;
 }
 
+/* A short process has no run, so its time is a loss of another. */
+static void file_thread_exit(ProfFiler *self, Process *process, const ProfRecord *record)
+{
+    self->missed_ns += record->ns;
+    if (process->tree)
+        prof_sample_tree_end_thread(process->tree, record->tid);
+    Process *blamed = process->tree ? process : find(self, self->last_sampled);
+    if (!blamed || self->missed_ns < (blamed->header.missed ? 1 : MIN_MISSED_NS))
+        return;
+    blamed->header.missed += (uint32_t)(self->missed_ns / PROF_SAMPLE_PERIOD_NS);
+    blamed->has_changed = TRUE;
+    self->missed_ns %= PROF_SAMPLE_PERIOD_NS;
+}
+
 static void file_for_process(ProfFiler *self, Process *process, ProfRecord *record)
 {
     if (record->type == PROF_RECORD_MAPPING) {
@@ -242,8 +260,7 @@ static void file_for_process(ProfFiler *self, Process *process, ProfRecord *reco
         }
         g_hash_table_remove(self->processes, GUINT_TO_POINTER(record->process));
     } else if (record->type == PROF_RECORD_THREAD_EXIT) {
-        if (process->tree)
-            prof_sample_tree_end_thread(process->tree, record->tid);
+        file_thread_exit(self, process, record);
     } else {
         prepare_tree(self, process);
         process->has_changed = TRUE;

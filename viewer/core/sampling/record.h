@@ -14,8 +14,8 @@
 typedef enum {
     /* The process runs a new program. `bytes` are its name. */
     PROF_RECORD_START,
-    PROF_RECORD_FORK, /* a new process or thread */
-    PROF_RECORD_THREAD_EXIT,
+    PROF_RECORD_FORK,        /* a new process or thread */
+    PROF_RECORD_THREAD_EXIT, /* it ran for `ns` with no sample, if that is known */
     PROF_RECORD_EXIT,
     PROF_RECORD_NAME,    /* `bytes` are the thread's */
     PROF_RECORD_MAPPING, /* `bytes` are its path */

@@ -210,6 +210,7 @@ void prof_sampled_process_take(ProfSampledProcess *self, ProfRecord *record, GPt
         take_sample(self, thread, record, out);
     } else if (record->type == PROF_RECORD_THREAD_EXIT) {
         flush_thread(self, thread, record->time, out);
+        record->ns = thread->has_samples ? 0 : thread->running_ns;
         pass_on(self, thread, record, out);
         g_hash_table_remove(self->threads, GINT_TO_POINTER(thread->tid));
     } else {

@@ -48,8 +48,9 @@ void prof_sampler_add_run(ProfSampler *self, ProfSegmentView *view, int pid)
     if (!self->new_runs || prof_run_samples_count_versions(prof_run_id_of(view)) > 0)
         return;
     prof_run_samples_publish(prof_run_id_of(view), NULL, FALSE);
-    ProfRecord *run = prof_records_add(
-        self->new_runs, (ProfRecord){PROF_RECORD_RUN, pid, .view = g_new(ProfSegmentView, 1)}, 0);
+    ProfRecord *run =
+        prof_records_add(self->new_runs, (ProfRecord){PROF_RECORD_RUN, .pid = pid}, 0);
+    run->view = g_new(ProfSegmentView, 1);
     prof_abort_if_error(prof_segment_view_share(view, run->view));
 }
 

@@ -22,6 +22,7 @@
 /* A map is taken before any code is unloaded, so each one holds for the samples since the last. */
 typedef struct {
     int pid;
+    int sampled_tid; /* the first thread has no map once it has ended */
     uint64_t started, address;
     uint64_t previous_map_at, map_at;
     guint map_hash;
@@ -42,7 +43,8 @@ static Process *obtain_process(TimerSource *self, const ProfTimerSlot *slot, GPt
     if (process && process->started >= slot->started)
         return process;
     process = g_new(Process, 1);
-    *process = (Process){slot->pid, slot->started, slot->address, .map_at = slot->started};
+    *process =
+        (Process){slot->pid, slot->pid, slot->started, slot->address, .map_at = slot->started};
     g_hash_table_insert(self->processes, GINT_TO_POINTER(slot->pid), process);
     g_autofree char *name = g_strndup(slot->program, sizeof slot->program);
     prof_records_add_text(
@@ -86,6 +88,7 @@ static void read_slot(TimerSource *self, const ProfTimerSlot *slot, GPtrArray *r
         ProfRecord *sample = prof_records_add(records, fields, sizeof slot->registers + size);
         memcpy(mempcpy(sample->bytes, slot->registers, sizeof slot->registers), slot->bytes, size);
         process->has_new_samples = TRUE;
+        process->sampled_tid = slot->tid;
     } else {
         prof_records_add(records, fields, 0);
     }
@@ -126,6 +129,10 @@ static gboolean check_process(gpointer pid G_GNUC_UNUSED, gpointer value, gpoint
     process->has_new_samples = FALSE;
     uint64_t now = prof_record_now();
     g_autofree char *map = prof_proc_dup_text(process->pid, process->pid, "maps", NULL);
+    if (map && !*map) {
+        g_free(map);
+        map = prof_proc_dup_text(process->pid, process->sampled_tid, "maps", NULL);
+    }
     /* After an exec, the map is another program's. */
     g_autofree char *own_line = g_strdup_printf("\n%" PRIx64 "-", process->address);
     if (map && strstr(map, own_line))
