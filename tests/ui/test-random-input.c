@@ -131,15 +131,10 @@ static void open_window(Monkey *self)
     g_signal_connect_swapped(counter, "key-pressed", G_CALLBACK(count_key), self);
     gtk_widget_add_controller(GTK_WIDGET(self->scene.window), counter);
     run_main_loop_for(3000);
+    focus_window(self->scene.window);
     guint seen = self->keys_seen;
-    for (int attempt = 0; self->keys_seen == seen; attempt++) {
-        g_assert_cmpint(attempt, <, 100);
-        if (attempt > 0)
-            g_test_message("the new window takes no keys yet");
-        focus_window(self->scene.window);
-        send_input("key Shift_L");
-        run_main_loop_for(100000);
-    }
+    send_input("key Shift_L");
+    WAIT_UNTIL(self->keys_seen > seen);
     self->keys_seen = seen;
 }
 
@@ -263,6 +258,15 @@ static char *choose_gesture(const Monkey *self)
                            has_control ? "keyup ctrl" : "");
 }
 
+/* No user can close it with a list dropped down. GTK would keep the list's grab on all keys. */
+static void close_dialog(GtkWindow *dialog)
+{
+    GtkWidget *list = find(dialog, is_popover, NULL);
+    if (list)
+        gtk_popover_popdown(GTK_POPOVER(list));
+    gtk_window_close(dialog);
+}
+
 static void take_step(Monkey *self)
 {
     /* Each time, since keys in the preferences could bring back the desktop's real editor. */
@@ -271,7 +275,7 @@ static void take_step(Monkey *self)
     self->steps_in_dialog = dialog ? self->steps_in_dialog + 1 : 0;
     if (dialog && (!is_harmless(dialog) || self->steps_in_dialog > STEPS_IN_A_DIALOG)) {
         g_test_message("close %s", G_OBJECT_TYPE_NAME(dialog));
-        gtk_window_close(dialog);
+        close_dialog(dialog);
     } else if (!dialog && !gtk_widget_get_visible(GTK_WIDGET(self->scene.window))) {
         close_window(self);
         open_window(self);
@@ -300,11 +304,8 @@ static void play(Monkey *self)
     open_source(self);
     for (guint left = number_from("TEST_STEPS", USUAL_STEPS); left > 0; left--)
         take_step(self);
-    /* The last step may yet open a dialog, which would take the next test's keys. */
-    gdk_display_sync(gdk_display_get_default());
-    run_main_loop_for(OVERSHOOT_US);
     for (GtkWindow *dialog; (dialog = find_dialog()); run_main_loop_for(3000))
-        gtk_window_close(dialog);
+        close_dialog(dialog);
     close_window(self);
     g_rand_free(self->dice);
     g_test_message("%u of %u keys were seen", self->keys_seen, self->keys_sent);
