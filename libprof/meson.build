@@ -216,10 +216,13 @@ endif
 if opencl.found()
   subdir('opencl')
 endif
-subdir('adapters/preload')
-subdir('adapters/allocations')
-subdir('adapters/locks')
-subdir('adapters/timer')
+# Only the programs load these.
+if features['cli'].allowed() or features['gui'].allowed()
+  subdir('adapters/preload')
+  subdir('adapters/allocations')
+  subdir('adapters/locks')
+  subdir('adapters/timer')
+endif
 subdir('cmake')
 if not meson.is_subproject()
   install_man('libprof.3')
