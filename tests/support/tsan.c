@@ -68,6 +68,13 @@ OURS void g_async_queue_push(GAsyncQueue *queue, gpointer item)
     REAL(g_async_queue_push)(queue, item);
 }
 
+OURS gpointer g_async_queue_pop(GAsyncQueue *queue)
+{
+    gpointer item = REAL(g_async_queue_pop)(queue);
+    __tsan_acquire(item);
+    return item;
+}
+
 OURS gpointer g_async_queue_try_pop(GAsyncQueue *queue)
 {
     gpointer item = REAL(g_async_queue_try_pop)(queue);
