@@ -13,9 +13,9 @@
  * moved or freed, so `next` always points forwards and `parent` backwards, which rules out cycles.
  * A record is complete before a release store links it in. Numbers have the machine's byte order.
  *
- * Only the program writes. A track, its nodes and its ring have one writer at a time: the thread
- * that holds the track or, for a device, whoever holds the OpenCL collector's lock. Fields marked
- * "writer's" mean nothing to readers. Spare fields are zero.
+ * Only the program writes, but for the header's `sampled_until`. A track, its nodes and its ring
+ * have one writer at a time: the thread that holds the track or, for a device, whoever holds the
+ * OpenCL collector's lock. Fields marked "writer's" mean nothing to readers. Spare fields are zero.
  *
  * A reader opens every version up to its own and refuses a later one by number. A change that an
  * older reader would misread needs a new version; a new node kind, metric or slot type does not,

@@ -3,6 +3,7 @@
 #include "snapshot/analysis/variant-labels.h"
 #include "support/cli.h"
 #include "support/inspect.h"
+#include "support/made-up-model.h"
 
 #define HEADER "run_id,track,kind,metric,path,count,total,variant,description\n"
 #define KERNEL "1,gpu,kernel,time,"
@@ -74,14 +75,7 @@ static ProfViewModel *load_model(const char *rows, ProfViewModel *baseline,
     save(text);
     g_autoptr(ProfTimedSnapshot) timed =
         prof_timed_snapshot_new(prof_load_one("in.csv", NULL, NULL), (ProfInterval){0});
-    ProfViewModel *model =
-        prof_view_model_new(timed, timed, &(ProfViewOptions){0}, baseline,
-                            view_nodes ? &view_nodes->paths : &(ProfViewPaths){0});
-    if (view_nodes) {
-        prof_view_nodes_bind(view_nodes, model);
-        prof_view_nodes_update(view_nodes, model);
-    }
-    return model;
+    return model_of(timed, baseline, view_nodes);
 }
 
 #define VARIANT(path, global, build, fields)                                                   \

@@ -42,3 +42,16 @@ void model_show(Model *model, const char *calls)
     prof_view_nodes_bind(model->view_nodes, &model->model);
     prof_view_nodes_update(model->view_nodes, &model->model);
 }
+
+ProfViewModel *model_of(ProfTimedSnapshot *timed, ProfViewModel *baseline,
+                        ProfViewNodes *view_nodes)
+{
+    ProfViewModel *model =
+        prof_view_model_new(timed, timed, &(ProfViewOptions){0}, baseline,
+                            view_nodes ? &view_nodes->paths : &(ProfViewPaths){0});
+    if (view_nodes) {
+        prof_view_nodes_bind(view_nodes, model);
+        prof_view_nodes_update(view_nodes, model);
+    }
+    return model;
+}

@@ -57,8 +57,9 @@ static void on_signal(int number, siginfo_t *info, void *context)
 }
 
 /* With no handler of the host's, all signals wait for ours, so that none jumps out of it. */
-static int install(const struct sigaction *host, struct sigaction *old)
+static int install(void)
 {
+    const struct sigaction *host = host_action();
     struct sigaction own = {.sa_sigaction = on_signal,
                             .sa_flags =
                                 SA_RESTART | (prof_load(has_small_signal_stack) ? 0 : SA_ONSTACK)};
@@ -68,7 +69,7 @@ static int install(const struct sigaction *host, struct sigaction *old)
         own.sa_flags = host->sa_flags & (SA_RESTART | SA_ONSTACK);
     }
     own.sa_flags |= SA_SIGINFO;
-    return PROF_NEXT(sigaction)(PROF_SAMPLE_SIGNAL, &own, old);
+    return PROF_NEXT(sigaction)(PROF_SAMPLE_SIGNAL, &own, NULL);
 }
 
 /* Looked up now, since a signal handler may be the first to need them. */
@@ -90,7 +91,7 @@ bool prof_sample_signal_install(void (*on_timer)(const ucontext_t *context),
     if (PROF_NEXT(sigaction)(PROF_SAMPLE_SIGNAL, NULL, host_actions) != 0)
         return false;
     prof_publish(on_own_timer, on_timer);
-    return install(host_actions, NULL) == 0;
+    return install() == 0;
 }
 
 static bool is_ours(int number)
@@ -130,7 +131,7 @@ PROF_INTERPOSED int sigaction(int number, const struct sigaction *action, struct
         unsigned next = prof_load(host_action_number) + 1;
         host_actions[next % 2] = *action;
         prof_publish(host_action_number, next);
-        install(host_action(), NULL);
+        install();
     }
     if (old)
         *old = before;
@@ -164,7 +165,7 @@ PROF_INTERPOSED int sigaltstack(const stack_t *stack, stack_t *old)
     if (is_ours(PROF_SAMPLE_SIGNAL) && stack && !(stack->ss_flags & SS_DISABLE) &&
         stack->ss_size < getauxval(AT_MINSIGSTKSZ) + HANDLER_STACK_BYTES) {
         prof_store(has_small_signal_stack, true);
-        install(host_action(), NULL);
+        install();
     }
     errno = saved_errno;
     return PROF_NEXT(sigaltstack)(stack, old);

@@ -10,14 +10,6 @@
 #include "record/tracks/totals.h"
 #include "record/zones/gate.h"
 
-static void add_value(ProfSegNode *node, uint64_t at, uint64_t value)
-{
-    if (node)
-        prof_series_add_value(node, at, value);
-    else
-        prof_count_loss(PROF_LOSS_MEMORY, 0);
-}
-
 /* NULL if there is no room. */
 static ProfSegNode *find_tally(ProfTrack *track, const ProfTally *tally)
 {
@@ -44,7 +36,7 @@ void prof_private_tally(const ProfTally *tally)
 {
     if (!prof_gate_enter_unless_paused())
         return;
-    add_value(find_tally(prof_thread.track, tally), tally->at, tally->value);
+    prof_own_metric_add(find_tally(prof_thread.track, tally), tally->at, tally->value);
     prof_gate_leave();
 }
 
@@ -62,7 +54,7 @@ void prof_private_tally_on_device(ProfDeviceTrack *device, const ProfTally *tall
         return;
     if (!is_node_of(device->last_tally, tally))
         device->last_tally = find_tally(device->track, tally);
-    add_value(device->last_tally, tally->at, tally->value);
+    prof_own_metric_add(device->last_tally, tally->at, tally->value);
     pthread_mutex_unlock(&device->lock);
 }
 
@@ -116,7 +108,7 @@ void prof_private_count_memory(ProfDeviceTrack *device, unsigned steps, uint64_t
 
 static void charge(const ProfSegNode *zone, ProfOwnMetric *metric, uint64_t bytes)
 {
-    add_value(prof_own_metric_node(metric, zone), prof_clock_now(), bytes);
+    prof_own_metric_add(prof_own_metric_node(metric, zone), prof_clock_now(), bytes);
 }
 
 ProfRef prof_private_charge_allocation(uint64_t bytes, bool is_uploaded)

@@ -40,17 +40,18 @@ static bool has_several_programs(const ProfSnapshot *snapshot)
     return false;
 }
 
-static ProfNode *root_for(ProfTree *tree, const ProfNode *track, bool name_program, bool is_apart)
+ProfNode *prof_merge_obtain_root(ProfTree *tree, const ProfNode *track, bool names_programs,
+                                 bool is_apart)
 {
     const char *name = is_apart ? track->name : prof_track_merged_name(track);
     char *full_name = NULL;
-    if (name_program && is_apart) {
+    if (names_programs && is_apart) {
         const ProfRun *run = prof_node_run(track);
         if ((run->rank >= 0 ? asprintf(&full_name, "%s %d, rank %d: %s", run->program, run->pid,
                                        run->rank, name)
                             : asprintf(&full_name, "%s %d: %s", run->program, run->pid, name)) < 0)
             return NULL;
-    } else if (name_program && strcmp(name, prof_node_run(track)->program) != 0 &&
+    } else if (names_programs && strcmp(name, prof_node_run(track)->program) != 0 &&
                asprintf(&full_name, "%s: %s", prof_node_run(track)->program, name) < 0) {
         return NULL;
     }
@@ -62,12 +63,6 @@ static ProfNode *root_for(ProfTree *tree, const ProfNode *track, bool name_progr
 bool prof_merge_names_programs(const ProfSnapshot *snapshot, bool are_apart)
 {
     return has_several_programs(snapshot) || (are_apart && snapshot->runs && snapshot->runs->next);
-}
-
-ProfNode *prof_merge_obtain_root(ProfTree *tree, const ProfNode *track, bool names_programs,
-                                 bool is_apart)
-{
-    return root_for(tree, track, names_programs, is_apart);
 }
 
 static bool merge_track(ProfTree *tree, ProfNode *root, const ProfNode *track, bool has_merged_runs)
@@ -119,8 +114,9 @@ static ProfTree *merge_tracks(const ProfSnapshot *snapshot, ProfPathTable *paths
     for (ProfKind kind = PROF_KIND_THREAD; kind <= PROF_KIND_DEVICE; kind++)
         PROF_FOR_EACH_CHILD (track, snapshot->tracks->top)
             if (ok && track->kind == kind && prof_track_has_call_tree(track))
-                ok = merge_track(tree, root_for(tree, track, name_programs, are_apart), track,
-                                 snapshot->has_merged_runs);
+                ok =
+                    merge_track(tree, prof_merge_obtain_root(tree, track, name_programs, are_apart),
+                                track, snapshot->has_merged_runs);
     ok = ok && copy_items_to_devices(tree);
     if (ok)
         prof_node_add_up(tree->top);
@@ -171,8 +167,9 @@ ProfTree *prof_merge_tallies(const ProfSnapshot *snapshot)
     bool ok = threads != NULL, name_programs = has_several_programs(snapshot);
     for (const ProfNode *track = snapshot->tracks->top->first_child; ok && track;
          track = track->next_sibling) {
-        ProfNode *root =
-            track->kind == PROF_KIND_THREAD ? threads : root_for(tree, track, name_programs, false);
+        ProfNode *root = track->kind == PROF_KIND_THREAD
+                             ? threads
+                             : prof_merge_obtain_root(tree, track, name_programs, false);
         ok = root && prof_track_add_capacity(root, track) && merge_tallies(tree, root, track);
     }
     return keep_if_ok(tree, ok && name_kernels(tree, snapshot));

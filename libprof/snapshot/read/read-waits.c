@@ -1,6 +1,7 @@
 #include "snapshot/read/read-waits.h"
 
 #include "snapshot/model/self-time.h"
+#include "snapshot/model/thread-states.h"
 
 #include <math.h>
 
@@ -15,23 +16,12 @@ typedef struct {
     bool is_estimate;
 } States;
 
-static const char *const metric_names[PROF_THREAD_STATES] = {
-    PROF_METRIC_RUNNING_TIME, PROF_METRIC_RUNNABLE_TIME, PROF_METRIC_BLOCKED_TIME};
-
 bool prof_waits_add(ProfNode *node, const ProfSampleNode *state)
 {
     States *own = prof_node_scratch(node, sizeof *own);
     if (own)
         own->ns[state->key] += state->ns;
     return own != NULL;
-}
-
-static uint64_t sum_samples(const ProfNode *node)
-{
-    uint64_t sum = 0;
-    PROF_FOR_EACH_CHILD (child, node)
-        sum += child->kind == PROF_KIND_FUNCTION ? (uint64_t)child->figures->total : 0;
-    return sum;
 }
 
 static bool knows_every_wait(const ProfSamplesHeader *samples)
@@ -42,7 +32,8 @@ static bool knows_every_wait(const ProfSamplesHeader *samples)
 /* Perf events give an ordinary user no samples while a thread is in the kernel. */
 static bool add_kernel_time(ProfNode *node, uint64_t running, const ProfSamplesHeader *samples)
 {
-    uint64_t sampled = sum_samples(node), rest = running > sampled ? running - sampled : 0;
+    uint64_t sampled = (uint64_t)prof_node_sum_of_functions(node),
+             rest = running > sampled ? running - sampled : 0;
     double doubt = KERNEL_STANDARD_ERRORS * sqrt((double)running * (double)samples->period);
     if (samples->dropped || samples->unjoined ||
         (double)rest <= doubt + (samples->is_final ? 0 : MAX_LAG_NS))
@@ -58,7 +49,7 @@ static bool add_metrics(ProfNode *zone, States states, const ProfSamplesHeader *
 {
     bool ok = true;
     for (ProfThreadState state = 0; ok && state < PROF_THREAD_STATES; state++) {
-        ProfMetric metric = {.name = metric_names[state],
+        ProfMetric metric = {.name = prof_state_metric(state),
                              .unit = "ns",
                              .figures = {.count = zone->figures->count + zone->figures->open_calls,
                                          .total = states.ns[state],
@@ -95,7 +86,7 @@ static bool add_up(ProfNode *node, const ProfSamplesHeader *samples, States *out
     bool knows_self = !samples->is_late && prof_node_knows_self(node);
     states.is_estimate = !knows_every_wait(samples) || !knows_self;
     if (is_zone && states.is_estimate)
-        *running = sum_samples(node);
+        *running = (uint64_t)prof_node_sum_of_functions(node);
     else if (is_zone)
         *running = node->self > waited ? (uint64_t)node->self - waited : 0;
 

@@ -24,8 +24,11 @@ static uint64_t count_excess(const ProfNode *zone)
 bool prof_sample_skew_find(ProfRun *run, const ProfNode *root)
 {
     bool ok = true;
-    for (const ProfNode *node = root; ok && node && node->root == root; node = prof_node_next(node))
-        if (node->kind == PROF_KIND_ZONE && prof_node_knows_self(node) && count_excess(node) > 0)
-            ok = prof_run_add_loss(run, PROF_LOSS_SAMPLE_SKEWED, node->name, count_excess(node));
+    for (const ProfNode *node = root; ok && node && node->root == root;
+         node = prof_node_next(node)) {
+        uint64_t excess =
+            node->kind == PROF_KIND_ZONE && prof_node_knows_self(node) ? count_excess(node) : 0;
+        ok = excess == 0 || prof_run_add_loss(run, PROF_LOSS_SAMPLE_SKEWED, node->name, excess);
+    }
     return ok;
 }

@@ -5,6 +5,7 @@
 #include "core/view/columns.h"
 #include "core/view/display-text.h"
 #include "support/inspect.h"
+#include "support/made-up-model.h"
 #include "support/made-up-samples.h"
 
 #include <math.h>
@@ -80,14 +81,7 @@ static void test_an_estimated_state_has_noise(void)
 static ProfViewModel *show(ProfViewNodes *view_nodes, const char *entries, ProfViewModel *baseline)
 {
     g_autoptr(ProfTimedSnapshot) timed = prof_timed_snapshot_new_saved(made_up_samples(entries));
-    ProfViewModel *model =
-        prof_view_model_new(timed, timed, &(ProfViewOptions){0}, baseline,
-                            view_nodes ? &view_nodes->paths : &(ProfViewPaths){0});
-    if (view_nodes) {
-        prof_view_nodes_bind(view_nodes, model);
-        prof_view_nodes_update(view_nodes, model);
-    }
-    return model;
+    return model_of(timed, baseline, view_nodes);
 }
 
 static void test_a_change_within_sampling_noise_is_marked(void)

@@ -99,9 +99,10 @@ GArray *prof_waits_list_known(const ProfHistory *history, const ProfLane *lane)
 {
     const ProfWaitCoverage *coverage = coverage_of(history, lane);
     GArray *known = g_array_new(FALSE, FALSE, sizeof(ProfInterval));
+    ProfTimestamp first = first_seen(lane);
     for (guint i = 0; i < coverage->count; i++) {
         ProfInterval each = coverage->intervals[i];
-        each.from = MAX(each.from, first_seen(lane));
+        each.from = MAX(each.from, first);
         each.to = last_seen(lane, each.to);
         if (each.from < each.to)
             g_array_append_val(known, each);

@@ -1,6 +1,6 @@
 #include "core/stacks/symbol-table.h"
 
-#include <gelf.h>
+#include "core/symbols/function-symbols.h"
 
 typedef struct {
     uint64_t start, size;
@@ -21,21 +21,12 @@ static unsigned obscurity_of(const GElf_Sym *symbol, const char *name)
 
 static void add_symbols(GArray *symbols, Elf *elf)
 {
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-        GElf_Shdr header;
-        if (!gelf_getshdr(section, &header) ||
-            (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM))
-            continue;
-        Elf_Data *table = elf_getdata(section, NULL);
-        GElf_Sym found;
-        for (int i = 0; i < G_MAXINT && gelf_getsym(table, i, &found); i++) {
-            const char *name = elf_strptr(elf, header.sh_link, found.st_name);
-            if (GELF_ST_TYPE(found.st_info) != STT_FUNC || found.st_shndx == SHN_UNDEF ||
-                found.st_size == 0 || !name || !*name)
-                continue;
-            Symbol symbol = {found.st_value, found.st_size, name, obscurity_of(&found, name)};
+    ProfFunctionSymbols all = {.elf = elf};
+    for (const char *name; (name = prof_function_symbols_next(&all));) {
+        const GElf_Sym *found = &all.symbol;
+        Symbol symbol = {found->st_value, found->st_size, name, obscurity_of(found, name)};
+        if (symbol.size > 0 && *name)
             g_array_append_val(symbols, symbol);
-        }
     }
 }
 

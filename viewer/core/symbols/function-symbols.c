@@ -1,40 +1,54 @@
 #include "core/symbols/function-symbols.h"
 
-#include <gelf.h>
 #include <setjmp.h>
 
 #define MAX_DEMANGLED 65536
 
-/* Finds the function of that `name` or, if that is NULL, the one around `offset`. */
-static const char *find_function(Elf *elf, const char *name, uint64_t offset)
+static gboolean open_next_table(ProfFunctionSymbols *self)
 {
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-        GElf_Shdr header;
-        if (!gelf_getshdr(section, &header) ||
+    for (GElf_Shdr header; (self->section = elf_nextscn(self->elf, self->section));) {
+        if (!gelf_getshdr(self->section, &header) ||
             (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM))
             continue;
-        Elf_Data *table = elf_getdata(section, NULL);
-        GElf_Sym symbol;
-        for (int i = 0; i < G_MAXINT && gelf_getsym(table, i, &symbol); i++) {
-            if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_shndx == SHN_UNDEF ||
-                (!name && offset - symbol.st_value >= symbol.st_size))
-                continue;
-            const char *found = elf_strptr(elf, header.sh_link, symbol.st_name);
-            if (found && (!name || g_str_equal(found, name)))
-                return found;
-        }
+        self->table = elf_getdata(self->section, NULL);
+        self->names = header.sh_link;
+        self->next = 0;
+        return TRUE;
     }
+    return FALSE;
+}
+
+const char *prof_function_symbols_next(ProfFunctionSymbols *self)
+{
+    GElf_Sym *symbol = &self->symbol;
+    do {
+        while (self->next < G_MAXINT && gelf_getsym(self->table, self->next++, symbol)) {
+            if (GELF_ST_TYPE(symbol->st_info) != STT_FUNC || symbol->st_shndx == SHN_UNDEF)
+                continue;
+            const char *name = elf_strptr(self->elf, self->names, symbol->st_name);
+            if (name)
+                return name;
+        }
+    } while (open_next_table(self));
     return NULL;
 }
 
 const char *prof_symbols_find_around(Elf *elf, uint64_t offset)
 {
-    return find_function(elf, NULL, offset);
+    ProfFunctionSymbols all = {.elf = elf};
+    for (const char *name; (name = prof_function_symbols_next(&all));)
+        if (offset - all.symbol.st_value < all.symbol.st_size)
+            return name;
+    return NULL;
 }
 
 gboolean prof_symbols_define(Elf *elf, const char *function)
 {
-    return find_function(elf, function, 0) != NULL;
+    ProfFunctionSymbols all = {.elf = elf};
+    for (const char *name; (name = prof_function_symbols_next(&all));)
+        if (g_str_equal(name, function))
+            return TRUE;
+    return FALSE;
 }
 
 #ifdef PROF_HAS_DEMANGLER

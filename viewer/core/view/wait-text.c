@@ -4,11 +4,6 @@
 
 #include <glib/gi18n.h>
 
-const char *prof_wait_title(ProfThreadState state)
-{
-    return state == PROF_THREAD_BLOCKED ? _("Blocked") : _("Waiting for a processor");
-}
-
 static void append_state(GString *text, ProfThreadState state, int64_t ns, gboolean is_estimate)
 {
     g_autofree char *time =

@@ -3,9 +3,6 @@
 
 #include "core/history/waits.h"
 
-/* For either state in which a thread does not run, such as "Blocked". */
-const char *prof_wait_title(ProfThreadState state);
-
 /* Returns (transfer full) the states that took any time, longest first, such as
  * "30 ms blocked · 12 µs running". */
 char *prof_text_of_state_times(const ProfStateTimes *times);

@@ -1,6 +1,7 @@
 /* Paints the band of a lane that shows when its thread did not run, and describes a point in it. */
 #include "core/base/display-format.h"
 #include "core/layout/waits-layout.h"
+#include "core/view/sample-text.h"
 #include "core/view/wait-text.h"
 #include "ui/timeline/timeline-private.h"
 
@@ -72,7 +73,7 @@ static char *describe_wait(ProfThreadState state, ProfInterval wait, gboolean is
 {
     g_autofree char *when =
         g_strdup_printf(_("From %s"), prof_format_timestamp(wait.from, is_estimate ? 2 : 6).text);
-    return g_strdup_printf("%s · %s%s\n%s", prof_wait_title(state), is_estimate ? "≈" : "",
+    return g_strdup_printf("%s · %s%s\n%s", prof_text_of_state(state), is_estimate ? "≈" : "",
                            prof_format_duration((double)(wait.to - wait.from)).text, when);
 }
 

@@ -1,6 +1,6 @@
 #include "ui/timeline/waits-legend.h"
 
-#include "core/view/wait-text.h"
+#include "core/view/sample-text.h"
 #include "ui/common/drawing.h"
 
 #include <glib/gi18n.h>
@@ -42,7 +42,7 @@ static void append_entry(ProfWaitsLegend *self, ProfThreadState state, const cha
     g_signal_connect_object(adw_style_manager_get_default(), "notify",
                             G_CALLBACK(gtk_widget_queue_draw), swatch, G_CONNECT_SWAPPED);
     gtk_box_append(GTK_BOX(self), swatch);
-    append_label(self, prof_wait_title(state), tooltip);
+    append_label(self, prof_text_of_state(state), tooltip);
 }
 
 void prof_waits_legend_show(ProfWaitsLegend *self, ProfSampleSource source)
