@@ -219,6 +219,8 @@ foreach entry : [
     depends: test_depends + (on_screen ? [prof_viewer, compiled_schema] : []),
     protocol: 'tap',
     timeout: 180,
+    # A thread that shares its processor is seen by a random part of the kernel's ticks.
+    is_parallel: entry[1] != 'sampling',
   )
 endforeach
 alias_target('threaded-tests', threaded_programs + test_depends)

@@ -10,6 +10,7 @@
 #define ROUNDS 21
 #define STEPS_PER_ROUND 250000000
 #define STACK_DEPTH 12
+#define READINGS_PER_MINUTE 60
 
 static const char *const sources[] = {"samples", "samples=timer"};
 
@@ -112,16 +113,22 @@ static bool compare_cost(const char *cli, const char *zones, const char *steps_p
 static bool watch_memory(const char *cli, int minutes)
 {
     GSubprocess *launchers[G_N_ELEMENTS(sources)];
-    long kib[G_N_ELEMENTS(sources)], halfway_kib[G_N_ELEMENTS(sources)] = {0};
+    double kib[G_N_ELEMENTS(sources)], halfway_kib[G_N_ELEMENTS(sources)] = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)
         launchers[i] = launch(cli, sources[i], "--serve", "0");
     for (int minute = 1; minute <= minutes; minute++) {
-        g_usleep(60 * G_USEC_PER_SEC);
+        double readings[G_N_ELEMENTS(sources)][READINGS_PER_MINUTE];
+        for (int reading = 0; reading < READINGS_PER_MINUTE; reading++) {
+            g_usleep(60 * G_USEC_PER_SEC / READINGS_PER_MINUTE);
+            for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)
+                readings[i][reading] =
+                    (double)memory_kib(g_subprocess_get_identifier(launchers[i]), "Rss:");
+        }
         printf("  minute %2d", minute);
         for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
-            kib[i] = memory_kib(g_subprocess_get_identifier(launchers[i]), "Rss:");
+            kib[i] = spread_of(readings[i], READINGS_PER_MINUTE).median;
             halfway_kib[i] = minute == minutes / 2 ? kib[i] : halfway_kib[i];
-            printf("  %s: %ld KiB", sources[i], kib[i]);
+            printf("  %s: %.0f KiB", sources[i], kib[i]);
         }
         putchar('\n');
         fflush(stdout);
@@ -132,7 +139,7 @@ static bool watch_memory(const char *cli, int minutes)
         g_subprocess_communicate(launchers[i], NULL, NULL, &(GBytes *){NULL}, &(GBytes *){NULL},
                                  NULL);
         g_object_unref(launchers[i]);
-        double ratio = (double)kib[i] / (double)halfway_kib[i];
+        double ratio = kib[i] / halfway_kib[i];
         g_autofree char *title = g_strconcat(sources[i], ", at the end against halfway", NULL);
         ok &= report(title, (Spread){ratio, ratio, ratio}, (Goal){1.05, 1.05});
     }
@@ -152,7 +159,7 @@ int main(int argc, char **argv)
     puts("\nWhat samples add to a program's time, in percent");
     bool ok = compare_cost(argv[1], "zones of about 1 ms", "1000000", (Goal){3, 3});
     ok &= compare_cost(argv[1], "empty zones", "0", (Goal){3, 3});
-    ok &= compare_cost(argv[1], "zones of about 1 µs, the worst", "1000", NO_GOAL);
+    ok &= compare_cost(argv[1], "zones of about 1 µs, the worst", "1000", (Goal){3, 3});
     if (minutes >= 2) {
         puts("\nThe reader's resident memory, with threads that come and go");
         ok &= watch_memory(argv[1], minutes);

@@ -1,10 +1,5 @@
 #include "record/tracks/long-calls.h"
 
-struct ProfLongCalls {
-    ProfSegRing ring;
-    ProfRingCursor cursor;
-};
-
 static ProfRef make_ring(void)
 {
     struct ProfLongCalls *calls = prof_arena_alloc(sizeof *calls, PROF_CACHE_LINE);

@@ -7,6 +7,7 @@
 #include "record/store/names.h"
 #include "record/thread/skipped-zones.h"
 #include "record/thread/thread.h"
+#include "record/tracks/long-calls.h"
 #include "record/tracks/totals.h"
 #include "record/zones/slow-zones.h"
 #include "segment/ticks.h"
@@ -197,27 +198,56 @@ HOT Ending start_ending(void)
     return ending;
 }
 
-HOT void end_innermost(ProfSegNode *zone, Ending ending)
+HOT bool has_room(Ending ending)
+{
+    return ending.track->shared.ring.head + prof_load(((ProfSegHeader *)ending.base)->epoch) <
+           ending.track->cursor.batch_end;
+}
+
+/* `long_calls` (nullable) gets the call too. */
+HOT void record_end(ProfSegNode *zone, Ending ending, uint64_t begin, uint64_t ticks,
+                    struct ProfLongCalls *long_calls)
 {
     ProfTrack *track = ending.track;
-    const ProfSegHeader *header = (ProfSegHeader *)ending.base;
-    uint64_t begin = zone->open_since, ticks = ending.now - begin;
-    /* The duration is checked first: after a signal handler's fork `track` is NULL, and short_ticks
-     * is 0. */
-    if (unlikely(ticks >= prof_load(prof_hot_path.short_ticks) ||
-                 track->shared.ring.head + prof_load(header->epoch) >= track->cursor.batch_end)) {
-        set_gate(zone);
-        prof_slow_end_innermost(begin + ticks, PROF_GATE_BUSY_HERE);
-        return;
-    }
     uint64_t head = track->shared.ring.head;
-    uint64_t ns = ticks * prof_load(header->tick_rate) >> PROF_RATE_SHIFT;
-    prof_ring_put_short(&track->shared.ring, &track->cursor, head,
-                        (ProfSegSlot){begin, (ProfRef)((char *)zone - ending.base), (uint32_t)ns});
+    uint64_t ns = ticks * prof_load(((ProfSegHeader *)ending.base)->tick_rate) >> PROF_RATE_SHIFT;
+    ProfSegSlot slot = {begin, (ProfRef)((char *)zone - ending.base), (uint32_t)ns};
+    if (long_calls)
+        prof_ring_put_short(&long_calls->ring, &long_calls->cursor, long_calls->ring.head, slot);
+    prof_ring_put_short(&track->shared.ring, &track->cursor, head, slot);
     prof_totals_add_next(zone, begin, ns);
     __builtin_prefetch(zone->rows); /* for prof_series_end_batch() */
     prof_thread.hint = &zone->sibling_hint;
     set_gate((ProfSegNode *)(ending.base + zone->parent));
+}
+
+/* While a run is sampled, every call of PROF_LONG_CALL_NS comes here, and most need only one more
+ * slot. */
+NOINLINE void end_long_or_slowly(ProfSegNode *zone, uint64_t begin, uint64_t ticks,
+                                 ProfSegNode *busy_gate)
+{
+    Ending ending = {prof_thread.track, prof_arena_base, begin + ticks};
+    struct ProfLongCalls *long_calls = NULL;
+    if (ticks < PROF_SHORT_TICKS && prof_load(prof_hot_path.short_ticks) && ending.track &&
+        has_room(ending))
+        long_calls = prof_long_calls_with_room(ending.track);
+    if (long_calls) {
+        record_end(zone, ending, begin, ticks, long_calls);
+        return;
+    }
+    set_gate(zone);
+    prof_slow_end_innermost(ending.now, busy_gate);
+}
+
+HOT void end_innermost(ProfSegNode *zone, Ending ending)
+{
+    uint64_t begin = zone->open_since, ticks = ending.now - begin;
+    /* The duration is checked first: after a signal handler's fork `track` is NULL, and short_ticks
+     * is 0. */
+    if (unlikely(ticks >= prof_load(prof_hot_path.short_ticks) || !has_room(ending)))
+        end_long_or_slowly(zone, begin, ticks, PROF_GATE_BUSY_HERE);
+    else
+        record_end(zone, ending, begin, ticks, NULL);
 }
 
 /* Ends the innermost zone if a pause skipped it and it matches: by `site` or `text` if there is

@@ -12,7 +12,7 @@
 #include "record/tracks/series.h"
 #include "record/zones/anchors.h"
 
-/* The hot path knows nothing of long calls: a lower limit sends them all here. */
+/* The hot path has no branch of its own for long calls: a lower limit takes them off it. */
 static __attribute__((noinline)) void switch_long_calls(void)
 {
     prof_lock();

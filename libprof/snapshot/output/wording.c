@@ -111,7 +111,7 @@ static const Words losses[] = {
     [PROF_LOSS_SAMPLE_NO_ROOM] = {"too many stacks",
                                   N_("Samples with no room for their stack, shown as “(other)”")},
     [PROF_LOSS_SAMPLE_TOO_SHORT] = {"sample of a short thread",
-                                    N_("Samples missed in threads and processes of under 2 ms, "
+                                    N_("Samples missed in threads and processes of under 4 ms, "
                                        "which only the timer can sample")},
     [PROF_LOSS_SAMPLE_SKEWED] = {"skewed samples",
                                  N_("More samples than the zone’s time allows: the program is in "

@@ -9,7 +9,8 @@
 
 #include <gio/gio.h>
 
-#define PROF_SAMPLE_PERIOD_NS 2000000
+/* A sample takes up to 70 µs in a virtual machine. Few loops are in step with so odd a period. */
+#define PROF_SAMPLE_PERIOD_NS 3900000
 
 typedef enum {
     /* The process runs a new program. `bytes` are its name. */

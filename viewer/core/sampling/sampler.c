@@ -5,11 +5,14 @@
 #include "core/live/run-samples.h"
 #include "core/sampling/collector.h"
 
+#include <malloc.h>
+
 /* It varies, so that it cannot fall into step with a program's own period. */
 #define MIN_PERIOD_US 5000
 #define MAX_PERIOD_US 15000
 
 #define MAX_QUEUED_BYTES (128 << 20)
+#define TRIM_PERIOD_US 5000000
 
 struct ProfSampler {
     ProfRecordSource *source; /* NULL once it has finished */
@@ -106,9 +109,15 @@ static gpointer collect(gpointer data)
 static gpointer file(gpointer data)
 {
     ProfSampler *self = data;
+    gint64 trim_at = g_get_monotonic_time() + TRIM_PERIOD_US;
     for (gpointer batch; (batch = g_async_queue_pop(self->batches)) != self;) {
         prof_add(self->queued_bytes, -measure(batch));
         prof_filer_file(self->filer, batch);
+        /* Otherwise the heap would stay as large as the longest backlog of stacks made it. */
+        if (g_get_monotonic_time() >= trim_at) {
+            malloc_trim(0);
+            trim_at = g_get_monotonic_time() + TRIM_PERIOD_US;
+        }
     }
     return NULL;
 }
