@@ -25,6 +25,18 @@
       <default>false</default>
       <summary>Whether histograms have logarithmic axes</summary>
     </key>
+    <key name="opens-overview" type="b">
+      <default>false</default>
+      <summary>Whether programs open on the Overview, and not on the Summary</summary>
+    </key>
+    <key name="one-scale" type="b">
+      <default>true</default>
+      <summary>Whether the flame tree’s bands share one scale</summary>
+    </key>
+    <key name="without-first-calls" type="b">
+      <default>false</default>
+      <summary>Whether the cards of histograms leave out first calls</summary>
+    </key>
     <key name="last-seconds" type="u">
       <range min="1" max="86400"/>
       <default>10</default>

@@ -85,7 +85,10 @@ typedef enum {
      * the holder's thread and the holder's path. PROF_OUTSIDE_ZONES stands for an empty path. */
     PROF_KIND_LOCK = 20,
     PROF_KIND_HEAP = 21, /* a thread's allocations outside any zone */
-    PROF_KIND_LAST = PROF_KIND_HEAP,
+    /* Each allocation, by its path, that followed a kernel's launch and left the process with more
+     * memory objects than ever. Its value is the launches since the last such allocation. */
+    PROF_KIND_GROWTH = 22,
+    PROF_KIND_LAST = PROF_KIND_GROWTH,
 } ProfKind;
 
 enum {
@@ -114,6 +117,7 @@ static inline unsigned prof_kind_traits(unsigned kind)
         [PROF_KIND_FUNCTION] = PROF_TRAIT_SAMPLED,
         [PROF_KIND_LOCK] = PROF_TRAIT_TALLY,
         [PROF_KIND_HEAP] = PROF_TRAIT_TALLY,
+        [PROF_KIND_GROWTH] = PROF_TRAIT_TALLY | PROF_TRAIT_ON_DEVICE,
     };
     return kind < sizeof traits ? traits[kind] : 0;
 }

@@ -31,6 +31,7 @@ static void lay_out(const ProfViewModel *model, ProfViewNodes *view_nodes, ProfH
 {
     prof_view_nodes_update(view_nodes, model);
     ProfFlameLayout *flame = prof_flame_layout_new();
+    flame->has_one_scale = TRUE;
     prof_flame_layout_update(flame, view_nodes, NULL, NULL);
     prof_flame_layout_free(flame);
     for (ProfTableShape shape = 0; shape <= PROF_TABLE_CALLERS; shape++)
@@ -49,7 +50,8 @@ static void lay_out(const ProfViewModel *model, ProfViewNodes *view_nodes, ProfH
 static void lay_out_timeline(ProfHistory *history)
 {
     ProfTimeScale scale = {prof_history_get_extent(history), 100};
-    g_autoptr(GArray) bands = prof_timeline_list_bands(history);
+    g_autoptr(ProfLaneOrder) order = prof_lane_order_new();
+    g_autoptr(GArray) bands = prof_timeline_list_bands(history, order, PROF_ALL_TIME, NULL);
     for (guint i = 0; i < bands->len; i++) {
         const ProfBand *band = &g_array_index(bands, ProfBand, i);
         if (band->kind == PROF_BAND_WAITS) {

@@ -5,7 +5,7 @@
 
 static void clear_trees(ProfViewModel *model)
 {
-    g_clear_pointer(&model->bindings, g_array_unref);
+    prof_view_model_clear_bindings(model);
     prof_tree_unref(model->by_caller);
     prof_tree_unref(model->by_name);
     prof_tree_unref(model->by_path);

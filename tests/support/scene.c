@@ -2,6 +2,7 @@
 
 #include "support/inspect.h"
 #include "ui/app/application.h"
+#include "ui/common/settings.h"
 
 #define SETTLING_FRAMES 6
 
@@ -13,6 +14,7 @@ void scene_init(int *argc, char ***argv)
     application = prof_application_new();
     g_assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));
     g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, NULL);
+    g_settings_set_boolean(prof_settings(), "opens-overview", TRUE);
 }
 
 Scene scene_open(void)

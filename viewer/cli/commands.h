@@ -3,11 +3,13 @@
 #pragma once
 
 #include <gio/gio.h>
+#include <json-glib/json-glib.h>
 
 #define PROF_EXIT_BAD_INPUT 2
 
 int prof_cli_diff(GStrv *arguments);
 int prof_cli_doctor(GStrv *arguments);
+int prof_cli_findings(GStrv *arguments);
 int prof_cli_list(GStrv *arguments);
 int prof_cli_report(GStrv *arguments);
 int prof_cli_run(GStrv *arguments);
@@ -24,3 +26,6 @@ void prof_cli_say_notices(const GPtrArray *notices);
 
 /* Prints the error, and returns PROF_EXIT_BAD_INPUT. */
 int prof_cli_fail(const GError *error);
+
+/* Sets a member to a user's text (nullable), with control characters escaped. */
+void prof_cli_set_json_text(JsonObject *object, const char *name, const char *text);

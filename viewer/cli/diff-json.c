@@ -1,6 +1,6 @@
 /* Prints a diff as JSON, with every series and its unrounded figures. */
+#include "cli/commands.h"
 #include "cli/diff-formats.h"
-#include "core/base/display-format.h"
 #include "snapshot/output/wording.h"
 
 #include <json-glib/json-glib.h>
@@ -30,13 +30,6 @@ static void set_number(JsonObject *object, const char *name, double number)
         json_object_set_null_member(object, name);
 }
 
-/* `text` is (nullable). */
-static void set_text(JsonObject *object, const char *name, const char *text)
-{
-    g_autofree char *printable = text ? prof_dup_printable(text) : NULL;
-    json_object_set_string_member(object, name, printable);
-}
-
 static JsonObject *describe_figure(const ProfChange *change, ProfDiffFigure figure)
 {
     JsonObject *object = json_object_new();
@@ -52,12 +45,12 @@ static JsonObject *describe_figure(const ProfChange *change, ProfDiffFigure figu
 static JsonObject *describe_change(const ProfChange *change)
 {
     JsonObject *object = json_object_new(), *figures = json_object_new();
-    set_text(object, "path", change->path);
-    set_text(object, "kind", prof_kind_name(change->kind));
-    set_text(object, "old_path", change->old_path);
+    prof_cli_set_json_text(object, "path", change->path);
+    prof_cli_set_json_text(object, "kind", prof_kind_name(change->kind));
+    prof_cli_set_json_text(object, "old_path", change->old_path);
     json_object_set_boolean_member(object, "moved", change->has_moved);
-    set_text(object, "verdict", verdict_names[change->verdict]);
-    set_text(object, "stat", prof_figure_name(change->figure));
+    prof_cli_set_json_text(object, "verdict", verdict_names[change->verdict]);
+    prof_cli_set_json_text(object, "stat", prof_figure_name(change->figure));
     set_number(object, "in_a_run", prof_change_in_a_run(change));
     for (ProfDiffFigure each = 0; each < PROF_FIGURE_TIME; each++)
         json_object_set_object_member(figures, prof_figure_name(each),
@@ -101,8 +94,8 @@ void prof_diff_print_json(const ProfDiff *diff, const GPtrArray *changes)
         json_array_add_object_element(series, describe_change(changes->pdata[i]));
     json_object_set_boolean_member(top, "failed", prof_diff_fails(diff));
     set_number(top, "limit", diff->rule.limit);
-    set_text(top, "metric", prof_diff_metric(diff));
-    set_text(top, "unit", diff->unit);
+    prof_cli_set_json_text(top, "metric", prof_diff_metric(diff));
+    prof_cli_set_json_text(top, "unit", diff->unit);
     json_object_set_array_member(top, "stats", stats);
     json_object_set_object_member(top, "base", describe_side(diff, PROF_SIDE_BASE));
     json_object_set_object_member(top, "new", describe_side(diff, PROF_SIDE_NEW));

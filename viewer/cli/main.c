@@ -1,6 +1,7 @@
 /* The entry point of prof-cli: picks the subcommand, and has the helpers that all of them share. */
 #include "cli/commands.h"
 #include "cli/sudden-exit.h"
+#include "core/base/display-format.h"
 #include "core/formats/export.h"
 #include "core/live/run-samples.h"
 #include "core/symbols/line-finder.h"
@@ -17,6 +18,8 @@ static const char usage[] =
     "      Run a command, capture its OpenCL, and report on it and its child processes.\n"
     "  prof-cli report SOURCE... [-f FORMAT] [-o FILE]... [--watch]\n"
     "      Report on listed programs, by pid or name, or on .csv, .prof or .profseg files.\n"
+    "  prof-cli findings SOURCE... [--json]\n"
+    "      Say what is wrong with them, how much time is at stake, and what to try.\n"
     "  prof-cli diff BASE NEW [--fail-above PERCENT] [--stat FIGURE]... [--metric NAME]\n"
     "                [--only GLOB]... [--min-time T] [-f text|json|markdown] [--all]\n"
     "      List what got slower or faster, and fail if it regressed.\n"
@@ -55,6 +58,12 @@ int prof_cli_fail(const GError *error)
     return PROF_EXIT_BAD_INPUT;
 }
 
+void prof_cli_set_json_text(JsonObject *object, const char *name, const char *text)
+{
+    g_autofree char *printable = text ? prof_dup_printable(text) : NULL;
+    json_object_set_string_member(object, name, printable);
+}
+
 gboolean prof_cli_parse(GOptionContext *context, GStrv *arguments, GError **error)
 {
     g_autofree char *name = g_strconcat("prof-cli ", **arguments, NULL);
@@ -78,9 +87,10 @@ static int dispatch(GStrv *arguments)
     static const struct {
         const char *name;
         int (*run)(GStrv *arguments);
-    } commands[] = {{"diff", prof_cli_diff}, {"doctor", prof_cli_doctor},
-                    {"list", prof_cli_list}, {"report", prof_cli_report},
-                    {"run", prof_cli_run},   {"stream", prof_cli_stream}};
+    } commands[] = {{"diff", prof_cli_diff},         {"doctor", prof_cli_doctor},
+                    {"findings", prof_cli_findings}, {"list", prof_cli_list},
+                    {"report", prof_cli_report},     {"run", prof_cli_run},
+                    {"stream", prof_cli_stream}};
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         if (g_strcmp0(command, commands[i].name) == 0)
             return commands[i].run(arguments);

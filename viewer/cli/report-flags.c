@@ -1,5 +1,6 @@
 #include "cli/report-flags.h"
 
+#include "cli/findings.h"
 #include "core/base/input-errors.h"
 #include "core/base/node-patterns.h"
 #include "core/base/out-of-memory.h"
@@ -109,6 +110,7 @@ gboolean prof_report_flags_check(ProfReportFlags *flags, gboolean has_report, GE
 {
     ProfReportOptions *options = &flags->options;
     *options = (ProfReportOptions){
+        .write_findings = prof_findings_write_first,
         .has_threads_apart = flags->has_threads_apart,
         .keeps_recursion = flags->keeps_recursion,
         .metric = g_strcmp0(flags->metric, PROF_METRIC_TIME) == 0 ? NULL : flags->metric,

@@ -6,6 +6,7 @@
 #include "cli/sudden-exit.h"
 #include "core/base/descriptors.h"
 #include "core/base/out-of-memory.h"
+#include "core/findings/launch-advice.h"
 #include "core/formats/load.h"
 #include "core/launch/launch.h"
 #include "segment/ticks.h"

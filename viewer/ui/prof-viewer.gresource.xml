@@ -16,6 +16,7 @@
     <file>session/session-page.ui</file>
     <file>session/status-bar.ui</file>
     <file>style.css</file>
+    <file>summary/summary-page.ui</file>
     <file>table/table.ui</file>
     <file>timeline/timeline-page.ui</file>
     <file>app/window.ui</file>
@@ -24,6 +25,7 @@
     <file alias="icons/scalable/actions/prof-flame-symbolic.svg">icons/prof-flame-symbolic.svg</file>
     <file alias="icons/scalable/actions/prof-histogram-symbolic.svg">icons/prof-histogram-symbolic.svg</file>
     <file alias="icons/scalable/actions/prof-output-symbolic.svg">icons/prof-output-symbolic.svg</file>
+    <file alias="icons/scalable/actions/prof-summary-symbolic.svg">icons/prof-summary-symbolic.svg</file>
     <file alias="icons/scalable/actions/prof-timeline-symbolic.svg">icons/prof-timeline-symbolic.svg</file>
   </gresource>
 </gresources>

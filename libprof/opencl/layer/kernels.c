@@ -5,6 +5,7 @@
 #include "opencl/layer/handle-table.h"
 #include "opencl/layer/hooks.h"
 #include "opencl/layer/kernel-names.h"
+#include "opencl/layer/memory.h"
 #include "opencl/layer/programs.h"
 #include "opencl/layer/variants.h"
 
@@ -78,6 +79,25 @@ static int format_memory(char *text, size_t size, const char *label, cl_kernel k
     return snprintf(text, size, "%s=%" PRIu64 " ", label, (uint64_t)bytes);
 }
 
+/* Appends nothing unless the launch's work-groups are at most a quarter of what the device prefers.
+ */
+static int format_preference(char *text, size_t size, const Launch *launch, cl_device_id device)
+{
+    size_t local = 1, multiple = 0;
+    for (cl_uint i = 0; launch->local && i < launch->dimensions; i++)
+        local *= launch->local[i];
+    if (!launch->local ||
+        prof_driver.clGetKernelWorkGroupInfo(launch->kernel, device,
+                                             CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
+                                             sizeof multiple, &multiple, NULL) != CL_SUCCESS ||
+        local > multiple / 4)
+        return 0;
+    cl_device_type type = 0;
+    prof_driver.clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+    return snprintf(text, size, "preferred_multiple=%zu %s", multiple,
+                    type & CL_DEVICE_TYPE_CPU ? "on_cpu=1 " : "");
+}
+
 /* The variant's text and description appear in the CSV as they are written here. */
 COLD ProfRef add_variant(const Launch *launch, const ProfVariantKey *key)
 {
@@ -99,6 +119,8 @@ COLD ProfRef add_variant(const Launch *launch, const ProfVariantKey *key)
     length +=
         (size_t)format_memory(description + length, sizeof description - length, "private_memory",
                               launch->kernel, key->device, CL_KERNEL_PRIVATE_MEM_SIZE);
+    length += (size_t)format_preference(description + length, sizeof description - length, launch,
+                                        key->device);
     prof_program_describe(&program, description + length, sizeof description - length);
     return prof_variant_add(key, text, description);
 }
@@ -124,6 +146,7 @@ static void end_launch(ProfCapture *capture, const Launch *launch)
     ProfRef variant = prof_variant_find(&key);
     capture->command.record.name = info.function;
     capture->command.record.variant = variant ? variant : add_variant(launch, &key);
+    prof_memory_count_launch();
     prof_capture_end(capture);
 }
 

@@ -1,5 +1,6 @@
 #include "opencl/layer/memory.h"
 
+#include "base/atomics.h"
 #include "base/hash.h"
 #include "opencl/devices.h"
 #include "opencl/layer/errors.h"
@@ -31,6 +32,8 @@ static pthread_mutex_t lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 static Allocation *first_chains[FIRST_CHAINS], **chains = first_chains;
 static size_t chain_count = FIRST_CHAINS, allocation_count;
 static unsigned forks; /* a child's run has none of its parent's memory */
+static size_t most_allocations;
+static uint64_t launches; /* since the number of allocations last reached a new high */
 
 static Allocation **link_to(const void *handle)
 {
@@ -89,6 +92,11 @@ static void add_reference(const void *handle)
     pthread_mutex_unlock(&lock);
 }
 
+void prof_memory_count_launch(void)
+{
+    prof_add(launches, 1);
+}
+
 static void add(const char *call, const ProfDevice *device, Allocation facts, bool is_uploaded)
 {
     Allocation *allocation = malloc(sizeof *allocation);
@@ -110,6 +118,12 @@ static void add(const char *call, const ProfDevice *device, Allocation facts, bo
     *link = allocation;
     if (!stale && ++allocation_count > chain_count)
         grow();
+    ProfTally growth = {
+        .kind = PROF_KIND_GROWTH, .zone = allocation->zone, .names = {allocation->call}};
+    if (allocation_count > most_allocations && facts.bytes > 0) {
+        most_allocations = allocation_count;
+        growth.value = prof_exchange(launches, 0);
+    }
     pthread_mutex_unlock(&lock);
 
     if (stale)
@@ -118,6 +132,10 @@ static void add(const char *call, const ProfDevice *device, Allocation facts, bo
         add_reference(facts.parent);
     if (facts.bytes > 0)
         prof_private_count_memory(device->track, PROF_MEMORY_ALLOCATED, facts.bytes);
+    if (growth.value > 0) {
+        growth.at = prof_private_now();
+        prof_private_tally_on_device(device->track, &growth);
+    }
 }
 
 #define ASK(object, what, answer) \
@@ -253,7 +271,7 @@ static void forget_in_child(void)
     lock = (pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
     chains = memset(first_chains, 0, sizeof first_chains);
     chain_count = FIRST_CHAINS;
-    allocation_count = 0;
+    allocation_count = most_allocations = launches = 0;
     forks++;
     prof_devices_forget();
 }

@@ -18,3 +18,6 @@ void prof_memory_free_block(const void *block);
 
 /* False if no live block starts there. */
 bool prof_memory_get_size(const void *block, uint64_t *bytes);
+
+/* For each kernel, so that memory that grows with the work can be told from setting up. */
+void prof_memory_count_launch(void);

@@ -17,6 +17,7 @@ static const struct {
     [PROF_KIND_FUNCTION] = {PROF_METRIC_SAMPLED_TIME, "ns"},
     [PROF_KIND_LOCK] = {"contention_time", "ns"},
     [PROF_KIND_HEAP] = {"allocated_outside", "B"},
+    [PROF_KIND_GROWTH] = {"launches_between", "count"},
 };
 
 const char *prof_tally_kind_metric(ProfKind kind)

@@ -30,6 +30,7 @@ static const Words kinds[] = {
     [PROF_KIND_LINE] = {"line", NULL},
     [PROF_KIND_LOCK] = {"lock", NULL},
     [PROF_KIND_HEAP] = {"heap", NULL},
+    [PROF_KIND_GROWTH] = {"growth", NULL},
 };
 
 static const Words states[] = {
@@ -173,6 +174,24 @@ const char *prof_loss_cause_name(ProfLossCause cause)
 const char *prof_loss_cause_meaning(ProfLossCause cause)
 {
     return words_for_loss(cause).title;
+}
+
+bool prof_loss_cause_is_harmless(ProfLossCause cause)
+{
+    switch (cause) {
+    case PROF_LOSS_LONG_NAME:
+    case PROF_LOSS_LONG_TEXT:
+    case PROF_LOSS_NO_ZONE:
+    case PROF_LOSS_NOT_FINITE:
+    case PROF_LOSS_CL_BAD_EVENT:
+    case PROF_LOSS_CL_LATE_NAME:
+    case PROF_LOSS_DEVICE_BAD_QUEUE_TIME:
+    case PROF_LOSS_DEVICE_VARIANTS:
+    case PROF_LOSS_SAMPLE_NO_ROOM:
+        return true;
+    default:
+        return false;
+    }
 }
 
 const char *prof_statistic_title(ProfStatistic statistic)

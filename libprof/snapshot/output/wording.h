@@ -23,6 +23,9 @@ const char *prof_sample_source_title(ProfSampleSource source);
 const char *prof_loss_cause_name(ProfLossCause cause);
 const char *prof_loss_cause_meaning(ProfLossCause cause);
 
+/* Whether only a detail was lost, such as a name, so that every total of time is still right. */
+bool prof_loss_cause_is_harmless(ProfLossCause cause);
+
 const char *prof_statistic_title(ProfStatistic statistic);
 
 /* The title of what the node counts: calls, a counter's values, or sums per iteration. */

@@ -2,8 +2,11 @@
 #pragma once
 
 #include "snapshot/analysis/statistic.h"
+#include "snapshot/model/snapshot.h"
 
 #define PROF_SORT_BY_NAME PROF_STAT_COUNT
+
+struct ProfPage;
 
 typedef struct {
     bool is_flat; /* a row for each name, largest total first, in place of the call trees */
@@ -22,6 +25,11 @@ typedef struct {
 
     bool is_sorted;
     ProfStatistic sort; /* largest first, or PROF_SORT_BY_NAME */
+
+    /* (nullable) The rules need GLib, so a program's own report has no findings. The trees are NULL
+     * if threads are apart. */
+    void (*write_findings)(const ProfSnapshot *snapshot, const ProfTree *by_path,
+                           const ProfTree *by_name, struct ProfPage *page);
 } ProfReportOptions;
 
 static inline bool prof_report_has_filter(const ProfReportOptions *options)

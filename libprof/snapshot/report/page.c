@@ -39,18 +39,16 @@ static __attribute__((format(printf, 2, 0))) char *format_text(ProfPage *page, c
     return NULL;
 }
 
-void prof_page_wrap(ProfPage *page, const char *format, ...)
+/* `text` (nullable) is cut into words. */
+static void wrap(ProfPage *page, size_t indent, char *text)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = format_text(page, format, arguments), *rest = text;
-    va_end(arguments);
-    size_t used = 0;
+    size_t used = (size_t)fprintf(page->out, "%*s", (int)indent, "");
+    char *rest = text;
     for (const char *word; (word = strsep(&rest, " "));) {
         size_t width = prof_text_width(word);
-        if (used > 0 && width + 1 > prof_page_room_after(page, used)) {
+        if (used > indent && width + 1 > prof_page_room_after(page, used)) {
             prof_page_end_line(page);
-            used = 0;
+            used = (size_t)fprintf(page->out, "%*s", (int)indent, "");
         } else if (word != text) {
             fputc(' ', page->out);
             used++;
@@ -59,7 +57,24 @@ void prof_page_wrap(ProfPage *page, const char *format, ...)
         used += width;
     }
     prof_page_end_line(page);
+}
+
+void prof_page_wrap(ProfPage *page, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_text(page, format, arguments);
+    va_end(arguments);
+    wrap(page, 0, text);
     free(text);
+}
+
+void prof_page_wrap_indented(ProfPage *page, size_t indent, const char *text)
+{
+    char *copy = NULL;
+    prof_page_append(page, &copy, "%s", text);
+    wrap(page, indent, copy);
+    free(copy);
 }
 
 void prof_page_append(ProfPage *page, char **text, const char *format, ...)

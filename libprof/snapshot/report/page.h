@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-typedef struct {
+typedef struct ProfPage {
     FILE *out;
     const ProfReportOptions *options;
     size_t lines;    /* so far */
@@ -19,6 +19,9 @@ void prof_page_end_line(ProfPage *page);
 
 /* Writes a whole line. If it is too wide, it goes on in more lines. */
 __attribute__((format(printf, 2, 3))) void prof_page_wrap(ProfPage *page, const char *format, ...);
+
+/* The same, with `indent` spaces before each line. */
+void prof_page_wrap_indented(ProfPage *page, size_t indent, const char *text);
 
 /* Adds to `*text` (transfer full) (nullable). */
 __attribute__((format(printf, 3, 4))) void prof_page_append(ProfPage *page, char **text,

@@ -67,6 +67,9 @@ static void write_figures(const ProfSnapshot *snapshot, const ProfTree *by_path,
         free(text);
         return;
     }
+    if (options->write_findings && !options->is_brief && snapshot->tracks->node_count > 0)
+        options->write_findings(snapshot, options->has_threads_apart ? NULL : by_path,
+                                options->has_threads_apart ? NULL : by_name, page);
     prof_summary_write(by_path, by_name, tallies, page);
     prof_culprit_tables_write(snapshot, by_path, page);
     prof_tree_unref(tallies);

@@ -2,6 +2,7 @@
 
 #include "snapshot/analysis/merge.h"
 #include "snapshot/analysis/overhead-estimate.h"
+#include "snapshot/analysis/ranking.h"
 #include "snapshot/analysis/variant-labels.h"
 #include "snapshot/output/wording.h"
 #include "snapshot/report/devices.h"
@@ -18,28 +19,6 @@
 #define MAX_COMMANDS 4
 #define LEAST_SHARE 0.01
 #define NOTABLE_OVERHEAD 0.05
-
-/* The nodes with the largest values that have been offered, largest first. */
-typedef struct {
-    struct {
-        const ProfNode *node;
-        double value;
-    } all[MAX_ZONES];
-    size_t count, most, offered;
-} Ranking;
-
-static void offer(Ranking *ranking, const ProfNode *node, double value)
-{
-    ranking->offered++;
-    size_t at = ranking->count < ranking->most ? ranking->count++ : ranking->most;
-    for (; at > 0 && ranking->all[at - 1].value < value; at--)
-        if (at < ranking->most)
-            ranking->all[at] = ranking->all[at - 1];
-    if (at < ranking->most) {
-        ranking->all[at].node = node;
-        ranking->all[at].value = value;
-    }
-}
 
 static void write_group(const ProfNode *root, ProfPage *page)
 {
@@ -62,11 +41,11 @@ static void write_group(const ProfNode *root, ProfPage *page)
 
 static void write_groups(const ProfTree *by_path, ProfPage *page)
 {
-    Ranking groups = {.most = page->options->is_brief ? 2 : MAX_GROUPS};
+    ProfRanking groups = {.most = page->options->is_brief ? 2 : MAX_GROUPS};
     double rest = 0;
     PROF_FOR_EACH_CHILD (root, by_path->top) {
         if (root->kind == PROF_KIND_THREAD && root->time > 0) {
-            offer(&groups, root, (double)root->time);
+            prof_ranking_offer(&groups, root, (double)root->time);
             rest += (double)root->time;
         }
     }
@@ -76,7 +55,7 @@ static void write_groups(const ProfTree *by_path, ProfPage *page)
     prof_page_write_cells(page, (const char *[]){"in zones", "of wall", "outside", NULL}, "thread",
                           "");
     for (size_t i = 0; i < groups.count; i++) {
-        write_group(groups.all[i].node, page);
+        write_group(groups.all[i].item, page);
         rest -= groups.all[i].value;
     }
     char others[48];
@@ -144,7 +123,7 @@ static void write_names(const ProfTree *by_name, const Name *names, ProfKind kin
                         double overhead, ProfPage *page)
 {
     const ProfReportOptions *options = page->options;
-    Ranking ranking = {.most = options->top > 0 && options->top < most ? options->top : most};
+    ProfRanking ranking = {.most = options->top > 0 && options->top < most ? options->top : most};
     double whole = -overhead;
     PROF_FOR_EACH_CHILD (root, by_name->top)
         whole += root->kind == kind ? (double)root->time : 0;
@@ -154,7 +133,7 @@ static void write_names(const ProfTree *by_name, const Name *names, ProfKind kin
             double value = (double)node->self - (overhead > 0 ? names[node->number].overhead : 0);
             if ((node->kind == PROF_KIND_ZONE || prof_kind_is_command(node->kind)) &&
                 names[node->number].is_wanted && value > 0 && value >= options->min_share * whole)
-                offer(&ranking, node, value);
+                prof_ranking_offer(&ranking, node, value);
         }
     }
     if (ranking.count == 0)
@@ -172,7 +151,7 @@ static void write_names(const ProfTree *by_name, const Name *names, ProfKind kin
         "name", "");
     for (size_t i = 0; i < ranking.count && (i < 3 || ranking.all[i].value >= LEAST_SHARE * whole);
          i++)
-        write_name(ranking.all[i].node, ranking.all[i].value, whole, page);
+        write_name(ranking.all[i].item, ranking.all[i].value, whole, page);
 }
 
 void prof_summary_write(const ProfTree *by_path, const ProfTree *by_name, const ProfTree *tallies,

@@ -269,7 +269,8 @@ static void test_a_column_shows_the_share_of_each_wait(void)
 {
     g_autoptr(Run) run = start_run(PROF_SAMPLED_BY_PERF);
     add_three_waits(run);
-    g_autoptr(GArray) bands = prof_timeline_list_bands(run->history);
+    g_autoptr(ProfLaneOrder) order = prof_lane_order_new();
+    g_autoptr(GArray) bands = prof_timeline_list_bands(run->history, order, PROF_ALL_TIME, NULL);
     g_assert_cmpint(g_array_index(bands, ProfBand, 1).kind, ==, PROF_BAND_WAITS);
     g_autoptr(GArray) boxes =
         prof_waits_lay_out(run->history, run->zone->lane, &(ProfTimeScale){{0, 100 * MS}, 10});

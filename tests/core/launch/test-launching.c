@@ -1,3 +1,4 @@
+#include "core/findings/launch-advice.h"
 #include "core/launch/child.h"
 #include "core/launch/recent-commands.h"
 #include "core/view/variant-text.h"

@@ -4,6 +4,7 @@
 #include "core/discovery/source-lookup.h"
 #include "core/doctor/stamp-checks.h"
 #include "core/doctor/timeline-check.h"
+#include "core/findings/launch-advice.h"
 #include "core/formats/load.h"
 #include "snapshot/analysis/merge.h"
 #include "snapshot/analysis/tally-sums.h"

@@ -52,6 +52,13 @@ typedef struct {
     ProfTimestamp last_end;
 } ProfRow;
 
+#define PROF_BLOCK_LARGEST 4
+
+typedef struct {
+    uint32_t series;
+    float ns;
+} ProfSeriesTotal;
+
 typedef struct ProfEventBlock {
     ProfRow *row;
     /* Its key in the history's `by_age`: what `last_end` was when the block was inserted there. */
@@ -69,6 +76,11 @@ typedef struct ProfEventBlock {
     /* Whether any of the first `searched` events matches the search with that stamp. */
     guint search_stamp, searched;
     gboolean has_match;
+
+    /* Of the first `totalled` events: their time, and the series with the most of it. */
+    guint totalled;
+    float total_ns;
+    ProfSeriesTotal largest[PROF_BLOCK_LARGEST];
 } ProfEventBlock;
 
 /* A place in a row. Past the last event, `block` is the number of blocks. */

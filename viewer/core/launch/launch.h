@@ -27,8 +27,3 @@ void prof_launch_finish_sampling(const ProfLaunch *launch);
 /* Also removes the folder, unless it is to be kept. */
 void prof_launch_free(ProfLaunch *launch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfLaunch, prof_launch_free)
-
-/* Returns (transfer full) (nullable) a message on why nothing, or no OpenCL command, was recorded,
- * and what to do about it. NULL if nothing is amiss. */
-char *prof_launch_explain(const ProfLaunch *launch, const ProfSnapshot *snapshot,
-                          gboolean has_ended);

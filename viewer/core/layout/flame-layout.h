@@ -6,8 +6,10 @@
 
 typedef struct {
     ProfViewNode *view_node;
-    double x, width; /* as fractions of the whole width */
-    double y;        /* in rows */
+    double x, width;     /* as fractions of the whole width */
+    double y;            /* in rows */
+    ProfViewNode *above; /* (nullable) that of the box over it */
+    guint folded;        /* how many wrappers lie between those two */
 } ProfFlameBox;
 
 /* One box for adjacent siblings that are each too narrow to see. Left blank, their space would look
@@ -18,8 +20,20 @@ typedef struct {
     gboolean has_match; /* in one of them, or inside one */
 } ProfFlameMergedBox;
 
+/* The wall time that a thread spent outside zones, or in which a device ran nothing. */
 typedef struct {
+    ProfFlameBox box; /* its view node is the root */
+    double ns;        /* of all the root's threads or processes together */
+} ProfFlameRest;
+
+typedef struct {
+    /* For the caller to set. */
+    gboolean has_one_scale;        /* otherwise each band's time in calls fills the width */
+    const ProfViewNode *selection; /* (nullable) it is never folded away */
+
     const ProfSearch *search;
+    GHashTable *wrappers;     /* a set of view nodes, so that one at the limit does not flicker */
+    GArray *rests;            /* (element-type ProfFlameRest) */
     GArray *merged_boxes;     /* (element-type ProfFlameMergedBox) */
     GArray *boxes;            /* (element-type ProfFlameBox) each parent before its children */
     double height;            /* in rows */
@@ -30,7 +44,8 @@ ProfFlameLayout *prof_flame_layout_new(void);
 void prof_flame_layout_free(ProfFlameLayout *layout);
 
 /* `zoom` (nullable) fills the whole width, under its ancestors. Siblings keep the order in which
- * they were first seen, but functions follow zones. Spans are left out. */
+ * they were first seen, but functions follow zones. Spans are left out. With one scale, a band is
+ * as wide as its wall time, and that of several threads shows their mean. */
 void prof_flame_layout_update(ProfFlameLayout *layout, const ProfViewNodes *view_nodes,
                               ProfViewNode *zoom, const ProfSearch *search);
 

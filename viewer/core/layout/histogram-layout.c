@@ -12,6 +12,9 @@
 #define MIN_BUCKETS_WIDE 12
 #define MIN_CALLS_TO_TRIM 5
 
+/* A body whose ends are this far apart would be one bar at the left of a linear axis. */
+#define MAX_LINEAR_RATIO 50
+
 /* How far a count of 1 stands above the bottom of a logarithmic axis, in decades. */
 #define LOG_AXIS_OFFSET 0.4
 
@@ -266,6 +269,7 @@ void prof_histogram_lay_out(ProfHistogramLayout *layout, const ProfFigures *figu
         prof_abort_if_false(prof_figures_merge(&both, figures) &&
                             prof_figures_merge(&both, baseline));
     }
+    layout->logarithmic = logarithmic |= body.high / MAX_LINEAR_RATIO >= MAX(body.low, 1);
     const ProfFigures *drawn = baseline ? &both : figures;
     g_autoptr(GArray) buckets = g_array_new(FALSE, FALSE, sizeof(ProfBucket));
     PROF_FOR_EACH_BUCKET (each, drawn->buckets)

@@ -35,7 +35,7 @@ typedef struct {
 } ProfHistogramLayout;
 
 /* `figures` and `baseline` (nullable) each need at least one bucket. `bars` and `ticks` are how
- * many there is room for. */
+ * many there is room for. Calls that span decades get logarithmic axes in any case. */
 void prof_histogram_lay_out(ProfHistogramLayout *layout, const ProfFigures *figures,
                             const ProfFigures *baseline, ProfScale scale, gboolean logarithmic,
                             guint bars, guint ticks);

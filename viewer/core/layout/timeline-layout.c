@@ -1,88 +1,16 @@
 #include "core/layout/timeline-layout.h"
 
+#include "core/layout/series-totals.h"
 #include "snapshot/text/safe-text.h"
 
 #include <math.h>
-
-#define TITLE_LINES 1.25
-#define WAITS_LINES 0.6
-#define PLOT_LINES 2.0
-#define MEMORY_LINES 2.75
-#define GAP_BETWEEN_LANES 0.3
 
 /* Calls that are shorter than a column are merged into one box. Columns lie on a grid that starts
  * with the run, so that merged boxes do not flicker as they scroll. */
 #define COLUMN_PIXELS 2
 #define MIN_COLOR_PIXELS 8 /* a narrower merged box absorbs the next, whatever its colour */
 #define MIN_NOTE_PIXELS 60
-#define MAX_SAMPLED 8 /* most calls of a block read to choose a column's colour */
-
-static void add_band(GArray *bands, ProfBand band)
-{
-    if (bands->len > 0) {
-        const ProfBand *last = &g_array_index(bands, ProfBand, bands->len - 1);
-        band.y = last->y + last->height + (band.kind == PROF_BAND_TITLE ? GAP_BETWEEN_LANES : 0);
-    }
-    g_array_append_val(bands, band);
-}
-
-static gboolean is_drawn(const ProfRow *row)
-{
-    return prof_row_has_calls(row) && row->kind != PROF_ROW_ITERATIONS &&
-           (row->kind != PROF_ROW_COUNTER || row->group < PROF_MAX_PLOTS);
-}
-
-static gboolean has_drawn_row(const ProfLane *lane)
-{
-    for (guint i = 0; i < lane->rows->len; i++)
-        if (is_drawn(lane->rows->pdata[i]))
-            return TRUE;
-    return lane->waits != NULL;
-}
-
-static void add_lane(GArray *bands, const ProfLane *lane)
-{
-    if (has_drawn_row(lane))
-        add_band(bands, (ProfBand){PROF_BAND_TITLE, lane, NULL, 0, TITLE_LINES});
-    if (lane->waits)
-        add_band(bands, (ProfBand){PROF_BAND_WAITS, lane, lane->waits, 0, WAITS_LINES});
-    const ProfRow *memory = NULL;
-    for (guint i = 0; i < lane->rows->len; i++) {
-        const ProfRow *row = lane->rows->pdata[i];
-        if (!is_drawn(row))
-            continue;
-        if (prof_row_is_memory(row) && !memory) {
-            memory = row;
-            continue;
-        }
-        if (row->kind == PROF_ROW_COMMANDS && row->level == 0 && lane->queue_tags->len > 1)
-            add_band(bands, (ProfBand){PROF_BAND_QUEUE, lane, row, 0, 1});
-        add_band(bands, (ProfBand){PROF_BAND_ROW, lane, row, 0,
-                                   row->kind == PROF_ROW_COUNTER ? PLOT_LINES : 1});
-    }
-    if (memory)
-        add_band(bands, (ProfBand){PROF_BAND_ROW, lane, memory, 0, MEMORY_LINES});
-}
-
-GArray *prof_timeline_list_bands(const ProfHistory *history)
-{
-    GArray *bands = g_array_new(FALSE, FALSE, sizeof(ProfBand));
-    /* Devices come right after the first thread, so that a pool of workers cannot push them out of
-     * sight. */
-    const ProfLane *first = NULL;
-    for (guint i = 0; i < history->lanes->len && bands->len == 0; i++)
-        if (((ProfLane *)history->lanes->pdata[i])->kind == PROF_KIND_THREAD)
-            add_lane(bands, first = history->lanes->pdata[i]);
-    static const ProfKind kinds[] = {PROF_KIND_DEVICE, PROF_KIND_THREAD};
-    for (size_t k = 0; k < G_N_ELEMENTS(kinds); k++) {
-        for (guint i = 0; i < history->lanes->len; i++) {
-            const ProfLane *lane = history->lanes->pdata[i];
-            if (lane->kind == kinds[k] && lane != first)
-                add_lane(bands, lane);
-        }
-    }
-    return bands;
-}
+#define MAX_FULLNESS_STEP 0.3 /* between the parts of one merged box */
 
 static double ns_per_pixel(const ProfTimeScale *scale)
 {
@@ -119,7 +47,18 @@ typedef struct {
     const ProfTimeScale *scale;
     gboolean is_searching, is_plot;
     GArray *boxes;
+
+    /* The merged box that is not yet among `boxes`, if `merging.is_merged`. */
+    ProfTimelineBox merging;
+    ProfInterval merged;
+    ProfSeriesTotals totals;
 } Layout;
+
+/* Whether the row has all the calls that overlapped too deeply for a row of their own. */
+static gboolean is_shared(const ProfRow *row)
+{
+    return row->kind != PROF_ROW_ZONES && row->level == PROF_MAX_LEVELS - 1;
+}
 
 /* Clamped far enough outside the view to hide a box's rounded ends, and near enough for a float's
  * precision. */
@@ -138,6 +77,8 @@ static ProfTimelineBox box_of(const Layout *layout, const ProfRowEvent *event)
                              .least = amount,
                              .most = amount,
                              .last = amount,
+                             .ns = amount,
+                             .fullness = 1,
                              .is_match = layout->is_searching &&
                                          layout->history->matches->data[event->series]};
 }
@@ -152,11 +93,13 @@ static void extend_amounts(const Layout *layout, ProfTimelineBox *box, double le
 }
 
 /* Merges the block's events from `first` up to, but not including, `end` into `box`. */
-static void merge_events(const Layout *layout, ProfTimelineBox *box, ProfEventBlock *block,
-                         guint first, guint end)
+static void merge_events(Layout *layout, ProfTimelineBox *box, ProfEventBlock *block, guint first,
+                         guint end)
 {
     const ProfRowEvent *events = block->events;
-    if (end - first == block->count || (!layout->is_plot && end - first > MAX_SAMPLED)) {
+    if (!layout->is_plot) {
+        prof_series_totals_add(&layout->totals, block, first, end);
+    } else if (end - first == block->count) {
         extend_amounts(layout, box, block->least, block->most, block->longest_series);
     } else {
         for (guint i = first; i < end; i++) {
@@ -173,45 +116,98 @@ static void merge_events(const Layout *layout, ProfTimelineBox *box, ProfEventBl
     }
     box->last = prof_event_amount(layout->row, &events[end - 1]);
     box->right = x_of(layout, events[end - 1].end);
+    layout->merged.to = events[end - 1].end;
 }
 
-static void add_merged_box(const Layout *layout, ProfTimelineBox box)
+static ProfTimelineBox *last_box(const Layout *layout)
 {
     GArray *boxes = layout->boxes;
-    ProfTimelineBox *last =
-        boxes->len > 0 ? &g_array_index(boxes, ProfTimelineBox, boxes->len - 1) : NULL;
-    if (!layout->is_plot && last && last->is_merged && box.left - last->right < 1 &&
-        last->is_match == box.is_match &&
-        (last->series == box.series || last->right - last->left < MIN_COLOR_PIXELS))
-        last->right = box.right;
-    else
-        g_array_append_val(boxes, box);
+    return boxes->len > 0 ? &g_array_index(boxes, ProfTimelineBox, boxes->len - 1) : NULL;
 }
 
-static void add_column(const Layout *layout, ProfCursor *at, int64_t column_ns)
+static gboolean look_alike(const ProfTimelineBox *a, const ProfTimelineBox *b)
+{
+    return a->series->name == b->series->name && a->series->variant == b->series->variant &&
+           a->is_match == b->is_match && fabs(a->fullness - b->fullness) <= MAX_FULLNESS_STEP;
+}
+
+/* A box takes in the one before it if they touch and look alike. So it does if they overlap, in a
+ * shared row. */
+static void add_joining(const Layout *layout, ProfTimelineBox box)
+{
+    for (ProfTimelineBox *last; (last = last_box(layout));) {
+        gboolean overlaps = is_shared(layout->row) && last->right - box.left > 1;
+        if (!overlaps && !(last->is_merged && box.is_merged && box.left - last->right < 1 &&
+                           look_alike(last, &box)))
+            break;
+        gboolean last_names_it =
+            last->is_match != box.is_match ? last->is_match : last->ns > box.ns;
+        g_free(box.note);
+        box = (ProfTimelineBox){.left = MIN(last->left, box.left),
+                                .right = MAX(last->right, box.right),
+                                .series = last_names_it ? last->series : box.series,
+                                .ns = last->ns + box.ns,
+                                .is_merged = TRUE,
+                                .is_match = last->is_match || box.is_match};
+        box.fullness =
+            fmin(box.ns / (MAX(box.right - box.left, 1) * ns_per_pixel(layout->scale)), 1);
+        g_array_set_size(layout->boxes, layout->boxes->len - 1);
+    }
+    g_array_append_val(layout->boxes, box);
+}
+
+static void finish_merging(Layout *layout)
+{
+    ProfTimelineBox box = layout->merging;
+    if (!box.is_merged)
+        return;
+    layout->merging.is_merged = FALSE;
+    box.ns = layout->totals.sum;
+    box.fullness = fmin(box.ns / fmax((double)(layout->merged.to - layout->merged.from),
+                                      ns_per_pixel(layout->scale)),
+                        1);
+    const ProfSeries *largest = prof_series_totals_take_largest(&layout->totals, layout->history);
+    box.series = box.is_match ? box.series : largest;
+    add_joining(layout, box);
+}
+
+static void add_column(Layout *layout, ProfCursor *at, int64_t column_ns)
 {
     const ProfRowEvent *first = prof_cursor_event(at);
-    ProfTimelineBox box = box_of(layout, first);
-    box.is_merged = TRUE;
+    ProfTimelineBox column = box_of(layout, first), *box = &layout->merging;
+    if (column.left - box->right >= 1 || box->right - box->left >= MIN_COLOR_PIXELS)
+        finish_merging(layout);
+    if (!box->is_merged) {
+        *box = column;
+        box->is_merged = TRUE;
+        layout->merged.from = prof_event_begin(layout->row, first);
+    }
     ProfCursor end = *at;
     prof_cursor_skip_to(&end, MAX((first->end / column_ns + 1) * column_ns, first->end));
     for (; at->block < end.block; prof_cursor_next_block(at))
-        merge_events(layout, &box, prof_cursor_block(at), at->index, prof_cursor_block(at)->count);
+        merge_events(layout, box, prof_cursor_block(at), at->index, prof_cursor_block(at)->count);
     if (at->index < end.index)
-        merge_events(layout, &box, prof_cursor_block(at), at->index, end.index);
+        merge_events(layout, box, prof_cursor_block(at), at->index, end.index);
     *at = end;
-    add_merged_box(layout, box);
+    if (layout->is_plot) {
+        g_array_append_vals(layout->boxes, box, 1);
+        box->is_merged = FALSE;
+    }
 }
 
-static void add_call(const Layout *layout, const ProfCursor *at)
+static void add_call(Layout *layout, const ProfCursor *at)
 {
+    finish_merging(layout);
     ProfTimelineBox box = box_of(layout, prof_cursor_event(at));
     const char *note = prof_block_note(prof_cursor_block(at), prof_cursor_event(at));
     if (note && box.right - box.left >= MIN_NOTE_PIXELS) {
         const size_t size = (size_t)2 * PROF_MAX_NOTE;
         prof_text_copy_valid(box.note = g_malloc(size), size, note, strlen(note));
     }
-    g_array_append_val(layout->boxes, box);
+    if (is_shared(layout->row))
+        add_joining(layout, box);
+    else
+        g_array_append_val(layout->boxes, box);
 }
 
 static void add_open_zones(const Layout *layout)
@@ -264,6 +260,7 @@ GArray *prof_timeline_lay_out_row(ProfHistory *history, const ProfRow *row,
         if (event && event->ns >= column_ns && event->end < end + column_ns)
             prof_cursor_skip_to(&at, end + column_ns);
     }
+    finish_merging(&layout);
     add_open_zones(&layout);
     return layout.boxes;
 }

@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     Track *track;
     uint64_t since;
+    uint64_t ended_by; /* 0 until the track is seen to be another thread's */
 } Holding;
 
 struct ProfZoneJoin {
@@ -95,7 +96,7 @@ static int compare_holdings(gconstpointer first, gconstpointer second)
 static void note_holder(ProfZoneJoin *self, Track *track)
 {
     /* In the reverse of the writer's order, so that the time is never a later thread's. */
-    Holding holding = {track, prof_acquire(track->stored->taken_at)};
+    Holding holding = {track, prof_acquire(track->stored->taken_at), 0};
     gpointer tid = GINT_TO_POINTER(prof_load(track->stored->thread_id));
     if (prof_load(track->stored->ended))
         self->handed_on_at = MAX(self->handed_on_at, holding.since);
@@ -115,9 +116,11 @@ static void note_holder(ProfZoneJoin *self, Track *track)
 /* Whether no question can be about the thread any more. */
 static gboolean is_long_gone(gpointer tid, gpointer holdings, gpointer data)
 {
-    const ProfSegTrack *track = last_of(holdings)->track->stored;
-    return prof_load(track->thread_id) != GPOINTER_TO_INT(tid) &&
-           prof_load(track->taken_at) < ((ProfZoneJoin *)data)->oldest;
+    Holding *last = last_of(holdings);
+    /* Only once: a track that keeps changing hands was always taken a moment ago. */
+    if (!last->ended_by && prof_load(last->track->stored->thread_id) != GPOINTER_TO_INT(tid))
+        last->ended_by = prof_load(last->track->stored->taken_at);
+    return last->ended_by && last->ended_by < ((ProfZoneJoin *)data)->oldest;
 }
 
 static void update_tracks(ProfZoneJoin *self)

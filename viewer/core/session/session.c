@@ -390,6 +390,7 @@ void prof_session_continue_from(ProfSession *self, ProfSession *earlier)
                                  .metric = model->options.metric,
                                  .has_threads_apart = model->options.has_threads_apart,
                                  .keeps_recursion = model->options.keeps_recursion});
+    prof_palette_copy(&self->view_nodes->palette, &earlier->view_nodes->palette);
     /* A run that recorded nothing, as after a compiler's error, must not replace the last good run
      * as the baseline. */
     if (prof_view_model_has_data(model))

@@ -1,6 +1,7 @@
 #include "core/source/launched-source.h"
 
 #include "core/base/display-format.h"
+#include "core/findings/launch-advice.h"
 #include "core/source/live-poller.h"
 #include "snapshot/output/wording.h"
 

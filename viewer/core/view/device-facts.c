@@ -64,15 +64,20 @@ static void add_ranked(ProfFactList *list, const ProfRanked *ranked, ProfScale s
                  NULL);
 }
 
+/* The page names a sole device once, above the cards. */
 static char *dup_device_name(const ProfNode *device, gboolean is_inexact)
 {
-    GString *name = g_string_new(device->name);
+    gboolean is_alone =
+        device->parent->first_child->next_sibling == device && !device->next_sibling;
+    GString *name = g_string_new(is_alone ? "" : device->name);
     guint count = prof_node_details(device)->capacity.count;
     if (count > 1)
         g_string_append_printf(name, g_dngettext(NULL, " · %u process", " · %u processes", count),
                                count);
     if (is_inexact)
         g_string_append_printf(name, " · %s", _("Not exact"));
+    if (is_alone && name->len > 0)
+        g_string_erase(name, 0, strlen(" · "));
     return g_string_free(name, FALSE);
 }
 

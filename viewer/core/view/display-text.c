@@ -1,5 +1,6 @@
 #include "core/view/display-text.h"
 
+#include "core/findings/overhead.h"
 #include "core/view/baseline-noise.h"
 #include "core/view/baseline.h"
 #include "core/view/columns.h"
@@ -313,18 +314,6 @@ ProfShortText prof_text_of_bytes(const ProfNode *node)
 {
     const ProfFigures *bytes = prof_node_bytes(node);
     return bytes ? prof_format_bytes((double)bytes->total) : (ProfShortText){""};
-}
-
-const char *prof_text_of_overhead(const ProfNode *node)
-{
-    switch (prof_overhead_judge(node)) {
-    case PROF_OVERHEAD_TOO_SHORT:
-        return _("Most calls are too short to time. Time a larger piece of work instead.");
-    case PROF_OVERHEAD_FROM_INNER_ZONES:
-        return _("Most of this time goes on timing the zones inside it. Remove the shortest.");
-    default:
-        return "";
-    }
 }
 
 char *prof_text_of_recursion(const ProfNode *node)

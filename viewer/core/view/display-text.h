@@ -53,9 +53,6 @@ char *prof_text_of_axis(const ProfNode *node, const char *multiple);
 /* The total bytes that an OpenCL transfer has moved. Empty for any other node. */
 ProfShortText prof_text_of_bytes(const ProfNode *node);
 
-/* Empty unless libprof's own cost makes up most of the zone's time. */
-const char *prof_text_of_overhead(const ProfNode *node);
-
 /* The node's first call and p999 on one line, with the first call's share if that stands out. */
 char *prof_text_of_outliers(const ProfNode *node);
 

@@ -33,6 +33,20 @@ static void compare_with(ProfViewModel *model, ProfViewModel *baseline)
         prof_compare_trees(model->by_caller, baseline->by_caller, is_another_run);
 }
 
+/* Before the tree by path is folded. */
+static GPtrArray *list_findings(const ProfViewModel *model)
+{
+    ProfAnalyses of = {
+        .snapshot = model->shown->snapshot, .tallies = model->tallies, .builds = &model->builds};
+    if (!model->options.has_threads_apart) {
+        of.by_path = model->of_time ? model->of_time : model->by_path;
+        of.by_name = model->of_time ? NULL : model->by_name;
+        of.lock_waits = &model->lock_waits;
+        of.allocations = &model->allocations;
+    }
+    return prof_findings_list(of);
+}
+
 ProfViewModel *prof_view_model_new(ProfTimedSnapshot *whole, ProfTimedSnapshot *shown,
                                    const ProfViewOptions *options, ProfViewModel *baseline,
                                    const ProfViewPaths *paths)
@@ -50,6 +64,8 @@ ProfViewModel *prof_view_model_new(ProfTimedSnapshot *whole, ProfTimedSnapshot *
     prof_abort_if_false(prof_culprits_of_locks(&model->lock_waits, shown->snapshot, all) &&
                         prof_culprits_of_allocations(&model->allocations, shown->snapshot, all));
     prof_abort_if_false(prof_metrics_list(&model->metrics, model->by_path));
+    model->wall_times =
+        prof_wall_times_list(model->by_path, model->tallies, &model->wall_times_left_out);
     const char *metric = model->options.metric;
     if (metric) {
         model->of_time = model->by_path;
@@ -57,6 +73,7 @@ ProfViewModel *prof_view_model_new(ProfTimedSnapshot *whole, ProfTimedSnapshot *
             prof_metrics_project(model->of_time, metric, unit_of(&model->metrics, metric)));
     }
     model->by_name = prof_abort_if_null(prof_merge_by_name(model->by_path, paths->by_name));
+    model->findings = list_findings(model);
     if (options->has_callers)
         model->by_caller = prof_callers_invert(model->by_path, model->by_name,
                                                options->expanded_callers, paths->by_caller);
@@ -80,10 +97,19 @@ ProfViewModel *prof_view_model_ref(ProfViewModel *model)
     return g_atomic_rc_box_acquire(model);
 }
 
+void prof_view_model_clear_bindings(ProfViewModel *model)
+{
+    g_clear_pointer(&model->bindings, g_array_unref);
+    for (ProfLargest list = 0; list < PROF_LARGEST_COUNT; list++)
+        g_clear_pointer(&model->largest[list], g_ptr_array_unref);
+}
+
 static void model_clear(gpointer data)
 {
     ProfViewModel *model = data;
-    g_clear_pointer(&model->bindings, g_array_unref);
+    prof_view_model_clear_bindings(model);
+    g_array_unref(model->wall_times);
+    g_ptr_array_unref(model->findings);
     g_clear_pointer(&model->baseline, prof_view_model_unref);
     prof_tree_unref(model->by_caller);
     prof_tree_unref(model->tallies);

@@ -2,11 +2,21 @@
  * options. Once it has been built it never changes, so any thread may hold it. */
 #pragma once
 
+#include "core/findings/findings.h"
 #include "core/view/view-options.h"
+#include "core/view/wall-time.h"
 #include "snapshot/analysis/builds.h"
 #include "snapshot/analysis/culprits.h"
 #include "snapshot/analysis/metrics.h"
 #include "snapshot/analysis/statistic.h"
+
+typedef enum {
+    PROF_LARGEST_ZONES, /* by their self time, as functions are */
+    PROF_LARGEST_COMMANDS,
+    PROF_LARGEST_FUNCTIONS,
+    PROF_LARGEST_COLORED, /* of any kind, for the palette */
+    PROF_LARGEST_COUNT,
+} ProfLargest;
 
 typedef struct ProfViewModel {
     ProfTimedSnapshot *whole;
@@ -19,6 +29,9 @@ typedef struct ProfViewModel {
     ProfTree *tallies;
     ProfBuilds builds;
     ProfCulprits lock_waits, allocations;
+    GPtrArray *findings; /* (element-type ProfFinding) whatever the metric and the grouping */
+    GArray *wall_times;  /* (element-type ProfWallTime) */
+    guint wall_times_left_out;
     ProfTree *by_caller; /* (nullable) only if the options ask for it */
     ProfTree *of_time;   /* (nullable) under another metric, the tree that `metrics` points into */
 
@@ -27,9 +40,13 @@ typedef struct ProfViewModel {
     gboolean compares_totals; /* both are whole runs that have ended, so they did the same work */
 
     /* From prof_view_nodes_bind(). */
-    GArray *bindings;             /* (element-type ProfBinding) */
-    struct ProfViewNode *hottest; /* (nullable) */
+    GArray *bindings;                       /* (element-type ProfBinding) */
+    struct ProfViewNode *hottest;           /* (nullable) */
+    GPtrArray *largest[PROF_LARGEST_COUNT]; /* (element-type ProfViewNode) rows by name */
 } ProfViewModel;
+
+/* Frees what prof_view_nodes_bind() has added. */
+void prof_view_model_clear_bindings(ProfViewModel *model);
 
 /* The tables that number the nodes of the three trees. A tree whose table is NULL gets its own. */
 typedef struct {

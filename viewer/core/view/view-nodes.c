@@ -2,6 +2,7 @@
 
 #include "core/base/out-of-memory.h"
 #include "snapshot/analysis/merge.h"
+#include "snapshot/analysis/ranking.h"
 #include "snapshot/analysis/variant-labels.h"
 
 #define EXPANDED_DEPTH 5
@@ -10,6 +11,13 @@
 /* A function starts expanded if it has this much of its thread, and so leads to where time goes. */
 #define EXPANDED_SHARE 0.15
 #define LEAST_EXPANDED_SAMPLES 10
+
+#define MAX_LARGEST 10
+
+typedef struct {
+    ProfViewNode view_node; /* first, so that a root's parent leads here */
+    const ProfPalette *palette;
+} Top;
 
 static void view_node_free(gpointer data)
 {
@@ -20,9 +28,11 @@ static void view_node_free(gpointer data)
 }
 
 /* Returns the array for one tree's view nodes. The top is number 0. */
-static GPtrArray *start_tree(ProfViewNode **top, ProfPathTable **paths)
+static GPtrArray *start_tree(ProfViewNodes *self, ProfViewNode **top, ProfPathTable **paths)
 {
-    *top = g_new(ProfViewNode, 1);
+    Top *made = g_new(Top, 1);
+    made->palette = &self->palette;
+    *top = &made->view_node;
     **top = (ProfViewNode){.name = "",
                            .title = "",
                            .search_key = "",
@@ -37,9 +47,9 @@ static GPtrArray *start_tree(ProfViewNode **top, ProfPathTable **paths)
 ProfViewNodes *prof_view_nodes_new(void)
 {
     ProfViewNodes *self = g_new0(ProfViewNodes, 1);
-    self->paths_by_number = start_tree(&self->by_path, &self->paths.by_path);
-    self->names_by_number = start_tree(&self->by_name, &self->paths.by_name);
-    self->callers_by_number = start_tree(&self->by_caller, &self->paths.by_caller);
+    self->paths_by_number = start_tree(self, &self->by_path, &self->paths.by_path);
+    self->names_by_number = start_tree(self, &self->by_name, &self->paths.by_name);
+    self->callers_by_number = start_tree(self, &self->by_caller, &self->paths.by_caller);
     self->no_children = g_ptr_array_new();
     self->titles = g_string_chunk_new(4096);
     self->search_keys = g_string_chunk_new(4096);
@@ -58,7 +68,13 @@ void prof_view_nodes_free(ProfViewNodes *self)
     g_ptr_array_unref(self->no_children);
     g_string_chunk_free(self->titles);
     g_string_chunk_free(self->search_keys);
+    prof_palette_clear(&self->palette);
     g_free(self);
+}
+
+const ProfPalette *prof_view_node_get_palette(const ProfViewNode *view_node)
+{
+    return ((const Top *)(view_node->root ? view_node->root->parent : view_node))->palette;
 }
 
 typedef struct {
@@ -138,6 +154,41 @@ static void bind_callers(Binder *binder, const ProfNode *outer, ProfViewNode *ca
     }
 }
 
+static void rank_name(ProfRanking *rankings, const ProfViewNode *view_node, const ProfNode *node)
+{
+    gboolean is_command = prof_kind_is_command(node->kind);
+    if (node->self > 0 &&
+        (is_command || node->kind == PROF_KIND_ZONE || node->kind == PROF_KIND_FUNCTION))
+        prof_ranking_offer(&rankings[is_command                     ? PROF_LARGEST_COMMANDS
+                                     : node->kind == PROF_KIND_ZONE ? PROF_LARGEST_ZONES
+                                                                    : PROF_LARGEST_FUNCTIONS],
+                           view_node, (double)(is_command ? node->time : node->self));
+    /* A zone that only holds others is a large box too. A first variant has its kernel's colour. */
+    if (node->time > 0 && (node->kind != PROF_KIND_VARIANT || node != node->parent->first_child))
+        prof_ranking_offer(&rankings[PROF_LARGEST_COLORED], view_node,
+                           node->root->kind == PROF_KIND_DEVICE
+                               ? (double)node->time
+                               : 0.8 * (double)node->self + 0.2 * (double)node->time);
+}
+
+static void bind_names(Binder *binder)
+{
+    ProfRanking rankings[PROF_LARGEST_COUNT] = {0};
+    for (ProfLargest list = 0; list < PROF_LARGEST_COUNT; list++)
+        rankings[list].most = list == PROF_LARGEST_COLORED ? PROF_PALETTE_CONTENDERS : MAX_LARGEST;
+    for (const ProfNode *node = binder->model->by_name->top; (node = prof_node_next(node));) {
+        ProfBinding *binding = add_binding(binder, binder->view_nodes->names_by_number, node);
+        binding->by_name = node == node->root ? NULL : binding->view_node;
+        if (binding->by_name)
+            rank_name(rankings, binding->view_node, node);
+    }
+    for (ProfLargest list = 0; list < PROF_LARGEST_COUNT; list++) {
+        binder->model->largest[list] = g_ptr_array_new();
+        for (size_t i = 0; i < rankings[list].count; i++)
+            g_ptr_array_add(binder->model->largest[list], (gpointer)rankings[list].all[i].item);
+    }
+}
+
 void prof_view_nodes_bind(ProfViewNodes *view_nodes, ProfViewModel *model)
 {
     Binder binder = {view_nodes, model, NULL, 0};
@@ -147,10 +198,7 @@ void prof_view_nodes_bind(ProfViewNodes *view_nodes, ProfViewModel *model)
     size_t count = model->by_name->node_count + model->by_path->node_count +
                    (model->by_caller ? model->by_caller->node_count : 0);
     model->bindings = g_array_sized_new(FALSE, FALSE, sizeof(ProfBinding), (guint)count);
-    for (const ProfNode *node = model->by_name->top; (node = prof_node_next(node));) {
-        ProfBinding *binding = add_binding(&binder, view_nodes->names_by_number, node);
-        binding->by_name = node == node->root ? NULL : binding->view_node;
-    }
+    bind_names(&binder);
     for (const ProfNode *node = model->by_path->top; (node = prof_node_next(node));)
         bind_path(&binder, node);
     if (model->by_caller)
@@ -162,7 +210,7 @@ static gboolean is_path(const ProfViewNodes *view_nodes, const ProfViewNode *vie
     return view_node->root->parent == view_nodes->by_path;
 }
 
-static void add_to_parent(const ProfViewNodes *view_nodes, ProfViewNode *view_node)
+static void add_to_parent(ProfViewNodes *view_nodes, ProfViewNode *view_node)
 {
     GPtrArray **siblings = &view_node->parent->children;
     if (*siblings == view_nodes->no_children) {
@@ -172,6 +220,8 @@ static void add_to_parent(const ProfViewNodes *view_nodes, ProfViewNode *view_no
     view_node->is_listed = true;
     view_node->place = (*siblings)->len;
     g_ptr_array_add(*siblings, view_node);
+    if (view_node->kind == PROF_KIND_VARIANT)
+        prof_palette_add_variant(&view_nodes->palette, view_node->name, view_node->place);
 }
 
 /* A search finds the title, the name, and a macro that is typed as an option. */
@@ -189,6 +239,14 @@ static void update_title(const ProfViewNodes *view_nodes, ProfViewNode *view_nod
     view_node->title = g_string_chunk_insert_const(view_nodes->titles, title);
     view_node->search_key = g_string_chunk_insert_const(view_nodes->titles, key);
     view_node->searched_stamp = 0;
+}
+
+static void update_palette(ProfViewNodes *view_nodes, const GPtrArray *largest)
+{
+    const char *names[PROF_PALETTE_CONTENDERS];
+    for (guint i = 0; i < largest->len; i++)
+        names[i] = ((const ProfViewNode *)largest->pdata[i])->name;
+    prof_palette_update(&view_nodes->palette, names, largest->len);
 }
 
 void prof_view_nodes_update(ProfViewNodes *view_nodes, const ProfViewModel *model)
@@ -218,6 +276,7 @@ void prof_view_nodes_update(ProfViewNodes *view_nodes, const ProfViewModel *mode
     }
     view_nodes->by_name->node = model->by_name->top;
     view_nodes->by_path->node = model->by_path->top;
+    update_palette(view_nodes, model->largest[PROF_LARGEST_COLORED]);
 }
 
 void prof_view_nodes_search(const ProfViewNodes *view_nodes, const ProfSearch *search)
@@ -251,6 +310,31 @@ ProfViewNode *prof_view_nodes_find_origin(const ProfViewNodes *view_nodes, ProfO
                 return binding->view_node;
     }
     return NULL;
+}
+
+/* `parent` is (nullable). A `kind` of 0 is any. */
+static ProfViewNode *find_child(const ProfViewNode *parent, ProfKind kind, const char *name)
+{
+    for (guint i = 0; parent && i < parent->children->len; i++) {
+        ProfViewNode *child = parent->children->pdata[i];
+        if (child->node && (!kind || child->kind == kind) && g_str_equal(child->name, name))
+            return child;
+    }
+    return NULL;
+}
+
+ProfViewNode *prof_view_nodes_find_subject(const ProfViewNodes *view_nodes,
+                                           const ProfFinding *finding)
+{
+    guint count = g_strv_length(finding->names);
+    ProfViewNode *found = count > 0 ? view_nodes->by_path : NULL;
+    for (guint i = 0; i < count; i++)
+        found = find_child(found, i + 1 == count ? finding->kind : 0, finding->names[i]);
+    /* The views may have threads apart, or recursion folded. */
+    for (guint i = 0; !found && count > 1 && i < view_nodes->by_name->children->len; i++)
+        found = find_child(view_nodes->by_name->children->pdata[i], finding->kind,
+                           finding->names[count - 1]);
+    return prof_view_nodes_find_path(view_nodes, found);
 }
 
 /* Under the OpenCL layer, most zones are calls to the driver, which only wait for the kernels that

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "core/base/search.h"
+#include "core/view/palette.h"
 #include "core/view/view-model.h"
 
 typedef struct ProfViewNode ProfViewNode;
@@ -49,6 +50,7 @@ typedef struct {
     ProfViewPaths paths;    /* every view model must be made with these */
     GPtrArray *no_children; /* shared by all the leaves */
     GStringChunk *titles;   /* and search keys, of the view nodes whose title is not their name */
+    ProfPalette palette;
 
     /* Only for the thread that binds. */
     GPtrArray *paths_by_number, *names_by_number, *callers_by_number;
@@ -57,6 +59,9 @@ typedef struct {
 
 ProfViewNodes *prof_view_nodes_new(void);
 void prof_view_nodes_free(ProfViewNodes *view_nodes);
+
+/* That of the view nodes that this is one of. */
+const ProfPalette *prof_view_node_get_palette(const ProfViewNode *view_node);
 
 /* Finds or makes the view node for each node. This is the slow half of an update, and one other
  * thread may do it while the views use the view nodes. */
@@ -76,6 +81,10 @@ static inline gboolean prof_view_node_leads_to_match(const ProfViewNode *view_no
 
 /* Returns (transfer none) (nullable) the row by path that counts the calls of a segment's node. */
 ProfViewNode *prof_view_nodes_find_origin(const ProfViewNodes *view_nodes, ProfOrigin origin);
+
+/* Returns (transfer none) (nullable) the row that a finding is about: by path, or else by name. */
+ProfViewNode *prof_view_nodes_find_subject(const ProfViewNodes *view_nodes,
+                                           const ProfFinding *finding);
 
 /* Whether `node` makes a better default selection than `other`. Being called more than once counts
  * first, then being the program's own zone or a kernel. If those are equal, `node` needs more than

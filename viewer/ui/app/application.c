@@ -83,6 +83,7 @@ static void on_startup(GtkApplication *application)
         {"session.page::output", "<Alt>4"},
         {"session.page::overview", "<Alt>1"},
         {"session.page::source", "<Alt>5"},
+        {"session.page::summary", "<Alt>0"},
         {"session.page::timeline", "<Alt>3"},
         {"session.pause", "<Control>p"},
         {"session.rerun", "<Control>r"},
@@ -99,8 +100,11 @@ static void on_startup(GtkApplication *application)
         {"win.open", "<Control>o"},
     };
     gtk_window_set_default_icon_name(APPLICATION_ID);
-    g_autoptr(GAction) logarithmic = g_settings_create_action(prof_settings(), "logarithmic");
-    g_action_map_add_action(G_ACTION_MAP(application), logarithmic);
+    static const char *const switches[] = {"logarithmic", "one-scale", "without-first-calls"};
+    for (size_t i = 0; i < G_N_ELEMENTS(switches); i++) {
+        g_autoptr(GAction) action = g_settings_create_action(prof_settings(), switches[i]);
+        g_action_map_add_action(G_ACTION_MAP(application), action);
+    }
     prof_settings_watch("color-scheme", G_CALLBACK(apply_color_scheme),
                         adw_style_manager_get_default());
     apply_color_scheme(adw_style_manager_get_default());

@@ -11,6 +11,7 @@ struct _ProfBar {
     GtkWidget parent_instance;
     const ProfViewNode *view_node;
     double fraction;
+    guint palette_version;
 };
 
 G_DEFINE_FINAL_TYPE(ProfBar, prof_bar, GTK_TYPE_WIDGET)
@@ -37,10 +38,13 @@ void prof_bar_set(ProfBar *self, const ProfViewNode *view_node, double fraction)
     if (isnan(fraction))
         view_node = NULL;
     fraction = view_node ? ceil(CLAMP(fraction, 0, 1) * STEPS) / STEPS : 0;
-    if (view_node != self->view_node || fraction != self->fraction)
+    guint palette_version = view_node ? prof_view_node_get_palette(view_node)->version : 0;
+    if (view_node != self->view_node || fraction != self->fraction ||
+        palette_version != self->palette_version)
         gtk_widget_queue_draw(GTK_WIDGET(self));
     self->view_node = view_node;
     self->fraction = fraction;
+    self->palette_version = palette_version;
 }
 
 static void prof_bar_class_init(ProfBarClass *class)

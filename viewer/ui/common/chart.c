@@ -92,6 +92,12 @@ void prof_chart_init(GtkWidget *chart, const char *title)
     g_menu_append(menu, _("_Copy Picture"), "chart.copy");
     g_menu_append(menu, _("_Export Picture…"), "chart.save");
     prof_context_menu_attach(chart, G_MENU_MODEL(menu));
+    g_object_set_data(G_OBJECT(chart), "chart-menu", menu);
+}
+
+void prof_chart_add_menu(GtkWidget *chart, GMenuModel *section)
+{
+    g_menu_prepend_section(g_object_get_data(G_OBJECT(chart), "chart-menu"), NULL, section);
 }
 
 static void add_controller(GtkWidget *chart, gpointer controller, const char *const signals[2],

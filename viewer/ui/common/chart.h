@@ -8,6 +8,9 @@
 void prof_chart_class_init(GtkWidgetClass *class, const char *css_name);
 void prof_chart_init(GtkWidget *chart, const char *title);
 
+/* Puts more items at the top of its context menu. */
+void prof_chart_add_menu(GtkWidget *chart, GMenuModel *section);
+
 /* Handlers (nullable) for GTK's signals of these names. Each gets the chart as its first
  * argument. */
 typedef struct {

@@ -1,7 +1,5 @@
 #include "ui/common/drawing.h"
 
-#include "base/hash.h"
-
 #include <math.h>
 
 static float to_srgb(double linear)
@@ -22,24 +20,6 @@ static GdkRGBA from_oklch(double lightness, double chroma, double hue)
                      to_srgb(-0.0041960863 * l - 0.7034186147 * m + 1.7076147010 * s), 1};
 }
 
-static double hue_of(const char *name)
-{
-    /* These calls are side by side in most OpenCL programs, so their hues are not left to a
-     * hash. */
-    static const struct {
-        const char *name;
-        double degrees;
-    } chosen[] = {{"clBuildProgram", 95},
-                  {"clEnqueueReadBuffer", 190},
-                  {"clEnqueueWriteBuffer", 50},
-                  {"clFinish", 260},
-                  {"clWaitForEvents", 305}};
-    for (size_t i = 0; i < G_N_ELEMENTS(chosen); i++)
-        if (g_str_equal(name, chosen[i].name))
-            return chosen[i].degrees * G_PI / 180;
-    return 2 * G_PI * prof_hash_pair(prof_hash_text(name), 0) / UINT32_MAX;
-}
-
 static gboolean is_dark(void)
 {
     return adw_style_manager_get_dark(adw_style_manager_get_default());
@@ -55,35 +35,27 @@ static double lightness_of(ProfShade shade)
     double boost = !has_high_contrast() ? 0 : is_dark() ? 0.05 : -0.05;
     if (shade == PROF_SHADE_STRONG)
         return (is_dark() ? 0.72 : 0.66) + 2 * boost;
-    return (is_dark() ? 0.46 : 0.84) - boost / 2;
+    return (is_dark() ? 0.46 : 0.83) - boost / 2;
 }
 
-/* Three steps of lightness tell neighbours apart where hue cannot. */
-static GdkRGBA color_in_series(const char *name, guint place, ProfShade shade)
+GdkRGBA prof_color_of_tint(ProfTint tint, ProfShade shade)
 {
-    /* Steps of the golden angle keep the hues of any number of variants apart. */
-    const double golden_angle = 2.39996;
     gboolean strong = shade == PROF_SHADE_STRONG;
-    double step = (double)((prof_hash_text(name) + place) % 3) - 1;
-    return from_oklch(lightness_of(shade) + step * (strong ? 0.07 : 0.04), strong ? 0.125 : 0.088,
-                      hue_of(name) + golden_angle * place);
-}
-
-GdkRGBA prof_color_of_name(const char *name, ProfShade shade)
-{
-    return color_in_series(name, 0, shade);
+    double chroma = (strong ? 0.15 : 0.11) * (tint.is_vivid ? 1 : 0.45);
+    return from_oklch(lightness_of(shade) + tint.lightness * (strong ? 0.11 : 0.07), chroma,
+                      tint.hue);
 }
 
 GdkRGBA prof_color_of(const ProfViewNode *view_node, ProfShade shade)
 {
     if (view_node == view_node->root)
         return from_oklch(shade == PROF_SHADE_STRONG ? 0.65 : is_dark() ? 0.36 : 0.92, 0, 0);
-    /* A kernel's first variant has the kernel's own colour. */
-    if (view_node->kind == PROF_KIND_VARIANT)
-        return color_in_series(view_node->parent->name,
-                               (view_node->by_name ? view_node->by_name : view_node)->place, shade);
-
-    GdkRGBA color = prof_color_of_name(view_node->name, shade);
+    gboolean is_variant = view_node->kind == PROF_KIND_VARIANT;
+    GdkRGBA color =
+        prof_color_of_tint(prof_palette_look_up(prof_view_node_get_palette(view_node),
+                                                (is_variant ? view_node->parent : view_node)->name,
+                                                is_variant ? view_node->name : NULL),
+                           shade);
     if (prof_view_node_is_elsewhere(view_node))
         color.alpha = 0.45F;
     return color;
@@ -162,6 +134,17 @@ void prof_draw_box(GtkSnapshot *snapshot, const ProfViewNode *view_node,
     prof_draw_rounded(snapshot, area, radius, &fill);
     if (is_hollow && area->size.width > 2)
         prof_draw_outline(snapshot, area, radius, 1, color);
+}
+
+void prof_draw_hatching(GtkSnapshot *snapshot, const graphene_rect_t *area, const GdkRGBA *color)
+{
+    const int size = 8;
+    gtk_snapshot_push_repeat(snapshot, area, &GRAPHENE_RECT_INIT(0, 0, size, size));
+    for (int i = 0; i < size; i++)
+        gtk_snapshot_append_color(
+            snapshot, color,
+            &GRAPHENE_RECT_INIT((float)i, (float)(size - 2 - i + size * (i == size - 1)), 1, 2));
+    gtk_snapshot_pop(snapshot);
 }
 
 void prof_draw_layout(GtkSnapshot *snapshot, PangoLayout *layout, float x, float y,

@@ -10,9 +10,9 @@ typedef enum {
     PROF_SHADE_STRONG, /* for marks on the window's background */
 } ProfShade;
 
-/* The colour depends on the name alone, so a zone has one colour in every view and in every run. */
+/* The colour comes from the session's palette, so a name has one colour in every view. */
 GdkRGBA prof_color_of(const ProfViewNode *view_node, ProfShade shade);
-GdkRGBA prof_color_of_name(const char *name, ProfShade shade);
+GdkRGBA prof_color_of_tint(ProfTint tint, ProfShade shade);
 
 /* Orange for a rise and blue for a fall, which colour-blind people can tell apart too. It is grey
  * for 0, and at its fullest for twice or half as much. */
@@ -41,6 +41,8 @@ void prof_draw_outline(GtkSnapshot *snapshot, const graphene_rect_t *area, float
 /* A view node's box: solid if its figures were measured, and hollow if they are estimates. */
 void prof_draw_box(GtkSnapshot *snapshot, const ProfViewNode *view_node,
                    const graphene_rect_t *area, float radius, const GdkRGBA *color);
+
+void prof_draw_hatching(GtkSnapshot *snapshot, const graphene_rect_t *area, const GdkRGBA *color);
 
 void prof_draw_layout(GtkSnapshot *snapshot, PangoLayout *layout, float x, float y,
                       const GdkRGBA *color);

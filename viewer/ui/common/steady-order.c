@@ -10,7 +10,7 @@ void prof_steady_order_init(ProfSteadyOrder *order, GtkWidget *widget, GCallback
     gtk_widget_add_controller(widget, order->pointer);
 }
 
-static gboolean is_in_use(const ProfSteadyOrder *order)
+gboolean prof_steady_order_is_in_use(const ProfSteadyOrder *order)
 {
     GtkWidget *widget = gtk_event_controller_get_widget(order->pointer);
     GtkRoot *window = gtk_widget_get_root(widget);
@@ -25,7 +25,7 @@ gboolean prof_steady_order_should_hold(ProfSteadyOrder *order, ProfSession *sess
     gboolean is_last =
         prof_session_get_state(session) != PROF_RUN_RUNNING || prof_session_get_paused(session);
     gint64 now = g_get_monotonic_time();
-    if (is_in_use(order) || (!is_last && now - order->sorted_at < G_USEC_PER_SEC))
+    if (prof_steady_order_is_in_use(order) || (!is_last && now - order->sorted_at < G_USEC_PER_SEC))
         return TRUE;
     order->sorted_at = now;
     return FALSE;

@@ -16,5 +16,8 @@ typedef struct {
 void prof_steady_order_init(ProfSteadyOrder *order, GtkWidget *widget, GCallback on_crossed,
                             gpointer owner);
 
+/* Whether the pointer or the keyboard is in the list. */
+gboolean prof_steady_order_is_in_use(const ProfSteadyOrder *order);
+
 /* True if the list must keep its order for this update. False counts as a sort. */
 gboolean prof_steady_order_should_hold(ProfSteadyOrder *order, ProfSession *session);

@@ -1,5 +1,6 @@
 #include "ui/details/details.h"
 
+#include "core/findings/overhead.h"
 #include "core/view/columns.h"
 #include "core/view/display-text.h"
 #include "snapshot/model/thread-states.h"

@@ -1,6 +1,7 @@
 #include "ui/flame/flame-pane.h"
 
 #include "core/view/display-text.h"
+#include "ui/flame/fitted-height.h"
 #include "ui/flame/flame.h"
 
 #include <glib/gi18n.h>
@@ -56,6 +57,14 @@ static void on_zoom_changed(ProfFlamePane *self)
                        zoom ? _("Press Esc to zoom out") : _("Double-click to zoom in"));
 }
 
+/* Not in a zoom, which would move the table at each double click. */
+static void fit_height(ProfFlamePane *self)
+{
+    GtkWidget *parent = gtk_widget_get_parent(GTK_WIDGET(self));
+    if (GTK_IS_PANED(parent) && !prof_flame_get_zoom(self->flame))
+        prof_fit_height(GTK_PANED(parent));
+}
+
 static void reveal_selection(ProfFlamePane *self, ProfSession *session)
 {
     graphene_rect_t area;
@@ -88,6 +97,7 @@ static void prof_flame_pane_class_init(ProfFlamePaneClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfFlamePane, scroller);
     gtk_widget_class_bind_template_child(widget_class, ProfFlamePane, flame);
     gtk_widget_class_bind_template_callback(widget_class, on_zoom_changed);
+    gtk_widget_class_bind_template_callback(widget_class, fit_height);
 }
 
 static void prof_flame_pane_init(ProfFlamePane *self)

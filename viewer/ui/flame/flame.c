@@ -6,10 +6,12 @@
 #include "core/view/device-facts.h"
 #include "core/view/display-text.h"
 #include "core/view/sample-text.h"
+#include "snapshot/analysis/tally-sums.h"
 #include "snapshot/model/thread-states.h"
 #include "snapshot/text/name-forms.h"
 #include "ui/common/chart.h"
 #include "ui/common/drawing.h"
+#include "ui/common/settings.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -18,6 +20,7 @@
 #define TEXT_INSET 6
 #define MIN_LABEL_WIDTH 22
 #define RADIUS 3
+#define MAX_FOLDED_NAMES 8
 
 struct _ProfFlame {
     GtkWidget parent_instance;
@@ -34,7 +37,7 @@ struct _ProfFlame {
 
 G_DEFINE_FINAL_TYPE(ProfFlame, prof_flame, GTK_TYPE_WIDGET)
 
-static guint zoom_changed_signal;
+static guint zoom_changed_signal, height_changed_signal;
 
 static graphene_rect_t area_of(ProfFlame *self, const ProfFlameBox *box)
 {
@@ -46,10 +49,15 @@ static graphene_rect_t area_of(ProfFlame *self, const ProfFlameBox *box)
                               (float)self->row_height - 1);
 }
 
+static const ProfFlameBox *box_at(ProfFlame *self, double x, double y)
+{
+    return prof_flame_layout_box_at(self->layout, x / gtk_widget_get_width(GTK_WIDGET(self)),
+                                    y / self->row_height);
+}
+
 static ProfViewNode *view_node_at(ProfFlame *self, double x, double y)
 {
-    const ProfFlameBox *box = prof_flame_layout_box_at(
-        self->layout, x / gtk_widget_get_width(GTK_WIDGET(self)), y / self->row_height);
+    const ProfFlameBox *box = box_at(self, x, y);
     return box ? box->view_node : NULL;
 }
 
@@ -79,16 +87,18 @@ static ProfShortText change_label(ProfFlame *self, const ProfNode *node)
 }
 
 static void draw_label(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text,
-                       const ProfViewNode *view_node, const graphene_rect_t *area)
+                       const ProfFlameBox *box, const graphene_rect_t *area)
 {
     GtkWidget *widget = GTK_WIDGET(self);
+    const ProfViewNode *view_node = box->view_node;
     gboolean is_root = view_node == view_node->root,
              is_function = view_node->kind == PROF_KIND_FUNCTION;
     g_autofree char *name = prof_text_of_name_in_full(view_node);
-    g_autofree char *markup = g_markup_printf_escaped(is_root       ? "<b>%s</b>"
-                                                      : is_function ? "<i>%s</i>"
-                                                                    : "%s",
-                                                      name);
+    const char *lead = box->folded > 0 ? "… › " : "";
+    g_autofree char *markup = g_markup_printf_escaped(is_root       ? "%s<b>%s</b>"
+                                                      : is_function ? "%s<i>%s</i>"
+                                                                    : "%s%s",
+                                                      lead, name);
     float room = area->size.width - 2 * TEXT_INSET, y = area->origin.y + ROW_PADDING / 2.0F - 1;
     int name_width, figure_width;
     GdkRGBA color = prof_color_of_text(widget, prof_view_node_is_elsewhere(view_node) ? 0.8F : 1);
@@ -96,7 +106,7 @@ static void draw_label(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text
     pango_layout_set_width(text, (int)room * PANGO_SCALE);
     /* In a narrow box, the function says more than its class. */
     if ((view_node->kind == PROF_KIND_ZONE || is_function) && pango_layout_is_ellipsized(text)) {
-        g_autofree char *brief = g_markup_printf_escaped(is_function ? "<i>%s</i>" : "%s",
+        g_autofree char *brief = g_markup_printf_escaped(is_function ? "%s<i>%s</i>" : "%s%s", lead,
                                                          prof_name_without_scope(name));
         pango_layout_set_markup(text, brief, -1);
     }
@@ -107,9 +117,12 @@ static void draw_label(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text
     if (shows_change(self, view_node->node))
         total = change_label(self, view_node->node);
     guint threads = is_root ? prof_node_details(view_node->node)->threads.count : 0;
+    gboolean shows_mean = self->layout->has_one_scale && !prof_flame_get_zoom(self) &&
+                          !prof_node_tree(view_node->node)->metric;
     g_autofree char *kind =
         threads > 1
-            ? g_strdup_printf(g_dngettext(NULL, "%u thread", "%u threads", threads), threads)
+            ? g_strdup_printf(shows_mean ? _("%u threads, drawn as their mean") : _("%u threads"),
+                              threads)
             : g_strdup(_(prof_kind_title(view_node->kind)));
     g_autofree char *rest =
         view_node->kind == PROF_KIND_DEVICE
@@ -148,6 +161,19 @@ static GdkRGBA color_of(ProfFlame *self, const ProfViewNode *view_node)
     return color;
 }
 
+static void draw_note(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text, const char *note,
+                      const graphene_rect_t *area)
+{
+    if (area->size.width < 3 * MIN_LABEL_WIDTH)
+        return;
+    GdkRGBA color = prof_color_of_text(GTK_WIDGET(self), 0.7F);
+    pango_layout_set_attributes(text, NULL);
+    pango_layout_set_text(text, note, -1);
+    pango_layout_set_width(text, (int)(area->size.width - 2 * TEXT_INSET) * PANGO_SCALE);
+    prof_draw_layout(snapshot, text, area->origin.x + TEXT_INSET,
+                     area->origin.y + ROW_PADDING / 2.0F - 1, &color);
+}
+
 static void draw_merged(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text,
                         const ProfFlameMergedBox *merged, const graphene_rect_t *area)
 {
@@ -155,17 +181,29 @@ static void draw_merged(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *tex
     GdkRGBA color =
         merged->has_match ? prof_color_of_match() : prof_color_of_text(GTK_WIDGET(self), 0.12F);
     prof_draw_rounded(snapshot, area, RADIUS, &color);
-    if (area->size.width < 3 * MIN_LABEL_WIDTH)
-        return;
     g_autofree char *label =
         g_strdup_printf(g_dngettext(NULL, "%s too narrow to show", "%s too narrow to show", count),
                         prof_format_count(count).text);
-    color = prof_color_of_text(GTK_WIDGET(self), 0.7F);
-    pango_layout_set_attributes(text, NULL);
-    pango_layout_set_text(text, label, -1);
-    pango_layout_set_width(text, (int)(area->size.width - 2 * TEXT_INSET) * PANGO_SCALE);
-    prof_draw_layout(snapshot, text, area->origin.x + TEXT_INSET,
-                     area->origin.y + ROW_PADDING / 2.0F - 1, &color);
+    draw_note(self, snapshot, text, label, area);
+}
+
+static void draw_rest(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text,
+                      const ProfFlameRest *rest, const graphene_rect_t *area)
+{
+    const ProfNode *root = rest->box.view_node->node;
+    const ProfTree *tallies = prof_session_get_model(self->session)->tallies;
+    const ProfNode *device = prof_tree_find(tallies, tallies->top, root->kind, root->name);
+    ProfDeviceUsage usage = device ? prof_device_usage(device) : (ProfDeviceUsage){0};
+    /* Commands that overlap leave more idle time than their boxes leave room. */
+    double ns = rest->ns + (usage.has_commands ? fmax((double)root->time - usage.busy, 0) : 0);
+    g_autofree char *label =
+        g_strdup_printf(root->kind == PROF_KIND_DEVICE ? _("No command · %s")
+                        : root->self > 0               ? _("Not running, outside zones · ≈%s")
+                                                       : _("Outside zones · %s"),
+                        prof_format_duration(ns).text);
+    GdkRGBA color = prof_color_of_text(GTK_WIDGET(self), 0.16F);
+    prof_draw_outline(snapshot, area, RADIUS, 1, &color);
+    draw_note(self, snapshot, text, label, area);
 }
 
 static void prof_flame_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
@@ -178,6 +216,13 @@ static void prof_flame_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     graphene_rect_t in_view;
     if (!gtk_widget_compute_bounds(gtk_widget_get_parent(widget), widget, &in_view))
         return;
+
+    for (guint i = 0; i < self->layout->rests->len; i++) {
+        const ProfFlameRest *rest = &g_array_index(self->layout->rests, ProfFlameRest, i);
+        graphene_rect_t area = area_of(self, &rest->box);
+        if (graphene_rect_intersection(&area, &in_view, NULL))
+            draw_rest(self, snapshot, text, rest, &area);
+    }
 
     for (guint i = 0; i < self->layout->merged_boxes->len; i++) {
         const ProfFlameMergedBox *merged =
@@ -197,8 +242,10 @@ static void prof_flame_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
         prof_draw_box(snapshot, box->view_node, &area, RADIUS, &color);
         if (box->view_node == self->hovered)
             prof_draw_rounded(snapshot, &area, RADIUS, &highlight);
-        if (area.size.width >= MIN_LABEL_WIDTH + 2 * TEXT_INSET)
-            draw_label(self, snapshot, text, box->view_node, &area);
+        graphene_rect_t room = area;
+        room.size.width = box->above ? area.size.width : (float)gtk_widget_get_width(widget);
+        if (room.size.width >= MIN_LABEL_WIDTH + 2 * TEXT_INSET)
+            draw_label(self, snapshot, text, box, &room);
         if (prof_view_node_is_selected_by(box->view_node,
                                           prof_session_get_selection(self->session)))
             prof_draw_outline(snapshot, &area, RADIUS, 2, &ink);
@@ -229,12 +276,34 @@ static void update_hover(ProfFlame *self)
 static void lay_out(ProfFlame *self)
 {
     double height = self->layout->height;
+    gboolean has_one_scale = g_settings_get_boolean(prof_settings(), "one-scale");
+    const ProfViewModel *model = prof_session_get_model(self->session);
+    /* Once a program has ended, nothing moves any more. */
+    if (has_one_scale != self->layout->has_one_scale || (model && model->whole->has_ended))
+        g_hash_table_remove_all(self->layout->band_heights);
+    self->layout->has_one_scale = has_one_scale;
+    self->layout->selection = prof_session_get_selection(self->session);
     prof_flame_layout_update(self->layout, prof_session_get_view_nodes(self->session),
                              prof_flame_get_zoom(self), prof_session_get_search(self->session));
-    if (height != self->layout->height)
+    if (height != self->layout->height) {
         gtk_widget_queue_resize(GTK_WIDGET(self));
+        g_signal_emit(self, height_changed_signal, 0);
+    }
     gtk_widget_queue_draw(GTK_WIDGET(self));
     update_hover(self);
+}
+
+static void append_folded(GString *markup, const ProfFlameBox *box)
+{
+    g_autoptr(GString) chain = g_string_new(NULL);
+    const ProfViewNode *wrapper = box->view_node->parent;
+    for (guint i = 0; i < MIN(box->folded, MAX_FOLDED_NAMES); i++, wrapper = wrapper->parent) {
+        g_autofree char *name = prof_text_of_name(wrapper);
+        g_string_prepend(g_string_prepend(chain, i > 0 ? " › " : ""), name);
+    }
+    g_string_prepend(chain, box->folded > MAX_FOLDED_NAMES ? "… › " : "");
+    g_autofree char *line = g_markup_printf_escaped(_("Called through %s"), chain->str);
+    g_string_append_printf(markup, "\n%s", line);
 }
 
 static void update_tooltip(ProfFlame *self)
@@ -246,7 +315,11 @@ static void update_tooltip(ProfFlame *self)
     g_autofree char *figures = prof_text_of_figures(view_node);
     g_autofree char *markup = g_markup_printf_escaped("<b>%s</b> · %s\n%s", name,
                                                       _(prof_kind_title(view_node->kind)), figures);
-    gtk_label_set_label(self->tooltip, markup);
+    g_autoptr(GString) text = g_string_new(markup);
+    const ProfFlameBox *box = prof_flame_layout_box_of(self->layout, view_node);
+    if (box && box->folded > 0)
+        append_folded(text, box);
+    gtk_label_set_label(self->tooltip, text->str);
 }
 
 static void on_updated(ProfFlame *self)
@@ -269,6 +342,10 @@ static void on_selection_changed(ProfFlame *self)
     g_autofree char *description =
         selection ? g_strjoin("\n", selection->name, figures, NULL) : NULL;
     prof_chart_describe(self, description);
+    /* It may be folded away. */
+    if (gtk_widget_get_mapped(GTK_WIDGET(self)) &&
+        !prof_flame_layout_box_of(self->layout, selection))
+        lay_out(self);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
@@ -386,6 +463,7 @@ void prof_flame_set_session(ProfFlame *self, ProfSession *session)
     g_signal_connect_object(session, "search-changed", G_CALLBACK(on_updated), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_after(self, "map", G_CALLBACK(on_updated), NULL);
+    prof_settings_watch("one-scale", G_CALLBACK(on_updated), self);
     g_signal_connect_object(session, "selection-changed", G_CALLBACK(on_selection_changed), self,
                             G_CONNECT_SWAPPED);
 }
@@ -408,6 +486,8 @@ static void prof_flame_class_init(ProfFlameClass *class)
     widget_class->measure = prof_flame_measure;
     widget_class->query_tooltip = prof_flame_query_tooltip;
     prof_chart_class_init(widget_class, "flame");
+    height_changed_signal = g_signal_new("height-changed", PROF_TYPE_FLAME, G_SIGNAL_RUN_LAST, 0,
+                                         NULL, NULL, NULL, G_TYPE_NONE, 0);
     zoom_changed_signal = g_signal_new("zoom-changed", PROF_TYPE_FLAME, G_SIGNAL_RUN_LAST, 0, NULL,
                                        NULL, NULL, G_TYPE_NONE, 0);
 }

@@ -1,7 +1,7 @@
 /* The flame tree widget. A click selects, a double click zooms in, and Esc goes back. It draws only
  * what its parent has in view, so it must be redrawn when the parent scrolls.
  *
- * Signal: "zoom-changed". */
+ * Signals: "zoom-changed"; "height-changed". */
 #pragma once
 
 #include "core/session/session.h"

@@ -2,6 +2,7 @@
 
 #include "core/view/columns.h"
 #include "core/view/display-text.h"
+#include "core/view/later-calls.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -86,7 +87,9 @@ static void draw_duration_axis(const Drawing *drawing)
         }
     }
 
-    g_autofree char *title = prof_text_of_axis(drawing->view_node->node, layout->unit);
+    g_autofree char *quantity = prof_text_of_axis(drawing->view_node->node, layout->unit);
+    /* Translators: the title of a logarithmic axis. */
+    g_autofree char *title = g_strdup_printf(layout->logarithmic ? _("%s, log") : "%s", quantity);
     float title_width = prof_paint_measure(drawing->painter, title),
           title_x = (plot->left + plot->right - title_width) / 2;
     y += drawing->painter->line_height + 1;
@@ -118,6 +121,9 @@ static void draw_bar(const Drawing *drawing, const ProfBucket *bar)
          prof_view_node_has_several_variants(view_node) && i < view_node->children->len; i++) {
         const ProfViewNode *variant = view_node->children->pdata[i];
         uint64_t count = variant->node ? prof_histogram_count_in(variant->node->figures, bar) : 0;
+        const ProfFigures *part = count > 0 ? variant->node->figures : NULL;
+        count -= part && drawing->plot->is_without_first && prof_later_calls_differ(part) &&
+                 part->first >= bar->low && part->first <= bar->high;
         float base = roundf(height * (float)below / (float)bar->count);
         below += count;
         float top = roundf(height * (float)below / (float)bar->count);
@@ -207,17 +213,21 @@ static void draw_baseline(const Drawing *drawing)
 void prof_histogram_paint(ProfHistogramPlot *plot, const ProfPainter *painter,
                           const ProfViewNode *view_node, gboolean logarithmic)
 {
-    const ProfNode *node = view_node->node;
-    const ProfFigures *baseline =
-        prof_node_baseline(node) && prof_node_baseline(node)->figures->buckets
-            ? prof_node_baseline(node)->figures
-            : NULL;
+    const ProfNode *node = view_node->node, *old = prof_node_baseline(node);
+    const ProfFigures *figures = node->figures,
+                      *baseline = old && old->figures->buckets ? old->figures : NULL;
+    ProfFigures later = {0}, old_later = {0};
+    if (plot->is_without_first) {
+        later = prof_later_calls_of(node);
+        old_later = baseline ? prof_later_calls_of(old) : old_later;
+        figures = later.buckets ? &later : figures;
+        baseline = old_later.buckets ? &old_later : baseline;
+    }
     float start = prof_paint_measure(painter, "000M") + LABEL_GAP;
     guint room = (guint)MAX(painter->width - start - OUTLIER_ROOM, 0);
     ProfHistogramLayout *layout = &plot->layout;
-    prof_histogram_lay_out(layout, node->figures, baseline,
-                           prof_scale_of(prof_node_tree(node)->unit), logarithmic,
-                           room / PIXELS_PER_BAR, room / PIXELS_PER_TICK);
+    prof_histogram_lay_out(layout, figures, baseline, prof_scale_of(prof_node_tree(node)->unit),
+                           logarithmic, room / PIXELS_PER_BAR, room / PIXELS_PER_TICK);
     gboolean has_below = layout->below.count > 0 || layout->baseline[0] > 0;
     gboolean has_above = layout->above.count > 0 || layout->baseline[layout->bar_count + 1] > 0;
     plot->left = start + (has_below ? (float)OUTLIER_ROOM : 0);
@@ -237,5 +247,7 @@ void prof_histogram_paint(ProfHistogramPlot *plot, const ProfPainter *painter,
         draw_axis_break(&drawing, &layout->above, plot->right);
     if (baseline)
         draw_baseline(&drawing);
-    draw_marks(&drawing, node->figures);
+    draw_marks(&drawing, figures);
+    prof_figures_clear(&later);
+    prof_figures_clear(&old_later);
 }

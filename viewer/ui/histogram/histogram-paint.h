@@ -7,6 +7,7 @@
 
 typedef struct {
     ProfHistogramLayout layout;
+    gboolean is_without_first; /* for the caller to set: see later-calls.h */
     float left, right, top, bottom;
 } ProfHistogramPlot;
 

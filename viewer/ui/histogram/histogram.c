@@ -174,6 +174,8 @@ void prof_histogram_show(ProfHistogram *self, ProfSession *session, ProfViewNode
         node && prof_node_tree(node)->metric ? prof_hash_text(prof_node_tree(node)->metric) : 0,
         node);
     figures_hash = hash_figures(figures_hash, node ? prof_node_baseline(node) : NULL);
+    figures_hash =
+        prof_hash_word(figures_hash, node ? prof_view_node_get_palette(view_node)->version : 0);
     if (view_node != self->view_node || figures_hash != self->figures_hash)
         gtk_widget_queue_draw(GTK_WIDGET(self));
     if (view_node != self->view_node)
@@ -181,6 +183,13 @@ void prof_histogram_show(ProfHistogram *self, ProfSession *session, ProfViewNode
     self->session = session;
     self->view_node = view_node;
     self->figures_hash = figures_hash;
+}
+
+void prof_histogram_leave_out_first(ProfHistogram *self, gboolean leaves_out)
+{
+    if (leaves_out != self->plot.is_without_first)
+        gtk_widget_queue_draw(GTK_WIDGET(self));
+    self->plot.is_without_first = leaves_out;
 }
 
 static void prof_histogram_class_init(ProfHistogramClass *class)

@@ -12,3 +12,5 @@ G_DECLARE_FINAL_TYPE(ProfHistogram, prof_histogram, PROF, HISTOGRAM, GtkWidget)
 /* Call this to change `view_node` (nullable), and after each update of the session. `session` is
  * (transfer none) and must outlive the histogram. */
 void prof_histogram_show(ProfHistogram *self, ProfSession *session, ProfViewNode *view_node);
+
+void prof_histogram_leave_out_first(ProfHistogram *self, gboolean leaves_out);

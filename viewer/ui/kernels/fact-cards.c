@@ -134,6 +134,7 @@ static void show_card(Card *card, const ProfFactList *list)
 {
     gtk_inscription_set_text(card->title, list->title);
     gtk_inscription_set_text(card->subtitle, list->subtitle);
+    gtk_widget_set_visible(GTK_WIDGET(card->subtitle), *list->subtitle != '\0');
     (list->is_warning ? gtk_widget_add_css_class
                       : gtk_widget_remove_css_class)(GTK_WIDGET(card->title), "error");
     gtk_accessible_update_property(GTK_ACCESSIBLE(card->child), GTK_ACCESSIBLE_PROPERTY_LABEL,

@@ -3,9 +3,11 @@
 #include "core/base/display-format.h"
 #include "core/view/columns.h"
 #include "core/view/display-text.h"
+#include "core/view/later-calls.h"
 #include "snapshot/analysis/variant-labels.h"
 #include "ui/common/bar.h"
 #include "ui/common/labels.h"
+#include "ui/common/settings.h"
 #include "ui/histogram/histogram.h"
 
 #include <glib/gi18n.h>
@@ -28,7 +30,6 @@ static void show_identity(ProfKernelCard *self, const ProfViewNode *view_node)
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->name), name);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->device), device);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
-    prof_bar_set(self->swatch, view_node, 1);
 }
 
 static char *describe_kind(const ProfViewNode *view_node)
@@ -54,32 +55,62 @@ static void show_fastest(ProfKernelCard *self, const ProfNode *kernel)
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->fastest), text);
 }
 
-void prof_kernel_card_show(ProfKernelCard *self, ProfSession *session, ProfViewNode *view_node)
+static char *describe_calls(const ProfNode *node)
+{
+    g_autofree char *calls = prof_text_of_calls(node, node->figures->count);
+    ProfShortText mean = prof_column_text(node, PROF_COLUMN_MEAN);
+    ProfShortText throughput = prof_column_text(node, PROF_COLUMN_THROUGHPUT);
+    if (node->figures->count < 2)
+        return *throughput.text ? g_strdup_printf(_("%s · %s GB/s"), calls, throughput.text)
+                                : g_steal_pointer(&calls);
+    /* Translators: the first is a number of calls, such as "12 calls". */
+    return *throughput.text
+               ? g_strdup_printf(_("%s · mean %s · %s GB/s"), calls, mean.text, throughput.text)
+               : g_strdup_printf(_("%s · mean %s · max %s"), calls, mean.text,
+                                 prof_column_text(node, PROF_COLUMN_MAX).text);
+}
+
+/* The second line of figures: of the later calls, if the first are left out. */
+static char *describe_rest(const ProfNode *node, gboolean is_without_first)
+{
+    ProfFigures later = is_without_first ? prof_later_calls_of(node) : (ProfFigures){0};
+    ProfScale scale = prof_scale_of(prof_node_tree(node)->unit);
+    char *text =
+        later.count > 0 && later.count < node->figures->count
+            ? g_strdup_printf(_("Without the first: mean %s · max %s%s"),
+                              prof_format_amount((double)prof_figures_mean(&later), scale).text,
+                              later.rough_max ? "≤" : "",
+                              prof_format_amount((double)later.max, scale).text)
+            : prof_text_of_outliers(node);
+    prof_figures_clear(&later);
+    return text;
+}
+
+void prof_kernel_card_show(ProfKernelCard *self, ProfSession *session, ProfViewNode *view_node,
+                           gboolean names_device)
 {
     if (view_node != self->view_node)
         show_identity(self, view_node);
     self->view_node = view_node;
+    prof_bar_set(self->swatch, view_node, 1);
 
     const ProfNode *node = view_node->node;
-    g_autofree char *calls = prof_text_of_calls(node, node->figures->count);
+    gboolean has_several = node->figures->count > 1,
+             is_without_first = g_settings_get_boolean(prof_settings(), "without-first-calls");
     g_autofree char *total =
         g_strdup_printf(_("Total %s"), prof_column_text(node, PROF_COLUMN_TOTAL).text);
-    ProfShortText mean = prof_column_text(node, PROF_COLUMN_MEAN);
-    ProfShortText throughput = prof_column_text(node, PROF_COLUMN_THROUGHPUT);
-    /* Translators: the first is a number of calls, such as "12 calls". */
-    g_autofree char *figures =
-        *throughput.text
-            ? g_strdup_printf(_("%s · mean %s · %s GB/s"), calls, mean.text, throughput.text)
-            : g_strdup_printf(_("%s · mean %s · max %s"), calls, mean.text,
-                              prof_column_text(node, PROF_COLUMN_MAX).text);
-    g_autofree char *kind = describe_kind(view_node),
-                    *device = prof_dup_printable(view_node->root->name);
-    g_autofree char *where = g_strdup_printf("%s · %s", kind, device);
+    g_autofree char *figures = describe_calls(node), *kind = describe_kind(view_node),
+                    *device = names_device ? prof_dup_printable(view_node->root->name) : NULL;
+    g_autofree char *where = g_strjoin(" · ", kind, device, NULL);
     gtk_inscription_set_text(self->device, where);
+    gtk_widget_set_visible(GTK_WIDGET(self->device), view_node->kind != PROF_KIND_ZONE);
     prof_show_figure(self->total, total);
     gtk_inscription_set_text(self->figures, figures);
-    g_autofree char *outliers = prof_text_of_outliers(node);
+    g_autofree char *outliers = describe_rest(node, is_without_first);
     gtk_inscription_set_text(self->outliers, outliers);
+    gtk_widget_set_visible(GTK_WIDGET(self->outliers), has_several);
+    gtk_widget_set_visible(GTK_WIDGET(self->histogram), has_several);
+    prof_histogram_leave_out_first(self->histogram, is_without_first);
     show_fastest(self, node);
     g_autofree char *change = prof_text_of_change(node);
     gtk_inscription_set_text(self->change, change);

@@ -1,125 +1,72 @@
 #include "ui/kernels/kernels-page.h"
 
+#include "core/base/display-format.h"
 #include "ui/common/labels.h"
+#include "ui/common/settings.h"
 #include "ui/common/steady-order.h"
 #include "ui/kernels/builds-list.h"
+#include "ui/kernels/card-grid.h"
 #include "ui/kernels/fact-cards.h"
-#include "ui/kernels/kernel-card.h"
 
-/* Each card is a dozen widgets, all laid out at once. The table lists the rest. */
-#define MAX_CARDS 120
+#include <glib/gi18n.h>
+
+/* The cards have their places only after a frame or two. */
+#define FRAMES_TO_REVEAL 3
+#define REVEAL_MARGIN 12
 
 struct _ProfKernelsPage {
     AdwBin parent_instance;
     GtkStack *pages;
+    GtkScrolledWindow *scroller;
+    GtkWidget *content, *zones_title;
+    GtkLabel *title, *overflow;
     ProfFactCards *facts;
-    GtkFlowBox *cards;
-    GtkLabel *overflow;
+    ProfCardGrid *commands, *small_commands, *zones, *small_zones;
     ProfBuildsList *builds;
 
     ProfSession *session;
-    GPtrArray *commands; /* (element-type ProfViewNode) in the order of the cards */
-    GHashTable *known;   /* the same view nodes, as a set */
     ProfSteadyOrder steady;
-    gboolean is_syncing;
+    GtkWidget *to_reveal; /* NULL is the selection's card */
+    int frames_left;
 };
 
 G_DEFINE_FINAL_TYPE(ProfKernelsPage, prof_kernels_page, ADW_TYPE_BIN)
 
-static int compare_commands(gconstpointer a, gconstpointer b)
+/* Returns (transfer none) (nullable) the name of the only device. */
+static const char *find_only_device(const ProfViewModel *model)
 {
-    const ProfViewNode *first = *(ProfViewNode *const *)a, *second = *(ProfViewNode *const *)b;
-    if (first->kind != second->kind)
-        return (int)first->kind - (int)second->kind;
-    return (first->node->time < second->node->time) - (first->node->time > second->node->time);
+    const ProfNode *first = model->tallies->top->first_child->next_sibling;
+    return first && !first->next_sibling ? first->name : NULL;
 }
 
-static gboolean is_shown(ProfKernelsPage *self, const ProfViewNode *view_node)
-{
-    const ProfSearch *search = prof_session_get_search(self->session);
-    return view_node->node && (!search->key || prof_view_node_leads_to_match(view_node, search));
-}
-
-static void collect_commands(ProfKernelsPage *self)
-{
-    prof_view_nodes_search(prof_session_get_view_nodes(self->session),
-                           prof_session_get_search(self->session));
-    /* A reset, a range, a search or another metric can remove a command. */
-    for (guint i = self->commands->len; i-- > 0;)
-        if (!is_shown(self, self->commands->pdata[i]))
-            g_hash_table_remove(self->known, g_ptr_array_steal_index(self->commands, i));
-
-    const GPtrArray *groups = prof_session_get_view_nodes(self->session)->by_name->children;
-    for (guint i = 0; i < groups->len; i++) {
-        const ProfViewNode *group = groups->pdata[i];
-        for (guint j = 0; group->kind == PROF_KIND_DEVICE && j < group->children->len; j++) {
-            ProfViewNode *view_node = group->children->pdata[j];
-            if (is_shown(self, view_node) && g_hash_table_add(self->known, view_node))
-                g_ptr_array_add(self->commands, view_node);
-        }
-    }
-}
-
-static void sync_selection(ProfKernelsPage *self)
-{
-    const ProfViewNode *selection = prof_session_get_selection(self->session);
-    GtkFlowBoxChild *card = NULL;
-    guint position;
-    if (selection && selection->kind == PROF_KIND_VARIANT)
-        selection = selection->parent;
-    if (selection && g_ptr_array_find(self->commands, selection->by_name, &position))
-        card = gtk_flow_box_get_child_at_index(self->cards, (int)position);
-    self->is_syncing = TRUE;
-    if (card)
-        gtk_flow_box_select_child(self->cards, card);
-    else
-        gtk_flow_box_unselect_all(self->cards);
-    self->is_syncing = FALSE;
-}
-
-static const char *empty_page_name(ProfKernelsPage *self)
+static void show_cards(ProfKernelsPage *self, gboolean holds)
 {
     const ProfViewModel *model = prof_session_get_model(self->session);
     if (!model)
-        return "empty";
-    PROF_FOR_EACH_CHILD (track, model->whole->snapshot->tracks->top)
-        if (track->kind == PROF_KIND_DEVICE)
-            return model->options.metric ? "other-metric" : "none-shown";
-    for (const ProfRun *run = model->whole->snapshot->runs; run; run = run->next)
-        if (run->has_layer)
-            return "none-yet";
-    return "empty";
-}
-
-static void show_cards(ProfKernelsPage *self, gboolean hold)
-{
-    collect_commands(self);
-    if (!hold)
-        g_ptr_array_sort(self->commands, compare_commands);
-
-    /* Sorting gives the cards other view nodes rather than moving them, so the view never
-     * scrolls. */
-    int count = (int)MIN(self->commands->len, MAX_CARDS);
-    for (int i = 0; i < count; i++) {
-        if (!gtk_flow_box_get_child_at_index(self->cards, i))
-            gtk_flow_box_append(self->cards, GTK_WIDGET(prof_kernel_card_new()));
-        prof_kernel_card_show(PROF_KERNEL_CARD(gtk_flow_box_get_child_at_index(self->cards, i)),
-                              self->session, self->commands->pdata[i]);
-    }
-    for (GtkFlowBoxChild *card; (card = gtk_flow_box_get_child_at_index(self->cards, count));)
-        gtk_flow_box_remove(self->cards, GTK_WIDGET(card));
-    sync_selection(self);
-
-    guint hidden_count = self->commands->len - (guint)count;
-    prof_show_overflow(self->overflow, hidden_count);
-    /* A search or another metric is about the commands alone. */
-    const ProfViewModel *model = prof_session_get_model(self->session);
-    gboolean is_narrowed =
-        prof_session_get_search(self->session)->key || (model && model->options.metric);
-    gboolean has_facts = prof_fact_cards_show(self->facts, is_narrowed ? NULL : model);
-    has_facts |= prof_builds_list_show(self->builds, self->session);
-    gtk_stack_set_visible_child_name(self->pages,
-                                     count > 0 || has_facts ? "cards" : empty_page_name(self));
+        return;
+    const ProfSearch *search = prof_session_get_search(self->session);
+    prof_view_nodes_search(prof_session_get_view_nodes(self->session), search);
+    const char *device = find_only_device(model);
+    guint left_out = 0;
+    guint commands = prof_card_grid_show(self->commands, holds, !device, &left_out) +
+                     prof_card_grid_show(self->small_commands, holds, !device, &left_out),
+          zones = prof_card_grid_show(self->zones, holds, FALSE, &left_out) +
+                  prof_card_grid_show(self->small_zones, holds, FALSE, &left_out);
+    prof_show_overflow(self->overflow, left_out);
+    /* A search or another metric is about the cards alone. */
+    gboolean has_devices =
+        prof_fact_cards_show(self->facts, search->key || model->options.metric ? NULL : model) ||
+        commands > 0;
+    gboolean has_builds = prof_builds_list_show(self->builds, self->session);
+    g_autofree char *title = prof_dup_printable(!has_devices ? _("Zones")
+                                                : device     ? device
+                                                             : _("Devices"));
+    gtk_label_set_text(self->title, title);
+    gtk_widget_set_visible(self->zones_title, has_devices && zones > 0);
+    gtk_stack_set_visible_child_name(self->pages, has_devices || zones > 0 || has_builds ? "cards"
+                                                  : search->key || model->options.range
+                                                      ? "none-shown"
+                                                      : "empty");
 }
 
 static void on_updated(ProfKernelsPage *self)
@@ -133,13 +80,32 @@ static void on_map(ProfKernelsPage *self)
     show_cards(self, FALSE);
 }
 
-static void on_card_selected(ProfKernelsPage *self)
+static gboolean reveal_now(GtkWidget *widget, GdkFrameClock *clock G_GNUC_UNUSED,
+                           gpointer data G_GNUC_UNUSED)
 {
-    g_autoptr(GList) selected =
-        self->is_syncing ? NULL : gtk_flow_box_get_selected_children(self->cards);
-    if (selected)
-        prof_session_select(self->session,
-                            self->commands->pdata[gtk_flow_box_child_get_index(selected->data)]);
+    ProfKernelsPage *self = PROF_KERNELS_PAGE(widget);
+    if (--self->frames_left > 0)
+        return G_SOURCE_CONTINUE;
+    GtkWidget *target = self->to_reveal;
+    ProfCardGrid *grids[] = {self->commands, self->small_commands, self->zones, self->small_zones};
+    for (size_t i = 0; !target && i < G_N_ELEMENTS(grids); i++)
+        target = prof_card_grid_get_selected(grids[i]);
+    graphene_rect_t area;
+    if (target && gtk_widget_compute_bounds(target, self->content, &area))
+        gtk_adjustment_clamp_page(gtk_scrolled_window_get_vadjustment(self->scroller),
+                                  area.origin.y - REVEAL_MARGIN,
+                                  area.origin.y + area.size.height + REVEAL_MARGIN);
+    return G_SOURCE_REMOVE;
+}
+
+void prof_kernels_page_reveal(ProfKernelsPage *self, const char *part)
+{
+    self->to_reveal = g_str_equal(part, "facts")    ? GTK_WIDGET(self->facts)
+                      : g_str_equal(part, "builds") ? GTK_WIDGET(self->builds)
+                                                    : NULL;
+    if (self->frames_left == 0)
+        gtk_widget_add_tick_callback(GTK_WIDGET(self), reveal_now, NULL, NULL);
+    self->frames_left = FRAMES_TO_REVEAL;
 }
 
 void prof_kernels_page_set_session(ProfKernelsPage *self, ProfSession *session)
@@ -148,15 +114,20 @@ void prof_kernels_page_set_session(ProfKernelsPage *self, ProfSession *session)
     g_signal_connect_object(session, "updated", G_CALLBACK(on_updated), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "search-changed", G_CALLBACK(on_updated), self,
                             G_CONNECT_SWAPPED);
-    g_signal_connect_object(session, "selection-changed", G_CALLBACK(sync_selection), self,
-                            G_CONNECT_SWAPPED);
+    prof_settings_watch("without-first-calls", G_CALLBACK(on_updated), self);
+    /* Each card is a dozen widgets, all laid out at once. The table lists the rest. */
+    prof_card_grid_set_session(self->commands, session,
+                               (ProfCardSort){PROF_KIND_DEVICE, FALSE, 120});
+    prof_card_grid_set_session(self->small_commands, session,
+                               (ProfCardSort){PROF_KIND_DEVICE, TRUE, 36});
+    prof_card_grid_set_session(self->zones, session, (ProfCardSort){PROF_KIND_THREAD, FALSE, 24});
+    prof_card_grid_set_session(self->small_zones, session,
+                               (ProfCardSort){PROF_KIND_THREAD, TRUE, 12});
 }
 
 static void prof_kernels_page_finalize(GObject *object)
 {
     ProfKernelsPage *self = PROF_KERNELS_PAGE(object);
-    g_ptr_array_unref(self->commands);
-    g_hash_table_unref(self->known);
     g_clear_object(&self->session);
     G_OBJECT_CLASS(prof_kernels_page_parent_class)->finalize(object);
 }
@@ -166,22 +137,27 @@ static void prof_kernels_page_class_init(ProfKernelsPageClass *class)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->finalize = prof_kernels_page_finalize;
     g_type_ensure(PROF_TYPE_BUILDS_LIST);
+    g_type_ensure(PROF_TYPE_CARD_GRID);
     g_type_ensure(PROF_TYPE_FACT_CARDS);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/libprof/ProfViewer/kernels/kernels-page.ui");
     gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, pages);
     gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, facts);
-    gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, cards);
+    gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, scroller);
+    gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, content);
+    gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, title);
+    gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, zones_title);
+    gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, commands);
+    gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, small_commands);
+    gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, zones);
+    gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, small_zones);
     gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, overflow);
     gtk_widget_class_bind_template_child(widget_class, ProfKernelsPage, builds);
-    gtk_widget_class_bind_template_callback(widget_class, on_card_selected);
     gtk_widget_class_bind_template_callback(widget_class, on_map);
 }
 
 static void prof_kernels_page_init(ProfKernelsPage *self)
 {
-    self->commands = g_ptr_array_new();
-    self->known = g_hash_table_new(NULL, NULL);
     gtk_widget_init_template(GTK_WIDGET(self));
-    prof_steady_order_init(&self->steady, GTK_WIDGET(self->cards), G_CALLBACK(on_updated), self);
+    prof_steady_order_init(&self->steady, self->content, G_CALLBACK(on_updated), self);
 }

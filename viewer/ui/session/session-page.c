@@ -14,6 +14,7 @@
 #include "ui/session/save-dialog.h"
 #include "ui/session/status-bar.h"
 #include "ui/session/view-actions.h"
+#include "ui/summary/summary-page.h"
 #include "ui/table/table.h"
 #include "ui/timeline/timeline-page.h"
 
@@ -30,6 +31,7 @@ struct _ProfSessionPage {
     AdwStatusPage *empty;
     AdwViewStack *views;
     AdwViewStackPage *timeline_tab, *output_tab;
+    ProfSummaryPage *summary;
     ProfFlamePane *flame_pane;
     ProfTable *table;
     ProfKernelsPage *kernels;
@@ -95,6 +97,12 @@ static void show_page(GSimpleAction *action G_GNUC_UNUSED, GVariant *name, gpoin
     show_view(self, g_variant_get_string(name, NULL));
 }
 
+static void reveal(GSimpleAction *action G_GNUC_UNUSED, GVariant *part, gpointer self)
+{
+    show_view(self, "kernels");
+    prof_kernels_page_reveal(PROF_SESSION_PAGE(self)->kernels, g_variant_get_string(part, NULL));
+}
+
 static void on_call_shown(ProfSessionPage *self)
 {
     show_view(self, "timeline");
@@ -128,6 +136,9 @@ static void on_search_changed(ProfSessionPage *self)
     gboolean is_open = gtk_search_bar_get_search_mode(self->search_bar);
     if (!self->session)
         return;
+    /* The summary has nothing to search. */
+    if (is_open && is_showing(self, self->summary))
+        show_view(self, "overview");
     prof_session_set_search(self->session,
                             is_open ? gtk_editable_get_text(self->search_entry) : NULL);
     prof_action_enable(self->actions, "find", prof_session_get_search(self->session)->key != NULL);
@@ -234,7 +245,8 @@ static void choose_content(ProfSessionPage *self)
         return;
     const ProfViewModel *model = prof_session_get_model(self->session);
     gboolean shows_output = is_showing(self, self->output);
-    gtk_widget_set_visible(GTK_WIDGET(self->details), self->wants_details && !shows_output);
+    gtk_widget_set_visible(GTK_WIDGET(self->details), self->wants_details && !shows_output &&
+                                                          !is_showing(self, self->summary));
     gtk_spinner_set_spinning(self->spinner, !model);
     if (model)
         gtk_stack_set_visible_child_name(
@@ -346,6 +358,7 @@ ProfSessionPage *prof_session_page_new(ProfSession *session)
     prof_view_actions_add(self->actions, GTK_WIDGET(self), session);
     prof_status_bar_set_session(self->status_bar, session);
     prof_banners_set_session(self->banners, session);
+    prof_summary_page_set_session(self->summary, session);
     prof_flame_pane_set_session(self->flame_pane, session);
     prof_table_set_session(self->table, session);
     prof_kernels_page_set_session(self->kernels, session);
@@ -359,6 +372,8 @@ ProfSessionPage *prof_session_page_new(ProfSession *session)
     prof_action_enable(self->actions, "stop", FALSE);
     prof_action_enable(self->actions, "rerun", FALSE);
     prof_action_enable(self->actions, "find", FALSE);
+    if (g_settings_get_boolean(prof_settings(), "opens-overview"))
+        show_view(self, "overview");
     prof_settings_watch("history-size", G_CALLBACK(limit_history), self);
     limit_history(self);
     g_signal_connect_object(session, "updated", G_CALLBACK(on_updated), self, G_CONNECT_SWAPPED);
@@ -395,6 +410,7 @@ static void prof_session_page_class_init(ProfSessionPageClass *class)
     g_type_ensure(PROF_TYPE_FLAME_PANE);
     g_type_ensure(PROF_TYPE_KERNELS_PAGE);
     g_type_ensure(PROF_TYPE_STATUS_BAR);
+    g_type_ensure(PROF_TYPE_SUMMARY_PAGE);
     g_type_ensure(PROF_TYPE_TABLE);
     g_type_ensure(PROF_TYPE_TIMELINE_PAGE);
     gtk_widget_class_set_template_from_resource(widget_class,
@@ -409,6 +425,7 @@ static void prof_session_page_class_init(ProfSessionPageClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, views);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, output_tab);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, timeline_tab);
+    gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, summary);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, flame_pane);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, table);
     gtk_widget_class_bind_template_child(widget_class, ProfSessionPage, kernels);
@@ -431,6 +448,7 @@ static void prof_session_page_init(ProfSessionPage *self)
         {.name = "export", .activate = export_picture},
         {.name = "pause", .state = "false", .change_state = change_pause},
         {.name = "page", .parameter_type = "s", .activate = show_page},
+        {.name = "reveal", .parameter_type = "s", .activate = reveal},
         {.name = "show-max", .activate = show_max},
         {.name = "edit-source", .activate = edit_source},
         {.name = "start-search", .activate = start_search},

@@ -13,6 +13,7 @@ struct _ProfStatusBar {
     GtkLabel *program, *state, *summary, *loss_count, *loss_list;
     GtkWidget *paused, *losses, *stop, *rerun;
     GtkButton *sample;
+    GtkImage *loss_icon;
     ProfMetricChooser *metric;
     ProfRangeButton *range;
 };
@@ -62,16 +63,23 @@ static void show_losses(ProfStatusBar *self, const ProfSnapshot *snapshot)
     g_autoptr(GArray) losses = sum_losses(snapshot);
     gtk_widget_set_visible(self->losses, losses->len > 0);
     g_autoptr(GString) list = g_string_new(NULL);
-    uint64_t total = 0;
+    uint64_t total = 0; /* of those that cost time */
+    guint causes = 0;
     for (guint i = 0; i < losses->len; i++) {
         const ProfLoss *loss = &g_array_index(losses, ProfLoss, i);
         gboolean has_new_cause = i == 0 || loss->cause != loss[-1].cause;
-        total += loss->count;
+        total += prof_loss_cause_is_harmless(loss->cause) ? 0 : loss->count;
+        causes += has_new_cause;
         if (has_new_cause || i < MAX_NAMES_LISTED)
             append_loss(list, loss, has_new_cause);
     }
-    g_autofree char *count = g_strdup_printf(g_dngettext(NULL, "%s Loss", "%s Losses", total),
-                                             prof_format_count(total).text);
+    g_autofree char *count =
+        total > 0 ? g_strdup_printf(g_dngettext(NULL, "%s Loss", "%s Losses", total),
+                                    prof_format_count(total).text)
+                  : g_strdup_printf(g_dngettext(NULL, "%u Note", "%u Notes", causes), causes);
+    gtk_image_set_from_icon_name(self->loss_icon, total > 0 ? "dialog-warning-symbolic"
+                                                            : "dialog-information-symbolic");
+    (total > 0 ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(self->losses, "warning");
     gtk_label_set_label(self->loss_count, count);
     gtk_label_set_label(self->loss_list, list->str);
 }
@@ -128,6 +136,7 @@ static void prof_status_bar_class_init(ProfStatusBarClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, summary);
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, losses);
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, loss_count);
+    gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, loss_icon);
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, loss_list);
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, metric);
     gtk_widget_class_bind_template_child(widget_class, ProfStatusBar, range);

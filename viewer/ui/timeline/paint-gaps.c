@@ -6,7 +6,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define HATCH_SIZE 8
 #define JOINING_PIXELS 4
 
 typedef struct {
@@ -59,25 +58,17 @@ static char *describe(const ProfGap *gap, const char *number)
                            number);
 }
 
-static void hatch(const ProfPainter *painter, const graphene_rect_t *area)
-{
-    graphene_rect_t tile = GRAPHENE_RECT_INIT(0, 0, HATCH_SIZE, HATCH_SIZE);
-    gtk_snapshot_push_repeat(painter->snapshot, area, &tile);
-    for (int i = 0; i < HATCH_SIZE; i++)
-        prof_paint_fill(painter, &painter->faint, (float)i,
-                        (float)(HATCH_SIZE - 2 - i + HATCH_SIZE * (i == HATCH_SIZE - 1)), 1, 2);
-    gtk_snapshot_pop(painter->snapshot);
-}
-
 void prof_timeline_paint_gaps(ProfTimeline *self, const ProfPainter *painter, const ProfLane *lane,
-                              float top, float bottom)
+                              float top, float bottom, gboolean has_labels)
 {
     g_autoptr(GArray) boxes = list_gap_boxes(self, lane);
     for (guint i = 0; bottom > top && i < boxes->len; i++) {
         const GapBox *box = &g_array_index(boxes, GapBox, i);
         float left = MAX(box->left, 0), room = MIN(box->right, painter->width) - left;
-        hatch(painter, &GRAPHENE_RECT_INIT(left, top, MAX(room, 2), bottom - top));
-        if (room < self->line || box->gap.count == 0)
+        prof_draw_hatching(painter->snapshot,
+                           &GRAPHENE_RECT_INIT(left, top, MAX(room, 2), bottom - top),
+                           &painter->faint);
+        if (!has_labels || room < self->line || box->gap.count == 0)
             continue;
         g_autofree char *number = g_strconcat(box->gap.is_estimate ? "≈" : "",
                                               prof_format_count(box->gap.count).text, NULL);

@@ -46,7 +46,8 @@ void prof_timeline_paint_pick(ProfTimeline *self, const ProfPainter *painter)
     prof_paint_fill(painter, &edge, column.origin.x, column.origin.y, 1, column.size.height);
     prof_paint_fill(painter, &edge, column.origin.x + column.size.width - 1, column.origin.y, 1,
                     column.size.height);
-    if (!band)
+    if (!band || (area.origin.y < self->scrolled_top && self->scrolled_top > self->lanes_top &&
+                  !prof_timeline_is_held(self, band)))
         return;
     /* The call's box is painted again, since the history may have dropped its event. */
     if (call->kind != PROF_KIND_COUNTER && call->state != PROF_CALL_OPEN) {
@@ -59,6 +60,7 @@ void prof_timeline_paint_pick(ProfTimeline *self, const ProfPainter *painter)
                                .right = area.origin.x + area.size.width,
                                .series = call->series,
                                .most = call->amount,
+                               .fullness = 1,
                                .is_match = prof_search_matches(search, call->series->search_key),
                                .note = *call->note ? (char *)call->note : NULL},
             area.origin.y);

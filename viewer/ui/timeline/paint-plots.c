@@ -96,8 +96,11 @@ void prof_timeline_paint_plot(ProfTimeline *self, const ProfPainter *painter, co
         axis.least = MIN(axis.least, points[i].least);
         axis.most = MAX(axis.most, points[i].most);
     }
+    ProfTint tint = prof_palette_look_up(&prof_session_get_view_nodes(self->session)->palette,
+                                         is_memory ? "" : band->row->name, NULL);
+    tint.is_vivid = TRUE;
     GdkRGBA color = is_memory ? prof_color_named(GTK_WIDGET(self), "accent_color")
-                              : prof_color_of_name(band->row->name, PROF_SHADE_STRONG);
+                              : prof_color_of_tint(tint, PROF_SHADE_STRONG);
     if (prof_session_get_search(self->session)->key && boxes->len > 0 && !points[0].is_match)
         color.alpha = PROF_FADED;
     if (is_memory && axis.most > 0)

@@ -7,6 +7,7 @@
 #define ZOOM_PER_NOTCH 1.3
 #define PIXELS_PER_NOTCH 50
 #define MIN_DRAG_PIXELS 4
+#define HANDLE_PIXELS 120 /* a title that is dragged by this part moves its lane */
 
 static double width_of(ProfTimeline *self)
 {
@@ -21,6 +22,8 @@ static void scroll_lanes(ProfTimeline *self, double pixels)
 static void on_motion(ProfTimeline *self, double x, double y)
 {
     self->pointer_x = x;
+    const ProfBand *band = prof_timeline_band_at(self, y);
+    self->pointed = band ? band->state : self->pointed;
     gboolean is_on_ruler = y >= self->ruler_top && y < self->lanes_top;
     gtk_widget_set_cursor_from_name(GTK_WIDGET(self), is_on_ruler ? "col-resize" : NULL);
 }
@@ -79,13 +82,20 @@ static void on_drag_began(ProfTimeline *self, double x, double y, GtkEventContro
     self->drag.kind = y < self->ruler_top                ? PROF_DRAG_SEEKS
                       : y < self->lanes_top || has_shift ? PROF_DRAG_SELECTS
                                                          : PROF_DRAG_PANS;
+    const ProfBand *band = prof_timeline_band_at(self, y);
+    self->drag.lane = band && band->kind == PROF_BAND_TITLE ? band->state : NULL;
+    if (self->drag.lane && self->drag.kind == PROF_DRAG_PANS && x < HANDLE_PIXELS)
+        self->drag.kind = PROF_DRAG_REORDERS;
     self->drag.x = x;
     self->drag.y = y;
     ProfTimeScale scale = prof_timeline_scale(self);
     self->drag.range.from = self->drag.range.to = prof_time_scale_timestamp(&scale, x);
     /* Stop following, so that the calls under the pointer do not scroll away before the button is
      * released. */
-    prof_timeline_set_following(self, FALSE);
+    if (!self->drag.lane) {
+        prof_time_window_show(&self->window, self->window.interval);
+        prof_timeline_redraw(self);
+    }
     gtk_widget_grab_focus(GTK_WIDGET(self));
 }
 
@@ -102,7 +112,7 @@ static void on_dragged(ProfTimeline *self, double dx, double dy, GtkGestureDrag 
         seek(self, x);
     } else if (self->drag.kind == PROF_DRAG_SELECTS) {
         self->drag.range.to = prof_time_scale_timestamp(&scale, x);
-    } else {
+    } else if (self->drag.kind == PROF_DRAG_PANS) {
         prof_time_window_pan(&self->window, (self->drag.x - x) / scale.width);
         scroll_lanes(self, self->drag.y - y);
     }
@@ -119,13 +129,18 @@ static void on_drag_ended(ProfTimeline *self)
     if (!was_click && self->drag.kind == PROF_DRAG_SELECTS && range.from != range.to)
         prof_session_drag_range(
             self->session, (ProfInterval){MIN(range.from, range.to), MAX(range.from, range.to)});
-    gtk_widget_queue_draw(GTK_WIDGET(self));
+    const ProfBand *target = prof_timeline_band_at(self, self->drag.y);
+    if (!was_click && self->drag.kind == PROF_DRAG_REORDERS && target)
+        prof_lane_order_move(self->order, self->drag.lane, target->state);
+    if (!was_click)
+        prof_timeline_moved(self);
 }
 
 static void on_released(ProfTimeline *self, int presses, double x, double y)
 {
     ProfCall call;
-    if (self->drag.has_moved)
+    const ProfBand *band = prof_timeline_band_at(self, y);
+    if (self->drag.has_moved || (band && prof_timeline_click_band(self, band, x)))
         return;
     gboolean is_in_strip = y < self->ruler_top, has_call = prof_timeline_call_at(self, x, y, &call);
     prof_session_pick_call(self->session, has_call ? &call : NULL);
@@ -133,7 +148,7 @@ static void on_released(ProfTimeline *self, int presses, double x, double y)
         prof_session_show_call(self->session, &call);
     else if (is_in_strip)
         seek(self, x);
-    prof_timeline_moved(self);
+    (is_in_strip ? prof_timeline_moved : prof_timeline_redraw)(self);
 }
 
 void prof_timeline_connect_pointer(ProfTimeline *self)

@@ -10,6 +10,12 @@
 #define BARE_STRIP_LINES 0.6F
 #define REACH_PIXELS 3
 
+/* Pinned lanes that would take more of the height than this scroll with the rest. */
+#define MAX_PINNED_SHARE 0.7
+
+/* While the view follows the present, a row stays for this many widths after its last call. */
+#define ROW_LIFE_WIDTHS 3
+
 G_DEFINE_FINAL_TYPE(ProfTimeline, prof_timeline, GTK_TYPE_WIDGET)
 
 static guint moved_signal;
@@ -26,8 +32,9 @@ ProfTimeScale prof_timeline_strip_scale(ProfTimeline *self)
 
 float prof_timeline_band_top(ProfTimeline *self, const ProfBand *band)
 {
-    return self->lanes_top +
-           (float)round(band->y * self->line - gtk_adjustment_get_value(self->scroll));
+    double scrolled =
+        prof_timeline_is_held(self, band) ? 0 : gtk_adjustment_get_value(self->scroll);
+    return self->lanes_top + (float)round(band->y * self->line - scrolled);
 }
 
 const ProfBand *prof_timeline_band_at(ProfTimeline *self, double y)
@@ -35,7 +42,8 @@ const ProfBand *prof_timeline_band_at(ProfTimeline *self, double y)
     for (guint i = 0; y >= self->lanes_top && i < self->bands->len; i++) {
         const ProfBand *band = &g_array_index(self->bands, ProfBand, i);
         double top = prof_timeline_band_top(self, band);
-        if (y >= top && y < top + band->height * self->line)
+        if (y >= top && y < top + band->height * self->line &&
+            (y >= self->scrolled_top || prof_timeline_is_held(self, band)))
             return band;
     }
     return NULL;
@@ -83,24 +91,66 @@ static void update_adjustment(ProfTimeline *self)
                              2 * self->line, 0.9 * page, page);
     const ProfBand *band = prof_timeline_band_of(self, self->row_to_reveal);
     if (band && page > 0) {
-        gtk_adjustment_clamp_page(self->scroll, (band->y - 1.5) * self->line,
-                                  (band->y + band->height + 1) * self->line);
+        if (!prof_timeline_is_held(self, band))
+            gtk_adjustment_clamp_page(
+                self->scroll, (band->y - 1.5) * self->line - (self->scrolled_top - self->lanes_top),
+                (band->y + band->height + 1) * self->line);
         self->row_to_reveal = NULL;
     }
+}
+
+static void open_lane_of(ProfTimeline *self, const ProfRow *row)
+{
+    prof_lane_order_update(self->order, self->history);
+    ProfLaneState *state = prof_lane_order_find(self->order, row->lane);
+    if (state->is_collapsed)
+        prof_lane_order_collapse(self->order, state, FALSE);
+    state->shows_all_spans |= row->kind == PROF_ROW_SPANS && row->level >= PROF_SHOWN_SPAN_LEVELS;
+}
+
+static float measure_pinned(ProfTimeline *self)
+{
+    guint count = 0;
+    while (count < self->bands->len && g_array_index(self->bands, ProfBand, count).state->is_pinned)
+        count++;
+    float height = count < self->bands->len
+                       ? roundf((float)g_array_index(self->bands, ProfBand, count).y * self->line)
+                       : 0;
+    float room = (float)gtk_widget_get_height(GTK_WIDGET(self)) - self->lanes_top;
+    return height <= MAX_PINNED_SHARE * room ? height : 0;
 }
 
 static void list_bands(ProfTimeline *self)
 {
     self->line = (float)prof_line_height(GTK_WIDGET(self)) + LINE_PADDING;
+    const ProfCall *picked = prof_session_get_call(self->session);
+    ProfInterval view = self->window.interval;
+    if (self->window.follows && !self->window.has_ended)
+        view.from -= ROW_LIFE_WIDTHS * MIN(view.to - view.from, PROF_MAX_TIMESTAMP / 8);
     PROF_LOCK_HISTORY(self->history);
     self->ruler_top =
         roundf(self->line * (self->history->iterations ? STRIP_LINES : BARE_STRIP_LINES));
     self->lanes_top = self->ruler_top + self->line + 4;
+    if (self->row_to_reveal)
+        open_lane_of(self, self->row_to_reveal);
     g_array_unref(self->bands);
-    self->bands = prof_timeline_list_bands(self->history);
+    self->bands = prof_timeline_list_bands(
+        self->history, self->order, view,
+        picked && prof_interval_touches(view, picked->begin, picked->end) ? picked->row : NULL);
+    self->scrolled_top = self->lanes_top + measure_pinned(self);
 }
 
 void prof_timeline_moved(ProfTimeline *self)
+{
+    /* Rows neither come nor go under a pointer that is dragging them. */
+    if (!self->drag.has_moved) {
+        list_bands(self);
+        update_adjustment(self);
+    }
+    prof_timeline_redraw(self);
+}
+
+void prof_timeline_redraw(ProfTimeline *self)
 {
     prof_history_pin(self->history,
                      self->window.follows ? PROF_NO_INTERVAL : self->window.interval);
@@ -120,14 +170,14 @@ static void refresh(ProfTimeline *self)
     if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
         return;
     update_window(self);
-    list_bands(self);
-    update_adjustment(self);
     prof_timeline_moved(self);
 }
 
 static void on_call_changed(ProfTimeline *self)
 {
     const ProfCall *call = prof_session_get_call(self->session);
+    if (call && call->row)
+        self->pointed = prof_lane_order_find(self->order, call->row->lane);
     self->has_enqueuer = call && prof_call_has_queue(call) &&
                          prof_calls_find_enqueuer(self->history, call, &self->enqueuer);
     g_autofree char *text = call ? prof_text_of_call(self->session, call) : NULL;
@@ -228,6 +278,9 @@ static char *describe_point(ProfTimeline *self, double x, double y)
     const ProfBand *band = prof_timeline_band_at(self, y);
     if (band && band->kind == PROF_BAND_WAITS)
         return prof_timeline_describe_waits(self, band->lane, x);
+    if (band && band->kind == PROF_BAND_TITLE && x < 2 * PROF_TITLE_ICON_WIDTH)
+        return g_strdup(x < PROF_TITLE_ICON_WIDTH ? _("Collapse or Expand; Drag to Move")
+                                                  : _("Pin to the Top"));
     ProfCall call;
     return prof_timeline_call_at(self, x, y, &call) ? prof_text_of_call(self->session, &call)
                                                     : NULL;
@@ -274,6 +327,7 @@ static void prof_timeline_finalize(GObject *object)
     ProfTimeline *self = PROF_TIMELINE(object);
     g_array_unref(self->bands);
     g_hash_table_unref(self->labels);
+    prof_lane_order_free(self->order);
     g_object_unref(self->scroll);
     g_clear_object(&self->session);
     G_OBJECT_CLASS(prof_timeline_parent_class)->finalize(object);
@@ -289,12 +343,14 @@ static void prof_timeline_class_init(ProfTimelineClass *class)
     moved_signal = g_signal_new("moved", PROF_TYPE_TIMELINE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                 G_TYPE_NONE, 0);
     prof_chart_class_init(widget_class, "timeline");
+    prof_timeline_install_lane_actions(widget_class);
 }
 
 static void prof_timeline_init(ProfTimeline *self)
 {
     GtkWidget *widget = GTK_WIDGET(self);
     prof_time_window_init(&self->window);
+    self->order = prof_lane_order_new();
     self->bands = g_array_new(FALSE, FALSE, sizeof(ProfBand));
     self->labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_object_unref);
     self->scroll = g_object_ref_sink(gtk_adjustment_new(0, 0, 0, 0, 0, 0));
@@ -302,5 +358,6 @@ static void prof_timeline_init(ProfTimeline *self)
                             G_CONNECT_SWAPPED);
     gtk_widget_set_overflow(widget, GTK_OVERFLOW_HIDDEN);
     prof_chart_init(widget, _("Timeline"));
+    prof_timeline_add_lane_menu(self);
     prof_timeline_connect_pointer(self);
 }

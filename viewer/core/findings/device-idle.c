@@ -1,0 +1,153 @@
+/* A device waits for the host, again and again, for much of the time that it is in use. */
+#include "core/base/host-calls.h"
+#include "core/findings/rule.h"
+#include "snapshot/analysis/tally-sums.h"
+
+#define LEAST_GAPS 10
+#define LEAST_SHARE_OF_SPAN 0.25
+#define LEAST_SHARE_OF_GAPS 0.2
+
+/* A host that waits for less of the device's work than this overlaps with it already. */
+#define LEAST_WAITED_SHARE 0.5
+
+/* No driver takes this long merely to start a command. */
+#define LONG_START_NS 2e6
+
+static gboolean host_waits_for(const ProfRule *rule, double busy)
+{
+    const ProfNode *threads = rule->of.by_name->top->first_child;
+    gboolean has_calls = FALSE;
+    double waited = 0;
+    for (const ProfNode *zone = threads ? threads->first_child : NULL; zone;
+         zone = zone->next_sibling) {
+        ProfHostCall call = zone->kind == PROF_KIND_ZONE ? prof_host_call_of(zone->name) : 0;
+        has_calls |= call != PROF_HOST_CALL_NONE;
+        waited += call == PROF_HOST_CALL_WAITS ? (double)zone->time : 0;
+    }
+    /* Without the layer, waits are not seen. */
+    return !has_calls || waited >= LEAST_WAITED_SHARE * busy;
+}
+
+/* The longest gap counts as an ordinary one, since it may be a pause between two phases. Gaps that
+ * another rule accounts for count as nothing. */
+static double recurring_time(const ProfRule *rule, const ProfNode *gap, gboolean host_waits)
+{
+    const ProfFigures *gaps = gap->figures;
+    const char *command;
+    ProfIdleCause cause = prof_idle_cause(gap, &command);
+    if (gaps->count < LEAST_GAPS || prof_host_call_of(gap->name) == PROF_HOST_CALL_COMPILES ||
+        (cause != PROF_IDLE_WHILE_QUEUED && !host_waits) ||
+        prof_transfers_are_small(rule, gap->root->name, command))
+        return 0;
+    double count = (double)gaps->count;
+    return gaps->missing & PROF_MISSING_MAX
+               ? (double)gaps->total
+               : ((double)gaps->total - (double)gaps->max) * count / (count - 1);
+}
+
+static char *describe_gaps(const ProfNode *gap, double mean)
+{
+    const char *command;
+    ProfIdleCause cause = prof_idle_cause(gap, &command);
+    ProfShortText count = prof_format_count(gap->figures->count);
+    if (cause == PROF_IDLE_WHILE_QUEUED)
+        return g_strdup_printf(_("%s times, %s had been enqueued but took about %s to start."),
+                               count.text, prof_quote(command).text, PROF_TIME(mean));
+    if (cause == PROF_IDLE_IN_OWN_CODE)
+        return g_strdup_printf(
+            _("%s times after %s, the host worked for about %s with nothing queued."), count.text,
+            prof_quote(command).text, PROF_TIME(mean));
+    return g_strdup_printf(
+        _("%s times after %s, the host spent about %s in %s with nothing queued."), count.text,
+        prof_quote(command).text, PROF_TIME(mean), prof_quote(gap->name).text);
+}
+
+/* Gaps with one remedy make one finding. */
+typedef enum {
+    HOST_WORKS,
+    HOST_SETS_UP, /* it creates or releases OpenCL objects */
+    LATENCY,      /* of the driver, in starting a command or in telling of its end */
+    SORT_COUNT,
+} Sort;
+
+typedef struct {
+    const ProfNode *chief;
+    double sum, most;
+} Gaps;
+
+static Sort sort_of(const ProfNode *gap)
+{
+    ProfHostCall call = prof_host_call_of(gap->name);
+    if (prof_idle_cause(gap, &(const char *){NULL}) == PROF_IDLE_WHILE_QUEUED ||
+        call == PROF_HOST_CALL_WAITS || g_str_has_prefix(gap->name, "clEnqueue") ||
+        g_str_equal(gap->name, "clFlush"))
+        return LATENCY;
+    return call == PROF_HOST_CALL_NONE ? HOST_WORKS : HOST_SETS_UP;
+}
+
+static const char *advise(const ProfNode *gap, double mean, ProfDeviceUsage usage)
+{
+    if (prof_idle_cause(gap, &(const char *){NULL}) == PROF_IDLE_WHILE_QUEUED &&
+        mean >= LONG_START_NS)
+        return _("Call clFlush after enqueuing. If that does not help, the driver may be compiling "
+                 "the kernel for each new work size, so use fewer sizes.");
+    if (sort_of(gap) == LATENCY)
+        return _("Use fewer and larger commands, and wait only after several of them.");
+    if (sort_of(gap) == HOST_SETS_UP)
+        return _("Create buffers, kernels and queues once, and use them again.");
+    /* Overlapping them can save only the shorter of the two. */
+    if (usage.busy < usage.idle / 10)
+        return _("The host is the bottleneck, so faster kernels will not help. Enqueue more work "
+                 "before each wait, or find the host’s hot functions with samples.");
+    return _("Enqueue the next kernel before waiting for the last result, so that the device and "
+             "the host work at once.");
+}
+
+static void add_gaps(ProfRule *rule, Gaps gaps, ProfDeviceUsage usage)
+{
+    static const char *const titles[] = {
+        [HOST_WORKS] = N_("The device waits for the host"),
+        [HOST_SETS_UP] = N_("The device waits while objects are created or released"),
+        [LATENCY] = N_("The device waits for commands to start"),
+    };
+    double mean = gaps.most / (double)gaps.chief->figures->count;
+    g_autofree char *idle = g_strdup_printf(_("The device was idle for %s of %s."),
+                                            PROF_TIME(usage.idle), PROF_TIME(usage.span));
+    g_autofree char *cause = describe_gaps(gaps.chief, mean);
+    prof_rule_add(rule, (ProfDraft){.title = _(titles[sort_of(gaps.chief)]),
+                                    .evidence = g_strjoin(" ", idle, cause, NULL),
+                                    .advice = g_strdup(advise(gaps.chief, mean, usage)),
+                                    .node = gaps.chief->root,
+                                    .shown = PROF_EVIDENCE_IN_DEVICE_FACTS,
+                                    .total = fmin(gaps.sum, usage.idle),
+                                    .sharers = prof_track_capacity(gaps.chief->root).count});
+}
+
+static void judge_device(ProfRule *rule, const ProfNode *device, ProfDeviceUsage usage)
+{
+    ProfRanked all;
+    prof_rank_tallies(&all, device, PROF_KIND_IDLE);
+    gboolean host_waits = host_waits_for(rule, usage.busy);
+    Gaps sorts[SORT_COUNT] = {0};
+    double sum = 0;
+    for (size_t i = 0; i < all.count; i++) {
+        Gaps *gaps = &sorts[sort_of(all.top[i].node)];
+        double time = recurring_time(rule, all.top[i].node, host_waits);
+        sum += time;
+        gaps->sum += time;
+        gaps->chief = time > gaps->most ? all.top[i].node : gaps->chief;
+        gaps->most = fmax(gaps->most, time);
+    }
+    for (Sort sort = 0; sort < SORT_COUNT && sum >= LEAST_SHARE_OF_SPAN * usage.span; sort++)
+        if (sorts[sort].chief && sorts[sort].sum >= LEAST_SHARE_OF_GAPS * sum)
+            add_gaps(rule, sorts[sort], usage);
+}
+
+void prof_find_device_idle(ProfRule *rule)
+{
+    PROF_FOR_EACH_CHILD (device, rule->of.tallies->top) {
+        ProfDeviceUsage usage = prof_device_usage(device);
+        if (usage.has_commands)
+            judge_device(rule, device, usage);
+    }
+}

@@ -1,0 +1,121 @@
+#include "core/findings/findings.h"
+
+#include "core/base/out-of-memory.h"
+#include "core/findings/rule.h"
+#include "snapshot/analysis/merge.h"
+
+/* Less than this is within the noise of any machine. */
+#define LEAST_NS 10e6
+#define MAX_OF_ONE_RULE 2
+
+/* A plain mistake is worth telling at a smaller share of the run than what may be its nature. */
+static const struct {
+    const char *id;
+    void (*find)(ProfRule *rule);
+    double least_share;
+} rules[] = {
+    {"failed-calls", prof_find_failed_calls, 0},
+    {"unreleased-memory", prof_find_unreleased_memory, 0},
+    {"repeated-build", prof_find_repeated_build, 0.005},
+    {"small-transfers", prof_find_small_transfers, 0.01},
+    {"small-work-group", prof_find_small_work_group, 0.01},
+    {"device-idle", prof_find_device_idle, 0.05},
+    {"lock-contention", prof_find_lock_contention, 0.05},
+    {"allocation", prof_find_allocation, 0.05},
+    {"warm-up", prof_find_warm_up, 0.1},
+    {"tail", prof_find_tail, 0.05},
+    {"imbalance", prof_find_imbalance, 0.1},
+    {"hot-function", prof_find_hot_function, 0.1},
+    {"overhead", prof_find_overhead, 0.1},
+};
+
+static void finding_clear(gpointer data)
+{
+    ProfFinding *finding = data;
+    g_free(finding->evidence);
+    g_free(finding->advice);
+    g_free(finding->track);
+    g_free(finding->path);
+    g_strfreev(finding->names);
+}
+
+ProfFinding *prof_finding_ref(ProfFinding *finding)
+{
+    return g_atomic_rc_box_acquire(finding);
+}
+
+void prof_finding_unref(gpointer finding)
+{
+    g_atomic_rc_box_release_full(finding, finding_clear);
+}
+
+static int compare_findings(gconstpointer a, gconstpointer b)
+{
+    double first = (*(ProfFinding *const *)a)->at_stake,
+           second = (*(ProfFinding *const *)b)->at_stake;
+    if (isnan(first) || isnan(second))
+        return !isnan(first) - !isnan(second);
+    return (first < second) - (first > second);
+}
+
+/* A first build is left out, so that findings do not depend on what a driver has cached. */
+static double measure_wall(const ProfAnalyses *of)
+{
+    double wall = 0, runs = 0;
+    for (const ProfRun *run = of->snapshot->runs; run; run = run->next, runs++)
+        wall = fmax(wall, run->lacks_elapsed ? 0 : (double)run->elapsed);
+    PROF_FOR_EACH_CHILD (root, of->by_path->top)
+        if (isnan(prof_track_capacity(root).wall))
+            wall = fmax(wall, (double)root->time / MAX(prof_track_capacity(root).count, 1));
+    return fmax(wall - (of->builds->time - of->builds->repeated_time) / fmax(runs, 1), 0);
+}
+
+static GPtrArray *apply_rules(const ProfAnalyses *of)
+{
+    GPtrArray *findings = g_ptr_array_new_with_free_func(prof_finding_unref);
+    ProfRule rule = {.of = *of, .wall = measure_wall(of)};
+    for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
+        rule.id = rules[i].id;
+        rule.least = fmax(LEAST_NS, rules[i].least_share * rule.wall);
+        rule.found = g_ptr_array_new_with_free_func(prof_finding_unref);
+        rules[i].find(&rule);
+        g_ptr_array_sort(rule.found, compare_findings);
+        g_ptr_array_set_size(rule.found, (int)MIN(rule.found->len, MAX_OF_ONE_RULE));
+        g_ptr_array_extend_and_steal(findings, rule.found);
+    }
+    g_ptr_array_sort(findings, compare_findings);
+    return findings;
+}
+
+GPtrArray *prof_findings_list(ProfAnalyses of)
+{
+    const ProfSnapshot *snapshot = of.snapshot;
+    ProfTree *by_path = NULL, *by_name = NULL, *tallies = NULL;
+    ProfBuilds builds = {0};
+    ProfCulprits lock_waits = {0}, allocations = {0};
+    if (!of.by_path)
+        of.by_path = by_path = prof_abort_if_null(prof_merge_by_path(snapshot, NULL));
+    if (!of.by_name)
+        of.by_name = by_name = prof_abort_if_null(prof_merge_by_name(of.by_path, NULL));
+    if (!of.tallies)
+        of.tallies = tallies = prof_abort_if_null(prof_merge_tallies(snapshot));
+    if (!of.builds) {
+        prof_abort_if_false(prof_builds_collect(&builds, snapshot));
+        of.builds = &builds;
+    }
+    if (!of.lock_waits || !of.allocations) {
+        prof_abort_if_false(
+            prof_culprits_of_locks(&lock_waits, snapshot, (ProfCulpritFilter){0}) &&
+            prof_culprits_of_allocations(&allocations, snapshot, (ProfCulpritFilter){0}));
+        of.lock_waits = &lock_waits;
+        of.allocations = &allocations;
+    }
+    GPtrArray *findings = apply_rules(&of);
+    prof_culprits_clear(&allocations);
+    prof_culprits_clear(&lock_waits);
+    prof_builds_clear(&builds);
+    prof_tree_unref(tallies);
+    prof_tree_unref(by_name);
+    prof_tree_unref(by_path);
+    return findings;
+}

@@ -1,0 +1,110 @@
+#include "core/findings/rule.h"
+
+#include "core/base/out-of-memory.h"
+#include "snapshot/model/parsed-path.h"
+#include "snapshot/text/name-forms.h"
+
+#define MAX_NAME_WIDTH 60
+
+static void locate(ProfFinding *finding, const ProfNode *node)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const ProfNode *step = node; step && step->root; step = step->parent)
+        g_ptr_array_insert(names, 0, (gpointer)step->name);
+    g_ptr_array_add(names, NULL);
+    finding->names = g_strdupv((GStrv)names->pdata);
+    finding->kind = node ? node->kind : PROF_KIND_THREAD;
+    if (node && node->kind == PROF_KIND_VARIANT)
+        node = node->parent;
+    finding->track = g_strdup(node ? node->root->name : "");
+    finding->path =
+        node && node != node->root ? prof_abort_if_null(prof_node_dup_path(node)) : g_strdup("");
+}
+
+gboolean prof_rule_add(ProfRule *rule, ProfDraft draft)
+{
+    g_autofree char *evidence = draft.evidence, *advice = draft.advice;
+    double sharers = MAX(round(draft.sharers), 1), at_stake = draft.total / sharers;
+    if (at_stake < rule->least)
+        return FALSE;
+    /* Translators: a duration, and a number above one. */
+    g_autofree char *each =
+        sharers > 1 && !isnan(at_stake)
+            ? g_strdup_printf(_("That is %s for each of %s threads or processes."),
+                              PROF_TIME(at_stake), PROF_COUNT(sharers))
+            : NULL;
+    g_autofree char *both = g_strjoin(" ", evidence, each, NULL);
+    ProfFinding *finding = g_atomic_rc_box_new(ProfFinding);
+    *finding = (ProfFinding){.id = rule->id,
+                             .title = draft.title,
+                             .evidence = prof_dup_printable(both),
+                             .advice = prof_dup_printable(advice),
+                             .at_stake = at_stake,
+                             .shown = draft.shown};
+    locate(finding, draft.node);
+    g_ptr_array_add(rule->found, finding);
+    return TRUE;
+}
+
+static double judge_subtree(ProfRule *rule, const ProfNode *node, ProfJudge judge)
+{
+    double inside = 0;
+    PROF_FOR_EACH_CHILD (child, node)
+        if ((double)child->time >= rule->least && !prof_kind_is_sampled(child->kind))
+            inside = fmax(inside, judge_subtree(rule, child, judge));
+    return node->figures->count > 0 ? fmax(inside, judge(rule, node, inside)) : inside;
+}
+
+void prof_rule_judge_paths(ProfRule *rule, ProfJudge judge)
+{
+    PROF_FOR_EACH_CHILD (root, rule->of.by_path->top)
+        judge_subtree(rule, root, judge);
+}
+
+const ProfNode *prof_rule_find_path(const ProfRule *rule, const char *track, ProfKind kind,
+                                    const char *name)
+{
+    const ProfNode *best = NULL;
+    for (const ProfNode *node = rule->of.by_path->top; (node = prof_node_next(node));)
+        if (node->kind == kind && (!best || node->time > best->time) &&
+            g_str_equal(node->name, name) && (!track || g_str_equal(node->root->name, track)))
+            best = node;
+    return best;
+}
+
+const ProfNode *prof_rule_find_zone(const ProfRule *rule, const char *name)
+{
+    const ProfTree *names = rule->of.by_name;
+    return prof_tree_find(names, names->top->first_child, PROF_KIND_ZONE, name);
+}
+
+double prof_rule_count_launches(const ProfRule *rule)
+{
+    double count = 0;
+    PROF_FOR_EACH_CHILD (root, rule->of.by_name->top)
+        for (const ProfNode *node = root->first_child; node && root->kind == PROF_KIND_DEVICE;
+             node = node->next_sibling)
+            count += node->kind == PROF_KIND_KERNEL ? (double)node->figures->count : 0;
+    return count;
+}
+
+double prof_rule_count_sharers(const ProfNode *node)
+{
+    if (!node)
+        return 1;
+    double all = prof_track_capacity(node->root).count;
+    if (prof_kind_is_sampled(node->kind) && !(node = prof_function_zone(node)))
+        return all;
+    return all * MAX(prof_node_details(node)->threads.count, 1) /
+           MAX(prof_node_details(node->root)->threads.count, 1);
+}
+
+ProfQuoted prof_quote(const char *name)
+{
+    char buffer[PROF_NAME_FORM_SIZE];
+    g_autofree char *shortened =
+        prof_dup_shortened(prof_name_abridge(name, buffer), MAX_NAME_WIDTH);
+    ProfQuoted quoted;
+    g_snprintf(quoted.text, sizeof quoted.text, _("“%s”"), shortened);
+    return quoted;
+}
