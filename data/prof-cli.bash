@@ -46,12 +46,13 @@ _prof_cli() {
     -o | --output | --top | --depth | --min-share | --fail-above | --only | --min-time | --device | --timeout) ;;
     *)
         case $COMP_CWORD,${COMP_WORDS[1]},$current in
-        1,*) _prof_cli_offer list run report diff doctor stream --help --version ;;
+        1,*) _prof_cli_offer list run report findings diff doctor stream --help --version ;;
         *,run,-*) _prof_cli_offer --format --output "${shaping[@]}" --with --without --no-opencl --help -- ;;
         *,report,-*) _prof_cli_offer --format --output "${shaping[@]}" --watch --sample --help ;;
+        *,findings,-*) _prof_cli_offer --json --help ;;
         *,diff,-*) _prof_cli_offer --fail-above --stat --metric --only --min-time --format --all --help ;;
         *,doctor,-*) _prof_cli_offer --device --timeout --help ;;
-        *,report,* | *,diff,*)
+        *,report,* | *,findings,* | *,diff,*)
             _prof_cli_offer_programs "$1"
             ((${#COMPREPLY[@]} == 0)) || mapfile -t -O ${#COMPREPLY[@]} COMPREPLY < <(compgen -f -- "$current")
             ;;

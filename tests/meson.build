@@ -21,6 +21,7 @@ support_dep = declare_dependency(
   ),
   dependencies: support_base,
 )
+planted_dep = declare_dependency(sources: 'core/findings/planted.c')
 subdir('guest/plug-ins')
 subdir('core/sampling')
 subdir('adapters/preload')
@@ -149,6 +150,10 @@ foreach entry : [
   ['core/layout', 'histogram-layout', []],
   ['core/layout', 'table-rows', []],
   ['core/layout', 'time-window', []],
+  ['core/layout', 'timeline-layout', []],
+  ['core/view', 'palette', []],
+  ['core/findings', 'findings', [planted_dep, sampled_dep]],
+  ['core/findings', 'device-findings', [planted_dep, device_dep]],
   ['core/symbols', 'lines', [libprof_auto_dep]],
   ['core/view', 'view', []],
   ['core/view', 'function-views', []],
@@ -183,6 +188,7 @@ foreach entry : [
   ['cli', 'large-files', []],
   ['cli', 'out-of-memory', []],
   ['ui', 'window', [scene_dep]],
+  ['ui', 'summary', [scene_dep]],
   ['ui', 'timeline', [scene_dep]],
   ['ui', 'source', [scene_dep]],
   ['ui', 'commands', [scene_dep, device_dep]],
@@ -219,8 +225,8 @@ foreach entry : [
     depends: test_depends + (on_screen ? [prof_viewer, compiled_schema] : []),
     protocol: 'tap',
     timeout: 180,
-    # A thread that shares its processor is seen by a random part of the kernel's ticks.
-    is_parallel: entry[1] != 'sampling',
+    # Their programs' shares of time must not depend on what else is running.
+    is_parallel: entry[1] not in ['sampling', 'findings', 'device-findings'],
   )
 endforeach
 alias_target('threaded-tests', threaded_programs + test_depends)

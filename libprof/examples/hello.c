@@ -1,16 +1,24 @@
 #include <prof.h>
 #include <unistd.h>
 
-static void work(unsigned microseconds)
+static void draw(unsigned frame)
 {
     PROF_FUNCTION();
-    usleep(microseconds);
+    usleep(5000 + frame % 10 * 100);
+}
+
+static void autosave(void)
+{
+    PROF_FUNCTION();
+    usleep(200000);
 }
 
 int main(void)
 {
-    for (unsigned frame = 0; frame < 6000; frame++) {
+    for (unsigned frame = 1; frame <= 6000; frame++) {
         PROF_SCOPE("frame");
-        work(5000 + frame % 100 * 100);
+        draw(frame);
+        if (frame % 50 == 0)
+            autosave();
     }
 }

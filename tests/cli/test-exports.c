@@ -94,8 +94,9 @@ static void test_saved_files_ignore_a_comma_locale(void)
     program_finish_quietly(saver);
     assert_succeeds("report \"$G_TEST_SRCDIR/formats/v1.prof\" -o plain.txt -o plain.json");
     g_assert_true(g_spawn_command_line_sync(
-        "sh -c 'cmp plain.txt german.txt && cmp plain.json german.json && touch same'", NULL, NULL,
-        NULL, NULL));
+        "sh -c 'sed \"/^No findings/,+1d\" plain.txt | cmp - german.txt && "
+        "cmp plain.json german.json && touch same'",
+        NULL, NULL, NULL, NULL));
     g_assert_true(g_file_test("same", G_FILE_TEST_EXISTS));
 }
 

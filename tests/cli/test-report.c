@@ -62,7 +62,7 @@ static void test_the_summary_accounts_for_the_wall_time(void)
     g_autofree char *text = report("");
     assert_matches(
         text,
-        "\\Aapp: exited after 10.0 s\n\n +in zones +of wall +outside +thread\n"
+        "\\Aapp: exited after 10.0 s\n\nNo findings: .*\n\n +in zones +of wall +outside +thread\n"
         " +8.00 s +80.0% +2.00 s +main\n +4.00 s +20.0% +16.0 s +worker .2 threads together.\n\n"
         "Most self time, of 12.0 s in zones\n.*\n +4.00 s +33.3% +20 +step\n +4.00 s +33.3% +4 "
         "+job\n"

@@ -28,7 +28,7 @@ records() {
     local flags
     flags=$(PKG_CONFIG_PATH=$(dirname "$(find "$1" -name libprof.pc)") pkg-config --cflags --libs libprof) &&
         xargs cc "$checkout/libprof/examples/hello.c" -o hello <<<"$flags" &&
-        "$1/bin/prof-cli" run -- sh -c 'timeout 1 ./hello; true' 2>&1 | grep -E '^ +[0-9]+ .* work \* .*\(hello.c' &&
+        "$1/bin/prof-cli" run -- sh -c 'timeout 1 ./hello; true' 2>&1 | grep -E '^ +[0-9]+ .* draw \* .*\(hello.c' &&
         "$1/bin/prof-cli" run -- "$build/tests/opencl/blind/opening-user" libOpenCL.so.1 2>&1 |
         grep -E '^ +3 .* clEnqueueMarkerWithWaitList'
 }
@@ -62,7 +62,7 @@ from_a_tarball() {
 uninstalled() {
     local -x PKG_CONFIG_PATH=$build/meson-uninstalled
     pkg-config --cflags --libs libprof | xargs cc "$checkout/libprof/examples/hello.c" -o hello &&
-        "$build/viewer/prof-cli" run -- sh -c 'timeout 1 ./hello; true' 2>&1 | grep ' work ' &&
+        "$build/viewer/prof-cli" run -- sh -c 'timeout 1 ./hello; true' 2>&1 | grep ' draw ' &&
         ls "$(pkg-config --variable=layer libprof-opencl)" && views "$build/viewer/ui/prof-viewer"
 }
 

@@ -104,8 +104,8 @@ static void test_a_program_that_is_over_at_once_is_shown_whole(void)
     g_assert_true(selection->kind == PROF_KIND_VARIANT && selection->node->figures->count == 3);
 
     gtk_widget_activate_action(window, "session.page", "s", "kernels");
-    WAIT_UNTIL(find(window, has_text, "1 call · mean 8.00 µs · 2.50 GB/s"));
-    g_assert_nonnull(find(window, has_text, "Kernel, 2 variants · mock"));
+    WAIT_UNTIL(find(window, has_text, "1 call · 2.50 GB/s"));
+    g_assert_nonnull(find(window, has_text, "Kernel, 2 variants"));
     gtk_widget_activate_action(window, "session.page", "s", "output");
     WAIT_UNTIL(find(window, has_output, "*is_over_at_once\n*\n<b>done</b>\n"));
     close_window(window);

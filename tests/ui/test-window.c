@@ -109,7 +109,7 @@ static void test_rows_hold_under_the_pointer_and_sort_when_it_leaves(void)
     gint64 quiet = g_get_monotonic_time() + G_TIME_SPAN_SECOND;
     WAIT_UNTIL(g_get_monotonic_time() > quiet);
     g_assert_cmpuint(gtk_single_selection_get_selected(rows_of(&scene)), ==, 3);
-    move_pointer(&scene, "640 430", FALSE);
+    move_pointer(&scene, "640 110", FALSE);
     WAIT_UNTIL(gtk_single_selection_get_selected(rows_of(&scene)) > SPANS - 5);
 }
 

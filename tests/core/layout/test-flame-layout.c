@@ -41,9 +41,50 @@ static void test_flame_boxes_keep_their_order_and_zoom(void)
     prof_flame_layout_free(layout);
 }
 
+static void set_wall(const Model *model, const char *thread, ProfCapacity capacity)
+{
+    const ProfTree *tree = model->model.by_path;
+    prof_node_edit_details(prof_tree_find(tree, tree->top, PROF_KIND_THREAD, thread))->capacity =
+        capacity;
+}
+
+static void test_bands_share_the_scale_of_the_wall_time(void)
+{
+    g_auto(Model) model = {.view_nodes = prof_view_nodes_new()};
+    ProfFlameLayout *layout = prof_flame_layout_new();
+    layout->has_one_scale = TRUE;
+    model_show(&model, "t/a=800 pool/b=1000 child/c=10");
+    set_wall(&model, "t", (ProfCapacity){1, 1000});
+    set_wall(&model, "pool", (ProfCapacity){4, 4000});
+    set_wall(&model, "child", (ProfCapacity){1, 20});
+    assert_boxes(layout, &model, NULL,
+                 "t@0:0+1 a@1:0+0.8 pool@2.5:0+1 b@3.5:0+0.25 child@5:0+0.02 c@6:0+0.01");
+    const ProfFlameRest *rests = (ProfFlameRest *)layout->rests->data;
+    g_assert_cmpuint(layout->rests->len, ==, 3);
+    g_assert_true(rests[0].ns == 200 && rests[1].ns == 3000 && rests[1].box.x == 0.25);
+    prof_flame_layout_free(layout);
+}
+
+static void test_chains_of_wrappers_fold(void)
+{
+    g_auto(Model) model = {.view_nodes = prof_view_nodes_new()};
+    ProfFlameLayout *layout = prof_flame_layout_new();
+    model_show(&model, "t/a=100 t/a/b=100 t/a/b/c=100 t/a/b/c/d=100 t/a/b/c/d/e=100 "
+                       "t/a/b/c/d/e/hot=50");
+    assert_boxes(layout, &model, NULL, "t@0:0+1 a@1:0+1 e@2:0+1 hot@3:0+0.5");
+    const ProfFlameBox *end = prof_flame_layout_box_at(layout, 0.5, 2.5);
+    g_assert_cmpuint(end->folded, ==, 3);
+    g_assert_cmpstr(prof_flame_layout_neighbour(layout, end, 0, -1)->view_node->name, ==, "a");
+    layout->selection = end->view_node->parent;
+    assert_boxes(layout, &model, NULL, "t@0:0+1 a@1:0+1 d@2:0+1 e@3:0+1 hot@4:0+0.5");
+    prof_flame_layout_free(layout);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     test_add("/flame-layout/order-and-zoom", test_flame_boxes_keep_their_order_and_zoom);
+    test_add("/flame-layout/one-scale", test_bands_share_the_scale_of_the_wall_time);
+    test_add("/flame-layout/wrappers", test_chains_of_wrappers_fold);
     return g_test_run();
 }

@@ -1,4 +1,5 @@
 #include "core/layout/histogram-layout.h"
+#include "core/view/later-calls.h"
 #include "support/calls.h"
 #include "support/program.h"
 
@@ -64,11 +65,47 @@ static void test_any_distribution_gets_a_sound_histogram(void)
     }
 }
 
+static void test_calls_that_span_decades_get_logarithmic_axes(void)
+{
+    for (uint64_t factor = 10; factor <= 1000; factor *= 100) {
+        ProfFigures figures = {0};
+        for (int i = 0; i < 100; i++)
+            add_call(&figures, i % 2 ? 1000 : 1000 * factor, PROF_PRECISION_FINE);
+        ProfHistogramLayout layout;
+        prof_histogram_lay_out(&layout, &figures, NULL, PROF_SCALE_TIME, FALSE, 48, 6);
+        g_assert_cmpint(layout.logarithmic, ==, factor == 1000);
+        prof_figures_clear(&figures);
+    }
+}
+
+static void test_each_variants_first_call_can_be_left_out(void)
+{
+    ProfTree *tree = prof_tree_new(NULL);
+    ProfNode *kernel = prof_tree_child(
+        tree, prof_tree_child(tree, tree->top, PROF_KIND_DEVICE, "GPU"), PROF_KIND_KERNEL, "k");
+    for (int i = 0; i < 2; i++) {
+        ProfNode *variant = prof_tree_child(tree, kernel, PROF_KIND_VARIANT, i ? "a" : "b");
+        ProfFigures *figures = &prof_node_edit_data(variant)->figures;
+        for (int call = 0; call < 4; call++)
+            add_call(figures, call ? 100 : 90000, PROF_PRECISION_FINE);
+        figures->first = 90000;
+        figures->has_first = true;
+        g_assert_true(prof_node_merge(kernel, variant));
+    }
+    ProfFigures later = prof_later_calls_of(kernel);
+    g_assert_true(later.count == 6 && later.total == 600 && later.max == 100 && later.rough_max);
+    g_assert_cmpuint(prof_bucket_list_sum(later.buckets), ==, 6);
+    prof_figures_clear(&later);
+    prof_tree_unref(tree);
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     test_add("/histogram-layout/outlier",
              test_a_tight_distribution_keeps_its_shape_beside_an_outlier);
     test_add("/histogram-layout/any-distribution", test_any_distribution_gets_a_sound_histogram);
+    test_add("/histogram-layout/decades", test_calls_that_span_decades_get_logarithmic_axes);
+    test_add("/histogram-layout/first-calls", test_each_variants_first_call_can_be_left_out);
     return g_test_run();
 }

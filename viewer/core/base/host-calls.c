@@ -1,5 +1,7 @@
 #include "core/base/host-calls.h"
 
+#include "snapshot/text/name-forms.h"
+
 #include <glib.h>
 
 ProfHostCall prof_host_call_of(const char *zone)
@@ -15,4 +17,11 @@ ProfHostCall prof_host_call_of(const char *zone)
     return blocks || g_str_equal(zone, "clFinish") || g_str_equal(zone, "clWaitForEvents")
                ? PROF_HOST_CALL_WAITS
                : PROF_HOST_CALL_OTHER;
+}
+
+const char *prof_name_in_brief(const char *name)
+{
+    if (prof_host_call_of(name) == PROF_HOST_CALL_NONE)
+        return prof_name_without_scope(name);
+    return name + strlen(g_str_has_prefix(name, "clEnqueue") ? "clEnqueue" : "cl");
 }

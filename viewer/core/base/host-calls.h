@@ -9,3 +9,6 @@ typedef enum {
 } ProfHostCall;
 
 ProfHostCall prof_host_call_of(const char *zone);
+
+/* What tells a name from others, for a narrow box: without its scope, or its "clEnqueue". */
+const char *prof_name_in_brief(const char *name);

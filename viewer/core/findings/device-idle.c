@@ -8,14 +8,20 @@
 #define LEAST_SHARE_OF_GAPS 0.2
 
 /* A host that waits for less of the device's work than this overlaps with it already. */
-#define LEAST_WAITED_SHARE 0.5
+#define LEAST_WAITED_SHARE 0.1
 
 /* No driver takes this long merely to start a command. */
 #define LONG_START_NS 2e6
 
-static gboolean host_waits_for(const ProfRule *rule, double busy)
+typedef struct {
+    double waits; /* how often it waited for the device; infinite if that is not known */
+    gboolean marks_iterations;
+} Host;
+
+static Host describe_host(const ProfRule *rule, double busy)
 {
     const ProfNode *threads = rule->of.by_name->top->first_child;
+    Host host = {0};
     gboolean has_calls = FALSE;
     double waited = 0;
     for (const ProfNode *zone = threads ? threads->first_child : NULL; zone;
@@ -23,20 +29,32 @@ static gboolean host_waits_for(const ProfRule *rule, double busy)
         ProfHostCall call = zone->kind == PROF_KIND_ZONE ? prof_host_call_of(zone->name) : 0;
         has_calls |= call != PROF_HOST_CALL_NONE;
         waited += call == PROF_HOST_CALL_WAITS ? (double)zone->time : 0;
+        host.waits += call == PROF_HOST_CALL_WAITS ? (double)zone->figures->count : 0;
+        host.marks_iterations |=
+            zone->kind == PROF_KIND_SPAN && g_str_equal(zone->name, PROF_ITERATION_SPAN);
     }
     /* Without the layer, waits are not seen. */
-    return !has_calls || waited >= LEAST_WAITED_SHARE * busy;
+    host.waits = !has_calls ? INFINITY : waited < LEAST_WAITED_SHARE * busy ? 0 : host.waits;
+    return host;
+}
+
+/* A loop that has zones and marks its iterations is pacing itself while it is in none of them. */
+static gboolean could_overlap(Host host, const ProfNode *gap, ProfIdleCause cause)
+{
+    return cause == PROF_IDLE_WHILE_QUEUED ||
+           (2 * host.waits >= (double)gap->figures->count &&
+            !(cause == PROF_IDLE_IN_OWN_CODE && host.marks_iterations));
 }
 
 /* The longest gap counts as an ordinary one, since it may be a pause between two phases. Gaps that
  * another rule accounts for count as nothing. */
-static double recurring_time(const ProfRule *rule, const ProfNode *gap, gboolean host_waits)
+static double recurring_time(const ProfRule *rule, const ProfNode *gap, Host host)
 {
     const ProfFigures *gaps = gap->figures;
     const char *command;
     ProfIdleCause cause = prof_idle_cause(gap, &command);
     if (gaps->count < LEAST_GAPS || prof_host_call_of(gap->name) == PROF_HOST_CALL_COMPILES ||
-        (cause != PROF_IDLE_WHILE_QUEUED && !host_waits) ||
+        !could_overlap(host, gap, cause) ||
         prof_transfers_are_small(rule, gap->root->name, command))
         return 0;
     double count = (double)gaps->count;
@@ -51,14 +69,14 @@ static char *describe_gaps(const ProfNode *gap, double mean)
     ProfIdleCause cause = prof_idle_cause(gap, &command);
     ProfShortText count = prof_format_count(gap->figures->count);
     if (cause == PROF_IDLE_WHILE_QUEUED)
-        return g_strdup_printf(_("%s times, %s had been enqueued but took about %s to start."),
+        return g_strdup_printf(_("In %s gaps, %s had been enqueued but took about %s to start."),
                                count.text, prof_quote(command).text, PROF_TIME(mean));
     if (cause == PROF_IDLE_IN_OWN_CODE)
         return g_strdup_printf(
-            _("%s times after %s, the host worked for about %s with nothing queued."), count.text,
-            prof_quote(command).text, PROF_TIME(mean));
+            _("In %s gaps after %s, the host spent about %s in its own code with nothing queued."),
+            count.text, prof_quote(command).text, PROF_TIME(mean));
     return g_strdup_printf(
-        _("%s times after %s, the host spent about %s in %s with nothing queued."), count.text,
+        _("In %s gaps after %s, the host spent about %s in %s with nothing queued."), count.text,
         prof_quote(command).text, PROF_TIME(mean), prof_quote(gap->name).text);
 }
 
@@ -127,12 +145,12 @@ static void judge_device(ProfRule *rule, const ProfNode *device, ProfDeviceUsage
 {
     ProfRanked all;
     prof_rank_tallies(&all, device, PROF_KIND_IDLE);
-    gboolean host_waits = host_waits_for(rule, usage.busy);
+    Host host = describe_host(rule, usage.busy);
     Gaps sorts[SORT_COUNT] = {0};
     double sum = 0;
     for (size_t i = 0; i < all.count; i++) {
         Gaps *gaps = &sorts[sort_of(all.top[i].node)];
-        double time = recurring_time(rule, all.top[i].node, host_waits);
+        double time = recurring_time(rule, all.top[i].node, host);
         sum += time;
         gaps->sum += time;
         gaps->chief = time > gaps->most ? all.top[i].node : gaps->chief;

@@ -8,7 +8,7 @@
 /* Those that are given first differ the most. */
 static const struct {
     double degrees, lightness;
-} vivid[PROF_PALETTE_SIZE] = {{250, 0},  {60, 0},  {150, 0},  {335, 0},  {105, 1}, {195, 1},
+} vivid[PROF_PALETTE_SIZE] = {{250, 0},  {60, 0},  {150, 0},  {335, 0},  {105, 1}, {195, 0.6},
                               {295, -1}, {20, -1}, {205, -1}, {110, -1}, {15, 1},  {295, 1}};
 
 void prof_palette_clear(ProfPalette *palette)

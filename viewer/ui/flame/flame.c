@@ -1,5 +1,6 @@
 #include "ui/flame/flame.h"
 
+#include "core/base/host-calls.h"
 #include "core/layout/flame-layout.h"
 #include "core/view/baseline-noise.h"
 #include "core/view/columns.h"
@@ -8,7 +9,6 @@
 #include "core/view/sample-text.h"
 #include "snapshot/analysis/tally-sums.h"
 #include "snapshot/model/thread-states.h"
-#include "snapshot/text/name-forms.h"
 #include "ui/common/chart.h"
 #include "ui/common/drawing.h"
 #include "ui/common/settings.h"
@@ -105,9 +105,11 @@ static void draw_label(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text
     pango_layout_set_markup(text, markup, -1);
     pango_layout_set_width(text, (int)room * PANGO_SCALE);
     /* In a narrow box, the function says more than its class. */
-    if ((view_node->kind == PROF_KIND_ZONE || is_function) && pango_layout_is_ellipsized(text)) {
+    if ((view_node->kind == PROF_KIND_ZONE || view_node->kind == PROF_KIND_TRANSFER ||
+         is_function) &&
+        pango_layout_is_ellipsized(text)) {
         g_autofree char *brief = g_markup_printf_escaped(is_function ? "%s<i>%s</i>" : "%s%s", lead,
-                                                         prof_name_without_scope(name));
+                                                         prof_name_in_brief(name));
         pango_layout_set_markup(text, brief, -1);
     }
     pango_layout_get_pixel_size(text, &name_width, NULL);
@@ -116,6 +118,10 @@ static void draw_label(ProfFlame *self, GtkSnapshot *snapshot, PangoLayout *text
     ProfShortText total = prof_column_text(view_node->node, PROF_COLUMN_TOTAL);
     if (shows_change(self, view_node->node))
         total = change_label(self, view_node->node);
+    else if (is_root && view_node->node->time > 0 && !prof_node_tree(view_node->node)->metric)
+        g_snprintf(total.text, sizeof total.text,
+                   view_node->kind == PROF_KIND_THREAD ? _("%s in zones") : _("%s in commands"),
+                   prof_column_text(view_node->node, PROF_COLUMN_TOTAL).text);
     guint threads = is_root ? prof_node_details(view_node->node)->threads.count : 0;
     gboolean shows_mean = self->layout->has_one_scale && !prof_flame_get_zoom(self) &&
                           !prof_node_tree(view_node->node)->metric;

@@ -174,8 +174,9 @@ static void prof_fact_cards_class_init(ProfFactCardsClass *class)
 
 static void prof_fact_cards_init(ProfFactCards *self)
 {
-    self->box = g_object_new(GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "row-spacing",
-                             12, "column-spacing", 12, "max-children-per-line", 6, NULL);
+    self->box =
+        g_object_new(GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "row-spacing", 12,
+                     "column-spacing", 12, "homogeneous", TRUE, "max-children-per-line", 6, NULL);
     gtk_widget_add_css_class(GTK_WIDGET(self->box), "kernels");
     adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->box));
 }

@@ -103,7 +103,6 @@ void prof_kernel_card_show(ProfKernelCard *self, ProfSession *session, ProfViewN
                     *device = names_device ? prof_dup_printable(view_node->root->name) : NULL;
     g_autofree char *where = g_strjoin(" · ", kind, device, NULL);
     gtk_inscription_set_text(self->device, where);
-    gtk_widget_set_visible(GTK_WIDGET(self->device), view_node->kind != PROF_KIND_ZONE);
     prof_show_figure(self->total, total);
     gtk_inscription_set_text(self->figures, figures);
     g_autofree char *outliers = describe_rest(node, is_without_first);

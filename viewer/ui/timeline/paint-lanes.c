@@ -1,6 +1,6 @@
 /* Paints the timeline's lanes, one for each thread and device: their bands and calls. */
 #include "core/base/display-format.h"
-#include "snapshot/text/name-forms.h"
+#include "core/base/host-calls.h"
 #include "snapshot/text/units.h"
 #include "ui/timeline/timeline-private.h"
 
@@ -42,7 +42,7 @@ static void paint_text(ProfTimeline *self, const ProfPainter *painter, const Pro
     pango_layout_get_pixel_size(name, &width, NULL);
     /* In a narrow box, the function says more than its class. */
     if ((float)width > room)
-        name = obtain_label(self, prof_name_without_scope(box->series->name),
+        name = obtain_label(self, prof_name_in_brief(box->series->name),
                             (int)room / WIDTH_STEP * WIDTH_STEP);
     top += (self->line - 1 - painter->line_height) / 2;
     prof_draw_layout(painter->snapshot, name, left, top, ink);
