@@ -5,6 +5,7 @@
 #include "support/device.h"
 #include "ui/app/application.h"
 #include "ui/app/window.h"
+#include "ui/common/settings.h"
 
 #include <prof-opencl.h>
 
@@ -87,6 +88,7 @@ int main(void)
 {
     g_autoptr(GtkApplication) application = prof_application_new();
     g_application_register(G_APPLICATION(application), NULL, NULL);
+    g_settings_set_boolean(prof_settings(), "opens-overview", TRUE);
     Device device = device_open(0, CL_QUEUE_PROFILING_ENABLE);
     launch_and_finish(&device);
 

@@ -143,6 +143,10 @@ static gboolean measure_views(const Scene *scene)
     g_source_remove(browsing);
     click(scene->window, "Tree");
     prof_session_set_search(scene->session, NULL);
+    show_page(scene, "summary");
+    met &= measure_stalls("the summary");
+    show_page(scene, "kernels");
+    met &= measure_stalls("the histograms");
     show_page(scene, "timeline");
     met &= measure_stalls("the timeline, following");
     GtkWidget *timeline = find(scene->window, has_type, "ProfTimeline");

@@ -5,6 +5,7 @@
 #include "support/screen.h"
 #include "ui/app/application.h"
 #include "ui/app/window.h"
+#include "ui/common/settings.h"
 
 #include <signal.h>
 
@@ -250,6 +251,7 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     application = prof_application_new();
     g_assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));
+    g_settings_set_boolean(prof_settings(), "opens-overview", TRUE);
     g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, NULL);
     test_add("/launch/a-program-that-is-over-at-once-is-shown-whole",
              test_a_program_that_is_over_at_once_is_shown_whole);

@@ -26,7 +26,7 @@ static const char *const keys[] = {
     "ctrl+Home", "ctrl+End", "ctrl+Tab", "alt+1", "alt+1", "alt+2", "alt+3", "alt+3", "alt+4",
     "alt+Left", "ctrl+a", "ctrl+b", "ctrl+c", "ctrl+e", "ctrl+f", "ctrl+g", "ctrl+shift+g", "ctrl+j",
     "ctrl+j", "ctrl+l", "ctrl+m", "ctrl+p", "ctrl+r", "ctrl+s", "ctrl+t", "ctrl+w", "ctrl+comma",
-    "ctrl+period", "alt+5", "ctrl+u"};
+    "ctrl+period", "alt+5", "ctrl+u", "alt+0", "c", "p", "shift+c", "alt+Down"};
 /* clang-format on */
 
 static void *work(void *unused)

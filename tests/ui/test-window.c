@@ -2,6 +2,7 @@
 #include "core/view/columns.h"
 #include "support/inspect.h"
 #include "support/scene.h"
+#include "ui/common/settings.h"
 #include "ui/flame/flame.h"
 #include "ui/kernels/kernel-card.h"
 
@@ -140,6 +141,8 @@ static void test_one_selection_runs_through_every_view(void)
     g_assert_cmpstr(kernel->name, ==, "advect");
     WAIT_UNTIL(find(find(scene.window, has_type, "ProfCallsList"), has_text, "4.32 µs"));
 
+    /* Against the wall time, the kernel is too narrow to have a box. */
+    g_settings_set_boolean(prof_settings(), "one-scale", FALSE);
     gtk_widget_activate_action(GTK_WIDGET(scene.window), "session.page", "s", "overview");
     WAIT_UNTIL(find(scene.table, is_selected_row, "advect*"));
     graphene_rect_t area;
