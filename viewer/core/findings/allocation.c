@@ -1,8 +1,8 @@
 /* A zone allocates so often that the allocator takes much of its time. */
 #include "core/findings/rule.h"
 
-/* Allocations are counted, not timed. This is about the least that one takes, with its release. */
-#define ALLOCATION_NS 15
+/* Allocations are counted, not timed. One seldom takes less than this, with its release. */
+#define ALLOCATION_NS 20
 
 static void judge(ProfRule *rule, const ProfCulprit *row)
 {
@@ -12,8 +12,8 @@ static void judge(ProfRule *rule, const ProfCulprit *row)
     const ProfNode *node =
         zone ? zone : prof_tree_find(paths, paths->top, PROF_KIND_THREAD, row->thread);
     double sharers = prof_rule_count_sharers(node);
-    double time =
-        fmin(row->count * ALLOCATION_NS, named ? (double)named->self : sharers * rule->wall);
+    double whole = named ? (double)named->self : sharers * rule->wall;
+    double time = fmin(row->count * ALLOCATION_NS, whole);
     g_autofree char *counted =
         zone && row->zone_calls > 1
             ? g_strdup_printf(_("%s made %s allocations, about %s in each call, of %s on average."),
@@ -24,8 +24,8 @@ static void judge(ProfRule *rule, const ProfCulprit *row)
                               prof_quote(zone ? row->zone : row->thread).text,
                               PROF_COUNT(row->count),
                               prof_format_bytes(row->total / row->count).text);
-    g_autofree char *cost =
-        g_strdup_printf(_("At a typical cost for each, that is about %s."), PROF_TIME(time));
+    g_autofree char *cost = g_strdup_printf(_("At a low estimate, they took %s of its %s."),
+                                            PROF_TIME(time), PROF_TIME(whole));
     prof_rule_add(rule,
                   (ProfDraft){.title = _("Many allocations"),
                               .evidence = g_strjoin(" ", counted, cost, NULL),
@@ -34,13 +34,14 @@ static void judge(ProfRule *rule, const ProfCulprit *row)
                               .node = node,
                               .shown = PROF_EVIDENCE_IN_TREE,
                               .total = time,
-                              .sharers = sharers});
+                              .sharers = sharers,
+                              .weight = whole});
 }
 
 void prof_find_allocation(ProfRule *rule)
 {
     const ProfCulprits *all = rule->of.allocations;
     for (size_t i = 0; i < all->count; i++)
-        if (all->rows[i].count * ALLOCATION_NS >= rule->least)
+        if (all->rows[i].count * ALLOCATION_NS >= rule->least / 10)
             judge(rule, &all->rows[i]);
 }

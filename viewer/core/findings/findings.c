@@ -7,26 +7,28 @@
 /* Less than this is within the noise of any machine. */
 #define LEAST_NS 10e6
 #define MAX_OF_ONE_RULE 2
+#define LEAST_WORKING_SHARE 0.25
 
 /* A plain mistake is worth telling at a smaller share of the run than what may be its nature. */
 static const struct {
     const char *id;
     void (*find)(ProfRule *rule);
     double least_share;
+    gboolean is_of_zones; /* a server that mostly idles is judged by the time that it works */
 } rules[] = {
-    {"failed-calls", prof_find_failed_calls, 0},
-    {"unreleased-memory", prof_find_unreleased_memory, 0},
-    {"repeated-build", prof_find_repeated_build, 0.005},
-    {"small-transfers", prof_find_small_transfers, 0.01},
-    {"small-work-group", prof_find_small_work_group, 0.01},
-    {"device-idle", prof_find_device_idle, 0.05},
-    {"lock-contention", prof_find_lock_contention, 0.05},
-    {"allocation", prof_find_allocation, 0.05},
-    {"warm-up", prof_find_warm_up, 0.1},
-    {"tail", prof_find_tail, 0.05},
-    {"imbalance", prof_find_imbalance, 0.1},
-    {"hot-function", prof_find_hot_function, 0.1},
-    {"overhead", prof_find_overhead, 0.1},
+    {"failed-calls", prof_find_failed_calls, 0, FALSE},
+    {"unreleased-memory", prof_find_unreleased_memory, 0, FALSE},
+    {"repeated-build", prof_find_repeated_build, 0.005, FALSE},
+    {"small-transfers", prof_find_small_transfers, 0.01, FALSE},
+    {"small-work-group", prof_find_small_work_group, 0.01, FALSE},
+    {"device-idle", prof_find_device_idle, 0.05, FALSE},
+    {"lock-contention", prof_find_lock_contention, 0.05, TRUE},
+    {"allocation", prof_find_allocation, 0.05, TRUE},
+    {"warm-up", prof_find_warm_up, 0.1, FALSE},
+    {"tail", prof_find_tail, 0.05, TRUE},
+    {"imbalance", prof_find_imbalance, 0.1, FALSE},
+    {"hot-function", prof_find_hot_function, 0.05, TRUE},
+    {"overhead", prof_find_overhead, 0.1, FALSE},
 };
 
 static void finding_clear(gpointer data)
@@ -70,13 +72,24 @@ static double measure_wall(const ProfAnalyses *of)
     return fmax(wall - (of->builds->time - of->builds->repeated_time) / fmax(runs, 1), 0);
 }
 
+/* For one thread of the busiest group. */
+static double measure_work(const ProfTree *by_path, double wall)
+{
+    double most = LEAST_WORKING_SHARE * wall;
+    PROF_FOR_EACH_CHILD (root, by_path->top)
+        most = fmax(most, (double)prof_root_whole(root) / MAX(prof_track_capacity(root).count, 1));
+    return fmin(most, wall);
+}
+
 static GPtrArray *apply_rules(const ProfAnalyses *of)
 {
     GPtrArray *findings = g_ptr_array_new_with_free_func(prof_finding_unref);
     ProfRule rule = {.of = *of, .wall = measure_wall(of)};
+    double work = measure_work(of->by_path, rule.wall);
     for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
         rule.id = rules[i].id;
-        rule.least = fmax(LEAST_NS, rules[i].least_share * rule.wall);
+        rule.least =
+            fmax(LEAST_NS, rules[i].least_share * (rules[i].is_of_zones ? work : rule.wall));
         rule.found = g_ptr_array_new_with_free_func(prof_finding_unref);
         rules[i].find(&rule);
         g_ptr_array_sort(rule.found, compare_findings);

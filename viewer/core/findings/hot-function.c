@@ -4,7 +4,7 @@
 #include "snapshot/analysis/hot-functions.h"
 
 #define LEAST_SAMPLES 30
-#define LEAST_SHARE 0.25
+#define LEAST_SHARE 0.2
 
 /* A row such as "(kernel)" is no function, and a zone named after one has said as much already. */
 static gboolean is_news(const ProfHotFunction *hot)

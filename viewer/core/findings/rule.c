@@ -25,12 +25,15 @@ gboolean prof_rule_add(ProfRule *rule, ProfDraft draft)
 {
     g_autofree char *evidence = draft.evidence, *advice = draft.advice;
     double sharers = MAX(round(draft.sharers), 1), at_stake = draft.total / sharers;
-    if (at_stake < rule->least)
+    if (draft.weight > 0 ? draft.weight / sharers < rule->least || draft.total < draft.weight / 10
+                         : at_stake < rule->least)
         return FALSE;
     /* Translators: a duration, and a number above one. */
     g_autofree char *each =
         sharers > 1 && !isnan(at_stake)
-            ? g_strdup_printf(_("That is %s for each of %s threads or processes."),
+            ? g_strdup_printf(rule->of.snapshot->runs && rule->of.snapshot->runs->next
+                                  ? _("That is %s for each of %s threads or processes.")
+                                  : _("That is %s for each of %s threads."),
                               PROF_TIME(at_stake), PROF_COUNT(sharers))
             : NULL;
     g_autofree char *both = g_strjoin(" ", evidence, each, NULL);

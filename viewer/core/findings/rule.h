@@ -37,6 +37,7 @@ typedef struct {
     ProfEvidence shown;
     double total;   /* the time at stake, or NaN */
     double sharers; /* how many threads or processes that is summed over; 0 counts as 1 */
+    double weight;  /* if it is not 0, this must matter, and `total` need only be a tenth of it */
 } ProfDraft;
 
 /* Adds a finding, unless too little time is at stake. Returns whether it did. */

@@ -163,6 +163,8 @@ gboolean prof_fact_cards_show(ProfFactCards *self, const ProfViewModel *model)
         if (card->child)
             gtk_widget_set_visible(card->child, i < lists->len);
     }
+    /* Room for a card that is not there would stay empty. */
+    gtk_flow_box_set_max_children_per_line(self->box, MAX(lists->len, 1));
     gtk_widget_set_visible(GTK_WIDGET(self), lists->len > 0);
     return lists->len > 0;
 }
@@ -174,9 +176,8 @@ static void prof_fact_cards_class_init(ProfFactCardsClass *class)
 
 static void prof_fact_cards_init(ProfFactCards *self)
 {
-    self->box =
-        g_object_new(GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "row-spacing", 12,
-                     "column-spacing", 12, "homogeneous", TRUE, "max-children-per-line", 6, NULL);
+    self->box = g_object_new(GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "row-spacing",
+                             12, "column-spacing", 12, NULL);
     gtk_widget_add_css_class(GTK_WIDGET(self->box), "kernels");
     adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(self->box));
 }
