@@ -160,7 +160,7 @@ int main(int argc, char **argv)
 {
     static const Planted planted[] = {
         {"starve", "device-idle", "opencl", "",
-         "In \\d+ gaps after “clEnqueueReadBuffer”, the host"},
+         "each of \\d+ gaps after “clEnqueueReadBuffer”, the host"},
         {"rebuild", "repeated-build", "opencl", "clBuildProgram", "“advance” was built 15 times"},
         {"send_little", "small-transfers", "opencl", "clEnqueueWriteBuffer",
          "^30000 calls of “clEnqueueWriteBuffer” moved 16 B or less"},

@@ -69,15 +69,16 @@ static char *describe_gaps(const ProfNode *gap, double mean)
     ProfIdleCause cause = prof_idle_cause(gap, &command);
     ProfShortText count = prof_format_count(gap->figures->count);
     if (cause == PROF_IDLE_WHILE_QUEUED)
-        return g_strdup_printf(_("In %s gaps, %s had been enqueued but took about %s to start."),
-                               count.text, prof_quote(command).text, PROF_TIME(mean));
-    if (cause == PROF_IDLE_IN_OWN_CODE)
         return g_strdup_printf(
-            _("In %s gaps after %s, the host spent about %s in its own code with nothing queued."),
-            count.text, prof_quote(command).text, PROF_TIME(mean));
+            _("In each of %s gaps, %s had been enqueued but took about %s to start."), count.text,
+            prof_quote(command).text, PROF_TIME(mean));
+    if (cause == PROF_IDLE_IN_OWN_CODE)
+        return g_strdup_printf(_("In each of %s gaps after %s, the host spent about %s in its own "
+                                 "code with nothing queued."),
+                               count.text, prof_quote(command).text, PROF_TIME(mean));
     return g_strdup_printf(
-        _("In %s gaps after %s, the host spent about %s in %s with nothing queued."), count.text,
-        prof_quote(command).text, PROF_TIME(mean), prof_quote(gap->name).text);
+        _("In each of %s gaps after %s, the host spent about %s in %s with nothing queued."),
+        count.text, prof_quote(command).text, PROF_TIME(mean), prof_quote(gap->name).text);
 }
 
 /* Gaps with one remedy make one finding. */
@@ -129,8 +130,9 @@ static void add_gaps(ProfRule *rule, Gaps gaps, ProfDeviceUsage usage)
         [LATENCY] = N_("The device waits for commands to start"),
     };
     double mean = gaps.most / (double)gaps.chief->figures->count;
-    g_autofree char *idle = g_strdup_printf(_("The device was idle for %s of %s."),
-                                            PROF_TIME(usage.idle), PROF_TIME(usage.span));
+    g_autofree char *idle =
+        g_strdup_printf(_("The device was idle for %s of the %s that it was in use."),
+                        PROF_TIME(usage.idle), PROF_TIME(usage.span));
     g_autofree char *cause = describe_gaps(gaps.chief, mean);
     prof_rule_add(rule, (ProfDraft){.title = _(titles[sort_of(gaps.chief)]),
                                     .evidence = g_strjoin(" ", idle, cause, NULL),

@@ -114,7 +114,9 @@ const char *prof_text_of_part(ProfPart part)
 
 char *prof_text_of_group(const ProfWallTime *row)
 {
-    return row->count > 1 ? g_strdup_printf("%s ×%u", row->name, row->count) : g_strdup(row->name);
+    g_autofree char *name =
+        g_strdup_printf(row->kind == PROF_KIND_DEVICE ? _("Device: %s") : "%s", row->name);
+    return row->count > 1 ? g_strdup_printf("%s ×%u", name, row->count) : g_steal_pointer(&name);
 }
 
 char *prof_text_of_wall_time(const ProfWallTime *row)

@@ -14,7 +14,7 @@
 /* A window below this width is narrow. It is in line heights, so that large text counts as a
  * smaller window. */
 #define NARROW_WIDTH_LINES 60
-#define CROWDED_WIDTH_LINES 80 /* below it, the views' icons go above their names */
+#define CROWDED_WIDTH_LINES 90 /* below it, the views' icons go above their names */
 
 struct _ProfWindow {
     AdwApplicationWindow parent_instance;
@@ -26,9 +26,9 @@ struct _ProfWindow {
 
     ProfSessionPage *page; /* (nullable) the selected tab's, which the header bar acts on */
     GSimpleAction *details;
-    gboolean is_narrow;
-    gboolean is_crowded;
-    guint adapt_source, switcher_source;
+    gboolean is_narrow, is_crowded;
+    gboolean looks_narrow; /* as last adapted to */
+    guint adapt_source;
 };
 
 G_DEFINE_FINAL_TYPE(ProfWindow, prof_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -228,6 +228,11 @@ static void adapt_to_width(gpointer data)
 {
     ProfWindow *self = data;
     self->adapt_source = 0;
+    adw_view_switcher_set_policy(self->switcher, self->is_crowded ? ADW_VIEW_SWITCHER_POLICY_NARROW
+                                                                  : ADW_VIEW_SWITCHER_POLICY_WIDE);
+    if (self->is_narrow == self->looks_narrow)
+        return;
+    self->looks_narrow = self->is_narrow;
     gtk_widget_set_visible(self->save_label, !self->is_narrow);
     g_simple_action_set_state(
         self->details,
@@ -236,33 +241,21 @@ static void adapt_to_width(gpointer data)
     show_details(self);
 }
 
-static void adapt_switcher(gpointer data)
-{
-    ProfWindow *self = data;
-    self->switcher_source = 0;
-    adw_view_switcher_set_policy(self->switcher, self->is_crowded ? ADW_VIEW_SWITCHER_POLICY_NARROW
-                                                                  : ADW_VIEW_SWITCHER_POLICY_WIDE);
-}
-
 static void prof_window_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
     ProfWindow *self = PROF_WINDOW(widget);
     GTK_WIDGET_CLASS(prof_window_parent_class)->size_allocate(widget, width, height, baseline);
-    gboolean was_narrow = self->is_narrow;
+    gboolean was_narrow = self->is_narrow, was_crowded = self->is_crowded;
     self->is_narrow = width < NARROW_WIDTH_LINES * prof_line_height(widget);
-    if (self->is_narrow != was_narrow && !self->adapt_source)
-        self->adapt_source = g_idle_add_once(adapt_to_width, self);
-    gboolean was_crowded = self->is_crowded;
     self->is_crowded = width < CROWDED_WIDTH_LINES * prof_line_height(widget);
-    if (self->is_crowded != was_crowded && !self->switcher_source)
-        self->switcher_source = g_idle_add_once(adapt_switcher, self);
+    if ((self->is_narrow != was_narrow || self->is_crowded != was_crowded) && !self->adapt_source)
+        self->adapt_source = g_idle_add_once(adapt_to_width, self);
 }
 
 static void prof_window_dispose(GObject *object)
 {
     ProfWindow *self = PROF_WINDOW(object);
     g_clear_handle_id(&self->adapt_source, g_source_remove);
-    g_clear_handle_id(&self->switcher_source, g_source_remove);
     g_clear_weak_pointer(&self->page);
     g_clear_object(&self->details);
     if (self->tabs)
@@ -317,6 +310,7 @@ static void prof_window_init(ProfWindow *self)
     if (g_settings_get_boolean(prof_settings(), "window-maximized"))
         gtk_window_maximize(GTK_WINDOW(self));
     show_pause(self);
+    self->looks_narrow = TRUE;
     adapt_to_width(self);
     add_tab(self);
 }

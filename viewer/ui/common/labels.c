@@ -37,3 +37,12 @@ void prof_show_overflow(GtkLabel *label, guint hidden_count)
     gtk_label_set_label(label, note);
     gtk_widget_set_visible(GTK_WIDGET(label), hidden_count > 0);
 }
+
+void prof_show_sentences(GtkLabel *label, const char *text)
+{
+    static GRegex *space;
+    if (!space)
+        space = g_regex_new("(?<=\\d) (?=([nµm]?s|[kMGT]?B)\\b)", 0, 0, NULL);
+    g_autofree char *joined = g_regex_replace_literal(space, text, -1, 0, "\u00a0", 0, NULL);
+    gtk_label_set_text(label, joined);
+}

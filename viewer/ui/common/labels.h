@@ -8,6 +8,9 @@
 /* Makes a user's text printable and escapes it, for a property that takes markup. */
 char *prof_dup_markup(const char *text);
 
+/* For a label that wraps: a number and its unit stay on one line. */
+void prof_show_sentences(GtkLabel *label, const char *text);
+
 /* Makes the label a badge in the colour of the state `look`. */
 void prof_show_badge(GtkLabel *label, const char *text, ProfRunState look);
 

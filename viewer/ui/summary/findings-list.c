@@ -1,6 +1,7 @@
 #include "ui/summary/findings-list.h"
 
 #include "ui/common/jump.h"
+#include "ui/common/labels.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -78,6 +79,8 @@ static Row *obtain_row(ProfFindingsList *self, guint position)
     gtk_box_append(GTK_BOX(box), top);
     row->title = append_label(top, "heading", TRUE);
     row->at_stake = append_label(top, "at-stake", FALSE);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(row->at_stake),
+                                _("The most wall time that a fix could save"));
     row->evidence = append_label(box, "numeric", TRUE);
     gtk_box_append(GTK_BOX(box), bottom);
     row->advice = append_label(bottom, "advice", TRUE);
@@ -99,7 +102,7 @@ static void show_row(ProfFindingsList *self, const Row *row, const ProfFinding *
     gtk_label_set_text(row->at_stake, at_stake);
     (is_fault ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(GTK_WIDGET(row->at_stake),
                                                                         "error");
-    gtk_label_set_text(row->evidence, finding->evidence);
+    prof_show_sentences(row->evidence, finding->evidence);
     gtk_label_set_text(row->advice, finding->advice);
     gtk_label_set_text(row->link, link);
 }

@@ -34,7 +34,7 @@ static void show_wall_time(ProfSummaryPage *self, const ProfViewModel *model)
     prof_wall_bars_show(self->bars, model->wall_times);
     g_autoptr(GString) scale = g_string_new(NULL);
     if (model->wall_times->len > 0)
-        g_string_printf(scale, _("%s of wall time"),
+        g_string_printf(scale, _("Totals, of %s of wall time"),
                         prof_format_duration(prof_wall_bars_get_scale(self->bars)).text);
     guint more = model->wall_times_left_out;
     if (more > 0)
