@@ -73,6 +73,7 @@ core_library = static_library(
   'core/findings/hot-function.c',
   'core/findings/imbalance.c',
   'core/findings/launch-advice.c',
+  'core/findings/like-calls.c',
   'core/findings/lock-contention.c',
   'core/findings/overhead.c',
   'core/findings/repeated-build.c',

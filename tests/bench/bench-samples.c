@@ -7,7 +7,7 @@
 #include <prof.h>
 #include <signal.h>
 
-#define ROUNDS 21
+#define ROUNDS 41
 #define STEPS_PER_ROUND 250000000
 #define STACK_DEPTH 12
 #define READINGS_PER_MINUTE 60

@@ -124,7 +124,7 @@ static void test_zones_have_cards_and_the_flame_takes_what_it_needs(void)
         gtk_widget_get_ancestor(find(page, has_text, "1 call"), GTK_TYPE_FLOW_BOX_CHILD);
     g_assert_null(find(single, has_type, "ProfHistogram"));
     gtk_widget_activate(find(page, has_type, "GtkCheckButton"));
-    WAIT_UNTIL(find(page, has_text, "Without the first: mean *"));
+    WAIT_UNTIL(find(page, has_text, "Later calls: mean *"));
 }
 
 int main(int argc, char **argv)

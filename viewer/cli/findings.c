@@ -89,7 +89,8 @@ int prof_cli_findings(GStrv *arguments)
         if (!prof_lookup_add_paths(*source, paths, &error))
             return prof_cli_fail(error);
     g_autoptr(ProfSnapshot) snapshot = prof_load_sources(
-        paths, &(ProfLoadOptions){.merges_runs = TRUE, .notices = notices}, &error);
+        paths, &(ProfLoadOptions){.merges_runs = prof_sources_are_many(paths), .notices = notices},
+        &error);
     if (!snapshot)
         return prof_cli_fail(error);
     prof_cli_say_notices(notices);

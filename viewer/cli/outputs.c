@@ -103,7 +103,8 @@ static gboolean write_output(const Output *output, const GPtrArray *paths, GErro
     g_autoptr(ProfHistory) history =
         format->needs == PROF_DETAIL_EVENTS ? prof_history_new() : NULL;
 
-    ProfLoadOptions options = {prof_outputs_merge_runs(output->all, format),
+    ProfLoadOptions options = {prof_sources_are_many(paths) &&
+                                   prof_outputs_merge_runs(output->all, format),
                                history,
                                belongs_in_file,
                                output,

@@ -166,7 +166,9 @@ static gboolean report(const ProfOutputs *outputs, ProfEventRecorder *recorder,
     if (!format || format->needs == PROF_DETAIL_EVENTS)
         format = prof_format_by_name("tree", NULL);
     g_autoptr(ProfSnapshot) snapshot = prof_load_sources(
-        paths, &(ProfLoadOptions){.merges_runs = prof_outputs_merge_runs(outputs, format)},
+        paths,
+        &(ProfLoadOptions){.merges_runs = prof_sources_are_many(paths) &&
+                                          prof_outputs_merge_runs(outputs, format)},
         saved ? error : NULL);
     if (!snapshot)
         return FALSE;

@@ -156,6 +156,16 @@ static void test_the_report_has_the_first_three_of_all(void)
     }
 }
 
+static void test_a_healthy_process_hides_no_leak(void)
+{
+    g_auto(Result) leaky = cli("run -o a.csv -- \"$0\" --scenario leak_or_set_up");
+    g_auto(Result) healthy =
+        cli_with("REPAIRED=1", "run -o b.csv -- \"$0\" --scenario use_small_groups");
+    g_assert_cmpint(leaky.status | healthy.status, ==, 0);
+    g_auto(Result) both = cli("findings a.csv b.csv");
+    assert_matches(both.out, "^1\\. .*\\[unreleased-memory\\]$");
+}
+
 int main(int argc, char **argv)
 {
     static const Planted planted[] = {
@@ -174,5 +184,6 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     test_add_planted(planted, G_N_ELEMENTS(planted));
     test_add("/findings/first-three", test_the_report_has_the_first_three_of_all);
+    test_add("/findings/two-processes", test_a_healthy_process_hides_no_leak);
     return g_test_run();
 }

@@ -47,7 +47,7 @@ static void *work_unevenly(void *number)
     PROF_SCOPE("task");
     pthread_barrier_wait(&barrier);
     {
-        PROF_SCOPE("solve");
+        PROF_SCOPE("async_solve");
         g_usleep(is_repaired() ? 200000 : number ? 50000 : 500000);
     }
     PROF_SCOPE("wait");
@@ -59,6 +59,30 @@ SCENARIO(imbalance)
 {
     pthread_barrier_init(&barrier, NULL, THREADS);
     run_threads(work_unevenly);
+}
+
+static void *warm_up_a_thread(void *data)
+{
+    prof_thread_name("worker");
+    for (int i = 0; i < 20; i++) {
+        PROF_SCOPE("step");
+        g_usleep(i == 0 && !is_repaired() ? 600000 : 3000);
+    }
+    return data;
+}
+
+SCENARIO(warm_up_of_threads)
+{
+    run_threads(warm_up_a_thread);
+}
+
+SCENARIO(tail_of_spans)
+{
+    for (int i = 1; i <= 60; i++) {
+        ProfSpan request = prof_span_begin("request");
+        g_usleep(i % 15 == 0 && !is_repaired() ? 150000 : 4000);
+        prof_span_end(request);
+    }
 }
 
 static void *update(void *data)
@@ -128,6 +152,72 @@ static void test_a_healthy_program_is_told_so(void)
     g_assert_cmpstr(json.out, ==, "[]\n");
     assert_refused("findings", 2, "findings needs a pid");
     assert_refused("findings missing.csv", 2, "missing.csv");
+}
+
+SCENARIO(idle_waits)
+{
+    for (int i = 1; i <= 60; i++) {
+        PROF_SCOPE("waitForEvent");
+        g_usleep(i % 15 == 0 ? 50000 : 100);
+    }
+    for (int i = 0; i < 10; i++) {
+        PROF_SCOPE("Server::accept");
+        g_usleep(i == 0 ? 200000 : 100);
+    }
+}
+
+SCENARIO(calls_that_differ_by_design)
+{
+    for (gulong us = 256000; us >= 1000; us /= 4) {
+        PROF_SCOPE("level");
+        g_usleep(us);
+    }
+    for (int i = 1; i <= 61; i++) {
+        PROF_SCOPE("file");
+        gulong size = i % 15 == 0 ? 500 : 1;
+        prof_items(size);
+        g_usleep(100 * size);
+    }
+}
+
+static void *do_own_job(void *number)
+{
+    prof_thread_name(number ? "logger" : "render");
+    PROF_SCOPE("task");
+    g_usleep(number ? 1000 : 300000);
+    return NULL;
+}
+
+SCENARIO(unrelated_threads)
+{
+    run_threads(do_own_job);
+}
+
+static void *finish_early(void *number)
+{
+    prof_thread_name("worker");
+    pthread_barrier_wait(&barrier);
+    g_usleep(number ? 300000 : 0);
+    PROF_SCOPE("MPI_Allreduce");
+    pthread_barrier_wait(&barrier);
+    return NULL;
+}
+
+SCENARIO(one_quick_thread)
+{
+    pthread_barrier_init(&barrier, NULL, THREADS);
+    run_threads(finish_early);
+}
+
+static void test_what_only_looks_like_a_problem_is_none(void)
+{
+    static const char *const scenarios[] = {"idle_waits", "calls_that_differ_by_design",
+                                            "unrelated_threads", "one_quick_thread"};
+    for (size_t i = 0; i < G_N_ELEMENTS(scenarios); i++) {
+        g_autofree char *arguments = g_strconcat("run -- \"$0\" --scenario ", scenarios[i], NULL);
+        g_auto(Result) ran = cli(arguments);
+        assert_matches(ran.errors, "^No findings: ");
+    }
 }
 
 SCENARIO(rank)
@@ -201,8 +291,11 @@ int main(int argc, char **argv)
     static const Planted planted[] = {
         {"warm_up", "warm-up", "opencl", "frame/load",
          "^The first call of “load” .* other 19 took"},
+        {"warm_up_of_threads", "warm-up", "opencl", "step", "^The first calls .* other 76 took"},
+        {"tail_of_spans", "tail", "opencl", "request", "^\\d of the 60 calls of “request” took"},
         {"tail", "tail", "opencl", "frame", "^\\d of the 60 calls of “frame” took"},
-        {"imbalance", "imbalance", "opencl", "task/solve", "^“worker.*” spent .* over 4 threads"},
+        {"imbalance", "imbalance", "opencl", "task/async_solve",
+         "^“worker.*” spent .* over 4 threads"},
         {"lock_contention", "lock-contention", "locks", "update", "held by “update” on “worker”"},
         {"allocation", "allocation", "allocations", "parse", "^“parse” made 500000\\d allocations"},
         {"hot_function", "hot-function", "samples=timer", NULL, "^“first_work” .* zone “handle”"},
@@ -211,6 +304,7 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     test_add_planted(planted, G_N_ELEMENTS(planted));
     test_add("/findings/healthy", test_a_healthy_program_is_told_so);
+    test_add("/findings/no-false-alarms", test_what_only_looks_like_a_problem_is_none);
     test_add("/findings/ranks", test_the_slowest_rank_is_named);
     test_add("/findings/terminal", test_the_text_fits_a_terminal);
     test_add("/findings/live", test_they_are_live_and_follow_the_range);

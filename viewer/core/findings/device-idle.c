@@ -4,6 +4,7 @@
 #include "snapshot/analysis/tally-sums.h"
 
 #define LEAST_GAPS 10
+#define LEAST_LIKE_GAPS 5
 #define LEAST_SHARE_OF_SPAN 0.25
 #define LEAST_SHARE_OF_GAPS 0.2
 
@@ -46,21 +47,24 @@ static gboolean could_overlap(Host host, const ProfNode *gap, ProfIdleCause caus
             !(cause == PROF_IDLE_IN_OWN_CODE && host.marks_iterations));
 }
 
-/* The longest gap counts as an ordinary one, since it may be a pause between two phases. Gaps that
- * another rule accounts for count as nothing. */
+/* The longest gaps count as ordinary ones, since they may be pauses between phases, or compiling.
+ * Gaps that another rule accounts for count as nothing. */
 static double recurring_time(const ProfRule *rule, const ProfNode *gap, Host host)
 {
     const ProfFigures *gaps = gap->figures;
     const char *command;
     ProfIdleCause cause = prof_idle_cause(gap, &command);
-    if (gaps->count < LEAST_GAPS || prof_host_call_of(gap->name) == PROF_HOST_CALL_COMPILES ||
+    gboolean are_alike = !gaps->missing && gaps->min >= gaps->max / 2;
+    if (gaps->count < (are_alike ? LEAST_LIKE_GAPS : LEAST_GAPS) ||
+        prof_host_call_of(gap->name) == PROF_HOST_CALL_COMPILES ||
         !could_overlap(host, gap, cause) ||
         prof_transfers_are_small(rule, gap->root->name, command))
         return 0;
     double count = (double)gaps->count;
-    return gaps->missing & PROF_MISSING_MAX
-               ? (double)gaps->total
-               : ((double)gaps->total - (double)gaps->max) * count / (count - 1);
+    double time = gaps->missing & PROF_MISSING_MAX
+                      ? (double)gaps->total
+                      : ((double)gaps->total - (double)gaps->max) * count / (count - 1);
+    return gaps->buckets ? fmin(time, count * (double)prof_figures_percentile(gaps, 90)) : time;
 }
 
 static char *describe_gaps(const ProfNode *gap, double mean)
@@ -116,8 +120,8 @@ static const char *advise(const ProfNode *gap, double mean, ProfDeviceUsage usag
         return _("Create buffers, kernels and queues once, and use them again.");
     /* Overlapping them can save only the shorter of the two. */
     if (usage.busy < usage.idle / 10)
-        return _("The host is the bottleneck, so faster kernels will not help. Enqueue more work "
-                 "before each wait, or find the host’s hot functions with samples.");
+        return _("Unless it paces itself or waits for input, the host is the bottleneck. Enqueue "
+                 "more work before each wait, or find the host’s hot functions with samples.");
     return _("Enqueue the next kernel before waiting for the last result, so that the device and "
              "the host work at once.");
 }
@@ -127,7 +131,7 @@ static void add_gaps(ProfRule *rule, Gaps gaps, ProfDeviceUsage usage)
     static const char *const titles[] = {
         [HOST_WORKS] = N_("The device waits for the host"),
         [HOST_SETS_UP] = N_("The device waits while objects are created or released"),
-        [LATENCY] = N_("The device waits for commands to start"),
+        [LATENCY] = N_("The driver’s delays keep the device waiting"),
     };
     double mean = gaps.most / (double)gaps.chief->figures->count;
     g_autofree char *idle =

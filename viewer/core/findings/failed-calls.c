@@ -26,16 +26,16 @@ static const char *advise(const char *call, const char *error)
         return _("Its kernels cannot run until that is fixed. The list of builds has the start of "
                  "the log.");
     if (strstr(error, "_WORK_"))
-        return _("Those launches did nothing. The local size must divide the global size, and be "
+        return _("Such a launch does nothing. The local size must divide the global size, and be "
                  "within the kernel’s CL_KERNEL_WORK_GROUP_SIZE.");
     if (g_str_equal(error, "CL_INVALID_KERNEL_ARGS"))
-        return _("Those launches did nothing. Set every argument of the kernel first.");
+        return _("Such a launch does nothing. Set every argument of the kernel first.");
     if (strstr(error, "_OUT_OF_") || strstr(error, "_ALLOCATION_") ||
         g_str_equal(error, "CL_INVALID_BUFFER_SIZE"))
         return _("Check the sizes against the device’s limits, and release what is no longer "
                  "needed.");
-    return _("Those calls did nothing. Check their arguments, and that the program looks at what "
-             "they return.");
+    return _("Such a call does nothing. Check its arguments, and that the program looks at what "
+             "it returns.");
 }
 
 /* Returns (transfer full) (nullable) the line of a failed build's log that best says why. */

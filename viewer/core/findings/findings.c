@@ -60,16 +60,35 @@ static int compare_findings(gconstpointer a, gconstpointer b)
     return (first < second) - (first > second);
 }
 
+static double sum_builds(const ProfNode *node)
+{
+    double sum = 0;
+    PROF_FOR_EACH_CHILD (child, node)
+        if (child->kind == PROF_KIND_BUILD)
+            sum += (double)child->figures->total + sum_builds(child);
+    return sum;
+}
+
 /* A first build is left out, so that findings do not depend on what a driver has cached. */
 static double measure_wall(const ProfAnalyses *of)
 {
-    double wall = 0, runs = 0;
-    for (const ProfRun *run = of->snapshot->runs; run; run = run->next, runs++)
-        wall = fmax(wall, run->lacks_elapsed ? 0 : (double)run->elapsed);
+    const ProfBuilds *builds = of->builds;
+    const ProfNode *track = of->snapshot->tracks->top->first_child;
+    double wall = 0, runs = 0, firsts = builds->time - builds->repeated_time;
+    for (const ProfRun *run = of->snapshot->runs; run; run = run->next)
+        runs++;
+    for (const ProfRun *run = of->snapshot->runs; run; run = run->next) {
+        double built = 0;
+        for (; track && builds->time > 0 && prof_node_run(track) == run;
+             track = track->next_sibling)
+            built += sum_builds(track);
+        double share = of->snapshot->has_merged_runs ? 1 / runs : built / fmax(builds->time, 1);
+        wall = fmax(wall, run->lacks_elapsed ? 0 : (double)run->elapsed - share * firsts);
+    }
     PROF_FOR_EACH_CHILD (root, of->by_path->top)
         if (isnan(prof_track_capacity(root).wall))
             wall = fmax(wall, (double)root->time / MAX(prof_track_capacity(root).count, 1));
-    return fmax(wall - (of->builds->time - of->builds->repeated_time) / fmax(runs, 1), 0);
+    return wall;
 }
 
 /* For one thread of the busiest group. */
@@ -84,7 +103,9 @@ static double measure_work(const ProfTree *by_path, double wall)
 static GPtrArray *apply_rules(const ProfAnalyses *of)
 {
     GPtrArray *findings = g_ptr_array_new_with_free_func(prof_finding_unref);
-    ProfRule rule = {.of = *of, .wall = measure_wall(of)};
+    ProfRule rule = {.of = *of,
+                     .wall = measure_wall(of),
+                     .names_programs = prof_merge_names_programs(of->snapshot, false)};
     double work = measure_work(of->by_path, rule.wall);
     for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
         rule.id = rules[i].id;

@@ -28,7 +28,8 @@ static void judge(ProfRule *rule, const ProfHotFunction *hot, double whole)
     }
     if (hot->zone && hot->zone[0] != '(') {
         g_string_append_c(evidence, ' ');
-        g_string_append_printf(evidence, _("That is in the zone %s."), prof_quote(hot->zone).text);
+        g_string_append_printf(evidence, _("Most of that time is in the zone %s."),
+                               prof_quote(hot->zone).text);
     }
     prof_rule_add(
         rule, (ProfDraft){.title = _("One function takes much of the time"),

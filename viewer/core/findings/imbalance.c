@@ -1,5 +1,5 @@
 /* One thread or rank of a group holds the others up. */
-#include "core/findings/rule.h"
+#include "core/findings/like-calls.h"
 #include "snapshot/model/thread-states.h"
 
 #define LEAST_FACTOR 1.3
@@ -10,13 +10,37 @@
 /* Those that wait longest are the quickest, so a wait's imbalance would blame the wrong one. */
 static gboolean is_wait(const ProfNode *zone)
 {
-    static const char *const words[] = {"wait", "barrier", "idle", "sleep", "join", "sync", "recv"};
-    g_autofree char *name = g_ascii_strdown(zone->name, -1);
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        if (strstr(name, words[i]))
-            return TRUE;
     ProfStateTimes times = prof_node_state_times(zone);
-    return prof_node_is_opencl_call(zone) || prof_state_share(&times, PROF_THREAD_BLOCKED) > 0.5;
+    return prof_series_is_wait(zone) || prof_state_share(&times, PROF_THREAD_BLOCKED) > 0.5;
+}
+
+static char *dup_without_digits(const char *name)
+{
+    GString *stem = g_string_new(NULL);
+    for (; *name; name++)
+        if (!g_ascii_isdigit(*name))
+            g_string_append_c(stem, *name);
+    return g_string_free(stem, FALSE);
+}
+
+/* Threads that are named for different jobs may use one zone without sharing any work. The main
+ * thread often works along with a pool. */
+static gboolean is_of_one_group(const ProfRule *rule, const ProfNode *zone)
+{
+    g_autofree char *group = NULL;
+    for (const ProfNode *node = rule->of.by_path->top; (node = prof_node_next(node));) {
+        const char *thread = node->root->name;
+        if (node->kind != zone->kind || !g_str_equal(node->name, zone->name) ||
+            g_str_equal(thread, "main") ||
+            g_str_has_prefix(rule->of.snapshot->runs->program, thread))
+            continue;
+        g_autofree char *stem = dup_without_digits(thread);
+        if (!group)
+            group = g_steal_pointer(&stem);
+        else if (!g_str_equal(group, stem))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 typedef struct {
@@ -46,7 +70,8 @@ static const ProfNode *find_most_uneven(const ProfRule *rule, gboolean of_ranks)
         Spread spread = spread_of(zone, of_ranks);
         double excess = spread.max - spread.mean;
         if (spread.max < LEAST_SHARE_OF_WALL * rule->wall || excess <= 0 ||
-            spread.max < LEAST_FACTOR * spread.mean || is_wait(zone))
+            spread.max < LEAST_FACTOR * spread.mean || is_wait(zone) ||
+            (!of_ranks && !is_of_one_group(rule, zone)))
             continue;
         if (!best || excess > best_excess * (zone->self > best->self ? 0.8 : 1.25)) {
             best = zone;

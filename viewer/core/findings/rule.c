@@ -1,6 +1,7 @@
 #include "core/findings/rule.h"
 
 #include "core/base/out-of-memory.h"
+#include "snapshot/analysis/merge.h"
 #include "snapshot/model/parsed-path.h"
 #include "snapshot/text/name-forms.h"
 
@@ -16,7 +17,7 @@ static void locate(ProfFinding *finding, const ProfNode *node)
     finding->kind = node ? node->kind : PROF_KIND_THREAD;
     if (node && node->kind == PROF_KIND_VARIANT)
         node = node->parent;
-    finding->track = g_strdup(node ? node->root->name : "");
+    finding->track = g_strdup(node && node->root ? node->root->name : "");
     finding->path =
         node && node != node->root ? prof_abort_if_null(prof_node_dup_path(node)) : g_strdup("");
 }
@@ -28,13 +29,13 @@ gboolean prof_rule_add(ProfRule *rule, ProfDraft draft)
     if (draft.weight > 0 ? draft.weight / sharers < rule->least || draft.total < draft.weight / 10
                          : at_stake < rule->least)
         return FALSE;
-    /* Translators: a duration, and a number above one. */
+    /* Translators: a number above one. */
     g_autofree char *each =
         sharers > 1 && !isnan(at_stake)
             ? g_strdup_printf(rule->of.snapshot->runs && rule->of.snapshot->runs->next
-                                  ? _("That is %s for each of %s threads or processes.")
-                                  : _("That is %s for each of %s threads."),
-                              PROF_TIME(at_stake), PROF_COUNT(sharers))
+                                  ? _("The time at stake is the mean over %s threads or processes.")
+                                  : _("The time at stake is the mean over %s threads."),
+                              PROF_COUNT(sharers))
             : NULL;
     g_autofree char *both = g_strjoin(" ", evidence, each, NULL);
     ProfFinding *finding = g_atomic_rc_box_new(ProfFinding);
@@ -79,6 +80,14 @@ const ProfNode *prof_rule_find_zone(const ProfRule *rule, const char *name)
 {
     const ProfTree *names = rule->of.by_name;
     return prof_tree_find(names, names->top->first_child, PROF_KIND_ZONE, name);
+}
+
+const ProfNode *prof_rule_find_root(const ProfRule *rule, const ProfTree *merged,
+                                    const ProfNode *track)
+{
+    /* The root is there already, so the tree does not change. */
+    return prof_abort_if_null(
+        prof_merge_obtain_root((ProfTree *)merged, track, rule->names_programs, false));
 }
 
 double prof_rule_count_launches(const ProfRule *rule)

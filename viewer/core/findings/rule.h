@@ -13,7 +13,8 @@ typedef struct {
     double wall;     /* of the longest run, less the time that it had to spend compiling */
     double least;    /* less time than this does not matter to the current rule */
     const char *id;
-    GPtrArray *found; /* by the current rule */
+    gboolean names_programs; /* in the trees' roots */
+    GPtrArray *found;        /* by the current rule */
 } ProfRule;
 
 void prof_find_allocation(ProfRule *rule);
@@ -54,6 +55,10 @@ const ProfNode *prof_rule_find_path(const ProfRule *rule, const char *track, Pro
 
 /* Returns (transfer none) (nullable) the row by name for a zone of all threads. */
 const ProfNode *prof_rule_find_zone(const ProfRule *rule, const char *name);
+
+/* Returns (transfer none) the root that one of the snapshot's tracks was merged into. */
+const ProfNode *prof_rule_find_root(const ProfRule *rule, const ProfTree *merged,
+                                    const ProfNode *track);
 
 /* How many kernels ran, on all devices. */
 double prof_rule_count_launches(const ProfRule *rule);

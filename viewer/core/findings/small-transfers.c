@@ -67,14 +67,20 @@ static double time_between(const ProfRule *rule, const ProfNode *transfer)
 static void judge_transfer(ProfRule *rule, const ProfNode *transfer, Small small)
 {
     g_autofree char *enqueue = g_strconcat(transfer->name, " (enqueue)", NULL);
-    double on_host = fmax(time_of_quickest(prof_rule_find_zone(rule, enqueue), small.count),
-                          time_of_quickest(prof_rule_find_zone(rule, transfer->name), small.count));
+    double enqueuing = time_of_quickest(prof_rule_find_zone(rule, enqueue), small.count),
+           blocking = time_of_quickest(prof_rule_find_zone(rule, transfer->name), small.count),
+           on_host = fmax(enqueuing, blocking);
     double on_device =
         time_of_quickest(transfer, small.count) +
         time_between(rule, transfer) * small.count / (double)transfer->figures->count;
     double time = fmax(on_host, on_device);
     const ProfNode *path =
         prof_rule_find_path(rule, transfer->root->name, transfer->kind, transfer->name);
+    /* The commands themselves take little of the time: it is in the host's calls, or in gaps. */
+    const ProfNode *call =
+        on_host < time / 2 ? NULL
+                           : prof_rule_find_path(rule, NULL, PROF_KIND_ZONE,
+                                                 enqueuing > blocking ? enqueue : transfer->name);
     prof_rule_add(
         rule,
         (ProfDraft){
@@ -85,8 +91,8 @@ static void judge_transfer(ProfRule *rule, const ProfNode *transfer, Small small
                 prof_format_bytes((double)small.largest).text, PROF_TIME(time)),
             .advice = g_strdup(_("Each costs about the same, however small it is. Gather the data "
                                  "in one array, and move that at once.")),
-            .node = path,
-            .shown = PROF_EVIDENCE_IN_HISTOGRAM,
+            .node = call ? call : path,
+            .shown = call ? PROF_EVIDENCE_IN_HISTOGRAM : PROF_EVIDENCE_IN_DEVICE_FACTS,
             .total = time,
             .sharers = prof_rule_count_sharers(path)});
 }

@@ -1,5 +1,5 @@
 /* A few slow calls make up much of a zone's total. */
-#include "core/findings/rule.h"
+#include "core/findings/like-calls.h"
 #include "snapshot/model/thread-states.h"
 
 #define SLOW_FACTOR 10 /* times the median */
@@ -13,14 +13,18 @@ typedef struct {
 } Tail;
 
 /* A slow first call is a warm-up, and is left out. */
-static Tail measure(const ProfFigures *calls)
+static Tail measure(const ProfFigures *calls, const GArray *firsts)
 {
     Tail tail = {.median = (double)prof_figures_percentile(calls, 50)};
     PROF_FOR_EACH_BUCKET (each, calls->buckets) {
         ProfBucket bucket = each.bucket;
-        bucket.count -=
-            calls->has_first && calls->first >= bucket.low && calls->first <= bucket.high;
-        if ((double)bucket.low < SLOW_FACTOR * fmax(tail.median, 1) || bucket.count == 0)
+        if ((double)bucket.low < SLOW_FACTOR * fmax(tail.median, 1))
+            continue;
+        for (guint i = 0; i < firsts->len && bucket.count > 0; i++) {
+            uint64_t first = g_array_index(firsts, uint64_t, i);
+            bucket.count -= first >= bucket.low && first <= bucket.high;
+        }
+        if (bucket.count == 0)
             continue;
         tail.least = tail.count == 0 ? bucket.low : tail.least;
         tail.count += (double)bucket.count;
@@ -52,11 +56,15 @@ static char *advise(const ProfNode *zone, Tail tail)
 static double judge(ProfRule *rule, const ProfNode *zone, double inside)
 {
     const ProfFigures *calls = zone->figures;
-    /* A wait for a device, or any function of a program, does quite different work in each call. */
-    if (zone->kind != PROF_KIND_ZONE || !calls->buckets || calls->is_instrumented ||
-        prof_node_is_opencl_call(zone))
+    if ((zone->kind != PROF_KIND_ZONE && zone->kind != PROF_KIND_SPAN) || !calls->buckets ||
+        calls->max < SLOW_FACTOR * prof_figures_percentile(calls, 50) ||
+        !prof_series_has_like_calls(zone))
         return 0;
-    Tail tail = measure(calls);
+    g_autoptr(GArray) firsts = prof_series_list_firsts(rule, zone);
+    /* A thread that makes a call or two has no warm-up to tell from the rest. */
+    if (calls->count < (uint64_t)PROF_LEAST_WARM_CALLS * firsts->len)
+        g_array_set_size(firsts, 0);
+    Tail tail = measure(calls, firsts);
     tail.time = fmin(tail.time, (double)calls->total);
     double excess = tail.time - tail.count * tail.median;
     if (tail.count < LEAST_SLOW_CALLS || tail.count > MAX_SHARE_OF_CALLS * (double)calls->count ||
@@ -74,7 +82,8 @@ static double judge(ProfRule *rule, const ProfNode *zone, double inside)
                     .advice = advise(zone, tail),
                     .node = zone,
                     .shown = PROF_EVIDENCE_AT_SLOWEST_CALL,
-                    .total = excess,
+                    /* Spans may overlap. */
+                    .total = zone->kind == PROF_KIND_SPAN ? fmin(excess, rule->wall) : excess,
                     .sharers = prof_rule_count_sharers(zone)});
     return matters ? excess : 0;
 }

@@ -1,51 +1,58 @@
 /* A first call dominates its series' total, or first builds dominate the run. */
 #include "core/base/host-calls.h"
-#include "core/findings/rule.h"
+#include "core/findings/like-calls.h"
 #include "snapshot/analysis/variant-labels.h"
 
-#define LEAST_CALLS 5
 #define LEAST_FACTOR 10
 #define LEAST_SHARE 0.5
 
 /* Every OpenCL program compiles for a few seconds when the driver has nothing cached. */
 #define LEAST_COMPILING_NS 10e9
 
-/* Only such calls can be expected to take about the same time. */
-static gboolean has_like_calls(const ProfNode *node)
+static char *describe(const ProfNode *node, guint firsts, double first, double others)
 {
-    if (node->kind == PROF_KIND_ZONE)
-        return !prof_node_is_opencl_call(node) && !node->figures->is_instrumented;
-    const ProfFigures *bytes = prof_node_bytes(node);
-    if (node->kind == PROF_KIND_TRANSFER)
-        return bytes && bytes->min == bytes->max;
-    return node->kind == PROF_KIND_VARIANT ||
-           (node->kind == PROF_KIND_KERNEL && !node->first_child);
+    ProfQuoted name =
+        prof_quote(prof_node_title(node->kind == PROF_KIND_VARIANT ? node->parent : node));
+    double percent = 100 * first / (double)node->figures->total;
+    ProfShortText later = prof_format_count(node->figures->count - firsts);
+    if (firsts == 1)
+        return g_strdup_printf(_("The first call of %s took %s, which is %.0f%% of its total. The "
+                                 "other %s took a mean of %s."),
+                               name.text, PROF_TIME(first), percent, later.text, PROF_TIME(others));
+    return g_strdup_printf(_("The first calls of %s took %s together, which is %.0f%% of its "
+                             "total. The other %s took a mean of %s."),
+                           name.text, PROF_TIME(first), percent, later.text, PROF_TIME(others));
 }
 
 static double judge(ProfRule *rule, const ProfNode *node, double inside)
 {
     const ProfFigures *calls = node->figures;
-    if (!calls->has_first || calls->count < LEAST_CALLS || !has_like_calls(node))
+    if (!calls->has_first || calls->count < PROF_LEAST_WARM_CALLS ||
+        calls->max < LEAST_FACTOR * calls->min || !prof_series_has_like_calls(node))
         return 0;
-    double first = (double)calls->first, total = (double)calls->total;
-    double others = (total - first) / (double)(calls->count - 1), excess = first - others;
-    if (first < LEAST_SHARE * total || first < LEAST_FACTOR * others || inside >= excess / 2)
+    g_autoptr(GArray) firsts = prof_series_list_firsts(rule, node);
+    if (firsts->len == 0 || calls->count < (uint64_t)PROF_LEAST_WARM_CALLS * firsts->len)
         return 0;
-    const ProfNode *named = node->kind == PROF_KIND_VARIANT ? node->parent : node;
+    double first = 0, total = (double)calls->total, later = (double)(calls->count - firsts->len);
+    for (guint i = 0; i < firsts->len; i++)
+        first += (double)g_array_index(firsts, uint64_t, i);
+    double others = (total - first) / later, excess = first - firsts->len * others;
+    /* Calls that shrink step by step, as on the levels of a grid, have a low mean too. */
+    double usual =
+        calls->buckets ? (double)prof_figures_at_rank(calls, (uint64_t)ceil(0.9 * later)) : 0;
+    if (first < LEAST_SHARE * total || first / firsts->len < LEAST_FACTOR * fmax(others, usual) ||
+        inside >= excess / 2)
+        return 0;
     gboolean matters = prof_rule_add(
-        rule,
-        (ProfDraft){
-            .title = _("A first call takes most of the time"),
-            .evidence = g_strdup_printf(
-                _("The first call of %s took %s, which is %.0f%% of its total. The other %s took a "
-                  "mean of %s."),
-                prof_quote(prof_node_title(named)).text, PROF_TIME(first), 100 * first / total,
-                PROF_COUNT(calls->count - 1), PROF_TIME(others)),
-            .advice = g_strdup(_("Something is compiled, loaded or touched for the first time. Do "
-                                 "that ahead of time, and judge the speed by the later calls.")),
-            .node = node,
-            .shown = PROF_EVIDENCE_AT_SLOWEST_CALL,
-            .total = excess});
+        rule, (ProfDraft){.title = _("A first call takes most of the time"),
+                          .evidence = describe(node, firsts->len, first, others),
+                          .advice = g_strdup(
+                              _("Something is compiled, loaded or touched for the first time. Do "
+                                "that ahead of time, and judge the speed by the later calls.")),
+                          .node = node,
+                          .shown = PROF_EVIDENCE_AT_SLOWEST_CALL,
+                          .total = excess,
+                          .sharers = firsts->len});
     return matters ? excess : 0;
 }
 

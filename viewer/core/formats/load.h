@@ -6,6 +6,13 @@
 
 #define PROF_MAX_PROF_MIB 4096
 
+/* Merging runs keeps memory flat, but some findings need each thread's and process's own figures.
+ */
+static inline gboolean prof_sources_are_many(const GPtrArray *paths)
+{
+    return paths->len > 8;
+}
+
 /* Every pointer is (nullable) and (transfer none). */
 typedef struct {
     gboolean merges_runs; /* see snapshot-merger.h; `history` is then ignored */

@@ -1,5 +1,7 @@
 #include "core/layout/lane-order.h"
 
+#include <string.h>
+
 #define MAX_EXPANDED_THREADS 12
 
 ProfLaneOrder *prof_lane_order_new(void)
@@ -36,7 +38,7 @@ static const ProfLane *find_first_thread(const ProfHistory *history, guint *thre
 }
 
 /* Devices come right after the first thread, so that a pool of workers cannot push them out of
- * sight. */
+ * sight. Threads start in any order, so they go by name, with "t2" before "t10". */
 static int compare_states(gconstpointer a, gconstpointer b, gpointer first)
 {
     const ProfLane *lanes[] = {(*(ProfLaneState *const *)a)->lane,
@@ -44,9 +46,11 @@ static int compare_states(gconstpointer a, gconstpointer b, gpointer first)
     int groups[2];
     for (int i = 0; i < 2; i++)
         groups[i] = lanes[i] == first ? 0 : lanes[i]->kind == PROF_KIND_DEVICE ? 1 : 2;
-    return groups[0] != groups[1]
-               ? groups[0] - groups[1]
-               : (lanes[0]->root > lanes[1]->root) - (lanes[0]->root < lanes[1]->root);
+    if (groups[0] != groups[1])
+        return groups[0] - groups[1];
+    if (lanes[0]->run != lanes[1]->run)
+        return lanes[0]->run < lanes[1]->run ? -1 : 1;
+    return strverscmp(lanes[0]->label, lanes[1]->label);
 }
 
 void prof_lane_order_update(ProfLaneOrder *self, const ProfHistory *history)

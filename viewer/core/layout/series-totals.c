@@ -2,10 +2,6 @@
 
 #define MAX_READ 96
 
-#define FOR_EACH_PLACE(place, self)                                                     \
-    for (uint32_t left = (self)->used, place; left && (place = __builtin_ctz(left), 1); \
-         left &= left - 1)
-
 static inline void add_time(ProfSeriesTotals *self, uint32_t series, float ns)
 {
     uint32_t bit = 1U << series % PROF_TOTALS_ROOM;
@@ -31,8 +27,10 @@ static void add_events(ProfSeriesTotals *self, const ProfRowEvent *events, guint
 static ProfSeriesTotal pop_largest(ProfSeriesTotals *self)
 {
     uint32_t best = (uint32_t)__builtin_ctz(self->used);
-    FOR_EACH_PLACE(place, self)
-    best = self->places[place].ns > self->places[best].ns ? place : best;
+    for (uint32_t left = self->used; left; left &= left - 1) {
+        uint32_t place = (uint32_t)__builtin_ctz(left);
+        best = self->places[place].ns > self->places[best].ns ? place : best;
+    }
     self->used &= ~(1U << best);
     return self->places[best];
 }

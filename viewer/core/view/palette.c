@@ -16,6 +16,7 @@ void prof_palette_clear(ProfPalette *palette)
     for (guint i = 0; i < PROF_PALETTE_SIZE; i++)
         g_clear_pointer(&palette->owners[i], g_free);
     g_clear_pointer(&palette->variant_places, g_hash_table_unref);
+    g_clear_pointer(&palette->chiefs, g_hash_table_unref);
 }
 
 /* `count` if it is not there. */
@@ -82,11 +83,25 @@ void prof_palette_add_variant(ProfPalette *palette, const char *variant, guint p
         g_hash_table_insert(palette->variant_places, (gpointer)variant, GUINT_TO_POINTER(place));
 }
 
+void prof_palette_set_chief(ProfPalette *palette, const char *kernel, const char *variant)
+{
+    if (!palette->chiefs)
+        palette->chiefs = g_hash_table_new(g_str_hash, g_str_equal);
+    if (g_strcmp0(g_hash_table_lookup(palette->chiefs, kernel), variant) == 0)
+        return;
+    g_hash_table_insert(palette->chiefs, (gpointer)kernel, (gpointer)variant);
+    palette->version++;
+}
+
 ProfTint prof_palette_look_up(const ProfPalette *palette, const char *name, const char *variant)
 {
     guint place = variant && palette->variant_places
                       ? GPOINTER_TO_UINT(g_hash_table_lookup(palette->variant_places, variant))
                       : 0;
+    const char *chief =
+        variant && palette->chiefs ? g_hash_table_lookup(palette->chiefs, name) : NULL;
+    if (chief)
+        place = g_str_equal(chief, variant) ? 0 : place + 1;
     guint slot = find_slot(palette, place > 0 ? variant : name);
     if (slot < PROF_PALETTE_SIZE)
         return (ProfTint){vivid[slot].degrees * G_PI / 180, vivid[slot].lightness, TRUE};

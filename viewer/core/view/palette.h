@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     char *owners[PROF_PALETTE_SIZE];
     GHashTable *variant_places; /* (nullable) by a variant's name, which is not copied */
+    GHashTable *chiefs;         /* (nullable) a variant's name by its kernel's; neither is copied */
     guint version;              /* grows when a colour changes */
 } ProfPalette;
 
@@ -34,5 +35,8 @@ void prof_palette_copy(ProfPalette *palette, const ProfPalette *from);
 /* `place` is the variant's among its kernel's. The first that is given for a name holds. */
 void prof_palette_add_variant(ProfPalette *palette, const char *variant, guint place);
 
-/* `variant` is (nullable). A kernel's first variant has the kernel's own colour. */
+/* Gives one variant its kernel's own colour. Until then, the first has it. */
+void prof_palette_set_chief(ProfPalette *palette, const char *kernel, const char *variant);
+
+/* `variant` is (nullable). */
 ProfTint prof_palette_look_up(const ProfPalette *palette, const char *name, const char *variant);

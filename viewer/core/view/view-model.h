@@ -12,6 +12,7 @@
 
 typedef enum {
     PROF_LARGEST_ZONES, /* by their self time, as functions are */
+    PROF_LARGEST_SPANS,
     PROF_LARGEST_COMMANDS,
     PROF_LARGEST_FUNCTIONS,
     PROF_LARGEST_COLORED, /* of any kind, for the palette */

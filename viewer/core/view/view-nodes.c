@@ -154,7 +154,17 @@ static void bind_callers(Binder *binder, const ProfNode *outer, ProfViewNode *ca
     }
 }
 
-static void rank_name(ProfRanking *rankings, const ProfViewNode *view_node, const ProfNode *node)
+/* The variant that has its kernel's colour: one with most of the time, or else the first. */
+static const ProfNode *find_chief_variant(const ProfNode *kernel)
+{
+    PROF_FOR_EACH_CHILD (variant, kernel)
+        if (variant->time > kernel->time / 2)
+            return variant;
+    return kernel->first_child;
+}
+
+static void rank_name(ProfRanking *rankings, const ProfViewNode *view_node, const ProfNode *node,
+                      gboolean is_chief_variant)
 {
     gboolean is_command = prof_kind_is_command(node->kind);
     if (node->self > 0 &&
@@ -163,8 +173,11 @@ static void rank_name(ProfRanking *rankings, const ProfViewNode *view_node, cons
                                      : node->kind == PROF_KIND_ZONE ? PROF_LARGEST_ZONES
                                                                     : PROF_LARGEST_FUNCTIONS],
                            view_node, (double)(is_command ? node->time : node->self));
-    /* A zone that only holds others is a large box too. A first variant has its kernel's colour. */
-    if (node->time > 0 && (node->kind != PROF_KIND_VARIANT || node != node->parent->first_child))
+    if (node->time > 0 && node->kind == PROF_KIND_SPAN &&
+        !g_str_equal(node->name, PROF_ITERATION_SPAN))
+        prof_ranking_offer(&rankings[PROF_LARGEST_SPANS], view_node, (double)node->time);
+    /* A zone that only holds others is a large box too. */
+    if (node->time > 0 && !is_chief_variant)
         prof_ranking_offer(&rankings[PROF_LARGEST_COLORED], view_node,
                            node->root->kind == PROF_KIND_DEVICE
                                ? (double)node->time
@@ -176,11 +189,14 @@ static void bind_names(Binder *binder)
     ProfRanking rankings[PROF_LARGEST_COUNT] = {0};
     for (ProfLargest list = 0; list < PROF_LARGEST_COUNT; list++)
         rankings[list].most = list == PROF_LARGEST_COLORED ? PROF_PALETTE_CONTENDERS : MAX_LARGEST;
+    const ProfNode *chief = NULL;
     for (const ProfNode *node = binder->model->by_name->top; (node = prof_node_next(node));) {
         ProfBinding *binding = add_binding(binder, binder->view_nodes->names_by_number, node);
         binding->by_name = node == node->root ? NULL : binding->view_node;
+        if (node->kind == PROF_KIND_KERNEL)
+            chief = find_chief_variant(node);
         if (binding->by_name)
-            rank_name(rankings, binding->view_node, node);
+            rank_name(rankings, binding->view_node, node, node == chief);
     }
     for (ProfLargest list = 0; list < PROF_LARGEST_COUNT; list++) {
         binder->model->largest[list] = g_ptr_array_new();
@@ -271,6 +287,10 @@ void prof_view_nodes_update(ProfViewNodes *view_nodes, const ProfViewModel *mode
                                is_path(view_nodes, view_node);
         if (view_node->kind == PROF_KIND_KERNEL || view_node->kind == PROF_KIND_VARIANT)
             update_title(view_nodes, view_node);
+        if (view_node->kind == PROF_KIND_KERNEL && view_node->by_name == view_node &&
+            binding->node->first_child)
+            prof_palette_set_chief(&view_nodes->palette, view_node->name,
+                                   find_chief_variant(binding->node)->name);
         if (!view_node->is_listed)
             add_to_parent(view_nodes, view_node);
     }

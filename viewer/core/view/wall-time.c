@@ -68,7 +68,7 @@ GArray *prof_wall_times_list(const ProfTree *by_path, const ProfTree *tallies, g
 {
     ProfRanking threads = {.most = MAX_GROUPS}, devices = {.most = MAX_DEVICES};
     PROF_FOR_EACH_CHILD (root, by_path->top)
-        if (prof_root_whole(root) > 0)
+        if (prof_root_whole(root) > 0 || (root->kind == PROF_KIND_THREAD && root->first_child))
             prof_ranking_offer(root->kind == PROF_KIND_DEVICE ? &devices : &threads, root,
                                (double)prof_root_whole(root));
     /* A program can build, or fail, with no command that ran. */

@@ -77,7 +77,7 @@ static char *describe_rest(const ProfNode *node, gboolean is_without_first)
     ProfScale scale = prof_scale_of(prof_node_tree(node)->unit);
     char *text =
         later.count > 0 && later.count < node->figures->count
-            ? g_strdup_printf(_("Without the first: mean %s · max %s%s"),
+            ? g_strdup_printf(_("Later calls: mean %s · max %s%s"),
                               prof_format_amount((double)prof_figures_mean(&later), scale).text,
                               later.rough_max ? "≤" : "",
                               prof_format_amount((double)later.max, scale).text)

@@ -58,10 +58,15 @@ static Row *append_row(ProfNamesList *self)
     return row;
 }
 
+static gboolean is_by_total(const ProfNode *node)
+{
+    return prof_kind_is_command(node->kind) || node->kind == PROF_KIND_SPAN;
+}
+
 static double amount_of(const ProfViewNode *view_node)
 {
     const ProfNode *node = view_node->node;
-    return !node ? 0 : (double)(prof_kind_is_command(node->kind) ? node->time : node->self);
+    return !node ? 0 : (double)(is_by_total(node) ? node->time : node->self);
 }
 
 static void choose_names(ProfNamesList *self, const GPtrArray *largest, guint most)
@@ -84,17 +89,17 @@ static void show_row(const Row *row, double largest)
         gtk_widget_set_tooltip_text(GTK_WIDGET(row->name), name);
     gtk_inscription_set_text(row->name, name);
     prof_bar_set(row->bar, row->view_node, amount_of(row->view_node) / largest);
-    prof_show_figure(row->figure, node ? prof_column_text(node, prof_kind_is_command(node->kind)
-                                                                    ? PROF_COLUMN_TOTAL
-                                                                    : PROF_COLUMN_SELF)
-                                             .text
-                                       : "");
+    prof_show_figure(
+        row->figure,
+        node ? prof_column_text(node, is_by_total(node) ? PROF_COLUMN_TOTAL : PROF_COLUMN_SELF).text
+             : "");
 }
 
 void prof_names_list_show(ProfNamesList *self, ProfSession *session, ProfLargest list, guint most,
                           gboolean holds)
 {
     static const char *const titles[] = {[PROF_LARGEST_ZONES] = N_("Zones, by Self"),
+                                         [PROF_LARGEST_SPANS] = N_("Spans, by Total"),
                                          [PROF_LARGEST_COMMANDS] = N_("Commands, by Total"),
                                          [PROF_LARGEST_FUNCTIONS] = N_("Functions, by Self")};
     const GPtrArray *largest = prof_session_get_model(session)->largest[list];

@@ -19,7 +19,7 @@ struct _ProfSummaryPage {
     ProfWallBars *bars;
     GtkWidget *lists, *no_findings, *opens_overview;
     ProfFindingsList *findings;
-    ProfNamesList *zones, *commands, *functions;
+    ProfNamesList *zones, *spans, *commands, *functions;
 
     ProfSession *session;
     ProfSteadyOrder steady;
@@ -33,8 +33,11 @@ static void show_wall_time(ProfSummaryPage *self, const ProfViewModel *model)
 {
     prof_wall_bars_show(self->bars, model->wall_times);
     g_autoptr(GString) scale = g_string_new(NULL);
+    const ProfRun *runs = model->shown->snapshot->runs;
     if (model->wall_times->len > 0)
-        g_string_printf(scale, _("Totals, of %s of wall time"),
+        g_string_printf(scale,
+                        runs && runs->next ? _("Means over the processes, of %s of wall time")
+                                           : _("Totals, of %s of wall time"),
                         prof_format_duration(prof_wall_bars_get_scale(self->bars)).text);
     guint more = model->wall_times_left_out;
     if (more > 0)
@@ -52,16 +55,20 @@ static void show_no_findings(ProfSummaryPage *self, const ProfViewModel *model)
     gtk_label_set_text(self->verdict,
                        model->whole->has_ended ? _("No findings") : _("No findings so far"));
     gboolean is_sampled = prof_snapshot_sample_source(model->whole->snapshot) != PROF_SAMPLED_NEVER;
-    g_autofree char *hint = g_strjoin(
-        " ", _("Nothing that libprof looks for takes much of this time."),
-        is_sampled ? NULL : _("Samples would also show the functions inside and outside zones."),
-        NULL);
+    const char *more =
+        model->options.range == PROF_RANGE_DRAGGED
+            ? _("Idle gaps, builds, failures and samples are not judged in a dragged range.")
+        : is_sampled ? NULL
+                     : _("Samples would also show the functions inside and outside zones.");
+    g_autofree char *hint =
+        g_strjoin(" ", _("Nothing that libprof looks for takes much of this time."), more, NULL);
     gtk_label_set_text(self->hint, hint);
 }
 
 static void show_names(ProfSummaryPage *self, const ProfViewModel *model, gboolean holds)
 {
     ProfNamesList *lists[] = {[PROF_LARGEST_ZONES] = self->zones,
+                              [PROF_LARGEST_SPANS] = self->spans,
                               [PROF_LARGEST_COMMANDS] = self->commands,
                               [PROF_LARGEST_FUNCTIONS] = self->functions};
     guint in_use = 0;
@@ -149,6 +156,7 @@ static void prof_summary_page_class_init(ProfSummaryPageClass *class)
     gtk_widget_class_bind_template_child(widget_class, ProfSummaryPage, opens_overview);
     gtk_widget_class_bind_template_child(widget_class, ProfSummaryPage, findings);
     gtk_widget_class_bind_template_child(widget_class, ProfSummaryPage, zones);
+    gtk_widget_class_bind_template_child(widget_class, ProfSummaryPage, spans);
     gtk_widget_class_bind_template_child(widget_class, ProfSummaryPage, commands);
     gtk_widget_class_bind_template_child(widget_class, ProfSummaryPage, functions);
 }

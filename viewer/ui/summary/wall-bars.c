@@ -40,7 +40,7 @@ static GdkRGBA color_of(ProfWallBars *self, ProfPart part)
         [PROF_PART_OTHER_CALLS] = 195, [PROF_PART_SAMPLED] = 250, [PROF_PART_BUSY] = 148,
         [PROF_PART_IDLE] = 22};
     if (part == PROF_PART_OUTSIDE || part == PROF_PART_UNUSED)
-        return prof_color_of_text(GTK_WIDGET(self), part == PROF_PART_OUTSIDE ? 0.17F : 0.06F);
+        return prof_color_of_text(GTK_WIDGET(self), part == PROF_PART_OUTSIDE ? 0.2F : 0.09F);
     return prof_color_of_tint((ProfTint){degrees[part] * G_PI / 180, 0, part != PROF_PART_SAMPLED},
                               PROF_SHADE_BEHIND_TEXT);
 }
@@ -164,8 +164,7 @@ char *prof_wall_bars_dup_legend(ProfWallBars *self)
         g_autoptr(GString) title = g_string_new(prof_text_of_part(part));
         g_string_replace(title, " ", "\u00a0", 0);
         g_autofree char *key = g_markup_printf_escaped(
-            "<span background='#%02x%02x%02x%02x'>\u00a0\u00a0\u00a0\u00a0</span>\u00a0\u00a0%s    "
-            " ",
+            "<span foreground='#%02x%02x%02x%02x' size='x-large'>■</span>\u00a0%s     ",
             (int)(255 * color.red), (int)(255 * color.green), (int)(255 * color.blue),
             (int)(255 * color.alpha), title->str);
         g_string_append(markup, key);

@@ -178,7 +178,7 @@ static void on_call_changed(ProfTimeline *self)
     const ProfCall *call = prof_session_get_call(self->session);
     if (call && call->row)
         self->pointed = prof_lane_order_find(self->order, call->row->lane);
-    self->has_enqueuer = call && prof_call_has_queue(call) &&
+    self->has_enqueuer = call && call->row && prof_call_has_queue(call) &&
                          prof_calls_find_enqueuer(self->history, call, &self->enqueuer);
     g_autofree char *text = call ? prof_text_of_call(self->session, call) : NULL;
     prof_chart_describe(self, text);
