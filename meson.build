@@ -22,7 +22,7 @@ add_project_arguments(
 
 # Another project gets the library alone, unless it asks for more.
 features = {}
-foreach name : ['gui', 'cli', 'opencl', 'auto']
+foreach name : ['gui', 'cli', 'opencl', 'auto', 'nvtx', 'kokkos', 'mpi', 'openmp', 'python']
   features += {name: get_option(name).disable_auto_if(meson.is_subproject())}
 endforeach
 
@@ -30,10 +30,25 @@ opencl = dependency('OpenCL', required: features['opencl'])
 
 # GCC's C++ runtime has the demangler.
 demangler = cc.find_library('supc++', static: true, required: false)
+can_find_objects = cc.has_function('_dl_find_object', dependencies: dependency('dl'))
 build_auto = features['auto'].require(
-  demangler.found() and cc.has_function('_dl_find_object', dependencies: dependency('dl')),
+  demangler.found() and can_find_objects,
   error_message: 'libprof-auto needs glibc 2.35 and a static libsupc++',
 ).allowed()
+
+features += {
+  'openmp': features['openmp'].require(can_find_objects, error_message: 'it needs glibc 2.35'),
+}
+
+python = import('python').find_installation(pure: false, required: features['python'])
+build_python = python.found()
+if build_python
+  python_headers = python.dependency(include_type: 'system', required: features['python'])
+  build_python = features['python'].require(
+    python_headers.found() and python.language_version().version_compare('>= 3.10'),
+    error_message: 'it needs the headers of Python 3.10 or later',
+  ).allowed()
+endif
 
 subdir('libprof')
 
@@ -43,9 +58,10 @@ adwaita = dependency('libadwaita-1', version: '>= 1.2', required: features['gui'
 programs = features['gui'].enabled() or features['cli'].disabled() ? features['gui'] : features['cli']
 libcsv = cc.find_library('csv', has_headers: 'csv.h', required: programs)
 libdw = dependency('libdw', required: programs)
-json = dependency('json-glib-1.0', required: programs)
+yajl = dependency('yajl', version: '>= 2', required: programs)
+zlib = dependency('zlib', required: programs)
 gio = dependency('gio-2.0', version: '>= 2.74', required: programs)
-has_core = gio.found() and libcsv.found() and json.found() and libdw.found()
+has_core = gio.found() and libcsv.found() and yajl.found() and zlib.found() and libdw.found()
 build_gui = has_core and gtk.found() and adwaita.found()
 build_cli = has_core and features['cli'].allowed()
 
@@ -66,6 +82,7 @@ summary(
   {
     'libprof-auto': build_auto,
     'libprof-opencl': opencl.found(),
+    'Python module': build_python,
     'prof-cli': build_cli,
     'prof-viewer': build_gui,
   },

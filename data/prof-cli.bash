@@ -38,7 +38,7 @@ _prof_cli() {
         ;;
     --with | --without)
         local earlier=${current%"${current##*,}"}
-        mapfile -t COMPREPLY < <(compgen -P "$earlier" -W 'opencl call-sites samples samples=timer locks allocations' -- "${current##*,}")
+        mapfile -t COMPREPLY < <(compgen -P "$earlier" -W 'opencl call-sites samples samples=timer locks allocations nvtx kokkos openmp mpi' -- "${current##*,}")
         ;;
     --stat) _prof_cli_offer mean total count self max p50 p99 p999 open ;;
     --metric) _prof_cli_offer time cpu_time instructions iteration_time queue_wait bytes value sampled_time blocked_time ;;

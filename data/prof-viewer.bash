@@ -9,7 +9,7 @@ _prof_viewer() {
     elif [[ " ${COMP_WORDS[*]:1:COMP_CWORD-1} " == *" --"@(|via)" "* ]]; then
         return
     elif [[ $3 == --with?(out) ]]; then
-        mapfile -t COMPREPLY < <(compgen -P "${2%"${2##*,}"}" -W 'opencl call-sites samples samples=timer locks allocations' -- "${2##*,}")
+        mapfile -t COMPREPLY < <(compgen -P "${2%"${2##*,}"}" -W 'opencl call-sites samples samples=timer locks allocations nvtx kokkos openmp mpi' -- "${2##*,}")
     elif [[ $2 == -* ]]; then
         mapfile -t COMPREPLY < <(compgen -W '--via --with --without --no-opencl --help --version --' -- "$2")
     else

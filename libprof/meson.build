@@ -122,6 +122,7 @@ libprof = shared_library(
   'record/api/readout.c',
   'record/api/spans.c',
   'record/api/tasks.c',
+  'record/plugin/adapter-table.c',
   'record/plugin/allocations.c',
   'record/plugin/device-api.c',
   'record/plugin/device-commands.c',
@@ -193,7 +194,7 @@ libprof = shared_library(
 )
 libprof_dep = declare_dependency(link_with: libprof, include_directories: public_include)
 meson.override_dependency('libprof', libprof_dep)
-install_headers('include/prof.h')
+install_headers('include/prof.h', 'bindings/fortran/libprof.f90')
 
 # Outside the system's prefixes, programs need to be told where the library is.
 pkgconfig = import('pkgconfig')
@@ -203,8 +204,11 @@ pkgconfig.generate(
   filebase: 'libprof',
   description: 'Live profiler for C, C++ and OpenCL programs',
   libraries: get_option('prefix') == '/usr' ? [] : ['-Wl,-rpath,${rpath}'],
-  variables: {'rpath': '${libdir}'},
-  uninstalled_variables: {'rpath': '${prefix}/libprof'},
+  variables: {'rpath': '${libdir}', 'fortran_module': '${includedir}/libprof.f90'},
+  uninstalled_variables: {
+    'rpath': '${prefix}/libprof',
+    'fortran_module': '${srcdir}/libprof/bindings/fortran/libprof.f90',
+  },
 )
 
 # For the libraries that a launcher loads into a program.
@@ -222,6 +226,10 @@ if features['cli'].allowed() or features['gui'].allowed()
   subdir('adapters/allocations')
   subdir('adapters/locks')
   subdir('adapters/timer')
+  subdir('adapters/common')
+endif
+if build_python
+  subdir('bindings/python')
 endif
 subdir('cmake')
 if not meson.is_subproject()

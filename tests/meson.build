@@ -35,7 +35,7 @@ test_env = {
   'TEST_CLI': prof_cli.full_path(),
 }
 test_depends = [prof_cli, timer_library] + plug_in_parts + work_plug_ins
-test_depends += preload_parts
+test_depends += preload_parts + adapter_libraries
 
 if has_everything
   device_dep = declare_dependency(
@@ -174,6 +174,7 @@ foreach entry : [
   ['core/formats', 'csv-import', []],
   ['core/formats', 'files', []],
   ['core/formats', 'function-formats', []],
+  ['core/formats', 'imports', []],
   ['core/diff', 'diff', []],
   ['core/diff', 'verdicts', []],
   ['core/remote', 'remote', []],
@@ -244,6 +245,8 @@ foreach entry : [
   ['adapters/auto', 'auto-names'],
   ['adapters/auto', 'auto-lines'],
   ['adapters/auto', 'auto-jumps'],
+  ['adapters/runtimes', 'runtimes'],
+  ['bindings', 'python'],
 ]
   test(
     entry[1],
@@ -254,11 +257,11 @@ foreach entry : [
       get_option('prefix'),
       get_option('libdir'),
     ],
-    suite: entry[1] == 'packaging' ? 'programs' : 'install',
+    suite: entry[1] in ['packaging', 'runtimes', 'python'] ? 'programs' : 'install',
     depends: [libprof, libprof_auto, libprof_opencl, layer, prof_cli, prof_viewer, timer_library]
-    + preload_parts,
+    + preload_parts + adapter_libraries + (build_python ? [python_module] : []),
     protocol: 'tap',
-    timeout: 120,
+    timeout: entry[1] in ['runtimes', 'python'] ? 600 : 120,
   )
 endforeach
 

@@ -39,6 +39,7 @@ layer = shared_library(
   '../base/own-stack.c',
   '../base/quiet-write.c',
   '../base/symbol-text.c',
+  '../segment/loaded-code.c',
   'layer/build-record.c',
   'layer/builds.c',
   'layer/call-sites.c',

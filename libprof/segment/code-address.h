@@ -7,7 +7,9 @@
  * The offset is as in the file, without the load bias.
  *
  * The stored name of a call site is a line of that form for each of the innermost calls on the
- * stack, innermost first. Each offset lies inside its call's instruction. */
+ * stack, innermost first. Each offset lies inside its call's instruction.
+ *
+ * An OpenMP construct's zone may be stored as its kind, "@" and such a line. */
 #pragma once
 
 #include <inttypes.h>
@@ -18,6 +20,9 @@
 
 /* Enough to get past the wrappers of opencl.hpp where none is inlined. */
 #define PROF_SITE_FRAMES 6
+
+#define PROF_CONSTRUCT_PARALLEL "parallel"
+#define PROF_CONSTRUCT_TASK "task"
 
 typedef struct {
     const char *path;

@@ -17,6 +17,8 @@
 #define PROF_LAUNCHER_VARIABLE "PROF_LAUNCHER"
 /* If it is on, a run starts when its process did, since that is when the samples do. */
 #define PROF_SAMPLED_VARIABLE "PROF_SAMPLED"
+/* The adapters that are on only by default, separated by commas. */
+#define PROF_UNASKED_VARIABLE "PROF_UNASKED"
 #define PROF_MAX_SOCKET_NAME 64
 #define PROF_UNRECORDED_SUFFIX ".unrecorded"
 

@@ -218,6 +218,7 @@ typedef enum {
     PROF_LOSS_NO_READING = 26,
     PROF_LOSS_NOT_IN_RANGE = 27, /* found by the viewer */
     PROF_LOSS_NO_SEGMENT = 28,   /* found by a launcher */
+    PROF_LOSS_OVERLAP = 29,
     PROF_LOSS_OTHER_THREAD = 30,
     PROF_LOSS_BAD_PATH = 31,
 
@@ -331,6 +332,9 @@ typedef struct {
     ProfRef names[PROF_NAME_FORMS];
     uint64_t signature, place, site, body, module; /* writer's: see function-identity.h */
 } ProfSegFunction;
+
+#define PROF_UNNAMED "(unnamed)"
+#define PROF_OPENMP_BARRIER "omp barrier"
 
 #define PROF_METRIC_TIME "time"
 #define PROF_METRIC_ITERATION_TIME "iteration_time"

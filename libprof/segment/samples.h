@@ -26,6 +26,7 @@ typedef enum {
     PROF_SAMPLED_NEVER,
     PROF_SAMPLED_BY_TIMER,
     PROF_SAMPLED_BY_PERF,
+    PROF_SAMPLED_ELSEWHERE, /* by another tool; only in a snapshot */
 } ProfSampleSource;
 
 typedef enum {

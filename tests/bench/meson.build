@@ -20,6 +20,7 @@ foreach name, needs : {
   'files': [support_base],
   'footprint': [shapes_dep, threads],
   'gate': [support_base],
+  'imports': [support_base],
   'latency': [support_base, device_dep, libprof_opencl_dep, ui_dep],
   'layer': [support_base, device_dep],
   'limits': [shapes_dep, threads],

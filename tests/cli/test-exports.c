@@ -2,39 +2,36 @@
 #include "core/formats/export.h"
 #include "support/cli.h"
 #include "support/inspect.h"
+#include "support/json.h"
 #include "support/recording.h"
 
-#include <json-glib/json-glib.h>
 #include <locale.h>
 #include <prof.h>
 #include <pty.h>
 #include <sys/wait.h>
 
-static JsonNode *read_json(const char *path)
+static Json *read_json(const char *path)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(JsonParser) parser = json_parser_new();
-    json_parser_load_from_file(parser, path, &error);
-    g_assert_no_error(error);
-    return json_parser_steal_root(parser);
+    g_autofree char *text = NULL;
+    g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    return json_parse(text);
 }
 
-static gint64 count_events(JsonNode *trace, const char *phase, const char *name)
+static gint64 count_events(Json *trace, const char *phase, const char *name)
 {
-    JsonArray *events = json_object_get_array_member(json_node_get_object(trace), "traceEvents");
+    Json *events = json_member(trace, "traceEvents", yajl_t_array);
     gint64 count = 0;
-    for (guint i = 0; i < json_array_get_length(events); i++) {
-        JsonObject *event = json_array_get_object_element(events, i);
-        count += g_str_equal(json_object_get_string_member(event, "ph"), phase) &&
-                 g_str_equal(json_object_get_string_member(event, "name"), name);
+    for (guint i = 0; i < json_length(events); i++) {
+        Json *event = json_element(events, i);
+        count += g_str_equal(json_text(event, "ph"), phase) &&
+                 g_str_equal(json_text(event, "name"), name);
     }
     return count;
 }
 
-static gint64 summary_of(JsonNode *trace, const char *key)
+static gint64 summary_of(Json *trace, const char *key)
 {
-    return json_object_get_int_member(
-        json_object_get_object_member(json_node_get_object(trace), "otherData"), key);
+    return (gint64)json_number(json_member(trace, "otherData", yajl_t_object), key);
 }
 
 static void assert_succeeds(const char *arguments)
@@ -48,7 +45,7 @@ static void test_a_trace_has_every_kind_of_event(void)
     g_ptr_array_unref(record_awkward_segments());
     assert_succeeds("report segments \"$G_TEST_SRCDIR/formats/v1-opencl.profseg\" -o all.json -o "
                     "all.folded -o all.csv");
-    g_autoptr(JsonNode) trace = read_json("all.json");
+    g_autoptr(Json) trace = read_json("all.json");
     g_assert_cmpint(count_events(trace, "X", "=formula"), ==, 100);
     g_assert_cmpint(count_events(trace, "X", "a/b\\, \"c\" é"), ==, 1);
     g_assert_cmpint(count_events(trace, "b", " line\\x0Abreak "), ==, 100);
@@ -116,7 +113,7 @@ static void test_run_streams_a_trace_and_counts_what_it_missed(void)
 {
     g_auto(Result) small = cli_with(
         "PROF_RING=4K", "run -o small.json -o small.prof -- \"$0\" --scenario outruns_its_ring");
-    g_autoptr(JsonNode) trace = read_json("small.json");
+    g_autoptr(Json) trace = read_json("small.json");
     gint64 events = count_events(trace, "X", "step") + count_events(trace, "X", "whole run");
     g_assert_cmpint(events, >, 256);
     g_assert_cmpint(summary_of(trace, "events"), ==, events);
@@ -224,17 +221,14 @@ static void test_diff_writes_json_and_markdown_and_keeps_names_as_text(void)
 
     g_auto(Result) json = cli("diff base.csv new.csv --fail-above 10 -f json");
     g_assert_cmpint(json.status, ==, 1);
-    g_autoptr(JsonNode) node = json_from_string(json.out, NULL);
-    JsonObject *top = json_node_get_object(node),
-               *first =
-                   json_array_get_object_element(json_object_get_array_member(top, "series"), 0),
-               *mean = json_object_get_object_member(
-                   json_object_get_object_member(first, "figures"), "mean");
-    g_assert_true(json_object_get_boolean_member(top, "failed"));
-    g_assert_true(json_object_get_boolean_member(top, "new_deaths"));
-    g_assert_cmpstr(json_object_get_string_member(first, "path"), ==, "a|`<b>\"\\x1B");
-    g_assert_cmpstr(json_object_get_string_member(first, "verdict"), ==, "regressed");
-    g_assert_cmpfloat(json_object_get_double_member(mean, "change"), ==, 4479);
+    g_autoptr(Json) node = json_parse(json.out);
+    Json *top = node, *first = json_element(json_member(top, "series", yajl_t_array), 0),
+         *mean = json_member(json_member(first, "figures", yajl_t_object), "mean", yajl_t_object);
+    json_member(top, "failed", yajl_t_true);
+    json_member(top, "new_deaths", yajl_t_true);
+    g_assert_cmpstr(json_text(first, "path"), ==, "a|`<b>\"\\x1B");
+    g_assert_cmpstr(json_text(first, "verdict"), ==, "regressed");
+    g_assert_cmpfloat(json_number(mean, "change"), ==, 4479);
 }
 
 static void test_a_folder_of_ranks_is_one_run(void)

@@ -18,6 +18,8 @@ foreach name, objects : {
   'csv': [],
   'prof': [],
   'stream': [],
+  'trace': [],
+  'folded': [],
 }
   fuzzers += executable(
     'fuzz-' + name,

@@ -30,6 +30,15 @@ prof | stream)
     longest=20000
     cp "$(dirname "$0")"/../formats/*."$name" "$corpus"
     ;;
+trace)
+    printf '{"ph":"%s","pid":1,"tid":2,"ts":%s,"dur":3,"id":1,"name":"%s","cat":"%s","args":{"name":"a","avg ms":1}},' \
+        X 1.5 a zone X 2 k kernel B 1e1 b '' E 12 b '' b 3 s span e 9 s span C 4 c '' i 5 m gap M 0 thread_name '' |
+        sed 's/^/[/' | tee "$corpus/seed" | sed 's/,"avg ms":1//g' >"$corpus/plain-seed"
+    gzip <"$corpus/seed" >"$corpus/packed-seed"
+    ;;
+folded)
+    printf 'a;b 1\n# c\na;c d 2.5\r\n' >"$corpus/seed"
+    ;;
 variables)
     printf 'net::*, cpu_time\0int net::Box<int>::operator<[abi:x]<a>(int) const' >"$corpus/seed"
     ;;

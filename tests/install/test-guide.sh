@@ -45,8 +45,18 @@ fragments_compile() {
             'README.md docs/guide.md docs/instruments.md docs/opencl.md docs/tour.md' ]
 }
 
+fortran_prints() {
+    shows docs/languages.md heat.f90 &&
+        build libprof gfortran -std=f2008 -Wall -Wextra -Werror \
+            "$(pkg-config --define-variable=prefix="$prefix" --variable=fortran_module libprof)" "$examples/heat.f90" &&
+        paths ./a.out | grep -x '20 diffuse' && expect '20 steps' <output &&
+        grep -E '^diffuse,zone,time,.*,200000,' out.csv && grep '^heat,counter,value,,20,' out.csv
+}
+
 check /guide/fragments fragments_compile
 check /guide/tutorial shows docs/tour.md hello.c
+check /guide/fortran fortran_prints
+check /guide/python shows docs/languages.md crawl.py
 check /guide/outline prints outline.c ' stddev .* cpu .* iter max ' '^ +75 .* step \* \(outline.c:9\)' \
     '^ +20 .* solve ' '^solve took up to'
 check /guide/tracepoints prints tracepoints.c '^ +5 +3.75 ms .* 250 µs +750 µs +1.25 ms +250 µs +network .* - A round'

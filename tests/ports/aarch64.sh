@@ -23,7 +23,7 @@ unpack_sysroot() {
     echo "Unpacking arm64 packages into $sysroot"
     "${apt[@]}" update
     "${apt[@]}" install --yes --download-only --no-install-recommends \
-        libcsv-dev libdw-dev libglib2.0-dev libjson-glib-dev
+        libcsv-dev libdw-dev libglib2.0-dev libyajl-dev zlib1g-dev
     for package in "$state"/archives/*.deb; do
         dpkg-deb --extract "$package" "$state/root"
     done
@@ -42,7 +42,7 @@ if [ ! -e "$build/build.ninja" ]; then
     printf "[constants]\nsysroot = '%s'\n" "$sysroot" >"$build/sysroot.ini"
     meson setup "$build" --cross-file "$build/sysroot.ini" --cross-file tests/ports/aarch64.ini \
         -Dwerror=true -Ddebug=false -Dtests=true \
-        -Dauto=enabled -Dcli=enabled -Dgui=disabled -Dopencl=disabled
+        -Dauto=enabled -Dcli=enabled -Dgui=disabled -Dopencl=disabled -Dpython=disabled
 fi
 ninja -C "$build"
 meson test -C "$build" --no-rebuild --print-errorlogs "$@"

@@ -87,7 +87,7 @@ as_a_subproject() {
     echo "project('user', 'c')
           executable('outline', 'outline.c', dependencies: dependency('libprof'), install: true, install_rpath: '\$ORIGIN/../lib')" >user/meson.build
     hiding '[a-zA-Z]*' meson setup user/build user --prefix "$work/own" --libdir lib | tee setup &&
-        ! grep -E 'dependency (gio|gtk|json|libadwaita|opencl).* found' -i setup && meson install -C user/build && rm -rf user &&
+        ! grep -E 'dependency (gio|gtk|yajl|libadwaita|opencl).* found' -i setup && meson install -C user/build && rm -rf user &&
         [ "$(find own -name '*.so*' -type f -printf '%f\n')" = "$(basename "$build"/libprof/libprof.so.*.*.*[0-9])" ] &&
         PROF_PRINT=1 own/bin/outline 2>&1 | grep -E '^ +20 .* solve'
 }

@@ -50,6 +50,11 @@ is_undisturbed_by() {
         grep -q ',sampled_time,' out.csv
 }
 
+reads_the_trace_of_clang() {
+    echo '#include <regex>' | clang++ -x c++ -c - -ftime-trace -ftime-trace-granularity=0 -o regex.o && gzip -k regex.json &&
+        "$cli" report regex.json.gz -o out.csv && /usr/bin/python3 "$here/compare_trace.py" regex.json out.csv
+}
+
 seq 1000000 >numbers
 for feature in samples samples=timer; do
     check "/programs/python/$feature" is_undisturbed_by $feature 7 /usr/bin/python3 "$here/waits.py"
@@ -60,6 +65,7 @@ for feature in samples samples=timer; do
 done
 check /programs/python-example python_example_reports
 check /programs/python-example-under-the-layer python_example_reports "$cli" run --
+check /programs/clang-trace reads_the_trace_of_clang
 check /programs/clpeak behaves_the_same 0 20002 clpeak --kernel-latency
 check /programs/clblast behaves_the_same 0 '' clblast_test_xaxpy
 check /programs/pyopencl behaves_the_same 5 54 /usr/bin/python3 "$here/saxpy.py"

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <gio/gio.h>
-#include <json-glib/json-glib.h>
 
 #define PROF_EXIT_BAD_INPUT 2
 
@@ -26,6 +25,3 @@ void prof_cli_say_notices(const GPtrArray *notices);
 
 /* Prints the error, and returns PROF_EXIT_BAD_INPUT. */
 int prof_cli_fail(const GError *error);
-
-/* Sets a member to a user's text (nullable), with control characters escaped. */
-void prof_cli_set_json_text(JsonObject *object, const char *name, const char *text);

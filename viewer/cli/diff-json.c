@@ -1,9 +1,8 @@
 /* Prints a diff as JSON, with every series and its unrounded figures. */
-#include "cli/commands.h"
 #include "cli/diff-formats.h"
+#include "core/base/json-writer.h"
 #include "snapshot/output/wording.h"
 
-#include <json-glib/json-glib.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -21,88 +20,82 @@ static const char *const verdict_names[PROF_VERDICT_COUNT] = {
     [PROF_VERDICT_SAME] = "same",
 };
 
-/* JSON has no NaN or infinity. */
-static void set_number(JsonObject *object, const char *name, double number)
+static void write_figure(ProfJson *json, const ProfChange *change, ProfDiffFigure figure)
 {
-    if (isfinite(number))
-        json_object_set_double_member(object, name, number);
-    else
-        json_object_set_null_member(object, name);
-}
-
-static JsonObject *describe_figure(const ProfChange *change, ProfDiffFigure figure)
-{
-    JsonObject *object = json_object_new();
+    prof_json_begin_object(json, prof_figure_name(figure));
     for (ProfSide side = 0; side < PROF_SIDES; side++)
-        set_number(object, side == PROF_SIDE_BASE ? "base" : "new",
-                   change->sides[side].stats[figure].runs ? prof_change_figure(change, side, figure)
-                                                          : NAN);
-    set_number(object, "change", prof_change_in(change, figure));
-    set_number(object, "noise", prof_change_noise(change, figure));
-    return object;
+        prof_json_number(json, side == PROF_SIDE_BASE ? "base" : "new",
+                         change->sides[side].stats[figure].runs
+                             ? prof_change_figure(change, side, figure)
+                             : NAN);
+    prof_json_number(json, "change", prof_change_in(change, figure));
+    prof_json_number(json, "noise", prof_change_noise(change, figure));
+    yajl_gen_map_close(json);
 }
 
-static JsonObject *describe_change(const ProfChange *change)
+static void write_change(ProfJson *json, const ProfChange *change)
 {
-    JsonObject *object = json_object_new(), *figures = json_object_new();
-    prof_cli_set_json_text(object, "path", change->path);
-    prof_cli_set_json_text(object, "kind", prof_kind_name(change->kind));
-    prof_cli_set_json_text(object, "old_path", change->old_path);
-    json_object_set_boolean_member(object, "moved", change->has_moved);
-    prof_cli_set_json_text(object, "verdict", verdict_names[change->verdict]);
-    prof_cli_set_json_text(object, "stat", prof_figure_name(change->figure));
-    set_number(object, "in_a_run", prof_change_in_a_run(change));
+    prof_json_begin_object(json, NULL);
+    prof_json_text(json, "path", change->path);
+    prof_json_text(json, "kind", prof_kind_name(change->kind));
+    prof_json_text(json, "old_path", change->old_path);
+    prof_json_boolean(json, "moved", change->has_moved);
+    prof_json_text(json, "verdict", verdict_names[change->verdict]);
+    prof_json_text(json, "stat", prof_figure_name(change->figure));
+    prof_json_number(json, "in_a_run", prof_change_in_a_run(change));
+    prof_json_begin_object(json, "figures");
     for (ProfDiffFigure each = 0; each < PROF_FIGURE_TIME; each++)
-        json_object_set_object_member(figures, prof_figure_name(each),
-                                      describe_figure(change, each));
-    json_object_set_object_member(object, "figures", figures);
-    return object;
+        write_figure(json, change, each);
+    yajl_gen_map_close(json);
+    yajl_gen_map_close(json);
 }
 
-static JsonObject *describe_side(const ProfDiff *diff, ProfSide side)
+static void write_side(ProfJson *json, const char *key, const ProfDiff *diff, ProfSide side)
 {
-    JsonObject *object = json_object_new();
-    json_object_set_int_member(object, "runs", diff->runs[side]);
-    json_object_set_int_member(object, "processes", diff->processes[side]);
-    json_object_set_int_member(object, "died", diff->deaths[side].died);
-    json_object_set_int_member(object, "running", diff->deaths[side].running);
-    json_object_set_int_member(object, "losses", (gint64)MIN(diff->losses[side], G_MAXINT64));
-    return object;
+    prof_json_begin_object(json, key);
+    prof_json_count(json, "runs", diff->runs[side]);
+    prof_json_count(json, "processes", diff->processes[side]);
+    prof_json_count(json, "died", diff->deaths[side].died);
+    prof_json_count(json, "running", diff->deaths[side].running);
+    prof_json_count(json, "losses", diff->losses[side]);
+    yajl_gen_map_close(json);
 }
 
-/* NULL if the zones did not move together. */
-static JsonObject *describe_drift(const ProfDiff *diff)
+/* Null if the zones did not move together. */
+static void write_drift(ProfJson *json, const char *key, const ProfDiff *diff)
 {
-    if (!diff->drift.together)
-        return NULL;
-    JsonObject *object = json_object_new();
-    json_object_set_int_member(object, "zones", diff->drift.zones);
-    json_object_set_int_member(object, "together", diff->drift.together);
-    set_number(object, "change", diff->drift.change);
-    json_object_set_int_member(object, "regressed_beyond", diff->beyond_drift);
-    return object;
+    if (!diff->drift.together) {
+        prof_json_text(json, key, NULL);
+        return;
+    }
+    prof_json_begin_object(json, key);
+    prof_json_count(json, "zones", diff->drift.zones);
+    prof_json_count(json, "together", diff->drift.together);
+    prof_json_number(json, "change", diff->drift.change);
+    prof_json_count(json, "regressed_beyond", diff->beyond_drift);
+    yajl_gen_map_close(json);
 }
 
 void prof_diff_print_json(const ProfDiff *diff, const GPtrArray *changes)
 {
-    g_autoptr(JsonObject) top = json_object_new();
-    JsonArray *stats = json_array_new(), *series = json_array_new();
+    g_autoptr(ProfJson) json = prof_json_new(stdout, TRUE);
+    prof_json_begin_object(json, NULL);
+    prof_json_boolean(json, "failed", prof_diff_fails(diff));
+    prof_json_number(json, "limit", diff->rule.limit);
+    prof_json_text(json, "metric", prof_diff_metric(diff));
+    prof_json_text(json, "unit", diff->unit);
+    prof_json_begin_array(json, "stats");
     for (ProfDiffFigure each = 0; each < PROF_FIGURES; each++)
         if (prof_diff_figures(diff) >> each & 1)
-            json_array_add_string_element(stats, prof_figure_name(each));
+            prof_json_text(json, NULL, prof_figure_name(each));
+    yajl_gen_array_close(json);
+    write_side(json, "base", diff, PROF_SIDE_BASE);
+    write_side(json, "new", diff, PROF_SIDE_NEW);
+    prof_json_boolean(json, "new_deaths", diff->has_new_deaths);
+    write_drift(json, "machine_changed", diff);
+    prof_json_begin_array(json, "series");
     for (guint i = 0; i < changes->len; i++)
-        json_array_add_object_element(series, describe_change(changes->pdata[i]));
-    json_object_set_boolean_member(top, "failed", prof_diff_fails(diff));
-    set_number(top, "limit", diff->rule.limit);
-    prof_cli_set_json_text(top, "metric", prof_diff_metric(diff));
-    prof_cli_set_json_text(top, "unit", diff->unit);
-    json_object_set_array_member(top, "stats", stats);
-    json_object_set_object_member(top, "base", describe_side(diff, PROF_SIDE_BASE));
-    json_object_set_object_member(top, "new", describe_side(diff, PROF_SIDE_NEW));
-    json_object_set_boolean_member(top, "new_deaths", diff->has_new_deaths);
-    json_object_set_object_member(top, "machine_changed", describe_drift(diff));
-    json_object_set_array_member(top, "series", series);
-    g_autoptr(JsonNode) node = json_node_init_object(json_node_alloc(), top);
-    g_autofree char *text = json_to_string(node, TRUE);
-    puts(text);
+        write_change(json, changes->pdata[i]);
+    yajl_gen_array_close(json);
+    yajl_gen_map_close(json);
 }

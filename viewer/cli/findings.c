@@ -2,12 +2,12 @@
 #include "cli/findings.h"
 
 #include "cli/commands.h"
+#include "core/base/json-writer.h"
 #include "core/base/terminal.h"
 #include "core/discovery/source-lookup.h"
 #include "core/findings/findings.h"
 #include "core/formats/load.h"
 
-#include <json-glib/json-glib.h>
 #include <math.h>
 #include <unistd.h>
 
@@ -44,25 +44,25 @@ void prof_findings_write_first(const ProfSnapshot *snapshot, const ProfTree *by_
 
 static void print_json(const GPtrArray *findings)
 {
-    g_autoptr(JsonArray) array = json_array_new();
+    g_autoptr(ProfJson) json = prof_json_new(stdout, findings->len > 0);
+    prof_json_begin_array(json, NULL);
     for (guint i = 0; i < findings->len; i++) {
         const ProfFinding *finding = findings->pdata[i];
-        JsonObject *object = json_object_new();
-        json_object_set_string_member(object, "id", finding->id);
-        prof_cli_set_json_text(object, "track", finding->track);
-        prof_cli_set_json_text(object, "path", finding->path);
+        prof_json_begin_object(json, NULL);
+        prof_json_text(json, "id", finding->id);
+        prof_json_text(json, "track", finding->track);
+        prof_json_text(json, "path", finding->path);
         if (isnan(finding->at_stake))
-            json_object_set_null_member(object, "at_stake_ns");
+            prof_json_number(json, "at_stake_ns", NAN);
         else
-            json_object_set_int_member(object, "at_stake_ns",
-                                       (gint64)fmin(finding->at_stake, 9e18));
-        json_object_set_string_member(object, "evidence", finding->evidence);
-        json_object_set_string_member(object, "advice", finding->advice);
-        json_array_add_object_element(array, object);
+            prof_json_count(json, "at_stake_ns", (uint64_t)fmin(finding->at_stake, 9e18));
+        prof_json_text(json, "evidence", finding->evidence);
+        prof_json_text(json, "advice", finding->advice);
+        yajl_gen_map_close(json);
     }
-    g_autoptr(JsonNode) root = json_node_init_array(json_node_alloc(), array);
-    g_autofree char *text = json_to_string(root, TRUE);
-    puts(text);
+    yajl_gen_array_close(json);
+    if (findings->len == 0)
+        putchar('\n');
 }
 
 int prof_cli_findings(GStrv *arguments)

@@ -58,12 +58,6 @@ int prof_cli_fail(const GError *error)
     return PROF_EXIT_BAD_INPUT;
 }
 
-void prof_cli_set_json_text(JsonObject *object, const char *name, const char *text)
-{
-    g_autofree char *printable = text ? prof_dup_printable(text) : NULL;
-    json_object_set_string_member(object, name, printable);
-}
-
 gboolean prof_cli_parse(GOptionContext *context, GStrv *arguments, GError **error)
 {
     g_autofree char *name = g_strconcat("prof-cli ", **arguments, NULL);

@@ -242,6 +242,7 @@ int prof_cli_run(GStrv *arguments)
         prof_launch_new(command, prof_event_recorder_is_needed(&outputs), &error);
     if (!launch)
         return prof_cli_fail(error);
+    prof_cli_say_notices(launch->notices);
     if (prof_event_recorder_is_needed(&outputs))
         launch->environment =
             g_environ_setenv(launch->environment, "PROF_RING", RECORDED_RING, FALSE);

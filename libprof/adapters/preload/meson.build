@@ -1,6 +1,7 @@
-preload_sources = files('leaving.c', 'next.c', 'recorder.c')
+opener_source = files('open-libprof.c')
+preload_sources = files('leaving.c', 'next.c', 'recorder.c') + opener_source
 
-# They open libprof at run time, and do not link to it: see recorder.c.
+# They open libprof at run time, and do not link to it: see open-libprof.c.
 preload_options = {
   'c_args': [
     '-DLIBPROF_SONAME="libprof.so.@0@"'.format(meson.project_version().split('.')[0]),

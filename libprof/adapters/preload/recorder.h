@@ -1,10 +1,9 @@
 /* A preloaded library's way to libprof. */
 #pragma once
 
+#include "adapters/preload/open-libprof.h"
 #include "base/atomics.h"
 #include "record/plugin/preload-api.h"
-
-#define PROF_INTERPOSED __attribute__((visibility("default")))
 
 /* Initial-exec, since the general model may call malloc(). */
 #define PROF_THREAD_LOCAL __attribute__((tls_model("initial-exec"))) _Thread_local
@@ -24,6 +23,3 @@ static inline const ProfPreloadApi *prof_recorder(void)
 /* As the recorder's `join`, but false too if there is no recorder, or if this is a child of
  * vfork(), which would start a run in its parent's memory. */
 bool prof_recorder_join(const void *caller);
-
-/* Prints that the feature records nothing here, and why. */
-void prof_recorder_warn(const char *feature, const char *reason);

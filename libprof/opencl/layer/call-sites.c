@@ -1,17 +1,15 @@
 #include "opencl/layer/call-sites.h"
 
 #include "base/atomics.h"
-#include "base/elf-file.h"
 #include "base/env-switch.h"
 #include "base/hash.h"
 #include "record/plugin/device-commands.h"
 #include "segment/code-address.h"
+#include "segment/loaded-code.h"
 
 #include <dlfcn.h>
 #include <link.h>
 #include <pthread.h>
-#include <sys/auxv.h>
-#include <sys/stat.h>
 #include <unwind.h>
 
 bool prof_call_sites_are_on;
@@ -19,19 +17,12 @@ bool prof_call_sites_are_on;
 /* _dl_find_object(), which unlike dl_iterate_phdr() takes no lock. */
 #if __GLIBC_PREREQ(2, 35)
 
-#define MIN_PAGE_SIZE 4096
 #define MAX_STACKS 8192 /* later ones are all PROF_OTHER */
 #define TABLE_BITS 14
 #define MAX_SKIPPED 16
 
 typedef struct {
-    const struct link_map *module;
-    const char *first_page;
-    uintptr_t offset;
-} Frame;
-
-typedef struct {
-    Frame frames[PROF_SITE_FRAMES];
+    ProfLoadedCode frames[PROF_SITE_FRAMES];
     unsigned count, skipped;
 } Stack;
 
@@ -44,11 +35,6 @@ static uint32_t known_count;
 
 static const struct link_map *own_module;
 
-static bool is_program(const struct link_map *module)
-{
-    return !*module->l_name;
-}
-
 static bool is_ours_or_loader(const struct link_map *module)
 {
     return module == own_module ||
@@ -59,70 +45,39 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data
 {
     Stack *stack = data;
     /* The address to return to may belong to the next line, or the next function. */
-    uintptr_t call = _Unwind_GetIP(context) - 1;
-    struct dl_find_object found;
-    if (_dl_find_object((void *)call, &found) != 0)
+    ProfLoadedCode call;
+    if (!prof_loaded_code_find((const void *)(_Unwind_GetIP(context) - 1), &call))
         return _URC_END_OF_STACK;
-    const struct link_map *module = found.dlfo_link_map;
-    if (stack->count == 0 && is_ours_or_loader(module))
+    if (stack->count == 0 && is_ours_or_loader(call.module))
         return ++stack->skipped < MAX_SKIPPED ? _URC_NO_REASON : _URC_END_OF_STACK;
-    stack->frames[stack->count++] = (Frame){module, found.dlfo_map_start, call - module->l_addr};
+    stack->frames[stack->count++] = call;
     return stack->count < PROF_SITE_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
-}
-
-static ProfElfStart examine(const Frame *frame)
-{
-    /* If the program's mapping has holes, the loader gives only the piece that has the address. */
-    const char *page = is_program(frame->module)
-                           ? (const char *)(getauxval(AT_PHDR) & -(uintptr_t)MIN_PAGE_SIZE)
-                           : frame->first_page;
-    return prof_elf_examine((ProfElfFile){page, MIN_PAGE_SIZE});
 }
 
 /* Never 0. A library counts by its name and build, since another may be loaded in its place. */
 static uint64_t hash_of(const Stack *stack)
 {
     uint64_t hash = stack->count;
-    for (const Frame *frame = stack->frames; frame < stack->frames + stack->count; frame++) {
+    for (const ProfLoadedCode *frame = stack->frames; frame < stack->frames + stack->count;
+         frame++) {
         bool is_as_before = frame > stack->frames && frame->module == frame[-1].module;
         hash = prof_hash_word(hash, frame->offset << 1 | is_as_before);
-        if (is_as_before || is_program(frame->module))
+        if (is_as_before || prof_loaded_code_is_program(frame))
             continue;
-        ProfElfStart start = examine(frame);
+        ProfElfStart start = prof_loaded_code_examine(frame);
         hash = prof_hash_bytes(hash, frame->module->l_name, strlen(frame->module->l_name));
         hash = prof_hash_bytes(hash, start.build_id, start.build_id_size);
     }
     return hash | 1;
 }
 
-static bool format_frame(const Frame *frame, char *text, size_t size)
-{
-    const char *name = is_program(frame->module) ? "/proc/self/exe" : frame->module->l_name;
-    char *real = realpath(name, NULL), build_id[2 * PROF_MAX_BUILD_ID + 1];
-    ProfElfStart start = examine(frame);
-    for (size_t i = 0; i < start.build_id_size; i++)
-        snprintf(build_id + 2 * i, 3, "%02x", (unsigned char)start.build_id[i]);
-    struct stat status;
-    ProfCodeAddress address = {.path = real ? real : name,
-                               .path_length = strlen(real ? real : name),
-                               .offset = frame->offset,
-                               .build_id = start.build_id ? build_id : NULL};
-    if (!start.build_id && stat(name, &status) == 0)
-        address.modified_ns =
-            (uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec;
-    bool fits = prof_code_address_format(&address, text, size);
-    for (char *c = text; fits && (c = strchr(c, '\n'));)
-        *c = '?';
-    free(real);
-    return fits;
-}
-
 static __attribute__((noinline, cold)) ProfRef add_site(const Stack *stack)
 {
     char text[PROF_MAX_TEXT];
     size_t length = 0;
-    for (unsigned i = 0; i < stack->count && length < sizeof text &&
-                         format_frame(&stack->frames[i], text + length, sizeof text - length);
+    for (unsigned i = 0;
+         i < stack->count && length < sizeof text &&
+         prof_loaded_code_format(&stack->frames[i], text + length, sizeof text - length);
          i++) {
         length += strlen(text + length);
         text[length++] = '\n';

@@ -26,7 +26,7 @@ bool prof_name_is_too_long(const char *text)
 const char *prof_name_as_recorded(const char *text)
 {
     if (!text || !*text)
-        return "(unnamed)";
+        return PROF_UNNAMED;
     return prof_name_is_too_long(text) ? PROF_OTHER : text;
 }
 

@@ -122,3 +122,10 @@ void prof_other_threads_remove_ended(void)
     else
         remove_from(zones + first, count - first);
 }
+
+void prof_other_threads_end_here(ProfSegNode *zone)
+{
+    prof_store(prof_node_tail(zone)->ended_at, prof_clock_now());
+    prof_publish(prof_thread.track->search_limit, 0);
+    prof_other_threads_catch_up();
+}

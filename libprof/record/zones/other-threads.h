@@ -8,6 +8,9 @@
 /* For a token that matches none of this thread's open zones. */
 void prof_other_threads_end_scope(uint64_t token);
 
+/* Ends one of this thread's own zones in the same way, so that those inside it stay open. */
+void prof_other_threads_end_here(ProfSegNode *zone);
+
 /* The slow part of prof_other_threads_catch_up(). */
 void prof_other_threads_remove_ended(void);
 

@@ -1,14 +1,16 @@
 #include "snapshot/analysis/ranks.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The tree has three sorts of root: those of a tree by name; a PROGRAM node for each program, which
- * holds the program's tree by path; and a LABEL for each thread, which keeps its text. A PROGRAM
- * node's figures are the count, min and max of its rank numbers. In the other nodes, the balance's
- * `mean` is a sum until set_balances() divides it. */
+/* The tree has four sorts of root: those of a tree by name; a PROGRAM node for each program, which
+ * holds the program's tree by path; a LABEL for each thread, which keeps its text; and an MPI_TIME
+ * for each rank. A PROGRAM node's figures are the count, min and max of its rank numbers. In the
+ * other nodes, the balance's `mean` is a sum until set_balances() divides it. */
 #define PROGRAM PROF_KIND_PATH
 #define LABEL PROF_KIND_VARIANT
+#define MPI_TIME PROF_KIND_SPAN
 
 /* A node's sums for the rank, the run and the thread that were added last. */
 typedef struct {
@@ -139,6 +141,47 @@ static bool needs_tree_by_path(const ProfNode *track)
            strcmp(track->name, prof_track_merged_name(track)) != 0;
 }
 
+bool prof_node_is_mpi_exchange(const ProfNode *node)
+{
+    const char *name = node->name;
+    return node->kind == PROF_KIND_ZONE && strncmp(name, "MPI_", strlen("MPI_")) == 0 &&
+           strncmp(name, "MPI_Init", strlen("MPI_Init")) != 0 && strcmp(name, "MPI_Finalize") != 0;
+}
+
+static bool add_mpi_time(ProfTree *tree, const ProfRun *run, const ProfNode *first)
+{
+    double time = 0;
+    for (const ProfNode *node = first; node && prof_node_run(node) == run;
+         node = prof_node_next(node))
+        time += prof_node_is_mpi_exchange(node) ? (double)node->self : 0;
+    char rank[16];
+    snprintf(rank, sizeof rank, "%d", run->rank);
+    ProfNode *sum = time > 0 ? prof_tree_child(tree, tree->top, MPI_TIME, rank) : NULL;
+    ProfNodeDetails *details = sum ? prof_node_edit_details(sum) : NULL;
+    if (details)
+        details->balance =
+            (ProfBalance){run, details->balance.max + time, details->balance.mean + 1};
+    return details || time == 0;
+}
+
+ProfMpiTimes prof_ranks_mpi_times(const ProfTree *ranks)
+{
+    ProfMpiTimes times = {0};
+    unsigned count = 0;
+    for (const ProfNode *sum = ranks ? ranks->top->first_child : NULL; sum;
+         sum = sum->next_sibling) {
+        if (sum->kind != MPI_TIME)
+            continue;
+        /* Its `mean` counts the runs, since a job may have been repeated. */
+        ProfBalance own = prof_node_details(sum)->balance;
+        times.mean += own.max / own.mean;
+        if (count++ == 0 || own.max / own.mean < times.least)
+            times = (ProfMpiTimes){own.slowest, own.max / own.mean, times.mean};
+    }
+    return count > 1 ? (ProfMpiTimes){times.quickest, times.least, times.mean / count}
+                     : (ProfMpiTimes){0};
+}
+
 bool prof_ranks_add_run(ProfTree **ranks, const ProfRun *run, const ProfNode *first)
 {
     bool has_threads = has_several_threads(run, first);
@@ -146,7 +189,8 @@ bool prof_ranks_add_run(ProfTree **ranks, const ProfRun *run, const ProfNode *fi
         return true;
     ProfTree *tree = *ranks = *ranks ? *ranks : prof_tree_new(NULL);
     ProfNode *program = tree ? prof_tree_child(tree, tree->top, PROGRAM, run->program) : NULL;
-    bool ok = program && (run->rank < 0 || count_rank(program, run));
+    bool ok =
+        program && (run->rank < 0 || (count_rank(program, run) && add_mpi_time(tree, run, first)));
     FOR_EACH_TRACK (track, first, run)
         ok = ok && (!needs_tree_by_path(track) ||
                     prof_tree_child(tree, program, track->kind, prof_track_merged_name(track)));

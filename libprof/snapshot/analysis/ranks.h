@@ -1,5 +1,5 @@
 /* Measures imbalance across the ranks of a parallel job, and across the threads of a process. The
- * runs are added one at a time to a tree that does not grow with their number. */
+ * runs are added one at a time to a tree that has only one node more for each rank. */
 #pragma once
 
 #include "snapshot/model/snapshot.h"
@@ -16,3 +16,14 @@ bool prof_ranks_add_all(ProfSnapshot *snapshot);
  * the tracks merged in that root. False if memory ran out. */
 bool prof_ranks_mark_paths(const ProfTree *ranks, ProfNode *root, const ProfNode *track);
 bool prof_ranks_mark_names(const ProfTree *ranks, ProfNode *root);
+
+/* The time that a job's ranks spent in MPI's calls, apart from starting and stopping. */
+typedef struct {
+    const ProfRun *quickest; /* the rank with the least; NULL unless several have any */
+    double least, mean;
+} ProfMpiTimes;
+
+/* `ranks` is (nullable). */
+ProfMpiTimes prof_ranks_mpi_times(const ProfTree *ranks);
+
+bool prof_node_is_mpi_exchange(const ProfNode *node);

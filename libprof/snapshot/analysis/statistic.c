@@ -14,7 +14,7 @@ static const ProfFigures *command_metric(const ProfNode *node, const char *name)
 
 const ProfFigures *prof_node_bytes(const ProfNode *node)
 {
-    return command_metric(node, PROF_METRIC_BYTES);
+    return prof_node_built_in_metric(node, PROF_METRIC_BYTES);
 }
 
 static double as_imported(const ProfImportedStats *imported, ProfStatistic statistic)

@@ -49,6 +49,7 @@ static const Words sample_sources[] = {
     [PROF_SAMPLED_NEVER] = {"", NULL},
     [PROF_SAMPLED_BY_TIMER] = {"timer", N_("Sampled by a CPU-time timer")},
     [PROF_SAMPLED_BY_PERF] = {"perf", N_("Sampled by perf events")},
+    [PROF_SAMPLED_ELSEWHERE] = {"other", N_("Sampled by another tool")},
 };
 
 static const Words losses[] = {
@@ -100,6 +101,8 @@ static const Words losses[] = {
     [PROF_LOSS_NOT_IN_RANGE] = {"missing from range", N_("Events that the dragged range may lack")},
     [PROF_LOSS_NO_SEGMENT] = {"process not recorded",
                               N_("Processes of the command whose figures are missing")},
+    [PROF_LOSS_OVERLAP] = {"calls overlap",
+                           N_("Ranges that ended before one that began inside them")},
     [PROF_LOSS_OTHER_THREAD] =
         {"scope ended on another thread",
          N_("Scopes that changed threads; call prof_fiber_switch around coroutines")},

@@ -1,6 +1,7 @@
 #include "snapshot/read/read-name.h"
 
 #include "base/atomics.h"
+#include "snapshot/read/read-site.h"
 
 static ProfRef read_prefix(ProfSegmentView *view, ProfRef name)
 {
@@ -27,7 +28,11 @@ bool prof_read_name(ProfSegmentView *view, ProfRef name, char text[PROF_TEXT_SIZ
     for (int form = 0; function && form <= PROF_NAME_UNIQUE; form++)
         if (read_prefix(view, name = prof_load(function->names[form])) != PROF_NAME_IS_SHARED)
             break;
-    return prof_segment_view_text(view, name, text);
+    if (!prof_segment_view_text(view, name, text))
+        return false;
+    ProfSite site;
+    prof_name_construct(text, &site);
+    return true;
 }
 
 bool prof_read_description(ProfSegmentView *view, ProfRef name, char text[PROF_TEXT_SIZE])

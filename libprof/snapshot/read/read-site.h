@@ -27,3 +27,7 @@ bool prof_read_site(ProfSegmentView *view, ProfRef ref, char scratch[PROF_TEXT_S
 
 /* Its name in a snapshot: "function (location)", or the location alone. */
 void prof_site_write_name(const ProfSite *site, char name[PROF_TEXT_SIZE]);
+
+/* If `name` is an OpenMP construct's with its address, turns it into one such as
+ * "solve::parallel@12", and gives its place. */
+bool prof_name_construct(char name[PROF_TEXT_SIZE], ProfSite *site);

@@ -8,6 +8,7 @@
 #include "snapshot/read/read-location.h"
 #include "snapshot/read/read-run.h"
 #include "snapshot/read/read-samples.h"
+#include "snapshot/read/read-site.h"
 #include "snapshot/text/name-forms.h"
 
 #include <stdlib.h>
@@ -35,11 +36,17 @@ static bool add_calls(ProfTrackReader *reader, const ProfEntry *entry, ProfNode 
     ProfOrigin origin = {reader->run_number, entry->ref};
     calls->origins = &origin;
     calls->origin_count = 1;
-    ProfRef location = prof_acquire(prof_entry_stored(reader, entry)->location);
+    const ProfSegNode *stored = prof_entry_stored(reader, entry);
+    ProfRef location = prof_acquire(stored->location);
+    ProfSite construct;
     if (prof_read_location(reader->view, location, reader->text, &calls->figures.is_instrumented))
         calls->location = reader->text;
+    else if (prof_segment_view_text(reader->view, prof_seg_node_name(stored), reader->text) &&
+             prof_name_construct(reader->text, &construct))
+        calls->location = construct.location;
     bool ok = node && prof_node_merge_fields(node, calls);
     calls->origins = NULL;
+    calls->location = NULL;
     return ok;
 }
 

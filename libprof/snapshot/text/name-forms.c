@@ -1,5 +1,7 @@
 #include "snapshot/text/name-forms.h"
 
+#include "segment/code-address.h"
+
 #include <string.h>
 
 #define LAMBDA "lambda"
@@ -55,12 +57,14 @@ static size_t drop_parameters(const char *text, size_t length)
     return without < end ? without : length;
 }
 
-/* Copies all but the lines and numbers of lambdas, and returns the length. */
+/* Copies all but the lines and numbers of lambdas and OpenMP constructs, and returns the length. */
 static size_t copy_without_lines(char *to, const char *name, size_t length)
 {
     size_t used = 0;
     for (const char *at = name; at < name + length;) {
-        bool follows_lambda = ends_with(to, used, LAMBDA) || ends_with(to, used, ">");
+        bool follows_lambda = ends_with(to, used, LAMBDA) || ends_with(to, used, ">") ||
+                              ends_with(to, used, "::" PROF_CONSTRUCT_PARALLEL) ||
+                              ends_with(to, used, "::" PROF_CONSTRUCT_TASK);
         size_t digits = follows_lambda && strchr("@#", *at) ? strspn(at + 1, DIGITS) : 0;
         if (digits > 0)
             at += 1 + digits;

@@ -2,15 +2,13 @@
 
 static const Planted *planted;
 
-JsonNode *read_findings(const char *sources)
+Json *read_findings(const char *sources)
 {
     g_autofree char *arguments = g_strconcat("findings --json ", sources, NULL);
     g_auto(Result) result = cli(arguments);
     g_test_message("%s%s", result.out, result.errors);
     g_assert_cmpint(result.status, ==, 0);
-    JsonNode *array = json_from_string(result.out, NULL);
-    g_assert_true(JSON_NODE_HOLDS_ARRAY(array));
-    return array;
+    return json_parse(result.out);
 }
 
 /* Returns (transfer full) the report. */
@@ -26,20 +24,19 @@ static char *run(const Planted *program, const char *variables)
 
 static void assert_is_first(const Planted *program, const char *file)
 {
-    g_autoptr(JsonNode) findings = read_findings(file);
-    JsonArray *array = json_node_get_array(findings);
-    g_assert_cmpuint(json_array_get_length(array), >, 0);
-    JsonObject *first = json_array_get_object_element(array, 0);
-    g_assert_cmpstr(json_object_get_string_member(first, "id"), ==, program->id);
-    assert_matches(json_object_get_string_member(first, "evidence"), program->evidence);
-    assert_matches(json_object_get_string_member(first, "advice"), "^[A-Z].*\\.$");
-    g_assert_cmpstr(json_object_get_string_member(first, "track"), !=, "");
+    g_autoptr(Json) findings = read_findings(file);
+    g_assert_cmpuint(json_length(findings), >, 0);
+    Json *first = json_element(findings, 0);
+    g_assert_cmpstr(json_text(first, "id"), ==, program->id);
+    assert_matches(json_text(first, "evidence"), program->evidence);
+    assert_matches(json_text(first, "advice"), "^[A-Z].*\\.$");
+    g_assert_cmpstr(json_text(first, "track"), !=, "");
     if (program->path)
-        g_assert_cmpstr(json_object_get_string_member(first, "path"), ==, program->path);
+        g_assert_cmpstr(json_text(first, "path"), ==, program->path);
     if (g_str_equal(program->id, "failed-calls") || g_str_equal(program->id, "unreleased-memory"))
-        g_assert_true(json_object_get_null_member(first, "at_stake_ns"));
+        json_member(first, "at_stake_ns", yajl_t_null);
     else
-        g_assert_cmpint(json_object_get_int_member(first, "at_stake_ns"), >=, 10000000);
+        g_assert_cmpint((gint64)json_number(first, "at_stake_ns"), >=, 10000000);
 }
 
 static void test_planted(void)
@@ -54,12 +51,9 @@ static void test_planted(void)
     assert_matches(report, heading);
 
     g_free(run(program, "REPAIRED=1"));
-    g_autoptr(JsonNode) findings = read_findings("out.prof");
-    JsonArray *array = json_node_get_array(findings);
-    for (guint i = 0; i < json_array_get_length(array); i++)
-        g_assert_cmpstr(
-            json_object_get_string_member(json_array_get_object_element(array, i), "id"), !=,
-            program->id);
+    g_autoptr(Json) findings = read_findings("out.prof");
+    for (guint i = 0; i < json_length(findings); i++)
+        g_assert_cmpstr(json_text(json_element(findings, i), "id"), !=, program->id);
 }
 
 void test_add_planted(const Planted *all, size_t count)

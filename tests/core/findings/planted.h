@@ -2,9 +2,8 @@
 #pragma once
 
 #include "support/cli.h"
+#include "support/json.h"
 #include "support/program.h"
-
-#include <json-glib/json-glib.h>
 
 static inline gboolean is_repaired(void)
 {
@@ -19,7 +18,7 @@ typedef struct {
 } Planted;
 
 /* Returns (transfer full) the array that `prof-cli findings --json` prints. */
-JsonNode *read_findings(const char *sources);
+Json *read_findings(const char *sources);
 
 /* Adds a test for each: the program gets that finding first, from any file, and its twin does not.
  */

@@ -145,12 +145,10 @@ static void test_the_report_has_the_first_three_of_all(void)
     assert_matches(ran.errors,
                    "^1\\. .*\\[unreleased-memory\\]\n(.*\n){2}2\\. .*\n(.*\n){2}3\\. .*\n"
                    "(.*\n){2}\\d more; prof-cli findings lists them all$");
-    g_autoptr(JsonNode) findings = read_findings("out.prof");
-    JsonArray *array = json_node_get_array(findings);
+    g_autoptr(Json) findings = read_findings("out.prof");
     gint64 before = G_MAXINT64;
-    for (guint i = 1; i < json_array_get_length(array); i++) {
-        gint64 ns =
-            json_object_get_int_member(json_array_get_object_element(array, i), "at_stake_ns");
+    for (guint i = 1; i < json_length(findings); i++) {
+        gint64 ns = (gint64)json_number(json_element(findings, i), "at_stake_ns");
         g_assert_cmpint(ns, <=, before);
         before = ns;
     }

@@ -7,9 +7,8 @@
 #include "record/plugin/tallies.h"
 #include "support/far-end.h"
 #include "support/inspect.h"
+#include "support/json.h"
 #include "support/mock.h"
-
-#include <json-glib/json-glib.h>
 
 #define EVENTS 13
 
@@ -157,7 +156,7 @@ static char *dup_trace(const Program *program)
     save(program, "out.json");
     char *trace;
     g_assert_true(g_file_get_contents("out.json", &trace, NULL, NULL));
-    g_autoptr(JsonNode) parsed = json_from_string(trace, NULL);
+    g_autoptr(Json) parsed = json_parse(trace);
     g_assert_nonnull(parsed);
     return trace;
 }

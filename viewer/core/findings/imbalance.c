@@ -1,11 +1,16 @@
 /* One thread or rank of a group holds the others up. */
 #include "core/findings/like-calls.h"
+#include "snapshot/analysis/ranks.h"
 #include "snapshot/model/thread-states.h"
 
 #define LEAST_FACTOR 1.3
 
 /* The slowest holds nothing up unless its work is this much of the run. */
 #define LEAST_SHARE_OF_WALL 0.4
+
+#define ADVICE                                                                                  \
+    N_("Divide the work by its cost, or cut it into smaller pieces that each takes when it is " \
+       "free.")
 
 /* Those that wait longest are the quickest, so a wait's imbalance would blame the wrong one. */
 static gboolean is_wait(const ProfNode *zone)
@@ -81,11 +86,11 @@ static const ProfNode *find_most_uneven(const ProfRule *rule, gboolean of_ranks)
     return best;
 }
 
-static void judge(ProfRule *rule, gboolean of_ranks)
+static gboolean judge(ProfRule *rule, gboolean of_ranks)
 {
     const ProfNode *zone = find_most_uneven(rule, of_ranks);
     if (!zone)
-        return;
+        return FALSE;
     const ProfNodeDetails *details = prof_node_details(zone);
     Spread spread = spread_of(zone, of_ranks);
     ProfQuoted name = prof_quote(zone->name);
@@ -98,19 +103,85 @@ static void judge(ProfRule *rule, gboolean of_ranks)
                               prof_quote(details->threads.slowest).text, PROF_TIME(spread.max),
                               name.text, PROF_TIME(spread.mean),
                               PROF_COUNT(details->threads.count));
-    prof_rule_add(rule, (ProfDraft){.title = of_ranks ? _("One rank holds the others up")
-                                                      : _("One thread holds the others up"),
-                                    .evidence = evidence,
-                                    .advice = g_strdup(
-                                        _("Divide the work by its cost, or cut it into smaller "
-                                          "pieces that each takes when it is free.")),
-                                    .node = prof_rule_find_path(rule, NULL, zone->kind, zone->name),
-                                    .shown = PROF_EVIDENCE_ON_TIMELINE,
-                                    .total = spread.max - spread.mean});
+    return prof_rule_add(
+        rule, (ProfDraft){.title = of_ranks ? _("One rank holds the others up")
+                                            : _("One thread holds the others up"),
+                          .evidence = evidence,
+                          .advice = g_strdup(_(ADVICE)),
+                          .node = prof_rule_find_path(rule, NULL, zone->kind, zone->name),
+                          .shown = PROF_EVIDENCE_ON_TIMELINE,
+                          .total = spread.max - spread.mean});
+}
+
+/* The rank that spends the least time in MPI is the one that the others wait for. */
+static void judge_mpi_waits(ProfRule *rule)
+{
+    ProfMpiTimes times = prof_ranks_mpi_times(rule->of.snapshot->ranks);
+    const ProfNode *chief = NULL;
+    for (const ProfNode *node = rule->of.by_name->top;
+         times.quickest && (node = prof_node_next(node));)
+        if (prof_node_is_mpi_exchange(node) && (!chief || node->time > chief->time))
+            chief = node;
+    if (!chief || times.mean < LEAST_FACTOR * times.least)
+        return;
+    prof_rule_add(rule,
+                  (ProfDraft){.title = _("Ranks wait for the slowest"),
+                              .evidence = g_strdup_printf(
+                                  _("The ranks spent a mean of %s in MPI, most of all in %s. Rank "
+                                    "%d spent only %s there, so the others waited for it."),
+                                  PROF_TIME(times.mean), prof_quote(chief->name).text,
+                                  times.quickest->rank, PROF_TIME(times.least)),
+                              .advice = g_strdup(_(ADVICE)),
+                              .node = prof_rule_find_path(rule, NULL, chief->kind, chief->name),
+                              .shown = PROF_EVIDENCE_ON_TIMELINE,
+                              .total = times.mean - times.least});
+}
+
+/* Every thread spends the same time in a parallel region, so only its barriers show the imbalance.
+ */
+static void judge_barriers(ProfRule *rule)
+{
+    if (!prof_rule_find_zone(rule, PROF_OPENMP_BARRIER))
+        return;
+    g_autoptr(GHashTable) waits = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (const ProfNode *node = rule->of.by_path->top; (node = prof_node_next(node));) {
+        const ProfNode *region =
+            node->kind == PROF_KIND_ZONE && g_str_equal(node->name, PROF_OPENMP_BARRIER)
+                ? prof_rule_find_zone(rule, node->parent->name)
+                : NULL;
+        double *sum = region ? g_hash_table_lookup(waits, region) : NULL;
+        if (region && !sum)
+            g_hash_table_insert(waits, (gpointer)region, sum = g_new0(double, 1));
+        if (sum)
+            *sum += (double)node->self;
+    }
+    for (const ProfNode *region = rule->of.by_name->top; (region = prof_node_next(region));) {
+        const double *sum = g_hash_table_lookup(waits, region);
+        ProfThreadBalance threads = prof_node_details(region)->threads;
+        if (!sum || threads.count < 2 || *sum < (1 - 1 / LEAST_FACTOR) * (double)region->time)
+            continue;
+        double mean = threads.sum / threads.count, share = *sum / fmax((double)region->time, 1);
+        prof_rule_add(
+            rule,
+            (ProfDraft){.title = _("Threads wait at barriers"),
+                        .evidence = g_strdup_printf(
+                            _("In %s, each of %s threads waited at barriers for a mean of %s, "
+                              "which is %.0f%% of its time there."),
+                            prof_quote(region->name).text, PROF_COUNT(threads.count),
+                            PROF_TIME(share * mean), 100 * share),
+                        .advice = g_strdup(_("If the work is uneven, try schedule(dynamic). If it "
+                                             "is brief, use fewer threads or larger regions.")),
+                        .node = prof_rule_find_path(rule, NULL, region->kind, region->name),
+                        .shown = PROF_EVIDENCE_ON_TIMELINE,
+                        .total = share * mean});
+    }
 }
 
 void prof_find_imbalance(ProfRule *rule)
 {
-    judge(rule, TRUE);
-    judge(rule, FALSE);
+    /* An uneven zone says more than the waits that it causes. */
+    if (!judge(rule, TRUE))
+        judge_mpi_waits(rule);
+    if (!judge(rule, FALSE))
+        judge_barriers(rule);
 }

@@ -44,6 +44,11 @@ static char *explain_empty_recording(const ProfLaunch *launch, const char *name)
                                name);
     if (prof_switch_parse(g_environ_getenv(launch->environment, "PROF_OFF")) == PROF_SWITCH_ON)
         return g_strdup_printf(_("“%s” recorded nothing, and PROF_OFF is set."), name);
+    if (launch->command->features & (prof_feature_bit(prof_feature_named("openmp")) |
+                                     prof_feature_bit(prof_feature_named("mpi"))))
+        return g_strdup_printf(_("“%s” recorded nothing: either it reached no parallel region or "
+                                 "call of MPI, or it has that library built in."),
+                               name);
     if (prof_features_need_preload(launch->command->features))
         return g_strdup_printf(
             _("“%s” recorded nothing: either it reached no zone and had too few of the waits or "

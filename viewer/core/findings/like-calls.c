@@ -3,10 +3,11 @@
 #include "snapshot/analysis/variant-labels.h"
 
 /* Whole words, in snake case or camel case, so that "async" and "population" are none. */
-#define WAIT_PATTERN                                                     \
-    "(^|(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))"                              \
-    "((?i:a?wait|barrier|idle|u?sleep|sync|recv|receiv|e?poll|dequeue)|" \
-    "(?i:join|select|accept|pop|take|mpi|(all)?(reduce|gather)|bcast|exchange|halo)(?![a-z]))"
+#define WAIT_PATTERN                                                                               \
+    "(^|(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))"                                                        \
+    "((?i:a?wait|barrier|idle|u?sleep|sync|recv|receiv|e?poll|dequeue|taskwait|reduction)|"        \
+    "(?i:fence|join|select|accept|pop|take|mpi|(all)?(reduce|gather)|bcast|exchange|halo)(?![a-z]" \
+    "))"
 
 gboolean prof_series_is_wait(const ProfNode *node)
 {

@@ -10,7 +10,8 @@
 
 static void append_frame(GString *stack, const char *name)
 {
-    g_autofree char *frame = g_strdelimit(prof_dup_printable(*name ? name : "(unnamed)"), ";", ':');
+    g_autofree char *frame =
+        g_strdelimit(prof_dup_printable(*name ? name : PROF_UNNAMED), ";", ':');
     /* flamegraph.pl would read a last word that is a number as a second count. */
     char *space = strrchr(frame, ' ');
     if (space && !space[1 + strspn(space + 1, "0123456789.")])

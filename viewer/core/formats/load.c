@@ -3,6 +3,9 @@
 #include "core/base/input-errors.h"
 #include "core/discovery/source-lookup.h"
 #include "core/formats/csv/csv-import.h"
+#include "core/formats/import/file-type.h"
+#include "core/formats/import/folded-import.h"
+#include "core/formats/import/trace-import.h"
 #include "core/formats/prof/history-reader.h"
 #include "core/formats/prof/snapshot-format.h"
 #include "core/formats/snapshot-merger.h"
@@ -19,8 +22,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 typedef struct {
     ProfLoadOptions options;
     ProfSnapshotMerger *merger;
-    GPtrArray *notices; /* of the file being read */
-    GHashTable *files;  /* those read so far, since a CSV file may lack its runs' ids */
+    GPtrArray *notices;    /* of the file being read */
+    GHashTable *files;     /* those read so far, since a CSV file may lack its runs' ids */
+    size_t history_budget; /* the history's own limit */
 } Loader;
 
 /* When the first run began, which is the origin of a history's timestamps. */
@@ -70,6 +74,13 @@ static gboolean load_segment(Loader *self, const char *path, GError **error)
     return prof_snapshot_merger_add(self->merger, part, is_wanted->data, error);
 }
 
+/* `part` is (nullable) (transfer full). */
+static gboolean add_part(Loader *self, ProfSnapshot *part, GError **error)
+{
+    g_autoptr(GByteArray) is_wanted = part ? choose_runs(self, part) : NULL;
+    return part && prof_snapshot_merger_add(self->merger, part, is_wanted->data, error);
+}
+
 static gboolean load_csv(Loader *self, const char *path, GError **error)
 {
     size_t length;
@@ -79,8 +90,7 @@ static gboolean load_csv(Loader *self, const char *path, GError **error)
             ? prof_csv_import(text, length, self->notices, self->options.job, error)
             : NULL;
     g_clear_pointer(&text, g_free);
-    g_autoptr(GByteArray) is_wanted = part ? choose_runs(self, part) : NULL;
-    return part && prof_snapshot_merger_add(self->merger, part, is_wanted->data, error);
+    return add_part(self, part, error);
 }
 
 typedef struct {
@@ -145,6 +155,23 @@ static gboolean load_prof(Loader *self, FILE *file, uint64_t size, GError **erro
     return prof_snapshot_merger_add(self->merger, part, is_wanted->data, error);
 }
 
+/* A trace may be of any size, so it gets only the history's usual room. */
+static ProfSnapshot *import_trace(Loader *self, ProfInputFile *file, GError **error)
+{
+    const ProfLoadOptions *options = &self->options;
+    ProfHistory *history = options->history;
+    if (history)
+        prof_history_set_limit(history, history->bytes + self->history_budget);
+    ProfSnapshot *part = prof_trace_import(
+        file,
+        &(ProfTraceImport){history, prof_snapshot_merger_count_runs(self->merger), options->wants,
+                           options->data, self->notices, options->job},
+        error);
+    if (history)
+        prof_history_set_limit(history, (size_t)PROF_MAX_PROF_MIB << 20);
+    return part;
+}
+
 static gboolean check_size(const struct stat *status, int max_mib, GError **error)
 {
     return status->st_size <= (off_t)max_mib << 20 ||
@@ -173,6 +200,15 @@ static gboolean load_file(Loader *self, const char *path, GError **error)
                load_prof(self, file, (uint64_t)status.st_size, error);
     if (memcmp(start, PROF_SEG_MAGIC, sizeof PROF_SEG_MAGIC) == 0)
         return load_segment(self, path, error);
+    g_autoptr(ProfInputFile) input = prof_input_file_open(path, self->options.job, error);
+    ProfFileType type;
+    if (!input || !prof_file_type_of(input, path, &type, error))
+        return FALSE;
+    if (type != PROF_FILE_OTHER)
+        return add_part(self,
+                        type == PROF_FILE_TRACE ? import_trace(self, input, error)
+                                                : prof_folded_import(input, self->notices, error),
+                        error);
     if (g_str_has_suffix(path, ".prof"))
         return prof_set_invalid_data(error, _("it is not one of libprof’s .prof files"));
     return check_size(&status, PROF_MAX_CSV_MIB, error) && load_csv(self, path, error);
@@ -205,13 +241,14 @@ ProfSnapshot *prof_load_sources(const GPtrArray *paths, const ProfLoadOptions *o
 {
     ProfLoadOptions resolved = options ? *options : (ProfLoadOptions){0};
     resolved.history = resolved.merges_runs ? NULL : resolved.history;
+    size_t history_budget = resolved.history ? resolved.history->max_bytes : 0;
     /* Raise the limit, so that no event of a saved file is discarded when it is opened. */
     if (resolved.history)
         prof_history_set_limit(resolved.history, (size_t)PROF_MAX_PROF_MIB << 20);
     g_autoptr(ProfSnapshotMerger) merger = prof_snapshot_merger_new(resolved.merges_runs);
     g_autoptr(GPtrArray) notices = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Loader self = {resolved, merger, notices, files};
+    Loader self = {resolved, merger, notices, files, history_budget};
     /* Only the first copy of a run counts, so CSV files, which have no events, go last. */
     g_autoptr(GPtrArray) in_order = g_ptr_array_new();
     g_ptr_array_extend(in_order, (GPtrArray *)paths, NULL, NULL);

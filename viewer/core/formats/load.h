@@ -1,4 +1,4 @@
-/* Reads segments, .prof files and CSV snapshots into one snapshot. */
+/* Reads segments, .prof files, CSV snapshots, Chrome traces and folded stacks into one snapshot. */
 #pragma once
 
 #include "core/base/job.h"

@@ -5,6 +5,8 @@
 
 #include <glib/gi18n.h>
 
+#define ADAPTERS "libprof/adapters/common"
+
 const ProfFeature prof_features[] = {
     {"opencl", N_("Capture OpenCL"),
      N_("Time every kernel and transfer, with no change to the program"), .is_default = TRUE},
@@ -23,6 +25,17 @@ const ProfFeature prof_features[] = {
     {"allocations", N_("Count Allocations"),
      N_("Count the calls of malloc and new in each zone, and their bytes"),
      .library = "libprof-allocations.so", .built_in = "libprof/adapters/allocations"},
+    {"nvtx", N_("NVTX"), N_("Ranges and marks, in a program that does not link libprof"),
+     .is_default = TRUE, .library = "libprof-nvtx.so", .built_in = ADAPTERS,
+     .tool_variables = {"NVTX_INJECTION64_PATH"}, .is_adapter = TRUE},
+    {"kokkos", N_("Kokkos"),
+     N_("Regions, kernels and copies, in a program that does not link libprof"), .is_default = TRUE,
+     .library = "libprof-kokkos.so", .built_in = ADAPTERS,
+     .tool_variables = {"KOKKOS_TOOLS_LIBS", "KOKKOS_PROFILE_LIBRARY"}, .is_adapter = TRUE},
+    {"openmp", N_("OpenMP"), N_("Parallel regions, tasks and the waits at barriers"),
+     .library = "libprof-openmp.so", .built_in = ADAPTERS, .is_adapter = TRUE},
+    {"mpi", N_("MPI"), N_("The time and the bytes of each call"), .library = "libprof-mpi.so",
+     .built_in = ADAPTERS, .is_adapter = TRUE},
     {0},
 };
 
@@ -97,6 +110,8 @@ gboolean prof_features_parse(const char *const *with, const char *const *without
     for (const ProfFeature *each = prof_features; each->name; each++) {
         if (!(on & prof_feature_bit(each)))
             continue;
+        if (*each->tool_variables)
+            *features |= PROF_FEATURES_NAMED(prof_feature_bit(each));
         if (off & prof_feature_bit(each)) {
             g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
                         _("The options turn %s both on and off"), each->name);

@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-/* A bit for each row of the table, in its order. */
+/* A bit for each row of the table, in its order. PROF_FEATURES_NAMED() has a second for each. */
 typedef guint ProfFeatures;
 
 enum {
@@ -12,6 +12,9 @@ enum {
     PROF_FEATURE_SAMPLES = 1 << 2,
     PROF_FEATURE_SAMPLE_TIMER = 1 << 3,
 };
+
+/* The features that --with has named, and that are not just on by default. */
+#define PROF_FEATURES_NAMED(features) ((features) << 16)
 
 typedef struct {
     const char *name;
@@ -23,6 +26,10 @@ typedef struct {
     /* (nullable) a library to preload, which is installed beside the layer, and its folder in a
      * build tree */
     const char *library, *built_in;
+    /* If it has any, the library is not preloaded: a runtime loads it, as the tool that these
+     * name. */
+    const char *tool_variables[3];
+    gboolean is_adapter; /* it follows another library's calls */
 } ProfFeature;
 
 /* Ends with a NULL name. */

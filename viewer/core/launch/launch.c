@@ -41,12 +41,15 @@ static void start_sampler(ProfLaunch *launch, gboolean is_live)
 ProfLaunch *prof_launch_new(const ProfCommandLine *command, gboolean offers_views, GError **error)
 {
     g_auto(GStrv) environment = g_get_environ();
-    if (!prof_preload_features(command->features, &environment, error))
+    g_autoptr(GPtrArray) notices = g_ptr_array_new_with_free_func(g_free);
+    if (!prof_preload_features(command->features, &environment, error) ||
+        !prof_offer_tools(command->features, &environment, notices, error))
         return NULL;
     ProfLaunchFolder *made = prof_launch_folder_new(error);
     if (!made)
         return NULL;
     ProfLaunch *launch = g_new0(ProfLaunch, 1);
+    launch->notices = g_steal_pointer(&notices);
     launch->command = prof_command_line_copy(command);
     const char *folder = launch->folder = g_strdup(made->path);
     launch->environment = g_environ_setenv(g_steal_pointer(&environment), "PROF_DIR", folder, TRUE);
@@ -79,6 +82,7 @@ void prof_launch_free(ProfLaunch *launch)
         prof_run_keeper_remove_folder(launch->keeper);
     prof_run_keeper_free(launch->keeper);
     g_clear_pointer(&launch->sampler, prof_sampler_free);
+    g_ptr_array_unref(launch->notices);
     g_free(launch->perf_refusal);
     g_clear_error(&launch->sampling_error);
     prof_opencl_setup_clear(&launch->opencl);

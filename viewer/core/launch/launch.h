@@ -12,6 +12,7 @@ typedef struct {
     ProfSampler *sampler;   /* (nullable) */
     char *perf_refusal;     /* (nullable) why it uses the timer */
     GError *sampling_error; /* (nullable) why it has no sampler, though one was asked for */
+    GPtrArray *notices;     /* (element-type utf8) about what it will not record */
     gboolean keeps_folder;
     GStrv environment;
     ProfOpenclSetup opencl;

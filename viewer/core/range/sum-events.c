@@ -1,11 +1,10 @@
 #include "core/range/sum-events.h"
 
+#include "core/base/call-sum.h"
 #include "core/base/out-of-memory.h"
 #include "core/range/device-usage.h"
 #include "core/range/map-snapshot.h"
 #include "segment/buckets.h"
-
-#define COLUMNS (2U << PROF_PRECISION_FINE)
 
 typedef struct {
     uint64_t ns;
@@ -13,9 +12,8 @@ typedef struct {
 } Call;
 
 typedef struct {
-    ProfFigures figures;
-    Call first;     /* of spans, the first to end */
-    GArray *places; /* each call's bucket, as guint16: its row * COLUMNS + its column */
+    ProfCallSum calls;
+    Call first; /* of spans, the first to end */
 } Sum;
 
 typedef struct {
@@ -29,7 +27,6 @@ typedef struct {
     ProfHistory *history;
     ProfInterval interval;
     GPtrArray *series_sums; /* (element-type SeriesSums) by series number; has NULLs */
-    uint64_t *counts;       /* for each bucket; zeroes between uses */
     ProfDeviceUsages *usages;
 } EventSums;
 
@@ -38,9 +35,9 @@ static void sums_free(gpointer data)
     SeriesSums *sums = data;
     if (!sums)
         return;
-    g_clear_pointer(&sums->time.places, g_array_unref);
-    g_clear_pointer(&sums->wait.places, g_array_unref);
-    g_clear_pointer(&sums->bytes.places, g_array_unref);
+    prof_call_sum_clear(&sums->time.calls);
+    prof_call_sum_clear(&sums->wait.calls);
+    prof_call_sum_clear(&sums->bytes.calls);
     g_free(sums);
 }
 
@@ -62,22 +59,8 @@ static void keep_if_earlier(Call *earliest, Call call, gboolean is_only)
 /* `at` is as `max_at` has it: from the start of the run, not of the session. */
 static void add_call(Sum *sum, uint64_t ns, unsigned precision, int64_t at)
 {
-    ProfFigures *figures = &sum->figures;
-    keep_if_earlier(&sum->first, (Call){ns, at}, figures->count == 0);
-    if (figures->count++ == 0) {
-        sum->places = g_array_new(FALSE, FALSE, sizeof(guint16));
-        figures->min = ns;
-    }
-    figures->min = MIN(figures->min, ns);
-    if (ns >= figures->max) {
-        figures->max = ns;
-        figures->max_at = (uint64_t)MAX(at, 0);
-    }
-    figures->total += ns;
-    figures->squares += (ProfU128)ns * ns;
-    size_t row = prof_bucket_row(ns, precision);
-    guint16 place = (guint16)(row * COLUMNS + (ns >> row));
-    g_array_append_val(sum->places, place);
+    keep_if_earlier(&sum->first, (Call){ns, at}, sum->calls.figures.count == 0);
+    prof_call_sum_add(&sum->calls, ns, precision, at);
 }
 
 static void add_open_call(EventSums *self, const ProfRowEvent *call)
@@ -89,7 +72,7 @@ static void add_open_call(EventSums *self, const ProfRowEvent *call)
     ProfTimestamp begin = call->end - call->ns, until = MIN(self->interval.to, run->now);
     if (until <= MAX(begin, self->interval.from))
         return;
-    ProfFigures *figures = &sums_of(self, series)->time.figures;
+    ProfFigures *figures = &sums_of(self, series)->time.calls.figures;
     figures->open_calls++;
     figures->open += (uint64_t)(until - begin);
     figures->earlier += (uint64_t)MAX(self->interval.from - begin, 0);
@@ -119,7 +102,7 @@ static void add_event(EventSums *self, const ProfEventBlock *block, const ProfRo
         double value = event->value;
         prof_values_merge(&sums->values, &(ProfValues){1, value, value, value,
                                                        (uint64_t)MAX(event->end, 0), value, 0});
-        sums->time.figures.count++;
+        sums->time.calls.figures.count++;
         return;
     }
     ProfTimestamp begin = event->end - event->ns;
@@ -127,10 +110,10 @@ static void add_event(EventSums *self, const ProfEventBlock *block, const ProfRo
     int64_t at = (series->kind == PROF_KIND_SPAN ? event->end : begin) - run->start;
     if (series->kind == PROF_KIND_SPAN)
         keep_if_earlier(&sums->first_span, (Call){(uint64_t)event->ns, begin - run->start},
-                        sums->time.figures.count == 0);
+                        sums->time.calls.figures.count == 0);
     add_call(&sums->time, (uint64_t)event->ns, prof_bucket_precision(series->kind, 0), at);
     if (series->kind == PROF_KIND_ZONE)
-        sums->time.figures.earlier += (uint64_t)MAX(self->interval.from - begin, 0);
+        sums->time.calls.figures.earlier += (uint64_t)MAX(self->interval.from - begin, 0);
     else if (prof_kind_is_command(series->kind))
         add_command(self, series, (uint64_t)event->ns, prof_block_command(block, event), at);
 }
@@ -195,32 +178,11 @@ static uint64_t note_gaps(EventSums *self)
     return missing;
 }
 
-static int compare_buckets(gconstpointer a, gconstpointer b)
+static void add_sum(ProfFigures *into, Sum *sum, gboolean has_gaps)
 {
-    uint64_t first = ((const ProfBucket *)a)->low, second = ((const ProfBucket *)b)->low;
-    return (first > second) - (first < second);
-}
-
-static void add_sum(EventSums *self, ProfFigures *into, const Sum *sum, gboolean has_gaps)
-{
-    g_autoptr(GArray) buckets = g_array_new(FALSE, FALSE, sizeof(ProfBucket));
-    guint count = sum->places ? sum->places->len : 0;
-    for (guint i = 0; i < count; i++)
-        self->counts[g_array_index(sum->places, guint16, i)]++;
-    for (guint i = 0; i < count; i++) {
-        guint place = g_array_index(sum->places, guint16, i);
-        ProfBucket bucket = prof_bucket_at(place / COLUMNS, place % COLUMNS, self->counts[place]);
-        if (bucket.count > 0)
-            g_array_append_val(buckets, bucket);
-        self->counts[place] = 0;
-    }
-    g_array_sort(buckets, compare_buckets);
-    ProfFigures figures = sum->figures;
-    figures.inexact = has_gaps;
-    prof_abort_if_false(
-        prof_figures_set_buckets(&figures, (ProfBucket *)buckets->data, buckets->len) &&
-        prof_figures_merge(into, &figures));
-    prof_figures_clear(&figures);
+    ProfFigures *figures = prof_call_sum_get(&sum->calls);
+    figures->inexact = has_gaps;
+    prof_abort_if_false(prof_figures_merge(into, figures));
 }
 
 static SeriesSums *find_sums(EventSums *self, ProfOrigin origin)
@@ -237,25 +199,25 @@ static SeriesSums *find_sums(EventSums *self, ProfOrigin origin)
 static void find_first(Sum *sum, const SeriesSums *sums, const ProfNode *node)
 {
     gboolean is_span = node->kind == PROF_KIND_SPAN;
-    if (sums->has_gaps || !sum->places || (is_span && sum->first.ns != sums->first_span.ns))
+    if (sums->has_gaps || sum->calls.figures.count == 0 ||
+        (is_span && sum->first.ns != sums->first_span.ns))
         return;
     uint64_t started_at = prof_node_run(node)->started_at;
-    sum->figures.has_first = true;
-    sum->figures.first = sum->first.ns;
-    sum->figures.first_at = is_span ? 0 : started_at + (uint64_t)sum->first.at;
+    sum->calls.figures.has_first = true;
+    sum->calls.figures.first = sum->first.ns;
+    sum->calls.figures.first_at = is_span ? 0 : started_at + (uint64_t)sum->first.at;
 }
 
-static void add_metric(EventSums *self, ProfNodeFields *calls, ProfMetric metric, const Sum *sum,
-                       gboolean has_gaps)
+static void add_metric(ProfNodeFields *calls, ProfMetric metric, Sum *sum, gboolean has_gaps)
 {
-    if (sum->figures.count == 0)
+    if (sum->calls.figures.count == 0)
         return;
     ProfMetric **link = &calls->metrics;
     while (*link && !g_str_equal((*link)->name, metric.name))
         link = &(*link)->next;
     if (!*link)
         *link = g_memdup2(&metric, sizeof metric);
-    add_sum(self, &(*link)->figures, sum, has_gaps);
+    add_sum(&(*link)->figures, sum, has_gaps);
 }
 
 static void fill_node(const ProfNode *node, ProfNodeFields *calls, void *data)
@@ -275,13 +237,13 @@ static void fill_node(const ProfNode *node, ProfNodeFields *calls, void *data)
         find_first(&sums->time, sums, node);
         find_first(&sums->wait, sums, node);
         find_first(&sums->bytes, sums, node);
-        add_sum(self, &calls->figures, &sums->time, sums->has_gaps);
+        add_sum(&calls->figures, &sums->time, sums->has_gaps);
         prof_values_merge(&calls->values, &sums->values);
         if (prof_kind_is_tally(node->kind))
             continue;
-        add_metric(self, calls, (ProfMetric){.name = PROF_METRIC_QUEUE_WAIT, .unit = "ns"},
-                   &sums->wait, sums->has_gaps);
-        add_metric(self, calls, (ProfMetric){.name = PROF_METRIC_BYTES, .unit = "B"}, &sums->bytes,
+        add_metric(calls, (ProfMetric){.name = PROF_METRIC_QUEUE_WAIT, .unit = "ns"}, &sums->wait,
+                   sums->has_gaps);
+        add_metric(calls, (ProfMetric){.name = PROF_METRIC_BYTES, .unit = "B"}, &sums->bytes,
                    sums->has_gaps);
     }
 }
@@ -290,9 +252,8 @@ ProfSnapshot *prof_sum_events(const ProfSnapshot *whole, ProfHistory *history,
                               ProfInterval interval, ProfJob *job, uint64_t *missing)
 {
     g_autoptr(GPtrArray) series_sums = g_ptr_array_new_with_free_func(sums_free);
-    g_autofree uint64_t *counts = g_new0(uint64_t, (size_t)PROF_HISTOGRAM_ROWS * COLUMNS);
     g_autoptr(ProfDeviceUsages) usages = prof_device_usages_new(history, interval);
-    EventSums self = {history, interval, series_sums, counts, usages};
+    EventSums self = {history, interval, series_sums, usages};
     g_autoptr(GPtrArray) rows = list_rows(history);
     const uint64_t steps = 100;
     for (guint i = 0; i < rows->len; i++) {
@@ -307,7 +268,7 @@ ProfSnapshot *prof_sum_events(const ProfSnapshot *whole, ProfHistory *history,
     ProfSnapshot *snapshot = prof_map_snapshot(whole, fill_node, &self);
     for (guint i = 0; i < series_sums->len; i++) {
         const SeriesSums *sums = series_sums->pdata[i];
-        *missing += sums && !sums->is_used ? sums->time.figures.count : 0;
+        *missing += sums && !sums->is_used ? sums->time.calls.figures.count : 0;
     }
     for (ProfRun *run = snapshot->runs; run; run = run->next)
         run->elapsed = (uint64_t)(interval.to - interval.from);

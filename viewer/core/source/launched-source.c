@@ -112,8 +112,16 @@ static ProfSourceStatus describe(ProfSource *source, ProfSourceState state)
 
 static char *dup_notice(ProfSource *source, ProfSourceState state)
 {
-    return prof_launch_explain(prof_child_get_launch(PROF_LAUNCHED_SOURCE(source)->child),
-                               state.shown->snapshot, state.shown->has_ended);
+    const ProfLaunch *launch = prof_child_get_launch(PROF_LAUNCHED_SOURCE(source)->child);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (guint i = 0; i < launch->notices->len; i++)
+        g_strv_builder_add(builder, launch->notices->pdata[i]);
+    g_autofree char *explanation =
+        prof_launch_explain(launch, state.shown->snapshot, state.shown->has_ended);
+    if (explanation)
+        g_strv_builder_add(builder, explanation);
+    g_auto(GStrv) all = g_strv_builder_end(builder);
+    return *all ? g_strjoinv(" ", all) : NULL;
 }
 
 static void prof_launched_source_finalize(GObject *object)

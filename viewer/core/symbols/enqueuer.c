@@ -25,6 +25,9 @@ static char *dup_function(ProfSourcePlace place)
     g_autofree char *stem = g_strdup(place.symbol ? place.symbol : "");
     stem[strcspn(stem, ".")] = '\0';
     char *demangled = prof_symbol_dup_demangled(stem);
+    /* gcc names the body of an OpenMP construct by such a symbol. */
+    if (!demangled && place.name && strstr(place.name, "._omp_fn."))
+        return dup_function((ProfSourcePlace){.symbol = place.name});
     return demangled ? demangled : g_strdup(place.name ? place.name : stem);
 }
 

@@ -63,13 +63,16 @@ static void set_switches(ProfLaunchDialog *self, ProfFeatures features)
     on_switched(self);
 }
 
-static void add_switch(ProfLaunchDialog *self, const ProfFeature *feature)
+static void add_switch(ProfLaunchDialog *self, const ProfFeature *feature, AdwExpanderRow *adapters)
 {
     GtkWidget *toggle = g_object_new(GTK_TYPE_SWITCH, "valign", GTK_ALIGN_CENTER, NULL);
     GtkWidget *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", _(feature->title), "subtitle",
                                   _(feature->summary), "activatable-widget", toggle, NULL);
     adw_action_row_add_suffix(ADW_ACTION_ROW(row), toggle);
-    adw_preferences_group_add(self->command_group, row);
+    if (feature->is_adapter)
+        adw_expander_row_add_row(adapters, row);
+    else
+        adw_preferences_group_add(self->command_group, row);
     self->switches[feature - prof_features] = GTK_SWITCH(toggle);
     g_signal_connect_swapped(toggle, "notify::active", G_CALLBACK(on_switched), self);
 }
@@ -219,8 +222,11 @@ static void prof_launch_dialog_class_init(ProfLaunchDialogClass *class)
 static void prof_launch_dialog_init(ProfLaunchDialog *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    GtkWidget *adapters =
+        g_object_new(ADW_TYPE_EXPANDER_ROW, "title", _("NVTX, Kokkos, OpenMP and MPI"), NULL);
     for (const ProfFeature *each = prof_features; each->name; each++)
-        add_switch(self, each);
+        add_switch(self, each, ADW_EXPANDER_ROW(adapters));
+    adw_preferences_group_add(self->command_group, adapters);
     set_switches(self, prof_features_default());
 
     g_autoptr(GPtrArray) recent = prof_recent_commands_load();

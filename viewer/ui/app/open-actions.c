@@ -77,7 +77,7 @@ static void choose_files(GSimpleAction *action G_GNUC_UNUSED, GVariant *none G_G
         _("Open, or Merge Several"), window, GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL));
     g_autoptr(GtkFileFilter) ours = gtk_file_filter_new(), all = gtk_file_filter_new();
     gtk_file_filter_set_name(ours, _("Snapshots and Recordings"));
-    static const char *const suffixes[] = {"csv", "tsv", "prof", "profseg"};
+    static const char *const suffixes[] = {"csv", "tsv", "prof", "profseg", "json", "gz", "folded"};
     for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++)
         gtk_file_filter_add_suffix(ours, suffixes[i]);
     gtk_file_filter_set_name(all, _("All Files"));

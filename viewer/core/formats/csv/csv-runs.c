@@ -3,6 +3,7 @@
 #include "core/base/input-errors.h"
 #include "core/base/out-of-memory.h"
 #include "core/formats/csv/dates.h"
+#include "core/formats/import/imported.h"
 #include "segment/ticks.h"
 #include "snapshot/output/wording.h"
 #include "snapshot/text/safe-text.h"
@@ -53,13 +54,7 @@ void prof_csv_runs_free(ProfCsvRuns *runs)
 
 static Run *add_run(ProfCsvRuns *self)
 {
-    Run run = {g_new(ProfRun, 1), g_ptr_array_new()};
-    *run.run = (ProfRun){.pid = -1,
-                         .rank = -1,
-                         .state = PROF_RUN_EXITED,
-                         .lacks_state = true,
-                         .lacks_elapsed = true,
-                         .tick_rate = UINT64_C(1) << PROF_RATE_SHIFT};
+    Run run = {prof_imported_run_new(""), g_ptr_array_new()};
     GPtrArray *all = self->in_order;
     *(all->len > 0 ? &((Run *)all->pdata[all->len - 1])->run->next : &self->snapshot->runs) =
         run.run;
@@ -116,7 +111,8 @@ static gboolean read_run(ProfCsvRuns *self, const ProfCsvRow *row, ProfRun *run,
     for (ProfClock clock = PROF_CLOCK_COUNTER; clock <= PROF_CLOCK_MONOTONIC; clock++)
         if (prof_csv_is_word(row, PROF_CSV_CLOCK, prof_clock_name(clock)))
             run->clock = clock;
-    for (ProfSampleSource source = PROF_SAMPLED_BY_TIMER; source <= PROF_SAMPLED_BY_PERF; source++)
+    for (ProfSampleSource source = PROF_SAMPLED_BY_TIMER; source <= PROF_SAMPLED_ELSEWHERE;
+         source++)
         if (prof_csv_is_word(row, PROF_CSV_SAMPLED_BY, prof_sample_source_name(source)))
             run->sample_source = source;
     read_date(self, row, run);

@@ -113,7 +113,7 @@ ProfRun *prof_unpack_run(ProfUnpacker *in, const ProfRun *before)
     run->lacks_state = flags & LACKS_STATE;
     run->lacks_elapsed = flags & LACKS_ELAPSED;
     uint8_t source = (uint8_t)flags >> SAMPLED_SHIFT;
-    run->sample_source = source <= PROF_SAMPLED_BY_PERF ? source : PROF_SAMPLED_NEVER;
+    run->sample_source = source <= PROF_SAMPLED_ELSEWHERE ? source : PROF_SAMPLED_NEVER;
     uint8_t clock = (uint8_t)(flags >> CLOCK_SHIFT);
     run->clock = clock <= PROF_CLOCK_MONOTONIC ? clock : PROF_CLOCK_UNKNOWN;
     run->overhead =

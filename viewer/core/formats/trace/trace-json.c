@@ -1,9 +1,7 @@
 #include "core/formats/trace/trace-json.h"
 
-#include "core/base/display-format.h"
+#include "core/base/json-writer.h"
 #include "snapshot/output/wording.h"
-
-#include <json-glib/json-glib.h>
 
 #define BUFFER_BYTES 65536
 #define FIRST_SYNTHETIC_PID (1 << 22) /* above any real pid */
@@ -48,13 +46,6 @@ int prof_trace_json_pid(ProfTraceJson *json, const ProfHistorySlice *slice, guin
     return g_array_index(json->pids, int, run);
 }
 
-static char *quote(const char *text)
-{
-    g_autofree char *printable = prof_dup_printable(text);
-    g_autoptr(JsonNode) node = json_node_init_string(json_node_alloc(), printable);
-    return json_to_string(node, FALSE);
-}
-
 /* By hand, since printf takes most of the time of a long trace. */
 static void append_digits(GString *text, const char *key, uint64_t number, int decimals)
 {
@@ -94,7 +85,7 @@ void prof_trace_json_name(ProfTraceJson *json, const ProfSeries *series)
         g_ptr_array_set_size(json->names, (int)series->number + 1);
     char **name = (char **)&json->names->pdata[series->number];
     if (!*name) {
-        g_autofree char *quoted = quote(series->name);
+        g_autofree char *quoted = prof_json_dup_quoted(series->name);
         *name =
             g_strdup_printf(",\"cat\":\"%s\",\"name\":%s", prof_kind_name(series->kind), quoted);
     }
@@ -103,7 +94,7 @@ void prof_trace_json_name(ProfTraceJson *json, const ProfSeries *series)
 
 void prof_trace_json_text(ProfTraceJson *json, const char *key, const char *text)
 {
-    g_autofree char *quoted = quote(text);
+    g_autofree char *quoted = prof_json_dup_quoted(text);
     g_string_append(json->text, key);
     g_string_append(json->text, quoted);
 }
@@ -112,7 +103,7 @@ void prof_trace_json_lasting_text(ProfTraceJson *json, const char *key, const ch
 {
     char *quoted = g_hash_table_lookup(json->quoted, text);
     if (!quoted)
-        g_hash_table_insert(json->quoted, (gpointer)text, quoted = quote(text));
+        g_hash_table_insert(json->quoted, (gpointer)text, quoted = prof_json_dup_quoted(text));
     g_string_append(json->text, key);
     g_string_append(json->text, quoted);
 }

@@ -1,0 +1,7 @@
+/* Finds the function behind an interposed one, in a runtime that the host may have opened locally,
+ * as Python does. */
+#pragma once
+
+/* The one that `caller` (nullable), an address in the host, would have reached without us. Its
+ * library then stays loaded. NULL if there is none. It keeps errno. */
+void *prof_runtime_function(const char *name, const void *caller);

@@ -1,0 +1,37 @@
+#include "core/formats/import/imported.h"
+
+#include "base/hash.h"
+#include "core/base/out-of-memory.h"
+#include "segment/ticks.h"
+#include "snapshot/text/safe-text.h"
+
+ProfRun *prof_imported_run_new(const char *program)
+{
+    ProfRun run = {.pid = -1,
+                   .rank = -1,
+                   .state = PROF_RUN_EXITED,
+                   .lacks_state = true,
+                   .lacks_elapsed = true,
+                   .tick_rate = UINT64_C(1) << PROF_RATE_SHIFT};
+    prof_text_copy_valid(run.program, sizeof run.program, program, strlen(program));
+    return g_memdup2(&run, sizeof run);
+}
+
+ProfNode *prof_imported_track_new(ProfTree *tree, const ProfRun *run, ProfKind kind,
+                                  const char *label, const char *group)
+{
+    ProfNode *root = prof_abort_if_null(prof_tree_append(tree, tree->top, kind, label));
+    prof_abort_if_false(
+        prof_node_set_track(root, (ProfTrackInfo){run, group, kind == PROF_KIND_THREAD}));
+    return root;
+}
+
+const char *prof_imported_name(const char *text, size_t length, char buffer[PROF_TEXT_SIZE])
+{
+    const size_t ending = sizeof "…01234567";
+    prof_text_copy_valid(buffer, PROF_TEXT_SIZE, text, MIN(length, PROF_MAX_NAME + 1));
+    if (strlen(buffer) > PROF_MAX_NAME)
+        g_snprintf(g_utf8_find_prev_char(buffer, buffer + PROF_MAX_NAME - ending), ending, "…%08x",
+                   (unsigned)prof_hash_bytes(PROF_HASH_START, text, length));
+    return *buffer ? buffer : PROF_UNNAMED;
+}
