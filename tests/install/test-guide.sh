@@ -45,6 +45,13 @@ fragments_compile() {
             'README.md docs/guide.md docs/instruments.md docs/opencl.md docs/tour.md' ]
 }
 
+other_tools_macros_map() {
+    { echo '#include <string>' && blocks cpp docs/guide.md | grep -E '^#(define|include <prof.h>)' &&
+        echo 'int main() { ZoneScoped; { ZoneScopedN("a"); ZoneText("xy", 1); } tictoc_reset(); gttic(b); gttoc(b);
+              gttic(c); TracyPlot("d", 1); FrameMark; tictoc_finishedIteration(); tictoc_print(); }'; } >mapped.cc &&
+        build libprof c++ "${strict[@]}" mapped.cc && paths ./a.out | grep main | grep -v iteration | expect '1 main' '1 main/b' '1 main/c'
+}
+
 fortran_prints() {
     shows docs/languages.md heat.f90 &&
         build libprof gfortran -std=f2008 -Wall -Wextra -Werror \
@@ -55,6 +62,7 @@ fortran_prints() {
 
 check /guide/fragments fragments_compile
 check /guide/tutorial shows docs/tour.md hello.c
+check /guide/other-tools other_tools_macros_map
 check /guide/fortran fortran_prints
 check /guide/python shows docs/languages.md crawl.py
 check /guide/outline prints outline.c ' stddev .* cpu .* iter max ' '^ +75 .* step \* \(outline.c:9\)' \

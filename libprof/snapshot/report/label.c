@@ -79,7 +79,7 @@ static char *dup_remarks(const ProfNode *node, ProfPage *page)
     if (prof_node_tree(node)->metric)
         return NULL;
     const ProfFigures *bytes = prof_node_bytes(node);
-    if (bytes && node->kind != PROF_KIND_VARIANT)
+    if (bytes && prof_kind_is_command(node->kind))
         prof_page_append(page, &text, " %s in all", prof_format_bytes((double)bytes->total).text);
     const ProfFigures *active = prof_node_metric(node, PROF_METRIC_ACTIVE_TIME);
     if (active)

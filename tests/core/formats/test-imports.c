@@ -114,7 +114,7 @@ static void test_spans_counters_devices_and_names(void)
     assert_outline(snapshot->tracks, "io(get:2 heap: used:2 a\a\\xFF:1) device(gemm:1)");
     g_assert_cmpuint((uint64_t)node_at(snapshot->tracks, "io/get")->figures->total, ==, 13000);
     g_assert_cmpfloat(prof_node_values(node_at(snapshot->tracks, "io/heap: used"))->last, ==, 3);
-    g_assert_cmpint(node_at(snapshot->tracks, "device/gemm")->kind, ==, PROF_KIND_KERNEL);
+    g_assert_cmpint(node_at(snapshot->tracks, "stream 7/gemm")->kind, ==, PROF_KIND_KERNEL);
     g_assert_cmpstr(snapshot->runs->program, ==, "server");
     g_assert_cmpstr(snapshot->runs->next->program, ==, "GPU");
     g_assert_cmpuint(history->event_count, ==, 6);

@@ -8,8 +8,9 @@
 
 /* Starts as zeroes. */
 typedef struct {
-    ProfFigures figures; /* its buckets lack the calls in `places` */
-    GArray *places;      /* (nullable) each call's place in the grid, as guint16 */
+    guint16 *places; /* (nullable) of the latest calls, in the histogram's grid */
+    guint place_count, room;
+    ProfFigures figures; /* its buckets lack those calls */
 } ProfCallSum;
 
 void prof_call_sum_clear(ProfCallSum *sum);

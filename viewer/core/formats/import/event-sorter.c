@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#define READ_AT_ONCE 512
+#define READ_AT_ONCE 256
 
 /* A sorted batch in the file, and the part of it that has been read back. */
 typedef struct {
@@ -20,36 +20,56 @@ typedef struct {
 } Batch;
 
 struct ProfEventSorter {
-    guint batch_length;
-    GArray *events;
+    guint batch_length, count;
+    ProfTraceEvent *events, *spare;
     FILE *file; /* (nullable) */
     GPtrArray *batches;
 };
 
 ProfEventSorter *prof_event_sorter_new(guint batch_length)
 {
-    ProfEventSorter self = {batch_length, g_array_new(FALSE, FALSE, sizeof(ProfTraceEvent)), NULL,
-                            g_ptr_array_new_with_free_func(g_free)};
+    ProfEventSorter self = {.batch_length = batch_length,
+                            .events = g_new(ProfTraceEvent, batch_length),
+                            .spare = g_new(ProfTraceEvent, batch_length / 2),
+                            .batches = g_ptr_array_new_with_free_func(g_free)};
     return g_memdup2(&self, sizeof self);
 }
 
 void prof_event_sorter_free(ProfEventSorter *self)
 {
-    g_array_unref(self->events);
+    g_free(self->events);
+    g_free(self->spare);
     g_ptr_array_unref(self->batches);
     if (self->file)
         fclose(self->file);
     g_free(self);
 }
 
-static inline int compare_events(gconstpointer first, gconstpointer second)
+static inline int compare_events(const ProfTraceEvent *a, const ProfTraceEvent *b)
 {
-    const ProfTraceEvent *a = first, *b = second;
     if (a->at != b->at)
         return a->at < b->at ? -1 : 1;
     int64_t a_ns = a->type < PROF_EVENT_VALUE ? a->ns : 0,
             b_ns = b->type < PROF_EVENT_VALUE ? b->ns : 0;
     return a_ns != b_ns ? (a_ns > b_ns ? -1 : 1) : (a->order > b->order) - (a->order < b->order);
+}
+
+/* A merge sort that leaves alone what is in place, as nearly all of a trace is. qsort() took a
+ * fifth of an import's time. */
+static void sort(ProfTraceEvent *events, size_t count, ProfTraceEvent *spare)
+{
+    if (count < 2)
+        return;
+    ProfTraceEvent *right = events + count / 2, *end = events + count, *to = right;
+    sort(events, count / 2, spare);
+    sort(right, count - count / 2, spare);
+    while (to > events && compare_events(to - 1, right) > 0)
+        to--;
+    size_t moved = (size_t)(right - to);
+    for (size_t i = 0; i < moved; i++)
+        spare[i] = to[i];
+    for (const ProfTraceEvent *left = spare; left < spare + moved;)
+        *to++ = right < end && compare_events(right, left) < 0 ? *right++ : *left++;
 }
 
 static gboolean fail(GError **error)
@@ -73,20 +93,20 @@ static gboolean write_batch(ProfEventSorter *self, GError **error)
         return fail(error);
     Batch *batch = g_new0(Batch, 1);
     batch->offset = ftello(self->file);
-    batch->unread = self->events->len;
+    batch->unread = self->count;
     g_ptr_array_add(self->batches, batch);
-    g_array_sort(self->events, compare_events);
-    gboolean is_written = fwrite(self->events->data, sizeof(ProfTraceEvent), batch->unread,
-                                 self->file) == batch->unread &&
-                          fflush(self->file) == 0;
-    g_array_set_size(self->events, 0);
+    sort(self->events, self->count, self->spare);
+    gboolean is_written =
+        fwrite(self->events, sizeof(ProfTraceEvent), batch->unread, self->file) == batch->unread &&
+        fflush(self->file) == 0;
+    self->count = 0;
     return is_written || fail(error);
 }
 
 gboolean prof_event_sorter_add(ProfEventSorter *self, const ProfTraceEvent *event, GError **error)
 {
-    return g_array_append_vals(self->events, event, 1)->len < self->batch_length ||
-           write_batch(self, error);
+    self->events[self->count++] = *event;
+    return self->count < self->batch_length || write_batch(self, error);
 }
 
 static gboolean read_back(const ProfEventSorter *self, Batch *batch, GError **error)
@@ -140,11 +160,11 @@ gboolean prof_event_sorter_drain(ProfEventSorter *self, ProfTraceEventFunc take,
                                  GError **error)
 {
     if (self->file)
-        return (self->events->len == 0 || write_batch(self, error)) &&
+        return (self->count == 0 || write_batch(self, error)) &&
                merge_batches(self, take, data, error);
-    g_array_sort(self->events, compare_events);
-    for (guint i = 0; i < self->events->len; i++)
-        if (!take(&g_array_index(self->events, ProfTraceEvent, i), data, error))
+    sort(self->events, self->count, self->spare);
+    for (guint i = 0; i < self->count; i++)
+        if (!take(&self->events[i], data, error))
             return FALSE;
     return TRUE;
 }

@@ -26,23 +26,29 @@ typedef struct {
 
 #define TEXT(field) (fields->texts[PROF_FIELD_##field]->str)
 
+static inline gboolean is_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
 /* A trace's times are in µs. By digits, since a double cannot hold the ns of a date. */
 static gboolean parse_time(const char *text, int64_t *ns)
 {
-    const char *at = text + (*text == '-'), *first = at;
+    const char *at = text;
     uint64_t sum = 0;
-    while (g_ascii_isdigit(*at) && at - first < 16)
-        sum = 10 * sum + (uint64_t)(*at++ - '0');
-    gboolean has_digits = at > first;
-    at += *at == '.';
-    for (int place = 0; place < 3; place++)
-        sum = 10 * sum + (g_ascii_isdigit(*at) ? (uint64_t)(*at++ - '0') : 0);
-    sum += *at >= '5' && *at <= '9';
-    while (g_ascii_isdigit(*at))
-        at++;
-    if (has_digits && !*at && (strchr(first, '.') || at - first <= 16)) {
-        *ns = *text == '-' ? -(int64_t)MIN(sum, G_MAXINT64) : (int64_t)MIN(sum, G_MAXINT64);
-        return (double)sum < MAX_TIME;
+    for (; is_digit(*at) && at - text < 16; at++)
+        sum = 10 * sum + (uint64_t)(*at - '0');
+    if (at > text && (!*at || *at == '.')) {
+        at += *at == '.';
+        for (int place = 0; place < 3; place++)
+            sum = 10 * sum + (is_digit(*at) ? (uint64_t)(*at++ - '0') : 0);
+        sum += is_digit(*at) && *at >= '5';
+        while (is_digit(*at))
+            at++;
+        if (!*at && sum < (uint64_t)MAX_TIME) {
+            *ns = (int64_t)sum;
+            return TRUE;
+        }
     }
     char *end;
     double number = g_ascii_strtod(text, &end) * 1000;
@@ -246,7 +252,7 @@ static gboolean add_event(const ProfTraceFields *fields, gpointer data, GError *
     self->samples += phase == 'P';
     if (phase == 'i' && g_str_equal(TEXT(CATEGORY), "gap"))
         self->missed += (uint64_t)fmin(fmax(find_number(fields, "count"), 0), G_MAXUINT32);
-    if (!phase || !strchr("XBEbeSFCiIRn", phase) || is_decoration(fields))
+    if ((phase != 'X' && (!phase || !strchr("BEbeSFCiIRn", phase))) || is_decoration(fields))
         return TRUE;
     ProfTraceEvent event = {.order = self->order++};
     if (!parse_time(TEXT(TIME), &event.at) || (phase == 'X' && *TEXT(DURATION) &&

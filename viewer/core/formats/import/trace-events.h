@@ -37,7 +37,7 @@ gboolean prof_trace_events_read(ProfTraceEvents *self, ProfInputFile *file, GPtr
 void prof_trace_events_clear(ProfTraceEvents *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProfTraceEvents, prof_trace_events_clear)
 
-#define PROF_EVENTS_IN_MEMORY (1 << 19)
+#define PROF_EVENTS_IN_MEMORY (1 << 16) /* few enough to be sorted in a processor's cache */
 
 /* For the counts and the extent. */
 gboolean prof_trace_events_add(ProfTraceEvents *self, const ProfTraceEvent *event, GError **error);

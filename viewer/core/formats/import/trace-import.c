@@ -1,5 +1,6 @@
 #include "core/formats/import/trace-import.h"
 
+#include "base/hash.h"
 #include "core/base/call-sum.h"
 #include "core/base/display-format.h"
 #include "core/base/input-errors.h"
@@ -22,17 +23,21 @@ typedef struct {
     uint64_t too_deep;
 } Run;
 
+typedef struct {
+    uint32_t key; /* its name and kind */
+    struct Path *path;
+} Child;
+
 typedef struct Path {
-    Run *run;
-    ProfNode *node;
-    ProfSeries *series; /* (nullable) */
+    Child *children; /* (nullable) a hash table, which is quicker than the tree's */
+    uint32_t child_count, child_room;
+    ProfKind kind;
     ProfRef ref;
+    ProfSeries *series; /* (nullable) */
     ProfCallSum sum;
     ProfValues values;
-
-    const struct Path *parent; /* these three are its key */
-    uint32_t name;
-    ProfKind kind;
+    Run *run;
+    ProfNode *node;
 } Path;
 
 typedef struct {
@@ -51,25 +56,13 @@ typedef struct {
     ProfTree *tree;
     Track *tracks;
     GPtrArray *paths;
-    GHashTable *children; /* a set of Path */
     uint64_t done, overlaps;
 } Importer;
-
-static guint hash_path(gconstpointer key)
-{
-    const Path *path = key;
-    return path->parent->node->number * 2654435761U + path->name;
-}
-
-static gboolean are_same_path(gconstpointer first, gconstpointer second)
-{
-    const Path *a = first, *b = second;
-    return a->parent == b->parent && a->name == b->name && a->kind == b->kind;
-}
 
 static void path_free(gpointer path)
 {
     prof_call_sum_clear(&((Path *)path)->sum);
+    g_free(((Path *)path)->children);
     g_free(path);
 }
 
@@ -79,7 +72,7 @@ static Path *add_path(Importer *self, Run *run, ProfNode *node, const Path *pare
     *path = (Path){.run = run,
                    .node = node,
                    .ref = ++run->path_count * PROF_NODE_ALIGNMENT,
-                   .parent = parent,
+
                    .kind = node->kind};
     if (run->history) {
         path->series =
@@ -91,20 +84,38 @@ static Path *add_path(Importer *self, Run *run, ProfNode *node, const Path *pare
     return path;
 }
 
-static Path *obtain_child(Importer *self, const Path *parent, ProfKind kind, uint32_t name)
+/* The child's place, or a free one. The table must have room. */
+static Child *find_place(const Path *parent, uint32_t key)
 {
-    Path key, *path;
-    key.parent = parent;
-    key.name = name;
-    key.kind = kind;
-    if ((path = g_hash_table_lookup(self->children, &key)))
+    for (uint32_t at = prof_hash_to_bits(key, 32);; at++) {
+        Child *child = &parent->children[at & (parent->child_room - 1)];
+        if (child->key == key || !child->path)
+            return child;
+    }
+}
+
+static void make_room(Path *parent)
+{
+    g_autofree Child *old = parent->children;
+    uint32_t old_room = parent->child_room;
+    parent->child_room = MAX(2 * old_room, 2);
+    parent->children = g_new0(Child, parent->child_room);
+    for (uint32_t i = 0; i < old_room; i++)
+        if (old[i].path)
+            *find_place(parent, old[i].key) = old[i];
+}
+
+static Path *obtain_child(Importer *self, Path *parent, ProfKind kind, uint32_t name)
+{
+    uint32_t key = name << 8 | kind;
+    Path *path = parent->children ? find_place(parent, key)->path : NULL;
+    if (path)
         return path;
-    path = add_path(self, parent->run,
-                    prof_abort_if_null(prof_tree_child(self->tree, parent->node, kind,
-                                                       self->all->names->pdata[name])),
-                    parent);
-    path->name = name;
-    g_hash_table_add(self->children, path);
+    if (4 * ++parent->child_count > 3 * parent->child_room)
+        make_room(parent);
+    ProfNode *node = prof_tree_child(self->tree, parent->node, kind, self->all->names->pdata[name]);
+    path = add_path(self, parent->run, prof_abort_if_null(node), parent);
+    *find_place(parent, key) = (Child){key, path};
     return path;
 }
 
@@ -303,15 +314,13 @@ ProfSnapshot *prof_trace_import(ProfInputFile *file, const ProfTraceImport *opti
     g_autofree Track *tracks = g_new0(Track, all.tracks->len);
     g_autofree Run *runs = g_new0(Run, all.processes->len);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(path_free);
-    g_autoptr(GHashTable) children = g_hash_table_new(hash_path, are_same_path);
     g_autoptr(GMutexLocker) lock G_GNUC_UNUSED =
         options->history ? g_mutex_locker_new(&options->history->mutex) : NULL;
     Importer self = {.options = options,
                      .all = &all,
                      .tree = snapshot->tracks,
                      .tracks = tracks,
-                     .paths = paths,
-                     .children = children};
+                     .paths = paths};
     guint run_count = 0, history_runs = options->first_run;
     for (ProfRun **link = &snapshot->runs; run_count < all.processes->len; run_count++) {
         if (has_events(all.processes->pdata[run_count])) {

@@ -54,16 +54,17 @@ static int field_named(const unsigned char *key, size_t length)
 
 static int begin_argument(Parser *self, const unsigned char *key, size_t length)
 {
-    GString *numbers = g_string_truncate(self->fields.numbers, self->key_at);
+    GString *numbers = self->fields.numbers;
     const char *phase = self->fields.texts[PROF_FIELD_PHASE]->str;
     if (*phase != 'C' && IS("name"))
         return PROF_FIELD_ARGUMENT_NAME;
     if (*phase != 'C' && IS("open"))
         return OPEN_MARK;
     /* Most events have said by now that they need none. */
-    if ((*phase && !strchr("Ci", *phase) && !IS("avg ms")) ||
-        numbers->len + length > MAX_NUMBERS_BYTES || memchr(key, '\0', length))
+    if ((*phase && *phase != 'C' && *phase != 'i' && !IS("avg ms")) ||
+        self->key_at + length > MAX_NUMBERS_BYTES || memchr(key, '\0', length))
         return UNUSED;
+    g_string_truncate(numbers, self->key_at);
     g_string_append_c(g_string_append_len(numbers, (const char *)key, (gssize)length), '\0');
     return ARGUMENT;
 }
@@ -152,7 +153,7 @@ static int on_object_end(void *data)
     Parser *self = data;
     if (self->depth-- != self->event_depth)
         return TRUE;
-    g_string_truncate(self->fields.numbers, self->key_at);
+    self->fields.numbers->len = self->key_at;
     return self->take(&self->fields, self->data, self->error);
 }
 
