@@ -71,6 +71,7 @@ core_library = static_library(
   'core/findings/allocation.c',
   'core/findings/device-idle.c',
   'core/findings/failed-calls.c',
+  'core/findings/finding.c',
   'core/findings/findings.c',
   'core/findings/hot-function.c',
   'core/findings/imbalance.c',

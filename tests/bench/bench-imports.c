@@ -95,8 +95,7 @@ int main(void)
     malloc_trim(0);
     g_file_set_contents_full("/proc/self/clear_refs", "5", 1, G_FILE_SET_CONTENTS_NONE, 0, NULL);
     report_one("seconds for 1 GiB", time_import(path, FALSE) / G_USEC_PER_SEC, NO_GOAL);
-    ok &= report_one("its peak memory against that for 128 MiB", peak_mib() / small,
-                     (Goal){1.5, 1.5});
+    ok &= report_one("its peak memory, in % of the file's size", peak_mib() / 10.24, (Goal){10, 5});
     time_import(path, TRUE);
     report_one("its peak MiB with a timeline of up to 256 MiB", peak_mib(), NO_GOAL);
     g_unlink(path);

@@ -13,7 +13,7 @@ static bool needs_libprof(const ElfW(Dyn) * first, uintptr_t bias)
         texts = entry->d_tag == DT_STRTAB ? entry->d_un.d_ptr : texts;
     /* The loader does not relocate a table that is read-only. */
     texts += texts < bias ? bias : 0;
-    for (const ElfW(Dyn) *entry = first; entry->d_tag != DT_NULL; entry++)
+    for (const ElfW(Dyn) *entry = first; texts && entry->d_tag != DT_NULL; entry++)
         if (entry->d_tag == DT_NEEDED &&
             strcmp((const char *)texts + entry->d_un.d_val, LIBPROF_SONAME) == 0)
             return true;

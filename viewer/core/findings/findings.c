@@ -31,26 +31,6 @@ static const struct {
     {"overhead", prof_find_overhead, 0.1, FALSE},
 };
 
-static void finding_clear(gpointer data)
-{
-    ProfFinding *finding = data;
-    g_free(finding->evidence);
-    g_free(finding->advice);
-    g_free(finding->track);
-    g_free(finding->path);
-    g_strfreev(finding->names);
-}
-
-ProfFinding *prof_finding_ref(ProfFinding *finding)
-{
-    return g_atomic_rc_box_acquire(finding);
-}
-
-void prof_finding_unref(gpointer finding)
-{
-    g_atomic_rc_box_release_full(finding, finding_clear);
-}
-
 static int compare_findings(gconstpointer a, gconstpointer b)
 {
     double first = (*(ProfFinding *const *)a)->at_stake,

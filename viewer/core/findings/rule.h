@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/display-format.h"
-#include "core/findings/findings.h"
+#include "core/findings/finding.h"
 #include "snapshot/analysis/statistic.h"
 
 #include <glib/gi18n.h>

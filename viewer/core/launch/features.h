@@ -22,6 +22,7 @@ typedef struct {
     gboolean is_default;
     ProfFeatures needs;
     gboolean turns_on_needs; /* it is one way of doing what it needs */
+    gboolean is_adapter;     /* it follows another library's calls */
     const char *variable;    /* (nullable) the switch that turns it on in the program */
     /* (nullable) a library to preload, which is installed beside the layer, and its folder in a
      * build tree */
@@ -29,7 +30,6 @@ typedef struct {
     /* If it has any, the library is not preloaded: a runtime loads it, as the tool that these
      * name. */
     const char *tool_variables[3];
-    gboolean is_adapter; /* it follows another library's calls */
 } ProfFeature;
 
 /* Ends with a NULL name. */

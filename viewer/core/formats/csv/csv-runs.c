@@ -138,15 +138,6 @@ static Run *obtain_run(ProfCsvRuns *self, const ProfCsvRow *row, GError **error)
     return read_run(self, row, run->run, error) ? run : NULL;
 }
 
-/* "worker #2" is one of the threads named "worker". */
-static char *dup_track_name(const char *label)
-{
-    const char *number = g_strrstr(label, " #");
-    gboolean is_numbered =
-        number && g_ascii_string_to_unsigned(number + 2, 10, 2, G_MAXUINT, NULL, NULL);
-    return g_strndup(label, is_numbered ? (size_t)(number - label) : strlen(label));
-}
-
 ProfNode *prof_csv_runs_obtain_track(ProfCsvRuns *self, const ProfCsvRow *row, ProfKind kind,
                                      GError **error)
 {
@@ -167,7 +158,7 @@ ProfNode *prof_csv_runs_obtain_track(ProfCsvRuns *self, const ProfCsvRow *row, P
     root = prof_abort_if_null(prof_tree_append(tree, tree->top, kind, label));
     g_autofree char *group = *row->cells[PROF_CSV_THREAD_GROUP]
                                  ? g_strdup(prof_csv_text(row, PROF_CSV_THREAD_GROUP))
-                                 : dup_track_name(label);
+                                 : prof_imported_dup_group(label);
     prof_abort_if_false(prof_node_set_track(
         root, (ProfTrackInfo){run->run, group,
                               (uint32_t)MIN(prof_csv_whole(threads.value), G_MAXINT32)}));

@@ -26,6 +26,14 @@ ProfNode *prof_imported_track_new(ProfTree *tree, const ProfRun *run, ProfKind k
     return root;
 }
 
+char *prof_imported_dup_group(const char *label)
+{
+    const char *number = g_strrstr(label, " #");
+    gboolean is_numbered =
+        number && g_ascii_string_to_unsigned(number + 2, 10, 2, G_MAXUINT, NULL, NULL);
+    return g_strndup(label, is_numbered ? (size_t)(number - label) : strlen(label));
+}
+
 const char *prof_imported_name(const char *text, size_t length, char buffer[PROF_TEXT_SIZE])
 {
     const size_t ending = sizeof "…01234567";

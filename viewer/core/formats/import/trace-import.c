@@ -97,7 +97,7 @@ static Child *find_place(const Path *parent, uint32_t key)
 static void make_room(Path *parent)
 {
     g_autofree Child *old = parent->children;
-    uint32_t old_room = parent->child_room;
+    uint32_t old_room = old ? parent->child_room : 0;
     parent->child_room = MAX(2 * old_room, 2);
     parent->children = g_new0(Child, parent->child_room);
     for (uint32_t i = 0; i < old_room; i++)
@@ -111,7 +111,7 @@ static Path *obtain_child(Importer *self, Path *parent, ProfKind kind, uint32_t 
     Path *path = parent->children ? find_place(parent, key)->path : NULL;
     if (path)
         return path;
-    if (4 * ++parent->child_count > 3 * parent->child_room)
+    if (4 * ++parent->child_count > 3 * parent->child_room || !parent->children)
         make_room(parent);
     ProfNode *node = prof_tree_child(self->tree, parent->node, kind, self->all->names->pdata[name]);
     path = add_path(self, parent->run, prof_abort_if_null(node), parent);
@@ -230,13 +230,14 @@ static Path *obtain_root(Importer *self, Run *run, GHashTable *roots,
                                      : is_number ? prof_kind_name(kind)
                                                  : track->tid);
     char *queue = kind == PROF_KIND_DEVICE ? g_strrstr(text, ", queue ") : NULL;
-    const char *group = prof_imported_name(
+    const char *name = prof_imported_name(
         text, MIN(queue ? (size_t)(queue - text) : strlen(text), PROF_MAX_NAME / 2), buffer);
-    char *key = g_strdup_printf("%d %s", kind, group);
+    g_autofree char *group =
+        kind == PROF_KIND_THREAD ? prof_imported_dup_group(name) : g_strdup(name);
+    g_autofree char *key = g_strdup_printf("%d %s", kind, group);
     GPtrArray *namesakes = g_hash_table_lookup(roots, key);
     if (!namesakes)
         g_hash_table_insert(roots, g_strdup(key), namesakes = g_ptr_array_new());
-    g_free(key);
     if (kind == PROF_KIND_DEVICE && namesakes->len > 0)
         return namesakes->pdata[0];
     g_autofree char *label =
@@ -312,7 +313,8 @@ ProfSnapshot *prof_trace_import(ProfInputFile *file, const ProfTraceImport *opti
         return NULL;
     g_autoptr(ProfSnapshot) snapshot = prof_abort_if_null(prof_snapshot_new());
     g_autofree Track *tracks = g_new0(Track, all.tracks->len);
-    g_autofree Run *runs = g_new0(Run, all.processes->len);
+    g_autoptr(GArray) all_runs = g_array_new(FALSE, TRUE, sizeof(Run));
+    Run *runs = (Run *)g_array_set_size(all_runs, all.processes->len)->data;
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(path_free);
     g_autoptr(GMutexLocker) lock G_GNUC_UNUSED =
         options->history ? g_mutex_locker_new(&options->history->mutex) : NULL;
