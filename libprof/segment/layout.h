@@ -335,6 +335,7 @@ typedef struct {
 
 #define PROF_UNNAMED "(unnamed)"
 #define PROF_OPENMP_BARRIER "omp barrier"
+#define PROF_OPENMP_REDUCTION "omp reduction"
 
 #define PROF_METRIC_TIME "time"
 #define PROF_METRIC_ITERATION_TIME "iteration_time"

@@ -1,13 +1,16 @@
 """The Python module. Each test reads its own figures back."""
 
 import asyncio
+import contextlib
 import csv
 import gc
 import inspect
 import pickle
+import sys
 import tempfile
 import threading
 import unittest
+import weakref
 
 import libprof
 from libprof import query, zone
@@ -139,6 +142,37 @@ class Module(unittest.TestCase):
         self.assertEqual(query("level", "value").mean, 2.5)
         self.assertEqual(query(r"batch \\udc80").items, 10)
         self.assertEqual(query(r"batch \\udc80", "iteration_time").count, 4)
+
+    def test_deep_recursion_raises_and_does_not_crash(self):
+        @zone
+        def descend():
+            descend()
+        self.addCleanup(sys.setrecursionlimit, sys.getrecursionlimit())
+        sys.setrecursionlimit(10 ** 7)
+        self.assertRaises(RecursionError, descend)
+        libprof.reset()
+
+    def test_a_hidden_generator_is_warned_of(self):
+        with self.assertWarnsRegex(RuntimeWarning, "right above the def"):
+            @zone
+            @contextlib.contextmanager
+            def opened():
+                yield
+
+    def test_a_generator_does_not_keep_its_item(self):
+        @zone
+        def shapes():
+            yield Shape()
+        each = shapes()
+        self.assertIsNone(weakref.ref(next(each))())
+
+    def test_an_implicit_class_method_gets_its_class(self):
+        class Base:
+            @zone("derived")
+            def __init_subclass__(cls):
+                cls.sides = 4
+        self.assertEqual(type("Square", (Base,), {}).sides, 4)
+        self.assertEqual(query("derived").count, 1)
 
     def test_wrong_arguments_are_refused(self):
         self.assertRaises(TypeError, zone, 5)

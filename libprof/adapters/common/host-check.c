@@ -1,21 +1,16 @@
 #include "adapters/common/host-check.h"
 
 #include "adapters/common/adapter.h"
+#include "adapters/common/dynamic-section.h"
 #include "segment/launcher.h"
 
-#include <link.h>
 #include <stdlib.h>
 
 static bool needs_libprof(const ElfW(Dyn) * first, uintptr_t bias)
 {
-    uintptr_t texts = 0;
-    for (const ElfW(Dyn) *entry = first; entry->d_tag != DT_NULL; entry++)
-        texts = entry->d_tag == DT_STRTAB ? entry->d_un.d_ptr : texts;
-    /* The loader does not relocate a table that is read-only. */
-    texts += texts < bias ? bias : 0;
+    const char *texts = prof_dynamic_table(first, bias, DT_STRTAB);
     for (const ElfW(Dyn) *entry = first; texts && entry->d_tag != DT_NULL; entry++)
-        if (entry->d_tag == DT_NEEDED &&
-            strcmp((const char *)texts + entry->d_un.d_val, LIBPROF_SONAME) == 0)
+        if (entry->d_tag == DT_NEEDED && strcmp(texts + entry->d_un.d_val, LIBPROF_SONAME) == 0)
             return true;
     return false;
 }

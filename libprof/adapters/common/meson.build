@@ -9,6 +9,7 @@ foreach name, sources : {
   'openmp': files(
     '../../base/elf-file.c',
     '../../segment/loaded-code.c',
+    '../openmp/bound-runtime.c',
     '../openmp/constructs.c',
     '../openmp/regions.c',
     '../openmp/tasks.c',
@@ -16,6 +17,9 @@ foreach name, sources : {
   ) + adapter_sources,
 }
   if features[name].allowed()
-    adapter_libraries += shared_library('prof-' + name, sources, kwargs: preload_options)
+    # An error handler may throw through MPI's calls.
+    flags = preload_options['c_args'] + (name == 'mpi' ? ['-fexceptions'] : [])
+    options = preload_options + {'c_args': flags}
+    adapter_libraries += shared_library('prof-' + name, sources, kwargs: options)
   endif
 endforeach

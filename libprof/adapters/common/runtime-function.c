@@ -4,24 +4,22 @@
 #include <errno.h>
 #include <limits.h>
 #include <link.h>
-#include <stdbool.h>
 #include <stdio.h>
 
-static bool is_ours(const void *function)
+bool prof_is_in_adapter(const void *function)
 {
     static char own_data;
     Dl_info own, other;
     return dladdr(&own_data, &own) && dladdr(function, &other) && own.dli_fbase == other.dli_fbase;
 }
 
-/* Searches a loaded library, and those that it needs. */
-static void *find_from(const char *path, const char *name)
+void *prof_library_function(const char *path, const char *name)
 {
     void *library = *path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
     void *function = library ? dlsym(library, name) : NULL;
     if (library)
         dlclose(library);
-    return function && !is_ours(function) ? function : NULL;
+    return function && !prof_is_in_adapter(function) ? function : NULL;
 }
 
 typedef struct {
@@ -44,7 +42,7 @@ static void *find_anywhere(const char *name)
     Search search;
     for (unsigned i = 0; !function && (search.to_skip = i, dl_iterate_phdr(copy_path, &search));
          i++)
-        function = find_from(search.path, name);
+        function = prof_library_function(search.path, name);
     return function;
 }
 
@@ -54,7 +52,7 @@ void *prof_runtime_function(const char *name, const void *caller)
     Dl_info module;
     void *function = dlsym(RTLD_NEXT, name);
     if (!function && caller && dladdr(caller, &module))
-        function = find_from(module.dli_fname, name);
+        function = prof_library_function(module.dli_fname, name);
     /* After a tail call, the caller is not the one that needs the runtime. */
     if (!function)
         function = find_anywhere(name);

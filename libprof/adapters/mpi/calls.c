@@ -30,6 +30,18 @@ static bool has_succeeded(const Call *call, const Word *arguments, int result)
     return !error || *error == 0;
 }
 
+typedef struct {
+    bool was_in_call;
+    uint64_t token;
+} Entry;
+
+static void leave(const Entry *entry)
+{
+    if (entry->token)
+        prof_connected_adapter->end(entry->token);
+    is_in_call = entry->was_in_call;
+}
+
 static int run(Call *call, Word *all, const void *caller)
 {
     int (*next)(PARAMETERS) = prof_load(call->next);
@@ -41,19 +53,16 @@ static int run(Call *call, Word *all, const void *caller)
     ProfMpiStatus status;
     if (api && call->sizes)
         prof_mpi_ask_for_status(call->sizes, all, call->is_fortran, &status);
-    bool was_in_call = is_in_call;
+    __attribute__((cleanup(leave)))
+    Entry entry = {is_in_call, api ? api->begin(call->name, NULL) : 0};
     is_in_call = true;
-    uint64_t token = api ? api->begin(call->name, NULL) : 0;
     int result = next(all[0], all[1], all[2], all[3], all[4], all[5], all[6], all[7], all[8],
                       all[9], all[10], all[11], all[12]);
-    int64_t bytes = token && call->sizes && has_succeeded(call, all, result)
+    int64_t bytes = api && entry.token && call->sizes && has_succeeded(call, all, result)
                         ? prof_mpi_count_bytes(call->sizes, all, call->is_fortran)
                         : -1;
     if (bytes >= 0)
         api->add_bytes((uint64_t)bytes);
-    if (token)
-        api->end(token);
-    is_in_call = was_in_call;
     return result;
 }
 
@@ -78,17 +87,17 @@ static int run(Call *call, Word *all, const void *caller)
 
 /* Each uses the arguments that the standard makes significant, even with MPI_IN_PLACE. */
 static const ProfMpiSizes
-    sends = {.amount = {PROF_MPI_COUNT, 2, 3}},
+    sends = {.amount = {PROF_MPI_COUNT, 2, 3}, .destination = 4},
     receives = {.amount = {PROF_MPI_RECEIVED, 7, 3}},
     receives_matched = {.amount = {PROF_MPI_RECEIVED, 5, 3}},
     broadcasts = {.amount = {PROF_MPI_COUNT, 2, 3}, .communicator = 5},
-    reduces = {.amount = {PROF_MPI_COUNT, 3, 4}},
+    reduces = {.amount = {PROF_MPI_COUNT, 3, 4}, .communicator = 6},
     reduces_to_root = {.amount = {PROF_MPI_COUNT, 3, 4}, .communicator = 7},
     reduces_in_parts = {.amount = {PROF_MPI_OWN_COUNT, 3, 4}, .communicator = 6},
-    gathers = {{PROF_MPI_COUNT, 2, 3}, 8, 7, {PROF_MPI_COUNT, 5, 6}},
-    gathers_unevenly = {{PROF_MPI_COUNT, 2, 3}, 9, 8, {PROF_MPI_OWN_COUNT, 5, 7}},
-    scatters = {{PROF_MPI_COUNT, 5, 6}, 8, 7, {PROF_MPI_COUNT, 2, 3}},
-    scatters_unevenly = {{PROF_MPI_COUNT, 6, 7}, 9, 8, {PROF_MPI_OWN_COUNT, 2, 4}},
+    gathers = {{PROF_MPI_COUNT, 2, 3}, 8, 7, {PROF_MPI_COUNT, 5, 6}, 0},
+    gathers_unevenly = {{PROF_MPI_COUNT, 2, 3}, 9, 8, {PROF_MPI_OWN_COUNT, 5, 7}, 0},
+    scatters = {{PROF_MPI_COUNT, 5, 6}, 8, 7, {PROF_MPI_COUNT, 2, 3}, 0},
+    scatters_unevenly = {{PROF_MPI_COUNT, 6, 7}, 9, 8, {PROF_MPI_OWN_COUNT, 2, 4}, 0},
     gathers_to_all = {.amount = {PROF_MPI_COUNT, 5, 6}, .communicator = 7},
     gathers_to_all_unevenly = {.amount = {PROF_MPI_OWN_COUNT, 5, 7}, .communicator = 8},
     exchanges = {.amount = {PROF_MPI_EACH_RANK, 5, 6}, .communicator = 7},
@@ -139,6 +148,14 @@ SIZED(Ialltoallv, ialltoallv, 10, exchanges_unevenly)
 TIMED(Init, init)
 TIMED(Init_thread, init_thread)
 TIMED(Finalize, finalize)
+TIMED(Comm_create, comm_create)
+TIMED(Comm_dup, comm_dup)
+TIMED(Comm_split, comm_split)
+TIMED(Comm_split_type, comm_split_type)
+TIMED(Cart_create, cart_create)
+TIMED(Win_create, win_create)
+TIMED(Win_allocate, win_allocate)
+TIMED(Win_free, win_free)
 TIMED(Irecv, irecv)
 TIMED(Imrecv, imrecv)
 TIMED(Probe, probe)

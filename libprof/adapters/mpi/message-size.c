@@ -106,6 +106,9 @@ int64_t prof_mpi_count_bytes(const ProfMpiSizes *sizes, const ProfMpiWord *argum
     if (sizes->amount.form == PROF_MPI_NO_BYTES ||
         (sizes->communicator && ask(&joins_two_groups, communicator, is_fortran) != 0))
         return -1;
+    /* The only negative rank that a send accepts is MPI_PROC_NULL. */
+    if (sizes->destination && number_in(arguments[sizes->destination - 1], is_fortran) < 0)
+        return 0;
     bool is_root = sizes->root && number_in(arguments[sizes->root - 1], is_fortran) ==
                                       ask(&own_rank, communicator, is_fortran);
     ProfMpiAmount amount = is_root ? sizes->at_root : sizes->amount;

@@ -26,6 +26,7 @@ typedef struct {
     uint8_t communicator;  /* 0 if the amount does not depend on it */
     uint8_t root;          /* or 0 */
     ProfMpiAmount at_root; /* since the root may leave the other arguments invalid */
+    uint8_t destination;   /* or 0 */
 } ProfMpiSizes;
 
 /* Room for a status in any ABI. */

@@ -1,6 +1,6 @@
 #include "adapters/openmp/constructs.h"
 
-#include "adapters/common/runtime-function.h"
+#include "adapters/openmp/bound-runtime.h"
 #include "base/hash.h"
 #include "segment/code-address.h"
 #include "segment/loaded-code.h"
@@ -55,11 +55,13 @@ static void name_by_address(ProfOmpCall call, char *name)
 
 static ProfOmpConstruct find_functions(ProfOmpCall call)
 {
-    ProfOmpConstruct construct = {.next = prof_runtime_function(call.symbol, call.address)};
+    ProfOmpConstruct construct = {.next = prof_omp_runtime_function(call.symbol, call.address)};
     int (*may_cancel)(void) =
-        call.barrier ? prof_runtime_function("omp_get_cancellation", call.address) : NULL;
+        call.barrier ? prof_omp_runtime_function("omp_get_cancellation", call.address) : NULL;
     if (may_cancel && !may_cancel())
-        construct.barrier = prof_runtime_function(call.barrier, call.address);
+        construct.barrier = prof_omp_runtime_function(call.barrier, call.address);
+    if (call.invoker)
+        construct.invoker = prof_omp_runtime_function(call.invoker, call.address);
     return construct;
 }
 

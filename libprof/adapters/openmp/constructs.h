@@ -21,13 +21,15 @@ typedef struct {
     const void *address;       /* in the host: it tells one construct from another */
     const ProfOmpPlace *place; /* (nullable) */
     const char *barrier;       /* (nullable) the symbol of the runtime's barrier, if it is needed */
+    const char *invoker;       /* (nullable) that of the function that calls a body */
 } ProfOmpCall;
 
 typedef struct {
     ProfOmpFunction next;
     ProfOmpFunction barrier; /* NULL if it was not asked for, or threads may skip it */
-    ProfSite_ *site;         /* NULL if it is not recorded */
-    unsigned number;         /* of tasks, from 0 */
+    void *invoker;
+    ProfSite_ *site; /* NULL if it is not recorded */
+    unsigned number; /* of tasks, from 0 */
 } ProfOmpConstruct;
 
 ProfOmpConstruct prof_omp_construct_of(ProfOmpCall call);

@@ -1,7 +1,8 @@
 /* Interposes the calls that run a parallel region, and those that wait in one. Each thread runs the
  * region's body inside a zone. It then goes through one more barrier, which is timed, since the
  * runtime's own last one cannot be seen from outside. */
-#include "adapters/common/runtime-function.h"
+#include "adapters/openmp/regions.h"
+
 #include "adapters/openmp/constructs.h"
 #include "segment/code-address.h"
 
@@ -24,11 +25,23 @@ typedef struct {
 #define OWN __attribute__((tls_model("initial-exec"))) _Thread_local
 static OWN const Region *current;
 static OWN bool is_waiting; /* one of the runtime's waits may call another */
+static OWN ProfPath region_path;
+
+ProfPath prof_omp_region_path(void)
+{
+    return region_path;
+}
+
+bool prof_omp_set_waiting(bool value)
+{
+    bool before = is_waiting;
+    is_waiting = value;
+    return before;
+}
 
 static Word wait_in(const char *zone, ProfOmpFunction next, const Word *all)
 {
-    bool was_waiting = is_waiting;
-    is_waiting = true;
+    bool was_waiting = prof_omp_set_waiting(true);
     uint64_t token = current && !was_waiting ? prof_adapter()->begin(zone, NULL) : 0;
     Word result = next(all[0], all[1], all[2], all[3], all[4], all[5], all[6], 0, 0, 0, 0, 0);
     if (token)
@@ -39,16 +52,17 @@ static Word wait_in(const char *zone, ProfOmpFunction next, const Word *all)
 
 typedef struct {
     const Region *outer;
+    ProfPath outer_path;
     bool was_waiting;
     uint64_t token;
 } Entry;
 
 static Entry enter(const Region *region)
 {
-    Entry entry = {current, is_waiting,
+    Entry entry = {current, region_path, prof_omp_set_waiting(false),
                    prof_adapter()->begin_under(region->construct.site, region->path)};
     current = region;
-    is_waiting = false;
+    region_path = prof_adapter()->path();
     return entry;
 }
 
@@ -59,6 +73,7 @@ static void leave(const Region *region, Entry entry, Word thread)
                 (Word[7]){(Word)region->place, thread});
     prof_adapter()->end(entry.token);
     current = entry.outer;
+    region_path = entry.outer_path;
     is_waiting = entry.was_waiting;
 }
 
@@ -75,7 +90,7 @@ static Word run_gcc_region(const char *symbol, bool has_reductions, void *body, 
     Region region = {
         .first_word = has_reductions ? *data : 0, .body = body, .address = body, .data = data};
     region.construct = prof_omp_construct_of(
-        (ProfOmpCall){symbol, PROF_CONSTRUCT_PARALLEL, body, NULL, "GOMP_barrier"});
+        (ProfOmpCall){symbol, PROF_CONSTRUCT_PARALLEL, body, NULL, "GOMP_barrier", NULL});
     if (region.construct.site) {
         region.path = prof_adapter()->path();
         body = run_gcc_body;
@@ -109,11 +124,7 @@ GCC_REGION(GOMP_parallel_loop_maybe_nonmonotonic_runtime, false)
  * of them on. */
 static void run_clang_body(const int32_t *thread, const int32_t *number, const Region *region)
 {
-    static int (*cached)(void *, int, int, int, Word *, void **);
-    __typeof__(cached) invoke = prof_load(cached);
-    if (!invoke)
-        prof_store(cached,
-                   invoke = prof_runtime_function("__kmp_invoke_microtask", region->address));
+    int (*invoke)(void *, int, int, int, Word *, void **) = region->construct.invoker;
     Entry entry = region->construct.site ? enter(region) : (Entry){0};
     invoke(region->body, *thread, *number, region->count, region->data, &(void *){NULL});
     if (region->construct.site)
@@ -135,8 +146,9 @@ void __kmpc_fork_call(const ProfOmpPlace *place, int32_t count, void *body, ...)
     for (int i = 0; i < count; i++)
         region.data[i] = va_arg(shared, Word);
     va_end(shared);
-    region.construct = prof_omp_construct_of((ProfOmpCall){
-        "__kmpc_fork_call", PROF_CONSTRUCT_PARALLEL, region.address, place, "__kmpc_barrier"});
+    region.construct = prof_omp_construct_of(
+        (ProfOmpCall){"__kmpc_fork_call", PROF_CONSTRUCT_PARALLEL, region.address, place,
+                      "__kmpc_barrier", "__kmp_invoke_microtask"});
     region.path = region.construct.site ? prof_adapter()->path() : 0;
     ((void (*)(const void *, int32_t, void *, ...))(void *)region.construct.next)(
         place, 1, run_clang_body, &region);
@@ -145,8 +157,7 @@ void __kmpc_fork_call(const ProfOmpPlace *place, int32_t count, void *body, ...)
 static Word run_wait(const char *symbol, const char *zone, const Word *arguments,
                      const void *caller)
 {
-    /* A body that ends with a wait may jump to it, and so seems to have called from this library.
-     */
+    /* A body that ends with a wait may jump to it, and so seems to call from this library. */
     extern __attribute__((visibility("hidden"))) const char __ehdr_start[], __etext[];
     bool is_own =
         (uintptr_t)caller >= (uintptr_t)__ehdr_start && (uintptr_t)caller < (uintptr_t)__etext;
@@ -168,12 +179,14 @@ WAIT(GOMP_loop_end, PROF_OPENMP_BARRIER)
 WAIT(GOMP_loop_end_cancel, PROF_OPENMP_BARRIER)
 WAIT(GOMP_sections_end, PROF_OPENMP_BARRIER)
 WAIT(GOMP_sections_end_cancel, PROF_OPENMP_BARRIER)
+WAIT(GOMP_single_copy_start, PROF_OPENMP_BARRIER)
+WAIT(GOMP_single_copy_end, PROF_OPENMP_BARRIER)
 WAIT(__kmpc_barrier, PROF_OPENMP_BARRIER)
 WAIT(__kmpc_cancel_barrier, PROF_OPENMP_BARRIER)
 WAIT(__kmpc_copyprivate, PROF_OPENMP_BARRIER)
-WAIT(__kmpc_reduce, "omp reduction")
-WAIT(__kmpc_reduce_nowait, "omp reduction")
-WAIT(__kmpc_end_reduce, "omp reduction")
+WAIT(__kmpc_reduce, PROF_OPENMP_REDUCTION)
+WAIT(__kmpc_reduce_nowait, PROF_OPENMP_REDUCTION)
+WAIT(__kmpc_end_reduce, PROF_OPENMP_REDUCTION)
 WAIT(GOMP_taskwait, "omp taskwait")
 WAIT(GOMP_taskgroup_end, "omp taskwait")
 WAIT(__kmpc_omp_taskwait, "omp taskwait")

@@ -2,6 +2,7 @@
  * runtime copies a task's data, so there is no room in it for us: instead, each task construct gets
  * a function of its own, which knows the real one. */
 #include "adapters/openmp/constructs.h"
+#include "adapters/openmp/regions.h"
 #include "segment/code-address.h"
 
 #define MAX_TASKS 256
@@ -16,9 +17,12 @@ static struct {
 
 static __attribute__((noinline)) Word run_task(Word first, Word second, unsigned number)
 {
-    ProfSite_ *site = prof_load(tasks[number].site);
-    uint64_t token = prof_adapter()->begin(site->name, site);
+    /* Under its region, since tasks that run inside one another would make ever more paths. */
+    uint64_t token =
+        prof_adapter()->begin_under(prof_load(tasks[number].site), prof_omp_region_path());
+    bool was_waiting = prof_omp_set_waiting(false);
     Word result = prof_load(tasks[number].body)(first, second);
+    prof_omp_set_waiting(was_waiting);
     prof_adapter()->end(token);
     return result;
 }
@@ -42,7 +46,7 @@ static const Body stand_ins[MAX_TASKS] = {ALL(LIST)};
 static Word create_task(const char *symbol, Word *all, size_t body, const ProfOmpPlace *place)
 {
     ProfOmpConstruct construct = prof_omp_construct_of(
-        (ProfOmpCall){symbol, PROF_CONSTRUCT_TASK, (const void *)all[body], place, NULL});
+        (ProfOmpCall){symbol, PROF_CONSTRUCT_TASK, (const void *)all[body], place, NULL, NULL});
     if (construct.site && construct.number < MAX_TASKS) {
         if (!prof_acquire(tasks[construct.number].site)) {
             prof_store(tasks[construct.number].body, (Body)all[body]);

@@ -1,6 +1,9 @@
 #include "bindings/python/timed-function.h"
 
+#include <pthread.h>
 #include <stddef.h>
+
+#define STACK_RESERVE (256 << 10)
 
 typedef struct {
     PyObject_HEAD vectorcallfunc call;
@@ -9,10 +12,32 @@ typedef struct {
     ProfSite_ place;
 } TimedFunction;
 
+/* Python's own calls take no C stack, so its recursion limit may be far too high for ours. */
+static bool is_stack_low(void)
+{
+    static __attribute__((tls_model("initial-exec"))) _Thread_local uintptr_t end, reserve;
+    if (!end) {
+        pthread_attr_t thread;
+        void *lowest = NULL;
+        size_t size = 0;
+        if (pthread_getattr_np(pthread_self(), &thread) == 0) {
+            pthread_attr_getstack(&thread, &lowest, &size);
+            pthread_attr_destroy(&thread);
+        }
+        end = (uintptr_t)lowest | 1;
+        reserve = Py_MIN(size / 4, STACK_RESERVE);
+    }
+    return (uintptr_t)__builtin_frame_address(0) - end < reserve;
+}
+
 static PyObject *call(PyObject *object, PyObject *const *arguments, size_t flags,
                       PyObject *keywords)
 {
     TimedFunction *self = (TimedFunction *)object;
+    if (is_stack_low())
+        return PyErr_Format(PyExc_RecursionError,
+                            "the C stack is too small for this many calls under @zone; "
+                            "a `with zone(...)` block takes none");
     uint64_t token = prof_python_api->begin(PyBytes_AS_STRING(self->name), &self->place);
     PyObject *result = PyObject_Vectorcall(self->function, arguments, flags, keywords);
     prof_python_api->end(token);

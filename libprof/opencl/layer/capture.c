@@ -2,6 +2,7 @@
 
 #include "base/atomics.h"
 #include "base/hash.h"
+#include "base/tsan.h"
 #include "opencl/busy-time.h"
 #include "opencl/collector.h"
 #include "opencl/late-names.h"
@@ -28,6 +29,7 @@ static const char *name_enqueue(const char *call, char spare[PROF_ENQUEUE_NAME_S
         typeof(*names) *entry = &names[(first + i) % MAX_CALLS];
         const char *known = prof_load(entry->call);
         if (!known && prof_swap_if(entry->call, known, call)) {
+            prof_hide_from_tsan(entry->name, sizeof entry->name);
             snprintf(entry->name, sizeof entry->name, "%s (enqueue)", known = call);
             prof_publish(entry->is_ready, true);
         }

@@ -14,6 +14,12 @@ int main(int argc, char **argv)
         b(Kokkos::view_alloc("b", Kokkos::WithoutInitializing), 1000);
     Kokkos::Profiling::ProfilingSection section("section");
     double sum = 0;
+#ifdef THROWS
+    try {
+        Kokkos::parallel_for("throws", 1, [](int) { throw 1; });
+    } catch (int) {
+    }
+#endif
     for (int step = 0; step < 4; step++) {
         section.start();
         Kokkos::Profiling::pushRegion("step");

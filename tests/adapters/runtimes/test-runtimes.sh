@@ -100,6 +100,65 @@ openmp_is_found_in_a_plug_in() {
         expect 3 <output && sums time count | grep -x '3 work::parallel@1'
 }
 
+# The first is bound to its own runtime before the second's becomes global.
+two_runtimes_give_the_same_results() {
+    echo 'int sum(void) { int n = 0; _Pragma("omp parallel for reduction(+:n)") for (int i = 0; i < 100; i++) n += i; return n; }' >sum.c &&
+        gcc -fopenmp -shared -fPIC sum.c -o gcc.so && clang -fopenmp -shared -fPIC sum.c -o clang.so &&
+        run --with openmp -- /usr/bin/python3 -c '
+import ctypes
+first, second = ctypes.CDLL("./gcc.so"), ctypes.CDLL("./clang.so", ctypes.RTLD_GLOBAL)
+print(second.sum(), first.sum())' && expect '4950 4950' <output
+}
+
+recursive_tasks_share_their_rows() {
+    cat >fib.c <<'C'
+static int fib(int n) {
+    int a, b;
+    if (n < 2) return n;
+#pragma omp task shared(a)
+    a = fib(n - 1);
+#pragma omp task shared(b)
+    b = fib(n - 2);
+#pragma omp taskwait
+    return a + b;
+}
+int main(void) {
+    int n;
+#pragma omp parallel
+#pragma omp single
+    n = fib(20);
+    return n != 6765;
+}
+C
+    "$1" -g -fopenmp fib.c && run --with openmp -- ./a.out && ! grep ',loss,' out.csv &&
+        sums time count | grep 'task@[0-9]*$' | expect '10945 main::parallel@13/fib::task@4' '10945 main::parallel@13/fib::task@6'
+}
+
+a_kernel_that_throws_is_ended() {
+    c++ -std=c++17 -isystem /usr/include/trilinos "$here/kokkos.cc" -DTHROWS -ltrilinos_kokkoscore -ldl && run -- ./a.out &&
+        sums time count | grep -x '4 step/fill' && sums '' count | grep 'kernel that threw'
+}
+
+# It also sends to nobody.
+an_mpi_call_that_throws_is_ended() {
+    "mpicxx.$1" -x c++ - <<'C' || return
+#define OMPI_SKIP_MPICXX
+#include <mpi.h>
+static void fail(MPI_Comm *, int *, ...) { throw 1; }
+int main() {
+    MPI_Errhandler handler;
+    MPI_Init(nullptr, nullptr);
+    MPI_Comm_create_errhandler(fail, &handler);
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
+    try { MPI_Send(&handler, 1, MPI_INT, 99, 0, MPI_COMM_WORLD); } catch (int) {}
+    MPI_Send(&handler, 1, MPI_INT, MPI_PROC_NULL, 0, MPI_COMM_WORLD);
+    return MPI_Finalize();
+}
+C
+    run --with mpi --without opencl -- "mpirun.$1" -n 1 ./a.out &&
+        sums time count | expect '1 MPI_Finalize' '1 MPI_Init' '2 MPI_Send' && sums bytes total | expect '0 MPI_Send'
+}
+
 # mpi_is_recorded LIBRARY COMPILER ARGUMENT…
 mpi_is_recorded() {
     "$2.$1" "${@:3}" && run --with mpi --without opencl -- "mpirun.$1" -n 2 ./a.out && expect 2 <output &&
@@ -115,10 +174,14 @@ check /runtimes/nvtx-stray-ends nvtx_ends_close_nothing_else
 check /runtimes/nvtx-beside-zones nvtx_keeps_out_unless_named
 check /runtimes/another-tool another_tool_is_left_alone
 check /runtimes/kokkos kokkos_is_recorded
+check /runtimes/kokkos-exception a_kernel_that_throws_is_ended
+check /runtimes/mpi-exception an_mpi_call_that_throws_is_ended openmpi
+check /runtimes/two-openmp-runtimes two_runtimes_give_the_same_results
 for compiler in gcc clang; do
     check /runtimes/openmp-$compiler openmp_is_recorded $compiler -O2
     check /runtimes/openmp-$compiler-cancelled openmp_may_be_cancelled $compiler
     check /runtimes/openmp-$compiler-plug-in openmp_is_found_in_a_plug_in $compiler
+    check /runtimes/openmp-$compiler-recursive-tasks recursive_tasks_share_their_rows $compiler
 done
 for library in openmpi mpich; do
     check /runtimes/$library-c mpi_is_recorded $library mpicc "$here/mpi.c"

@@ -81,6 +81,8 @@ static void test_calls_nest_as_their_writer_meant(void)
                  "thread(a:1(across:1 b:1))", "shown as spans (1)");
     assert_trace("[{'ph':'B','pid':1,'tid':2,'ts':0,'name':'open'}," EVENTS,
                  "thread(open:0+(a:1(b:2)))", NULL);
+    assert_trace("[{'ph':'X','pid':1,'tid':2,'ts':0,'name':'open'}," EVENTS,
+                 "thread(open:0+(a:1(b:2)))", NULL);
     assert_trace("{'traceEvents':[" EVENTS ",{'ph':'X','na", "thread(a:1(b:2))", "cut short");
     assert_trace("[" EVENTS "," CALL("negative", 1, -1) ",{'ph':'X'}]", "thread(a:1(b:2))",
                  "left out (2)");
@@ -118,6 +120,23 @@ static void test_spans_counters_devices_and_names(void)
     g_assert_cmpstr(snapshot->runs->program, ==, "server");
     g_assert_cmpstr(snapshot->runs->next->program, ==, "GPU");
     g_assert_cmpuint(history->event_count, ==, 6);
+}
+
+static void test_the_habits_of_pytorch_and_intels_layer(void)
+{
+    assert_trace("[{'ph':'X','pid':1,'tid':2,'ts':0,'dur':9,'cat':'Trace','name':'all'}," CALL(
+                     "ProfilerStep#1", 1, 2) "," CALL("ProfilerStep#2", 4, 2),
+                 "thread(all:1 ProfilerStep:2)", NULL);
+    g_autoptr(ProfSnapshot) snapshot =
+        open_text("t",
+                  "[{'ph':'M','pid':1,'tid':2,'name':'thread_name','args':{'name':'IOQ 0x1'}},"
+                  "{'ph':'M','pid':1,'name':'process_labels','args':{'labels':'GPU 0'}}," CALL(
+                      "gemm", 1, 2) "," CALL("clEnqueueReadBuffer", 3, 2),
+                  NULL);
+    g_assert_cmpint(node_at(snapshot->tracks, "IOQ 0x1/gemm")->kind, ==, PROF_KIND_KERNEL);
+    g_assert_cmpint(node_at(snapshot->tracks, "IOQ 0x1/clEnqueueReadBuffer")->kind, ==,
+                    PROF_KIND_TRANSFER);
+    g_assert_cmpstr(snapshot->runs->program, ==, "trace, GPU 0");
 }
 
 static void test_a_long_trace_keeps_to_the_historys_limit(void)
@@ -192,6 +211,9 @@ static void test_folded_stacks_are_sampled_functions(void)
     assert_matches(findings.out, "“f\\(int, char\\)” .* 90% ");
     g_assert_cmpint(saved.status, ==, 0);
     g_assert_cmpstr(again.out, ==, findings.out);
+    write_file("less.folded", "a 9000000\n");
+    write_file("more.folded", "a 11000000\n");
+    assert_refused("diff less.folded more.folded --metric sampled_time", 2, "have no unit");
 }
 
 static void test_what_cannot_be_read_is_named(void)
@@ -228,6 +250,7 @@ int main(int argc, char **argv)
     test_add("/imports/nesting", test_calls_nest_as_their_writer_meant);
     test_add("/imports/dates", test_a_date_keeps_its_nanoseconds);
     test_add("/imports/other-events", test_spans_counters_devices_and_names);
+    test_add("/imports/writers", test_the_habits_of_pytorch_and_intels_layer);
     test_add("/imports/history-limit", test_a_long_trace_keeps_to_the_historys_limit);
     test_add("/imports/sorting", test_events_that_do_not_fit_are_sorted_in_a_file);
     test_add("/imports/own-export", test_our_own_export_reads_back);

@@ -47,8 +47,10 @@ static void test_recent_commands_keep_them_and_read_the_old_list(void)
     g_mkdir("libprof", 0700);
     g_assert_true(g_file_set_contents(
         "libprof/recent-commands", "[([b'on'], b'/', true), ([b'off'], b'/', false)]", -1, NULL));
+    const ProfFeatures newer = prof_feature_bit(prof_feature_named("nvtx")) |
+                               prof_feature_bit(prof_feature_named("kokkos"));
     const ProfFeatures expected[] = {PROF_FEATURE_OPENCL | PROF_FEATURE_CALL_SITES,
-                                     PROF_FEATURE_OPENCL, 0};
+                                     PROF_FEATURE_OPENCL | newer, newer};
     g_autoptr(ProfCommandLine) command =
         prof_command_line_new((const char *[]){"new", NULL}, "/", expected[0]);
     prof_recent_commands_add(command);

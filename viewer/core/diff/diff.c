@@ -189,6 +189,11 @@ void prof_diff_add_run(ProfDiff *diff, ProfSide side, const ProfSnapshot *snapsh
         g_hash_table_insert(diff->ids, g_strdup(run->id), GUINT_TO_POINTER(sides | 1U << side));
         diff->shared_processes += *run->id && sides & ~(1U << side);
         diff->processes[side]++;
+        if (run->sample_source == PROF_SAMPLED_ELSEWHERE) {
+            diff->mixes_units |=
+                *diff->assumed_unit && !g_str_equal(diff->assumed_unit, run->program);
+            g_strlcpy(diff->assumed_unit, run->program, sizeof diff->assumed_unit);
+        }
         for (size_t i = 0; i < run->loss_count; i++)
             diff->losses[side] += run->losses[i].count;
     }

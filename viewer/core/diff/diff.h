@@ -20,6 +20,9 @@ typedef struct {
     GHashTable *ids;               /* maps a process's run id to a bit for each side that has it */
     GHashTable *paths[PROF_SIDES]; /* of all the side's nodes, whatever their metrics */
     GHashTable *metrics[PROF_SIDES]; /* maps the name of each recorded metric to its unit */
+    /* The program of a run that another tool sampled. Its name has the unit that was assumed. */
+    char assumed_unit[sizeof((ProfRun *)NULL)->program];
+    gboolean mixes_units;
     guint runs[PROF_SIDES], processes[PROF_SIDES], shared_processes;
     uint64_t losses[PROF_SIDES];
     ProfDeaths deaths[PROF_SIDES];

@@ -124,6 +124,11 @@ static char *list_metrics(GHashTable *metrics)
 static gboolean find_unit(ProfDiff *diff, GError **error)
 {
     const char *metric = diff->rule.metric, *units[PROF_SIDES] = {"ns", "ns"};
+    if (diff->mixes_units)
+        return prof_set_invalid_data(
+            error,
+            "Folded stacks have no unit. Counts that add up to ten million or more are taken for "
+            "nanoseconds, and only some of these files' do, so they cannot be compared");
     for (ProfSide side = 0; metric && side < PROF_SIDES; side++) {
         if (!(units[side] = g_hash_table_lookup(diff->metrics[side], metric))) {
             g_autofree char *recorded = list_metrics(diff->metrics[side]);

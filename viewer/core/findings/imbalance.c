@@ -137,8 +137,7 @@ static void judge_mpi_waits(ProfRule *rule)
                               .total = times.mean - times.least});
 }
 
-/* Every thread spends the same time in a parallel region, so only its barriers show the imbalance.
- */
+/* Every thread spends the same time in a parallel region, so only its waits show the imbalance. */
 static void judge_barriers(ProfRule *rule)
 {
     if (!prof_rule_find_zone(rule, PROF_OPENMP_BARRIER))
@@ -146,7 +145,8 @@ static void judge_barriers(ProfRule *rule)
     g_autoptr(GHashTable) waits = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     for (const ProfNode *node = rule->of.by_path->top; (node = prof_node_next(node));) {
         const ProfNode *region =
-            node->kind == PROF_KIND_ZONE && g_str_equal(node->name, PROF_OPENMP_BARRIER)
+            node->kind == PROF_KIND_ZONE && (g_str_equal(node->name, PROF_OPENMP_BARRIER) ||
+                                             g_str_equal(node->name, PROF_OPENMP_REDUCTION))
                 ? prof_rule_find_zone(rule, node->parent->name)
                 : NULL;
         double *sum = region ? g_hash_table_lookup(waits, region) : NULL;

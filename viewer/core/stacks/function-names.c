@@ -43,15 +43,6 @@ static const char *keep(ProfFunctionNames *self, const char *text)
     return text ? prof_function_names_keep(self, text, strlen(text)) : NULL;
 }
 
-/* gfortran's form for a module's procedure is __module_MOD_name. */
-static char *dup_plain_name(const char *stem)
-{
-    const char *middle = g_str_has_prefix(stem, "__") ? strstr(stem + 2, "_MOD_") : NULL;
-    return middle ? g_strdup_printf("%.*s::%s", (int)(middle - stem - 2), stem + 2,
-                                    middle + strlen("_MOD_"))
-                  : g_strdup(stem);
-}
-
 /* Without what compilers and linkers add, such as ".isra.0" or "@GLIBC_2.34". Go's symbols have
  * dots of their own. */
 static char *dup_stem(const char *symbol)
@@ -73,7 +64,7 @@ const ProfFunction *prof_function_names_obtain(ProfFunctionNames *self, ProfFunc
     g_autofree char *name = prof_symbol_dup_demangled(stem);
     g_autofree char *signature = prof_symbol_dup_signature(stem);
     if (!name)
-        name = dup_plain_name(stem);
+        name = g_strdup(stem);
 
     /* In C++ only what is private to a file can have a namesake with the same parameters. */
     gboolean is_unique = signature && !g_str_has_prefix(stem, "_ZL") && !strstr(stem, "_GLOBAL__N");

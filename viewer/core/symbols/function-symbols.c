@@ -114,6 +114,11 @@ static void drop_return_type(GString *name)
 
 char *prof_symbol_dup_demangled(const char *symbol)
 {
+    /* gfortran's form for a module's procedure is __module_MOD_name. */
+    const char *middle = g_str_has_prefix(symbol, "__") ? strstr(symbol + 2, "_MOD_") : NULL;
+    if (middle)
+        return g_strdup_printf("%.*s::%s", (int)(middle - symbol - 2), symbol + 2,
+                               middle + strlen("_MOD_"));
     g_autoptr(GString) name = g_string_new(NULL);
     if (!g_str_has_prefix(symbol, "_Z") || !demangle(symbol, name))
         return NULL;

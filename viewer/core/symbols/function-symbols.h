@@ -25,9 +25,9 @@ const char *prof_symbols_find_around(Elf *elf, uint64_t offset);
 
 gboolean prof_symbols_define(Elf *elf, const char *function);
 
-/* Returns a C++ function's name with its scopes, but no parameters or return type. NULL for any
- * other symbol, and for one that cannot be demangled. */
+/* Returns a C++ or Fortran function's name with its scopes, but no parameters or return type. NULL
+ * for any other symbol, and for one that cannot be demangled. */
 char *prof_symbol_dup_demangled(const char *symbol);
 
-/* The same with its parameters. */
+/* The same with its parameters, for C++ alone. */
 char *prof_symbol_dup_signature(const char *symbol);

@@ -30,8 +30,9 @@ static char *describe_lane(ProfTimeline *self, const ProfLane *lane, char **busy
     const ProfHistoryRun *run = self->history->runs->pdata[lane->run];
     if (self->history->runs->len > 1 && run->rank >= 0)
         return g_strdup_printf(_("%s · rank %d · pid %d"), label, run->rank, run->pid);
-    return self->history->runs->len > 1 ? g_strdup_printf(_("%s · pid %d"), label, run->pid)
-                                        : g_steal_pointer(&label);
+    return self->history->runs->len > 1 && run->pid >= 0
+               ? g_strdup_printf(_("%s · pid %d"), label, run->pid)
+               : g_steal_pointer(&label);
 }
 
 static void paint_icon(ProfTimeline *self, const ProfPainter *painter, const char *name, float x,

@@ -3,6 +3,7 @@
 import asyncio
 import functools
 import inspect
+import warnings
 from collections.abc import AsyncGenerator, Callable, Generator
 from typing import Any, NamedTuple
 
@@ -18,6 +19,10 @@ __all__ = [
 ]
 
 _Function = Callable[..., Any]
+_RESUMES = (
+    inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR)
+# Python makes these class or static methods only if they are plain functions.
+_IMPLICIT_METHODS = ("__init_subclass__", "__class_getitem__", "__new__")
 
 
 class Stats(NamedTuple):
@@ -54,7 +59,15 @@ def _time_coroutine(function: _Function, name: str) -> _Function:
     return timed
 
 
+def _time_plainly(function: _Function, name: str) -> _Function:
+    def timed(*args: Any, **kwargs: Any) -> Any:
+        with zone(name):
+            return function(*args, **kwargs)
+    return timed
+
+
 # A generator's zone is open only while it runs, and not in its consumer.
+# Items pass through a list, so that no variable keeps one alive.
 def _time_generator(function: _Function, name: str) -> _Function:
     def timed(*args: Any, **kwargs: Any) -> Generator[Any, Any, Any]:
         inner = function(*args, **kwargs)
@@ -62,11 +75,11 @@ def _time_generator(function: _Function, name: str) -> _Function:
         while True:
             try:
                 with zone(name):
-                    item = step(value)
+                    made = [step(value)]
             except StopIteration as end:
                 return end.value
             try:
-                step, value = inner.send, (yield item)
+                step, value = inner.send, (yield made.pop())
             except BaseException as thrown:
                 step, value = inner.throw, thrown
     return timed
@@ -79,11 +92,11 @@ def _time_async_generator(function: _Function, name: str) -> _Function:
         while True:
             try:
                 with zone(name):
-                    item = await step(value)
+                    made = [await step(value)]
             except StopAsyncIteration:
                 return
             try:
-                step, value = inner.asend, (yield item)
+                step, value = inner.asend, (yield made.pop())
             except BaseException as thrown:
                 step, value = inner.athrow, thrown
     return timed
@@ -111,8 +124,15 @@ def _decorate(function: Any, name: str | None) -> Any:
         timed = _time_generator(function, name)
     elif inspect.isasyncgenfunction(function):
         timed = _time_async_generator(function, name)
+    elif getattr(function, "__name__", "") in _IMPLICIT_METHODS:
+        timed = _time_plainly(function, name)
     else:
         code = getattr(inspect.unwrap(function), "__code__", None)
+        if code and code.co_flags & _RESUMES:
+            warnings.warn(
+                f"@zone times only the decorator around {name}, which may "
+                "return before its body runs. Put @zone right above the def.",
+                RuntimeWarning, stacklevel=2)
         timed = _libprof.TimedFunction(
             function, name, code.co_filename if code else "",
             code.co_firstlineno if code else 0)

@@ -1,6 +1,7 @@
 #include "core/formats/import/event-pairs.h"
 
 #include "core/base/input-errors.h"
+#include "segment/layout.h"
 
 #include <glib/gi18n.h>
 
@@ -13,7 +14,8 @@ typedef struct Begin {
 } Begin;
 
 typedef struct {
-    ProfTraceEvents *all;
+    ProfTraceEventFunc take;
+    gpointer data;
     GHashTable *open; /* the innermost Begin, by a pointer to its `pair` */
     guint count;
 } Pairs;
@@ -32,7 +34,7 @@ static gboolean add_call(Pairs *self, ProfTraceEvent call, int64_t end, ProfTrac
 {
     call.type = type;
     call.ns = end - call.at;
-    return prof_trace_events_add(self->all, &call, error);
+    return self->take(&call, self->data, error);
 }
 
 static gboolean add_edge(const ProfTraceEvent *edge, gpointer data, GError **error)
@@ -46,10 +48,8 @@ static gboolean add_edge(const ProfTraceEvent *edge, gpointer data, GError **err
                prof_set_invalid_data(error, _("more than %d of its events are open at once"),
                                      MAX_OPEN);
     }
-    if (!top) {
-        ((ProfImportedTrack *)self->all->tracks->pdata[edge->track])->process->stray_ends++;
-        return TRUE;
-    }
+    if (!top)
+        return self->take(edge, self->data, error);
     /* Async events of one id need not nest, so an end takes a begin of its name if there is one. */
     Begin **link = &top;
     for (int i = 0; i < MAX_SEARCHED && (*link)->outer && (*link)->event.name != edge->name; i++)
@@ -66,21 +66,20 @@ static gboolean add_edge(const ProfTraceEvent *edge, gpointer data, GError **err
     return add_call(self, begin->event, edge->at, PROF_EVENT_CALL, error);
 }
 
-gboolean prof_pair_events(ProfEventSorter *edges, ProfTraceEvents *all, uint64_t *unended,
-                          GError **error)
+gboolean prof_pair_events(ProfEventSorter *edges, int64_t end, ProfTraceEventFunc take,
+                          gpointer data, GError **error)
 {
     g_autoptr(GHashTable) open = g_hash_table_new(g_int64_hash, g_int64_equal);
-    Pairs self = {all, open, 0};
+    Pairs self = {take, data, open, 0};
     gboolean ok = prof_event_sorter_drain(edges, add_edge, &self, error);
-    *unended = 0;
     GHashTableIter each;
     g_hash_table_iter_init(&each, open);
     for (Begin *top; g_hash_table_iter_next(&each, NULL, (gpointer *)&top); begins_free(top)) {
         for (const Begin *begin = top; begin && ok; begin = begin->outer) {
             if (begin->event.kind == PROF_KIND_ZONE)
-                ok = add_call(&self, begin->event, all->extent.to, PROF_EVENT_OPEN_CALL, error);
+                ok = add_call(&self, begin->event, end, PROF_EVENT_OPEN_CALL, error);
             else
-                ++*unended;
+                ok = take(&begin->event, data, error);
         }
     }
     return ok;

@@ -92,6 +92,8 @@ ProfSnapshot *prof_folded_import(ProfInputFile *file, GPtrArray *notices, GError
     if (!add_lines(&self, file, error))
         return NULL;
     double unit = self.sum >= LEAST_SUM_OF_NS ? 1 : SAMPLE_NS;
+    if (unit == 1)
+        g_strlcat(run->program, " in ns", sizeof run->program);
     for (ProfNode *node = self.root; (node = (ProfNode *)prof_node_next(node));) {
         double ns = *weight_of(node) * unit;
         ProfNodeFields samples = {.figures = {.count = (uint64_t)fmax(round(ns / SAMPLE_NS), 1),

@@ -5,7 +5,7 @@
 #include "core/base/input-errors.h"
 #include "core/formats/import/event-pairs.h"
 #include "core/formats/import/imported.h"
-#include "core/formats/import/trace-parser.h"
+#include "core/formats/import/trace-writers.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -13,6 +13,7 @@
 #define MAX_TRACKS 100000
 #define MAX_TIME 4e18 /* ns, which is past the year 2090 */
 #define MAX_ID_LENGTH 200
+#define EVENTS_IN_MEMORY (1 << 16) /* few enough to be sorted in a processor's cache */
 
 typedef struct {
     ProfTraceEvents *all;
@@ -21,7 +22,7 @@ typedef struct {
     ProfImportedTrack *last_track;
     ProfEventSorter *edges; /* begins and ends */
     uint32_t order;
-    uint64_t invalid, samples, missed;
+    uint64_t invalid, samples, missed, unended;
 } Reader;
 
 #define TEXT(field) (fields->texts[PROF_FIELD_##field]->str)
@@ -121,43 +122,19 @@ static ProfImportedTrack *obtain_track(Reader *self, const char *pid, const char
 static gboolean add_metadata(Reader *self, const ProfTraceFields *fields, GError **error)
 {
     gboolean is_of_thread = g_str_equal(TEXT(NAME), "thread_name");
-    if (!*TEXT(ARGUMENT_NAME) || !(is_of_thread || g_str_equal(TEXT(NAME), "process_name")))
+    gboolean is_label = g_str_equal(TEXT(NAME), "process_labels");
+    if (!*TEXT(ARGUMENT_NAME) ||
+        !(is_of_thread || is_label || g_str_equal(TEXT(NAME), "process_name")))
         return TRUE;
     uint32_t name;
     ProfImportedTrack *track = obtain_track(self, TEXT(PID), TEXT(TID), error);
     if (!track || !obtain_name(self, TEXT(ARGUMENT_NAME), &name, error))
         return FALSE;
-    *(is_of_thread ? &track->name : &track->process->name) = self->all->names->pdata[name];
+    *(is_of_thread ? &track->name
+      : is_label   ? &track->process->label
+                   : &track->process->name) = self->all->names->pdata[name];
+    track->is_queue |= is_of_thread && prof_trace_is_queue(track->name);
     return TRUE;
-}
-
-/* The categories are libprof's and PyTorch's. */
-static ProfKind kind_of(const char *category, ProfKind otherwise)
-{
-    static const struct {
-        const char *category;
-        ProfKind kind;
-    } kinds[] = {{"span", PROF_KIND_SPAN},           {"kernel", PROF_KIND_KERNEL},
-                 {"transfer", PROF_KIND_TRANSFER},   {"command", PROF_KIND_COMMAND},
-                 {"gpu_memcpy", PROF_KIND_TRANSFER}, {"gpu_memset", PROF_KIND_TRANSFER}};
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-        if (*category == *kinds[i].category && g_str_equal(category, kinds[i].category))
-            return kinds[i].kind;
-    return otherwise;
-}
-
-/* libprof's own traces have these only for the eye. */
-static gboolean is_decoration(const ProfTraceFields *fields)
-{
-    static const char *const pairs[][2] = {{"enqueue", "enqueue"},
-                                           {"wait", "blocked"},
-                                           {"wait", "waiting for a processor"},
-                                           {"gap", "events missed"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++)
-        if (*TEXT(CATEGORY) == *pairs[i][0] && g_str_equal(TEXT(CATEGORY), pairs[i][0]) &&
-            g_str_equal(TEXT(NAME), pairs[i][1]))
-            return TRUE;
-    return *TEXT(PHASE) == 'i' && g_str_equal(TEXT(CATEGORY), "note");
 }
 
 #define FOR_EACH_NUMBER(key, number, fields)                        \
@@ -174,7 +151,7 @@ static double find_number(const ProfTraceFields *fields, const char *wanted)
     return NAN;
 }
 
-gboolean prof_trace_events_add(ProfTraceEvents *self, const ProfTraceEvent *event, GError **error)
+static gboolean add_to_all(ProfTraceEvents *self, const ProfTraceEvent *event, GError **error)
 {
     ProfImportedTrack *track = self->tracks->pdata[event->track];
     *(prof_kind_is_command(event->kind) ? &track->has_commands : &track->has_zones) = TRUE;
@@ -201,7 +178,7 @@ static gboolean add_values(Reader *self, const ProfTraceFields *fields, ProfTrac
         if (*key && !g_str_equal(key, "value") && !g_str_equal(key, TEXT(NAME)))
             g_string_append_printf(name, ": %s", key);
         if (!obtain_name(self, name->str, &event->name, error) ||
-            !prof_trace_events_add(self->all, event, error))
+            !add_to_all(self->all, event, error))
             return FALSE;
     }
     return TRUE;
@@ -218,7 +195,8 @@ static gboolean add_call(Reader *self, const ProfTraceFields *fields, ProfTraceE
                                 track->last_call.from <= track->last_call.to;
     track->last_call = call;
     event->order = track->lists_inner_first ? ~event->order : event->order;
-    event->kind = kind_of(TEXT(CATEGORY), PROF_KIND_ZONE);
+    event->kind = track->is_queue ? prof_trace_kind_in_queue(TEXT(NAME))
+                                  : prof_trace_kind_of(TEXT(CATEGORY), PROF_KIND_ZONE);
     event->type =
         fields->is_open && event->kind == PROF_KIND_ZONE ? PROF_EVENT_OPEN_CALL : PROF_EVENT_CALL;
     self->all->extent.to = MAX(self->all->extent.to, call.to);
@@ -229,7 +207,7 @@ static gboolean add_call(Reader *self, const ProfTraceFields *fields, ProfTraceE
         event->track = track->number;
         event->kind = PROF_KIND_SPAN;
     }
-    return prof_trace_events_add(self->all, event, error);
+    return add_to_all(self->all, event, error);
 }
 
 static uint64_t pair_of(const ProfTraceFields *fields)
@@ -252,7 +230,8 @@ static gboolean add_event(const ProfTraceFields *fields, gpointer data, GError *
     self->samples += phase == 'P';
     if (phase == 'i' && g_str_equal(TEXT(CATEGORY), "gap"))
         self->missed += (uint64_t)fmin(fmax(find_number(fields, "count"), 0), G_MAXUINT32);
-    if ((phase != 'X' && (!phase || !strchr("BEbeSFCiIRn", phase))) || is_decoration(fields))
+    if ((phase != 'X' && (!phase || !strchr("BEbeSFCiIRn", phase))) ||
+        prof_trace_is_decoration(fields))
         return TRUE;
     ProfTraceEvent event = {.order = self->order++};
     if (!parse_time(TEXT(TIME), &event.at) || (phase == 'X' && *TEXT(DURATION) &&
@@ -262,22 +241,35 @@ static gboolean add_event(const ProfTraceFields *fields, gpointer data, GError *
         return TRUE;
     }
     const ProfImportedTrack *track = obtain_track(self, TEXT(PID), TEXT(TID), error);
-    if (!track || !obtain_name(self, TEXT(NAME), &event.name, error))
+    if (!track || !obtain_name(self, prof_trace_plain_name(TEXT(NAME)), &event.name, error))
         return FALSE;
     event.track = track->number;
-    if (phase == 'X')
+    if (phase == 'X' && *TEXT(DURATION))
         return add_call(self, fields, &event, error);
     if (phase == 'C')
         return add_values(self, fields, &event, error);
     event.kind = PROF_KIND_SPAN;
     if (strchr("iIRn", phase))
-        return prof_trace_events_add(self->all, &event, error);
-    gboolean nests = phase == 'B' || phase == 'E';
-    event.type = strchr("BbS", phase) ? PROF_EVENT_BEGIN : PROF_EVENT_END;
-    event.kind = kind_of(TEXT(CATEGORY), nests ? PROF_KIND_ZONE : PROF_KIND_SPAN);
-    event.pair = nests ? track->number : pair_of(fields);
+        return add_to_all(self->all, &event, error);
+    gboolean nests = phase == 'B' || phase == 'E' || phase == 'X';
+    event.type = strchr("BbSX", phase) ? PROF_EVENT_BEGIN : PROF_EVENT_END;
+    event.kind = prof_trace_kind_of(TEXT(CATEGORY), nests ? PROF_KIND_ZONE : PROF_KIND_SPAN);
+    /* Chrome leaves out the duration of a call that has not ended. No end will match it. */
+    event.pair = phase == 'X' ? UINT64_MAX : nests ? track->number : pair_of(fields);
     self->all->extent.to = MAX(self->all->extent.to, event.at);
     return prof_event_sorter_add(self->edges, &event, error);
+}
+
+static gboolean add_paired(const ProfTraceEvent *event, gpointer data, GError **error)
+{
+    Reader *self = data;
+    if (event->type == PROF_EVENT_END)
+        ((ProfImportedTrack *)self->all->tracks->pdata[event->track])->process->stray_ends++;
+    else if (event->type == PROF_EVENT_BEGIN)
+        self->unended++;
+    else
+        return add_to_all(self->all, event, error);
+    return TRUE;
 }
 
 static void process_free(gpointer process)
@@ -299,17 +291,16 @@ gboolean prof_trace_events_read(ProfTraceEvents *all, ProfInputFile *file, GPtrA
     *all = (ProfTraceEvents){.processes = g_ptr_array_new_with_free_func(process_free),
                              .tracks = g_ptr_array_new_with_free_func(track_free),
                              .names = g_ptr_array_new_with_free_func(g_free),
-                             .events = prof_event_sorter_new(PROF_EVENTS_IN_MEMORY),
+                             .events = prof_event_sorter_new(EVENTS_IN_MEMORY),
                              .extent = PROF_NO_INTERVAL};
     g_autoptr(GHashTable) processes = g_hash_table_new(g_str_hash, g_str_equal),
                           tracks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                           names = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(ProfEventSorter) edges = prof_event_sorter_new(PROF_EVENTS_IN_MEMORY);
+    g_autoptr(ProfEventSorter) edges = prof_event_sorter_new(EVENTS_IN_MEMORY);
     Reader self = {
         .all = all, .processes = processes, .tracks = tracks, .names = names, .edges = edges};
-    uint64_t unended;
     if (!prof_trace_parse(file, add_event, &self, notices, error) ||
-        !prof_pair_events(edges, all, &unended, error))
+        !prof_pair_events(edges, all->extent.to, add_paired, &self, error))
         return FALSE;
     const struct {
         uint64_t count;
@@ -317,7 +308,7 @@ gboolean prof_trace_events_read(ProfTraceEvents *all, ProfInputFile *file, GPtrA
     } left_out[] = {
         {self.invalid, _("events with no valid time or duration are left out")},
         {self.samples, _("events with samples are left out")},
-        {unended, _("async events that never end are left out")},
+        {self.unended, _("async events that never end are left out")},
         {self.missed, _("events were missed when it was recorded, and are not in its figures")},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(left_out); i++)

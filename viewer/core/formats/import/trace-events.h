@@ -8,8 +8,8 @@
 
 typedef struct {
     char *pid;
-    const char *name;  /* (nullable) */
-    GPtrArray *tracks; /* (element-type ProfImportedTrack) */
+    const char *name, *label; /* (nullable) */
+    GPtrArray *tracks;        /* (element-type ProfImportedTrack) */
     uint64_t stray_ends;
 } ProfImportedProcess;
 
@@ -20,7 +20,7 @@ typedef struct {
     const char *name;                 /* (nullable) */
     gboolean has_zones, has_commands; /* the first stands for spans and counters too */
     ProfInterval last_call;
-    gboolean lists_inner_first;
+    gboolean lists_inner_first, is_queue;
 } ProfImportedTrack;
 
 typedef struct {
@@ -36,8 +36,3 @@ gboolean prof_trace_events_read(ProfTraceEvents *self, ProfInputFile *file, GPtr
                                 GError **error);
 void prof_trace_events_clear(ProfTraceEvents *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProfTraceEvents, prof_trace_events_clear)
-
-#define PROF_EVENTS_IN_MEMORY (1 << 16) /* few enough to be sorted in a processor's cache */
-
-/* For the counts and the extent. */
-gboolean prof_trace_events_add(ProfTraceEvents *self, const ProfTraceEvent *event, GError **error);

@@ -72,7 +72,6 @@ static Path *add_path(Importer *self, Run *run, ProfNode *node, const Path *pare
     *path = (Path){.run = run,
                    .node = node,
                    .ref = ++run->path_count * PROF_NODE_ALIGNMENT,
-
                    .kind = node->kind};
     if (run->history) {
         path->series =
@@ -263,9 +262,12 @@ static void start_run(Importer *self, Run *run, const ProfImportedProcess *proce
 {
     guint64 pid;
     gboolean has_pid = g_ascii_string_to_unsigned(process->pid, 10, 0, G_MAXINT32, &pid, NULL);
-    run->run = prof_imported_run_new(process->name               ? process->name
-                                     : has_pid || !*process->pid ? "trace"
-                                                                 : process->pid);
+    const char *name = process->name               ? process->name
+                       : has_pid || !*process->pid ? "trace"
+                                                   : process->pid;
+    g_autofree char *labelled =
+        process->label ? g_strdup_printf("%s, %s", name, process->label) : NULL;
+    run->run = prof_imported_run_new(labelled ? labelled : name);
     run->run->pid = has_pid ? (int32_t)pid : -1;
     run->run->lacks_elapsed = false;
     run->run->end_ticks = run->run->elapsed =

@@ -56,7 +56,7 @@ static int begin_argument(Parser *self, const unsigned char *key, size_t length)
 {
     GString *numbers = self->fields.numbers;
     const char *phase = self->fields.texts[PROF_FIELD_PHASE]->str;
-    if (*phase != 'C' && IS("name"))
+    if (*phase != 'C' && (IS("name") || IS("labels")))
         return PROF_FIELD_ARGUMENT_NAME;
     if (*phase != 'C' && IS("open"))
         return OPEN_MARK;
