@@ -334,6 +334,8 @@ typedef struct {
 } ProfSegFunction;
 
 #define PROF_UNNAMED "(unnamed)"
+/* The description of a function that PROF_THROTTLE has stopped timing. */
+#define PROF_THROTTLED "too short: only its first calls were timed"
 #define PROF_OPENMP_BARRIER "omp barrier"
 #define PROF_OPENMP_REDUCTION "omp reduction"
 

@@ -191,7 +191,7 @@ static gboolean measure_cost(const char *layer, const char *other)
     Spread beyond = compare(ns, SIDE_LAYER, SIDE_BY_HAND);
     printf("\nAn empty kernel in batches of %d (%.0f ns untimed)\n", BATCH,
            spread_of(ns[SIDE_NONE], ROUNDS).median);
-    gboolean ok = report("through the layer, against none", layered, (Goal){1.15, 1.05});
+    gboolean ok = report("through the layer, against none", layered, (Goal){1.10, 1.03});
     report("with the program reading its own events, against none", by_hand, NO_GOAL);
     report("through the layer, against that", beyond, NO_GOAL);
     return (!other || report("through the layer, against the other",

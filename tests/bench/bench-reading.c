@@ -78,7 +78,7 @@ static bool compare_rates(const char *title, uint64_t (*drain)(Reading *), Readi
         move_to_another_processor(&allowed);
     }
     sched_setaffinity(0, sizeof allowed, &allowed);
-    return report(title, spread_of(ratios, DRAIN_ROUNDS), (Goal){3, 6});
+    return report(title, spread_of(ratios, DRAIN_ROUNDS), (Goal){3, 4});
 }
 
 static bool measure_draining(void)
@@ -89,7 +89,8 @@ static bool measure_draining(void)
     Reading reading = {0};
     g_assert_true(prof_segment_open(&reading.view, path, NULL));
     g_autoptr(ProfHistory) history = prof_history_new();
-    reading.drain = prof_ring_drain_new(history, 0, &reading.view, 0);
+    reading.drain = prof_ring_drain_new(history, 0, &reading.view,
+                                        prof_segment_view_header(&reading.view)->start_unix_ns);
     bool ok = compare_rates("copying and decoding its events", copy_events, &reading);
     ok &= compare_rates("storing them in the viewer's history too", store_events, &reading);
     prof_ring_drain_free(reading.drain);

@@ -12,14 +12,14 @@ typedef struct {
 } ShapeRow;
 
 static const ShapeRow shape_rows[] = {
-    {"four zones, nested three deep", {1.7, 1.3}, SHAPE_NESTED},
-    {"1,000 children of one parent", {2.2, 1.8}, SHAPE_CHILDREN},
-    {"500 with a child each", {2.2, 1.8}, SHAPE_PAIRS},
-    {"10,000 paths in turn", {3, 2.5}, SHAPE_PATHS},
-    {"100 children in random order", {0, 0}, SHAPE_RANDOM},
-    {"10,000 paths in random order", {0, 0}, SHAPE_RANDOM_PATHS},
-    {"100 children with varied durations", {0, 0}, SHAPE_VARIED},
-    {"10,000 paths with varied durations", {0, 0}, SHAPE_VARIED_PATHS},
+    {"four zones, nested three deep", {1.3, 1.05}, SHAPE_NESTED},
+    {"1,000 children of one parent", {1.3, 1.1}, SHAPE_CHILDREN},
+    {"500 with a child each", {1.3, 1.1}, SHAPE_PAIRS},
+    {"10,000 paths in turn", {1.4, 1.2}, SHAPE_PATHS},
+    {"100 children in random order", {2.2, 1.5}, SHAPE_RANDOM},
+    {"10,000 paths in random order", {2.2, 1.5}, SHAPE_RANDOM_PATHS},
+    {"100 children with varied durations", {1.8, 1.2}, SHAPE_VARIED},
+    {"10,000 paths with varied durations", {1.5, 1.3}, SHAPE_VARIED_PATHS},
 };
 
 /* Each round is set against one taken just before it, since the machine's speed drifts. */
@@ -34,7 +34,7 @@ static bool compare(const char *title, ShapeFunc shape, ShapeFunc yardstick, Goa
 }
 
 /* These shapes do work of their own, which the bare shape does too. */
-static void compare_less_work(const ShapeRow *row)
+static bool compare_less_work(const ShapeRow *row)
 {
     double ratios[ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
@@ -42,7 +42,7 @@ static void compare_less_work(const ShapeRow *row)
         double work_ns = time_round(bare_shapes[row->shape]) - floor_ns;
         ratios[round] = (time_round(profiled_shapes[row->shape]) - work_ns) / floor_ns;
     }
-    report(row->title, spread_of(ratios, ROUNDS), NO_GOAL);
+    return report(row->title, spread_of(ratios, ROUNDS), row->goal);
 }
 
 static bool measure_shapes(void)
@@ -55,13 +55,14 @@ static bool measure_shapes(void)
 
     bool ok = true;
     for (const ShapeRow *row = shape_rows; row < shape_rows + SHAPE_COUNT; row++) {
-        if (row->goal.reach > 0)
+        if (row->shape < SHAPE_RANDOM)
             ok &= compare(row->title, profiled_shapes[row->shape], floor, row->goal);
         else
-            compare_less_work(row);
+            ok &= compare_less_work(row);
     }
     compare("nested, with prof_begin and prof_end", nested_by_name, floor, NO_GOAL);
-    compare("nested, with the instrument cpu_time", nested_with_cpu_time, floor, NO_GOAL);
+    ok &=
+        compare("nested, with the instrument cpu_time", nested_with_cpu_time, floor, (Goal){10, 3});
     compare("PROF_SCOPE_UNDER a path of two zones", tasks_under_a_path, floor, NO_GOAL);
     compare("in a fiber, with two switches", zones_in_fibers, floor, NO_GOAL);
     compare("a function that libprof-auto times", instrumented_functions, floor, NO_GOAL);

@@ -1,3 +1,4 @@
+#include "segment/ticks.h"
 #include "snapshot/analysis/metrics.h"
 #include "support/inspect.h"
 #include "support/program.h"
@@ -8,6 +9,7 @@
 #include <math.h>
 #include <prof.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -287,6 +289,39 @@ static void test_cpu_time_leaves_out_its_own_readings(void)
                   cpu->max <= zone->figures->max);
 }
 
+/* Past the count of true readings from which the kernel is asked to show switches. */
+SCENARIO(brief_sleeps)
+{
+    prof_thread_name("main");
+    for (int round = 0; round < 2; round++) {
+        prctl(PR_SET_TIMERSLACK, 1);
+        uint64_t before = prof_read_clock(CLOCK_THREAD_CPUTIME_ID);
+        for (int i = 0; i < 10000; i++) {
+            PROF_SCOPE_TEXT(round ? "late" : "early");
+            prof_nap(50000);
+        }
+        prof_record(round ? "late, truly" : "early, truly",
+                    prof_read_clock(CLOCK_THREAD_CPUTIME_ID) - before);
+        for (int i = 0; i < 10000; i++) {
+            PROF_SCOPE("more");
+            prof_nap(1000);
+        }
+    }
+}
+
+static void test_cpu_time_leaves_out_brief_sleeps(void)
+{
+    g_autoptr(ProfSnapshot) snapshot = record("brief_sleeps", "PROF_INSTRUMENTS=cpu_time");
+    assert_losses(snapshot, "");
+    static const char *const paths[][2] = {{"main/early", "main/early, truly"},
+                                           {"main/late", "main/late, truly"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        uint64_t truth = (uint64_t)node_at(snapshot->tracks, paths[i][1])->figures->total;
+        g_assert_cmpuint(amount_at(snapshot, paths[i][0], "cpu_time"), <=, truth + truth / 2);
+        g_assert_cmpuint(amount_at(snapshot, paths[i][0], "cpu_time"), >, truth / 10);
+    }
+}
+
 static gboolean kernel_counts(uint32_t type, uint64_t config)
 {
     struct perf_event_attr attributes = {
@@ -395,6 +430,8 @@ int main(int argc, char **argv)
              test_perf_events_leak_no_descriptor_and_touch_none_of_the_hosts);
     test_add("/instruments/figures-that-cover-different-calls-are-not-mixed",
              test_figures_that_cover_different_calls_are_not_mixed);
+    test_add("/instruments/cpu-time-leaves-out-brief-sleeps",
+             test_cpu_time_leaves_out_brief_sleeps);
     test_add("/instruments/cpu-time-leaves-out-its-own-readings",
              test_cpu_time_leaves_out_its_own_readings);
     return g_test_run();

@@ -8,6 +8,7 @@
 #include <errno.h>
 
 ProfFunction *prof_function_chains[1 << PROF_FUNCTION_CHAIN_BITS];
+void *prof_ignored_functions[PROF_IGNORED_SLOTS];
 
 ProfFunction *prof_function_find(void *address)
 {
@@ -54,6 +55,8 @@ static bool add(void *data)
                        .library = module && !module->is_program ? module : NULL,
                        .next = *prof_function_chain(address)};
     prof_publish(*prof_function_chain(address), function);
+    if (!is_wanted)
+        prof_function_ignore(function);
     addition->added = function;
     return true;
 }

@@ -14,6 +14,7 @@ typedef struct ProfFunction {
     void *address;
     const ProfModule *library; /* NULL in the program itself, which is never unloaded */
     struct ProfFunction *next;
+    uint64_t skipped_calls; /* since it was throttled */
 } ProfFunction;
 
 extern __attribute__((visibility("hidden")))
@@ -36,3 +37,19 @@ static inline ProfFunction *prof_function_find_latest(void *address)
 
 ProfFunction *prof_function_find(void *address);
 ProfFunction *prof_function_add(void *address);
+
+/* Most of the program's own functions for which the hooks have nothing to do. One may displace
+ * another. */
+#define PROF_IGNORED_SLOTS 16384
+extern __attribute__((visibility("hidden"))) void *prof_ignored_functions[PROF_IGNORED_SLOTS];
+
+static inline void **prof_ignored_slot(void *address)
+{
+    return &prof_ignored_functions[(uintptr_t)address / 16 % PROF_IGNORED_SLOTS];
+}
+
+static inline void prof_function_ignore(const ProfFunction *function)
+{
+    if (!function->library)
+        prof_store(*prof_ignored_slot(function->address), function->address);
+}

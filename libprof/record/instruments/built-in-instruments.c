@@ -1,6 +1,8 @@
 #include "record/instruments/built-in-instruments.h"
 
+#include "record/instruments/cpu-clock.h"
 #include "record/store/warn.h"
+#include "record/thread/thread.h"
 #include "segment/ticks.h"
 
 #include <errno.h>
@@ -10,7 +12,7 @@
 
 static uint64_t read_cpu_time(void)
 {
-    return prof_read_clock(CLOCK_THREAD_CPUTIME_ID);
+    return prof_cpu_clock_read(prof_thread.track);
 }
 
 static struct rusage usage_of(__rusage_who_t who)
@@ -77,8 +79,8 @@ int prof_built_in_probe(const ProfBuiltIn *built_in)
         return prof_perf_event_probe(&built_in->event);
     /* Every process has used CPU time and had page faults, but some sandboxes answer with
      * zeroes. */
-    bool is_counted =
-        built_in->read == read_cpu_time ? read_cpu_time() > 0 : usage_of(RUSAGE_SELF).ru_minflt > 0;
+    bool is_counted = built_in->read == read_cpu_time ? prof_read_clock(CLOCK_THREAD_CPUTIME_ID) > 0
+                                                      : usage_of(RUSAGE_SELF).ru_minflt > 0;
     return is_counted ? 0 : -ENOSYS;
 }
 

@@ -60,7 +60,9 @@ void prof_instruments_begin(ProfSegNode *zone)
 static uint64_t without_own_cost(const ProfInstrument *instrument, uint64_t amount, uint64_t ns)
 {
     const ProfBuiltIn *built_in = prof_load(instrument->built_in);
-    return built_in && built_in->is_cpu_time && amount > ns ? ns : amount;
+    if (!built_in || !built_in->is_cpu_time || amount <= ns)
+        return amount;
+    return amount > INT64_MAX ? 0 : ns; /* the first is an estimate that was corrected */
 }
 
 void prof_instruments_end(const ProfSegNode *zone, uint64_t ns)

@@ -1,5 +1,6 @@
 #include "record/plugin/function-api.h"
 
+#include "record/plugin/throttle.h"
 #include "record/store/clock.h"
 #include "record/store/names.h"
 #include "record/zones/gate.h"
@@ -128,6 +129,7 @@ uint64_t prof_private_function_begin(ProfTimedFunction *function, uint64_t frame
     mark_gate_busy();
     ProfSegNode *zone = prof_at(prof_load(*prof_thread.hint));
     if (!likely(is_zone_of(zone, function) && zone->location)) {
+        prof_thread.searches_left |= 1;
         set_gate(parent);
         return begin(function, frame);
     }
@@ -162,11 +164,18 @@ NOINLINE void end_slowly(ProfTimedFunction *function, uint64_t lowest_frame)
                             ? find_ending(hold.zone, function, lowest_frame, &has_others_inside)
                             : NULL;
     uint64_t token = zone && has_others_inside ? prof_token_of(zone) : 0;
+    bool is_sampled = zone && prof_throttle_wants(zone);
+    uint64_t ns =
+        is_sampled ? prof_ns_between(zone->open_since, prof_clock_now(), prof_clock_rate()) : 0;
+    if (is_sampled)
+        prof_node_tail(zone)->frame = 0; /* it may end on the hot path */
     set_gate(hold.gate);
     if (token)
         prof_token_end_(token);
     else
         prof_site_end_(&function->site);
+    if (is_sampled)
+        prof_throttle_add_sample(function, ns);
 }
 
 void prof_private_function_end(ProfTimedFunction *function, uint64_t lowest_frame)
@@ -176,7 +185,7 @@ void prof_private_function_end(ProfTimedFunction *function, uint64_t lowest_fram
         bool is_ours = claim_gate();
         if (likely(is_ours && is_zone_of(zone, function) &&
                    !(zone->token & PROF_TOKEN_HAS_EXTRAS) &&
-                   prof_node_tail(zone)->frame >= lowest_frame)) {
+                   prof_node_tail(zone)->frame >= lowest_frame && !prof_throttle_wants(zone))) {
             uint64_t token = zone->token;
             /* A zone of the program's own, of the same name, may use the node next. Unlike the slow
              * path, the hot one does not clear this. */
@@ -188,6 +197,14 @@ void prof_private_function_end(ProfTimedFunction *function, uint64_t lowest_fram
         set_gate(zone);
     }
     end_slowly(function, lowest_frame);
+}
+
+bool prof_private_function_is_innermost(const ProfTimedFunction *function)
+{
+    Hold hold = hold_gate();
+    bool is_innermost = hold.zone && is_zone_of(hold.zone, function);
+    set_gate(hold.gate);
+    return is_innermost;
 }
 
 bool prof_private_functions_are_all_recorded(void)

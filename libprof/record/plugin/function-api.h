@@ -8,6 +8,10 @@
 typedef struct {
     ProfSite_ site;       /* with no file */
     const char *location; /* see segment/code-address.h (nullable) */
+    /* For PROF_THROTTLE: the durations of a sample of its latest calls, and the verdict. */
+    uint64_t sampled_ns;
+    uint32_t sampled_calls;
+    bool is_throttled;
 } ProfTimedFunction;
 
 /* Begins the function's zone, with `frame`, which may be 0. Returns 0. If the innermost open frame
@@ -18,6 +22,13 @@ PROF_PRIVATE_API uint64_t prof_private_function_begin(ProfTimedFunction *functio
 
 /* Ends it. Any calls of it whose frame is below `lowest_frame` were abandoned, and end too. */
 PROF_PRIVATE_API void prof_private_function_end(ProfTimedFunction *function, uint64_t lowest_frame);
+
+/* Whether the innermost zone is the function's. A throttled function is timed only then, so that a
+ * call that was open before gets its own end, and not that of a call inside it. */
+PROF_PRIVATE_API bool prof_private_function_is_innermost(const ProfTimedFunction *function);
+
+/* Whether any thread may have a call of it open. It goes through every node. */
+PROF_PRIVATE_API bool prof_private_function_is_open(const ProfTimedFunction *function);
 
 /* The frames of the thread's open zones, where 0 is the innermost. Returns 0 past the last. */
 PROF_PRIVATE_API uint64_t prof_private_function_frame(unsigned index);

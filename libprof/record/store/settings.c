@@ -106,6 +106,7 @@ void prof_settings_read(void)
     prof_settings.keep = read_switch("PROF_KEEP");
     prof_settings.print = read_switch("PROF_PRINT");
     prof_settings.is_sampled = read_switch(PROF_SAMPLED_VARIABLE);
+    prof_settings.throttles = read_switch("PROF_THROTTLE");
     prof_settings.memory =
         read_size("PROF_MEMORY", default_memory(), MIN_MEMORY, PROF_MAX_CAPACITY);
     uint32_t slots = read_size("PROF_RING", MIB, 4 * KIB, 64 * MIB) / sizeof(ProfSegSlot);

@@ -11,6 +11,7 @@ typedef struct {
     bool print;
     bool monotonic;
     bool is_sampled;
+    bool throttles;
     uint32_t memory;
     uint32_t ring_slots;
     char csv_pattern[PATH_MAX]; /* absolute, or empty */

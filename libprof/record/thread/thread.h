@@ -27,9 +27,11 @@ typedef struct {
     /* The thread has a track, and `zone` is up to date. A gate that was seen not to be open does
      * not prove that: a signal handler may have opened it since. */
     bool knows_zone;
+    uint8_t
+        searches_left; /* after a wrong hint, begins search until this many would have been right */
 } ProfThread;
 
-static_assert(sizeof(ProfThread) < 64, "dlopen() must keep working");
+static_assert(sizeof(ProfThread) <= 64, "dlopen() must keep working");
 
 extern __attribute__((visibility("hidden"),
                       tls_model("initial-exec"))) _Thread_local ProfThread prof_thread;
@@ -106,5 +108,6 @@ static inline uint64_t prof_thread_prepare_zone(ProfSegNode *zone)
     prof_thread.hint = &zone->child_hint;
     uint64_t token = ++prof_thread.last_token;
     prof_store(zone->token, token);
+    __builtin_prefetch(zone->rows); /* for its end */
     return token;
 }

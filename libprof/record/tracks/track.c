@@ -173,7 +173,7 @@ ProfSegNode *prof_track_series(ProfTrack *track, const ProfSegNode *parent, Prof
     chain_node(track, node);
     prof_publish(track->last_node->next, prof_ref_of(node));
     track->last_node = node;
-    if (++track->node_count > track->chain_count)
+    if (2 * ++track->node_count > track->chain_count)
         grow_chains(track);
     return node;
 }

@@ -13,10 +13,20 @@ typedef struct {
     uint64_t dropped_names; /* a Bloom filter of the open zones that could not be recorded */
 } ProfUnrecordedZones;
 
+/* The last true reading of a thread's CPU time: see cpu-clock.h. */
+typedef struct {
+    uint64_t ns, ticks;
+    uint64_t last_asked; /* ticks */
+    uint32_t switches;
+    uint32_t system_calls;
+} ProfCpuClock;
+
 /* What stays with a thread when it moves to another track. */
 typedef struct {
     ProfUnrecordedZones unrecorded;
     struct ProfPerfEvents *perf_events;
+    const uint32_t *switches; /* (nullable) the kernel changes it when it schedules the thread */
+    ProfCpuClock cpu_clock;
 
     /* While a fiber runs, the thread's own zones stay open, and these hold its place. */
     const void *fiber;
@@ -138,6 +148,7 @@ static inline ProfSegNode *prof_track_find(const ProfTrack *track, ProfRef paren
 {
     for (ProfRef ref = *prof_track_chain(track, parent, key); ref;) {
         ProfSegNode *node = prof_at(ref);
+        __builtin_prefetch(node, 1); /* its figures, which are in another line than its key */
         if (node->parent == parent && prof_seg_node_name(node) == key.name &&
             node->kind == key.kind && node->variant == key.variant && node->metric == key.metric)
             return node;

@@ -10,12 +10,16 @@
 #include "record/tracks/long-calls.h"
 #include "record/tracks/totals.h"
 #include "record/zones/slow-zones.h"
+#include "segment/buckets.h"
 #include "segment/ticks.h"
 
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #define HOT static inline __attribute__((always_inline))
 #define NOINLINE static __attribute__((noinline))
+
+/* Where zones come in no order, trying the hint only costs a counter read and a cache miss. */
+#define SEARCHES_AFTER_WRONG_HINT 4
 
 HOT void mark_gate_busy(void)
 {
@@ -61,10 +65,13 @@ HOT ProfSegNode *find_child(const ProfSegNode *parent, ProfRef name)
                            (ProfSeriesKey){.kind = PROF_KIND_ZONE, .name = name});
 }
 
-/* For a zone that the hint did not predict. It reads the counter anew, so that the search is no
+/* For a zone that was searched for. It reads the counter only now, so that the search is no
  * part of the zone. */
 HOT uint64_t begin_unpredicted(ProfSegNode *zone)
 {
+    bool was_right = *prof_thread.hint == prof_ref_of(zone);
+    uint8_t left = prof_thread.searches_left;
+    prof_thread.searches_left = was_right ? left - (left > 0) : SEARCHES_AFTER_WRONG_HINT;
     prof_store(*prof_thread.hint, prof_ref_of(zone));
     return begin_found(zone, read_counter_here());
 }
@@ -125,6 +132,8 @@ __attribute__((nonnull)) uint64_t prof_site_begin_(ProfSite_ *site)
     if (unlikely(!may_begin(parent)))
         return skip_or_begin_slowly(parent, site, NULL, NULL);
     mark_gate_busy();
+    if (unlikely(prof_thread.searches_left))
+        return search_and_begin(site, parent, prof_load(site->cache), PROF_GATE_BUSY_HERE);
     const ProfRef *hint = prof_thread.hint;
     char *base = prof_arena_base;
     uint64_t key = prof_load(site->cache), now = read_counter_here();
@@ -216,7 +225,9 @@ HOT void record_end(ProfSegNode *zone, Ending ending, uint64_t begin, uint64_t t
         prof_ring_put_short(&long_calls->ring, &long_calls->cursor, long_calls->ring.head, slot);
     prof_ring_put_short(&track->shared.ring, &track->cursor, head, slot);
     prof_totals_add_next(zone, begin, ns);
-    __builtin_prefetch(zone->rows); /* for prof_series_end_batch() */
+    /* For prof_series_end_batch(). A counter read waits for a load, but not for a prefetch. */
+    size_t row = prof_bucket_row(ns, PROF_PRECISION_ZONE);
+    __builtin_prefetch(ending.base + zone->rows[row] + sizeof(uint32_t) * (ns >> row), 1);
     prof_thread.hint = &zone->sibling_hint;
     set_gate((ProfSegNode *)(ending.base + zone->parent));
 }

@@ -21,6 +21,18 @@ static uint64_t oldest_intact(uint64_t head, uint32_t size)
     return head > kept ? head - kept : 0;
 }
 
+/* What the writer overwrites meanwhile is found out afterwards, and is not used. */
+static void copy_racily(ProfSegSlot *copy, const ProfSegSlot *slots, size_t count)
+{
+#ifdef __SANITIZE_THREAD__
+    for (size_t i = 0; i < count; i++)
+        copy[i] = (ProfSegSlot){prof_load(slots[i].value), prof_load(slots[i].tag),
+                                prof_load(slots[i].ns)};
+#else
+    memcpy(copy, slots, count * sizeof *copy);
+#endif
+}
+
 static bool copy_slots(ProfSegmentView *view, const ProfSegRing *ring, uint32_t size, uint64_t from,
                        size_t count, ProfSegSlot *copy)
 {
@@ -38,9 +50,8 @@ static bool copy_slots(ProfSegmentView *view, const ProfSegRing *ring, uint32_t 
                   : NULL;
         if (!slots)
             return false;
-        for (size_t i = 0; i < run; i++)
-            *copy++ = (ProfSegSlot){prof_load(slots[i].value), prof_load(slots[i].tag),
-                                    prof_load(slots[i].ns)};
+        copy_racily(copy, slots, run);
+        copy += run;
         from += run;
         count -= run;
     }
@@ -116,6 +127,16 @@ static size_t start_of_last_event(const ProfSegSlot *slots, size_t at, size_t en
     return last > 0 ? last : end;
 }
 
+static size_t count_events(const ProfRingCopy *copy)
+{
+    const ProfSegSlot *first = copy->slots + copy->at, *end = copy->slots + copy->end;
+    size_t count = copy->end - copy->at;
+    for (const ProfSegSlot *slot = first; slot < end; slot++)
+        if (__builtin_expect(!prof_slot_is_short(slot), 0))
+            count -= type_of(slot) == PROF_SLOT_MORE || type_of(slot) == PROF_SLOT_MEMORY;
+    return count;
+}
+
 void prof_ring_read_from(ProfRingReader *reader, ProfSegmentView *view, const ProfSegRing *ring,
                          ProfRingCopy *copy)
 {
@@ -131,21 +152,18 @@ void prof_ring_read_from(ProfRingReader *reader, ProfSegmentView *view, const Pr
     prof_fence_after_copy();
     uint64_t intact = oldest_intact(prof_load(ring->head), ring_size(ring));
 
-    size_t at = 0, events = 0;
+    size_t at = 0;
     if (!copied || intact > from)
         at = copied && intact - from < count ? intact - from : count;
     if (from + at > reader->tail)
         reader->skipped_slots += from + at - reader->tail;
     if (at < count && from + count < head)
         count = start_of_last_event(copy->slots, at, count);
-    for (size_t i = at; i < count; i++)
-        events += type_of(&copy->slots[i]) != PROF_SLOT_MORE &&
-                  type_of(&copy->slots[i]) != PROF_SLOT_MEMORY;
     copy->at = at;
     copy->end = count;
 
     reader->tail = from + count;
-    reader->delivered += events;
+    reader->delivered += count_events(copy);
     reader->caught_up = reader->tail == head;
     /* `more_slots` can run ahead of `head`, which only puts the count off until the next read. */
     if (reader->caught_up && head > more_slots + reader->delivered + reader->missed)

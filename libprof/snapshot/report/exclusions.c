@@ -6,9 +6,11 @@
 /* The known cost of a call is a lower bound, which leaves out the hooks. So a function whose own
  * work is up to this many times that cost is still mostly overhead. */
 #define MAX_WORK_IN_COSTS 4
-#define LEAST_SHARE_OF_ONE 0.001
+#define INNER_COST_WITH_HOOKS 1.5
+#define LEAST_SHARE_OF_ONE 0.0001
 #define LEAST_SHARE_OF_ALL 0.01
-#define MAX_FUNCTIONS 40
+#define MAX_FUNCTIONS 1000
+#define MAX_FUNCTIONS_ON_TERMINAL 40
 
 typedef struct {
     const char *start, *end;
@@ -20,7 +22,8 @@ static bool is_too_short(const ProfNode *node, double cost)
     double calls = (double)node->figures->count;
     return node->figures->is_instrumented &&
            calls * cost >= LEAST_SHARE_OF_ONE * (double)node->root->time &&
-           (double)node->time - overhead.own - overhead.inner <= MAX_WORK_IN_COSTS * calls * cost;
+           (double)node->time - overhead.own - INNER_COST_WITH_HOOKS * overhead.inner <=
+               MAX_WORK_IN_COSTS * calls * cost;
 }
 
 static int compare_calls(const void *a, const void *b)
@@ -179,10 +182,17 @@ void prof_exclusions_write(const ProfSnapshot *snapshot, const ProfTree *by_name
         if (is_too_short(node, cost))
             functions[count++] = node;
     qsort(functions, count, sizeof(ProfNode *), compare_calls);
-    count = count < MAX_FUNCTIONS ? count : MAX_FUNCTIONS;
+    size_t found = count < MAX_FUNCTIONS ? count : MAX_FUNCTIONS;
+    count = page->options->height > 0 && found > MAX_FUNCTIONS_ON_TERMINAL
+                ? MAX_FUNCTIONS_ON_TERMINAL
+                : found;
     for (size_t i = 0; i < count; i++)
         overhead += cost * (double)functions[i]->figures->count;
-    if (count > 0 && overhead >= LEAST_SHARE_OF_ALL * (double)threads->time)
+    if (count > 0 && overhead >= LEAST_SHARE_OF_ALL * (double)threads->time) {
         write_advice(functions, count, overhead, page);
+        if (count < found)
+            prof_page_wrap(page, "--all lists %zu more. Or set PROF_THROTTLE=1 in place of a list.",
+                           found - count);
+    }
     free(functions);
 }

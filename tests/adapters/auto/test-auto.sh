@@ -141,6 +141,23 @@ advice_removes_short_functions() {
         paths ./lean | expect '1 main' '1 main/work()'
 }
 
+# The outermost call of `descend` is open while it is throttled, and must still get its own end.
+throttles_short_functions() {
+    cat >brief.c <<'CODE'
+#include <unistd.h>
+static volatile int sum;
+static void tiny(void) { sum++; }
+static void descend(int count) { for (int i = 0; i < count; i++) descend(0); }
+static void slow(void) { for (int i = 0; i < 500; i++) tiny(); }
+int main(void) { for (int i = 0; i < 20000; i++) slow(); descend(1000000); usleep(1); slow(); }
+CODE
+    instrument cc brief.c -o brief && PROF_THROTTLE=1 PROF_CSV=brief.csv ./brief && ! grep ',loss,' brief.csv &&
+        columns brief.csv path count exact description | tee rows && grep -q '^main/slow 20001 [^ ]* *$' rows &&
+        awk '$1 == "main/slow/tiny" && $2 < 5000000 && /only its first calls/ { found = 1 } END { exit !found }' rows &&
+        grep -q '^main/descend 1 ' rows && grep -q '^main/descend/descend 1000000 ' rows &&
+        "$prefix/bin/prof-cli" report brief.csv | grep 'tiny.*\[not exact\]'
+}
+
 check /auto/clang names_every_c_function clang -O2
 check /auto/link-time-optimised names_every_c_function gcc -O2 -flto
 check /auto/not-position-independent names_every_c_function gcc -no-pie
@@ -150,6 +167,7 @@ check /auto/stripped names_stripped_functions_by_place
 check /auto/demangles-optimised demangles -O2
 check /auto/demangles demangles
 check /auto/advice advice_removes_short_functions
+check /auto/throttle throttles_short_functions
 check /auto/cxx-patterns matches_bare_cxx_names
 check /auto/long-names keeps_long_names_apart
 check /auto/plug-ins follows_plug_ins

@@ -189,7 +189,7 @@ static void test_our_own_export_reads_back(void)
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
         g_assert_cmpuint(csv_sum_of_counts(after, kinds[i]), ==,
                          csv_sum_of_counts(before, kinds[i]));
-    g_auto(Result) diff = cli("diff a.json b.json --fail-above 5"), stacks = cli("report a.folded");
+    g_auto(Result) diff = cli("diff a.json b.prof --fail-above 5"), stacks = cli("report a.folded");
     g_assert_cmpint(diff.status | stacks.status, ==, 0);
 }
 

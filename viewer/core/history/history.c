@@ -192,7 +192,7 @@ static void append(ProfHistory *history, ProfRow *row, ProfRowEvent event, const
         recount(history, row->open_block);
     }
     ProfEventBlock *block = row->open_block;
-    ProfRowEvent *stored = prof_row_append(row, event.end, event.ns, event.series);
+    ProfRowEvent *stored = prof_row_append(row, row->kind, event.end, event.ns, event.series);
     if (row->kind == PROF_ROW_WAITS && prof_wait_state(&event) == PROF_THREAD_RUNNABLE)
         block->runnable_sum += event.ns;
     else if (!prof_row_has_calls(row))

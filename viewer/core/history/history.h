@@ -129,7 +129,7 @@ static inline gboolean prof_series_add_plain_zone(ProfSeries *series, ProfTimest
     if (series->kind != PROF_KIND_ZONE || !row || !row->open_block ||
         !prof_kept_calls_add_plain(&series->kept, MAX(end, row->last_end), ns))
         return FALSE;
-    prof_row_append(row, end, ns, series->number);
+    prof_row_append(row, PROF_ROW_ZONES, end, ns, series->number);
     return TRUE;
 }
 

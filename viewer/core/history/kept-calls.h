@@ -60,9 +60,10 @@ ProfStoredCall prof_kept_calls_get(const ProfKeptCalls *kept, ProfRow *usual_row
 static inline gboolean prof_kept_calls_add_plain(ProfKeptCalls *kept, ProfTimestamp end, int64_t ns)
 {
     guint oldest = kept->count % PROF_LATEST_CALLS;
-    if (ns > kept->slow_from || (kept->extras && kept->extras[oldest].extra))
+    if (G_UNLIKELY(ns > kept->slow_from) ||
+        (G_UNLIKELY(kept->extras) && kept->extras[oldest].extra))
         return FALSE;
-    if (kept->slots)
+    if (G_LIKELY(kept->slots))
         kept->slots[oldest] = (ProfKeptSlot){end, ns};
     kept->count++;
     return TRUE;

@@ -135,25 +135,27 @@ static inline uint64_t prof_event_bytes(const ProfRowEvent *event)
 }
 
 /* The open block must have room. An event that ended before the row's last is moved up to the same
- * end. The event is built in place: copying one that was just put together stalls the processor. */
-static inline ProfRowEvent *prof_row_append(ProfRow *row, ProfTimestamp end, int64_t ns_or_value,
-                                            uint32_t series)
+ * end. The event is built in place: copying one that was just put together stalls the processor.
+ * `kind` is the row's, and saves work where it is a constant. */
+static inline ProfRowEvent *prof_row_append(ProfRow *row, ProfRowKind kind, ProfTimestamp end,
+                                            int64_t ns_or_value, uint32_t series)
 {
     ProfEventBlock *block = row->open_block;
     ProfRowEvent *event = &block->events[block->count++];
     __builtin_prefetch((char *)event + 512, 1);
     end = block->last_end = row->last_end = MAX(end, row->last_end);
     *event = (ProfRowEvent){.end = end, .ns = ns_or_value, .series = series};
-    if (prof_event_begin(row, event) < block->earliest)
-        block->earliest = prof_event_begin(row, event);
-    double amount = prof_event_amount(row, event);
-    if (amount < block->least)
+    ProfTimestamp begin = kind == PROF_ROW_COUNTER ? end : end - ns_or_value;
+    if (G_UNLIKELY(begin < block->earliest))
+        block->earliest = begin;
+    double amount = kind == PROF_ROW_COUNTER ? event->value : (double)ns_or_value;
+    if (G_UNLIKELY(amount < block->least))
         block->least = amount;
-    if (amount > block->most) {
+    if (G_UNLIKELY(amount > block->most)) {
         block->most = amount;
         block->longest_series = series;
     }
-    if (block->count == block->room)
+    if (G_UNLIKELY(block->count == block->room))
         row->open_block = NULL;
     return event;
 }

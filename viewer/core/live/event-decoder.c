@@ -149,16 +149,27 @@ void prof_event_decoder_add_plain_zones(const ProfEventDecoder *decoder, ProfLan
 {
     const ProfHistoryRun *run = decoder->history->runs->pdata[decoder->run_number];
     const GPtrArray by_place = *run->series;
-    const ProfEventDecoder clock = *decoder;
-    const ProfSegSlot *first = copy->slots + copy->at, *slot = first;
+    const ProfSegSlot *first = copy->slots + copy->at, *slot = first,
+                      *stop = copy->slots + copy->end;
+    if (first == stop || decoder->rate > INT64_MAX)
+        return;
+    /* Counted from the first slot, a timestamp needs only 64 bits, and comes out the same. */
+    const uint64_t base_ticks = first->value;
+    const int64_t rate = (int64_t)decoder->rate;
+    const int64_t fraction = (uint32_t)((base_ticks - decoder->anchor_ticks) * decoder->rate);
+    const ProfTimestamp base = prof_event_decoder_timestamp(decoder, base_ticks);
+    if (ABS(base) > PROF_MAX_TIMESTAMP / 2)
+        return;
     ProfTimestamp end = lane->last_zone_end;
-    for (const ProfSegSlot *stop = copy->slots + copy->end; slot < stop; slot++) {
+    for (int64_t since; slot < stop; slot++) {
         guint place = slot->tag / PROF_NODE_ALIGNMENT;
-        ProfSeries *series = place < by_place.len ? by_place.pdata[place] : NULL;
-        ProfTimestamp next_end =
-            MAX(prof_event_decoder_timestamp(&clock, slot->value) + slot->ns, end + 1);
-        if (!prof_slot_is_short(slot) || !series ||
-            !prof_series_add_plain_zone(series, next_end, slot->ns))
+        if (G_UNLIKELY(!prof_slot_is_short(slot) || place >= by_place.len ||
+                       !by_place.pdata[place] ||
+                       __builtin_mul_overflow((int64_t)(slot->value - base_ticks), rate, &since) ||
+                       __builtin_add_overflow(since, fraction, &since)))
+            break;
+        ProfTimestamp next_end = MAX(base + (since >> PROF_RATE_SHIFT) + slot->ns, end + 1);
+        if (G_UNLIKELY(!prof_series_add_plain_zone(by_place.pdata[place], next_end, slot->ns)))
             break;
         end = next_end;
     }
