@@ -16,7 +16,7 @@ def read_number(file):
 
 
 def count_missed(path):
-    """From the LANE chunks of a .prof file: see docs/formats.md."""
+    """From the LANE chunks of a .prof file: see docs/prof-format.md."""
     missed = 0
     with path.open("rb") as file:
         file.seek(12)

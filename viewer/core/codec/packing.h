@@ -1,5 +1,5 @@
-/* Packs and unpacks the numbers, texts and chunks of .prof files and streams, as docs/formats.md
- * describes them. */
+/* Packs and unpacks the numbers, texts and chunks of .prof files and streams, as
+ * docs/prof-format.md describes them. */
 #pragma once
 
 #include "segment/layout.h"

@@ -1,5 +1,5 @@
 /* Packs and unpacks snapshots for .prof files and streams. A snapshot is packed as its changes from
- * an earlier one, `before`, or whole if that is NULL. See docs/formats.md. */
+ * an earlier one, `before`, or whole if that is NULL. See docs/prof-format.md. */
 #pragma once
 
 #include "core/codec/packing.h"
