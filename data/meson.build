@@ -30,6 +30,7 @@ install_data(id + '.mime.xml', rename: id + '.xml', install_dir: data_folder / '
 
 # AppStream accepts only pictures on the web, so without an address they are commented out.
 screenshots = get_option('screenshots_url')
+homepage = get_option('homepage_url').replace('&', '&amp;')
 
 # By its full path, since a desktop's PATH need not have the prefix.
 values = {
@@ -37,6 +38,7 @@ values = {
   'screenshots': screenshots == '' ? 'docs/images' : screenshots,
   'before_screenshots': screenshots == '' ? '<!--' : '',
   'after_screenshots': screenshots == '' ? '-->' : '',
+  'homepage': homepage == '' ? '' : '<url type="homepage">@0@</url>'.format(homepage),
   'version': meson.project_version(),
 }
 foreach name, details : {'.desktop': ['desktop', 'applications'], '.metainfo.xml': ['xml', 'metainfo']}

@@ -2,7 +2,8 @@
 <mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
   <mime-type type="application/x-libprof">
     <comment>libprof recording</comment>
-    <!-- Not by its name, since other profilers write *.prof too. -->
+    <!-- Flatpak drops magic rules. The weight is low, since other profilers write *.prof too. -->
+    <glob pattern="*.prof" weight="40"/>
     <magic>
       <match type="string" offset="0" value="\211PROF\r\n\032"/>
     </magic>

@@ -228,7 +228,8 @@ typedef enum {
     PROF_LOSS_SAMPLE_NO_ROOM = 34,
     PROF_LOSS_SAMPLE_TOO_SHORT = 35,
     PROF_LOSS_SAMPLE_SKEWED = 36,
-    PROF_LOSS_LAST = PROF_LOSS_SAMPLE_SKEWED,
+    PROF_LOSS_THROTTLED = 37, /* from the header's `overhead` */
+    PROF_LOSS_LAST = PROF_LOSS_THROTTLED,
 } ProfLossCause;
 
 #define PROF_SEG_CAUSES 32
@@ -250,7 +251,7 @@ typedef struct {
     uint16_t around; /* to that of each zone around it */
     /* To the zones around it, if the call had instruments; it can fall as the run goes on. */
     uint16_t instruments;
-    uint16_t spare;
+    uint16_t throttled; /* not ns: how many functions PROF_THROTTLE has stopped timing */
 } ProfOverhead;
 
 typedef struct {
@@ -334,8 +335,6 @@ typedef struct {
 } ProfSegFunction;
 
 #define PROF_UNNAMED "(unnamed)"
-/* The description of a function that PROF_THROTTLE has stopped timing. */
-#define PROF_THROTTLED "too short: only its first calls were timed"
 #define PROF_OPENMP_BARRIER "omp barrier"
 #define PROF_OPENMP_REDUCTION "omp reduction"
 

@@ -12,5 +12,7 @@ assert set(manifest["finish-args"]) - display == {
     "--filesystem=xdg-run/prof:create"}
 for module in manifest["modules"]:
     for source in module["sources"]:
-        if source["type"] != "dir":
+        if source["type"] == "git":
+            assert re.fullmatch("[0-9a-f]{40}", source["commit"]), source
+        elif source["type"] not in ("dir", "shell"):
             assert re.fullmatch("[0-9a-f]{64}", source["sha256"]), source

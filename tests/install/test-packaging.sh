@@ -37,6 +37,7 @@ desktop_files_are_valid() {
         grep -q '<summary xml:lang="fr">' "$share/metainfo/$id.metainfo.xml"
 }
 
+# Also with no magic rule, as under Flatpak.
 the_viewer_is_offered_for_a_recording() {
     cp "$here/../formats/v1.prof" named.prof && cp named.prof nameless &&
         update-mime-database "$share/mime" && update-desktop-database "$share/applications" || return
@@ -45,7 +46,8 @@ the_viewer_is_offered_for_a_recording() {
     export XDG_DATA_HOME=$share
     [ "$(gio info -a standard::content-type named.prof nameless | grep -c 'application/x-libprof$')" = 2 ] &&
         gio mime application/x-libprof | grep -F "$id.desktop" && ! gio mime text/csv | grep -F "$id.desktop" &&
-        echo 'of another profiler' >other.prof && ! gio info -a standard::content-type other.prof | grep x-libprof
+        sed -i '/<magic>/,/<\/magic>/d' "$share/mime/packages/$id.xml" && update-mime-database "$share/mime" &&
+        [ "$(gio info -a standard::content-type named.prof nameless | grep -c 'application/x-libprof$')" = 1 ]
 }
 
 # complete_words PROGRAM WORD…

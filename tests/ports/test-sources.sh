@@ -55,8 +55,12 @@ has_screenshots() {
 from_a_tarball() {
     meson dist -C "$build" --no-tests --allow-dirty && tar -xf "$build"/meson-dist/libprof-*.tar.xz &&
         install_and_delete libprof-* "$work/some place" -Dauto_features=enabled \
-            -Dscreenshots_url=https://example.org/images &&
+            -Dscreenshots_url=https://example.org/images -Dhomepage_url=https://example.org &&
         records "$work/some place" && views 'some place/bin/prof-viewer' && has_screenshots 'some place'/share/metainfo/*
+}
+
+passes_a_current_appstream() {
+    "$build/tools/appstream/bin/appstreamcli" validate --no-net 'some place'/share/metainfo/*
 }
 
 uninstalled() {
@@ -93,8 +97,9 @@ as_a_subproject() {
 }
 
 check /sources/tarball from_a_tarball
+check_if_there "$build/tools/appstream" /sources/current-appstream passes_a_current_appstream
 check /sources/uninstalled uninstalled
 check /sources/clone-with-clang-and-no-gtk from_a_clone_with_clang_and_no_gtk
-check /sources/clang-and-current-gtk with_clang_and_current_gtk
+check_if_there "$build/tools/gtk" /sources/clang-and-current-gtk with_clang_and_current_gtk
 check /sources/subproject as_a_subproject
 finish

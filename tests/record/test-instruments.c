@@ -289,37 +289,27 @@ static void test_cpu_time_leaves_out_its_own_readings(void)
                   cpu->max <= zone->figures->max);
 }
 
-/* Past the count of true readings from which the kernel is asked to show switches. */
+/* Empty zones come between, so that some readings are estimates. */
 SCENARIO(brief_sleeps)
 {
     prof_thread_name("main");
-    for (int round = 0; round < 2; round++) {
-        prctl(PR_SET_TIMERSLACK, 1);
-        uint64_t before = prof_read_clock(CLOCK_THREAD_CPUTIME_ID);
-        for (int i = 0; i < 10000; i++) {
-            PROF_SCOPE_TEXT(round ? "late" : "early");
-            prof_nap(50000);
-        }
-        prof_record(round ? "late, truly" : "early, truly",
-                    prof_read_clock(CLOCK_THREAD_CPUTIME_ID) - before);
-        for (int i = 0; i < 10000; i++) {
-            PROF_SCOPE("more");
-            prof_nap(1000);
-        }
+    prctl(PR_SET_TIMERSLACK, 1);
+    uint64_t before = prof_read_clock(CLOCK_THREAD_CPUTIME_ID);
+    for (int i = 0; i < 2000; i++) {
+        PROF_SCOPE("step");
+        prof_nap(50000);
+        PROF_SCOPE("empty");
     }
+    prof_record("truly", prof_read_clock(CLOCK_THREAD_CPUTIME_ID) - before);
 }
 
 static void test_cpu_time_leaves_out_brief_sleeps(void)
 {
     g_autoptr(ProfSnapshot) snapshot = record("brief_sleeps", "PROF_INSTRUMENTS=cpu_time");
     assert_losses(snapshot, "");
-    static const char *const paths[][2] = {{"main/early", "main/early, truly"},
-                                           {"main/late", "main/late, truly"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
-        uint64_t truth = (uint64_t)node_at(snapshot->tracks, paths[i][1])->figures->total;
-        g_assert_cmpuint(amount_at(snapshot, paths[i][0], "cpu_time"), <=, truth + truth / 2);
-        g_assert_cmpuint(amount_at(snapshot, paths[i][0], "cpu_time"), >, truth / 10);
-    }
+    uint64_t truth = (uint64_t)node_at(snapshot->tracks, "main/truly")->figures->total;
+    g_assert_cmpuint(amount_at(snapshot, "main/step", "cpu_time"), <=, truth + truth / 2);
+    g_assert_cmpuint(amount_at(snapshot, "main/step", "cpu_time"), >, truth / 10);
 }
 
 static gboolean kernel_counts(uint32_t type, uint64_t config)

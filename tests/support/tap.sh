@@ -19,6 +19,15 @@ check() {
     fi
 }
 
+# check_if_there PATH NAME COMMAND…; for what `./dev check` fetches only if it has micromamba.
+check_if_there() {
+    if [ -e "$1" ]; then
+        check "${@:2}"
+    else
+        echo "ok $((++count)) $2 # SKIP there is no $1"
+    fi
+}
+
 finish() {
     echo "1..$count"
 }

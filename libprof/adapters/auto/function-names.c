@@ -4,9 +4,9 @@
 #include "adapters/auto/patterns.h"
 #include "adapters/auto/unnamed-types.h"
 #include "base/hash.h"
+#include "base/long-names.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -67,10 +67,11 @@ static uint32_t hash_of(const Naming *naming)
 static void write_name(const Naming *naming, char name[PROF_MAX_NAME + 1])
 {
     size_t room = PROF_MAX_NAME - strlen(naming->ending), length = strlen(naming->name);
-    char *end = mempcpy(name, naming->name, length > room ? room - sizeof "…01234567" : length);
     if (length > room)
-        end += snprintf(end, sizeof "…01234567", "…%08" PRIx32, hash_of(naming));
-    memcpy(end, naming->ending, strlen(naming->ending) + 1);
+        prof_name_shorten(name, room, naming->name, hash_of(naming));
+    else
+        memcpy(name, naming->name, length + 1);
+    memcpy(strchr(name, '\0'), naming->ending, strlen(naming->ending) + 1);
 }
 
 static bool matches(const ProfPatterns *patterns, const Naming *naming, const char *zone_name)

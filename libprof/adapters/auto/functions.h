@@ -14,7 +14,7 @@ typedef struct ProfFunction {
     void *address;
     const ProfModule *library; /* NULL in the program itself, which is never unloaded */
     struct ProfFunction *next;
-    uint64_t skipped_calls; /* since it was throttled */
+    uint32_t chances; /* to be ignored, since it was throttled */
 } ProfFunction;
 
 extern __attribute__((visibility("hidden")))

@@ -5,7 +5,7 @@
 #define HOOK __attribute__((visibility("default")))
 #define NOINLINE static __attribute__((noinline))
 
-#define SKIPS_BEFORE_IGNORING 65536
+#define SKIPS_PER_CHANCE 16381 /* a prime, so that each function of a loop gets its turn */
 
 HOOK void __cyg_profile_func_enter(void *address, void *call_site);
 HOOK void __cyg_profile_func_exit(void *address, void *call_site);
@@ -45,10 +45,13 @@ NOINLINE void begin_throttled(ProfCall *call, uintptr_t stack_pointer, uintptr_t
         begin(call, stack_pointer, frame_pointer);
         return;
     }
+    static __attribute__((tls_model("initial-exec"))) _Thread_local unsigned skips;
+    if (++skips < SKIPS_PER_CHANCE)
+        return;
+    skips = 0;
     /* Looking for open calls is slow, so it is done ever more rarely. */
-    uint64_t count = prof_add(call->function->skipped_calls, 1);
-    if (count >= SKIPS_BEFORE_IGNORING && (count & (count - 1)) == 0 &&
-        !prof_private_function_is_open(&call->function->timed))
+    uint32_t count = prof_add(call->function->chances, 1);
+    if ((count & (count - 1)) == 0 && !prof_private_function_is_open(&call->function->timed))
         prof_function_ignore(call->function);
 }
 

@@ -38,49 +38,43 @@ HOOK(request_tool_settings, uint32_t count, bool *requires_fences)
         *requires_fences = false;
 }
 
-/* The thread's outermost kernel, while it runs. */
+/* The thread's outermost kernel, while it runs, and how many regions it began inside. */
 static _Thread_local struct {
     uint64_t token;
-    uintptr_t frame;
+    unsigned depth;
 } running;
-
-/* Kokkos does not report the end of a kernel that throws. That shows when a later hook is called
- * from no deeper in the stack than the kernel's begin was. */
-static void end_abandoned_kernel(const void *frame)
-{
-    if (running.token && (uintptr_t)frame >= running.frame) {
-        api->end(running.token);
-        api->count_loss(PROF_LOSS_LEFT_OPEN, "a Kokkos kernel that threw");
-        running.token = 0;
-    }
-}
+static _Thread_local unsigned region_depth;
 
 HOOK(push_profile_region, const char *name)
 {
-    end_abandoned_kernel(__builtin_frame_address(0));
+    region_depth++;
     if (api)
         prof_push_zone(&regions, name);
 }
 
 HOOK(pop_profile_region, void)
 {
-    end_abandoned_kernel(__builtin_frame_address(0));
+    /* Kokkos does not report the end of a kernel that throws. */
+    if (running.token && region_depth > 0 && running.depth == region_depth) {
+        api->end(prof_exchange(running.token, 0));
+        api->count_loss(PROF_LOSS_LEFT_OPEN, "a Kokkos kernel that threw");
+    }
+    region_depth -= region_depth > 0;
     if (api)
         prof_pop_zone(&regions, "Kokkos::Profiling::popRegion");
 }
 
 /* A kernel with no label comes as the mangled type of its functor or lambda. */
-static uint64_t begin_kernel(const char *label, const void *frame)
+static uint64_t begin_kernel(const char *label)
 {
     if (!api)
         return 0;
-    end_abandoned_kernel(frame);
     bool may_be_type = label && strchr("123456789NZ", *label) && !strchr(label, ' ');
     char *type = may_be_type && demangle ? demangle(label, NULL, NULL, &(int){0}) : NULL;
     uint64_t token = api->begin(type ? type : label, NULL);
     free(type);
     if (!running.token)
-        running = (typeof(running)){token, (uintptr_t)frame};
+        running = (typeof(running)){token, region_depth};
     return token;
 }
 
@@ -97,9 +91,9 @@ static uint64_t begin_kernel(const char *label, const void *frame)
             api->end(id);                                                \
     }
 
-TIMED_HOOKS(parallel_for, begin_kernel(label, __builtin_frame_address(0)))
-TIMED_HOOKS(parallel_reduce, begin_kernel(label, __builtin_frame_address(0)))
-TIMED_HOOKS(parallel_scan, begin_kernel(label, __builtin_frame_address(0)))
+TIMED_HOOKS(parallel_for, begin_kernel(label))
+TIMED_HOOKS(parallel_reduce, begin_kernel(label))
+TIMED_HOOKS(parallel_scan, begin_kernel(label))
 TIMED_HOOKS(fence, api ? api->begin("Kokkos::fence", NULL) : 0)
 
 HOOK(begin_deep_copy, ProfKokkosSpace to, const char *to_label, const void *to_data,

@@ -18,8 +18,10 @@ static struct {
 static __attribute__((noinline)) Word run_task(Word first, Word second, unsigned number)
 {
     /* Under its region, since tasks that run inside one another would make ever more paths. */
-    uint64_t token =
-        prof_adapter()->begin_under(prof_load(tasks[number].site), prof_omp_region_path());
+    ProfSite_ *site = prof_load(tasks[number].site);
+    ProfPath region = prof_omp_region_path();
+    uint64_t token = region ? prof_adapter()->begin_under(site, region)
+                            : prof_adapter()->begin(site->name, site);
     bool was_waiting = prof_omp_set_waiting(false);
     Word result = prof_load(tasks[number].body)(first, second);
     prof_omp_set_waiting(was_waiting);

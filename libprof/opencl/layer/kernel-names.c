@@ -2,6 +2,7 @@
 
 #include "base/demangle.h"
 #include "base/hash.h"
+#include "base/long-names.h"
 #include "base/own-stack.h"
 #include "record/plugin/device-api.h"
 
@@ -10,18 +11,12 @@
 #include <string.h>
 
 #define MAX_DEMANGLED 240
-#define ENDING_SIZE sizeof "…01234567"
 
 void prof_kernel_name_shorten(char *text, size_t most)
 {
-    if (strlen(text) <= most)
-        return;
-    uint32_t hash = prof_hash_text(text);
     /* Well short of the limit, so that it also fits whole in a variant's text. */
-    size_t kept = most * 3 / 4 - ENDING_SIZE;
-    while (kept > 0 && (text[kept] & 0xC0) == 0x80)
-        kept--;
-    snprintf(text + kept, ENDING_SIZE, "…%08x", hash);
+    if (strlen(text) > most)
+        prof_name_shorten(text, most * 3 / 4, text, prof_hash_text(text));
 }
 
 typedef struct {

@@ -12,7 +12,7 @@
 
 static uint64_t read_cpu_time(void)
 {
-    return prof_cpu_clock_read(prof_thread.track);
+    return prof_cpu_clock_read(&prof_thread_resources()->cpu_clock);
 }
 
 static struct rusage usage_of(__rusage_who_t who)

@@ -1,14 +1,10 @@
 /* read() and close() are called through syscall(), since libc's are cancellation points. */
 #include "record/instruments/perf-events.h"
 
-#include "record/thread/thread.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/perf_event.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -111,34 +107,8 @@ bool prof_perf_event_read(ProfTrack *track, const ProfPerfEvent *event, ProfInst
     return true;
 }
 
-/* The kernel updates a task clock's page, and so its lock, each time that it schedules the thread.
- */
-void prof_perf_watch_switches(ProfThreadResources *own)
-{
-    /* A seccomp filter may answer a call that the host never makes by killing it. */
-    if (prctl(PR_GET_SECCOMP) != 0)
-        return;
-    int fd = open_event(&(ProfPerfEvent){0, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK});
-    if (fd < 0)
-        return;
-    const struct perf_event_mmap_page *page =
-        mmap(NULL, (size_t)getpagesize(), PROT_READ, MAP_SHARED, fd, 0);
-    syscall(SYS_close, fd);
-    if (page != MAP_FAILED)
-        own->switches = &page->lock;
-}
-
-static void *page_of(const uint32_t *switches)
-{
-    return (char *)switches - offsetof(struct perf_event_mmap_page, lock);
-}
-
 void prof_perf_events_close(ProfTrack *track)
 {
-    const uint32_t *switches = prof_exchange(track->resources.switches, NULL);
-    if (switches)
-        munmap(page_of(switches), (size_t)getpagesize());
-    track->resources.cpu_clock = (ProfCpuClock){0};
     ProfPerfEvents *events = track->resources.perf_events;
     for (int i = 0; events && i < PROF_MAX_PERF_EVENTS; i++) {
         Descriptor *descriptor = &events->descriptors[i];
@@ -152,11 +122,6 @@ void prof_perf_events_close(ProfTrack *track)
 
 void prof_perf_events_after_fork_in_child(void)
 {
-    /* A child has no such page, but a call that a signal handler's fork interrupted may read it. */
-    if (prof_gate_is_busy(prof_thread.gate) && prof_thread.track &&
-        prof_thread_resources()->switches)
-        (void)mmap(page_of(prof_thread_resources()->switches), (size_t)getpagesize(), PROT_READ,
-                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
     for (const ProfPerfEvents *events = all_threads; events; events = events->next) {
         for (int i = 0; i < PROF_MAX_PERF_EVENTS; i++) {
             Descriptor copy = events->descriptors[i]; /* the parent still writes to it */

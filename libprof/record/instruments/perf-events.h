@@ -23,9 +23,6 @@ int prof_perf_event_probe(const ProfPerfEvent *event);
 bool prof_perf_event_read(ProfTrack *track, const ProfPerfEvent *event,
                           ProfInstrumentValue *result);
 
-/* Sets the calling thread's `switches`, if perf events are allowed. It keeps no descriptor. */
-void prof_perf_watch_switches(ProfThreadResources *own);
-
 void prof_perf_events_close(ProfTrack *track);
 
 /* Closes the descriptors of all the parent's threads. The parent's segment must still be mapped. */

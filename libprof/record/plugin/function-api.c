@@ -11,23 +11,11 @@
 #define INLINE static inline __attribute__((always_inline))
 #define NOINLINE static __attribute__((noinline))
 
-INLINE void mark_gate_busy(void)
-{
-    prof_thread.gate = PROF_GATE_BUSY_HERE;
-    prof_fence_for_signals();
-}
-
 /* Returns false in a forked child, where the gate may still hold a zone of the parent's. */
 INLINE bool claim_gate(void)
 {
-    mark_gate_busy();
+    prof_gate_mark_busy();
     return prof_load(prof_hot_path.has_run);
-}
-
-INLINE void set_gate(ProfSegNode *gate)
-{
-    prof_fence_for_signals();
-    prof_thread.gate = gate;
 }
 
 typedef struct {
@@ -64,7 +52,7 @@ uint64_t prof_private_function_frame(unsigned index)
             zone = nearest_function(prof_zone_outer(zone));
         frame = prof_zone_frame(zone);
     }
-    set_gate(hold.gate);
+    prof_gate_set(hold.gate);
     return frame;
 }
 
@@ -76,7 +64,7 @@ NOINLINE uint64_t describe_slowly(const ProfTimedFunction *function, uint64_t fr
     bool lacks_location = has_begun && !hold.zone->location && function->location;
     if (has_begun)
         prof_node_tail(hold.zone)->frame = frame;
-    set_gate(hold.gate);
+    prof_gate_set(hold.gate);
     if (lacks_location && prof_gate_enter(PROF_ENTER_ENDING)) {
         if (prof_token_of(prof_thread.zone) == token)
             prof_publish(prof_thread.zone->location, prof_name_intern(function->location));
@@ -93,10 +81,10 @@ NOINLINE uint64_t begin(ProfTimedFunction *function, uint64_t frame)
         bool is_ours = claim_gate();
         if (likely(is_ours && zone->token == token && zone->location)) {
             prof_node_tail(zone)->frame = frame;
-            set_gate(zone);
+            prof_gate_set(zone);
             return 0;
         }
-        set_gate(zone);
+        prof_gate_set(zone);
     }
     return describe_slowly(function, frame, token);
 }
@@ -126,17 +114,17 @@ uint64_t prof_private_function_begin(ProfTimedFunction *function, uint64_t frame
         if (expected)
             return innermost;
     }
-    mark_gate_busy();
+    prof_gate_mark_busy();
     ProfSegNode *zone = prof_at(prof_load(*prof_thread.hint));
     if (!likely(is_zone_of(zone, function) && zone->location)) {
         prof_thread.searches_left |= 1;
-        set_gate(parent);
+        prof_gate_set(parent);
         return begin(function, frame);
     }
     prof_node_tail(zone)->frame = frame;
     prof_thread_prepare_zone(zone);
     prof_store(zone->open_since, prof_read_counter());
-    set_gate(zone);
+    prof_gate_set(zone);
     return 0;
 }
 
@@ -169,7 +157,7 @@ NOINLINE void end_slowly(ProfTimedFunction *function, uint64_t lowest_frame)
         is_sampled ? prof_ns_between(zone->open_since, prof_clock_now(), prof_clock_rate()) : 0;
     if (is_sampled)
         prof_node_tail(zone)->frame = 0; /* it may end on the hot path */
-    set_gate(hold.gate);
+    prof_gate_set(hold.gate);
     if (token)
         prof_token_end_(token);
     else
@@ -190,11 +178,11 @@ void prof_private_function_end(ProfTimedFunction *function, uint64_t lowest_fram
             /* A zone of the program's own, of the same name, may use the node next. Unlike the slow
              * path, the hot one does not clear this. */
             prof_node_tail(zone)->frame = 0;
-            set_gate(zone);
+            prof_gate_set(zone);
             prof_token_end_(token);
             return;
         }
-        set_gate(zone);
+        prof_gate_set(zone);
     }
     end_slowly(function, lowest_frame);
 }
@@ -203,7 +191,7 @@ bool prof_private_function_is_innermost(const ProfTimedFunction *function)
 {
     Hold hold = hold_gate();
     bool is_innermost = hold.zone && is_zone_of(hold.zone, function);
-    set_gate(hold.gate);
+    prof_gate_set(hold.gate);
     return is_innermost;
 }
 
@@ -212,7 +200,7 @@ bool prof_private_functions_are_all_recorded(void)
     Hold hold = hold_gate();
     bool are_all =
         hold.zone && !prof_thread.dropped && prof_thread_unrecorded()->skipped_count == 0;
-    set_gate(hold.gate);
+    prof_gate_set(hold.gate);
     return are_all;
 }
 

@@ -1,6 +1,7 @@
 #include "record/plugin/throttle.h"
 
 #include "record/run/descriptions.h"
+#include "record/run/overhead.h"
 #include "record/store/names.h"
 #include "record/zones/gate.h"
 
@@ -9,6 +10,29 @@
 
 /* A zone's known cost leaves out the hooks, of this function and of those inside it. */
 #define MAX_MEAN_IN_COSTS 6
+
+#define DESCRIPTION "too short: only its first calls were timed"
+
+/* Goes through every thread's nodes of the function, and returns whether any is open. */
+static bool visit_nodes(const ProfTimedFunction *function, uint8_t flags_to_set)
+{
+    ProfRef name = prof_name_find(function->site.name);
+    bool is_open = false;
+    for (ProfRef at = prof_acquire(prof_header()->first_track); at;) {
+        const ProfSegTrack *track = prof_at(at);
+        for (ProfRef ref = track->root; ref;) {
+            ProfSegNode *node = prof_at(ref);
+            if (prof_seg_node_name(node) == name && node->kind == PROF_KIND_ZONE) {
+                is_open |= !node->metric && prof_load(node->open_since);
+                if (flags_to_set)
+                    prof_set_bits(node->flags, flags_to_set);
+            }
+            ref = prof_acquire(node->next);
+        }
+        at = prof_acquire(track->next);
+    }
+    return is_open;
+}
 
 void prof_throttle_add_sample(ProfTimedFunction *function, uint64_t ns)
 {
@@ -19,8 +43,13 @@ void prof_throttle_add_sample(ProfTimedFunction *function, uint64_t ns)
     if (mean >= MAX_MEAN_IN_COSTS * (uint64_t)prof_header()->overhead.around ||
         !prof_gate_enter(PROF_ENTER_ENDING))
         return;
-    if (prof_descriptions_set(prof_name_intern(function->site.name), PROF_THROTTLED))
-        prof_store(function->is_throttled, true);
+    if (!prof_exchange(function->is_throttled, true)) {
+        ProfRef name = prof_name_find(function->site.name);
+        if (name && !prof_load(((ProfSegText *)prof_at(name))->description))
+            prof_descriptions_set(name, DESCRIPTION);
+        visit_nodes(function, PROF_NODE_IS_INEXACT);
+        prof_overhead_note_throttled();
+    }
     prof_gate_leave();
 }
 
@@ -28,18 +57,7 @@ bool prof_private_function_is_open(const ProfTimedFunction *function)
 {
     if (!prof_gate_enter(PROF_ENTER_ENDING))
         return true;
-    ProfRef name = prof_name_find(function->site.name);
-    bool is_open = false;
-    for (ProfRef at = prof_acquire(prof_header()->first_track); at && !is_open;) {
-        const ProfSegTrack *track = prof_at(at);
-        for (ProfRef ref = track->root; ref && !is_open;) {
-            const ProfSegNode *node = prof_at(ref);
-            is_open = prof_seg_node_name(node) == name && prof_node_is_zone_time(node) &&
-                      prof_load(node->open_since);
-            ref = prof_acquire(node->next);
-        }
-        at = prof_acquire(track->next);
-    }
+    bool is_open = visit_nodes(function, 0);
     prof_gate_leave();
     return is_open;
 }

@@ -9,6 +9,8 @@
 #define ROUNDS 3
 #define CALLS 24
 
+static uint16_t throttled;
+
 typedef struct {
     uint64_t inside, around; /* ns, for CALLS calls */
 } Round;
@@ -47,7 +49,7 @@ ProfOverhead prof_overhead_measure(void)
 {
     ProfSegNode *zone = prof_node_new(PROF_KIND_ZONE, 0);
     if (!zone)
-        return (ProfOverhead){0};
+        return (ProfOverhead){.throttled = throttled};
     zone->parent = zone->child_hint = zone->sibling_hint = prof_ref_of(zone);
 
     Round best = {0, (uint64_t)UINT16_MAX * CALLS};
@@ -57,7 +59,8 @@ ProfOverhead prof_overhead_measure(void)
         best = round.around < best.around ? round : best;
     }
     uint16_t inside = (best.inside + CALLS / 2) / CALLS, around = (best.around + CALLS / 2) / CALLS;
-    return inside > 0 ? (ProfOverhead){.inside = inside, .around = around} : (ProfOverhead){0};
+    return (ProfOverhead){
+        .inside = inside, .around = inside > 0 ? around : 0, .throttled = throttled};
 }
 
 /* Doubled, since the zone's end takes as long again. The minimum is kept, since instruments come
@@ -71,4 +74,12 @@ void prof_overhead_note_instruments(uint64_t began_at)
     uint16_t min = prof_load(prof_header()->overhead.instruments);
     if (min == 0 || ns < min)
         prof_store(prof_header()->overhead.instruments, ns < UINT16_MAX ? ns : UINT16_MAX);
+}
+
+void prof_overhead_note_throttled(void)
+{
+    if (prof_load(throttled) < INT16_MAX) {
+        prof_add(throttled, 1);
+        prof_add(prof_header()->overhead.throttled, 1);
+    }
 }

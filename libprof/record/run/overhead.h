@@ -9,3 +9,6 @@ ProfOverhead prof_overhead_measure(void);
 /* Call after the instruments were read for a begin, with the ticks from before that. They cannot be
  * measured in advance, since that would call the user's own `read` functions. */
 void prof_overhead_note_instruments(uint64_t began_at);
+
+/* One more function is no longer timed. That outlasts resets and forks. */
+void prof_overhead_note_throttled(void);

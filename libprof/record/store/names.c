@@ -30,14 +30,6 @@ const char *prof_name_as_recorded(const char *text)
     return prof_name_is_too_long(text) ? PROF_OTHER : text;
 }
 
-size_t prof_text_fitting_length(const char *text, size_t max_length)
-{
-    size_t length = strnlen(text, max_length);
-    for (int i = 0; i < 3 && length > 0 && (text[length] & 0xC0) == 0x80; i++)
-        length--;
-    return length;
-}
-
 /* Returns the stored name. If there is none, returns 0, and `link` is the empty link where it
  * belongs. */
 static ProfRef search(const char *name, uint32_t hash, ProfRef **link)

@@ -2,6 +2,7 @@
  * Lock-free. */
 #pragma once
 
+#include "base/long-names.h"
 #include "record/store/arena.h"
 
 #include <string.h>
@@ -26,9 +27,6 @@ ProfRef prof_name_intern_hashed(const char *name, uint32_t hash);
 ProfRef prof_name_add_described(const char *name, const char *description);
 
 bool prof_name_is_too_long(const char *text);
-
-/* How many bytes of `text` fit in `max_length` without splitting a UTF-8 character. */
-size_t prof_text_fitting_length(const char *text, size_t max_length);
 
 /* How many runs this process and those that it was forked from have started. */
 extern __attribute__((visibility("hidden"))) uint32_t prof_run_number;

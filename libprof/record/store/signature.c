@@ -56,9 +56,7 @@ static void take_output(char *to, size_t max_length)
     if (output_length <= max_length)
         memcpy(to, output, output_length + 1);
     else
-        snprintf(to, max_length + 1, "%.*s…%08" PRIx32,
-                 (int)prof_text_fitting_length(output, max_length - sizeof "…01234567"), output,
-                 hash_of_text);
+        prof_name_shorten(to, max_length, output, hash_of_text);
     clear_output();
 }
 

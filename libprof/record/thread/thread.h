@@ -64,6 +64,19 @@ static inline void prof_thread_continue_in(ProfSegNode *zone)
  * later call is inside this one, or a signal handler has jumped out of it. */
 #define PROF_GATE_BUSY_HERE ((ProfSegNode *)-(uintptr_t)__builtin_dwarf_cfa())
 
+/* Always inlined, since the gate holds the caller's place on the stack. */
+static inline __attribute__((always_inline)) void prof_gate_mark_busy(void)
+{
+    prof_thread.gate = PROF_GATE_BUSY_HERE;
+    prof_fence_for_signals();
+}
+
+static inline void prof_gate_set(ProfSegNode *gate)
+{
+    prof_fence_for_signals();
+    prof_thread.gate = gate;
+}
+
 static inline bool prof_gate_is_open(const ProfSegNode *gate)
 {
     return (intptr_t)gate >= 0;

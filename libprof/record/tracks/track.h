@@ -17,15 +17,12 @@ typedef struct {
 typedef struct {
     uint64_t ns, ticks;
     uint64_t last_asked; /* ticks */
-    uint32_t switches;
-    uint32_t system_calls;
 } ProfCpuClock;
 
 /* What stays with a thread when it moves to another track. */
 typedef struct {
     ProfUnrecordedZones unrecorded;
     struct ProfPerfEvents *perf_events;
-    const uint32_t *switches; /* (nullable) the kernel changes it when it schedules the thread */
     ProfCpuClock cpu_clock;
 
     /* While a fiber runs, the thread's own zones stay open, and these hold its place. */

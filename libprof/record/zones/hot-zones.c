@@ -21,18 +21,6 @@
 /* Where zones come in no order, trying the hint only costs a counter read and a cache miss. */
 #define SEARCHES_AFTER_WRONG_HINT 4
 
-HOT void mark_gate_busy(void)
-{
-    prof_thread.gate = PROF_GATE_BUSY_HERE;
-    prof_fence_for_signals();
-}
-
-HOT void set_gate(ProfSegNode *gate)
-{
-    prof_fence_for_signals();
-    prof_thread.gate = gate;
-}
-
 /* Keeps the compiler from moving a load to the other side. */
 HOT uint64_t read_counter_here(void)
 {
@@ -51,7 +39,7 @@ HOT uint64_t begin_found(ProfSegNode *zone, uint64_t now)
 {
     uint64_t token = prof_thread_prepare_zone(zone);
     prof_store(zone->open_since, now);
-    set_gate(zone);
+    prof_gate_set(zone);
     return token;
 }
 
@@ -82,7 +70,7 @@ NOINLINE uint64_t search_and_begin(ProfSite_ *site, ProfSegNode *parent, uint64_
     ProfSegNode *zone = find_child(parent, (ProfRef)key);
     if (likely(zone && zone->name_key == key && (zone->location || !site->file)))
         return begin_unpredicted(zone);
-    set_gate(parent);
+    prof_gate_set(parent);
     return prof_slow_begin(site, site->name, busy_gate);
 }
 
@@ -92,10 +80,10 @@ HOT bool enter_paused(const ProfSegNode *gate)
 {
     if (unlikely(gate != prof_load(prof_hot_path.skipping_gate)))
         return false;
-    mark_gate_busy();
+    prof_gate_mark_busy();
     if (likely(prof_thread.knows_zone))
         return true;
-    set_gate(PROF_GATE_CLOSED);
+    prof_gate_set(PROF_GATE_CLOSED);
     return false;
 }
 
@@ -116,10 +104,10 @@ HOT uint64_t skip_or_begin_slowly(const ProfSegNode *gate, ProfSite_ *site, cons
         uint32_t hash = 0;
         if (likely(prof_skipped_has_room() && has_name_hash(site, text, &hash))) {
             uint64_t token = prof_skipped_begin(hash);
-            set_gate(PROF_GATE_PAUSED);
+            prof_gate_set(PROF_GATE_PAUSED);
             return token;
         }
-        set_gate(PROF_GATE_PAUSED);
+        prof_gate_set(PROF_GATE_PAUSED);
     }
     return prof_load(prof_off_) ? 0
                                 : prof_slow_begin(site ? site : place, site ? site->name : text,
@@ -131,7 +119,7 @@ __attribute__((nonnull)) uint64_t prof_site_begin_(ProfSite_ *site)
     ProfSegNode *parent = prof_thread.gate;
     if (unlikely(!may_begin(parent)))
         return skip_or_begin_slowly(parent, site, NULL, NULL);
-    mark_gate_busy();
+    prof_gate_mark_busy();
     if (unlikely(prof_thread.searches_left))
         return search_and_begin(site, parent, prof_load(site->cache), PROF_GATE_BUSY_HERE);
     const ProfRef *hint = prof_thread.hint;
@@ -148,7 +136,7 @@ NOINLINE uint64_t search_and_begin_named(const char *name, ProfSite_ *place, Pro
     ProfSegNode *zone = prof_thread.track ? find_child(parent, prof_name_find(name)) : NULL;
     if (zone)
         return begin_unpredicted(zone);
-    set_gate(parent);
+    prof_gate_set(parent);
     return prof_slow_begin(place, name, busy_gate);
 }
 
@@ -157,7 +145,7 @@ HOT uint64_t begin_named(const char *name, ProfSite_ *place)
     ProfSegNode *parent = prof_thread.gate;
     if (unlikely(!may_begin(parent) || !name))
         return skip_or_begin_slowly(parent, NULL, name, place);
-    mark_gate_busy();
+    prof_gate_mark_busy();
     ProfSegNode *zone = prof_at(prof_load(*prof_thread.hint));
     ProfRef predicted = prof_seg_node_name(zone);
     uint64_t now = read_counter_here();
@@ -201,7 +189,7 @@ typedef struct {
 
 HOT Ending start_ending(void)
 {
-    mark_gate_busy();
+    prof_gate_mark_busy();
     Ending ending = {prof_thread.track, prof_arena_base, 0};
     ending.now = read_counter_here();
     return ending;
@@ -229,7 +217,7 @@ HOT void record_end(ProfSegNode *zone, Ending ending, uint64_t begin, uint64_t t
     size_t row = prof_bucket_row(ns, PROF_PRECISION_ZONE);
     __builtin_prefetch(ending.base + zone->rows[row] + sizeof(uint32_t) * (ns >> row), 1);
     prof_thread.hint = &zone->sibling_hint;
-    set_gate((ProfSegNode *)(ending.base + zone->parent));
+    prof_gate_set((ProfSegNode *)(ending.base + zone->parent));
 }
 
 /* While a run is sampled, every call of PROF_LONG_CALL_NS comes here, and most need only one more
@@ -246,7 +234,7 @@ NOINLINE void end_long_or_slowly(ProfSegNode *zone, uint64_t begin, uint64_t tic
         record_end(zone, ending, begin, ticks, long_calls);
         return;
     }
-    set_gate(zone);
+    prof_gate_set(zone);
     prof_slow_end_innermost(ending.now, busy_gate);
 }
 
@@ -274,7 +262,7 @@ HOT bool end_skipped(const ProfSegNode *gate, uint64_t token, ProfSite_ *site, c
                               : zone->token == token);
     if (likely(matches))
         prof_thread_unrecorded()->skipped_count--;
-    set_gate(PROF_GATE_PAUSED);
+    prof_gate_set(PROF_GATE_PAUSED);
     return matches;
 }
 
@@ -288,7 +276,7 @@ void prof_token_end_(uint64_t token)
             end_innermost(zone, ending);
             return;
         }
-        set_gate(zone);
+        prof_gate_set(zone);
     } else if (likely(end_skipped(zone, token, NULL, NULL))) {
         return;
     }
@@ -313,7 +301,7 @@ HOT void end_named(ProfSite_ *site, const char *text)
             end_innermost(zone, ending);
             return;
         }
-        set_gate(zone);
+        prof_gate_set(zone);
     } else if (end_skipped(zone, 0, site, text) || prof_load(prof_off_)) {
         return;
     }

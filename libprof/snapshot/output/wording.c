@@ -108,6 +108,9 @@ static const Words losses[] = {
          N_("Scopes that changed threads; call prof_fiber_switch around coroutines")},
     [PROF_LOSS_BAD_PATH] = {"invalid path",
                             N_("Zones under a path that prof_path never gave, filed at the root")},
+    [PROF_LOSS_THROTTLED] =
+        {"function no longer timed",
+         N_("Functions that PROF_THROTTLE stopped timing; their callers get their time")},
     [PROF_LOSS_SAMPLE_DROPPED] = {"sample dropped",
                                   N_("Samples that came faster than they could be read")},
     [PROF_LOSS_SAMPLE_UNJOINED] =

@@ -99,7 +99,8 @@ bool prof_run_read_losses(ProfRun *run, ProfSegmentView *view)
         ok = prof_run_add_loss(run, cause, NULL,
                                prof_load(header->losses[cause]) +
                                    (cause == PROF_LOSS_DEVICE_PENDING ? pending : 0));
-    return ok;
+    return ok &&
+           prof_run_add_loss(run, PROF_LOSS_THROTTLED, NULL, prof_load(header->overhead.throttled));
 }
 
 static bool hides_command(uint64_t cause)

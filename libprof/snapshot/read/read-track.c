@@ -74,8 +74,6 @@ static bool add_time(ProfTrackReader *reader, ProfEntry *entry)
         return true;
 
     ProfNode *node = prof_entry_make_node_for_calls(reader, entry);
-    const char *description = node ? prof_node_fields(node).description : NULL;
-    calls.figures.inexact |= description && strcmp(description, PROF_THROTTLED) == 0;
     bool ok = node &&
               prof_series_read_buckets(&reader->series, &series, find_earlier(reader, node, NULL),
                                        &calls.figures) &&

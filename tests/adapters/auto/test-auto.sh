@@ -151,7 +151,8 @@ static void descend(int count) { for (int i = 0; i < count; i++) descend(0); }
 static void slow(void) { for (int i = 0; i < 500; i++) tiny(); }
 int main(void) { for (int i = 0; i < 20000; i++) slow(); descend(1000000); usleep(1); slow(); }
 CODE
-    instrument cc brief.c -o brief && PROF_THROTTLE=1 PROF_CSV=brief.csv ./brief && ! grep ',loss,' brief.csv &&
+    instrument cc brief.c -o brief && PROF_THROTTLE=1 PROF_CSV=brief.csv ./brief &&
+        columns brief.csv kind name | grep '^loss' | expect 'loss function no longer timed' &&
         columns brief.csv path count exact description | tee rows && grep -q '^main/slow 20001 [^ ]* *$' rows &&
         awk '$1 == "main/slow/tiny" && $2 < 5000000 && /only its first calls/ { found = 1 } END { exit !found }' rows &&
         grep -q '^main/descend 1 ' rows && grep -q '^main/descend/descend 1000000 ' rows &&

@@ -15,10 +15,16 @@ int main(int argc, char **argv)
     Kokkos::Profiling::ProfilingSection section("section");
     double sum = 0;
 #ifdef THROWS
+    Kokkos::parallel_for("outer", 1, [](int) {
+        Kokkos::Profiling::pushRegion("inner");
+        Kokkos::Profiling::popRegion();
+    });
+    Kokkos::Profiling::pushRegion("risky");
     try {
         Kokkos::parallel_for("throws", 1, [](int) { throw 1; });
     } catch (int) {
     }
+    Kokkos::Profiling::popRegion();
 #endif
     for (int step = 0; step < 4; step++) {
         section.start();

@@ -134,9 +134,16 @@ C
         sums time count | grep 'task@[0-9]*$' | expect '10945 main::parallel@13/fib::task@4' '10945 main::parallel@13/fib::task@6'
 }
 
+a_task_outside_regions_stays_in_its_zone() {
+    echo 'int main(void) { PROF_SCOPE("serial"); _Pragma("omp task") puts(""); }' >serial.c &&
+        build libprof gcc -g -fopenmp -include prof.h -include stdio.h serial.c && run --with openmp -- ./a.out &&
+        sums time count | expect '1 serial' '1 serial/main::task@1'
+}
+
 a_kernel_that_throws_is_ended() {
-    c++ -std=c++17 -isystem /usr/include/trilinos "$here/kokkos.cc" -DTHROWS -ltrilinos_kokkoscore -ldl && run -- ./a.out &&
-        sums time count | grep -x '4 step/fill' && sums '' count | grep 'kernel that threw'
+    c++ -std=c++17 -isystem /usr/include/trilinos "$here/kokkos.cc" -O2 -DTHROWS -ltrilinos_kokkoscore -ldl && run -- ./a.out &&
+        sums time count >counts && grep -x '4 step/fill' counts && grep -x '1 outer/inner' counts &&
+        sums '' count | grep '^1 .*kernel that threw'
 }
 
 # It also sends to nobody.
@@ -169,13 +176,14 @@ mpi_is_recorded() {
         "$prefix/bin/prof-cli" findings out.csv | grep 'most of all in “MPI_Allreduce”. Rank 1 spent only'
 }
 
-check /runtimes/nvtx nvtx_is_recorded
-check /runtimes/nvtx-stray-ends nvtx_ends_close_nothing_else
-check /runtimes/nvtx-beside-zones nvtx_keeps_out_unless_named
+check_if_there "$2/tools/nvtx" /runtimes/nvtx nvtx_is_recorded
+check_if_there "$2/tools/nvtx" /runtimes/nvtx-stray-ends nvtx_ends_close_nothing_else
+check_if_there "$2/tools/nvtx" /runtimes/nvtx-beside-zones nvtx_keeps_out_unless_named
 check /runtimes/another-tool another_tool_is_left_alone
 check /runtimes/kokkos kokkos_is_recorded
 check /runtimes/kokkos-exception a_kernel_that_throws_is_ended
 check /runtimes/mpi-exception an_mpi_call_that_throws_is_ended openmpi
+check /runtimes/openmp-serial-task a_task_outside_regions_stays_in_its_zone
 check /runtimes/two-openmp-runtimes two_runtimes_give_the_same_results
 for compiler in gcc clang; do
     check /runtimes/openmp-$compiler openmp_is_recorded $compiler -O2

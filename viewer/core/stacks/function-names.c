@@ -1,10 +1,9 @@
 #include "core/stacks/function-names.h"
 
 #include "base/hash.h"
+#include "base/long-names.h"
 #include "core/symbols/function-symbols.h"
 #include "segment/layout.h"
-
-#include <inttypes.h>
 
 struct ProfFunctionNames {
     GStringChunk *texts;
@@ -30,11 +29,8 @@ void prof_function_names_free(ProfFunctionNames *self)
 const char *prof_function_names_keep(ProfFunctionNames *self, const char *text, size_t length)
 {
     g_autofree char *valid = g_utf8_make_valid(text, (gssize)length);
-    if (strlen(valid) > PROF_MAX_NAME) {
-        uint32_t hash = prof_hash_text(valid);
-        char *end = g_utf8_find_prev_char(valid, valid + PROF_MAX_NAME - sizeof "…01234567");
-        g_snprintf(end, sizeof "…01234567", "…%08" PRIx32, hash);
-    }
+    if (strlen(valid) > PROF_MAX_NAME)
+        prof_name_shorten(valid, PROF_MAX_NAME, valid, prof_hash_text(valid));
     return g_string_chunk_insert_const(self->texts, valid);
 }
 

@@ -1,6 +1,7 @@
 #include "core/formats/import/imported.h"
 
 #include "base/hash.h"
+#include "base/long-names.h"
 #include "core/base/out-of-memory.h"
 #include "segment/ticks.h"
 #include "snapshot/text/safe-text.h"
@@ -36,10 +37,9 @@ char *prof_imported_dup_group(const char *label)
 
 const char *prof_imported_name(const char *text, size_t length, char buffer[PROF_TEXT_SIZE])
 {
-    const size_t ending = sizeof "…01234567";
     prof_text_copy_valid(buffer, PROF_TEXT_SIZE, text, MIN(length, PROF_MAX_NAME + 1));
     if (strlen(buffer) > PROF_MAX_NAME)
-        g_snprintf(g_utf8_find_prev_char(buffer, buffer + PROF_MAX_NAME - ending), ending, "…%08x",
-                   (unsigned)prof_hash_bytes(PROF_HASH_START, text, length));
+        prof_name_shorten(buffer, PROF_MAX_NAME, buffer,
+                          (uint32_t)prof_hash_bytes(PROF_HASH_START, text, length));
     return *buffer ? buffer : PROF_UNNAMED;
 }
