@@ -29,6 +29,7 @@ static void test_sums_cover_the_iterations_with_a_call(void)
     g_autoptr(ProfSnapshot) snapshot = record("known_sums", "PROF_CSV=out.csv");
     assert_outline(snapshot->tracks, "main(work:7 (iteration):4)");
     g_assert_null(sums_at(snapshot->tracks, "main/(iteration)"));
+    g_assert_true(node_at(snapshot->tracks, "main/(iteration)")->figures->has_first);
     g_autoptr(GPtrArray) rows = csv_read("out.csv");
     assert_series(rows, "span", "work", "iteration_time",
                   "unit=ns count=3 total=90 self= min=0 max=60 mean=30 p50=30 open= exact=1");

@@ -40,7 +40,8 @@ int prof_cli_report(GStrv *arguments)
     g_option_context_set_summary(
         context,
         "Report everything since a program's start. A SOURCE is the pid or name of a listed\n"
-        "program, a .csv, .prof or .profseg file, or a folder of them. Several are merged.");
+        "program, a .csv, .prof or .profseg file, a folder of them, a Chrome trace or "
+        "folded\nstacks. Several are merged.");
     prof_outputs_add_options(&outputs, context);
     g_option_context_add_main_entries(context, entries, NULL);
     if (!prof_cli_parse(context, arguments, &error) || !prof_outputs_check(&outputs, FALSE, &error))

@@ -19,6 +19,9 @@ typedef struct {
     size_t count, room;
 } Zone;
 
+/* (nullable) Most zones live for one block, so the last one is kept. The GIL guards it. */
+static Zone *spare;
+
 const void *prof_python_switch(const void *task)
 {
     const void *before = current_task;
@@ -53,14 +56,18 @@ static PyObject *zone_create(PyObject *type, PyObject *const *arguments, size_t 
         return PyErr_Format(PyExc_TypeError, "zone() takes one argument: a name, or a function");
     if (count == 1 && !PyUnicode_Check(*arguments))
         return decorate(*arguments, Py_None);
-    Zone *self = PyObject_New(Zone, (PyTypeObject *)type);
+    Zone *self = spare ? (Zone *)PyObject_Init((PyObject *)spare, (PyTypeObject *)type)
+                       : PyObject_New(Zone, (PyTypeObject *)type);
+    spare = NULL;
     if (!self)
         return NULL;
     self->entries = &self->only_entry;
     self->count = 0;
     self->room = 1;
     self->name = count == 1 ? Py_NewRef(*arguments) : NULL;
-    self->text = self->name ? PyUnicode_AsUTF8(self->name) : NULL;
+    self->text = !self->name                              ? NULL
+                 : PyUnicode_IS_COMPACT_ASCII(self->name) ? PyUnicode_DATA(self->name)
+                                                          : PyUnicode_AsUTF8(self->name);
     if (self->name && !self->text) {
         PyErr_Clear();
         Py_SETREF(self->name, prof_python_encode(self->name));
@@ -78,7 +85,9 @@ static void zone_free(PyObject *object)
     Py_XDECREF(self->name);
     if (self->entries != &self->only_entry)
         PyMem_Free(self->entries);
-    PyObject_Free(self);
+    if (spare)
+        PyObject_Free(spare);
+    spare = self;
 }
 
 static PyObject *zone_call(PyObject *object, PyObject *arguments, PyObject *keywords)

@@ -70,7 +70,8 @@ static void record_iteration(uint64_t began, uint64_t now)
         return;
     }
     prof_iterations_mark_inexact(span);
-    prof_series_add_span(track, span, began, now, prof_clock_ns_since(began, now));
+    prof_series_add_span(track, span, began ? began : prof_header()->start_ticks, now,
+                         prof_clock_ns_since(began, now));
 }
 
 void prof_iteration(void)

@@ -21,6 +21,8 @@
 /* Where zones come in no order, trying the hint only costs a counter read and a cache miss. */
 #define SEARCHES_AFTER_WRONG_HINT 4
 
+#define NODES_THAT_STAY_IN_CACHE 256
+
 /* Keeps the compiler from moving a load to the other side. */
 HOT uint64_t read_counter_here(void)
 {
@@ -214,8 +216,10 @@ HOT void record_end(ProfSegNode *zone, Ending ending, uint64_t begin, uint64_t t
     prof_ring_put_short(&track->shared.ring, &track->cursor, head, slot);
     prof_totals_add_next(zone, begin, ns);
     /* For prof_series_end_batch(). A counter read waits for a load, but not for a prefetch. */
-    size_t row = prof_bucket_row(ns, PROF_PRECISION_ZONE);
-    __builtin_prefetch(ending.base + zone->rows[row] + sizeof(uint32_t) * (ns >> row), 1);
+    if (track->node_count > NODES_THAT_STAY_IN_CACHE) {
+        size_t row = prof_bucket_row(ns, PROF_PRECISION_ZONE);
+        __builtin_prefetch(ending.base + zone->rows[row] + sizeof(uint32_t) * (ns >> row), 1);
+    }
     prof_thread.hint = &zone->sibling_hint;
     prof_gate_set((ProfSegNode *)(ending.base + zone->parent));
 }

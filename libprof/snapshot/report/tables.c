@@ -290,7 +290,8 @@ static void write_rows(const Table *table, ProfSaidOptions *said, size_t used, P
 
 static const char *how_to_see_all(const ProfPage *page)
 {
-    return prof_report_has_filter(page->options) ? "--all alone shows them" : "--all shows them";
+    return prof_report_has_filter(page->options) ? "--all with no filter shows them"
+                                                 : "--all shows them";
 }
 
 static void write_remainder(const ProfRows *rows, ProfPage *page)
