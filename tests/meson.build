@@ -92,6 +92,12 @@ threaded = [
   'locks', 'allocations',
 ]
 
+# `./dev test` leaves these to `./dev check`, so that it stays within five minutes.
+slow = [
+  'doctor', 'findings', 'investigating', 'large-files', 'live', 'opening', 'random-input',
+  'sampled-hosts', 'sampling',
+]
+
 test_programs = {}
 threaded_programs = []
 # Folder, name, and what it needs besides the support code.
@@ -221,7 +227,8 @@ foreach entry : [
     entry[1],
     on_screen ? with_display : program,
     args: on_screen ? [program] : [],
-    suite: [entry[0].split('/')[0]] + (entry[1] in threaded ? ['threaded'] : []),
+    suite: [entry[0].split('/')[0]] + (entry[1] in threaded ? ['threaded'] : [])
+    + (entry[1] in slow ? ['slow'] : []),
     env: test_env,
     depends: test_depends + (on_screen ? [prof_viewer, compiled_schema] : []),
     protocol: 'tap',

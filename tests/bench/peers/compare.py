@@ -16,9 +16,11 @@ SHAPES = {
     NESTED: "nested",
     1: "1,000 children",
     3: "10,000 paths",
+    5: "in random order",
     6: "varied durations",
+    7: "10,000 paths, varied",
 }
-ROUNDS = 40  # which makes 20 million zones
+ROUNDS = 40  # which makes 30 million zones
 ENOUGH = 0.99  # of the zones must be recorded
 MIB = 1 << 20
 
