@@ -51,7 +51,8 @@ is_undisturbed_by() {
 }
 
 reads_the_trace_of_clang() {
-    echo '#include <regex>' | clang++ -x c++ -c - -ftime-trace -ftime-trace-granularity=0 -o regex.o && gzip -k regex.json &&
+    printf '#include <regex>\nstd::regex pattern("a");\n' |
+        clang++ -x c++ -c - -ftime-trace -ftime-trace-granularity=0 -o regex.o && gzip -k regex.json &&
         "$cli" report regex.json.gz -o out.csv && /usr/bin/python3 "$here/compare_trace.py" regex.json out.csv
 }
 

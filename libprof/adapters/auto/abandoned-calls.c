@@ -139,7 +139,7 @@ static bool is_caller(Cursor open, const ProfCall *call, uintptr_t top)
 static bool is_timed(void *code)
 {
     const ProfFunction *function = prof_function_find_latest(code);
-    return function && function->timed.site.name && !prof_load(function->timed.is_throttled);
+    return function && function->timed.site.name && !prof_load(function->timed.throttle.is_on);
 }
 
 /* If the code that makes the call is a timed function's, that function has a frame. Returns the

@@ -15,7 +15,7 @@ HOOK void __cyg_profile_func_exit(void *address, void *call_site);
 
 static inline bool is_throttled(const ProfFunction *function)
 {
-    return __builtin_expect(prof_load(function->timed.is_throttled), 0);
+    return __builtin_expect(prof_load(function->timed.throttle.is_on), 0);
 }
 
 static inline bool skips_call(const ProfFunction *function)

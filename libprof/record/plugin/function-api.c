@@ -1,8 +1,8 @@
 #include "record/plugin/function-api.h"
 
-#include "record/plugin/throttle.h"
 #include "record/store/clock.h"
 #include "record/store/names.h"
+#include "record/store/settings.h"
 #include "record/zones/gate.h"
 #include "record/zones/open-zones.h"
 #include "segment/ticks.h"
@@ -143,6 +143,12 @@ static ProfSegNode *find_ending(ProfSegNode *zone, const ProfTimedFunction *func
     return NULL;
 }
 
+/* One call in 64 is, so that threads seldom write to what they share. */
+INLINE bool is_sampled_for_throttle(const ProfSegNode *zone)
+{
+    return prof_settings.throttles && prof_hash_to_bits(zone->token, 6) == 0;
+}
+
 NOINLINE void end_slowly(ProfTimedFunction *function, uint64_t lowest_frame)
 {
     bool has_others_inside = false;
@@ -152,7 +158,7 @@ NOINLINE void end_slowly(ProfTimedFunction *function, uint64_t lowest_frame)
                             ? find_ending(hold.zone, function, lowest_frame, &has_others_inside)
                             : NULL;
     uint64_t token = zone && has_others_inside ? prof_token_of(zone) : 0;
-    bool is_sampled = zone && prof_throttle_wants(zone);
+    bool is_sampled = zone && is_sampled_for_throttle(zone);
     uint64_t ns =
         is_sampled ? prof_ns_between(zone->open_since, prof_clock_now(), prof_clock_rate()) : 0;
     if (is_sampled)
@@ -163,7 +169,7 @@ NOINLINE void end_slowly(ProfTimedFunction *function, uint64_t lowest_frame)
     else
         prof_site_end_(&function->site);
     if (is_sampled)
-        prof_throttle_add_sample(function, ns);
+        prof_throttle_add_sample(&function->throttle, function->site.name, ns);
 }
 
 void prof_private_function_end(ProfTimedFunction *function, uint64_t lowest_frame)
@@ -173,7 +179,7 @@ void prof_private_function_end(ProfTimedFunction *function, uint64_t lowest_fram
         bool is_ours = claim_gate();
         if (likely(is_ours && is_zone_of(zone, function) &&
                    !(zone->token & PROF_TOKEN_HAS_EXTRAS) &&
-                   prof_node_tail(zone)->frame >= lowest_frame && !prof_throttle_wants(zone))) {
+                   prof_node_tail(zone)->frame >= lowest_frame && !is_sampled_for_throttle(zone))) {
             uint64_t token = zone->token;
             /* A zone of the program's own, of the same name, may use the node next. Unlike the slow
              * path, the hot one does not clear this. */
@@ -193,6 +199,11 @@ bool prof_private_function_is_innermost(const ProfTimedFunction *function)
     bool is_innermost = hold.zone && is_zone_of(hold.zone, function);
     prof_gate_set(hold.gate);
     return is_innermost;
+}
+
+bool prof_private_function_is_open(const ProfTimedFunction *function)
+{
+    return prof_throttle_finds_open_call(function->site.name);
 }
 
 bool prof_private_functions_are_all_recorded(void)

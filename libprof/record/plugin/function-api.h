@@ -3,15 +3,13 @@
 
 #include "prof.h"
 #include "record/plugin/plugin-api.h"
+#include "record/plugin/throttle.h"
 #include "record/zones/function-frames.h"
 
 typedef struct {
     ProfSite_ site;       /* with no file */
     const char *location; /* see segment/code-address.h (nullable) */
-    /* For PROF_THROTTLE: the durations of a sample of its latest calls, and the verdict. */
-    uint64_t sampled_ns;
-    uint32_t sampled_calls;
-    bool is_throttled;
+    ProfThrottle throttle;
 } ProfTimedFunction;
 
 /* Begins the function's zone, with `frame`, which may be 0. Returns 0. If the innermost open frame

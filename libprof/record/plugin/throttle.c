@@ -14,9 +14,9 @@
 #define DESCRIPTION "too short: only its first calls were timed"
 
 /* Goes through every thread's nodes of the function, and returns whether any is open. */
-static bool visit_nodes(const ProfTimedFunction *function, uint8_t flags_to_set)
+static bool visit_nodes(const char *function, uint8_t flags_to_set)
 {
-    ProfRef name = prof_name_find(function->site.name);
+    ProfRef name = prof_name_find(function);
     bool is_open = false;
     for (ProfRef at = prof_acquire(prof_header()->first_track); at;) {
         const ProfSegTrack *track = prof_at(at);
@@ -34,17 +34,17 @@ static bool visit_nodes(const ProfTimedFunction *function, uint8_t flags_to_set)
     return is_open;
 }
 
-void prof_throttle_add_sample(ProfTimedFunction *function, uint64_t ns)
+void prof_throttle_add_sample(ProfThrottle *throttle, const char *function, uint64_t ns)
 {
-    prof_add(function->sampled_ns, ns);
-    if (prof_add(function->sampled_calls, 1) % SAMPLES_PER_VERDICT != 0)
+    prof_add(throttle->sampled_ns, ns);
+    if (prof_add(throttle->sampled_calls, 1) % SAMPLES_PER_VERDICT != 0)
         return;
-    uint64_t mean = prof_exchange(function->sampled_ns, 0) / SAMPLES_PER_VERDICT;
+    uint64_t mean = prof_exchange(throttle->sampled_ns, 0) / SAMPLES_PER_VERDICT;
     if (mean >= MAX_MEAN_IN_COSTS * (uint64_t)prof_header()->overhead.around ||
         !prof_gate_enter(PROF_ENTER_ENDING))
         return;
-    if (!prof_exchange(function->is_throttled, true)) {
-        ProfRef name = prof_name_find(function->site.name);
+    if (!prof_exchange(throttle->is_on, true)) {
+        ProfRef name = prof_name_find(function);
         if (name && !prof_load(((ProfSegText *)prof_at(name))->description))
             prof_descriptions_set(name, DESCRIPTION);
         visit_nodes(function, PROF_NODE_IS_INEXACT);
@@ -53,7 +53,7 @@ void prof_throttle_add_sample(ProfTimedFunction *function, uint64_t ns)
     prof_gate_leave();
 }
 
-bool prof_private_function_is_open(const ProfTimedFunction *function)
+bool prof_throttle_finds_open_call(const char *function)
 {
     if (!prof_gate_enter(PROF_ENTER_ENDING))
         return true;

@@ -84,7 +84,7 @@ openmp_is_recorded() {
         [ "$(awk '/\/tasks::task@[0-9]+$/ { sum += $1 } END { print sum }' counts)" = 10 ] &&
         grep -x "6 $region/omp barrier" counts && ! grep ',loss,' out.csv &&
         columns out.csv location path | grep "openmp.c:$(line_of 'void uneven') $region\$" &&
-        "$prefix/bin/prof-cli" findings out.csv | tee findings && grep "In “${region#all/}”, each of 3 threads waited" findings
+        "$prefix/bin/prof-cli" findings out.csv | tee findings && grep 'In “'"${region#all/}"'”'", each of 3 threads waited" findings
 }
 
 openmp_may_be_cancelled() {

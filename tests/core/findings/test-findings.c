@@ -297,7 +297,9 @@ int main(int argc, char **argv)
         {"imbalance", "imbalance", "opencl", "task/async_solve",
          "^“worker.*” spent .* over 4 threads"},
         {"lock_contention", "lock-contention", "locks", "update", "held by “update” on “worker”"},
+#ifndef __SANITIZE_ADDRESS__ /* its malloc() comes before ours */
         {"allocation", "allocation", "allocations", "parse", "^“parse” made 500000\\d allocations"},
+#endif
         {"hot_function", "hot-function", "samples=timer", NULL, "^“first_work” .* zone “handle”"},
         {"overhead", "overhead", "opencl", "all/get", "“get” has the most calls"},
     };

@@ -7,9 +7,11 @@ void prof_find_repeated_build(ProfRule *rule)
 {
     const ProfBuilds *builds = rule->of.builds;
     const ProfBuildRow *chief = NULL;
-    for (const ProfBuildRow *row = builds->rows; row < builds->rows + builds->row_count; row++)
+    for (size_t i = 0; i < builds->row_count; i++) {
+        const ProfBuildRow *row = &builds->rows[i];
         if (row->repeats > 0 && (!chief || row->repeated_time > chief->repeated_time))
             chief = row;
+    }
     if (!chief || builds->repeats < LEAST_REPEATS)
         return;
     ProfShortText times = prof_format_count(chief->tally->figures->count);

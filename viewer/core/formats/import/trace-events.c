@@ -137,7 +137,7 @@ static gboolean add_metadata(Reader *self, const ProfTraceFields *fields, GError
     return TRUE;
 }
 
-#define FOR_EACH_NUMBER(key, number, fields)                        \
+#define FOR_EACH_ARGUMENT(key, number, fields)                      \
     for (const char *(key) = (fields)->numbers->str, *(number);     \
          (key) < (fields)->numbers->str + (fields)->numbers->len && \
          ((number) = strchr(key, '\0') + 1);                        \
@@ -145,7 +145,7 @@ static gboolean add_metadata(Reader *self, const ProfTraceFields *fields, GError
 
 static double find_number(const ProfTraceFields *fields, const char *wanted)
 {
-    FOR_EACH_NUMBER (key, number, fields)
+    FOR_EACH_ARGUMENT (key, number, fields)
         if (g_str_equal(key, wanted))
             return g_ascii_strtod(number, NULL);
     return NAN;
@@ -167,7 +167,7 @@ static gboolean add_values(Reader *self, const ProfTraceFields *fields, ProfTrac
 {
     event->type = PROF_EVENT_VALUE;
     event->kind = PROF_KIND_COUNTER;
-    FOR_EACH_NUMBER (key, number, fields) {
+    FOR_EACH_ARGUMENT (key, number, fields) {
         char *end;
         event->value = g_ascii_strtod(number, &end);
         if (*end || end == number || !isfinite(event->value))
