@@ -21,17 +21,18 @@ typedef struct {
     uint32_t dropped;  /* zones open inside `zone` that could not be recorded */
     ProfRef given_name;
     int saved_errno;
-    bool is_ending;        /* the thread is exiting, so it gives its track back whenever it can */
-    bool is_in_instrument; /* what the user's `read` does is not recorded, and is no loss */
+    /* These two share a byte. Both change only while the gate is busy, which keeps handlers out. */
+    bool is_ending : 1;          /* the thread is exiting, so it gives its track back when it can */
+    bool is_in_instrument : 1;   /* what the user's `read` does is not recorded, and is no loss */
     uint8_t calls_since_attempt; /* since it last failed to get a track; wraps to 0 */
     /* The thread has a track, and `zone` is up to date. A gate that was seen not to be open does
      * not prove that: a signal handler may have opened it since. */
     bool knows_zone;
-    uint8_t
-        searches_left; /* after a wrong hint, begins search until this many would have been right */
+    /* After a wrong hint, begins search at once until this many hints would have been right. */
+    uint8_t searches_left;
 } ProfThread;
 
-static_assert(sizeof(ProfThread) <= 64, "dlopen() must keep working");
+static_assert(sizeof(ProfThread) < 64, "dlopen() must keep working");
 
 extern __attribute__((visibility("hidden"),
                       tls_model("initial-exec"))) _Thread_local ProfThread prof_thread;
