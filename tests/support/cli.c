@@ -37,6 +37,13 @@ void assert_refused(const char *arguments, int status, const char *message)
     g_assert_cmpstr(result.out, ==, "");
 }
 
+static void read_screen(int screen, GString *shown)
+{
+    char bytes[4096];
+    for (ssize_t length; (length = read(screen, bytes, sizeof bytes)) > 0;)
+        g_string_append_len(shown, bytes, length);
+}
+
 GStrv cli_on_terminal(unsigned short columns, const char *arguments)
 {
     int screen, status;
@@ -47,10 +54,10 @@ GStrv cli_on_terminal(unsigned short columns, const char *arguments)
         _exit(127);
     }
     g_autoptr(GString) shown = g_string_new(NULL);
-    char bytes[4096];
-    for (ssize_t length; (length = read(screen, bytes, sizeof bytes)) > 0;)
-        g_string_append_len(shown, bytes, length);
+    read_screen(screen, shown);
     g_assert_true(waitpid(child, &status, 0) == child && status == 0);
+    /* The kernel can report the hang-up just before it hands over the last output. */
+    read_screen(screen, shown);
     close(screen);
     return g_strsplit(shown->str, "\r\n", -1);
 }
